@@ -1,0 +1,147 @@
+// Package cli is the andon command. But for serve, every verb is a call to the API.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"andon/cli/client"
+	"andon/dispatcher/keeper"
+	"andon/internal/rundir"
+	"andon/internal/text"
+)
+
+// The exit codes.
+const (
+	exitRefused = 1
+	exitUsage   = 2
+)
+
+// A restart takes less than this.
+const patience = 5 * time.Second
+
+// app is what every verb shares.
+type app struct {
+	home   string
+	json   bool
+	client *client.Client
+	out    io.Writer
+	errOut io.Writer
+	colour bool
+}
+
+// Main runs the command line, and returns its exit code.
+func Main() int {
+	if len(os.Args) == 3 && os.Args[1] == keeper.Verb {
+		return report(os.Stderr, keeper.Main(rundir.Dir(os.Args[2])))
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	a := &app{out: os.Stdout, errOut: os.Stderr, colour: wantsColour(os.Stdout)}
+	a.client = &client.Client{Patience: patience, Find: func() (client.Server, error) { return client.Find(a.home) }}
+	cmd, err := a.root().ExecuteContextC(ctx)
+	if failed := (failure{}); err == nil || errors.As(err, &failed) {
+		return report(a.errOut, failed.error)
+	}
+	fmt.Fprintf(a.errOut, "andon: %s\nSee `%s --help`.\n", strings.TrimSpace(text.Plain(err.Error())), cmd.CommandPath())
+	return exitUsage
+}
+
+func report(w io.Writer, err error) int {
+	if err == nil {
+		return 0
+	}
+	for line := range strings.SplitSeq(text.Plain(err.Error()), "\n") {
+		fmt.Fprintln(w, "andon:", line)
+	}
+	if errors.Is(err, client.ErrAway) {
+		fmt.Fprintln(w, "Start it with `andon serve`, or name another with --home, or with ANDON_URL and ANDON_TOKEN.")
+	}
+	return exitRefused
+}
+
+// failure is an error of a command that was typed correctly. All others are usage errors.
+type failure struct{ error }
+
+// misuse is an error in how a command was typed that only shows once it runs.
+type misuse struct{ error }
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "andon",
+		Short:         "Andon runs agents and scripts as cards on a durable board.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().StringVar(&a.home, "home", "", "the data `folder` (default $ANDON_HOME, else ~/.andon)")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
+
+	family := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	family("The server", a.serve(), a.open(), a.reload(), a.diagnostics(), a.stats())
+	family("Make and change cards", a.create(), a.edit(), a.assign(), a.link(), a.unlink(), a.comment(), a.heartbeat())
+	family("Move cards", a.block(), a.unblock(), a.promote(), a.complete(), a.reclaim(), a.archive(), a.reopen())
+	family("Look at cards", a.list(), a.show(), a.runs(), a.log(), a.context(), a.tail(), a.watch(), a.wait())
+	family("Inside a worker", a.worker())
+	return root
+}
+
+// verb makes a command. Its usage line says how many arguments it takes:
+// each WORD is needed, each [WORD] is optional, and WORD... may be repeated.
+func verb(use, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
+	words := strings.Fields(use)[1:]
+	needed := len(words) - strings.Count(use, "[")
+	return &cobra.Command{
+		Use: use, Short: short,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) < needed {
+				return fmt.Errorf("%s needs %s", cmd.Name(), strings.Join(words[len(args):needed], " and "))
+			}
+			if len(args) > len(words) && !strings.Contains(use, "...") {
+				return fmt.Errorf("%s is one argument too many for `%s`; put quotes around text that has spaces", text.Quote(args[len(words)]), use)
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := run(cmd.Context(), args)
+			if wrong := (misuse{}); err == nil || errors.As(err, &wrong) {
+				return wrong.error
+			}
+			return failure{err}
+		},
+	}
+}
+
+// group makes a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// untilInterrupted is the error of a command that is meant to be ended with Ctrl-C.
+func untilInterrupted(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}

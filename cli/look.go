@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"andon/cli/client"
+	"andon/internal/task"
+	"andon/internal/text"
+	"andon/internal/wire"
+)
+
+func (a *app) list() *cobra.Command {
+	var status task.Status
+	var assignee, tenant, search string
+	var archived bool
+	cmd := verb("list", "List cards, oldest first", func(ctx context.Context, _ []string) error {
+		cards, err := client.List[wire.Task](ctx, a.client, "/tasks", url.Values{
+			"status": {string(status)}, "assignee": {assignee}, "tenant": {tenant}, "search": {search},
+			"archived": {strconv.FormatBool(archived)},
+		})
+		if err != nil {
+			return err
+		}
+		return a.print(cards, func() {
+			if len(cards) == 0 {
+				a.say("No cards found. `andon create` makes one.")
+				return
+			}
+			a.table("ID\tSTATUS\tASSIGNEE\tTITLE\tNOTE", rowsOf(cards, func(c wire.Task) []string {
+				return []string{string(c.ID), string(c.Status), orDash(c.Assignee), text.Cut(c.Title, 50), text.Cut(cardNote(c), 100)}
+			}))
+		})
+	})
+	cmd.Aliases = []string{"ls"}
+	cmd.Flags().Func("status", "only cards with this `status`", parsed(&status, task.ParseStatus))
+	cmd.Flags().StringVar(&assignee, "assignee", "", "only this `profile`'s cards")
+	cmd.Flags().StringVar(&tenant, "tenant", "", "only this `tenant`'s cards")
+	cmd.Flags().StringVar(&search, "search", "", "only cards with these `words` in their title, body or error")
+	cmd.Flags().BoolVar(&archived, "archived", false, "include archived cards")
+	return cmd
+}
+
+func cardNote(c wire.Task) string {
+	if c.Waiting != nil {
+		return waitingWords(*c.Waiting)
+	}
+	return wire.OrZero(cmp.Or(c.BlockReason, c.Result))
+}
+
+func (a *app) show() *cobra.Command {
+	return verb("show ID", "Show a card with its attempts, comments and events", func(ctx context.Context, args []string) error {
+		s, err := client.Get[wire.Show](ctx, a.client, taskPath(args[0]))
+		if err != nil {
+			return err
+		}
+		return a.print(s, func() { a.printStory(s) })
+	})
+}
+
+func (a *app) printStory(s wire.Show) {
+	a.say("%s  %s\n", s.Task.ID, text.Line(s.Task.Title))
+	a.table("", facts(s))
+	if s.Task.Body != nil {
+		a.say("\nBody\n%s", indent(*s.Task.Body))
+	}
+	if s.LatestSummary != nil && s.Task.BlockReason == nil {
+		a.say("\nSummary\n%s", indent(*s.LatestSummary))
+	}
+	if len(s.Runs) > 0 {
+		a.say("")
+		a.printRuns(s.Runs)
+	}
+	for _, c := range s.Comments {
+		a.say("\nComment by %s, %s\n%s", c.Author, relative(c.CreatedAt), indent(c.Body))
+	}
+	const shown = 20
+	a.say("\nLatest events")
+	for _, e := range s.Events[max(0, len(s.Events)-shown):] {
+		a.printEvent(e, "  ")
+	}
+	if s.Task.Status == task.Blocked {
+		a.say("\nWhen it is mended: andon unblock %s --reason 'what has changed'", s.Task.ID)
+	}
+}
+
+func facts(s wire.Show) (rows [][]string) {
+	t := s.Task
+	add := func(name, value string) {
+		if value != "" {
+			rows = append(rows, []string{name, value})
+		}
+	}
+	ids := func(list []task.ID) string {
+		return strings.Join(wire.List(list, func(id task.ID) string { return string(id) }), " ")
+	}
+	add("Status", string(t.Status))
+	if t.Waiting != nil {
+		add("Waiting", waitingWords(*t.Waiting))
+	}
+	if wire.OrZero(t.BlockKind) == task.GaveUp {
+		add("Gave up", wire.OrZero(t.BlockReason))
+	} else {
+		add("Reason", wire.OrZero(t.BlockReason))
+		add("Last error", wire.OrZero(t.LastFailureError))
+	}
+	add("Warning", strings.Join(t.Warnings, "; "))
+	add("Assignee", orDash(t.Assignee))
+	add("Failures", fmt.Sprintf("%d of %d, %s", t.ConsecutiveFailures, t.EffectiveLimit, t.LimitSource.Phrase()))
+	if t.MaxRuntimeSeconds != nil {
+		add("Time limit", text.Exact(time.Duration(*t.MaxRuntimeSeconds*float64(time.Second))))
+	}
+	if t.Priority != 0 {
+		add("Priority", strconv.Itoa(t.Priority))
+	}
+	add("Tenant", wire.OrZero(t.Tenant))
+	add("Workspace", task.Workspace{Kind: t.WorkspaceKind, Path: wire.OrZero(t.WorkspacePath)}.String())
+	add("Parents", ids(s.Parents))
+	add("Children", ids(s.Children))
+	add("Created", fmt.Sprintf("%s by %s", relative(t.CreatedAt), t.CreatedBy))
+	if result := wire.OrZero(t.Result); result != wire.OrZero(s.LatestSummary) {
+		add("Result", result)
+	}
+	return rows
+}

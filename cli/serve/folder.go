@@ -1,0 +1,121 @@
+package serve
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/google/renameio/v2"
+
+	"andon/internal/config"
+	"andon/store"
+)
+
+// lockFolder keeps a second server out, for as long as the file that it returns is open.
+func lockFolder(home config.Home) (*os.File, error) {
+	if err := os.MkdirAll(string(home), 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make the data folder: %w", err)
+	}
+	folder, err := os.Open(string(home))
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+		folder.Close()
+		address, _ := home.ServerURL()
+		return nil, fmt.Errorf("another server (%s) is using %s: stop it, or name another folder with --home", address, home)
+	}
+	return folder, nil
+}
+
+// checkDatabase keeps a folder that has been used from ever starting afresh by accident.
+func checkDatabase(ctx context.Context, home config.Home) error {
+	if _, err := os.Stat(home.TokenFile()); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	switch err := store.Inspect(ctx, home.Database()); {
+	case errors.Is(err, store.ErrNewer):
+		return fmt.Errorf("the database %s %w. Nothing was changed. Run that version, or a later one", home.Database(), err)
+	case err != nil:
+		return fmt.Errorf("the database %s %w. Nothing was changed. Put a backup in its place; or, to start with an empty board, "+
+			"move andon.db, any andon.db-wal and admin.token out of the folder", home.Database(), err)
+	default:
+		return nil
+	}
+}
+
+// furnish makes the folder private, and gives it a config.yaml if it has none.
+func furnish(home config.Home) error {
+	if err := os.Chmod(string(home), 0o700); err != nil {
+		return fmt.Errorf("cannot make the data folder private: %w", err)
+	}
+	if _, err := os.Stat(home.ConfigFile()); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return writeFile(home.ConfigFile(), config.Starter)
+}
+
+// admitAdmin writes the admin token if there is none. The file decides, so deleting it makes a new one.
+func admitAdmin(ctx context.Context, home config.Home, s *store.Store) error {
+	token, err := home.AdminToken()
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && token == "") {
+		token = store.NewToken()
+		err = writeFile(home.TokenFile(), []byte(token+"\n"))
+	}
+	if err != nil {
+		return err
+	}
+	return s.Tokens.SetAdmin(ctx, token)
+}
+
+// writeFile writes only what differs, so that a server can start on a full disk.
+func writeFile(path string, content []byte) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
+		return nil
+	}
+	return renameio.WriteFile(path, content, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+// installBinary copies the running program into the folder, because `go run` and upgrades
+// remove the original. Keepers of an older copy go on running it.
+func installBinary(home config.Home) error {
+	path, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	self, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer self.Close()
+	info, err := self.Stat()
+	if err != nil {
+		return err
+	}
+	if old, err := os.Stat(home.Binary()); err == nil && old.Size() == info.Size() && old.ModTime().Equal(info.ModTime()) {
+		return nil
+	}
+
+	dir := filepath.Dir(home.Binary())
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	copied, err := renameio.NewPendingFile(home.Binary(), renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o700))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = copied.Cleanup() }()
+	if _, err := io.Copy(copied, self); err != nil {
+		return err
+	}
+	if err := os.Chtimes(copied.Name(), info.ModTime(), info.ModTime()); err != nil {
+		return err
+	}
+	return copied.CloseAtomicallyReplace()
+}

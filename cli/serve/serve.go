@@ -1,0 +1,152 @@
+// Package serve wires the server together, and runs it until it is told to end.
+package serve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"andon/dispatcher"
+	"andon/internal/config"
+	"andon/internal/text"
+	"andon/internal/wire"
+	"andon/store"
+	"andon/web"
+)
+
+// Options is what the command line says.
+type Options struct {
+	Home         config.Home
+	Address      string
+	FailureLimit int    // 0: as config.yaml says
+	Command      string // how this user types `andon`, for the first command to try
+	Out          io.Writer
+}
+
+// Run serves until ctx ends. Workers go on running, and the next server adopts them.
+func Run(ctx context.Context, o Options) (err error) {
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
+
+	lock, err := lockFolder(o.Home)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := checkDatabase(ctx, o.Home); err != nil {
+		return err
+	}
+	if err := furnish(o.Home); err != nil {
+		return err
+	}
+	c, err := o.load()
+	if err != nil {
+		return err
+	}
+	listener, err := listen(o.Home, o.Address)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	s, err := store.Open(ctx, o.Home.Database(), c.Policy)
+	if err != nil {
+		return fmt.Errorf("cannot open %s: %w", o.Home.Database(), err)
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	if err := cmp.Or(admitAdmin(ctx, o.Home, s), installBinary(o.Home)); err != nil {
+		return err
+	}
+
+	h := &host{options: o, store: s, localURL: localURL(listener)}
+	h.config.Store(&c)
+	h.Dispatcher = dispatcher.New(s, o.Home, h.workerURL)
+	if err := h.serve(ctx, listener, hangUps); err != nil {
+		return err
+	}
+	return h.sayGoodbye(context.WithoutCancel(ctx))
+}
+
+func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan os.Signal) error {
+	group, ctx := errgroup.WithContext(ctx)
+	h.stopping = ctx.Done()
+	handler, err := web.New(ctx, h.store, h.options.Home, h)
+	if err != nil {
+		return err
+	}
+	if err := writeFile(h.options.Home.URLFile(), []byte(h.localURL+"\n")); err != nil {
+		return err
+	}
+	h.greet(ctx)
+
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	group.Go(func() error { return h.Run(ctx) })
+	group.Go(func() error {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
+	})
+	group.Go(func() error {
+		for {
+			select {
+			case <-hangUps:
+				_ = h.Reload() // it logs its own result
+			case <-ctx.Done():
+				return shutDown(server)
+			}
+		}
+	})
+	return group.Wait()
+}
+
+// shutDown gives requests a moment to finish. A browser's spare connection may never send one.
+func shutDown(server *http.Server) error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if server.Shutdown(ctx) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+func (h *host) greet(ctx context.Context) {
+	o := h.options
+	link := h.URL() + "/login"
+	// On a full disk no link can be stored, and the token still signs in later.
+	if code, err := h.store.Tokens.NewLink(ctx, store.Admin); err == nil {
+		link = wire.SignInURL(h.URL(), code)
+	}
+	fmt.Fprintf(o.Out, `Andon is running, with its data in %s
+
+Open the board (this link works once, for 10 minutes):
+  %s
+
+Try a first card:
+  %s create "Say hello" --assignee shell --body 'echo hello'
+
+`, o.Home, link, o.Command)
+}
+
+func (h *host) sayGoodbye(ctx context.Context) error {
+	open, err := h.store.Runs.Open(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(h.options.Out, "Andon has stopped, and left %s running.", text.Count(len(open), "worker"))
+	if len(open) > 0 {
+		fmt.Fprint(h.options.Out, " The next `andon serve` takes over from here.")
+	}
+	fmt.Fprintln(h.options.Out)
+	return nil
+}

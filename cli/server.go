@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"andon/cli/client"
+	"andon/cli/serve"
+	"andon/internal/config"
+	"andon/internal/task"
+	"andon/internal/text"
+	"andon/internal/wire"
+)
+
+func (a *app) serve() *cobra.Command {
+	options := serve.Options{Out: a.out}
+	cmd := verb("serve", "Run the dashboard, the API and the dispatcher", func(ctx context.Context, _ []string) (err error) {
+		if options.Home, err = config.FindHome(a.home); err != nil {
+			return err
+		}
+		options.Command = a.asTyped(options.Home)
+		return serve.Run(ctx, options)
+	})
+	cmd.Flags().StringVar(&options.Address, "addr", "127.0.0.1:7420", "the `address` to listen on; port 0 picks a free one")
+	cmd.Flags().Func("failure-limit", "the `number` of attempts for cards that set none; overrules config.yaml", parsed(&options.FailureLimit, attempts))
+	return cmd
+}
+
+// asTyped is the start of a command that reaches this server from another terminal.
+func (a *app) asTyped(home config.Home) string {
+	command := os.Args[0]
+	if strings.Contains(command, "go-build") {
+		command = "go run ."
+	}
+	if a.home != "" {
+		command += " --home '" + strings.ReplaceAll(string(home), "'", `'\''`) + "'"
+	}
+	return command
+}
+
+func (a *app) open() *cobra.Command {
+	return verb("open", "Sign a browser in", func(ctx context.Context, _ []string) error {
+		link, err := client.Post[wire.SignInLink](ctx, a.client, "/sign-in-links", nil)
+		if err != nil {
+			return err
+		}
+		return a.print(link, func() {
+			a.say("%s", link.URL)
+			if term.IsTerminal(int(os.Stdout.Fd())) {
+				openBrowser(link.URL)
+			}
+		})
+	})
+}
+
+// openBrowser is a convenience: where there is no browser, the printed link still works.
+func openBrowser(address string) {
+	opener := "xdg-open"
+	if runtime.GOOS == "darwin" {
+		opener = "open"
+	}
+	_ = exec.Command(opener, address).Start()
+}
+
+func (a *app) reload() *cobra.Command {
+	return verb("reload", "Apply config.yaml", func(ctx context.Context, _ []string) error {
+		reloaded, err := client.Post[wire.Reloaded](ctx, a.client, "/dispatcher/reload", nil)
+		if err != nil {
+			return err
+		}
+		return a.print(reloaded, func() { a.say("Applied config.yaml. Profiles: %s", strings.Join(reloaded.Profiles, ", ")) })
+	})
+}
+
+func (a *app) diagnostics() *cobra.Command {
+	cmd := verb("diagnostics", "List what is wrong, and how to mend it", func(ctx context.Context, _ []string) error {
+		d, err := client.Get[wire.Diagnostics](ctx, a.client, "/diagnostics")
+		if err != nil {
+			return err
+		}
+		return a.print(d, func() {
+			verdict := "Healthy"
+			if !d.Healthy {
+				verdict = text.Count(len(d.Problems), "problem")
+			}
+			a.say("%s. %d of %s busy.", verdict, d.Dispatcher.Running, text.Count(d.Dispatcher.MaxInProgress, "worker"))
+			for _, p := range d.Problems {
+				a.say("")
+				a.table("", [][]string{{string(p.Severity), string(p.Kind), p.Subject}})
+				a.say("  %s\n  fix: %s", p.Detail, p.Fix)
+			}
+		})
+	})
+	cmd.Aliases = []string{"diag"}
+	return cmd
+}
+
+func (a *app) stats() *cobra.Command {
+	return verb("stats", "Count the cards by status and assignee", func(ctx context.Context, _ []string) error {
+		stats, err := client.Get[wire.Stats](ctx, a.client, "/stats")
+		if err != nil {
+			return err
+		}
+		return a.print(stats, func() {
+			header, statuses := "ASSIGNEE", task.Statuses[:slices.Index(task.Statuses, task.Archived)]
+			for _, status := range statuses {
+				header += "\t" + strings.ToUpper(string(status))
+			}
+			row := func(name string, counts map[task.Status]int) []string {
+				return append([]string{name}, wire.List(statuses, func(s task.Status) string { return fmt.Sprint(counts[s]) })...)
+			}
+			rows := rowsOf(slices.Sorted(maps.Keys(stats.ByAssignee)), func(name string) []string { return row(name, stats.ByAssignee[name]) })
+			a.table(header, append(rows, row("(all)", stats.ByStatus)))
+			if age := stats.OldestReadyAgeSeconds; age != nil {
+				a.say("\nThe oldest ready card has waited %s.", text.Rough(time.Duration(*age)*time.Second))
+			}
+		})
+	})
+}

@@ -1,0 +1,163 @@
+// Package keeper is the process that guards one worker. It is the worker's parent, outlives
+// the server, and ends only after every process of its run has, and the exit record is written.
+package keeper
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"andon/internal/proc"
+	"andon/internal/rundir"
+	"andon/internal/task"
+)
+
+const (
+	stopCommandLimit = 30 * time.Second
+	// When a machine shuts down, the worker may get its signal a moment before the keeper does.
+	shutdownLag = 250 * time.Millisecond
+)
+
+type keeper struct {
+	dir    rundir.Dir
+	spec   rundir.Spec
+	family *family
+	orders <-chan rundir.Order
+	ending chan os.Signal
+}
+
+// Main is the whole life of a keeper that [Start] has launched.
+func Main(dir rundir.Dir) error {
+	// The lock stays a bare descriptor, which no garbage collector will close.
+	for _, fd := range []int{lockFD, ordersFD, reportFD} {
+		if _, err := unix.FcntlInt(uintptr(fd), unix.F_SETFD, unix.FD_CLOEXEC); err != nil {
+			return fmt.Errorf("only the server can start a keeper: %w", err)
+		}
+	}
+	k := &keeper{dir: dir, ending: make(chan os.Signal, 1), orders: readOrders(os.NewFile(ordersFD, "orders"))}
+	signal.Notify(k.ending, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+
+	exit, err := k.guard(os.NewFile(reportFD, "report"))
+	if err != nil {
+		exit = task.Exit{Ending: task.NotStarted, Evidence: k.spec.Secrets.Mask(err.Error())}
+	}
+	exit.At, exit.Workspace = time.Now(), k.spec.Workspace
+	for {
+		// On a full disk the result waits here, and the held lock keeps its run open.
+		if err := dir.WriteExit(exit); err == nil || os.IsNotExist(err) {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func readOrders(pipe *os.File) <-chan rundir.Order {
+	orders := make(chan rundir.Order)
+	go func() {
+		var order [1]byte
+		for {
+			if _, err := pipe.Read(order[:]); err != nil {
+				return
+			}
+			orders <- rundir.Order(order[0])
+		}
+	}()
+	return orders
+}
+
+// guard runs the worker and all that it starts to their end. An error means that it never started.
+func (k *keeper) guard(report *os.File) (exit task.Exit, err error) {
+	defer report.Close()
+	if k.spec, err = k.dir.Spec(); err != nil {
+		return exit, err
+	}
+	if err := proc.AdoptOrphans(); err != nil {
+		return exit, err
+	}
+	k.family = newFamily(k.spec.Workspace, k.spec.Env)
+	out, err := capture(k.dir, k.spec.Secrets)
+	if err != nil {
+		return exit, err
+	}
+	if exit.PID, err = k.family.start(k.spec.Command, k.spec.Stdin, out.pipe); err != nil {
+		return exit, err
+	}
+	_, _ = fmt.Fprintln(report, exit.PID) // the server may have gone
+
+	exit.Ending = k.watch(exit.PID)
+	trouble := k.stop(exit.PID)
+	if status := k.family.ended[exit.PID]; status.Signaled() {
+		exit.Signal = unix.SignalName(status.Signal())
+	} else {
+		exit.Code = new(status.ExitStatus())
+	}
+	tail := out.finish(trouble)
+	exit.LastLine = task.LastLine(tail)
+	// A shell names its script in errors, and that path says nothing to a person.
+	exit.Evidence = task.TellingLine(strings.ReplaceAll(tail, string(k.dir)+"/", ""))
+	return exit, nil
+}
+
+// watch returns when the worker has exited or must be stopped. Its timers are monotonic.
+func (k *keeper) watch(worker int) task.Ending {
+	var outOfTime, graceOver <-chan time.Time
+	if k.spec.MaxRuntime > 0 {
+		outOfTime = time.After(k.spec.MaxRuntime)
+	}
+	for !k.family.hasEnded(worker) {
+		select {
+		case <-k.family.changed:
+		case <-k.ending:
+			return task.CutOff
+		case <-outOfTime:
+			return task.OutOfTime
+		case <-graceOver:
+			return task.Stopped
+		case order := <-k.orders:
+			if order == rundir.OrderStop {
+				return task.Stopped
+			} else if order == rundir.OrderVerdict && graceOver == nil {
+				graceOver = time.After(k.spec.ExitGrace)
+			}
+		}
+	}
+	if endedFromOutside(k.family.ended[worker]) {
+		select {
+		case <-k.ending:
+			return task.CutOff
+		case <-time.After(shutdownLag):
+		}
+	}
+	return task.Exited
+}
+
+// endedFromOutside reports a signal that a shutdown sends, or the exit code with which a shell passes it on.
+func endedFromOutside(status syscall.WaitStatus) bool {
+	signal := syscall.Signal(status.ExitStatus() - 128)
+	if status.Signaled() {
+		signal = status.Signal()
+	}
+	return slices.Contains([]syscall.Signal{syscall.SIGTERM, syscall.SIGKILL, syscall.SIGHUP, syscall.SIGINT}, signal)
+}
+
+// stop ends whatever is left of the run. Its error is that of the stop_command.
+func (k *keeper) stop(worker int) error {
+	if k.family.gone() && k.family.ended[worker] == 0 {
+		return nil
+	}
+	// After any other end, the worker may have left something where no signal reaches.
+	var err error
+	if len(k.spec.StopCommand) > 0 {
+		if err = k.family.run(k.spec.StopCommand, stopCommandLimit); err != nil {
+			err = fmt.Errorf("stop_command: %w", err)
+		}
+	}
+	k.family.end(k.spec.KillGrace)
+	return err
+}

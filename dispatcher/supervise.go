@@ -1,0 +1,118 @@
+package dispatcher
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"andon/dispatcher/keeper"
+	"andon/internal/rundir"
+	"andon/internal/task"
+	"andon/store"
+)
+
+// supervise watches a run until its keeper has gone, and then closes it.
+// It makes no difference whether this server launched the keeper or found it.
+func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
+	dir := d.home.RunDir(run)
+	gone := make(chan struct{})
+	go func() {
+		if persist(ctx, "waiting for a keeper", dir.AwaitKeeper) {
+			close(gone)
+		}
+	}()
+	if !d.watch(ctx, run, gone) {
+		return
+	}
+	exit, err := dir.Exit()
+	if err != nil {
+		exit = task.Exit{Ending: task.CutOff}
+		if !persist(ctx, "ending a lost run's processes", func() error { return keeper.EndOrphans(ctx, dir, run.Marker) }) {
+			return
+		}
+	}
+	d.close(ctx, run, exit)
+}
+
+// watch passes orders to the keeper and looks out for silence. It returns false if ctx ends first.
+func (d *Dispatcher) watch(ctx context.Context, run task.Run, keeperGone <-chan struct{}) bool {
+	orders := d.store.Listen(store.TopicOrders)
+	defer orders.Close()
+	vigil := task.NewVigil(run, readClocks())
+	var told rundir.Order
+	for {
+		// What fails here is done again on the next look.
+		if err := d.look(ctx, run, vigil, &told); err != nil && ctx.Err() == nil {
+			slog.Warn("could not check on a run", "run", run.ID, "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return false
+		case <-keeperGone:
+			return true
+		case <-orders.C:
+		case <-time.After(min(5*time.Second, d.store.Policy().HeartbeatTimeout/4)):
+		}
+	}
+}
+
+func (d *Dispatcher) look(ctx context.Context, run task.Run, vigil *task.Vigil, told *rundir.Order) error {
+	run, err := d.store.Runs.Get(ctx, run.ID)
+	if err != nil {
+		return err
+	}
+	if order := orderFor(run); order != *told {
+		if err := d.home.RunDir(run).Tell(order); err != nil {
+			return err
+		}
+		*told = order
+	}
+	if run, err = d.hearOutput(ctx, run); err != nil {
+		return err
+	}
+	if vigil.Stale(run, d.store.Policy(), readClocks()) {
+		_, err = d.store.Runs.Apply(ctx, run, task.StopAsStale(run))
+	}
+	return err
+}
+
+func orderFor(run task.Run) rundir.Order {
+	switch {
+	case run.Stop != "":
+		return rundir.OrderStop
+	case run.Verdict != "":
+		return rundir.OrderVerdict
+	default:
+		return 0
+	}
+}
+
+// hearOutput records a script's latest output as its heartbeat.
+func (d *Dispatcher) hearOutput(ctx context.Context, run task.Run) (task.Run, error) {
+	if run.Completion != task.ByExit {
+		return run, nil
+	}
+	log, err := d.home.RunDir(run).Log()
+	if err != nil || log.WrittenAt.UnixMilli() <= run.HeartbeatAt.UnixMilli() {
+		return run, err
+	}
+	return d.store.Runs.Apply(ctx, run, task.HeardOutput(time.UnixMilli(log.WrittenAt.UnixMilli())))
+}
+
+// close stores the end of a run whose processes are gone.
+func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
+	if err := d.home.RunDir(run).Retire(); err != nil {
+		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
+	}
+	persist(ctx, "closing a run", func() error {
+		_, err := d.store.Runs.Apply(context.WithoutCancel(ctx), run, task.Close(exit))
+		return err
+	})
+}
+
+var started = time.Now()
+
+func readClocks() task.Instant {
+	now := time.Now()
+	return task.Instant{Wall: now.Round(0), Awake: now.Sub(started)}
+}

@@ -1,0 +1,68 @@
+// Package config knows the data folder, and reads config.yaml from it.
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"andon/internal/rundir"
+	"andon/internal/task"
+)
+
+// Home is the data folder, as an absolute path.
+type Home string
+
+// FindHome returns the folder given, else ANDON_HOME, else ~/.andon.
+func FindHome(given string) (Home, error) {
+	dir := cmp.Or(given, os.Getenv("ANDON_HOME"))
+	if dir == "" {
+		user, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("%w: name a data folder with --home or ANDON_HOME", err)
+		}
+		dir = filepath.Join(user, ".andon")
+	}
+	dir, err := filepath.Abs(dir)
+	return Home(dir), err
+}
+
+func (h Home) path(parts ...string) string {
+	return filepath.Join(string(h), filepath.Join(parts...))
+}
+
+// ConfigFile is the path of config.yaml.
+func (h Home) ConfigFile() string { return h.path("config.yaml") }
+
+// Database is the path of the SQLite file.
+func (h Home) Database() string { return h.path("andon.db") }
+
+// TokenFile holds the admin token. A folder that has one is in use.
+func (h Home) TokenFile() string { return h.path("admin.token") }
+
+// URLFile holds the address on which the server last listened.
+func (h Home) URLFile() string { return h.path("server.url") }
+
+// Binary is the server's copy of itself, for keepers and workers.
+func (h Home) Binary() string { return h.path("bin", "andon") }
+
+// Scratch is a card's own workspace.
+func (h Home) Scratch(id task.ID) string { return h.path("workspaces", string(id)) }
+
+// RunDir is the folder of one run.
+func (h Home) RunDir(run task.Run) rundir.Dir {
+	return rundir.Dir(h.path("runs", fmt.Sprintf("%s-%d", run.TaskID, run.ID)))
+}
+
+// AdminToken reads the admin token.
+func (h Home) AdminToken() (string, error) { return readLine(h.TokenFile()) }
+
+// ServerURL reads the address on which the server last listened.
+func (h Home) ServerURL() (string, error) { return readLine(h.URLFile()) }
+
+func readLine(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	return strings.TrimSpace(string(data)), err
+}

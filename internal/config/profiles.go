@@ -1,0 +1,102 @@
+package config
+
+import (
+	"maps"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"andon/internal/limit"
+	"andon/internal/task"
+)
+
+// shellProfile is the one profile of a file that has no profiles section.
+var shellProfile = task.Profile{
+	Program:    task.Program{Command: []string{"sh", "-e", "{body_file}"}},
+	Completion: task.ByExit,
+}
+
+func profilesSection(p *task.Policy, home Home) decoder {
+	return named(&p.Profiles, func(key string, n *yaml.Node) (task.Profile, error) {
+		profile := task.Profile{Completion: task.ByTools, SharedBreaker: true}
+		err := programSection(&profile.Program, home, fields{
+			"stop_command": command(&profile.StopCommand, home),
+			"completion": parsed(&profile.Completion, func(_, s string) (task.Completion, error) {
+				return task.ParseCompletion(s)
+			}),
+			"workspace": parsed(&profile.Workspace, func(_, s string) (task.Workspace, error) {
+				return task.ParseWorkspace(s, string(home))
+			}),
+			"shared_breaker":  boolean(&profile.SharedBreaker),
+			"max_in_progress": atLeast(0, &profile.MaxInProgress),
+			"max_runtime":     parsed(&profile.MaxRuntime, task.ParseDuration),
+		})(key, n)
+		return profile, err
+	})
+}
+
+// named reads a mapping from names that the user chooses.
+func named[T any](into *map[string]T, read func(key string, n *yaml.Node) (T, error)) decoder {
+	return func(key string, n *yaml.Node) error {
+		*into = map[string]T{}
+		return eachPair(key, n, strings.ToLower, func(k, value *yaml.Node) error {
+			name, err := limit.Name(key+":", k.Value)
+			if err != nil {
+				return at(k, "%v", err)
+			}
+			(*into)[name], err = read(key+"."+name, value)
+			return err
+		})
+	}
+}
+
+// programSection reads a section that names a program, and has more keys of its own.
+func programSection(p *task.Program, home Home, more fields) decoder {
+	known := fields{
+		"command":  command(&p.Command, home),
+		"env":      environment(&p.Env),
+		"pass_env": words(&p.PassEnv),
+		"secrets":  words(&p.Secrets),
+	}
+	maps.Copy(known, more)
+	return func(key string, n *yaml.Node) error {
+		if err := section(known)(key, n); err != nil {
+			return err
+		}
+		if p.Command == nil {
+			return at(n, "%s needs a command, such as command: [./my-script, --verbose]", key)
+		}
+		return nil
+	}
+}
+
+func command(into *[]string, home Home) decoder {
+	return func(key string, n *yaml.Node) error {
+		if err := words(into)(key, n); err != nil {
+			return err
+		}
+		if len(*into) == 0 || (*into)[0] == "" {
+			return at(n, "%s must start with a program", key)
+		}
+		// A bare name is looked up on PATH, and a placeholder is filled in at launch.
+		if program := (*into)[0]; strings.Contains(program, "/") && !filepath.IsAbs(program) && program[0] != '{' {
+			(*into)[0] = home.path(program)
+		}
+		return nil
+	}
+}
+
+func environment(into *map[string]string) decoder {
+	return func(key string, n *yaml.Node) error {
+		*into = map[string]string{}
+		return eachPair(key, n, strings.Clone, func(k, value *yaml.Node) error {
+			if k.Value == "" || strings.ContainsAny(k.Value, "=\x00") {
+				return at(k, "%s: %q cannot be the name of a variable", key, k.Value)
+			}
+			var err error
+			(*into)[k.Value], err = scalar(key+"."+k.Value, value)
+			return err
+		})
+	}
+}

@@ -1,0 +1,39 @@
+package rundir
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"andon/internal/task"
+)
+
+// exitRecord is [task.Exit] on disk. A server reads the records of older keepers,
+// so keys may be added, but none renamed or given a new meaning.
+type exitRecord struct {
+	Ending    task.Ending `json:"ending"`
+	At        time.Time   `json:"at"`
+	PID       int         `json:"pid"`
+	Code      *int        `json:"code"`
+	Signal    string      `json:"signal"`
+	Evidence  string      `json:"evidence"`
+	LastLine  string      `json:"last_line"`
+	Workspace string      `json:"workspace"`
+}
+
+// WriteExit stores the exit record, whole or not at all.
+func (d Dir) WriteExit(exit task.Exit) error {
+	data, err := json.Marshal(exitRecord(exit))
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(d.path("exit.json"), data, 0o600, renameio.WithTempDir(string(d)))
+}
+
+// Exit reads the exit record. Until [Dir.AwaitKeeper] has returned, a missing one means nothing.
+func (d Dir) Exit() (task.Exit, error) {
+	var record exitRecord
+	err := d.readJSON("exit.json", &record)
+	return task.Exit(record), err
+}

@@ -1,0 +1,99 @@
+// Package rundir holds a run's files, which are all that the server and the run's keeper share.
+//
+//	spec.json   what to run; it holds secrets, and is removed when the run closes
+//	context.md  what the worker was told
+//	body        the card's body, if the command asks for it
+//	lock        held for as long as the keeper lives
+//	orders      a named pipe from the server to the keeper
+//	log, log.N  the worker's output
+//	exit.json   how it ended, written last
+package rundir
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"andon/internal/secret"
+)
+
+// Dir is the folder of one run.
+type Dir string
+
+func (d Dir) path(name string) string {
+	return filepath.Join(string(d), name)
+}
+
+// ContextFile is the path of the worker's context.
+func (d Dir) ContextFile() string { return d.path("context.md") }
+
+// BodyFile is the path of the card's body.
+func (d Dir) BodyFile() string { return d.path("body") }
+
+// Spec tells a keeper what to run.
+type Spec struct {
+	Command     []string      `json:"command"`
+	StopCommand []string      `json:"stop_command"`
+	Env         []string      `json:"env"`
+	Secrets     secret.Set    `json:"secrets"`
+	Workspace   string        `json:"workspace"`
+	Stdin       string        `json:"stdin"` // a file
+	MaxRuntime  time.Duration `json:"max_runtime_ns"`
+	ExitGrace   time.Duration `json:"exit_grace_ns"`
+	KillGrace   time.Duration `json:"kill_grace_ns"`
+}
+
+// Create makes the folder with what a keeper and its worker read. An empty body gets no file.
+func (d Dir) Create(spec Spec, context, body string) error {
+	encoded, err := json.Marshal(spec)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(string(d), 0o700); err != nil {
+		return err
+	}
+	if body != "" {
+		if err := os.WriteFile(d.BodyFile(), []byte(body), 0o700); err != nil {
+			return err
+		}
+	}
+	return errors.Join(
+		os.WriteFile(d.ContextFile(), []byte(context), 0o600),
+		os.WriteFile(d.path("spec.json"), encoded, 0o600),
+	)
+}
+
+// Spec reads what the run was launched with.
+func (d Dir) Spec() (spec Spec, err error) {
+	err = d.readJSON("spec.json", &spec)
+	return spec, err
+}
+
+// Context reads what the worker was told, or "" if the run never got that far.
+func (d Dir) Context() (string, error) {
+	data, err := os.ReadFile(d.ContextFile())
+	return string(data), ignoreMissing(err)
+}
+
+// Retire removes what only an open run needs, and with that its secrets.
+func (d Dir) Retire() error {
+	return errors.Join(ignoreMissing(os.Remove(d.path("spec.json"))), ignoreMissing(os.Remove(d.path("orders"))))
+}
+
+func (d Dir) readJSON(name string, into any) error {
+	data, err := os.ReadFile(d.path(name))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

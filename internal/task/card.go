@@ -1,0 +1,60 @@
+package task
+
+import (
+	"fmt"
+	"time"
+)
+
+// Card is a task as people see it: with all that follows from the policy and the rest of the board.
+type Card struct {
+	Task
+	Limit   Limit
+	Place   Workspace     // where it runs, whoever chose that
+	Runtime time.Duration // how long a run may take, whoever chose that
+	Waiting *Waiting
+	Parent  Ref    // the open parent that Waiting names
+	Run     *Run   // its open run
+	Script  bool   // its profile runs its body
+	Warning string // what will make its next run fail, if that is known
+}
+
+// Present works out the card that a task is now.
+func (p *Policy) Present(t Task, run *Run, parent Ref, load Load, now time.Time) Card {
+	var warning string
+	if _, known := p.Profiles[t.Assignee]; !known && t.Assignee != "" && t.Status != Done && t.Status != Archived {
+		warning = fmt.Sprintf("there is no profile %q in config.yaml, so the card's runs cannot start", t.Assignee)
+	}
+	return Card{
+		Task: t, Run: run, Parent: parent,
+		Limit:   p.LimitOf(t),
+		Place:   p.WorkspaceOf(t),
+		Runtime: p.MaxRuntimeOf(t),
+		Waiting: p.WhyWaiting(t, parent, load, now),
+		Script:  p.Profiles[p.ProfileFor(t.Assignee)].RunsBody(),
+		Warning: warning,
+	}
+}
+
+// History is a card with what has happened to it, oldest first.
+type History struct {
+	Card
+	Parents  []Parent
+	Children []Ref
+	Comments []Comment
+	Runs     []Run
+}
+
+// Parent is a card that another waits for, with what it handed over.
+type Parent struct {
+	Ref
+	Handoff
+}
+
+// LatestSummary is the last thing that was said about the card's work.
+func (h History) LatestSummary() string {
+	summary := h.Summary
+	for i := len(h.Runs) - 1; summary == "" && i >= 0; i-- {
+		summary = h.Runs[i].Summary
+	}
+	return summary
+}

@@ -1,0 +1,132 @@
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"andon/internal/text"
+)
+
+// Exit is what is known about a run once its processes are gone.
+type Exit struct {
+	Ending    Ending
+	At        time.Time // zero if nobody saw it
+	PID       int
+	Code      *int   // nil unless the worker exited by itself
+	Signal    string // what killed it, if anything did
+	Evidence  string // its most telling line of output, or why it could not start
+	LastLine  string
+	Workspace string
+}
+
+// Ending says what brought a worker to its end.
+type Ending string
+
+// The endings.
+const (
+	Exited     Ending = "exited"      // by itself
+	NotStarted Ending = "not_started" // there was no worker
+	OutOfTime  Ending = "out_of_time" // it ran past its max_runtime
+	Stopped    Ending = "stopped"     // on an order, or after the grace that follows a verdict
+	CutOff     Ending = "cut_off"     // its keeper vanished, or was told to end
+)
+
+// Close ends the card's open run, and moves the card if it is still running.
+func Close(exit Exit) Action {
+	return func(c *Change) error {
+		c.settle(exit)
+		run := c.Run
+		c.Task.OpenRun = 0
+
+		detail := Detail{Summary: run.Summary, Error: run.Error, Cause: run.Cause}
+		if run.Outcome == RunBlocked {
+			detail = run.blockage().detail()
+		}
+		record := func() { c.recordOfRun(EventKind(run.Outcome), detail) }
+
+		switch {
+		case c.Task.Status != Running:
+			record()
+		case run.Outcome == Completed:
+			c.finish(Handoff{Summary: run.Summary, Metadata: run.Metadata})
+			record()
+		case run.Outcome == RunBlocked:
+			c.block(run.blockage(), record)
+		default:
+			c.retryOrGiveUp(record)
+		}
+		return nil
+	}
+}
+
+func (r Run) blockage() Blockage {
+	return Blockage{Reason: r.Summary, Kind: r.BlockKind, Cause: r.Cause}
+}
+
+// settle writes the run's end into it.
+func (c *Change) settle(exit Exit) {
+	run := c.Run
+	run.Outcome = run.outcomeOf(exit)
+	run.ExitCode, run.WorkerPID = exit.Code, cmp.Or(run.WorkerPID, exit.PID)
+	if run.EndedAt = cmp.Or(exit.At, c.Now); run.EndedAt.Before(run.StartedAt) {
+		run.EndedAt = run.StartedAt // the clock was set back
+	}
+	switch {
+	case run.Outcome == Completed && run.Verdict == "":
+		run.Summary = exit.LastLine
+	case run.Outcome == RunBlocked:
+		run.Cause = causeOfBlock(run.Summary, exit.Workspace)
+	case run.Outcome.Failed():
+		run.Error = c.exitStatus(exit)
+		var owner ID
+		if exit.Evidence != "" {
+			run.Error += ": " + exit.Evidence
+		} else if !c.Policy.Profiles[run.Profile].SharedBreaker {
+			owner = run.TaskID // unrelated programs that fail in silence have nothing in common
+		}
+		run.Cause = causeOfFailure(run.Outcome, run.Error, exit.Workspace, owner)
+	}
+}
+
+// outcomeOf weighs what the worker said, what people asked for and how it ended, in that order.
+func (r Run) outcomeOf(exit Exit) Outcome {
+	switch {
+	case r.Verdict != "":
+		return r.Verdict
+	case r.Stop == Reclaimed:
+		return Reclaimed
+	case exit.Ending == NotStarted:
+		return SpawnFailed
+	case exit.Ending == OutOfTime:
+		return TimedOut
+	case exit.Ending != Exited:
+		return cmp.Or(r.Stop, Interrupted)
+	case exit.Code == nil || *exit.Code != 0:
+		return Crashed
+	case r.Completion == ByExit:
+		return Completed
+	default:
+		return ProtocolViolation
+	}
+}
+
+// exitStatus is the start of a failed run's error.
+func (c *Change) exitStatus(exit Exit) string {
+	switch outcome := c.Run.Outcome; {
+	case outcome == SpawnFailed:
+		return "could not start"
+	case outcome == TimedOut:
+		return "timed out at its limit of " + text.Exact(c.Run.MaxRuntime)
+	case outcome == Stale:
+		return "stopped as stale, with no heartbeat for " + text.Exact(c.Policy.HeartbeatTimeout)
+	case outcome == Interrupted:
+		return "interrupted, as its keeper was ended"
+	case outcome == ProtocolViolation:
+		return "exit 0 without completing or blocking the card"
+	case exit.Code == nil:
+		return "killed by " + exit.Signal
+	default:
+		return fmt.Sprintf("exit %d", *exit.Code)
+	}
+}

@@ -1,0 +1,108 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"andon/internal/text"
+)
+
+// A context must fit a model's window, so each part has a budget in bytes.
+// The card's body is the task itself, and is never cut.
+const (
+	sectionBudget = 96 << 10
+	olderEntry    = 4000 // characters of any entry but a section's newest
+)
+
+const finishByTools = `You are working on one card of an Andon board. Before you exit, report how it ended:
+
+- Done: ` + "`andon worker complete --summary TEXT [--metadata JSON]`" + `.
+  Say what changed, how you verified it and what risk is left.
+- Stuck: ` + "`andon worker block --reason TEXT [--kind needs_input|capability|transient]`" + `.
+  A person reads the reason, and their answer reaches the next attempt.
+
+Exiting without one of these counts as a failure. During long work, run
+` + "`andon worker heartbeat --note TEXT`" + ` now and then. ` + "`andon worker comment --body TEXT`" + `
+leaves a note for people and for later attempts.`
+
+const finishByExit = `Exit 0 completes the card, and the last line of output becomes its summary.
+Any other exit counts as a failure. To ask for a person, run ` + "`andon worker block --reason TEXT`" + `.`
+
+// Context writes what a worker needs to know about its card, as Markdown.
+func (h History) Context(p *Policy) string {
+	finish, attempt := finishByTools, h.Attempts+1
+	if p.Profiles[p.ProfileFor(h.Assignee)].Completion == ByExit {
+		finish = finishByExit
+	}
+	if h.Status == Running {
+		attempt = h.Attempts
+	}
+
+	var b strings.Builder
+	fmt.Fprintf(&b, "# %s\n\nCard %s, attempt %d.\n\n## How to finish\n\n%s\n", text.Line(h.Title), h.ID, attempt, finish)
+	if h.Runtime > 0 {
+		fmt.Fprintf(&b, "\nThe attempt is stopped after %s.\n", text.Exact(h.Runtime))
+	}
+	if body := strings.TrimRight(h.Body, "\n"); body != "" {
+		fmt.Fprintf(&b, "\n## The card\n\n%s\n", body)
+	}
+	earlier := slices.DeleteFunc(slices.Clone(h.Runs), Run.Open)
+	writeSection(&b, "Earlier attempts", earlier, Run.contextEntry)
+	writeSection(&b, "Comments", h.Comments, Comment.contextEntry)
+	writeSection(&b, "Results of parent cards", h.Parents, Parent.contextEntry)
+	return b.String()
+}
+
+// writeSection writes entries oldest first. Past its budget it shortens the older ones, and then drops them.
+func writeSection[T any](b *strings.Builder, title string, items []T, write func(T) string) {
+	if len(items) == 0 {
+		return
+	}
+	entries, size := make([]string, len(items)), 0
+	for i, item := range items {
+		entries[i] = write(item)
+		size += len(entries[i])
+	}
+	for i := 0; size > sectionBudget && i < len(entries)-1; i++ {
+		if short := text.Cut(entries[i], olderEntry); short != entries[i] {
+			short += " [cut]\n"
+			size, entries[i] = size-len(entries[i])+len(short), short
+		}
+	}
+	dropped := 0
+	for ; size > sectionBudget && dropped < len(entries)-1; dropped++ {
+		size -= len(entries[dropped])
+	}
+	fmt.Fprintf(b, "\n## %s\n", title)
+	if dropped > 0 {
+		fmt.Fprintf(b, "\n[%d older cut; `andon worker show` has more]\n", dropped)
+	}
+	for _, entry := range entries[dropped:] {
+		b.WriteString("\n" + entry)
+	}
+}
+
+func (r Run) contextEntry() string {
+	return fmt.Sprintf("### Attempt %d: %s\n", r.Attempt, r.Outcome) + labelled("Error", r.Error) + labelled("Summary", r.Summary)
+}
+
+func (c Comment) contextEntry() string {
+	return fmt.Sprintf("### %s, %s\n\n%s\n", c.Author, c.CreatedAt.UTC().Format(time.RFC3339), c.Body)
+}
+
+func (p Parent) contextEntry() string {
+	entry := fmt.Sprintf("### %s (%s, %s)\n", text.Line(p.Title), p.ID, p.Status) + labelled("Summary", p.Summary)
+	if p.Result != p.Summary {
+		entry += labelled("Result", p.Result)
+	}
+	return entry + labelled("Metadata", string(p.Metadata))
+}
+
+func labelled(label, value string) string {
+	if value == "" {
+		return ""
+	}
+	return "\n" + label + ": " + value + "\n"
+}

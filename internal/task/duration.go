@@ -1,0 +1,48 @@
+package task
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"andon/internal/fault"
+	"andon/internal/text"
+)
+
+// longest keeps every sum of durations far from overflow.
+const longest = 10 * 365 * 24 * time.Hour
+
+var (
+	bareNumber   = regexp.MustCompile(`^[0-9]*\.?[0-9]+$`)
+	leadingDays  = regexp.MustCompile(`^([0-9]*\.?[0-9]+)d(.*)$`)
+	spelledUnits = strings.NewReplacer(" ", "", "min", "m")
+)
+
+// ParseDuration reads a positive time span: seconds, or a form such as 30m, 2h, 1d or 1h30m.
+func ParseDuration(field, s string) (time.Duration, error) {
+	rest := strings.ToLower(strings.TrimSpace(s))
+	if bareNumber.MatchString(rest) {
+		rest += "s"
+	}
+	rest = spelledUnits.Replace(rest)
+	var days float64
+	if m := leadingDays.FindStringSubmatch(rest); m != nil {
+		days, _ = strconv.ParseFloat(m[1], 64) // too many digits give +Inf, which is refused below
+		rest = cmp.Or(m[2], "0s")
+	}
+	d, err := time.ParseDuration(rest)
+	if err != nil || d < 0 {
+		return 0, fault.Field(field, "%s %s is not a duration: use seconds, or a form such as 90s, 30m, 2h or 1d", field, text.Quote(s))
+	}
+	return Seconds(field, days*24*60*60+d.Seconds())
+}
+
+// Seconds turns a positive number of seconds into a duration.
+func Seconds(field string, seconds float64) (time.Duration, error) {
+	if seconds >= 0.001 && seconds <= longest.Seconds() {
+		return time.Duration(seconds * float64(time.Second)).Round(time.Millisecond), nil
+	}
+	return 0, fault.Field(field, "%s must be above zero: from 1 ms to 10 years", field)
+}

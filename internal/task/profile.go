@@ -1,0 +1,69 @@
+package task
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Profile is a named way to run cards.
+type Profile struct {
+	Program
+	StopCommand   []string
+	Completion    Completion
+	SharedBreaker bool // false where its cards are unrelated programs
+	Workspace     Workspace
+	MaxInProgress int
+	MaxRuntime    time.Duration
+}
+
+// RunsBody reports whether the profile hands a card's body to its command as a file.
+func (p Profile) RunsBody() bool {
+	return slices.ContainsFunc(p.Command, func(arg string) bool { return strings.Contains(arg, "{body_file}") })
+}
+
+// Completion says how a profile's workers finish a card.
+type Completion string
+
+// The completion modes.
+const (
+	ByTools Completion = "tools" // the worker must complete or block
+	ByExit  Completion = "exit"  // exit 0 completes
+)
+
+// ParseCompletion reads a completion mode in any letter case.
+func ParseCompletion(s string) (Completion, error) {
+	return parseWord("completion", s, []Completion{ByTools, ByExit})
+}
+
+// Program is a command from the configuration, with the environment that it may see.
+type Program struct {
+	Command []string
+	Env     map[string]string
+	PassEnv []string // names, or prefixes that end in *
+	Secrets []string // names of variables to mask, besides those that look secret
+}
+
+var alwaysPassed = []string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_*", "TZ", "TMPDIR"}
+
+// Environment returns the program's clean environment, given the server's.
+func (p Program) Environment(server []string) map[string]string {
+	env := map[string]string{}
+	passed := slices.Concat(alwaysPassed, p.PassEnv)
+	for _, pair := range server {
+		name, value, _ := strings.Cut(pair, "=")
+		if slices.ContainsFunc(passed, func(pattern string) bool { return matchesName(pattern, name) }) {
+			env[name] = value
+		}
+	}
+	maps.Copy(env, p.Env)
+	return env
+}
+
+func matchesName(pattern, name string) bool {
+	if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
+		return strings.HasPrefix(name, prefix)
+	}
+	return pattern == name
+}

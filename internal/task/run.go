@@ -1,0 +1,106 @@
+package task
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+)
+
+// RunID numbers a run among all of the board's. Ids are never reused.
+type RunID int64
+
+// Run is one attempt at a card. Once closed it never changes.
+type Run struct {
+	ID         RunID
+	TaskID     ID
+	Attempt    int
+	Profile    string
+	Completion Completion
+	MaxRuntime time.Duration
+	Marker     string // random; every process of the run has it in its environment
+	StartedAt  time.Time
+
+	WorkerPID     int // for people to read; it is never signalled
+	HeartbeatAt   time.Time
+	HeartbeatNote string
+	Verdict       Outcome // what the worker has reported, if anything
+	BlockKind     BlockKind
+	Stop          Outcome // Reclaimed or Stale, once the worker is to be stopped
+
+	Outcome  Outcome // "" while it is open
+	GaveUp   bool
+	EndedAt  time.Time
+	ExitCode *int
+	Summary  string // of a block, its reason
+	Metadata json.RawMessage
+	Error    string
+	Cause    Cause
+}
+
+// Open reports whether the run may still have processes.
+func (r Run) Open() bool {
+	return r.Outcome == ""
+}
+
+// Duration is how long the run took, or has taken so far.
+func (r Run) Duration(now time.Time) time.Duration {
+	if r.Open() {
+		return max(0, now.Sub(r.StartedAt))
+	}
+	return r.EndedAt.Sub(r.StartedAt)
+}
+
+// Outcome is how a run ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Completed         Outcome = "completed"
+	RunBlocked        Outcome = "blocked"
+	SpawnFailed       Outcome = "spawn_failed"
+	Crashed           Outcome = "crashed"
+	TimedOut          Outcome = "timed_out"
+	ProtocolViolation Outcome = "protocol_violation"
+	Stale             Outcome = "stale"
+	Interrupted       Outcome = "interrupted"
+	Reclaimed         Outcome = "reclaimed"
+)
+
+// Outcomes lists them all.
+var Outcomes = []Outcome{Completed, RunBlocked, SpawnFailed, Crashed, TimedOut, ProtocolViolation, Stale, Interrupted, Reclaimed}
+
+// ParseOutcome reads an outcome in any letter case.
+func ParseOutcome(s string) (Outcome, error) {
+	return parseWord("outcome", s, Outcomes)
+}
+
+// Charged reports whether the outcome counts against the card's limit.
+func (o Outcome) Charged() bool {
+	return o == SpawnFailed || o == Crashed || o == TimedOut || o == ProtocolViolation
+}
+
+// Failed reports whether the run ended in a way that nobody chose.
+func (o Outcome) Failed() bool {
+	return o.Charged() || o == Stale || o == Interrupted
+}
+
+// Words is the outcome's name, as people write it.
+func (o Outcome) Words() string {
+	return strings.ReplaceAll(string(o), "_", " ")
+}
+
+// Phrase finishes the words "the attempt".
+func (o Outcome) Phrase() string {
+	switch o {
+	case SpawnFailed:
+		return "could not start"
+	case ProtocolViolation:
+		return "ended with no verdict"
+	case Stale:
+		return "went stale"
+	case Interrupted, Reclaimed:
+		return "was " + o.Words()
+	default:
+		return o.Words()
+	}
+}

@@ -1,0 +1,73 @@
+package text
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const day = 24 * time.Hour
+
+var units = []struct {
+	size time.Duration
+	name string
+}{{day, "d"}, {time.Hour, "h"}, {time.Minute, "min"}, {time.Second, "s"}, {time.Millisecond, "ms"}}
+
+// Rough writes a duration in its largest whole unit: "18 min".
+func Rough(d time.Duration) string {
+	for _, u := range units {
+		if d >= u.size {
+			return fmt.Sprintf("%d %s", d/u.size, u.name)
+		}
+	}
+	return "0 s"
+}
+
+// Exact writes a duration that someone chose, and drops nothing: "1 h 30 min".
+func Exact(d time.Duration) string {
+	var parts []string
+	for _, u := range units {
+		if d >= u.size {
+			parts = append(parts, Rough(d))
+			d %= u.size
+		}
+	}
+	if parts == nil {
+		return Rough(0)
+	}
+	return strings.Join(parts, " ")
+}
+
+// Relative writes a time as seen from now: "18 min ago", "in 8 s".
+func Relative(t, now time.Time) string {
+	switch d := t.Sub(now); {
+	case d >= time.Second:
+		return "in " + Rough(d)
+	case d <= -time.Second:
+		return Rough(-d) + " ago"
+	default:
+		return "now"
+	}
+}
+
+// Number writes a count with its thousands marked: "1,284".
+func Number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
+}
+
+// Count writes a number of things: "1 card", "3 cards".
+func Count(n int, noun string) string {
+	return Number(n) + " " + Agree(n, noun, noun+"s")
+}
+
+// Agree picks the word that goes with a count.
+func Agree(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}

@@ -1,0 +1,134 @@
+package wire
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+
+	"andon/internal/fault"
+	"andon/internal/task"
+)
+
+// TaskPatch changes the fields that it has. Null clears one.
+type TaskPatch struct {
+	Title             Clearable[string]  `json:"title,omitzero"`
+	Body              Clearable[string]  `json:"body,omitzero"`
+	Assignee          Clearable[string]  `json:"assignee,omitzero"`
+	Priority          Clearable[int]     `json:"priority,omitzero" doc:"Higher runs first."`
+	Tenant            Clearable[string]  `json:"tenant,omitzero"`
+	WorkspaceKind     Clearable[string]  `json:"workspace_kind,omitzero" doc:"scratch or dir."`
+	WorkspacePath     Clearable[string]  `json:"workspace_path,omitzero"`
+	MaxRetries        Clearable[int]     `json:"max_retries,omitzero" doc:"Attempts before the card is blocked; at least 1."`
+	MaxRuntimeSeconds Clearable[float64] `json:"max_runtime_seconds,omitzero"`
+	ScheduledAt       Clearable[Unix]    `json:"scheduled_at,omitzero"`
+	AtMostOnce        Clearable[bool]    `json:"at_most_once,omitzero" doc:"Any failed run blocks the card."`
+}
+
+// Apply writes the patch into a card's settings.
+func (p TaskPatch) Apply(s *task.Settings) error {
+	patch(&s.Title, p.Title)
+	patch(&s.Body, p.Body)
+	patch(&s.Assignee, p.Assignee)
+	patch(&s.Priority, p.Priority)
+	patch(&s.Tenant, p.Tenant)
+	patch(&s.AtMostOnce, p.AtMostOnce)
+	if p.WorkspaceKind.Sent {
+		s.Workspace = task.Workspace{Kind: task.WorkspaceKind(OrZero(p.WorkspaceKind.Value))}
+	}
+	patch(&s.Workspace.Path, p.WorkspacePath)
+	return cmp.Or(
+		patchWith(&s.MaxRetries, p.MaxRetries, func(n int) (int, error) { return n, task.CheckLimit("max_retries", n) }),
+		patchWith(&s.MaxRuntime, p.MaxRuntimeSeconds, func(n float64) (time.Duration, error) { return task.Seconds("max_runtime_seconds", n) }),
+		patchWith(&s.ScheduledAt, p.ScheduledAt, scheduledTime),
+	)
+}
+
+func patch[T any](into *T, field Clearable[T]) {
+	if field.Sent {
+		*into = OrZero(field.Value)
+	}
+}
+
+func patchWith[From, To any](into *To, field Clearable[From], convert func(From) (To, error)) (err error) {
+	if field.Value != nil {
+		*into, err = convert(*field.Value)
+	} else if field.Sent {
+		*into = *new(To)
+	}
+	return err
+}
+
+// scheduledTime catches the usual mistake of sending milliseconds.
+func scheduledTime(u Unix) (time.Time, error) {
+	if u <= 0 || u > 1e11 {
+		return time.Time{}, fault.Field("scheduled_at", "scheduled_at must be a time in Unix seconds, not %d", u)
+	}
+	return u.Time(), nil
+}
+
+// NewTask asks for a card. Only its title is needed.
+type NewTask struct {
+	TaskPatch
+	Parents        []string `json:"parents,omitempty"`
+	IdempotencyKey string   `json:"idempotency_key,omitempty" doc:"If an unarchived card has this key, that card is returned, with status 200."`
+	Triage         bool     `json:"triage,omitempty"`
+	InitialStatus  string   `json:"initial_status,omitempty" doc:"blocked or triage."`
+}
+
+// Draft converts the request.
+func (n NewTask) Draft() (d task.Draft, err error) {
+	d = task.Draft{Parents: List(n.Parents, task.ParseID), IdempotencyKey: n.IdempotencyKey}
+	if n.InitialStatus != "" {
+		if d.Status, err = task.ParseStatus(n.InitialStatus); err != nil {
+			return d, fault.Field("initial_status", "initial_status must be blocked or triage")
+		}
+	}
+	if n.Triage {
+		if d.Status == task.Blocked {
+			return d, fault.Field("triage", "a card cannot start both in triage and blocked")
+		}
+		d.Status = task.Triage
+	}
+	err = n.Apply(&d.Settings)
+	return d, err
+}
+
+// NewComment is the body of a comment.
+type NewComment struct {
+	Body string `json:"body"`
+}
+
+// Note is the body of a heartbeat or a promotion.
+type Note struct {
+	Note string `json:"note,omitempty"`
+}
+
+// Unblock is the body of an unblock.
+type Unblock struct {
+	Reason string `json:"reason,omitempty" doc:"Left as a comment, which the next worker reads."`
+}
+
+// Block is the body of a block.
+type Block struct {
+	Reason string `json:"reason"`
+	Kind   string `json:"kind,omitempty" doc:"needs_input, capability or transient."`
+}
+
+// Complete is the body of a completion by a person.
+type Complete struct {
+	Summary  string          `json:"summary,omitempty"`
+	Result   string          `json:"result,omitempty" doc:"By default, the summary."`
+	Metadata json.RawMessage `json:"metadata,omitempty" doc:"A JSON object, which the card's children get."`
+}
+
+// WorkerComplete is the body of a worker's completion.
+type WorkerComplete struct {
+	Summary  string          `json:"summary" doc:"What changed, how it was verified, and what risk is left."`
+	Metadata json.RawMessage `json:"metadata,omitempty" doc:"A JSON object, which the card's children get."`
+}
+
+// Link names a parent and a child.
+type Link struct {
+	ParentID string `json:"parent_id"`
+	ChildID  string `json:"child_id"`
+}

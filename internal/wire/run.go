@@ -1,0 +1,50 @@
+package wire
+
+import (
+	"encoding/json"
+
+	"andon/internal/task"
+)
+
+// Run is one attempt at a card.
+type Run struct {
+	ID              task.RunID      `json:"id"`
+	TaskID          task.ID         `json:"task_id"`
+	Attempt         int             `json:"attempt"`
+	Profile         string          `json:"profile"`
+	Status          RunStatus       `json:"status" doc:"running while it is open, then done for a completion, else its outcome."`
+	Outcome         *task.Outcome   `json:"outcome"`
+	GaveUp          bool            `json:"gave_up"`
+	StartedAt       Unix            `json:"started_at"`
+	EndedAt         *Unix           `json:"ended_at"`
+	DurationMS      *int64          `json:"duration_ms"`
+	LastHeartbeatAt *Unix           `json:"last_heartbeat_at"`
+	ExitCode        *int            `json:"exit_code"`
+	Summary         *string         `json:"summary"`
+	Error           *string         `json:"error"`
+	Cause           *task.Cause     `json:"cause"`
+	Metadata        json.RawMessage `json:"metadata"`
+	WorkerPID       *int            `json:"worker_pid"`
+	CostUSD         *float64        `json:"cost_usd" doc:"null when it is not known."`
+}
+
+// RunStatus is running, done, or an outcome other than completed.
+type RunStatus string
+
+// FromRun converts a run.
+func FromRun(r task.Run) Run {
+	run := Run{
+		ID: r.ID, TaskID: r.TaskID, Attempt: r.Attempt, Profile: r.Profile,
+		Status: RunStatus(task.Running), Outcome: OrNull(r.Outcome), GaveUp: r.GaveUp,
+		StartedAt: unix(r.StartedAt), EndedAt: unixOrNull(r.EndedAt), LastHeartbeatAt: unixOrNull(r.HeartbeatAt),
+		ExitCode: r.ExitCode, Summary: OrNull(r.Summary), Error: OrNull(r.Error), Cause: OrNull(r.Cause),
+		Metadata: r.Metadata, WorkerPID: OrNull(r.WorkerPID),
+	}
+	if !r.Open() {
+		run.Status, run.DurationMS = RunStatus(r.Outcome), new(r.EndedAt.Sub(r.StartedAt).Milliseconds())
+	}
+	if r.Outcome == task.Completed {
+		run.Status = RunStatus(task.Done)
+	}
+	return run
+}

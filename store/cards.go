@@ -1,0 +1,134 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"andon/internal/limit"
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// cards works out how tasks stand now.
+func (v *view) cards(tasks []task.Task) ([]task.Card, error) {
+	load, err := v.load()
+	if err != nil {
+		return nil, err
+	}
+	cards := make([]task.Card, len(tasks))
+	for i, t := range tasks {
+		var run *task.Run
+		var parent task.Ref
+		if t.OpenRun != 0 {
+			run = new(task.Run)
+			if *run, err = v.run(t.OpenRun); err != nil {
+				return nil, err
+			}
+		}
+		if t.Status == task.Todo {
+			if parent, err = v.openParent(t); err != nil {
+				return nil, err
+			}
+		}
+		cards[i] = v.policy.Present(t, run, parent, load, v.now)
+	}
+	return cards, nil
+}
+
+func (v *view) card(t task.Task) (task.Card, error) {
+	cards, err := v.cards([]task.Task{t})
+	if err != nil {
+		return task.Card{}, err
+	}
+	return cards[0], nil
+}
+
+// Get returns one card.
+func (ts Tasks) Get(ctx context.Context, id task.ID) (task.Card, error) {
+	return read(ctx, ts.s, func(v *view) (task.Card, error) {
+		t, err := v.task(id)
+		if err != nil {
+			return task.Card{}, err
+		}
+		return v.card(t)
+	})
+}
+
+// Story is a card with its links and the latest page of its comments, runs and events.
+type Story struct {
+	task.History
+	Events []stream.Event
+}
+
+// Story returns all that is known of a card.
+func (ts Tasks) Story(ctx context.Context, id task.ID) (Story, error) {
+	return read(ctx, ts.s, func(v *view) (s Story, err error) {
+		if s.History, err = v.history(id); err != nil {
+			return s, err
+		}
+		s.Events, err = all(v, bindEvent, selectEvents+` WHERE task_id = ? AND task_id != '' ORDER BY id DESC LIMIT ?`, id, limit.Page)
+		slices.Reverse(s.Events)
+		return s, err
+	})
+}
+
+// History returns what a card's worker is told.
+func (ts Tasks) History(ctx context.Context, id task.ID) (task.History, error) {
+	return read(ctx, ts.s, func(v *view) (task.History, error) { return v.history(id) })
+}
+
+func (v *view) history(id task.ID) (h task.History, err error) {
+	t, err := v.task(id)
+	if err != nil {
+		return h, err
+	}
+	if h.Card, err = v.card(t); err != nil {
+		return h, err
+	}
+	if h.Parents, err = v.parents(t); err != nil {
+		return h, err
+	}
+	if h.Children, err = v.children(t); err != nil {
+		return h, err
+	}
+	if h.Runs, err = all(v, bindRun, selectRuns+` WHERE task_id = ? ORDER BY attempt DESC LIMIT ?`, id, limit.Page); err != nil {
+		return h, err
+	}
+	h.Comments, err = all(v, func(c *task.Comment) []any { return []any{&c.Author, at(&c.CreatedAt), &c.Body} },
+		`SELECT author, created_at, body FROM comments WHERE task = ? ORDER BY id DESC LIMIT ?`, t.Seq, limit.Page)
+	slices.Reverse(h.Runs)
+	slices.Reverse(h.Comments)
+	return h, err
+}
+
+// TaskFilter picks cards. Its zero value picks all that are not archived.
+type TaskFilter struct {
+	Status   task.Status
+	Assignee string
+	Tenant   string
+	Search   string
+	Archived bool // include archived cards
+}
+
+func (f TaskFilter) conditions() *conditions {
+	var c conditions
+	c.when(f.Status != "", `status = ?`, f.Status)
+	c.when(f.Status == "" && !f.Archived, `status != 'archived'`)
+	c.when(f.Assignee != "", `assignee = lower(?)`, f.Assignee)
+	c.when(f.Tenant != "", `tenant = ? AND tenant != ''`, f.Tenant)
+	c.when(f.Search != "", `seq IN (SELECT docid FROM task_search WHERE words MATCH ?)`, matchQuery(f.Search))
+	return &c
+}
+
+// List returns up to n cards that were made after the one with this Seq, oldest first.
+func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int) ([]task.Card, error) {
+	return read(ctx, ts.s, func(v *view) ([]task.Card, error) {
+		where := filter.conditions()
+		where.when(true, `seq > ?`, after)
+		tasks, err := all(v, bindTask, selectTasks+where.String()+` ORDER BY seq LIMIT ?`, append(where.args, n)...)
+		if err != nil {
+			return nil, err
+		}
+		return v.cards(tasks)
+	})
+}

@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+
+	"andon/internal/task"
+)
+
+const insertLink = `INSERT INTO links (parent, child) VALUES (?, ?) ON CONFLICT DO NOTHING`
+
+// Link makes child wait for parent, and returns the child.
+func (ts Tasks) Link(ctx context.Context, actor string, parent, child task.ID) (task.Card, error) {
+	return ts.relink(ctx, actor, parent, child, task.Link, insertLink)
+}
+
+// Unlink frees child from parent, and returns the child.
+func (ts Tasks) Unlink(ctx context.Context, actor string, parent, child task.ID) (task.Card, error) {
+	return ts.relink(ctx, actor, parent, child, task.Unlink, `DELETE FROM links WHERE parent = ? AND child = ?`)
+}
+
+func (ts Tasks) relink(ctx context.Context, actor string, parentID, childID task.ID,
+	rule func(task.Task, task.Kinship) task.Action, statement string,
+) (task.Card, error) {
+	return write(ctx, ts.s, func(t *tx) (card task.Card, err error) {
+		parent, err := t.task(parentID)
+		if err != nil {
+			return card, err
+		}
+		child, err := t.task(childID)
+		if err != nil {
+			return card, err
+		}
+		kin, err := t.kinship(parent, child)
+		if err != nil {
+			return card, err
+		}
+		c, err := t.change(child, actor, rule(parent, kin))
+		if err != nil {
+			return card, err
+		}
+		if err := t.exec(statement, parent.Seq, child.Seq); err != nil {
+			return card, err
+		}
+		return t.card(c.Task)
+	})
+}
+
+// kinship looks for a cycle downwards from the child, which is new more often than its parent.
+func (v *view) kinship(parent, child task.Task) (task.Kinship, error) {
+	return one(v, func(k *task.Kinship) []any { return []any{&k.Linked, &k.Ancestor, &k.Parents} }, `
+		WITH RECURSIVE below (seq) AS (VALUES (?2) UNION SELECT child FROM links JOIN below ON parent = below.seq)
+		SELECT EXISTS (SELECT 1 FROM links WHERE parent = ?1 AND child = ?2),
+		       EXISTS (SELECT 1 FROM below WHERE seq = ?1),
+		       (SELECT count(*) FROM links WHERE child = ?2)`, parent.Seq, child.Seq)
+}
+
+// openParent returns the unfinished parent that is least likely to finish by itself.
+func (v *view) openParent(child task.Task) (task.Ref, error) {
+	return one(v, bindRef, `SELECT id, title, status FROM links JOIN tasks ON seq = parent
+		WHERE child = ? AND completed_at IS NULL
+		ORDER BY status = 'archived' DESC, status IN ('blocked', 'triage', 'review') DESC, seq LIMIT 1`, child.Seq)
+}
+
+func (v *view) parents(child task.Task) ([]task.Parent, error) {
+	return all(v, func(p *task.Parent) []any { return append(bindRef(&p.Ref), &p.Summary, &p.Result, raw(&p.Metadata)) },
+		`SELECT id, title, status, summary, result, metadata FROM links JOIN tasks ON seq = parent WHERE child = ? ORDER BY parent`, child.Seq)
+}
+
+func (v *view) children(parent task.Task) ([]task.Ref, error) {
+	return all(v, bindRef, `SELECT id, title, status FROM links JOIN tasks ON seq = child WHERE parent = ? ORDER BY child`, parent.Seq)
+}

@@ -1,0 +1,75 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+func provider(db *sql.DB) (*goose.Provider, error) {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return nil, err
+	}
+	return goose.NewProvider(goose.DialectSQLite3, db, files, goose.WithDisableGlobalRegistry(true))
+}
+
+func migrate(ctx context.Context, db *sql.DB) error {
+	p, err := provider(db)
+	if err != nil {
+		return err
+	}
+	if _, err := p.Up(ctx); err != nil {
+		return fmt.Errorf("preparing the database: %w", err)
+	}
+	return nil
+}
+
+// Inspect checks, without writing to it, that path holds a whole database which this version can open.
+// Its error finishes the words "the database".
+func Inspect(ctx context.Context, path string) error {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("is missing")
+	case err != nil:
+		return fmt.Errorf("cannot be read (%w)", err)
+	case info.Size() == 0:
+		return errors.New("is empty")
+	}
+	db, err := connect(path, "mode=ro&_query_only=on")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+
+	var verdict string
+	var version int64
+	if err := db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
+		return fmt.Errorf("is damaged (%w)", err)
+	} else if verdict != "ok" {
+		return fmt.Errorf("is damaged (%s)", verdict)
+	}
+	if err := db.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version, settings`).Scan(&version); err != nil {
+		return fmt.Errorf("holds no Andon board (%w)", err)
+	}
+	p, err := provider(db)
+	if err != nil {
+		return err
+	}
+	if known := p.ListSources(); version > known[len(known)-1].Version {
+		return fmt.Errorf("%w (its schema is number %d, and this one knows up to %d)", ErrNewer, version, known[len(known)-1].Version)
+	}
+	return nil
+}
+
+// ErrNewer marks a database that a later version of Andon has written.
+var ErrNewer = errors.New("is from a newer version of Andon")

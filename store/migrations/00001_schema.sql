@@ -1,0 +1,177 @@
+-- Times are Unix milliseconds, and durations are milliseconds.
+
+-- +goose Up
+CREATE TABLE tasks (
+    seq             INTEGER PRIMARY KEY,
+    id              TEXT NOT NULL UNIQUE,
+    idempotency_key TEXT NOT NULL,
+    created_by      TEXT NOT NULL,
+    created_at      INTEGER NOT NULL,
+
+    status          TEXT NOT NULL,
+    since           INTEGER NOT NULL,
+    started_at      INTEGER,
+    completed_at    INTEGER,
+    open_parents    INTEGER NOT NULL CHECK (open_parents >= 0),
+    open_run        INTEGER NOT NULL,
+    attempts        INTEGER NOT NULL,
+    failures        INTEGER NOT NULL,
+    lost_runs       INTEGER NOT NULL,
+    retry_at        INTEGER,
+    wake_at         INTEGER, -- set while a time keeps the card out of the claim index
+    block_kind      TEXT NOT NULL,
+    cause           TEXT NOT NULL,
+    block_history   TEXT NOT NULL,
+
+    assignee        TEXT NOT NULL,
+    priority        INTEGER NOT NULL,
+    tenant          TEXT NOT NULL,
+    workspace_kind  TEXT NOT NULL,
+    workspace_path  TEXT NOT NULL,
+    max_retries     INTEGER NOT NULL,
+    max_runtime     INTEGER NOT NULL,
+    scheduled_at    INTEGER,
+    at_most_once    INTEGER NOT NULL,
+    title           TEXT NOT NULL,
+
+    -- Long text comes last, so that reading the columns above skips it.
+    last_error      TEXT NOT NULL,
+    block_reason    TEXT NOT NULL,
+    summary         TEXT NOT NULL,
+    result          TEXT NOT NULL,
+    metadata        TEXT,
+    body            TEXT NOT NULL,
+
+    CHECK (status != 'ready' OR open_parents = 0),
+    CHECK (status != 'todo' OR open_parents > 0),
+    CHECK (status != 'running' OR open_run != 0)
+) STRICT;
+
+CREATE INDEX tasks_to_claim ON tasks (assignee, priority DESC) WHERE status = 'ready' AND wake_at IS NULL AND open_run = 0;
+CREATE INDEX tasks_to_wake ON tasks (wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX tasks_by_status ON tasks (status, priority DESC);
+CREATE INDEX tasks_by_recency ON tasks (status, since);
+CREATE INDEX tasks_by_assignee ON tasks (assignee);
+CREATE INDEX tasks_by_tenant ON tasks (tenant) WHERE tenant != '';
+CREATE INDEX tasks_by_cause ON tasks (cause) WHERE status = 'blocked';
+CREATE INDEX tasks_by_key ON tasks (idempotency_key) WHERE idempotency_key != '';
+CREATE INDEX tasks_abandoned ON tasks (seq) WHERE status = 'archived' AND completed_at IS NULL;
+
+CREATE VIRTUAL TABLE task_search USING fts4 (words, tokenize=unicode61);
+
+-- Every page shows counts, so they are kept rather than recounted.
+CREATE TABLE task_counts (
+    status   TEXT NOT NULL,
+    assignee TEXT NOT NULL,
+    n        INTEGER NOT NULL,
+    PRIMARY KEY (status, assignee)
+) STRICT, WITHOUT ROWID;
+
+-- +goose StatementBegin
+CREATE TRIGGER count_new_task AFTER INSERT ON tasks BEGIN
+    INSERT INTO task_counts VALUES (new.status, new.assignee, 1) ON CONFLICT DO UPDATE SET n = n + 1;
+END;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE TRIGGER count_moved_task AFTER UPDATE OF status, assignee ON tasks
+WHEN old.status != new.status OR old.assignee != new.assignee BEGIN
+    UPDATE task_counts SET n = n - 1 WHERE status = old.status AND assignee = old.assignee;
+    INSERT INTO task_counts VALUES (new.status, new.assignee, 1) ON CONFLICT DO UPDATE SET n = n + 1;
+END;
+-- +goose StatementEnd
+
+CREATE TABLE links (
+    parent INTEGER NOT NULL REFERENCES tasks,
+    child  INTEGER NOT NULL REFERENCES tasks,
+    PRIMARY KEY (parent, child),
+    CHECK (parent != child)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX links_by_child ON links (child, parent);
+
+CREATE TABLE comments (
+    id         INTEGER PRIMARY KEY,
+    task       INTEGER NOT NULL REFERENCES tasks,
+    author     TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    body       TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX comments_by_task ON comments (task);
+
+CREATE TABLE runs (
+    id             INTEGER PRIMARY KEY AUTOINCREMENT,
+    task_id        TEXT NOT NULL REFERENCES tasks (id),
+    attempt        INTEGER NOT NULL,
+    profile        TEXT NOT NULL,
+    completion     TEXT NOT NULL,
+    max_runtime    INTEGER NOT NULL,
+    marker         TEXT NOT NULL,
+    started_at     INTEGER NOT NULL,
+    token_hash     BLOB,
+
+    worker_pid     INTEGER NOT NULL,
+    heartbeat_at   INTEGER,
+    verdict        TEXT NOT NULL,
+    block_kind     TEXT NOT NULL,
+    stop           TEXT NOT NULL,
+    outcome        TEXT NOT NULL, -- '' while the run is open
+    gave_up        INTEGER NOT NULL,
+    ended_at       INTEGER,
+    exit_code      INTEGER,
+    cause          TEXT NOT NULL,
+    error          TEXT NOT NULL,
+    heartbeat_note TEXT NOT NULL,
+    summary        TEXT NOT NULL,
+    metadata       TEXT,
+
+    UNIQUE (task_id, attempt)
+) STRICT;
+
+CREATE UNIQUE INDEX runs_one_open_per_task ON runs (task_id) WHERE outcome = '';
+CREATE INDEX runs_by_token ON runs (token_hash) WHERE outcome = '';
+CREATE INDEX runs_by_outcome ON runs (outcome);
+CREATE INDEX runs_by_profile ON runs (profile);
+CREATE INDEX runs_by_cause ON runs (cause) WHERE cause != '';
+
+CREATE TABLE events (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    stream     TEXT NOT NULL,
+    kind       TEXT NOT NULL,
+    actor      TEXT NOT NULL,
+    task_id    TEXT NOT NULL,
+    run_id     INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    payload    TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX events_by_kind ON events (stream, kind);
+CREATE INDEX events_by_task ON events (task_id) WHERE task_id != '';
+
+-- Secrets are stored only as their SHA-256.
+CREATE TABLE tokens (
+    name TEXT PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE
+) STRICT;
+
+CREATE TABLE sign_ins (
+    hash       BLOB PRIMARY KEY,
+    token      TEXT NOT NULL REFERENCES tokens ON DELETE CASCADE,
+    is_link    INTEGER NOT NULL, -- a link that has yet to be exchanged for a sign-in
+    expires_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE settings (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;
+
+-- The results of the latest requests that carried an id, so that a repeat changes nothing.
+CREATE TABLE receipts (
+    seq     INTEGER PRIMARY KEY,
+    request BLOB NOT NULL UNIQUE,
+    result  TEXT NOT NULL
+) STRICT;
+
+INSERT INTO settings VALUES ('cookie_key', hex(randomblob(32)));

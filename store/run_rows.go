@@ -1,0 +1,67 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+
+	"andon/internal/fault"
+	"andon/internal/task"
+)
+
+const (
+	launchColumns   columns = `id, task_id, attempt, profile, completion, max_runtime, marker, started_at`
+	progressColumns columns = `worker_pid, heartbeat_at, heartbeat_note, verdict, block_kind, stop,
+		outcome, gave_up, ended_at, exit_code, summary, metadata, error, cause`
+	runColumns = launchColumns + ", " + progressColumns
+
+	selectRuns = `SELECT ` + string(runColumns) + ` FROM runs`
+)
+
+var (
+	insertRun = runColumns.insertInto("runs")
+	updateRun = progressColumns.updateIn("runs", "id")
+)
+
+func bindProgress(r *task.Run) []any {
+	return []any{
+		&r.WorkerPID, at(&r.HeartbeatAt), &r.HeartbeatNote, &r.Verdict, &r.BlockKind, &r.Stop,
+		&r.Outcome, &r.GaveUp, at(&r.EndedAt), &r.ExitCode, &r.Summary, raw(&r.Metadata), &r.Error, &r.Cause,
+	}
+}
+
+func bindRun(r *task.Run) []any {
+	launch := []any{&r.ID, &r.TaskID, &r.Attempt, &r.Profile, &r.Completion, lasting(&r.MaxRuntime), &r.Marker, at(&r.StartedAt)}
+	return append(launch, bindProgress(r)...)
+}
+
+func (v *view) run(id task.RunID) (task.Run, error) {
+	run, err := one(v, bindRun, selectRuns+` WHERE id = ?`, id)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = fault.New(fault.NotFound, "there is no run %d", id)
+	}
+	return run, err
+}
+
+func (v *view) openRuns() ([]task.Run, error) {
+	return all(v, bindRun, selectRuns+` WHERE outcome = '' ORDER BY id`)
+}
+
+func (v *view) load() (task.Load, error) {
+	profiles, err := all(v, value[string], `SELECT profile FROM runs WHERE outcome = ''`)
+	load := task.Load{}
+	for _, profile := range profiles {
+		load[profile]++
+	}
+	return load, err
+}
+
+func (t *tx) saveRun(old task.Run, run *task.Run) error {
+	t.news.Topics |= TopicHeartbeats
+	if run.Stop != old.Stop || run.Verdict != old.Verdict {
+		t.news.Topics |= TopicOrders
+	}
+	if old.ID == 0 {
+		return t.exec(insertRun, bindRun(run)...)
+	}
+	return t.exec(updateRun, append(bindProgress(run), run.ID)...)
+}

@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"andon/internal/task"
+)
+
+// Runs is the attempts at cards.
+type Runs struct{ s *Store }
+
+// Get returns one run.
+func (rs Runs) Get(ctx context.Context, id task.RunID) (task.Run, error) {
+	return read(ctx, rs.s, func(v *view) (task.Run, error) { return v.run(id) })
+}
+
+// Open returns the runs that have not closed.
+func (rs Runs) Open(ctx context.Context) ([]task.Run, error) {
+	return read(ctx, rs.s, (*view).openRuns)
+}
+
+// ByToken returns the run that a worker's token belongs to, for as long as the token works.
+func (rs Runs) ByToken(ctx context.Context, token string) (task.Run, error) {
+	run, err := read(ctx, rs.s, func(v *view) (task.Run, error) {
+		return one(v, bindRun, selectRuns+` WHERE token_hash = ? AND outcome = ''`, digest(token))
+	})
+	if errors.Is(err, sql.ErrNoRows) || (err == nil && !run.Live()) {
+		return task.Run{}, task.ErrRunOver
+	}
+	return run, err
+}
+
+// Apply applies a rule to a run's card, and returns the run as it then stands.
+// If the run has closed meanwhile, its error is [task.ErrRunOver].
+func (rs Runs) Apply(ctx context.Context, run task.Run, action task.Action) (task.Run, error) {
+	return write(ctx, rs.s, func(t *tx) (task.Run, error) {
+		c, err := t.changeByID(run.TaskID, task.Dispatcher, func(c *task.Change) error {
+			if c.Task.OpenRun != run.ID {
+				return task.ErrRunOver
+			}
+			return action(c)
+		})
+		if err != nil {
+			return task.Run{}, err
+		}
+		return *c.Run, nil
+	})
+}
+
+// RunFilter picks runs. Its zero value picks all.
+type RunFilter struct {
+	TaskID      task.ID
+	Outcome     task.Outcome
+	Profile     string
+	Cause       task.Cause
+	OldestFirst bool
+}
+
+// Attempt is a run with the card that it belongs to, as that card is now.
+type Attempt struct {
+	task.Run
+	Card   task.Ref
+	Latest bool // the card has had no run since
+}
+
+// List returns up to n runs that follow the one with this id, or the first n if that is 0.
+func (rs Runs) List(ctx context.Context, f RunFilter, after task.RunID, n int) ([]Attempt, error) {
+	var where conditions
+	where.when(f.TaskID != "", `task_id = ?`, f.TaskID)
+	where.when(f.Outcome != "", `outcome = ?`, f.Outcome)
+	where.when(f.Profile != "", `profile = lower(?)`, f.Profile)
+	where.when(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
+	beyond, order := `id < ?`, ` ORDER BY 1 DESC`
+	if f.OldestFirst {
+		beyond, order = `id > ?`, ` ORDER BY 1`
+	}
+	where.when(after != 0, beyond, after)
+
+	return read(ctx, rs.s, func(v *view) ([]Attempt, error) {
+		if f.TaskID != "" {
+			if _, err := v.task(f.TaskID); err != nil {
+				return nil, err
+			}
+		}
+		return all(v, func(a *Attempt) []any {
+			return append(bindRun(&a.Run), &a.Card.ID, &a.Card.Title, &a.Card.Status, &a.Latest)
+		}, `SELECT page.*, tasks.id, title, status, attempt = attempts
+			FROM (`+selectRuns+where.String()+order+` LIMIT ?) AS page JOIN tasks ON tasks.id = task_id`+order,
+			append(where.args, n)...)
+	})
+}

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"slices"
+	"time"
+
+	"andon/internal/fault"
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+const (
+	identityColumns columns = `id, idempotency_key, created_by, created_at`
+	settingsColumns columns = `title, assignee, priority, tenant, workspace_kind, workspace_path,
+		max_retries, max_runtime, scheduled_at, at_most_once, body`
+	stateColumns columns = `status, since, started_at, completed_at, open_parents, open_run, attempts, failures,
+		lost_runs, retry_at, last_error, block_reason, block_kind, cause, block_history, summary, result, metadata`
+	taskColumns = identityColumns + ", " + settingsColumns + ", " + stateColumns
+
+	selectTasks = `SELECT seq, ` + string(taskColumns) + ` FROM tasks`
+)
+
+var (
+	insertTask     = (taskColumns + ", wake_at").insertInto("tasks")
+	updateSettings = settingsColumns.updateIn("tasks", "seq")
+	updateState    = (stateColumns + ", wake_at").updateIn("tasks", "seq")
+)
+
+func bindSettings(s *task.Settings) []any {
+	return []any{
+		&s.Title, &s.Assignee, &s.Priority, &s.Tenant, &s.Workspace.Kind, &s.Workspace.Path,
+		&s.MaxRetries, lasting(&s.MaxRuntime), at(&s.ScheduledAt), &s.AtMostOnce, &s.Body,
+	}
+}
+
+func bindState(s *task.State) []any {
+	return []any{
+		&s.Status, at(&s.Since), at(&s.StartedAt), at(&s.CompletedAt), &s.OpenParents, &s.OpenRun, &s.Attempts, &s.Failures,
+		&s.LostRuns, at(&s.RetryAt), &s.LastError, &s.Block.Reason, &s.Block.Kind, &s.Block.Cause, asJSON(&s.BlockHistory),
+		&s.Summary, &s.Result, raw(&s.Metadata),
+	}
+}
+
+func bindTask(t *task.Task) []any {
+	identity := []any{&t.Seq, &t.ID, &t.IdempotencyKey, &t.CreatedBy, at(&t.CreatedAt)}
+	return slices.Concat(identity, bindSettings(&t.Settings), bindState(&t.State))
+}
+
+func bindRef(r *task.Ref) []any {
+	return []any{&r.ID, &r.Title, &r.Status}
+}
+
+func (v *view) task(id task.ID) (task.Task, error) {
+	t, err := one(v, bindTask, selectTasks+` WHERE id = ?`, id)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = fault.New(fault.NotFound, "there is no card %s: `andon list` shows the ids", text.Quote(string(id)))
+	}
+	return t, err
+}
+
+// saveTask writes a new card, or what has changed of an old one.
+func (t *tx) saveTask(old task.Task, card *task.Task) (err error) {
+	var wakeAt time.Time
+	if card.Status == task.Ready && card.NotBefore().After(t.now) {
+		wakeAt = card.NotBefore()
+	}
+	if card.Seq == 0 {
+		card.Seq, err = t.insert(insertTask, append(bindTask(card)[1:], at(&wakeAt))...)
+	} else {
+		err = t.exec(updateState, append(bindState(&card.State), at(&wakeAt), card.Seq)...)
+		if err == nil && card.Settings != old.Settings {
+			err = t.exec(updateSettings, append(bindSettings(&card.Settings), card.Seq)...)
+		}
+	}
+	if searchable(old) != searchable(*card) {
+		t.reindex = append(t.reindex, card.Seq)
+	}
+	t.news.Topics |= TopicCards
+	return err
+}

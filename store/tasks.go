@@ -1,0 +1,98 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"andon/internal/task"
+)
+
+// Tasks is the cards of the board.
+type Tasks struct{ s *Store }
+
+// Created is the result of asking for a card.
+type Created struct {
+	task.Card
+	Existed bool // its idempotency key was known, and nothing was made
+}
+
+// Create makes a card together with its links.
+func (ts Tasks) Create(ctx context.Context, actor string, draft task.Draft) (Created, error) {
+	if err := draft.Check(); err != nil {
+		return Created{}, err
+	}
+	return write(ctx, ts.s, func(t *tx) (Created, error) {
+		made, err := t.taskByKey(draft.IdempotencyKey)
+		existed := err == nil
+		if errors.Is(err, sql.ErrNoRows) {
+			made, err = t.create(actor, draft)
+		}
+		if err != nil {
+			return Created{}, err
+		}
+		card, err := t.card(made)
+		return Created{Card: card, Existed: existed}, err
+	})
+}
+
+func (v *view) taskByKey(key string) (task.Task, error) {
+	if key == "" {
+		return task.Task{}, sql.ErrNoRows
+	}
+	return one(v, bindTask, selectTasks+` INDEXED BY tasks_by_key
+		WHERE idempotency_key = ? AND idempotency_key != '' AND status != 'archived' ORDER BY seq DESC LIMIT 1`, key)
+}
+
+func (t *tx) create(actor string, draft task.Draft) (task.Task, error) {
+	var parents []task.Task
+	for _, id := range draft.Parents {
+		if slices.ContainsFunc(parents, func(p task.Task) bool { return p.ID == id }) {
+			continue
+		}
+		parent, err := t.task(id)
+		if err != nil {
+			return task.Task{}, fmt.Errorf("parent: %w", err)
+		}
+		parent.Body = "" // a thousand of them would be a lot to hold
+		parents = append(parents, parent)
+	}
+	id, err := t.unusedID()
+	if err != nil {
+		return task.Task{}, err
+	}
+	c, err := t.change(task.Task{}, actor, task.Create(id, draft, parents))
+	if err != nil {
+		return task.Task{}, err
+	}
+	for _, parent := range parents {
+		if err := t.exec(insertLink, parent.Seq, c.Task.Seq); err != nil {
+			return task.Task{}, err
+		}
+	}
+	return c.Task, nil
+}
+
+// unusedID draws until it is lucky: ids have 32 bits, so a large board sees collisions.
+func (v *view) unusedID() (task.ID, error) {
+	for {
+		id := task.ID(fmt.Sprintf("t_%08x", rand.Uint32()))
+		if taken, err := one(v, value[bool], `SELECT EXISTS (SELECT 1 FROM tasks WHERE id = ?)`, id); err != nil || !taken {
+			return id, err
+		}
+	}
+}
+
+// Apply applies a rule to a card in the name of an actor, and returns the card as it landed.
+func (ts Tasks) Apply(ctx context.Context, id task.ID, actor string, action task.Action) (task.Card, error) {
+	return write(ctx, ts.s, func(t *tx) (task.Card, error) {
+		c, err := t.changeByID(id, actor, action)
+		if err != nil {
+			return task.Card{}, err
+		}
+		return t.card(c.Task)
+	})
+}

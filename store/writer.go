@@ -1,0 +1,171 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync/atomic"
+
+	"github.com/mattn/go-sqlite3"
+
+	"andon/internal/fault"
+)
+
+// writer owns the one connection that writes. It commits whatever is queued as one
+// transaction, so that many callers share one sync of the disk, and answers them after it.
+type writer struct {
+	store   *Store
+	db      *sql.DB
+	conn    *sql.Conn
+	queue   chan *operation
+	closing chan struct{}
+	closed  chan struct{}
+	failure atomic.Pointer[error] // of the last batch that had something to write
+}
+
+// operation is one caller's share of a batch. It has a savepoint of its own.
+type operation struct {
+	apply func(*tx) error
+	err   error
+	done  chan struct{}
+}
+
+const maxBatch = 256
+
+var errClosed = fault.New(fault.Unavailable, "the server is shutting down")
+
+func startWriter(ctx context.Context, s *Store, db *sql.DB) (*writer, error) {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w := &writer{
+		store: s, db: db, conn: conn,
+		queue: make(chan *operation), closing: make(chan struct{}), closed: make(chan struct{}),
+	}
+	go w.run()
+	return w, nil
+}
+
+func (w *writer) close() error {
+	close(w.closing)
+	<-w.closed
+	return errors.Join(w.conn.Close(), w.db.Close())
+}
+
+// submit waits for the commit. Once the writer has taken an operation, cancelling does not stop it.
+func (w *writer) submit(ctx context.Context, apply func(*tx) error) error {
+	op := &operation{apply: apply, done: make(chan struct{})}
+	select {
+	case w.queue <- op:
+		<-op.done
+		return op.err
+	case <-w.closing:
+		return errClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (w *writer) run() {
+	defer close(w.closed)
+	for {
+		select {
+		case first := <-w.queue:
+			w.serve(w.gather(first))
+		case <-w.closing:
+			return
+		}
+	}
+}
+
+func (w *writer) gather(first *operation) []*operation {
+	batch := []*operation{first}
+	for len(batch) < maxBatch {
+		select {
+		case op := <-w.queue:
+			batch = append(batch, op)
+		default:
+			return batch
+		}
+	}
+	return batch
+}
+
+func (w *writer) serve(batch []*operation) {
+	// A cancellable context on each statement would cost a goroutine each.
+	t := &tx{view: view{ctx: context.Background(), db: w.conn, policy: w.store.Policy()}, conn: w.conn}
+	if err := t.commit(batch); err != nil {
+		_ = t.control("ROLLBACK") // SQLite has often done so itself
+		w.failure.Store(&err)
+		for _, op := range batch {
+			op.err = fault.New(fault.Unavailable, "the database cannot be written, so nothing was changed: %v", err)
+		}
+	} else if t.wrote {
+		w.failure.Store(nil)
+		w.store.listeners.tell(&t.news)
+	}
+	for _, op := range batch {
+		close(op.done)
+	}
+}
+
+// commit runs a batch. An error from it fails every operation.
+func (t *tx) commit(batch []*operation) error {
+	if err := t.control("BEGIN IMMEDIATE"); err != nil {
+		return err
+	}
+	for _, op := range batch {
+		if err := t.attempt(op); err != nil {
+			return err
+		}
+	}
+	if err := t.indexForSearch(); err != nil {
+		return err
+	}
+	return t.control("COMMIT")
+}
+
+// attempt runs one operation, and takes it back if it fails.
+func (t *tx) attempt(op *operation) error {
+	if err := t.control("SAVEPOINT operation"); err != nil {
+		return err
+	}
+	before := t.pending
+	t.now = now()
+	if op.err = t.guard(op.apply); op.err != nil {
+		if isDiskTrouble(op.err) {
+			return op.err // the whole transaction may be gone
+		}
+		t.pending = before
+		if err := t.control("ROLLBACK TO operation"); err != nil {
+			return err
+		}
+	}
+	return t.control("RELEASE operation")
+}
+
+// guard keeps a bug in one operation from ending the server.
+func (t *tx) guard(apply func(*tx) error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	return apply(t)
+}
+
+func isDiskTrouble(err error) bool {
+	e, ok := errors.AsType[sqlite3.Error](err)
+	return ok && (e.Code == sqlite3.ErrFull || e.Code == sqlite3.ErrIoErr || e.Code == sqlite3.ErrReadonly || e.Code == sqlite3.ErrCantOpen)
+}
+
+// WriteError says why the last write failed, or is "" if it did not.
+func (s *Store) WriteError() string {
+	if err := s.writer.failure.Load(); err != nil {
+		return (*err).Error()
+	}
+	return ""
+}

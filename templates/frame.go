@@ -1,0 +1,41 @@
+package templates
+
+import (
+	"fmt"
+	"time"
+)
+
+// Frame is what every page shows around its content.
+type Frame struct {
+	URL      string // where the page fetches itself from when something changes
+	Now      time.Time
+	NeedYou  int // things that need a person
+	Busy     int
+	Capacity int
+	Flash    string // the result of the action that led here
+}
+
+func (f Frame) title(page string) string {
+	if f.NeedYou > 0 {
+		return fmt.Sprintf("(%d) %s · Andon", f.NeedYou, page)
+	}
+	return page + " · Andon"
+}
+
+func (f Frame) lamp() string {
+	if f.NeedYou > 0 {
+		return "stopped.svg"
+	}
+	return "clear.svg"
+}
+
+// section is an entry of the navigation.
+type section struct{ name, path string }
+
+var (
+	boardSection = section{"Board", "/"}
+	runsSection  = section{"Runs", "/runs"}
+)
+
+// htmxConfig keeps open sections open through an update.
+const htmxConfig = `{"morphIgnore":["data-htmx-powered","open"],"history":false,"includeIndicatorCSS":false}`

@@ -1,0 +1,94 @@
+package templates
+
+import (
+	"cmp"
+	"fmt"
+
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// look is how a state is shown: always by a shape and a word as well as a colour.
+type look struct {
+	colour, shape, word string
+}
+
+func statusLook(s task.Status) look {
+	word := text.Sentence(string(s))
+	switch s {
+	case task.Blocked:
+		return look{"red", "■", word}
+	case task.Triage:
+		return look{"red", "◆", word}
+	case task.Running:
+		return look{"blue", "▶", word}
+	case task.Review:
+		return look{"blue", "◆", word}
+	case task.Done:
+		return look{"green", "✓", word}
+	default:
+		return look{"grey", "○", word}
+	}
+}
+
+func runLook(r task.Run) look {
+	word := text.Sentence(r.Outcome.Words())
+	switch {
+	case r.Open() && r.Stop != "":
+		return look{"amber", "▶", "Stopping"}
+	case r.Open():
+		return statusLook(task.Running)
+	case r.Outcome == task.Completed:
+		return look{"green", "✓", word}
+	case r.Outcome.Charged():
+		return look{"red", "■", word}
+	case r.Outcome.Failed():
+		return look{"amber", "↻", word}
+	default:
+		return look{"grey", "○", word}
+	}
+}
+
+// waitLook is amber for a wait that a failure caused.
+func waitLook(w task.Waiting) look {
+	word := text.Sentence(w.Detail)
+	switch w.Reason {
+	case task.WaitBackoff, task.WaitPreviousRun:
+		return look{"amber", "↻", word}
+	default:
+		return look{"grey", "◔", word}
+	}
+}
+
+// TaskURL is the path of a card's page.
+func TaskURL(id task.ID) string {
+	return "/tasks/" + string(id)
+}
+
+func actionURL[V ~string](id task.ID, verb V) string {
+	return TaskURL(id) + "/" + string(verb)
+}
+
+func runURL(id task.RunID) string {
+	return fmt.Sprint("/runs/", id)
+}
+
+// brief makes someone's text fit a small space.
+func brief(s string) string {
+	return text.Line(text.Cut(s, 300))
+}
+
+func stopLook(t task.Task) look {
+	l := statusLook(t.Status)
+	if l.word = t.Headline(); t.Status == task.Blocked && t.Block.Kind == task.NeedsInput {
+		l.shape = "?"
+	}
+	return l
+}
+
+func doneWords(t task.Task) string {
+	if t.Result == "" && t.Attempts > 1 {
+		return fmt.Sprint("On attempt ", t.Attempts)
+	}
+	return cmp.Or(t.Result, "Done")
+}

@@ -1,0 +1,71 @@
+package templates
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"github.com/a-h/templ"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer/html"
+	mdtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"andon/internal/text"
+)
+
+// converter has no parsers for HTML, so a tag is neither run nor dropped: it shows as text.
+var converter = sync.OnceValue(func() goldmark.Markdown {
+	return goldmark.New(
+		goldmark.WithRendererOptions(html.WithHardWraps()),
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(
+				util.Prioritized(parser.NewThematicBreakParser(), 200),
+				util.Prioritized(parser.NewListParser(), 300),
+				util.Prioritized(parser.NewListItemParser(), 400),
+				util.Prioritized(parser.NewCodeBlockParser(), 500),
+				util.Prioritized(parser.NewATXHeadingParser(), 600),
+				util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+				util.Prioritized(parser.NewBlockquoteParser(), 800),
+				util.Prioritized(parser.NewParagraphParser(), 1000),
+			),
+			parser.WithInlineParsers(
+				util.Prioritized(parser.NewCodeSpanParser(), 100),
+				util.Prioritized(parser.NewLinkParser(), 200),
+				util.Prioritized(parser.NewAutoLinkParser(), 300),
+				util.Prioritized(parser.NewEmphasisParser(), 500),
+			),
+			parser.WithASTTransformers(util.Prioritized(imagesAsLinks{}, 100)),
+		)),
+	)
+})
+
+// imagesAsLinks keeps a page from loading anything that a card names.
+type imagesAsLinks struct{}
+
+func (imagesAsLinks) Transform(document *ast.Document, _ mdtext.Reader, _ parser.Context) {
+	var images []*ast.Image
+	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if image, ok := n.(*ast.Image); ok && entering {
+			images = append(images, image)
+		}
+		return ast.WalkContinue, nil
+	})
+	for _, image := range images {
+		link := ast.NewLink()
+		link.Destination = image.Destination
+		link.AppendChild(link, ast.NewString([]byte("Image ")))
+		for image.HasChildren() {
+			link.AppendChild(link, image.FirstChild())
+		}
+		image.Parent().ReplaceChild(image.Parent(), image, link)
+	}
+}
+
+func markdown(source string) templ.Component {
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		return converter().Convert([]byte(text.Plain(source)), w)
+	})
+}

@@ -1,0 +1,139 @@
+// Package api serves the JSON endpoints, and describes them with OpenAPI.
+// It is the only package that knows huma.
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"reflect"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
+	"andon/internal/config"
+	"andon/internal/health"
+	"andon/internal/limit"
+	"andon/internal/wire"
+	"andon/store"
+)
+
+// Host is what the endpoints need of the running server, beyond its store.
+type Host interface {
+	Pulse() health.Pulse
+	Reload() error
+	// URL is where people reach the server.
+	URL() string
+	// Stopping is closed when the server starts to shut down, which ends the streams.
+	Stopping() <-chan struct{}
+}
+
+type server struct {
+	huma  huma.API
+	store *store.Store
+	home  config.Home
+	host  Host
+}
+
+// New returns the handler for the paths under [wire.Prefix], without that prefix.
+func New(s *store.Store, home config.Home, host Host) http.Handler {
+	router := chi.NewRouter()
+	router.Use(treatBodiesAsJSON)
+	router.NotFound(refuse(http.StatusNotFound, "there is no such endpoint: openapi.json lists them"))
+	router.MethodNotAllowed(refuse(http.StatusMethodNotAllowed, "this endpoint does not take that method: openapi.json lists them"))
+
+	api := &server{huma: humachi.New(router, humaConfig()), store: s, home: home, host: host}
+	api.huma.UseMiddleware(api.authenticate)
+	api.taskRoutes()
+	api.actionRoutes()
+	api.runRoutes()
+	api.eventRoutes()
+	api.workerRoutes()
+	api.serverRoutes()
+	return router
+}
+
+func humaConfig() huma.Config {
+	c := huma.DefaultConfig("Andon", "1")
+	c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", nil // no page from a CDN, and no $schema links
+	c.RejectUnknownQueryParameters = true
+	c.Servers = []*huma.Server{{URL: wire.Prefix}}
+	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	c.Security = []map[string][]string{{"token": {}}}
+
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}
+	c.Formats = map[string]huma.Format{"application/json": format, "json": format}
+
+	describeClearable[string](c)
+	describeClearable[int](c)
+	describeClearable[float64](c)
+	describeClearable[bool](c)
+	describeClearable[wire.Unix](c)
+	return c
+}
+
+func describeClearable[T any](c huma.Config) {
+	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[wire.Clearable[T]](), reflect.TypeFor[*T]())
+}
+
+func unmarshal(data []byte, into any) error {
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if err := limit.CheckNesting("the JSON", data); err != nil {
+		return err
+	}
+	if !utf8.Valid(data) {
+		return errors.New("the JSON is not UTF-8 text")
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("the JSON is broken: %w", err)
+	}
+	return nil
+}
+
+// treatBodiesAsJSON lets `curl -d` work. Only a bearer token gets in, so a forged form gains nothing.
+func treatBodiesAsJSON(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Header.Set("Content-Type", "application/json")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// reply is a response that has only a body.
+type reply[T any] struct {
+	Body T
+}
+
+// route registers an endpoint that answers with a body.
+func route[In, Out any](s *server, id, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
+	routeRaw(s, operation(id, pattern, summary), func(ctx context.Context, in *In) (*reply[Out], error) {
+		out, err := handle(ctx, in)
+		return &reply[Out]{Body: out}, err
+	})
+}
+
+// routeRaw registers an endpoint that sets its own status, headers or stream.
+func routeRaw[In, Out any](s *server, op huma.Operation, handle func(context.Context, *In) (*Out, error)) {
+	huma.Register(s.huma, op, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, problemFor(ctx, err)
+		}
+		return out, nil
+	})
+}
+
+// operation describes an endpoint, from a pattern such as "GET /tasks".
+func operation(id, pattern, summary string) huma.Operation {
+	method, path, _ := strings.Cut(pattern, " ")
+	return huma.Operation{
+		OperationID: id, Method: method, Path: path, Summary: summary,
+		MaxBodyBytes: int64(limit.Request), BodyReadTimeout: time.Minute,
+	}
+}

@@ -1,0 +1,90 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"andon/internal/task"
+	"andon/internal/wire"
+	"andon/store"
+)
+
+// TaskPath is the card that a path names.
+type TaskPath struct {
+	ID string `path:"id" example:"t_3fa9c2d1"`
+}
+
+func (p TaskPath) id() task.ID { return task.ParseID(p.ID) }
+
+// withBody is an input that has only a body.
+type withBody[T any] struct {
+	Body T
+}
+
+func (s *server) taskRoutes() {
+	create := operation("create-task", "POST /tasks", "Create a card")
+	create.DefaultStatus = http.StatusCreated
+	routeRaw(s, create, s.createTask)
+	route(s, "list-tasks", "GET /tasks", "List cards, oldest first", s.listTasks)
+	route(s, "show-task", "GET /tasks/{id}", "Show a card with its history", s.showTask)
+	route(s, "task-context", "GET /tasks/{id}/context", "Show what the card's next worker is told", s.taskContext)
+	route(s, "link", "POST /links", "Make a card wait for another", s.relink(s.store.Tasks.Link))
+	route(s, "unlink", "DELETE /links", "Free a card from a parent", s.relink(s.store.Tasks.Unlink))
+}
+
+type createdTask struct {
+	Status int
+	Body   wire.Task
+}
+
+func (s *server) createTask(ctx context.Context, in *withBody[wire.NewTask]) (*createdTask, error) {
+	draft, err := in.Body.Draft()
+	if err != nil {
+		return nil, err
+	}
+	created, err := s.store.Tasks.Create(ctx, callerOf(ctx).name, draft)
+	status := http.StatusCreated
+	if created.Existed {
+		status = http.StatusOK
+	}
+	return &createdTask{Status: status, Body: wire.FromCard(created.Card)}, err
+}
+
+type taskQuery struct {
+	Paging
+	Status   string `query:"status"`
+	Assignee string `query:"assignee"`
+	Tenant   string `query:"tenant"`
+	Archived bool   `query:"archived" doc:"Include archived cards."`
+	Search   string `query:"search" maxLength:"500" doc:"Words, or their starts, from the title, body or error."`
+}
+
+func (s *server) listTasks(ctx context.Context, in *taskQuery) (page wire.Page[wire.Task], err error) {
+	filter := store.TaskFilter{Assignee: in.Assignee, Tenant: in.Tenant, Archived: in.Archived, Search: in.Search}
+	if in.Status != "" {
+		if filter.Status, err = task.ParseStatus(in.Status); err != nil {
+			return page, err
+		}
+	}
+	cards, err := s.store.Tasks.List(ctx, filter, in.Cursor, in.toFetch())
+	return pageOf(in.Paging, cards, func(c task.Card) int64 { return c.Seq }, wire.FromCard), err
+}
+
+func (s *server) showTask(ctx context.Context, in *TaskPath) (wire.Show, error) {
+	story, err := s.store.Tasks.Story(ctx, in.id())
+	return wire.FromHistory(story.History, story.Events), err
+}
+
+func (s *server) taskContext(ctx context.Context, in *TaskPath) (wire.Context, error) {
+	history, err := s.store.Tasks.History(ctx, in.id())
+	return wire.Context{Context: history.Context(s.store.Policy())}, err
+}
+
+type linker func(ctx context.Context, actor string, parent, child task.ID) (task.Card, error)
+
+func (s *server) relink(change linker) func(context.Context, *withBody[wire.Link]) (wire.Task, error) {
+	return func(ctx context.Context, in *withBody[wire.Link]) (wire.Task, error) {
+		child, err := change(ctx, callerOf(ctx).name, task.ParseID(in.Body.ParentID), task.ParseID(in.Body.ChildID))
+		return wire.FromCard(child), err
+	}
+}

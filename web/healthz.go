@@ -1,0 +1,22 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+
+	"andon/internal/health"
+)
+
+// healthz is open to anyone, so it speaks only of the server and never of cards.
+func (s *site) healthz(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	outages := health.Outages(s.store.WriteError(), s.host.Pulse())
+	if len(outages) == 0 {
+		fmt.Fprintln(w, "ok")
+		return
+	}
+	w.WriteHeader(http.StatusServiceUnavailable)
+	for _, outage := range outages {
+		fmt.Fprintln(w, outage.Detail)
+	}
+}

@@ -1,0 +1,165 @@
+package web
+
+import (
+	"bytes"
+	"log/slog"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"andon/internal/fault"
+	"andon/internal/task"
+	"andon/internal/text"
+	"andon/templates"
+)
+
+// Every form works with scripts off, so each answer has two shapes: one for htmx, and a whole page.
+func fromHTMX(r *http.Request) bool {
+	return r.Header.Get("HX-Request") == "true"
+}
+
+func render(w http.ResponseWriter, r *http.Request, status int, c templ.Component) error {
+	var page bytes.Buffer
+	if err := c.Render(r.Context(), &page); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = page.WriteTo(w) // the browser has gone
+	return nil
+}
+
+// show renders a page inside its frame.
+func (s *site) show(w http.ResponseWriter, r *http.Request, status int, page func(templates.Frame) templ.Component) error {
+	stats, err := s.store.Tasks.Stats(r.Context())
+	if err != nil {
+		return err
+	}
+	frame := templates.Frame{
+		URL: r.URL.RequestURI(), Now: stats.Now,
+		Busy: stats.Load.Total(), Capacity: s.store.Policy().MaxInProgress,
+	}
+	for _, status := range task.Statuses {
+		if status.NeedsPerson() {
+			frame.NeedYou += stats.ByStatus[status]
+		}
+	}
+	if !fromHTMX(r) {
+		frame.Flash = s.takeFlash(w, r)
+	}
+	return render(w, r, status, page(frame))
+}
+
+// accepted answers an action that has happened, and stays on the page.
+func (s *site) accepted(w http.ResponseWriter, r *http.Request, message string) error {
+	if !fromHTMX(r) {
+		return s.goTo(w, r, cameFrom(r), message)
+	}
+	w.Header().Set("HX-Trigger", "accepted, changed-state")
+	return render(w, r, http.StatusOK, templates.GoodNews(message))
+}
+
+// goTo answers an action that has happened with another page.
+func (s *site) goTo(w http.ResponseWriter, r *http.Request, path, message string) error {
+	if err := s.setFlash(w, r, message); err != nil {
+		return err
+	}
+	if fromHTMX(r) {
+		w.Header().Set("HX-Redirect", path)
+	} else {
+		http.Redirect(w, r, path, http.StatusSeeOther)
+	}
+	return nil
+}
+
+// refuseForm shows a form again, as it was typed, with the reason beside its field.
+func (s *site) refuseForm(w http.ResponseWriter, r *http.Request, err error,
+	form func(templates.Form) templ.Component, page func(templates.Frame, templates.Form) templ.Component,
+) error {
+	code := fault.CodeOf(err)
+	if code == fault.Internal {
+		return err
+	}
+	typed := templates.Form{Action: r.URL.Path, Values: r.PostForm, Problem: explain(err)}
+	if field := fault.FieldOf(err); r.PostForm.Has(field) {
+		typed.Field = field
+	}
+	if !fromHTMX(r) {
+		return s.show(w, r, code.Status(), func(f templates.Frame) templ.Component { return page(f, typed) })
+	}
+	w.Header().Set("HX-Retarget", "#form")
+	w.Header().Set("HX-Reswap", "outerHTML")
+	return render(w, r, code.Status(), form(typed))
+}
+
+// handle turns a handler's error into an answer.
+func (s *site) handle(handler func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		err := handler(w, r)
+		if err == nil || r.Context().Err() != nil {
+			return
+		}
+		code := fault.CodeOf(err)
+		if code == fault.Internal {
+			slog.Error("a page failed", "path", r.URL.Path, "error", err)
+		}
+		_ = render(w, r, code.Status(), refusal(w, r, err))
+	}
+}
+
+func refusal(w http.ResponseWriter, r *http.Request, err error) templ.Component {
+	code := fault.CodeOf(err)
+	switch {
+	case !fromHTMX(r):
+		return templates.Refusal(refusalTitles[code], explain(err), typedIn(r), cameFrom(r))
+	case code == fault.Unauthorized:
+		return templates.SignedOut()
+	case fault.FieldOf(err) != "" && r.Method == http.MethodPost:
+		w.Header().Set("HX-Retarget", "find output")
+		return templates.Words(explain(err))
+	default:
+		return templates.BadNews(explain(err))
+	}
+}
+
+var refusalTitles = map[fault.Code]string{
+	fault.Internal:     "Something went wrong",
+	fault.Invalid:      "That was refused",
+	fault.TooLarge:     "That is too large",
+	fault.NotFound:     "Not found",
+	fault.Conflict:     "That has changed",
+	fault.Unauthorized: "Your sign-in has ended",
+	fault.Forbidden:    "That is not allowed",
+	fault.Unavailable:  "Try again in a moment",
+}
+
+func explain(err error) string {
+	return text.Sentence(text.Plain(err.Error())) + "."
+}
+
+func typedIn(r *http.Request) string {
+	var typed []string
+	for _, name := range slices.Sorted(maps.Keys(r.PostForm)) {
+		if value := r.PostForm.Get(name); value != "" && name != "token" {
+			typed = append(typed, value)
+		}
+	}
+	return strings.Join(typed, "\n")
+}
+
+func cameFrom(r *http.Request) string {
+	return localPath(r.Referer())
+}
+
+// localPath keeps only what cannot lead to another site.
+func localPath(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(u.Path, "/") || strings.HasPrefix(u.Path, "//") {
+		return "/"
+	}
+	return u.RequestURI()
+}

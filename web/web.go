@@ -1,0 +1,105 @@
+// Package web routes every request: to the pages, which it serves, and to the API.
+// A handler reads the request, calls the store and renders; the rules are elsewhere.
+package web
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/gorilla/sessions"
+
+	"andon/internal/config"
+	"andon/internal/fault"
+	"andon/internal/limit"
+	"andon/internal/wire"
+	"andon/static"
+	"andon/store"
+	"andon/web/api"
+)
+
+type site struct {
+	store      *store.Store
+	home       config.Home
+	host       api.Host
+	cookies    *sessions.CookieStore
+	cookieName string
+}
+
+// New returns the handler of the whole server.
+func New(ctx context.Context, st *store.Store, home config.Home, host api.Host) (http.Handler, error) {
+	s := &site{store: st, home: home, host: host}
+	if err := s.prepareCookies(ctx); err != nil {
+		return nil, err
+	}
+
+	r := chi.NewRouter()
+	r.Use(secureHeaders)
+	r.Mount(wire.Prefix, api.New(st, home, host))
+	r.Handle(static.Prefix+"*", static.Handler())
+	r.Get("/healthz", s.healthz)
+	r.Group(func(r chi.Router) {
+		r.Use(s.refuseCrossSite, s.readForm)
+		r.Get("/login", s.handle(s.loginPage))
+		r.Post("/login", s.handle(s.login))
+		r.With(s.requireSignIn).Group(s.pageRoutes)
+	})
+	r.NotFound(s.handle(func(http.ResponseWriter, *http.Request) error {
+		return fault.New(fault.NotFound, "there is no page at this address")
+	}))
+	return r, nil
+}
+
+func (s *site) pageRoutes(r chi.Router) {
+	r.Post("/logout", s.handle(s.logout))
+	r.Get("/live", s.live)
+	r.Get("/", s.handle(s.board))
+	r.Get("/tasks/new", s.handle(s.newTaskPage))
+	r.Post("/tasks/new", s.handle(s.createTask))
+	r.Get("/tasks/{id}", s.handle(s.taskPage))
+	r.Get("/tasks/{id}/edit", s.handle(s.editTaskPage))
+	r.Post("/tasks/{id}/edit", s.handle(s.editTask))
+	r.Post("/tasks/{id}/{verb}", s.handle(s.actOnTask))
+	r.Get("/runs", s.handle(s.runsPage))
+	r.Get("/runs/{id}", s.handle(s.runPage))
+	r.Get("/runs/{id}/tail", s.handle(s.runTail))
+	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
+}
+
+func secureHeaders(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'")
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "same-origin")
+		h.Set("Cache-Control", "no-store")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// refuseCrossSite guards the writes that a cookie lets in. The API takes no cookies.
+func (s *site) refuseCrossSite(next http.Handler) http.Handler {
+	protection := http.NewCrossOriginProtection()
+	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
+		if err := protection.Check(r); err != nil && r.Header.Get("Origin") != s.host.URL() {
+			return fault.New(fault.Forbidden, "another site sent this request; behind a proxy, set server.public_url")
+		}
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+func (s *site) readForm(next http.Handler) http.Handler {
+	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
+		r.Body = http.MaxBytesReader(w, r.Body, int64(limit.Request))
+		if err := r.ParseForm(); err != nil {
+			if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
+				return limit.Request.Exceeded("the form")
+			}
+			return fault.New(fault.Invalid, "the request cannot be read: %v", err)
+		}
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
