@@ -123,6 +123,9 @@ func verb(use, short string, run func(ctx context.Context, args []string) error)
 			if wrong := (misuse{}); err == nil || errors.As(err, &wrong) {
 				return wrong.error
 			}
+			if errors.Is(err, context.Canceled) {
+				err = errors.New("interrupted")
+			}
 			return failure{err}
 		},
 	}
@@ -139,8 +142,8 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 }
 
 // untilInterrupted is the error of a command that is meant to be ended with Ctrl-C.
-func untilInterrupted(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
+func untilInterrupted(err error) error {
+	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err

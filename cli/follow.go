@@ -41,7 +41,7 @@ func (a *app) watch() *cobra.Command {
 
 // follow prints a line for each event, until Ctrl-C.
 func (a *app) follow(ctx context.Context, query url.Values) error {
-	return untilInterrupted(ctx, a.client.Follow(ctx, query, client.Follower{Event: func(e wire.Event) error {
+	return untilInterrupted(a.client.Follow(ctx, query, client.Follower{Event: func(e wire.Event) error {
 		if a.json {
 			return wire.NewEncoder(a.out).Encode(e)
 		}

@@ -81,7 +81,7 @@ func (a *app) log() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return untilInterrupted(ctx, a.printLog(ctx, run, follow))
+		return untilInterrupted(a.printLog(ctx, run, follow))
 	})
 	cmd.Flags().IntVar(&attempt, "run", 0, "the attempt with this `number`, counted from 1")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on until the attempt ends")

@@ -4,14 +4,10 @@ package dispatcher
 
 import (
 	"context"
-	"errors"
-	"log/slog"
 	"sync"
 	"time"
 
 	"andon/internal/config"
-	"andon/internal/health"
-	"andon/internal/task"
 	"andon/store"
 )
 
@@ -26,11 +22,12 @@ type Dispatcher struct {
 	mu        sync.Mutex
 	lastPass  time.Time
 	busySince time.Time
+	troubles  map[*string]bool // of the steps that are being tried again
 }
 
 // New returns a dispatcher whose workers reach the server at the address that workerURL gives.
 func New(s *store.Store, home config.Home, workerURL func() string) *Dispatcher {
-	return &Dispatcher{store: s, home: home, workerURL: workerURL}
+	return &Dispatcher{store: s, home: home, workerURL: workerURL, troubles: map[*string]bool{}}
 }
 
 // Run adopts the runs that an earlier server left, and then dispatches until ctx ends.
@@ -50,7 +47,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 
 	for {
 		var wait time.Duration
-		persist(ctx, "claiming cards", func() (err error) {
+		d.persist(ctx, "claiming cards", func() (err error) {
 			wait, err = d.pass(ctx)
 			return err
 		})
@@ -65,7 +62,8 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 
 // pass starts every card that may run, and says how long there is nothing more to do.
 func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
-	defer d.markBusy()()
+	d.locked(func() { d.busySince = time.Now() })
+	defer d.locked(func() { d.lastPass, d.busySince = time.Now(), time.Time{} })
 	claims, err := d.store.Runs.Claim(ctx)
 	if err != nil {
 		return 0, err
@@ -78,44 +76,4 @@ func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
 		wait = min(wait, time.Until(claims.WakeAt))
 	}
 	return wait, nil
-}
-
-func (d *Dispatcher) markBusy() (done func()) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.busySince = time.Now()
-	return func() {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.lastPass, d.busySince = time.Now(), time.Time{}
-	}
-}
-
-// Pulse says how the loop is doing.
-func (d *Dispatcher) Pulse() health.Pulse {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	pulse := health.Pulse{LastPass: d.lastPass}
-	if !d.busySince.IsZero() {
-		pulse.BusyFor = time.Since(d.busySince)
-	}
-	return pulse
-}
-
-// persist repeats a step that must not be lost, as on a full disk, until it works or ctx ends.
-func persist(ctx context.Context, step string, try func() error) (done bool) {
-	for complained := false; ; complained = true {
-		err := try()
-		if err == nil || errors.Is(err, task.ErrRunOver) {
-			return true
-		}
-		if !complained && ctx.Err() == nil {
-			slog.Error(step+" failed, and is tried again every second", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return false
-		case <-time.After(time.Second):
-		}
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"syscall"
 
 	"andon/dispatcher/keeper"
+	"andon/internal/fault"
 	"andon/internal/proc"
 	"andon/internal/rundir"
 	"andon/internal/secret"
@@ -26,11 +26,11 @@ func (d *Dispatcher) execute(ctx context.Context, claim store.Claim) {
 	finishing := context.WithoutCancel(ctx)
 	var pid int
 	var err error
-	launched := persist(ctx, "launching a worker", func() error {
-		if pid, err = d.launch(finishing, claim); errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
-			return err // a full disk is not the card's fault
+	launched := d.persist(ctx, "launching a worker", func() error {
+		if pid, err = d.launch(finishing, claim); fault.CodeOf(err) == fault.Invalid {
+			return nil // the card or its profile is at fault; anything else is the server's own trouble
 		}
-		return nil
+		return err
 	})
 	switch {
 	case !launched:
@@ -49,12 +49,12 @@ func (d *Dispatcher) execute(ctx context.Context, claim store.Claim) {
 func (d *Dispatcher) launch(ctx context.Context, claim store.Claim) (int, error) {
 	profile, known := claim.Policy.Profiles[claim.Run.Profile]
 	if !known {
-		return 0, fmt.Errorf("there is no profile %q in config.yaml", claim.Run.Profile)
+		return 0, fault.New(fault.Invalid, "there is no profile %q in config.yaml", claim.Run.Profile)
 	}
 	var body string
 	if profile.RunsBody() {
 		if body = claim.Task.Body; strings.TrimSpace(body) == "" {
-			return 0, fmt.Errorf("the card has no body, and the profile %s runs a card's body", claim.Run.Profile)
+			return 0, fault.New(fault.Invalid, "the card has no body, and the profile %s runs a card's body", claim.Run.Profile)
 		}
 	}
 	workspace, err := d.openWorkspace(claim.Task.ID, claim.Policy.WorkspaceOf(claim.Task))
@@ -66,7 +66,7 @@ func (d *Dispatcher) launch(ctx context.Context, claim store.Claim) (int, error)
 		return 0, err
 	}
 	if history.Run == nil || !history.Run.Live() {
-		return 0, errors.New("it was stopped before it started")
+		return 0, fault.New(fault.Invalid, "it was stopped before it started")
 	}
 	dir := d.home.RunDir(claim.Run)
 	if err := dir.Create(d.spec(claim, profile, workspace), history.Context(claim.Policy), body); err != nil {
@@ -77,10 +77,13 @@ func (d *Dispatcher) launch(ctx context.Context, claim store.Claim) (int, error)
 
 func (d *Dispatcher) openWorkspace(id task.ID, w task.Workspace) (string, error) {
 	if w.Kind == task.Scratch {
-		return d.home.Scratch(id), os.MkdirAll(d.home.Scratch(id), 0o700)
+		w.Path = d.home.Scratch(id)
+		if err := os.MkdirAll(w.Path, 0o700); err != nil && !errors.Is(err, syscall.ENOTDIR) {
+			return "", err
+		}
 	}
 	if info, err := os.Stat(w.Path); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("the workspace %s is not an existing folder", w.Path)
+		return "", fault.New(fault.Invalid, "the workspace %s is not an existing folder", w.Path)
 	}
 	return w.Path, nil
 }

@@ -17,7 +17,7 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
 	dir := d.home.RunDir(run)
 	gone := make(chan struct{})
 	go func() {
-		if persist(ctx, "waiting for a keeper", dir.AwaitKeeper) {
+		if d.persist(ctx, "waiting for a keeper", dir.AwaitKeeper) {
 			close(gone)
 		}
 	}()
@@ -27,7 +27,7 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
 	exit, err := dir.Exit()
 	if err != nil {
 		exit = task.Exit{Ending: task.CutOff}
-		if !persist(ctx, "ending a lost run's processes", func() error { return keeper.EndOrphans(ctx, dir, run.Marker) }) {
+		if !d.persist(ctx, "ending a lost run's processes", func() error { return keeper.EndOrphans(ctx, dir, run.Marker) }) {
 			return
 		}
 	}
@@ -104,7 +104,7 @@ func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
 	if err := d.home.RunDir(run).Retire(); err != nil {
 		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
 	}
-	persist(ctx, "closing a run", func() error {
+	d.persist(ctx, "closing a run", func() error {
 		_, err := d.store.Runs.Apply(context.WithoutCancel(ctx), run, task.Close(exit))
 		return err
 	})

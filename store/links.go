@@ -21,27 +21,24 @@ func (ts Tasks) Unlink(ctx context.Context, actor string, parent, child task.ID)
 func (ts Tasks) relink(ctx context.Context, actor string, parentID, childID task.ID,
 	rule func(task.Task, task.Kinship) task.Action, statement string,
 ) (task.Card, error) {
-	return write(ctx, ts.s, func(t *tx) (card task.Card, err error) {
+	return ts.changeCard(ctx, func(t *tx) (*task.Change, error) {
 		parent, err := t.task(parentID)
 		if err != nil {
-			return card, err
+			return nil, err
 		}
 		child, err := t.task(childID)
 		if err != nil {
-			return card, err
+			return nil, err
 		}
 		kin, err := t.kinship(parent, child)
 		if err != nil {
-			return card, err
+			return nil, err
 		}
 		c, err := t.change(child, actor, rule(parent, kin))
 		if err != nil {
-			return card, err
+			return nil, err
 		}
-		if err := t.exec(statement, parent.Seq, child.Seq); err != nil {
-			return card, err
-		}
-		return t.card(c.Task)
+		return c, t.exec(statement, parent.Seq, child.Seq)
 	})
 }
 

@@ -25,18 +25,47 @@ func (ts Tasks) Create(ctx context.Context, actor string, draft task.Draft) (Cre
 	if err := draft.Check(); err != nil {
 		return Created{}, err
 	}
-	return write(ctx, ts.s, func(t *tx) (Created, error) {
-		made, err := t.taskByKey(draft.IdempotencyKey)
-		existed := err == nil
-		if errors.Is(err, sql.ErrNoRows) {
-			made, err = t.create(actor, draft)
+	return ts.writeCard(ctx, func(t *tx) (task.Task, bool, error) {
+		known, err := t.taskByKey(draft.IdempotencyKey)
+		if !errors.Is(err, sql.ErrNoRows) {
+			return known, true, err
 		}
-		if err != nil {
-			return Created{}, err
-		}
-		card, err := t.card(made)
-		return Created{Card: card, Existed: existed}, err
+		made, err := t.create(actor, draft)
+		return made, false, err
 	})
+}
+
+// writeCard runs a write that answers with a card. A card can be large,
+// so the receipt has only its id, and a repeated request gets the card as it is by then.
+func (ts Tasks) writeCard(ctx context.Context, fn func(*tx) (card task.Task, existed bool, err error)) (Created, error) {
+	type receipt struct {
+		ID      task.ID
+		Existed bool
+	}
+	var card task.Card
+	kept, err := write(ctx, ts.s, func(t *tx) (receipt, error) {
+		written, existed, err := fn(t)
+		if err == nil {
+			card, err = t.card(written)
+		}
+		return receipt{written.ID, existed}, err
+	})
+	if err == nil && card.ID == "" {
+		card, err = ts.Get(ctx, kept.ID)
+	}
+	return Created{Card: card, Existed: kept.Existed}, err
+}
+
+// changeCard is writeCard for a change to a card that exists.
+func (ts Tasks) changeCard(ctx context.Context, fn func(*tx) (*task.Change, error)) (task.Card, error) {
+	landed, err := ts.writeCard(ctx, func(t *tx) (task.Task, bool, error) {
+		c, err := fn(t)
+		if err != nil {
+			return task.Task{}, true, err
+		}
+		return c.Task, true, nil
+	})
+	return landed.Card, err
 }
 
 func (v *view) taskByKey(key string) (task.Task, error) {
@@ -88,11 +117,5 @@ func (v *view) unusedID() (task.ID, error) {
 
 // Apply applies a rule to a card in the name of an actor, and returns the card as it landed.
 func (ts Tasks) Apply(ctx context.Context, id task.ID, actor string, action task.Action) (task.Card, error) {
-	return write(ctx, ts.s, func(t *tx) (task.Card, error) {
-		c, err := t.changeByID(id, actor, action)
-		if err != nil {
-			return task.Card{}, err
-		}
-		return t.card(c.Task)
-	})
+	return ts.changeCard(ctx, func(t *tx) (*task.Change, error) { return t.changeByID(id, actor, action) })
 }

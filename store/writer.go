@@ -8,8 +8,6 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 
-	"github.com/mattn/go-sqlite3"
-
 	"andon/internal/fault"
 )
 
@@ -137,7 +135,7 @@ func (t *tx) attempt(op *operation) error {
 	t.now = now()
 	if op.err = t.guard(op.apply); op.err != nil {
 		if isDiskTrouble(op.err) {
-			return op.err // the whole transaction may be gone
+			return op.err
 		}
 		t.pending = before
 		if err := t.control("ROLLBACK TO operation"); err != nil {
@@ -155,11 +153,6 @@ func (t *tx) guard(apply func(*tx) error) (err error) {
 		}
 	}()
 	return apply(t)
-}
-
-func isDiskTrouble(err error) bool {
-	e, ok := errors.AsType[sqlite3.Error](err)
-	return ok && (e.Code == sqlite3.ErrFull || e.Code == sqlite3.ErrIoErr || e.Code == sqlite3.ErrReadonly || e.Code == sqlite3.ErrCantOpen)
 }
 
 // WriteError says why the last write failed, or is "" if it did not.

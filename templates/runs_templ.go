@@ -55,7 +55,7 @@ func Runs(f Frame, v RunsView) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<main><form id=\"filters\" class=\"row wrap\" action=\"/runs\" data-submit-on-change><h1 class=\"grow\">Run history</h1><select name=\"outcome\" aria-label=\"Outcome\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<main><form id=\"filters\" class=\"row wrap\" action=\"/runs\" autocomplete=\"off\" data-submit-on-change><h1 class=\"grow\">Run history</h1><select name=\"outcome\" aria-label=\"Outcome\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"net/http"
+	"strings"
 
 	"andon/internal/health"
 )
@@ -17,6 +18,6 @@ func (s *site) healthz(w http.ResponseWriter, _ *http.Request) {
 	}
 	w.WriteHeader(http.StatusServiceUnavailable)
 	for _, outage := range outages {
-		fmt.Fprintln(w, outage.Detail)
+		fmt.Fprintf(w, "%s: %s\n", outage.Kind, strings.ReplaceAll(outage.Detail, string(s.home), "(data folder)"))
 	}
 }

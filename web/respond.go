@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"errors"
 	"log/slog"
 	"maps"
 	"net/http"
@@ -87,6 +88,9 @@ func (s *site) refuseForm(w http.ResponseWriter, r *http.Request, err error,
 	typed := templates.Form{Action: r.URL.Path, Values: r.PostForm, Problem: explain(err)}
 	if field := fault.FieldOf(err); r.PostForm.Has(field) {
 		typed.Field = field
+		if rest, named := strings.CutPrefix(err.Error(), field+" "); named { // the label above it has the name
+			typed.Problem = explain(errors.New(strings.Replace("this "+rest, `this "`, `"`, 1)))
+		}
 	}
 	if !fromHTMX(r) {
 		return s.show(w, r, code.Status(), func(f templates.Frame) templ.Component { return page(f, typed) })

@@ -2,6 +2,8 @@ package web
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -45,11 +47,33 @@ func (s *site) editTaskPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return s.showTaskForm(w, r, writeSettings(card.Settings))
+	form, shown := writeSettings(card.Settings), url.Values{}
+	for field := range form {
+		shown.Set(field, fingerprint(form.Get(field)))
+	}
+	form.Set("shown", shown.Encode())
+	return s.showTaskForm(w, r, form)
+}
+
+func fingerprint(value string) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text.LF(value))))
+}
+
+// withEdits lays over a card's present settings only the fields that the person has changed,
+// so that saving undoes nothing that someone else did while the form was open.
+func withEdits(present task.Settings, typed url.Values) url.Values {
+	form := writeSettings(present)
+	shown, _ := url.ParseQuery(typed.Get("shown"))
+	for field := range form {
+		if value := typed.Get(field); fingerprint(value) != shown.Get(field) {
+			form.Set(field, value)
+		}
+	}
+	return form
 }
 
 func (s *site) editTask(w http.ResponseWriter, r *http.Request) error {
-	edit := task.Edit(func(settings *task.Settings) error { return readSettings(r.PostForm, settings) })
+	edit := task.Edit(func(settings *task.Settings) error { return readSettings(withEdits(*settings, r.PostForm), settings) })
 	card, err := s.store.Tasks.Apply(r.Context(), taskID(r), actorOf(r), edit)
 	if err != nil {
 		return s.refuseTaskForm(w, r, err)
@@ -97,7 +121,7 @@ func readSettings(form url.Values, s *task.Settings) error {
 func writeSettings(s task.Settings) url.Values {
 	form := url.Values{
 		"title": {s.Title}, "body": {s.Body}, "assignee": {s.Assignee}, "tenant": {s.Tenant},
-		"priority": {strconv.Itoa(s.Priority)}, "workspace": {s.Workspace.String()},
+		"priority": {strconv.Itoa(s.Priority)}, "workspace": {s.Workspace.String()}, "max_retries": {""}, "max_runtime": {""},
 	}
 	if s.MaxRetries > 0 {
 		form.Set("max_retries", strconv.Itoa(s.MaxRetries))

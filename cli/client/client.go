@@ -116,6 +116,14 @@ func (c *Client) try(ctx context.Context, r Request, id string, body []byte, rea
 	if err != nil {
 		return err
 	}
+	err = send(ctx, server, r, id, body, read)
+	if errors.Is(err, ErrAway) && server.MovedTo != "" && server.MovedTo != server.URL {
+		return send(ctx, Server{URL: server.MovedTo, Token: server.Token}, r, id, body, read)
+	}
+	return err
+}
+
+func send(ctx context.Context, server Server, r Request, id string, body []byte, read func(*http.Response) error) error {
 	request, err := http.NewRequestWithContext(ctx, r.Method, server.URL+wire.Prefix+r.Path, bytes.NewReader(body))
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ import (
 // Server is where to call, and as whom.
 type Server struct {
 	URL, Token string
+	MovedTo    string // where else to look, if nothing answers at URL
 }
 
 // RunToken returns the token that this process has as a worker, or "".
@@ -36,6 +37,10 @@ func Find(homeFlag string) (Server, error) {
 		return s, fmt.Errorf("ANDON_URL %s is not an address such as http://127.0.0.1:7420", text.Quote(s.URL))
 	}
 	if s.URL != "" && s.Token != "" {
+		if binary := os.Getenv("ANDON_BIN"); binary != "" && RunToken() != "" {
+			// A worker's environment is fixed, but its server may come back on another address.
+			s.MovedTo, _ = config.HomeOfBinary(binary).ServerURL()
+		}
 		return s, nil
 	}
 

@@ -22,6 +22,8 @@ const (
 	stopCommandLimit = 30 * time.Second
 	// When a machine shuts down, the worker may get its signal a moment before the keeper does.
 	shutdownLag = 250 * time.Millisecond
+	// A helper such as tee gets this long to pass on the worker's last words and end by itself.
+	settling = 250 * time.Millisecond
 )
 
 type keeper struct {
@@ -91,13 +93,16 @@ func (k *keeper) guard(report *os.File) (exit task.Exit, err error) {
 	_, _ = fmt.Fprintln(report, exit.PID) // the server may have gone
 
 	exit.Ending = k.watch(exit.PID)
-	trouble := k.stop(exit.PID)
+	if exit.Ending == task.Exited {
+		k.family.await(settling, k.family.gone)
+	}
+	tail := out.soFar() // what is printed while being stopped is neither result nor error
+	out.finish(k.stop(exit.PID))
 	if status := k.family.ended[exit.PID]; status.Signaled() {
 		exit.Signal = unix.SignalName(status.Signal())
 	} else {
 		exit.Code = new(status.ExitStatus())
 	}
-	tail := out.finish(trouble)
 	exit.LastLine = task.LastLine(tail)
 	// A shell names its script in errors, and that path says nothing to a person.
 	exit.Evidence = task.TellingLine(strings.ReplaceAll(tail, string(k.dir)+"/", ""))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
+	"syscall"
 	"time"
 
 	"andon/internal/rundir"
@@ -11,18 +13,20 @@ import (
 )
 
 const (
-	tailSize = 256 << 10 // enough to see an error above a long stack trace
+	largestPipe = 1 << 20
+	tailSize    = 256 << 10 // enough to see an error above a long stack trace
 	// A process outside the run, such as an ssh master, may have been handed the pipe and never close it.
 	drainLimit = 2 * time.Second
 )
 
 // output carries what a worker prints to its log, and remembers the end of it.
 type output struct {
-	pipe    *os.File // the worker's end
-	source  *os.File
-	log     *rundir.LogWriter
-	tail    []byte
-	drained chan struct{}
+	pipe   *os.File // the worker's end
+	source *os.File
+	masked *secret.Writer
+	log    *rundir.LogWriter
+	tail   []byte
+	pump   sync.WaitGroup
 }
 
 func capture(dir rundir.Dir, secrets secret.Set) (*output, error) {
@@ -30,14 +34,20 @@ func capture(dir rundir.Dir, secrets secret.Set) (*output, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &output{pipe: pipe, source: source, log: dir.LogWriter(), drained: make(chan struct{})}
-	go func() {
-		defer close(o.drained)
-		masked := secrets.Writer(o)
-		_, _ = io.Copy(masked, source) // it ends with the pipe, or at the deadline
-		_ = masked.Flush()
-	}()
+	o := &output{pipe: pipe, source: source, log: dir.LogWriter()}
+	o.masked = secrets.Writer(o)
+	o.startPump()
 	return o, nil
+}
+
+func (o *output) startPump() {
+	o.pump.Go(func() { _, _ = io.Copy(o.masked, o.source) }) // it ends with the pipe, or at a deadline
+}
+
+func (o *output) stopPump(within time.Duration) {
+	_ = o.source.SetReadDeadline(time.Now().Add(within))
+	o.pump.Wait()
+	_ = o.source.SetReadDeadline(time.Time{})
 }
 
 // Write never fails: output that cannot be stored must still be drained, or the worker would hang.
@@ -50,14 +60,29 @@ func (o *output) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// finish ends the log, with the keeper's own trouble if it had any, and returns the end of the worker's output.
-func (o *output) finish(trouble error) string {
+// soFar returns the end of all that has been printed up to this moment.
+func (o *output) soFar() string {
+	o.stopPump(0)
+	defer o.startPump()
+	if conn, err := o.source.SyscallConn(); err == nil {
+		_ = conn.Read(func(fd uintptr) bool {
+			// One read takes all that a pipe holds, and does not wait if that is nothing.
+			waiting := make([]byte, largestPipe)
+			n, _ := syscall.Read(int(fd), waiting)
+			_, _ = o.masked.Write(waiting[:max(0, n)])
+			return true
+		})
+	}
+	return string(o.tail[max(0, len(o.tail)-tailSize):]) + o.masked.Held()
+}
+
+// finish ends the log, with the keeper's own trouble if it had any.
+func (o *output) finish(trouble error) {
 	o.pipe.Close()
-	_ = o.source.SetReadDeadline(time.Now().Add(drainLimit))
-	<-o.drained
+	o.stopPump(drainLimit)
+	_ = o.masked.Flush()
 	if trouble != nil {
 		_, _ = fmt.Fprintf(o.log, "\n[andon: %v]\n", trouble)
 	}
 	_ = o.log.Close()
-	return string(o.tail[max(0, len(o.tail)-tailSize):])
 }

@@ -54,6 +54,12 @@ func Parse(data []byte, home Home) (Config, error) {
 			"worker_url": parsed(&c.WorkerURL, parseURL),
 		}),
 		"profiles": profilesSection(c.Policy, home),
+		"schedules": func(key string, n *yaml.Node) error {
+			if len(n.Content) > 0 {
+				return at(n, "this version has no %s: run `andon create` from cron", key)
+			}
+			return nil
+		},
 	})("", root)
 	if err != nil {
 		return Config{}, err

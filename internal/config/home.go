@@ -48,6 +48,9 @@ func (h Home) URLFile() string { return h.path("server.url") }
 // Binary is the server's copy of itself, for keepers and workers.
 func (h Home) Binary() string { return h.path("bin", "andon") }
 
+// HomeOfBinary is the folder whose [Home.Binary] has this path.
+func HomeOfBinary(path string) Home { return Home(filepath.Dir(filepath.Dir(path))) }
+
 // Scratch is a card's own workspace.
 func (h Home) Scratch(id task.ID) string { return h.path("workspaces", string(id)) }
 

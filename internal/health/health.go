@@ -42,6 +42,7 @@ type Stranded struct {
 type Pulse struct {
 	LastPass time.Time
 	BusyFor  time.Duration // how long its present pass has taken; 0 while it waits
+	Trouble  string        // a step that fails, and that it keeps trying
 }
 
 // A pass takes milliseconds, so one that has taken this long is stuck.
@@ -49,7 +50,7 @@ const stalledAfter = 30 * time.Second
 
 // Stalled reports whether the dispatcher is stuck.
 func (p Pulse) Stalled() bool {
-	return p.BusyFor > stalledAfter
+	return p.BusyFor > stalledAfter || p.Trouble != ""
 }
 
 // Report is the result of a diagnosis.

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -51,7 +52,7 @@ func Outages(writeError string, dispatcher Pulse) []Problem {
 		problems = append(problems, Problem{StoreUnwritable, Critical, "store", "the database cannot be written: " + writeError, "df -h"})
 	}
 	if dispatcher.Stalled() {
-		detail := "the dispatcher has been stuck for " + text.Rough(dispatcher.BusyFor) + "; a restart costs no running work"
+		detail := cmp.Or(dispatcher.Trouble, "the dispatcher has been stuck for "+text.Rough(dispatcher.BusyFor)) + "; a restart costs no running work"
 		problems = append(problems, Problem{DispatcherStalled, Critical, "dispatcher", detail, "andon serve"})
 	}
 	return problems

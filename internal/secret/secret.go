@@ -99,6 +99,11 @@ func (w *Writer) Write(p []byte) (int, error) {
 	return len(p), w.release(w.set.undecided(w.held))
 }
 
+// Held returns the text that Flush would write.
+func (w *Writer) Held() string {
+	return w.set.Mask(string(w.held))
+}
+
 // Flush writes the text that was held back because a secret might have followed.
 func (w *Writer) Flush() error {
 	return w.release(len(w.held))

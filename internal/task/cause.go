@@ -54,7 +54,7 @@ var incidental = sync.OnceValue(func() []*regexp.Regexp {
 		// pids
 		`(\b(?:pid|process|thread|goroutine)[ =:#(]*)\d+`,
 		`(\w\[)\d+\]:`,
-		`(: +)\d+ +(?:killed|terminated|aborted|segmentation fault)`,
+		`(:) +\d+ +(?:killed|terminated|aborted|segmentation fault)`,
 	} {
 		patterns = append(patterns, regexp.MustCompile("(?i)"+pattern))
 	}

@@ -20,19 +20,24 @@ const (
 // stack frames, and the closing words of runtimes and build tools.
 var noise = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:` + strings.Join([]string{
-		`\s*(?:at |from .*:\d|file ".*", line \d|\.\.\. \d+ |#?\d+:? +(?:0x|/|\S+::))`,
+		`\s+(?:at |from .*:\d|file ".*", line \d|\.\.\. \d+ )|\s*#?\d+:? +(?:0x|/|\S+::)`,
 		`\s*[\w./*()\[\]$<>-]+\(.*\)$`,
 		`\s*\S+:\d+(?::\d+)?(?: \+0x\w+)?$`,
-		`\W*$`,
+		`[^\pL\pN]*$`,
 		`goroutine \d+ |created by |\[signal |traceback \(|stack ?(?:back)?trace:`,
 		`exit status \d+$|node\.js v\d|note: run with |fail(?:\s+\S+\s+[\d.]+s)?$`,
 		`g?make(?:\[\d+\])?: (?:\*\*\* \[|leaving)|npm (?:err!|error) +(?:a complete log|\S*\.log$|$)`,
 	}, "|") + `)`)
 })
 
+// alarming matches a line that states an error, and so outweighs calmer lines after it.
+// Merely having a word such as "error" or "missing" in it is not enough.
 var alarming = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:error|exception|\berr|\bfatal|\bpanic(?:ked)?|\bfail(?:s|ed|ure)?)\b|` +
-		`\b(?:denied|refused|not found|no such|cannot|can't|could not|unable to|timed out|invalid|missing|unauthorized|forbidden)\b`)
+	return regexp.MustCompile(`(?i)` + strings.Join([]string{
+		`^\W*(?:error|fatal|panic|exception|fail(?:ed)?|cannot|can't|could not|unable to)(?:[\s:\]!]|$)`,
+		`(?:error|exception|fatal|panic|failed)(?:\[\w+\])?[:!\]]|(?-i:\b(?:ERROR|FATAL)\b)`,
+		`\b(?:panicked|failed to|denied|refused|not found|no such|timed out|no space left|exceeded|out of memory|read-only file|broken pipe)\b`,
+	}, "|"))
 })
 
 var harmless = sync.OnceValue(func() *regexp.Regexp {

@@ -27,6 +27,9 @@ const (
 // ParseWorkspace reads "scratch" or "dir:PATH". A relative path starts from base, if there is one.
 func ParseWorkspace(s, base string) (Workspace, error) {
 	kind, path, _ := strings.Cut(strings.TrimSpace(s), ":")
+	if strings.HasPrefix(path, "~") {
+		return Workspace{}, fault.Field("workspace", "no shell expands the ~ in %s: write the whole path", text.Quote(s))
+	}
 	if path != "" && base != "" && !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
 	}

@@ -21,6 +21,7 @@ import (
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/limit"
+	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
 )
@@ -57,6 +58,9 @@ func New(s *store.Store, home config.Home, host Host) http.Handler {
 	api.eventRoutes()
 	api.workerRoutes()
 	api.serverRoutes()
+	schemas := api.huma.OpenAPI().Components.Schemas.Map()
+	schemas["Task"].Properties["status"].Enum = enum(task.Statuses)
+	schemas["Run"].Properties["outcome"].Enum = append(enum(task.Outcomes), nil)
 	return router
 }
 
@@ -79,6 +83,10 @@ func humaConfig() huma.Config {
 	return c
 }
 
+func enum[T ~string](words []T) []any {
+	return wire.List(words, func(word T) any { return string(word) })
+}
+
 func describeClearable[T any](c huma.Config) {
 	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[wire.Clearable[T]](), reflect.TypeFor[*T]())
 }
@@ -91,7 +99,10 @@ func unmarshal(data []byte, into any) error {
 	if !utf8.Valid(data) {
 		return errors.New("the JSON is not UTF-8 text")
 	}
-	if err := json.Unmarshal(data, into); err != nil {
+	err := json.Unmarshal(data, into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // the schema has caught all other types
+		return fmt.Errorf("%s must be a plain whole number, not the %s", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
+	} else if err != nil {
 		return fmt.Errorf("the JSON is broken: %w", err)
 	}
 	return nil

@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
@@ -25,6 +27,8 @@ func (s *server) taskRoutes() {
 	create := operation("create-task", "POST /tasks", "Create a card")
 	create.DefaultStatus = http.StatusCreated
 	routeRaw(s, create, s.createTask)
+	responses := s.huma.OpenAPI().Paths["/tasks"].Post.Responses
+	responses["200"] = &huma.Response{Description: "The card that already has this idempotency key", Content: responses["201"].Content}
 	route(s, "list-tasks", "GET /tasks", "List cards, oldest first", s.listTasks)
 	route(s, "show-task", "GET /tasks/{id}", "Show a card with its history", s.showTask)
 	route(s, "task-context", "GET /tasks/{id}/context", "Show what the card's next worker is told", s.taskContext)

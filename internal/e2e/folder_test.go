@@ -1,0 +1,104 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"andon/cli/client"
+	"andon/internal/task"
+	"andon/internal/wire"
+	"andon/store"
+)
+
+func TestANewFolderIsPrivateAndHasOneServer(t *testing.T) {
+	s := serve(t, "")
+	for path, want := range map[string]os.FileMode{string(s.home): 0o700, s.home.TokenFile(): 0o600, s.home.ConfigFile(): 0o600} {
+		if got := must(os.Stat(path))(t).Mode().Perm(); got != want {
+			t.Errorf("%s has mode %o, want %o", path, got, want)
+		}
+	}
+	s.refused("another server", "serve", "--addr", "127.0.0.1:0")
+	s.fence()
+}
+
+func TestABadDatabaseIsRefusedAndLeftAsItIs(t *testing.T) {
+	s := serve(t, quick)
+	s.fence()
+	s.signal(syscall.SIGTERM)
+	for words, content := range map[string]string{"is empty": "", "is damaged": strings.Repeat("overwritten ", 999)} {
+		check(t, os.WriteFile(s.home.Database(), []byte(content), 0o600))
+		s.refused(words, "serve", "--addr", "127.0.0.1:0")
+		if string(must(os.ReadFile(s.home.Database()))(t)) != content {
+			t.Errorf("a database that %s was changed", words)
+		}
+	}
+	check(t, os.Remove(s.home.Database()))
+	s.refused("is missing", "serve", "--addr", "127.0.0.1:0")
+
+	check(t, os.Remove(s.home.TokenFile())) // the way back that the message names
+	s.start().fence()
+}
+
+func TestAReloadAppliesAGoodFileAndKeepsTheOldOverABadOne(t *testing.T) {
+	s := serve(t, quick)
+	check(t, os.WriteFile(s.home.ConfigFile(), []byte(quick+"  broken: {comand: [x]}\n"), 0o600))
+	s.refused(`line 9: unknown key "profiles.broken.comand"`, "reload")
+	s.fence()
+
+	waiting := string(andonJSON[wire.Task](s, "create", "Nobody's", "--body", "true").ID)
+	check(t, os.WriteFile(s.home.ConfigFile(), []byte(quickWith("default_assignee: shell")), 0o600))
+	check(t, s.cmd.Process.Signal(syscall.SIGHUP))
+	s.settled(waiting, task.Done, task.Completed)
+}
+
+func TestEveryAcknowledgedWriteSurvivesKillsAndNoneHappensTwice(t *testing.T) {
+	s := serve(t, quick)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var writers sync.WaitGroup
+	var mu sync.Mutex
+	acknowledged := map[task.ID]string{}
+	count := func() int {
+		mu.Lock()
+		defer mu.Unlock()
+		return len(acknowledged)
+	}
+	for w := range 50 {
+		writers.Go(func() {
+			for n := 0; ctx.Err() == nil && n < 2000; n++ {
+				title := fmt.Sprint(w, "/", n)
+				card, err := client.Post[wire.Task](t.Context(), s.api, "/tasks", wire.TaskPatch{Title: wire.Set(&title)})
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				mu.Lock()
+				acknowledged[card.ID] = title
+				mu.Unlock()
+			}
+		})
+	}
+	for range 8 {
+		target := count() + 50
+		eventually(t, "more writes are acknowledged", func() bool { return count() >= target })
+		s.kill().start()
+	}
+	stop()
+	writers.Wait()
+
+	stored := andonJSON[[]wire.Task](s, "list")
+	for _, card := range stored {
+		if acknowledged[card.ID] != card.Title {
+			t.Fatalf("%s (%s) was made twice", card.ID, card.Title)
+		}
+	}
+	if len(stored) != len(acknowledged) {
+		t.Errorf("%d cards were acknowledged, and %d are there", len(acknowledged), len(stored))
+	}
+	check(t, store.Inspect(t.Context(), s.kill().home.Database()))
+}

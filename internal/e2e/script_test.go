@@ -1,0 +1,86 @@
+package e2e
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestCLI runs the transcripts in testdata. Besides testscript's own commands they have:
+//
+//	serve [CONFIG]       start a server, with the starter file or another
+//	andon ARGS           run the CLI
+//	exits CODE ARGS      run the CLI, which must exit with that code
+//	id NAME              put the first card id on stdout in $NAME
+//	follow PATTERN ARGS  run the CLI until a line matches, and then interrupt it
+func TestCLI(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("PATH", filepath.Dir(binary)+":"+os.Getenv("PATH"))
+			env.Values["t"] = env.T()
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"serve":  scriptServe,
+			"andon":  func(ts *testscript.TestScript, _ bool, args []string) { ts.Check(ts.Exec(binary, args...)) },
+			"exits":  scriptExits,
+			"id":     scriptID,
+			"follow": scriptFollow,
+		},
+	})
+}
+
+func scriptServer(ts *testscript.TestScript, configuration string) *server {
+	return newServer(ts.Value("t").(testing.TB), ts.Getenv("WORK"), configuration)
+}
+
+func scriptServe(ts *testscript.TestScript, _ bool, args []string) {
+	var configuration string
+	if len(args) > 0 {
+		configuration = ts.ReadFile(args[0])
+	}
+	s := scriptServer(ts, configuration)
+	ts.Defer(s.cleanUp)
+	ts.Setenv("URL", strings.Split(s.start().link, "/login")[0])
+}
+
+func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec(binary, args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+		ts.Fatalf("got %v, want exit %s", err, args[0])
+	}
+}
+
+func scriptID(ts *testscript.TestScript, _ bool, args []string) {
+	id := regexp.MustCompile(`t_[0-9a-f]{8}`).FindString(ts.ReadFile("stdout"))
+	if id == "" {
+		ts.Fatalf("there is no id on stdout")
+	}
+	ts.Setenv(args[0], id)
+}
+
+func scriptFollow(ts *testscript.TestScript, _ bool, args []string) {
+	cmd := scriptServer(ts, "").command(args[1:]...)
+	out, err := cmd.StdoutPipe()
+	ts.Check(err)
+	ts.Check(cmd.Start())
+	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	last := regexp.MustCompile(args[0])
+	for lines := bufio.NewScanner(io.TeeReader(out, ts.Stdout())); lines.Scan() && !last.MatchString(lines.Text()); {
+	}
+	ts.Check(cmd.Process.Signal(os.Interrupt))
+	ts.Check(cmd.Wait())
+}

@@ -1,0 +1,259 @@
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"andon/cli/client"
+	"andon/internal/config"
+	"andon/internal/proc"
+	"andon/internal/rundir"
+	"andon/internal/task"
+	"andon/internal/wire"
+)
+
+// quick is a configuration whose waits are short. Tests add profiles to its end.
+const quick = `
+kanban:
+  retry_backoff_seconds: 0.01
+  kill_grace_seconds: 0.2
+  # more
+profiles:
+  shell: {command: [sh, -e, "{body_file}"], completion: exit, shared_breaker: false}
+  agent: {command: [sh, -e, "{body_file}"]}
+`
+
+// quickWith adds lines to the kanban section.
+func quickWith(lines ...string) string {
+	return strings.Replace(quick, "# more", strings.Join(lines, "\n  "), 1)
+}
+
+// server is one data folder and the `andon serve` on it.
+type server struct {
+	t    testing.TB
+	dir  string // HOME of the server and of its workers, for the files that they share with the test
+	home config.Home
+	args []string
+	env  []string
+	link string
+	cmd  *exec.Cmd
+	said chan string // its output, once it has ended
+	api  *client.Client
+}
+
+// newServer makes a data folder. With an empty configuration it gets the starter file.
+func newServer(t testing.TB, dir, configuration string) *server {
+	t.Helper()
+	s := &server{t: t, dir: dir, home: config.Home(filepath.Join(dir, ".andon"))}
+	s.env = []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH")}
+	s.api = &client.Client{Patience: patience, Find: func() (client.Server, error) {
+		address, _ := s.home.ServerURL()
+		token, err := s.home.AdminToken()
+		return client.Server{URL: address, Token: token}, err
+	}}
+	if configuration != "" {
+		check(t, os.MkdirAll(string(s.home), 0o700))
+		check(t, os.WriteFile(s.home.ConfigFile(), []byte(configuration), 0o600))
+	}
+	return s
+}
+
+// serve starts a server for a parallel test.
+func serve(t *testing.T, configuration string, args ...string) *server {
+	t.Helper()
+	t.Parallel()
+	s := newServer(t, t.TempDir(), configuration)
+	t.Cleanup(s.cleanUp)
+	s.args = args
+	return s.start()
+}
+
+func (s *server) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(binary, args...)
+	cmd.Env, cmd.Dir = s.env, s.dir
+	return cmd
+}
+
+// start returns once the server has printed its link.
+func (s *server) start() *server {
+	s.t.Helper()
+	// Each test has a loopback address of its own where the system allows, so that no other can take its port during a restart.
+	s.cmd = s.command(append([]string{"serve", "--addr", s.host() + ":0"}, s.args...)...)
+	pipe := must(s.cmd.StdoutPipe())(s.t)
+	s.cmd.Stderr = s.cmd.Stdout
+	check(s.t, s.cmd.Start())
+
+	var output bytes.Buffer
+	lines := bufio.NewScanner(io.TeeReader(pipe, &output))
+	for s.link = ""; s.link == "" && lines.Scan(); {
+		if strings.Contains(lines.Text(), "/login") {
+			s.link = strings.TrimSpace(lines.Text())
+		}
+	}
+	if s.link == "" {
+		s.t.Fatalf("the server did not start: %s", &output)
+	}
+	said := make(chan string, 1)
+	s.said = said
+	go func() {
+		_, _ = output.ReadFrom(pipe)
+		said <- output.String()
+	}()
+	return s
+}
+
+func (s *server) host() string {
+	if runtime.GOOS != "linux" {
+		return "127.0.0.1"
+	}
+	sum := sha256.Sum256([]byte(s.dir))
+	return fmt.Sprintf("127.%d.%d.%d", 1+sum[0]%250, sum[1], 1+sum[2]%250)
+}
+
+// signal ends the server, and returns all that it printed.
+func (s *server) signal(sig syscall.Signal) string {
+	s.t.Helper()
+	check(s.t, s.cmd.Process.Signal(sig))
+	said := <-s.said
+	if err := s.cmd.Wait(); err != nil && sig != syscall.SIGKILL {
+		s.t.Errorf("the server ended with %v: %s", err, said)
+	}
+	s.cmd = nil
+	return said
+}
+
+func (s *server) kill() *server {
+	s.t.Helper()
+	s.signal(syscall.SIGKILL)
+	return s
+}
+
+// cleanUp leaves no process behind, and no keeper writing into a folder that is about to go.
+func (s *server) cleanUp() {
+	if s.cmd != nil {
+		if said := s.signal(syscall.SIGKILL); s.t.Failed() {
+			s.t.Logf("the server said:\n%s", said)
+		}
+	}
+	runs, _ := filepath.Glob(filepath.Join(string(s.home), "runs", "*"))
+	for _, dir := range runs {
+		check(s.t, rundir.Dir(dir).Tell(rundir.OrderStop))
+	}
+	check(s.t, proc.EndMarked(context.Background(), "HOME="+s.dir, 0))
+	for _, dir := range runs {
+		check(s.t, rundir.Dir(dir).AwaitKeeper())
+	}
+}
+
+// andon runs a command that must succeed, and returns its output.
+func (s *server) andon(args ...string) string {
+	s.t.Helper()
+	var stderr bytes.Buffer
+	cmd := s.command(args...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		s.t.Fatalf("andon %q: %v: %s", args, err, &stderr)
+	}
+	return string(out)
+}
+
+// refused runs a command that must fail, and checks its message.
+func (s *server) refused(words string, args ...string) {
+	s.t.Helper()
+	if out, err := s.command(args...).CombinedOutput(); err == nil || !strings.Contains(string(out), words) {
+		s.t.Fatalf("andon %q gives %v, %q; want a refusal with %q", args, err, out, words)
+	}
+}
+
+func andonJSON[T any](s *server, args ...string) (value T) {
+	s.t.Helper()
+	check(s.t, json.Unmarshal([]byte(s.andon(append(args, "--json")...)), &value))
+	return value
+}
+
+// card makes a card that runs a script under a profile.
+func (s *server) card(profile, script string, flags ...string) string {
+	s.t.Helper()
+	return string(andonJSON[wire.Task](s, append([]string{"create", "A card", "--assignee", profile, "--body", script}, flags...)...).ID)
+}
+
+func (s *server) show(id string) wire.Show {
+	s.t.Helper()
+	return must(client.Get[wire.Show](context.Background(), s.api, "/tasks/"+id))(s.t)
+}
+
+// settled waits until a card has a status and no open run, and checks its runs' outcomes.
+func (s *server) settled(id string, status task.Status, outcomes ...task.Outcome) (show wire.Show) {
+	s.t.Helper()
+	eventually(s.t, fmt.Sprint(id, " is ", status), func() bool {
+		show = s.show(id)
+		if now := show.Task.Status; now != status && (now == task.Done || now.NeedsPerson()) {
+			s.t.Fatalf("it is %s, not %s:\n%s", now, status, s.andon("show", id))
+		}
+		return show.Task.Status == status && !slices.ContainsFunc(show.Runs, func(r wire.Run) bool { return r.Outcome == nil })
+	})
+	if got := wire.List(show.Runs, func(r wire.Run) task.Outcome { return *r.Outcome }); !slices.Equal(got, outcomes) {
+		s.t.Fatalf("the outcomes are %v, want %v:\n%s", got, outcomes, s.andon("show", id))
+	}
+	return show
+}
+
+func (s *server) path(name string) string {
+	return filepath.Join(s.dir, name)
+}
+
+// touch makes a file in HOME, for which a script may wait with [until].
+func (s *server) touch(name string) {
+	s.t.Helper()
+	check(s.t, os.WriteFile(s.path(name), nil, 0o600))
+}
+
+func until(name string) string {
+	return fmt.Sprintf("while [ ! -e ~/%s ]; do sleep 0.02; done; ", name)
+}
+
+// line waits until a script has written a whole line to a file in HOME.
+func (s *server) line(name string) string {
+	s.t.Helper()
+	var data []byte
+	eventually(s.t, name+" is written", func() bool {
+		data, _ = os.ReadFile(s.path(name))
+		return bytes.HasSuffix(data, []byte("\n"))
+	})
+	return strings.TrimSpace(string(data))
+}
+
+func (s *server) pid(name string) int {
+	s.t.Helper()
+	return must(strconv.Atoi(s.line(name)))(s.t)
+}
+
+// alive is false for a zombie too, as a container may have no init to reap it.
+func alive(pid int) bool {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return syscall.Kill(pid, 0) == nil && !bytes.Contains(stat, []byte(") Z "))
+}
+
+func wantIn(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Fatalf("%q is not in:\n%.3000s", part, text)
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package health
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"andon/internal/task"
+)
+
+func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
+	now := time.Unix(1e9, 0)
+	card := func(id task.ID, status task.Status) task.Task {
+		return task.Task{ID: id, State: task.State{Status: status}}
+	}
+	s := Snapshot{Now: now, Policy: task.DefaultPolicy(), Dispatcher: Pulse{BusyFor: time.Second}}
+	s.OpenRuns = []task.Run{{TaskID: "t_heard", StartedAt: now.Add(-9 * time.Hour), HeartbeatAt: now.Add(-time.Minute)}}
+	if report := Diagnose(s); !report.Healthy() {
+		t.Fatalf("a sound board has the problems %v", report.Problems)
+	}
+
+	s.OpenRuns = append(s.OpenRuns, task.Run{TaskID: "t_silent", StartedAt: now.Add(-time.Hour)})
+	s.Unassigned = []task.Task{card("t_nobody", task.Ready)}
+	s.Stranded = []Stranded{{Child: "t_child", Parent: "t_parent"}}
+	s.Undecided = []task.Task{card("t_loop", task.Triage)}
+	s.Incidents = []Incident{{Oldest: card("t_a", task.Blocked), Count: 1, IDs: []task.ID{"t_a"}}}
+	s.WriteError, s.Dispatcher.BusyFor = "disk full", time.Minute
+	var got []string
+	for _, p := range Diagnose(s).Problems {
+		got = append(got, string(p.Severity)+" "+string(p.Kind)+": "+p.Fix)
+	}
+	want := []string{
+		"critical store_unwritable: df -h",
+		"critical dispatcher_stalled: andon serve",
+		"error blocked: andon unblock t_a",
+		"error triage: andon promote t_loop 'what has changed'",
+		"warning unassigned: andon assign t_nobody PROFILE",
+		"warning silent_run: andon reclaim t_silent",
+		"warning archived_parent: andon unlink t_parent t_child",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,84 @@
+package rundir
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"andon/internal/task"
+)
+
+func read(t *testing.T, dir Dir, from int64) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	log, err := dir.Log()
+	if err == nil {
+		err = log.Copy(&out, from)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
+}
+
+func TestALogKeepsItsFirstAndItsLastPart(t *testing.T) {
+	const mib = 1 << 20
+	output := make([]byte, 20*mib+77)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(output)
+	for _, size := range []int{0, 5, mib, 8 * mib, 8*mib + 1, 9 * mib, len(output)} {
+		t.Run(fmt.Sprint(size), func(t *testing.T) {
+			dir, written := Dir(t.TempDir()), output[:size]
+			w := dir.LogWriter()
+			for part := range slices.Chunk(written, 700_001) {
+				if _, err := w.Write(part); err != nil {
+					t.Fatal(err)
+				}
+			}
+			want := written
+			if size > 8*mib {
+				want = fmt.Appendf(nil, "%s\n[andon: %d bytes of output were dropped here]\n%s", written[:mib], size-8*mib, written[size-7*mib:])
+			}
+			if got := read(t, dir, 0); !bytes.Equal(got, want) {
+				t.Errorf("got %d bytes that are not the %d wanted", len(got), len(want))
+			}
+			if from := max(0, size-3); !bytes.Equal(read(t, dir, int64(from)), written[from:]) {
+				t.Error("reading from an offset gives other bytes")
+			}
+			if files, _ := os.ReadDir(string(dir)); len(files) > 9 {
+				t.Errorf("%d segments are on the disk", len(files))
+			}
+		})
+	}
+}
+
+func TestAnExitRecordOfTheFirstKeepersStillReads(t *testing.T) {
+	dir := Dir(t.TempDir())
+	record := `{"ending":"exited","at":"2027-03-01T04:00:00Z","pid":7,"code":1,"signal":"","evidence":"no db","last_line":"bye","workspace":"/w"}`
+	if err := os.WriteFile(dir.path("exit.json"), []byte(record), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	want := task.Exit{Ending: task.Exited, At: time.Date(2027, 3, 1, 4, 0, 0, 0, time.UTC), PID: 7, Code: new(1), Evidence: "no db", LastLine: "bye", Workspace: "/w"}
+	if got, err := dir.Exit(); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestAnOrderToAKeeperThatHasGoneIsHarmless(t *testing.T) {
+	dir := Dir(t.TempDir())
+	if err := dir.Tell(OrderStop); err != nil {
+		t.Errorf("with no pipe: %v", err)
+	}
+	pipe, err := dir.OpenOrders()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pipe.Close()
+	if err := dir.Tell(OrderStop); err != nil {
+		t.Errorf("with no reader: %v", err)
+	}
+}

@@ -1,0 +1,42 @@
+package text
+
+import (
+	"testing"
+	"time"
+)
+
+func TestPlainLeavesNothingThatATerminalObeys(t *testing.T) {
+	for in, want := range map[string]string{
+		"\x1b[1;31mred\x1b[0m\tand é 漢\n":    "red\tand é 漢\n",
+		"\x1b]0;title\x07text":               "text",
+		"\x1b]8;;http://x\x1b\\link":         "link",
+		"\x1b]never ends\nnext line":         "\nnext line",
+		"bell\a back\b null\x00 csi\u009b2J": "bell back null csi2J",
+		"a\r\nb\rc":                          "a\nb\nc",
+		"bad \xff byte":                      "bad \uFFFD byte",
+	} {
+		if got := Plain(in); got != want {
+			t.Errorf("Plain(%q) = %q, want %q", in, got, want)
+		}
+	}
+}
+
+func TestWords(t *testing.T) {
+	now := time.Unix(1e9, 0)
+	for _, c := range [][2]string{
+		{Cut("ééééé", 5), "ééééé"},
+		{Cut("éééééé", 5), "éééé…"},
+		{Line(" a\n\tb "), "a b"},
+		{Sentence("élan"), "Élan"},
+		{Rough(119 * time.Minute), "1 h"},
+		{Exact(25*time.Hour + 1500*time.Millisecond), "1 d 1 h 1 s 500 ms"},
+		{Relative(now.Add(8*time.Second), now), "in 8 s"},
+		{Relative(now.Add(-time.Minute), now), "1 min ago"},
+		{Count(1, "card"), "1 card"},
+		{Count(1_002_003, "card"), "1,002,003 cards"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}

@@ -1,0 +1,7 @@
+//go:build !cgo
+
+package store
+
+// Without cgo the driver has no error codes and opens no database.
+// The CLI still works against a server elsewhere, and the code can be vetted for other systems.
+func isDiskTrouble(error) bool { return false }
