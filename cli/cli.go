@@ -98,6 +98,7 @@ func (a *app) root() *cobra.Command {
 	family("Make and change cards", a.create(), a.edit(), a.assign(), a.link(), a.unlink(), a.comment(), a.heartbeat())
 	family("Move cards", a.block(), a.unblock(), a.promote(), a.complete(), a.reclaim(), a.archive(), a.reopen())
 	family("Look at cards", a.list(), a.show(), a.runs(), a.log(), a.context(), a.tail(), a.watch(), a.wait())
+	family("Events", a.emit(), a.events(), a.subscription(), a.watchdog())
 	family("Inside a worker", a.worker())
 	return root
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -25,7 +24,7 @@ func (a *app) tail() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.follow(ctx, url.Values{"task_id": {string(s.Task.ID)}, "after": {"0"}})
+		return a.follow(ctx, url.Values{"task_id": {string(s.Task.ID)}, "after": {"0"}}, cardOf)
 	})
 }
 
@@ -33,31 +32,30 @@ func (a *app) watch() *cobra.Command {
 	var kinds []string
 	cmd := verb("watch", "Follow the events of every card", func(ctx context.Context, _ []string) error {
 		kinds := strings.ToLower(strings.ReplaceAll(strings.Join(kinds, ","), " ", ""))
-		return a.follow(ctx, url.Values{"stream": {stream.Board}, "kind": {kinds}})
+		return a.follow(ctx, url.Values{"stream": {stream.Board}, "kind": {kinds}}, cardOf)
 	})
 	cmd.Flags().StringSliceVar(&kinds, "kinds", nil, "only these `kinds`, such as gave_up,completed")
 	return cmd
 }
 
+func cardOf(e wire.Event) string {
+	return orDash(e.TaskID) + "  "
+}
+
 // follow prints a line for each event, until Ctrl-C.
-func (a *app) follow(ctx context.Context, query url.Values) error {
+func (a *app) follow(ctx context.Context, query url.Values, label func(wire.Event) string) error {
 	return untilInterrupted(a.client.Follow(ctx, query, client.Follower{Event: func(e wire.Event) error {
 		if a.json {
 			return wire.NewEncoder(a.out).Encode(e)
 		}
-		a.printEvent(e, orDash(e.TaskID)+"  ")
+		a.printEvent(e, label(e))
 		return nil
 	}}))
 }
 
 func (a *app) printEvent(e wire.Event, prefix string) {
 	padding := strings.Repeat(" ", max(0, len(task.EventBlockLoop)-len(e.Kind)))
-	fmt.Fprintf(a.out, "%s%s  %s%s  %s (%s)\n", prefix, clock(e.CreatedAt), a.paint(e.Kind), padding, detailOf(e).Describe(task.EventKind(e.Kind)), e.Actor)
-}
-
-func detailOf(e wire.Event) (detail task.Detail) {
-	_ = json.Unmarshal(e.Payload, &detail) // the kind alone still says something
-	return detail
+	fmt.Fprintf(a.out, "%s%s  %s%s  %s (%s)\n", prefix, clock(e.CreatedAt), a.paint(e.Kind), padding, e.Event().Describe(), e.Actor)
 }
 
 func (a *app) wait() *cobra.Command {

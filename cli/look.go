@@ -29,14 +29,8 @@ func (a *app) list() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(cards, func() {
-			if len(cards) == 0 {
-				a.say("No cards found. `andon create` makes one.")
-				return
-			}
-			a.table("ID\tSTATUS\tASSIGNEE\tTITLE\tNOTE", rowsOf(cards, func(c wire.Task) []string {
-				return []string{string(c.ID), string(c.Status), orDash(c.Assignee), text.Cut(c.Title, 50), text.Cut(cardNote(c), 100)}
-			}))
+		return printList(a, cards, "No cards found. `andon create` makes one.", "ID\tSTATUS\tASSIGNEE\tTITLE\tNOTE", func(c wire.Task) []string {
+			return []string{string(c.ID), string(c.Status), orDash(c.Assignee), text.Cut(c.Title, 50), text.Cut(cardNote(c), 100)}
 		})
 	})
 	cmd.Aliases = []string{"ls"}
@@ -91,13 +85,8 @@ func (a *app) printStory(s wire.Show) {
 	}
 }
 
-func facts(s wire.Show) (rows [][]string) {
-	t := s.Task
-	add := func(name, value string) {
-		if value != "" {
-			rows = append(rows, []string{name, value})
-		}
-	}
+func facts(s wire.Show) (rows sheet) {
+	t, add := s.Task, rows.add
 	ids := func(list []task.ID) string {
 		return strings.Join(wire.List(list, func(id task.ID) string { return string(id) }), " ")
 	}

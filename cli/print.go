@@ -62,11 +62,11 @@ func wantsColour(out *os.File) bool {
 func (a *app) paint(word string) string {
 	var colour ansi.Color
 	switch word {
-	case "blocked", "triage", "gave_up", "crashed", "timed_out", "spawn_failed", "protocol_violation", "critical", "error":
+	case "blocked", "triage", "gave_up", "crashed", "timed_out", "spawn_failed", "protocol_violation", "halted", "missed", "failing_event", "gone", "critical", "error":
 		colour = ansi.Red
-	case "stale", "interrupted", "warning":
+	case "stale", "interrupted", "retrying", "unavailable", "warning":
 		colour = ansi.Yellow
-	case "done", "completed":
+	case "done", "completed", "active", "success":
 		colour = ansi.Green
 	case "running", "review":
 		colour = ansi.Blue
@@ -75,10 +75,6 @@ func (a *app) paint(word string) string {
 		return word
 	}
 	return ansi.Style{}.ForegroundColor(colour).Styled(word)
-}
-
-func rowsOf[T any](items []T, row func(T) []string) [][]string {
-	return wire.List(items, row)
 }
 
 func relative(t wire.Unix) string {
@@ -99,4 +95,25 @@ func orDash[T any](value *T) string {
 
 func indent(s string) string {
 	return "  " + strings.ReplaceAll(strings.TrimRight(text.Plain(s), "\n"), "\n", "\n  ")
+}
+
+// sheet is a column of names beside their values.
+type sheet [][]string
+
+// add leaves out a name that has no value.
+func (s *sheet) add(name, value string) {
+	if value != "" {
+		*s = append(*s, []string{name, value})
+	}
+}
+
+// printList prints a list as a table, or says that it is empty.
+func printList[T any](a *app, items []T, ifEmpty, header string, row func(T) []string) error {
+	return a.print(items, func() {
+		if len(items) == 0 {
+			a.say("%s", ifEmpty)
+		} else {
+			a.table(header, wire.List(items, row))
+		}
+	})
 }

@@ -36,7 +36,7 @@ func (a *app) printRuns(runs []wire.Run) {
 		a.say("No attempts yet.")
 		return
 	}
-	a.table("ATTEMPT\tOUTCOME\tPROFILE\tSTARTED\tTOOK\tDETAIL", rowsOf(runs, func(r wire.Run) []string {
+	a.table("ATTEMPT\tOUTCOME\tPROFILE\tSTARTED\tTOOK\tDETAIL", wire.List(runs, func(r wire.Run) []string {
 		outcome, took := string(task.Running), "-"
 		if r.Outcome != nil {
 			outcome, took = string(*r.Outcome), text.Rough(time.Duration(*r.DurationMS)*time.Millisecond)

@@ -119,7 +119,7 @@ func (a *app) stats() *cobra.Command {
 			row := func(name string, counts map[task.Status]int) []string {
 				return append([]string{name}, wire.List(statuses, func(s task.Status) string { return fmt.Sprint(counts[s]) })...)
 			}
-			rows := rowsOf(slices.Sorted(maps.Keys(stats.ByAssignee)), func(name string) []string { return row(name, stats.ByAssignee[name]) })
+			rows := wire.List(slices.Sorted(maps.Keys(stats.ByAssignee)), func(name string) []string { return row(name, stats.ByAssignee[name]) })
 			a.table(header, append(rows, row("(all)", stats.ByStatus)))
 			if age := stats.OldestReadyAgeSeconds; age != nil {
 				a.say("\nThe oldest ready card has waited %s.", text.Rough(time.Duration(*age)*time.Second))

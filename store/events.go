@@ -1,8 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"encoding/json"
+	"errors"
+	"math"
+	"slices"
 
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -12,21 +17,64 @@ import (
 type Events struct{ s *Store }
 
 const (
-	eventColumns columns = `stream, kind, actor, task_id, run_id, created_at, payload`
-	selectEvents         = `SELECT id, ` + string(eventColumns) + ` FROM events`
+	eventColumns  columns = `stream, kind, actor, task_id, run_id, about, created_at, payload`
+	selectEvents          = `SELECT id, ` + string(eventColumns) + ` FROM events`
+	eventsWithIDs         = selectEvents + ` WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`
 )
 
-var insertEvent = eventColumns.insertInto("events")
+var insertEvent = (eventColumns + ", idempotency_key").insertInto("events")
 
 func bindEvent(e *stream.Event) []any {
-	return []any{&e.ID, &e.Stream, &e.Kind, &e.Actor, &e.TaskID, &e.RunID, at(&e.CreatedAt), raw(&e.Payload)}
+	return []any{&e.ID, &e.Stream, &e.Kind, &e.Actor, &e.TaskID, &e.RunID, &e.About, at(&e.CreatedAt), raw(&e.Payload)}
 }
 
-// append adds an event to the log, and returns its id.
-func (t *tx) append(e stream.Event) (int64, error) {
+// Append adds a user's events to a stream, all or none, and returns their ids.
+func (es Events) Append(ctx context.Context, actor, name string, drafts []stream.Draft) ([]int64, error) {
+	name, drafts, err := stream.CleanAppend(name, drafts)
+	if err != nil {
+		return nil, err
+	}
+	return write(ctx, es.s, func(t *tx) (ids []int64, err error) {
+		ids = make([]int64, len(drafts))
+		for i, d := range drafts {
+			if ids[i], err = t.appendDraft(actor, name, d); err != nil {
+				return nil, err
+			}
+		}
+		return ids, nil
+	})
+}
+
+func (t *tx) appendDraft(actor, name string, d stream.Draft) (int64, error) {
+	var key *string
+	if d.IdempotencyKey != "" {
+		key = &d.IdempotencyKey
+		first, err := one(&t.view, bindEvent, selectEvents+` WHERE stream = ? AND idempotency_key = ?`, name, key)
+		if err == nil {
+			return first.ID, d.CheckRepeat(first)
+		} else if !errors.Is(err, sql.ErrNoRows) {
+			return 0, err
+		}
+	}
+	return t.appendWithKey(stream.Event{Stream: name, Kind: d.Kind, Payload: d.Payload, Actor: actor}, key)
+}
+
+// append adds an event to the log, and does in the same transaction whatever waits for it.
+func (t *tx) append(e stream.Event) error {
+	_, err := t.appendWithKey(e, nil)
+	return err
+}
+
+func (t *tx) appendWithKey(e stream.Event, key *string) (id int64, err error) {
 	e.CreatedAt = t.now
+	if e.ID, err = t.insert(insertEvent, append(bindEvent(&e)[1:], key)...); err != nil {
+		return 0, err
+	}
 	t.news.Topics |= TopicEvents
-	return t.insert(insertEvent, bindEvent(&e)[1:]...)
+	if label := (Label{e.Stream, e.Kind}); !slices.Contains(t.news.Appended, label) {
+		t.news.Appended = append(t.news.Appended, label)
+	}
+	return e.ID, t.trigger(e)
 }
 
 func (t *tx) appendCardEvent(id task.ID, actor string, e task.Event) error {
@@ -34,29 +82,59 @@ func (t *tx) appendCardEvent(id task.ID, actor string, e task.Event) error {
 	if err != nil {
 		return err
 	}
-	_, err = t.append(stream.Event{
+	return t.append(stream.Event{
 		Stream: stream.Board, Kind: string(e.Kind), Payload: payload, Actor: actor, TaskID: string(id), RunID: int64(e.RunID),
 	})
-	return err
 }
 
 // EventFilter picks events. Its zero value picks all.
 type EventFilter struct {
-	Stream string
-	Kinds  []string
+	Stream string   // exact, or a prefix that ends in *
+	Kinds  []string // likewise
 	TaskID task.ID
 }
 
 // List returns up to n events after the one with this id, oldest first.
 func (es Events) List(ctx context.Context, f EventFilter, after int64, n int) ([]stream.Event, error) {
-	var where conditions
-	where.when(true, `id > ?`, after)
-	where.when(f.Stream != "", `stream = lower(?)`, f.Stream)
-	where.when(len(f.Kinds) > 0, `kind IN (SELECT value FROM json_each(?))`, asJSON(&f.Kinds))
-	where.when(f.TaskID != "", `task_id = ? AND task_id != ''`, f.TaskID)
-	return read(ctx, es.s, func(v *view) ([]stream.Event, error) {
-		return all(v, bindEvent, selectEvents+where.String()+` ORDER BY id LIMIT ?`, append(where.args, n)...)
+	return es.list(ctx, f, window{after: after, before: math.MaxInt64, n: n})
+}
+
+// Latest returns up to n events before the one with this id, or the newest for 0, newest first.
+func (es Events) Latest(ctx context.Context, f EventFilter, before int64, n int) ([]stream.Event, error) {
+	events, err := es.list(ctx, f, window{before: cmp.Or(before, math.MaxInt64), n: n, newest: true})
+	slices.Reverse(events)
+	return events, err
+}
+
+func (es Events) list(ctx context.Context, f EventFilter, w window) ([]stream.Event, error) {
+	filter := stream.Filter{Streams: stream.EveryStream, Kinds: f.Kinds}
+	if f.Stream != "" {
+		filter.Streams = []string{f.Stream}
+	}
+	filter, err := filter.Clean()
+	if err != nil {
+		return nil, err
+	}
+	return read(ctx, es.s, func(v *view) (_ []stream.Event, err error) {
+		lanes := []lane{{from: `events`}}
+		if f.TaskID != "" {
+			lanes = []lane{cardLane(f.TaskID, f.Stream, filter.Kinds)}
+		} else if f.Stream != "" || len(f.Kinds) > 0 {
+			if lanes, err = v.lanes(filter, ""); err != nil {
+				return nil, err
+			}
+		}
+		ids, err := v.idsIn(lanes, w)
+		if err != nil {
+			return nil, err
+		}
+		return all(v, bindEvent, eventsWithIDs, asJSON(&ids))
 	})
+}
+
+// Streams lists the streams that have events.
+func (es Events) Streams(ctx context.Context) ([]string, error) {
+	return read(ctx, es.s, func(v *view) ([]string, error) { return v.streamsFrom("") })
 }
 
 // Head returns the id of the newest event, or 0.

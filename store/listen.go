@@ -7,16 +7,26 @@ type Topic uint
 
 // The topics.
 const (
-	TopicCards      Topic = 1 << iota // a card, or the policy that cards run under
-	TopicHeartbeats                   // an open run, in a way that moves no card
-	TopicOrders                       // a stop or a verdict, which a keeper must be told
-	TopicEvents                       // the log
-	TopicSignIns                      // a sign-in has ended
+	TopicCards       Topic = 1 << iota // a card, or the policy that cards run under
+	TopicHeartbeats                    // an open run, in a way that moves no card
+	TopicOrders                        // a stop or a verdict, which a keeper must be told
+	TopicEvents                        // the log
+	TopicDeliveries                    // a subscription, its calls or its dead letters
+	TopicSubscribers                   // which subscriptions there are
+	TopicWatchdogs                     // a watchdog or its timers
+	TopicSignIns                       // a sign-in has ended
 )
 
 // Commit says what one transaction changed.
 type Commit struct {
-	Topics Topic
+	Topics   Topic
+	Appended []Label // of its events, each once
+	Steered  []int64 // the subscriptions that something other than their sender has changed
+}
+
+// Label is what a filter sees of an event.
+type Label struct {
+	Stream, Kind string
 }
 
 // Listener is woken after the commits that it wants. Wake-ups coalesce.
@@ -37,6 +47,11 @@ type listeners struct {
 // Read the state after this call, and no change can fall between the two.
 func (s *Store) Listen(topics Topic) *Listener {
 	return s.listeners.add(func(c *Commit) bool { return c.Topics&topics != 0 })
+}
+
+// ListenFor returns a listener for the commits that wants picks. The writer calls it, so it must be quick.
+func (s *Store) ListenFor(wants func(*Commit) bool) *Listener {
+	return s.listeners.add(wants)
 }
 
 func (ls *listeners) add(wants func(*Commit) bool) *Listener {

@@ -17,10 +17,12 @@ import (
 
 // Store is one SQLite database, with one writer beside a pool of readers.
 type Store struct {
-	Tasks  Tasks
-	Runs   Runs
-	Events Events
-	Tokens Tokens
+	Tasks         Tasks
+	Runs          Runs
+	Events        Events
+	Subscriptions Subscriptions
+	Watchdogs     Watchdogs
+	Tokens        Tokens
 
 	readers   *sql.DB
 	writer    *writer
@@ -42,6 +44,7 @@ func Open(ctx context.Context, path string, policy *task.Policy) (*Store, error)
 	}
 	s := &Store{}
 	s.Tasks, s.Runs, s.Events, s.Tokens = Tasks{s}, Runs{s}, Events{s}, Tokens{s}
+	s.Subscriptions, s.Watchdogs = Subscriptions{s}, Watchdogs{s}
 	s.policy.Store(policy)
 	if s.readers, err = connect(path, "mode=ro&_query_only=on"); err != nil {
 		return nil, errors.Join(err, db.Close())

@@ -23,7 +23,8 @@ type view struct {
 type tx struct {
 	view
 	pending
-	conn *sql.Conn
+	conn     *sql.Conn
+	triggers *triggers // read on the batch's first append; nil once they may have changed
 }
 
 // pending is what a batch owes once its operations have run.
@@ -98,6 +99,11 @@ func one[T any](v *view, bind func(*T) []any, query string, args ...any) (T, err
 
 // all reads every row of a query.
 func all[T any](v *view, bind func(*T) []any, query string, args ...any) ([]T, error) {
+	return while(v, bind, func(T) bool { return true }, query, args...)
+}
+
+// while reads rows until one is not wanted.
+func while[T any](v *view, bind func(*T) []any, wanted func(T) bool, query string, args ...any) ([]T, error) {
 	rows, err := v.db.QueryContext(v.ctx, query, args...)
 	if err != nil {
 		return nil, err
@@ -108,6 +114,9 @@ func all[T any](v *view, bind func(*T) []any, query string, args ...any) ([]T, e
 		var row T
 		if err := rows.Scan(bind(&row)...); err != nil {
 			return nil, err
+		}
+		if !wanted(row) {
+			break
 		}
 		list = append(list, row)
 	}

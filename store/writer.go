@@ -137,7 +137,7 @@ func (t *tx) attempt(op *operation) error {
 		if isDiskTrouble(op.err) {
 			return op.err
 		}
-		t.pending = before
+		t.pending, t.triggers = before, nil
 		if err := t.control("ROLLBACK TO operation"); err != nil {
 			return err
 		}

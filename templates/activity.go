@@ -1,11 +1,9 @@
 package templates
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
-	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/store"
@@ -29,15 +27,9 @@ func timeline(s store.Story) []entry {
 	}
 	for _, e := range s.Events {
 		if !slices.Contains(unlisted, task.EventKind(e.Kind)) {
-			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: text.Sentence(describe(e))})
+			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: text.Sentence(e.Describe())})
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return a.at.Compare(b.at) })
 	return entries
-}
-
-func describe(e stream.Event) string {
-	var detail task.Detail
-	_ = json.Unmarshal(e.Payload, &detail) // the kind alone still says something
-	return detail.Describe(task.EventKind(e.Kind))
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/rundir"
+	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/store"
 )
@@ -35,6 +37,11 @@ func (f *fixture) Pulse() health.Pulse       { return f.pulse }
 func (f *fixture) Reload() error             { return nil }
 func (f *fixture) URL() string               { return cmp.Or(f.public, f.server.URL) }
 func (f *fixture) Stopping() <-chan struct{} { return f.t.Context().Done() }
+
+func (f *fixture) Test(ctx context.Context, name, _ string) (stream.Call, error) {
+	_, err := f.store.Subscriptions.Get(ctx, name)
+	return stream.Call{Class: stream.Unavailable, Error: "no receiver runs in these tests"}, err
+}
 
 func newFixture(t *testing.T) *fixture {
 	t.Helper()

@@ -57,6 +57,9 @@ func Do[T any](ctx context.Context, c *Client, r Request) (result T, status int,
 		if err != nil {
 			return fmt.Errorf("%w: %w", ErrAway, err)
 		}
+		if status == http.StatusNoContent {
+			return nil
+		}
 		return json.Unmarshal(data, &result)
 	})
 	return result, status, err

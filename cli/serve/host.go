@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"andon/dispatcher"
+	"andon/dispatcher/delivery"
 	"andon/internal/config"
 	"andon/internal/task"
 	"andon/store"
@@ -16,6 +17,7 @@ import (
 // host is the running server, as its parts see it.
 type host struct {
 	*dispatcher.Dispatcher
+	*delivery.Service
 	options  Options
 	store    *store.Store
 	localURL string

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"andon/dispatcher"
+	"andon/dispatcher/delivery"
 	"andon/internal/config"
 	"andon/internal/text"
 	"andon/internal/wire"
@@ -71,6 +72,7 @@ func Run(ctx context.Context, o Options) (err error) {
 	h := &host{options: o, store: s, localURL: localURL(listener)}
 	h.config.Store(&c)
 	h.Dispatcher = dispatcher.New(s, o.Home, h.workerURL)
+	h.Service = delivery.New(s, o.Home, h.URL)
 	if err := h.serve(ctx, listener, hangUps); err != nil {
 		return err
 	}
@@ -90,7 +92,11 @@ func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan 
 	h.greet(ctx)
 
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
-	group.Go(func() error { return h.Run(ctx) })
+	group.Go(func() error { return h.Dispatcher.Run(ctx) })
+	group.Go(func() error {
+		h.Service.Run(ctx)
+		return nil
+	})
 	group.Go(func() error {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err

@@ -54,6 +54,10 @@ func Parse(data []byte, home Home) (Config, error) {
 			"worker_url": parsed(&c.WorkerURL, parseURL),
 		}),
 		"profiles": profilesSection(c.Policy, home),
+		"receivers": named(&c.Policy.Receivers, func(key string, n *yaml.Node) (program task.Program, err error) {
+			err = programSection(&program, home, nil)(key, n)
+			return program, err
+		}),
 		"schedules": func(key string, n *yaml.Node) error {
 			if len(n.Content) > 0 {
 				return at(n, "this version has no %s: run `andon create` from cron", key)
@@ -80,6 +84,8 @@ func parseDocument(data []byte) (*yaml.Node, error) {
 		}
 	}
 	switch {
+	case err != nil && strings.Contains(err.Error(), "cannot start any token"):
+		return nil, fmt.Errorf("not valid YAML: %s; indent with spaces, not tabs", strings.TrimPrefix(err.Error(), "yaml: "))
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, fmt.Errorf("not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 	case first.IsZero():

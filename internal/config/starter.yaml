@@ -31,3 +31,9 @@ profiles:
   #   pass_env: [REPORT_*]
   #   max_runtime: 30m
   #   max_in_progress: 1
+
+# Commands that a subscription may deliver events to. Each gets a batch as JSON on stdin.
+# receivers:
+#   load-orders:
+#     command: [./load-orders]
+#     pass_env: [WAREHOUSE_*]

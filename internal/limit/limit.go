@@ -4,6 +4,7 @@ package limit
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -86,6 +87,14 @@ func Name(field, value string) (string, error) {
 		return "", fault.Field(field, "%s %s is not a name: use 1 to 64 of a-z 0-9 . _ -", field, text.Quote(value))
 	}
 	return name, nil
+}
+
+// Word finds a value among the known words, whatever its letter case, or refuses it.
+func Word[W ~string](field, value string, known []W) (W, error) {
+	if word := W(strings.ToLower(strings.TrimSpace(value))); slices.Contains(known, word) {
+		return word, nil
+	}
+	return "", fault.Field(field, "%s %s is not known: use %s", field, text.Quote(value), text.Or(known))
 }
 
 // CheckNesting refuses JSON that is nested deeper than [Nesting], without parsing it.

@@ -19,13 +19,18 @@ type Set []string
 
 // In returns the secrets among NAME=value pairs: those that look like one by name, and those listed.
 func In(env, listed []string) Set {
-	var set Set
+	var values []string
 	for _, pair := range env {
-		name, value, _ := strings.Cut(pair, "=")
-		if len(value) >= minLength && (looksSecret(name) || slices.Contains(listed, name)) {
-			set = append(set, value)
+		if name, value, _ := strings.Cut(pair, "="); looksSecret(name) || slices.Contains(listed, name) {
+			values = append(values, value)
 		}
 	}
+	return Of(values...)
+}
+
+// Of returns the set of those values that are long enough to mask.
+func Of(values ...string) Set {
+	set := slices.DeleteFunc(values, func(value string) bool { return len(value) < minLength })
 	slices.SortFunc(set, func(a, b string) int { return len(b) - len(a) })
 	return set
 }

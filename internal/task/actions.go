@@ -9,6 +9,7 @@ import (
 
 	"andon/internal/fault"
 	"andon/internal/limit"
+	"andon/internal/text"
 )
 
 // Verb names an action with which a person moves a card.
@@ -47,7 +48,7 @@ func (c *Change) require(v Verb) error {
 	case status == Triage && v == VerbUnblock:
 		return c.refuse(string(v), "decide what must change, then promote it with a note")
 	default:
-		return c.refuse(string(v), string(v)+" takes a card that is "+oneOf(allowedFrom[v]))
+		return c.refuse(string(v), string(v)+" takes a card that is "+text.Or(allowedFrom[v]))
 	}
 }
 

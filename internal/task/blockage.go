@@ -29,7 +29,7 @@ const (
 // askedBlockage reads the reason and the kind that a person or a worker gave.
 func askedBlockage(reason string, kind BlockKind) (why Blockage, err error) {
 	if kind != "" {
-		kind, err = parseWord("kind", string(kind), []BlockKind{NeedsInput, Capability, Transient})
+		kind, err = limit.Word("kind", string(kind), []BlockKind{NeedsInput, Capability, Transient})
 	}
 	if err := cmp.Or(limit.Note.Require("reason", reason), err); err != nil {
 		return why, err

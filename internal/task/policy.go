@@ -21,6 +21,7 @@ type Policy struct {
 	MaxPerProfile        int // 0: only the board's cap
 	DefaultAssignee      string
 	Profiles             map[string]Profile
+	Receivers            map[string]Program // the commands that subscriptions may name
 }
 
 // DefaultPolicy returns the policy of an empty configuration, with no profiles.

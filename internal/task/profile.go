@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"andon/internal/limit"
 )
 
 // Profile is a named way to run cards.
@@ -34,7 +36,7 @@ const (
 
 // ParseCompletion reads a completion mode in any letter case.
 func ParseCompletion(s string) (Completion, error) {
-	return parseWord("completion", s, []Completion{ByTools, ByExit})
+	return limit.Word("completion", s, []Completion{ByTools, ByExit})
 }
 
 // Program is a command from the configuration, with the environment that it may see.

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"time"
+
+	"andon/internal/limit"
 )
 
 // RunID numbers a run among all of the board's. Ids are never reused.
@@ -71,7 +73,7 @@ var Outcomes = []Outcome{Completed, RunBlocked, SpawnFailed, Crashed, TimedOut, 
 
 // ParseOutcome reads an outcome in any letter case.
 func ParseOutcome(s string) (Outcome, error) {
-	return parseWord("outcome", s, Outcomes)
+	return limit.Word("outcome", s, Outcomes)
 }
 
 // Charged reports whether the outcome counts against the card's limit.

@@ -1,12 +1,6 @@
 package task
 
-import (
-	"slices"
-	"strings"
-
-	"andon/internal/fault"
-	"andon/internal/text"
-)
+import "andon/internal/limit"
 
 // Status is the column that a card stands in.
 type Status string
@@ -28,7 +22,7 @@ var Statuses = []Status{Triage, Todo, Ready, Running, Blocked, Review, Done, Arc
 
 // ParseStatus reads a status in any letter case.
 func ParseStatus(s string) (Status, error) {
-	return parseWord("status", s, Statuses)
+	return limit.Word("status", s, Statuses)
 }
 
 // Queued reports whether the card waits for its turn.
@@ -47,20 +41,4 @@ func (s Status) Phrase() string {
 		return "in " + string(s)
 	}
 	return string(s)
-}
-
-// parseWord finds s among the known words, whatever its letter case.
-func parseWord[W ~string](field, s string, known []W) (W, error) {
-	if word := W(strings.ToLower(strings.TrimSpace(s))); slices.Contains(known, word) {
-		return word, nil
-	}
-	return "", fault.Field(field, "%s %s is not known: use %s", field, text.Quote(s), oneOf(known))
-}
-
-func oneOf[W ~string](words []W) string {
-	list := string(words[0])
-	for i, word := range words[1:] {
-		list += text.Agree(len(words)-1-i, " or ", ", ") + string(word)
-	}
-	return list
 }

@@ -71,3 +71,11 @@ func Agree(n int, one, many string) string {
 	}
 	return many
 }
+
+// Range writes the ids from one to another: "7", "7–12".
+func Range(first, last int64) string {
+	if first == last {
+		return fmt.Sprint(first)
+	}
+	return fmt.Sprintf("%d–%d", first, last)
+}

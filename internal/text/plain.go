@@ -69,3 +69,12 @@ func Sentence(s string) string {
 	}
 	return string(unicode.ToUpper(first)) + s[size:]
 }
+
+// Or lists choices: "a, b or c".
+func Or[W ~string](words []W) string {
+	list := string(words[0])
+	for i, word := range words[1:] {
+		list += Agree(len(words)-1-i, " or ", ", ") + string(word)
+	}
+	return list
+}

@@ -142,14 +142,112 @@ CREATE TABLE events (
     actor      TEXT NOT NULL,
     task_id    TEXT NOT NULL,
     run_id     INTEGER NOT NULL,
+    about      TEXT NOT NULL,
     created_at INTEGER NOT NULL,
+    idempotency_key TEXT,
     payload    TEXT NOT NULL
 ) STRICT;
 
+CREATE INDEX events_by_stream ON events (stream);
+CREATE UNIQUE INDEX events_by_key ON events (stream, idempotency_key) WHERE idempotency_key IS NOT NULL;
 CREATE INDEX events_by_kind ON events (stream, kind);
 CREATE INDEX events_by_task ON events (task_id) WHERE task_id != '';
 
--- Secrets are stored only as their SHA-256.
+CREATE TABLE subscriptions (
+    id                 INTEGER PRIMARY KEY AUTOINCREMENT,
+    name               TEXT NOT NULL UNIQUE,
+    marker             TEXT NOT NULL,
+    created_at         INTEGER NOT NULL,
+
+    streams            TEXT NOT NULL,
+    kinds              TEXT NOT NULL,
+    url                TEXT NOT NULL,
+    receiver           TEXT NOT NULL,
+    on_failing_event   TEXT NOT NULL,
+    batch_size         INTEGER NOT NULL,
+    format             TEXT NOT NULL,
+    ready_url          TEXT NOT NULL,
+    resume_on          TEXT NOT NULL,
+    unavailable_errors TEXT NOT NULL,
+    headers            TEXT NOT NULL,
+    max_attempts       INTEGER NOT NULL,
+    backoff_base       INTEGER NOT NULL,
+    backoff_cap        INTEGER NOT NULL,
+    timeout            INTEGER NOT NULL,
+    secret             TEXT NOT NULL,
+    old_secret         TEXT NOT NULL,
+    rotated_at         INTEGER,
+
+    cursor             INTEGER NOT NULL,
+    retaken            TEXT NOT NULL,
+    generation         INTEGER NOT NULL,
+    attempts           INTEGER NOT NULL,
+    strikes            INTEGER NOT NULL,
+    streak             TEXT NOT NULL,
+    pinned_through     INTEGER NOT NULL,
+    next_attempt_at    INTEGER,
+    retry_after        INTEGER,
+    not_ready          INTEGER NOT NULL,
+    last_error         TEXT NOT NULL,
+    delivered_at       INTEGER,
+    halt               TEXT NOT NULL,
+    halted_at          INTEGER,
+    paused_by          TEXT NOT NULL,
+    paused_at          INTEGER
+) STRICT;
+
+CREATE INDEX subscriptions_halted ON subscriptions (resume_on) WHERE halt != '';
+
+CREATE TABLE dead_letters (
+    subscription INTEGER NOT NULL REFERENCES subscriptions ON DELETE CASCADE,
+    event        INTEGER NOT NULL REFERENCES events,
+    redrive      INTEGER NOT NULL,
+    created_at   INTEGER NOT NULL,
+    error        TEXT NOT NULL,
+    PRIMARY KEY (subscription, event)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX dead_letters_to_redrive ON dead_letters (subscription, event) WHERE redrive;
+CREATE INDEX dead_letters_by_event ON dead_letters (event);
+
+CREATE TABLE calls (
+    subscription INTEGER NOT NULL REFERENCES subscriptions ON DELETE CASCADE,
+    n            INTEGER NOT NULL,
+    at           INTEGER NOT NULL,
+    duration     INTEGER NOT NULL,
+    first_id     INTEGER NOT NULL,
+    last_id      INTEGER NOT NULL,
+    events       INTEGER NOT NULL,
+    redrive      INTEGER NOT NULL,
+    class        TEXT NOT NULL,
+    code         INTEGER,
+    error        TEXT NOT NULL,
+    excerpt      TEXT NOT NULL,
+    PRIMARY KEY (subscription, n)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE watchdogs (
+    id     INTEGER PRIMARY KEY,
+    name   TEXT NOT NULL UNIQUE,
+    stream TEXT NOT NULL,
+    after  TEXT NOT NULL,
+    expect TEXT NOT NULL,
+    key    TEXT NOT NULL,
+    within INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE timers (
+    watchdog INTEGER NOT NULL REFERENCES watchdogs ON DELETE CASCADE,
+    key      TEXT NOT NULL,
+    event_id INTEGER NOT NULL,
+    deadline INTEGER NOT NULL,
+    missed   INTEGER NOT NULL,
+    PRIMARY KEY (watchdog, key)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX timers_by_deadline ON timers (watchdog, missed, deadline);
+
+-- These secrets are stored only as their SHA-256.
 CREATE TABLE tokens (
     name TEXT PRIMARY KEY,
     hash BLOB NOT NULL UNIQUE

@@ -21,6 +21,7 @@ import (
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/limit"
+	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
@@ -30,6 +31,8 @@ import (
 type Host interface {
 	Pulse() health.Pulse
 	Reload() error
+	// Test sends a made-up event to a subscription.
+	Test(ctx context.Context, subscription, actor string) (stream.Call, error)
 	// URL is where people reach the server.
 	URL() string
 	// Stopping is closed when the server starts to shut down, which ends the streams.
@@ -56,6 +59,8 @@ func New(s *store.Store, home config.Home, host Host) http.Handler {
 	api.actionRoutes()
 	api.runRoutes()
 	api.eventRoutes()
+	api.subscriptionRoutes()
+	api.watchdogRoutes()
 	api.workerRoutes()
 	api.serverRoutes()
 	schemas := api.huma.OpenAPI().Components.Schemas.Map()
@@ -80,6 +85,11 @@ func humaConfig() huma.Config {
 	describeClearable[float64](c)
 	describeClearable[bool](c)
 	describeClearable[wire.Unix](c)
+	describeClearable[int64](c)
+	describeClearable[[]string](c)
+	describeClearable[map[string]string](c)
+	describeClearable[stream.OnFailure](c)
+	describeClearable[stream.Format](c)
 	return c
 }
 
@@ -100,7 +110,10 @@ func unmarshal(data []byte, into any) error {
 		return errors.New("the JSON is not UTF-8 text")
 	}
 	err := json.Unmarshal(data, into)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // the schema has caught all other types
+	wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	if _, forSchema := into.(*any); mistyped && forSchema {
+		return nil // a payload may hold a number that no float does
+	} else if mistyped { // the schema has caught all other types
 		return fmt.Errorf("%s must be a plain whole number, not the %s", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
 	} else if err != nil {
 		return fmt.Errorf("the JSON is broken: %w", err)
@@ -123,7 +136,14 @@ type reply[T any] struct {
 
 // route registers an endpoint that answers with a body.
 func route[In, Out any](s *server, id, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
-	routeRaw(s, operation(id, pattern, summary), func(ctx context.Context, in *In) (*reply[Out], error) {
+	routeWith(s, http.StatusOK, id, pattern, summary, handle)
+}
+
+// routeWith is route with another status for success.
+func routeWith[In, Out any](s *server, status int, id, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
+	op := operation(id, pattern, summary)
+	op.DefaultStatus = status
+	routeRaw(s, op, func(ctx context.Context, in *In) (*reply[Out], error) {
 		out, err := handle(ctx, in)
 		return &reply[Out]{Body: out}, err
 	})

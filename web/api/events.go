@@ -3,9 +3,10 @@ package api
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
+	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -21,16 +22,23 @@ import (
 )
 
 func (s *server) eventRoutes() {
+	route(s, "append", "POST /streams/{name}/events", "Append events to a stream, all or none", s.append)
 	route(s, "list-events", "GET /events", "List events, oldest first", s.listEvents)
 	live := operation("live-events", "GET /events/live", "Follow the log")
 	live.Responses = streamOf("text/event-stream", "A message for each event, with its id. The first has only the id that the stream starts after.")
 	routeRaw(s, live, s.liveEvents)
 }
 
+func (s *server) append(ctx context.Context, in *namedInput[wire.Append]) (wire.Appended, error) {
+	drafts := wire.List(in.Body.Events, func(e wire.NewEvent) stream.Draft { return stream.Draft(e) })
+	ids, err := s.store.Events.Append(ctx, callerOf(ctx).name, in.Name, drafts)
+	return wire.Appended{IDs: ids}, err
+}
+
 // EventQuery picks events.
 type EventQuery struct {
 	Stream string   `query:"stream"`
-	Kinds  []string `query:"kind" doc:"One or more, with commas between."`
+	Kinds  []string `query:"kind" doc:"One or more, with commas between. Each is exact or ends in *."`
 	TaskID string   `query:"task_id"`
 }
 
@@ -56,6 +64,10 @@ type liveQuery struct {
 }
 
 func (s *server) liveEvents(ctx context.Context, in *liveQuery) (*huma.StreamResponse, error) {
+	// A bad filter is refused now, while there can still be a status.
+	if _, err := s.store.Events.List(ctx, in.filter(), math.MaxInt64, 1); err != nil {
+		return nil, err
+	}
 	after, err := s.store.Events.Head(ctx)
 	if given := cmp.Or(in.LastEventID, in.After); given != "" {
 		if after, err = strconv.ParseInt(given, 10, 64); err != nil {
@@ -105,11 +117,11 @@ func (s *server) catchUp(ctx context.Context, out *sse.Stream, filter store.Even
 			return after, err
 		}
 		for _, event := range events {
-			data, err := json.Marshal(wire.FromEvent(event))
-			if err != nil {
+			var data strings.Builder
+			if err := wire.NewEncoder(&data).Encode(wire.FromEvent(event)); err != nil {
 				return after, err
 			}
-			if err := out.Send(fmt.Sprint("id: ", event.ID), "data: "+string(data)); err != nil {
+			if err := out.Send(fmt.Sprint("id: ", event.ID), "data: "+strings.TrimSuffix(data.String(), "\n")); err != nil {
 				return after, err
 			}
 			after = event.ID

@@ -25,3 +25,9 @@ func pageOf[From, To any](p Paging, fetched []From, key func(From) int64, conver
 	}
 	return wire.Page[To]{Items: wire.List(fetched, convert), NextCursor: next}
 }
+
+// pageFrom cuts a page out of a list that is short enough to be read whole. Its cursor is an offset.
+func pageFrom[From, To any](p Paging, list []From, convert func(From) To) wire.Page[To] {
+	rest := list[min(int64(len(list)), p.Cursor):]
+	return pageOf(p, rest, func(From) int64 { return p.Cursor + int64(p.Limit) }, convert)
+}

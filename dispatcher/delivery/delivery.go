@@ -1,0 +1,107 @@
+// Package delivery sends events to subscribers, and keeps the watchdogs' time.
+// Each subscription has a goroutine and connections of its own, so none can slow another.
+package delivery
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"andon/internal/config"
+	"andon/internal/fault"
+	"andon/internal/stream"
+	"andon/store"
+)
+
+// Service runs the subscriptions of one store.
+type Service struct {
+	store     *store.Store
+	home      config.Home
+	publicURL func() string
+
+	mu    sync.Mutex
+	lines map[int64]*line
+}
+
+// New returns a service whose messages link to the address that publicURL gives.
+func New(s *store.Store, home config.Home, publicURL func() string) *Service {
+	return &Service{store: s, home: home, publicURL: publicURL, lines: map[int64]*line{}}
+}
+
+// Run delivers until ctx ends. A call that is then in flight counts for nothing, and is made again by the next server.
+func (s *Service) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	running.Go(func() { s.keepTime(ctx) })
+
+	changes := s.store.Listen(store.TopicSubscribers)
+	defer changes.Close()
+	senders := map[int64]context.CancelFunc{}
+	repeat(ctx, "listing the subscriptions", changes.C, func() (time.Time, error) {
+		ids, err := s.store.Subscriptions.IDs(ctx)
+		if err != nil {
+			return time.Time{}, err
+		}
+		for id, stop := range senders {
+			if !slices.Contains(ids, id) {
+				stop()
+				delete(senders, id)
+			}
+		}
+		for _, id := range ids {
+			if senders[id] == nil {
+				ctx, stop := context.WithCancel(ctx)
+				senders[id] = stop
+				running.Go(func() { s.send(ctx, id) })
+			}
+		}
+		return time.Time{}, nil
+	})
+}
+
+// keepTime expires the watchdogs' deadlines as they pass.
+func (s *Service) keepTime(ctx context.Context) {
+	changes := s.store.Listen(store.TopicWatchdogs)
+	defer changes.Close()
+	repeat(ctx, "checking the watchdogs", changes.C, func() (time.Time, error) { return s.store.Watchdogs.Expire(ctx) })
+}
+
+// Timers stand still while the machine sleeps, so a long wait looks at the clock now and then.
+const longestSleep = time.Minute
+
+// repeat runs a step at once, and again when woken or at the time that it returns, if it returns one.
+// A step that fails, as on a full disk, is tried every second.
+func repeat(ctx context.Context, what string, wake <-chan struct{}, step func() (again time.Time, err error)) {
+	for failing := false; ctx.Err() == nil; {
+		again, err := step()
+		if err != nil {
+			again = time.Now().Add(time.Second)
+			if !failing && ctx.Err() == nil && fault.CodeOf(err) != fault.NotFound {
+				slog.Error(what+" failed, and is tried again every second", "error", err)
+			}
+		}
+		failing = err != nil
+		var due <-chan time.Time
+		if !again.IsZero() {
+			due = time.After(min(time.Until(again), longestSleep))
+		}
+		select {
+		case <-ctx.Done():
+		case <-wake:
+		case <-due:
+		}
+	}
+}
+
+// Test sends a made-up event to a subscription's receiver, and changes nothing.
+func (s *Service) Test(ctx context.Context, name, actor string) (stream.Call, error) {
+	status, err := s.store.Subscriptions.Get(ctx, name)
+	if err != nil {
+		return stream.Call{}, err
+	}
+	event := stream.Event{Stream: "test", Kind: "andon/test", Payload: json.RawMessage(`{"test":true}`), Actor: actor, CreatedAt: time.Now()}
+	return s.lineTo(status.ID).call(ctx, stream.Batch{Sub: status.Subscription, Events: []stream.Event{event}})
+}

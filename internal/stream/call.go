@@ -1,0 +1,102 @@
+package stream
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"andon/internal/secret"
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// Call is a reply once it has been judged, with no secret left in it.
+type Call struct {
+	At       time.Time
+	Duration time.Duration
+	FirstID  int64
+	LastID   int64
+	Events   int
+	Redrive  bool
+
+	Class   Class
+	Code    *int   // the HTTP status or the exit code, if there was one
+	Error   string // "" on success
+	Excerpt string // the start of the reply
+
+	TimedOut   bool
+	NotReady   bool
+	RetryAfter time.Time
+}
+
+const (
+	longestExcerpt    = 1000 // characters
+	longestError      = 300
+	longestRetryAfter = time.Hour
+)
+
+// Judge turns the reply to a batch, which came between two moments, into a call.
+func Judge(b Batch, r Reply, secrets secret.Set, started, ended time.Time) Call {
+	names := b.Sub.UnavailableErrors
+	call := Call{
+		At: started, Duration: ended.Sub(started), Redrive: b.Redrive,
+		FirstID: b.Events[0].ID, LastID: b.Events[len(b.Events)-1].ID, Events: len(b.Events),
+		Class: Classify(r, names), TimedOut: r.TimedOut, NotReady: r.NotReady, RetryAfter: parseRetryAfter(r.RetryAfter, ended),
+		Excerpt: text.Plain(text.Cut(secrets.Mask(strings.TrimSpace(string(r.Body)+"\n"+r.Stderr)), longestExcerpt)),
+	}
+	if r.Code != 0 || r.Acknowledged() {
+		call.Code = &r.Code
+	}
+	if call.Class != Success {
+		call.Error = text.Cut(text.Line(r.explain(names, secrets)), longestError)
+	}
+	return call
+}
+
+func (r Reply) explain(names []string, secrets secret.Set) string {
+	if r.Trouble != "" {
+		return secrets.Mask(r.Trouble)
+	}
+	status := fmt.Sprint("HTTP ", r.Code)
+	if r.Command {
+		status = fmt.Sprint("exit ", r.Code)
+	}
+	if r.NotReady {
+		status += ", and ready_url says no"
+	}
+	said := secrets.Mask(gist(errorChain(r.Body), names))
+	if said == "" && r.Command {
+		said = task.TellingLine(secrets.Mask(cmp.Or(strings.TrimSpace(r.Stderr), string(r.Body))))
+	}
+	return strings.TrimSuffix(status+": "+cmp.Or(said, strings.TrimSpace(secrets.Mask(string(r.Body)))), ": ")
+}
+
+// gist words the error that decided the class, or else the outermost that says anything.
+func gist(chain []link, names []string) string {
+	if named := findNamed(chain, names); named != nil {
+		chain = []link{*named}
+	}
+	for _, l := range chain {
+		if l != (link{}) {
+			return strings.Trim(l.name+": "+l.message, ": ")
+		}
+	}
+	return ""
+}
+
+// parseRetryAfter reads seconds or a date. Nonsense gives the zero time.
+func parseRetryAfter(value string, now time.Time) time.Time {
+	value = strings.TrimSpace(value)
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return now.Add(min(time.Duration(seconds)*time.Second, longestRetryAfter))
+	}
+	for _, layout := range []string{time.RFC1123, time.RFC1123Z, time.RFC850, time.ANSIC} {
+		if date, err := time.Parse(layout, value); err == nil {
+			return now.Add(min(date.Sub(now), longestRetryAfter))
+		}
+	}
+	return time.Time{}
+}

@@ -1,0 +1,122 @@
+package store
+
+import (
+	"context"
+
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// IDs lists the subscriptions that there are.
+func (ss Subscriptions) IDs(ctx context.Context) ([]int64, error) {
+	return read(ctx, ss.s, func(v *view) ([]int64, error) { return all(v, value[int64], `SELECT id FROM subscriptions`) })
+}
+
+// Next returns what a subscription is to send now. The batch has no events if that is nothing.
+func (ss Subscriptions) Next(ctx context.Context, id int64) (stream.Batch, error) {
+	return read(ctx, ss.s, func(v *view) (b stream.Batch, err error) {
+		if b.Sub, err = v.subscriptionByID(id); err != nil {
+			return b, err
+		}
+		var ids []int64
+		if b.Sub.Sends(v.now) {
+			if ids, err = v.nextLive(b.Sub); err != nil {
+				return b, err
+			}
+		}
+		if len(ids) == 0 && b.Sub.Redrives(v.now) {
+			b.Redrive = true
+			ids, err = all(v, value[int64], `SELECT event FROM dead_letters WHERE subscription = ? AND redrive ORDER BY event LIMIT 1`, id)
+		}
+		if err != nil || len(ids) == 0 {
+			return b, err
+		}
+		if b.Events, err = while(v, bindEvent, new(stream.Room).Takes, eventsWithIDs, asJSON(&ids)); err != nil || b.Sub.Format == stream.JSON {
+			return b, err
+		}
+		b.Titles, err = v.titles(b.Events)
+		return b, err
+	})
+}
+
+func (v *view) nextLive(sub stream.Subscription) ([]int64, error) {
+	ids, err := v.waiting(sub, 1)
+	if err != nil || len(ids) == 0 || sub.BatchLimit(ids[0]) == 1 {
+		return ids, err
+	}
+	return v.waiting(sub, sub.BatchLimit(ids[0]))
+}
+
+// titles names the cards that events are about.
+func (v *view) titles(events []stream.Event) (map[string]string, error) {
+	ids := make([]string, len(events))
+	for i, e := range events {
+		ids[i] = e.TaskID
+	}
+	cards, err := all(v, bindRef, `SELECT id, title, status FROM tasks WHERE id IN (SELECT value FROM json_each(?))`, asJSON(&ids))
+	titles := map[string]string{}
+	for _, card := range cards {
+		titles[string(card.ID)] = card.Title
+	}
+	return titles, err
+}
+
+const (
+	callsKept           = 200
+	callColumns columns = `at, duration, first_id, last_id, events, redrive, class, code, error, excerpt`
+)
+
+var insertCall = ("subscription, n, " + callColumns).insertInto("calls")
+
+func bindCall(c *stream.Call) []any {
+	return []any{at(&c.At), lasting(&c.Duration), &c.FirstID, &c.LastID, &c.Events, &c.Redrive, &c.Class, &c.Code, &c.Error, &c.Excerpt}
+}
+
+// Record stores a call, and all that follows from it.
+func (ss Subscriptions) Record(ctx context.Context, b stream.Batch, call stream.Call) error {
+	return update(ctx, ss.s, func(t *tx) error {
+		if err := t.report(b.Sub.ID, stream.Delivered(b, call)); err != nil {
+			return err
+		}
+		n, err := one(&t.view, value[int64], `SELECT ifnull(max(n), 0) + 1 FROM calls WHERE subscription = ?`, b.Sub.ID)
+		if err != nil {
+			return err
+		}
+		if err := t.exec(insertCall, append([]any{b.Sub.ID, n}, bindCall(&call)...)...); err != nil {
+			return err
+		}
+		return t.exec(`DELETE FROM calls WHERE subscription = ? AND n <= ?`, b.Sub.ID, n-callsKept)
+	})
+}
+
+// RecordProbe stores an answer of a parked subscription's ready_url.
+func (ss Subscriptions) RecordProbe(ctx context.Context, asked stream.Subscription, ready bool) error {
+	return update(ctx, ss.s, func(t *tx) error { return t.report(asked.ID, stream.Probed(asked, ready)) })
+}
+
+// report applies what a sender has learned. It wakes no sender.
+func (t *tx) report(id int64, action stream.Action) error {
+	sub, err := t.subscriptionByID(id)
+	if err == nil {
+		_, err = t.changeSubscription(sub, task.Dispatcher, stream.Log{}, action)
+	}
+	return err
+}
+
+// NumberedCall is a call with its place among its subscription's.
+type NumberedCall struct {
+	N int64
+	stream.Call
+}
+
+// Calls returns up to n of a subscription's calls before the one with this number, or the latest for 0, newest first.
+func (ss Subscriptions) Calls(ctx context.Context, name string, before int64, n int) ([]NumberedCall, error) {
+	return read(ctx, ss.s, func(v *view) ([]NumberedCall, error) {
+		sub, err := v.subscription(name)
+		if err != nil {
+			return nil, err
+		}
+		return all(v, func(c *NumberedCall) []any { return append([]any{&c.N}, bindCall(&c.Call)...) },
+			`SELECT n, `+string(callColumns)+` FROM calls WHERE subscription = ?1 AND (?2 = 0 OR n < ?2) ORDER BY n DESC LIMIT ?3`, sub.ID, before, n)
+	})
+}
