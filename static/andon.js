@@ -37,7 +37,7 @@ on("click", (event) => {
 });
 
 function fadeGoodNews() {
-  for (const notice of document.querySelectorAll(".notice:not(.stopped)")) setTimeout(() => notice.remove(), 6000);
+  for (const notice of document.querySelectorAll(".notice:not(.stopped, .lasting)")) setTimeout(() => notice.remove(), 6000);
 }
 
 // Forms. The server sends "accepted" to a form whose action has happened.

@@ -145,3 +145,8 @@ func (es Events) Head(ctx context.Context) (int64, error) {
 func (v *view) head() (int64, error) {
 	return one(v, value[int64], `SELECT ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'events'), 0)`)
 }
+
+// Titles names the cards that events are about.
+func (es Events) Titles(ctx context.Context, events []stream.Event) (map[string]string, error) {
+	return read(ctx, es.s, func(v *view) (map[string]string, error) { return v.titles(events) })
+}

@@ -133,7 +133,7 @@ func Board(f Frame, v BoardView) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = page(f, "Board", boardSection).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = page(f, "Board", BoardSection).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

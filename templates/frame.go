@@ -29,12 +29,15 @@ func (f Frame) lamp() string {
 	return "clear.svg"
 }
 
-// section is an entry of the navigation.
-type section struct{ name, path string }
+// Section is an entry of the navigation.
+type Section struct{ name, path string }
 
+// The sections.
 var (
-	boardSection = section{"Board", "/"}
-	runsSection  = section{"Runs", "/runs"}
+	BoardSection         = Section{"Board", "/"}
+	RunsSection          = Section{"Runs", "/runs"}
+	SubscriptionsSection = Section{"Subscriptions", "/subscriptions"}
+	EventsSection        = Section{"Events", "/events"}
 )
 
 // htmxConfig keeps open sections open through an update.

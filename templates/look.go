@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/internal/text"
 )
@@ -91,4 +92,38 @@ func doneWords(t task.Task) string {
 		return fmt.Sprint("On attempt ", t.Attempts)
 	}
 	return cmp.Or(t.Result, "Done")
+}
+
+func deliveryLook(s stream.State) look {
+	word := text.Sentence(string(s))
+	switch s {
+	case stream.Halted:
+		return look{"red", "■", word}
+	case stream.Retrying:
+		return look{"amber", "↻", word}
+	case stream.Paused:
+		return look{"grey", "‖", word}
+	default:
+		return look{"green", "●", word}
+	}
+}
+
+func callLook(c stream.Class) look {
+	switch c {
+	case stream.Success:
+		return look{"green", "✓", "Delivered"}
+	case stream.Unavailable:
+		return look{"amber", "↻", "Unavailable"}
+	case stream.Refused:
+		return look{"red", "■", "Refused"}
+	default:
+		return look{"red", "■", "Gone"}
+	}
+}
+
+func watchdogLook(w stream.WatchdogStatus) look {
+	if w.Missed > 0 {
+		return look{"red", "■", "Missed"}
+	}
+	return look{"green", "●", "On time"}
 }

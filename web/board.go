@@ -30,10 +30,3 @@ func (s *site) board(w http.ResponseWriter, r *http.Request) error {
 	}}
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Board(f, view) })
 }
-
-// withQuery returns the page's own address with one parameter set.
-func withQuery(r *http.Request, name, value string) string {
-	query := r.URL.Query()
-	query.Set(name, value)
-	return r.URL.Path + "?" + query.Encode()
-}

@@ -13,7 +13,7 @@ const refreshGap = 300 * time.Millisecond
 
 // live tells an open page that something has changed. The page then fetches itself.
 func (s *site) live(w http.ResponseWriter, r *http.Request) {
-	changes := s.store.Listen(store.TopicCards | store.TopicHeartbeats | store.TopicEvents | store.TopicSignIns)
+	changes := s.store.Listen(store.TopicCards | store.TopicHeartbeats | store.TopicEvents | store.TopicDeliveries | store.TopicWatchdogs | store.TopicSignIns)
 	defer changes.Close()
 	keepAlive := time.NewTicker(sse.KeepAlive)
 	defer keepAlive.Stop()

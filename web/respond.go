@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"errors"
 	"log/slog"
 	"maps"
 	"net/http"
@@ -77,27 +76,13 @@ func (s *site) goTo(w http.ResponseWriter, r *http.Request, path, message string
 	return nil
 }
 
-// refuseForm shows a form again, as it was typed, with the reason beside its field.
-func (s *site) refuseForm(w http.ResponseWriter, r *http.Request, err error,
-	form func(templates.Form) templ.Component, page func(templates.Frame, templates.Form) templ.Component,
-) error {
-	code := fault.CodeOf(err)
-	if code == fault.Internal {
-		return err
+// report answers an action whose result must stay until it has been read.
+func report(w http.ResponseWriter, r *http.Request, title string, result templ.Component) error {
+	if fromHTMX(r) {
+		w.Header().Set("HX-Trigger", "accepted")
+		return render(w, r, http.StatusOK, templates.Result(title, result))
 	}
-	typed := templates.Form{Action: r.URL.Path, Values: r.PostForm, Problem: explain(err)}
-	if field := fault.FieldOf(err); r.PostForm.Has(field) {
-		typed.Field = field
-		if rest, named := strings.CutPrefix(err.Error(), field+" "); named { // the label above it has the name
-			typed.Problem = explain(errors.New(strings.Replace("this "+rest, `this "`, `"`, 1)))
-		}
-	}
-	if !fromHTMX(r) {
-		return s.show(w, r, code.Status(), func(f templates.Frame) templ.Component { return page(f, typed) })
-	}
-	w.Header().Set("HX-Retarget", "#form")
-	w.Header().Set("HX-Reswap", "outerHTML")
-	return render(w, r, code.Status(), form(typed))
+	return render(w, r, http.StatusOK, templates.ResultPage(title, result, cameFrom(r)))
 }
 
 // handle turns a handler's error into an answer.

@@ -16,17 +16,14 @@ import (
 	"andon/templates"
 )
 
-const (
-	rowsPerPage = 50
-	logShown    = 64 << 10 // bytes
-)
+const logShown = 64 << 10 // bytes
 
 func (s *site) runsPage(w http.ResponseWriter, r *http.Request) error {
 	view := templates.RunsView{
 		Filter:   store.RunFilter{Profile: r.Form.Get("profile"), Cause: task.Cause(r.Form.Get("cause"))},
 		Profiles: s.store.Policy().ProfileNames(),
 	}
-	var before int
+	var before task.RunID
 	err := cmp.Or(
 		readField(r.Form, "before", &before, wholeNumber),
 		readField(r.Form, "outcome", &view.Filter.Outcome, func(_, value string) (task.Outcome, error) { return task.ParseOutcome(value) }),
@@ -34,13 +31,10 @@ func (s *site) runsPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if view.Runs, err = s.store.Runs.List(r.Context(), view.Filter, task.RunID(before), rowsPerPage+1); err != nil {
+	if view.Runs, err = s.store.Runs.List(r.Context(), view.Filter, before, rowsPerPage+1); err != nil {
 		return err
 	}
-	if len(view.Runs) > rowsPerPage {
-		view.Runs = view.Runs[:rowsPerPage]
-		view.OlderURL = withQuery(r, "before", fmt.Sprint(view.Runs[rowsPerPage-1].ID))
-	}
+	view.Runs, view.OlderURL = firstPage(r, view.Runs, "before", func(a store.Attempt) int64 { return int64(a.ID) })
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Runs(f, view) })
 }
 

@@ -2,19 +2,15 @@ package web
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/a-h/templ"
 
-	"andon/internal/fault"
 	"andon/internal/task"
 	"andon/internal/text"
+	"andon/internal/wire"
 	"andon/templates"
 )
 
@@ -24,20 +20,17 @@ func (s *site) newTaskPage(w http.ResponseWriter, r *http.Request) error {
 	if names := policy.ProfileNames(); len(names) == 1 {
 		assignee = cmp.Or(assignee, names[0])
 	}
-	return s.showTaskForm(w, r, url.Values{"assignee": {assignee}})
+	return s.showForm(w, r, s.taskForm(r), url.Values{"assignee": {assignee}})
 }
 
 func (s *site) createTask(w http.ResponseWriter, r *http.Request) error {
-	var draft task.Draft
-	for id := range strings.FieldsSeq(strings.ReplaceAll(r.PostForm.Get("parents"), ",", " ")) {
-		draft.Parents = append(draft.Parents, task.ParseID(id))
-	}
+	draft := task.Draft{Parents: wire.List(listIn(r.PostForm.Get("parents")), task.ParseID)}
 	if err := readSettings(r.PostForm, &draft.Settings); err != nil {
-		return s.refuseTaskForm(w, r, err)
+		return s.refuseForm(w, r, s.taskForm(r), err)
 	}
 	created, err := s.store.Tasks.Create(r.Context(), actorOf(r), draft)
 	if err != nil {
-		return s.refuseTaskForm(w, r, err)
+		return s.refuseForm(w, r, s.taskForm(r), err)
 	}
 	return s.goTo(w, r, "/", didTo("Created", created.Card))
 }
@@ -47,60 +40,30 @@ func (s *site) editTaskPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	form, shown := writeSettings(card.Settings), url.Values{}
-	for field := range form {
-		shown.Set(field, fingerprint(form.Get(field)))
-	}
-	form.Set("shown", shown.Encode())
-	return s.showTaskForm(w, r, form)
-}
-
-func fingerprint(value string) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text.LF(value))))
-}
-
-// withEdits lays over a card's present settings only the fields that the person has changed,
-// so that saving undoes nothing that someone else did while the form was open.
-func withEdits(present task.Settings, typed url.Values) url.Values {
-	form := writeSettings(present)
-	shown, _ := url.ParseQuery(typed.Get("shown"))
-	for field := range form {
-		if value := typed.Get(field); fingerprint(value) != shown.Get(field) {
-			form.Set(field, value)
-		}
-	}
-	return form
+	return s.showForm(w, r, s.taskForm(r), forEditing(writeSettings(card.Settings)))
 }
 
 func (s *site) editTask(w http.ResponseWriter, r *http.Request) error {
-	edit := task.Edit(func(settings *task.Settings) error { return readSettings(withEdits(*settings, r.PostForm), settings) })
+	edit := task.Edit(func(settings *task.Settings) error {
+		return readSettings(withEdits(writeSettings(*settings), r.PostForm), settings)
+	})
 	card, err := s.store.Tasks.Apply(r.Context(), taskID(r), actorOf(r), edit)
 	if err != nil {
-		return s.refuseTaskForm(w, r, err)
+		return s.refuseForm(w, r, s.taskForm(r), err)
 	}
 	return s.goTo(w, r, templates.TaskURL(card.ID), didTo("Saved", card))
 }
 
-func (s *site) taskFormView(r *http.Request, form templates.Form) templates.TaskFormView {
-	policy := s.store.Policy()
-	profiles := policy.ProfileNames()
-	if assignee := form.Values.Get("assignee"); assignee != "" && !slices.Contains(profiles, assignee) {
-		profiles = append(profiles, assignee) // saving must not drop a name that has no profile yet
+func (s *site) taskForm(r *http.Request) formPage {
+	policy, page := s.store.Policy(), formPage{title: "Edit card", section: templates.BoardSection}
+	if taskID(r) == "" {
+		page.title = "New card"
 	}
-	return templates.TaskFormView{Form: form, ID: taskID(r), Profiles: profiles, Limit: policy.FailureLimit}
-}
-
-func (s *site) showTaskForm(w http.ResponseWriter, r *http.Request, values url.Values) error {
-	view := s.taskFormView(r, templates.Form{Action: r.URL.Path, Values: values})
-	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.TaskFormPage(f, view) })
-}
-
-func (s *site) refuseTaskForm(w http.ResponseWriter, r *http.Request, err error) error {
-	return s.refuseForm(w, r, err,
-		func(form templates.Form) templ.Component { return templates.TaskForm(s.taskFormView(r, form)) },
-		func(f templates.Frame, form templates.Form) templ.Component {
-			return templates.TaskFormPage(f, s.taskFormView(r, form))
-		})
+	page.form = func(form templates.Form) templ.Component {
+		profiles := including(policy.ProfileNames(), form.Values.Get("assignee"))
+		return templates.TaskForm(templates.TaskFormView{Form: form, ID: taskID(r), Profiles: profiles, Limit: policy.FailureLimit})
+	}
+	return page
 }
 
 func readSettings(form url.Values, s *task.Settings) error {
@@ -108,7 +71,7 @@ func readSettings(form url.Values, s *task.Settings) error {
 	return cmp.Or(
 		readField(form, "priority", &s.Priority, wholeNumber),
 		readField(form, "max_retries", &s.MaxRetries, func(field, value string) (int, error) {
-			n, err := wholeNumber(field, value)
+			n, err := wholeNumber[int](field, value)
 			return n, cmp.Or(err, task.CheckLimit(field, n))
 		}),
 		readField(form, "max_runtime", &s.MaxRuntime, task.ParseDuration),
@@ -130,21 +93,4 @@ func writeSettings(s task.Settings) url.Values {
 		form.Set("max_runtime", text.Exact(s.MaxRuntime))
 	}
 	return form
-}
-
-// readField parses one field. A blank one gives the zero value.
-func readField[T any](form url.Values, field string, into *T, parse func(field, value string) (T, error)) (err error) {
-	*into = *new(T)
-	if value := strings.TrimSpace(form.Get(field)); value != "" {
-		*into, err = parse(field, value)
-	}
-	return err
-}
-
-func wholeNumber(field, value string) (int, error) {
-	n, err := strconv.Atoi(value)
-	if err != nil {
-		return 0, fault.Field(field, "%s is not a whole number", text.Quote(value))
-	}
-	return n, nil
 }

@@ -65,6 +65,22 @@ func (s *site) pageRoutes(r chi.Router) {
 	r.Get("/runs/{id}", s.handle(s.runPage))
 	r.Get("/runs/{id}/tail", s.handle(s.runTail))
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
+
+	r.Get("/subscriptions", s.handle(s.subscriptionsPage))
+	r.Get("/new-subscription", s.handle(s.newSubscriptionPage)) // as "new" is a good name for one
+	r.Post("/new-subscription", s.handle(s.createSubscription))
+	r.Get("/subscriptions/{name}", s.handle(s.subscriptionPage))
+	r.Get("/subscriptions/{name}/edit", s.handle(s.editSubscriptionPage))
+	r.Post("/subscriptions/{name}/edit", s.handle(s.editSubscription))
+	r.Post("/subscriptions/{name}/test", s.handle(s.testSubscription))
+	r.Post("/subscriptions/{name}/rotate-secret", s.handle(s.rotateSecret))
+	r.Post("/subscriptions/{name}/remove", s.handle(s.removeSubscription))
+	r.Post("/subscriptions/{name}/redrive", s.handle(s.redrive))
+	r.Post("/subscriptions/{name}/discard", s.handle(s.discard))
+	r.Post("/subscriptions/{name}/{verb}", s.handle(s.steerSubscription))
+	r.Post("/watchdogs/{name}/dismiss", s.handle(s.dismissWatchdog))
+	r.Post("/watchdogs/{name}/remove", s.handle(s.removeWatchdog))
+	r.Get("/events", s.handle(s.eventsPage))
 }
 
 func secureHeaders(next http.Handler) http.Handler {

@@ -130,6 +130,14 @@ func (w Watchdog) Miss(t Timer) string {
 	return words
 }
 
+// Misses says the oldest thing that did not happen, and how many more did not.
+func (w WatchdogStatus) Misses() string {
+	if w.Missed > 1 {
+		return fmt.Sprintf("%s, nor for %s more", w.Miss(w.Oldest), text.Number(w.Missed-1))
+	}
+	return w.Miss(w.Oldest)
+}
+
 // Expired is the notice of a missed deadline.
 func (w Watchdog) Expired(t Timer) Notice {
 	return Notice{Kind: WatchdogExpired, Watchdog: w.Name, Key: t.Key, EventID: t.EventID, Detail: w.Miss(t)}
