@@ -94,7 +94,8 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	family("The server", a.serve(), a.open(), a.reload(), a.diagnostics(), a.stats())
+	family("The server", a.serve(), a.open(), a.reload(), a.pause(), a.resume(), a.profiles(), a.stats())
+	family("What has stopped", a.attention(), a.retry(), a.diagnostics(), a.notify())
 	family("Make and change cards", a.create(), a.edit(), a.assign(), a.link(), a.unlink(), a.comment(), a.heartbeat())
 	family("Move cards", a.block(), a.unblock(), a.promote(), a.complete(), a.reclaim(), a.archive(), a.reopen())
 	family("Look at cards", a.list(), a.show(), a.runs(), a.log(), a.context(), a.tail(), a.watch(), a.wait())

@@ -92,9 +92,14 @@ func (w *waiter) wait(ctx context.Context, timeout time.Duration) error {
 			ctx, cancel = context.WithTimeout(ctx, timeout)
 			defer cancel()
 		}
-		err = w.client.Follow(ctx, url.Values{"stream": {stream.Board}}, client.Follower{
+		err = w.client.Follow(ctx, url.Values{}, client.Follower{
 			Connected: func() error { return w.look(ctx, "") },
-			Event:     func(e wire.Event) error { return w.look(ctx, task.ID(wire.OrZero(e.TaskID))) },
+			Event: func(e wire.Event) error {
+				if e.Stream != stream.Board && e.Kind != string(task.ProfileHalted) {
+					return nil
+				}
+				return w.look(ctx, task.ID(wire.OrZero(e.TaskID)))
+			},
 		})
 	}
 	switch {
@@ -126,6 +131,8 @@ func (w *waiter) look(ctx context.Context, only task.ID) error {
 			return fmt.Errorf("%s was archived unfinished", card.ID)
 		case card.Status.NeedsPerson():
 			return fmt.Errorf("%s needs a person: it is %s", card.ID, strings.TrimSuffix(card.Status.Phrase()+": "+text.Line(cardNote(card)), ": "))
+		case card.Waiting != nil && card.Waiting.Reason == task.WaitProfileHalted:
+			return fmt.Errorf("%s needs a person: %s", card.ID, card.Waiting.Detail)
 		default:
 			result = nil
 		}

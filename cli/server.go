@@ -82,29 +82,6 @@ func (a *app) reload() *cobra.Command {
 	})
 }
 
-func (a *app) diagnostics() *cobra.Command {
-	cmd := verb("diagnostics", "List what is wrong, and how to mend it", func(ctx context.Context, _ []string) error {
-		d, err := client.Get[wire.Diagnostics](ctx, a.client, "/diagnostics")
-		if err != nil {
-			return err
-		}
-		return a.print(d, func() {
-			verdict := "Healthy"
-			if !d.Healthy {
-				verdict = text.Count(len(d.Problems), "problem")
-			}
-			a.say("%s. %d of %s busy.", verdict, d.Dispatcher.Running, text.Count(d.Dispatcher.MaxInProgress, "worker"))
-			for _, p := range d.Problems {
-				a.say("")
-				a.table("", [][]string{{string(p.Severity), string(p.Kind), p.Subject}})
-				a.say("  %s\n  fix: %s", p.Detail, p.Fix)
-			}
-		})
-	})
-	cmd.Aliases = []string{"diag"}
-	return cmd
-}
-
 func (a *app) stats() *cobra.Command {
 	return verb("stats", "Count the cards by status and assignee", func(ctx context.Context, _ []string) error {
 		stats, err := client.Get[wire.Stats](ctx, a.client, "/stats")

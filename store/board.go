@@ -83,7 +83,6 @@ func (v *view) counts() (Counts, error) {
 // Stats is the board in numbers.
 type Stats struct {
 	Counts
-	Load       task.Load
 	ReadySince time.Time // of the card that has been ready for longest
 	Now        time.Time
 }
@@ -93,9 +92,6 @@ func (ts Tasks) Stats(ctx context.Context) (Stats, error) {
 	return read(ctx, ts.s, func(v *view) (s Stats, err error) {
 		s.Now = v.now
 		if s.Counts, err = v.counts(); err != nil {
-			return s, err
-		}
-		if s.Load, err = v.load(); err != nil {
 			return s, err
 		}
 		s.ReadySince, err = one(v, bindTime, `SELECT min(since) FROM tasks WHERE status = 'ready'`)

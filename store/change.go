@@ -8,37 +8,59 @@ import (
 )
 
 // change applies a rule to a card, and stores all that follows from it.
-func (t *tx) change(old task.Task, actor string, action task.Action) (*task.Change, error) {
-	c := &task.Change{Task: old, Policy: t.policy, Actor: actor, Now: t.now, Chance: rand.Float64()}
-	var oldRun task.Run
-	if old.OpenRun != 0 {
-		var err error
-		if oldRun, err = t.run(old.OpenRun); err != nil {
+func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Change, error) {
+	old := task.Change{Task: card, Policy: t.policy, Actor: actor, Now: t.now, Chance: rand.Float64()}
+	c := old
+	if card.OpenRun != 0 {
+		run, err := t.run(card.OpenRun)
+		if err != nil {
 			return nil, err
 		}
-		c.Run = new(oldRun)
+		if old.Guard, err = t.guard(run.Profile); err != nil {
+			return nil, err
+		}
+		old.Run, c.Run, c.Guard = &run, new(run), old.Guard
 	}
-	if err := action(c); err != nil {
+	if err := action(&c); err != nil {
 		return nil, err
 	}
+	if err := t.save(old, &c); err != nil {
+		return nil, err
+	}
+	return &c, t.spread(card, &c)
+}
 
-	if !reflect.DeepEqual(old, c.Task) {
-		if err := t.saveTask(old, &c.Task); err != nil {
-			return nil, err
+func (t *tx) save(old task.Change, c *task.Change) error {
+	if !reflect.DeepEqual(old.Task, c.Task) {
+		if err := t.saveTask(old.Task, &c.Task); err != nil {
+			return err
 		}
 	}
-	if c.Run != nil && !reflect.DeepEqual(oldRun, *c.Run) {
-		if err := t.saveRun(oldRun, c.Run); err != nil {
-			return nil, err
+	if !reflect.DeepEqual(old.Run, c.Run) {
+		if err := t.saveRun(old.Run, c.Run); err != nil {
+			return err
 		}
 	}
 	if err := t.saveHistory(c); err != nil {
-		return nil, err
+		return err
+	}
+	return t.saveGuard(old.Guard, c.Guard, c.Actor, c.GuardEvents...)
+}
+
+// spread tells those whom a stored change concerns: a person, the rest of an incident, and the card's children.
+func (t *tx) spread(old task.Task, c *task.Change) error {
+	if err := t.raiseCard(old, c); err != nil {
+		return err
+	}
+	if c.TrialEnd != nil {
+		if err := t.endTrial(c.Task.ID, *c.TrialEnd); err != nil {
+			return err
+		}
 	}
 	if old.Finished() != c.Task.Finished() {
-		return c, t.tellChildren(old, c.Task)
+		return t.tellChildren(old, c.Task)
 	}
-	return c, nil
+	return nil
 }
 
 func (t *tx) saveHistory(c *task.Change) error {

@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
-	"errors"
 	"strings"
 	"time"
 
@@ -35,6 +33,9 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 		if err != nil {
 			return claims, err
 		}
+		if err := t.endHolds(load); err != nil {
+			return claims, err
+		}
 		assignees, err := all(&t.view, value[string], `SELECT assignee FROM task_counts WHERE status = 'ready' AND n > 0`)
 		if err != nil {
 			return claims, err
@@ -42,6 +43,7 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 		for {
 			next, err := t.nextToRun(assignees, load)
 			if err != nil || next == nil {
+				claims.WakeAt = load.NextOpening(claims.WakeAt, t.now)
 				return claims, err
 			}
 			claim, err := t.claim(*next, load)
@@ -49,7 +51,7 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 				return claims, err
 			}
 			claims.Runs = append(claims.Runs, claim)
-			load[claim.Run.Profile]++
+			load.Slots = append(load.Slots, claim.Run.Slot())
 		}
 	})
 }
@@ -73,19 +75,21 @@ func (t *tx) wakeDueCards() (time.Time, error) {
 func (t *tx) nextToRun(assignees []string, load task.Load) (*task.Task, error) {
 	var best *task.Task
 	for _, assignee := range assignees {
-		if t.policy.Gate(assignee, load) != nil {
+		if t.policy.Gate(assignee, load, t.now) != nil {
 			continue
 		}
+		guard := load.Guard(t.policy.ProfileFor(assignee))
 		// The times are checked again for a card that was woken before the clock was set back.
-		head, err := one(&t.view, bindTask, selectTasks+` INDEXED BY tasks_to_claim
+		first, err := all(&t.view, bindTask, selectTasks+` INDEXED BY tasks_to_claim
 			WHERE assignee = ? AND status = 'ready' AND wake_at IS NULL AND open_run = 0
 			AND max(ifnull(retry_at, 0), ifnull(scheduled_at, 0)) <= ?
-			ORDER BY priority DESC, seq LIMIT 1`, assignee, at(&t.now))
-		if errors.Is(err, sql.ErrNoRows) {
-			continue
-		} else if err != nil {
+			ORDER BY priority DESC, seq LIMIT ?`, assignee, at(&t.now), len(guard.Suspects)+1)
+		if err != nil {
 			return nil, err
+		} else if len(first) == 0 {
+			continue
 		}
+		head := guard.Prefer(first)
 		if best == nil || head.Precedes(*best) {
 			best = &head
 		}

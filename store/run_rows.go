@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	launchColumns   columns = `id, task_id, attempt, profile, completion, max_runtime, marker, started_at`
+	launchColumns   columns = `id, task_id, attempt, profile, completion, max_runtime, marker, round, started_at`
 	progressColumns columns = `worker_pid, heartbeat_at, heartbeat_note, verdict, block_kind, stop,
 		outcome, gave_up, ended_at, exit_code, summary, metadata, error, cause`
 	runColumns = launchColumns + ", " + progressColumns
@@ -30,7 +30,7 @@ func bindProgress(r *task.Run) []any {
 }
 
 func bindRun(r *task.Run) []any {
-	launch := []any{&r.ID, &r.TaskID, &r.Attempt, &r.Profile, &r.Completion, lasting(&r.MaxRuntime), &r.Marker, at(&r.StartedAt)}
+	launch := []any{&r.ID, &r.TaskID, &r.Attempt, &r.Profile, &r.Completion, lasting(&r.MaxRuntime), &r.Marker, &r.Round, at(&r.StartedAt)}
 	return append(launch, bindProgress(r)...)
 }
 
@@ -46,22 +46,14 @@ func (v *view) openRuns() ([]task.Run, error) {
 	return all(v, bindRun, selectRuns+` WHERE outcome = '' ORDER BY id`)
 }
 
-func (v *view) load() (task.Load, error) {
-	profiles, err := all(v, value[string], `SELECT profile FROM runs WHERE outcome = ''`)
-	load := task.Load{}
-	for _, profile := range profiles {
-		load[profile]++
-	}
-	return load, err
-}
-
-func (t *tx) saveRun(old task.Run, run *task.Run) error {
+// saveRun writes a new run, for which old is nil, or the progress of an old one.
+func (t *tx) saveRun(old, run *task.Run) error {
 	t.news.Topics |= TopicHeartbeats
+	if old == nil {
+		return t.exec(insertRun, bindRun(run)...)
+	}
 	if run.Stop != old.Stop || run.Verdict != old.Verdict {
 		t.news.Topics |= TopicOrders
-	}
-	if old.ID == 0 {
-		return t.exec(insertRun, bindRun(run)...)
 	}
 	return t.exec(updateRun, append(bindProgress(run), run.ID)...)
 }

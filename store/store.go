@@ -19,6 +19,7 @@ import (
 type Store struct {
 	Tasks         Tasks
 	Runs          Runs
+	Profiles      Profiles
 	Events        Events
 	Subscriptions Subscriptions
 	Watchdogs     Watchdogs
@@ -44,7 +45,7 @@ func Open(ctx context.Context, path string, policy *task.Policy) (*Store, error)
 	}
 	s := &Store{}
 	s.Tasks, s.Runs, s.Events, s.Tokens = Tasks{s}, Runs{s}, Events{s}, Tokens{s}
-	s.Subscriptions, s.Watchdogs = Subscriptions{s}, Watchdogs{s}
+	s.Profiles, s.Subscriptions, s.Watchdogs = Profiles{s}, Subscriptions{s}, Watchdogs{s}
 	s.policy.Store(policy)
 	if s.readers, err = connect(path, "mode=ro&_query_only=on"); err != nil {
 		return nil, errors.Join(err, db.Close())

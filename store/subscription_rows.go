@@ -125,5 +125,5 @@ func (t *tx) changeSubscription(old stream.Subscription, actor string, log strea
 			return old, err
 		}
 	}
-	return c.Sub, nil
+	return c.Sub, t.raiseSubscription(old, c)
 }

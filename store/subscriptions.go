@@ -105,8 +105,10 @@ func (v *view) statuses(where string) ([]stream.Status, error) {
 }
 
 func (v *view) status(sub stream.Subscription) (stream.Status, error) {
-	s, err := one(v, func(s *stream.Status) []any { return []any{&s.DeadLetters, &s.Redriving, at(&s.LettersAt)} },
-		`SELECT count(*), ifnull(sum(redrive), 0), min(created_at) FROM dead_letters WHERE subscription = ?`, sub.ID)
+	s, err := one(v, func(s *stream.Status) []any {
+		return []any{&s.DeadLetters, &s.Redriving, at(&s.LettersAt), &s.LetterError}
+	},
+		`SELECT count(*), ifnull(sum(redrive), 0), min(created_at), ifnull(error, '') FROM dead_letters WHERE subscription = ?`, sub.ID)
 	if s.Subscription = sub; err != nil {
 		return s, err
 	}

@@ -16,7 +16,7 @@ const (
 	settingsColumns columns = `title, assignee, priority, tenant, workspace_kind, workspace_path,
 		max_retries, max_runtime, scheduled_at, at_most_once, body`
 	stateColumns columns = `status, since, started_at, completed_at, open_parents, open_run, attempts, failures,
-		lost_runs, retry_at, last_error, block_reason, block_kind, cause, block_history, summary, result, metadata`
+		lost_runs, rate_limits, retry_at, last_error, last_outcome, block_reason, block_kind, cause, block_history, on_trial, summary, result, metadata`
 	taskColumns = identityColumns + ", " + settingsColumns + ", " + stateColumns
 
 	selectTasks = `SELECT seq, ` + string(taskColumns) + ` FROM tasks`
@@ -38,8 +38,8 @@ func bindSettings(s *task.Settings) []any {
 func bindState(s *task.State) []any {
 	return []any{
 		&s.Status, at(&s.Since), at(&s.StartedAt), at(&s.CompletedAt), &s.OpenParents, &s.OpenRun, &s.Attempts, &s.Failures,
-		&s.LostRuns, at(&s.RetryAt), &s.LastError, &s.Block.Reason, &s.Block.Kind, &s.Block.Cause, asJSON(&s.BlockHistory),
-		&s.Summary, &s.Result, raw(&s.Metadata),
+		&s.LostRuns, &s.RateLimits, at(&s.RetryAt), &s.LastError, &s.LastOutcome, &s.Block.Reason, &s.Block.Kind, &s.Block.Cause, asJSON(&s.BlockHistory),
+		&s.OnTrial, &s.Summary, &s.Result, raw(&s.Metadata),
 	}
 }
 

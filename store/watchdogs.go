@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"andon/internal/fault"
+	"andon/internal/health"
 	"andon/internal/limit"
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -141,7 +142,14 @@ func (t *tx) expire(w stream.Watchdog) error {
 			return err
 		}
 	}
-	return nil
+	if len(due) == 0 {
+		return nil
+	}
+	status, err := t.watchdogStatus(w)
+	if err != nil || status.Missed > len(due) { // it needed a person before
+		return err
+	}
+	return t.raise(health.OfMisses(status))
 }
 
 // List returns every watchdog, those with a miss first.

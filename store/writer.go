@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync/atomic"
+	"time"
 
 	"andon/internal/fault"
+	"andon/internal/limit"
 )
 
 // writer owns the one connection that writes. It commits whatever is queued as one
@@ -70,13 +72,24 @@ func (w *writer) submit(ctx context.Context, apply func(*tx) error) error {
 func (w *writer) run() {
 	defer close(w.closed)
 	for {
+		var tryAgain <-chan time.Time
+		if w.failure.Load() != nil {
+			tryAgain = time.After(time.Second)
+		}
 		select {
+		case <-tryAgain:
+			w.serve([]*operation{{apply: probe, done: make(chan struct{})}})
 		case first := <-w.queue:
 			w.serve(w.gather(first))
 		case <-w.closing:
 			return
 		}
 	}
+}
+
+// probe finds out when a full disk has room again, if nothing else is waiting to be written.
+func probe(t *tx) error {
+	return t.exec(`REPLACE INTO settings VALUES ('probe', hex(randomblob(?)))`, int(limit.Note))
 }
 
 func (w *writer) gather(first *operation) []*operation {
@@ -133,7 +146,7 @@ func (t *tx) attempt(op *operation) error {
 	}
 	before := t.pending
 	t.now = now()
-	if op.err = t.guard(op.apply); op.err != nil {
+	if op.err = t.shield(op.apply); op.err != nil {
 		if isDiskTrouble(op.err) {
 			return op.err
 		}
@@ -145,8 +158,8 @@ func (t *tx) attempt(op *operation) error {
 	return t.control("RELEASE operation")
 }
 
-// guard keeps a bug in one operation from ending the server.
-func (t *tx) guard(apply func(*tx) error) (err error) {
+// shield keeps a bug in one operation from ending the server.
+func (t *tx) shield(apply func(*tx) error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())

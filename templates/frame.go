@@ -2,15 +2,14 @@ package templates
 
 import (
 	"fmt"
-	"time"
+
+	"andon/store"
 )
 
 // Frame is what every page shows around its content.
 type Frame struct {
-	URL      string // where the page fetches itself from when something changes
-	Now      time.Time
-	NeedYou  int // things that need a person
-	Busy     int
+	URL string // where the page fetches itself from when something changes
+	store.Tally
 	Capacity int
 	Flash    string // the result of the action that led here
 }

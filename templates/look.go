@@ -41,7 +41,7 @@ func runLook(r task.Run) look {
 		return statusLook(task.Running)
 	case r.Outcome == task.Completed:
 		return look{"green", "✓", word}
-	case r.Outcome.Charged():
+	case r.Outcome.Charged() || r.Outcome == task.Unauthorized:
 		return look{"red", "■", word}
 	case r.Outcome.Failed():
 		return look{"amber", "↻", word}
@@ -54,6 +54,14 @@ func runLook(r task.Run) look {
 func waitLook(w task.Waiting) look {
 	word := text.Sentence(w.Detail)
 	switch w.Reason {
+	case task.WaitProfileHalted:
+		return look{"red", "■", w.Detail}
+	case task.WaitProfileHeld:
+		return look{"amber", "◔", w.Detail}
+	case task.WaitProfilePaused:
+		return look{"grey", "‖", w.Detail}
+	case task.WaitBoardPaused:
+		return look{"grey", "‖", word}
 	case task.WaitBackoff, task.WaitPreviousRun:
 		return look{"amber", "↻", word}
 	default:

@@ -12,7 +12,6 @@ import (
 	"github.com/a-h/templ"
 
 	"andon/internal/fault"
-	"andon/internal/task"
 	"andon/internal/text"
 	"andon/templates"
 )
@@ -35,19 +34,11 @@ func render(w http.ResponseWriter, r *http.Request, status int, c templ.Componen
 
 // show renders a page inside its frame.
 func (s *site) show(w http.ResponseWriter, r *http.Request, status int, page func(templates.Frame) templ.Component) error {
-	stats, err := s.store.Tasks.Stats(r.Context())
+	tally, err := s.store.Tally(r.Context())
 	if err != nil {
 		return err
 	}
-	frame := templates.Frame{
-		URL: r.URL.RequestURI(), Now: stats.Now,
-		Busy: stats.Load.Total(), Capacity: s.store.Policy().MaxInProgress,
-	}
-	for _, status := range task.Statuses {
-		if status.NeedsPerson() {
-			frame.NeedYou += stats.ByStatus[status]
-		}
-	}
+	frame := templates.Frame{URL: r.URL.RequestURI(), Tally: tally, Capacity: s.store.Policy().MaxInProgress}
 	if !fromHTMX(r) {
 		frame.Flash = s.takeFlash(w, r)
 	}

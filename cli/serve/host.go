@@ -45,14 +45,19 @@ func (h *host) Reload() error {
 		slog.Error("config.yaml was not applied", "error", err)
 		return fmt.Errorf("%w; the old configuration stays in force", err)
 	}
-	h.config.Store(&c)
-	h.store.SetPolicy(c.Policy)
+	h.apply(c)
 	slog.Info("config.yaml was applied")
 	return nil
 }
 
+func (h *host) apply(c config.Config) {
+	c.Policy.ServerURL = cmp.Or(c.PublicURL, h.localURL)
+	h.config.Store(&c)
+	h.store.SetPolicy(c.Policy)
+}
+
 func (h *host) URL() string {
-	return cmp.Or(h.config.Load().PublicURL, h.localURL)
+	return h.store.Policy().ServerURL
 }
 
 func (h *host) workerURL() string {

@@ -70,7 +70,7 @@ func Run(ctx context.Context, o Options) (err error) {
 	}
 
 	h := &host{options: o, store: s, localURL: localURL(listener)}
-	h.config.Store(&c)
+	h.apply(c)
 	h.Dispatcher = dispatcher.New(s, o.Home, h.workerURL)
 	h.Service = delivery.New(s, o.Home, h.URL)
 	if err := h.serve(ctx, listener, hangUps); err != nil {

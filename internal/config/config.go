@@ -103,6 +103,7 @@ func kanbanSection(p *task.Policy) decoder {
 		},
 		"block_recurrence_limit":         atLeast(1, &p.BlockRecurrenceLimit),
 		"retry_backoff_seconds":          parsed(&p.RetryBackoff, secondsOrZero),
+		"rate_limit_backoff_seconds":     parsed(&p.RateLimitBackoff, secondsOrZero),
 		"dispatch_interval_seconds":      parsed(&p.SweepInterval, seconds),
 		"dispatch_stale_timeout_seconds": parsed(&p.StaleTimeout, secondsOrZero),
 		"heartbeat_timeout_seconds":      parsed(&p.HeartbeatTimeout, seconds),

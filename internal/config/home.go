@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"andon/internal/rundir"
 	"andon/internal/task"
@@ -68,4 +69,11 @@ func (h Home) ServerURL() (string, error) { return readLine(h.URLFile()) }
 func readLine(path string) (string, error) {
 	data, err := os.ReadFile(path)
 	return strings.TrimSpace(string(data)), err
+}
+
+// Room says how many bytes of the folder's disk are free, and how many it has.
+func (h Home) Room() (free, total uint64, err error) {
+	var stat syscall.Statfs_t
+	err = syscall.Statfs(string(h), &stat)
+	return stat.Bavail * uint64(stat.Bsize), stat.Blocks * uint64(stat.Bsize), err
 }

@@ -5,6 +5,7 @@ kanban:
   # failure_limit: 2                        # attempts before a card is blocked, unless it has its own
   # block_recurrence_limit: 2               # times a block may come back before the card goes to triage
   # retry_backoff_seconds: 5                # the first wait after a failure; it doubles up to 5 min
+  # rate_limit_backoff_seconds: 60          # the first wait after a rate limit; it doubles up to 30 min
   # dispatch_interval_seconds: 60           # only a safety net: work starts at once
   # dispatch_stale_timeout_seconds: 14400   # a run this old may be stopped as stale; 0 turns that off
   # heartbeat_timeout_seconds: 3600         # ... once it has been silent for this long

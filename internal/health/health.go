@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"andon/internal/stream"
 	"andon/internal/task"
 )
 
@@ -16,21 +17,27 @@ type Snapshot struct {
 	Policy *task.Policy
 	Counts map[task.Status]int
 
-	Incidents  []Incident
-	Undecided  []task.Task // in triage or review
-	Unassigned []task.Task // ready, with no profile to run them
+	Board task.Guard
+
+	Stopped
+	Flowing    []stream.Status // the subscriptions that are not halted
+	Unassigned []task.Task     // ready, with no profile to run them
 	Stranded   []Stranded
 	OpenRuns   []task.Run
 
 	WriteError string // why the store's last write failed, if it did
 	Dispatcher Pulse
+	Disk       Disk
 }
 
-// Incident is the blocked cards that share a cause.
-type Incident struct {
-	Oldest task.Task
-	Count  int
-	IDs    []task.ID
+// Disk is the room on the data folder's disk, in bytes. Its zero value is unknown.
+type Disk struct {
+	Free, Total uint64
+}
+
+// Low reports whether less is free than both 1 GiB and a tenth.
+func (d Disk) Low() bool {
+	return d.Free < min(1<<30, d.Total/10)
 }
 
 // Stranded is a card that waits for a parent which was archived unfinished.
@@ -66,7 +73,7 @@ func (r Report) Healthy() bool {
 
 // Diagnose lists the problems in a snapshot.
 func Diagnose(s Snapshot) Report {
-	problems := slices.Concat(Outages(s.WriteError, s.Dispatcher), s.stoppedCards(), s.slowTrouble())
+	problems := slices.Concat(Outages(s.WriteError, s.Dispatcher), s.needingAPerson(), s.slowTrouble())
 	slices.SortStableFunc(problems, func(a, b Problem) int {
 		return cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity))
 	})

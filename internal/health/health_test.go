@@ -22,8 +22,8 @@ func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 	s.OpenRuns = append(s.OpenRuns, task.Run{TaskID: "t_silent", StartedAt: now.Add(-time.Hour)})
 	s.Unassigned = []task.Task{card("t_nobody", task.Ready)}
 	s.Stranded = []Stranded{{Child: "t_child", Parent: "t_parent"}}
-	s.Undecided = []task.Task{card("t_loop", task.Triage)}
-	s.Incidents = []Incident{{Oldest: card("t_a", task.Blocked), Count: 1, IDs: []task.ID{"t_a"}}}
+	s.Undecided = []Undecided{{Task: card("t_loop", task.Triage)}}
+	s.Incidents = []Incident{{Oldest: card("t_a", task.Blocked), Count: 1}}
 	s.WriteError, s.Dispatcher.BusyFor = "disk full", time.Minute
 	var got []string
 	for _, p := range Diagnose(s).Problems {

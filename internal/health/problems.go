@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
-	"andon/internal/task"
+	"andon/internal/stream"
 	"andon/internal/text"
 )
 
@@ -23,14 +24,20 @@ type Kind string
 
 // The kinds of problem.
 const (
-	StoreUnwritable   Kind = "store_unwritable"
-	DispatcherStalled Kind = "dispatcher_stalled"
-	BlockedCards      Kind = "blocked"
-	InTriage          Kind = "triage"
-	InReview          Kind = "review"
-	Unassigned        Kind = "unassigned"
-	SilentRun         Kind = "silent_run"
-	ArchivedParent    Kind = "archived_parent"
+	StoreUnwritable    Kind = "store_unwritable"
+	DispatcherStalled  Kind = "dispatcher_stalled"
+	ProfileHalted      Kind = "profile_halted"
+	SubscriptionHalted Kind = "subscription_halted"
+	BlockedCards       Kind = "blocked"
+	InTriage           Kind = "triage"
+	InReview           Kind = "review"
+	HasDeadLetters     Kind = "dead_letters"
+	WatchdogMissed     Kind = "watchdog_missed"
+	LowDisk            Kind = "low_disk"
+	Lagging            Kind = "subscription_lagging"
+	Unassigned         Kind = "unassigned"
+	SilentRun          Kind = "silent_run"
+	ArchivedParent     Kind = "archived_parent"
 )
 
 // Severity says how much a problem holds up.
@@ -58,41 +65,43 @@ func Outages(writeError string, dispatcher Pulse) []Problem {
 	return problems
 }
 
-func (s Snapshot) stoppedCards() []Problem {
+var itemKinds = map[Type]Kind{
+	Profile: ProfileHalted, Subscription: SubscriptionHalted, Cause: BlockedCards, Triage: InTriage, Review: InReview,
+	DeadLetters: HasDeadLetters, Watchdog: WatchdogMissed,
+}
+
+func (s Snapshot) needingAPerson() []Problem {
 	var problems []Problem
-	for _, incident := range s.Incidents {
-		detail := describe(incident.Oldest)
-		if incident.Count > 1 {
-			detail += fmt.Sprintf(" (and %s for the same cause)", text.Count(incident.Count-1, "more card"))
-		}
-		fix := "andon unblock"
-		for _, id := range incident.IDs {
-			fix += " " + string(id)
-		}
-		problems = append(problems, Problem{BlockedCards, Error, string(incident.Oldest.ID), detail, fix})
-	}
-	for _, t := range s.Undecided {
-		kind, fix := InTriage, fmt.Sprintf("andon promote %s 'what has changed'", t.ID)
-		if t.Status == task.Review {
-			kind, fix = InReview, "andon complete "+string(t.ID)
-		}
-		problems = append(problems, Problem{kind, Error, string(t.ID), describe(t), fix})
+	for _, item := range s.Attention() {
+		detail := strings.TrimSuffix(item.Title+": "+item.Detail(), ": ")
+		problems = append(problems, Problem{itemKinds[item.Type], Error, cmp.Or(string(item.Card.ID), item.Key), detail, item.Fix})
 	}
 	return problems
 }
 
-func describe(t task.Task) string {
-	detail := fmt.Sprintf("“%s”: %s", text.Cut(text.Line(t.Title), 80), strings.ToLower(t.Headline()))
-	if t.Block.Reason != "" {
-		detail += ": " + text.Cut(text.Line(t.Block.Reason), 600)
+// A backlog as old as this is more than a receiver's restart.
+const laggingAfter = 10 * time.Minute
+
+func (s Snapshot) lagging() []Problem {
+	var problems []Problem
+	for _, sub := range s.Flowing {
+		if wait := s.Now.Sub(sub.WaitsSince); sub.Lag >= stream.MostLag || (sub.Lag > 0 && wait >= laggingAfter) {
+			fix := map[stream.State]string{stream.Active: "show", stream.Retrying: "retry-now", stream.Paused: "resume"}[sub.State()]
+			detail := fmt.Sprintf("it is %s, and %s, the oldest for %s", sub.State(), sub.Backlog(), text.Rough(wait))
+			problems = append(problems, Problem{Lagging, Warning, sub.Name, detail, fmt.Sprintf("andon subscription %s %s", fix, sub.Name)})
+		}
 	}
-	return detail
+	return problems
 }
 
 func (s Snapshot) slowTrouble() []Problem {
-	var problems []Problem
+	problems := s.lagging()
+	if s.Disk.Low() {
+		detail := fmt.Sprintf("the data folder's disk has %s MiB free; once it is full, work stands still", text.Number(int(s.Disk.Free>>20)))
+		problems = append(problems, Problem{LowDisk, Warning, "disk", detail, "df -h"})
+	}
 	for _, t := range s.Unassigned {
-		detail := fmt.Sprintf("“%s” is ready, but has no assignee to run it", text.Cut(text.Line(t.Title), 80))
+		detail := quoted(t) + " is ready, but has no assignee to run it"
 		problems = append(problems, Problem{Unassigned, Warning, string(t.ID), detail, fmt.Sprintf("andon assign %s PROFILE", t.ID)})
 	}
 	for _, run := range s.OpenRuns {

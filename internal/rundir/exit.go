@@ -20,6 +20,7 @@ type exitRecord struct {
 	Evidence  string      `json:"evidence"`
 	LastLine  string      `json:"last_line"`
 	Workspace string      `json:"workspace"`
+	ResetAt   time.Time   `json:"reset_at,omitzero"`
 }
 
 // WriteExit stores the exit record, whole or not at all.

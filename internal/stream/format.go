@@ -3,6 +3,7 @@ package stream
 import (
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"andon/internal/task"
@@ -38,13 +39,21 @@ func (e Event) Describe() string {
 
 // Path is the page that shows what the event is about.
 func (e Event) Path() string {
-	switch {
+	var n Notice
+	if e.Stream == System {
+		n = noticeIn(e)
+	}
+	switch link, _ := url.Parse(n.Link); {
+	case n.Link != "" && link != nil:
+		return link.RequestURI() + strings.TrimSuffix("#"+link.Fragment, "#")
 	case e.TaskID != "":
 		return "/tasks/" + e.TaskID
 	case e.About != "":
 		return "/subscriptions/" + e.About
-	case e.Stream == System && e.Kind == string(WatchdogExpired):
+	case n.Watchdog != "":
 		return "/subscriptions"
+	case n.Profile != "":
+		return "/profiles"
 	default:
 		return fmt.Sprintf("/events?before=%d#event-%d", e.ID+1, e.ID)
 	}

@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path"
+	"strings"
 
+	"andon/internal/task"
 	"andon/internal/text"
 )
 
 // NoticeKind names an event of the system stream.
 type NoticeKind string
 
-// The kinds of event on the system stream.
+// The kinds of event on the system stream, besides each [task.GuardEvent].
 const (
 	EventSkipped        NoticeKind = "stream/error-occurred"
 	DeliveryHalted      NoticeKind = "stream/subscription-delivery-halted"
@@ -21,6 +24,7 @@ const (
 	SubscriptionRemoved NoticeKind = "stream/subscription-removed"
 	LettersDiscarded    NoticeKind = "stream/dead-letters-discarded"
 	WatchdogExpired     NoticeKind = "watchdog/expired"
+	AttentionRaised     NoticeKind = "attention/raised"
 )
 
 // Notice is an event of the system stream. Each kind fills in what it knows.
@@ -28,6 +32,8 @@ type Notice struct {
 	Kind         NoticeKind `json:"-"`
 	Subscription string     `json:"subscription,omitempty"`
 	Watchdog     string     `json:"watchdog,omitempty"`
+	Profile      string     `json:"profile,omitempty"`
+	Type         string     `json:"type,omitempty"`
 	Key          string     `json:"key,omitempty"`
 	EventID      int64      `json:"event_id,omitempty"`
 	EventIDs     []int64    `json:"event_ids,omitempty"`
@@ -37,6 +43,10 @@ type Notice struct {
 	Skip         bool       `json:"skip,omitempty"`
 	From         *int64     `json:"from,omitempty"`
 	To           *int64     `json:"to,omitempty"`
+	Until        int64      `json:"until,omitempty"` // Unix seconds
+	Title        string     `json:"title,omitempty"`
+	Evidence     string     `json:"evidence,omitempty"`
+	Link         string     `json:"link,omitempty"`
 	Detail       string     `json:"detail,omitempty"`
 	Error        string     `json:"error,omitempty"`
 }
@@ -47,6 +57,18 @@ func (n Notice) Event(actor string) Event {
 	return Event{Stream: System, Kind: string(n.Kind), Payload: payload, Actor: actor, About: n.Subscription}
 }
 
+// GuardNotice tells of a change to a profile or to the board.
+func GuardNotice(kind task.GuardEvent, g task.Guard) Notice {
+	n := Notice{Kind: NoticeKind(kind), Profile: strings.TrimPrefix(g.Profile, task.WholeBoard)}
+	switch kind {
+	case task.ProfileHeld:
+		n.Until, n.Error = g.HeldUntil.Unix(), g.Evidence
+	case task.ProfileHalted:
+		n.Reason, n.Error = string(g.Halt), g.Evidence
+	}
+	return n
+}
+
 func noticeIn(e Event) Notice {
 	n := Notice{Kind: NoticeKind(e.Kind), Attempts: new(0), From: new(int64(0)), To: new(int64(0))}
 	_ = json.Unmarshal(e.Payload, &n) // the kind alone still says something
@@ -55,8 +77,8 @@ func noticeIn(e Event) Notice {
 
 func (n Notice) describe() string {
 	words := n.headline()
-	if evidence := cmp.Or(n.Error, n.Detail); evidence != "" {
-		words += ": " + evidence
+	if evidence := cmp.Or(n.Evidence, n.Error, n.Detail); evidence != "" {
+		words += ": " + text.Cut(evidence, 600)
 	}
 	return words
 }
@@ -79,6 +101,14 @@ func (n Notice) headline() string {
 		return fmt.Sprintf("%s discarded %s", n.Subscription, text.Count(len(n.EventIDs), "dead letter"))
 	case WatchdogExpired:
 		return "the watchdog " + n.Watchdog + " expired"
+	case AttentionRaised:
+		return n.Title
+	case NoticeKind(task.ProfileHalted):
+		return fmt.Sprintf("the profile %s halted, as %s", n.Profile, task.HaltReason(n.Reason).Words())
+	case NoticeKind(task.ProfileHeld), NoticeKind(task.ProfilePaused), NoticeKind(task.ProfileResumed):
+		return fmt.Sprintf("the profile %s was %s", n.Profile, path.Base(string(n.Kind)))
+	case NoticeKind(task.BoardPaused), NoticeKind(task.BoardResumed):
+		return "the board was " + path.Base(string(n.Kind))
 	default:
 		return string(n.Kind)
 	}

@@ -121,6 +121,7 @@ type Status struct {
 	DeadLetters int
 	Redriving   int
 	LettersAt   time.Time // when the oldest was set aside
+	LetterError string    // and why
 }
 
 // Backlog says how many events wait.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -41,9 +42,11 @@ func (s Status) Allows(v Verb) bool {
 	return slices.Contains(allowedFrom[v], s)
 }
 
+// require lets a person's action go ahead. It takes the card out of any trial.
 func (c *Change) require(v Verb) error {
 	switch status := c.Task.Status; {
 	case status.Allows(v):
+		c.endTrial(TrialEnd{Result: fmt.Sprintf("%s chose to %s it", c.Actor, v), ByPerson: true})
 		return nil
 	case status == Triage && v == VerbUnblock:
 		return c.refuse(string(v), "decide what must change, then promote it with a note")
@@ -118,7 +121,7 @@ func Reclaim(c *Change) error {
 
 // Archive takes a card off the board. Archiving it twice is harmless.
 func Archive(c *Change) error {
-	if c.Task.Status.Allows(VerbArchive) {
+	if c.require(VerbArchive) == nil {
 		c.move(Archived)
 		c.record(EventArchived, Detail{})
 	}

@@ -57,8 +57,10 @@ func (t Task) Headline() string {
 		return "Blocked " + text.Count(len(t.BlockHistory), "time") + " for the same reason"
 	case t.Status == Triage:
 		return "Blocked " + text.Count(len(t.BlockHistory), "time")
+	case t.Block.Kind == GaveUp && t.LastOutcome == Unauthorized:
+		return "Was not authorized"
 	case t.Block.Kind == GaveUp:
-		return "Gave up after " + text.Count(t.Failures+t.LostRuns, "attempt")
+		return "Gave up after " + text.Count(t.Failures+t.LostRuns+t.RateLimits, "attempt")
 	case t.Block.Kind == NeedsInput:
 		return "Needs an answer"
 	default:

@@ -11,36 +11,45 @@ import (
 const (
 	retryBackoffCap = 5 * time.Minute
 	maxLostRuns     = 5  // stale or interrupted runs since the card was last released
+	maxRateLimits   = 15 // rate-limited ones
 	maxBlocks       = 10 // of any cause, since it was last promoted
 )
 
 var never time.Time
 
-// retryOrGiveUp decides what follows a failed run. The failure is recorded once the card has moved.
-func (c *Change) retryOrGiveUp(recordFailure func()) {
-	t, run := &c.Task, c.Run
-	limit := c.Policy.LimitOf(*t)
-	t.LastError = run.Error
-
-	var spent bool
-	if run.Outcome.Charged() {
+// charge counts a failed run, and says when the card may try again, or that it may not.
+func (c *Change) charge(exit Exit) (retryAt time.Time, spent bool) {
+	t, shared := &c.Task, c.Policy.Profiles[c.Run.Profile].SharedBreaker
+	switch outcome := c.Run.Outcome; {
+	case outcome.Charged():
 		t.Failures++
-		spent = t.Failures >= limit.Attempts
-	} else {
-		t.LostRuns++
-		spent = t.LostRuns >= maxLostRuns
-	}
-
-	if !spent && !t.AtMostOnce {
-		if run.Outcome.Charged() {
-			ladder := backoff.Ladder{Base: c.Policy.RetryBackoff, Cap: retryBackoffCap}
-			t.RetryAt = c.Now.Add(ladder.Wait(t.Failures, c.Chance))
+		wait := backoff.Ladder{Base: c.Policy.RetryBackoff, Cap: retryBackoffCap}.Wait(t.Failures, c.Chance)
+		return c.Now.Add(wait), t.Failures >= c.Policy.LimitOf(*t).Attempts
+	case outcome == RateLimited:
+		if t.RateLimits++; !shared { // or else its profile waits, as guard.go says
+			retryAt = c.afterRateLimit(t.RateLimits, exit.ResetAt)
 		}
+		return retryAt, t.RateLimits >= maxRateLimits
+	case outcome == Unauthorized:
+		return never, !shared
+	default:
+		t.LostRuns++
+		return never, t.LostRuns >= maxLostRuns
+	}
+}
+
+// retryOrGiveUp decides what follows a failed run. The failure is recorded once the card has moved.
+func (c *Change) retryOrGiveUp(exit Exit, recordFailure func()) {
+	t, run := &c.Task, c.Run
+	t.LastError, t.LastOutcome = run.Error, run.Outcome
+	if retryAt, spent := c.charge(exit); !spent && !t.AtMostOnce {
+		t.RetryAt = retryAt
 		c.queue()
 		recordFailure()
 		return
 	}
 
+	limit := c.Policy.LimitOf(*t)
 	run.GaveUp = true
 	c.block(Blockage{Reason: run.Error, Kind: GaveUp, Cause: run.Cause}, func() {
 		recordFailure()
@@ -78,7 +87,7 @@ func (t Task) recurrences(cause Cause) (n int) {
 
 // clearBudget gives the card all of its attempts back.
 func (c *Change) clearBudget() {
-	c.Task.Failures, c.Task.LostRuns, c.Task.RetryAt = 0, 0, never
+	c.Task.Failures, c.Task.LostRuns, c.Task.RateLimits, c.Task.RetryAt = 0, 0, 0, never
 }
 
 // clearHistory also forgets its blocks.

@@ -14,6 +14,11 @@ import (
 // Cause is a short hash that is the same for two failures, or two blocks, with the same reason.
 type Cause string
 
+// ParseCause reads a cause as a person typed it.
+func ParseCause(s string) Cause {
+	return Cause(ParseID(s))
+}
+
 // causeOfFailure hashes a failed run. With an owner, no other card shares the cause.
 func causeOfFailure(outcome Outcome, errorText, workspace string, owner ID) Cause {
 	return hash(string(outcome), string(owner), generalize(errorText, workspace))

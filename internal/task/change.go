@@ -15,16 +15,19 @@ const Dispatcher = "dispatcher"
 // Change is one step in a card's life. The caller fills in the state and the facts,
 // applies an [Action], and then stores all of it, or none of it if the action failed.
 type Change struct {
-	Task Task
-	Run  *Run // the card's open run, if it has one
+	Task  Task
+	Run   *Run  // the card's open run, if it has one
+	Guard Guard // of that run's profile
 
 	Policy *Policy
 	Actor  string
 	Now    time.Time
 	Chance float64 // random, from 0 to 1
 
-	Events   []Event
-	Comments []Comment
+	Events      []Event
+	Comments    []Comment
+	GuardEvents []GuardEvent
+	TrialEnd    *TrialEnd
 }
 
 // Action is a rule, ready to be applied to a card.

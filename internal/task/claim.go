@@ -27,6 +27,7 @@ func Claim(load Load, id RunID, marker string) Action {
 			ID: id, TaskID: t.ID, Attempt: t.Attempts, Profile: t.Assignee, Marker: marker, StartedAt: c.Now,
 			Completion: c.Policy.Profiles[t.Assignee].Completion,
 			MaxRuntime: c.Policy.MaxRuntimeOf(*t),
+			Round:      load.Guard(t.Assignee).Round,
 		}
 		c.recordOfRun(EventClaimed, Detail{Assignee: t.Assignee})
 		return nil

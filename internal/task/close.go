@@ -18,6 +18,7 @@ type Exit struct {
 	Evidence  string // its most telling line of output, or why it could not start
 	LastLine  string
 	Workspace string
+	ResetAt   time.Time // of the quota that it hit, if it named one
 }
 
 // Ending says what brought a worker to its end.
@@ -45,18 +46,27 @@ func Close(exit Exit) Action {
 		}
 		record := func() { c.recordOfRun(EventKind(run.Outcome), detail) }
 
-		switch {
-		case c.Task.Status != Running:
+		if c.Task.Status == Running {
+			c.followRun(exit, record)
+			c.judgeTrial()
+		} else {
 			record()
-		case run.Outcome == Completed:
-			c.finish(Handoff{Summary: run.Summary, Metadata: run.Metadata})
-			record()
-		case run.Outcome == RunBlocked:
-			c.block(run.blockage(), record)
-		default:
-			c.retryOrGiveUp(record)
 		}
+		c.guardProfile(exit)
 		return nil
+	}
+}
+
+// followRun moves the card as its run's outcome says.
+func (c *Change) followRun(exit Exit, record func()) {
+	switch run := c.Run; run.Outcome {
+	case Completed:
+		c.finish(Handoff{Summary: run.Summary, Metadata: run.Metadata})
+		record()
+	case RunBlocked:
+		c.block(run.blockage(), record)
+	default:
+		c.retryOrGiveUp(exit, record)
 	}
 }
 
@@ -89,6 +99,9 @@ func (c *Change) settle(exit Exit) {
 	}
 }
 
+// A script says with the codes of sysexits.h that its card is not at fault. What it prints means nothing.
+var exitOutcomes = map[int]Outcome{75: RateLimited, 78: Unauthorized}
+
 // outcomeOf weighs what the worker said, what people asked for and how it ended, in that order.
 func (r Run) outcomeOf(exit Exit) Outcome {
 	switch {
@@ -102,8 +115,10 @@ func (r Run) outcomeOf(exit Exit) Outcome {
 		return TimedOut
 	case exit.Ending != Exited:
 		return cmp.Or(r.Stop, Interrupted)
-	case exit.Code == nil || *exit.Code != 0:
+	case exit.Code == nil:
 		return Crashed
+	case *exit.Code != 0:
+		return cmp.Or(exitOutcomes[*exit.Code], Crashed)
 	case r.Completion == ByExit:
 		return Completed
 	default:

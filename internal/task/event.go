@@ -26,6 +26,7 @@ const (
 	EventUnblocked EventKind = "unblocked"
 	EventArchived  EventKind = "archived"
 	EventReopened  EventKind = "reopened"
+	EventGuarded   EventKind = "respawn_guarded"
 	EventGaveUp    EventKind = "gave_up"
 	EventBlockLoop EventKind = "block_loop_detected"
 
@@ -58,6 +59,7 @@ type Detail struct {
 	EffectiveLimit int         `json:"effective_limit,omitempty"`
 	LimitSource    LimitSource `json:"limit_source,omitempty"`
 	Blocks         int         `json:"blocks,omitempty"`
+	Until          int64       `json:"until,omitempty"` // Unix seconds
 	Error          string      `json:"error,omitempty"`
 	Cause          Cause       `json:"cause,omitempty"`
 }
@@ -88,6 +90,8 @@ func (d Detail) headline(kind EventKind) string {
 		return fmt.Sprintf("unlinked from parent %s", d.Parent)
 	case EventPromoted, EventUnblocked, EventReopened:
 		return fmt.Sprintf("%s, now %s", words, d.Status.Phrase())
+	case EventGuarded:
+		return fmt.Sprintf("attempt %d put %s on hold", d.Attempt, d.Assignee)
 	case EventGaveUp:
 		return fmt.Sprintf("gave up at attempt %d", d.Attempt)
 	case EventBlockLoop:

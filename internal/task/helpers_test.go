@@ -140,3 +140,8 @@ func lifeIn(t *testing.T, status Status) *life {
 	}
 	return l.wantStatus(status)
 }
+
+// busy is a board on which a profile has n open runs.
+func busy(profile string, n int) Load {
+	return Load{Slots: slices.Repeat([]Slot{{Profile: profile}}, n)}
+}

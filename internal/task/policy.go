@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"time"
 )
@@ -12,6 +13,7 @@ type Policy struct {
 	FailureLimit         Limit
 	BlockRecurrenceLimit int
 	RetryBackoff         time.Duration
+	RateLimitBackoff     time.Duration
 	SweepInterval        time.Duration
 	StaleTimeout         time.Duration // 0: no run is ever stale
 	HeartbeatTimeout     time.Duration
@@ -22,6 +24,7 @@ type Policy struct {
 	DefaultAssignee      string
 	Profiles             map[string]Profile
 	Receivers            map[string]Program // the commands that subscriptions may name
+	ServerURL            string             // where people reach the server, for links
 }
 
 // DefaultPolicy returns the policy of an empty configuration, with no profiles.
@@ -30,6 +33,7 @@ func DefaultPolicy() *Policy {
 		FailureLimit:         Limit{Attempts: 2, Source: FromDefault},
 		BlockRecurrenceLimit: 2,
 		RetryBackoff:         5 * time.Second,
+		RateLimitBackoff:     time.Minute,
 		SweepInterval:        time.Minute,
 		StaleTimeout:         4 * time.Hour,
 		HeartbeatTimeout:     time.Hour,
@@ -57,6 +61,11 @@ func (p *Policy) WorkspaceOf(t Task) Workspace {
 // MaxRuntimeOf returns how long a run of the card may take, or 0 for no limit.
 func (p *Policy) MaxRuntimeOf(t Task) time.Duration {
 	return cmp.Or(t.MaxRuntime, p.Profiles[p.ProfileFor(t.Assignee)].MaxRuntime)
+}
+
+// capOf is how many of a profile's cards may run at once, if the board has room.
+func (p *Policy) capOf(profile string) int {
+	return cmp.Or(p.Profiles[profile].MaxInProgress, p.MaxPerProfile, math.MaxInt)
 }
 
 // Limit is how many attempts in a row may fail, and who said so.

@@ -20,6 +20,7 @@ type Run struct {
 	Completion Completion
 	MaxRuntime time.Duration
 	Marker     string // random; every process of the run has it in its environment
+	Round      int    // of its profile's guard, when it started
 	StartedAt  time.Time
 
 	WorkerPID     int // for people to read; it is never signalled
@@ -65,11 +66,13 @@ const (
 	ProtocolViolation Outcome = "protocol_violation"
 	Stale             Outcome = "stale"
 	Interrupted       Outcome = "interrupted"
+	RateLimited       Outcome = "rate_limited"
+	Unauthorized      Outcome = "unauthorized"
 	Reclaimed         Outcome = "reclaimed"
 )
 
 // Outcomes lists them all.
-var Outcomes = []Outcome{Completed, RunBlocked, SpawnFailed, Crashed, TimedOut, ProtocolViolation, Stale, Interrupted, Reclaimed}
+var Outcomes = []Outcome{Completed, RunBlocked, SpawnFailed, Crashed, TimedOut, ProtocolViolation, Stale, Interrupted, RateLimited, Unauthorized, Reclaimed}
 
 // ParseOutcome reads an outcome in any letter case.
 func ParseOutcome(s string) (Outcome, error) {
@@ -83,7 +86,12 @@ func (o Outcome) Charged() bool {
 
 // Failed reports whether the run ended in a way that nobody chose.
 func (o Outcome) Failed() bool {
-	return o.Charged() || o == Stale || o == Interrupted
+	return o != "" && o != Reclaimed && !o.EndedWell()
+}
+
+// EndedWell reports whether the worker finished as it meant to.
+func (o Outcome) EndedWell() bool {
+	return o == Completed || o == RunBlocked
 }
 
 // Words is the outcome's name, as people write it.
@@ -100,7 +108,7 @@ func (o Outcome) Phrase() string {
 		return "ended with no verdict"
 	case Stale:
 		return "went stale"
-	case Interrupted, Reclaimed:
+	case Interrupted, RateLimited, Unauthorized, Reclaimed:
 		return "was " + o.Words()
 	default:
 		return o.Words()

@@ -54,13 +54,16 @@ type State struct {
 	OpenRun     RunID // 0: none
 	Attempts    int
 
-	Failures  int // charged runs since it was last released
-	LostRuns  int // stale and interrupted ones
-	RetryAt   time.Time
-	LastError string
+	Failures    int // charged runs since it was last released
+	LostRuns    int // stale and interrupted ones
+	RateLimits  int // rate-limited ones
+	RetryAt     time.Time
+	LastError   string
+	LastOutcome Outcome // of the run that left that error
 
 	Block        Blockage // why it is blocked or in triage
 	BlockHistory []Cause
+	OnTrial      Cause // the incident whose other cards wait for its next run
 
 	Handoff
 }

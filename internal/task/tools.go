@@ -23,6 +23,7 @@ func ByWorker(tool Action) Action {
 			return ErrRunOver
 		}
 		c.Actor, c.Run.HeartbeatAt = c.Run.Profile, c.Now
+		c.Guard.provenBy(*c.Run)
 		return tool(c)
 	}
 }

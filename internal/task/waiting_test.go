@@ -15,19 +15,19 @@ func TestWhyACardWaits(t *testing.T) {
 		words  string
 		until  time.Time
 	}{
-		"nothing":     {func(*Task, *Policy) {}, Load{"shell": 3}, "", "", never},
-		"parents":     {func(t *Task, _ *Policy) { t.Status, t.OpenParents = Todo, 3 }, nil, WaitParents, "“Old” (t_0000000a), which was archived unfinished, and 2 more parents", never},
-		"unassigned":  {func(t *Task, _ *Policy) { t.Assignee, t.ScheduledAt = "", later }, nil, WaitUnassigned, "assignee", never},
-		"default":     {func(t *Task, p *Policy) { t.Assignee, p.DefaultAssignee = "", "shell" }, nil, "", "", never},
-		"scheduled":   {func(t *Task, _ *Policy) { t.ScheduledAt = later }, nil, WaitScheduled, "scheduled", later},
-		"due":         {func(t *Task, _ *Policy) { t.ScheduledAt, t.RetryAt = epoch, epoch }, nil, "", "", never},
-		"backoff":     {func(t *Task, _ *Policy) { t.Failures, t.RetryAt = 1, later }, nil, WaitBackoff, "attempt 2 of 2", later},
-		"last worker": {func(t *Task, _ *Policy) { t.OpenRun = 7 }, nil, WaitPreviousRun, "last worker", never},
-		"board":       {func(*Task, *Policy) {}, Load{"shell": 4}, WaitBoardFull, "4 of 4", never},
-		"any profile": {func(_ *Task, p *Policy) { p.MaxPerProfile = 2 }, Load{"agent": 2}, WaitProfileFull, "2 cards at a time", never},
+		"nothing":     {func(*Task, *Policy) {}, busy("shell", 3), "", "", never},
+		"parents":     {func(t *Task, _ *Policy) { t.Status, t.OpenParents = Todo, 3 }, Load{}, WaitParents, "“Old” (t_0000000a), which was archived unfinished, and 2 more parents", never},
+		"unassigned":  {func(t *Task, _ *Policy) { t.Assignee, t.ScheduledAt = "", later }, Load{}, WaitUnassigned, "assignee", never},
+		"default":     {func(t *Task, p *Policy) { t.Assignee, p.DefaultAssignee = "", "shell" }, Load{}, "", "", never},
+		"scheduled":   {func(t *Task, _ *Policy) { t.ScheduledAt = later }, Load{}, WaitScheduled, "scheduled", later},
+		"due":         {func(t *Task, _ *Policy) { t.ScheduledAt, t.RetryAt = epoch, epoch }, Load{}, "", "", never},
+		"backoff":     {func(t *Task, _ *Policy) { t.Failures, t.RetryAt = 1, later }, Load{}, WaitBackoff, "attempt 2 of 2", later},
+		"last worker": {func(t *Task, _ *Policy) { t.OpenRun = 7 }, Load{}, WaitPreviousRun, "last worker", never},
+		"board":       {func(*Task, *Policy) {}, busy("shell", 4), WaitBoardFull, "4 of 4", never},
+		"any profile": {func(_ *Task, p *Policy) { p.MaxPerProfile = 2 }, busy("agent", 2), WaitProfileFull, "2 cards at a time", never},
 		"own cap": {func(_ *Task, p *Policy) {
 			p.MaxPerProfile, p.Profiles["agent"] = 3, Profile{MaxInProgress: 1}
-		}, Load{"agent": 1}, WaitProfileFull, "1 card at a time", never},
+		}, busy("agent", 1), WaitProfileFull, "1 card at a time", never},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLife(t, Draft{})

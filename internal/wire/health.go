@@ -23,6 +23,7 @@ type Diagnostics struct {
 
 // Dispatcher is the state of the loop that starts cards.
 type Dispatcher struct {
+	Paused        bool  `json:"paused"`
 	Stalled       bool  `json:"stalled"`
 	LastPassAt    *Unix `json:"last_pass_at"`
 	Running       int   `json:"running"`
@@ -43,7 +44,7 @@ func FromReport(r health.Report) Diagnostics {
 	return Diagnostics{
 		Healthy: r.Healthy(),
 		Dispatcher: Dispatcher{
-			Stalled: r.Dispatcher.Stalled(), LastPassAt: unixOrNull(r.Dispatcher.LastPass),
+			Paused: r.Board.PausedBy != "", Stalled: r.Dispatcher.Stalled(), LastPassAt: unixOrNull(r.Dispatcher.LastPass),
 			Running: len(r.OpenRuns), MaxInProgress: r.Policy.MaxInProgress,
 		},
 		Counts:   r.Counts,
@@ -65,4 +66,36 @@ type SignInLink struct {
 // SignInURL is the address of a link's code on a server.
 func SignInURL(server, code string) string {
 	return server + "/login?link=" + code
+}
+
+// Item is one thing that needs a person.
+type Item struct {
+	Type    health.Type `json:"type" enum:"cause,triage,review,profile,subscription,dead_letters,watchdog"`
+	Key     string      `json:"key" doc:"What its action takes: a cause, a card's id, or a name."`
+	Title   string      `json:"title"`
+	Detail  string      `json:"detail"`
+	Since   Unix        `json:"since"`
+	TaskIDs []task.ID   `json:"task_ids" doc:"Its first 1,000 cards. Those of a profile are the ones that wait for it."`
+	Count   int         `json:"count" doc:"Of its cards, waiting events, dead letters or misses."`
+	Fix     string      `json:"fix" doc:"A command to type."`
+}
+
+// FromItem converts an item.
+func FromItem(i health.Item) Item {
+	return Item{
+		Type: i.Type, Key: i.Key, Title: i.Title, Detail: i.Detail(), Since: unix(i.Since),
+		TaskIDs: List(i.Cards, func(r task.Ref) task.ID { return r.ID }), Count: i.Count, Fix: i.Fix,
+	}
+}
+
+// Retry is the body of a retry by cause.
+type Retry struct {
+	Note string `json:"note,omitempty" doc:"Left on every card of the incident."`
+	All  bool   `json:"all,omitempty" doc:"Unblock them together, with no trial."`
+}
+
+// Retried is the answer to a retry by cause.
+type Retried struct {
+	Count int      `json:"count" doc:"The cards of the incident."`
+	Trial *task.ID `json:"trial" doc:"The card that is tried first; null if all were unblocked."`
 }

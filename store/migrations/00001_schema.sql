@@ -17,11 +17,14 @@ CREATE TABLE tasks (
     attempts        INTEGER NOT NULL,
     failures        INTEGER NOT NULL,
     lost_runs       INTEGER NOT NULL,
+    rate_limits     INTEGER NOT NULL,
+    last_outcome    TEXT NOT NULL,
     retry_at        INTEGER,
     wake_at         INTEGER, -- set while a time keeps the card out of the claim index
     block_kind      TEXT NOT NULL,
     cause           TEXT NOT NULL,
     block_history   TEXT NOT NULL,
+    on_trial        TEXT NOT NULL,
 
     assignee        TEXT NOT NULL,
     priority        INTEGER NOT NULL,
@@ -51,7 +54,7 @@ CREATE INDEX tasks_to_claim ON tasks (assignee, priority DESC) WHERE status = 'r
 CREATE INDEX tasks_to_wake ON tasks (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX tasks_by_status ON tasks (status, priority DESC);
 CREATE INDEX tasks_by_recency ON tasks (status, since);
-CREATE INDEX tasks_by_assignee ON tasks (assignee);
+CREATE INDEX tasks_by_assignee ON tasks (assignee, status, priority DESC);
 CREATE INDEX tasks_by_tenant ON tasks (tenant) WHERE tenant != '';
 CREATE INDEX tasks_by_cause ON tasks (cause) WHERE status = 'blocked';
 CREATE INDEX tasks_by_key ON tasks (idempotency_key) WHERE idempotency_key != '';
@@ -81,6 +84,55 @@ WHEN old.status != new.status OR old.assignee != new.assignee BEGIN
 END;
 -- +goose StatementEnd
 
+-- So are the blocked cards of each cause.
+CREATE TABLE incidents (
+    cause        TEXT PRIMARY KEY,
+    n            INTEGER NOT NULL,
+    asks         INTEGER NOT NULL, -- it is a question
+    since        INTEGER NOT NULL,
+    trial_card   TEXT NOT NULL DEFAULT '',
+    trial_result TEXT NOT NULL DEFAULT ''
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX incidents_worst_first ON incidents (asks, n DESC, since);
+
+-- +goose StatementBegin
+CREATE TRIGGER count_task_made_blocked AFTER INSERT ON tasks WHEN new.status = 'blocked' BEGIN
+    INSERT INTO incidents (cause, n, asks, since) VALUES (new.cause, 1, new.block_kind = 'needs_input', new.since)
+    ON CONFLICT DO UPDATE SET n = n + 1;
+END;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE TRIGGER count_blocked_task AFTER UPDATE OF status ON tasks WHEN new.status = 'blocked' AND old.status != 'blocked' BEGIN
+    INSERT INTO incidents (cause, n, asks, since) VALUES (new.cause, 1, new.block_kind = 'needs_input', new.since)
+    ON CONFLICT DO UPDATE SET n = n + 1;
+END;
+-- +goose StatementEnd
+
+-- +goose StatementBegin
+CREATE TRIGGER count_released_task AFTER UPDATE OF status ON tasks WHEN old.status = 'blocked' AND new.status != 'blocked' BEGIN
+    UPDATE incidents SET n = n - 1 WHERE cause = old.cause;
+    DELETE FROM incidents WHERE cause = old.cause AND n = 0;
+END;
+-- +goose StatementEnd
+
+CREATE TABLE guards (
+    profile    TEXT PRIMARY KEY, -- '*' is the whole board
+    halt       TEXT NOT NULL,
+    held_until INTEGER,
+    evidence   TEXT NOT NULL,
+    since      INTEGER,
+    paused_by  TEXT NOT NULL,
+    paused_at  INTEGER,
+    round      INTEGER NOT NULL,
+    probation  INTEGER NOT NULL,
+    holds      INTEGER NOT NULL,
+    suspects   TEXT NOT NULL,
+    fuse_cause TEXT NOT NULL,
+    fuse_cards TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE links (
     parent INTEGER NOT NULL REFERENCES tasks,
     child  INTEGER NOT NULL REFERENCES tasks,
@@ -108,6 +160,7 @@ CREATE TABLE runs (
     completion     TEXT NOT NULL,
     max_runtime    INTEGER NOT NULL,
     marker         TEXT NOT NULL,
+    round          INTEGER NOT NULL,
     started_at     INTEGER NOT NULL,
     token_hash     BLOB,
 

@@ -58,6 +58,7 @@ func New(s *store.Store, home config.Home, host Host) http.Handler {
 	api.taskRoutes()
 	api.actionRoutes()
 	api.runRoutes()
+	api.profileRoutes()
 	api.eventRoutes()
 	api.subscriptionRoutes()
 	api.watchdogRoutes()

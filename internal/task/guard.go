@@ -1,0 +1,127 @@
+package task
+
+import (
+	"slices"
+	"time"
+
+	"andon/internal/backoff"
+)
+
+// This file is the whole policy of a profile: quotas and credentials belong to it, so its cards share the consequences.
+
+const (
+	holdCap       = 30 * time.Minute
+	longestHold   = 7 * 24 * time.Hour // whatever reset time an agent names
+	holdsToHalt   = 15
+	cardsToFuse   = 5
+	probationTime = time.Minute
+)
+
+// guardProfile applies a closed run to its profile. No outcome ends a halt or a pause.
+func (c *Change) guardProfile(exit Exit) {
+	g, run := &c.Guard, c.Run
+	if run.Outcome.EndedWell() {
+		g.clearCounts()
+	}
+	if run.Outcome.EndedWell() || run.Duration(c.Now) >= probationTime {
+		g.provenBy(*run)
+	}
+	if g.Halt != "" || !c.Policy.Profiles[run.Profile].SharedBreaker {
+		return
+	}
+	switch {
+	case run.Outcome == Unauthorized:
+		c.haltProfile(BadCredentials)
+	case run.Outcome == RateLimited && run.Round == g.Round: // one that was already under way says nothing new
+		c.holdProfile(exit.ResetAt)
+	case run.Outcome.Charged():
+		c.feedFuse()
+	}
+}
+
+func (c *Change) holdProfile(resetAt time.Time) {
+	g := &c.Guard
+	if g.Holds++; g.Holds >= holdsToHalt {
+		c.haltProfile(QuotaSpent)
+		return
+	}
+	g.stop(c.Run.Error, c.Now)
+	g.HeldUntil = c.afterRateLimit(g.Holds, resetAt)
+	g.Suspects = append(slices.DeleteFunc(slices.Clone(g.Suspects), func(id ID) bool { return id == c.Task.ID }), c.Task.ID)
+	g.Suspects = g.Suspects[max(0, len(g.Suspects)-holdsToHalt):]
+	c.recordOfRun(EventGuarded, Detail{Assignee: g.Profile, Until: g.HeldUntil.Unix(), Error: c.Run.Error})
+	c.GuardEvents = append(c.GuardEvents, ProfileHeld)
+}
+
+// afterRateLimit is when to try again after the nth rate limit in a row.
+func (c *Change) afterRateLimit(n int, resetAt time.Time) time.Time {
+	if resetAt.After(c.Now) {
+		return c.Now.Add(min(resetAt.Sub(c.Now), longestHold))
+	}
+	return c.Now.Add(backoff.Ladder{Base: c.Policy.RateLimitBackoff, Cap: holdCap}.Wait(n, c.Chance))
+}
+
+// feedFuse notices when many cards fail in one way: that is the profile after all.
+func (c *Change) feedFuse() {
+	g := &c.Guard
+	if g.FuseCause != c.Run.Cause {
+		g.FuseCause, g.FuseCards = c.Run.Cause, nil
+	}
+	if !slices.Contains(g.FuseCards, c.Task.ID) {
+		g.FuseCards = append(slices.Clip(g.FuseCards), c.Task.ID)
+	}
+	if len(g.FuseCards) >= cardsToFuse {
+		c.haltProfile(FuseBlown)
+	}
+}
+
+func (c *Change) haltProfile(reason HaltReason) {
+	c.Guard.stop(c.Run.Error, c.Now)
+	c.Guard.Halt, c.Guard.HeldUntil = reason, never
+	c.GuardEvents = append(c.GuardEvents, ProfileHalted)
+}
+
+// stop starts a new round, in which the profile has to prove itself with one card at a time.
+func (g *Guard) stop(evidence string, now time.Time) {
+	g.Round++
+	g.Probation, g.Evidence, g.Since = true, evidence, now
+}
+
+// provenBy ends the probation, unless the run had started before the trouble did.
+func (g *Guard) provenBy(run Run) {
+	if run.Round == g.Round {
+		g.Probation, g.Suspects = false, nil
+	}
+}
+
+func (g *Guard) clearCounts() {
+	g.Holds, g.FuseCause, g.FuseCards = 0, "", nil
+}
+
+// Prefer picks the next of a profile's first cards, which come in their order. After a hold
+// it is the one that has gone longest without causing one, as the card may be what is too large.
+func (g Guard) Prefer(first []Task) Task {
+	return slices.MinFunc(first, func(a, b Task) int { return slices.Index(g.Suspects, a.ID) - slices.Index(g.Suspects, b.ID) })
+}
+
+// GuardAction is what a person does to a profile or to the board. It returns its event, if it changed anything.
+type GuardAction func(g *Guard, actor string, now time.Time) GuardEvent
+
+// Pause lets no more cards start. Those that run go on.
+func Pause(g *Guard, actor string, now time.Time) GuardEvent {
+	if g.PausedBy != "" {
+		return ""
+	}
+	g.PausedBy, g.PausedAt = actor, now
+	return g.event(ProfilePaused, BoardPaused)
+}
+
+// Resume ends a pause, a halt and a hold alike.
+func Resume(g *Guard, _ string, now time.Time) GuardEvent {
+	g.clearCounts()
+	if g.State(now) == Active {
+		return ""
+	}
+	g.PausedBy, g.PausedAt, g.Halt, g.HeldUntil = "", never, "", never
+	return g.event(ProfileResumed, BoardResumed)
+}

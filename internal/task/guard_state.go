@@ -1,0 +1,139 @@
+package task
+
+import (
+	"fmt"
+	"time"
+)
+
+// WholeBoard names the guard of the board, which is only ever paused. No profile can have this name.
+const WholeBoard = "*"
+
+// Guard is what the rules keep about a profile. Its zero value lets cards run.
+type Guard struct {
+	Profile string
+
+	Halt      HaltReason
+	HeldUntil time.Time
+	Evidence  string    // the error of the run that held or halted it
+	Since     time.Time // when that was
+	PausedBy  string    // "" unless it is paused
+	PausedAt  time.Time
+
+	Round     int  // holds and halts so far; a run carries the number that it started under
+	Probation bool // it runs one card at a time
+	Holds     int  // in a row
+	Suspects  []ID // the cards that caused them, the latest last
+	FuseCause Cause
+	FuseCards []ID
+}
+
+// HaltReason says why a profile has stopped until a person acts.
+type HaltReason string
+
+// The reasons to halt a profile.
+const (
+	BadCredentials HaltReason = "unauthorized"
+	QuotaSpent     HaltReason = "rate_limited"
+	FuseBlown      HaltReason = "fuse"
+)
+
+// Words says a reason plainly.
+func (r HaltReason) Words() string {
+	switch r {
+	case BadCredentials:
+		return "its credentials or its billing failed"
+	case QuotaSpent:
+		return fmt.Sprintf("it hit a rate limit %d times in a row", holdsToHalt)
+	default:
+		return fmt.Sprintf("%d cards in a row failed the same way", cardsToFuse)
+	}
+}
+
+// ProfileState is how a profile is doing.
+type ProfileState string
+
+// The states of a profile. Paused is a flag over the others.
+const (
+	Active ProfileState = "active"
+	Held   ProfileState = "held"
+	Halted ProfileState = "halted"
+	Paused ProfileState = "paused"
+)
+
+// State sums the guard up.
+func (g Guard) State(now time.Time) ProfileState {
+	switch {
+	case g.PausedBy != "":
+		return Paused
+	case g.Halt != "":
+		return Halted
+	case g.HeldUntil.After(now):
+		return Held
+	default:
+		return Active
+	}
+}
+
+// Reason says in plain words why the profile is not active, or is "" if it is.
+func (g Guard) Reason(now time.Time) string {
+	switch g.State(now) {
+	case Paused:
+		return "paused by " + g.PausedBy
+	case Halted:
+		return g.Halt.Words()
+	case Held:
+		return "it hit a rate limit"
+	default:
+		return ""
+	}
+}
+
+// GuardEvent is the kind of a guard's event on the system stream.
+type GuardEvent string
+
+// The events of guards.
+const (
+	ProfileHeld    GuardEvent = "profile/held"
+	ProfileHalted  GuardEvent = "profile/halted"
+	ProfilePaused  GuardEvent = "profile/paused"
+	ProfileResumed GuardEvent = "profile/resumed"
+	BoardPaused    GuardEvent = "board/paused"
+	BoardResumed   GuardEvent = "board/resumed"
+)
+
+func (g Guard) event(ofProfile, ofBoard GuardEvent) GuardEvent {
+	if g.Profile == WholeBoard {
+		return ofBoard
+	}
+	return ofProfile
+}
+
+// Standing is a profile as people see it.
+type Standing struct {
+	Guard
+	State   ProfileState
+	Reason  string
+	Running int
+	Most    int // of its cards that may run at once
+	Ready   int
+	Recent  []Outcome // of its latest runs, newest first
+}
+
+// Stand works out how a profile stands now.
+func (p *Policy) Stand(name string, load Load, now time.Time) Standing {
+	g := load.Guard(name)
+	return Standing{Guard: g, State: g.State(now), Reason: g.Reason(now), Running: load.Of(name), Most: min(p.capOf(name), p.MaxInProgress)}
+}
+
+// SuccessRate counts the recent runs that ended well, among those that no person stopped.
+func (s Standing) SuccessRate() (well, of int) {
+	for _, outcome := range s.Recent {
+		if outcome.EndedWell() {
+			well++
+		}
+		if outcome != Reclaimed {
+			of++
+		}
+	}
+	return well, of
+}

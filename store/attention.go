@@ -1,0 +1,154 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"andon/internal/health"
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// raise tells a person of something that newly needs one, in the transaction that has made it so.
+func (t *tx) raise(item health.Item) error {
+	return t.append(item.Raised(t.policy.ServerURL))
+}
+
+// raiseCard follows a change to a card. The later cards of an incident are no news.
+func (t *tx) raiseCard(old task.Task, c *task.Change) error {
+	switch card := c.Task; {
+	case card.Status == old.Status || !card.Status.NeedsPerson():
+		return nil
+	case card.Status != task.Blocked:
+		behind, err := t.behind(`?`, card.Seq)
+		if err != nil {
+			return err
+		}
+		return t.raise(health.Undecided{Task: card, Behind: behind}.Item())
+	case c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause && !c.TrialEnd.ByPerson:
+		return nil // the end of its trial has said so
+	default:
+		return t.raiseIncident(card.Block.Cause, func(i health.Incident) bool { return i.Count == 1 })
+	}
+}
+
+// raiseSubscription follows a change to a subscription: a halt is news, and so is its first dead letter.
+func (t *tx) raiseSubscription(old stream.Subscription, c *stream.Change) error {
+	halted := old.Halt == "" && c.Sub.Halt != ""
+	buried := slices.ContainsFunc(c.Notices, func(n stream.Notice) bool { return n.Kind == stream.EventSkipped })
+	if !halted && !buried {
+		return nil
+	}
+	status, err := t.status(c.Sub)
+	switch {
+	case err != nil:
+		return err
+	case halted:
+		return t.raise(health.OfHalt(status))
+	case status.DeadLetters == len(c.Buried):
+		return t.raise(health.OfLetters(status))
+	default:
+		return nil
+	}
+}
+
+// Bounds says how much of what is stopped to read.
+type Bounds struct {
+	Items int // of incidents, and of cards in triage and in review
+	Cards int // of each item
+}
+
+// Attention lists what needs a person, worst first.
+func (s *Store) Attention(ctx context.Context, b Bounds) ([]health.Item, error) {
+	stopped, err := read(ctx, s, func(v *view) (health.Stopped, error) { return v.stopped(b) })
+	return stopped.Attention(), err
+}
+
+const hasLetters = `EXISTS (SELECT 1 FROM dead_letters WHERE subscription = id)`
+
+func (v *view) stopped(b Bounds) (s health.Stopped, err error) {
+	var errs [5]error
+	s.Profiles, errs[0] = v.haltedProfiles(b)
+	s.Subscriptions, errs[1] = v.statuses(` WHERE halt != '' OR ` + hasLetters)
+	s.Incidents, errs[2] = v.incidents(b)
+	s.Undecided, errs[3] = v.undecided(b)
+	s.Watchdogs, errs[4] = v.watchdogStatuses(` WHERE ` + hasMissed)
+	return s, cmp.Or(errs[:]...)
+}
+
+func (v *view) haltedProfiles(b Bounds) ([]health.HaltedProfile, error) {
+	guards, err := all(v, bindGuard, selectGuards+` WHERE halt != '' ORDER BY since`)
+	list := make([]health.HaltedProfile, len(guards))
+	for i := 0; i < len(list) && err == nil; i++ {
+		list[i], err = v.haltedProfile(guards[i], b.Cards)
+	}
+	return list, err
+}
+
+func (v *view) haltedProfile(g task.Guard, cards int) (p health.HaltedProfile, err error) {
+	p.Guard = g
+	if p.Ready, err = v.readyFor(g.Profile); err != nil {
+		return p, err
+	}
+	p.Cards, err = all(v, bindRef, `SELECT id, title, status FROM tasks INDEXED BY tasks_by_assignee
+		WHERE assignee = ? AND status = 'ready' ORDER BY priority DESC, seq LIMIT ?`, g.Profile, cards)
+	return p, err
+}
+
+// incidents puts failures ahead of questions, and the largest first.
+func (v *view) incidents(b Bounds) ([]health.Incident, error) {
+	list, err := all(v, bindIncident, selectIncidents+` ORDER BY asks, n DESC, since, cause LIMIT ?`, b.Items)
+	for i := 0; i < len(list) && err == nil; i++ {
+		err = v.fillIncident(&list[i], b.Cards)
+	}
+	return list, err
+}
+
+func (v *view) undecided(b Bounds) (list []health.Undecided, err error) {
+	for _, status := range []task.Status{task.Triage, task.Review} {
+		cards, err := all(v, bindTask, selectFaces+` WHERE status = ? ORDER BY since, seq LIMIT ?`, status, b.Items)
+		if err != nil {
+			return nil, err
+		}
+		for _, card := range cards {
+			behind, err := v.behind(`?`, card.Seq)
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, health.Undecided{Task: card, Behind: behind})
+		}
+	}
+	return list, nil
+}
+
+// Tally is the few numbers that every page shows.
+type Tally struct {
+	NeedYou             int // the items of [Store.Attention], had it no bounds
+	HaltedProfiles      int
+	HaltedSubscriptions int
+	Running             int
+	Board               task.Guard
+	Now                 time.Time
+}
+
+// Tally counts.
+func (s *Store) Tally(ctx context.Context) (Tally, error) {
+	return read(ctx, s, (*view).tally)
+}
+
+func (v *view) tally() (Tally, error) {
+	t, err := one(v, func(t *Tally) []any { return []any{&t.Running, &t.HaltedProfiles, &t.HaltedSubscriptions, &t.NeedYou} }, `SELECT
+		(SELECT count(*) FROM runs WHERE outcome = ''),
+		(SELECT count(*) FROM guards WHERE halt != ''),
+		(SELECT count(*) FROM subscriptions WHERE halt != ''),
+		(SELECT count(*) FROM incidents) + (SELECT ifnull(sum(n), 0) FROM task_counts WHERE status IN ('triage', 'review'))
+		+ (SELECT count(*) FROM subscriptions WHERE `+hasLetters+`) + (SELECT count(*) FROM watchdogs WHERE `+hasMissed+`)`)
+	if err != nil {
+		return t, err
+	}
+	t.NeedYou, t.Now = t.NeedYou+t.HaltedProfiles+t.HaltedSubscriptions, v.now
+	t.Board, err = v.guard(task.WholeBoard)
+	return t, err
+}

@@ -1,0 +1,181 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"andon/internal/fault"
+	"andon/internal/stream"
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// Profiles is the state of each profile, and of the board as a whole.
+type Profiles struct{ s *Store }
+
+const (
+	guardColumns columns = `profile, halt, held_until, evidence, since, paused_by, paused_at,
+		round, probation, holds, suspects, fuse_cause, fuse_cards`
+	selectGuards = `SELECT ` + string(guardColumns) + ` FROM guards`
+)
+
+var replaceGuard = strings.Replace(guardColumns.insertInto("guards"), "INSERT", "REPLACE", 1)
+
+func bindGuard(g *task.Guard) []any {
+	return []any{
+		&g.Profile, &g.Halt, at(&g.HeldUntil), &g.Evidence, at(&g.Since), &g.PausedBy, at(&g.PausedAt),
+		&g.Round, &g.Probation, &g.Holds, asJSON(&g.Suspects), &g.FuseCause, asJSON(&g.FuseCards),
+	}
+}
+
+func (v *view) guard(profile string) (task.Guard, error) {
+	g, err := one(v, bindGuard, selectGuards+` WHERE profile = ?`, profile)
+	if errors.Is(err, sql.ErrNoRows) {
+		return task.Guard{Profile: profile}, nil
+	}
+	return g, err
+}
+
+func (v *view) load() (load task.Load, err error) {
+	guards, err := all(v, bindGuard, selectGuards)
+	if err != nil {
+		return load, err
+	}
+	load.Guards = make(map[string]task.Guard, len(guards))
+	for _, g := range guards {
+		load.Guards[g.Profile] = g
+	}
+	load.Slots, err = all(v, func(s *task.Slot) []any { return []any{&s.Profile, &s.Round, at(&s.StartedAt)} },
+		`SELECT profile, round, started_at FROM runs WHERE outcome = '' ORDER BY id`)
+	return load, err
+}
+
+// saveGuard stores what has changed of a guard, with its events.
+func (t *tx) saveGuard(old, g task.Guard, actor string, events ...task.GuardEvent) error {
+	if reflect.DeepEqual(old, g) {
+		return nil
+	}
+	t.news.Topics |= TopicCards // what they wait for has changed
+	if err := t.exec(replaceGuard, bindGuard(&g)...); err != nil {
+		return err
+	}
+	for _, kind := range events {
+		if err := t.append(stream.GuardNotice(kind, g).Event(actor)); err != nil {
+			return err
+		}
+	}
+	if old.Halt != "" || g.Halt == "" {
+		return nil
+	}
+	halted, err := t.haltedProfile(g, 0)
+	if err != nil {
+		return err
+	}
+	return t.raise(halted.Item())
+}
+
+// endHolds forgets the holds whose time has passed, so that open pages hear of it.
+func (t *tx) endHolds(load task.Load) error {
+	for _, old := range load.Guards {
+		if g := old; !g.HeldUntil.After(t.now) {
+			g.HeldUntil = time.Time{}
+			if err := t.saveGuard(old, g, task.Dispatcher); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Steered is the result of a person's action on a profile or on the board.
+type Steered struct {
+	task.Standing
+	Changed bool
+}
+
+// Apply applies a person's action to a profile.
+func (ps Profiles) Apply(ctx context.Context, name, actor string, action task.GuardAction) (Steered, error) {
+	return write(ctx, ps.s, func(t *tx) (Steered, error) {
+		load, err := t.load()
+		if err != nil {
+			return Steered{}, err
+		}
+		if name = strings.ToLower(name); !slices.Contains(t.profileNames(load), name) {
+			return Steered{}, fault.New(fault.NotFound, "there is no profile %s: `andon profiles` shows the names", text.Quote(name))
+		}
+		return t.steerGuard(load, name, actor, action)
+	})
+}
+
+// ApplyToBoard applies a person's action to the whole board.
+func (ps Profiles) ApplyToBoard(ctx context.Context, actor string, action task.GuardAction) (Steered, error) {
+	return write(ctx, ps.s, func(t *tx) (Steered, error) {
+		load, err := t.load()
+		if err != nil {
+			return Steered{}, err
+		}
+		return t.steerGuard(load, task.WholeBoard, actor, action)
+	})
+}
+
+func (t *tx) steerGuard(load task.Load, name, actor string, action task.GuardAction) (s Steered, err error) {
+	g := load.Guard(name)
+	var events []task.GuardEvent
+	if event := action(&g, actor, t.now); event != "" {
+		events, s.Changed = append(events, event), true
+	}
+	if err := t.saveGuard(load.Guard(name), g, actor, events...); err != nil {
+		return s, err
+	}
+	load.Guards[name] = g
+	s.Standing, err = t.standing(name, load)
+	return s, err
+}
+
+// profileNames includes a profile that has left config.yaml while it was stopped, so that it can be resumed.
+func (v *view) profileNames(load task.Load) []string {
+	names := v.policy.ProfileNames()
+	for name, g := range load.Guards {
+		if name != task.WholeBoard && (g.Halt != "" || g.PausedBy != "") {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// List returns every profile, by name.
+func (ps Profiles) List(ctx context.Context) ([]task.Standing, error) {
+	return read(ctx, ps.s, func(v *view) ([]task.Standing, error) {
+		load, err := v.load()
+		names := v.profileNames(load)
+		list := make([]task.Standing, len(names))
+		for i := 0; i < len(names) && err == nil; i++ {
+			list[i], err = v.standing(names[i], load)
+		}
+		return list, err
+	})
+}
+
+const recentRuns = 30
+
+func (v *view) standing(name string, load task.Load) (s task.Standing, err error) {
+	s = v.policy.Stand(name, load, v.now)
+	if s.Ready, err = v.readyFor(name); err != nil {
+		return s, err
+	}
+	s.Recent, err = all(v, value[task.Outcome], `SELECT outcome FROM runs INDEXED BY runs_by_profile
+		WHERE profile = ? AND outcome != '' ORDER BY id DESC LIMIT ?`, name, recentRuns)
+	return s, err
+}
+
+// readyFor counts the cards that wait for a profile, those that are its own by default included.
+func (v *view) readyFor(profile string) (int, error) {
+	return one(v, value[int], `SELECT ifnull(sum(n), 0) FROM task_counts
+		WHERE status = 'ready' AND (assignee = ?1 OR (assignee = '' AND ?1 = ?2))`, profile, v.policy.DefaultAssignee)
+}
