@@ -94,7 +94,7 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	family("The server", a.serve(), a.open(), a.reload(), a.pause(), a.resume(), a.profiles(), a.stats())
+	family("The server", a.serve(), a.demo(), a.open(), a.reload(), a.pause(), a.resume(), a.profiles(), a.stats())
 	family("What has stopped", a.attention(), a.retry(), a.diagnostics(), a.notify())
 	family("Make and change cards", a.create(), a.edit(), a.assign(), a.link(), a.unlink(), a.comment(), a.heartbeat())
 	family("Move cards", a.block(), a.unblock(), a.promote(), a.complete(), a.reclaim(), a.archive(), a.reopen())

@@ -95,16 +95,8 @@ func duration(s string) (time.Duration, error) {
 }
 
 func moment(s string) (wire.Unix, error) {
-	if seconds, err := strconv.ParseInt(s, 10, 64); err == nil {
-		return wire.Unix(seconds), nil
-	}
-	s = strings.Replace(strings.ToUpper(strings.TrimSpace(s)), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.ParseInLocation(layout, s, time.Local); err == nil {
-			return wire.Unix(t.Unix()), nil
-		}
-	}
-	return 0, errors.New("it must be a time such as 2027-03-01T04:00, 2027-03-01T04:00:00Z, or Unix seconds")
+	t, err := task.ParseTime("it", s, time.Local)
+	return wire.Unix(t.Unix()), err
 }
 
 func jsonValue(s string) (json.RawMessage, error) {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"andon/cli/client"
+	"andon/cli/demo"
 	"andon/cli/serve"
 	"andon/internal/config"
 	"andon/internal/task"
@@ -36,12 +37,26 @@ func (a *app) serve() *cobra.Command {
 	return cmd
 }
 
+func (a *app) demo() *cobra.Command {
+	var address string
+	cmd := verb("demo", "Try Andon on a throwaway board on which things have gone wrong", func(ctx context.Context, _ []string) error {
+		return demo.Run(ctx, address, program(), a.out)
+	})
+	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:0", "the `address` to listen on")
+	return cmd
+}
+
+// program is how this user types `andon`.
+func program() string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return "go run ."
+	}
+	return os.Args[0]
+}
+
 // asTyped is the start of a command that reaches this server from another terminal.
 func (a *app) asTyped(home config.Home) string {
-	command := os.Args[0]
-	if strings.Contains(command, "go-build") {
-		command = "go run ."
-	}
+	command := program()
 	if a.home != "" {
 		command += " --home '" + strings.ReplaceAll(string(home), "'", `'\''`) + "'"
 	}

@@ -2,8 +2,9 @@ package store
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
-	"time"
 
 	"andon/internal/task"
 )
@@ -12,93 +13,71 @@ import (
 type Column struct {
 	Status task.Status
 	Count  int
+	AtMost bool        // there are more than Count, which is where the counting stopped
 	Cards  []task.Card // without their bodies
+}
+
+// Board is the columns, and what they can be filtered by.
+type Board struct {
+	Columns   []Column
+	Archived  int
+	Assignees []string
+	Tenants   []string
 }
 
 // selectFaces leaves out the body, which the board does not show.
 var selectFaces = strings.Replace(selectTasks, "body", "''", 1)
 
-// Board returns a column for each status but archived, with as many cards as depth asks for.
+// Board returns a column for each status, with as many cards as depth asks for.
 // Queued cards stand in the order in which they run, and the others newest first.
-func (ts Tasks) Board(ctx context.Context, depth func(task.Status) int) ([]Column, error) {
-	return read(ctx, ts.s, func(v *view) ([]Column, error) {
+func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.Status) int) (Board, error) {
+	return read(ctx, ts.s, func(v *view) (b Board, err error) {
 		counts, err := v.counts()
 		if err != nil {
-			return nil, err
+			return b, err
 		}
-		var board []Column
-		for _, status := range task.Statuses {
-			if status == task.Archived {
+		b.Archived, b.Assignees = counts.ByStatus[task.Archived], slices.Sorted(maps.Keys(counts.ByAssignee))
+		for _, filter.Status = range task.Statuses {
+			if filter.Status == task.Archived && !filter.Archived {
 				continue
 			}
-			order := `since DESC, seq DESC`
-			if status.Queued() {
-				order = `priority DESC, seq`
-			}
-			tasks, err := all(v, bindTask, selectFaces+` WHERE status = ? ORDER BY `+order+` LIMIT ?`, status, depth(status))
+			column, err := v.column(filter, counts, depth(filter.Status))
 			if err != nil {
-				return nil, err
+				return b, err
 			}
-			cards, err := v.cards(tasks)
-			if err != nil {
-				return nil, err
-			}
-			board = append(board, Column{Status: status, Count: counts.ByStatus[status], Cards: cards})
+			b.Columns = append(b.Columns, column)
 		}
-		return board, nil
+		b.Tenants, err = all(v, value[string], `WITH RECURSIVE hops (name) AS (
+				SELECT min(tenant) FROM tasks WHERE tenant != ''
+				UNION ALL SELECT (SELECT min(tenant) FROM tasks WHERE tenant != '' AND tenant > name) FROM hops WHERE name NOT NULL LIMIT 200)
+			SELECT name FROM hops WHERE name NOT NULL`)
+		return b, err
 	})
 }
 
-// Counts says how many cards there are. ByStatus has every status, and ByAssignee leaves out the archived.
-type Counts struct {
-	ByStatus   map[task.Status]int
-	ByAssignee map[string]map[task.Status]int
-}
+// The matches of a filter are counted only this far past those that are shown.
+const countedAhead = 950
 
-func (v *view) counts() (Counts, error) {
-	type row struct {
-		status   task.Status
-		assignee string
-		n        int
+func (v *view) column(filter TaskFilter, counts Counts, depth int) (c Column, err error) {
+	c = Column{Status: filter.Status, Count: counts.ByStatus[filter.Status]}
+	if c.Count == 0 {
+		return c, nil
 	}
-	rows, err := all(v, func(r *row) []any { return []any{&r.status, &r.assignee, &r.n} },
-		`SELECT status, assignee, n FROM task_counts WHERE n > 0`)
-	counts := Counts{ByStatus: map[task.Status]int{}, ByAssignee: map[string]map[task.Status]int{}}
-	for _, status := range task.Statuses {
-		counts.ByStatus[status] = 0
+	where, order := filter.conditions(), `since DESC, seq DESC`
+	if c.Status.Queued() {
+		order = `priority DESC, seq`
 	}
-	for _, r := range rows {
-		counts.ByStatus[r.status] += r.n
-		if r.assignee == "" || r.status == task.Archived {
-			continue
+	if filter.Narrows() {
+		most := depth + countedAhead
+		if c.Count, err = one(v, value[int], `SELECT count(*) FROM (SELECT 1 FROM tasks`+where.String()+` LIMIT ?)`, append(where.args, most+1)...); err != nil {
+			return c, err
 		}
-		if counts.ByAssignee[r.assignee] == nil {
-			counts.ByAssignee[r.assignee] = map[task.Status]int{}
-		}
-		counts.ByAssignee[r.assignee][r.status] = r.n
+		c.Count, c.AtMost = min(c.Count, most), c.Count > most
 	}
-	return counts, err
-}
-
-// Stats is the board in numbers.
-type Stats struct {
-	Counts
-	ReadySince time.Time // of the card that has been ready for longest
-	Now        time.Time
-}
-
-// Stats counts the board.
-func (ts Tasks) Stats(ctx context.Context) (Stats, error) {
-	return read(ctx, ts.s, func(v *view) (s Stats, err error) {
-		s.Now = v.now
-		if s.Counts, err = v.counts(); err != nil {
-			return s, err
-		}
-		s.ReadySince, err = one(v, bindTime, `SELECT min(since) FROM tasks WHERE status = 'ready'`)
-		return s, err
-	})
-}
-
-func bindTime(t *time.Time) []any {
-	return []any{at(t)}
+	tasks, err := all(v, bindTask, selectFaces+where.String()+` ORDER BY `+order+` LIMIT ?`, append(where.args, depth)...)
+	if err != nil {
+		return c, err
+	}
+	c.Cards, err = v.cards(tasks)
+	return c, err
 }

@@ -31,6 +31,11 @@ func (v *view) cards(tasks []task.Task) ([]task.Card, error) {
 			}
 		}
 		cards[i] = v.policy.Present(t, run, parent, load, v.now)
+		if t.Status == task.Blocked {
+			if cards[i].Alike, err = one(v, value[int], `SELECT n - 1 FROM incidents WHERE cause = ?`, t.Block.Cause); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return cards, nil
 }
@@ -108,6 +113,11 @@ type TaskFilter struct {
 	Tenant   string
 	Search   string
 	Archived bool // include archived cards
+}
+
+// Narrows reports whether the filter leaves out cards of a status that it takes.
+func (f TaskFilter) Narrows() bool {
+	return f.Assignee != "" || f.Tenant != "" || f.Search != ""
 }
 
 func (f TaskFilter) conditions() *conditions {

@@ -47,13 +47,19 @@ func (v *view) openRuns() ([]task.Run, error) {
 }
 
 // saveRun writes a new run, for which old is nil, or the progress of an old one.
-func (t *tx) saveRun(old, run *task.Run) error {
+func (t *tx) saveRun(old, run *task.Run) (err error) {
 	t.news.Topics |= TopicHeartbeats
 	if old == nil {
-		return t.exec(insertRun, bindRun(run)...)
+		err = t.exec(insertRun, bindRun(run)...)
+	} else {
+		if run.Stop != old.Stop || run.Verdict != old.Verdict {
+			t.news.Topics |= TopicOrders
+		}
+		err = t.exec(updateRun, append(bindProgress(run), run.ID)...)
 	}
-	if run.Stop != old.Stop || run.Verdict != old.Verdict {
-		t.news.Topics |= TopicOrders
+	if err != nil || run.Open() {
+		return err
 	}
-	return t.exec(updateRun, append(bindProgress(run), run.ID)...)
+	return t.exec(`INSERT INTO run_counts VALUES (60000, ?1 / 60000 * 60000, ?2, ?3, 1), (3600000, ?1 / 3600000 * 3600000, ?2, ?3, 1)
+		ON CONFLICT DO UPDATE SET n = n + 1`, at(&run.StartedAt), run.Profile, run.Outcome)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"andon/internal/task"
 )
@@ -55,7 +56,19 @@ type RunFilter struct {
 	Outcome     task.Outcome
 	Profile     string
 	Cause       task.Cause
+	Since       time.Time
 	OldestFirst bool
+}
+
+func (f RunFilter) conditions() *conditions {
+	var c conditions
+	c.when(f.TaskID != "", `task_id = ?`, f.TaskID)
+	c.when(f.Outcome != "", `outcome = ?`, f.Outcome)
+	c.when(f.Profile != "", `profile = lower(?)`, f.Profile)
+	c.when(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
+	// As a bound on the id, it ends a walk down any index.
+	c.when(!f.Since.IsZero(), `id >= (SELECT id FROM runs WHERE started_at >= ? ORDER BY started_at, id LIMIT 1)`, at(&f.Since))
+	return &c
 }
 
 // Attempt is a run with the card that it belongs to, as that card is now.
@@ -67,11 +80,7 @@ type Attempt struct {
 
 // List returns up to n runs that follow the one with this id, or the first n if that is 0.
 func (rs Runs) List(ctx context.Context, f RunFilter, after task.RunID, n int) ([]Attempt, error) {
-	var where conditions
-	where.when(f.TaskID != "", `task_id = ?`, f.TaskID)
-	where.when(f.Outcome != "", `outcome = ?`, f.Outcome)
-	where.when(f.Profile != "", `profile = lower(?)`, f.Profile)
-	where.when(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
+	where := f.conditions()
 	beyond, order := `id < ?`, ` ORDER BY 1 DESC`
 	if f.OldestFirst {
 		beyond, order = `id > ?`, ` ORDER BY 1`

@@ -166,7 +166,7 @@ func TestTheBoardShowsKeptCountsAndTheFirstOfEachColumn(t *testing.T) {
 	b.apply(moved, task.Edit(func(s *task.Settings) error { s.Assignee = "one"; return nil }))
 
 	got := map[task.Status][2]int{}
-	for _, column := range must(b.Tasks.Board(t.Context(), func(task.Status) int { return 2 }))(t) {
+	for _, column := range must(b.Tasks.Board(t.Context(), TaskFilter{}, func(task.Status) int { return 2 }))(t).Columns {
 		if column.Count > 0 {
 			got[column.Status] = [2]int{column.Count, len(column.Cards)}
 		}

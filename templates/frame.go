@@ -3,6 +3,7 @@ package templates
 import (
 	"fmt"
 
+	"andon/internal/health"
 	"andon/store"
 )
 
@@ -11,6 +12,7 @@ type Frame struct {
 	URL string // where the page fetches itself from when something changes
 	store.Tally
 	Capacity int
+	Outages  []health.Problem
 	Flash    string // the result of the action that led here
 }
 
@@ -28,16 +30,25 @@ func (f Frame) lamp() string {
 	return "clear.svg"
 }
 
-// Section is an entry of the navigation.
-type Section struct{ name, path string }
+// Section is an entry of the navigation. Its key follows g.
+type Section struct{ name, path, key string }
 
 // The sections.
 var (
-	BoardSection         = Section{"Board", "/"}
-	RunsSection          = Section{"Runs", "/runs"}
-	SubscriptionsSection = Section{"Subscriptions", "/subscriptions"}
-	EventsSection        = Section{"Events", "/events"}
+	BoardSection         = Section{"Board", "/", "b"}
+	AttentionSection     = Section{"Attention", "/attention", "a"}
+	RunsSection          = Section{"Runs", "/runs", "r"}
+	SubscriptionsSection = Section{"Subscriptions", "/subscriptions", "s"}
+	EventsSection        = Section{"Events", "/events", "e"}
+	ProfilesSection      = Section{"Profiles", "/profiles", "p"}
 )
+
+var sections = []Section{BoardSection, AttentionSection, RunsSection, SubscriptionsSection, EventsSection, ProfilesSection}
+
+// badge counts what needs a person in a section.
+func (f Frame) badge(s Section) int {
+	return map[Section]int{AttentionSection: f.NeedYou, SubscriptionsSection: f.HaltedSubscriptions, ProfilesSection: f.HaltedProfiles}[s]
+}
 
 // htmxConfig keeps open sections open through an update.
 const htmxConfig = `{"morphIgnore":["data-htmx-powered","open"],"history":false,"includeIndicatorCSS":false}`

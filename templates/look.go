@@ -135,3 +135,18 @@ func watchdogLook(w stream.WatchdogStatus) look {
 	}
 	return look{"green", "●", "On time"}
 }
+
+// row is the class of a row or a box in this state.
+func (l look) row() string {
+	if l.colour == "red" {
+		return "stopped"
+	}
+	return ""
+}
+
+func profileLook(s task.ProfileState) look {
+	if s == task.Held {
+		return look{"amber", "◔", "Held"}
+	}
+	return deliveryLook(stream.State(s)) // its other states are a subscription's too
+}

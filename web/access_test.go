@@ -24,7 +24,7 @@ func TestEveryRouteRefusesWhomItShould(t *testing.T) {
 			return nil
 		}
 		walked++
-		request := method + " " + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(route, "1")
+		request := method + " " + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(regexp.MustCompile(`\{\w+:(\w+).*?\}`).ReplaceAllString(route, "$1"), "1")
 		want := func(who string, status int, a answer) {
 			if a.status != status {
 				t.Errorf("%s %s gives %d, want %d", request, who, a.status, status)

@@ -3,15 +3,14 @@ package web
 import (
 	"bytes"
 	"log/slog"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
 
 	"andon/internal/fault"
+	"andon/internal/health"
 	"andon/internal/text"
 	"andon/templates"
 )
@@ -39,6 +38,7 @@ func (s *site) show(w http.ResponseWriter, r *http.Request, status int, page fun
 		return err
 	}
 	frame := templates.Frame{URL: r.URL.RequestURI(), Tally: tally, Capacity: s.store.Policy().MaxInProgress}
+	frame.Outages = health.Outages(s.store.WriteError(), s.host.Pulse())
 	if !fromHTMX(r) {
 		frame.Flash = s.takeFlash(w, r)
 	}
@@ -67,10 +67,12 @@ func (s *site) goTo(w http.ResponseWriter, r *http.Request, path, message string
 	return nil
 }
 
-// report answers an action whose result must stay until it has been read.
-func report(w http.ResponseWriter, r *http.Request, title string, result templ.Component) error {
+// report answers an action whose result must stay until it has been read. Unless all went well, its form stays as it is.
+func report(w http.ResponseWriter, r *http.Request, title string, result templ.Component, allWell bool) error {
 	if fromHTMX(r) {
-		w.Header().Set("HX-Trigger", "accepted")
+		if allWell {
+			w.Header().Set("HX-Trigger", "accepted")
+		}
 		return render(w, r, http.StatusOK, templates.Result(title, result))
 	}
 	return render(w, r, http.StatusOK, templates.ResultPage(title, result, cameFrom(r)))
@@ -102,7 +104,7 @@ func refusal(w http.ResponseWriter, r *http.Request, err error) templ.Component 
 		w.Header().Set("HX-Retarget", "find output")
 		return templates.Words(explain(err))
 	default:
-		return templates.BadNews(explain(err))
+		return templates.BadNews(explain(err), typedIn(r))
 	}
 }
 
@@ -121,10 +123,13 @@ func explain(err error) string {
 	return text.Sentence(text.Plain(err.Error())) + "."
 }
 
+// These fields hold what a person has written. The others hold ids, choices and secrets.
+var writtenFields = []string{"title", "body", "reason", "note", "summary"}
+
 func typedIn(r *http.Request) string {
 	var typed []string
-	for _, name := range slices.Sorted(maps.Keys(r.PostForm)) {
-		if value := r.PostForm.Get(name); value != "" && name != "token" {
+	for _, name := range writtenFields {
+		if value := r.PostForm.Get(name); value != "" {
 			typed = append(typed, value)
 		}
 	}

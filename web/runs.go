@@ -2,9 +2,11 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
@@ -18,24 +20,44 @@ import (
 
 const logShown = 64 << 10 // bytes
 
-func (s *site) runsPage(w http.ResponseWriter, r *http.Request) error {
-	view := templates.RunsView{
-		Filter:   store.RunFilter{Profile: r.Form.Get("profile"), Cause: task.Cause(r.Form.Get("cause"))},
-		Profiles: s.store.Policy().ProfileNames(),
+func (s *site) runsPage(w http.ResponseWriter, r *http.Request) (err error) {
+	v := templates.RunsView{
+		Filter:   store.RunFilter{Profile: r.Form.Get("profile"), Cause: task.ParseCause(r.Form.Get("cause"))},
+		Profiles: including(s.store.Policy().ProfileNames(), r.Form.Get("profile")),
 	}
 	var before task.RunID
-	err := cmp.Or(
+	err = cmp.Or(
 		readField(r.Form, "before", &before, wholeNumber),
-		readField(r.Form, "outcome", &view.Filter.Outcome, func(_, value string) (task.Outcome, error) { return task.ParseOutcome(value) }),
+		readField(r.Form, "outcome", &v.Filter.Outcome, func(_, value string) (task.Outcome, error) { return task.ParseOutcome(value) }),
+		readField(r.Form, "within", &v.Within, task.ParseDuration),
 	)
 	if err != nil {
 		return err
 	}
-	if view.Runs, err = s.store.Runs.List(r.Context(), view.Filter, before, rowsPerPage+1); err != nil {
+	if v.Within > 0 {
+		v.Filter.Since = time.Now().Add(-v.Within)
+	}
+	if v.Runs, err = s.store.Runs.List(r.Context(), v.Filter, before, rowsPerPage+1); err != nil {
 		return err
 	}
-	view.Runs, view.OlderURL = firstPage(r, view.Runs, "before", func(a store.Attempt) int64 { return int64(a.ID) })
-	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Runs(f, view) })
+	v.Runs, v.OlderURL = firstPage(r, v.Runs, "before", func(a store.Attempt) int64 { return int64(a.ID) })
+	if v.Chart, err = s.chart(r.Context(), v.Filter); err != nil {
+		return err
+	}
+	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Runs(f, v) })
+}
+
+// chart covers the filter's time, or else as much of the history as a month holds.
+func (s *site) chart(ctx context.Context, filter store.RunFilter) (c templates.Chart, err error) {
+	since := filter.Since
+	if since.IsZero() {
+		if since, err = s.store.Runs.FirstStart(ctx); err != nil {
+			return c, err
+		}
+	}
+	c.Period = templates.PeriodOf(time.Since(since).Truncate(time.Minute))
+	c.Bars, err = s.store.Runs.Chart(ctx, filter, c.BarWidth, int(c.Length/c.BarWidth))
+	return c, err
 }
 
 func (s *site) runOf(r *http.Request) (task.Run, error) {

@@ -83,7 +83,7 @@ func (s *site) testSubscription(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return report(w, r, "Sent a made-up event to "+nameIn(r), templates.TestResult(call))
+	return report(w, r, "Sent a made-up event to "+nameIn(r), templates.TestResult(call), true)
 }
 
 func (s *site) rotateSecret(w http.ResponseWriter, r *http.Request) error {
@@ -91,7 +91,7 @@ func (s *site) rotateSecret(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return report(w, r, "The old secret signs too for a day", templates.Secret(sub.Secret))
+	return report(w, r, "The old secret signs too for a day", templates.Secret(sub.Secret), true)
 }
 
 func (s *site) removeSubscription(w http.ResponseWriter, r *http.Request) error {

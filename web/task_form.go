@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/a-h/templ"
 
@@ -68,7 +69,9 @@ func (s *site) taskForm(r *http.Request) formPage {
 
 func readSettings(form url.Values, s *task.Settings) error {
 	s.Title, s.Body, s.Assignee, s.Tenant = form.Get("title"), form.Get("body"), form.Get("assignee"), form.Get("tenant")
+	s.AtMostOnce = form.Get("at_most_once") != ""
 	return cmp.Or(
+		readField(form, "scheduled_at", &s.ScheduledAt, func(field, value string) (time.Time, error) { return task.ParseTime(field, value, time.Local) }),
 		readField(form, "priority", &s.Priority, wholeNumber),
 		readField(form, "max_retries", &s.MaxRetries, func(field, value string) (int, error) {
 			n, err := wholeNumber[int](field, value)
@@ -85,6 +88,13 @@ func writeSettings(s task.Settings) url.Values {
 	form := url.Values{
 		"title": {s.Title}, "body": {s.Body}, "assignee": {s.Assignee}, "tenant": {s.Tenant},
 		"priority": {strconv.Itoa(s.Priority)}, "workspace": {s.Workspace.String()}, "max_retries": {""}, "max_runtime": {""},
+		"scheduled_at": {""}, "at_most_once": {""},
+	}
+	if !s.ScheduledAt.IsZero() {
+		form.Set("scheduled_at", s.ScheduledAt.Format("2006-01-02 15:04:05Z07:00"))
+	}
+	if s.AtMostOnce {
+		form.Set("at_most_once", "on")
 	}
 	if s.MaxRetries > 0 {
 		form.Set("max_retries", strconv.Itoa(s.MaxRetries))

@@ -3,7 +3,9 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,6 +60,19 @@ func (h Home) Scratch(id task.ID) string { return h.path("workspaces", string(id
 // RunDir is the folder of one run.
 func (h Home) RunDir(run task.Run) rundir.Dir {
 	return rundir.Dir(h.path("runs", fmt.Sprintf("%s-%d", run.TaskID, run.ID)))
+}
+
+// RunDirs lists the folders of all runs.
+func (h Home) RunDirs() ([]rundir.Dir, error) {
+	entries, err := os.ReadDir(h.path("runs"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	dirs := make([]rundir.Dir, len(entries))
+	for i, entry := range entries {
+		dirs[i] = rundir.Dir(h.path("runs", entry.Name()))
+	}
+	return dirs, err
 }
 
 // AdminToken reads the admin token.

@@ -14,6 +14,7 @@ type Card struct {
 	Waiting *Waiting
 	Parent  Ref    // the open parent that Waiting names
 	Run     *Run   // its open run
+	Alike   int    // other cards that are blocked for its cause
 	Script  bool   // its profile runs its body
 	Warning string // what will make its next run fail, if that is known
 }

@@ -46,3 +46,25 @@ func Seconds(field string, seconds float64) (time.Duration, error) {
 	}
 	return 0, fault.Field(field, "%s must be above zero: from 1 ms to 10 years", field)
 }
+
+// ParseTime reads Unix seconds, or a date and a time. One with no zone is in the zone given.
+func ParseTime(field, s string, zone *time.Location) (time.Time, error) {
+	if seconds, err := strconv.ParseInt(s, 10, 64); err == nil {
+		return UnixTime(field, seconds)
+	}
+	s = strings.Replace(strings.ToUpper(strings.TrimSpace(s)), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		if t, err := time.ParseInLocation(layout, s, zone); err == nil {
+			return UnixTime(field, t.Unix())
+		}
+	}
+	return never, fault.Field(field, "%s must be a time such as 2027-03-01T04:00, 2027-03-01T04:00:00Z, or Unix seconds", field)
+}
+
+// UnixTime catches the usual mistake of giving milliseconds.
+func UnixTime(field string, seconds int64) (time.Time, error) {
+	if seconds <= 0 || seconds > 1e11 {
+		return never, fault.Field(field, "%s must be a time in Unix seconds, not %d", field, seconds)
+	}
+	return time.Unix(seconds, 0), nil
+}

@@ -39,7 +39,7 @@ func (p TaskPatch) Apply(s *task.Settings) error {
 	return cmp.Or(
 		patchWith(&s.MaxRetries, p.MaxRetries, func(n int) (int, error) { return n, task.CheckLimit("max_retries", n) }),
 		patchWith(&s.MaxRuntime, p.MaxRuntimeSeconds, func(n float64) (time.Duration, error) { return task.Seconds("max_runtime_seconds", n) }),
-		patchWith(&s.ScheduledAt, p.ScheduledAt, scheduledTime),
+		patchWith(&s.ScheduledAt, p.ScheduledAt, func(u Unix) (time.Time, error) { return task.UnixTime("scheduled_at", int64(u)) }),
 	)
 }
 
@@ -56,14 +56,6 @@ func patchWith[From, To any](into *To, field Clearable[From], convert func(From)
 		*into = *new(To)
 	}
 	return err
-}
-
-// scheduledTime catches the usual mistake of sending milliseconds.
-func scheduledTime(u Unix) (time.Time, error) {
-	if u <= 0 || u > 1e11 {
-		return time.Time{}, fault.Field("scheduled_at", "scheduled_at must be a time in Unix seconds, not %d", u)
-	}
-	return u.Time(), nil
 }
 
 // NewTask asks for a card. Only its title is needed.

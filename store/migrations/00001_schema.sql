@@ -55,7 +55,7 @@ CREATE INDEX tasks_to_wake ON tasks (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX tasks_by_status ON tasks (status, priority DESC);
 CREATE INDEX tasks_by_recency ON tasks (status, since);
 CREATE INDEX tasks_by_assignee ON tasks (assignee, status, priority DESC);
-CREATE INDEX tasks_by_tenant ON tasks (tenant) WHERE tenant != '';
+CREATE INDEX tasks_by_tenant ON tasks (tenant, status) WHERE tenant != '';
 CREATE INDEX tasks_by_cause ON tasks (cause) WHERE status = 'blocked';
 CREATE INDEX tasks_by_key ON tasks (idempotency_key) WHERE idempotency_key != '';
 CREATE INDEX tasks_abandoned ON tasks (seq) WHERE status = 'archived' AND completed_at IS NULL;
@@ -185,8 +185,19 @@ CREATE TABLE runs (
 CREATE UNIQUE INDEX runs_one_open_per_task ON runs (task_id) WHERE outcome = '';
 CREATE INDEX runs_by_token ON runs (token_hash) WHERE outcome = '';
 CREATE INDEX runs_by_outcome ON runs (outcome);
+CREATE INDEX runs_by_start ON runs (started_at);
 CREATE INDEX runs_by_profile ON runs (profile);
 CREATE INDEX runs_by_cause ON runs (cause) WHERE cause != '';
+
+-- The closed runs of each minute and of each hour, for the chart.
+CREATE TABLE run_counts (
+    grain      INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    profile    TEXT NOT NULL,
+    outcome    TEXT NOT NULL,
+    n          INTEGER NOT NULL,
+    PRIMARY KEY (grain, started_at, profile, outcome)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE events (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,

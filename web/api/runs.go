@@ -37,14 +37,18 @@ func streamOf(mediaType, description string) map[string]*huma.Response {
 
 type runQuery struct {
 	Paging
-	TaskID  string `query:"task_id"`
-	Outcome string `query:"outcome"`
-	Profile string `query:"profile"`
-	Cause   string `query:"cause"`
+	TaskID  string    `query:"task_id"`
+	Outcome string    `query:"outcome"`
+	Profile string    `query:"profile"`
+	Cause   string    `query:"cause"`
+	Since   wire.Unix `query:"since" minimum:"0" doc:"Only runs that started at this time or later."`
 }
 
 func (s *server) listRuns(ctx context.Context, in *runQuery) (page wire.Page[wire.Run], err error) {
-	filter := store.RunFilter{TaskID: task.ParseID(in.TaskID), Profile: in.Profile, Cause: task.Cause(in.Cause)}
+	filter := store.RunFilter{TaskID: task.ParseID(in.TaskID), Profile: in.Profile, Cause: task.ParseCause(in.Cause)}
+	if in.Since > 0 {
+		filter.Since = in.Since.Time()
+	}
 	if in.Outcome != "" {
 		if filter.Outcome, err = task.ParseOutcome(in.Outcome); err != nil {
 			return page, err

@@ -1,0 +1,16 @@
+# The demo's configuration. Its waits are short, so that things stop within seconds.
+kanban:
+  retry_backoff_seconds: 0.1
+  rate_limit_backoff_seconds: 40
+  kill_grace_seconds: 1
+  max_in_progress: 8
+
+profiles:
+  shell: &script
+    command: [sh, -e, "{body_file}"]
+    completion: exit
+    shared_breaker: false
+  ops: {<<: *script, shared_breaker: true}
+  deployer: {<<: *script, shared_breaker: true}
+  writer: {<<: *script, shared_breaker: true}
+  coder: {<<: *script, completion: tools}

@@ -1,0 +1,94 @@
+// Package demo runs a server on a throwaway folder, and stages a bad night on it.
+// Every script really runs and every call is really made: the demo only uses the API, as a person would.
+package demo
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"andon/cli/client"
+	"andon/cli/serve"
+	"andon/internal/config"
+	"andon/internal/rundir"
+)
+
+//go:embed config.yaml
+var configuration []byte
+
+// Run serves until ctx ends, and then leaves no file and no process behind.
+func Run(ctx context.Context, address, command string, out io.Writer) (err error) {
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP) // a closed terminal ends it too
+	defer stop()
+	dir, err := os.MkdirTemp("", "andon-demo-")
+	if err != nil {
+		return err
+	}
+	home := config.Home(dir)
+	defer func() { err = errors.Join(err, clearAway(home)) }()
+	if err := os.WriteFile(home.ConfigFile(), configuration, 0o600); err != nil {
+		return err
+	}
+	w, err := newWorld(home)
+	if err != nil {
+		return err
+	}
+	defer w.close()
+
+	fmt.Fprintln(out, "Staging a bad night, with real scripts and a real receiver…")
+	group, serving := errgroup.WithContext(ctx)
+	group.Go(func() error { return serve.Run(serving, serve.Options{Home: home, Address: address, Out: io.Discard}) })
+	group.Go(func() error {
+		link, err := stage(serving, connect(home), w)
+		if err == nil {
+			fmt.Fprintf(out, welcome, link, command, dir)
+		}
+		return err
+	})
+	if err = group.Wait(); errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+const welcome = `
+The outages are over, and all that they stopped is waiting for you (this link works once):
+  %s
+
+Press Resume, Retry and Unblock until nothing is red. The CLI works too:
+  %s --home %s attention
+
+Ctrl-C ends the demo, and removes its folder.
+`
+
+// connect pays no heed to ANDON_URL, which may name a real server.
+func connect(home config.Home) *client.Client {
+	return &client.Client{Patience: time.Minute, Find: func() (client.Server, error) {
+		address, addressErr := home.ServerURL()
+		token, tokenErr := home.AdminToken()
+		if err := errors.Join(addressErr, tokenErr); err != nil {
+			return client.Server{}, fmt.Errorf("%w: %w", client.ErrAway, err)
+		}
+		return client.Server{URL: address, Token: token}, nil
+	}}
+}
+
+// clearAway stops the workers, which a real server would leave running.
+func clearAway(home config.Home) error {
+	runs, err := home.RunDirs()
+	for _, dir := range runs {
+		err = errors.Join(err, dir.Tell(rundir.OrderStop))
+	}
+	for _, dir := range runs {
+		err = errors.Join(err, dir.AwaitKeeper())
+	}
+	return errors.Join(err, os.RemoveAll(string(home)))
+}

@@ -1,0 +1,182 @@
+// Keeps a page current, and keeps an update from disturbing anyone. The pages work without any script.
+const root = document.documentElement;
+const on = (name, handle) => document.addEventListener(name, handle);
+const all = (selector) => [...document.querySelectorAll(selector)];
+const refresh = () => document.body.dispatchEvent(new Event("changed-state"));
+const isUpdate = (event) => event.detail.ctx.sourceElement?.id === "page";
+
+// A sign-in link is used by a POST, so that a chat's preview of it uses nothing up.
+document.querySelector("form[data-submit-at-once]")?.submit();
+
+// Notices
+
+function notice(name) {
+  return document.getElementById("notice-" + name).content.firstElementChild.cloneNode(true);
+}
+const showNotice = (name) => document.getElementById("notice").replaceChildren(notice(name));
+
+function fadeGoodNews() {
+  for (const news of all(".notice:not(.stopped, .lasting)")) setTimeout(() => news.remove(), 6000);
+}
+
+on("click", ({ target }) => {
+  target.closest("[data-dismiss]")?.closest(".notice").remove();
+  for (const menu of all(".menu[open]")) menu.open = menu.contains(target);
+});
+
+// The connection
+
+on("htmx:sse:after:connection", () => {
+  root.dataset.link = "live";
+  document.querySelector("#notice [data-signed-out]")?.remove();
+});
+on("htmx:sse:error", (event) => {
+  root.dataset.link = "offline";
+  if (event.detail.status === 401) showNotice("signed-out");
+});
+on("htmx:error", (event) => {
+  root.dataset.link = "offline";
+  if (event.detail.ctx?.sourceElement?.matches("form")) showNotice("unreachable");
+});
+on("htmx:after:request", (event) => {
+  const { status } = event.detail.ctx.response;
+  if (isUpdate(event)) {
+    root.dataset.link = status < 400 || status === 404 ? "live" : "offline";
+    if (status === 404) showNotice("gone");
+  } else if (status >= 500 && !event.detail.ctx.text.includes('class="notice') && event.detail.ctx.request.method === "POST") {
+    event.preventDefault(); // this is a proxy's page, and not Andon's answer
+    showNotice("unreachable");
+  }
+});
+
+// A stream can die with no sign, and some things change only with time.
+let updatedAt = Date.now();
+setInterval(() => !document.hidden && Date.now() - updatedAt > 45000 && refresh(), 15000);
+addEventListener("pageshow", (event) => event.persisted && refresh());
+
+// An update waits while something is pressed or dragged, so that nothing moves under the pointer.
+
+let held = false, owed = false;
+for (const name of ["pointerdown", "dragstart", "dragover"]) {
+  on(name, () => {
+    clearTimeout(held);
+    held = setTimeout(letGo, 1500); // not every press is seen to end
+  });
+}
+for (const name of ["pointerup", "dragend"]) on(name, () => setTimeout(letGo));
+
+function letGo() {
+  clearTimeout(held);
+  held = false;
+  if (owed) refresh();
+  owed = false;
+}
+
+// A log stands still while it is scrolled back or has a selection.
+
+function holdLogs() {
+  const selection = getSelection();
+  for (const log of all(".log")) {
+    const reading = log.scrollTop < -4 || (!selection.isCollapsed && selection.containsNode(log, true));
+    if (log.firstElementChild.hasAttribute("hx-morph-skip") && !reading) refresh();
+    log.firstElementChild.toggleAttribute("hx-morph-skip", reading);
+  }
+}
+on("selectionchange", holdLogs);
+document.addEventListener("scroll", holdLogs, true);
+
+// What a morph does not keep by itself.
+
+let before;
+on("htmx:before:swap", (event) => {
+  if (!isUpdate(event)) return;
+  if ((owed = Boolean(held))) return event.preventDefault();
+  const focus = document.activeElement, selection = getSelection();
+  before = {
+    focus,
+    caret: [focus.selectionStart, focus.selectionEnd],
+    selected: String(selection),
+    ends: [selection.anchorNode, selection.anchorOffset, selection.focusNode, selection.focusOffset],
+    drafts: all("#page form[method=post] input:not([type])").filter((input) => input.value && !sending.has(input.form)),
+  };
+});
+
+on("htmx:after:swap", (event) => {
+  fadeGoodNews();
+  if (!isUpdate(event) || !before) return;
+  const { focus, caret, selected, ends, drafts } = before;
+  if (focus.isConnected && document.activeElement !== focus) {
+    focus.focus({ preventScroll: true });
+    if (typeof caret[0] === "number") focus.setSelectionRange(...caret);
+  }
+  if (selected && String(getSelection()) !== selected && ends[0]?.isConnected && ends[2]?.isConnected) {
+    try { getSelection().setBaseAndExtent(...ends); } catch { /* the text has become shorter */ }
+  }
+  for (const draft of drafts.filter((input) => !input.isConnected)) rescue(draft, draft === focus);
+  before = null;
+  updatedAt = Date.now();
+  readServerClock();
+  document.querySelector("link[rel=icon]").href = document.querySelector(".brand img").src;
+});
+
+// rescue moves what was typed in a form that has gone to the form that took its place, or else to a notice.
+function rescue(draft, focused) {
+  let heir = all("#page [data-draft]").find((input) => input.dataset.draft === draft.dataset.draft && !input.value);
+  if (!heir) {
+    const kept = notice("draft");
+    document.getElementById("notices").prepend(kept);
+    heir = kept.querySelector("textarea");
+  }
+  heir.value = draft.value;
+  if (focused) heir.focus();
+}
+
+// Forms. The server sends "accepted" to one whose action has happened.
+
+const sending = new WeakSet(); // the server hands back what these hold, if it refuses them
+on("htmx:before:request", (event) => sending.add(event.detail.ctx.sourceElement));
+on("htmx:finally:request", (event) => sending.delete(event.detail.ctx.sourceElement));
+
+on("accepted", ({ target: form }) => {
+  if (!(form instanceof HTMLFormElement)) return;
+  form.reset();
+  form.querySelector("output")?.replaceChildren();
+  form.closest(".menu")?.removeAttribute("open");
+  form.closest("dialog")?.close();
+});
+
+on("change", ({ target }) => target.matches("[data-submit-on-change] select") && target.form.requestSubmit());
+
+// Times, in the words that the server uses for them.
+
+const units = [[86400, "d"], [3600, "h"], [60, "min"], [1, "s"]];
+
+function rough(seconds) {
+  const [size, name] = units.find(([size]) => seconds >= size) ?? [1, "s"];
+  return `${Math.floor(seconds / size)} ${name}`;
+}
+
+// The server's clock decides, as a phone's may be minutes off.
+let clockLead = 0;
+function readServerClock() {
+  clockLead = (document.getElementById("page")?.dataset.now ?? Date.now()) - Date.now();
+}
+
+function tick() {
+  for (const time of all("time[datetime]")) {
+    const ahead = (Date.parse(time.dateTime) - Date.now() - clockLead) / 1000;
+    let words = "now";
+    if ("age" in time.dataset) words = rough(Math.max(0, -ahead));
+    else if (ahead >= 1) words = "in " + rough(ahead);
+    else if (ahead <= -1) words = rough(-ahead) + " ago";
+    if (time.textContent !== words) time.firstChild.data = words;
+  }
+}
+
+on("mouseover", ({ target }) => {
+  if (target.matches?.("time[datetime]")) target.title = new Date(target.dateTime).toLocaleString();
+});
+
+readServerClock();
+fadeGoodNews();
+setInterval(tick, 1000);
