@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"andon/internal/fault"
-	"andon/internal/text"
 )
 
 // Where clouds hand out a machine's credentials, besides the link-local ranges.
@@ -64,7 +63,8 @@ func cleanHeaders(headers map[string]string) (map[string]string, error) {
 		name, value = textproto.CanonicalMIMEHeaderKey(strings.TrimSpace(name)), strings.TrimSpace(value)
 		switch {
 		case len(name) > 200 || !headerName.MatchString(name):
-			return nil, fault.Field("headers", "%s cannot be the name of a header", text.Quote(name))
+			// It is not repeated: with its colon left out, it holds the value too.
+			return nil, fault.Field("headers", "the name of a header must be one word, as in Name: value")
 		case slices.Contains(ownHeaders, name):
 			return nil, fault.Field("headers", "Andon sets the header %s itself", name)
 		case len(value) > 8<<10 || strings.ContainsFunc(value, unicode.IsControl):

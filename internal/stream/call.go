@@ -2,7 +2,6 @@ package stream
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -90,7 +89,9 @@ func gist(chain []link, names []string) string {
 // parseRetryAfter reads seconds or a date. Nonsense gives the zero time.
 func parseRetryAfter(value string, now time.Time) time.Time {
 	value = strings.TrimSpace(value)
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+	now = now.Add(time.Millisecond - 1).Truncate(time.Millisecond) // the store would round it down
+	if value != "" && strings.Trim(value, "0123456789") == "" {
+		seconds, _ := strconv.ParseUint(value, 10, 32) // one that is too large gives the largest
 		return now.Add(min(time.Duration(seconds)*time.Second, longestRetryAfter))
 	}
 	for _, layout := range []string{time.RFC1123, time.RFC1123Z, time.RFC850, time.ANSIC} {

@@ -50,12 +50,12 @@ func (f Filter) Clean() (cleaned Filter, err error) {
 		return f, fault.Field("streams", "streams must name at least one stream, such as board")
 	}
 	cleaned.Streams, err = cleanList("streams", f.Streams, func(pattern string) (string, error) {
-		prefix, _ := strings.CutSuffix(pattern, "*")
 		if pattern == "*" {
 			return pattern, nil
 		}
-		_, err := limit.Name("streams", prefix)
-		return strings.ToLower(pattern), err
+		prefix := strings.TrimSuffix(pattern, "*")
+		name, err := limit.Name("streams", prefix)
+		return name + pattern[len(prefix):], err
 	})
 	if err != nil {
 		return f, err

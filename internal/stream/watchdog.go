@@ -56,8 +56,9 @@ func (w Watchdog) Clean() (Watchdog, error) {
 }
 
 // Recurring reports a dead man's switch, in which each event is the promise of the next.
+// One that another kind can end is not: it waits for work to begin.
 func (w Watchdog) Recurring() bool {
-	return slices.Contains(w.Expect, w.After)
+	return slices.Equal(w.Expect, []string{w.After})
 }
 
 // Start returns the timer for a key that runs from now.

@@ -7,7 +7,7 @@ type NewWatchdog struct {
 	Name     string   `json:"name"`
 	Stream   string   `json:"stream"`
 	After    string   `json:"after"`
-	Expect   []string `json:"expect" doc:"With after among them, it is a dead man's switch."`
+	Expect   []string `json:"expect" doc:"With after as the only one, it is a dead man's switch."`
 	Key      *string  `json:"key" required:"false" doc:"task_id, or a top-level field of the payload, which both events must share."`
 	WithinMS int64    `json:"within_ms"`
 }
