@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"path"
 	"strconv"
 	"strings"
 	"syscall"
@@ -79,6 +78,8 @@ func (l *line) probe(ctx context.Context, sub stream.Subscription) error {
 		return nil
 	case reply.Code != 0:
 		return fmt.Errorf("HTTP %d", reply.Code)
+	case ctx.Err() != nil:
+		return errors.New("it did not answer in time")
 	default:
 		return errors.New(secretsOf(sub).Mask(reply.Trouble))
 	}
@@ -131,7 +132,8 @@ func secretsOf(sub stream.Subscription) secret.Set {
 	for _, address := range []string{sub.URL, sub.ReadyURL} {
 		if u, err := url.Parse(address); err == nil {
 			password, _ := u.User.Password()
-			values = append(values, u.RequestURI(), u.Path, u.RawQuery, password, path.Base(u.Path))
+			values = append(values, u.RequestURI(), u.Path, u.RawQuery, password)
+			values = append(values, strings.Split(u.Path+"/"+u.EscapedPath(), "/")...)
 			for _, parameter := range u.Query() {
 				values = append(values, parameter...)
 			}

@@ -1,0 +1,126 @@
+package delivery
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"andon/internal/stream"
+)
+
+// RoundTrip answers with no socket, which a fake clock could not see past.
+func (rc *receiver) RoundTrip(r *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	if r.Body == nil {
+		r.Body = http.NoBody
+	}
+	rc.ServeHTTP(w, r)
+	return w.Result(), r.Context().Err()
+}
+
+// onFakeClock runs the real store and sender where a sleep takes no time.
+func onFakeClock(t *testing.T, test func(*testing.T, *rig, *receiver)) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		r, rc := stoppedRig(t), &receiver{url: "http://127.0.0.1/in-memory"}
+		r.inMemory, r.patience = rc, 48*time.Hour
+		test(t, r.start(), rc)
+	})
+}
+
+// pass lets time go by, and the service finish what that sets off.
+func pass(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
+
+func byDefault(s *stream.Settings) {
+	streams, url := s.Streams, s.URL
+	*s = stream.DefaultSettings()
+	s.Streams, s.URL = streams, url
+}
+
+func TestTheDefaultLadderHaltsAfterFifteenAttemptsInAboutTwoHours(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, r *rig, rc *receiver) {
+		rc.set(says(503, ""))
+		r.subscribe("billing", rc.url, byDefault, skipping)
+		for n := 1; n <= 15; n++ {
+			r.emit(1) // neither a new event nor a restart shortens a wait
+			r.await("billing", tried(n))
+			r.restart()
+		}
+		pass(6 * time.Hour)
+
+		calls := rc.seen()
+		if s := r.status("billing"); len(calls) != 15 || s.Halt != stream.ReceiverUnavailable || s.Lag != 15 || s.DeadLetters > 0 {
+			t.Fatalf("%d calls left %+v", len(calls), s)
+		}
+		for i := range 14 {
+			wait, want := calls[i+1].at.Sub(calls[i].at), min(time.Second<<i, 30*time.Minute)
+			if wait < want*8/10 || wait > want*12/10 {
+				t.Errorf("wait %d took %s, want about %s", i+1, wait, want)
+			}
+		}
+		const want = `{"subscription":"billing","reason":"receiver_unavailable","cursor":0,"attempts":15,"error":"HTTP 503"}`
+		if halts := r.told(stream.DeliveryHalted); len(halts) != 1 || string(halts[0].Payload) != want {
+			t.Errorf("the halts are %+v", halts)
+		}
+	})
+}
+
+func TestAMinuteOfBuildingLosesNothingWithDefaultSettings(t *testing.T) {
+	onFakeClock(t, func(_ *testing.T, r *rig, rc *receiver) {
+		ids := r.emit(10)
+		rc.set(says(500, stillBuilding))
+		r.subscribe("billing", rc.url, byDefault, skipping)
+		pass(time.Minute)
+		rc.set(nil)
+		r.wantNothingLost("billing", rc, ids)
+	})
+}
+
+func TestAParkedSubscriptionAsksItsProbeEveryFiveSecondsAndGoesOnAtTheFirstYes(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, r *rig, rc *receiver) {
+		ids := r.emit(2)
+		rc.set(says(503, ""))
+		r.subscribe("billing", rc.url, waiting(time.Hour), func(s *stream.Settings) { s.ReadyURL = rc.url + "/ready" })
+		pass(time.Minute + time.Second)
+		if s := r.status("billing"); len(rc.seen()) != 13 || len(rc.sent()) > 0 || s.Attempts != 1 {
+			t.Fatalf("%d calls in a minute left %+v", len(rc.seen()), s)
+		}
+		rc.set(nil)
+		pass(5 * time.Second)
+		rc.wantTaken(t, ids)
+	})
+}
+
+func TestAProbeThatAlwaysSaysYesDoesNotShortenABackoff(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, r *rig, rc *receiver) {
+		ids := r.emit(1)
+		rc.set(func(w http.ResponseWriter, call request) {
+			if call.Method == http.MethodPost {
+				w.WriteHeader(http.StatusServiceUnavailable)
+			}
+		})
+		r.subscribe("billing", rc.url, waiting(time.Hour), func(s *stream.Settings) { s.ReadyURL = rc.url + "/ready" })
+		pass(time.Minute)
+		wantIDs(t, rc.sent(), ids)
+	})
+}
+
+func TestRetryNowAndANewURLEndABackoffAtOnce(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, r *rig, rc *receiver) {
+		r.emit(1)
+		rc.set(says(503, ""))
+		r.subscribe("billing", rc.url, waiting(time.Hour))
+		for i, action := range []stream.Action{stream.RetryNow, stream.Edit(func(s *stream.Settings) error { s.URL += "/v2"; return nil })} {
+			synctest.Wait()
+			r.apply("billing", action)
+			if synctest.Wait(); len(rc.seen()) != i+2 {
+				t.Fatalf("after action %d there are %d calls", i+1, len(rc.seen()))
+			}
+		}
+	})
+}
