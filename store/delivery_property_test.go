@@ -1,0 +1,261 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"andon/internal/fault"
+	"andon/internal/stream"
+)
+
+// Whatever the replies, actions and restarts, each matching event is delivered in order,
+// is a dead letter, or was passed by an action that the log records.
+func TestNoEventIsLostOrReordered(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == seed.DefValue {
+		defer func() { _ = seed.Value.Set(seed.DefValue) }()
+		_ = seed.Value.Set("1")
+	}
+	p := &post{ctx: t.Context(), path: filepath.Join(t.TempDir(), "andon.db")}
+	p.Store = must(Open(p.ctx, p.path, testPolicy()))(t)
+	defer func() { _ = p.Close() }()
+	cases := 0
+	rapid.Check(t, func(t *rapid.T) {
+		cases++
+		l := p.subscribe(t, fmt.Sprint("case-", cases))
+		t.Repeat(map[string]func(*rapid.T){
+			"append": l.append, "begin": l.begin, "calls": l.calls, "more calls": l.calls, "restart": l.restart,
+			"resume": l.resume, "seek": l.seek, "pause": l.pause, "move": l.move, "letter": l.letter,
+			"": l.check,
+		})
+		l.settle(t)
+	})
+}
+
+// post is the store that all cases share, each under a name of its own.
+type post struct {
+	*Store
+	ctx  context.Context
+	path string
+}
+
+// ledger is what the test expects of a subscription, worked out with none of the policy's state.
+type ledger struct {
+	*post
+	name  string
+	id    int64
+	skips bool
+
+	open  *stream.Batch // the call in flight
+	stale bool          // a person has moved the cursor or the target since it began
+
+	matching, owed, dead, delivered []int64
+	strikes                         int
+	streak                          []int64
+}
+
+func sure[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func without(ids []int64, gone ...int64) []int64 {
+	return slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return slices.Contains(gone, id) })
+}
+
+func idsOf(b *stream.Batch) (ids []int64) {
+	for _, e := range b.Events {
+		ids = append(ids, e.ID)
+	}
+	return ids
+}
+
+func (p *post) subscribe(t *rapid.T, name string) *ledger {
+	s := stream.DefaultSettings()
+	s.Streams, s.Kinds, s.URL = []string{name}, []string{"paid"}, "http://127.0.0.1/never-called"
+	s.BackoffBase, s.BackoffCap = time.Hour, time.Hour // so that only the test ends a wait
+	s.BatchSize, s.MaxAttempts = rapid.IntRange(1, 4).Draw(t, "batch"), rapid.IntRange(2, 6).Draw(t, "attempts")
+	s.OnFailingEvent = rapid.SampledFrom([]stream.OnFailure{"skip", "skip", "halt"}).Draw(t, "on failure")
+	id := sure(p.Subscriptions.Create(p.ctx, "ada", name, s, stream.Now)).ID
+	l := &ledger{post: p, name: name, id: id, skips: s.OnFailingEvent == stream.SkipOnFailure}
+	l.append(t)
+	return l
+}
+
+func (l *ledger) status() stream.Status {
+	return sure(l.Subscriptions.Get(l.ctx, l.name))
+}
+
+// apply reports false for an action that does not fit the state.
+func (l *ledger) apply(action stream.Action) bool {
+	_, err := l.Subscriptions.Apply(l.ctx, l.name, "ada", action)
+	return fault.CodeOf(err) != fault.Conflict && sure(true, err)
+}
+
+func (l *ledger) append(t *rapid.T) {
+	drafts := rapid.SliceOfN(rapid.SampledFrom([]stream.Draft{{Kind: "paid"}, {Kind: "paid"}, {Kind: "viewed"}}), 3, 8).Draw(t, "events")
+	for i, id := range sure(l.Events.Append(l.ctx, "ada", l.name, drafts)) {
+		if drafts[i].Kind == "paid" {
+			l.matching, l.owed = append(l.matching, id), append(l.owed, id)
+		}
+	}
+}
+
+// begin opens a call, if one is due once any backoff has ended.
+func (l *ledger) begin(t *rapid.T) {
+	if l.open != nil {
+		return
+	}
+	b := sure(l.Subscriptions.Next(l.ctx, l.id))
+	if !b.Sub.NextAttemptAt.IsZero() && l.apply(stream.RetryNow) {
+		b = sure(l.Subscriptions.Next(l.ctx, l.id))
+	}
+	switch ids := idsOf(&b); {
+	case len(ids) == 0:
+		return
+	case b.Redrive && (!slices.Contains(l.dead, ids[0]) || (len(l.owed) > 0 && b.Sub.Halt == "")):
+		t.Fatalf("%v is redriven, while %v are dead and %v wait", ids, l.dead, l.owed)
+	case !b.Redrive && !slices.Equal(ids, l.owed[:min(len(ids), len(l.owed))]):
+		t.Fatalf("%v are sent, but %v are next", ids, l.owed)
+	}
+	l.open, l.stale = &b, false
+}
+
+func (l *ledger) calls(t *rapid.T) {
+	code := rapid.SampledFrom([]int{500, 500, 500, 200, 200, 503, 0, 410}).Draw(t, "status")
+	for range rapid.SampledFrom([]int{1, 2, 4, 11}).Draw(t, "calls") {
+		if l.begin(t); l.open != nil {
+			l.answer(code)
+		}
+	}
+}
+
+// answer ends the open call with a status, or with a timeout for 0.
+func (l *ledger) answer(code int) {
+	b, ids, reply := *l.open, idsOf(l.open), stream.Reply{Code: code}
+	if code == 0 {
+		reply.Trouble, reply.TimedOut = "timed out", true
+	}
+	l.open = nil
+	sure(0, l.Subscriptions.Record(l.ctx, b, stream.Judge(b, reply, nil, time.Now(), time.Now())))
+	switch {
+	case l.stale:
+	case code == 200:
+		l.delivered, l.dead = append(l.delivered, ids...), without(l.dead, ids...)
+		if !b.Redrive {
+			l.owed, l.strikes, l.streak = without(l.owed, ids...), 0, nil
+		}
+	case b.Redrive:
+	case code != 500:
+		l.strikes = 0
+	case l.skips && len(ids) == 1:
+		if l.strikes++; l.strikes == 3 {
+			l.strikes, l.streak = 0, append(l.streak, ids[0])
+			l.buryNext()
+		}
+	}
+}
+
+func (l *ledger) buryNext() {
+	l.dead, l.owed = append(without(l.dead, l.owed[0]), l.owed[0]), l.owed[1:]
+}
+
+func (l *ledger) restart(*rapid.T) {
+	sure(0, l.Close())
+	l.Store, l.open = sure(Open(l.ctx, l.path, testPolicy())), nil
+}
+
+func (l *ledger) resume(t *rapid.T) {
+	l.resumeWith(rapid.Bool().Draw(t, "skip"))
+}
+
+func (l *ledger) resumeWith(skip bool) {
+	fused := l.status().Halt == stream.SkipFuse
+	if !l.apply(stream.Resume(skip)) {
+		return
+	}
+	if fused && !skip {
+		stillDead := without(l.streak, without(l.streak, l.dead...)...)
+		l.owed, l.dead, l.stale = slices.Concat(stillDead, l.owed), without(l.dead, stillDead...), true
+	} else if !fused && skip && len(l.owed) > 0 {
+		l.buryNext()
+		l.stale = true
+	}
+	l.strikes, l.streak = 0, nil
+}
+
+func (l *ledger) seek(t *rapid.T) {
+	if len(l.matching) == 0 {
+		t.Skip()
+	}
+	i := rapid.IntRange(0, len(l.matching)-1).Draw(t, "to")
+	l.apply(stream.Seek(l.matching[i] - 1))
+	l.owed, l.strikes, l.streak, l.stale = slices.Clone(l.matching[i:]), 0, nil, true
+}
+
+func (l *ledger) pause(t *rapid.T) {
+	if l.apply(stream.Pause); rapid.IntRange(0, 3).Draw(t, "stays") < 3 {
+		l.resumeWith(false)
+	}
+}
+
+func (l *ledger) move(*rapid.T) {
+	l.apply(stream.Edit(func(s *stream.Settings) error { s.URL += "/v"; return nil }))
+	l.strikes, l.stale = 0, true
+}
+
+func (l *ledger) letter(t *rapid.T) {
+	if len(l.dead) == 0 {
+		t.Skip()
+	}
+	one := Choice{EventIDs: []int64{rapid.SampledFrom(l.dead).Draw(t, "letter")}}
+	if rapid.Bool().Draw(t, "discard") {
+		sure(l.Subscriptions.Discard(l.ctx, l.name, "ada", one))
+		l.dead = without(l.dead, one.EventIDs...)
+	} else {
+		sure(l.Subscriptions.Redrive(l.ctx, l.name, one))
+	}
+}
+
+func (l *ledger) check(t *rapid.T) {
+	var dead []int64
+	for _, letter := range sure(l.Subscriptions.Letters(l.ctx, l.name, 0, 500)) {
+		dead = append(dead, letter.Event.ID)
+	}
+	s := l.status()
+	if s.Lag != len(l.owed) || !slices.Equal(dead, slices.Sorted(slices.Values(l.dead))) || (len(l.streak) >= 3 && s.Halt != stream.SkipFuse) {
+		t.Fatalf("%d wait and %v are dead, with %+v; want %v and %v, after the skips %v", s.Lag, dead, s.Progress, l.owed, l.dead, l.streak)
+	}
+}
+
+// settle mends the receiver, and then looks for every event.
+func (l *ledger) settle(t *rapid.T) {
+	l.resumeWith(false)
+	for l.begin(t); l.open != nil; l.begin(t) {
+		l.answer(200)
+	}
+	l.check(t)
+	lost := without(l.matching, slices.Concat(l.delivered, l.dead)...)
+	if len(lost) == 0 {
+		return
+	}
+	for _, e := range sure(l.Events.List(l.ctx, EventFilter{Stream: stream.System}, lost[0], 10_000)) {
+		var n stream.Notice
+		sure(0, json.Unmarshal(e.Payload, &n))
+		lost = slices.DeleteFunc(lost, func(id int64) bool {
+			return e.About == l.name && (slices.Contains(n.EventIDs, id) || (n.From != nil && *n.From < id && id <= *n.To))
+		})
+	}
+	if len(lost) > 0 {
+		t.Fatalf("%v are neither delivered, dead nor recorded as passed", lost)
+	}
+}
