@@ -65,6 +65,14 @@ func addHeader(field *wire.Clearable[map[string]string]) func(string) error {
 	})
 }
 
+// withoutHeaders keeps a mistyped header out of its error, as it may hold a secret.
+func withoutHeaders(_ *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && invalid.GetFlag().Name == "headers" {
+		return invalid.Unwrap()
+	}
+	return err
+}
+
 // takesName lets a new thing's name be its argument, or a flag like its other fields.
 func takesName(cmd *cobra.Command, name *string) {
 	cmd.Flags().StringVar(name, "name", "", "its `name`, if that is not the argument")
