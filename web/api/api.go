@@ -110,11 +110,13 @@ func unmarshal(data []byte, into any) error {
 	if !utf8.Valid(data) {
 		return errors.New("the JSON is not UTF-8 text")
 	}
+	if _, forSchema := into.(*any); forSchema && json.Valid(data) {
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.UseNumber() // a payload may hold a number that no float does
+		return decoder.Decode(into)
+	}
 	err := json.Unmarshal(data, into)
-	wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
-	if _, forSchema := into.(*any); mistyped && forSchema {
-		return nil // a payload may hold a number that no float does
-	} else if mistyped { // the schema has caught all other types
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // the schema has caught all other types
 		return fmt.Errorf("%s must be a plain whole number, not the %s", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
 	} else if err != nil {
 		return fmt.Errorf("the JSON is broken: %w", err)
