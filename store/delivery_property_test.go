@@ -131,8 +131,10 @@ func (l *ledger) begin(t *rapid.T) {
 }
 
 func (l *ledger) calls(t *rapid.T) {
-	code := rapid.SampledFrom([]int{500, 500, 500, 200, 200, 503, 0, 410}).Draw(t, "status")
-	for range rapid.SampledFrom([]int{1, 2, 4, 11}).Draw(t, "calls") {
+	// Runs of replies reach the rare states, which single random ones seldom do.
+	for _, code := range rapid.SampledFrom([][]int{
+		{500}, {200}, {500, 500, 503, 500}, slices.Repeat([]int{500}, 11), {500, 500, 500, 200}, {503, 0, 503}, {0}, {410},
+	}).Draw(t, "statuses") {
 		if l.begin(t); l.open != nil {
 			l.answer(code)
 		}
