@@ -77,7 +77,7 @@ func TestAMinuteOfBuildingLosesNothingWithDefaultSettings(t *testing.T) {
 		r.subscribe("billing", rc.url, byDefault, skipping)
 		pass(time.Minute)
 		rc.set(nil)
-		r.wantNothingLost("billing", rc, ids)
+		r.wantNothingLost(rc, ids)
 	})
 }
 

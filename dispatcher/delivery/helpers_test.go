@@ -119,9 +119,9 @@ func (r *rig) emitOne(name, kind, payload string) int64 {
 	return must(r.Events.Append(r.t.Context(), "ada", name, []stream.Draft{{Kind: kind, Payload: []byte(payload)}}))(r.t)[0]
 }
 
-func (r *rig) apply(name string, action stream.Action) stream.Status {
+func (r *rig) apply(name string, action stream.Action) {
 	r.t.Helper()
-	return must(r.Subscriptions.Apply(r.t.Context(), name, "ada", action))(r.t)
+	must(r.Subscriptions.Apply(r.t.Context(), name, "ada", action))(r.t)
 }
 
 func (r *rig) status(name string) stream.Status {
@@ -161,9 +161,10 @@ func (r *rig) told(kind stream.NoticeKind) []stream.Event {
 	return must(r.Events.List(r.t.Context(), store.EventFilter{Stream: stream.System, Kinds: []string{string(kind)}}, 0, 500))(r.t)
 }
 
-func (r *rig) letters(name string) []stream.Letter {
+// letters lists those of billing, the name that a test gives its only subscription.
+func (r *rig) letters() []stream.Letter {
 	r.t.Helper()
-	return must(r.Subscriptions.Letters(r.t.Context(), name, 0, 500))(r.t)
+	return must(r.Subscriptions.Letters(r.t.Context(), "billing", 0, 500))(r.t)
 }
 
 func (r *rig) test(name string) stream.Call {

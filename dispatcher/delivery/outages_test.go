@@ -26,17 +26,17 @@ func resets(w http.ResponseWriter, _ request) {
 }
 
 // outlast waits through more attempts than strikes and the fuse together would take.
-func (r *rig) outlast(name, words string) {
+func (r *rig) outlast(words string) {
 	r.t.Helper()
-	s := r.await(name, func(s stream.Status) bool { return s.Attempts >= 12 || s.DeadLetters > 0 || halted(s) })
+	s := r.await("billing", func(s stream.Status) bool { return s.Attempts >= 12 || s.DeadLetters > 0 || halted(s) })
 	if s.State() != stream.Retrying || s.DeadLetters > 0 || !strings.Contains(s.LastError, words) || strings.Contains(s.LastError, "hunter2") {
 		r.t.Fatalf("want it retrying with %q: %+v", words, s)
 	}
 }
 
-func (r *rig) wantNothingLost(name string, rc *receiver, ids []int64) {
+func (r *rig) wantNothingLost(rc *receiver, ids []int64) {
 	r.t.Helper()
-	s := r.await(name, caughtUp)
+	s := r.await("billing", caughtUp)
 	rc.wantTaken(r.t, ids)
 	if s.State() != stream.Active || s.DeadLetters+len(r.told(stream.EventSkipped))+len(r.told(stream.DeliveryHalted)) > 0 {
 		r.t.Errorf("it skipped or halted: %+v", s)
@@ -52,9 +52,9 @@ func TestAnOutageUnderSkipLosesNothing(t *testing.T) {
 			r := newRig(t)
 			ids, rc := r.emit(5), r.receiver(does)
 			r.subscribe("billing", rc.url+"/hunter2?hunter2", skipping)
-			r.outlast("billing", words)
+			r.outlast(words)
 			rc.set(nil)
-			r.wantNothingLost("billing", rc, ids)
+			r.wantNothingLost(rc, ids)
 		})
 	}
 }
@@ -70,12 +70,12 @@ func TestAClosedPortUnderSkipLosesNothing(t *testing.T) {
 
 	ids, rc := r.emit(5), &receiver{}
 	r.subscribe("billing", fmt.Sprintf("http://127.0.0.1:%d/hunter2?hunter2", port), skipping)
-	r.outlast("billing", "refused")
+	r.outlast("refused")
 	check(t, syscall.Listen(fd, 16))
 	server := &httptest.Server{Listener: must(net.FileListener(socket))(t), Config: &http.Server{Handler: rc}}
 	server.Start()
 	defer server.Close()
-	r.wantNothingLost("billing", rc, ids)
+	r.wantNothingLost(rc, ids)
 }
 
 func TestABadCertificateUnderSkipLosesNothing(t *testing.T) {
@@ -86,9 +86,9 @@ func TestABadCertificateUnderSkipLosesNothing(t *testing.T) {
 	untrusted.StartTLS()
 	defer untrusted.Close()
 	r.subscribe("billing", untrusted.URL+"/hunter2?hunter2", skipping)
-	r.outlast("billing", "certificate")
+	r.outlast("certificate")
 	r.apply("billing", stream.Edit(func(s *stream.Settings) error { s.URL = rc.url; return nil }))
-	r.wantNothingLost("billing", rc, ids)
+	r.wantNothingLost(rc, ids)
 }
 
 func TestRetryAfterIsNeverUndercut(t *testing.T) {
@@ -135,7 +135,7 @@ func TestEveryRetryHappensThoughTheServerRestartsDuringAWait(t *testing.T) {
 	r.subscribe("billing", rc.url, attempts(15))
 	r.await("billing", func(s stream.Status) bool { return s.Attempts >= 3 || caughtUp(s) })
 	r.restart()
-	r.wantNothingLost("billing", rc, ids)
+	r.wantNothingLost(rc, ids)
 	if calls := rc.seen(); len(calls) != 7 || calls[3].at.Sub(calls[2].at) < time.Second {
 		t.Errorf("there were %d calls, and the wait took %s", len(calls), calls[3].at.Sub(calls[2].at))
 	}
@@ -170,7 +170,7 @@ func TestACallCutOffByAShutdownCountsForNothingAndIsMadeAgain(t *testing.T) {
 	g.await(g.arrived)
 	rc.set(nil)
 	r.restart()
-	r.wantNothingLost("billing", rc, ids)
+	r.wantNothingLost(rc, ids)
 }
 
 func TestFiftyHungReceiversHoldUpNeitherASoundOneNorAppends(t *testing.T) {
@@ -220,17 +220,17 @@ func TestReadyURLDecidesWhoIsAtFault(t *testing.T) {
 	r.subscribe("billing", rc.url, skipping, func(s *stream.Settings) {
 		s.ReadyURL, s.Headers = probe.url+"/hunter2", map[string]string{"X-Key": "for the webhook"}
 	})
-	r.outlast("billing", "ready_url says no: HTTP 503")
+	r.outlast("ready_url says no: HTTP 503")
 	if len(rc.seen()) > 0 || probe.seen()[0].Header.Get("X-Key") != "" {
 		t.Fatal("an event went out before the first yes, or the headers went to another host")
 	}
 	probe.set(nil)
-	r.wantNothingLost("billing", rc, ids)
+	r.wantNothingLost(rc, ids)
 
 	probe.set(says(503, ""))
 	rc.set(says(500, ""))
 	r.emit(1)
-	r.outlast("billing", "HTTP 500, and ready_url says no")
+	r.outlast("HTTP 500, and ready_url says no")
 	probe.set(nil)
 	if s := r.await("billing", caughtUp); s.DeadLetters != 1 {
 		t.Errorf("a ready receiver's refusal did not count: %+v", s)

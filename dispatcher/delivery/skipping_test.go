@@ -17,9 +17,9 @@ func TestOneBadEventAtTheEndOfABatchCostsOneLetterAndOneCallForEachEvent(t *test
 	bad := ids[999]
 	rc := r.receiver(rejects(bad))
 	r.subscribe("billing", rc.url, skipping, func(s *stream.Settings) { s.BatchSize = 1000 })
-	r.until(func() bool { return len(r.letters("billing")) > 0 }, func() any { return r.status("billing") })
+	r.until(func() bool { return len(r.letters()) > 0 }, func() any { return r.status("billing") })
 	wantIDs(t, rc.sent(), slices.Concat(ids, ids, []int64{bad, bad}))
-	if letters := r.letters("billing"); len(rc.seen()) != 1003 || len(letters) != 1 || letters[0].Event.ID != bad || letters[0].Error != "HTTP 422: bad event" {
+	if letters := r.letters(); len(rc.seen()) != 1003 || len(letters) != 1 || letters[0].Event.ID != bad || letters[0].Error != "HTTP 422: bad event" {
 		t.Fatalf("%d calls left %+v", len(rc.seen()), letters)
 	}
 	if calls := must(r.Subscriptions.Calls(t.Context(), "billing", 0, 500))(t); len(calls) != 200 || calls[0].FirstID != bad || *calls[0].Code != 422 {
@@ -70,7 +70,7 @@ func TestRemovingASubscriptionEndsItsCallAndFreesItsName(t *testing.T) {
 	check(t, r.Subscriptions.Remove(t.Context(), "billing", "ada"))
 	r.subscribe("billing", fresh.url)
 	g.await(g.left)
-	r.wantNothingLost("billing", fresh, ids)
+	r.wantNothingLost(fresh, ids)
 }
 
 func TestRedrivenLettersGoBehindLiveEventsAndStayIfTheyFail(t *testing.T) {
@@ -94,8 +94,8 @@ func TestRedrivenLettersGoBehindLiveEventsAndStayIfTheyFail(t *testing.T) {
 	r.apply("billing", stream.Resume(false))
 	s := r.await("billing", caughtUp)
 	wantIDs(t, rc.sent()[before:], slices.Concat(live, bad))
-	if s.State() != stream.Active || s.Cursor != live[1] || s.DeadLetters != 3 || r.letters("billing")[2].Error != "HTTP 410: still bad" {
-		t.Fatalf("it is left with %+v and %+v", s, r.letters("billing"))
+	if s.State() != stream.Active || s.Cursor != live[1] || s.DeadLetters != 3 || r.letters()[2].Error != "HTTP 410: still bad" {
+		t.Fatalf("it is left with %+v and %+v", s, r.letters())
 	}
 
 	rc.set(nil)

@@ -64,7 +64,7 @@ func TestNoCallIsLargerThanAMebibyte(t *testing.T) {
 	}
 	rc := r.receiver(nil)
 	r.subscribe("billing", rc.url, func(s *stream.Settings) { s.BatchSize = 1000 })
-	r.wantNothingLost("billing", rc, ids)
+	r.wantNothingLost(rc, ids)
 	for _, call := range rc.seen() {
 		if len(call.body) > 1<<20 || len(call.ids) != 3 {
 			t.Errorf("a call has %d events in %d bytes", len(call.ids), len(call.body))

@@ -79,9 +79,9 @@ func (l *life) batch(ids ...int64) Batch {
 	return b
 }
 
-func (l *life) answer(b Batch, r Reply) *life {
+func (l *life) answer(b Batch, r Reply) {
 	l.t.Helper()
-	return l.do(Delivered(b, Judge(b, r, nil, l.now, l.now)))
+	l.do(Delivered(b, Judge(b, r, nil, l.now, l.now)))
 }
 
 // gets makes n calls that each get the same reply.
