@@ -44,7 +44,7 @@ let going = false;
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (!help || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || target.closest("dialog")) return;
+  if (!help || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || target.closest("dialog[open]")) return;
   if (key === "Escape") {
     const menu = document.querySelector(".menu[open]");
     menu?.removeAttribute("open");

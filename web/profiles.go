@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"net/http"
+	"slices"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
@@ -19,6 +20,8 @@ func (s *site) profilesPage(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(profilesErr, reportErr); err != nil {
 		return err
 	}
+	rank := func(p task.Standing) int { return slices.Index([]bool{p.Halt != "", p.State == task.Held, true}, true) }
+	slices.SortStableFunc(profiles, func(a, b task.Standing) int { return rank(a) - rank(b) })
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Profiles(f, profiles, report) })
 }
 
