@@ -97,11 +97,11 @@ func (a *app) root() *cobra.Command {
 	}
 	family("The server", a.serve(), a.demo(), a.open(), a.reload(), a.pause(), a.resume(), a.profiles(), a.stats())
 	family("What has stopped", a.attention(), a.retry(), a.diagnostics(), a.notify())
-	family("Make and change cards", a.create(), a.edit(), a.assign(), a.link(), a.unlink(), a.comment(), a.heartbeat())
-	family("Move cards", a.block(), a.unblock(), a.promote(), a.complete(), a.reclaim(), a.archive(), a.reopen())
-	family("Look at cards", a.list(), a.show(), a.runs(), a.log(), a.context(), a.tail(), a.watch(), a.wait())
+	family("Make and change cards", a.create(), a.edit(), a.assign(), a.link(), a.unlink(), a.comment(), a.attach(), a.heartbeat())
+	family("Move cards", a.block(), a.unblock(), a.promote(), a.complete(), a.requestChanges(), a.reclaim(), a.archive(), a.reopen())
+	family("Look at cards", a.list(), a.show(), a.runs(), a.log(), a.diff(), a.attachments(), a.context(), a.tail(), a.watch(), a.wait())
 	family("Events", a.emit(), a.events(), a.subscription(), a.watchdog())
-	family("Inside a worker", a.worker())
+	family("Inside a worker", a.worker(), a.mcp())
 	return root
 }
 

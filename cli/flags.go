@@ -38,7 +38,8 @@ func settingFlags(flags *pflag.FlagSet, p *wire.TaskPatch) {
 	}))
 	flags.Func("scheduled-at", "do not start before this `time`: 2027-03-01T04:00, with or without a zone, or Unix seconds", setOrClear(&p.ScheduledAt, moment))
 	flags.BoolFunc("at-most-once", "block it after any failed run, and never retry by itself", set(&p.AtMostOnce, strconv.ParseBool))
-	flags.Func("workspace", "where it runs: scratch, or dir:`PATH`", func(s string) error {
+	flags.Func("branch", "the `name` of its worktree's branch (default andon/ID)", setOrClear(&p.BranchName, verbatim))
+	flags.Func("workspace", "`where` it runs: scratch, dir:PATH or worktree:REPO", func(s string) error {
 		var w task.Workspace
 		here, err := os.Getwd()
 		if err == nil && !strings.EqualFold(s, none) {

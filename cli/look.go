@@ -80,6 +80,9 @@ func (a *app) printStory(s wire.Show) {
 	for _, e := range s.Events[max(0, len(s.Events)-shown):] {
 		a.printEvent(e, "  ")
 	}
+	if s.Task.Status == task.Review {
+		a.say("\nTo decide: andon diff %s, then andon complete %[1]s or andon request-changes %[1]s 'what to change'", s.Task.ID)
+	}
 	if s.Task.Status == task.Blocked {
 		a.say("\nWhen it is mended: andon unblock %s --reason 'what has changed'", s.Task.ID)
 	}
@@ -111,6 +114,8 @@ func facts(s wire.Show) (rows sheet) {
 	}
 	add("Tenant", wire.OrZero(t.Tenant))
 	add("Workspace", task.Workspace{Kind: t.WorkspaceKind, Path: wire.OrZero(t.WorkspacePath)}.String())
+	add("Branch", wire.OrZero(t.BranchName))
+	add("Attachments", strings.Join(wire.List(s.Attachments, func(a wire.Attachment) string { return a.Filename }), ", "))
 	add("Parents", ids(s.Parents))
 	add("Children", ids(s.Children))
 	add("Created", fmt.Sprintf("%s by %s", relative(t.CreatedAt), t.CreatedBy))

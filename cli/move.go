@@ -42,11 +42,17 @@ func (a *app) promote() *cobra.Command {
 
 func (a *app) complete() *cobra.Command {
 	var body wire.Complete
-	cmd := a.bulk(task.VerbComplete, "Completed", "Mark cards as done", &body)
+	cmd := a.bulk(task.VerbComplete, "Completed", "Mark cards as done; from review, approve them", &body)
 	cmd.Flags().StringVar(&body.Summary, "summary", "", "what was done, as `text` that its children get")
 	cmd.Flags().StringVar(&body.Result, "result", "", "the card's result, as `text`; by default the summary")
 	cmd.Flags().Func("metadata", "a `JSON` object that its children get", parsed(&body.Metadata, jsonValue))
 	return cmd
+}
+
+func (a *app) requestChanges() *cobra.Command {
+	return verb("request-changes ID REASON", "Send a card back from review", func(ctx context.Context, args []string) error {
+		return a.act(ctx, "Sent back", args[0], "request-changes", wire.RequestChanges{Reason: args[1]})
+	})
 }
 
 func (a *app) reclaim() *cobra.Command {

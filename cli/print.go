@@ -62,13 +62,13 @@ func wantsColour(out *os.File) bool {
 func (a *app) paint(word string) string {
 	var colour ansi.Color
 	switch word {
-	case "blocked", "triage", "gave_up", "crashed", "timed_out", "spawn_failed", "protocol_violation", "unauthorized", "halted", "missed", "failing_event", "gone", "critical", "error":
+	case "blocked", "triage", "gave_up", "crashed", "timed_out", "spawn_failed", "protocol_violation", "check_failed", "unauthorized", "halted", "missed", "failing_event", "gone", "critical", "error":
 		colour = ansi.Red
 	case "stale", "interrupted", "rate_limited", "held", "retrying", "unavailable", "warning":
 		colour = ansi.Yellow
 	case "done", "completed", "active", "success":
 		colour = ansi.Green
-	case "running", "review":
+	case "running", "review", "review_requested":
 		colour = ansi.Blue
 	}
 	if !a.colour || colour == nil {

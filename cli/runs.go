@@ -42,6 +42,12 @@ func (a *app) printRuns(runs []wire.Run) {
 			outcome, took = string(*r.Outcome), text.Rough(time.Duration(*r.DurationMS)*time.Millisecond)
 		}
 		detail := text.Cut(wire.OrZero(cmp.Or(r.Error, r.Summary)), 200)
+		if r.Diffstat != nil {
+			detail += " (" + task.Changes{Files: r.Diffstat.Files, Insertions: r.Diffstat.Insertions, Deletions: r.Diffstat.Deletions}.Words() + ")"
+		}
+		if r.ConversationID != nil {
+			detail += " (cost " + task.Usage{CostUSD: r.CostUSD}.Cost() + ")"
+		}
 		if r.GaveUp {
 			detail += " (gave up)"
 		}
@@ -130,5 +136,22 @@ func (a *app) context() *cobra.Command {
 		return a.print(told, func() { a.say("%s", strings.TrimSuffix(told.Context, "\n")) })
 	})
 	cmd.Flags().IntVar(&attempt, "run", 0, "what the attempt with this `number` was told instead")
+	return cmd
+}
+
+func (a *app) diff() *cobra.Command {
+	var attempt int
+	cmd := verb("diff ID", "Print what a card has changed in its worktree", func(ctx context.Context, args []string) error {
+		run, err := a.attemptOf(ctx, args[0], attempt)
+		if err != nil {
+			return err
+		}
+		diff, err := a.client.Download(ctx, fmt.Sprintf("/runs/%d/diff", run.ID))
+		if err != nil {
+			return err
+		}
+		return a.print(map[string]string{"diff": string(diff)}, func() { fmt.Fprint(a.out, text.Plain(string(diff))) })
+	})
+	cmd.Flags().IntVar(&attempt, "run", 0, "as the attempt with this `number` left it")
 	return cmd
 }

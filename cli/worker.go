@@ -2,84 +2,78 @@ package cli
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
+	"andon/cli/tools"
+	"andon/internal/task"
 	"andon/internal/wire"
 )
 
 func (a *app) worker() *cobra.Command {
-	return group("worker", "Report on the card that this process is running",
-		a.workerShow(), a.workerHeartbeat(), a.workerComment(), a.workerComplete(), a.workerBlock())
+	return group("worker", "Report on the card that this process is running", wire.List(wire.Tools, a.tool)...)
 }
 
-var errNoWorker = errors.New("`andon worker` only works inside a run, which has ANDON_RUN_TOKEN set; elsewhere use the card verbs, such as `andon complete ID`")
-
-// callTool waits for the server for as long as it takes.
-func callTool[T any](ctx context.Context, c client.Client, tool string, body any) (result T, err error) {
-	if client.RunToken() == "" {
-		return result, errNoWorker
-	}
-	if tool != "heartbeat" {
-		c.Patience = client.Forever
-	}
-	return client.Post[T](ctx, &c, "/worker/"+tool, body)
+func (a *app) mcp() *cobra.Command {
+	return verb("mcp", "Serve the worker's tools over MCP, on stdin and stdout", func(ctx context.Context, _ []string) error {
+		return untilInterrupted(tools.Serve(ctx, *a.client, version()))
+	})
 }
 
-// tool makes a verb that is silent when it works, because a script's last line becomes its summary.
-func (a *app) tool(name, short string, body any) *cobra.Command {
-	return verb(name, short, func(ctx context.Context, _ []string) error {
-		run, err := callTool[wire.Run](ctx, *a.client, name, body)
+// tool makes a verb with a flag for each argument.
+func (a *app) tool(tool wire.Tool) *cobra.Command {
+	arguments := map[string]any{}
+	cmd := verb(tool.Verb, tool.Summary, func(ctx context.Context, _ []string) error {
+		reply, err := tools.Call(ctx, *a.client, tool, arguments)
 		if client.Passing(err) {
-			a.warn("the %s was not recorded: %v", name, err)
+			a.warn("the %s was not recorded: %v", tool.Verb, err)
 			return nil
 		} else if err != nil {
 			return err
 		}
-		return a.print(run, func() {})
+		return a.print(reply, func() { a.sayReply(tool, reply) })
 	})
-}
-
-func (a *app) workerShow() *cobra.Command {
-	return verb("show", "Print the card, its earlier attempts, comments and parents' results", func(ctx context.Context, _ []string) error {
-		s, err := callTool[wire.WorkerShow](ctx, *a.client, "show", nil)
-		if err != nil {
+	for _, argument := range tool.Arguments() {
+		name := strings.ReplaceAll(argument.Name, "_", "-")
+		cmd.Flags().Func(name, argument.Doc, func(s string) (err error) {
+			arguments[argument.Name], err = readArgument(argument, arguments[argument.Name], s)
 			return err
+		})
+		if argument.Required {
+			require(cmd, name)
 		}
-		return a.print(s, func() { a.say("%s", s.WorkerContext) })
-	})
-}
-
-func (a *app) workerHeartbeat() *cobra.Command {
-	var body wire.Note
-	cmd := a.tool("heartbeat", "Show that the work goes on", &body)
-	cmd.Flags().StringVar(&body.Note, "note", "", "how far it has come, as `text`")
+	}
+	acceptSingulars(cmd.Flags(), "artifacts", "parents")
 	return cmd
 }
 
-func (a *app) workerComment() *cobra.Command {
-	var body wire.NewComment
-	cmd := a.tool("comment", "Leave a note for people and for later attempts", &body)
-	cmd.Flags().StringVar(&body.Body, "body", "", "the note, as `text`")
-	return require(cmd, "body")
+func readArgument(argument wire.Argument, soFar any, s string) (any, error) {
+	switch list, _ := soFar.([]string); {
+	case argument.Type == wire.Integer:
+		return wholeNumber(s)
+	case argument.Type == wire.Object:
+		return jsonValue(s)
+	case argument.Name == "parents":
+		return append(list, strings.Split(s, ",")...), nil
+	case argument.Type == wire.Strings: // a path may hold a comma
+		return append(list, s), nil
+	default:
+		return s, nil
+	}
 }
 
-func (a *app) workerComplete() *cobra.Command {
-	var body wire.WorkerComplete
-	cmd := a.tool("complete", "Report that the work is done", &body)
-	cmd.Flags().StringVar(&body.Summary, "summary", "", "`text` that says what changed, how it was verified and what risk is left")
-	cmd.Flags().Func("metadata", "a `JSON` object that the card's children get", parsed(&body.Metadata, jsonValue))
-	return require(cmd, "summary")
-}
-
-func (a *app) workerBlock() *cobra.Command {
-	var body wire.Block
-	cmd := a.tool("block", "Report that the work needs a person", &body)
-	cmd.Flags().StringVar(&body.Reason, "reason", "", "what is needed, as `text`")
-	cmd.Flags().StringVar(&body.Kind, "kind", "", blockKindHelp)
-	return require(cmd, "reason")
+// sayReply is silent for most tools, because a script's last line becomes its summary.
+func (a *app) sayReply(tool wire.Tool, reply json.RawMessage) {
+	var wanted struct {
+		ID      task.ID `json:"id"`
+		Context string  `json:"worker_context"`
+	}
+	if (tool == wire.ShowTool || tool == wire.CreateTool) && json.Unmarshal(reply, &wanted) == nil {
+		a.say("%s%s", wanted.ID, wanted.Context)
+	}
 }
 
 func require(cmd *cobra.Command, flags ...string) *cobra.Command {

@@ -1,8 +1,11 @@
 package dispatcher
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"log/slog"
+	"os"
 	"time"
 
 	"andon/dispatcher/keeper"
@@ -62,7 +65,7 @@ func (d *Dispatcher) look(ctx context.Context, run task.Run, vigil *task.Vigil, 
 		return err
 	}
 	if order := orderFor(run); order != *told {
-		if err := d.home.RunDir(run).Tell(order); err != nil {
+		if err := cmp.Or(d.home.RunDir(run).MarkVerdict(run), d.home.RunDir(run).Tell(order)); err != nil {
 			return err
 		}
 		*told = order
@@ -87,21 +90,30 @@ func orderFor(run task.Run) rundir.Order {
 	}
 }
 
-// hearOutput records a script's latest output as its heartbeat.
-func (d *Dispatcher) hearOutput(ctx context.Context, run task.Run) (task.Run, error) {
-	if run.Completion != task.ByExit {
-		return run, nil
+// hearOutput records a script's latest output, or an agent's latest work, as a heartbeat.
+func (d *Dispatcher) hearOutput(ctx context.Context, run task.Run) (_ task.Run, err error) {
+	var heard time.Time
+	if dir := d.home.RunDir(run); run.SpeaksByOutput() {
+		var log rundir.Log
+		log, err = dir.Log()
+		heard = log.WrittenAt
+	} else if run.Agent != "" {
+		heard, err = dir.LastWork()
 	}
-	log, err := d.home.RunDir(run).Log()
-	if err != nil || log.WrittenAt.UnixMilli() <= run.HeartbeatAt.UnixMilli() {
+	if err != nil || heard.UnixMilli() <= run.HeartbeatAt.UnixMilli() {
 		return run, err
 	}
-	return d.store.Runs.Apply(ctx, run, task.HeardOutput(time.UnixMilli(log.WrittenAt.UnixMilli())))
+	return d.store.Runs.Apply(ctx, run, task.HeardOutput(time.UnixMilli(heard.UnixMilli())))
 }
 
 // close stores the end of a run whose processes are gone.
 func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
-	if err := d.home.RunDir(run).Retire(); err != nil {
+	dir := d.home.RunDir(run)
+	var err error
+	if exit.Changes, err = survey(context.WithoutCancel(ctx), dir); err != nil {
+		slog.Warn("could not compare a run's worktree", "run", run.ID, "error", err)
+	}
+	if err := errors.Join(dir.Retire(), os.RemoveAll(d.store.Policy().InputsOf(run.TaskID))); err != nil {
 		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
 	}
 	d.persist(ctx, "closing a run", func() error {

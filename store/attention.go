@@ -22,11 +22,11 @@ func (t *tx) raiseCard(old task.Task, c *task.Change) error {
 	case card.Status == old.Status || !card.Status.NeedsPerson():
 		return nil
 	case card.Status != task.Blocked:
-		behind, err := t.behind(`?`, card.Seq)
+		u, err := t.undecidedCard(card)
 		if err != nil {
 			return err
 		}
-		return t.raise(health.Undecided{Task: card, Behind: behind}.Item())
+		return t.raise(u.Item())
 	case c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause && !c.TrialEnd.ByPerson:
 		return nil // the end of its trial has said so
 	default:
@@ -113,14 +113,22 @@ func (v *view) undecided(b Bounds) (list []health.Undecided, err error) {
 			return nil, err
 		}
 		for _, card := range cards {
-			behind, err := v.behind(`?`, card.Seq)
+			u, err := v.undecidedCard(card)
 			if err != nil {
 				return nil, err
 			}
-			list = append(list, health.Undecided{Task: card, Behind: behind})
+			list = append(list, u)
 		}
 	}
 	return list, nil
+}
+
+func (v *view) undecidedCard(card task.Task) (u health.Undecided, err error) {
+	u.Task = card
+	if u.Behind, err = v.behind(`?`, card.Seq); err == nil && card.Status == task.Review {
+		u.Reviewed, err = v.lastRun(card)
+	}
+	return u, err
 }
 
 // Tally is the few numbers that every page shows.

@@ -17,27 +17,31 @@ func (v *view) cards(tasks []task.Task) ([]task.Card, error) {
 	}
 	cards := make([]task.Card, len(tasks))
 	for i, t := range tasks {
-		var run *task.Run
-		var parent task.Ref
-		if t.OpenRun != 0 {
-			run = new(task.Run)
-			if *run, err = v.run(t.OpenRun); err != nil {
-				return nil, err
-			}
-		}
-		if t.Status == task.Todo {
-			if parent, err = v.openParent(t); err != nil {
-				return nil, err
-			}
-		}
-		cards[i] = v.policy.Present(t, run, parent, load, v.now)
-		if t.Status == task.Blocked {
-			if cards[i].Alike, err = one(v, value[int], `SELECT n - 1 FROM incidents WHERE cause = ?`, t.Block.Cause); err != nil {
-				return nil, err
-			}
+		if cards[i], err = v.present(t, load); err != nil {
+			return nil, err
 		}
 	}
 	return cards, nil
+}
+
+func (v *view) present(t task.Task, load task.Load) (card task.Card, err error) {
+	var run *task.Run
+	var parent task.Ref
+	if t.OpenRun != 0 {
+		run, err = v.lastRun(t)
+	}
+	if t.Status == task.Todo && err == nil {
+		parent, err = v.openParent(t)
+	}
+	card = v.policy.Present(t, run, parent, load, v.now)
+	switch {
+	case err != nil:
+	case t.Status == task.Blocked:
+		card.Alike, err = one(v, value[int], `SELECT n - 1 FROM incidents WHERE cause = ?`, t.Block.Cause)
+	case t.Status == task.Review:
+		card.Reviewed, err = v.lastRun(t)
+	}
+	return card, err
 }
 
 func (v *view) card(t task.Task) (task.Card, error) {
@@ -97,6 +101,9 @@ func (v *view) history(id task.ID) (h task.History, err error) {
 		return h, err
 	}
 	if h.Runs, err = all(v, bindRun, selectRuns+` WHERE task_id = ? ORDER BY attempt DESC LIMIT ?`, id, limit.Page); err != nil {
+		return h, err
+	}
+	if h.Attachments, h.Inherited, err = v.attachments(t); err != nil {
 		return h, err
 	}
 	h.Comments, err = all(v, func(c *task.Comment) []any { return []any{&c.Author, at(&c.CreatedAt), &c.Body} },

@@ -20,7 +20,7 @@ type Profiles struct{ s *Store }
 
 const (
 	guardColumns columns = `profile, halt, held_until, evidence, since, paused_by, paused_at,
-		round, probation, holds, suspects, fuse_cause, fuse_cards`
+		round, probation, holds, suspects, fuse_cause, fuse_cards, spent, spent_until, over_budget`
 	selectGuards = `SELECT ` + string(guardColumns) + ` FROM guards`
 )
 
@@ -30,6 +30,7 @@ func bindGuard(g *task.Guard) []any {
 	return []any{
 		&g.Profile, &g.Halt, at(&g.HeldUntil), &g.Evidence, at(&g.Since), &g.PausedBy, at(&g.PausedAt),
 		&g.Round, &g.Probation, &g.Holds, asJSON(&g.Suspects), &g.FuseCause, asJSON(&g.FuseCards),
+		&g.Spent, at(&g.SpentUntil), &g.OverBudget,
 	}
 }
 

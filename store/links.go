@@ -59,8 +59,12 @@ func (v *view) openParent(child task.Task) (task.Ref, error) {
 }
 
 func (v *view) parents(child task.Task) ([]task.Parent, error) {
-	return all(v, func(p *task.Parent) []any { return append(bindRef(&p.Ref), &p.Summary, &p.Result, raw(&p.Metadata)) },
-		`SELECT id, title, status, summary, result, metadata FROM links JOIN tasks ON seq = parent WHERE child = ? ORDER BY parent`, child.Seq)
+	tasks, err := all(v, bindTask, selectFaces+` JOIN links ON seq = parent WHERE child = ? ORDER BY parent`, child.Seq)
+	parents := make([]task.Parent, len(tasks))
+	for i, t := range tasks {
+		parents[i] = v.policy.AsParent(t)
+	}
+	return parents, err
 }
 
 func (v *view) children(parent task.Task) ([]task.Ref, error) {

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	launchColumns   columns = `id, task_id, attempt, profile, completion, max_runtime, marker, round, started_at`
+	launchColumns   columns = `id, task_id, attempt, profile, agent, completion, checked, max_runtime, marker, round, started_at`
 	progressColumns columns = `worker_pid, heartbeat_at, heartbeat_note, verdict, block_kind, stop,
-		outcome, gave_up, ended_at, exit_code, summary, metadata, error, cause`
+		outcome, gave_up, ended_at, exit_code, summary, metadata, error, cause, made, usage, changes, check_result`
 	runColumns = launchColumns + ", " + progressColumns
 
 	selectRuns = `SELECT ` + string(runColumns) + ` FROM runs`
@@ -26,11 +26,15 @@ func bindProgress(r *task.Run) []any {
 	return []any{
 		&r.WorkerPID, at(&r.HeartbeatAt), &r.HeartbeatNote, &r.Verdict, &r.BlockKind, &r.Stop,
 		&r.Outcome, &r.GaveUp, at(&r.EndedAt), &r.ExitCode, &r.Summary, raw(&r.Metadata), &r.Error, &r.Cause,
+		&r.Made, asJSON(&r.Usage), asJSON(&r.Changes), asJSON(&r.Check),
 	}
 }
 
 func bindRun(r *task.Run) []any {
-	launch := []any{&r.ID, &r.TaskID, &r.Attempt, &r.Profile, &r.Completion, lasting(&r.MaxRuntime), &r.Marker, &r.Round, at(&r.StartedAt)}
+	launch := []any{
+		&r.ID, &r.TaskID, &r.Attempt, &r.Profile, &r.Agent, &r.Completion, &r.Checked,
+		lasting(&r.MaxRuntime), &r.Marker, &r.Round, at(&r.StartedAt),
+	}
 	return append(launch, bindProgress(r)...)
 }
 
@@ -62,4 +66,13 @@ func (t *tx) saveRun(old, run *task.Run) (err error) {
 	}
 	return t.exec(`INSERT INTO run_counts VALUES (60000, ?1 / 60000 * 60000, ?2, ?3, 1), (3600000, ?1 / 3600000 * 3600000, ?2, ?3, 1)
 		ON CONFLICT DO UPDATE SET n = n + 1`, at(&run.StartedAt), run.Profile, run.Outcome)
+}
+
+// lastRun returns a card's latest run, or nil if it has had none.
+func (v *view) lastRun(t task.Task) (*task.Run, error) {
+	runs, err := all(v, bindRun, selectRuns+` WHERE task_id = ? ORDER BY attempt DESC LIMIT 1`, t.ID)
+	if len(runs) == 0 {
+		return nil, err
+	}
+	return &runs[0], nil
 }

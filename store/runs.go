@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"andon/internal/stream"
 	"andon/internal/task"
 )
 
@@ -36,17 +37,35 @@ func (rs Runs) ByToken(ctx context.Context, token string) (task.Run, error) {
 // Apply applies a rule to a run's card, and returns the run as it then stands.
 // If the run has closed meanwhile, its error is [task.ErrRunOver].
 func (rs Runs) Apply(ctx context.Context, run task.Run, action task.Action) (task.Run, error) {
-	return write(ctx, rs.s, func(t *tx) (task.Run, error) {
-		c, err := t.changeByID(run.TaskID, task.Dispatcher, func(c *task.Change) error {
-			if c.Task.OpenRun != run.ID {
-				return task.ErrRunOver
-			}
-			return action(c)
-		})
-		if err != nil {
-			return task.Run{}, err
+	return write(ctx, rs.s, func(t *tx) (task.Run, error) { return t.changeRun(run, action) })
+}
+
+func (t *tx) changeRun(run task.Run, action task.Action) (task.Run, error) {
+	c, err := t.changeByID(run.TaskID, task.Dispatcher, func(c *task.Change) error {
+		if c.Task.OpenRun != run.ID {
+			return task.ErrRunOver
 		}
-		return *c.Run, nil
+		return action(c)
+	})
+	if err != nil {
+		return task.Run{}, err
+	}
+	return *c.Run, nil
+}
+
+// Emit appends an event at the request of a run's worker, and returns its id.
+func (rs Runs) Emit(ctx context.Context, run task.Run, name string, draft stream.Draft) (int64, error) {
+	name, drafts, err := stream.CleanAppend(name, []stream.Draft{draft})
+	if err != nil {
+		return 0, err
+	}
+	return write(ctx, rs.s, func(t *tx) (int64, error) {
+		if _, err := t.changeRun(run, task.ByWorker(task.Heartbeat(""))); err != nil {
+			return 0, err
+		}
+		return t.appendWithKey(stream.Event{
+			Stream: name, Kind: drafts[0].Kind, Payload: drafts[0].Payload, Actor: run.Profile, TaskID: string(run.TaskID), RunID: int64(run.ID),
+		}, nil)
 	})
 }
 

@@ -19,6 +19,7 @@ import (
 type Store struct {
 	Tasks         Tasks
 	Runs          Runs
+	Attachments   Attachments
 	Profiles      Profiles
 	Events        Events
 	Subscriptions Subscriptions
@@ -45,7 +46,7 @@ func Open(ctx context.Context, path string, policy *task.Policy) (*Store, error)
 	}
 	s := &Store{}
 	s.Tasks, s.Runs, s.Events, s.Tokens = Tasks{s}, Runs{s}, Events{s}, Tokens{s}
-	s.Profiles, s.Subscriptions, s.Watchdogs = Profiles{s}, Subscriptions{s}, Watchdogs{s}
+	s.Attachments, s.Profiles, s.Subscriptions, s.Watchdogs = Attachments{s}, Profiles{s}, Subscriptions{s}, Watchdogs{s}
 	s.policy.Store(policy)
 	if s.readers, err = connect(path, "mode=ro&_query_only=on"); err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -55,6 +56,8 @@ func Open(ctx context.Context, path string, policy *task.Policy) (*Store, error)
 	if s.writer, err = startWriter(ctx, s, db); err != nil {
 		return nil, errors.Join(err, s.readers.Close(), db.Close())
 	}
+	// What a killed server had half received. On a full disk it waits for the next start.
+	_ = update(ctx, s, func(t *tx) error { return t.exec(`DELETE FROM attachments WHERE task_id IS NULL`) })
 	return s, nil
 }
 

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	identityColumns columns = `id, idempotency_key, created_by, created_at`
-	settingsColumns columns = `title, assignee, priority, tenant, workspace_kind, workspace_path,
+	identityColumns columns = `id, idempotency_key, created_by, created_at, made_by, generation`
+	settingsColumns columns = `title, assignee, priority, tenant, workspace_kind, workspace_path, branch,
 		max_retries, max_runtime, scheduled_at, at_most_once, body`
 	stateColumns columns = `status, since, started_at, completed_at, open_parents, open_run, attempts, failures,
 		lost_runs, rate_limits, retry_at, last_error, last_outcome, block_reason, block_kind, cause, block_history, on_trial, summary, result, metadata`
@@ -30,7 +30,7 @@ var (
 
 func bindSettings(s *task.Settings) []any {
 	return []any{
-		&s.Title, &s.Assignee, &s.Priority, &s.Tenant, &s.Workspace.Kind, &s.Workspace.Path,
+		&s.Title, &s.Assignee, &s.Priority, &s.Tenant, &s.Workspace.Kind, &s.Workspace.Path, &s.Branch,
 		&s.MaxRetries, lasting(&s.MaxRuntime), at(&s.ScheduledAt), &s.AtMostOnce, &s.Body,
 	}
 }
@@ -44,7 +44,7 @@ func bindState(s *task.State) []any {
 }
 
 func bindTask(t *task.Task) []any {
-	identity := []any{&t.Seq, &t.ID, &t.IdempotencyKey, &t.CreatedBy, at(&t.CreatedAt)}
+	identity := []any{&t.Seq, &t.ID, &t.IdempotencyKey, &t.CreatedBy, at(&t.CreatedAt), &t.MadeBy, &t.Generation}
 	return slices.Concat(identity, bindSettings(&t.Settings), bindState(&t.State))
 }
 

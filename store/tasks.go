@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -26,7 +27,7 @@ func (ts Tasks) Create(ctx context.Context, actor string, draft task.Draft) (Cre
 		return Created{}, err
 	}
 	return ts.writeCard(ctx, func(t *tx) (task.Task, bool, error) {
-		known, err := t.taskByKey(draft.IdempotencyKey)
+		known, err := t.taskByKey(draft.IdempotencyKey, "")
 		if !errors.Is(err, sql.ErrNoRows) {
 			return known, true, err
 		}
@@ -68,12 +69,32 @@ func (ts Tasks) changeCard(ctx context.Context, fn func(*tx) (*task.Change, erro
 	return landed.Card, err
 }
 
-func (v *view) taskByKey(key string) (task.Task, error) {
+// CreateFor makes a card at the request of a run's worker.
+func (ts Tasks) CreateFor(ctx context.Context, run task.Run, draft task.Draft) (Created, error) {
+	if err := draft.Check(); err != nil {
+		return Created{}, err
+	}
+	return ts.writeCard(ctx, func(t *tx) (task.Task, bool, error) {
+		known, err := t.taskByKey(draft.IdempotencyKey, run.TaskID)
+		if !errors.Is(err, sql.ErrNoRows) {
+			_, beatErr := t.changeRun(run, task.ByWorker(task.Heartbeat("")))
+			return known, true, cmp.Or(err, beatErr)
+		}
+		if _, err := t.changeRun(run, task.ByWorker(task.Beget(&draft))); err != nil {
+			return task.Task{}, false, err
+		}
+		made, err := t.create(run.Profile, draft)
+		return made, false, err
+	})
+}
+
+// taskByKey keeps the keys of each card's workers apart from everyone else's.
+func (v *view) taskByKey(key string, maker task.ID) (task.Task, error) {
 	if key == "" {
 		return task.Task{}, sql.ErrNoRows
 	}
 	return one(v, bindTask, selectTasks+` INDEXED BY tasks_by_key
-		WHERE idempotency_key = ? AND idempotency_key != '' AND status != 'archived' ORDER BY seq DESC LIMIT 1`, key)
+		WHERE idempotency_key = ? AND idempotency_key != '' AND status != 'archived' AND ? IN (made_by, id) ORDER BY seq DESC LIMIT 1`, key, maker)
 }
 
 func (t *tx) create(actor string, draft task.Draft) (task.Task, error) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/store"
@@ -26,7 +27,9 @@ func timeline(s store.Story) []entry {
 		entries = append(entries, entry{at: c.CreatedAt, actor: c.Author, words: text.Plain(c.Body), comment: true})
 	}
 	for _, e := range s.Events {
-		if !slices.Contains(unlisted, task.EventKind(e.Kind)) {
+		if e.Stream != stream.Board {
+			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: "Emitted " + e.Kind + " on " + e.Stream})
+		} else if !slices.Contains(unlisted, task.EventKind(e.Kind)) {
 			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: text.Sentence(e.Describe())})
 		}
 	}

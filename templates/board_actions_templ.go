@@ -26,7 +26,7 @@ type move struct {
 
 var verbLabels = map[task.Verb]string{
 	task.VerbUnblock: "Unblock", task.VerbPromote: "Promote", task.VerbBlock: "Block", task.VerbComplete: "Complete",
-	task.VerbReclaim: "Restart", task.VerbReopen: "Reopen", task.VerbArchive: "Archive",
+	task.VerbRequestChanges: "Request changes", task.VerbReclaim: "Restart", task.VerbReopen: "Reopen", task.VerbArchive: "Archive",
 }
 
 func movesOf(t task.Task) string {
@@ -39,6 +39,8 @@ func movesOf(t task.Task) string {
 			continue
 		case verb == task.VerbBlock:
 			m.Prompt = "Why?"
+		case verb == task.VerbRequestChanges:
+			m.Prompt = "What should change?"
 		case verb == task.VerbPromote && len(t.BlockHistory) > 0:
 			m.Prompt = "What has changed?"
 		}
@@ -144,7 +146,7 @@ func bulkBar(v BoardView) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(verb)).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 69, Col: 44}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 71, Col: 44}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -167,7 +169,7 @@ func bulkBar(v BoardView) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(verbLabels[verb])
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 69, Col: 107}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 71, Col: 107}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -263,7 +265,7 @@ func CardResults(results []CardResult) templ.Component {
 					var templ_7745c5c3_Var8 string
 					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 109, Col: 61}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 111, Col: 61}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {

@@ -41,7 +41,9 @@ type Chart struct {
 }
 
 // bands groups outcomes by their colour, from the foot of a bar to its top.
-var bands = []look{{"red", "■", "failed"}, {"amber", "↻", "cut short"}, {"grey", "○", "stopped or asked"}, {"green", "✓", "completed"}}
+var bands = []look{
+	{"red", "■", "failed"}, {"amber", "↻", "cut short"}, {"grey", "○", "stopped or asked"}, {"blue", "◆", "for review"}, {"green", "✓", "completed"},
+}
 
 func inBand(band look, bars ...store.Bar) (n int) {
 	for _, bar := range bars {

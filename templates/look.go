@@ -41,6 +41,8 @@ func runLook(r task.Run) look {
 		return statusLook(task.Running)
 	case r.Outcome == task.Completed:
 		return look{"green", "✓", word}
+	case r.Outcome == task.ReviewRequested:
+		return look{"blue", "◆", word}
 	case r.Outcome.Charged() || r.Outcome == task.Unauthorized:
 		return look{"red", "■", word}
 	case r.Outcome.Failed():

@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"strconv"
 	"time"
@@ -88,7 +87,7 @@ func (s *site) runPage(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(cardErr, logErr, contextErr); err != nil {
 		return err
 	}
-	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Run(f, card, log, told) })
+	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Run(f, card, log, told, s.diffOf(run)) })
 }
 
 func (s *site) runTail(w http.ResponseWriter, r *http.Request) error {
@@ -112,8 +111,7 @@ func (s *site) downloadLog(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s-attempt-%d.log"`, run.TaskID, run.Attempt))
+	offerRunFile(w, run, "log")
 	_ = log.Copy(w, 0) // the browser has gone
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -69,7 +70,7 @@ func (s *site) taskForm(r *http.Request) formPage {
 
 func readSettings(form url.Values, s *task.Settings) error {
 	s.Title, s.Body, s.Assignee, s.Tenant = form.Get("title"), form.Get("body"), form.Get("assignee"), form.Get("tenant")
-	s.AtMostOnce = form.Get("at_most_once") != ""
+	s.Branch, s.AtMostOnce = strings.TrimSpace(form.Get("branch_name")), form.Get("at_most_once") != ""
 	return cmp.Or(
 		readField(form, "scheduled_at", &s.ScheduledAt, func(field, value string) (time.Time, error) { return task.ParseTime(field, value, time.Local) }),
 		readField(form, "priority", &s.Priority, wholeNumber),
@@ -88,7 +89,7 @@ func writeSettings(s task.Settings) url.Values {
 	form := url.Values{
 		"title": {s.Title}, "body": {s.Body}, "assignee": {s.Assignee}, "tenant": {s.Tenant},
 		"priority": {strconv.Itoa(s.Priority)}, "workspace": {s.Workspace.String()}, "max_retries": {""}, "max_runtime": {""},
-		"scheduled_at": {""}, "at_most_once": {""},
+		"scheduled_at": {""}, "at_most_once": {""}, "branch_name": {s.Branch},
 	}
 	if !s.ScheduledAt.IsZero() {
 		form.Set("scheduled_at", s.ScheduledAt.Format("2006-01-02 15:04:05Z07:00"))

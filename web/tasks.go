@@ -35,13 +35,16 @@ func (s *site) taskPage(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 	}
-	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Task(f, story, log) })
+	changed, _ := story.LastChanges()
+	diff := s.diffOf(changed)
+	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Task(f, story, log, diff) })
 }
 
-// The actions of a card's page that do not move it.
+// The actions of a card's page, besides the verbs of the rules.
 const (
 	verbComment task.Verb = "comments"
 	verbAssign  task.Verb = "assign"
+	verbApprove task.Verb = "approve"
 )
 
 // taskAction reads the action that a form asks for, and the word for having done it.
@@ -59,6 +62,10 @@ func taskAction(verb task.Verb, note string, form url.Values) (action task.Actio
 		return task.Promote(note), "Promoted", nil
 	case task.VerbComplete:
 		return task.Complete(task.Handoff{Summary: note}), "Completed", nil
+	case verbApprove:
+		return task.Approve(note), "Approved", nil
+	case task.VerbRequestChanges:
+		return task.RequestChanges(note), "Sent back", nil
 	case task.VerbReclaim:
 		return task.Reclaim, "Restarted", nil
 	case task.VerbArchive:

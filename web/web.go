@@ -63,6 +63,8 @@ func (s *site) pageRoutes(r chi.Router) {
 	r.Get("/tasks/{id}/edit", s.handle(s.editTaskPage))
 	r.Post("/tasks/{id}/edit", s.handle(s.editTask))
 	r.Post("/tasks/{id}/links/{verb:link|unlink}", s.handle(s.relink))
+	r.Post("/tasks/{id}/attachments", s.handle(s.attach))
+	r.Get("/attachments/{id}", s.handle(s.download))
 	r.Post("/tasks/{id}/{verb}", s.handle(s.actOnTask))
 
 	r.Get("/attention", s.handle(s.attentionPage))
@@ -74,6 +76,7 @@ func (s *site) pageRoutes(r chi.Router) {
 	r.Get("/runs", s.handle(s.runsPage))
 	r.Get("/runs/{id}", s.handle(s.runPage))
 	r.Get("/runs/{id}/tail", s.handle(s.runTail))
+	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
 
 	r.Get("/subscriptions", s.handle(s.subscriptionsPage))
@@ -118,7 +121,9 @@ func (s *site) refuseCrossSite(next http.Handler) http.Handler {
 
 func (s *site) readForm(next http.Handler) http.Handler {
 	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		r.Body = http.MaxBytesReader(w, r.Body, int64(limit.Request))
+		if !api.IsUpload(r) {
+			r.Body = http.MaxBytesReader(w, r.Body, int64(limit.Request))
+		}
 		if err := r.ParseForm(); err != nil {
 			if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
 				return limit.Request.Exceeded("the form")

@@ -34,7 +34,13 @@ var ErrAway = errors.New("cannot reach the Andon server")
 type Request struct {
 	Method string
 	Path   string // under the API's prefix, with its query
-	Body   any    // sent as JSON, unless it is nil
+	Body   any    // sent as JSON, unless it is nil or an [Upload]
+}
+
+// Upload is a body that is already encoded.
+type Upload struct {
+	MediaType string
+	Data      []byte
 }
 
 // Get calls an endpoint that reads.
@@ -98,6 +104,9 @@ func encode(body any) ([]byte, error) {
 	if body == nil {
 		return nil, nil
 	}
+	if upload, ok := body.(Upload); ok {
+		return upload.Data, nil
+	}
 	var data bytes.Buffer
 	if err := wire.NewEncoder(&data).Encode(body); err != nil {
 		return nil, err
@@ -133,6 +142,9 @@ func send(ctx context.Context, server Server, r Request, id string, body []byte,
 	}
 	request.Header.Set("Authorization", "Bearer "+server.Token)
 	request.Header.Set("Content-Type", "application/json")
+	if upload, ok := r.Body.(Upload); ok {
+		request.Header.Set("Content-Type", upload.MediaType)
+	}
 	request.Header.Set(wire.RequestIDHeader, id)
 	response, err := httpClient.Do(request)
 	if err != nil {

@@ -112,3 +112,14 @@ func (c *Client) Log(ctx context.Context, id task.RunID, offset int64) (part Log
 	})
 	return part, err
 }
+
+// Download reads an answer that is not JSON.
+func (c *Client) Download(ctx context.Context, path string) (data []byte, err error) {
+	err = c.call(ctx, Request{Method: http.MethodGet, Path: path}, func(response *http.Response) error {
+		if data, err = io.ReadAll(response.Body); err != nil {
+			return fmt.Errorf("%w: %w", ErrAway, err)
+		}
+		return nil
+	})
+	return data, err
+}

@@ -14,6 +14,7 @@ type card struct {
 	parent                  string // by its title
 	limit                   time.Duration
 	onVolume                bool
+	inRepository            bool
 	startsIn                time.Duration
 	stops                   bool // the night ends with it in need of a person
 	loops                   bool // someone keeps unblocking it
@@ -58,6 +59,10 @@ fi`},
 	{title: "Fix the flaky login test", assignee: "coder", stops: true, script: `echo "I have looked at the test, and it seems fine."
 OUTAGE || andon worker complete --summary "The test now waits for the cookie"`},
 
+	{title: "Round totals to the cent", assignee: "coder", stops: true, inRepository: true, script: `printf 'def total(prices):\n    return round(sum(prices), 2)\n' > totals.py
+printf 'from totals import total\n\n\ndef test_cents():\n    assert total([0.1, 0.2]) == 0.3\n' > test_totals.py
+andon worker request-review --summary "Totals are now rounded to the cent, with a test. Old invoices are left as they are."`},
+
 	{title: "Migrate the orders table", assignee: "shell", script: `for batch in $(seq 48); do
   echo "copying batch $batch"
   andon worker heartbeat --note "Batch $batch of 48"
@@ -82,6 +87,9 @@ func (c card) request(w *world, ids map[string]string) (r wire.NewTask) {
 	}
 	if c.onVolume {
 		r.WorkspaceKind, r.WorkspacePath = wire.Set(new(string(task.Dir))), wire.Set(&w.volume)
+	}
+	if c.inRepository && w.repository != "" {
+		r.WorkspaceKind, r.WorkspacePath = wire.Set(new(string(task.Worktree))), wire.Set(&w.repository)
 	}
 	if c.startsIn > 0 {
 		r.ScheduledAt = wire.Set(new(wire.Unix(time.Now().Add(c.startsIn).Unix())))

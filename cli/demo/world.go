@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -16,11 +17,12 @@ import (
 
 // world is what the cards and the subscriptions depend on. It starts broken.
 type world struct {
-	outage   string // a file, for as long as it lasts
-	volume   string // a folder, once it is over
-	receiver *http.Server
-	url      string
-	born     time.Time
+	outage     string // a file, for as long as it lasts
+	volume     string // a folder, once it is over
+	repository string // "" on a machine with no git
+	receiver   *http.Server
+	url        string
+	born       time.Time
 }
 
 func newWorld(home config.Home) (*world, error) {
@@ -28,6 +30,7 @@ func newWorld(home config.Home) (*world, error) {
 	if err := os.WriteFile(w.outage, nil, 0o600); err != nil {
 		return nil, err
 	}
+	w.repository = newRepository(string(home))
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -35,6 +38,16 @@ func newWorld(home config.Home) (*world, error) {
 	w.url, w.receiver = "http://"+listener.Addr().String(), &http.Server{Handler: w, ReadHeaderTimeout: time.Minute}
 	go func() { _ = w.receiver.Serve(listener) }() // until it is closed
 	return w, nil
+}
+
+func newRepository(dir string) string {
+	cmd := exec.Command("sh", "-ec", `mkdir shop; cd shop; printf 'def total(prices):\n    return sum(prices)\n' > totals.py
+git init -q; git add .; git -c user.name=demo -c user.email=demo@example.com commit -qm "Add up prices"`)
+	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir} // none of the user's hooks or signing keys
+	if cmd.Run() != nil {
+		return ""
+	}
+	return filepath.Join(dir, "shop")
 }
 
 func (w *world) close() {

@@ -29,8 +29,8 @@ func newFamily(dir string, env []string) *family {
 	return f
 }
 
-// start launches a command that reads the file stdin and writes to output.
-func (f *family) start(command []string, stdin string, output *os.File) (int, error) {
+// start launches a command that reads the file stdin.
+func (f *family) start(command []string, stdin string, stdout, stderr *os.File) (int, error) {
 	path, err := proc.LookPath(command[0], f.env)
 	if err != nil {
 		return 0, err
@@ -42,7 +42,7 @@ func (f *family) start(command []string, stdin string, output *os.File) (int, er
 	defer input.Close()
 	pid, err := syscall.ForkExec(path, command, &syscall.ProcAttr{
 		Dir: f.dir, Env: f.env,
-		Files: []uintptr{input.Fd(), output.Fd(), output.Fd()},
+		Files: []uintptr{input.Fd(), stdout.Fd(), stderr.Fd()},
 		Sys:   &syscall.SysProcAttr{Setpgid: true},
 	})
 	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ENOEXEC) {
@@ -61,7 +61,7 @@ func (f *family) run(command []string, limit time.Duration) error {
 		return err
 	}
 	defer null.Close()
-	pid, err := f.start(command, os.DevNull, null)
+	pid, err := f.start(command, os.DevNull, null, null)
 	switch {
 	case err != nil:
 		return err

@@ -32,6 +32,9 @@ type keeper struct {
 	family *family
 	orders <-chan rundir.Order
 	ending chan os.Signal
+
+	outOfTime <-chan time.Time // the worker and the check share it
+	ordered   bool             // to stop
 }
 
 // Main is the whole life of a keeper that [Start] has launched.
@@ -83,21 +86,45 @@ func (k *keeper) guard(report *os.File) (exit task.Exit, err error) {
 		return exit, err
 	}
 	k.family = newFamily(k.spec.Workspace, k.spec.Env)
-	out, err := capture(k.dir, k.spec.Secrets)
+	log := k.dir.LogWriter()
+	defer log.Close()
+	if k.spec.MaxRuntime > 0 {
+		k.outOfTime = time.After(k.spec.MaxRuntime)
+	}
+	if exit, err = k.work(log, report); err == nil && k.owesCheck(exit) {
+		k.check(log, &exit)
+	}
+	return exit, err
+}
+
+func (k *keeper) work(log *rundir.LogWriter, report *os.File) (exit task.Exit, err error) {
+	out, err := capture(log, k.spec.Secrets)
 	if err != nil {
 		return exit, err
 	}
-	if exit.PID, err = k.family.start(k.spec.Command, k.spec.Stdin, out.pipe); err != nil {
+	stdout := out.pipe
+	if k.spec.Agent != "" {
+		t, err := transcribe(k.dir, k.spec, log)
+		if err != nil {
+			return exit, err
+		}
+		defer t.finish(&exit, k.spec.Secrets)
+		stdout = t.pipe
+	}
+	if exit.PID, err = k.family.start(k.spec.Command, k.spec.Stdin, stdout, out.pipe); err != nil {
 		return exit, err
 	}
 	_, _ = fmt.Fprintln(report, exit.PID) // the server may have gone
 
-	exit.Ending = k.watch(exit.PID)
-	if exit.Ending == task.Exited {
+	if exit.Ending = k.watch(exit.PID, true); exit.Ending == task.Exited {
 		k.family.await(settling, k.family.gone)
 	}
 	tail := out.soFar() // what is printed while being stopped is neither result nor error
-	out.finish(k.stop(exit.PID))
+	trouble := k.stop(exit.PID)
+	if out.finish(); trouble != nil {
+		_, _ = fmt.Fprintf(log, "\n[andon: %v]\n", trouble)
+	}
+
 	if status := k.family.ended[exit.PID]; status.Signaled() {
 		exit.Signal = unix.SignalName(status.Signal())
 	} else {
@@ -109,25 +136,22 @@ func (k *keeper) guard(report *os.File) (exit task.Exit, err error) {
 	return exit, nil
 }
 
-// watch returns when the worker has exited or must be stopped. Its timers are monotonic.
-func (k *keeper) watch(worker int) task.Ending {
-	var outOfTime, graceOver <-chan time.Time
-	if k.spec.MaxRuntime > 0 {
-		outOfTime = time.After(k.spec.MaxRuntime)
-	}
+// watch returns when a process has exited or must be stopped. Its timers are monotonic.
+func (k *keeper) watch(worker int, graceAfterVerdict bool) task.Ending {
+	var graceOver <-chan time.Time
 	for !k.family.hasEnded(worker) {
 		select {
 		case <-k.family.changed:
 		case <-k.ending:
 			return task.CutOff
-		case <-outOfTime:
+		case <-k.outOfTime:
 			return task.OutOfTime
 		case <-graceOver:
 			return task.Stopped
 		case order := <-k.orders:
-			if order == rundir.OrderStop {
+			if k.ordered = order == rundir.OrderStop; k.ordered {
 				return task.Stopped
-			} else if order == rundir.OrderVerdict && graceOver == nil {
+			} else if order == rundir.OrderVerdict && graceAfterVerdict && graceOver == nil {
 				graceOver = time.After(k.spec.ExitGrace)
 			}
 		}

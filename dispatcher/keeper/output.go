@@ -1,7 +1,6 @@
 package keeper
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"sync"
@@ -29,12 +28,12 @@ type output struct {
 	pump   sync.WaitGroup
 }
 
-func capture(dir rundir.Dir, secrets secret.Set) (*output, error) {
+func capture(log *rundir.LogWriter, secrets secret.Set) (*output, error) {
 	source, pipe, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	o := &output{pipe: pipe, source: source, log: dir.LogWriter()}
+	o := &output{pipe: pipe, source: source, log: log}
 	o.masked = secrets.Writer(o)
 	o.startPump()
 	return o, nil
@@ -76,13 +75,9 @@ func (o *output) soFar() string {
 	return string(o.tail[max(0, len(o.tail)-tailSize):]) + o.masked.Held()
 }
 
-// finish ends the log, with the keeper's own trouble if it had any.
-func (o *output) finish(trouble error) {
+// finish passes on what is left.
+func (o *output) finish() {
 	o.pipe.Close()
 	o.stopPump(drainLimit)
 	_ = o.masked.Flush()
-	if trouble != nil {
-		_, _ = fmt.Fprintf(o.log, "\n[andon: %v]\n", trouble)
-	}
-	_ = o.log.Close()
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -47,6 +48,7 @@ func Parse(data []byte, home Home) (Config, error) {
 		return Config{}, err
 	}
 	c := Config{Policy: task.DefaultPolicy()}
+	c.Policy.InputsFolder = home.path("inputs")
 	err = section(fields{
 		"kanban": kanbanSection(c.Policy),
 		"server": section(fields{
@@ -56,7 +58,7 @@ func Parse(data []byte, home Home) (Config, error) {
 		"profiles": profilesSection(c.Policy, home),
 		"receivers": named(&c.Policy.Receivers, func(key string, n *yaml.Node) (program task.Program, err error) {
 			err = programSection(&program, home, nil)(key, n)
-			return program, err
+			return program, cmp.Or(err, needsCommand(key, n, program))
 		}),
 		"schedules": func(key string, n *yaml.Node) error {
 			if len(n.Content) > 0 {

@@ -3,6 +3,7 @@ package config
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -56,6 +57,11 @@ func HomeOfBinary(path string) Home { return Home(filepath.Dir(filepath.Dir(path
 
 // Scratch is a card's own workspace.
 func (h Home) Scratch(id task.ID) string { return h.path("workspaces", string(id)) }
+
+// Worktree is a card's checkout of one branch of one repository. Editing either gives it another, and loses nothing.
+func (h Home) Worktree(id task.ID, repository, branch string) string {
+	return h.path("worktrees", fmt.Sprintf("%s-%.3x", id, sha256.Sum256([]byte(filepath.Clean(repository)+"\x00"+branch))))
+}
 
 // RunDir is the folder of one run.
 func (h Home) RunDir(run task.Run) rundir.Dir {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"andon/internal/limit"
 	"andon/internal/task"
+	"andon/internal/text"
 )
 
 // shellProfile is the one profile of a file that has no profiles section.
@@ -21,7 +23,14 @@ func profilesSection(p *task.Policy, home Home) decoder {
 	return named(&p.Profiles, func(key string, n *yaml.Node) (task.Profile, error) {
 		profile := task.Profile{Completion: task.ByTools, SharedBreaker: true}
 		err := programSection(&profile.Program, home, fields{
-			"stop_command": command(&profile.StopCommand, home),
+			"agent":            parsed(&profile.Agent, func(key, s string) (task.Agent, error) { return limit.Word(key, s, task.Agents) }),
+			"model":            parsed(&profile.Model, func(_, s string) (string, error) { return s, nil }),
+			"allow_shell":      boolean(&profile.AllowShell),
+			"args":             words(&profile.Args),
+			"check":            command(&profile.Check, home),
+			"can_assign":       names(&profile.CanAssign),
+			"daily_budget_usd": parsed(&profile.DailyBudget, dollars),
+			"stop_command":     command(&profile.StopCommand, home),
 			"completion": parsed(&profile.Completion, func(_, s string) (task.Completion, error) {
 				return task.ParseCompletion(s)
 			}),
@@ -32,8 +41,30 @@ func profilesSection(p *task.Policy, home Home) decoder {
 			"max_in_progress": atLeast(0, &profile.MaxInProgress),
 			"max_runtime":     parsed(&profile.MaxRuntime, task.ParseDuration),
 		})(key, n)
-		return profile, err
+		return profile, cmp.Or(err, checkProfile(key, n, profile))
 	})
+}
+
+func checkProfile(key string, n *yaml.Node, p task.Profile) error {
+	switch {
+	case p.Agent == "" && (p.Model != "" || p.AllowShell || p.Args != nil):
+		return at(n, "%s has model, allow_shell or args, which go only with agent: %s", key, text.Or(task.Agents))
+	case p.Agent == "":
+		return needsCommand(key, n, p.Program)
+	case p.Command != nil:
+		return at(n, "%s has an agent or a command, not both: use args to add to the agent's command line", key)
+	case p.Completion == task.ByExit:
+		return at(n, "%s cannot have completion: exit, as an agent exits 0 whether or not it has done the work", key)
+	default:
+		return nil
+	}
+}
+
+func needsCommand(key string, n *yaml.Node, p task.Program) error {
+	if p.Command == nil {
+		return at(n, "%s needs a command, such as command: [./my-script, --verbose]", key)
+	}
+	return nil
 }
 
 // named reads a mapping from names that the user chooses.
@@ -60,15 +91,7 @@ func programSection(p *task.Program, home Home, more fields) decoder {
 		"secrets":  words(&p.Secrets),
 	}
 	maps.Copy(known, more)
-	return func(key string, n *yaml.Node) error {
-		if err := section(known)(key, n); err != nil {
-			return err
-		}
-		if p.Command == nil {
-			return at(n, "%s needs a command, such as command: [./my-script, --verbose]", key)
-		}
-		return nil
-	}
+	return section(known)
 }
 
 func command(into *[]string, home Home) decoder {

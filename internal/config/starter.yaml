@@ -26,6 +26,13 @@ profiles:
     completion: exit                   # exit 0 completes the card
     shared_breaker: false              # its cards are unrelated programs
 
+  # coder:                             # a coding agent, with a git worktree for each card
+  #   agent: claude                    # or codex, or gemini
+  #   workspace: worktree:/srv/shop
+  #   check: [go, test, ./...]         # must pass before a card goes to done or review
+  #   allow_shell: false               # true lets it run any command, as you
+  #   daily_budget_usd: 20
+
   # reporter:                          # gets its card on stdin, and calls `andon worker complete`
   #   command: [./write-report, --card, "{task_id}"]
   #   workspace: dir:/srv/reports

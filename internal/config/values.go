@@ -107,3 +107,27 @@ func parseURL(key, s string) (string, error) {
 	}
 	return u.Scheme + "://" + strings.ToLower(u.Host), nil
 }
+
+// names reads a list of profiles' names. An empty list is not the same as none.
+func names(into *[]string) decoder {
+	return func(key string, n *yaml.Node) (err error) {
+		*into = []string{}
+		if err := words(into)(key, n); err != nil {
+			return err
+		}
+		for i, name := range *into {
+			if (*into)[i], err = limit.Name(key+":", name); err != nil {
+				return at(n, "%v", err)
+			}
+		}
+		return nil
+	}
+}
+
+func dollars(key, s string) (float64, error) {
+	amount, err := strconv.ParseFloat(strings.TrimPrefix(s, "$"), 64)
+	if err != nil || !(amount >= 0 && amount < 1e9) {
+		return 0, fmt.Errorf("%s must be an amount such as 20 or 7.50, not %s", key, text.Quote(s))
+	}
+	return amount, nil
+}

@@ -39,7 +39,8 @@ type Incident struct {
 // Undecided is a card in triage or review.
 type Undecided struct {
 	task.Task
-	Behind int
+	Reviewed *task.Run
+	Behind   int
 }
 
 // Type says which action an item takes.
@@ -67,11 +68,12 @@ type Item struct {
 	Since    time.Time
 	Fix      string // a command to type
 
-	Count  int        // of its cards, dead letters or misses
-	Cards  []task.Ref // the first of its cards
-	Behind int        // cards that wait for those
-	Card   task.Task  // the oldest of them
-	Trial  task.Trial
+	Count    int        // of its cards, dead letters or misses
+	Cards    []task.Ref // the first of its cards
+	Behind   int        // cards that wait for those
+	Card     task.Task  // the oldest of them
+	Trial    task.Trial
+	Reviewed *task.Run
 }
 
 // Detail is all that there is to say after the title.

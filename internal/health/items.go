@@ -40,7 +40,7 @@ func (in Incident) Item() Item {
 func (u Undecided) Item() Item {
 	if u.Status == task.Review {
 		i := ofCard(Review, u.Task, u.Behind)
-		i.Evidence, i.Fix = u.Summary, "andon complete "+i.Key
+		i.Reviewed, i.Evidence, i.Fix = u.Reviewed, u.Summary, "andon complete "+i.Key
 		return i
 	}
 	i := ofCard(Triage, u.Task, u.Behind)

@@ -17,17 +17,19 @@ type Size int
 
 // The sizes of inputs.
 const (
-	Note    Size = 64 << 10  // a comment, summary, reason or metadata
-	Body    Size = 256 << 10 // a card's body or an event's payload
-	Request Size = 8 << 20
+	Note       Size = 64 << 10  // a comment, summary, reason or metadata
+	Body       Size = 256 << 10 // a card's body or an event's payload
+	Request    Size = 8 << 20
+	Attachment Size = 25 << 20
 )
 
 // The counts of inputs.
 const (
-	Line    = 500  // characters of a title, tenant or key
-	Batch   = 1000 // parents of a card, events in an append, ids in an action
-	Nesting = 64   // levels of JSON
-	Page    = 500  // items in one page of a list
+	Line      = 500  // characters of a title, tenant or key
+	Batch     = 1000 // parents of a card, events in an append, ids in an action
+	Artifacts = 100  // files of one completion
+	Nesting   = 64   // levels of JSON
+	Page      = 500  // items in one page of a list
 )
 
 func (s Size) String() string {

@@ -3,6 +3,7 @@ package rundir
 import (
 	"os"
 	"strconv"
+	"sync"
 )
 
 // A log is cut into segments, so that its middle can be dropped without moving a byte,
@@ -21,6 +22,7 @@ func (d Dir) segment(n int64) string {
 
 // LogWriter stores a worker's output, keeping its first 1 MiB and its last 7 MiB.
 type LogWriter struct {
+	mu   sync.Mutex // an agent's stdout and stderr arrive apart
 	dir  Dir
 	file *os.File
 	size int64
@@ -33,6 +35,8 @@ func (d Dir) LogWriter() *LogWriter {
 
 // Write stores what it can. After an error, such as a full disk, the next write tries again.
 func (w *LogWriter) Write(p []byte) (written int, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	for written < len(p) && err == nil {
 		var n int
 		n, err = w.fillSegment(p[written:])

@@ -3,10 +3,14 @@
 //	spec.json   what to run; it holds secrets, and is removed when the run closes
 //	context.md  what the worker was told
 //	body        the card's body, if the command asks for it
+//	tools/      the settings that lead an agent to Andon's tools
 //	lock        held for as long as the keeper lives
 //	orders      a named pipe from the server to the keeper
 //	log, log.N  the worker's output
-//	exit.json   how it ended, written last
+//	verdict.X   empty; it tells the keeper whether a check is owed
+//	heartbeat   empty; its time is that of an agent's latest work
+//	exit.json   how it ended; the keeper writes it last
+//	diff        what its worktree held then
 package rundir
 
 import (
@@ -17,7 +21,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"andon/internal/fault"
 	"andon/internal/secret"
+	"andon/internal/task"
 )
 
 // Dir is the folder of one run.
@@ -33,17 +39,27 @@ func (d Dir) ContextFile() string { return d.path("context.md") }
 // BodyFile is the path of the card's body.
 func (d Dir) BodyFile() string { return d.path("body") }
 
+// ToolsFolder is the path of the settings that an agent is started with.
+func (d Dir) ToolsFolder() string { return d.path("tools") }
+
+// DiffFile is the path of the changes that the run left in its worktree.
+func (d Dir) DiffFile() string { return d.path("diff") }
+
 // Spec tells a keeper what to run.
 type Spec struct {
-	Command     []string      `json:"command"`
-	StopCommand []string      `json:"stop_command"`
-	Env         []string      `json:"env"`
-	Secrets     secret.Set    `json:"secrets"`
-	Workspace   string        `json:"workspace"`
-	Stdin       string        `json:"stdin"` // a file
-	MaxRuntime  time.Duration `json:"max_runtime_ns"`
-	ExitGrace   time.Duration `json:"exit_grace_ns"`
-	KillGrace   time.Duration `json:"kill_grace_ns"`
+	Command     []string        `json:"command"`
+	Agent       task.Agent      `json:"agent"` // whose output the command prints
+	Completion  task.Completion `json:"completion"`
+	Check       []string        `json:"check"`
+	Base        string          `json:"base"` // the commit that a worktree is compared with
+	StopCommand []string        `json:"stop_command"`
+	Env         []string        `json:"env"`
+	Secrets     secret.Set      `json:"secrets"`
+	Workspace   string          `json:"workspace"`
+	Stdin       string          `json:"stdin"` // a file
+	MaxRuntime  time.Duration   `json:"max_runtime_ns"`
+	ExitGrace   time.Duration   `json:"exit_grace_ns"`
+	KillGrace   time.Duration   `json:"kill_grace_ns"`
 }
 
 // Create makes the folder with what a keeper and its worker read. An empty body gets no file.
@@ -76,6 +92,15 @@ func (d Dir) Spec() (spec Spec, err error) {
 func (d Dir) Context() (string, error) {
 	data, err := os.ReadFile(d.ContextFile())
 	return string(data), ignoreMissing(err)
+}
+
+// Diff opens the changes that the run left in its worktree.
+func (d Dir) Diff() (*os.File, error) {
+	file, err := os.Open(d.DiffFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fault.New(fault.NotFound, "this run has no diff: one is kept when a run in a worktree ends")
+	}
+	return file, err
 }
 
 // Retire removes what only an open run needs, and with that its secrets.

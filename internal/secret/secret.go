@@ -120,3 +120,29 @@ func (w *Writer) release(end int) error {
 	_, err := w.out.Write(masked)
 	return err
 }
+
+// Reader returns a reader of the masked content of another.
+func (s Set) Reader(source io.Reader) io.Reader {
+	r := &reader{source: source}
+	r.masked = s.Writer(&r.ready)
+	return r
+}
+
+type reader struct {
+	source io.Reader
+	masked *Writer
+	ready  bytes.Buffer
+	err    error
+}
+
+func (r *reader) Read(p []byte) (int, error) {
+	for r.ready.Len() == 0 && r.err == nil {
+		if _, r.err = io.CopyN(r.masked, r.source, 32<<10); r.err != nil {
+			_ = r.masked.Flush() // a buffer takes it all
+		}
+	}
+	if r.ready.Len() == 0 {
+		return 0, r.err
+	}
+	return r.ready.Read(p)
+}

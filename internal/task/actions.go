@@ -18,23 +18,25 @@ type Verb string
 
 // The verbs.
 const (
-	VerbBlock    Verb = "block"
-	VerbUnblock  Verb = "unblock"
-	VerbPromote  Verb = "promote"
-	VerbComplete Verb = "complete"
-	VerbReclaim  Verb = "reclaim"
-	VerbArchive  Verb = "archive"
-	VerbReopen   Verb = "reopen"
+	VerbBlock          Verb = "block"
+	VerbUnblock        Verb = "unblock"
+	VerbPromote        Verb = "promote"
+	VerbComplete       Verb = "complete"
+	VerbRequestChanges Verb = "request-changes"
+	VerbReclaim        Verb = "reclaim"
+	VerbArchive        Verb = "archive"
+	VerbReopen         Verb = "reopen"
 )
 
 var allowedFrom = map[Verb][]Status{
-	VerbBlock:    {Todo, Ready, Running},
-	VerbUnblock:  {Blocked},
-	VerbPromote:  {Triage, Blocked},
-	VerbComplete: {Triage, Todo, Ready, Running, Blocked, Review},
-	VerbReclaim:  {Running},
-	VerbArchive:  {Triage, Todo, Ready, Running, Blocked, Review, Done},
-	VerbReopen:   {Done, Archived},
+	VerbBlock:          {Todo, Ready, Running},
+	VerbUnblock:        {Blocked},
+	VerbPromote:        {Triage, Blocked},
+	VerbComplete:       {Triage, Todo, Ready, Running, Blocked, Review},
+	VerbRequestChanges: {Review},
+	VerbReclaim:        {Running},
+	VerbArchive:        {Triage, Todo, Ready, Running, Blocked, Review, Done},
+	VerbReopen:         {Done, Archived},
 }
 
 // Allows reports whether the verb moves a card that has this status.
@@ -51,7 +53,7 @@ func (c *Change) require(v Verb) error {
 	case status == Triage && v == VerbUnblock:
 		return c.refuse(string(v), "decide what must change, then promote it with a note")
 	default:
-		return c.refuse(string(v), string(v)+" takes a card that is "+text.Or(allowedFrom[v]))
+		return c.refuse(strings.Replace(string(v), "-changes", " changes to", 1), string(v)+" takes a card that is "+text.Or(allowedFrom[v]))
 	}
 }
 
@@ -96,15 +98,43 @@ func Promote(note string) Action {
 	}
 }
 
-// Complete marks a card as done by hand.
+// Complete marks a card as done by hand. From review that is its approval, and what the worker handed over stands.
 func Complete(h Handoff) Action {
 	return func(c *Change) error {
 		h, err := h.clean()
 		if err := cmp.Or(err, c.require(VerbComplete)); err != nil {
 			return err
 		}
+		if c.Task.Status == Review {
+			if h.Summary = cmp.Or(h.Summary, c.Task.Summary); h.Metadata == nil {
+				h.Metadata = c.Task.Metadata
+			}
+		}
 		c.finish(h)
 		c.record(EventCompleted, Detail{Summary: h.Summary})
+		return nil
+	}
+}
+
+// Approve is [Complete] for a card in review only, with a comment.
+func Approve(comment string) Action {
+	return func(c *Change) error {
+		if c.Task.Status != Review {
+			return c.refuse("approve", "only a card in review is approved")
+		}
+		return cmp.Or(c.note("reason", comment), Complete(Handoff{})(c))
+	}
+}
+
+// RequestChanges sends a card back from review. The next worker reads the reason.
+func RequestChanges(reason string) Action {
+	return func(c *Change) error {
+		if err := cmp.Or(c.require(VerbRequestChanges), limit.Note.Require("reason", reason), c.note("reason", reason)); err != nil {
+			return err
+		}
+		c.Task.Handoff = Handoff{}
+		c.queue()
+		c.record(EventChangesRequested, Detail{})
 		return nil
 	}
 }

@@ -8,15 +8,16 @@ import (
 // Card is a task as people see it: with all that follows from the policy and the rest of the board.
 type Card struct {
 	Task
-	Limit   Limit
-	Place   Workspace     // where it runs, whoever chose that
-	Runtime time.Duration // how long a run may take, whoever chose that
-	Waiting *Waiting
-	Parent  Ref    // the open parent that Waiting names
-	Run     *Run   // its open run
-	Alike   int    // other cards that are blocked for its cause
-	Script  bool   // its profile runs its body
-	Warning string // what will make its next run fail, if that is known
+	Limit    Limit
+	Place    Workspace     // where it runs, whoever chose that
+	Runtime  time.Duration // how long a run may take, whoever chose that
+	Waiting  *Waiting
+	Parent   Ref    // the open parent that Waiting names
+	Run      *Run   // its open run
+	Reviewed *Run   // the run that has asked for its review
+	Alike    int    // other cards that are blocked for its cause
+	Script   bool   // its profile runs its body
+	Warning  string // what will make its next run fail, if that is known
 }
 
 // Present works out the card that a task is now.
@@ -36,19 +37,34 @@ func (p *Policy) Present(t Task, run *Run, parent Ref, load Load, now time.Time)
 	}
 }
 
+// BranchName is the branch of its worktree, whoever chose that.
+func (c Card) BranchName() string {
+	return BranchOf(c.ID, c.Branch, c.Place)
+}
+
 // History is a card with what has happened to it, oldest first.
 type History struct {
 	Card
-	Parents  []Parent
-	Children []Ref
-	Comments []Comment
-	Runs     []Run
+	Parents     []Parent
+	Children    []Ref
+	Comments    []Comment
+	Runs        []Run
+	Attachments []Attachment
+	Inherited   []Attachment // those of its parents
 }
 
 // Parent is a card that another waits for, with what it handed over.
 type Parent struct {
 	Ref
 	Handoff
+	Place  Workspace
+	Branch string
+}
+
+// AsParent is what a card's children see of it.
+func (p *Policy) AsParent(t Task) Parent {
+	place := p.WorkspaceOf(t)
+	return Parent{Ref: Ref{t.ID, t.Title, t.Status}, Handoff: t.Handoff, Place: place, Branch: BranchOf(t.ID, t.Branch, place)}
 }
 
 // LatestSummary is the last thing that was said about the card's work.

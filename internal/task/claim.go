@@ -23,9 +23,10 @@ func Claim(load Load, id RunID, marker string) Action {
 		c.move(Running)
 		t.Attempts++
 		t.OpenRun, t.RetryAt, t.StartedAt = id, never, cmp.Or(t.StartedAt, c.Now)
+		profile := c.Policy.Profiles[t.Assignee]
 		c.Run = &Run{
 			ID: id, TaskID: t.ID, Attempt: t.Attempts, Profile: t.Assignee, Marker: marker, StartedAt: c.Now,
-			Completion: c.Policy.Profiles[t.Assignee].Completion,
+			Agent: profile.Agent, Completion: profile.Completion, Checked: len(profile.Check) > 0,
 			MaxRuntime: c.Policy.MaxRuntimeOf(*t),
 			Round:      load.Guard(t.Assignee).Round,
 		}

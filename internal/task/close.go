@@ -18,7 +18,11 @@ type Exit struct {
 	Evidence  string // its most telling line of output, or why it could not start
 	LastLine  string
 	Workspace string
+	Trouble   Outcome   // RateLimited or Unauthorized, if an agent's output says so
 	ResetAt   time.Time // of the quota that it hit, if it named one
+	Usage     Usage
+	Check     *Check
+	Changes   *Changes
 }
 
 // Ending says what brought a worker to its end.
@@ -63,6 +67,11 @@ func (c *Change) followRun(exit Exit, record func()) {
 	case Completed:
 		c.finish(Handoff{Summary: run.Summary, Metadata: run.Metadata})
 		record()
+	case ReviewRequested:
+		c.clearBudget()
+		c.Task.Handoff, c.Task.LastError = Handoff{Summary: run.Summary, Metadata: run.Metadata}, ""
+		c.move(Review)
+		record()
 	case RunBlocked:
 		c.block(run.blockage(), record)
 	default:
@@ -79,6 +88,7 @@ func (c *Change) settle(exit Exit) {
 	run := c.Run
 	run.Outcome = run.outcomeOf(exit)
 	run.ExitCode, run.WorkerPID = exit.Code, cmp.Or(run.WorkerPID, exit.PID)
+	run.Usage, run.Check, run.Changes = exit.Usage, exit.Check, exit.Changes
 	if run.EndedAt = cmp.Or(exit.At, c.Now); run.EndedAt.Before(run.StartedAt) {
 		run.EndedAt = run.StartedAt // the clock was set back
 	}
@@ -87,6 +97,9 @@ func (c *Change) settle(exit Exit) {
 		run.Summary = exit.LastLine
 	case run.Outcome == RunBlocked:
 		run.Cause = causeOfBlock(run.Summary, exit.Workspace)
+	case run.Outcome == CheckFailed:
+		run.Error = "the check failed: " + run.Check.Error
+		run.Cause = causeOfFailure(run.Outcome, run.Error, exit.Workspace, "")
 	case run.Outcome.Failed():
 		run.Error = c.exitStatus(exit)
 		var owner ID
@@ -102,8 +115,24 @@ func (c *Change) settle(exit Exit) {
 // A script says with the codes of sysexits.h that its card is not at fault. What it prints means nothing.
 var exitOutcomes = map[int]Outcome{75: RateLimited, 78: Unauthorized}
 
-// outcomeOf weighs what the worker said, what people asked for and how it ended, in that order.
+// outcomeOf lets no success stand that the profile's check has not confirmed.
 func (r Run) outcomeOf(exit Exit) Outcome {
+	switch outcome := r.uncheckedOutcome(exit); {
+	case !r.Checked || !outcome.ClaimsSuccess():
+		return outcome
+	case exit.Check != nil && exit.Check.Passed:
+		return outcome
+	case exit.Check != nil:
+		return CheckFailed
+	case exit.Ending == OutOfTime && r.Stop != Reclaimed:
+		return TimedOut
+	default:
+		return cmp.Or(r.Stop, Interrupted)
+	}
+}
+
+// uncheckedOutcome weighs what the worker said, what people asked for and how it ended, in that order.
+func (r Run) uncheckedOutcome(exit Exit) Outcome {
 	switch {
 	case r.Verdict != "":
 		return r.Verdict
@@ -115,6 +144,8 @@ func (r Run) outcomeOf(exit Exit) Outcome {
 		return TimedOut
 	case exit.Ending != Exited:
 		return cmp.Or(r.Stop, Interrupted)
+	case exit.Trouble != "":
+		return exit.Trouble
 	case exit.Code == nil:
 		return Crashed
 	case *exit.Code != 0:

@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -27,14 +28,25 @@ Exiting without one of these counts as a failure. During long work, run
 ` + "`andon worker heartbeat --note TEXT`" + ` now and then. ` + "`andon worker comment --body TEXT`" + `
 leaves a note for people and for later attempts.`
 
+const finishByAgent = `You are working unattended on one card of an Andon board. Nobody reads your replies, so
+end by calling exactly one of these tools of the andon server, and then stop:
+
+- kanban_complete, when the work is done. Say what changed, how you verified it and what risk is left.
+- kanban_request_review, when it is done but the card asks for a person's approval, or you are unsure of it.
+- kanban_block, when you cannot go on without a person. Their answer reaches the next attempt.
+
+Ending without one of them counts as a failure.`
+
 const finishByExit = `Exit 0 completes the card, and the last line of output becomes its summary.
 Any other exit counts as a failure. To ask for a person, run ` + "`andon worker block --reason TEXT`" + `.`
 
 // Context writes what a worker needs to know about its card, as Markdown.
 func (h History) Context(p *Policy) string {
-	finish, attempt := finishByTools, h.Attempts+1
-	if p.Profiles[p.ProfileFor(h.Assignee)].Completion == ByExit {
+	profile, finish, attempt := p.Profiles[p.ProfileFor(h.Assignee)], finishByTools, h.Attempts+1
+	if profile.Completion == ByExit {
 		finish = finishByExit
+	} else if profile.Agent != "" {
+		finish = finishByAgent
 	}
 	if h.Status == Running {
 		attempt = h.Attempts
@@ -45,6 +57,13 @@ func (h History) Context(p *Policy) string {
 	if h.Runtime > 0 {
 		fmt.Fprintf(&b, "\nThe attempt is stopped after %s.\n", text.Exact(h.Runtime))
 	}
+	if len(profile.Check) > 0 {
+		b.WriteString("\nA check then runs in your working folder. If it fails, the attempt does too.\n")
+	}
+	if h.Place.Kind == Worktree {
+		fmt.Fprintf(&b, "\nYour working folder is a git worktree on the branch %s, with the work of any earlier attempts.\n"+
+			"Commit there if you can. Do not merge, push or switch branches.\n", h.BranchName())
+	}
 	if body := strings.TrimRight(h.Body, "\n"); body != "" {
 		fmt.Fprintf(&b, "\n## The card\n\n%s\n", body)
 	}
@@ -52,6 +71,9 @@ func (h History) Context(p *Policy) string {
 	writeSection(&b, "Earlier attempts", earlier, Run.contextEntry)
 	writeSection(&b, "Comments", h.Comments, Comment.contextEntry)
 	writeSection(&b, "Results of parent cards", h.Parents, Parent.contextEntry)
+	writeSection(&b, "Attachments", slices.Concat(h.Inherited, h.Attachments), func(a Attachment) string {
+		return fmt.Sprintf("- %s (%s, on %s): %s\n", a.Filename, text.Bytes(a.Size), a.TaskID, filepath.Join(p.InputsOf(h.ID), a.CopyName()))
+	})
 	return b.String()
 }
 
@@ -85,7 +107,11 @@ func writeSection[T any](b *strings.Builder, title string, items []T, write func
 }
 
 func (r Run) contextEntry() string {
-	return fmt.Sprintf("### Attempt %d: %s\n", r.Attempt, r.Outcome) + labelled("Error", r.Error) + labelled("Summary", r.Summary)
+	entry := fmt.Sprintf("### Attempt %d: %s\n", r.Attempt, r.Outcome) + labelled("Error", r.Error) + labelled("Summary", r.Summary)
+	if r.Outcome == CheckFailed && r.Check.Output != "" {
+		entry += "\nThe check's output ended:\n\n    " + strings.ReplaceAll(r.Check.Output, "\n", "\n    ") + "\n"
+	}
+	return entry
 }
 
 func (c Comment) contextEntry() string {
@@ -97,7 +123,7 @@ func (p Parent) contextEntry() string {
 	if p.Result != p.Summary {
 		entry += labelled("Result", p.Result)
 	}
-	return entry + labelled("Metadata", string(p.Metadata))
+	return entry + labelled("Branch", p.Branch) + labelled("Metadata", string(p.Metadata))
 }
 
 func labelled(label, value string) string {

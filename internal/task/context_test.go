@@ -15,7 +15,7 @@ func TestTheContextTellsTheWholeStoryInOrder(t *testing.T) {
 		Card:     Card{Task: l.Task},
 		Runs:     append(l.runs, *l.Run),
 		Comments: []Comment{{"admin", "use schema 2", epoch}},
-		Parents:  []Parent{{Ref{"t_0000000a", "Export", Done}, Handoff{Summary: "12 rows", Metadata: json.RawMessage(`{"rows":12}`)}}},
+		Parents:  []Parent{{Ref: Ref{"t_0000000a", "Export", Done}, Handoff: Handoff{Summary: "12 rows", Metadata: json.RawMessage(`{"rows":12}`)}}},
 	}.Context(l.Policy)
 	if strings.Contains(rest, "Attempt 2:") {
 		t.Error("the open run is listed as an earlier attempt")

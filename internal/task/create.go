@@ -12,6 +12,7 @@ import (
 // Draft is a card that someone asks for.
 type Draft struct {
 	Settings
+	Origin
 	Parents        []ID
 	IdempotencyKey string
 	Status         Status // Triage or Blocked; otherwise it is queued
@@ -34,8 +35,11 @@ func Create(id ID, d Draft, parents []Task) Action {
 			return err
 		}
 		settings.Assignee = c.Policy.ProfileFor(settings.Assignee)
-		c.Task = Task{ID: id, IdempotencyKey: d.IdempotencyKey, CreatedBy: c.Actor, CreatedAt: c.Now, Settings: settings}
+		c.Task = Task{ID: id, IdempotencyKey: d.IdempotencyKey, CreatedBy: c.Actor, CreatedAt: c.Now, Origin: d.Origin, Settings: settings}
 		for _, parent := range parents {
+			if err := d.checkParent(parent); err != nil {
+				return err
+			}
 			c.Task.OpenParents += parent.holds()
 		}
 		switch d.Status {
@@ -71,6 +75,7 @@ func (s Settings) clean() (Settings, error) {
 		limit.CheckLine("tenant", s.Tenant),
 		assigneeErr,
 		workspaceErr,
+		checkBranch(s.Branch),
 	)
 }
 

@@ -36,6 +36,7 @@ func (s Settings) differences(other Settings) []string {
 	compare("priority", s.Priority == other.Priority)
 	compare("tenant", s.Tenant == other.Tenant)
 	compare("workspace", s.Workspace == other.Workspace)
+	compare("branch_name", s.Branch == other.Branch)
 	compare("max_retries", s.MaxRetries == other.MaxRetries)
 	compare("max_runtime", s.MaxRuntime == other.MaxRuntime)
 	compare("scheduled_at", s.ScheduledAt.Equal(other.ScheduledAt))

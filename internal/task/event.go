@@ -13,22 +13,24 @@ type EventKind string
 
 // The kinds of event on the board stream.
 const (
-	EventCreated   EventKind = "created"
-	EventPromoted  EventKind = "promoted"
-	EventClaimed   EventKind = "claimed"
-	EventSpawned   EventKind = "spawned"
-	EventHeartbeat EventKind = "heartbeat"
-	EventCommented EventKind = "commented"
-	EventEdited    EventKind = "edited"
-	EventAssigned  EventKind = "assigned"
-	EventLinked    EventKind = "linked"
-	EventUnlinked  EventKind = "unlinked"
-	EventUnblocked EventKind = "unblocked"
-	EventArchived  EventKind = "archived"
-	EventReopened  EventKind = "reopened"
-	EventGuarded   EventKind = "respawn_guarded"
-	EventGaveUp    EventKind = "gave_up"
-	EventBlockLoop EventKind = "block_loop_detected"
+	EventCreated          EventKind = "created"
+	EventPromoted         EventKind = "promoted"
+	EventClaimed          EventKind = "claimed"
+	EventSpawned          EventKind = "spawned"
+	EventHeartbeat        EventKind = "heartbeat"
+	EventCommented        EventKind = "commented"
+	EventEdited           EventKind = "edited"
+	EventAssigned         EventKind = "assigned"
+	EventLinked           EventKind = "linked"
+	EventUnlinked         EventKind = "unlinked"
+	EventUnblocked        EventKind = "unblocked"
+	EventAttached         EventKind = "attached"
+	EventChangesRequested EventKind = "changes_requested"
+	EventArchived         EventKind = "archived"
+	EventReopened         EventKind = "reopened"
+	EventGuarded          EventKind = "respawn_guarded"
+	EventGaveUp           EventKind = "gave_up"
+	EventBlockLoop        EventKind = "block_loop_detected"
 
 	EventCompleted = EventKind(Completed)
 	EventBlocked   = EventKind(RunBlocked)
@@ -51,6 +53,7 @@ type Detail struct {
 	PID            int         `json:"pid,omitempty"`
 	Parent         ID          `json:"parent_id,omitempty"`
 	Fields         []string    `json:"fields,omitempty"`
+	Filename       string      `json:"filename,omitempty"`
 	Note           string      `json:"note,omitempty"`
 	Summary        string      `json:"summary,omitempty"`
 	Reason         string      `json:"reason,omitempty"`
@@ -66,7 +69,7 @@ type Detail struct {
 
 // Describe says in one line what an event of this kind tells.
 func (d Detail) Describe(kind EventKind) string {
-	what, evidence := d.headline(kind), cmp.Or(d.Error, d.Reason, d.Summary, d.Note, d.Title)
+	what, evidence := d.headline(kind), cmp.Or(d.Error, d.Reason, d.Summary, d.Note, d.Title, d.Filename)
 	if evidence == "" {
 		return what
 	}
@@ -88,7 +91,7 @@ func (d Detail) headline(kind EventKind) string {
 		return fmt.Sprintf("linked to parent %s", d.Parent)
 	case EventUnlinked:
 		return fmt.Sprintf("unlinked from parent %s", d.Parent)
-	case EventPromoted, EventUnblocked, EventReopened:
+	case EventPromoted, EventUnblocked, EventChangesRequested, EventReopened:
 		return fmt.Sprintf("%s, now %s", words, d.Status.Phrase())
 	case EventGuarded:
 		return fmt.Sprintf("attempt %d put %s on hold", d.Attempt, d.Assignee)

@@ -1,10 +1,12 @@
 package task
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"andon/internal/backoff"
+	"andon/internal/text"
 )
 
 // This file is the whole policy of a profile: quotas and credentials belong to it, so its cards share the consequences.
@@ -26,16 +28,29 @@ func (c *Change) guardProfile(exit Exit) {
 	if run.Outcome.EndedWell() || run.Duration(c.Now) >= probationTime {
 		g.provenBy(*run)
 	}
-	if g.Halt != "" || !c.Policy.Profiles[run.Profile].SharedBreaker {
-		return
-	}
 	switch {
+	case g.Halt != "" || !c.Policy.Profiles[run.Profile].SharedBreaker:
 	case run.Outcome == Unauthorized:
 		c.haltProfile(BadCredentials)
 	case run.Outcome == RateLimited && run.Round == g.Round: // one that was already under way says nothing new
 		c.holdProfile(exit.ResetAt)
 	case run.Outcome.Charged():
 		c.feedFuse()
+	}
+	if run.CostUSD != nil {
+		c.spend(*run.CostUSD)
+	}
+}
+
+// spend holds the profile until midnight once its day's budget is gone.
+func (c *Change) spend(cost float64) {
+	g, budget := &c.Guard, c.Policy.Profiles[c.Run.Profile].DailyBudget
+	year, month, day := c.Now.Date()
+	midnight := time.Date(year, month, day+1, 0, 0, 0, 0, c.Now.Location())
+	g.Spent, g.SpentUntil = g.SpentToday(c.Now)+cost, midnight
+	if budget > 0 && g.Spent >= budget && g.Halt == "" && g.HeldUntil.Before(midnight) {
+		c.hold(midnight, fmt.Sprintf("%s of %s is spent", text.Dollars(g.Spent), text.Dollars(budget)))
+		g.OverBudget = true
 	}
 }
 
@@ -45,11 +60,15 @@ func (c *Change) holdProfile(resetAt time.Time) {
 		c.haltProfile(QuotaSpent)
 		return
 	}
-	g.stop(c.Run.Error, c.Now)
-	g.HeldUntil = c.afterRateLimit(g.Holds, resetAt)
+	c.hold(c.afterRateLimit(g.Holds, resetAt), c.Run.Error)
 	g.Suspects = append(slices.DeleteFunc(slices.Clone(g.Suspects), func(id ID) bool { return id == c.Task.ID }), c.Task.ID)
 	g.Suspects = g.Suspects[max(0, len(g.Suspects)-holdsToHalt):]
-	c.recordOfRun(EventGuarded, Detail{Assignee: g.Profile, Until: g.HeldUntil.Unix(), Error: c.Run.Error})
+}
+
+func (c *Change) hold(until time.Time, evidence string) {
+	c.Guard.stop(evidence, c.Now)
+	c.Guard.HeldUntil, c.Guard.OverBudget = until, false
+	c.recordOfRun(EventGuarded, Detail{Assignee: c.Guard.Profile, Until: until.Unix(), Error: evidence})
 	c.GuardEvents = append(c.GuardEvents, ProfileHeld)
 }
 

@@ -25,6 +25,18 @@ type Guard struct {
 	Suspects  []ID // the cards that caused them, the latest last
 	FuseCause Cause
 	FuseCards []ID
+
+	Spent      float64 // dollars, on the day that ends at
+	SpentUntil time.Time
+	OverBudget bool // its hold is for that
+}
+
+// SpentToday is the recorded cost of the runs that have closed since midnight.
+func (g Guard) SpentToday(now time.Time) float64 {
+	if now.Before(g.SpentUntil) {
+		return g.Spent
+	}
+	return 0
 }
 
 // HaltReason says why a profile has stopped until a person acts.
@@ -82,6 +94,9 @@ func (g Guard) Reason(now time.Time) string {
 	case Halted:
 		return g.Halt.Words()
 	case Held:
+		if g.OverBudget {
+			return "its daily budget is spent"
+		}
 		return "it hit a rate limit"
 	default:
 		return ""
@@ -116,13 +131,20 @@ type Standing struct {
 	Running int
 	Most    int // of its cards that may run at once
 	Ready   int
+	Agent   Agent
+	Today   *float64 // its cost; nil if that is not known
+	Budget  float64
 	Recent  []Outcome // of its latest runs, newest first
 }
 
 // Stand works out how a profile stands now.
 func (p *Policy) Stand(name string, load Load, now time.Time) Standing {
 	g := load.Guard(name)
-	return Standing{Guard: g, State: g.State(now), Reason: g.Reason(now), Running: load.Of(name), Most: min(p.capOf(name), p.MaxInProgress)}
+	s := Standing{Guard: g, State: g.State(now), Reason: g.Reason(now), Running: load.Of(name), Most: min(p.capOf(name), p.MaxInProgress)}
+	if s.Agent, s.Budget = p.Profiles[name].Agent, p.Profiles[name].DailyBudget; !g.SpentUntil.IsZero() {
+		s.Today = new(g.SpentToday(now))
+	}
+	return s
 }
 
 // SuccessRate counts the recent runs that ended well, among those that no person stopped.

@@ -12,7 +12,7 @@ import (
 func (s Status) VerbTo(target Status) Verb {
 	verbs := map[Status][]Verb{Blocked: {VerbBlock}, Done: {VerbComplete}, Archived: {VerbArchive}}[target]
 	if target.Queued() {
-		verbs = []Verb{VerbUnblock, VerbPromote, VerbReclaim, VerbReopen}
+		verbs = []Verb{VerbUnblock, VerbPromote, VerbRequestChanges, VerbReclaim, VerbReopen}
 	}
 	if i := slices.IndexFunc(verbs, s.Allows); i >= 0 {
 		return verbs[i]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"path/filepath"
 	"slices"
 	"time"
 )
@@ -25,6 +26,7 @@ type Policy struct {
 	Profiles             map[string]Profile
 	Receivers            map[string]Program // the commands that subscriptions may name
 	ServerURL            string             // where people reach the server, for links
+	InputsFolder         string             // it holds a folder for each running card, with copies of attachments
 }
 
 // DefaultPolicy returns the policy of an empty configuration, with no profiles.
@@ -105,4 +107,9 @@ func (p *Policy) LimitOf(t Task) Limit {
 		return Limit{Attempts: t.MaxRetries, Source: FromTask}
 	}
 	return p.FailureLimit
+}
+
+// InputsOf is the folder in which a card's worker finds the attachments.
+func (p *Policy) InputsOf(id ID) string {
+	return filepath.Join(p.InputsFolder, string(id))
 }

@@ -12,17 +12,51 @@ import (
 // Profile is a named way to run cards.
 type Profile struct {
 	Program
+	AgentSettings
+	Check         []string // it must pass before a card goes to done or review
 	StopCommand   []string
 	Completion    Completion
 	SharedBreaker bool // false where its cards are unrelated programs
 	Workspace     Workspace
 	MaxInProgress int
 	MaxRuntime    time.Duration
+	CanAssign     []string // nil: only itself
+	DailyBudget   float64  // in dollars; 0: none
 }
+
+// AgentSettings takes the place of a command.
+type AgentSettings struct {
+	Agent      Agent
+	Model      string
+	AllowShell bool
+	Args       []string
+}
+
+// Agent names a coding agent's command line.
+type Agent string
+
+// The agents that Andon knows how to run.
+const (
+	Claude Agent = "claude"
+	Codex  Agent = "codex"
+	Gemini Agent = "gemini"
+)
+
+// Agents lists them all.
+var Agents = []Agent{Claude, Codex, Gemini}
 
 // RunsBody reports whether the profile hands a card's body to its command as a file.
 func (p Profile) RunsBody() bool {
-	return slices.ContainsFunc(p.Command, func(arg string) bool { return strings.Contains(arg, "{body_file}") })
+	return holds(p.Command, "{body_file}")
+}
+
+// Uses reports whether any of the profile's commands has a placeholder.
+func (p Profile) Uses(placeholder string) bool {
+	return holds(slices.Concat(p.Command, p.Args, p.Check, p.StopCommand), placeholder)
+}
+
+func holds(command []string, placeholder string) bool {
+	return slices.ContainsFunc(command, func(arg string) bool { return strings.Contains(arg, placeholder) })
 }
 
 // Completion says how a profile's workers finish a card.

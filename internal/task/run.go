@@ -17,7 +17,9 @@ type Run struct {
 	TaskID     ID
 	Attempt    int
 	Profile    string
+	Agent      Agent
 	Completion Completion
+	Checked    bool // its profile has a check
 	MaxRuntime time.Duration
 	Marker     string // random; every process of the run has it in its environment
 	Round      int    // of its profile's guard, when it started
@@ -28,6 +30,7 @@ type Run struct {
 	HeartbeatNote string
 	Verdict       Outcome // what the worker has reported, if anything
 	BlockKind     BlockKind
+	Made          int     // cards
 	Stop          Outcome // Reclaimed or Stale, once the worker is to be stopped
 
 	Outcome  Outcome // "" while it is open
@@ -38,6 +41,9 @@ type Run struct {
 	Metadata json.RawMessage
 	Error    string
 	Cause    Cause
+	Usage
+	Check   *Check   // nil unless one ran to its end
+	Changes *Changes // of its worktree, if it had one
 }
 
 // Open reports whether the run may still have processes.
@@ -60,10 +66,12 @@ type Outcome string
 const (
 	Completed         Outcome = "completed"
 	RunBlocked        Outcome = "blocked"
+	ReviewRequested   Outcome = "review_requested"
 	SpawnFailed       Outcome = "spawn_failed"
 	Crashed           Outcome = "crashed"
 	TimedOut          Outcome = "timed_out"
 	ProtocolViolation Outcome = "protocol_violation"
+	CheckFailed       Outcome = "check_failed"
 	Stale             Outcome = "stale"
 	Interrupted       Outcome = "interrupted"
 	RateLimited       Outcome = "rate_limited"
@@ -72,7 +80,10 @@ const (
 )
 
 // Outcomes lists them all.
-var Outcomes = []Outcome{Completed, RunBlocked, SpawnFailed, Crashed, TimedOut, ProtocolViolation, Stale, Interrupted, RateLimited, Unauthorized, Reclaimed}
+var Outcomes = []Outcome{
+	Completed, RunBlocked, ReviewRequested, SpawnFailed, Crashed, TimedOut, ProtocolViolation, CheckFailed,
+	Stale, Interrupted, RateLimited, Unauthorized, Reclaimed,
+}
 
 // ParseOutcome reads an outcome in any letter case.
 func ParseOutcome(s string) (Outcome, error) {
@@ -81,7 +92,7 @@ func ParseOutcome(s string) (Outcome, error) {
 
 // Charged reports whether the outcome counts against the card's limit.
 func (o Outcome) Charged() bool {
-	return o == SpawnFailed || o == Crashed || o == TimedOut || o == ProtocolViolation
+	return o == SpawnFailed || o == Crashed || o == TimedOut || o == ProtocolViolation || o == CheckFailed
 }
 
 // Failed reports whether the run ended in a way that nobody chose.
@@ -91,7 +102,12 @@ func (o Outcome) Failed() bool {
 
 // EndedWell reports whether the worker finished as it meant to.
 func (o Outcome) EndedWell() bool {
-	return o == Completed || o == RunBlocked
+	return o.ClaimsSuccess() || o == RunBlocked
+}
+
+// ClaimsSuccess reports whether the outcome stands only once a profile's check has passed.
+func (o Outcome) ClaimsSuccess() bool {
+	return o == Completed || o == ReviewRequested
 }
 
 // Words is the outcome's name, as people write it.
@@ -106,6 +122,10 @@ func (o Outcome) Phrase() string {
 		return "could not start"
 	case ProtocolViolation:
 		return "ended with no verdict"
+	case ReviewRequested:
+		return "asked for review"
+	case CheckFailed:
+		return "failed its check"
 	case Stale:
 		return "went stale"
 	case Interrupted, RateLimited, Unauthorized, Reclaimed:

@@ -37,9 +37,14 @@ func (v *Vigil) Stale(run Run, p *Policy, now Instant) bool {
 }
 
 // OwesHeartbeats reports whether the run's silence means trouble.
-// A script with a time limit, or a worker that has given its verdict, will be stopped anyway.
+// A worker that has given its verdict will be stopped anyway, and so will a script or a check with a time limit.
 func (r Run) OwesHeartbeats() bool {
-	return r.Live() && r.Verdict == "" && (r.Completion != ByExit || r.MaxRuntime == 0)
+	return r.Live() && (r.Verdict == "" || r.Checked) && (!r.SpeaksByOutput() || r.MaxRuntime == 0)
+}
+
+// SpeaksByOutput reports whether any output is a heartbeat, as for a script or a check.
+func (r Run) SpeaksByOutput() bool {
+	return r.Completion == ByExit || (r.Checked && r.Verdict.ClaimsSuccess())
 }
 
 // LastHeard is when the run last showed that it was alive.
@@ -50,7 +55,7 @@ func (r Run) LastHeard() time.Time {
 	return r.HeartbeatAt
 }
 
-// HeardOutput counts a script's output as its heartbeat.
+// HeardOutput counts a script's output, or an agent's work, as a heartbeat.
 func HeardOutput(at time.Time) Action {
 	return func(c *Change) error {
 		c.Run.HeartbeatAt = at

@@ -26,6 +26,7 @@ type Task struct {
 	IdempotencyKey string
 	CreatedBy      string
 	CreatedAt      time.Time
+	Origin
 	Settings
 	State
 }
@@ -38,6 +39,7 @@ type Settings struct {
 	Priority    int
 	Tenant      string
 	Workspace   Workspace     // zero: the profile's
+	Branch      string        // of a worktree; "": andon/ID
 	MaxRetries  int           // 0: the board's limit
 	MaxRuntime  time.Duration // 0: the profile's
 	ScheduledAt time.Time

@@ -48,12 +48,21 @@ func Heartbeat(note string) Action {
 
 // ReportComplete is the verdict that the work is done. The card moves when the run closes.
 func ReportComplete(h Handoff) Action {
+	return reportSuccess(Completed, h)
+}
+
+// RequestReview is the verdict that the work is done, if a person approves.
+func RequestReview(h Handoff) Action {
+	return reportSuccess(ReviewRequested, h)
+}
+
+func reportSuccess(verdict Outcome, h Handoff) Action {
 	return func(c *Change) error {
 		h, err := h.clean()
 		if err := cmp.Or(limit.Note.Require("summary", h.Summary), err); err != nil {
 			return err
 		}
-		return c.giveVerdict(Completed, func(r *Run) { r.Summary, r.Metadata = h.Summary, h.Metadata })
+		return c.giveVerdict(verdict, func(r *Run) { r.Summary, r.Metadata = h.Summary, h.Metadata })
 	}
 }
 

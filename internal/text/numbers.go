@@ -79,3 +79,23 @@ func Range(first, last int64) string {
 	}
 	return fmt.Sprintf("%d–%d", first, last)
 }
+
+// Dollars writes an amount. One below a cent keeps enough digits not to read as nothing.
+func Dollars(amount float64) string {
+	if amount > 0 && amount < 0.01 {
+		return fmt.Sprintf("$%.4f", amount)
+	}
+	return fmt.Sprintf("$%.2f", amount)
+}
+
+// Bytes writes a size: "12 KiB".
+func Bytes(n int64) string {
+	switch {
+	case n >= 1<<20:
+		return fmt.Sprintf("%.1f MiB", float64(n)/(1<<20))
+	case n >= 1<<10:
+		return fmt.Sprintf("%d KiB", n>>10)
+	default:
+		return Count(int(n), "byte")
+	}
+}

@@ -4,19 +4,22 @@ import "andon/internal/task"
 
 // Profile is a way to run cards, and how it stands.
 type Profile struct {
-	Name    string            `json:"name"`
-	State   task.ProfileState `json:"state" enum:"active,held,halted,paused"`
-	Reason  *string           `json:"reason" doc:"Why it is not active, in plain words."`
-	Halt    *task.HaltReason  `json:"halt_reason" doc:"unauthorized, rate_limited or fuse."`
-	Error   *string           `json:"error" doc:"Of the run that held or halted it."`
-	Until   *Unix             `json:"until" doc:"The end of its hold."`
-	Running int               `json:"running"`
-	Ready   int               `json:"ready"`
+	Name           string            `json:"name"`
+	State          task.ProfileState `json:"state" enum:"active,held,halted,paused"`
+	Reason         *string           `json:"reason" doc:"Why it is not active, in plain words."`
+	Halt           *task.HaltReason  `json:"halt_reason" doc:"unauthorized, rate_limited or fuse."`
+	Error          *string           `json:"error" doc:"Of the run that held or halted it."`
+	Until          *Unix             `json:"until" doc:"The end of its hold."`
+	Running        int               `json:"running"`
+	Ready          int               `json:"ready"`
+	CostTodayUSD   *float64          `json:"cost_today_usd" doc:"null when none of its runs has named a cost."`
+	DailyBudgetUSD *float64          `json:"daily_budget_usd"`
 }
 
 // FromStanding converts a profile.
 func FromStanding(s task.Standing) Profile {
 	p := Profile{Name: s.Profile, State: s.State, Reason: OrNull(s.Reason), Halt: OrNull(s.Halt), Running: s.Running, Ready: s.Ready}
+	p.CostTodayUSD, p.DailyBudgetUSD = s.Today, OrNull(s.Budget)
 	if s.State == task.Held {
 		p.Until = unixOrNull(s.HeldUntil)
 	}

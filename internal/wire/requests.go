@@ -16,8 +16,9 @@ type TaskPatch struct {
 	Assignee          Clearable[string]  `json:"assignee,omitzero"`
 	Priority          Clearable[int]     `json:"priority,omitzero" doc:"Higher runs first."`
 	Tenant            Clearable[string]  `json:"tenant,omitzero"`
-	WorkspaceKind     Clearable[string]  `json:"workspace_kind,omitzero" doc:"scratch or dir."`
+	WorkspaceKind     Clearable[string]  `json:"workspace_kind,omitzero" doc:"scratch, dir or worktree."`
 	WorkspacePath     Clearable[string]  `json:"workspace_path,omitzero"`
+	BranchName        Clearable[string]  `json:"branch_name,omitzero" doc:"Of a worktree; andon/ID by default."`
 	MaxRetries        Clearable[int]     `json:"max_retries,omitzero" doc:"Attempts before the card is blocked; at least 1."`
 	MaxRuntimeSeconds Clearable[float64] `json:"max_runtime_seconds,omitzero"`
 	ScheduledAt       Clearable[Unix]    `json:"scheduled_at,omitzero"`
@@ -31,6 +32,7 @@ func (p TaskPatch) Apply(s *task.Settings) error {
 	patch(&s.Assignee, p.Assignee)
 	patch(&s.Priority, p.Priority)
 	patch(&s.Tenant, p.Tenant)
+	patch(&s.Branch, p.BranchName)
 	patch(&s.AtMostOnce, p.AtMostOnce)
 	if p.WorkspaceKind.Sent {
 		s.Workspace = task.Workspace{Kind: task.WorkspaceKind(OrZero(p.WorkspaceKind.Value))}
@@ -87,12 +89,12 @@ func (n NewTask) Draft() (d task.Draft, err error) {
 
 // NewComment is the body of a comment.
 type NewComment struct {
-	Body string `json:"body"`
+	Body string `json:"body" doc:"The note."`
 }
 
 // Note is the body of a heartbeat or a promotion.
 type Note struct {
-	Note string `json:"note,omitempty"`
+	Note string `json:"note,omitempty" doc:"How far the work has come, or what has changed."`
 }
 
 // Unblock is the body of an unblock.
@@ -102,8 +104,8 @@ type Unblock struct {
 
 // Block is the body of a block.
 type Block struct {
-	Reason string `json:"reason"`
-	Kind   string `json:"kind,omitempty" doc:"needs_input, capability or transient."`
+	Reason string `json:"reason" doc:"The question, or what is missing. It must make sense to someone who has not seen the work."`
+	Kind   string `json:"kind,omitempty" doc:"needs_input for a question, capability for missing access or tools, transient for what may pass."`
 }
 
 // Complete is the body of a completion by a person.
@@ -113,10 +115,9 @@ type Complete struct {
 	Metadata json.RawMessage `json:"metadata,omitempty" doc:"A JSON object, which the card's children get."`
 }
 
-// WorkerComplete is the body of a worker's completion.
-type WorkerComplete struct {
-	Summary  string          `json:"summary" doc:"What changed, how it was verified, and what risk is left."`
-	Metadata json.RawMessage `json:"metadata,omitempty" doc:"A JSON object, which the card's children get."`
+// RequestChanges is the body of a request for changes.
+type RequestChanges struct {
+	Reason string `json:"reason" doc:"Left as a comment, which the next worker reads."`
 }
 
 // Link names a parent and a child.

@@ -26,6 +26,21 @@ type Run struct {
 	Metadata        json.RawMessage `json:"metadata"`
 	WorkerPID       *int            `json:"worker_pid"`
 	CostUSD         *float64        `json:"cost_usd" doc:"null when it is not known."`
+	InputTokens     *int            `json:"input_tokens"`
+	OutputTokens    *int            `json:"output_tokens"`
+	ConversationID  *string         `json:"conversation_id" doc:"The agent's own name for it."`
+	Commit          *string         `json:"commit" doc:"That its worktree was on when it ended."`
+	Diffstat        *Diffstat       `json:"diffstat"`
+	Uncommitted     *bool           `json:"uncommitted" doc:"It left changes that no commit holds."`
+}
+
+// Diffstat compares a worktree with the commit that its card started from, uncommitted files included.
+type Diffstat struct {
+	_          struct{} `nullable:"true"`
+	Base       string   `json:"base"`
+	Files      int      `json:"files"`
+	Insertions int      `json:"insertions"`
+	Deletions  int      `json:"deletions"`
 }
 
 // RunStatus is running, done, or an outcome other than completed.
@@ -39,6 +54,11 @@ func FromRun(r task.Run) Run {
 		StartedAt: unix(r.StartedAt), EndedAt: unixOrNull(r.EndedAt), LastHeartbeatAt: unixOrNull(r.HeartbeatAt),
 		ExitCode: r.ExitCode, Summary: OrNull(r.Summary), Error: OrNull(r.Error), Cause: OrNull(r.Cause),
 		Metadata: r.Metadata, WorkerPID: OrNull(r.WorkerPID),
+		CostUSD: r.CostUSD, InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, ConversationID: OrNull(r.Conversation),
+	}
+	if c := r.Changes; c != nil {
+		run.Commit, run.Uncommitted = &c.Commit, &c.Uncommitted
+		run.Diffstat = &Diffstat{Base: c.Base, Files: c.Files, Insertions: c.Insertions, Deletions: c.Deletions}
 	}
 	if !r.Open() {
 		run.Status, run.DurationMS = RunStatus(r.Outcome), new(r.EndedAt.Sub(r.StartedAt).Milliseconds())

@@ -53,7 +53,7 @@ func FromCard(c task.Card) Task {
 	t := Task{
 		ID: c.ID, Title: c.Title, Body: OrNull(c.Body), Assignee: OrNull(c.Assignee), Status: c.Status,
 		Priority: c.Priority, Tenant: OrNull(c.Tenant), WorkspaceKind: c.Place.Kind, WorkspacePath: OrNull(c.Place.Path),
-		IdempotencyKey: OrNull(c.IdempotencyKey), CreatedBy: c.CreatedBy, CreatedAt: unix(c.CreatedAt),
+		BranchName: OrNull(c.BranchName()), IdempotencyKey: OrNull(c.IdempotencyKey), CreatedBy: c.CreatedBy, CreatedAt: unix(c.CreatedAt),
 		ScheduledAt: unixOrNull(c.ScheduledAt), StartedAt: unixOrNull(c.StartedAt), CompletedAt: unixOrNull(c.CompletedAt),
 		Result: OrNull(c.Result), MaxRetries: OrNull(c.MaxRetries), MaxRuntimeSeconds: OrNull(c.MaxRuntime.Seconds()),
 		AtMostOnce: c.AtMostOnce, ConsecutiveFailures: c.Failures, EffectiveLimit: c.Limit.Attempts, LimitSource: c.Limit.Source,
@@ -71,13 +71,14 @@ func FromCard(c task.Card) Task {
 
 // Show is a card with all that has happened to it.
 type Show struct {
-	Task          Task      `json:"task"`
-	LatestSummary *string   `json:"latest_summary"`
-	Parents       []task.ID `json:"parents"`
-	Children      []task.ID `json:"children"`
-	Comments      []Comment `json:"comments" doc:"The latest 500, oldest first."`
-	Events        []Event   `json:"events" doc:"The latest 500, oldest first."`
-	Runs          []Run     `json:"runs" doc:"The latest 500, oldest first."`
+	Task          Task         `json:"task"`
+	LatestSummary *string      `json:"latest_summary"`
+	Parents       []task.ID    `json:"parents"`
+	Children      []task.ID    `json:"children"`
+	Comments      []Comment    `json:"comments" doc:"The latest 500, oldest first."`
+	Events        []Event      `json:"events" doc:"The latest 500, oldest first."`
+	Runs          []Run        `json:"runs" doc:"The latest 500, oldest first."`
+	Attachments   []Attachment `json:"attachments" doc:"The latest 500, oldest first."`
 }
 
 // Comment is a note on a card.
@@ -97,6 +98,7 @@ func FromHistory(h task.History, events []stream.Event) Show {
 		Comments:      List(h.Comments, func(c task.Comment) Comment { return Comment{c.Author, c.Body, unix(c.CreatedAt)} }),
 		Events:        List(events, FromEvent),
 		Runs:          List(h.Runs, FromRun),
+		Attachments:   List(h.Attachments, FromAttachment),
 	}
 }
 
@@ -124,4 +126,19 @@ func FromParent(p task.Parent) ParentResult {
 // Context is what a worker is told, as Markdown.
 type Context struct {
 	Context string `json:"context"`
+}
+
+// Attachment is a file on a card.
+type Attachment struct {
+	ID         int64   `json:"id"`
+	TaskID     task.ID `json:"task_id"`
+	Filename   string  `json:"filename"`
+	Size       int64   `json:"size"`
+	UploadedBy string  `json:"uploaded_by"`
+	CreatedAt  Unix    `json:"created_at"`
+}
+
+// FromAttachment converts an attachment.
+func FromAttachment(a task.Attachment) Attachment {
+	return Attachment{ID: a.ID, TaskID: a.TaskID, Filename: a.Filename, Size: a.Size, UploadedBy: a.UploadedBy, CreatedAt: unix(a.CreatedAt)}
 }

@@ -7,6 +7,8 @@ CREATE TABLE tasks (
     idempotency_key TEXT NOT NULL,
     created_by      TEXT NOT NULL,
     created_at      INTEGER NOT NULL,
+    made_by         TEXT NOT NULL,
+    generation      INTEGER NOT NULL,
 
     status          TEXT NOT NULL,
     since           INTEGER NOT NULL,
@@ -31,6 +33,7 @@ CREATE TABLE tasks (
     tenant          TEXT NOT NULL,
     workspace_kind  TEXT NOT NULL,
     workspace_path  TEXT NOT NULL,
+    branch          TEXT NOT NULL,
     max_retries     INTEGER NOT NULL,
     max_runtime     INTEGER NOT NULL,
     scheduled_at    INTEGER,
@@ -130,7 +133,10 @@ CREATE TABLE guards (
     holds      INTEGER NOT NULL,
     suspects   TEXT NOT NULL,
     fuse_cause TEXT NOT NULL,
-    fuse_cards TEXT NOT NULL
+    fuse_cards TEXT NOT NULL,
+    spent      REAL NOT NULL,
+    spent_until INTEGER,
+    over_budget INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE links (
@@ -152,12 +158,33 @@ CREATE TABLE comments (
 
 CREATE INDEX comments_by_task ON comments (task);
 
+-- Files are kept here, so that one backup holds a whole board.
+CREATE TABLE attachments (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    task_id     TEXT REFERENCES tasks (id), -- NULL while its chunks arrive
+    filename    TEXT NOT NULL,
+    size        INTEGER NOT NULL,
+    uploaded_by TEXT NOT NULL,
+    created_at  INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX attachments_by_task ON attachments (task_id);
+
+CREATE TABLE chunks (
+    attachment INTEGER NOT NULL REFERENCES attachments ON DELETE CASCADE,
+    start      INTEGER NOT NULL,
+    data       BLOB NOT NULL,
+    PRIMARY KEY (attachment, start)
+) STRICT;
+
 CREATE TABLE runs (
     id             INTEGER PRIMARY KEY AUTOINCREMENT,
     task_id        TEXT NOT NULL REFERENCES tasks (id),
     attempt        INTEGER NOT NULL,
     profile        TEXT NOT NULL,
+    agent          TEXT NOT NULL,
     completion     TEXT NOT NULL,
+    checked        INTEGER NOT NULL,
     max_runtime    INTEGER NOT NULL,
     marker         TEXT NOT NULL,
     round          INTEGER NOT NULL,
@@ -168,6 +195,7 @@ CREATE TABLE runs (
     heartbeat_at   INTEGER,
     verdict        TEXT NOT NULL,
     block_kind     TEXT NOT NULL,
+    made           INTEGER NOT NULL,
     stop           TEXT NOT NULL,
     outcome        TEXT NOT NULL, -- '' while the run is open
     gave_up        INTEGER NOT NULL,
@@ -178,6 +206,9 @@ CREATE TABLE runs (
     heartbeat_note TEXT NOT NULL,
     summary        TEXT NOT NULL,
     metadata       TEXT,
+    usage          TEXT NOT NULL,
+    changes        TEXT NOT NULL,
+    check_result   TEXT NOT NULL,
 
     UNIQUE (task_id, attempt)
 ) STRICT;

@@ -29,8 +29,11 @@ func (s *server) actionRoutes() {
 	action(s, "promote", "POST /tasks/{id}/promote", "Queue a card and forget its blocks", func(b wire.Note) task.Action {
 		return task.Promote(b.Note)
 	})
-	action(s, "complete", "POST /tasks/{id}/complete", "Mark a card as done", func(b wire.Complete) task.Action {
+	action(s, "complete", "POST /tasks/{id}/complete", "Mark a card as done, or approve it", func(b wire.Complete) task.Action {
 		return task.Complete(task.Handoff(b))
+	})
+	action(s, "request-changes", "POST /tasks/{id}/request-changes", "Send a card back from review", func(b wire.RequestChanges) task.Action {
+		return task.RequestChanges(b.Reason)
 	})
 	action(s, "reclaim", "POST /tasks/{id}/reclaim", "Stop a card's worker and queue it again", func(none) task.Action {
 		return task.Reclaim

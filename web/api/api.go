@@ -57,6 +57,7 @@ func New(s *store.Store, home config.Home, host Host) http.Handler {
 	api.huma.UseMiddleware(api.authenticate)
 	api.taskRoutes()
 	api.actionRoutes()
+	api.attachmentRoutes()
 	api.runRoutes()
 	api.profileRoutes()
 	api.eventRoutes()
@@ -127,7 +128,9 @@ func unmarshal(data []byte, into any) error {
 // treatBodiesAsJSON lets `curl -d` work. Only a bearer token gets in, so a forged form gains nothing.
 func treatBodiesAsJSON(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r.Header.Set("Content-Type", "application/json")
+		if !IsUpload(r) {
+			r.Header.Set("Content-Type", "application/json")
+		}
 		next.ServeHTTP(w, r)
 	})
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"io"
 	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -25,6 +26,10 @@ func (s *server) runRoutes() {
 	log.Responses = streamOf("text/plain", "The log. "+wire.LogOffsetHeader+" is the offset of the next read, and "+
 		wire.RunOpenHeader+" says whether there may be more.")
 	routeRaw(s, log, s.runLog)
+
+	diff := operation("run-diff", "GET /runs/{id}/diff", "Read what a run left in its worktree")
+	diff.Responses = streamOf("text/plain", "The diff against the commit that the card started from.")
+	routeRaw(s, diff, s.runDiff)
 }
 
 // streamOf describes a response that is not JSON.
@@ -57,12 +62,12 @@ func (s *server) listRuns(ctx context.Context, in *runQuery) (page wire.Page[wir
 	return s.pageOfRuns(ctx, filter, in.Paging)
 }
 
-type taskRunsQuery struct {
+type taskListQuery struct {
 	TaskPath
 	Paging
 }
 
-func (s *server) listTaskRuns(ctx context.Context, in *taskRunsQuery) (wire.Page[wire.Run], error) {
+func (s *server) listTaskRuns(ctx context.Context, in *taskListQuery) (wire.Page[wire.Run], error) {
 	return s.pageOfRuns(ctx, store.RunFilter{TaskID: in.id(), OldestFirst: true}, in.Paging)
 }
 
@@ -104,5 +109,18 @@ func (s *server) runLog(ctx context.Context, in *logQuery) (*huma.StreamResponse
 		out.SetHeader(wire.LogOffsetHeader, strconv.FormatInt(max(log.Size, in.Offset), 10))
 		out.SetHeader(wire.RunOpenHeader, strconv.FormatBool(run.Open()))
 		_ = log.Copy(out.BodyWriter(), in.Offset) // the reader has gone
+	}}, err
+}
+
+func (s *server) runDiff(ctx context.Context, in *RunPath) (*huma.StreamResponse, error) {
+	run, err := s.store.Runs.Get(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	diff, err := s.home.RunDir(run).Diff()
+	return &huma.StreamResponse{Body: func(out huma.Context) {
+		defer diff.Close()
+		out.SetHeader("Content-Type", "text/plain; charset=utf-8")
+		_, _ = io.Copy(out.BodyWriter(), diff) // the reader has gone
 	}}, err
 }
