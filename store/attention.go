@@ -22,16 +22,27 @@ func (t *tx) raiseCard(old task.Task, c *task.Change) error {
 	case card.Status == old.Status || !card.Status.NeedsPerson():
 		return nil
 	case card.Status != task.Blocked:
-		u, err := t.undecidedCard(card)
-		if err != nil {
-			return err
-		}
-		return t.raise(u.Item())
+		return t.raiseUndecided(card)
 	case c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause && !c.TrialEnd.ByPerson:
 		return nil // the end of its trial has said so
 	default:
 		return t.raiseIncident(card.Block.Cause, func(i health.Incident) bool { return i.Count == 1 })
 	}
+}
+
+// raiseUndecided tells of a card in triage or review. Of the cards that loop for one cause, only the first is news.
+func (t *tx) raiseUndecided(card task.Task) error {
+	if card.Block.Cause != "" {
+		told, err := one(&t.view, value[bool], `SELECT EXISTS (SELECT 1 FROM tasks WHERE status = 'triage' AND cause = ? AND seq != ?)`, card.Block.Cause, card.Seq)
+		if err != nil || told {
+			return err
+		}
+	}
+	u, err := t.undecidedCard(card)
+	if err != nil {
+		return err
+	}
+	return t.raise(u.Item())
 }
 
 // raiseSubscription follows a change to a subscription: a halt is news, and so is its first dead letter.
@@ -92,8 +103,13 @@ func (v *view) haltedProfile(g task.Guard, cards int) (p health.HaltedProfile, e
 	if p.Ready, err = v.readyFor(g.Profile); err != nil {
 		return p, err
 	}
-	p.Cards, err = all(v, bindRef, `SELECT id, title, status FROM tasks INDEXED BY tasks_by_assignee
-		WHERE assignee = ? AND status = 'ready' ORDER BY priority DESC, seq LIMIT ?`, g.Profile, cards)
+	const first = `SELECT id, title, status FROM tasks INDEXED BY tasks_by_assignee
+		WHERE assignee = ? AND status = 'ready' ORDER BY priority DESC, seq LIMIT ?`
+	if p.Cards, err = all(v, bindRef, first, g.Profile, cards); err != nil || g.Profile != v.policy.DefaultAssignee {
+		return p, err
+	}
+	byDefault, err := all(v, bindRef, first, "", cards-len(p.Cards))
+	p.Cards = append(p.Cards, byDefault...)
 	return p, err
 }
 

@@ -21,6 +21,9 @@ func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Cha
 		}
 		old.Run, c.Run, c.Guard = &run, new(run), old.Guard
 	}
+	if err := t.dropOvertakenTrial(&c.Task); err != nil {
+		return nil, err
+	}
 	if err := action(&c); err != nil {
 		return nil, err
 	}

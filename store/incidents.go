@@ -56,6 +56,18 @@ func (t *tx) saveTrial(cause task.Cause, trial task.Trial) error {
 	return t.exec(`UPDATE incidents SET trial_card = ?, trial_result = ? WHERE cause = ?`, trial.Card, trial.Result, cause)
 }
 
+// dropOvertakenTrial lets a trial end with its incident, so that it has no say over a later one of the same cause.
+func (v *view) dropOvertakenTrial(card *task.Task) error {
+	if card.OnTrial == "" {
+		return nil
+	}
+	awaited, err := one(v, value[bool], `SELECT EXISTS (SELECT 1 FROM incidents WHERE cause = ? AND trial_card = ?)`, card.OnTrial, card.ID)
+	if !awaited {
+		card.OnTrial = ""
+	}
+	return err
+}
+
 // endTrial releases the rest of an incident, or notes on it why not.
 func (t *tx) endTrial(card task.ID, end task.TrialEnd) error {
 	if end.Result == "" {

@@ -22,7 +22,7 @@ type writer struct {
 	queue   chan *operation
 	closing chan struct{}
 	closed  chan struct{}
-	failure atomic.Pointer[error] // of the last batch that had something to write
+	failure atomic.Pointer[error] // of the last batch that failed, until there is room again
 }
 
 // operation is one caller's share of a batch. It has a savepoint of its own.
@@ -71,14 +71,17 @@ func (w *writer) submit(ctx context.Context, apply func(*tx) error) error {
 
 func (w *writer) run() {
 	defer close(w.closed)
+	var tryAgain <-chan time.Time
 	for {
-		var tryAgain <-chan time.Time
-		if w.failure.Load() != nil {
+		if w.failure.Load() == nil {
+			tryAgain = nil
+		} else if tryAgain == nil { // operations that write nothing must not put it off
 			tryAgain = time.After(time.Second)
 		}
 		select {
 		case <-tryAgain:
-			w.serve([]*operation{{apply: probe, done: make(chan struct{})}})
+			tryAgain = nil
+			w.checkRoom()
 		case first := <-w.queue:
 			w.serve(w.gather(first))
 		case <-w.closing:
@@ -87,9 +90,24 @@ func (w *writer) run() {
 	}
 }
 
-// probe finds out when a full disk has room again, if nothing else is waiting to be written.
-func probe(t *tx) error {
-	return t.exec(`REPLACE INTO settings VALUES ('probe', hex(randomblob(?)))`, int(limit.Note))
+// checkRoom ends a failure once a write of some size works. A small one may still fit on a full disk.
+func (w *writer) checkRoom() {
+	if w.failure.Load() == nil {
+		return
+	}
+	probe := &operation{apply: func(t *tx) error {
+		return t.exec(`REPLACE INTO settings VALUES ('probe', hex(randomblob(?)))`, int(limit.Note))
+	}}
+	if t := w.newTx(); t.commit([]*operation{probe}) != nil {
+		_ = t.control("ROLLBACK")
+	} else {
+		w.failure.Store(nil)
+	}
+}
+
+func (w *writer) newTx() *tx {
+	// A cancellable context on each statement would cost a goroutine each.
+	return &tx{view: view{ctx: context.Background(), db: w.conn, policy: w.store.Policy()}, conn: w.conn}
 }
 
 func (w *writer) gather(first *operation) []*operation {
@@ -106,8 +124,7 @@ func (w *writer) gather(first *operation) []*operation {
 }
 
 func (w *writer) serve(batch []*operation) {
-	// A cancellable context on each statement would cost a goroutine each.
-	t := &tx{view: view{ctx: context.Background(), db: w.conn, policy: w.store.Policy()}, conn: w.conn}
+	t := w.newTx()
 	if err := t.commit(batch); err != nil {
 		_ = t.control("ROLLBACK") // SQLite has often done so itself
 		w.failure.Store(&err)
@@ -115,7 +132,7 @@ func (w *writer) serve(batch []*operation) {
 			op.err = fault.New(fault.Unavailable, "the database cannot be written, so nothing was changed: %v", err)
 		}
 	} else if t.wrote {
-		w.failure.Store(nil)
+		w.checkRoom()
 		w.store.listeners.tell(&t.news)
 	}
 	for _, op := range batch {
@@ -168,7 +185,7 @@ func (t *tx) shield(apply func(*tx) error) (err error) {
 	return apply(t)
 }
 
-// WriteError says why the last write failed, or is "" if it did not.
+// WriteError says why writes fail, or is "" if they do not.
 func (s *Store) WriteError() string {
 	if err := s.writer.failure.Load(); err != nil {
 		return (*err).Error()

@@ -1,0 +1,133 @@
+package store
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"andon/internal/health"
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// attention lists what needs a person, and checks that the count on every page agrees.
+func (b board) attention() []health.Item {
+	b.t.Helper()
+	items := must(b.Attention(b.t.Context(), Bounds{Items: 1000, Cards: 1000}))(b.t)
+	if tally := must(b.Tally(b.t.Context()))(b.t); tally.NeedYou != len(items) {
+		b.t.Fatalf("the tally is %d, but %d things are listed", tally.NeedYou, len(items))
+	}
+	return items
+}
+
+// wantRaised checks the types of all the notices so far.
+func (b board) wantRaised(want ...health.Type) (notices []stream.Notice) {
+	b.t.Helper()
+	var got []health.Type
+	for _, e := range must(b.Events.List(b.t.Context(), EventFilter{Kinds: []string{string(stream.AttentionRaised)}}, 0, 1000))(b.t) {
+		var n stream.Notice
+		if err := json.Unmarshal(e.Payload, &n); err != nil {
+			b.t.Fatal(err)
+		}
+		got, notices = append(got, health.Type(n.Type)), append(notices, n)
+	}
+	if !slices.Equal(got, want) {
+		b.t.Fatalf("%d notices were raised, the first %v; want %v", len(got), got[:min(len(got), 10)], want)
+	}
+	return notices
+}
+
+// refusingReceiver subscribes to two events, and answers every call about them in one way.
+func (b board) refusingReceiver(name string, class stream.Class) {
+	b.t.Helper()
+	ctx, settings := b.t.Context(), stream.DefaultSettings()
+	settings.Streams, settings.URL, settings.OnFailingEvent = []string{name}, "http://127.0.0.1/hook", stream.SkipOnFailure
+	sub := must(b.Subscriptions.Create(ctx, "admin", name, settings, stream.Now))(b.t)
+	must(b.Events.Append(ctx, "admin", name, []stream.Draft{{Kind: "a"}, {Kind: "b"}}))(b.t)
+	for ; ; time.Sleep(time.Minute) {
+		batch := must(b.Subscriptions.Next(ctx, sub.ID))(b.t)
+		if len(batch.Events) == 0 {
+			return
+		}
+		id := batch.Events[0].ID
+		if err := b.Subscriptions.Record(ctx, batch, stream.Call{At: now(), FirstID: id, LastID: id, Events: 1, Class: class, Error: "no thanks"}); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+}
+
+func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) {
+	timeless(t, func(t *testing.T, b board) {
+		ctx := t.Context()
+		must(b.Watchdogs.Create(ctx, stream.Watchdog{Name: "shipping", Stream: "orders", After: "paid", Expect: []string{"sent"}, Key: "n", Within: time.Minute}))(t)
+		for _, order := range []string{`{"n":1}`, `{"n":2}`} {
+			must(b.Events.Append(ctx, "admin", "orders", []stream.Draft{{Kind: "paid", Payload: json.RawMessage(order)}}))(t)
+			time.Sleep(time.Hour)
+			must(b.Watchdogs.Expire(ctx))(t)
+		}
+		b.refusingReceiver("picky", stream.Refused)
+		review := b.create(draft("look", ""))
+		b.apply(review, func(c *task.Change) error { c.Task.Status = task.Review; return nil })
+		triage := b.create(task.Draft{Settings: task.Settings{Title: "decide"}, Status: task.Triage})
+		_, cause := b.incident(2, "no route")
+		b.refusingReceiver("gone", stream.GoneForGood)
+		for _, run := range b.wantClaims(b.createMany(2, draft("card", "agent"))...) {
+			b.finish(run, 78, "bad key")
+		}
+
+		notices := b.wantRaised(health.Watchdog, health.DeadLetters, health.Review, health.Triage, health.Cause, health.Subscription, health.Profile)
+		want := []string{"profile-agent", "subscription-gone", "cause-" + string(cause), "triage-" + string(triage), "review-" + string(review), "dead_letters-picky", "watchdog-shipping"}
+		var got []string
+		for _, item := range b.attention() {
+			got = append(got, item.Anchor())
+			if !slices.ContainsFunc(notices, func(n stream.Notice) bool {
+				return n.Key == item.Key && n.Title != "" && n.Link == "http://andon.test/attention#"+item.Anchor()
+			}) {
+				t.Errorf("no notice leads to %s", item.Anchor())
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("listed are %v, want %v", got, want)
+		}
+		if evidence := notices[6].Evidence; !strings.Contains(evidence, "exit 78: bad key") {
+			t.Errorf("the halt's evidence is %q", evidence)
+		}
+		if problems := health.Diagnose(must(b.Snapshot(ctx))(t)).Problems; len(problems) != len(want) {
+			t.Errorf("the problems are %v", problems)
+		}
+	})
+}
+
+func TestFailuresComeBeforeQuestionsAndCountWhatWaitsBehindThem(t *testing.T) {
+	timeless(t, func(t *testing.T, b board) {
+		for _, id := range b.createMany(3, draft("asks", "")) {
+			b.apply(id, task.Block("Which region?", task.NeedsInput))
+		}
+		small, _ := b.incident(1, "no key")
+		large, _ := b.incident(2, "no route")
+		b.create(draft("grandchild", "", b.create(draft("child", "", large...)), small[0]))
+		var got [][2]int
+		for _, item := range b.attention() {
+			got = append(got, [2]int{item.Count, item.Behind})
+		}
+		if want := [][2]int{{2, 2}, {1, 1}, {3, 0}}; !slices.Equal(got, want) {
+			t.Errorf("the cards, and those behind them, are %v; want %v", got, want)
+		}
+	})
+}
+
+func TestAHaltListsTheCardsThatAreItsOwnByDefault(t *testing.T) {
+	timeless(t, func(t *testing.T, b board) {
+		id := b.create(draft("nobody's", ""))
+		b.finish(b.wantClaims(b.create(draft("card", "agent")))[0], 78, "bad key")
+		policy := *b.Policy()
+		policy.DefaultAssignee = "agent"
+		b.SetPolicy(&policy)
+		b.wantWait(id, task.WaitProfileHalted)
+		if item := b.onlyItem(); item.Count != 2 || len(item.Cards) != 2 {
+			t.Errorf("%d cards wait, and %v are listed", item.Count, item.Cards)
+		}
+	})
+}
