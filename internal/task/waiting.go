@@ -43,6 +43,8 @@ func (p *Policy) WhyWaiting(t Task, parent Ref, load Load, now time.Time) *Waiti
 		return &Waiting{Reason: WaitParents, Detail: parentsDetail(parent, t.OpenParents)}
 	case gate != nil && gate.Reason == WaitUnassigned:
 		return gate
+	case gate != nil && gate.Reason == WaitProfileHeld && gate.outlasts(t.NotBefore()):
+		return gate
 	case t.ScheduledAt.After(now) && t.ScheduledAt.After(t.RetryAt):
 		return &Waiting{Reason: WaitScheduled, Detail: "scheduled to start", Until: t.ScheduledAt}
 	case gate != nil && gate.outlasts(t.RetryAt):
