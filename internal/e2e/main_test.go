@@ -17,6 +17,10 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
+	if binary = os.Getenv("ANDON_TEST_BINARY"); binary != "" { // a test that runs itself again need not build again
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "andon-e2e-")
 	if err != nil {
 		panic(err)

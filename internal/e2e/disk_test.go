@@ -1,0 +1,115 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+
+	"andon/cli/client"
+	"andon/internal/task"
+	"andon/internal/wire"
+)
+
+// smallDisk returns a folder on a disk of its own. Outside a private mount namespace,
+// it runs the test again inside one, and returns "".
+func smallDisk(t *testing.T) string {
+	t.Helper()
+	if dir := os.Getenv("ANDON_TEST_DISK"); dir != "" {
+		return dir
+	}
+	t.Parallel()
+	unshare, dir := needs(t, "it is part of util-linux, on Linux only", "unshare"), t.TempDir()
+	inside := func(command ...string) *exec.Cmd {
+		script := `mount -t tmpfs -o size=128m small "$0" && exec "$@"`
+		return exec.Command(unshare, append([]string{"--map-root-user", "--mount", "sh", "-c", script, dir}, command...)...)
+	}
+	if out, err := inside("true").CombinedOutput(); err != nil {
+		unavailable(t, fmt.Sprintf("this test mounts a tmpfs in a user namespace, which `unshare -rm` must allow: %v: %s", err, out))
+	}
+	again := inside(os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", "-test.timeout=5m")
+	again.Env = append(os.Environ(), "ANDON_TEST_DISK="+dir, "ANDON_TEST_BINARY="+binary)
+	if out, err := again.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return ""
+}
+
+// fill takes all the room that a small disk has left, and returns the file that holds it.
+func fill(t *testing.T, disk string) string {
+	t.Helper()
+	file := must(os.CreateTemp(disk, "filler"))(t)
+	defer file.Close()
+	block := make([]byte, 1<<20)
+	for range 128 {
+		if _, err := file.Write(block); errors.Is(err, syscall.ENOSPC) {
+			return file.Name()
+		}
+	}
+	t.Fatal("the disk does not fill")
+	return ""
+}
+
+func (s *server) healthz() string {
+	s.t.Helper()
+	response := must(http.Get(strings.Split(s.link, "/login")[0] + "/healthz"))(s.t)
+	defer response.Body.Close()
+	return fmt.Sprintf("%d %s", response.StatusCode, must(io.ReadAll(response.Body))(s.t))
+}
+
+func TestAFullDiskLosesNothingAndWorkGoesOnOnceThereIsRoom(t *testing.T) {
+	disk := smallDisk(t)
+	if disk == "" {
+		return
+	}
+	// Only the data folder is on the small disk, so that workers can still signal through HOME.
+	dir := t.TempDir()
+	check(t, os.Symlink(disk, dir+"/.andon"))
+	s := newServer(t, dir, quickWith("failure_limit: 1"))
+	t.Cleanup(s.cleanUp)
+	s.start()
+	script := s.card("shell", "echo $$ > ~/script; "+until("full")+"echo kept")
+	agent := s.card("agent", "echo > ~/agent; "+until("full")+"echo > ~/calling; andon worker complete --summary waited")
+	child := s.card("shell", "true", "--parent", script)
+	worker := s.pid("script")
+	s.line("agent")
+
+	filler := fill(t, disk)
+	impatient, acknowledged := &client.Client{Find: s.api.Find}, 0
+	eventually(t, "a write is refused", func() bool {
+		_, err := client.Post[wire.Task](context.Background(), impatient, "/tasks", map[string]string{"title": "Meanwhile"})
+		if err == nil {
+			acknowledged++
+			return false
+		}
+		if problem, ok := errors.AsType[*wire.Problem](err); !ok || problem.Status != http.StatusServiceUnavailable {
+			t.Fatalf("the refusal is %v", err)
+		}
+		wantIn(t, err.Error(), "nothing was changed", "full")
+		return true
+	})
+	s.touch("full")
+	s.line("calling")
+	eventually(t, "the script has ended", func() bool { return !alive(worker) })
+	eventually(t, "health says why", func() bool {
+		return strings.HasPrefix(s.healthz(), "503 store_unwritable: the database cannot be written: database or disk is full")
+	})
+	wantIn(t, s.andon("diagnostics"), "low_disk")
+	s.settled(child, task.Todo)
+
+	check(t, os.Remove(filler))
+	for id, summary := range map[string]string{script: "kept", agent: "waited"} {
+		wantIn(t, *s.settled(id, task.Done, task.Completed).LatestSummary, summary)
+	}
+	s.settled(child, task.Done, task.Completed)
+	eventually(t, "health is back", func() bool { return s.healthz() == "200 ok\n" })
+	if cards := andonJSON[[]wire.Task](s.kill().start(), "list"); len(cards) != 3+acknowledged {
+		t.Errorf("there are %d cards, of %d that were acknowledged", len(cards), 3+acknowledged)
+	}
+}
