@@ -45,7 +45,7 @@ func TestThirtyCardsOnABrokenProfileCostTenRunsAndOneNoticeAndOneResumeFinishesT
 	t.Parallel()
 	for reason, code := range map[task.HaltReason]int{task.FuseBlown: 1, task.BadCredentials: 78} {
 		t.Run(string(reason), func(t *testing.T) {
-			s := serve(t, quick[strings.Index(quick, "profiles:"):]+shared) // with the default caps and waits
+			s := serve(t, strings.Replace(quick, "retry_backoff_seconds: 0.01", "", 1)+shared) // with the default caps and waits
 			chat := newChat(t)
 			s.andon("notify", chat.URL)
 			s.andon("pause")
@@ -102,7 +102,8 @@ func TestAHaltStandsWhenAnotherRunEndsRateLimited(t *testing.T) {
 	s := serve(t, quickWith("rate_limit_backoff_seconds: 0.01")+shared)
 	late := s.card("shared", "echo > ~/started; "+until("go")+"exit 75")
 	s.line("started")
-	s.settled(s.card("shared", "exit 78"), task.Ready, task.Unauthorized)
+	s.card("shared", "exit 78")
+	eventually(t, "it halts", func() bool { return s.profile("shared").State == task.Halted })
 	s.touch("go")
 	s.settled(late, task.Ready, task.RateLimited)
 	s.fence()
