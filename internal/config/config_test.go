@@ -28,10 +28,11 @@ func TestTheStarterFileStatesTheDefaults(t *testing.T) {
 
 	uncommented := parse(t, regexp.MustCompile(`(?m)^  # `).ReplaceAllString(string(Starter), "  "))
 	uncommented.Policy.FailureLimit.Source = task.FromDefault
-	if len(uncommented.Policy.Profiles) != 2 {
+	if len(uncommented.Policy.Profiles) != 3 || uncommented.Policy.Profiles["coder"].Agent != task.Claude {
 		t.Errorf("its example gives the profiles %v", uncommented.Policy.ProfileNames())
 	}
 	delete(uncommented.Policy.Profiles, "reporter")
+	delete(uncommented.Policy.Profiles, "coder")
 	if !reflect.DeepEqual(uncommented.Policy, defaults.Policy) {
 		t.Errorf("its comments give %+v", uncommented.Policy)
 	}
