@@ -81,6 +81,7 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "andon",
 		Short:         "Andon runs agents and scripts as cards on a durable board.",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -95,13 +96,15 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	family("The server", a.serve(), a.demo(), a.open(), a.reload(), a.pause(), a.resume(), a.profiles(), a.stats())
+	family("The server", a.serve(), a.demo(), a.open(), a.reload(), a.pause(), a.resume(), a.profiles(), a.schedules(), a.stats())
 	family("What has stopped", a.attention(), a.retry(), a.diagnostics(), a.notify())
 	family("Make and change cards", a.create(), a.edit(), a.assign(), a.link(), a.unlink(), a.comment(), a.attach(), a.heartbeat())
 	family("Move cards", a.block(), a.unblock(), a.promote(), a.complete(), a.requestChanges(), a.reclaim(), a.archive(), a.reopen())
 	family("Look at cards", a.list(), a.show(), a.runs(), a.log(), a.diff(), a.attachments(), a.context(), a.tail(), a.watch(), a.wait())
 	family("Events", a.emit(), a.events(), a.subscription(), a.watchdog())
+	family("Look after it", a.token(), a.backup(), a.restore(), a.gc(), a.version())
 	family("Inside a worker", a.worker(), a.mcp())
+	a.addCompletions(root)
 	return root
 }
 

@@ -1,6 +1,12 @@
 package cli
 
-import "runtime/debug"
+import (
+	"context"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
 
 // version is what the Go toolchain has stamped on the binary: a tag, or the commit that it was built from.
 func version() string {
@@ -8,4 +14,11 @@ func version() string {
 		return info.Main.Version
 	}
 	return "(devel)"
+}
+
+func (a *app) version() *cobra.Command {
+	return verb("version", "Print the version", func(context.Context, []string) error {
+		built := map[string]string{"version": version(), "go": runtime.Version(), "platform": runtime.GOOS + "/" + runtime.GOARCH}
+		return a.print(built, func() { a.say("andon %s (%s, %s)", built["version"], built["go"], built["platform"]) })
+	})
 }

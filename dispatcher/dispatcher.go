@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"andon/internal/config"
+	"andon/internal/task"
 	"andon/store"
 )
 
@@ -23,6 +24,10 @@ type Dispatcher struct {
 	lastPass  time.Time
 	busySince time.Time
 	troubles  map[*string]bool // of the steps that are being tried again
+
+	collecting sync.Mutex // one collection at a time
+	inHand     task.ID    // the card whose folders it is at
+	handBack   chan struct{}
 }
 
 // New returns a dispatcher whose workers reach the server at the address that workerURL gives.
@@ -41,6 +46,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	d.runs.Go(func() { d.keepSchedules(ctx) })
 	for _, run := range left {
 		d.runs.Go(func() { d.supervise(ctx, run) })
 	}

@@ -17,6 +17,7 @@ import (
 func (d *Dispatcher) execute(ctx context.Context, claim store.Claim) {
 	// A server that is shutting down still launches what it has claimed.
 	finishing := context.WithoutCancel(ctx)
+	d.awaitCollector(claim.Task.ID)
 	var pid int
 	var err error
 	launched := d.persist(ctx, "launching a worker", func() error {

@@ -51,3 +51,18 @@ func (rs Runs) Chart(ctx context.Context, f RunFilter, width time.Duration, n in
 func (rs Runs) FirstStart(ctx context.Context) (time.Time, error) {
 	return read(ctx, rs.s, func(v *view) (time.Time, error) { return one(v, bindTime, `SELECT min(started_at) FROM runs`) })
 }
+
+// Total is how often a profile's runs have ended in one way.
+type Total struct {
+	Profile string
+	Outcome task.Outcome
+	Runs    int
+}
+
+// Totals counts every closed run.
+func (rs Runs) Totals(ctx context.Context) ([]Total, error) {
+	return read(ctx, rs.s, func(v *view) ([]Total, error) {
+		return all(v, func(t *Total) []any { return []any{&t.Profile, &t.Outcome, &t.Runs} },
+			`SELECT profile, outcome, sum(n) FROM run_counts WHERE grain = ? GROUP BY 1, 2`, time.Hour.Milliseconds())
+	})
+}

@@ -109,6 +109,11 @@ type NumberedCall struct {
 	stream.Call
 }
 
+// ForViewer keeps the number.
+func (c NumberedCall) ForViewer() NumberedCall {
+	return NumberedCall{c.N, c.Call.ForViewer()}
+}
+
 // Calls returns up to n of a subscription's calls before the one with this number, or the latest for 0, newest first.
 func (ss Subscriptions) Calls(ctx context.Context, name string, before int64, n int) ([]NumberedCall, error) {
 	return read(ctx, ss.s, func(v *view) ([]NumberedCall, error) {
@@ -116,7 +121,8 @@ func (ss Subscriptions) Calls(ctx context.Context, name string, before int64, n 
 		if err != nil {
 			return nil, err
 		}
-		return all(v, func(c *NumberedCall) []any { return append([]any{&c.N}, bindCall(&c.Call)...) },
+		calls, err := all(v, func(c *NumberedCall) []any { return append([]any{&c.N}, bindCall(&c.Call)...) },
 			`SELECT n, `+string(callColumns)+` FROM calls WHERE subscription = ?1 AND (?2 = 0 OR n < ?2) ORDER BY n DESC LIMIT ?3`, sub.ID, before, n)
+		return seenBy(ctx, calls), err
 	})
 }

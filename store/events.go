@@ -128,7 +128,8 @@ func (es Events) list(ctx context.Context, f EventFilter, w window) ([]stream.Ev
 		if err != nil {
 			return nil, err
 		}
-		return all(v, bindEvent, eventsWithIDs, asJSON(&ids))
+		events, err := all(v, bindEvent, eventsWithIDs, asJSON(&ids))
+		return seenBy(ctx, events), err
 	})
 }
 

@@ -41,11 +41,12 @@ func (ss Subscriptions) Letters(ctx context.Context, name string, after int64, n
 		if err != nil {
 			return nil, err
 		}
-		return all(v, func(l *stream.Letter) []any {
+		letters, err := all(v, func(l *stream.Letter) []any {
 			return append(bindEvent(&l.Event), &l.Error, &l.Redrive, at(&l.CreatedAt))
 		},
 			`SELECT e.*, error, redrive, l.created_at FROM dead_letters AS l JOIN (`+selectEvents+`) AS e ON id = event
 			WHERE subscription = ? AND event > ? ORDER BY event LIMIT ?`, sub.ID, after, n)
+		return seenBy(ctx, letters), err
 	})
 }
 

@@ -14,6 +14,7 @@ const (
 	TopicDeliveries                    // a subscription, its calls or its dead letters
 	TopicSubscribers                   // which subscriptions there are
 	TopicWatchdogs                     // a watchdog or its timers
+	TopicPolicy                        // config.yaml was applied
 	TopicSignIns                       // a sign-in has ended
 )
 

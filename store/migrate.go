@@ -35,40 +35,42 @@ func migrate(ctx context.Context, db *sql.DB) error {
 }
 
 // Inspect checks, without writing to it, that path holds a whole database which this version can open.
-// Its error finishes the words "the database".
-func Inspect(ctx context.Context, path string) error {
+// It is outdated if opening it will migrate it. The error finishes the words "the database".
+func Inspect(ctx context.Context, path string) (outdated bool, err error) {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return errors.New("is missing")
+		return false, errors.New("is missing")
 	case err != nil:
-		return fmt.Errorf("cannot be read (%w)", err)
+		return false, fmt.Errorf("cannot be read (%w)", err)
 	case info.Size() == 0:
-		return errors.New("is empty")
+		return false, errors.New("is empty")
 	}
 	db, err := connect(path, "mode=ro&_query_only=on")
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer db.Close()
 
 	var verdict string
 	var version int64
 	if err := db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
-		return fmt.Errorf("is damaged (%w)", err)
+		return false, fmt.Errorf("is damaged (%w)", err)
 	} else if verdict != "ok" {
-		return fmt.Errorf("is damaged (%s)", verdict)
+		return false, fmt.Errorf("is damaged (%s)", verdict)
 	}
 	if err := db.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version, settings`).Scan(&version); err != nil {
-		return fmt.Errorf("holds no Andon board (%w)", err)
+		return false, fmt.Errorf("holds no Andon board (%w)", err)
 	}
 	p, err := provider(db)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if known := p.ListSources(); version > known[len(known)-1].Version {
-		return fmt.Errorf("%w (its schema is number %d, and this one knows up to %d)", ErrNewer, version, known[len(known)-1].Version)
+	sources := p.ListSources()
+	known := sources[len(sources)-1].Version
+	if version > known {
+		return false, fmt.Errorf("%w (its schema is number %d, and this one knows up to %d)", ErrNewer, version, known)
 	}
-	return nil
+	return version < known, nil
 }
 
 // ErrNewer marks a database that a later version of Andon has written.

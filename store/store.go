@@ -21,6 +21,7 @@ type Store struct {
 	Runs          Runs
 	Attachments   Attachments
 	Profiles      Profiles
+	Schedules     Schedules
 	Events        Events
 	Subscriptions Subscriptions
 	Watchdogs     Watchdogs
@@ -45,8 +46,8 @@ func Open(ctx context.Context, path string, policy *task.Policy) (*Store, error)
 		return nil, errors.Join(err, db.Close())
 	}
 	s := &Store{}
-	s.Tasks, s.Runs, s.Events, s.Tokens = Tasks{s}, Runs{s}, Events{s}, Tokens{s}
-	s.Attachments, s.Profiles, s.Subscriptions, s.Watchdogs = Attachments{s}, Profiles{s}, Subscriptions{s}, Watchdogs{s}
+	s.Tasks, s.Runs, s.Attachments, s.Profiles, s.Schedules = Tasks{s}, Runs{s}, Attachments{s}, Profiles{s}, Schedules{s}
+	s.Events, s.Subscriptions, s.Watchdogs, s.Tokens = Events{s}, Subscriptions{s}, Watchdogs{s}, Tokens{s}
 	s.policy.Store(policy)
 	if s.readers, err = connect(path, "mode=ro&_query_only=on"); err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -80,7 +81,7 @@ func (s *Store) Policy() *task.Policy {
 // SetPolicy puts a new policy in force.
 func (s *Store) SetPolicy(policy *task.Policy) {
 	s.policy.Store(policy)
-	s.listeners.tell(&Commit{Topics: TopicCards})
+	s.listeners.tell(&Commit{Topics: TopicCards | TopicPolicy})
 }
 
 // now is the time, as precisely as it is stored.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"andon/internal/access"
 	"andon/internal/fault"
 	"andon/internal/stream"
 )
@@ -111,6 +112,9 @@ func (v *view) status(sub stream.Subscription) (stream.Status, error) {
 		`SELECT count(*), ifnull(sum(redrive), 0), min(created_at), ifnull(error, '') FROM dead_letters WHERE subscription = ?`, sub.ID)
 	if s.Subscription = sub; err != nil {
 		return s, err
+	}
+	if access.OnlyViews(v.ctx) {
+		s = s.ForViewer()
 	}
 	next, err := v.waiting(sub, 1)
 	if err != nil {

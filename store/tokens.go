@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -9,7 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"andon/internal/access"
 	"andon/internal/fault"
+	"andon/internal/limit"
+	"andon/internal/task"
+	"andon/internal/text"
 )
 
 // Tokens is who may use the server, and which browsers are signed in as them.
@@ -17,12 +22,6 @@ type Tokens struct{ s *Store }
 
 // Admin is the name of the token in the data folder.
 const Admin = "admin"
-
-// How long a way in lasts.
-const (
-	LinkLifetime   = 10 * time.Minute
-	SignInLifetime = 30 * 24 * time.Hour
-)
 
 const (
 	tokenPrefix    = "andon_"
@@ -49,83 +48,73 @@ func digest(secret string) []byte {
 	return sum[:]
 }
 
+const insertToken = `INSERT INTO tokens (name, role, hash, created_at) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`
+
 // SetAdmin makes token the admin's. A change of token signs its browsers out.
 func (ts Tokens) SetAdmin(ctx context.Context, token string) error {
 	return update(ctx, ts.s, func(t *tx) error {
 		if err := t.exec(`DELETE FROM tokens WHERE name = ? AND hash != ?`, Admin, digest(token)); err != nil {
 			return err
 		}
-		return t.exec(`INSERT INTO tokens (name, hash) VALUES (?, ?) ON CONFLICT DO NOTHING`, Admin, digest(token))
+		return t.exec(insertToken, Admin, access.Operator, digest(token), at(&t.now))
 	})
 }
 
-// Name returns the name of a token, which is the actor of what it does.
-func (ts Tokens) Name(ctx context.Context, token string) (string, error) {
-	return read(ctx, ts.s, func(v *view) (string, error) {
-		name, err := one(v, value[string], `SELECT name FROM tokens WHERE hash = ?`, digest(token))
-		return name, unauthorized(err, "that token is not valid: the admin's is in admin.token, in the data folder")
+func bindCaller(c *access.Caller) []any {
+	return []any{&c.Name, &c.Role}
+}
+
+// Identify returns whose a token is.
+func (ts Tokens) Identify(ctx context.Context, token string) (access.Caller, error) {
+	return read(ctx, ts.s, func(v *view) (access.Caller, error) {
+		caller, err := one(v, bindCaller, `SELECT name, role FROM tokens WHERE hash = ?`, digest(token))
+		return caller, unauthorized(err, "that token is not valid: the admin's is in admin.token, in the data folder")
 	})
 }
 
-// NewLink returns the code of a link that signs one browser in under a token's name.
-func (ts Tokens) NewLink(ctx context.Context, name string) (string, error) {
-	ctx = WithRequest(ctx, "") // a receipt would store the code itself
-	return write(ctx, ts.s, func(t *tx) (string, error) { return t.admit(name, true, LinkLifetime) })
+// Token is a named token. Its secret is known only when it is made.
+type Token struct {
+	access.Caller
+	CreatedAt time.Time
+	Secret    string
 }
 
-// SignIn returns the secret of a new sign-in under a token's name.
-func (ts Tokens) SignIn(ctx context.Context, name string) (string, error) {
-	return write(ctx, ts.s, func(t *tx) (string, error) { return t.admit(name, false, SignInLifetime) })
-}
-
-// SignInByLink uses up a link, and returns the secret of a new sign-in.
-func (ts Tokens) SignInByLink(ctx context.Context, code string) (string, error) {
-	return write(ctx, ts.s, func(t *tx) (string, error) {
-		name, err := one(&t.view, value[string],
-			`DELETE FROM sign_ins WHERE hash = ? AND is_link AND expires_at > ? RETURNING token`, digest(code), at(&t.now))
-		if err != nil {
-			return "", unauthorized(err, "that link has been used, or is more than 10 minutes old: `andon open` makes a new one")
+// Create makes a token.
+func (ts Tokens) Create(ctx context.Context, name, role string) (token Token, err error) {
+	var nameErr, roleErr error
+	token.Name, nameErr = limit.Name("name", name)
+	token.Role, roleErr = access.ParseRole(role)
+	if err := cmp.Or(nameErr, roleErr); err != nil {
+		return token, err
+	}
+	ctx = WithRequest(ctx, "") // a receipt would store the secret itself
+	return write(ctx, ts.s, func(t *tx) (Token, error) {
+		taken, err := one(&t.view, value[bool], `SELECT EXISTS (SELECT 1 FROM tokens WHERE name = ?)`, token.Name)
+		if err != nil || taken || token.Name == task.Dispatcher {
+			return token, cmp.Or(err, fault.New(fault.Conflict, "the name %s is taken: choose another, or revoke that token first", token.Name))
 		}
-		return t.admit(name, false, SignInLifetime)
+		token.Secret, token.CreatedAt = NewToken(), t.now
+		return token, t.exec(insertToken, token.Name, token.Role, digest(token.Secret), at(&t.now))
 	})
 }
 
-func (t *tx) admit(name string, isLink bool, lifetime time.Duration) (string, error) {
-	if err := t.exec(`DELETE FROM sign_ins WHERE expires_at <= ?`, at(&t.now)); err != nil {
-		return "", err
+// List returns every token, by name.
+func (ts Tokens) List(ctx context.Context) ([]Token, error) {
+	return read(ctx, ts.s, func(v *view) ([]Token, error) {
+		return all(v, func(t *Token) []any { return append(bindCaller(&t.Caller), at(&t.CreatedAt)) }, `SELECT name, role, created_at FROM tokens ORDER BY name`)
+	})
+}
+
+// Revoke ends a token, with its sign-ins and its open streams.
+func (ts Tokens) Revoke(ctx context.Context, name string) error {
+	if name = strings.ToLower(name); name == Admin {
+		return fault.New(fault.Conflict, "the admin's token cannot be revoked: delete admin.token and restart the server, which makes a new one")
 	}
-	secret := newSecret("")
-	return secret, t.exec(`INSERT INTO sign_ins (hash, token, is_link, expires_at) VALUES (?, ?, ?, ?)`,
-		digest(secret), name, isLink, at(new(t.now.Add(lifetime))))
-}
-
-// SignedIn returns the name of the token that a browser is signed in with.
-func (ts Tokens) SignedIn(ctx context.Context, secret string) (string, error) {
-	return read(ctx, ts.s, func(v *view) (string, error) {
-		name, err := one(v, value[string],
-			`SELECT token FROM sign_ins WHERE hash = ? AND NOT is_link AND expires_at > ?`, digest(secret), at(&v.now))
-		return name, unauthorized(err, "you are not signed in")
-	})
-}
-
-// SignOut ends a sign-in.
-func (ts Tokens) SignOut(ctx context.Context, secret string) error {
 	return update(ctx, ts.s, func(t *tx) error {
+		if _, err := one(&t.view, value[string], `SELECT name FROM tokens WHERE name = ?`, name); errors.Is(err, sql.ErrNoRows) {
+			return fault.New(fault.NotFound, "there is no token %s: `andon token list` shows the names", text.Quote(name))
+		}
 		t.news.Topics |= TopicSignIns
-		return t.exec(`DELETE FROM sign_ins WHERE hash = ?`, digest(secret))
+		return t.exec(`DELETE FROM tokens WHERE name = ?`, name)
 	})
-}
-
-// CookieKey returns the key that signs this database's cookies.
-func (ts Tokens) CookieKey(ctx context.Context) ([]byte, error) {
-	return read(ctx, ts.s, func(v *view) ([]byte, error) {
-		return one(v, value[[]byte], `SELECT value FROM settings WHERE name = 'cookie_key'`)
-	})
-}
-
-func unauthorized(err error, message string) error {
-	if errors.Is(err, sql.ErrNoRows) {
-		return fault.New(fault.Unauthorized, "%s", message)
-	}
-	return err
 }

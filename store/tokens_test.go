@@ -24,8 +24,8 @@ func TestLinksAndSignInsLastAsLongAsPromised(t *testing.T) {
 		}
 		setAdmin("first")
 		used, late := must(b.Tokens.NewLink(ctx, Admin))(t), must(b.Tokens.NewLink(ctx, Admin))(t)
-		name, err := b.Tokens.SignedIn(ctx, used)
-		refused("a link's code as a cookie", name, err)
+		caller, err := b.Tokens.SignedIn(ctx, used)
+		refused("a link's code as a cookie", caller.Name, err)
 
 		time.Sleep(9 * time.Minute)
 		browser := must(b.Tokens.SignInByLink(ctx, used))(t)
@@ -39,14 +39,14 @@ func TestLinksAndSignInsLastAsLongAsPromised(t *testing.T) {
 		setAdmin("first")
 		must(b.Tokens.SignedIn(ctx, browser))(t)
 		time.Sleep(24 * time.Hour)
-		name, err = b.Tokens.SignedIn(ctx, browser)
-		refused("an old sign-in", name, err)
+		caller, err = b.Tokens.SignedIn(ctx, browser)
+		refused("an old sign-in", caller.Name, err)
 
 		browser = must(b.Tokens.SignIn(ctx, Admin))(t)
 		setAdmin("second")
-		name, err = b.Tokens.SignedIn(ctx, browser)
-		refused("a sign-in under a replaced token", name, err)
-		name, err = b.Tokens.Name(ctx, "first")
-		refused("a replaced token", name, err)
+		caller, err = b.Tokens.SignedIn(ctx, browser)
+		refused("a sign-in under a replaced token", caller.Name, err)
+		caller, err = b.Tokens.Identify(ctx, "first")
+		refused("a replaced token", caller.Name, err)
 	})
 }

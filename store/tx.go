@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"time"
 
+	"andon/internal/access"
 	"andon/internal/task"
 )
 
@@ -121,6 +122,16 @@ func while[T any](v *view, bind func(*T) []any, wanted func(T) bool, query strin
 		list = append(list, row)
 	}
 	return list, rows.Err()
+}
+
+// seenBy leaves out of what was read whatever the caller may not see.
+func seenBy[T interface{ ForViewer() T }](ctx context.Context, rows []T) []T {
+	if access.OnlyViews(ctx) {
+		for i := range rows {
+			rows[i] = rows[i].ForViewer()
+		}
+	}
+	return rows
 }
 
 // value binds a row of one column.

@@ -154,7 +154,8 @@ func TestInspectNamesWhatIsWrongAndWritesNothing(t *testing.T) {
 		if err := os.WriteFile(path, c.content, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(Inspect(t.Context(), path)); !strings.HasPrefix(got, c.want) {
+		_, err := Inspect(t.Context(), path)
+		if got := fmt.Sprint(err); !strings.HasPrefix(got, c.want) {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 		if string(must(os.ReadFile(path))(t)) != string(c.content) {

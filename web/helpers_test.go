@@ -11,12 +11,14 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/rundir"
 	"andon/internal/stream"
 	"andon/internal/task"
+	"andon/internal/wire"
 	"andon/store"
 )
 
@@ -37,6 +39,12 @@ func (f *fixture) Pulse() health.Pulse       { return f.pulse }
 func (f *fixture) Reload() error             { return nil }
 func (f *fixture) URL() string               { return cmp.Or(f.public, f.server.URL) }
 func (f *fixture) Stopping() <-chan struct{} { return f.t.Context().Done() }
+
+func (f *fixture) BackupError() string { return "" }
+
+func (f *fixture) Collect(context.Context, time.Time, bool) (wire.Collected, error) {
+	return wire.Collected{}, nil // no run has a folder in these tests
+}
 
 func (f *fixture) Test(ctx context.Context, name, _ string) (stream.Call, error) {
 	_, err := f.store.Subscriptions.Get(ctx, name)

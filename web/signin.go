@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gorilla/sessions"
 
+	"andon/internal/access"
 	"andon/internal/fault"
 	"andon/internal/text"
 	"andon/store"
@@ -60,19 +62,27 @@ func (s *site) takeFlash(w http.ResponseWriter, r *http.Request) string {
 	return message
 }
 
-type actorKey struct{}
-
 func actorOf(r *http.Request) string {
-	name, _ := r.Context().Value(actorKey{}).(string)
-	return name
+	return access.Of(r.Context()).Name
+}
+
+// operatorsOnly guards every page that changes something, or is a form that would.
+func (s *site) operatorsOnly(next http.Handler) http.Handler {
+	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
+		err := access.Of(r.Context()).Check(access.Operate)
+		if err == nil {
+			next.ServeHTTP(w, r)
+		}
+		return err
+	})
 }
 
 func (s *site) requireSignIn(next http.Handler) http.Handler {
 	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		name, err := s.store.Tokens.SignedIn(r.Context(), s.signInSecret(r))
+		caller, err := s.store.Tokens.SignedIn(r.Context(), s.signInSecret(r))
 		switch {
 		case err == nil:
-			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), actorKey{}, name)))
+			next.ServeHTTP(w, r.WithContext(access.With(r.Context(), caller)))
 		case fault.CodeOf(err) == fault.Unauthorized && r.Method == http.MethodGet && !fromHTMX(r):
 			http.Redirect(w, r, "/login?next="+url.QueryEscape(r.URL.RequestURI()), http.StatusSeeOther)
 			return nil
@@ -93,7 +103,7 @@ func (s *site) loginPage(w http.ResponseWriter, r *http.Request) error {
 func (s *site) login(w http.ResponseWriter, r *http.Request) error {
 	next := localPath(r.PostForm.Get("next"))
 	secret, err := s.signIn(r.Context(), r.PostForm)
-	if code := fault.CodeOf(err); code == fault.Unauthorized {
+	if code := fault.CodeOf(err); code == fault.Unauthorized || code == fault.Forbidden {
 		return render(w, r, code.Status(), templates.Login("", next, explain(err)))
 	} else if err != nil {
 		return err
@@ -111,11 +121,11 @@ func (s *site) signIn(ctx context.Context, form url.Values) (secret string, err 
 	if code := form.Get("link"); code != "" {
 		return s.store.Tokens.SignInByLink(ctx, code)
 	}
-	name, err := s.store.Tokens.Name(ctx, strings.TrimSpace(form.Get("token")))
-	if err != nil {
+	caller, err := s.store.Tokens.Identify(ctx, strings.TrimSpace(form.Get("token")))
+	if err := cmp.Or(err, caller.Check(access.Read)); err != nil {
 		return "", err
 	}
-	return s.store.Tokens.SignIn(ctx, name)
+	return s.store.Tokens.SignIn(ctx, caller.Name)
 }
 
 func (s *site) logout(w http.ResponseWriter, r *http.Request) error {

@@ -39,6 +39,7 @@ func New(ctx context.Context, st *store.Store, home config.Home, host api.Host) 
 	r.Mount(wire.Prefix, api.New(st, home, host))
 	r.Handle(static.Prefix+"*", static.Handler())
 	r.Get("/healthz", s.healthz)
+	r.Get("/metrics", s.metrics)
 	r.Group(func(r chi.Router) {
 		r.Use(s.refuseCrossSite, s.readForm)
 		r.Get("/login", s.handle(s.loginPage))
@@ -51,38 +52,41 @@ func New(ctx context.Context, st *store.Store, home config.Home, host api.Host) 
 	return r, nil
 }
 
+// pageRoutes are for anyone who is signed in.
 func (s *site) pageRoutes(r chi.Router) {
 	r.Post("/logout", s.handle(s.logout))
 	r.Get("/live", s.live)
 	r.Get("/", s.handle(s.board))
-	r.Post("/board/{verb:pause|resume}", s.handle(s.steerBoard))
-	r.Post("/tasks", s.handle(s.actOnMany))
-	r.Get("/tasks/new", s.handle(s.newTaskPage))
-	r.Post("/tasks/new", s.handle(s.createTask))
 	r.Get("/tasks/{id}", s.handle(s.taskPage))
-	r.Get("/tasks/{id}/edit", s.handle(s.editTaskPage))
-	r.Post("/tasks/{id}/edit", s.handle(s.editTask))
-	r.Post("/tasks/{id}/links/{verb:link|unlink}", s.handle(s.relink))
-	r.Post("/tasks/{id}/attachments", s.handle(s.attach))
 	r.Get("/attachments/{id}", s.handle(s.download))
-	r.Post("/tasks/{id}/{verb}", s.handle(s.actOnTask))
-
 	r.Get("/attention", s.handle(s.attentionPage))
-	r.Post("/causes/{cause}/retry", s.handle(s.retryCause))
 	r.Get("/profiles", s.handle(s.profilesPage))
-	r.Post("/profiles/{name}/{verb:pause|resume}", s.handle(s.steerProfile))
-	r.Post("/reload", s.handle(s.reload))
-
 	r.Get("/runs", s.handle(s.runsPage))
 	r.Get("/runs/{id}", s.handle(s.runPage))
 	r.Get("/runs/{id}/tail", s.handle(s.runTail))
 	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
-
 	r.Get("/subscriptions", s.handle(s.subscriptionsPage))
+	r.Get("/subscriptions/{name}", s.handle(s.subscriptionPage))
+	r.Get("/events", s.handle(s.eventsPage))
+	r.With(s.operatorsOnly).Group(s.actionRoutes)
+}
+
+func (s *site) actionRoutes(r chi.Router) {
+	r.Post("/board/{verb:pause|resume}", s.handle(s.steerBoard))
+	r.Post("/tasks", s.handle(s.actOnMany))
+	r.Get("/tasks/new", s.handle(s.newTaskPage))
+	r.Post("/tasks/new", s.handle(s.createTask))
+	r.Get("/tasks/{id}/edit", s.handle(s.editTaskPage))
+	r.Post("/tasks/{id}/edit", s.handle(s.editTask))
+	r.Post("/tasks/{id}/links/{verb:link|unlink}", s.handle(s.relink))
+	r.Post("/tasks/{id}/attachments", s.handle(s.attach))
+	r.Post("/tasks/{id}/{verb}", s.handle(s.actOnTask))
+	r.Post("/causes/{cause}/retry", s.handle(s.retryCause))
+	r.Post("/profiles/{name}/{verb:pause|resume}", s.handle(s.steerProfile))
+	r.Post("/reload", s.handle(s.reload))
 	r.Get("/new-subscription", s.handle(s.newSubscriptionPage)) // as "new" is a good name for one
 	r.Post("/new-subscription", s.handle(s.createSubscription))
-	r.Get("/subscriptions/{name}", s.handle(s.subscriptionPage))
 	r.Get("/subscriptions/{name}/edit", s.handle(s.editSubscriptionPage))
 	r.Post("/subscriptions/{name}/edit", s.handle(s.editSubscription))
 	r.Post("/subscriptions/{name}/test", s.handle(s.testSubscription))
@@ -93,7 +97,6 @@ func (s *site) pageRoutes(r chi.Router) {
 	r.Post("/subscriptions/{name}/{verb}", s.handle(s.steerSubscription))
 	r.Post("/watchdogs/{name}/dismiss", s.handle(s.dismissWatchdog))
 	r.Post("/watchdogs/{name}/remove", s.handle(s.removeWatchdog))
-	r.Get("/events", s.handle(s.eventsPage))
 }
 
 func secureHeaders(next http.Handler) http.Handler {

@@ -18,7 +18,6 @@ import (
 	"andon/cli/client"
 	"andon/cli/serve"
 	"andon/internal/config"
-	"andon/internal/rundir"
 )
 
 //go:embed config.yaml
@@ -83,12 +82,6 @@ func connect(home config.Home) *client.Client {
 
 // clearAway stops the workers, which a real server would leave running.
 func clearAway(home config.Home) error {
-	runs, err := home.RunDirs()
-	for _, dir := range runs {
-		err = errors.Join(err, dir.Tell(rundir.OrderStop))
-	}
-	for _, dir := range runs {
-		err = errors.Join(err, dir.AwaitKeeper())
-	}
+	_, err := home.StopWorkers()
 	return errors.Join(err, os.RemoveAll(string(home)))
 }

@@ -34,17 +34,19 @@ func lockFolder(home config.Home) (*os.File, error) {
 	return folder, nil
 }
 
-// checkDatabase keeps a folder that has been used from ever starting afresh by accident.
+// checkDatabase keeps a folder that has been used from ever starting afresh by accident, and backs up one that is about to be migrated.
 func checkDatabase(ctx context.Context, home config.Home) error {
 	if _, err := os.Stat(home.TokenFile()); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	switch err := store.Inspect(ctx, home.Database()); {
+	switch outdated, err := store.Inspect(ctx, home.Database()); {
 	case errors.Is(err, store.ErrNewer):
 		return fmt.Errorf("the database %s %w. Nothing was changed. Run that version, or a later one", home.Database(), err)
 	case err != nil:
-		return fmt.Errorf("the database %s %w. Nothing was changed. Put a backup in its place; or, to start with an empty board, "+
-			"move andon.db, any andon.db-wal and admin.token out of the folder", home.Database(), err)
+		return fmt.Errorf("the database %s %w. Nothing was changed. Put a backup in its place with `andon restore %s`; or, to start "+
+			"with an empty board, move andon.db, any andon.db-wal and admin.token out of the folder", home.Database(), err, newestBackup(home))
+	case outdated:
+		return keepBackup(ctx, home, beforeMigration)
 	default:
 		return nil
 	}

@@ -23,8 +23,9 @@ type host struct {
 	localURL string
 	stopping <-chan struct{}
 
-	reloading sync.Mutex
-	config    atomic.Pointer[config.Config]
+	backupError atomic.Value // a string
+	reloading   sync.Mutex
+	config      atomic.Pointer[config.Config]
 }
 
 // load reads config.yaml, and lets the command line overrule it.

@@ -94,6 +94,10 @@ func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan 
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	group.Go(func() error { return h.Dispatcher.Run(ctx) })
 	group.Go(func() error {
+		h.backUpDaily(ctx)
+		return nil
+	})
+	group.Go(func() error {
 		h.Service.Run(ctx)
 		return nil
 	})

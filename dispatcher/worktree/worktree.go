@@ -128,3 +128,24 @@ func (t Tree) Dirty(ctx context.Context) (bool, error) {
 	status, err := t.pinned().ask(ctx, t.Path, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
 	return status != "", err
 }
+
+// CheckDisposable refuses a worktree that holds work which no branch does.
+func (t Tree) CheckDisposable(ctx context.Context) error {
+	dirty, dirtyErr := t.Dirty(ctx)
+	branch, branchErr := t.pinned().ask(ctx, t.Path, "for-each-ref", "--count=1", "--contains=HEAD", "refs/heads")
+	switch err := cmp.Or(dirtyErr, branchErr); {
+	case err != nil:
+		return fmt.Errorf("git cannot read it: %w", err)
+	case dirty:
+		return errors.New("it has uncommitted changes")
+	case branch == "":
+		return errors.New("it has commits that are on no branch")
+	default:
+		return nil
+	}
+}
+
+// Remove has git delete the worktree, which leaves its branch.
+func (t Tree) Remove(ctx context.Context) error {
+	return t.git(ctx, t.Path, nil, "worktree", "remove", t.Path)
+}

@@ -60,12 +60,7 @@ func Parse(data []byte, home Home) (Config, error) {
 			err = programSection(&program, home, nil)(key, n)
 			return program, cmp.Or(err, needsCommand(key, n, program))
 		}),
-		"schedules": func(key string, n *yaml.Node) error {
-			if len(n.Content) > 0 {
-				return at(n, "this version has no %s: run `andon create` from cron", key)
-			}
-			return nil
-		},
+		"schedules": schedulesSection(c.Policy, home),
 	})("", root)
 	if err != nil {
 		return Config{}, err

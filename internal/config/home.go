@@ -43,6 +43,16 @@ func (h Home) ConfigFile() string { return h.path("config.yaml") }
 // Database is the path of the SQLite file.
 func (h Home) Database() string { return h.path("andon.db") }
 
+// Backups is the folder of the automatic backups.
+func (h Home) Backups() string { return h.path("backups") }
+
+// The folders that hold an entry for each card or run. Each entry's name starts with the card's id.
+const (
+	RunsFolder      = "runs"
+	ScratchFolder   = "workspaces"
+	WorktreesFolder = "worktrees"
+)
+
 // TokenFile holds the admin token. A folder that has one is in use.
 func (h Home) TokenFile() string { return h.path("admin.token") }
 
@@ -56,29 +66,42 @@ func (h Home) Binary() string { return h.path("bin", "andon") }
 func HomeOfBinary(path string) Home { return Home(filepath.Dir(filepath.Dir(path))) }
 
 // Scratch is a card's own workspace.
-func (h Home) Scratch(id task.ID) string { return h.path("workspaces", string(id)) }
+func (h Home) Scratch(id task.ID) string { return h.path(ScratchFolder, string(id)) }
 
 // Worktree is a card's checkout of one branch of one repository. Editing either gives it another, and loses nothing.
 func (h Home) Worktree(id task.ID, repository, branch string) string {
-	return h.path("worktrees", fmt.Sprintf("%s-%.3x", id, sha256.Sum256([]byte(filepath.Clean(repository)+"\x00"+branch))))
+	return h.path(WorktreesFolder, fmt.Sprintf("%s-%.3x", id, sha256.Sum256([]byte(filepath.Clean(repository)+"\x00"+branch))))
 }
 
 // RunDir is the folder of one run.
 func (h Home) RunDir(run task.Run) rundir.Dir {
-	return rundir.Dir(h.path("runs", fmt.Sprintf("%s-%d", run.TaskID, run.ID)))
+	return rundir.Dir(h.path(RunsFolder, fmt.Sprintf("%s-%d", run.TaskID, run.ID)))
 }
 
-// RunDirs lists the folders of all runs.
-func (h Home) RunDirs() ([]rundir.Dir, error) {
-	entries, err := os.ReadDir(h.path("runs"))
+func (h Home) runDirs() ([]rundir.Dir, error) {
+	entries, err := os.ReadDir(h.path(RunsFolder))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	dirs := make([]rundir.Dir, len(entries))
 	for i, entry := range entries {
-		dirs[i] = rundir.Dir(h.path("runs", entry.Name()))
+		dirs[i] = rundir.Dir(h.path(RunsFolder, entry.Name()))
 	}
 	return dirs, err
+}
+
+// StopWorkers ends every worker of the folder, and says how many there were. No server may be running.
+func (h Home) StopWorkers() (stopped int, err error) {
+	dirs, err := h.runDirs()
+	for _, dir := range dirs {
+		if lock, lockErr := dir.Lock(); lockErr == nil {
+			lock.Close()
+		} else if errors.Is(lockErr, syscall.EWOULDBLOCK) {
+			stopped, err = stopped+1, errors.Join(err, dir.Tell(rundir.OrderStop))
+			defer func() { err = errors.Join(err, dir.AwaitKeeper()) }()
+		}
+	}
+	return stopped, err
 }
 
 // AdminToken reads the admin token.

@@ -24,7 +24,7 @@ func profilesSection(p *task.Policy, home Home) decoder {
 		profile := task.Profile{Completion: task.ByTools, SharedBreaker: true}
 		err := programSection(&profile.Program, home, fields{
 			"agent":            parsed(&profile.Agent, func(key, s string) (task.Agent, error) { return limit.Word(key, s, task.Agents) }),
-			"model":            parsed(&profile.Model, func(_, s string) (string, error) { return s, nil }),
+			"model":            parsed(&profile.Model, verbatim),
 			"allow_shell":      boolean(&profile.AllowShell),
 			"args":             words(&profile.Args),
 			"check":            command(&profile.Check, home),
@@ -34,9 +34,7 @@ func profilesSection(p *task.Policy, home Home) decoder {
 			"completion": parsed(&profile.Completion, func(_, s string) (task.Completion, error) {
 				return task.ParseCompletion(s)
 			}),
-			"workspace": parsed(&profile.Workspace, func(_, s string) (task.Workspace, error) {
-				return task.ParseWorkspace(s, string(home))
-			}),
+			"workspace":       workspace(&profile.Workspace, home),
 			"shared_breaker":  boolean(&profile.SharedBreaker),
 			"max_in_progress": atLeast(0, &profile.MaxInProgress),
 			"max_runtime":     parsed(&profile.MaxRuntime, task.ParseDuration),

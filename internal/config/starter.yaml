@@ -45,3 +45,10 @@ profiles:
 #   load-orders:
 #     command: [./load-orders]
 #     pass_env: [WAREHOUSE_*]
+
+# Each makes a card when it is due, unless its last one is unfinished.
+# schedules:
+#   nightly-backup:
+#     cron: "0 3 * * *"
+#     timezone: Europe/Lisbon          # by default, the server's
+#     card: {title: Back up the shop, assignee: shell, body: /srv/shop/backup.sh}

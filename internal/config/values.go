@@ -131,3 +131,11 @@ func dollars(key, s string) (float64, error) {
 	}
 	return amount, nil
 }
+
+func verbatim(_, s string) (string, error) {
+	return s, nil
+}
+
+func workspace(into *task.Workspace, home Home) decoder {
+	return parsed(into, func(_, s string) (task.Workspace, error) { return task.ParseWorkspace(s, string(home)) })
+}

@@ -100,5 +100,5 @@ func TestEveryAcknowledgedWriteSurvivesKillsAndNoneHappensTwice(t *testing.T) {
 	if len(stored) != len(acknowledged) {
 		t.Errorf("%d cards were acknowledged, and %d are there", len(acknowledged), len(stored))
 	}
-	check(t, store.Inspect(t.Context(), s.kill().home.Database()))
+	must(store.Inspect(t.Context(), s.kill().home.Database()))(t)
 }

@@ -25,9 +25,10 @@ type Snapshot struct {
 	Stranded   []Stranded
 	OpenRuns   []task.Run
 
-	WriteError string // why the store's last write failed, if it did
-	Dispatcher Pulse
-	Disk       Disk
+	WriteError  string // why the store's last write failed, if it did
+	Dispatcher  Pulse
+	BackupError string
+	Disk        Disk
 }
 
 // Disk is the room on the data folder's disk, in bytes. Its zero value is unknown.

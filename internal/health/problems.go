@@ -33,6 +33,7 @@ const (
 	InReview           Kind = "review"
 	HasDeadLetters     Kind = "dead_letters"
 	WatchdogMissed     Kind = "watchdog_missed"
+	BackupFailed       Kind = "backup_failed"
 	LowDisk            Kind = "low_disk"
 	Lagging            Kind = "subscription_lagging"
 	Unassigned         Kind = "unassigned"
@@ -96,6 +97,9 @@ func (s Snapshot) lagging() []Problem {
 
 func (s Snapshot) slowTrouble() []Problem {
 	problems := s.lagging()
+	if s.BackupError != "" {
+		problems = append(problems, Problem{BackupFailed, Warning, "backups", "the daily backup failed: " + s.BackupError, "andon backup FILE"})
+	}
 	if s.Disk.Low() {
 		detail := fmt.Sprintf("the data folder's disk has %s MiB free; once it is full, work stands still", text.Number(int(s.Disk.Free>>20)))
 		problems = append(problems, Problem{LowDisk, Warning, "disk", detail, "df -h"})

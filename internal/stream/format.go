@@ -52,7 +52,7 @@ func (e Event) Path() string {
 		return "/subscriptions/" + e.About
 	case n.Watchdog != "":
 		return "/subscriptions"
-	case n.Profile != "":
+	case n.Profile != "" || n.Schedule != "":
 		return "/profiles"
 	default:
 		return fmt.Sprintf("/events?before=%d#event-%d", e.ID+1, e.ID)

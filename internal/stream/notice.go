@@ -24,6 +24,7 @@ const (
 	SubscriptionRemoved NoticeKind = "stream/subscription-removed"
 	LettersDiscarded    NoticeKind = "stream/dead-letters-discarded"
 	WatchdogExpired     NoticeKind = "watchdog/expired"
+	ScheduleSkipped     NoticeKind = "schedule/skipped"
 	AttentionRaised     NoticeKind = "attention/raised"
 )
 
@@ -33,6 +34,8 @@ type Notice struct {
 	Subscription string     `json:"subscription,omitempty"`
 	Watchdog     string     `json:"watchdog,omitempty"`
 	Profile      string     `json:"profile,omitempty"`
+	Schedule     string     `json:"schedule,omitempty"`
+	TaskID       task.ID    `json:"task_id,omitempty"`
 	Type         string     `json:"type,omitempty"`
 	Key          string     `json:"key,omitempty"`
 	EventID      int64      `json:"event_id,omitempty"`
@@ -101,6 +104,8 @@ func (n Notice) headline() string {
 		return fmt.Sprintf("%s discarded %s", n.Subscription, text.Count(len(n.EventIDs), "dead letter"))
 	case WatchdogExpired:
 		return "the watchdog " + n.Watchdog + " expired"
+	case ScheduleSkipped:
+		return fmt.Sprintf("the schedule %s made no card, as its last one, %s, is unfinished", n.Schedule, n.TaskID)
 	case AttentionRaised:
 		return n.Title
 	case NoticeKind(task.ProfileHalted):

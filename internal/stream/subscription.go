@@ -2,6 +2,7 @@ package stream
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"andon/internal/text"
@@ -38,6 +39,11 @@ type Progress struct {
 	HaltedAt time.Time
 	PausedBy string // "" unless it is paused
 	PausedAt time.Time
+}
+
+// Needs reports whether the subscription has yet to send an event.
+func (s Subscription) Needs(e Event) bool {
+	return slices.Contains(s.Retaken, e.ID) || (e.ID > s.Cursor && e.About != s.Name && s.Matches(e.Stream, e.Kind))
 }
 
 // HaltReason says why a subscription has stopped until a person acts.

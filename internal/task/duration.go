@@ -39,6 +39,14 @@ func ParseDuration(field, s string) (time.Duration, error) {
 	return Seconds(field, days*24*60*60+d.Seconds())
 }
 
+// ParseAge is [ParseDuration] that also takes zero.
+func ParseAge(field, s string) (time.Duration, error) {
+	if strings.TrimRight(s, "smhd") == "0" {
+		return 0, nil
+	}
+	return ParseDuration(field, s)
+}
+
 // Seconds turns a positive number of seconds into a duration.
 func Seconds(field string, seconds float64) (time.Duration, error) {
 	if seconds >= 0.001 && seconds <= longest.Seconds() {

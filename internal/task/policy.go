@@ -24,6 +24,7 @@ type Policy struct {
 	MaxPerProfile        int // 0: only the board's cap
 	DefaultAssignee      string
 	Profiles             map[string]Profile
+	Schedules            map[string]Schedule
 	Receivers            map[string]Program // the commands that subscriptions may name
 	ServerURL            string             // where people reach the server, for links
 	InputsFolder         string             // it holds a folder for each running card, with copies of attachments

@@ -82,6 +82,11 @@ func (t Task) Finished() bool {
 	return !t.CompletedAt.IsZero()
 }
 
+// AtRestBy reports whether the card has been done or archived since a time, with no worker left.
+func (t Task) AtRestBy(before time.Time) bool {
+	return (t.Status == Done || t.Status == Archived) && t.OpenRun == 0 && !t.Since.After(before)
+}
+
 // NotBefore is the earliest time at which the card may run.
 func (t Task) NotBefore() time.Time {
 	if t.ScheduledAt.After(t.RetryAt) {

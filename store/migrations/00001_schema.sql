@@ -342,10 +342,20 @@ CREATE TABLE timers (
 
 CREATE INDEX timers_by_deadline ON timers (watchdog, missed, deadline);
 
+CREATE TABLE schedules (
+    name      TEXT PRIMARY KEY,
+    timing    TEXT NOT NULL, -- the cron line and the zone that next_at was worked out from
+    next_at   INTEGER,
+    last_at   INTEGER,
+    last_card TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
 -- These secrets are stored only as their SHA-256.
 CREATE TABLE tokens (
-    name TEXT PRIMARY KEY,
-    hash BLOB NOT NULL UNIQUE
+    name       TEXT PRIMARY KEY,
+    role       TEXT NOT NULL,
+    hash       BLOB NOT NULL UNIQUE,
+    created_at INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE sign_ins (

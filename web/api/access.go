@@ -1,38 +1,53 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"net/http"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"andon/internal/access"
 	"andon/internal/fault"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
 )
 
-// caller is who made a request: a named token, or the worker of a run.
-type caller struct {
-	name string
-	run  task.Run
+type runKey struct{}
+
+// runOf returns the run whose worker has made a request.
+func runOf(ctx context.Context) task.Run {
+	run, _ := ctx.Value(runKey{}).(task.Run)
+	return run
 }
 
-type callerKey struct{}
+// BearerToken reads the value of an Authorization header.
+func BearerToken(header string) string {
+	scheme, token, _ := strings.Cut(header, " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
 
-func callerOf(ctx context.Context) caller {
-	c, _ := ctx.Value(callerKey{}).(caller)
-	return c
+// needOf makes every endpoint an operator's, but for those that only read and the one that appends.
+func needOf(op *huma.Operation) access.Need {
+	switch {
+	case op.OperationID == "append":
+		return access.Emit
+	case op.Method == http.MethodGet && op.Path != "/tokens":
+		return access.Read
+	default:
+		return access.Operate
+	}
 }
 
 // authenticate guards every endpoint, before its body is read.
 func (s *server) authenticate(request huma.Context, next func(huma.Context)) {
-	ctx := request.Context()
-	scheme, token, _ := strings.Cut(request.Header("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		token = ""
-	}
-	who, err := s.identify(ctx, strings.TrimSpace(token), strings.HasPrefix(request.Operation().Path, "/worker/"))
+	token := BearerToken(request.Header("Authorization"))
+	ctx, err := s.identify(request.Context(), token, request.Operation())
 	if err != nil {
 		if fault.CodeOf(err) == fault.Unauthorized {
 			request.SetHeader("WWW-Authenticate", "Bearer")
@@ -45,26 +60,25 @@ func (s *server) authenticate(request huma.Context, next func(huma.Context)) {
 		// One caller's id for one endpoint can never fetch another's result.
 		ctx = store.WithRequest(ctx, strings.Join([]string{token, request.Method(), request.URL().Path, id}, " "))
 	}
-	next(huma.WithContext(request, context.WithValue(ctx, callerKey{}, who)))
+	next(huma.WithContext(request, ctx))
 }
 
 // identify lets workers use their tools and nothing else, and nobody else use those.
-func (s *server) identify(ctx context.Context, token string, workerTool bool) (who caller, err error) {
-	isWorker := store.IsRunToken(token)
-	switch {
-	case token == "":
-		err = fault.New(fault.Unauthorized, "this needs a token: send the header Authorization: Bearer TOKEN, with the one in admin.token")
-	case isWorker:
-		who.run, err = s.store.Runs.ByToken(ctx, token)
-	default:
-		who.name, err = s.store.Tokens.Name(ctx, token)
+func (s *server) identify(ctx context.Context, token string, op *huma.Operation) (context.Context, error) {
+	workerTool := strings.HasPrefix(op.Path, "/worker/")
+	if token == "" {
+		return ctx, fault.New(fault.Unauthorized, "this needs a token: send the header Authorization: Bearer TOKEN, with the one in admin.token")
 	}
-	switch {
-	case err != nil || isWorker == workerTool:
-		return who, err
-	case isWorker:
-		return who, fault.New(fault.Forbidden, "a run token only reaches its own card's tools: use `andon worker VERB`")
-	default:
-		return who, fault.New(fault.Forbidden, "worker tools need the ANDON_RUN_TOKEN of a run")
+	if store.IsRunToken(token) {
+		run, err := s.store.Runs.ByToken(ctx, token)
+		if err == nil && !workerTool {
+			err = fault.New(fault.Forbidden, "a run token only reaches its own card's tools: use `andon worker VERB`")
+		}
+		return context.WithValue(ctx, runKey{}, run), err
 	}
+	caller, err := s.store.Tokens.Identify(ctx, token)
+	if err == nil && workerTool {
+		err = fault.New(fault.Forbidden, "worker tools need the ANDON_RUN_TOKEN of a run")
+	}
+	return access.With(ctx, caller), cmp.Or(err, caller.Check(needOf(op)))
 }

@@ -31,6 +31,10 @@ import (
 type Host interface {
 	Pulse() health.Pulse
 	Reload() error
+	// BackupError says why the last daily backup failed, or is "" if it did not.
+	BackupError() string
+	// Collect removes the folders of cards that finished before a time.
+	Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error)
 	// Test sends a made-up event to a subscription.
 	Test(ctx context.Context, subscription, actor string) (stream.Call, error)
 	// URL is where people reach the server.
@@ -65,6 +69,8 @@ func New(s *store.Store, home config.Home, host Host) http.Handler {
 	api.watchdogRoutes()
 	api.workerRoutes()
 	api.serverRoutes()
+	api.tokenRoutes()
+	api.dataRoutes()
 	schemas := api.huma.OpenAPI().Components.Schemas.Map()
 	schemas["Task"].Properties["status"].Enum = enum(task.Statuses)
 	schemas["Run"].Properties["outcome"].Enum = append(enum(task.Outcomes), nil)

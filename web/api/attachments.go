@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
+	"andon/internal/access"
 	"andon/internal/fault"
 	"andon/internal/limit"
 	"andon/internal/task"
@@ -53,7 +54,7 @@ func (s *server) attach(ctx context.Context, in *uploadInput) (wire.Attachment, 
 	if err != nil {
 		return wire.Attachment{}, err
 	}
-	a, err := s.store.Attachments.Add(ctx, in.id(), callerOf(ctx).name, file)
+	a, err := s.store.Attachments.Add(ctx, in.id(), access.Of(ctx).Name, file)
 	return wire.FromAttachment(a), err
 }
 

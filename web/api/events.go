@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
+	"andon/internal/access"
 	"andon/internal/fault"
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -31,7 +32,7 @@ func (s *server) eventRoutes() {
 
 func (s *server) append(ctx context.Context, in *namedInput[wire.Append]) (wire.Appended, error) {
 	drafts := wire.List(in.Body.Events, func(e wire.NewEvent) stream.Draft { return stream.Draft(e) })
-	ids, err := s.store.Events.Append(ctx, callerOf(ctx).name, in.Name, drafts)
+	ids, err := s.store.Events.Append(ctx, access.Of(ctx).Name, in.Name, drafts)
 	return wire.Appended{IDs: ids}, err
 }
 
@@ -76,18 +77,21 @@ func (s *server) liveEvents(ctx context.Context, in *liveQuery) (*huma.StreamRes
 	}
 	return &huma.StreamResponse{Body: func(out huma.Context) {
 		_, w := humachi.Unwrap(out)
-		_ = s.follow(ctx, sse.Open(w), in.filter(), after) // the reader comes back with its last id
+		_ = s.follow(ctx, sse.Open(w), BearerToken(out.Header("Authorization")), in.filter(), after) // the reader comes back with its last id
 	}}, err
 }
 
-func (s *server) follow(ctx context.Context, out *sse.Stream, filter store.EventFilter, after int64) error {
-	appended := s.store.Listen(store.TopicEvents)
+func (s *server) follow(ctx context.Context, out *sse.Stream, token string, filter store.EventFilter, after int64) error {
+	appended := s.store.Listen(store.TopicEvents | store.TopicSignIns)
 	defer appended.Close()
 	keepAlive := time.NewTicker(sse.KeepAlive)
 	defer keepAlive.Stop()
 
 	err := out.Send(fmt.Sprint("id: ", after))
 	for err == nil {
+		if _, err = s.store.Tokens.Identify(ctx, token); err != nil { // it may have been revoked
+			break
+		}
 		if after, err = s.catchUp(ctx, out, filter, after); err != nil {
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"andon/internal/access"
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/limit"
@@ -45,7 +46,7 @@ func Diagnose(ctx context.Context, s *store.Store, home config.Home, host Host) 
 	if err != nil {
 		return health.Report{}, err
 	}
-	snapshot.Dispatcher = host.Pulse()
+	snapshot.Dispatcher, snapshot.BackupError = host.Pulse(), host.BackupError()
 	snapshot.Disk.Free, snapshot.Disk.Total, _ = home.Room() // what is not known is not low
 	return health.Diagnose(snapshot), nil
 }
@@ -61,7 +62,7 @@ type retryInput struct {
 }
 
 func (s *server) retry(ctx context.Context, in *retryInput) (wire.Retried, error) {
-	retried, err := s.store.Tasks.Retry(ctx, task.ParseCause(in.Cause), callerOf(ctx).name, task.Retry(wire.OrZero(in.Body)))
+	retried, err := s.store.Tasks.Retry(ctx, task.ParseCause(in.Cause), access.Of(ctx).Name, task.Retry(wire.OrZero(in.Body)))
 	return wire.Retried{Count: retried.Cards, Trial: wire.OrNull(retried.Trial)}, err
 }
 
@@ -71,7 +72,7 @@ func (s *server) reload(context.Context, *none) (wire.Reloaded, error) {
 }
 
 func (s *server) signInLink(ctx context.Context, _ *none) (wire.SignInLink, error) {
-	code, err := s.store.Tokens.NewLink(ctx, callerOf(ctx).name)
+	code, err := s.store.Tokens.NewLink(ctx, access.Of(ctx).Name)
 	return wire.SignInLink{
 		URL:       wire.SignInURL(s.host.URL(), code),
 		ExpiresAt: wire.Unix(time.Now().Add(store.LinkLifetime).Unix()),

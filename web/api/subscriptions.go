@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"andon/internal/access"
 	"andon/internal/stream"
 	"andon/internal/wire"
 	"andon/store"
@@ -49,13 +50,13 @@ func (s *server) subscriptionRoutes() {
 // steer registers an endpoint that applies a rule to a subscription, and answers with that subscription.
 func steer[T any](s *server, verb, pattern, summary string, rule func(T) stream.Action) {
 	route(s, verb+"-subscription", pattern, summary, func(ctx context.Context, in *namedInput[T]) (wire.Subscription, error) {
-		status, err := s.store.Subscriptions.Apply(ctx, in.Name, callerOf(ctx).name, rule(in.Body))
+		status, err := s.store.Subscriptions.Apply(ctx, in.Name, access.Of(ctx).Name, rule(in.Body))
 		return wire.FromSubscription(status), err
 	})
 }
 
 func (s *server) createSubscription(ctx context.Context, in *withBody[wire.NewSubscription]) (wire.Subscription, error) {
-	status, err := s.store.Subscriptions.Create(ctx, callerOf(ctx).name, in.Body.Name, in.Body.Settings(), in.Body.Start)
+	status, err := s.store.Subscriptions.Create(ctx, access.Of(ctx).Name, in.Body.Name, in.Body.Settings(), in.Body.Start)
 	return wire.WithSecret(status), err
 }
 
@@ -70,16 +71,16 @@ func (s *server) showSubscription(ctx context.Context, in *NamePath) (wire.Subsc
 }
 
 func (s *server) removeSubscription(ctx context.Context, in *NamePath) (*none, error) {
-	return nil, s.store.Subscriptions.Remove(ctx, in.Name, callerOf(ctx).name)
+	return nil, s.store.Subscriptions.Remove(ctx, in.Name, access.Of(ctx).Name)
 }
 
 func (s *server) testSubscription(ctx context.Context, in *NamePath) (wire.Call, error) {
-	call, err := s.host.Test(ctx, in.Name, callerOf(ctx).name)
+	call, err := s.host.Test(ctx, in.Name, access.Of(ctx).Name)
 	return wire.FromCall(call), err
 }
 
 func (s *server) rotateSecret(ctx context.Context, in *NamePath) (wire.Subscription, error) {
-	status, err := s.store.Subscriptions.RotateSecret(ctx, in.Name, callerOf(ctx).name)
+	status, err := s.store.Subscriptions.RotateSecret(ctx, in.Name, access.Of(ctx).Name)
 	return wire.WithSecret(status), err
 }
 
@@ -101,6 +102,6 @@ func (s *server) redrive(ctx context.Context, in *namedInput[wire.Choice]) (wire
 }
 
 func (s *server) discard(ctx context.Context, in *namedInput[wire.Choice]) (wire.Count, error) {
-	n, err := s.store.Subscriptions.Discard(ctx, in.Name, callerOf(ctx).name, store.Choice(in.Body))
+	n, err := s.store.Subscriptions.Discard(ctx, in.Name, access.Of(ctx).Name, store.Choice(in.Body))
 	return wire.Count{Count: n}, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"andon/internal/access"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
@@ -46,7 +47,7 @@ func (s *server) createTask(ctx context.Context, in *withBody[wire.NewTask]) (*c
 	if err != nil {
 		return nil, err
 	}
-	created, err := s.store.Tasks.Create(ctx, callerOf(ctx).name, draft)
+	created, err := s.store.Tasks.Create(ctx, access.Of(ctx).Name, draft)
 	status := http.StatusCreated
 	if created.Existed {
 		status = http.StatusOK
@@ -88,7 +89,7 @@ type linker func(ctx context.Context, actor string, parent, child task.ID) (task
 
 func (s *server) relink(change linker) func(context.Context, *withBody[wire.Link]) (wire.Task, error) {
 	return func(ctx context.Context, in *withBody[wire.Link]) (wire.Task, error) {
-		child, err := change(ctx, callerOf(ctx).name, task.ParseID(in.Body.ParentID), task.ParseID(in.Body.ChildID))
+		child, err := change(ctx, access.Of(ctx).Name, task.ParseID(in.Body.ParentID), task.ParseID(in.Body.ChildID))
 		return wire.FromCard(child), err
 	}
 }

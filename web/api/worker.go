@@ -40,7 +40,7 @@ func (s *server) workerRoutes() {
 // tool registers an endpoint for workers.
 func tool[In, Out any](s *server, t wire.Tool, handle func(context.Context, worker, In) (Out, error)) {
 	route(s, "worker-"+t.Verb, "POST /worker/"+t.Verb, t.Summary, func(ctx context.Context, in *withBody[*In]) (out Out, err error) {
-		run := callerOf(ctx).run
+		run := runOf(ctx)
 		spec, err := s.home.RunDir(run).Spec()
 		if os.IsNotExist(err) {
 			return out, task.ErrRunOver // it is being closed

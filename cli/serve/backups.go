@@ -1,0 +1,94 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"andon/internal/config"
+	"andon/internal/text"
+	"andon/store"
+)
+
+// series is one kind of automatic backup. Its files are named by it and by their time, so they sort by age.
+type series struct {
+	prefix string
+	kept   int
+}
+
+var (
+	daily           = series{"daily-", 7}
+	beforeMigration = series{"before-migration-", 3}
+)
+
+func backupPath(home config.Home, prefix string) string {
+	return filepath.Join(home.Backups(), prefix+time.Now().UTC().Format("20060102-150405.000")+".db")
+}
+
+// backupsNamed lists the files whose names start so, oldest first.
+func backupsNamed(home config.Home, prefix string) (paths []string) {
+	entries, _ := os.ReadDir(home.Backups()) // with no folder, there are none
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), prefix) {
+			paths = append(paths, filepath.Join(home.Backups(), entry.Name()))
+		}
+	}
+	return paths
+}
+
+// newestBackup is the file to name when the database is lost.
+func newestBackup(home config.Home) string {
+	files := append([]string{"FILE"}, backupsNamed(home, daily.prefix)...)
+	return files[len(files)-1]
+}
+
+// keepBackup adds to a series, and only then drops its oldest.
+func keepBackup(ctx context.Context, home config.Home, s series) error {
+	if err := os.MkdirAll(home.Backups(), 0o700); err != nil {
+		return err
+	}
+	for _, halfMade := range backupsNamed(home, "."+s.prefix) {
+		_ = os.Remove(halfMade) // by a server that was killed; at worst it takes room
+	}
+	info, err := os.Stat(home.Database())
+	if free, _, _ := home.Room(); err == nil && free < 2*uint64(info.Size()) {
+		return fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", text.Bytes(info.Size()))
+	}
+	if _, err := store.Backup(ctx, home.Database(), backupPath(home, s.prefix)); err != nil {
+		return err
+	}
+	files := backupsNamed(home, s.prefix)
+	for _, old := range files[:max(0, len(files)-s.kept)] {
+		err = errors.Join(err, os.Remove(old))
+	}
+	return err
+}
+
+// backUpDaily goes by the newest file's time, so that restarts neither skip a day nor use the series up.
+func (h *host) backUpDaily(ctx context.Context) {
+	for home := h.options.Home; ; {
+		var trouble string
+		if newest, err := os.Stat(newestBackup(home)); err != nil || time.Since(newest.ModTime()).Abs() >= 24*time.Hour {
+			if err := keepBackup(ctx, home, daily); err != nil && ctx.Err() == nil {
+				trouble = err.Error()
+				slog.Error("the daily backup failed", "error", err)
+			}
+		}
+		h.backupError.Store(trouble)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(10 * time.Minute):
+		}
+	}
+}
+
+func (h *host) BackupError() string {
+	trouble, _ := h.backupError.Load().(string)
+	return trouble
+}

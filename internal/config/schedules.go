@@ -1,0 +1,118 @@
+package config
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // a small image has no zones of its own
+
+	"andon/internal/task"
+	"andon/internal/text"
+
+	"github.com/robfig/cron/v3"
+	"go.yaml.in/yaml/v3"
+)
+
+func schedulesSection(p *task.Policy, home Home) decoder {
+	return named(&p.Schedules, func(key string, n *yaml.Node) (task.Schedule, error) {
+		s := task.Schedule{Zone: time.Local}
+		var times cron.Schedule
+		err := section(fields{
+			"cron": parsed(&times, func(key, line string) (cron.Schedule, error) {
+				s.Cron = strings.Join(strings.Fields(line), " ")
+				return parseCron(key, s.Cron)
+			}),
+			"timezone": parsed(&s.Zone, parseZone),
+			"card":     cardSection(&s.Card, home),
+		})(key, n)
+		if err == nil && (times == nil || s.Card.Title == "") {
+			err = at(n, `%s needs a cron line and a card with a title, such as cron: "0 3 * * *" and card: {title: Back up}`, key)
+		}
+		s.Next = func(after time.Time) time.Time { return next(times, after.In(s.Zone)) }
+		return s, err
+	})
+}
+
+func parseCron(key, line string) (cron.Schedule, error) {
+	if strings.Contains(line, "TZ=") {
+		return nil, fmt.Errorf("%s takes no zone: use the key timezone", key)
+	}
+	times, err := cron.ParseStandard(strings.ToLower(line))
+	if err != nil {
+		return nil, fmt.Errorf(`%s %s is not a cron line: %w; write minute, hour, day, month and weekday, as in "0 3 * * 1-5"`, key, text.Quote(line), err)
+	}
+	if times.Next(time.Now()).IsZero() {
+		return nil, fmt.Errorf("%s %s names a day that never comes", key, text.Quote(line))
+	}
+	return times, nil
+}
+
+func parseZone(key, name string) (*time.Location, error) {
+	if strings.EqualFold(name, "UTC") {
+		return time.UTC, nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s %s is not a time zone: use a name such as UTC or Europe/Lisbon, with its capitals", key, text.Quote(name))
+	}
+	return zone, nil
+}
+
+const everyHour = 1<<24 - 1
+
+// next runs a job that names its hours once on the night that the clocks change.
+// The library alone would skip 02:30 in spring, and run it twice in autumn.
+func next(times cron.Schedule, after time.Time) time.Time {
+	if spec, ok := times.(*cron.SpecSchedule); !ok || spec.Hour&everyHour == everyHour {
+		return times.Next(after)
+	}
+	for wall := times.Next(sameClock(after, time.UTC)); !wall.IsZero(); wall = times.Next(wall) {
+		if due := sameClock(wall, after.Location()); due.After(after) {
+			return due
+		}
+	}
+	return time.Time{}
+}
+
+// sameClock is the moment at which the clocks of a zone show what those of t's do.
+// For a time that they skip, it is as long after the change as that time would have been.
+func sameClock(t time.Time, zone *time.Location) time.Time {
+	moved := time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)
+	_, from := t.Zone()
+	_, to := moved.Zone()
+	early := t.Unix() + int64(from) - (moved.Unix() + int64(to))
+	return moved.Add(time.Duration(max(0, early)) * time.Second)
+}
+
+func cardSection(s *task.Settings, home Home) decoder {
+	runtime := parsed(&s.MaxRuntime, task.ParseDuration)
+	read := section(fields{
+		"title":    parsed(&s.Title, verbatim),
+		"body":     parsed(&s.Body, verbatim),
+		"assignee": parsed(&s.Assignee, nameOrNone),
+		"tenant":   parsed(&s.Tenant, verbatim),
+		"priority": parsed(&s.Priority, func(key, value string) (int, error) {
+			n, err := strconv.Atoi(value)
+			if err != nil {
+				return 0, fmt.Errorf("%s must be a whole number, not %s", key, text.Quote(value))
+			}
+			return n, nil
+		}),
+		"workspace":           workspace(&s.Workspace, home),
+		"branch":              parsed(&s.Branch, verbatim),
+		"max_retries":         atLeast(1, &s.MaxRetries),
+		"max_runtime":         runtime,
+		"max_runtime_seconds": runtime,
+		"at_most_once":        boolean(&s.AtMostOnce),
+	})
+	return func(key string, n *yaml.Node) error {
+		if err := read(key, n); err != nil {
+			return err
+		}
+		if err := (task.Draft{Settings: *s}).Check(); err != nil {
+			return at(n, "%s: %v", key, err)
+		}
+		return nil
+	}
+}
