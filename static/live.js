@@ -26,13 +26,19 @@ on("click", ({ target }) => {
 
 // The connection
 
+// Each retry of the stream is refused too, but the notice comes once.
+function signedOut() {
+  if (root.dataset.link !== "signed-out") showNotice("signed-out");
+  root.dataset.link = "signed-out";
+}
+
 on("htmx:sse:after:connection", () => {
   root.dataset.link = "live";
   document.querySelector("#notice [data-signed-out]")?.remove();
 });
 on("htmx:sse:error", (event) => {
-  root.dataset.link = "offline";
-  if (event.detail.status === 401) showNotice("signed-out");
+  if (event.detail.status === 401) signedOut();
+  else root.dataset.link = "offline";
 });
 on("htmx:error", (event) => {
   root.dataset.link = "offline";
@@ -40,7 +46,9 @@ on("htmx:error", (event) => {
 });
 on("htmx:after:request", (event) => {
   const { status } = event.detail.ctx.response;
-  if (isUpdate(event)) {
+  if (isUpdate(event) && status === 401) {
+    signedOut();
+  } else if (isUpdate(event)) {
     root.dataset.link = status < 400 || status === 404 ? "live" : "offline";
     if (status === 404) showNotice("gone");
   } else if (status >= 500 && !event.detail.ctx.text.includes('class="notice') && event.detail.ctx.request.method === "POST") {
@@ -97,7 +105,9 @@ on("htmx:before:swap", (event) => {
     caret: [focus.selectionStart, focus.selectionEnd],
     selected: String(selection),
     ends: [selection.anchorNode, selection.anchorOffset, selection.focusNode, selection.focusOffset],
-    drafts: all("#page form[method=post] input:not([type])").filter((input) => input.value && !sending.has(input.form)),
+    drafts: all("#page form[method=post] input:not([type])")
+      .filter((input) => input.value && !sending.has(input.form))
+      .map((input) => ({ input, topic: topicOf(input) })),
   };
 });
 
@@ -112,37 +122,43 @@ on("htmx:after:swap", (event) => {
   if (selected && String(getSelection()) !== selected && ends[0]?.isConnected && ends[2]?.isConnected) {
     try { getSelection().setBaseAndExtent(...ends); } catch { /* the text has become shorter */ }
   }
-  for (const draft of drafts.filter((input) => !input.isConnected)) rescue(draft, draft === focus);
+  for (const { input, topic } of drafts) {
+    if (!input.isConnected || topicOf(input) !== topic) rescue(input, topic, input === focus);
+  }
   before = null;
   updatedAt = Date.now();
   readServerClock();
   document.querySelector("link[rel=icon]").href = document.querySelector(".brand img").src;
 });
 
-// rescue moves what was typed in a form that has gone to the form that took its place, or else to a notice.
-function rescue(draft, focused) {
-  let heir = all("#page [data-draft]").find((input) => input.dataset.draft === draft.dataset.draft && !input.value);
+// A form can outlive its topic, and an answer to one question must not end up under the next.
+const topicOf = (input) => input.dataset.draft ?? input.form.elements.seen?.value;
+
+// rescue moves what was typed to the form that now has its topic, or else to a notice.
+function rescue(draft, topic, focused) {
+  let heir = all("#page [data-draft]").find((input) => input.dataset.draft === topic && !input.value);
   if (!heir) {
     const kept = notice("draft");
     document.getElementById("notices").prepend(kept);
     heir = kept.querySelector("textarea");
   }
-  heir.value = draft.value;
+  [heir.value, draft.value] = [draft.value, ""];
   if (focused) heir.focus();
 }
 
 // Forms. The server sends "accepted" to one whose action has happened.
 
 const sending = new WeakSet(); // the server hands back what these hold, if it refuses them
-on("htmx:before:request", (event) => sending.add(event.detail.ctx.sourceElement));
+on("htmx:before:request", ({ detail: { ctx } }) => {
+  sending.add(ctx.sourceElement);
+  ctx.sourceElement.querySelector(":scope > output")?.replaceChildren(); // the last refusal
+});
 on("htmx:finally:request", (event) => sending.delete(event.detail.ctx.sourceElement));
 
 on("accepted", ({ target: form }) => {
   if (!(form instanceof HTMLFormElement)) return;
   form.reset();
-  form.querySelector("output")?.replaceChildren();
   form.closest(".menu")?.removeAttribute("open");
-  form.closest("dialog")?.close();
 });
 
 on("change", ({ target }) => target.matches("[data-submit-on-change] select") && target.form.requestSubmit());

@@ -20,6 +20,7 @@ import (
 type move struct {
 	Verb   task.Verb `json:"verb"`
 	Label  string    `json:"label"`
+	Seen   string    `json:"seen"`
 	Prompt string    `json:"prompt,omitempty"` // for the words that it needs
 	Stops  bool      `json:"stops,omitempty"`  // a worker
 }
@@ -33,7 +34,7 @@ func movesOf(t task.Task) string {
 	moves := map[task.Status]move{}
 	for _, target := range task.Statuses {
 		verb := t.Status.VerbTo(target)
-		m := move{Verb: verb, Label: verbLabels[verb], Stops: t.Status == task.Running}
+		m := move{Verb: verb, Label: verbLabels[verb], Seen: t.Stay(), Stops: t.Status == task.Running}
 		switch {
 		case verb == "":
 			continue
@@ -41,6 +42,8 @@ func movesOf(t task.Task) string {
 			m.Prompt = "Why?"
 		case verb == task.VerbRequestChanges:
 			m.Prompt = "What should change?"
+		case verb == task.VerbUnblock && t.Block.Kind == task.NeedsInput:
+			m.Prompt = "Your answer"
 		case verb == task.VerbPromote && len(t.BlockHistory) > 0:
 			m.Prompt = "What has changed?"
 		}
@@ -84,7 +87,7 @@ func moveDialog() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<h2 id=\"move-title\">Move the card</h2><p data-stops>This stops its running worker.</p><input type=\"hidden\" name=\"id\"> <input type=\"hidden\" name=\"verb\"> <input name=\"note\" autocomplete=\"off\" required><div class=\"row\"><button type=\"button\" class=\"end\" data-close>Cancel</button> <button class=\"primary\">Move</button></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<h2 id=\"move-title\">Move the card</h2><p data-stops>This stops its running worker.</p><input type=\"hidden\" name=\"card\"> <input type=\"hidden\" name=\"seen\"> <input type=\"hidden\" name=\"verb\"> <input name=\"note\" autocomplete=\"off\" required><div class=\"row\"><button type=\"button\" class=\"end\" data-close>Cancel</button> <button class=\"primary\">Move</button></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -146,7 +149,7 @@ func bulkBar(v BoardView) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(verb)).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 71, Col: 44}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 75, Col: 44}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -169,7 +172,7 @@ func bulkBar(v BoardView) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(verbLabels[verb])
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 71, Col: 107}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 75, Col: 107}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -265,7 +268,7 @@ func CardResults(results []CardResult) templ.Component {
 					var templ_7745c5c3_Var8 string
 					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 111, Col: 61}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `board_actions.templ`, Line: 115, Col: 61}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/a-h/templ"
 
@@ -45,6 +47,7 @@ func (s *site) board(w http.ResponseWriter, r *http.Request) (err error) {
 		return err
 	}
 	v.Assignees, v.Tenants = including(v.Assignees, v.Filter.Assignee), including(v.Tenants, v.Filter.Tenant)
+	v.Tenants = slices.DeleteFunc(v.Tenants, func(t string) bool { return strings.ContainsFunc(t, unicode.IsControl) }) // no select can carry these
 	if v.Attention, err = s.store.Attention(r.Context(), store.Bounds{Items: 1}); err != nil {
 		return err
 	}
@@ -53,7 +56,7 @@ func (s *site) board(w http.ResponseWriter, r *http.Request) (err error) {
 
 // actOnMany tries each card, whatever happens to the others. A card that is dropped on a column comes here too.
 func (s *site) actOnMany(w http.ResponseWriter, r *http.Request) error {
-	ids, note := r.PostForm["id"], r.PostForm.Get("note")
+	ids, note := r.PostForm["card"], r.PostForm.Get("note")
 	action, done, err := taskAction(task.Verb(r.PostForm.Get("verb")), note, r.PostForm)
 	switch {
 	case err != nil:
@@ -68,7 +71,7 @@ func (s *site) actOnMany(w http.ResponseWriter, r *http.Request) error {
 	results := make([]templates.CardResult, len(ids))
 	refused := 0
 	for i, id := range ids {
-		card, err := s.store.Tasks.Apply(r.Context(), task.ParseID(id), actorOf(r), action)
+		card, err := s.store.Tasks.Apply(r.Context(), task.ParseID(id), actorOf(r), task.AsSeen(r.PostForm.Get("seen"), action))
 		if len(ids) == 1 {
 			return s.answerAction(w, r, task.ParseID(id), card, done, err)
 		} else if err != nil {

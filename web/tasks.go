@@ -104,10 +104,10 @@ func (s *site) whatHappened(ctx context.Context, id task.ID, refusal error) erro
 	if err != nil {
 		return refusal
 	}
-	words := fmt.Sprintf("nothing was done: “%s” is %s", text.Cut(text.Line(story.Title), 60), story.Status.Phrase())
+	words := fmt.Sprintf("nothing was done to “%s”: it is %s", text.Cut(text.Line(story.Title), 60), story.Status.Phrase())
 	for _, e := range slices.Backward(story.Events) {
 		if e.RunID == 0 && e.Actor != task.Dispatcher && e.Kind != string(task.EventCommented) {
-			words += fmt.Sprintf(" now. It was last %s by %s, %s", strings.ReplaceAll(e.Kind, "_", " "), e.Actor, text.Relative(e.CreatedAt, time.Now()))
+			words += fmt.Sprintf(" now, and was last %s by %s %s ago", strings.ReplaceAll(e.Kind, "_", " "), e.Actor, text.Rough(max(time.Since(e.CreatedAt), time.Second).Truncate(time.Second)))
 			break
 		}
 	}

@@ -61,10 +61,10 @@ func Quote(s string) string {
 	return strconv.Quote(Cut(s, 80))
 }
 
-// Sentence starts s with a capital.
+// Sentence starts s with a capital, unless its first word is an id such as t_3fa9c2d1.
 func Sentence(s string) string {
 	first, size := utf8.DecodeRuneInString(s)
-	if size == 0 {
+	if word, _, _ := strings.Cut(s, " "); size == 0 || strings.Contains(word, "_") {
 		return s
 	}
 	return string(unicode.ToUpper(first)) + s[size:]
