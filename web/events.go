@@ -12,7 +12,7 @@ import (
 )
 
 func (s *site) eventsPage(w http.ResponseWriter, r *http.Request) (err error) {
-	v := templates.EventsView{Stream: r.Form.Get("stream"), Kinds: r.Form.Get("kind")}
+	v := templates.EventsView{Stream: r.Form.Get("stream"), Kinds: r.Form.Get("kind"), NewestURL: withQuery(r, "before", "")}
 	if err := readField(r.Form, "before", &v.Before, wholeNumber); err != nil {
 		return err
 	}

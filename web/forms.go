@@ -108,11 +108,13 @@ func listIn(value string) []string {
 	return strings.Fields(strings.ReplaceAll(value, ",", " "))
 }
 
-// withQuery returns the page's own address with one parameter set.
+// withQuery returns the page's own address with one parameter set, or with a blank value dropped.
 func withQuery(r *http.Request, name, value string) string {
 	query := r.URL.Query()
-	query.Set(name, value)
-	return r.URL.Path + "?" + query.Encode()
+	if query.Set(name, value); value == "" {
+		query.Del(name)
+	}
+	return (&url.URL{Path: r.URL.Path, RawQuery: query.Encode()}).String()
 }
 
 const rowsPerPage = 50

@@ -24,9 +24,9 @@ func (s *site) runsPage(w http.ResponseWriter, r *http.Request) (err error) {
 		Filter:   store.RunFilter{Profile: r.Form.Get("profile"), Cause: task.ParseCause(r.Form.Get("cause"))},
 		Profiles: including(s.store.Policy().ProfileNames(), r.Form.Get("profile")),
 	}
-	var before task.RunID
+	v.NewestURL = withQuery(r, "before", "")
 	err = cmp.Or(
-		readField(r.Form, "before", &before, wholeNumber),
+		readField(r.Form, "before", &v.Before, wholeNumber),
 		readField(r.Form, "outcome", &v.Filter.Outcome, func(_, value string) (task.Outcome, error) { return task.ParseOutcome(value) }),
 		readField(r.Form, "within", &v.Within, task.ParseDuration),
 	)
@@ -36,7 +36,7 @@ func (s *site) runsPage(w http.ResponseWriter, r *http.Request) (err error) {
 	if v.Within > 0 {
 		v.Filter.Since = time.Now().Add(-v.Within)
 	}
-	if v.Runs, err = s.store.Runs.List(r.Context(), v.Filter, before, rowsPerPage+1); err != nil {
+	if v.Runs, err = s.store.Runs.List(r.Context(), v.Filter, v.Before, rowsPerPage+1); err != nil {
 		return err
 	}
 	v.Runs, v.OlderURL = firstPage(r, v.Runs, "before", func(a store.Attempt) int64 { return int64(a.ID) })
