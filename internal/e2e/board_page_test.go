@@ -19,7 +19,7 @@ func TestAFailingCardTurnsRedOnTheOpenBoardAndOneClickMendsIt(t *testing.T) {
 	b.until(`(([r, g, b]) => r > g && r > b)(getComputedStyle(`+element(card)+`).backgroundColor.match(/\d+/g).map(Number))`, "true")
 
 	// What is typed survives an update of the page around it.
-	b.fill(card+" input", "I put the ")
+	b.fill(card+" [name=reason]", "I put the ")
 	b.see("#column-done #card-"+s.card("shell", "echo meanwhile"), "meanwhile").press("schema back")
 	check(t, os.WriteFile(s.path("schema.json"), []byte("version 2\n"), 0o600))
 	b.click(card+" button").see("#notice", "Unblocked")
