@@ -102,6 +102,7 @@ on("htmx:before:swap", (event) => {
   const focus = document.activeElement, selection = getSelection();
   before = {
     focus,
+    item: focus.closest("[data-item]"),
     caret: [focus.selectionStart, focus.selectionEnd],
     selected: String(selection),
     ends: [selection.anchorNode, selection.anchorOffset, selection.focusNode, selection.focusOffset],
@@ -114,10 +115,12 @@ on("htmx:before:swap", (event) => {
 on("htmx:after:swap", (event) => {
   fadeGoodNews();
   if (!isUpdate(event) || !before) return;
-  const { focus, caret, selected, ends, drafts } = before;
+  const { focus, item, caret, selected, ends, drafts } = before;
   if (focus.isConnected && document.activeElement !== focus) {
     focus.focus({ preventScroll: true });
     if (typeof caret[0] === "number") focus.setSelectionRange(...caret);
+  } else if (!focus.isConnected && item?.isConnected) {
+    item.focus({ preventScroll: true }); // a button that was pressed has given way to another
   }
   if (selected && String(getSelection()) !== selected && ends[0]?.isConnected && ends[2]?.isConnected) {
     try { getSelection().setBaseAndExtent(...ends); } catch { /* the text has become shorter */ }

@@ -60,6 +60,8 @@ func TestTheBoardByMouseAndByKeys(t *testing.T) {
 		b.keys("u").see(in("ready", apples), "Apples").focusIsOn("#card-"+apples).press("\r").at("/tasks/"+apples).see(".timeline", "\njust a cold night")
 
 		b.keys("ga").at("/attention").count("article", 2).keys("jju").gone(itemOf(pears)).count("article", 1)
+		b.keys("gp").at("/profiles").keys("j").press("\t\t\t").focusIsOn("#pause-agent button").press("\r")
+		b.see("#profile-agent", "Paused").focusIsOn("#profile-agent").keys("u").see("#profile-agent", "Active")
 		b.keys("gr").at("/runs").keys("/").at("/").focusIsOn("#search").press(kb.Escape)
 		b.keys("c").at("/tasks/new").focusIsOn("#field-title").press("Plums\r").at("/").see("#column-ready", "Plums")
 	})

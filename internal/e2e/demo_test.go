@@ -110,6 +110,9 @@ func TestTheDemoGoesFromRedToClearAndLeavesNothingBehind(t *testing.T) {
 		triageTheDemo(s, b)
 	})
 
+	s.card("shell", "echo > ~/started; sleep 600")
+	s.line("started")
+	check(t, os.Remove(s.path("started")))
 	if len(s.processes()) < 2 {
 		t.Fatal("no worker runs, so this proves nothing")
 	}
