@@ -29,7 +29,7 @@ func TestLinksAndSignInsLastAsLongAsPromised(t *testing.T) {
 
 		time.Sleep(9 * time.Minute)
 		browser := must(b.Tokens.SignInByLink(ctx, used))(t)
-		name, err = b.Tokens.SignInByLink(ctx, used)
+		name, err := b.Tokens.SignInByLink(ctx, used)
 		refused("a used link", name, err)
 		time.Sleep(time.Minute)
 		name, err = b.Tokens.SignInByLink(ctx, late)

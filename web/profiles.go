@@ -17,12 +17,13 @@ import (
 func (s *site) profilesPage(w http.ResponseWriter, r *http.Request) error {
 	profiles, profilesErr := s.store.Profiles.List(r.Context())
 	report, reportErr := api.Diagnose(r.Context(), s.store, s.home, s.host)
-	if err := cmp.Or(profilesErr, reportErr); err != nil {
+	schedules, schedulesErr := s.store.Schedules.List(r.Context())
+	if err := cmp.Or(profilesErr, reportErr, schedulesErr); err != nil {
 		return err
 	}
 	rank := func(p task.Standing) int { return slices.Index([]bool{p.Halt != "", p.State == task.Held, true}, true) }
 	slices.SortStableFunc(profiles, func(a, b task.Standing) int { return rank(a) - rank(b) })
-	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Profiles(f, profiles, report) })
+	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Profiles(f, profiles, schedules, report) })
 }
 
 func (s *site) steerProfile(w http.ResponseWriter, r *http.Request) error {

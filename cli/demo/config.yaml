@@ -14,3 +14,8 @@ profiles:
   deployer: {<<: *script, shared_breaker: true}
   writer: {<<: *script, shared_breaker: true}
   coder: {<<: *script, completion: tools}
+
+schedules:
+  nightly-backup:
+    cron: "0 3 * * *"
+    card: {title: Nightly backup, assignee: shell, body: 'echo "3.2 GB, verified"'}

@@ -10,7 +10,7 @@ import (
 
 func TestTheBoardByMouseAndByKeys(t *testing.T) {
 	s := serve(t, quick)
-	apples, pears := s.idle("Apples", "--tenant", "north", "--body", "from the orchard"), s.idle("Pears", "--tenant", "south")
+	apples, pears := s.unassigned("Apples", "--tenant", "north", "--body", "from the orchard"), s.unassigned("Pears", "--tenant", "south")
 	failed := s.card("shell", "printf 'the le%s is locked' dger; exit 1", "--max-retries", "1")
 	s.settled(failed, task.Blocked, task.Crashed)
 	b := s.browse(t)

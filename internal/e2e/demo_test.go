@@ -88,6 +88,7 @@ func TestTheDemoGoesFromRedToClearAndLeavesNothingBehind(t *testing.T) {
 		{"/", "#pick-blocked"}, {"/attention", ""}, {"/tasks/" + index, "#more summary"}, {"/tasks/" + wide, ""}, {"/tasks/new", ""},
 		{"/runs", ""}, {"/runs/1", ""}, {"/subscriptions", ""}, {"/subscriptions/billing-sync", "#more summary"},
 		{"/subscriptions/deploy-feed/edit", "#form summary"}, {"/events?stream=orders", ".payload summary"}, {"/profiles", ""},
+		{"/tasks/" + s.titled("Round totals to the cent"), ""},
 	}
 
 	b.step(s, "every page fits a phone", func(*testing.T) {
@@ -124,7 +125,7 @@ func TestTheDemoGoesFromRedToClearAndLeavesNothingBehind(t *testing.T) {
 }
 
 func triageTheDemo(s *server, b *browser) {
-	b.open("/attention").see("h1", "10 things need you").until("document.title", "(10)").until(element("link[rel=icon]")+".href", "stopped.svg")
+	b.open("/attention").see("h1", "11 things need you").until("document.title", "(11)").until(element("link[rel=icon]")+".href", "stopped.svg")
 	b.see("main article", "Halted", "deployer", "the deploy token has expired").isRed("main article")
 	// An item that goes moves those below it, so each press waits for the last to show.
 	press := func(item, evidence, news string) {
@@ -147,6 +148,7 @@ func triageTheDemo(s *server, b *browser) {
 	} {
 		press(itemOf(s.titled(title)), evidence, "Unblocked “"+title)
 	}
+	press(itemOf(s.titled("Round totals to the cent")), "2 files", "Approved")
 	incident := itemOf(s.titled("Export invoices"))
 	b.see(incident, "3 cards failed the same way", "2 more cards wait behind", "Retry one, then the rest")
 	press(incident, "connection refused", "Trying one card. If it gets done, 2 more will follow.")

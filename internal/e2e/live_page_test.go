@@ -14,8 +14,8 @@ import (
 	"andon/internal/wire"
 )
 
-// idle makes a card that nobody runs.
-func (s *server) idle(title string, flags ...string) string {
+// unassigned makes a card that nobody runs.
+func (s *server) unassigned(title string, flags ...string) string {
 	s.t.Helper()
 	return string(andonJSON[wire.Task](s, append([]string{"create", title}, flags...)...).ID)
 }
@@ -23,7 +23,7 @@ func (s *server) idle(title string, flags ...string) string {
 // parked makes a card that is blocked for a reason.
 func (s *server) parked(title, reason string) string {
 	s.t.Helper()
-	id := s.idle(title)
+	id := s.unassigned(title)
 	s.andon("block", id, reason)
 	return id
 }
@@ -35,7 +35,7 @@ func TestUpdatesDisturbNothing(t *testing.T) {
 	for n := range 20 {
 		must(client.Post[wire.Task](t.Context(), s.api, "/tasks", wire.TaskPatch{Title: wire.Set(new(fmt.Sprint("Filler ", n)))}))(t)
 	}
-	last := s.idle("The last")
+	last := s.unassigned("The last")
 	b := s.browse(t)
 
 	b.step(s, "ticks, the bulk note and a column's scroll", func(*testing.T) {
@@ -60,7 +60,7 @@ func TestUpdatesDisturbNothing(t *testing.T) {
 		wantIn(s.t, s.andon("show", last), "I have mended it")
 	})
 	b.step(s, "a draft whose form goes is kept, and given to no other card", func(*testing.T) {
-		mine, other := s.idle("Mine", "--triage"), s.idle("Other", "--triage")
+		mine, other := s.unassigned("Mine", "--triage"), s.unassigned("Other", "--triage")
 		b.see(itemOf(other), "Other").fill(itemOf(mine)+" [name=note]", "only for ")
 		s.andon("archive", mine)
 		b.focusIsOn(keptDraft).press("mine").holds(keptDraft, "only for mine").holds(itemOf(other)+" [name=note]", "")
@@ -100,7 +100,7 @@ func TestAnOpenPageOutlivesARestartAndASignOut(t *testing.T) {
 		b.see(".pulse", "Offline").press("\r").see("#notice", "The server did not answer").holds(note, "more disk")
 
 		s.args = []string{"--addr", strings.TrimPrefix(b.url, "http://")}
-		s.start().idle("Made meanwhile")
+		s.start().unassigned("Made meanwhile")
 		b.see(".pulse", "Live").see("#column-ready", "Made meanwhile").holds(note, "more disk").focusIsOn(note)
 	})
 	b.step(s, "a sign-in that ends", func(t *testing.T) {

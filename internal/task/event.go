@@ -70,6 +70,9 @@ type Detail struct {
 // Describe says in one line what an event of this kind tells.
 func (d Detail) Describe(kind EventKind) string {
 	what, evidence := d.headline(kind), cmp.Or(d.Error, d.Reason, d.Summary, d.Note, d.Title, d.Filename)
+	if kind == EventKind(SpawnFailed) { // its error starts with the same words
+		evidence = strings.TrimPrefix(evidence, SpawnFailed.Phrase()+": ")
+	}
 	if evidence == "" {
 		return what
 	}
