@@ -27,7 +27,7 @@ func timeline(s store.Story) []entry {
 		entries = append(entries, entry{at: c.CreatedAt, actor: c.Author, words: text.Plain(c.Body), comment: true})
 	}
 	for _, e := range s.Events {
-		if e.Stream != stream.Board {
+		if e.Stream != stream.Board && e.Stream != stream.Imported {
 			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: "Emitted " + e.Kind + " on " + e.Stream})
 		} else if !slices.Contains(unlisted, task.EventKind(e.Kind)) {
 			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: text.Sentence(e.Describe())})

@@ -315,7 +315,7 @@ func eventTable(v EventsView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			switch e.Stream {
-			case stream.Board:
+			case stream.Board, stream.Imported:
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<b>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -43,7 +43,7 @@ func runLook(r task.Run) look {
 		return look{"green", "✓", word}
 	case r.Outcome == task.ReviewRequested:
 		return look{"blue", "◆", word}
-	case r.Outcome.Charged() || r.Outcome == task.Unauthorized:
+	case r.Outcome.Charged() || r.Outcome == task.Unauthorized || r.Outcome == task.RunGaveUp:
 		return look{"red", "■", word}
 	case r.Outcome.Failed():
 		return look{"amber", "↻", word}

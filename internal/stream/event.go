@@ -50,7 +50,7 @@ func CleanAppend(stream string, drafts []Draft) (string, []Draft, error) {
 	switch {
 	case err != nil:
 		return "", nil, err
-	case stream == Board || stream == System:
+	case stream == Board || stream == System || stream == Imported:
 		return "", nil, fault.Field("stream", "only Andon writes to the stream %s: choose another name", stream)
 	case len(drafts) == 0:
 		return "", nil, fault.Field("events", "events must have at least one event")

@@ -15,17 +15,17 @@ type Filter struct {
 }
 
 // EveryStream picks the whole log.
-var EveryStream = []string{"*", System}
+var EveryStream = []string{"*", System, Imported}
 
 // Matches reports whether the filter picks events of a kind on a stream.
 func (f Filter) Matches(stream, kind string) bool {
 	return f.HasStream(stream) && (len(f.Kinds) == 0 || matchesAny(f.Kinds, kind))
 }
 
-// HasStream reports whether the filter looks at a stream. The system stream must be named exactly.
+// HasStream reports whether the filter looks at a stream. The system and imported streams must be named exactly.
 func (f Filter) HasStream(stream string) bool {
-	if stream == System {
-		return slices.Contains(f.Streams, System)
+	if stream == System || stream == Imported {
+		return slices.Contains(f.Streams, stream)
 	}
 	return matchesAny(f.Streams, stream)
 }

@@ -30,6 +30,8 @@ func (e Event) Describe() string {
 		var detail task.Detail
 		_ = json.Unmarshal(e.Payload, &detail) // the kind alone still says something
 		return detail.Describe(task.EventKind(e.Kind))
+	case Imported:
+		return e.describeImported()
 	case System:
 		return text.Line(noticeIn(e).describe())
 	default:
@@ -61,7 +63,7 @@ func (e Event) Path() string {
 
 func (b Batch) line(e Event) string {
 	switch e.Stream {
-	case Board:
+	case Board, Imported:
 		return fmt.Sprintf("“%s”: %s", text.Cut(text.Line(b.Titles[e.TaskID]), 100), e.Describe())
 	case System:
 		return e.Describe()

@@ -97,7 +97,7 @@ func (o Outcome) Charged() bool {
 
 // Failed reports whether the run ended in a way that nobody chose.
 func (o Outcome) Failed() bool {
-	return o != "" && o != Reclaimed && !o.EndedWell()
+	return o.Charged() || o == Stale || o == Interrupted || o == RateLimited || o == Unauthorized || o == RunGaveUp
 }
 
 // EndedWell reports whether the worker finished as it meant to.
