@@ -85,8 +85,8 @@ func (f RunFilter) conditions() *conditions {
 	c.when(f.Outcome != "", `outcome = ?`, f.Outcome)
 	c.when(f.Profile != "", `profile = lower(?)`, f.Profile)
 	c.when(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
-	// As a bound on the id, it ends a walk down any index.
-	c.when(!f.Since.IsZero(), `id >= (SELECT id FROM runs WHERE started_at >= ? ORDER BY started_at, id LIMIT 1)`, at(&f.Since))
+	// The bound on the id ends a walk down any index. It is not enough, as an imported run is older than its id says.
+	c.when(!f.Since.IsZero(), `+started_at >= ? AND id >= (SELECT min(+id) FROM runs WHERE started_at >= ?)`, at(&f.Since), at(&f.Since))
 	return &c
 }
 
