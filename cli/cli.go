@@ -50,7 +50,7 @@ func Main() int {
 
 	a := &app{out: os.Stdout, errOut: os.Stderr, colour: wantsColour(os.Stdout)}
 	a.client = &client.Client{Patience: patience, Find: func() (client.Server, error) { return client.Find(a.home) }}
-	cmd, err := a.root().ExecuteContextC(ctx)
+	cmd, err := acceptKanban(a.root(), os.Args[1:]).ExecuteContextC(ctx)
 	if failed := (failure{}); err == nil || errors.As(err, &failed) {
 		return report(a.errOut, failed.error)
 	}
@@ -102,7 +102,7 @@ func (a *app) root() *cobra.Command {
 	family("Move cards", a.block(), a.unblock(), a.promote(), a.complete(), a.requestChanges(), a.reclaim(), a.archive(), a.reopen())
 	family("Look at cards", a.list(), a.show(), a.runs(), a.log(), a.diff(), a.attachments(), a.context(), a.tail(), a.watch(), a.wait())
 	family("Events", a.emit(), a.events(), a.subscription(), a.watchdog())
-	family("Look after it", a.token(), a.backup(), a.restore(), a.gc(), a.version())
+	family("Look after it", a.token(), a.backup(), a.restore(), a.gc(), a.importBoard(), a.version())
 	family("Inside a worker", a.worker(), a.mcp())
 	a.addCompletions(root)
 	return root

@@ -35,6 +35,7 @@ type Request struct {
 	Method string
 	Path   string // under the API's prefix, with its query
 	Body   any    // sent as JSON, unless it is nil or an [Upload]
+	Slow   bool   // its answer may take any time
 }
 
 // Upload is a body that is already encoded.
@@ -146,7 +147,7 @@ func send(ctx context.Context, server Server, r Request, id string, body []byte,
 		request.Header.Set("Content-Type", upload.MediaType)
 	}
 	request.Header.Set(wire.RequestIDHeader, id)
-	response, err := httpClient.Do(request)
+	response, err := r.carrier().Do(request)
 	if err != nil {
 		return fmt.Errorf("%w at %s: %w", ErrAway, server.URL, errors.Unwrap(err))
 	}

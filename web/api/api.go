@@ -71,9 +71,10 @@ func New(s *store.Store, home config.Home, host Host) http.Handler {
 	api.serverRoutes()
 	api.tokenRoutes()
 	api.dataRoutes()
+	api.importRoutes()
 	schemas := api.huma.OpenAPI().Components.Schemas.Map()
 	schemas["Task"].Properties["status"].Enum = enum(task.Statuses)
-	schemas["Run"].Properties["outcome"].Enum = append(enum(task.Outcomes), nil)
+	schemas["Run"].Properties["outcome"].Enum = append(append(enum(task.Outcomes), enum(task.ImportedOutcomes)...), nil)
 	return router
 }
 

@@ -1,0 +1,68 @@
+package e2e
+
+import (
+	"errors"
+	"os/exec"
+	"slices"
+	"testing"
+
+	"andon/internal/hermes/hermestest"
+	"andon/internal/task"
+	"andon/internal/wire"
+)
+
+func TestMovingFromARunningHermes(t *testing.T) {
+	s := serve(t, "")
+	hermestest.Hold(t, s.path("kanban.db"), `PRAGMA journal_mode = WAL;`+hermestest.Schema+`
+		INSERT INTO tasks (id, body, assignee, status) VALUES ('t_0000000a', 'echo wound', 'shell', 'running'), ('t_0000000b', '', 'smith', 'triage');
+		INSERT INTO task_runs (task_id, profile, status) VALUES ('t_0000000a', 'shell', 'running');
+		INSERT INTO task_events (task_id, run_id, kind, payload) VALUES ('t_0000000a', 1, 'heartbeat', '{"note": "half wound"}');
+		INSERT INTO task_attachments (task_id, filename, stored_path) VALUES ('t_0000000a', 'key.txt', 'gone.txt')`)
+
+	s.refused("it is not an SQLite database", "import", "hermes", s.home.ConfigFile())
+	s.refused("it is an Andon database", "import", "hermes", ".andon/andon.db")
+	s.refused("only Andon writes", "emit", "imported", "created")
+
+	said := must(s.command("import", "hermes", "kanban.db").CombinedOutput())(t)
+	wantIn(t, string(said), "Imported 2 cards", "Attachments whose file is missing: 1", "gone.txt", "no profile for smith", "andon resume")
+	wantIn(t, s.andon("show", "t_0000000a"), "paused", "interrupted", "heartbeat: half wound")
+
+	s.andon("resume")
+	s.settled("t_0000000a", task.Done, task.Interrupted, task.Completed)
+	if again := andonJSON[wire.Imported](s, "import", "hermes", "kanban.db"); again.Tasks != 0 || again.AlreadyImported != 2 || again.Paused {
+		t.Errorf("a second import reports %+v", again)
+	}
+}
+
+func TestKanbanBeforeAVerbChangesNothing(t *testing.T) {
+	s := serve(t, "")
+	s.andon("create", "kanban", "--triage")
+	run := func(args []string) (string, int) {
+		out, err := s.command(args...).CombinedOutput()
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+			return string(out), exit.ExitCode()
+		}
+		check(t, err)
+		return string(out), 0
+	}
+	for _, c := range []struct {
+		before, after []string
+		code          int
+	}{
+		{nil, nil, 0},
+		{nil, []string{"--help"}, 0},
+		{nil, []string{"ls", "--search", "kanban", "--json"}, 0},
+		{nil, []string{"--json", "--home", string(s.home), "list"}, 0},
+		{[]string{"--home", string(s.home), "--json"}, []string{"list"}, 0},
+		{nil, []string{"sub", "list", "--help"}, 0},
+		{nil, []string{"show", "kanban"}, 1},
+		{nil, []string{"show"}, 2},
+		{nil, []string{"lsit"}, 2},
+	} {
+		args := slices.Concat(c.before, []string{"kanban"}, c.after)
+		want, _ := run(slices.Concat(c.before, c.after))
+		if got, code := run(args); got != want || code != c.code {
+			t.Errorf("andon %q exits %d with %q; want %d with %q", args, code, got, c.code, want)
+		}
+	}
+}

@@ -1,0 +1,34 @@
+package api
+
+import (
+	"context"
+
+	"andon/internal/hermes"
+	"andon/internal/limit"
+	"andon/internal/wire"
+)
+
+func (s *server) importRoutes() {
+	route(s, "import", "POST /data/import", "Bring over a Hermes Kanban board, and pause this one", s.importBoard)
+}
+
+func (s *server) importBoard(ctx context.Context, in *struct{ Body wire.Import }) (wire.Imported, error) {
+	if _, err := limit.Word("source", in.Body.Source, []string{"hermes"}); err != nil {
+		return wire.Imported{}, err
+	}
+	board, err := hermes.Open(ctx, in.Body.File)
+	if err != nil {
+		return wire.Imported{}, err
+	}
+	defer board.Close()
+	got, err := s.store.Tasks.Import(ctx, callerOf(ctx).name, board)
+	return wire.Imported{
+		Tasks: got.Cards, Links: got.Links, Comments: got.Comments, Runs: got.Runs, Events: got.Events, Attachments: got.Attachments,
+		AlreadyImported: got.Known, LeftOut: wire.List(got.LeftOut, fromRemark), Changed: wire.List(got.Changed, fromRemark),
+		MissingProfiles: append([]string{}, got.MissingProfiles...), Paused: got.Paused,
+	}, err
+}
+
+func fromRemark(r hermes.Remark) wire.Remark {
+	return wire.Remark{What: r.What, Count: r.Count, Examples: append([]string{}, r.Examples...)}
+}
