@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"path/filepath"
 	"time"
 
@@ -22,7 +23,7 @@ func (a *app) backup() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		backup, err := client.Post[wire.Backup](ctx, a.client, "/data/backup", wire.Backup{File: path})
+		backup, _, err := client.Do[wire.Backup](ctx, a.client, client.Request{Method: http.MethodPost, Path: "/data/backup", Body: wire.Backup{File: path}, Slow: true})
 		if err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func (a *app) restore() *cobra.Command {
 func (a *app) gc() *cobra.Command {
 	var request wire.Collect
 	cmd := verb("gc", "Remove the logs and folders of finished cards, and old events", func(ctx context.Context, _ []string) error {
-		c, err := client.Post[wire.Collected](ctx, a.client, "/data/gc", request)
+		c, _, err := client.Do[wire.Collected](ctx, a.client, client.Request{Method: http.MethodPost, Path: "/data/gc", Body: request, Slow: true})
 		if err != nil {
 			return err
 		}

@@ -104,7 +104,7 @@ func (v *view) haltedProfile(g task.Guard, cards int) (p health.HaltedProfile, e
 		return p, err
 	}
 	const first = `SELECT id, title, status FROM tasks INDEXED BY tasks_by_assignee
-		WHERE assignee = ? AND status = 'ready' ORDER BY priority DESC, seq LIMIT ?`
+		WHERE assignee = ? AND status = 'ready' ORDER BY place, seq LIMIT ?`
 	if p.Cards, err = all(v, bindRef, first, g.Profile, cards); err != nil || g.Profile != v.policy.DefaultAssignee {
 		return p, err
 	}
@@ -124,7 +124,7 @@ func (v *view) incidents(b Bounds) ([]health.Incident, error) {
 
 func (v *view) undecided(b Bounds) (list []health.Undecided, err error) {
 	for _, status := range []task.Status{task.Triage, task.Review} {
-		cards, err := all(v, bindTask, selectFaces+` WHERE status = ? ORDER BY since, seq LIMIT ?`, status, b.Items)
+		cards, err := all(v, bindTask, selectFaces+` WHERE status = ? ORDER BY place DESC, seq LIMIT ?`, status, b.Items)
 		if err != nil {
 			return nil, err
 		}

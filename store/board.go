@@ -20,6 +20,7 @@ type Column struct {
 // Board is the columns, and what they can be filtered by.
 type Board struct {
 	Columns   []Column
+	Partial   bool // the search has more matches than [MostMatches]
 	Archived  int
 	Assignees []string
 	Tenants   []string
@@ -29,7 +30,6 @@ type Board struct {
 var selectFaces = strings.Replace(selectTasks, "body", "''", 1)
 
 // Board returns a column for each status, with as many cards as depth asks for.
-// Queued cards stand in the order in which they run, and the others newest first.
 func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.Status) int) (Board, error) {
 	return read(ctx, ts.s, func(v *view) (b Board, err error) {
 		counts, err := v.counts()
@@ -37,15 +37,8 @@ func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.St
 			return b, err
 		}
 		b.Archived, b.Assignees = counts.ByStatus[task.Archived], slices.Sorted(maps.Keys(counts.ByAssignee))
-		for _, filter.Status = range task.Statuses {
-			if filter.Status == task.Archived && !filter.Archived {
-				continue
-			}
-			column, err := v.column(filter, counts, depth(filter.Status))
-			if err != nil {
-				return b, err
-			}
-			b.Columns = append(b.Columns, column)
+		if b.Columns, b.Partial, err = v.columns(filter, counts, depth); err != nil {
+			return b, err
 		}
 		b.Tenants, err = all(v, value[string], `WITH RECURSIVE hops (name) AS (
 				SELECT min(tenant) FROM tasks WHERE tenant != ''
@@ -55,29 +48,53 @@ func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.St
 	})
 }
 
-// The matches of a filter are counted only this far past those that are shown.
+func (v *view) columns(filter TaskFilter, counts Counts, depth func(task.Status) int) (columns []Column, partial bool, err error) {
+	var found map[task.Status][]int64
+	if filter.Search != "" {
+		if found, partial, err = v.search(filter); err != nil {
+			return nil, false, err
+		}
+	}
+	for _, filter.Status = range task.Statuses {
+		if filter.Status == task.Archived && !filter.Archived {
+			continue
+		}
+		c, where := Column{Status: filter.Status}, filter.conditions()
+		if seqs := found[c.Status]; found != nil {
+			c.Count, seqs, where = len(seqs), seqs[:min(len(seqs), depth(c.Status))], &conditions{}
+			where.when(true, `seq IN (SELECT value FROM json_each(?))`, asJSON(&seqs))
+		} else if c.Count, c.AtMost, err = v.count(filter, counts, depth(c.Status)+countedAhead); err != nil {
+			return nil, false, err
+		}
+		if c.Count > 0 {
+			if c.Cards, err = v.faces(where, depth(c.Status)); err != nil {
+				return nil, false, err
+			}
+		}
+		columns = append(columns, c)
+	}
+	return columns, partial, nil
+}
+
+// No counts are kept by tenant, so they are counted only this far past the cards that are shown.
 const countedAhead = 950
 
-func (v *view) column(filter TaskFilter, counts Counts, depth int) (c Column, err error) {
-	c = Column{Status: filter.Status, Count: counts.ByStatus[filter.Status]}
-	if c.Count == 0 {
-		return c, nil
+func (v *view) count(filter TaskFilter, kept Counts, most int) (n int, more bool, err error) {
+	if n = kept.ByStatus[filter.Status]; n == 0 || !filter.Narrows() {
+		return n, false, nil
 	}
-	where, order := filter.conditions(), `since DESC, seq DESC`
-	if c.Status.Queued() {
-		order = `priority DESC, seq`
+	if filter.Tenant == "" && filter.Status != task.Archived {
+		return kept.ByAssignee[strings.ToLower(filter.Assignee)][filter.Status], false, nil
 	}
-	if filter.Narrows() {
-		most := depth + countedAhead
-		if c.Count, err = one(v, value[int], `SELECT count(*) FROM (SELECT 1 FROM tasks`+where.String()+` LIMIT ?)`, append(where.args, most+1)...); err != nil {
-			return c, err
-		}
-		c.Count, c.AtMost = min(c.Count, most), c.Count > most
-	}
-	tasks, err := all(v, bindTask, selectFaces+where.String()+` ORDER BY `+order+` LIMIT ?`, append(where.args, depth)...)
+	where := filter.conditions()
+	n, err = one(v, value[int], `SELECT count(*) FROM (SELECT 1 FROM tasks`+where.String()+` LIMIT ?)`, append(where.args, most+1)...)
+	return min(n, most), n > most, err
+}
+
+func (v *view) faces(where *conditions, n int) ([]task.Card, error) {
+	tasks, err := all(v, bindTask, selectFaces+where.String()+` ORDER BY place, seq LIMIT ?`, append(where.args, n)...)
 	if err != nil {
-		return c, err
+		return nil, err
 	}
-	c.Cards, err = v.cards(tasks)
-	return c, err
+	return v.cards(tasks)
 }

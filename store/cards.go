@@ -10,10 +10,12 @@ import (
 )
 
 // cards works out how tasks stand now.
-func (v *view) cards(tasks []task.Task) ([]task.Card, error) {
-	load, err := v.load()
-	if err != nil {
-		return nil, err
+func (v *view) cards(tasks []task.Task) (_ []task.Card, err error) {
+	var load task.Load
+	if slices.ContainsFunc(tasks, func(t task.Task) bool { return t.Status.Queued() }) {
+		if load, err = v.load(); err != nil {
+			return nil, err
+		}
 	}
 	cards := make([]task.Card, len(tasks))
 	for i, t := range tasks {
@@ -137,12 +139,21 @@ func (f TaskFilter) conditions() *conditions {
 	return &c
 }
 
+const manyMatches = 5000
+
 // List returns up to n cards that were made after the one with this Seq, oldest first.
 func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int) ([]task.Card, error) {
 	return read(ctx, ts.s, func(v *view) ([]task.Card, error) {
 		where := filter.conditions()
 		where.when(true, `seq > ?`, after)
-		tasks, err := all(v, bindTask, selectTasks+where.String()+` ORDER BY seq LIMIT ?`, append(where.args, n)...)
+		// An index would have to sort all of its matches for each page, so where they are many the table is read in order.
+		from := selectTasks
+		if many, err := one(v, value[bool], `SELECT count(*) = ?1 FROM (SELECT 1 FROM tasks`+where.String()+` LIMIT ?1)`, append([]any{manyMatches}, where.args...)...); err != nil {
+			return nil, err
+		} else if many {
+			from += ` NOT INDEXED`
+		}
+		tasks, err := all(v, bindTask, from+where.String()+` ORDER BY seq LIMIT ?`, append(where.args, n)...)
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,18 +42,26 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 		if err != nil {
 			return claims, err
 		}
+		lines := make([]line, len(assignees))
+		for i, assignee := range assignees {
+			lines[i].assignee = assignee
+		}
+		lastRun, err := one(&t.view, value[task.RunID], `SELECT ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'runs'), 0)`)
+		if err != nil {
+			return claims, err
+		}
 		for {
-			next, err := t.nextToRun(assignees, load)
+			next, err := t.nextToRun(lines, load)
 			if err != nil || next == nil {
 				claims.WakeAt = load.NextOpening(claims.WakeAt, t.now)
 				return claims, err
 			}
-			claim, err := t.claim(*next, load)
+			lastRun++
+			claim, err := t.claim(*next, lastRun, load)
 			if err != nil {
 				return claims, err
 			}
-			claims.Runs = append(claims.Runs, claim)
-			load.Slots = append(load.Slots, claim.Run.Slot())
+			claims.Runs, load.Slots = append(claims.Runs, claim), append(load.Slots, claim.Run.Slot())
 		}
 	})
 }
@@ -70,43 +80,63 @@ func (t *tx) wakeDueCards() (time.Time, error) {
 	return one(&t.view, bindTime, earliest)
 }
 
-// nextToRun compares the first card of each assignee that has room. The cards behind
+// line is the first of an assignee's cards that may run, as far as a pass has read them.
+type line struct {
+	assignee string
+	first    []task.Task
+	ends     bool // there are no more after those
+}
+
+// nextToRun takes the best of the first cards of each assignee that has room. The cards behind
 // one that has none are never read, however many they are.
-func (t *tx) nextToRun(assignees []string, load task.Load) (*task.Task, error) {
+func (t *tx) nextToRun(lines []line, load task.Load) (*task.Task, error) {
 	var best *task.Task
-	for _, assignee := range assignees {
-		if t.policy.Gate(assignee, load, t.now) != nil {
+	var from *line
+	for i := range lines {
+		l := &lines[i]
+		if t.policy.Gate(l.assignee, load, t.now) != nil {
 			continue
 		}
-		guard := load.Guard(t.policy.ProfileFor(assignee))
-		// The times are checked again for a card that was woken before the clock was set back.
-		first, err := all(&t.view, bindTask, selectTasks+` INDEXED BY tasks_to_claim
-			WHERE assignee = ? AND status = 'ready' AND wake_at IS NULL AND open_run = 0
-			AND max(ifnull(retry_at, 0), ifnull(scheduled_at, 0)) <= ?
-			ORDER BY priority DESC, seq LIMIT ?`, assignee, at(&t.now), len(guard.Suspects)+1)
-		if err != nil {
+		guard := load.Guard(t.policy.ProfileFor(l.assignee))
+		if err := t.readAhead(l, min(t.policy.MaxInProgress-len(load.Slots), 64)+len(guard.Suspects)); err != nil {
 			return nil, err
-		} else if len(first) == 0 {
-			continue
 		}
-		head := guard.Prefer(first)
-		if best == nil || head.Precedes(*best) {
-			best = &head
+		if len(l.first) > 0 {
+			if head := guard.Prefer(l.first); best == nil || head.Precedes(*best) {
+				best, from = &head, l
+			}
 		}
+	}
+	if best != nil {
+		from.first = slices.DeleteFunc(from.first, func(card task.Task) bool { return card.Seq == best.Seq })
 	}
 	return best, nil
 }
 
-func (t *tx) claim(card task.Task, load task.Load) (Claim, error) {
-	id, err := one(&t.view, value[task.RunID], `SELECT ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'runs'), 0) + 1`)
+func (t *tx) readAhead(l *line, n int) (err error) {
+	if len(l.first) > 0 || l.ends {
+		return nil
+	}
+	// The times are checked again for a card that was woken before the clock was set back.
+	l.first, err = all(&t.view, bindTask, selectTasks+` INDEXED BY tasks_to_claim
+		WHERE assignee = ? AND status = 'ready' AND wake_at IS NULL AND open_run = 0
+		AND max(ifnull(retry_at, 0), ifnull(scheduled_at, 0)) <= ?
+		ORDER BY priority DESC, seq LIMIT ?`, l.assignee, at(&t.now), n)
+	l.ends = len(l.first) < n
+	return err
+}
+
+func (t *tx) claim(card task.Task, id task.RunID, load task.Load) (Claim, error) {
+	token := newSecret(fmt.Sprintf("%s%d_", runTokenPrefix, id))
+	c, err := t.change(card, task.Dispatcher, func(c *task.Change) error {
+		err := task.Claim(load, id, "andon-"+strings.ToLower(rand.Text()))(c)
+		if err == nil {
+			c.Run.TokenHash = digest(token)
+		}
+		return err
+	})
 	if err != nil {
 		return Claim{}, err
 	}
-	c, err := t.change(card, task.Dispatcher, task.Claim(load, id, "andon-"+strings.ToLower(rand.Text())))
-	if err != nil {
-		return Claim{}, err
-	}
-	token := newSecret(runTokenPrefix)
-	claim := Claim{Run: *c.Run, Task: c.Task, Token: token, Policy: t.policy}
-	return claim, t.exec(`UPDATE runs SET token_hash = ? WHERE id = ?`, digest(token), id)
+	return Claim{Run: *c.Run, Task: c.Task, Token: token, Policy: t.policy}, nil
 }

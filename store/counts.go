@@ -52,7 +52,7 @@ func (ts Tasks) Stats(ctx context.Context) (Stats, error) {
 		if s.Counts, err = v.counts(); err != nil {
 			return s, err
 		}
-		s.ReadySince, err = one(v, bindTime, `SELECT min(since) FROM tasks WHERE status = 'ready'`)
+		s.ReadySince, err = one(v, bindTime, `SELECT min(since) FROM tasks INDEXED BY tasks_ready_since WHERE status = 'ready'`)
 		return s, err
 	})
 }

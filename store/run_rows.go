@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	launchColumns   columns = `id, task_id, attempt, profile, agent, completion, checked, max_runtime, marker, round, started_at`
+	launchColumns   columns = `id, task_id, attempt, profile, agent, completion, checked, max_runtime, marker, token_hash, round, started_at`
 	progressColumns columns = `worker_pid, heartbeat_at, heartbeat_note, verdict, block_kind, stop,
 		outcome, gave_up, ended_at, exit_code, summary, metadata, error, cause, made, usage, changes, check_result`
 	runColumns = launchColumns + ", " + progressColumns
@@ -33,7 +33,7 @@ func bindProgress(r *task.Run) []any {
 func bindRun(r *task.Run) []any {
 	launch := []any{
 		&r.ID, &r.TaskID, &r.Attempt, &r.Profile, &r.Agent, &r.Completion, &r.Checked,
-		lasting(&r.MaxRuntime), &r.Marker, &r.Round, at(&r.StartedAt),
+		lasting(&r.MaxRuntime), &r.Marker, &r.TokenHash, &r.Round, at(&r.StartedAt),
 	}
 	return append(launch, bindProgress(r)...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strings"
 	"time"
 
 	"andon/internal/stream"
@@ -25,8 +26,9 @@ func (rs Runs) Open(ctx context.Context) ([]task.Run, error) {
 
 // ByToken returns the run that a worker's token belongs to, for as long as the token works.
 func (rs Runs) ByToken(ctx context.Context, token string) (task.Run, error) {
+	id, _, _ := strings.Cut(strings.TrimPrefix(token, runTokenPrefix), "_")
 	run, err := read(ctx, rs.s, func(v *view) (task.Run, error) {
-		return one(v, bindRun, selectRuns+` WHERE token_hash = ? AND outcome = ''`, digest(token))
+		return one(v, bindRun, selectRuns+` WHERE id = ? AND token_hash = ?`, id, digest(token))
 	})
 	if errors.Is(err, sql.ErrNoRows) || (err == nil && !run.Live()) {
 		return task.Run{}, task.ErrRunOver

@@ -35,3 +35,26 @@ func matchQuery(typed string) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// MostMatches is how many of a search's newest matches the board looks at. `andon list --search` has them all.
+const MostMatches = 2000
+
+// search sorts the matches into columns.
+func (v *view) search(filter TaskFilter) (found map[task.Status][]int64, partial bool, err error) {
+	type match struct {
+		seq    int64
+		status task.Status
+		wanted bool
+	}
+	matches, err := all(v, func(m *match) []any { return []any{&m.seq, &m.status, &m.wanted} }, `
+		SELECT seq, status, lower(?) IN ('', assignee) AND ? IN ('', tenant)
+		FROM (SELECT docid FROM task_search WHERE words MATCH ? ORDER BY docid DESC LIMIT ?) CROSS JOIN tasks ON seq = docid
+		ORDER BY place, seq`, filter.Assignee, filter.Tenant, matchQuery(filter.Search), MostMatches)
+	found = map[task.Status][]int64{}
+	for _, m := range matches {
+		if m.wanted {
+			found[m.status] = append(found[m.status], m.seq)
+		}
+	}
+	return found, len(matches) == MostMatches, err
+}

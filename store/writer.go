@@ -41,6 +41,10 @@ func startWriter(ctx context.Context, s *Store, db *sql.DB) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Otherwise each savepoint's journal goes to a file, and a batch's pages do not fit the cache.
+	if _, err := conn.ExecContext(ctx, `PRAGMA temp_store = MEMORY; PRAGMA cache_size = -12000`); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
 	w := &writer{
 		store: s, db: db, conn: conn,
 		queue: make(chan *operation), closing: make(chan struct{}), closed: make(chan struct{}),

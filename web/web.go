@@ -56,20 +56,22 @@ func New(ctx context.Context, st *store.Store, home config.Home, host api.Host) 
 func (s *site) pageRoutes(r chi.Router) {
 	r.Post("/logout", s.handle(s.logout))
 	r.Get("/live", s.live)
+	r.Get("/attachments/{id}", s.handle(s.download))
+	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
+	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
+	r.With(s.operatorsOnly).Group(s.actionRoutes)
+
+	r = r.With((&pacer{waiting: map[string]*update{}}).pace)
 	r.Get("/", s.handle(s.board))
 	r.Get("/tasks/{id}", s.handle(s.taskPage))
-	r.Get("/attachments/{id}", s.handle(s.download))
 	r.Get("/attention", s.handle(s.attentionPage))
 	r.Get("/profiles", s.handle(s.profilesPage))
 	r.Get("/runs", s.handle(s.runsPage))
 	r.Get("/runs/{id}", s.handle(s.runPage))
 	r.Get("/runs/{id}/tail", s.handle(s.runTail))
-	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
-	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
 	r.Get("/subscriptions", s.handle(s.subscriptionsPage))
 	r.Get("/subscriptions/{name}", s.handle(s.subscriptionPage))
 	r.Get("/events", s.handle(s.eventsPage))
-	r.With(s.operatorsOnly).Group(s.actionRoutes)
 }
 
 func (s *site) actionRoutes(r chi.Router) {

@@ -22,7 +22,8 @@ type Run struct {
 	Checked    bool // its profile has a check
 	MaxRuntime time.Duration
 	Marker     string // random; every process of the run has it in its environment
-	Round      int    // of its profile's guard, when it started
+	TokenHash  []byte
+	Round      int // of its profile's guard, when it started
 	StartedAt  time.Time
 
 	WorkerPID     int // for people to read; it is never signalled

@@ -81,7 +81,7 @@ func (p *Policy) Gate(assignee string, load Load, now time.Time) *Waiting {
 		return &Waiting{Reason: WaitProfileHeld, Detail: fmt.Sprintf("%s is held, as %s; the hold ends", name, g.Reason(now)), Until: g.HeldUntil}
 	case load.probationEnd(g).After(now):
 		return &Waiting{Reason: WaitProfileFull, Detail: fmt.Sprintf("waits while %s tries one card first", name)}
-	case load.Of(name) >= p.capOf(name):
+	case len(load.Slots) >= p.capOf(name) && load.Of(name) >= p.capOf(name):
 		return &Waiting{Reason: WaitProfileFull, Detail: fmt.Sprintf("waits for %s, which runs %s at a time", name, text.Count(p.capOf(name), "card"))}
 	case len(load.Slots) >= p.MaxInProgress:
 		return &Waiting{Reason: WaitBoardFull, Detail: fmt.Sprintf("waits for a free worker (%d of %d busy)", len(load.Slots), p.MaxInProgress)}

@@ -48,6 +48,9 @@ CREATE TABLE tasks (
     metadata        TEXT,
     body            TEXT NOT NULL,
 
+    -- Where it stands in its column: queued cards in the order in which they run, and the others newest first.
+    place INTEGER AS (iif(status IN ('todo', 'ready'), ~priority, -since)),
+
     CHECK (status != 'ready' OR open_parents = 0),
     CHECK (status != 'todo' OR open_parents > 0),
     CHECK (status != 'running' OR open_run != 0)
@@ -55,15 +58,15 @@ CREATE TABLE tasks (
 
 CREATE INDEX tasks_to_claim ON tasks (assignee, priority DESC) WHERE status = 'ready' AND wake_at IS NULL AND open_run = 0;
 CREATE INDEX tasks_to_wake ON tasks (wake_at) WHERE wake_at IS NOT NULL;
-CREATE INDEX tasks_by_status ON tasks (status, priority DESC);
-CREATE INDEX tasks_by_recency ON tasks (status, since);
-CREATE INDEX tasks_by_assignee ON tasks (assignee, status, priority DESC);
-CREATE INDEX tasks_by_tenant ON tasks (tenant, status) WHERE tenant != '';
+CREATE INDEX tasks_by_status ON tasks (status, place);
+CREATE INDEX tasks_by_assignee ON tasks (assignee, status, place);
+CREATE INDEX tasks_by_tenant ON tasks (tenant, status, place) WHERE tenant != '';
+CREATE INDEX tasks_ready_since ON tasks (since) WHERE status = 'ready';
 CREATE INDEX tasks_by_cause ON tasks (cause) WHERE status = 'blocked';
 CREATE INDEX tasks_by_key ON tasks (idempotency_key) WHERE idempotency_key != '';
 CREATE INDEX tasks_abandoned ON tasks (seq) WHERE status = 'archived' AND completed_at IS NULL;
 
-CREATE VIRTUAL TABLE task_search USING fts4 (words, tokenize=unicode61);
+CREATE VIRTUAL TABLE task_search USING fts4 (words, tokenize=unicode61, order=desc);
 
 -- Every page shows counts, so they are kept rather than recounted.
 CREATE TABLE task_counts (
@@ -214,7 +217,6 @@ CREATE TABLE runs (
 ) STRICT;
 
 CREATE UNIQUE INDEX runs_one_open_per_task ON runs (task_id) WHERE outcome = '';
-CREATE INDEX runs_by_token ON runs (token_hash) WHERE outcome = '';
 CREATE INDEX runs_by_outcome ON runs (outcome);
 CREATE INDEX runs_by_start ON runs (started_at);
 CREATE INDEX runs_by_profile ON runs (profile);

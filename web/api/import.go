@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"andon/internal/access"
 	"andon/internal/hermes"
 	"andon/internal/limit"
 	"andon/internal/wire"
@@ -21,7 +22,7 @@ func (s *server) importBoard(ctx context.Context, in *struct{ Body wire.Import }
 		return wire.Imported{}, err
 	}
 	defer board.Close()
-	got, err := s.store.Tasks.Import(ctx, callerOf(ctx).name, board)
+	got, err := s.store.Tasks.Import(ctx, access.Of(ctx).Name, board)
 	return wire.Imported{
 		Tasks: got.Cards, Links: got.Links, Comments: got.Comments, Runs: got.Runs, Events: got.Events, Attachments: got.Attachments,
 		AlreadyImported: got.Known, LeftOut: wire.List(got.LeftOut, fromRemark), Changed: wire.List(got.Changed, fromRemark),
