@@ -1,0 +1,106 @@
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"andon/internal/limit"
+	"andon/internal/wire"
+)
+
+// endless reads as one letter for ever, so that the test need not hold what it sends.
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) {
+	copy(p, bytes.Repeat([]byte("x"), len(p)))
+	return len(p), nil
+}
+
+// capMemory lets the server map only so much more than it has. Past that it dies.
+func (s *server) capMemory(more uint64) {
+	s.t.Helper()
+	status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid)))(s.t)
+	most := must(strconv.ParseUint(string(regexp.MustCompile(`VmData:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64))(s.t)<<10 + more
+	check(s.t, unix.Prlimit(s.cmd.Process.Pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: most, Max: most}, nil))
+}
+
+func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
+	s := serve(t, quick)
+	card := "/tasks/" + s.unassigned("A card")
+	s.capMemory(300 << 20)
+	events := func() int { return len(andonJSON[[]wire.Event](s, "events")) }
+	before := events()
+
+	const form = "--b\r\nContent-Disposition: form-data; name=file; filename=big\r\n\r\n"
+	list := func(item string, n int) string { return strings.Repeat(item+",", n-1) + item }
+	for _, c := range []struct {
+		request, body string // a % stands for the filling
+		filling       limit.Size
+		says          string
+	}{
+		{"POST /tasks", `{"title": "%"}`, 10 * limit.Line, "limit is 500"},
+		{"POST /tasks", `{"title": "x", "assignee": "%"}`, 640, "1 to 64"},
+		{"POST /tasks", `{"title": "x", "body": "%"}`, 10 * limit.Body, "256 KiB"},
+		{"POST /tasks", `{"title": "x", "parents": [` + list(`"t_1"`, 10*limit.Batch) + `]}`, 0, "limit is 1000"},
+		{"POST /tasks", `{"title": "%"}`, 10 * limit.Request, "8 MiB"},
+		{"POST " + card + "/comments", `{"body": "%"}`, 10 * limit.Note, "64 KiB"},
+		{"POST " + card + "/block", `{"reason": "%"}`, 10 * limit.Note, "64 KiB"},
+		{"POST " + card + "/complete", `{"summary": "%"}`, 10 * limit.Note, "64 KiB"},
+		{"POST " + card + "/complete", `{"metadata": {"a": "%"}}`, 10 * limit.Note, "64 KiB"},
+		{"POST " + card + "/complete", `{"metadata": ` + strings.Repeat("[", 10*limit.Nesting), 0, "64 levels"},
+		{"POST " + card + "/attachments", form + "%\r\n--b--\r\n", 10 * limit.Attachment, "25 MiB"},
+		{"POST /streams/orders/events", `{"events": [{"kind": "%"}]}`, 2000, "1 to 200"},
+		{"POST /streams/orders/events", `{"events": [{"kind": "k", "payload": "%"}]}`, 10 * limit.Body, "256 KiB"},
+		{"POST /streams/orders/events", `{"events": [` + list(`{"kind": "k"}`, 10*limit.Batch) + `]}`, 0, "limit is 1000"},
+		{"POST /streams/" + strings.Repeat("x", 640) + "/events", `{"events": [{"kind": "k"}]}`, 0, "1 to 64"},
+		{"GET /tasks?limit=5000", "", 0, "500"},
+	} {
+		var senders sync.WaitGroup
+		for range 4 { // together they would not fit, were the large ones read
+			senders.Go(func() {
+				head, tail, _ := strings.Cut(c.body, "%")
+				status, reply, err := s.sendStream(c.request, io.MultiReader(strings.NewReader(head), io.LimitReader(endless{}, int64(c.filling)), strings.NewReader(tail)))
+				if err != nil || (status != 413 && status != 422) || !strings.Contains(reply, c.says) || len(reply) > 1000 {
+					t.Errorf("%.60s with %.40s gives %d, %.300s, %v", c.request, c.body, status, reply, err)
+				}
+			})
+		}
+		senders.Wait()
+	}
+	if after := events(); after != before {
+		t.Errorf("the refusals left %d events", after-before)
+	}
+}
+
+// sendStream names no length, and reads the answer while it is still sending.
+func (s *server) sendStream(pattern string, body io.Reader) (status int, reply string, err error) {
+	target, _ := s.api.Find()
+	method, path, _ := strings.Cut(pattern, " ")
+	request, _ := http.NewRequest(method, target.URL+wire.Prefix+path, body)
+	request.Header = http.Header{"Authorization": {"Bearer " + target.Token}, "Content-Type": {"multipart/form-data; boundary=b"}}
+	conn, err := net.Dial("tcp", request.Host)
+	if err != nil {
+		return 0, "", err
+	}
+	defer conn.Close()
+	go func() { _ = request.Write(conn) }() // the server stops reading
+	response, err := http.ReadResponse(bufio.NewReader(conn), request)
+	if err != nil {
+		return 0, "", err
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(response.Body)
+	return response.StatusCode, string(data), err
+}

@@ -1,0 +1,41 @@
+package secret
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func FuzzNoSecretSurvivesHoweverItIsWritten(f *testing.F) {
+	f.Add("hunter2hunter2", "abababab", "x ", "ab", uint8(3))
+	f.Add(`pass"word\é`, "password", `"`, "\n", uint8(1))
+	f.Fuzz(func(t *testing.T, first, second, before, after string, step uint8) {
+		set, whole := Of(first, second), before+first+after+second
+		masked := set.Mask(whole)
+		for piece := range strings.SplitSeq(masked, Mark) {
+			if slices.ContainsFunc(set, func(value string) bool { return strings.Contains(piece, value) }) {
+				t.Fatalf("%q has one of %q", masked, set)
+			}
+		}
+
+		var streamed strings.Builder
+		w := set.Writer(&streamed)
+		for part := range slices.Chunk([]byte(whole), 1+int(step)) {
+			_, _ = w.Write(part)
+		}
+		read, err := io.ReadAll(set.Reader(strings.NewReader(whole)))
+		if err := errors.Join(err, w.Flush()); err != nil || streamed.String() != masked || string(read) != masked {
+			t.Fatalf("whole it is %q, in parts %q, and read %q: %v", masked, &streamed, read, err)
+		}
+
+		var back string
+		encoded, _ := json.Marshal(whole)
+		if err := json.Unmarshal(set.MaskJSON(encoded), &back); err != nil || (utf8.ValidString(masked+whole) && back != masked) {
+			t.Fatalf("as JSON it is %q, not %q: %v", back, masked, err)
+		}
+	})
+}
