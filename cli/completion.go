@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
+	"andon/internal/access"
+	"andon/internal/health"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
@@ -16,7 +18,7 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 	for _, child := range cmd.Commands() {
 		a.addCompletions(child)
 	}
-	for flag, word := range map[string]string{"assignee": "PROFILE", "parent": "ID", "status": "STATUS"} {
+	for flag, word := range map[string]string{"assignee": "PROFILE", "parent": "ID", "status": "STATUS", "role": "ROLE"} {
 		if cmd.Flags().Lookup(flag) != nil {
 			_ = cmd.RegisterFlagCompletionFunc(flag, func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 				return a.offer(cmd, word)
@@ -25,7 +27,11 @@ func (a *app) addCompletions(cmd *cobra.Command) {
 	}
 	if words := strings.Fields(cmd.Use)[1:]; len(words) > 0 && cmd.ValidArgsFunction == nil {
 		cmd.ValidArgsFunction = func(cmd *cobra.Command, typed []string, _ string) ([]string, cobra.ShellCompDirective) {
-			return a.offer(cmd, strings.TrimSuffix(words[min(len(typed), len(words)-1)], "..."))
+			word, repeats := strings.CutSuffix(words[min(len(typed), len(words)-1)], "...")
+			if cmd.Name() == "create" || (len(typed) >= len(words) && !repeats) { // a new name, or one word too many
+				word = ""
+			}
+			return a.offer(cmd, word)
 		}
 	}
 }
@@ -37,6 +43,10 @@ func (a *app) offer(cmd *cobra.Command, word string) (choices []string, _ cobra.
 		return nil, cobra.ShellCompDirectiveDefault
 	case "STATUS":
 		choices = wire.List(task.Statuses, func(s task.Status) string { return string(s) })
+	case "ROLE":
+		choices = []string{string(access.Viewer), string(access.Emitter), string(access.Operator)}
+	case "CAUSE":
+		path = "/attention?limit=500"
 	case "ID", "PARENT", "CHILD":
 		path = "/tasks?limit=500"
 		if cmd.Name() == string(task.VerbUnblock) {
@@ -49,9 +59,11 @@ func (a *app) offer(cmd *cobra.Command, word string) (choices []string, _ cobra.
 	}
 	if path != "" {
 		impatient := client.Client{Find: a.client.Find}
-		page, _ := client.Get[wire.Page[struct{ ID, Name, Title string }]](cmd.Context(), &impatient, path) // with no server, nothing is offered
+		page, _ := client.Get[wire.Page[struct{ ID, Name, Key, Type, Title string }]](cmd.Context(), &impatient, path) // with no server, nothing is offered
 		for _, item := range page.Items {
-			choices = append(choices, cobra.CompletionWithDesc(item.ID+item.Name, text.Line(item.Title)))
+			if word != "CAUSE" || item.Type == string(health.Cause) {
+				choices = append(choices, cobra.CompletionWithDesc(item.ID+item.Name+item.Key, text.Line(item.Title)))
+			}
 		}
 	}
 	return choices, cobra.ShellCompDirectiveNoFileComp

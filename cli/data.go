@@ -55,6 +55,7 @@ func (a *app) restore() *cobra.Command {
 			if !r.LastEventAt.IsZero() {
 				a.say("The backup's last event was %s. Work that was done since may run again.", text.Relative(r.LastEventAt, time.Now()))
 			}
+			a.say("Tokens are as they were then: revoke again any that you have revoked since.")
 			if r.Stopped > 0 {
 				a.say("Stopped %s of the old board.", text.Count(r.Stopped, "worker"))
 			}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -44,12 +45,22 @@ func (d *Dispatcher) Collect(ctx context.Context, before time.Time, dryRun bool)
 	return c.Collected, err
 }
 
+// ownNames tells Andon's folders from a person's copy beside one, such as t_1a2b3c4d-saved.
+var ownNames = map[string]*regexp.Regexp{
+	config.RunsFolder:      regexp.MustCompile(`^\w+-\d+$`),
+	config.ScratchFolder:   regexp.MustCompile(`^\w+$`),
+	config.WorktreesFolder: regexp.MustCompile(`^\w+-[0-9a-f]{6}$`),
+}
+
 func (c *collection) sweep(ctx context.Context, folder string, removed *int) error {
 	entries, err := fs.ReadDir(c.root.FS(), folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		c.keep(folder, errors.New("it cannot be read, or is a link to somewhere outside the data folder"))
 	}
 	for _, entry := range entries {
+		if !ownNames[folder].MatchString(entry.Name()) {
+			continue
+		}
 		id, _, _ := strings.Cut(entry.Name(), "-")
 		err := c.withCardInHand(task.ID(id), func() error {
 			card, err := c.store.Tasks.Get(ctx, task.ID(id))
@@ -73,7 +84,7 @@ func (c *collection) remove(ctx context.Context, folder string, entry fs.DirEntr
 
 	var err error
 	if slices.ContainsFunc(c.inUse, func(used string) bool { return strings.HasPrefix(used+"/", path+"/") }) {
-		err = errors.New("it is the workspace of an unfinished card")
+		err = errors.New("another card or a profile uses it as a workspace or a repository")
 	} else if isTree {
 		err = tree.CheckDisposable(ctx)
 	}

@@ -42,6 +42,8 @@ func Inspect(ctx context.Context, path string) (outdated bool, err error) {
 		return false, errors.New("is missing")
 	case err != nil:
 		return false, fmt.Errorf("cannot be read (%w)", err)
+	case info.IsDir():
+		return false, errors.New("is a folder")
 	case info.Size() == 0:
 		return false, errors.New("is empty")
 	}

@@ -53,10 +53,16 @@ func (v *view) unneeded(among []int64) ([]int64, error) {
 	return ids, err
 }
 
-// FoldersInUse lists the folders that unfinished cards name as their workspace.
+// FoldersInUse lists the workspaces of profiles and of unfinished cards, and every repository that holds a card's branch.
 func (ts Tasks) FoldersInUse(ctx context.Context) ([]string, error) {
 	return read(ctx, ts.s, func(v *view) ([]string, error) {
-		return all(v, value[string], `SELECT DISTINCT workspace_path FROM tasks
-			WHERE status IN ('triage', 'todo', 'ready', 'running', 'blocked', 'review') AND workspace_path != ''`)
+		folders, err := all(v, value[string], `SELECT DISTINCT workspace_path FROM tasks
+			WHERE workspace_path != '' AND (status NOT IN ('done', 'archived') OR workspace_kind = 'worktree')`)
+		for _, profile := range v.policy.Profiles {
+			if profile.Workspace.Path != "" {
+				folders = append(folders, profile.Workspace.Path)
+			}
+		}
+		return folders, err
 	})
 }

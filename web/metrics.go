@@ -26,6 +26,9 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		err = cmp.Or(figures.readCards(r.Context(), s.store), figures.readHandlers(r.Context(), s.store))
 	}
+	if fault.CodeOf(err) == fault.Unauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
 	if err != nil {
 		http.Error(w, err.Error(), fault.CodeOf(err).Status())
 		return
@@ -38,8 +41,13 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 
 func (s *site) admitScraper(r *http.Request) error {
 	caller, err := s.store.Tokens.SignedIn(r.Context(), s.signInSecret(r))
-	if token := api.BearerToken(r.Header.Get("Authorization")); token != "" {
+	switch token := api.BearerToken(r.Header.Get("Authorization")); {
+	case store.IsRunToken(token):
+		return fault.New(fault.Forbidden, "a run token only reaches its own card's tools")
+	case token != "":
 		caller, err = s.store.Tokens.Identify(r.Context(), token)
+	case fault.CodeOf(err) == fault.Unauthorized:
+		return fault.New(fault.Unauthorized, "send the header Authorization: Bearer TOKEN, with one from `andon token create NAME --role viewer`")
 	}
 	return cmp.Or(err, caller.Check(access.Read))
 }

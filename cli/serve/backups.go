@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,8 +27,23 @@ var (
 	beforeMigration = series{"before-migration-", 3}
 )
 
+const stamp = "20060102-150405.000.db"
+
 func backupPath(home config.Home, prefix string) string {
-	return filepath.Join(home.Backups(), prefix+time.Now().UTC().Format("20060102-150405.000")+".db")
+	return filepath.Join(home.Backups(), prefix+time.Now().UTC().Format(stamp))
+}
+
+func (s series) madeAt(path string) (time.Time, bool) {
+	at, err := time.Parse(stamp, strings.TrimPrefix(filepath.Base(path), s.prefix))
+	return at, err == nil
+}
+
+// files leaves out what a person has put in the folder, even under a similar name.
+func (s series) files(home config.Home) []string {
+	return slices.DeleteFunc(backupsNamed(home, s.prefix), func(path string) bool {
+		_, ours := s.madeAt(path)
+		return !ours
+	})
 }
 
 // backupsNamed lists the files whose names start so, oldest first.
@@ -43,7 +59,7 @@ func backupsNamed(home config.Home, prefix string) (paths []string) {
 
 // newestBackup is the file to name when the database is lost.
 func newestBackup(home config.Home) string {
-	files := append([]string{"FILE"}, backupsNamed(home, daily.prefix)...)
+	files := append([]string{"FILE"}, daily.files(home)...)
 	return files[len(files)-1]
 }
 
@@ -62,18 +78,26 @@ func keepBackup(ctx context.Context, home config.Home, s series) error {
 	if _, err := store.Backup(ctx, home.Database(), backupPath(home, s.prefix)); err != nil {
 		return err
 	}
-	files := backupsNamed(home, s.prefix)
+	files := s.files(home)
 	for _, old := range files[:max(0, len(files)-s.kept)] {
 		err = errors.Join(err, os.Remove(old))
 	}
 	return err
 }
 
-// backUpDaily goes by the newest file's time, so that restarts neither skip a day nor use the series up.
+// dailyIsDue goes by the files, so that restarts neither skip a day nor use the series up.
+// It looks at all of them, as a clock that was wrong may have left one from the future.
+func dailyIsDue(home config.Home) bool {
+	return !slices.ContainsFunc(daily.files(home), func(path string) bool {
+		at, _ := daily.madeAt(path)
+		return time.Since(at).Abs() < 24*time.Hour
+	})
+}
+
 func (h *host) backUpDaily(ctx context.Context) {
 	for home := h.options.Home; ; {
 		var trouble string
-		if newest, err := os.Stat(newestBackup(home)); err != nil || time.Since(newest.ModTime()).Abs() >= 24*time.Hour {
+		if dailyIsDue(home) {
 			if err := keepBackup(ctx, home, daily); err != nil && ctx.Err() == nil {
 				trouble = err.Error()
 				slog.Error("the daily backup failed", "error", err)

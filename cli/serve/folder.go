@@ -36,20 +36,20 @@ func lockFolder(home config.Home) (*os.File, error) {
 
 // checkDatabase keeps a folder that has been used from ever starting afresh by accident, and backs up one that is about to be migrated.
 func checkDatabase(ctx context.Context, home config.Home) error {
-	if _, err := os.Stat(home.TokenFile()); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
+	_, err := os.Stat(home.TokenFile())
+	used := !errors.Is(err, fs.ErrNotExist) // a board whose token was deleted to get a new one still needs the other checks
 	switch outdated, err := store.Inspect(ctx, home.Database()); {
 	case errors.Is(err, store.ErrNewer):
 		return fmt.Errorf("the database %s %w. Nothing was changed. Run that version, or a later one", home.Database(), err)
-	case err != nil:
+	case err != nil && used:
 		return fmt.Errorf("the database %s %w. Nothing was changed. Put a backup in its place with `andon restore %s`; or, to start "+
 			"with an empty board, move andon.db, any andon.db-wal and admin.token out of the folder", home.Database(), err, newestBackup(home))
 	case outdated:
-		return keepBackup(ctx, home, beforeMigration)
-	default:
-		return nil
+		if err := keepBackup(ctx, home, beforeMigration); err != nil {
+			return fmt.Errorf("this version must migrate the database, and cannot back it up first: %w. Nothing was changed", err)
+		}
 	}
+	return nil
 }
 
 // furnish makes the folder private, and gives it a config.yaml if it has none.

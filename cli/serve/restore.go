@@ -27,7 +27,7 @@ func Restore(ctx context.Context, home config.Home, backup string, paused bool) 
 	}
 	lock, err := lockFolder(home)
 	if err != nil {
-		return r, err
+		return r, fmt.Errorf("%w. Nothing was changed", err)
 	}
 	defer lock.Close()
 	staging, err := os.MkdirTemp(string(home), ".restore-")

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -71,6 +72,9 @@ func Parse(data []byte, home Home) (Config, error) {
 	return c, nil
 }
 
+// bareCron is a line copied from a crontab, which YAML takes for an alias or refuses.
+var bareCron = regexp.MustCompile(`(?im)^[^#\n]*\bcron: +(@|\*[ /])`)
+
 func parseDocument(data []byte) (*yaml.Node, error) {
 	var first, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
@@ -80,7 +84,9 @@ func parseDocument(data []byte) (*yaml.Node, error) {
 			return nil, fmt.Errorf("line %d: a second document starts here: remove the ---", second.Line)
 		}
 	}
-	switch {
+	switch bare := bareCron.FindIndex(data); {
+	case err != nil && bare != nil:
+		return nil, fmt.Errorf(`line %d: a cron line that starts with * or @ needs quotes, as in cron: "*/5 * * * *"`, bytes.Count(data[:bare[0]], []byte("\n"))+1)
 	case err != nil && strings.Contains(err.Error(), "cannot start any token"):
 		return nil, fmt.Errorf("not valid YAML: %s; indent with spaces, not tabs", strings.TrimPrefix(err.Error(), "yaml: "))
 	case err != nil && !errors.Is(err, io.EOF):

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -40,7 +41,12 @@ func parseCron(key, line string) (cron.Schedule, error) {
 	}
 	times, err := cron.ParseStandard(strings.ToLower(line))
 	if err != nil {
-		return nil, fmt.Errorf(`%s %s is not a cron line: %w; write minute, hour, day, month and weekday, as in "0 3 * * 1-5"`, key, text.Quote(line), err)
+		return nil, fmt.Errorf(`%s %s is not a cron line: %w; write minute, hour, day, month and weekday, as in "0 3 * * 1-5" (Sunday is 0)`, key, text.Quote(line), err)
+	}
+	if every, ok := strings.CutPrefix(strings.ToLower(line), "@every "); ok {
+		if gap, _ := time.ParseDuration(every); gap < time.Second { // the library would make it one second
+			return nil, fmt.Errorf("%s %s must wait at least 1s", key, text.Quote(line))
+		}
 	}
 	if times.Next(time.Now()).IsZero() {
 		return nil, fmt.Errorf("%s %s names a day that never comes", key, text.Quote(line))
@@ -52,7 +58,7 @@ func parseZone(key, name string) (*time.Location, error) {
 	if strings.EqualFold(name, "UTC") {
 		return time.UTC, nil
 	}
-	zone, err := time.LoadLocation(name)
+	zone, err := time.LoadLocation(cmp.Or(name, "Local")) // the library takes "" for UTC
 	if err != nil {
 		return nil, fmt.Errorf("%s %s is not a time zone: use a name such as UTC or Europe/Lisbon, with its capitals", key, text.Quote(name))
 	}

@@ -12,10 +12,13 @@ var quotedReply = regexp.MustCompile(`(?s)^((?:HTTP|exit) \d+(?:, and ready_url 
 
 // withoutReply keeps the status of a call's error. An error with no reply in it stays whole.
 func withoutReply(callError string) string {
-	if strings.Contains(callError, "malformed") { // Go quotes what it could not parse
+	if status := quotedReply.FindStringSubmatch(callError); status != nil {
+		return status[1]
+	}
+	if strings.Contains(callError, "malformed") || strings.Contains(callError, "transport connection broken") { // Go quotes what it could not parse
 		return "the reply was not HTTP"
 	}
-	return quotedReply.ReplaceAllString(callError, "$1")
+	return callError
 }
 
 func hostOnly(address string) string {

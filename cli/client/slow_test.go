@@ -1,0 +1,39 @@
+package client
+
+import (
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"time"
+)
+
+func TestOnlyASlowCallOutlastsTheLimitOnAnAnswer(t *testing.T) {
+	transport := httpClient.Transport.(*http.Transport)
+	defer func(limit time.Duration) { transport.ResponseHeaderTimeout = limit }(transport.ResponseHeaderTimeout)
+	transport.ResponseHeaderTimeout = time.Millisecond
+
+	arrived, release := make(chan struct{}, 2), make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		arrived <- struct{}{}
+		<-release
+		w.WriteHeader(http.StatusNoContent)
+	}))
+	defer server.Close()
+	call := func(slow bool) error {
+		c := Client{Find: func() (Server, error) { return Server{URL: server.URL}, nil }}
+		_, _, err := Do[any](t.Context(), &c, Request{Method: http.MethodPost, Slow: slow})
+		return err
+	}
+
+	slow := make(chan error)
+	go func() { slow <- call(true) }()
+	<-arrived
+	if err := call(false); !errors.Is(err, ErrAway) {
+		t.Errorf("an ordinary call gives %v", err)
+	}
+	close(release)
+	if err := <-slow; err != nil {
+		t.Errorf("a slow call gives %v", err)
+	}
+}

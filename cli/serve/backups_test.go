@@ -1,0 +1,136 @@
+package serve
+
+import (
+	"context"
+	"database/sql"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"andon/internal/config"
+	"andon/internal/task"
+	"andon/store"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// usedHome has a board, on which the statements have been run.
+func usedHome(t *testing.T, statements string) config.Home {
+	t.Helper()
+	home := config.Home(t.TempDir())
+	s, err := store.Open(t.Context(), home.Database(), task.DefaultPolicy())
+	check(t, err)
+	check(t, admitAdmin(t.Context(), home, s))
+	check(t, s.Close())
+	db, err := sql.Open("sqlite3", home.Database())
+	check(t, err)
+	defer db.Close()
+	_, err = db.Exec(statements)
+	check(t, err)
+	return home
+}
+
+// backUpFor runs the daily backups of one server for a while.
+func backUpFor(t *testing.T, home config.Home, d time.Duration) {
+	ctx, cancel := context.WithTimeout(t.Context(), d)
+	defer cancel()
+	h := &host{options: Options{Home: home}}
+	h.backUpDaily(ctx)
+}
+
+func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
+	home := usedHome(t, "SELECT 1")
+	check(t, os.Mkdir(home.Backups(), 0o700))
+	mine, halfMade := filepath.Join(home.Backups(), "daily-mine.db"), filepath.Join(home.Backups(), ".daily-1")
+	check(t, os.WriteFile(mine, nil, 0o600))
+	check(t, os.WriteFile(halfMade, nil, 0o600))
+	synctest.Test(t, func(t *testing.T) { // it starts on 1 January 2000
+		for range 3 {
+			backUpFor(t, home, time.Minute)
+		}
+		if files := daily.files(home); len(files) != 1 {
+			t.Errorf("three starts made %q", files)
+		}
+		backUpFor(t, home, 9*24*time.Hour+time.Hour)
+	})
+	files := daily.files(home)
+	if len(files) != 7 || !strings.Contains(files[0], "daily-20000104-") || !strings.Contains(newestBackup(home), "daily-20000110-") {
+		t.Fatalf("after ten days there are %q", files)
+	}
+	_, err := store.Inspect(t.Context(), files[0])
+	check(t, err)
+	if all := backupsNamed(home, ""); len(all) != 8 || all[7] != mine {
+		t.Errorf("the folder has %q", all)
+	}
+}
+
+func TestABackupFromTheFutureNeitherStopsNorHurriesTheDailyOnes(t *testing.T) {
+	home := usedHome(t, "SELECT 1")
+	check(t, keepBackup(t.Context(), home, daily))
+	synctest.Test(t, func(t *testing.T) { backUpFor(t, home, 25*time.Hour) })
+	if files := daily.files(home); len(files) != 3 {
+		t.Errorf("there are %q", files)
+	}
+}
+
+func TestAFailedDailyBackupIsReportedUntilOneWorks(t *testing.T) {
+	home := usedHome(t, "SELECT 1")
+	check(t, os.WriteFile(home.Backups(), nil, 0o600))
+	synctest.Test(t, func(t *testing.T) {
+		h := &host{options: Options{Home: home}}
+		go h.backUpDaily(t.Context())
+		synctest.Wait()
+		if !strings.Contains(h.BackupError(), "not a directory") {
+			t.Errorf("the error is %q", h.BackupError())
+		}
+		check(t, os.Remove(home.Backups()))
+		time.Sleep(11 * time.Minute)
+		if h.BackupError() != "" || len(daily.files(home)) != 1 {
+			t.Errorf("the error is %q, with %q", h.BackupError(), daily.files(home))
+		}
+	})
+}
+
+func TestADatabaseIsBackedUpBeforeAMigration(t *testing.T) {
+	current := usedHome(t, "SELECT 1")
+	check(t, checkDatabase(t.Context(), current))
+	if files := backupsNamed(current, ""); files != nil {
+		t.Errorf("with nothing to migrate, there are %q", files)
+	}
+
+	home := usedHome(t, "DELETE FROM goose_db_version WHERE version_id > 0")
+	check(t, os.WriteFile(home.Backups(), nil, 0o600))
+	if err := checkDatabase(t.Context(), home); err == nil || !strings.Contains(err.Error(), "cannot back it up first") {
+		t.Errorf("with no room for a backup, it gives %v", err)
+	}
+	check(t, os.Remove(home.Backups()))
+	check(t, checkDatabase(t.Context(), home))
+	check(t, os.Remove(home.TokenFile())) // to get a new one
+	check(t, checkDatabase(t.Context(), home))
+	files := beforeMigration.files(home)
+	if len(files) != 2 {
+		t.Fatalf("two starts made %q", files)
+	}
+	if outdated, err := store.Inspect(t.Context(), files[0]); !outdated || err != nil {
+		t.Errorf("the backup is not of the old schema: %v", err)
+	}
+}
+
+func TestANewerDatabaseIsNeitherOpenedNorRestored(t *testing.T) {
+	home := usedHome(t, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)")
+	check(t, os.Remove(home.TokenFile()))
+	_, restoring := Restore(t.Context(), config.Home(t.TempDir()), home.Database(), false)
+	for _, err := range []error{checkDatabase(t.Context(), home), restoring} {
+		if err == nil || !strings.Contains(err.Error(), "newer version") {
+			t.Errorf("it gives %v", err)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package e2e
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"andon/internal/config"
+	"andon/internal/task"
+	"andon/internal/wire"
+)
+
+// sh runs a script in HOME, which must succeed.
+func (s *server) sh(script string) string {
+	s.t.Helper()
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Env, cmd.Dir = s.env, s.dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		s.t.Fatalf("%s: %v: %s", script, err, out)
+	}
+	return string(out)
+}
+
+// listing names all that some folders hold, with modes and sizes.
+func listing(t *testing.T, folders ...string) string {
+	var all strings.Builder
+	for _, folder := range folders {
+		check(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil {
+				info := must(entry.Info())(t)
+				fmt.Fprintln(&all, path, info.Mode(), info.Size())
+			}
+			return err
+		}))
+	}
+	return all.String()
+}
+
+func (s *server) done(script string, flags ...string) string {
+	s.t.Helper()
+	id := s.card("shell", script, flags...)
+	s.settled(id, task.Done, task.Completed)
+	return id
+}
+
+func (s *server) gc(want string, flags ...string) (kept string) {
+	s.t.Helper()
+	c := andonJSON[wire.Collected](s, append([]string{"gc"}, flags...)...)
+	if got := fmt.Sprintf("%d logs, %d scratch, %d worktrees", c.Logs, c.Workspaces, c.Worktrees); got != want {
+		s.t.Fatalf("gc %v gives %s, want %s; it kept %v", flags, got, want, c.Kept)
+	}
+	return fmt.Sprint(c.Kept)
+}
+
+func TestGCRemovesOnlyTheFoldersOfFinishedCards(t *testing.T) {
+	s := serve(t, quickWith("failure_limit: 1"))
+	s.sh("mkdir -p mine/deep; echo precious > mine/deep/file; chmod 555 mine/deep")
+	t.Cleanup(func() { s.sh("chmod -R u+w .") })
+	plain := s.done("echo hello; mkdir -p cache/mod; echo x > cache/mod/x; chmod -R a-w cache; ln -s ~/mine link")
+	swapped := s.done(`cd ..; rmdir "$ANDON_TASK"; ln -s ~/mine "$ANDON_TASK"`)
+	s.done("true", "--workspace", "dir:"+s.path("mine"))
+	lent := s.done("true")
+	scratch := func(id string) string { return s.home.Scratch(task.ID(id)) }
+	s.card("shell", "true", "--initial-status", "blocked", "--workspace", "dir:"+scratch(lent))
+	failed := s.card("shell", "touch half; echo no route; exit 1")
+	s.settled(failed, task.Blocked, task.Crashed)
+	s.sh(fmt.Sprint("mkdir ", scratch(plain)+"-saved ", scratch("t_00000000")))
+	kept := []string{s.path("mine"), scratch(lent), scratch(failed), scratch(plain) + "-saved", scratch("t_00000000")}
+	precious, everything, events := listing(t, kept...), listing(t, scratch("")), s.andon("events")
+
+	s.gc("0 logs, 0 scratch, 0 worktrees")
+	s.gc("4 logs, 2 scratch, 0 worktrees", "--older-than", "0", "--dry-run")
+	if listing(t, scratch("")) != everything || s.andon("events") != events || s.andon("log", plain) != "hello\n" {
+		t.Fatal("a dry run changed something")
+	}
+	wantIn(t, s.gc("4 logs, 2 scratch, 0 worktrees", "--older-than", "0"), lent+" another card")
+	if after := listing(t, kept...); after != precious {
+		t.Errorf("these were changed:\n%s", after)
+	}
+	for _, id := range []string{plain, swapped} {
+		if _, err := os.Lstat(scratch(id)); err == nil {
+			t.Errorf("%s is still there", scratch(id))
+		}
+	}
+	wantIn(t, s.andon("log", failed), "no route")
+	if left := s.andon("events"); strings.Contains(left, plain) || !strings.Contains(left, failed) {
+		t.Errorf("the events are:\n%s", left)
+	}
+
+	wantIn(t, s.page("/tasks/"+plain)+s.page(fmt.Sprint("/runs/", s.show(plain).Runs[0].ID)), "hello")
+	s.andon("reopen", plain)
+	s.settled(plain, task.Done, task.Completed, task.Completed)
+}
+
+func TestGCDoesNotFollowAFolderThatWasMovedOutAndLinked(t *testing.T) {
+	s := serve(t, quick)
+	s.done("echo x > file")
+	s.sh("mv .andon/workspaces elsewhere; ln -s ~/elsewhere .andon/workspaces")
+	before := listing(t, s.path("elsewhere"))
+	wantIn(t, s.gc("1 logs, 0 scratch, 0 worktrees", "--older-than", "0"), "outside the data folder")
+	if after := listing(t, s.path("elsewhere")); after != before {
+		t.Errorf("it now holds:\n%s", after)
+	}
+}
+
+func TestGCKeepsUncommittedWorkAndEveryBranch(t *testing.T) {
+	needs(t, "install git", "git")
+	s := serve(t, quick)
+	const commit, start = "git -c user.name=A -c user.email=a@example.com commit -qm work", "git init -q; echo 1 > file; git add .; "
+	s.sh("mkdir shop; cd shop; " + start + commit)
+	in := func(script string) string { return s.done(script, "--workspace", "worktree:"+s.path("shop")) }
+	clean := in("echo more >> file; git add .; " + commit)
+	edited, added, detached := in("echo more >> file"), in("touch new"), in("git checkout -q --detach; "+commit+" --allow-empty")
+	cloned := s.done(start + commit) // its scratch folder is the repository of the next card's branch
+	s.done(commit+" --allow-empty", "--workspace", "worktree:"+s.home.Scratch(task.ID(cloned)))
+	branches := "git -C shop for-each-ref; git -C " + s.home.Scratch(task.ID(cloned)) + " for-each-ref"
+	before := s.sh(branches)
+
+	s.gc("6 logs, 0 scratch, 2 worktrees", "--older-than", "0", "--dry-run")
+	wantIn(t, s.gc("6 logs, 0 scratch, 2 worktrees", "--older-than", "0"), "uncommitted changes", "on no branch", "repository")
+	left := listing(t, filepath.Join(string(s.home), config.WorktreesFolder))
+	if wantIn(t, left, edited, added, detached); strings.Contains(left, clean) || s.sh(branches) != before {
+		t.Errorf("the branches are\n%s\nand the worktrees\n%s", s.sh(branches), left)
+	}
+
+	s.andon("reopen", clean)
+	s.settled(clean, task.Done, task.Completed, task.Completed)
+	if got := s.sh("cat .andon/worktrees/" + clean + "-*/file"); got != "1\nmore\nmore\n" {
+		t.Errorf("the reopened card did not go on from its branch: %q", got)
+	}
+}

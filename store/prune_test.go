@@ -1,0 +1,66 @@
+package store
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"andon/internal/limit"
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
+	timeless(t, func(t *testing.T, b board) {
+		ctx := t.Context()
+		ids := func(f EventFilter) (ids []int64) {
+			for _, e := range must(b.Events.List(ctx, f, 0, 5000))(t) {
+				ids = append(ids, e.ID)
+			}
+			return ids
+		}
+		emit := func(name, kind string, n int) []int64 {
+			return must(b.Events.Append(ctx, "admin", name, slices.Repeat([]stream.Draft{{Kind: kind}}, n)))(t)
+		}
+		b.create(draft("done", "shell"))
+		b.finish(b.claim()[0].Run, 0, "")
+		unfinished := ids(EventFilter{TaskID: b.create(draft("waits", ""))})
+		b.refusingReceiver("letters", stream.Refused)
+		letters := ids(EventFilter{Stream: "letters"})
+
+		emit("orders", "paid", limit.Batch) // before the subscription, and more than a page in all
+		settings := stream.DefaultSettings()
+		settings.Streams, settings.Kinds, settings.URL = []string{"orders"}, []string{"paid"}, "http://127.0.0.1/hook"
+		must(b.Subscriptions.Create(ctx, "admin", "billing", settings, stream.Now))(t)
+		must(b.Subscriptions.Apply(ctx, "billing", "admin", stream.Pause))(t)
+		unsent := emit("orders", "paid", 2)
+		emit("orders", "viewed", 2)
+		before := time.Now()
+		time.Sleep(time.Second)
+		want := slices.Concat(unfinished, letters, unsent, emit("orders", "viewed", 1))
+
+		every := ids(EventFilter{})
+		if n := must(b.Events.Prune(ctx, before, true))(t); n != len(every)-len(want) || !slices.Equal(ids(EventFilter{}), every) {
+			t.Errorf("a dry run counts %d of %d, and leaves %d", n, len(every), len(ids(EventFilter{})))
+		}
+		if n := must(b.Events.Prune(ctx, before, false))(t); n != len(every)-len(want) || !slices.Equal(ids(EventFilter{}), want) {
+			t.Errorf("%d went and %v are left, want %v", n, ids(EventFilter{}), want)
+		}
+		if dead := must(b.Subscriptions.Letters(ctx, "letters", 0, 10))(t); len(dead) != 2 {
+			t.Errorf("the dead letters are %v", dead)
+		}
+		must(b.Events.Prune(ctx, time.Now(), false))(t)
+		if id := emit("orders", "viewed", 1)[0]; id <= slices.Max(every) {
+			t.Errorf("the id %d is used again", id)
+		}
+	})
+}
+
+func TestAProfilesWorkspaceIsAFolderInUse(t *testing.T) {
+	b, policy := newBoard(t), testPolicy()
+	policy.Profiles["coder"] = task.Profile{Workspace: task.Workspace{Kind: task.Worktree, Path: "/srv/shop"}}
+	b.SetPolicy(policy)
+	if got := must(b.Tasks.FoldersInUse(t.Context()))(t); !slices.Equal(got, []string{"/srv/shop"}) {
+		t.Errorf("the folders in use are %q", got)
+	}
+}
