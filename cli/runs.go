@@ -43,7 +43,7 @@ func (a *app) printRuns(runs []wire.Run) {
 		}
 		detail := text.Cut(wire.OrZero(cmp.Or(r.Error, r.Summary)), 200)
 		if r.Diffstat != nil {
-			detail += " (" + task.Changes{Files: r.Diffstat.Files, Insertions: r.Diffstat.Insertions, Deletions: r.Diffstat.Deletions}.Words() + ")"
+			detail += " (" + task.Changes{Commit: wire.OrZero(r.Commit), Files: r.Diffstat.Files, Insertions: r.Diffstat.Insertions, Deletions: r.Diffstat.Deletions}.Words() + ")"
 		}
 		if r.ConversationID != nil {
 			detail += " (cost " + task.Usage{CostUSD: r.CostUSD}.Cost() + ")"

@@ -38,10 +38,10 @@ func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[st
 }
 
 // commandFor returns a profile's command, with the settings files that it reads.
-func (d *Dispatcher) commandFor(claim store.Claim, profile task.Profile, history task.History) (launch agent.Launch, mcpConfig string) {
-	setting := agent.Setting{AgentSettings: profile.AgentSettings, Binary: d.home.Binary(), Folder: d.home.RunDir(claim.Run).ToolsFolder()}
-	if len(history.Attachments)+len(history.Inherited) > 0 {
-		setting.Inputs = claim.Policy.InputsOf(claim.Task.ID)
+func (d *Dispatcher) commandFor(claim store.Claim, profile task.Profile, at place) (launch agent.Launch, mcpConfig string) {
+	setting := agent.Setting{
+		AgentSettings: profile.AgentSettings, Binary: d.home.Binary(), Git: at.git,
+		Folder: d.home.RunDir(claim.Run).ToolsFolder(), Inputs: claim.Policy.InputsOf(claim.Task.ID),
 	}
 	mcpConfig, content := setting.MCPConfig()
 	if profile.Agent != "" {
@@ -56,8 +56,12 @@ func (d *Dispatcher) commandFor(claim store.Claim, profile task.Profile, history
 // writeSpec fills the run's folder with what its keeper and its worker read.
 func (d *Dispatcher) writeSpec(claim store.Claim, profile task.Profile, history task.History, variables map[string]string, at place) error {
 	run, dir := claim.Run, d.home.RunDir(claim.Run)
-	launch, mcpConfig := d.commandFor(claim, profile, history)
-	maps.Copy(variables, launch.Env)
+	launch, mcpConfig := d.commandFor(claim, profile, at)
+	for name, value := range launch.Env {
+		if _, set := variables[name]; !set || !strings.HasPrefix(name, "GIT_") { // a profile may name its own author
+			variables[name] = value
+		}
+	}
 	variables["ANDON_WORKSPACE"] = at.path
 	env := proc.Environ(variables)
 
@@ -89,6 +93,9 @@ func (d *Dispatcher) writeSpec(claim store.Claim, profile task.Profile, history 
 		body = claim.Task.Body
 	}
 	err := dir.Create(spec, history.Context(claim.Policy), body)
+	if profile.Agent != "" {
+		err = cmp.Or(err, os.MkdirAll(claim.Policy.InputsOf(run.TaskID), 0o700))
+	}
 	for path, content := range launch.Files {
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
 	}

@@ -20,6 +20,7 @@ import (
 type place struct {
 	path string
 	base string // of a worktree, the commit that the card started from
+	git  worktree.Committing
 }
 
 func (d *Dispatcher) openWorkspace(ctx context.Context, claim store.Claim, parents []task.Parent, earlier []task.Run, env []string) (place, error) {
@@ -43,6 +44,9 @@ func (d *Dispatcher) openWorkspace(ctx context.Context, claim store.Claim, paren
 	if err == nil {
 		p.base, err = tree.Head(ctx)
 	}
+	if err == nil && claim.Policy.Profiles[claim.Run.Profile].AllowShell {
+		p.git = tree.Committing(ctx)
+	}
 	for _, run := range earlier {
 		if run.Changes != nil && run.Changes.Worktree == tree.Path {
 			p.base = run.Changes.Base
@@ -57,19 +61,21 @@ func (d *Dispatcher) openWorkspace(ctx context.Context, claim store.Claim, paren
 const largestDiff = 8 << 20
 
 // survey records what a run has left in its worktree, if it had one.
+// If that fails it still records the base, which later attempts are compared with.
 func survey(ctx context.Context, dir rundir.Dir) (*task.Changes, error) {
 	spec, _ := dir.Spec() // with none, it was never launched
 	if spec.Base == "" {
 		return nil, nil
 	}
+	unknown := &task.Changes{Worktree: spec.Workspace, Base: spec.Base}
 	file, err := os.Create(dir.DiffFile())
 	if err != nil {
-		return nil, err
+		return unknown, err
 	}
 	masked := spec.Secrets.Writer(&capped{file, largestDiff})
 	changes, err := worktree.Tree{Path: spec.Workspace, Env: spec.Env}.Survey(ctx, spec.Base, string(dir), masked)
 	if err := errors.Join(err, masked.Flush(), file.Close()); err != nil {
-		return nil, err
+		return unknown, err
 	}
 	return &changes, nil
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"andon/dispatcher/worktree"
 	"andon/internal/fault"
 	"andon/internal/task"
 )
@@ -17,6 +18,7 @@ type cli struct {
 	signIn  []string // the server's variables that it is given
 	prepare func(Setting) Launch
 	read    func(r *Reader, line []byte) (known bool)
+	exited  func(report *Report, code int) // nil if its exit codes say nothing
 }
 
 var clis = map[task.Agent]cli{task.Claude: claude, task.Codex: codex, task.Gemini: gemini}
@@ -26,7 +28,8 @@ type Setting struct {
 	task.AgentSettings
 	Binary string // Andon's, whose mcp verb serves the tools
 	Folder string // the run's own, for settings
-	Inputs string // a folder of attachments, or ""
+	Inputs string // the folder of attachments, to which more may come during the run
+	Git    worktree.Committing
 }
 
 // Launch is how to start an agent. Its prompt goes to stdin.
@@ -37,7 +40,8 @@ type Launch struct {
 }
 
 // toolVariables lead `andon mcp` to the server. They are passed by name, so that no argument or file holds the token.
-var toolVariables = []string{"ANDON_URL", "ANDON_RUN_TOKEN", "ANDON_BIN"}
+// The marker lets the server find it, should its keeper be lost.
+var toolVariables = []string{"ANDON_URL", "ANDON_RUN_TOKEN", "ANDON_BIN", "ANDON_RUN_MARKER"}
 
 // A tool call waits for a server that is away, and an agent must not give up on it.
 const toolPatience = 24 * time.Hour

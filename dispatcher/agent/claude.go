@@ -25,8 +25,8 @@ func prepareClaude(s Setting) Launch {
 	}
 	path, content := s.MCPConfig()
 	return Launch{Files: map[string]string{path: content}, Command: slices.Concat(
-		[]string{"claude", "--mcp-config", path, "--strict-mcp-config", "--tools", tools, "--allowedTools", allowed},
-		option("--add-dir", s.Inputs), option("--model", s.Model),
+		[]string{"claude", "--mcp-config", path, "--strict-mcp-config", "--tools", tools, "--allowedTools", allowed, "--add-dir", s.Inputs},
+		option("--model", s.Model),
 		[]string{"--permission-mode", "acceptEdits", "--output-format", "stream-json", "--verbose", "-p"}, s.Args,
 	)}
 }
@@ -66,6 +66,9 @@ type claudePart struct {
 
 var claudeTroubles = map[string]task.Outcome{"rate_limit": task.RateLimited, "authentication_failed": task.Unauthorized, "billing_error": task.Unauthorized}
 
+// These say nothing that a tool's call and its result do not.
+var claudeEchoes = []string{"permission_denied", "task_started", "task_notification"}
+
 func readClaude(r *Reader, line []byte) bool {
 	var e claudeEvent
 	switch known := decode(line, &e); {
@@ -80,6 +83,7 @@ func readClaude(r *Reader, line []byte) bool {
 		}
 	case e.Type == "system" && e.Subtype == "api_retry":
 		r.note("[trying the provider again after %d %s]", e.ErrorStatus, e.Error)
+	case e.Type == "tool_progress", e.Type == "system" && slices.Contains(claudeEchoes, e.Subtype):
 	case e.Type == "rate_limit_event":
 		if e.Limit.Status == "rejected" {
 			r.report.ResetAt = time.Unix(e.Limit.ResetsAt, 0)
@@ -100,6 +104,8 @@ func readClaude(r *Reader, line []byte) bool {
 	return true
 }
 
+var claudeTags = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "")
+
 func readClaudeParts(r *Reader, parts []claudePart) {
 	r.worked = true // thinking is work too
 	for _, part := range parts {
@@ -109,7 +115,7 @@ func readClaudeParts(r *Reader, parts []claudePart) {
 		case "tool_use":
 			r.called(part.Name, part.Input)
 		case "tool_result":
-			r.answered(string(part.Content), part.IsError)
+			r.answered(claudeTags.Replace(string(part.Content)), part.IsError)
 		}
 	}
 }

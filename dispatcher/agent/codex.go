@@ -32,6 +32,9 @@ func prepareCodex(s Setting) Launch {
 	} {
 		command = append(command, "-c", setting)
 	}
+	for _, folder := range s.Git.Folders { // a worktree's commits are written outside it
+		command = append(command, "--add-dir", folder)
+	}
 	return Launch{Command: slices.Concat(command, option("--model", s.Model), s.Args, []string{"-"})}
 }
 
@@ -85,7 +88,7 @@ func readCodexItem(r *Reader, item codexItem, over bool) bool {
 	case item.Type == "error":
 		r.note("[%s]", item.Message)
 	case item.Type == "command_execution" && !over:
-		r.did("shell", item.Command)
+		r.did("shell", codexShell.ReplaceAllString(item.Command, "$1$2$3"))
 	case item.Type == "command_execution":
 		r.answered(item.Output, failed)
 	case item.Type == "mcp_tool_call" && !over:
@@ -105,6 +108,9 @@ func readCodexItem(r *Reader, item codexItem, over bool) bool {
 	}
 	return true
 }
+
+// codexShell matches the wrapping around each command.
+var codexShell = regexp.MustCompile(`(?s)^\S*sh -l?c (?:'([^']*)'|"([^"\\]*)"|([^\s'"]+))$`)
 
 // A failure has no status field, so these read the start of Codex's own words. A provider's come only after them.
 var (

@@ -16,6 +16,7 @@ import (
 type Reader struct {
 	cli    cli
 	zone   *time.Location // the agent's, in which it writes times
+	folder string         // its workspace, which the log leaves out of paths
 	report Report
 
 	out     strings.Builder // for the line that is being read
@@ -30,22 +31,20 @@ type Report struct {
 	ResetAt   time.Time
 	Error     string
 	LastWords string
-
-	byExit map[int]task.Outcome // the trouble that each exit code names
 }
 
 // NewReader reads the output of an agent that has this environment.
 func NewReader(agent task.Agent, env []string) *Reader {
 	r := &Reader{cli: clis[agent], zone: time.Local}
 	for _, pair := range env {
+		if folder, ok := strings.CutPrefix(pair, "ANDON_WORKSPACE="); ok {
+			r.folder = folder + "/"
+		}
 		if name, ok := strings.CutPrefix(pair, "TZ="); ok {
 			if zone, err := time.LoadLocation(strings.TrimPrefix(name, ":")); err == nil {
 				r.zone = zone
 			}
 		}
-	}
-	if agent == task.Gemini {
-		r.report.byExit = geminiExits
 	}
 	return r
 }
@@ -64,8 +63,8 @@ func (r *Reader) Read(line []byte) (entry string, worked bool) {
 // Report sums the run up, given how it exited.
 func (r *Reader) Report(code *int) Report {
 	report := r.report
-	if code != nil && report.Trouble == "" {
-		report.Trouble = report.byExit[*code]
+	if code != nil && r.cli.exited != nil {
+		r.cli.exited(&report, *code)
 	}
 	return report
 }
@@ -136,6 +135,7 @@ func (r *Reader) called(tool string, arguments json.RawMessage) {
 
 func (r *Reader) did(what, subject string) {
 	r.worked = true
+	subject = strings.TrimPrefix(subject, r.folder)
 	r.note("→ %s", strings.TrimSpace(what+" "+text.Line(text.Cut(subject, longestCall))))
 }
 
@@ -144,7 +144,7 @@ func (r *Reader) answered(result string, failed bool) {
 	r.worked = true
 	result = strings.TrimSpace(result)
 	if failed {
-		result = "failed: " + result
+		result = strings.TrimSuffix("failed: "+result, ": ")
 	} else if result == "" || result[0] == '{' {
 		return
 	}

@@ -3,7 +3,7 @@
 //	spec.json   what to run; it holds secrets, and is removed when the run closes
 //	context.md  what the worker was told
 //	body        the card's body, if the command asks for it
-//	tools/      the settings that lead an agent to Andon's tools
+//	tools/      the settings that lead an agent to Andon's tools; removed when the run closes
 //	lock        held for as long as the keeper lives
 //	orders      a named pipe from the server to the keeper
 //	log, log.N  the worker's output
@@ -104,8 +104,9 @@ func (d Dir) Diff() (*os.File, error) {
 }
 
 // Retire removes what only an open run needs, and with that its secrets.
+// Gemini keeps its whole conversation, unmasked, beside its settings.
 func (d Dir) Retire() error {
-	return errors.Join(ignoreMissing(os.Remove(d.path("spec.json"))), ignoreMissing(os.Remove(d.path("orders"))))
+	return errors.Join(ignoreMissing(os.Remove(d.path("spec.json"))), ignoreMissing(os.Remove(d.path("orders"))), os.RemoveAll(d.ToolsFolder()))
 }
 
 func (d Dir) readJSON(name string, into any) error {

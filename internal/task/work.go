@@ -30,15 +30,21 @@ func (u Usage) Cost() string {
 type Changes struct {
 	Worktree    string `json:"worktree"`
 	Base        string `json:"base"`
-	Commit      string `json:"commit"`
+	Commit      string `json:"commit"` // "" if the worktree could not be read
 	Files       int    `json:"files"`
 	Insertions  int    `json:"insertions"`
 	Deletions   int    `json:"deletions"`
 	Uncommitted bool   `json:"uncommitted"`
 }
 
+// Known reports whether the worktree could be compared with its base.
+func (c Changes) Known() bool { return c.Commit != "" }
+
 // Words sums the changes up: "4 files, +120 −8".
 func (c Changes) Words() string {
+	if !c.Known() {
+		return "changes unknown"
+	}
 	if c.Files == 0 {
 		return "no changes"
 	}

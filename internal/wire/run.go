@@ -56,7 +56,7 @@ func FromRun(r task.Run) Run {
 		Metadata: r.Metadata, WorkerPID: OrNull(r.WorkerPID),
 		CostUSD: r.CostUSD, InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, ConversationID: OrNull(r.Conversation),
 	}
-	if c := r.Changes; c != nil {
+	if c := r.Changes; c != nil && c.Known() {
 		run.Commit, run.Uncommitted = &c.Commit, &c.Uncommitted
 		run.Diffstat = &Diffstat{Base: c.Base, Files: c.Files, Insertions: c.Insertions, Deletions: c.Deletions}
 	}
