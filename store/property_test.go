@@ -32,11 +32,15 @@ var (
 	failures      = []task.Exit{
 		exitWith(1, "boom"), exitWith(1, "boom"), exitWith(2, "bang"), exitWith(75, "slow down"), exitWith(78, "bad key"),
 		{Ending: task.CutOff}, {Ending: task.OutOfTime, Evidence: "slow"}, {Ending: task.NotStarted, Evidence: "absent"},
+		{Ending: task.Exited, Code: new(0), Check: &task.Check{Error: "exit 1"}}, {Ending: task.Exited, Code: new(1), Trouble: task.RateLimited},
 	}
 	personsActions = []task.Action{
 		task.Block("wait", ""), task.Unblock(""), task.Promote("changed"), task.Complete(task.Handoff{}), task.Reclaim, task.Archive, task.Reopen,
+		task.RequestChanges("again"),
 	}
-	workersTools = []task.Action{task.Heartbeat(""), task.ReportComplete(task.Handoff{Summary: "ok"}), task.ReportBlock("why?", task.NeedsInput)}
+	workersTools = []task.Action{
+		task.Heartbeat(""), task.ReportComplete(task.Handoff{Summary: "ok"}), task.ReportBlock("why?", task.NeedsInput), task.RequestReview(task.Handoff{Summary: "look"}),
+	}
 )
 
 func exitWith(code int, output string) task.Exit {
@@ -73,7 +77,7 @@ func newWorld(t *rapid.T, path string, schema []byte) *world {
 	policy := task.DefaultPolicy()
 	policy.Profiles = map[string]task.Profile{
 		"agent": {Completion: task.ByExit, SharedBreaker: true},
-		"solo":  {Completion: task.ByTools, SharedBreaker: true, MaxInProgress: 1},
+		"solo":  {Completion: task.ByTools, SharedBreaker: true, MaxInProgress: 1, Check: []string{"test"}},
 		"shell": {Completion: task.ByExit},
 	}
 	w := &world{t: t, spent: map[task.ID]spending{}, barred: map[string]bool{}}
@@ -124,7 +128,8 @@ func (w *world) create(t *rapid.T) {
 }
 
 func anyExit(t *rapid.T) task.Exit {
-	return rapid.SampledFrom(slices.Concat(failures, []task.Exit{exitWith(0, ""), exitWith(0, "")})).Draw(t, "exit")
+	passed := task.Exit{Ending: task.Exited, Code: new(0), Check: &task.Check{Passed: true}}
+	return rapid.SampledFrom(slices.Concat(failures, []task.Exit{exitWith(0, ""), passed, passed})).Draw(t, "exit")
 }
 
 func (w *world) endRun(t *rapid.T) { w.close(w.anyRun(t), anyExit(t)) }

@@ -1,0 +1,62 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"andon/internal/task"
+)
+
+// serveWithMimic has a profile whose Claude Code is a script: that of the card, whose lines start with "$ ".
+func serveWithMimic(t *testing.T, settings string) *server {
+	t.Helper()
+	t.Parallel()
+	dir := t.TempDir()
+	s := newServer(t, dir, quick+`  mimic: {agent: claude, env: {SHOP_KEY: 'sk-"quoted"-0123'}, `+settings+"}")
+	t.Cleanup(s.cleanUp)
+	s.put("bin/claude", "#!/bin/sh\nsed -n 's/^\\$ //p' | sh -e\n")
+	check(t, os.Chmod(s.path("bin/claude"), 0o700))
+	s.env = []string{"HOME=" + dir, "PATH=" + s.path("bin") + ":" + os.Getenv("PATH")}
+	return s.start()
+}
+
+func TestAnAgentsLogSurvivesHugeAndBrokenLinesAndHoldsNoSecret(t *testing.T) {
+	s := serveWithMimic(t, "")
+	said := func(words string) string {
+		return toJSON(object{"type": "assistant", "message": object{"content": []object{{"type": "text", "text": words}}}}) + "\n"
+	}
+	call := toJSON(object{"type": "assistant", "message": object{"content": []object{
+		{"type": "tool_use", "name": "Bash", "input": object{"command": strings.Repeat("x", 290) + `sk-"quoted"-0123`}}, // the log cuts it there
+	}}})
+	s.put("output", said(strings.Repeat("y", 5<<20))+"{broken\n"+call+"\n"+said(`I use sk-"quoted"-0123`)+`{"type":"result","total_cost_usd":0.5}`)
+	id := s.card("mimic", "$ cat ~/output", "--max-retries", "1")
+
+	show, log := s.settled(id, task.Blocked, task.ProtocolViolation), s.andon("log", id)
+	wantIn(t, log, "yyy\",\"type\":\"text\"}]},\"type\":\"assistant\"}\n{broken\n→ Bash xxx", "\nI use [masked]\n", "cost $0.50]")
+	wantNotIn(t, log, "sk-")
+	wantIn(t, *show.Task.BlockReason, "I use [masked]")
+}
+
+func TestAProfileIsHeldUntilMidnightOnceItsBudgetIsSpent(t *testing.T) {
+	s := serveWithMimic(t, "daily_budget_usd: 1, max_in_progress: 1, shared_breaker: false")
+	// In this zone it is about noon, so that no day ends during the test.
+	hoursWest := time.Now().UTC().Hour() - 12
+	zone := time.FixedZone("", -hoursWest*3600)
+	s.kill().env = append(s.env, fmt.Sprintf("TZ=Etc/GMT%+d", hoursWest))
+	ids := s.start().cards(3, "mimic", `$ andon worker complete --summary ok; echo '{"type":"result","total_cost_usd":0.6}'`)
+
+	held := s.idle("mimic", task.Held)
+	if until := time.Unix(int64(*held.Until), 0).In(zone); until.Format(time.TimeOnly) != "00:00:00" || *held.CostTodayUSD != 1.2 {
+		t.Errorf("it is held until %v: %s", until, toJSON(held))
+	}
+	wantIn(t, s.settled(ids[2], task.Ready).Task.Waiting.Detail, "budget")
+	s.browse(t).open("/profiles").see("main", "$1.20", "$1.00", "budget")
+
+	// A resume buys one more run.
+	s.andon("profiles", "resume", "mimic")
+	s.settled(ids[2], task.Done, task.Completed)
+	wantIn(t, *s.idle("mimic", task.Held).Error, "$1.80 of $1.00")
+}
