@@ -428,7 +428,7 @@ func banner(i health.Item, more int) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if i.Evidence == "" || i.Card.Block.Kind == task.NeedsInput {
+		if i.Evidence == "" || i.Type == health.Review || i.Card.Block.Kind == task.NeedsInput {
 			var templ_7745c5c3_Var15 string
 			templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(text.Sentence(brief(cmp.Or(i.Evidence, i.Words))))
 			if templ_7745c5c3_Err != nil {

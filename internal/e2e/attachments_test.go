@@ -64,10 +64,11 @@ func TestAnAttachmentComesBackAsItWent(t *testing.T) {
 
 func TestAReviewerSeesTheDiffAttachesAFileAndAsksForChanges(t *testing.T) {
 	s := serve(t, quick)
-	id := s.card("agent", `echo "<b>jam $ANDON_ATTEMPT" >> prices.txt; andon worker request-review --summary "Added jam"`, "--workspace", s.repository("shop"))
+	id := s.card("agent", `echo "<b>jam $ANDON_ATTEMPT" >> prices.txt; seq 99 >> prices.txt; andon worker request-review --summary "Added jam"`, "--workspace", s.repository("shop"))
 	s.settled(id, task.Review, task.ReviewRequested)
-	b := s.browse(t).see("#card-"+id, "Added jam", "1 file, +1 −0").click("#card-" + id + " a.button")
+	b := s.browse(t).see("#card-"+id, "Added jam", "1 file, +100 −0").click("#card-" + id + " a.button")
 	b.see("#diff", "prices.txt", "Not all committed").see("#diff .added", "+<b>jam 1").see(".pulse", "Live")
+	b.until(`(e => e.scrollHeight <= e.clientHeight)(`+element("#diff pre")+`)`, "true") // no change hides behind a scroll bar
 
 	s.put("sketch.html", "<script>alert(1)</script>")
 	b.do(chromedp.SetUploadFiles("#attachments input[type=file]", []string{s.path("sketch.html")})).click("#attachments button")

@@ -5,8 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"andon/internal/task"
 )
 
 // git runs in a folder of HOME.
@@ -41,7 +39,5 @@ func (s *server) repository(name string) string {
 // diff returns what a card's latest run left in its worktree.
 func (s *server) diff(id string) string {
 	s.t.Helper()
-	runs := s.show(id).Runs
-	run := runs[len(runs)-1]
-	return string(must(os.ReadFile(s.home.RunDir(task.Run{ID: run.ID, TaskID: run.TaskID}).DiffFile()))(s.t))
+	return s.andon("diff", id)
 }
