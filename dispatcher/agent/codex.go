@@ -14,7 +14,7 @@ import (
 
 var codex = cli{
 	install: "@openai/codex",
-	signIn:  []string{"OPENAI_API_KEY", "OPENAI_BASE_URL", "CODEX_API_KEY", "CODEX_HOME"},
+	signIn:  []string{"CODEX_API_KEY", "CODEX_HOME", "OPENAI_API_KEY"}, // it reads the last only where its settings name it
 	prepare: prepareCodex,
 	read:    readCodex,
 }
