@@ -85,7 +85,7 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 
 	tools.refused("complete", nil, "summary")
 	tools.refused("complete", object{"summary": "ok", "metadata": "words"}, "metadata")
-	tools.refused("complete", object{"summary": "ok", "sumary": "ok"}, "sumary")
+	tools.refused("complete", object{"summary": "ok", "verdict": "ok"}, "verdict")
 	tools.refused("block", object{"reason": "why", "kind": "tired"}, "needs_input")
 	tools.refused("emit", object{"stream": "board", "kind": "completed"}, "board")
 	tools.refused("emit", object{"stream": "reports", "kind": "big", "payload": object{"x": strings.Repeat("x", 256<<10)}}, "256 KiB")

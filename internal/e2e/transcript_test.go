@@ -45,7 +45,8 @@ func TestAProfileIsHeldUntilMidnightOnceItsBudgetIsSpent(t *testing.T) {
 	// In this zone it is about noon, so that no day ends during the test.
 	hoursWest := time.Now().UTC().Hour() - 12
 	zone := time.FixedZone("", -hoursWest*3600)
-	s.kill().env = append(s.env, fmt.Sprintf("TZ=Etc/GMT%+d", hoursWest))
+	s.kill()
+	s.env = append(s.env, fmt.Sprintf("TZ=Etc/GMT%+d", hoursWest))
 	ids := s.start().cards(3, "mimic", `$ andon worker complete --summary ok; echo '{"type":"result","total_cost_usd":0.6}'`)
 
 	held := s.idle("mimic", task.Held)
