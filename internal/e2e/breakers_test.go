@@ -117,6 +117,7 @@ func TestARunAfterATimeoutGetsItsFullTime(t *testing.T) {
 func TestACardThatCannotRunHoldsUpNoOther(t *testing.T) {
 	s := serve(t, strings.Replace(quickWith("max_in_progress: 1"), "0.01", "600", 1))
 	top := s.card("shell", "exit 1", "--priority", "9")
+	eventually(t, "it has started", func() bool { return len(s.show(top).Runs) > 0 }) // it is ready before that too
 	s.settled(top, task.Ready, task.Crashed)
 	s.fence()
 	if why := s.show(top).Task.Waiting; why == nil || why.Reason != task.WaitBackoff || why.Until == nil {
