@@ -25,7 +25,10 @@ type Claims struct {
 	WakeAt time.Time // when the next waiting card is due; zero if none is
 }
 
-// Claim opens a run for as many cards as may start now.
+// A pass holds the writer only for this many. Its commit wakes the next.
+const mostClaims = 64
+
+// Claim opens a run for the cards that may start now.
 func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 	return write(ctx, rs.s, func(t *tx) (claims Claims, err error) {
 		if claims.WakeAt, err = t.wakeDueCards(); err != nil {
@@ -50,7 +53,7 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 		if err != nil {
 			return claims, err
 		}
-		for {
+		for len(claims.Runs) < mostClaims {
 			next, err := t.nextToRun(lines, load)
 			if err != nil || next == nil {
 				claims.WakeAt = load.NextOpening(claims.WakeAt, t.now)
@@ -63,6 +66,7 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 			}
 			claims.Runs, load.Slots = append(claims.Runs, claim), append(load.Slots, claim.Run.Slot())
 		}
+		return claims, nil
 	})
 }
 
@@ -98,7 +102,7 @@ func (t *tx) nextToRun(lines []line, load task.Load) (*task.Task, error) {
 			continue
 		}
 		guard := load.Guard(t.policy.ProfileFor(l.assignee))
-		if err := t.readAhead(l, min(t.policy.MaxInProgress-len(load.Slots), 64)+len(guard.Suspects)); err != nil {
+		if err := t.readAhead(l, min(t.policy.MaxInProgress-len(load.Slots), mostClaims)+len(guard.Suspects)); err != nil {
 			return nil, err
 		}
 		if len(l.first) > 0 {

@@ -4,6 +4,7 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 )
@@ -20,9 +21,25 @@ func (c columns) insertInto(table string) string {
 	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table, c, c.marks())
 }
 
-// updateIn sets the columns of the row whose key follows their values.
-func (c columns) updateIn(table, key string) string {
-	return fmt.Sprintf("UPDATE %s SET (%s) = (%s) WHERE %s = ?", table, c, c.marks(), key)
+// changes returns a statement that sets only the columns whose fields differ, with their values.
+// SQLite rewrites each index of a column that is set, whether or not its value is new.
+func (c columns) changes(table string, old, fields []any) (statement string, values []any) {
+	var set []string
+	for i, name := range strings.Split(string(c), ",") {
+		if !reflect.DeepEqual(old[i], fields[i]) {
+			set, values = append(set, strings.TrimSpace(name)+" = ?"), append(values, fields[i])
+		}
+	}
+	return "UPDATE " + table + " SET " + strings.Join(set, ", ") + " WHERE rowid = ?", values
+}
+
+// amend writes what has changed of a row.
+func (t *tx) amend(table string, row int64, c columns, old, fields []any) error {
+	statement, values := c.changes(table, old, fields)
+	if len(values) == 0 {
+		return nil
+	}
+	return t.exec(statement, append(values, row)...)
 }
 
 // instant stores a time as Unix milliseconds, and the zero time as NULL.

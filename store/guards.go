@@ -2,8 +2,7 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -35,22 +34,29 @@ func bindGuard(g *task.Guard) []any {
 }
 
 func (v *view) guard(profile string) (task.Guard, error) {
-	g, err := one(v, bindGuard, selectGuards+` WHERE profile = ?`, profile)
-	if errors.Is(err, sql.ErrNoRows) {
-		return task.Guard{Profile: profile}, nil
+	err := v.readGuards()
+	return task.Load{Guards: v.guards}.Guard(profile), err
+}
+
+func (v *view) readGuards() error {
+	if v.guards != nil {
+		return nil
 	}
-	return g, err
+	guards, err := all(v, bindGuard, selectGuards)
+	if err == nil {
+		v.guards = make(map[string]task.Guard, len(guards))
+		for _, g := range guards {
+			v.guards[g.Profile] = g
+		}
+	}
+	return err
 }
 
 func (v *view) load() (load task.Load, err error) {
-	guards, err := all(v, bindGuard, selectGuards)
-	if err != nil {
+	if err := v.readGuards(); err != nil {
 		return load, err
 	}
-	load.Guards = make(map[string]task.Guard, len(guards))
-	for _, g := range guards {
-		load.Guards[g.Profile] = g
-	}
+	load.Guards = maps.Clone(v.guards)
 	load.Slots, err = all(v, func(s *task.Slot) []any { return []any{&s.Profile, &s.Round, at(&s.StartedAt)} },
 		`SELECT profile, round, started_at FROM runs WHERE outcome = '' ORDER BY id`)
 	return load, err
@@ -61,6 +67,7 @@ func (t *tx) saveGuard(old, g task.Guard, actor string, events ...task.GuardEven
 	if reflect.DeepEqual(old, g) {
 		return nil
 	}
+	t.guards = nil
 	t.news.Topics |= TopicCards // what they wait for has changed
 	if err := t.exec(replaceGuard, bindGuard(&g)...); err != nil {
 		return err

@@ -17,10 +17,7 @@ const (
 	selectRuns = `SELECT ` + string(runColumns) + ` FROM runs`
 )
 
-var (
-	insertRun = runColumns.insertInto("runs")
-	updateRun = progressColumns.updateIn("runs", "id")
-)
+var insertRun = runColumns.insertInto("runs")
 
 func bindProgress(r *task.Run) []any {
 	return []any{
@@ -59,7 +56,7 @@ func (t *tx) saveRun(old, run *task.Run) (err error) {
 		if run.Stop != old.Stop || run.Verdict != old.Verdict {
 			t.news.Topics |= TopicOrders
 		}
-		err = t.exec(updateRun, append(bindProgress(run), run.ID)...)
+		err = t.amend("runs", int64(run.ID), progressColumns, bindProgress(old), bindProgress(run))
 	}
 	if err != nil || run.Open() {
 		return err

@@ -62,8 +62,9 @@ func Open(ctx context.Context, path string, policy *task.Policy) (*Store, error)
 	return s, nil
 }
 
+// connect asks for no lock on a connection, as database/sql never shares one.
 func connect(path, options string) (*sql.DB, error) {
-	dsn := url.URL{Scheme: "file", Path: path, OmitHost: true, RawQuery: options + "&_busy_timeout=5000&_stmt_cache_size=128"}
+	dsn := url.URL{Scheme: "file", Path: path, OmitHost: true, RawQuery: options + "&_busy_timeout=5000&_stmt_cache_size=256&_mutex=no"}
 	return sql.Open("sqlite3", dsn.String())
 }
 

@@ -22,10 +22,7 @@ const (
 	selectSubscriptions = `SELECT id, ` + string(subscriptionColumns) + ` FROM subscriptions`
 )
 
-var (
-	insertSubscription = subscriptionColumns.insertInto("subscriptions")
-	updateSubscription = subscriptionColumns.updateIn("subscriptions", "id")
-)
+var insertSubscription = subscriptionColumns.insertInto("subscriptions")
 
 func bindSubscription(s *stream.Subscription) []any {
 	return []any{
@@ -112,7 +109,7 @@ func (t *tx) changeSubscription(old stream.Subscription, actor string, log strea
 	if c.Sub.ID == 0 {
 		c.Sub.ID, err = t.insert(insertSubscription, bindSubscription(&c.Sub)[1:]...)
 	} else {
-		err = t.exec(updateSubscription, append(bindSubscription(&c.Sub)[1:], c.Sub.ID)...)
+		err = t.amend("subscriptions", old.ID, subscriptionColumns, bindSubscription(&old)[1:], bindSubscription(&c.Sub)[1:])
 	}
 	if err != nil {
 		return old, err

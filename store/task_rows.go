@@ -22,11 +22,7 @@ const (
 	selectTasks = `SELECT seq, ` + string(taskColumns) + ` FROM tasks`
 )
 
-var (
-	insertTask     = (taskColumns + ", wake_at").insertInto("tasks")
-	updateSettings = settingsColumns.updateIn("tasks", "seq")
-	updateState    = (stateColumns + ", wake_at").updateIn("tasks", "seq")
-)
+var insertTask = (taskColumns + ", wake_at").insertInto("tasks")
 
 func bindSettings(s *task.Settings) []any {
 	return []any{
@@ -69,10 +65,11 @@ func (t *tx) saveTask(old task.Task, card *task.Task) (err error) {
 	if card.Seq == 0 {
 		card.Seq, err = t.insert(insertTask, append(bindTask(card)[1:], at(&wakeAt))...)
 	} else {
-		err = t.exec(updateState, append(bindState(&card.State), at(&wakeAt), card.Seq)...)
-		if err == nil && card.Settings != old.Settings {
-			err = t.exec(updateSettings, append(bindSettings(&card.Settings), card.Seq)...)
+		var oldWake any = at(new(time.Time))
+		if !old.NotBefore().IsZero() {
+			oldWake = nil // a pass may have cleared it since, so it is set again
 		}
+		err = t.amend("tasks", card.Seq, taskColumns+", wake_at", append(bindTask(&old)[1:], oldWake), append(bindTask(card)[1:], at(&wakeAt)))
 	}
 	if searchable(old) != searchable(*card) {
 		t.reindex = append(t.reindex, card.Seq)

@@ -18,6 +18,7 @@ type view struct {
 	}
 	now    time.Time
 	policy *task.Policy
+	guards map[string]task.Guard // read on first use; nil once they may have changed
 }
 
 // tx is a view that can also write. Only the writer has one.

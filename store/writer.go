@@ -171,7 +171,7 @@ func (t *tx) attempt(op *operation) error {
 		if isDiskTrouble(op.err) {
 			return op.err
 		}
-		t.pending, t.triggers = before, nil
+		t.pending, t.triggers, t.guards = before, nil, nil
 		if err := t.control("ROLLBACK TO operation"); err != nil {
 			return err
 		}

@@ -150,8 +150,8 @@ func after(do func(), next step) step {
 	}
 }
 
-// processes returns the arguments of each live process of a run, by its pid, and the run's token.
-func (s *server) processes() (arguments map[string]string, token string) {
+// runProcesses returns the arguments of each live process of a run, by its pid, and the run's token.
+func (s *server) runProcesses() (arguments map[string]string, token string) {
 	arguments = map[string]string{}
 	folders, _ := filepath.Glob("/proc/[0-9]*")
 	for _, folder := range folders {

@@ -29,7 +29,7 @@ func TestARealAgentEditsItsWorkspaceAndNothingElseAndCompletes(t *testing.T) {
 		b := newBench(t, agent, nil)
 		id := b.start().card("coder", "Write the menu.", "--triage")
 		look := func() {
-			processes, token := b.processes()
+			processes, token := b.runProcesses()
 			if all := fmt.Sprint(processes); token == "" || !strings.Contains(all, "andon mcp") || strings.Contains(all, token) || strings.Contains(all, madeUpKey) {
 				t.Errorf("with the token %q, the arguments are %s", token, all)
 			}
@@ -206,7 +206,7 @@ func TestARealAgentThatRunsOutOfTimeLeavesNoProcess(t *testing.T) {
 			var processes map[string]string
 			var asleep bool
 			eventually(t, "its shell runs, or its time is up", func() bool {
-				processes, _ = b.processes()
+				processes, _ = b.runProcesses()
 				asleep = strings.Contains(toJSON(processes), `"tail -f /dev/null "`)
 				return asleep || b.show(id).Task.Status == task.Blocked
 			})

@@ -75,7 +75,11 @@ func (s Snapshot) needingAPerson() []Problem {
 	var problems []Problem
 	for _, item := range s.Attention() {
 		detail := strings.TrimSuffix(item.Title+": "+item.Detail(), ": ")
-		problems = append(problems, Problem{itemKinds[item.Type], Error, cmp.Or(string(item.Card.ID), item.Key), detail, item.Fix})
+		severity := Error
+		if item.Type == Review { // it is how a good night ends
+			severity = Warning
+		}
+		problems = append(problems, Problem{itemKinds[item.Type], severity, cmp.Or(string(item.Card.ID), item.Key), detail, item.Fix})
 	}
 	return problems
 }
