@@ -6,9 +6,9 @@ COPY . .
 RUN go build -trimpath -o /usr/local/bin/andon .
 
 FROM debian:bookworm-slim
-# Cards run inside this image: add the programs that yours need here.
+# Cards run inside this image: add the programs that yours need here. Worktrees need git, and the health check curl.
 RUN apt-get update \
- && apt-get install -y --no-install-recommends ca-certificates curl tini \
+ && apt-get install -y --no-install-recommends ca-certificates curl git tini \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --create-home --uid 10001 andon \
  && install -d -o andon -g andon -m 700 /data

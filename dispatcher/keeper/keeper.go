@@ -177,7 +177,9 @@ func endedFromOutside(status syscall.WaitStatus) bool {
 
 // stop ends whatever is left of the run. Its error is that of the stop_command.
 func (k *keeper) stop(worker int) error {
-	if k.family.gone() && k.family.ended[worker] == 0 {
+	// Exit 0 alone is no proof of an orderly end: srun gives it when its node is lost.
+	finished := k.spec.Completion == task.ByExit || k.dir.Verdict() != ""
+	if k.family.gone() && k.family.ended[worker] == 0 && finished {
 		return nil
 	}
 	// After any other end, the worker may have left something where no signal reaches.

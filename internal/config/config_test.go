@@ -119,3 +119,17 @@ func TestEveryMistakeHasItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestSrunsExitCodeAloneCannotCompleteACard(t *testing.T) {
+	for keys, refused := range map[string]bool{
+		"command: [srun, job], completion: exit":                  true,
+		"command: [/opt/slurm/bin/srun, job], completion: exit":   true,
+		"command: [srun, job], completion: exit, check: [verify]": false,
+		"command: [srun, job]":                                    false,
+	} {
+		_, err := Parse([]byte("profiles:\n  a: {"+keys+"}"), "/data")
+		if (err != nil) != refused || (refused && !strings.Contains(err.Error(), "line 2: profiles.a cannot have completion: exit")) {
+			t.Errorf("%s gives %v", keys, err)
+		}
+	}
+}

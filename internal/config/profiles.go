@@ -47,6 +47,9 @@ func checkProfile(key string, n *yaml.Node, p task.Profile) error {
 	switch {
 	case p.Agent == "" && (p.Model != "" || p.AllowShell || p.Args != nil):
 		return at(n, "%s has model, allow_shell or args, which go only with agent: %s", key, text.Or(task.Agents))
+	case p.Agent == "" && p.Completion == task.ByExit && p.Check == nil && len(p.Command) > 0 && filepath.Base(p.Command[0]) == "srun":
+		return at(n, "%s cannot have completion: exit without a check, as srun exits 0 when its node fails: "+
+			"have the job run `andon worker complete`, as docs/clusters.md shows", key)
 	case p.Agent == "":
 		return needsCommand(key, n, p.Program)
 	case p.Command != nil:

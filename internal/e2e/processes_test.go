@@ -54,6 +54,15 @@ profiles:
 	}
 }
 
+func TestTheStopCommandFollowsAnExit0ThatFinishedNothing(t *testing.T) {
+	s := serve(t, quick+`  remote: {command: [sh, "{body_file}"], stop_command: [sh, -c, "echo $ANDON_ATTEMPT >> ~/stopped"]}`)
+	id := s.card("remote", `[ $ANDON_ATTEMPT = 1 ] || andon worker complete --summary ok`)
+	s.settled(id, task.Done, task.ProtocolViolation, task.Completed)
+	if got := s.line("stopped"); got != "1" {
+		t.Errorf("it ran after the attempts %q, want only the first", got)
+	}
+}
+
 func TestBlockAndUnblockNeverMakeTwoWorkers(t *testing.T) {
 	s := serve(t, quick)
 	id := s.card("shell", alone)

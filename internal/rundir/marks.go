@@ -13,12 +13,16 @@ func (d Dir) mark(name string) error {
 	return os.WriteFile(d.path(name), nil, 0o600)
 }
 
-// MarkVerdict lets the keeper know whether the run owes its check. A run with no check needs no mark.
+// MarkVerdict lets the keeper know that the worker has finished, and whether the run owes its check.
+// With no check, a lost mark costs only a needless stop_command.
 func (d Dir) MarkVerdict(run task.Run) error {
-	if !run.Checked || run.Verdict == "" {
+	if run.Verdict == "" {
 		return nil
 	}
-	return d.mark("verdict." + string(run.Verdict))
+	if err := d.mark("verdict." + string(run.Verdict)); run.Checked {
+		return err
+	}
+	return nil
 }
 
 // Verdict returns the verdict that was marked, or "".

@@ -49,6 +49,7 @@ func TestTheMostTellingLine(t *testing.T) {
 		"at least one input is needed":                         "starting\nat least one input is needed\n",
 		"cp: out: input is a folder":                           "Checking for missing files\ncopied error.log\ncp: out: input is a folder\n",
 		"cp: No space left on device":                          "cp: No space left on device\nbye\n",
+		"scene 12 is empty":                                    "scene 12 is empty\nsrun: error: n1: task 0: Exited with exit code 3\n",
 		"100% then it broke":                                   "10%\r50%\r100% then it broke",
 		"KeyError: 'id'":                                       "Traceback (most recent call last):\n  File \"a.py\", line 3, in <module>\n    raise_error(row['id'])\nKeyError: 'id'\n",
 		"the ledger is unbalanced":                             "the ledger is unbalanced\n" + strings.Repeat("\tat com.shop.ErrorHandler.fail(Ledger.java:42)\n", 900) + "\t... 12 more\n",

@@ -27,6 +27,7 @@ var noise = sync.OnceValue(func() *regexp.Regexp {
 		`goroutine \d+ |created by |\[signal |traceback \(|stack ?(?:back)?trace:`,
 		`exit status \d+$|node\.js v\d|note: run with |fail(?:\s+\S+\s+[\d.]+s)?$`,
 		`g?make(?:\[\d+\])?: (?:\*\*\* \[|leaving)|npm (?:err!|error) +(?:a complete log|\S*\.log$|$)`,
+		`srun: error: \S+: tasks? [\d,-]+: exited with exit code|srun: job \d+ has been allocated`,
 	}, "|") + `)`)
 })
 

@@ -1,0 +1,100 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const slurmConf = `ClusterName=test
+SlurmctldHost=localhost
+SlurmUser=root
+AuthInfo=socket=DIR/munge.sock
+StateSaveLocation=DIR
+SlurmctldPidFile=DIR/slurmctld.pid
+SlurmdPidFile=DIR/%n.pid
+SlurmdSpoolDir=DIR/%n
+ProctrackType=proctrack/linuxproc
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=sched_interval=1
+NodeName=n1 NodeHostname=localhost Port=17001 CPUs=1
+NodeName=n2 NodeHostname=localhost Port=17002 CPUs=1
+PartitionName=all Nodes=ALL Default=YES
+`
+
+// cluster is a real Slurm whose two nodes take one job each.
+type cluster struct {
+	t     *testing.T
+	conf  string
+	nodes map[string]*exec.Cmd
+}
+
+// isolated reports whether the test has a network and process ids of its own. If not, it runs the test again
+// where it has. There Slurm's ports are free, and the kernel ends the step daemons that detach themselves.
+func isolated(t *testing.T) bool {
+	t.Helper()
+	if os.Getenv("ANDON_TEST_ISOLATED") != "" {
+		return true
+	}
+	t.Parallel()
+	if os.Geteuid() != 0 {
+		unavailable(t, "this test needs root, as slurmd does")
+	}
+	for _, program := range []string{"unshare", "ip", "ps", "munged", "slurmctld", "slurmd", "srun"} {
+		needs(t, "install it, for example with `apt-get install slurmctld slurmd slurm-client munge iproute2 procps`", program)
+	}
+	// Names resolve only where there is an address besides 127.0.0.1. The shell stays, to reap orphans.
+	script := `ip link set lo up && ip address add 127.0.0.2/8 dev lo && "$@"; exit`
+	again := exec.Command("unshare", "--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c", script, "sh",
+		os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", "-test.timeout=5m")
+	again.Env = append(os.Environ(), "ANDON_TEST_ISOLATED=1", "ANDON_TEST_BINARY="+binary)
+	out, err := again.CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()+" ") {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	t.Logf("%s", out)
+	return false
+}
+
+func startCluster(t *testing.T) *cluster {
+	t.Helper()
+	dir := must(os.MkdirTemp("", "slurm"))(t) // the path of a socket must be short
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	check(t, os.Chmod(dir, 0o755)) // munged insists
+	c := &cluster{t: t, conf: filepath.Join(dir, "slurm.conf"), nodes: map[string]*exec.Cmd{}}
+	check(t, os.WriteFile(c.conf, []byte(strings.ReplaceAll(slurmConf, "DIR", dir)), 0o600))
+	t.Setenv("SLURM_CONF", c.conf)
+
+	c.run("mungekey", "--create", "--keyfile", dir+"/key")
+	daemon(t, "munged", "--foreground", "--socket", dir+"/munge.sock", "--key-file", dir+"/key",
+		"--pid-file", dir+"/munged.pid", "--seed-file", dir+"/seed")
+	eventually(t, "munged answers", func() bool { return exec.Command("munge", "--no-input", "--socket", dir+"/munge.sock").Run() == nil })
+	daemon(t, "slurmctld", "-D")
+	for _, node := range []string{"n1", "n2"} {
+		c.nodes[node] = daemon(t, "slurmd", "-D", "-N", node)
+	}
+	eventually(t, "both nodes are idle", func() bool {
+		states, _ := exec.Command("sinfo", "--noheader", "--Node", "--format=%T").Output()
+		return string(states) == "idle\nidle\n"
+	})
+	return c
+}
+
+func (c *cluster) run(program string, args ...string) string {
+	c.t.Helper()
+	out, err := exec.Command(program, args...).CombinedOutput()
+	if err != nil {
+		c.t.Fatalf("%s %q: %v: %s", program, args, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// lose kills a node's daemon, and spares the controller the minutes that it would take to notice.
+func (c *cluster) lose(node string) {
+	c.t.Helper()
+	check(c.t, c.nodes[node].Process.Kill())
+	c.run("scontrol", "update", "NodeName="+node, "State=DOWN", "Reason=lost")
+}
