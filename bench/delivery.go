@@ -1,19 +1,15 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
-	"html"
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
+	"os"
+	"os/exec"
 	"slices"
-	"strings"
-	"sync/atomic"
 	"time"
 
 	"andon/internal/wire"
@@ -46,11 +42,29 @@ func (s *server) append(stream string, n int) {
 	s.post("/streams/"+stream+"/events", wire.Append{Events: slices.Repeat([]wire.NewEvent{order}, n)})
 }
 
+const (
+	few, many    = 2000, 100_000 // events
+	bareLoopVerb = "bare-loop"
+)
+
+// bareLoop is the least that durable delivery can do for each event: one POST and one commit.
+func bareLoop(database, url string) time.Duration {
+	db := plainDatabase(database)
+	defer db.Close()
+	must(db.Exec(`CREATE TABLE cursor (at INTEGER); INSERT INTO cursor VALUES (0)`))
+	body := must(json.Marshal(wire.Delivery{Subscription: "s", Events: []wire.Event{{Stream: "few", Kind: order.Kind, Payload: order.Payload}}}))
+	return timed(func() {
+		for range few {
+			drain(must(http.Post(url, "application/json", bytes.NewReader(body))))
+			must(db.Exec(`UPDATE cursor SET at = at + 1`))
+		}
+	})
+}
+
 func (b *bench) delivery() {
 	s, r := b.serve(b.newHome("")), newReceiver()
 	defer s.stop()
 	defer r.Close()
-	const few, many = 2000, 100_000
 	for n := 0; n < many; n += 1000 {
 		if s.append("many", 1000); n < few {
 			s.append("few", 1000)
@@ -69,94 +83,13 @@ func (b *bench) delivery() {
 		}
 	}
 
-	db := plainDatabase(b.newFile())
-	defer db.Close()
-	must(db.Exec(`CREATE TABLE cursor (at INTEGER); INSERT INTO cursor VALUES (0)`))
-	body := must(json.Marshal(wire.Delivery{Subscription: "s", Events: []wire.Event{{Stream: "few", Kind: order.Kind, Payload: order.Payload}}}))
-	bareLoop := func() time.Duration {
-		return timed(func() {
-			for range few {
-				drain(must(http.Post(r.URL, "application/json", bytes.NewReader(body))))
-				must(db.Exec(`UPDATE cursor SET at = at + 1`))
-			}
-			r.await(few)
-		})
+	// Like the server, the bare loop is not in the receiver's process.
+	bare := func() time.Duration {
+		defer r.await(few)
+		return must(time.ParseDuration(string(must(exec.Command(must(os.Executable()), bareLoopVerb, b.newFile(), r.URL).Output()))))
 	}
 
-	times := inTurns(5, backlog("few", few, 1), bareLoop, backlog("many", many, 100))
+	times := inTurns(5, backlog("few", few, 1), bare, backlog("many", many, 100))
 	b.row("Delivery, one event a call", rate(few, times[0]), "One POST and one commit: "+rate(few, times[1]), ratio(times[1], times[0]), target{least: 0.6})
 	b.row("Delivery, 100 events a call", rate(many, times[2]), "One a call: "+rate(few, times[0]), ratio(times[0], times[2])*many/few, target{least: 20})
-}
-
-// isolation times appends, and their arrival at a sound receiver, on a quiet server and on a crowded one.
-func (b *bench) isolation() {
-	const hung, pages, events = 200, 50, 1000
-	var held atomic.Int64
-	hanging := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, call *http.Request) {
-		must(io.Copy(io.Discard, call.Body))
-		held.Add(1)
-		<-call.Context().Done()
-	}))
-	defer hanging.Close()
-
-	var appends [2][]time.Duration
-	var servers [2]*server
-	var sides []func() time.Duration
-	for i := range servers {
-		s, r := b.serve(b.newHome("")), newReceiver()
-		defer r.Close()
-		defer s.stop()
-		s.post("/subscriptions", object{"name": "sound", "streams": []string{"orders"}, "url": r.URL})
-		for range 100 {
-			s.post("/tasks", object{"title": title})
-		}
-		servers[i], sides = s, append(sides, func() time.Duration {
-			time.Sleep(2 * time.Second) // for the pages of the side before to come to rest
-			return timed(func() {
-				appends[i] = append(appends[i], timed(func() { spread(1, events, func(int) { s.append("orders", 1) }) }))
-				r.await(events)
-			})
-		})
-	}
-
-	crowded := servers[1]
-	for i := range hung {
-		crowded.post("/subscriptions", object{"name": fmt.Sprint("hung-", i), "streams": []string{"orders"}, "url": hanging.URL, "timeout_ms": 3_600_000})
-	}
-	open, closePages := context.WithCancel(ctx)
-	defer closePages()
-	paths := []string{"/", "/attention", "/runs", "/subscriptions", "/events", "/profiles"}
-	for i := range pages {
-		go crowded.keepOpen(open, paths[i%len(paths)])
-	}
-	times := inTurns(5, sides...)
-	if held.Load() != hung {
-		panic(fmt.Sprintf("%d calls hang, not %d", held.Load(), hung))
-	}
-	const beside = " beside 200 hung subscribers and 50 open pages"
-	alone, crowd := median(appends[0]), median(appends[1])
-	b.row("1,000 appends"+beside, ms(crowd), "Alone: "+ms(alone), ratio(crowd, alone), target{most: 1.5})
-	b.row("Their arrival at a sound subscriber", ms(times[1]), "Alone: "+ms(times[0]), ratio(times[1], times[0]), target{most: 1.5})
-}
-
-var liveAddress = regexp.MustCompile(`hx-sse:connect="([^"]+)"`)
-
-// keepOpen does what a page does: it listens to its stream, and fetches itself whenever that says so.
-func (s *server) keepOpen(open context.Context, path string) {
-	get := func(path string) (*http.Response, error) {
-		request := must(http.NewRequestWithContext(open, http.MethodGet, s.url+path, nil))
-		request.Header.Set("HX-Request", "true")
-		return s.browser.Do(request)
-	}
-	page := must(get(path))
-	live := must(get(html.UnescapeString(string(liveAddress.FindSubmatch(must(io.ReadAll(page.Body)))[1]))))
-	defer live.Body.Close()
-	for lines := bufio.NewScanner(live.Body); lines.Scan(); {
-		if strings.HasPrefix(lines.Text(), "event:") {
-			if page, err := get(path); err == nil { // it fails only when the pages are closed
-				_, _ = io.Copy(io.Discard, page.Body)
-				page.Body.Close()
-			}
-		}
-	}
 }

@@ -30,6 +30,10 @@ type bench struct {
 }
 
 func main() {
+	if len(os.Args) == 4 && os.Args[1] == bareLoopVerb {
+		fmt.Print(bareLoop(os.Args[2], os.Args[3]))
+		return
+	}
 	b := &bench{}
 	only := flag.String("only", "", "run only these, of: lifecycles, starts, scale, delivery, isolation, idle")
 	profile := flag.String("cpuprofile", "", "write this process's CPU profile to a `file`; it covers the store in lifecycles")

@@ -52,7 +52,7 @@ func (b board) refusingReceiver(name string, class stream.Class) {
 			return
 		}
 		id := batch.Events[0].ID
-		if err := b.Subscriptions.Record(ctx, batch, stream.Call{At: now(), FirstID: id, LastID: id, Events: 1, Class: class, Error: "no thanks"}); err != nil {
+		if _, err := b.Subscriptions.Record(ctx, batch, stream.Call{At: now(), FirstID: id, LastID: id, Events: 1, Class: class, Error: "no thanks"}); err != nil {
 			b.t.Fatal(err)
 		}
 	}

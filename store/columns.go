@@ -21,6 +21,10 @@ func (c columns) insertInto(table string) string {
 	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table, c, c.marks())
 }
 
+func (c columns) replaceIn(table string) string {
+	return "REPLACE" + strings.TrimPrefix(c.insertInto(table), "INSERT")
+}
+
 // changes returns a statement that sets only the columns whose fields differ, with their values.
 // SQLite rewrites each index of a column that is set, whether or not its value is new.
 func (c columns) changes(table string, old, fields []any) (statement string, values []any) {

@@ -14,29 +14,34 @@ func (ss Subscriptions) IDs(ctx context.Context) ([]int64, error) {
 
 // Next returns what a subscription is to send now. The batch has no events if that is nothing.
 func (ss Subscriptions) Next(ctx context.Context, id int64) (stream.Batch, error) {
-	return read(ctx, ss.s, func(v *view) (b stream.Batch, err error) {
-		if b.Sub, err = v.subscriptionByID(id); err != nil {
-			return b, err
+	return read(ctx, ss.s, func(v *view) (stream.Batch, error) {
+		sub, err := v.subscriptionByID(id)
+		if err != nil {
+			return stream.Batch{}, err
 		}
-		var ids []int64
-		if b.Sub.Sends(v.now) {
-			if ids, err = v.nextLive(b.Sub); err != nil {
-				return b, err
-			}
-		}
-		if len(ids) == 0 && b.Sub.Redrives(v.now) {
-			b.Redrive = true
-			ids, err = all(v, value[int64], `SELECT event FROM dead_letters WHERE subscription = ? AND redrive ORDER BY event LIMIT 1`, id)
-		}
-		if err != nil || len(ids) == 0 {
-			return b, err
-		}
-		if b.Events, err = while(v, bindEvent, new(stream.Room).Takes, eventsWithIDs, asJSON(&ids)); err != nil || b.Sub.Format == stream.JSON {
-			return b, err
-		}
-		b.Titles, err = v.titles(b.Events)
-		return b, err
+		return v.next(sub)
 	})
+}
+
+func (v *view) next(sub stream.Subscription) (b stream.Batch, err error) {
+	var ids []int64
+	if b.Sub = sub; sub.Sends(v.now) {
+		if ids, err = v.nextLive(sub); err != nil {
+			return b, err
+		}
+	}
+	if len(ids) == 0 && sub.Redrives(v.now) {
+		b.Redrive = true
+		ids, err = all(v, value[int64], `SELECT event FROM dead_letters WHERE subscription = ? AND redrive ORDER BY event LIMIT 1`, sub.ID)
+	}
+	if err != nil || len(ids) == 0 {
+		return b, err
+	}
+	if b.Events, err = while(v, bindEvent, new(stream.Room).Takes, eventsWithIDs, asJSON(&ids)); err != nil || sub.Format == stream.JSON {
+		return b, err
+	}
+	b.Titles, err = v.titles(b.Events)
+	return b, err
 }
 
 func (v *view) nextLive(sub stream.Subscription) ([]int64, error) {
@@ -66,41 +71,45 @@ const (
 	callColumns columns = `at, duration, first_id, last_id, events, redrive, class, code, error, excerpt`
 )
 
-var insertCall = ("subscription, n, " + callColumns).insertInto("calls")
+var replaceCall = ("subscription, slot, n, " + callColumns).replaceIn("calls")
 
 func bindCall(c *stream.Call) []any {
 	return []any{at(&c.At), lasting(&c.Duration), &c.FirstID, &c.LastID, &c.Events, &c.Redrive, &c.Class, &c.Code, &c.Error, &c.Excerpt}
 }
 
-// Record stores a call, and all that follows from it.
-func (ss Subscriptions) Record(ctx context.Context, b stream.Batch, call stream.Call) error {
-	return update(ctx, ss.s, func(t *tx) error {
-		if err := t.report(b.Sub.ID, stream.Delivered(b, call)); err != nil {
-			return err
-		}
-		n, err := one(&t.view, value[int64], `SELECT ifnull(max(n), 0) + 1 FROM calls WHERE subscription = ?`, b.Sub.ID)
+// Record stores a call, and all that follows from it. Where the next batch is one event it returns that too,
+// which saves a read for each event. A larger one would hold the writer, and is left to [Subscriptions.Next].
+func (ss Subscriptions) Record(ctx context.Context, b stream.Batch, call stream.Call) (next stream.Batch, err error) {
+	return write(ctx, ss.s, func(t *tx) (next stream.Batch, err error) {
+		sub, err := t.report(b.Sub.ID, func(c *stream.Change) error {
+			c.Sub.Calls++
+			return stream.Delivered(b, call)(c)
+		})
 		if err != nil {
-			return err
+			return next, err
 		}
-		if err := t.exec(insertCall, append([]any{b.Sub.ID, n}, bindCall(&call)...)...); err != nil {
-			return err
+		if err := t.exec(replaceCall, append([]any{sub.ID, sub.Calls % callsKept, sub.Calls}, bindCall(&call)...)...); err != nil || sub.BatchSize > 1 {
+			return next, err
 		}
-		return t.exec(`DELETE FROM calls WHERE subscription = ? AND n <= ?`, b.Sub.ID, n-callsKept)
+		return t.next(sub)
 	})
 }
 
 // RecordProbe stores an answer of a parked subscription's ready_url.
 func (ss Subscriptions) RecordProbe(ctx context.Context, asked stream.Subscription, ready bool) error {
-	return update(ctx, ss.s, func(t *tx) error { return t.report(asked.ID, stream.Probed(asked, ready)) })
+	return update(ctx, ss.s, func(t *tx) error {
+		_, err := t.report(asked.ID, stream.Probed(asked, ready))
+		return err
+	})
 }
 
 // report applies what a sender has learned. It wakes no sender.
-func (t *tx) report(id int64, action stream.Action) error {
+func (t *tx) report(id int64, action stream.Action) (stream.Subscription, error) {
 	sub, err := t.subscriptionByID(id)
-	if err == nil {
-		_, err = t.changeSubscription(sub, task.Dispatcher, stream.Log{}, action)
+	if err != nil {
+		return sub, err
 	}
-	return err
+	return t.changeSubscription(sub, task.Dispatcher, stream.Log{}, action)
 }
 
 // NumberedCall is a call with its place among its subscription's.

@@ -148,7 +148,7 @@ func (l *ledger) answer(code int) {
 		reply.Trouble, reply.TimedOut = "timed out", true
 	}
 	l.open = nil
-	sure(0, l.Subscriptions.Record(l.ctx, b, stream.Judge(b, reply, nil, time.Now(), time.Now())))
+	sure(l.Subscriptions.Record(l.ctx, b, stream.Judge(b, reply, nil, time.Now(), time.Now())))
 	switch {
 	case l.stale:
 	case code == 200:

@@ -23,7 +23,7 @@ const (
 	selectGuards = `SELECT ` + string(guardColumns) + ` FROM guards`
 )
 
-var replaceGuard = strings.Replace(guardColumns.insertInto("guards"), "INSERT", "REPLACE", 1)
+var replaceGuard = guardColumns.replaceIn("guards")
 
 func bindGuard(g *task.Guard) []any {
 	return []any{

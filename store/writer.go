@@ -42,7 +42,8 @@ func startWriter(ctx context.Context, s *Store, db *sql.DB) (*writer, error) {
 		return nil, err
 	}
 	// Otherwise each savepoint's journal goes to a file, and a batch's pages do not fit the cache.
-	if _, err := conn.ExecContext(ctx, `PRAGMA temp_store = MEMORY; PRAGMA cache_size = -12000`); err != nil {
+	// Fewer checkpoints write each busy page back less often.
+	if _, err := conn.ExecContext(ctx, `PRAGMA temp_store = MEMORY; PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 4000`); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
 	w := &writer{

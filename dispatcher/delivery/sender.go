@@ -18,7 +18,7 @@ type sender struct {
 
 	// awaits is the events that would give it work. While it reads, that is any: nil.
 	awaits    atomic.Pointer[stream.Filter]
-	unsaved   func() error // the record of its last call, until the store has taken it
+	unsaved   func() (stream.Batch, error) // the record of its last call, until the store has taken it
 	nextProbe time.Time
 }
 
@@ -42,15 +42,8 @@ func (s *sender) wants(c *store.Commit) bool {
 func (s *sender) drain(ctx context.Context) (again time.Time, err error) {
 	s.awaits.Store(nil)
 	for {
-		// While results cannot be stored, calling again would only send the same events over and over.
-		if s.unsaved != nil {
-			if err := s.unsaved(); err != nil {
-				return again, err
-			}
-			s.unsaved = nil
-		}
 		read := time.Now().Truncate(time.Millisecond) // as the store's clock is
-		batch, err := s.store.Next(ctx, s.id)
+		batch, err := s.next(ctx)
 		if err != nil {
 			return again, err
 		}
@@ -62,8 +55,22 @@ func (s *sender) drain(ctx context.Context) (again time.Time, err error) {
 			return again, err
 		}
 		s.nextProbe = time.Now().Add(stream.ProbeInterval)
-		s.unsaved = func() error { return s.store.Record(context.WithoutCancel(ctx), batch, call) }
+		s.unsaved = func() (stream.Batch, error) { return s.store.Record(context.WithoutCancel(ctx), batch, call) }
 	}
+}
+
+// next first stores the last call. While it cannot, calling again would only send the same events over and over.
+func (s *sender) next(ctx context.Context) (stream.Batch, error) {
+	if s.unsaved != nil {
+		batch, err := s.unsaved()
+		if err != nil {
+			return batch, err
+		}
+		if s.unsaved = nil; len(batch.Events) > 0 {
+			return batch, ctx.Err()
+		}
+	}
+	return s.store.Next(ctx, s.id)
 }
 
 // rest says what a subscription with nothing to send waits for. New events do not shorten a backoff.

@@ -3,6 +3,7 @@
 package keeper
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -56,7 +57,7 @@ func Main(dir rundir.Dir) error {
 	for {
 		// On a full disk the result waits here, and the held lock keeps its run open.
 		if err := dir.WriteExit(exit); err == nil || os.IsNotExist(err) {
-			return err
+			return errors.Join(err, unix.Close(lockFD)) // the server need not wait for this process to be torn down
 		}
 		time.Sleep(time.Second)
 	}

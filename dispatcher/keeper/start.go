@@ -50,7 +50,7 @@ func startDetached(binary string, dir rundir.Dir) (report *os.File, err error) {
 	defer reporter.Close()
 
 	cmd := exec.Command(binary, Verb, string(dir))
-	cmd.Dir, cmd.Env = "/", []string{}
+	cmd.Dir, cmd.Env = "/", []string{"GOMAXPROCS=1"} // it only waits, and starts faster with fewer threads
 	cmd.ExtraFiles = []*os.File{lock, orders, reporter}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {

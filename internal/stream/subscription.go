@@ -24,6 +24,7 @@ type Progress struct {
 	Cursor     int64   // every event up to this id is dealt with, but for those in Retaken
 	Retaken    []int64 // skipped events that a resume took back; they go first
 	Generation int64   // a call's result counts only if this has not changed meanwhile
+	Calls      int64   // so far
 
 	Attempts      int     // steps up the ladder
 	Strikes       int     // failures of the next event, under skip

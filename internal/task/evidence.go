@@ -47,6 +47,9 @@ var harmless = sync.OnceValue(func() *regexp.Regexp {
 
 // TellingLine picks from the end of a worker's output the line that best says why it failed.
 func TellingLine(output string) string {
+	if output == "" { // a keeper with nothing to read compiles no pattern
+		return ""
+	}
 	lines := strings.Split(text.Plain(output), "\n")
 	// In order of preference. An indented line is often part of a trace, whatever it says.
 	var alarm, indentedAlarm, plain string

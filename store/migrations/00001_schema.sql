@@ -278,6 +278,7 @@ CREATE TABLE subscriptions (
     cursor             INTEGER NOT NULL,
     retaken            TEXT NOT NULL,
     generation         INTEGER NOT NULL,
+    calls              INTEGER NOT NULL,
     attempts           INTEGER NOT NULL,
     strikes            INTEGER NOT NULL,
     streak             TEXT NOT NULL,
@@ -309,6 +310,7 @@ CREATE INDEX dead_letters_by_event ON dead_letters (event);
 
 CREATE TABLE calls (
     subscription INTEGER NOT NULL REFERENCES subscriptions ON DELETE CASCADE,
+    slot         INTEGER NOT NULL, -- of a ring, so that a new call takes the place of the oldest
     n            INTEGER NOT NULL,
     at           INTEGER NOT NULL,
     duration     INTEGER NOT NULL,
@@ -320,7 +322,7 @@ CREATE TABLE calls (
     code         INTEGER,
     error        TEXT NOT NULL,
     excerpt      TEXT NOT NULL,
-    PRIMARY KEY (subscription, n)
+    PRIMARY KEY (subscription, slot)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE watchdogs (
