@@ -37,6 +37,9 @@ func (s *server) capMemory(more uint64) {
 }
 
 func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
+	if racing() {
+		t.Skip("the race detector maps more memory than any useful cap allows")
+	}
 	s := serve(t, quick)
 	card := "/tasks/" + s.unassigned("A card")
 	s.capMemory(300 << 20)

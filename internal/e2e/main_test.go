@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"testing"
 	"time"
 
@@ -27,12 +29,18 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "andon")
-	if out, err := exec.Command("go", "build", "-o", binary, "andon").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", fmt.Sprint("-race=", racing()), "-o", binary, "andon").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
 	// These tests mostly wait for other processes, so more can run at once than there are cores.
 	_ = flag.Set("test.parallel", "6")
 	m.Run()
+}
+
+// racing reports whether the tests have the race detector. The program then gets it too.
+func racing() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // patience is how long anything may take before a test calls it stuck.

@@ -59,7 +59,7 @@ type server struct {
 func newServer(t testing.TB, dir, configuration string) *server {
 	t.Helper()
 	s := &server{t: t, dir: dir, home: config.Home(filepath.Join(dir, ".andon"))}
-	s.env = []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH")}
+	s.env = []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0"}
 	s.api = &client.Client{Patience: patience, Find: func() (client.Server, error) {
 		address, _ := s.home.ServerURL()
 		token, err := s.home.AdminToken()
@@ -129,7 +129,7 @@ func (s *server) signal(sig syscall.Signal) string {
 	s.t.Helper()
 	check(s.t, s.cmd.Process.Signal(sig))
 	said := <-s.said
-	if err := s.cmd.Wait(); err != nil && sig != syscall.SIGKILL {
+	if err := s.cmd.Wait(); (err != nil && sig != syscall.SIGKILL) || strings.Contains(said, "DATA RACE") {
 		s.t.Errorf("the server ended with %v: %s", err, said)
 	}
 	s.cmd = nil
