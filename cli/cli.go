@@ -1,4 +1,4 @@
-// Package cli is the andon command. But for serve, every verb is a call to the API.
+// Package cli is the andon command. Every verb but serve, demo and restore is a call to the API.
 package cli
 
 import (
@@ -71,12 +71,6 @@ func report(w io.Writer, err error) int {
 	return exitRefused
 }
 
-// failure is an error of a command that was typed correctly. All others are usage errors.
-type failure struct{ error }
-
-// misuse is an error in how a command was typed that only shows once it runs.
-type misuse struct{ error }
-
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "andon",
@@ -106,51 +100,4 @@ func (a *app) root() *cobra.Command {
 	family("Inside a worker", a.worker(), a.mcp())
 	a.addCompletions(root)
 	return root
-}
-
-// verb makes a command. Its usage line says how many arguments it takes:
-// each WORD is needed, each [WORD] is optional, and WORD... may be repeated.
-func verb(use, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
-	words := strings.Fields(use)[1:]
-	needed := len(words) - strings.Count(use, "[")
-	return &cobra.Command{
-		Use: use, Short: short,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) < needed {
-				return fmt.Errorf("%s needs %s", cmd.Name(), strings.Join(words[len(args):needed], " and "))
-			}
-			if len(args) > len(words) && !strings.Contains(use, "...") {
-				return fmt.Errorf("%s is one argument too many for `%s`; put quotes around text that has spaces", text.Quote(args[len(words)]), use)
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			err := run(cmd.Context(), args)
-			if wrong := (misuse{}); err == nil || errors.As(err, &wrong) {
-				return wrong.error
-			}
-			if errors.Is(err, context.Canceled) {
-				err = errors.New("interrupted")
-			}
-			return failure{err}
-		},
-	}
-}
-
-// group makes a command that only holds others.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: name, Short: short, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
-// untilInterrupted is the error of a command that is meant to be ended with Ctrl-C.
-func untilInterrupted(err error) error {
-	if errors.Is(err, context.Canceled) {
-		return nil
-	}
-	return err
 }

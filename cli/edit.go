@@ -2,28 +2,13 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
 	"andon/internal/wire"
 )
-
-func taskPath(id string) string {
-	return "/tasks/" + segment(id)
-}
-
-// segment makes what someone typed one part of a path, even if it is empty or all dots.
-func segment(s string) string {
-	if strings.Trim(s, ".") == "" {
-		s += " "
-	}
-	return url.PathEscape(s)
-}
 
 func (a *app) create() *cobra.Command {
 	var request wire.NewTask
@@ -56,7 +41,7 @@ func (a *app) edit() *cobra.Command {
 	var patch wire.TaskPatch
 	cmd := verb("edit ID", "Change a card's settings; the value none clears one", func(ctx context.Context, args []string) error {
 		if patch == (wire.TaskPatch{}) {
-			return misuse{errors.New("edit needs a flag that says what to change")}
+			return errNoChange
 		}
 		return a.patch(ctx, "Edited", args[0], patch)
 	})

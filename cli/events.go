@@ -40,7 +40,7 @@ func (a *app) events() *cobra.Command {
 	cmd := verb("events", "Print the log, oldest first", func(ctx context.Context, _ []string) error {
 		query := url.Values{"stream": {name}, "kind": {strings.Join(kinds, ",")}, "after": {strconv.FormatUint(after, 10)}}
 		if follow {
-			return a.follow(ctx, query, placeOf)
+			return a.follow(ctx, query, streamLabel)
 		}
 		events, err := client.List[wire.Event](ctx, a.client, "/events", query)
 		if err != nil {
@@ -48,7 +48,7 @@ func (a *app) events() *cobra.Command {
 		}
 		return a.print(events, func() {
 			for _, e := range events {
-				a.printEvent(e, placeOf(e))
+				a.printEvent(e, streamLabel(e))
 			}
 		})
 	})
@@ -59,6 +59,6 @@ func (a *app) events() *cobra.Command {
 	return cmd
 }
 
-func placeOf(e wire.Event) string {
+func streamLabel(e wire.Event) string {
 	return fmt.Sprintf("%6d  %-16s  ", e.ID, strings.TrimSpace(e.Stream+" "+wire.OrZero(e.TaskID)))
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -123,4 +124,21 @@ func readBody(path string) (string, error) {
 		err = errors.New("it is not UTF-8 text: save it as UTF-8")
 	}
 	return string(data), err
+}
+
+// acceptSingulars lets a flag that may be repeated be typed without its s.
+func acceptSingulars(flags *pflag.FlagSet, plurals ...string) {
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if slices.Contains(plurals, name+"s") {
+			name += "s"
+		}
+		return pflag.NormalizedName(name)
+	})
+}
+
+func word[W ~string](s string) (W, error) { return W(s), nil }
+
+func longNumber(s string) (int64, error) {
+	n, err := wholeNumber(s)
+	return int64(n), err
 }

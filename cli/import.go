@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"net/http"
 	"path/filepath"
 	"strings"
 
@@ -19,9 +18,7 @@ func (a *app) importBoard() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, _, err := client.Do[wire.Imported](ctx, a.client, client.Request{
-			Method: http.MethodPost, Path: "/data/import", Body: wire.Import{Source: "hermes", File: file}, Slow: true,
-		})
+		report, err := client.PostSlow[wire.Imported](ctx, a.client, "/data/import", wire.Import{Source: "hermes", File: file})
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,8 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+)
 
 // acceptKanban lets `andon kanban VERB` mean `andon VERB`, for scripts written for Hermes.
 // The word is taken out of the arguments, so the two cannot drift apart.

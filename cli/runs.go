@@ -139,6 +139,10 @@ func (a *app) context() *cobra.Command {
 	return cmd
 }
 
+type diffJSON struct {
+	Diff string `json:"diff"`
+}
+
 func (a *app) diff() *cobra.Command {
 	var attempt int
 	cmd := verb("diff ID", "Print what a card has changed in its worktree", func(ctx context.Context, args []string) error {
@@ -150,7 +154,7 @@ func (a *app) diff() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(map[string]string{"diff": string(diff)}, func() { fmt.Fprint(a.out, text.Plain(string(diff))) })
+		return a.print(diffJSON{string(diff)}, func() { fmt.Fprint(a.out, text.Plain(string(diff))) })
 	})
 	cmd.Flags().IntVar(&attempt, "run", 0, "as the attempt with this `number` left it")
 	return cmd

@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"maps"
+	"errors"
 	"os"
 	"os/exec"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +16,6 @@ import (
 	"andon/cli/demo"
 	"andon/cli/serve"
 	"andon/internal/config"
-	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
 )
@@ -97,25 +94,41 @@ func (a *app) reload() *cobra.Command {
 	})
 }
 
-func (a *app) stats() *cobra.Command {
-	return verb("stats", "Count the cards by status and assignee", func(ctx context.Context, _ []string) error {
-		stats, err := client.Get[wire.Stats](ctx, a.client, "/stats")
+func (a *app) pause() *cobra.Command {
+	var wait bool
+	cmd := verb("pause", "Start no more cards; those that run go on", func(ctx context.Context, _ []string) error {
+		board, err := client.Post[wire.Board](ctx, a.client, "/dispatcher/pause", nil)
+		if err == nil && wait {
+			err = a.awaitIdle(ctx, &board)
+		}
 		if err != nil {
 			return err
 		}
-		return a.print(stats, func() {
-			header, statuses := "ASSIGNEE", task.Statuses[:slices.Index(task.Statuses, task.Archived)]
-			for _, status := range statuses {
-				header += "\t" + strings.ToUpper(string(status))
-			}
-			row := func(name string, counts map[task.Status]int) []string {
-				return append([]string{name}, wire.List(statuses, func(s task.Status) string { return fmt.Sprint(counts[s]) })...)
-			}
-			rows := wire.List(slices.Sorted(maps.Keys(stats.ByAssignee)), func(name string) []string { return row(name, stats.ByAssignee[name]) })
-			a.table(header, append(rows, row("(all)", stats.ByStatus)))
-			if age := stats.OldestReadyAgeSeconds; age != nil {
-				a.say("\nThe oldest ready card has waited %s.", text.Rough(time.Duration(*age)*time.Second))
-			}
-		})
+		return a.print(board, func() { a.say("The board is paused, with %s running.", text.Count(board.Running, "card")) })
+	})
+	cmd.Flags().BoolVar(&wait, "wait", false, "return only when nothing runs")
+	return cmd
+}
+
+func (a *app) awaitIdle(ctx context.Context, board *wire.Board) error {
+	for ; board.Running > 0; time.Sleep(200 * time.Millisecond) {
+		d, err := client.Get[wire.Diagnostics](ctx, a.client, "/diagnostics")
+		if err != nil {
+			return err
+		}
+		if board.Running = d.Dispatcher.Running; !d.Dispatcher.Paused {
+			return errors.New("someone has resumed the board meanwhile")
+		}
+	}
+	return nil
+}
+
+func (a *app) resume() *cobra.Command {
+	return verb("resume", "Let cards start again", func(ctx context.Context, _ []string) error {
+		board, err := client.Post[wire.Board](ctx, a.client, "/dispatcher/resume", nil)
+		if err != nil {
+			return err
+		}
+		return a.print(board, func() { a.say("The board is running.") })
 	})
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,23 +31,6 @@ func subscriptionFlags(flags *pflag.FlagSet, p *wire.SubscriptionPatch) {
 	acceptSingulars(flags, "streams", "kinds", "headers", "unavailable-errors")
 }
 
-// acceptSingulars lets a flag that may be repeated be typed without its s.
-func acceptSingulars(flags *pflag.FlagSet, plurals ...string) {
-	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		if slices.Contains(plurals, name+"s") {
-			name += "s"
-		}
-		return pflag.NormalizedName(name)
-	})
-}
-
-func word[W ~string](s string) (W, error) { return W(s), nil }
-
-func longNumber(s string) (int64, error) {
-	n, err := wholeNumber(s)
-	return int64(n), err
-}
-
 // addTo is the function of a flag that takes a list with commas, and may be repeated.
 func addTo(field *wire.Clearable[[]string]) func(string) error {
 	return setOrClear(field, func(s string) ([]string, error) {
@@ -71,16 +53,4 @@ func withoutHeaders(_ *cobra.Command, err error) error {
 		return invalid.Unwrap()
 	}
 	return err
-}
-
-// takesName lets a new thing's name be its argument, or a flag like its other fields.
-func takesName(cmd *cobra.Command, name *string) {
-	cmd.Flags().StringVar(name, "name", "", "its `name`, if that is not the argument")
-	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
-		if (*name == "") == (len(args) == 0) {
-			return errors.New("add needs one NAME")
-		}
-		*name += strings.Join(args, "")
-		return nil
-	}
 }

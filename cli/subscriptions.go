@@ -17,27 +17,23 @@ import (
 	"andon/internal/wire"
 )
 
-func subscriptionPath(name string) string {
-	return "/subscriptions/" + segment(name)
-}
-
 func (a *app) subscription() *cobra.Command {
 	var resume wire.Resume
-	resumeCmd := a.steer("resume", "Resumed", "End a halt or a pause", &resume)
+	resumeCmd := a.subscriptionAction("resume", "Resumed", "End a halt or a pause", &resume)
 	resumeCmd.Flags().BoolVar(&resume.Skip, "skip", false, "leave what caused the halt as dead letters")
 	var seek wire.Seek
-	seekCmd := a.steer("seek", "Moved the cursor of", "Send from another event on", &seek)
+	seekCmd := a.subscriptionAction("seek", "Moved the cursor of", "Send from another event on", &seek)
 	seekCmd.Flags().Int64Var(&seek.After, "after", 0, "the `id` of the last event that is not to be sent; 0 sends all history")
 
 	cmd := group("subscription", "Deliver events to webhooks and commands",
 		a.addSubscription(), a.listSubscriptions(), a.showSubscription(), a.editSubscription(), a.remove("subscription", subscriptionPath),
 		resumeCmd, require(seekCmd, "after"), a.testSubscription(),
-		a.steer("pause", "Paused", "Stop the calls until it is resumed", nil),
-		a.steer("retry-now", "Ended the backoff of", "End a backoff", nil),
-		a.steer("rotate-secret", "Rotated the secret of", "Get a new signing secret; the old one signs too for a day", nil),
+		a.subscriptionAction("pause", "Paused", "Stop the calls until it is resumed", nil),
+		a.subscriptionAction("retry-now", "Ended the backoff of", "End a backoff", nil),
+		a.subscriptionAction("rotate-secret", "Rotated the secret of", "Get a new signing secret; the old one signs too for a day", nil),
 		a.deadLetters(),
-		a.withLetters("redrive", "Sending %s once more.", "Send dead letters once more"),
-		a.withLetters("discard", "Discarded %s.", "Drop dead letters"),
+		a.deadLetterAction("redrive", "Sending %s once more.", "Send dead letters once more"),
+		a.deadLetterAction("discard", "Discarded %s.", "Drop dead letters"),
 	)
 	cmd.Aliases = []string{"sub"}
 	return cmd
@@ -59,7 +55,7 @@ func (a *app) editSubscription() *cobra.Command {
 	var patch wire.SubscriptionPatch
 	cmd := verb("edit NAME", "Change a subscription; the value none puts a setting back to its default", func(ctx context.Context, args []string) error {
 		if patch == (wire.SubscriptionPatch{}) {
-			return misuse{errors.New("edit needs a flag that says what to change")}
+			return errNoChange
 		}
 		return a.changeSubscription(ctx, "Edited", client.Request{Method: http.MethodPatch, Path: subscriptionPath(args[0]), Body: patch})
 	})
@@ -67,7 +63,7 @@ func (a *app) editSubscription() *cobra.Command {
 	return cmd
 }
 
-func (a *app) steer(action, done, short string, body any) *cobra.Command {
+func (a *app) subscriptionAction(action, done, short string, body any) *cobra.Command {
 	return verb(action+" NAME", short, func(ctx context.Context, args []string) error {
 		return a.changeSubscription(ctx, done, client.Request{Method: http.MethodPost, Path: subscriptionPath(args[0]) + "/" + action, Body: body})
 	})
@@ -86,29 +82,12 @@ func (a *app) changeSubscription(ctx context.Context, done string, r client.Requ
 	})
 }
 
-// remove makes the rm of a subscription or a watchdog.
-func (a *app) remove(noun string, path func(string) string) *cobra.Command {
-	return verb("rm NAME", "Remove a "+noun, func(ctx context.Context, args []string) error {
-		if _, _, err := client.Do[struct{}](ctx, a.client, client.Request{Method: http.MethodDelete, Path: path(args[0])}); err != nil {
-			return err
-		}
-		return a.print(map[string]string{"removed": args[0]}, func() { a.say("Removed %s", args[0]) })
-	})
-}
-
 func (a *app) listSubscriptions() *cobra.Command {
-	cmd := verb("list", "List subscriptions, halted ones first", func(ctx context.Context, _ []string) error {
-		subs, err := client.List[wire.Subscription](ctx, a.client, "/subscriptions", nil)
-		if err != nil {
-			return err
-		}
-		return printList(a, subs, "No subscriptions. `andon subscription add` makes one.", "NAME\tSTATE\tSTREAMS\tTARGET\tWAITING\tDEAD\tNOTE",
-			func(s wire.Subscription) []string {
-				return []string{s.Name, string(s.State), strings.Join(s.Streams, ","), targetOf(s), strconv.Itoa(s.Lag), strconv.Itoa(s.DeadLetters), subscriptionNote(s)}
-			})
-	})
-	cmd.Aliases = []string{"ls"}
-	return cmd
+	return listing(a, "list", "List subscriptions, halted ones first", "/subscriptions",
+		"No subscriptions. `andon subscription add` makes one.", "NAME\tSTATE\tSTREAMS\tTARGET\tWAITING\tDEAD\tNOTE",
+		func(s wire.Subscription) []string {
+			return []string{s.Name, string(s.State), strings.Join(s.Streams, ","), targetOf(s), strconv.Itoa(s.Lag), strconv.Itoa(s.DeadLetters), subscriptionNote(s)}
+		})
 }
 
 func targetOf(s wire.Subscription) string {

@@ -12,7 +12,7 @@ import (
 )
 
 func (a *app) token() *cobra.Command {
-	revoke := a.remove("token", func(name string) string { return "/tokens/" + segment(name) })
+	revoke := a.remove("token", tokenPath)
 	revoke.Use, revoke.Short, revoke.Aliases = "revoke NAME", "End a token, with its sign-ins and its open streams", []string{"rm"}
 	return group("token", "Let other people and programs in", a.createToken(), a.listTokens(), revoke)
 }
@@ -34,15 +34,8 @@ func (a *app) createToken() *cobra.Command {
 }
 
 func (a *app) listTokens() *cobra.Command {
-	cmd := verb("list", "List tokens", func(ctx context.Context, _ []string) error {
-		tokens, err := client.List[wire.Token](ctx, a.client, "/tokens", nil)
-		if err != nil {
-			return err
-		}
-		return printList(a, tokens, "No tokens.", "NAME\tROLE\tCREATED", func(t wire.Token) []string {
+	return listing(a, "list", "List tokens", "/tokens",
+		"No tokens.", "NAME\tROLE\tCREATED", func(t wire.Token) []string {
 			return []string{t.Name, string(t.Role), relative(t.CreatedAt)}
 		})
-	})
-	cmd.Aliases = []string{"ls"}
-	return cmd
 }

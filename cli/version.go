@@ -16,9 +16,15 @@ func version() string {
 	return "(devel)"
 }
 
+type versionJSON struct {
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
 func (a *app) version() *cobra.Command {
 	return verb("version", "Print the version", func(context.Context, []string) error {
-		built := map[string]string{"version": version(), "go": runtime.Version(), "platform": runtime.GOOS + "/" + runtime.GOARCH}
-		return a.print(built, func() { a.say("andon %s (%s, %s)", built["version"], built["go"], built["platform"]) })
+		built := versionJSON{Version: version(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+		return a.print(built, func() { a.say("andon %s (%s, %s)", built.Version, built.Go, built.Platform) })
 	})
 }

@@ -9,10 +9,6 @@ import (
 	"andon/internal/wire"
 )
 
-func watchdogPath(name string) string {
-	return "/watchdogs/" + segment(name)
-}
-
 func (a *app) watchdog() *cobra.Command {
 	return group("watchdog", "Notice an event that does not come",
 		a.addWatchdog(), a.listWatchdogs(), a.remove("watchdog", watchdogPath), a.dismissWatchdog())
@@ -54,12 +50,8 @@ func (a *app) changeWatchdog(ctx context.Context, done, path string, body any) e
 }
 
 func (a *app) listWatchdogs() *cobra.Command {
-	cmd := verb("list", "List watchdogs, those with a miss first", func(ctx context.Context, _ []string) error {
-		watchdogs, err := client.List[wire.Watchdog](ctx, a.client, "/watchdogs", nil)
-		if err != nil {
-			return err
-		}
-		return printList(a, watchdogs, "No watchdogs. `andon watchdog add` makes one.", "NAME\tSTATE\tNEXT DUE\tRULE", func(w wire.Watchdog) []string {
+	return listing(a, "list", "List watchdogs, those with a miss first", "/watchdogs",
+		"No watchdogs. `andon watchdog add` makes one.", "NAME\tSTATE\tNEXT DUE\tRULE", func(w wire.Watchdog) []string {
 			state, due := "on time", "-"
 			if w.Missed > 0 {
 				state = "missed"
@@ -69,7 +61,4 @@ func (a *app) listWatchdogs() *cobra.Command {
 			}
 			return []string{w.Name, state, due, w.Watchdog().Promise()}
 		})
-	})
-	cmd.Aliases = []string{"ls"}
-	return cmd
 }

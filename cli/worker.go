@@ -75,10 +75,3 @@ func (a *app) sayReply(tool wire.Tool, reply json.RawMessage) {
 		a.say("%s%s", wanted.ID, wanted.Context)
 	}
 }
-
-func require(cmd *cobra.Command, flags ...string) *cobra.Command {
-	for _, flag := range flags {
-		cobra.CheckErr(cmd.MarkFlagRequired(flag)) // it fails only for a flag that does not exist
-	}
-	return cmd
-}

@@ -2,17 +2,13 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"net/http"
 	"time"
 
-	"andon/internal/limit"
 	"andon/internal/wire"
 )
 
@@ -56,16 +52,19 @@ func Post[T any](ctx context.Context, c *Client, path string, body any) (T, erro
 	return result, err
 }
 
+// PostSlow calls an endpoint whose work grows with the board.
+func PostSlow[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
+	result, _, err := Do[T](ctx, c, Request{Method: http.MethodPost, Path: path, Body: body, Slow: true})
+	return result, err
+}
+
 // Do makes a call, and returns its decoded answer with its HTTP status.
 func Do[T any](ctx context.Context, c *Client, r Request) (result T, status int, err error) {
 	err = c.call(ctx, r, func(response *http.Response) error {
 		status = response.StatusCode
-		data, err := io.ReadAll(response.Body)
-		if err != nil {
-			return fmt.Errorf("%w: %w", ErrAway, err)
-		}
-		if status == http.StatusNoContent {
-			return nil
+		data, err := readAll(response)
+		if err != nil || status == http.StatusNoContent {
+			return err
 		}
 		return json.Unmarshal(data, &result)
 	})
@@ -99,70 +98,4 @@ func (c *Client) call(ctx context.Context, r Request, read func(*http.Response) 
 func Passing(err error) bool {
 	problem, refused := errors.AsType[*wire.Problem](err)
 	return errors.Is(err, ErrAway) || (refused && problem.Status == http.StatusServiceUnavailable)
-}
-
-func encode(body any) ([]byte, error) {
-	if body == nil {
-		return nil, nil
-	}
-	if upload, ok := body.(Upload); ok {
-		return upload.Data, nil
-	}
-	var data bytes.Buffer
-	if err := wire.NewEncoder(&data).Encode(body); err != nil {
-		return nil, err
-	}
-	if data.Len() > int(limit.Request) {
-		return nil, limit.Request.Exceeded("the request")
-	}
-	return data.Bytes(), nil
-}
-
-// A server that is frozen, or a network that drops everything, must not hang a call for good.
-var httpClient = &http.Client{
-	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ResponseHeaderTimeout: time.Minute},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
-
-func (c *Client) try(ctx context.Context, r Request, id string, body []byte, read func(*http.Response) error) error {
-	server, err := c.Find()
-	if err != nil {
-		return err
-	}
-	err = send(ctx, server, r, id, body, read)
-	if errors.Is(err, ErrAway) && server.MovedTo != "" && server.MovedTo != server.URL {
-		return send(ctx, Server{URL: server.MovedTo, Token: server.Token}, r, id, body, read)
-	}
-	return err
-}
-
-func send(ctx context.Context, server Server, r Request, id string, body []byte, read func(*http.Response) error) error {
-	request, err := http.NewRequestWithContext(ctx, r.Method, server.URL+wire.Prefix+r.Path, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Authorization", "Bearer "+server.Token)
-	request.Header.Set("Content-Type", "application/json")
-	if upload, ok := r.Body.(Upload); ok {
-		request.Header.Set("Content-Type", upload.MediaType)
-	}
-	request.Header.Set(wire.RequestIDHeader, id)
-	response, err := r.carrier().Do(request)
-	if err != nil {
-		return fmt.Errorf("%w at %s: %w", ErrAway, server.URL, errors.Unwrap(err))
-	}
-	defer response.Body.Close()
-	if response.StatusCode < 300 {
-		return read(response)
-	}
-
-	var problem wire.Problem
-	switch {
-	case json.NewDecoder(response.Body).Decode(&problem) == nil && problem.Detail != "":
-		return &problem
-	case response.StatusCode >= http.StatusBadGateway: // from a proxy
-		return fmt.Errorf("%w at %s: %s", ErrAway, server.URL, response.Status)
-	default:
-		return fmt.Errorf("%s answered %s, which Andon would not: check the address", server.URL, response.Status)
-	}
 }

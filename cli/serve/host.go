@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"andon/cli/folder"
 	"andon/dispatcher"
 	"andon/dispatcher/delivery"
 	"andon/internal/config"
@@ -18,14 +19,14 @@ import (
 type host struct {
 	*dispatcher.Dispatcher
 	*delivery.Service
+	folder.DailyBackups
 	options  Options
 	store    *store.Store
 	localURL string
 	stopping <-chan struct{}
 
-	backupError atomic.Value // a string
-	reloading   sync.Mutex
-	config      atomic.Pointer[config.Config]
+	reloading sync.Mutex
+	config    atomic.Pointer[config.Config]
 }
 
 // load reads config.yaml, and lets the command line overrule it.

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"andon/cli/folder"
 	"andon/dispatcher"
 	"andon/dispatcher/delivery"
 	"andon/internal/config"
@@ -40,15 +41,15 @@ func Run(ctx context.Context, o Options) (err error) {
 	signal.Notify(hangUps, syscall.SIGHUP)
 	defer signal.Stop(hangUps)
 
-	lock, err := lockFolder(o.Home)
+	lock, err := folder.Lock(o.Home)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	if err := checkDatabase(ctx, o.Home); err != nil {
+	if err := folder.CheckDatabase(ctx, o.Home); err != nil {
 		return err
 	}
-	if err := furnish(o.Home); err != nil {
+	if err := folder.Furnish(o.Home); err != nil {
 		return err
 	}
 	c, err := o.load()
@@ -65,7 +66,7 @@ func Run(ctx context.Context, o Options) (err error) {
 		return fmt.Errorf("cannot open %s: %w", o.Home.Database(), err)
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	if err := cmp.Or(admitAdmin(ctx, o.Home, s), installBinary(o.Home)); err != nil {
+	if err := cmp.Or(folder.AdmitAdmin(ctx, o.Home, s), folder.InstallBinary(o.Home)); err != nil {
 		return err
 	}
 
@@ -86,7 +87,7 @@ func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan 
 	if err != nil {
 		return err
 	}
-	if err := writeFile(h.options.Home.URLFile(), []byte(h.localURL+"\n")); err != nil {
+	if err := folder.WriteURL(h.options.Home, h.localURL); err != nil {
 		return err
 	}
 	h.greet(ctx)
@@ -94,7 +95,7 @@ func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan 
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	group.Go(func() error { return h.Dispatcher.Run(ctx) })
 	group.Go(func() error {
-		h.backUpDaily(ctx)
+		h.DailyBackups.Run(ctx, h.options.Home)
 		return nil
 	})
 	group.Go(func() error {

@@ -1,4 +1,4 @@
-// Package tools serves a worker's tools over MCP. Each call is passed on to the API.
+// Package tools passes a worker's tool calls on to the API, from the command line or from MCP.
 package tools
 
 import (
@@ -14,13 +14,12 @@ import (
 	"andon/internal/wire"
 )
 
-// ErrNoRun refuses a tool outside a run.
-var ErrNoRun = errors.New("worker tools only work inside a run, which has ANDON_RUN_TOKEN set; elsewhere use the card verbs, such as `andon complete ID`")
+var errNoRun = errors.New("worker tools only work inside a run, which has ANDON_RUN_TOKEN set; elsewhere use the card verbs, such as `andon complete ID`")
 
 // Call waits for the server for as long as it takes. Only a heartbeat gives up, with an error that is [client.Passing].
 func Call(ctx context.Context, c client.Client, tool wire.Tool, arguments any) (json.RawMessage, error) {
 	if client.RunToken() == "" {
-		return nil, ErrNoRun
+		return nil, errNoRun
 	}
 	if tool != wire.HeartbeatTool {
 		c.Patience = client.Forever

@@ -1,4 +1,4 @@
-package serve
+package folder
 
 import (
 	"cmp"
@@ -25,7 +25,7 @@ func Restore(ctx context.Context, home config.Home, backup string, paused bool) 
 	if _, err := store.Inspect(ctx, backup); err != nil {
 		return r, fmt.Errorf("%s is not a backup that can be restored: it %w. Nothing was changed", backup, err)
 	}
-	lock, err := lockFolder(home)
+	lock, err := Lock(home)
 	if err != nil {
 		return r, fmt.Errorf("%w. Nothing was changed", err)
 	}

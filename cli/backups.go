@@ -2,17 +2,14 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"net/http"
 	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
-	"andon/cli/serve"
+	"andon/cli/folder"
 	"andon/internal/config"
-	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
 )
@@ -23,7 +20,7 @@ func (a *app) backup() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		backup, _, err := client.Do[wire.Backup](ctx, a.client, client.Request{Method: http.MethodPost, Path: "/data/backup", Body: wire.Backup{File: path}, Slow: true})
+		backup, err := client.PostSlow[wire.Backup](ctx, a.client, "/data/backup", wire.Backup{File: path})
 		if err != nil {
 			return err
 		}
@@ -46,7 +43,7 @@ func (a *app) restore() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r, err := serve.Restore(ctx, home, args[0], paused)
+		r, err := folder.Restore(ctx, home, args[0], paused)
 		if err != nil {
 			return err
 		}
@@ -66,33 +63,5 @@ func (a *app) restore() *cobra.Command {
 		})
 	})
 	cmd.Flags().BoolVar(&paused, "pause", false, "leave the board paused, so that you can look before anything runs")
-	return cmd
-}
-
-func (a *app) gc() *cobra.Command {
-	var request wire.Collect
-	cmd := verb("gc", "Remove the logs and folders of finished cards, and old events", func(ctx context.Context, _ []string) error {
-		c, _, err := client.Do[wire.Collected](ctx, a.client, client.Request{Method: http.MethodPost, Path: "/data/gc", Body: request, Slow: true})
-		if err != nil {
-			return err
-		}
-		return a.print(c, func() {
-			did := "Removed"
-			if c.DryRun {
-				did = "Would remove"
-			}
-			a.say("%s %s, %s and %s (%s), and %s.", did, text.Count(c.Logs, "log"), text.Count(c.Workspaces, "scratch folder"),
-				text.Count(c.Worktrees, "worktree"), text.Bytes(c.Bytes), text.Count(c.Events, "event"))
-			for _, kept := range c.Kept {
-				a.say("Kept %s: %s", kept.Path, kept.Reason)
-			}
-		})
-	})
-	cmd.Flags().Func("older-than", "only what finished this `time` ago, or longer (default 30d)", func(s string) error {
-		request.OlderThan, _ = json.Marshal(s) // any text is JSON
-		_, err := task.ParseAge("the time", s)
-		return err
-	})
-	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "only say what would go")
 	return cmd
 }

@@ -1,4 +1,5 @@
-package serve
+// Package folder looks after the data folder: its lock, its first files, its backups and their restore.
+package folder
 
 import (
 	"bytes"
@@ -17,8 +18,8 @@ import (
 	"andon/store"
 )
 
-// lockFolder keeps a second server out, for as long as the file that it returns is open.
-func lockFolder(home config.Home) (*os.File, error) {
+// Lock keeps a second server out, for as long as the file that it returns is open.
+func Lock(home config.Home) (*os.File, error) {
 	if err := os.MkdirAll(string(home), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
@@ -34,8 +35,8 @@ func lockFolder(home config.Home) (*os.File, error) {
 	return folder, nil
 }
 
-// checkDatabase keeps a folder that has been used from ever starting afresh by accident, and backs up one that is about to be migrated.
-func checkDatabase(ctx context.Context, home config.Home) error {
+// CheckDatabase keeps a folder that has been used from ever starting afresh by accident, and backs up one that is about to be migrated.
+func CheckDatabase(ctx context.Context, home config.Home) error {
 	_, err := os.Stat(home.TokenFile())
 	used := !errors.Is(err, fs.ErrNotExist) // a board whose token was deleted to get a new one still needs the other checks
 	switch outdated, err := store.Inspect(ctx, home.Database()); {
@@ -52,8 +53,8 @@ func checkDatabase(ctx context.Context, home config.Home) error {
 	return nil
 }
 
-// furnish makes the folder private, and gives it a config.yaml if it has none.
-func furnish(home config.Home) error {
+// Furnish makes the folder private, and gives it a config.yaml if it has none.
+func Furnish(home config.Home) error {
 	if err := os.Chmod(string(home), 0o700); err != nil {
 		return fmt.Errorf("cannot make the data folder private: %w", err)
 	}
@@ -63,8 +64,8 @@ func furnish(home config.Home) error {
 	return writeFile(home.ConfigFile(), config.Starter)
 }
 
-// admitAdmin writes the admin token if there is none. The file decides, so deleting it makes a new one.
-func admitAdmin(ctx context.Context, home config.Home, s *store.Store) error {
+// AdmitAdmin writes the admin token if there is none. The file decides, so deleting it makes a new one.
+func AdmitAdmin(ctx context.Context, home config.Home, s *store.Store) error {
 	token, err := home.AdminToken()
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && token == "") {
 		token = store.NewToken()
@@ -76,6 +77,11 @@ func admitAdmin(ctx context.Context, home config.Home, s *store.Store) error {
 	return s.Tokens.SetAdmin(ctx, token)
 }
 
+// WriteURL tells the CLI and the workers where the server listens.
+func WriteURL(home config.Home, url string) error {
+	return writeFile(home.URLFile(), []byte(url+"\n"))
+}
+
 // writeFile writes only what differs, so that a server can start on a full disk.
 func writeFile(path string, content []byte) error {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
@@ -84,9 +90,9 @@ func writeFile(path string, content []byte) error {
 	return renameio.WriteFile(path, content, 0o600, renameio.WithTempDir(filepath.Dir(path)))
 }
 
-// installBinary copies the running program into the folder, because `go run` and upgrades
+// InstallBinary copies the running program into the folder, because `go run` and upgrades
 // remove the original. Keepers of an older copy go on running it.
-func installBinary(home config.Home) error {
+func InstallBinary(home config.Home) error {
 	path, err := os.Executable()
 	if err != nil {
 		return err

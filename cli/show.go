@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -17,51 +15,19 @@ import (
 	"andon/internal/wire"
 )
 
-func (a *app) list() *cobra.Command {
-	var status task.Status
-	var assignee, tenant, search string
-	var archived bool
-	cmd := verb("list", "List cards, oldest first", func(ctx context.Context, _ []string) error {
-		cards, err := client.List[wire.Task](ctx, a.client, "/tasks", url.Values{
-			"status": {string(status)}, "assignee": {assignee}, "tenant": {tenant}, "search": {search},
-			"archived": {strconv.FormatBool(archived)},
-		})
-		if err != nil {
-			return err
-		}
-		return printList(a, cards, "No cards found. `andon create` makes one.", "ID\tSTATUS\tASSIGNEE\tTITLE\tNOTE", func(c wire.Task) []string {
-			return []string{string(c.ID), string(c.Status), orDash(c.Assignee), text.Cut(c.Title, 50), text.Cut(cardNote(c), 100)}
-		})
-	})
-	cmd.Aliases = []string{"ls"}
-	cmd.Flags().Func("status", "only cards with this `status`", parsed(&status, task.ParseStatus))
-	cmd.Flags().StringVar(&assignee, "assignee", "", "only this `profile`'s cards")
-	cmd.Flags().StringVar(&tenant, "tenant", "", "only this `tenant`'s cards")
-	cmd.Flags().StringVar(&search, "search", "", "only cards with these `words` in their title, body or error")
-	cmd.Flags().BoolVar(&archived, "archived", false, "include archived cards")
-	return cmd
-}
-
-func cardNote(c wire.Task) string {
-	if c.Waiting != nil {
-		return waitingWords(*c.Waiting)
-	}
-	return wire.OrZero(cmp.Or(c.BlockReason, c.Result))
-}
-
 func (a *app) show() *cobra.Command {
 	return verb("show ID", "Show a card with its attempts, comments and events", func(ctx context.Context, args []string) error {
 		s, err := client.Get[wire.Show](ctx, a.client, taskPath(args[0]))
 		if err != nil {
 			return err
 		}
-		return a.print(s, func() { a.printStory(s) })
+		return a.print(s, func() { a.printCard(s) })
 	})
 }
 
-func (a *app) printStory(s wire.Show) {
+func (a *app) printCard(s wire.Show) {
 	a.say("%s  %s\n", s.Task.ID, text.Line(s.Task.Title))
-	a.table("", facts(s))
+	a.table("", cardFacts(s))
 	if s.Task.Body != nil {
 		a.say("\nBody\n%s", indent(*s.Task.Body))
 	}
@@ -88,7 +54,7 @@ func (a *app) printStory(s wire.Show) {
 	}
 }
 
-func facts(s wire.Show) (rows sheet) {
+func cardFacts(s wire.Show) (rows sheet) {
 	t, add := s.Task, rows.add
 	ids := func(list []task.ID) string {
 		return strings.Join(wire.List(list, func(id task.ID) string { return string(id) }), " ")

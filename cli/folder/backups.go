@@ -1,4 +1,4 @@
-package serve
+package folder
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"andon/internal/config"
@@ -94,8 +95,14 @@ func dailyIsDue(home config.Home) bool {
 	})
 }
 
-func (h *host) backUpDaily(ctx context.Context) {
-	for home := h.options.Home; ; {
+// DailyBackups makes a backup whenever one is due, and remembers why the last try failed.
+type DailyBackups struct {
+	trouble atomic.Value // a string
+}
+
+// Run returns when ctx ends.
+func (d *DailyBackups) Run(ctx context.Context, home config.Home) {
+	for {
 		var trouble string
 		if dailyIsDue(home) {
 			if err := keepBackup(ctx, home, daily); err != nil && ctx.Err() == nil {
@@ -103,7 +110,7 @@ func (h *host) backUpDaily(ctx context.Context) {
 				slog.Error("the daily backup failed", "error", err)
 			}
 		}
-		h.backupError.Store(trouble)
+		d.trouble.Store(trouble)
 		select {
 		case <-ctx.Done():
 			return
@@ -112,7 +119,8 @@ func (h *host) backUpDaily(ctx context.Context) {
 	}
 }
 
-func (h *host) BackupError() string {
-	trouble, _ := h.backupError.Load().(string)
+// BackupError is "" unless the last try failed.
+func (d *DailyBackups) BackupError() string {
+	trouble, _ := d.trouble.Load().(string)
 	return trouble
 }

@@ -1,4 +1,4 @@
-package serve
+package folder
 
 import (
 	"context"
@@ -28,7 +28,7 @@ func usedHome(t *testing.T, statements string) config.Home {
 	home := config.Home(t.TempDir())
 	s, err := store.Open(t.Context(), home.Database(), task.DefaultPolicy())
 	check(t, err)
-	check(t, admitAdmin(t.Context(), home, s))
+	check(t, AdmitAdmin(t.Context(), home, s))
 	check(t, s.Close())
 	db, err := sql.Open("sqlite3", home.Database())
 	check(t, err)
@@ -42,8 +42,7 @@ func usedHome(t *testing.T, statements string) config.Home {
 func backUpFor(t *testing.T, home config.Home, d time.Duration) {
 	ctx, cancel := context.WithTimeout(t.Context(), d)
 	defer cancel()
-	h := &host{options: Options{Home: home}}
-	h.backUpDaily(ctx)
+	new(DailyBackups).Run(ctx, home)
 }
 
 func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
@@ -85,36 +84,36 @@ func TestAFailedDailyBackupIsReportedUntilOneWorks(t *testing.T) {
 	home := usedHome(t, "SELECT 1")
 	check(t, os.WriteFile(home.Backups(), nil, 0o600))
 	synctest.Test(t, func(t *testing.T) {
-		h := &host{options: Options{Home: home}}
-		go h.backUpDaily(t.Context())
+		var backups DailyBackups
+		go backups.Run(t.Context(), home)
 		synctest.Wait()
-		if !strings.Contains(h.BackupError(), "not a directory") {
-			t.Errorf("the error is %q", h.BackupError())
+		if !strings.Contains(backups.BackupError(), "not a directory") {
+			t.Errorf("the error is %q", backups.BackupError())
 		}
 		check(t, os.Remove(home.Backups()))
 		time.Sleep(11 * time.Minute)
-		if h.BackupError() != "" || len(daily.files(home)) != 1 {
-			t.Errorf("the error is %q, with %q", h.BackupError(), daily.files(home))
+		if backups.BackupError() != "" || len(daily.files(home)) != 1 {
+			t.Errorf("the error is %q, with %q", backups.BackupError(), daily.files(home))
 		}
 	})
 }
 
 func TestADatabaseIsBackedUpBeforeAMigration(t *testing.T) {
 	current := usedHome(t, "SELECT 1")
-	check(t, checkDatabase(t.Context(), current))
+	check(t, CheckDatabase(t.Context(), current))
 	if files := backupsNamed(current, ""); files != nil {
 		t.Errorf("with nothing to migrate, there are %q", files)
 	}
 
 	home := usedHome(t, "DELETE FROM goose_db_version WHERE version_id > 0")
 	check(t, os.WriteFile(home.Backups(), nil, 0o600))
-	if err := checkDatabase(t.Context(), home); err == nil || !strings.Contains(err.Error(), "cannot back it up first") {
+	if err := CheckDatabase(t.Context(), home); err == nil || !strings.Contains(err.Error(), "cannot back it up first") {
 		t.Errorf("with no room for a backup, it gives %v", err)
 	}
 	check(t, os.Remove(home.Backups()))
-	check(t, checkDatabase(t.Context(), home))
+	check(t, CheckDatabase(t.Context(), home))
 	check(t, os.Remove(home.TokenFile())) // to get a new one
-	check(t, checkDatabase(t.Context(), home))
+	check(t, CheckDatabase(t.Context(), home))
 	files := beforeMigration.files(home)
 	if len(files) != 2 {
 		t.Fatalf("two starts made %q", files)
@@ -128,7 +127,7 @@ func TestANewerDatabaseIsNeitherOpenedNorRestored(t *testing.T) {
 	home := usedHome(t, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)")
 	check(t, os.Remove(home.TokenFile()))
 	_, restoring := Restore(t.Context(), config.Home(t.TempDir()), home.Database(), false)
-	for _, err := range []error{checkDatabase(t.Context(), home), restoring} {
+	for _, err := range []error{CheckDatabase(t.Context(), home), restoring} {
 		if err == nil || !strings.Contains(err.Error(), "newer version") {
 			t.Errorf("it gives %v", err)
 		}

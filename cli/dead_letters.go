@@ -23,7 +23,7 @@ func (a *app) deadLetters() *cobra.Command {
 	})
 }
 
-func (a *app) withLetters(action, done, short string) *cobra.Command {
+func (a *app) deadLetterAction(action, done, short string) *cobra.Command {
 	var choice wire.Choice
 	cmd := verb(action+" NAME", short, func(ctx context.Context, args []string) error {
 		taken, err := client.Post[wire.Count](ctx, a.client, subscriptionPath(args[0])+"/dead-letters/"+action, choice)

@@ -1,0 +1,97 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"andon/internal/limit"
+	"andon/internal/wire"
+)
+
+// A server that is frozen, or a network that drops everything, must not hang a call for good.
+var httpClient = &http.Client{
+	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ResponseHeaderTimeout: time.Minute},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+// slowClient has no deadline: the work of a slow request grows with the board, and a person can interrupt it.
+var slowClient = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment}, CheckRedirect: httpClient.CheckRedirect}
+
+func encode(body any) ([]byte, error) {
+	if body == nil {
+		return nil, nil
+	}
+	if upload, ok := body.(Upload); ok {
+		return upload.Data, nil
+	}
+	var data bytes.Buffer
+	if err := wire.NewEncoder(&data).Encode(body); err != nil {
+		return nil, err
+	}
+	if data.Len() > int(limit.Request) {
+		return nil, limit.Request.Exceeded("the request")
+	}
+	return data.Bytes(), nil
+}
+
+func (c *Client) try(ctx context.Context, r Request, id string, body []byte, read func(*http.Response) error) error {
+	server, err := c.Find()
+	if err != nil {
+		return err
+	}
+	err = send(ctx, server, r, id, body, read)
+	if errors.Is(err, ErrAway) && server.MovedTo != "" && server.MovedTo != server.URL {
+		return send(ctx, Server{URL: server.MovedTo, Token: server.Token}, r, id, body, read)
+	}
+	return err
+}
+
+func send(ctx context.Context, server Server, r Request, id string, body []byte, read func(*http.Response) error) error {
+	request, err := http.NewRequestWithContext(ctx, r.Method, server.URL+wire.Prefix+r.Path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+server.Token)
+	request.Header.Set("Content-Type", "application/json")
+	if upload, ok := r.Body.(Upload); ok {
+		request.Header.Set("Content-Type", upload.MediaType)
+	}
+	request.Header.Set(wire.RequestIDHeader, id)
+	carrier := httpClient
+	if r.Slow {
+		carrier = slowClient
+	}
+	response, err := carrier.Do(request)
+	if err != nil {
+		return fmt.Errorf("%w at %s: %w", ErrAway, server.URL, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	if response.StatusCode < 300 {
+		return read(response)
+	}
+
+	var problem wire.Problem
+	switch {
+	case json.NewDecoder(response.Body).Decode(&problem) == nil && problem.Detail != "":
+		return &problem
+	case response.StatusCode >= http.StatusBadGateway: // from a proxy
+		return fmt.Errorf("%w at %s: %s", ErrAway, server.URL, response.Status)
+	default:
+		return fmt.Errorf("%s answered %s, which Andon would not: check the address", server.URL, response.Status)
+	}
+}
+
+// readAll takes an answer that breaks off for a server that went away, so that the call is tried again.
+func readAll(response *http.Response) ([]byte, error) {
+	data, err := io.ReadAll(response.Body)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrAway, err)
+	}
+	return data, nil
+}
