@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -46,12 +45,11 @@ func stage(ctx context.Context, api *client.Client, w *world) (link string, err 
 }
 
 func stageEvents(ctx context.Context, api *client.Client, w *world) error {
-	type fields = map[string]any
-	hook := func(name, path string, more fields) client.Request {
-		body := fields{"name": name, "streams": []string{"orders"}, "url": w.url + path}
-		maps.Copy(body, more)
-		return client.Request{Method: http.MethodPost, Path: "/subscriptions", Body: body}
+	hook := func(name, from, path string, p wire.SubscriptionPatch) client.Request {
+		p.Streams, p.URL = wire.Set(&[]string{from}), wire.Set(new(w.url+path))
+		return client.Request{Method: http.MethodPost, Path: "/subscriptions", Body: wire.NewSubscription{Name: name, SubscriptionPatch: p}}
 	}
+	quick := wire.Set(new(int64(100)))
 	var orders wire.Append
 	for i, currency := range []string{"EUR", "USD", "ISK", "EUR", "GBP", "USD"} {
 		payload := fmt.Appendf(nil, `{"order": %d, "total": %d.50, "currency": %q}`, 1040+i, 19+7*i, currency)
@@ -60,10 +58,12 @@ func stageEvents(ctx context.Context, api *client.Client, w *world) error {
 		}
 	}
 	for _, request := range []client.Request{
-		hook("deploy-feed", "/builds", fields{"max_attempts": 4, "backoff_base_ms": 100}),
-		hook("billing-sync", "/billing", fields{"kinds": []string{"order/paid"}, "on_failing_event": stream.SkipOnFailure, "backoff_base_ms": 100}),
-		hook("search-mirror", "/mirror", fields{"backoff_cap_ms": 15_000}),
-		hook("alerts", "/chat", fields{"streams": []string{stream.System}, "kinds": []stream.NoticeKind{stream.AttentionRaised}, "format": stream.Text}),
+		hook("deploy-feed", "orders", "/builds", wire.SubscriptionPatch{MaxAttempts: wire.Set(new(4)), BackoffBaseMS: quick}),
+		hook("billing-sync", "orders", "/billing", wire.SubscriptionPatch{
+			Kinds: wire.Set(&[]string{"order/paid"}), OnFailingEvent: wire.Set(new(stream.SkipOnFailure)), BackoffBaseMS: quick,
+		}),
+		hook("search-mirror", "orders", "/mirror", wire.SubscriptionPatch{BackoffCapMS: wire.Set(new(int64(15_000)))}),
+		hook("alerts", stream.System, "/chat", wire.SubscriptionPatch{Kinds: wire.Set(&[]string{string(stream.AttentionRaised)}), Format: wire.Set(new(stream.Text))}),
 		{Method: http.MethodPost, Path: "/watchdogs", Body: wire.NewWatchdog{
 			Name: "shipping", Stream: "orders", After: "order/paid", Expect: []string{"order/shipped"}, Key: new("order"), WithinMS: 1000,
 		}},
