@@ -75,12 +75,18 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "andon",
 		Short:         "Andon runs agents and scripts as cards on a durable board.",
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().StringVar(&a.home, "home", "", "the data `folder` (default $ANDON_HOME, else ~/.andon)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
+	wantsVersion := root.Flags().BoolP("version", "v", false, "print the version")
+	root.RunE = func(*cobra.Command, []string) error {
+		if *wantsVersion {
+			return a.printVersion()
+		}
+		return root.Help()
+	}
 	root.SetFlagErrorFunc(withoutHeaders)
 
 	family := func(title string, commands ...*cobra.Command) {
@@ -99,5 +105,6 @@ func (a *app) root() *cobra.Command {
 	family("Look after it", a.token(), a.backup(), a.restore(), a.gc(), a.importBoard(), a.version())
 	family("Inside a worker", a.worker(), a.mcp())
 	a.addCompletions(root)
+	refuseUnknownShells(root)
 	return root
 }

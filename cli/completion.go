@@ -68,3 +68,13 @@ func (a *app) offer(cmd *cobra.Command, word string) (choices []string, _ cobra.
 	}
 	return choices, cobra.ShellCompDirectiveNoFileComp
 }
+
+// refuseUnknownShells makes a mistyped shell a usage error. Left alone, cobra prints help, which a start-up file would then run.
+func refuseUnknownShells(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		if cmd.Name() == "completion" {
+			cmd.RunE = showHelp
+		}
+	}
+}

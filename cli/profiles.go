@@ -16,7 +16,7 @@ func (a *app) profiles() *cobra.Command {
 		"config.yaml has no profiles.", "NAME\tSTATE\tRUNNING\tREADY\tNOTE", func(p wire.Profile) []string {
 			return []string{p.Name, string(p.State), strconv.Itoa(p.Running), strconv.Itoa(p.Ready), profileNote(p)}
 		})
-	cmd.Aliases = []string{"assignees"}
+	cmd.Aliases, cmd.Args = []string{"assignees"}, cobra.NoArgs
 	cmd.AddCommand(a.profileAction("pause", "Start no more of a profile's cards"), a.profileAction("resume", "End a profile's pause, halt or hold"))
 	return cmd
 }

@@ -13,52 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"andon/cli/client"
-	"andon/cli/demo"
-	"andon/cli/serve"
-	"andon/internal/config"
 	"andon/internal/text"
 	"andon/internal/wire"
 )
-
-func (a *app) serve() *cobra.Command {
-	options := serve.Options{Out: a.out}
-	cmd := verb("serve", "Run the dashboard, the API and the dispatcher", func(ctx context.Context, _ []string) (err error) {
-		if options.Home, err = config.FindHome(a.home); err != nil {
-			return err
-		}
-		options.Command = a.asTyped(options.Home)
-		return serve.Run(ctx, options)
-	})
-	cmd.Flags().StringVar(&options.Address, "addr", "127.0.0.1:7420", "the `address` to listen on; port 0 picks a free one")
-	cmd.Flags().Func("failure-limit", "the `number` of attempts for cards that set none; overrules config.yaml", parsed(&options.FailureLimit, attempts))
-	return cmd
-}
-
-func (a *app) demo() *cobra.Command {
-	var address string
-	cmd := verb("demo", "Try Andon on a throwaway board on which things have gone wrong", func(ctx context.Context, _ []string) error {
-		return demo.Run(ctx, address, program(), a.out)
-	})
-	cmd.Flags().StringVar(&address, "addr", "127.0.0.1:0", "the `address` to listen on")
-	return cmd
-}
-
-// program is how this user types `andon`.
-func program() string {
-	if strings.Contains(os.Args[0], "go-build") {
-		return "go run ."
-	}
-	return os.Args[0]
-}
-
-// asTyped is the start of a command that reaches this server from another terminal.
-func (a *app) asTyped(home config.Home) string {
-	command := program()
-	if a.home != "" {
-		command += " --home '" + strings.ReplaceAll(string(home), "'", `'\''`) + "'"
-	}
-	return command
-}
 
 func (a *app) open() *cobra.Command {
 	return verb("open", "Sign a browser in", func(ctx context.Context, _ []string) error {

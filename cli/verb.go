@@ -52,13 +52,12 @@ func verb(use, short string, run func(ctx context.Context, args []string) error)
 
 // group makes a command that only holds others.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: name, Short: short, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: showHelp}
 	cmd.AddCommand(commands...)
 	return cmd
 }
+
+func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 
 // listing makes a verb that prints a whole list as a table.
 func listing[T any](a *app, name, short, path, ifEmpty, header string, row func(T) []string) *cobra.Command {

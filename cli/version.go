@@ -23,8 +23,10 @@ type versionJSON struct {
 }
 
 func (a *app) version() *cobra.Command {
-	return verb("version", "Print the version", func(context.Context, []string) error {
-		built := versionJSON{Version: version(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
-		return a.print(built, func() { a.say("andon %s (%s, %s)", built.Version, built.Go, built.Platform) })
-	})
+	return verb("version", "Print the version", func(context.Context, []string) error { return a.printVersion() })
+}
+
+func (a *app) printVersion() error {
+	built := versionJSON{Version: version(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+	return a.print(built, func() { a.say("andon %s (%s, %s)", built.Version, built.Go, built.Platform) })
 }

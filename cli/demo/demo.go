@@ -7,7 +7,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -24,7 +23,7 @@ import (
 var configuration []byte
 
 // Run serves until ctx ends, and then leaves no file and no process behind.
-func Run(ctx context.Context, address, command string, out io.Writer) (err error) {
+func Run(ctx context.Context, address string, staged func(home config.Home, signInLink string)) (err error) {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP) // a closed terminal ends it too
 	defer stop()
 	dir, err := os.MkdirTemp("", "andon-demo-")
@@ -42,13 +41,12 @@ func Run(ctx context.Context, address, command string, out io.Writer) (err error
 	}
 	defer w.close()
 
-	fmt.Fprintln(out, "Staging a bad night, with real scripts and a real receiver…")
 	group, serving := errgroup.WithContext(ctx)
-	group.Go(func() error { return serve.Run(serving, serve.Options{Home: home, Address: address, Out: io.Discard}) })
+	group.Go(func() error { return serve.Run(serving, serve.Options{Home: home, Address: address}) })
 	group.Go(func() error {
 		link, err := stage(serving, connect(home), w)
 		if err == nil {
-			fmt.Fprintf(out, welcome, link, command, dir)
+			staged(home, link)
 		}
 		return err
 	})
@@ -57,16 +55,6 @@ func Run(ctx context.Context, address, command string, out io.Writer) (err error
 	}
 	return err
 }
-
-const welcome = `
-The outages are over, and all that they stopped is waiting for you (this link works once):
-  %s
-
-Press Resume, Retry and Unblock until nothing is red. The CLI works too:
-  %s --home %s attention
-
-Ctrl-C ends the demo, and removes its folder.
-`
 
 // connect pays no heed to ANDON_URL, which may name a real server.
 func connect(home config.Home) *client.Client {

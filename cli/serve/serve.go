@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"os"
@@ -20,7 +19,6 @@ import (
 	"andon/dispatcher"
 	"andon/dispatcher/delivery"
 	"andon/internal/config"
-	"andon/internal/text"
 	"andon/internal/wire"
 	"andon/store"
 	"andon/web"
@@ -30,9 +28,9 @@ import (
 type Options struct {
 	Home         config.Home
 	Address      string
-	FailureLimit int    // 0: as config.yaml says
-	Command      string // how this user types `andon`, for the first command to try
-	Out          io.Writer
+	FailureLimit int                          // 0: as config.yaml says
+	Started      func(url, signInLink string) // optional
+	Stopped      func(workersLeft int)        // optional
 }
 
 // Run serves until ctx ends. Workers go on running, and the next server adopts them.
@@ -74,10 +72,14 @@ func Run(ctx context.Context, o Options) (err error) {
 	h.apply(c)
 	h.Dispatcher = dispatcher.New(s, o.Home, h.workerURL)
 	h.Service = delivery.New(s, o.Home, h.URL)
-	if err := h.serve(ctx, listener, hangUps); err != nil {
+	if err := h.serve(ctx, listener, hangUps); err != nil || o.Stopped == nil {
 		return err
 	}
-	return h.sayGoodbye(context.WithoutCancel(ctx))
+	open, err := s.Runs.Open(context.WithoutCancel(ctx))
+	if err == nil {
+		o.Stopped(len(open))
+	}
+	return err
 }
 
 func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan os.Signal) error {
@@ -90,7 +92,9 @@ func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan 
 	if err := folder.WriteURL(h.options.Home, h.localURL); err != nil {
 		return err
 	}
-	h.greet(ctx)
+	if h.options.Started != nil {
+		h.options.Started(h.URL(), h.signInLink(ctx))
+	}
 
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	group.Go(func() error { return h.Dispatcher.Run(ctx) })
@@ -131,33 +135,10 @@ func shutDown(server *http.Server) error {
 	return nil
 }
 
-func (h *host) greet(ctx context.Context) {
-	o := h.options
-	link := h.URL() + "/login"
-	// On a full disk no link can be stored, and the token still signs in later.
-	if code, err := h.store.Tokens.NewLink(ctx, store.Admin); err == nil {
-		link = wire.SignInURL(h.URL(), code)
+func (h *host) signInLink(ctx context.Context) string {
+	code, err := h.store.Tokens.NewLink(ctx, store.Admin)
+	if err != nil { // on a full disk no link can be stored, and the token still signs in later
+		return h.URL() + "/login"
 	}
-	fmt.Fprintf(o.Out, `Andon is running, with its data in %s
-
-Open the board (this link works once, for 10 minutes):
-  %s
-
-Try a first card:
-  %s create "Say hello" --assignee shell --body 'echo hello'
-
-`, o.Home, link, o.Command)
-}
-
-func (h *host) sayGoodbye(ctx context.Context) error {
-	open, err := h.store.Runs.Open(ctx)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(h.options.Out, "Andon has stopped, and left %s running.", text.Count(len(open), "worker"))
-	if len(open) > 0 {
-		fmt.Fprint(h.options.Out, " The next `andon serve` takes over from here.")
-	}
-	fmt.Fprintln(h.options.Out)
-	return nil
+	return wire.SignInURL(h.URL(), code)
 }
