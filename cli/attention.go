@@ -48,6 +48,7 @@ func (a *app) retry() *cobra.Command {
 			}
 		})
 	})
+	cmd.Example = "  andon retry c7e12e02e853 --note 'The schema is back'   # `andon attention` shows the causes"
 	cmd.Flags().StringVar(&body.Note, "note", "", "what has changed, as `text` for the next worker of each card")
 	cmd.Flags().BoolVar(&body.All, "all", false, "unblock them together, with no trial")
 	return cmd

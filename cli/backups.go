@@ -59,6 +59,9 @@ func (a *app) restore() *cobra.Command {
 			if r.Replaced != "" {
 				a.say("The old database is now %s", r.Replaced)
 			}
+			if paused {
+				a.say("The board is paused until `andon resume`.")
+			}
 			a.say("Start the server with `%s serve`.", a.asTyped(home))
 		})
 	})

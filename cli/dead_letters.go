@@ -26,16 +26,18 @@ func (a *app) deadLetters() *cobra.Command {
 func (a *app) deadLetterAction(action, done, short string) *cobra.Command {
 	var choice wire.Choice
 	cmd := verb(action+" NAME", short, func(ctx context.Context, args []string) error {
+		if !choice.All && len(choice.EventIDs) == 0 {
+			return misuse{fmt.Errorf("%s needs --all, or --event-ids with ids from `andon subscription dead-letters %s`", action, args[0])}
+		}
 		taken, err := client.Post[wire.Count](ctx, a.client, subscriptionPath(args[0])+"/dead-letters/"+action, choice)
 		if err != nil {
 			return err
 		}
 		return a.print(taken, func() { a.say(done, text.Count(taken.Count, "dead letter")) })
 	})
-	cmd.Flags().Int64SliceVar(&choice.EventIDs, "event-ids", nil, "the `ids` of their events")
+	cmd.Flags().Int64SliceVar(&choice.EventIDs, "event-ids", nil, "the `ids` of their events, with commas")
 	cmd.Flags().BoolVar(&choice.All, "all", false, "all of them")
 	acceptSingulars(cmd.Flags(), "event-ids")
-	cmd.MarkFlagsOneRequired("event-ids", "all")
 	cmd.MarkFlagsMutuallyExclusive("event-ids", "all")
 	return cmd
 }

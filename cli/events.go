@@ -47,6 +47,9 @@ func (a *app) events() *cobra.Command {
 			return err
 		}
 		return a.print(events, func() {
+			if len(events) == 0 {
+				a.say("No events found.")
+			}
 			for _, e := range events {
 				a.printEvent(e, streamLabel(e))
 			}

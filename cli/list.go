@@ -31,7 +31,11 @@ func (a *app) list() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printList(a, cards, "No cards found. `andon create` makes one.", "ID\tSTATUS\tASSIGNEE\tTITLE\tNOTE", func(c wire.Task) []string {
+		ifEmpty := "No cards found. `andon create` makes one."
+		if cmp.Or(string(status), assignee, tenant, search) != "" {
+			ifEmpty = "No cards match."
+		}
+		return printList(a, cards, ifEmpty, "ID\tSTATUS\tASSIGNEE\tTITLE\tNOTE", func(c wire.Task) []string {
 			return []string{string(c.ID), string(c.Status), orDash(c.Assignee), text.Cut(c.Title, 50), text.Cut(cardNote(c), 100)}
 		})
 	})

@@ -37,7 +37,8 @@ func (a *app) notify() *cobra.Command {
 		}
 		return err
 	})
-	cmd.Flags().Func("format", "`slack` (default), text or json", parsed(&format, word[stream.Format]))
+	cmd.Example = "  andon notify https://hooks.slack.com/services/..."
+	cmd.Flags().Func("format", "the `format` of a message: slack (default), text or json", parsed(&format, word[stream.Format]))
 	return cmd
 }
 

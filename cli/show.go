@@ -46,6 +46,9 @@ func (a *app) printCard(s wire.Show) {
 	for _, e := range s.Events[max(0, len(s.Events)-shown):] {
 		a.printEvent(e, "  ")
 	}
+	if n := len(s.Runs); n > 0 && wire.OrZero(s.Runs[n-1].Uncommitted) {
+		a.say("\nIts last attempt left changes uncommitted, which a merge of its branch would miss. `git worktree list` in the repository shows where.")
+	}
 	if s.Task.Status == task.Review {
 		a.say("\nTo decide: andon diff %s, then andon complete %[1]s or andon request-changes %[1]s 'what to change'", s.Task.ID)
 	}

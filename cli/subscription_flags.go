@@ -13,13 +13,13 @@ import (
 
 // subscriptionFlags adds the flags that add and edit share. Each one that is given fills in the patch.
 func subscriptionFlags(flags *pflag.FlagSet, p *wire.SubscriptionPatch) {
-	flags.Func("streams", "the `streams` to follow; each is exact or ends in *", addTo(&p.Streams))
-	flags.Func("kinds", "only these `kinds`; each is exact or ends in *", addTo(&p.Kinds))
+	flags.Func("streams", "the `streams` to follow, with commas; each is exact or ends in *", addTo(&p.Streams))
+	flags.Func("kinds", "only these `kinds`, with commas; each is exact or ends in *", addTo(&p.Kinds))
 	flags.Func("url", "the webhook's `address`", set(&p.URL, verbatim))
 	flags.Func("receiver", "the `name` of a command in config.yaml, in place of a url", set(&p.Receiver, verbatim))
-	flags.Func("on-failing-event", "`halt` (default), or skip to a dead letter", setOrClear(&p.OnFailingEvent, word[stream.OnFailure]))
+	flags.Func("on-failing-event", "the `action` for an event that is refused: halt (default), or skip to a dead letter", setOrClear(&p.OnFailingEvent, word[stream.OnFailure]))
 	flags.Func("batch-size", "the `number` of events in a call, up to 1000 (default 1)", setOrClear(&p.BatchSize, wholeNumber))
-	flags.Func("format", "`json` (default), slack or text", setOrClear(&p.Format, word[stream.Format]))
+	flags.Func("format", "the `format` of a call: json (default), slack or text", setOrClear(&p.Format, word[stream.Format]))
 	flags.Func("ready-url", "the `address` of a readiness probe", setOrClear(&p.ReadyURL, verbatim))
 	flags.Func("resume-on", "the `kind` of event that ends a halt", setOrClear(&p.ResumeOn, verbatim))
 	flags.Func("unavailable-errors", "the error `names` that mean the receiver is not at work", addTo(&p.UnavailableErrors))

@@ -47,7 +47,7 @@ func (a *app) addSubscription() *cobra.Command {
 	cmd.Example = `  andon subscription add billing --streams orders --url http://127.0.0.1:8080/hook`
 	takesName(cmd, &request.Name)
 	subscriptionFlags(cmd.Flags(), &request.SubscriptionPatch)
-	cmd.Flags().Func("start", "`now` (default), or beginning for all history", parsed(&request.Start, word[stream.Start]))
+	cmd.Flags().Func("start", "`where` to start: now (default), or beginning for all history", parsed(&request.Start, word[stream.Start]))
 	return cmd
 }
 
@@ -124,6 +124,12 @@ func (a *app) showSubscription() *cobra.Command {
 				a.table("CALLED\tRESULT\tEVENTS\tTOOK\tERROR", wire.List(calls.Items, func(c wire.Call) []string {
 					return []string{relative(c.CreatedAt), string(c.Class), text.Range(c.FirstEventID, c.LastEventID), milliseconds(c.DurationMS), wire.OrZero(c.Error)}
 				}))
+			}
+			if s.State == stream.Halted {
+				a.say("\nWhen the receiver is mended: andon subscription resume %s", s.Name)
+				if wire.OrZero(s.HaltReason) == stream.FailingEvent {
+					a.say("If the event is at fault, add --skip to set it aside.")
+				}
 			}
 		})
 	})

@@ -23,6 +23,11 @@ func (a *app) mcp() *cobra.Command {
 	})
 }
 
+// valueHints say in --help what a flag takes.
+var valueHints = map[wire.ArgumentType]string{
+	wire.String: " (`text`)", wire.Integer: " (a `number`)", wire.Object: " (`JSON`)", wire.Strings: " (`text`; may be repeated)",
+}
+
 // tool makes a verb with a flag for each argument.
 func (a *app) tool(tool wire.Tool) *cobra.Command {
 	arguments := map[string]any{}
@@ -38,7 +43,7 @@ func (a *app) tool(tool wire.Tool) *cobra.Command {
 	})
 	for _, argument := range tool.Arguments() {
 		name := strings.ReplaceAll(argument.Name, "_", "-")
-		cmd.Flags().Func(name, argument.Doc, func(s string) (err error) {
+		cmd.Flags().Func(name, argument.Doc+valueHints[argument.Type], func(s string) (err error) {
 			arguments[argument.Name], err = readArgument(argument, arguments[argument.Name], s)
 			return err
 		})
