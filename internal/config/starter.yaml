@@ -19,7 +19,7 @@ server:
   # public_url: ""   # behind a proxy: for links, secure cookies and the trusted origin
   # worker_url: ""   # how workers reach the server; by default, the address it listens on
 
-# A card's assignee names one of these. Programs are named only in this file.
+# A card's assignee names one of these; add yours beside shell. Programs are named only in this file.
 profiles:
   shell:                               # runs a card's body as a script
     command: [sh, -e, "{body_file}"]
