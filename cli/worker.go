@@ -23,11 +23,6 @@ func (a *app) mcp() *cobra.Command {
 	})
 }
 
-// valueHints say in --help what a flag takes.
-var valueHints = map[wire.ArgumentType]string{
-	wire.String: " (`text`)", wire.Integer: " (a `number`)", wire.Object: " (`JSON`)", wire.Strings: " (`text`; may be repeated)",
-}
-
 // tool makes a verb with a flag for each argument.
 func (a *app) tool(tool wire.Tool) *cobra.Command {
 	arguments := map[string]any{}
@@ -43,10 +38,7 @@ func (a *app) tool(tool wire.Tool) *cobra.Command {
 	})
 	for _, argument := range tool.Arguments() {
 		name := strings.ReplaceAll(argument.Name, "_", "-")
-		cmd.Flags().Func(name, argument.Doc+valueHints[argument.Type], func(s string) (err error) {
-			arguments[argument.Name], err = readArgument(argument, arguments[argument.Name], s)
-			return err
-		})
+		cmd.Flags().Var(argumentFlag{argument, arguments}, name, argument.Doc)
 		if argument.Required {
 			require(cmd, name)
 		}
@@ -55,19 +47,34 @@ func (a *app) tool(tool wire.Tool) *cobra.Command {
 	return cmd
 }
 
-func readArgument(argument wire.Argument, soFar any, s string) (any, error) {
-	switch list, _ := soFar.([]string); {
-	case argument.Type == wire.Integer:
-		return wholeNumber(s)
-	case argument.Type == wire.Object:
-		return jsonValue(s)
-	case argument.Name == "parents":
-		return append(list, strings.Split(s, ",")...), nil
-	case argument.Type == wire.Strings: // a path may hold a comma
-		return append(list, s), nil
+// argumentFlag puts a flag's value among the arguments of a call.
+type argumentFlag struct {
+	argument wire.Argument
+	into     map[string]any
+}
+
+func (argumentFlag) String() string { return "" }
+
+// Type is what --help calls the value.
+func (f argumentFlag) Type() string {
+	return map[wire.ArgumentType]string{wire.String: "text", wire.Integer: "number", wire.Object: "JSON", wire.Strings: "text..."}[f.argument.Type]
+}
+
+func (f argumentFlag) Set(s string) (err error) {
+	name := f.argument.Name
+	switch list, _ := f.into[name].([]string); {
+	case f.argument.Type == wire.Integer:
+		f.into[name], err = wholeNumber(s)
+	case f.argument.Type == wire.Object:
+		f.into[name], err = jsonValue(s)
+	case name == "parents":
+		f.into[name] = append(list, strings.Split(s, ",")...)
+	case f.argument.Type == wire.Strings: // a path may hold a comma
+		f.into[name] = append(list, s)
 	default:
-		return s, nil
+		f.into[name] = s
 	}
+	return err
 }
 
 // sayReply is silent for most tools, because a script's last line becomes its summary.
