@@ -110,9 +110,11 @@ func (v *view) status(sub stream.Subscription) (stream.Status, error) {
 		return []any{&s.DeadLetters, &s.Redriving, at(&s.LettersAt), &s.LetterError}
 	},
 		`SELECT count(*), ifnull(sum(redrive), 0), min(created_at), ifnull(error, '') FROM dead_letters WHERE subscription = ?`, sub.ID)
-	if s.Subscription = sub; err != nil {
+	if err != nil {
 		return s, err
 	}
+	s.Subscription = sub
+	s.Progress = sub.AsOf(v.now)
 	if access.OnlyViews(v.ctx) {
 		s = s.ForViewer()
 	}

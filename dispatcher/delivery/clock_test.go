@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"andon/internal/stream"
+	"andon/store"
 )
 
 // RoundTrip answers with no socket, which a fake clock could not see past.
@@ -123,4 +124,35 @@ func TestRetryNowAndANewURLEndABackoffAtOnce(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARedriveWaitsForAsLongAsTheReceiverAsks(t *testing.T) {
+	for state, letters := range map[stream.State]int{stream.Retrying: 2, stream.Halted: 3} {
+		t.Run(string(state), func(t *testing.T) {
+			onFakeClock(t, func(t *testing.T, r *rig, rc *receiver) {
+				ids := r.emit(letters)
+				rc.set(says(422, ""))
+				r.subscribe("billing", rc.url, skipping)
+				before := r.await("billing", caughtUp)
+
+				rc.set(func(w http.ResponseWriter, _ request) {
+					w.Header().Set("Retry-After", "600")
+					w.WriteHeader(http.StatusTooManyRequests)
+				})
+				calls := len(rc.sent())
+				must(r.Subscriptions.Redrive(t.Context(), "billing", store.Choice{All: true}))(t)
+				pass(9 * time.Minute)
+				wantIDs(t, rc.sent()[calls:], ids[:1])
+				if s := r.status("billing"); s.State() != state || time.Until(s.NextAttemptAt) != time.Minute {
+					t.Fatalf("it waits as %s until %s", s.State(), s.NextAttemptAt)
+				}
+
+				pass(time.Hour)
+				wantIDs(t, rc.sent()[calls:], ids)
+				if s := r.status("billing"); s.State() != before.State() || s.DeadLetters != letters || !s.NextAttemptAt.IsZero() {
+					t.Errorf("it is left with %+v", s)
+				}
+			})
+		})
+	}
 }

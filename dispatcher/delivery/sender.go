@@ -83,9 +83,14 @@ func (s *sender) rest(ctx context.Context, sub stream.Subscription, read time.Ti
 		return time.Time{}, nil
 	}
 	s.awaits.Store(&stream.Filter{})
-	if sub.PausedBy != "" || sub.Halt != "" {
+	if sub.PausedBy != "" || (sub.Halt != "" && sub.Redrives(read)) {
 		return time.Time{}, nil
 	}
+	return s.park(ctx, sub)
+}
+
+// park waits out a backoff, and meanwhile asks ready_url if there is one.
+func (s *sender) park(ctx context.Context, sub stream.Subscription) (time.Time, error) {
 	if sub.ReadyURL == "" || sub.NextAttemptAt.Before(s.nextProbe) {
 		return sub.NextAttemptAt, nil
 	}
@@ -93,7 +98,8 @@ func (s *sender) rest(ctx context.Context, sub stream.Subscription, read time.Ti
 		return s.nextProbe, nil
 	}
 	s.nextProbe = time.Now().Add(stream.ProbeInterval)
-	if ready := s.line.probe(ctx, sub) == nil; ready == sub.NotReady && ctx.Err() == nil {
+	ready, wasReady := s.line.probe(ctx, sub) == nil, !sub.NotReady
+	if ready != wasReady && ctx.Err() == nil {
 		return time.Now(), s.store.RecordProbe(ctx, sub, ready)
 	}
 	return time.Now(), nil

@@ -20,21 +20,29 @@ const (
 // Delivered applies the result of a call.
 func Delivered(b Batch, call Call) Action {
 	return func(c *Change) error {
-		s := &c.Sub
-		switch {
-		case s.Generation != b.Sub.Generation:
+		if c.Sub.Generation != b.Sub.Generation {
 			return nil // a person has moved the cursor or the target since, and that stands
-		case call.Class == Success:
+		}
+		if call.Class == Success {
 			for _, e := range b.Events {
 				c.Revived = append(c.Revived, e.ID)
 			}
-		case b.Redrive:
-			c.StillFailing = &Letter{Event: b.Events[0], Error: call.Error}
 		}
-		if !b.Redrive { // which never moves the cursor, or halts anything
+		if b.Redrive {
+			c.redriven(b.Events[0], call)
+		} else {
 			c.deliveredLive(b.Events[0], call)
 		}
 		return nil
+	}
+}
+
+// redriven moves no cursor, counts nothing and halts nothing. It waits only if the receiver has asked for that.
+func (c *Change) redriven(letter Event, call Call) {
+	if call.Class != Success {
+		c.StillFailing = &Letter{Event: letter, Error: call.Error}
+		c.Sub.RetryAfter = call.RetryAfter
+		c.wait(0)
 	}
 }
 

@@ -90,11 +90,19 @@ func (p Progress) State() State {
 		return Paused
 	case p.Halt != "":
 		return Halted
-	case p.Attempts > 0 || p.Strikes > 0:
+	case p.Attempts > 0 || p.Strikes > 0 || !p.NextAttemptAt.IsZero():
 		return Retrying
 	default:
 		return Active
 	}
+}
+
+// AsOf forgets a wait that is over, where no failure has been counted and so no call need follow.
+func (p Progress) AsOf(now time.Time) Progress {
+	if p.Attempts == 0 && p.Strikes == 0 && !p.NextAttemptAt.After(now) {
+		p.endBackoff()
+	}
+	return p
 }
 
 // Sends reports whether live events may go out now.
