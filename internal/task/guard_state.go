@@ -90,6 +90,9 @@ func (g Guard) State(now time.Time) ProfileState {
 func (g Guard) Reason(now time.Time) string {
 	switch g.State(now) {
 	case Paused:
+		if g.Halt != "" { // a resume ends both, so whoever gives it must know of both
+			return fmt.Sprintf("paused by %s, and also halted, as %s", g.PausedBy, g.Halt.Words())
+		}
 		return "paused by " + g.PausedBy
 	case Halted:
 		return g.Halt.Words()

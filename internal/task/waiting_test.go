@@ -91,3 +91,14 @@ func TestAStaleTimeoutOfZeroTurnsItOff(t *testing.T) {
 		t.Error("the run went stale")
 	}
 }
+
+func TestAPauseDoesNotHideAHalt(t *testing.T) {
+	load := Load{Guards: map[string]Guard{"agent": {PausedBy: "ann", Halt: BadCredentials}}}
+	const want = "paused by ann, and also halted, as its credentials or its billing failed"
+	if why := testPolicy().Gate("agent", load, epoch); why.Reason != WaitProfilePaused || why.Detail != "agent was "+want {
+		t.Errorf("its cards wait for %+v", why)
+	}
+	if got := testPolicy().Stand("agent", load, epoch).Reason; got != want {
+		t.Errorf("its reason is %q", got)
+	}
+}
