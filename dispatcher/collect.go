@@ -128,22 +128,22 @@ func (c *collection) keep(name string, why error) (removed bool) {
 	return false
 }
 
+// cardInHand is the card whose folders a collection is at.
+type cardInHand struct {
+	id   task.ID
+	done chan struct{}
+}
+
 // withCardInHand keeps a card that is reopened meanwhile from starting in a folder that is half gone.
 func (d *Dispatcher) withCardInHand(id task.ID, work func() error) error {
-	done := make(chan struct{})
-	d.locked(func() { d.inHand, d.handBack = id, done })
-	defer close(done)
+	card := &cardInHand{id: id, done: make(chan struct{})}
+	d.inHand.Store(card)
+	defer close(card.done)
 	return work()
 }
 
 func (d *Dispatcher) awaitCollector(id task.ID) {
-	var done chan struct{}
-	d.locked(func() {
-		if d.inHand == id {
-			done = d.handBack
-		}
-	})
-	if done != nil {
-		<-done
+	if card := d.inHand.Load(); card != nil && card.id == id {
+		<-card.done
 	}
 }

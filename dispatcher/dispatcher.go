@@ -5,10 +5,10 @@ package dispatcher
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"andon/internal/config"
-	"andon/internal/task"
 	"andon/store"
 )
 
@@ -18,21 +18,16 @@ type Dispatcher struct {
 	home      config.Home
 	workerURL func() string
 
-	runs sync.WaitGroup
-
-	mu        sync.Mutex
-	lastPass  time.Time
-	busySince time.Time
-	troubles  map[*string]bool // of the steps that are being tried again
+	runs   sync.WaitGroup
+	vitals vitals
 
 	collecting sync.Mutex // one collection at a time
-	inHand     task.ID    // the card whose folders it is at
-	handBack   chan struct{}
+	inHand     atomic.Pointer[cardInHand]
 }
 
 // New returns a dispatcher whose workers reach the server at the address that workerURL gives.
 func New(s *store.Store, home config.Home, workerURL func() string) *Dispatcher {
-	return &Dispatcher{store: s, home: home, workerURL: workerURL, troubles: map[*string]bool{}}
+	return &Dispatcher{store: s, home: home, workerURL: workerURL, vitals: vitals{troubles: map[*trouble]struct{}{}}}
 }
 
 // Run adopts the runs that an earlier server left, and then dispatches until ctx ends.
@@ -68,8 +63,8 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 
 // pass starts every card that may run, and says how long there is nothing more to do.
 func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
-	d.locked(func() { d.busySince = time.Now() })
-	defer d.locked(func() { d.lastPass, d.busySince = time.Now(), time.Time{} })
+	end := d.vitals.startPass()
+	defer end()
 	claims, err := d.store.Runs.Claim(ctx)
 	if err != nil {
 		return 0, err

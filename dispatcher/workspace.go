@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"syscall"
 
 	"andon/dispatcher/worktree"
@@ -52,7 +51,7 @@ func (d *Dispatcher) openWorkspace(ctx context.Context, claim store.Claim, paren
 			p.base = run.Changes.Base
 		}
 	}
-	if err != nil && !strings.Contains(err.Error(), "No space left on device") { // a full disk is not the card's fault
+	if err != nil && !errors.Is(err, syscall.ENOSPC) { // a full disk is not the card's fault
 		err = fault.New(fault.Invalid, "%v", err)
 	}
 	return p, err

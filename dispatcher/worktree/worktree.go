@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"andon/internal/proc"
@@ -31,7 +32,7 @@ type Tree struct {
 // A first checkout of a large repository takes a while.
 const gitLimit = 15 * time.Minute
 
-// git runs in a folder. Its error is git's own words.
+// git runs in a folder. Its error is git's own words, or ENOSPC.
 func (t Tree) git(ctx context.Context, dir string, stdout io.Writer, args ...string) error {
 	path, err := proc.LookPath("git", t.Env)
 	if err != nil {
@@ -43,10 +44,14 @@ func (t Tree) git(ctx context.Context, dir string, stdout io.Writer, args ...str
 	cmd := exec.CommandContext(ctx, path, append([]string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}, args...)...)
 	cmd.Env = append(slices.Clone(t.Env), "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, time.Second
-	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+	switch err := cmd.Run(); {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return nil
+	case strings.Contains(stderr.String(), "No space left on device"):
+		return fmt.Errorf("git %s: %w", args[0], syscall.ENOSPC)
+	default:
 		return errors.New(cmp.Or(task.TellingLine(stderr.String()), "git "+args[0]+": "+err.Error()))
 	}
-	return nil
 }
 
 func (t Tree) ask(ctx context.Context, dir string, args ...string) (string, error) {

@@ -51,6 +51,7 @@ type Pulse struct {
 	LastPass time.Time
 	BusyFor  time.Duration // how long its present pass has taken; 0 while it waits
 	Trouble  string        // a step that fails, and that it keeps trying
+	NoRoom   bool          // that step fails for a full disk
 }
 
 // A pass takes milliseconds, so one that has taken this long is stuck.

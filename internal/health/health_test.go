@@ -2,6 +2,7 @@ package health
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -40,5 +41,23 @@ func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAFullDiskAsksForRoomAndNotForARestart(t *testing.T) {
+	for name, c := range map[string]struct {
+		writeError string
+		noRoom     bool
+		fix        string
+	}{
+		"the database is full":     {"disk full", false, "df -h"},
+		"a run's files do not fit": {"", true, "df -h"},
+		"anything else":            {"", false, "andon serve"},
+	} {
+		outages := Outages(c.writeError, Pulse{Trouble: "a step keeps failing", NoRoom: c.noRoom})
+		last := outages[len(outages)-1]
+		if last.Kind != DispatcherStalled || last.Fix != c.fix || strings.Contains(last.Detail, "restart") != (c.fix == "andon serve") {
+			t.Errorf("%s: got %+v", name, last)
+		}
 	}
 }

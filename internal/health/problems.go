@@ -59,9 +59,18 @@ func Outages(writeError string, dispatcher Pulse) []Problem {
 	if writeError != "" {
 		problems = append(problems, Problem{StoreUnwritable, Critical, "store", "the database cannot be written: " + writeError, "df -h"})
 	}
-	if dispatcher.Stalled() {
-		detail := cmp.Or(dispatcher.Trouble, "the dispatcher has been stuck for "+text.Rough(dispatcher.BusyFor)) + "; a restart costs no running work"
-		problems = append(problems, Problem{DispatcherStalled, Critical, "dispatcher", detail, "andon serve"})
+	stalled := func(detail, fix string) {
+		problems = append(problems, Problem{DispatcherStalled, Critical, "dispatcher", detail, fix})
+	}
+	const restart = "; a restart costs no running work"
+	switch {
+	case dispatcher.BusyFor > stalledAfter:
+		stalled("the dispatcher has been stuck for "+text.Rough(dispatcher.BusyFor)+restart, "andon serve")
+	case dispatcher.Trouble == "":
+	case dispatcher.NoRoom || writeError != "":
+		stalled(dispatcher.Trouble+"; it goes on by itself once the disk can be written", "df -h")
+	default:
+		stalled(dispatcher.Trouble+restart, "andon serve")
 	}
 	return problems
 }
