@@ -43,7 +43,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	}
 	d.runs.Go(func() { d.keepSchedules(ctx) })
 	for _, run := range left {
-		d.runs.Go(func() { d.supervise(ctx, run) })
+		d.runs.Go(func() { d.adopt(ctx, run) })
 	}
 
 	for {

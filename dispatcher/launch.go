@@ -69,5 +69,11 @@ func (d *Dispatcher) launch(ctx context.Context, claim store.Claim) (int, error)
 	if err := cmp.Or(d.store.Attachments.Export(ctx, history), d.writeSpec(claim, profile, history, variables, at)); err != nil {
 		return 0, err
 	}
-	return keeper.Start(d.home.Binary(), d.home.RunDir(claim.Run))
+	dir := d.home.RunDir(claim.Run)
+	if claim.Task.AtMostOnce {
+		if err := dir.SyncLock(); err != nil {
+			return 0, err
+		}
+	}
+	return keeper.Start(d.home.Binary(), dir)
 }

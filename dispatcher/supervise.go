@@ -14,6 +14,16 @@ import (
 	"andon/store"
 )
 
+// adopt takes over a run that an earlier server left open.
+func (d *Dispatcher) adopt(ctx context.Context, run task.Run) {
+	// A restored backup has no folders, so a missing lock alone proves nothing.
+	if run.WorkerPID != 0 || !run.HeartbeatAt.IsZero() || !d.home.RunDir(run).NeverLocked() {
+		d.supervise(ctx, run)
+	} else if d.endOrphans(ctx, run) { // git may still be making its worktree
+		d.close(ctx, run, task.Exit{Ending: task.Unlaunched, At: run.StartedAt})
+	}
+}
+
 // supervise watches a run until its keeper has gone, and then closes it.
 // It makes no difference whether this server launched the keeper or found it.
 func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
@@ -27,14 +37,25 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
 	if !d.watch(ctx, run, gone) {
 		return
 	}
-	exit, err := dir.Exit()
-	if err != nil {
-		exit = task.Exit{Ending: task.CutOff}
-		if !d.persist(ctx, "ending a lost run's processes", func() error { return keeper.EndOrphans(ctx, dir, run.Marker) }) {
-			return
-		}
+	var exit task.Exit
+	var recorded bool
+	read := d.persist(ctx, "reading a run's result", func() (err error) {
+		exit, recorded, err = dir.Exit()
+		return err
+	})
+	switch {
+	case !read:
+	case recorded:
+		d.close(ctx, run, exit)
+	case d.endOrphans(ctx, run):
+		d.close(ctx, run, task.Exit{Ending: task.CutOff})
 	}
-	d.close(ctx, run, exit)
+}
+
+func (d *Dispatcher) endOrphans(ctx context.Context, run task.Run) (done bool) {
+	return d.persist(ctx, "ending a lost run's processes", func() error {
+		return keeper.EndOrphans(ctx, d.home.RunDir(run), run.Marker)
+	})
 }
 
 // watch passes orders to the keeper and looks out for silence. It returns false if ctx ends first.

@@ -2,6 +2,7 @@ package rundir
 
 import (
 	"encoding/json"
+	"os"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -37,8 +38,13 @@ func (d Dir) WriteExit(exit task.Exit) error {
 }
 
 // Exit reads the exit record. Until [Dir.AwaitKeeper] has returned, a missing one means nothing.
-func (d Dir) Exit() (task.Exit, error) {
+// A damaged one counts as missing. After an error it may still be there, so ask again.
+func (d Dir) Exit() (exit task.Exit, recorded bool, err error) {
+	data, err := os.ReadFile(d.path("exit.json"))
+	if err != nil {
+		return exit, false, ignoreMissing(err)
+	}
 	var record exitRecord
-	err := d.readJSON("exit.json", &record)
-	return task.Exit(record), err
+	recorded = json.Unmarshal(data, &record) == nil
+	return task.Exit(record), recorded, nil
 }

@@ -1,8 +1,11 @@
 package rundir
 
 import (
+	"cmp"
 	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 )
 
@@ -16,6 +19,26 @@ func (d Dir) Lock() (*os.File, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
+}
+
+// NeverLocked reports that no keeper was ever started here: the lock is made first, and never removed.
+func (d Dir) NeverLocked() bool {
+	_, err := os.Stat(d.path("lock"))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// SyncLock makes the lock ahead of its keeper, so that not even a power cut can leave the run [Dir.NeverLocked].
+func (d Dir) SyncLock() error {
+	runs := filepath.Dir(string(d))
+	return cmp.Or(d.mark("lock"), syncFolder(string(d)), syncFolder(runs), syncFolder(filepath.Dir(runs)))
+}
+
+func syncFolder(path string) error {
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
 }
 
 // AwaitKeeper returns once the run has no keeper. The lock is the only proof of life:

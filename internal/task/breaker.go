@@ -41,6 +41,11 @@ func (c *Change) charge(exit Exit) (retryAt time.Time, spent bool) {
 // retryOrGiveUp decides what follows a failed run. The failure is recorded once the card has moved.
 func (c *Change) retryOrGiveUp(exit Exit, recordFailure func()) {
 	t, run := &c.Task, c.Run
+	if exit.Ending == Unlaunched { // no work was done, so none can be repeated
+		c.queue()
+		recordFailure()
+		return
+	}
 	t.LastError, t.LastOutcome = run.Error, run.Outcome
 	if retryAt, spent := c.charge(exit); !spent && !t.AtMostOnce {
 		t.RetryAt = retryAt

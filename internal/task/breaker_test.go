@@ -125,3 +125,14 @@ func TestCompleteAndReopenClearEverything(t *testing.T) {
 		}
 	}
 }
+
+func TestARunThatWasNeverLaunchedCostsItsCardNothing(t *testing.T) {
+	l := newLife(t, Draft{Settings: Settings{AtMostOnce: true}})
+	for range maxLostRuns {
+		l.run(Exit{Ending: Unlaunched}).wantStatus(Ready).wantEvents(EventKind(Interrupted))
+	}
+	if card := l.Task; card.LostRuns > 0 || card.Failures > 0 || !card.RetryAt.IsZero() {
+		t.Errorf("the card is left with %+v", card.State)
+	}
+	l.run(Exit{Ending: CutOff}).wantStatus(Blocked)
+}

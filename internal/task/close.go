@@ -35,6 +35,7 @@ const (
 	OutOfTime  Ending = "out_of_time" // it ran past its max_runtime
 	Stopped    Ending = "stopped"     // on an order, or after the grace that follows a verdict
 	CutOff     Ending = "cut_off"     // its keeper vanished, or was told to end
+	Unlaunched Ending = "unlaunched"  // the server stopped before it had started a keeper
 )
 
 // Close ends the card's open run, and moves the card if it is still running.
@@ -166,6 +167,8 @@ func (c *Change) exitStatus(exit Exit) string {
 		return "timed out at its limit of " + text.Exact(c.Run.MaxRuntime)
 	case outcome == Stale:
 		return "stopped as stale, with no heartbeat for " + text.Exact(c.Policy.HeartbeatTimeout)
+	case exit.Ending == Unlaunched:
+		return "interrupted, as the server stopped before the worker had started"
 	case outcome == Interrupted:
 		return "interrupted, as its keeper was ended"
 	case outcome == ProtocolViolation:
