@@ -3,9 +3,7 @@ package dispatcher
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
-	"os"
 	"time"
 
 	"andon/dispatcher/keeper"
@@ -125,22 +123,6 @@ func (d *Dispatcher) hearOutput(ctx context.Context, run task.Run) (_ task.Run, 
 		return run, err
 	}
 	return d.store.Runs.Apply(ctx, run, task.HeardOutput(time.UnixMilli(heard.UnixMilli())))
-}
-
-// close stores the end of a run whose processes are gone.
-func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
-	dir := d.home.RunDir(run)
-	var err error
-	if exit.Changes, err = survey(context.WithoutCancel(ctx), dir); err != nil {
-		slog.Warn("could not compare a run's worktree", "run", run.ID, "error", err)
-	}
-	if err := errors.Join(dir.Retire(), os.RemoveAll(d.store.Policy().InputsOf(run.TaskID))); err != nil {
-		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
-	}
-	d.persist(ctx, "closing a run", func() error {
-		_, err := d.store.Runs.Apply(context.WithoutCancel(ctx), run, task.Close(exit))
-		return err
-	})
 }
 
 var started = time.Now()

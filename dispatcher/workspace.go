@@ -3,14 +3,11 @@ package dispatcher
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"syscall"
 
 	"andon/dispatcher/worktree"
 	"andon/internal/fault"
-	"andon/internal/rundir"
 	"andon/internal/task"
 	"andon/store"
 )
@@ -55,43 +52,4 @@ func (d *Dispatcher) openWorkspace(ctx context.Context, claim store.Claim, paren
 		err = fault.New(fault.Invalid, "%v", err)
 	}
 	return p, err
-}
-
-const largestDiff = 8 << 20
-
-// survey records what a run has left in its worktree, if it had one.
-// If that fails it still records the base, which later attempts are compared with.
-func survey(ctx context.Context, dir rundir.Dir) (*task.Changes, error) {
-	spec, _ := dir.Spec() // with none, it was never launched
-	if spec.Base == "" {
-		return nil, nil
-	}
-	unknown := &task.Changes{Worktree: spec.Workspace, Base: spec.Base}
-	file, err := os.Create(dir.DiffFile())
-	if err != nil {
-		return unknown, err
-	}
-	masked := spec.Secrets.Writer(&capped{file, largestDiff})
-	changes, err := worktree.Tree{Path: spec.Workspace, Env: spec.Env}.Survey(ctx, spec.Base, string(dir), masked)
-	if err := errors.Join(err, masked.Flush(), file.Close()); err != nil {
-		return unknown, err
-	}
-	return &changes, nil
-}
-
-// capped drains what it has no room for, and says so.
-type capped struct {
-	file io.Writer
-	room int
-}
-
-func (c *capped) Write(p []byte) (n int, err error) {
-	switch {
-	case len(p) <= c.room:
-		_, err = c.file.Write(p)
-	case c.room >= 0:
-		_, err = fmt.Fprintf(c.file, "%s\n[andon: the diff is cut here; the worktree has all of it]\n", p[:c.room])
-	}
-	c.room -= len(p)
-	return len(p), err
 }

@@ -5,8 +5,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"andon/internal/task"
 )
 
@@ -30,11 +28,7 @@ type exitRecord struct {
 
 // WriteExit stores the exit record, whole or not at all.
 func (d Dir) WriteExit(exit task.Exit) error {
-	data, err := json.Marshal(exitRecord(exit))
-	if err != nil {
-		return err
-	}
-	return renameio.WriteFile(d.path("exit.json"), data, 0o600, renameio.WithTempDir(string(d)))
+	return d.writeJSON("exit.json", exitRecord(exit))
 }
 
 // Exit reads the exit record. Until [Dir.AwaitKeeper] has returned, a missing one means nothing.

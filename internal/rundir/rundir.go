@@ -1,16 +1,17 @@
 // Package rundir holds a run's files, which are all that the server and the run's keeper share.
 //
-//	spec.json   what to run; it holds secrets, and is removed when the run closes
-//	context.md  what the worker was told
-//	body        the card's body, if the command asks for it
-//	tools/      the settings that lead an agent to Andon's tools; removed when the run closes
-//	lock        held for as long as the keeper lives
-//	orders      a named pipe from the server to the keeper
-//	log, log.N  the worker's output
-//	verdict.X   empty; it tells the keeper whether a check is owed
-//	heartbeat   empty; its time is that of an agent's latest work
-//	exit.json   how it ended; the keeper writes it last
-//	diff        what its worktree held then
+//	spec.json     what to run; it holds secrets, and is removed when the run closes
+//	context.md    what the worker was told
+//	body          the card's body, if the command asks for it
+//	tools/        the settings that lead an agent to Andon's tools; removed when the run closes
+//	lock          held for as long as the keeper lives
+//	orders        a named pipe from the server to the keeper
+//	log, log.N    the worker's output
+//	verdict.X     empty; it tells the keeper whether a check is owed
+//	heartbeat     empty; its time is that of an agent's latest work
+//	exit.json     how it ended; the keeper writes it last
+//	diff          what its worktree held then
+//	changes.json  the sum of that, for a server that must close the run with no spec
 package rundir
 
 import (
@@ -20,6 +21,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"andon/internal/fault"
 	"andon/internal/secret"
@@ -105,8 +108,29 @@ func (d Dir) Diff() (*os.File, error) {
 
 // Retire removes what only an open run needs, and with that its secrets.
 // Gemini keeps its whole conversation, unmasked, beside its settings.
-func (d Dir) Retire() error {
+// A worktree cannot be surveyed without the spec, so its changes are kept first, or nothing is removed.
+func (d Dir) Retire(changes *task.Changes) error {
+	if changes != nil {
+		if err := d.writeJSON("changes.json", changes); err != nil {
+			return err
+		}
+	}
 	return errors.Join(ignoreMissing(os.Remove(d.path("spec.json"))), ignoreMissing(os.Remove(d.path("orders"))), os.RemoveAll(d.ToolsFolder()))
+}
+
+// Changes reads what [Dir.Retire] has kept, or nil.
+func (d Dir) Changes() (changes *task.Changes, err error) {
+	err = d.readJSON("changes.json", &changes)
+	return changes, ignoreMissing(err)
+}
+
+// writeJSON stores a file whole or not at all.
+func (d Dir) writeJSON(name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(d.path(name), data, 0o600, renameio.WithTempDir(string(d)))
 }
 
 func (d Dir) readJSON(name string, into any) error {
