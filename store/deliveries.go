@@ -77,8 +77,8 @@ func bindCall(c *stream.Call) []any {
 	return []any{at(&c.At), lasting(&c.Duration), &c.FirstID, &c.LastID, &c.Events, &c.Redrive, &c.Class, &c.Code, &c.Error, &c.Excerpt}
 }
 
-// Record stores a call, and all that follows from it. Where the next batch is one event it returns that too,
-// which saves a read for each event. A larger one would hold the writer, and is left to [Subscriptions.Next].
+// Record stores a call, and all that follows from it. Where the next batch is one event that is quick to find
+// it returns that too, which saves a read for each event. Any other would hold the writer, and is left to [Subscriptions.Next].
 func (ss Subscriptions) Record(ctx context.Context, b stream.Batch, call stream.Call) (next stream.Batch, err error) {
 	return write(ctx, ss.s, func(t *tx) (next stream.Batch, err error) {
 		sub, err := t.report(b.Sub.ID, func(c *stream.Change) error {
@@ -88,7 +88,8 @@ func (ss Subscriptions) Record(ctx context.Context, b stream.Batch, call stream.
 		if err != nil {
 			return next, err
 		}
-		if err := t.exec(replaceCall, append([]any{sub.ID, sub.Calls % callsKept, sub.Calls}, bindCall(&call)...)...); err != nil || sub.BatchSize > 1 {
+		err = t.exec(replaceCall, append([]any{sub.ID, sub.Calls % callsKept, sub.Calls}, bindCall(&call)...)...)
+		if err != nil || sub.BatchSize > 1 || !sub.Narrow() {
 			return next, err
 		}
 		return t.next(sub)

@@ -37,6 +37,14 @@ func matchesAny(patterns []string, name string) bool {
 	})
 }
 
+// Narrow reports whether the filter names only a few streams and kinds, each exactly,
+// so that finding its next event takes a few look-ups however many names the log has.
+func (f Filter) Narrow() bool {
+	const few = 8
+	open := func(pattern string) bool { return strings.HasSuffix(pattern, "*") }
+	return len(f.Streams)*max(1, len(f.Kinds)) <= few && !slices.ContainsFunc(f.Streams, open) && !slices.ContainsFunc(f.Kinds, open)
+}
+
 // Equal reports whether two filters are written alike.
 func (f Filter) Equal(other Filter) bool {
 	return slices.Equal(f.Streams, other.Streams) && slices.Equal(f.Kinds, other.Kinds)
