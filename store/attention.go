@@ -91,11 +91,10 @@ func (v *view) stopped(b Bounds) (s health.Stopped, err error) {
 
 func (v *view) haltedProfiles(b Bounds) ([]health.HaltedProfile, error) {
 	guards, err := all(v, bindGuard, selectGuards+` WHERE halt != '' ORDER BY since`)
-	list := make([]health.HaltedProfile, len(guards))
-	for i := 0; i < len(list) && err == nil; i++ {
-		list[i], err = v.haltedProfile(guards[i], b.Cards)
+	if err != nil {
+		return nil, err
 	}
-	return list, err
+	return each(guards, func(g task.Guard) (health.HaltedProfile, error) { return v.haltedProfile(g, b.Cards) })
 }
 
 func (v *view) haltedProfile(g task.Guard, cards int) (p health.HaltedProfile, err error) {
@@ -116,27 +115,20 @@ func (v *view) haltedProfile(g task.Guard, cards int) (p health.HaltedProfile, e
 // incidents puts failures ahead of questions, and the largest first.
 func (v *view) incidents(b Bounds) ([]health.Incident, error) {
 	list, err := all(v, bindIncident, selectIncidents+` ORDER BY asks, n DESC, since, cause LIMIT ?`, b.Items)
-	for i := 0; i < len(list) && err == nil; i++ {
-		err = v.fillIncident(&list[i], b.Cards)
+	if err != nil {
+		return nil, err
 	}
-	return list, err
+	return each(list, func(i health.Incident) (health.Incident, error) { return v.withCards(i, b.Cards) })
 }
 
-func (v *view) undecided(b Bounds) (list []health.Undecided, err error) {
-	for _, status := range []task.Status{task.Triage, task.Review} {
-		cards, err := all(v, bindTask, selectFaces+` WHERE status = ? ORDER BY place DESC, seq LIMIT ?`, status, b.Items)
-		if err != nil {
-			return nil, err
-		}
-		for _, card := range cards {
-			u, err := v.undecidedCard(card)
-			if err != nil {
-				return nil, err
-			}
-			list = append(list, u)
-		}
+func (v *view) undecided(b Bounds) ([]health.Undecided, error) {
+	query := selectFaces + ` WHERE status = ? ORDER BY place DESC, seq LIMIT ?`
+	triage, triageErr := all(v, bindTask, query, task.Triage, b.Items)
+	review, reviewErr := all(v, bindTask, query, task.Review, b.Items)
+	if err := cmp.Or(triageErr, reviewErr); err != nil {
+		return nil, err
 	}
-	return list, nil
+	return each(append(triage, review...), v.undecidedCard)
 }
 
 func (v *view) undecidedCard(card task.Task) (u health.Undecided, err error) {

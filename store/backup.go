@@ -79,7 +79,7 @@ func Revive(ctx context.Context, path string, paused bool) (_ Restored, err erro
 // That also holds when one backup is restored twice, and it stays a whole number in JavaScript.
 func (t *tx) leapIDs() error {
 	for _, table := range []string{"events", "runs", "attachments"} {
-		last, err := one(&t.view, value[int64], `SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = ?`, table)
+		last, err := lastID[int64](&t.view, table)
 		next := t.now.UnixMilli() * 100
 		if last >= next { // the clock is wrong
 			next = last + 1e10

@@ -55,25 +55,42 @@ func (v *view) columns(filter TaskFilter, counts Counts, depth func(task.Status)
 			return nil, false, err
 		}
 	}
-	for _, filter.Status = range task.Statuses {
-		if filter.Status == task.Archived && !filter.Archived {
+	for _, status := range task.Statuses {
+		if status == task.Archived && !filter.Archived {
 			continue
 		}
-		c, where := Column{Status: filter.Status}, filter.conditions()
-		if seqs := found[c.Status]; found != nil {
-			c.Count, seqs, where = len(seqs), seqs[:min(len(seqs), depth(c.Status))], &conditions{}
-			where.when(true, `seq IN (SELECT value FROM json_each(?))`, asJSON(&seqs))
-		} else if c.Count, c.AtMost, err = v.count(filter, counts, depth(c.Status)+countedAhead); err != nil {
-			return nil, false, err
+		filter.Status = status
+		var c Column
+		if filter.Search != "" {
+			c, err = v.foundColumn(status, found[status], depth(status))
+		} else {
+			c, err = v.column(filter, counts, depth(status))
 		}
-		if c.Count > 0 {
-			if c.Cards, err = v.faces(where, depth(c.Status)); err != nil {
-				return nil, false, err
-			}
+		if err != nil {
+			return nil, false, err
 		}
 		columns = append(columns, c)
 	}
 	return columns, partial, nil
+}
+
+func (v *view) column(filter TaskFilter, counts Counts, depth int) (c Column, err error) {
+	c.Status = filter.Status
+	if c.Count, c.AtMost, err = v.count(filter, counts, depth+countedAhead); err == nil && c.Count > 0 {
+		c.Cards, err = v.faces(filter.conditions(), depth)
+	}
+	return c, err
+}
+
+// foundColumn is the column of a search's matches.
+func (v *view) foundColumn(status task.Status, seqs []int64, depth int) (c Column, err error) {
+	c = Column{Status: status, Count: len(seqs)}
+	if c.Count > 0 {
+		var where conditions
+		where.add(`seq IN (SELECT value FROM json_each(?))`, asJSON(new(seqs[:min(len(seqs), depth)])))
+		c.Cards, err = v.faces(&where, depth)
+	}
+	return c, err
 }
 
 // No counts are kept by tenant, so they are counted only this far past the cards that are shown.
@@ -86,8 +103,7 @@ func (v *view) count(filter TaskFilter, kept Counts, most int) (n int, more bool
 	if filter.Tenant == "" && filter.Status != task.Archived {
 		return kept.ByAssignee[strings.ToLower(filter.Assignee)][filter.Status], false, nil
 	}
-	where := filter.conditions()
-	n, err = one(v, value[int], `SELECT count(*) FROM (SELECT 1 FROM tasks`+where.String()+` LIMIT ?)`, append(where.args, most+1)...)
+	n, err = v.countUpTo(most+1, filter.conditions())
 	return min(n, most), n > most, err
 }
 

@@ -17,30 +17,27 @@ func (v *view) cards(tasks []task.Task) (_ []task.Card, err error) {
 			return nil, err
 		}
 	}
-	cards := make([]task.Card, len(tasks))
-	for i, t := range tasks {
-		if cards[i], err = v.present(t, load); err != nil {
-			return nil, err
-		}
-	}
-	return cards, nil
+	return each(tasks, func(t task.Task) (task.Card, error) { return v.present(t, load) })
 }
 
 func (v *view) present(t task.Task, load task.Load) (card task.Card, err error) {
 	var run *task.Run
-	var parent task.Ref
 	if t.OpenRun != 0 {
-		run, err = v.lastRun(t)
+		if run, err = v.lastRun(t); err != nil {
+			return card, err
+		}
 	}
-	if t.Status == task.Todo && err == nil {
-		parent, err = v.openParent(t)
+	var parent task.Ref
+	if t.Status == task.Todo {
+		if parent, err = v.openParent(t); err != nil {
+			return card, err
+		}
 	}
 	card = v.policy.Present(t, run, parent, load, v.now)
-	switch {
-	case err != nil:
-	case t.Status == task.Blocked:
+	switch t.Status {
+	case task.Blocked:
 		card.Alike, err = one(v, value[int], `SELECT n - 1 FROM incidents WHERE cause = ?`, t.Block.Cause)
-	case t.Status == task.Review:
+	case task.Review:
 		card.Reviewed, err = v.lastRun(t)
 	}
 	return card, err
@@ -145,12 +142,13 @@ const manyMatches = 5000
 func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int) ([]task.Card, error) {
 	return read(ctx, ts.s, func(v *view) ([]task.Card, error) {
 		where := filter.conditions()
-		where.when(true, `seq > ?`, after)
-		// An index would have to sort all of its matches for each page, so where they are many the table is read in order.
-		from := selectTasks
-		if many, err := one(v, value[bool], `SELECT count(*) = ?1 FROM (SELECT 1 FROM tasks`+where.String()+` LIMIT ?1)`, append([]any{manyMatches}, where.args...)...); err != nil {
+		where.add(`seq > ?`, after)
+		matches, err := v.countUpTo(manyMatches, where)
+		if err != nil {
 			return nil, err
-		} else if many {
+		}
+		from := selectTasks
+		if matches == manyMatches { // an index would have to sort them all for each page, so the table is read in order
 			from += ` NOT INDEXED`
 		}
 		tasks, err := all(v, bindTask, from+where.String()+` ORDER BY seq LIMIT ?`, append(where.args, n)...)
@@ -159,4 +157,8 @@ func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int)
 		}
 		return v.cards(tasks)
 	})
+}
+
+func (v *view) countUpTo(most int, where *conditions) (int, error) {
+	return one(v, value[int], `SELECT count(*) FROM (SELECT 1 FROM tasks`+where.String()+` LIMIT ?)`, append(where.args, most)...)
 }

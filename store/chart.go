@@ -27,7 +27,7 @@ func (rs Runs) Chart(ctx context.Context, f RunFilter, width time.Duration, n in
 			grain = time.Hour
 		}
 		where, from := RunFilter{Outcome: f.Outcome, Profile: f.Profile, Cause: f.Cause}.conditions(), `run_counts`
-		where.when(true, `started_at >= ?`, at(&start))
+		where.add(`started_at >= ?`, at(&start))
 		where.when(f.Cause == "", `grain = ?`, lasting(&grain))
 		if f.Cause != "" { // no counts are kept by cause
 			from = `(SELECT *, 1 AS n FROM runs)`

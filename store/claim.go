@@ -41,15 +41,12 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 		if err := t.endHolds(load); err != nil {
 			return claims, err
 		}
-		assignees, err := all(&t.view, value[string], `SELECT assignee FROM task_counts WHERE status = 'ready' AND n > 0`)
+		lines, err := all(&t.view, func(l *line) []any { return []any{&l.assignee} },
+			`SELECT assignee FROM task_counts WHERE status = 'ready' AND n > 0`)
 		if err != nil {
 			return claims, err
 		}
-		lines := make([]line, len(assignees))
-		for i, assignee := range assignees {
-			lines[i].assignee = assignee
-		}
-		lastRun, err := one(&t.view, value[task.RunID], `SELECT ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'runs'), 0)`)
+		lastRun, err := lastID[task.RunID](&t.view, "runs")
 		if err != nil {
 			return claims, err
 		}

@@ -67,14 +67,18 @@ func (t *tx) append(e stream.Event) error {
 
 func (t *tx) appendWithKey(e stream.Event, key *string) (id int64, err error) {
 	e.CreatedAt = t.now
-	if e.ID, err = t.insert(insertEvent, append(bindEvent(&e)[1:], key)...); err != nil {
+	if e.ID, err = t.insertEvent(e, key); err != nil {
 		return 0, err
 	}
+	return e.ID, t.trigger(e)
+}
+
+func (t *tx) insertEvent(e stream.Event, key *string) (int64, error) {
 	t.news.Topics |= TopicEvents
 	if label := (Label{e.Stream, e.Kind}); !slices.Contains(t.news.Appended, label) {
 		t.news.Appended = append(t.news.Appended, label)
 	}
-	return e.ID, t.trigger(e)
+	return t.insert(insertEvent, append(bindEvent(&e)[1:], key)...)
 }
 
 func (t *tx) appendCardEvent(id task.ID, actor string, e task.Event) error {
@@ -144,7 +148,7 @@ func (es Events) Head(ctx context.Context) (int64, error) {
 }
 
 func (v *view) head() (int64, error) {
-	return one(v, value[int64], `SELECT ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'events'), 0)`)
+	return lastID[int64](v, "events")
 }
 
 // Titles names the cards that events are about.

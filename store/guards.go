@@ -161,12 +161,10 @@ func (v *view) profileNames(load task.Load) []string {
 func (ps Profiles) List(ctx context.Context) ([]task.Standing, error) {
 	return read(ctx, ps.s, func(v *view) ([]task.Standing, error) {
 		load, err := v.load()
-		names := v.profileNames(load)
-		list := make([]task.Standing, len(names))
-		for i := 0; i < len(names) && err == nil; i++ {
-			list[i], err = v.standing(names[i], load)
+		if err != nil {
+			return nil, err
 		}
-		return list, err
+		return each(v.profileNames(load), func(name string) (task.Standing, error) { return v.standing(name, load) })
 	})
 }
 

@@ -164,3 +164,45 @@ func TestAHaltedProfileCanBeResumedAfterItHasLeftTheConfiguration(t *testing.T) 
 		}
 	})
 }
+
+func TestACardWakesAtTheTimeItWasLastGiven(t *testing.T) {
+	timeless(t, func(t *testing.T, b board) {
+		id := b.create(draft("card", "shell"))
+		schedule := func(at time.Time) {
+			b.apply(id, task.Edit(func(s *task.Settings) error { s.ScheduledAt = at; return nil }))
+		}
+		wantWake := func(want time.Time) {
+			t.Helper()
+			if claims := must(b.Runs.Claim(t.Context()))(t); len(claims.Runs) > 0 || !claims.WakeAt.Equal(want) {
+				t.Fatalf("%d cards start and the next is due at %s, want %s", len(claims.Runs), claims.WakeAt, want)
+			}
+		}
+		soon, later := now().Add(time.Hour), now().Add(2*time.Hour)
+		schedule(later)
+		wantWake(later)
+		schedule(soon)
+		wantWake(soon)
+		b.apply(id, task.Block("not yet", ""))
+		wantWake(time.Time{})
+		b.apply(id, task.Unblock(""))
+		wantWake(soon)
+		schedule(time.Time{})
+		b.wantClaims(id)
+	})
+}
+
+func TestAPassThatStopsAtItsLimitWakesTheNext(t *testing.T) {
+	timeless(t, func(t *testing.T, b board) {
+		policy := testPolicy()
+		policy.MaxInProgress = 2 * mostClaims
+		b.SetPolicy(policy)
+		ids := b.createMany(mostClaims+3, draft("card", "shell"))
+		changes := b.Listen(TopicCards)
+		defer changes.Close()
+		b.wantClaims(ids[:mostClaims]...)
+		if len(changes.C) == 0 {
+			t.Fatal("nothing wakes the dispatcher")
+		}
+		b.wantClaims(ids[mostClaims:]...)
+	})
+}

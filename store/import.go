@@ -44,10 +44,11 @@ type importer struct {
 	strangers map[task.ID]bool // cards here that only share their id with one of the source
 }
 
-func (im *importer) run(ctx context.Context, actor string) error {
-	err := im.db.QueryRowContext(im.ctx, `SELECT ifnull((SELECT max(seq) FROM tasks), 0),
-		ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'runs'), 0)`).Scan(&im.lastSeq, &im.lastRun)
-	if err != nil {
+func (im *importer) run(ctx context.Context, actor string) (err error) {
+	if im.lastSeq, err = one(&im.view, value[int64], `SELECT ifnull(max(seq), 0) FROM tasks`); err != nil {
+		return err
+	}
+	if im.lastRun, err = lastID[task.RunID](&im.view, "runs"); err != nil {
 		return err
 	}
 	if err := im.source.Choose(ctx, im.isNew); err != nil {
@@ -159,11 +160,8 @@ func (im *importer) addEvent(e stream.Event) error {
 	if e.RunID != 0 {
 		e.RunID += int64(im.lastRun)
 	}
-	im.news.Topics |= TopicEvents
-	if label := (Label{e.Stream, e.Kind}); !slices.Contains(im.news.Appended, label) {
-		im.news.Appended = append(im.news.Appended, label)
-	}
-	return im.exec(insertEvent, append(bindEvent(&e)[1:], nil)...)
+	_, err := im.insertEvent(e, nil)
+	return err
 }
 
 func (im *importer) findMissingProfiles() error {

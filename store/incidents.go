@@ -46,10 +46,15 @@ func (ts Tasks) Retry(ctx context.Context, cause task.Cause, actor string, retry
 
 func (t *tx) retry(cause task.Cause, actor string, retry task.Retry) ([]task.ID, error) {
 	ids, err := all(&t.view, value[task.ID], `SELECT id FROM tasks`+blockedFor, cause)
-	for i := 0; i < len(ids) && err == nil; i++ {
-		_, err = t.changeByID(ids[i], actor, retry.Of(i == 0))
+	if err != nil {
+		return nil, err
 	}
-	return ids, err
+	for i, id := range ids {
+		if _, err := t.changeByID(id, actor, retry.Of(i == 0)); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
 }
 
 func (t *tx) saveTrial(cause task.Cause, trial task.Trial) error {
@@ -89,19 +94,20 @@ func (t *tx) raiseIncident(cause task.Cause, news func(health.Incident) bool) er
 	} else if err != nil {
 		return err
 	}
-	if err := t.fillIncident(&incident, 0); err != nil {
+	if incident, err = t.withCards(incident, 0); err != nil {
 		return err
 	}
 	return t.raise(incident.Item())
 }
 
-func (v *view) fillIncident(i *health.Incident, cards int) (err error) {
+// withCards adds to an incident its oldest card, the names of its first few, and how many wait behind.
+func (v *view) withCards(i health.Incident, cards int) (_ health.Incident, err error) {
 	cause := i.Oldest.Block.Cause
 	var oldestErr, cardsErr error
 	i.Oldest, oldestErr = one(v, bindTask, selectFaces+blockedFor+` LIMIT 1`, cause)
 	i.Cards, cardsErr = all(v, bindRef, `SELECT id, title, status FROM tasks`+blockedFor+` LIMIT ?`, cause, cards)
 	i.Behind, err = v.behind(`SELECT seq FROM tasks`+blockedFor+` LIMIT 1000`, cause)
-	return cmp.Or(oldestErr, cardsErr, err)
+	return i, cmp.Or(oldestErr, cardsErr, err)
 }
 
 // behind counts, up to 1,000, the cards that wait for those which a query picks, however far down.

@@ -41,7 +41,7 @@ func (v *view) lanes(f stream.Filter, notAbout string) (lanes []lane, err error)
 		}
 		add := func(index, clause string, args ...any) {
 			l := lane{from: `events INDEXED BY ` + index}
-			l.where.when(true, `stream = ?`, name)
+			l.where.add(`stream = ?`, name)
 			l.where.when(clause != "", clause, args...)
 			l.where.when(name == stream.System && notAbout != "", `about != ?`, notAbout)
 			lanes = append(lanes, l)
@@ -62,7 +62,7 @@ func (v *view) lanes(f stream.Filter, notAbout string) (lanes []lane, err error)
 
 func cardLane(id task.ID, name string, kinds []string) lane {
 	l := lane{from: `events INDEXED BY events_by_task`}
-	l.where.when(true, `task_id = ? AND task_id != ''`, id)
+	l.where.add(`task_id = ? AND task_id != ''`, id)
 	l.where.when(name != "", `stream GLOB lower(?)`, name)
 	l.where.when(len(kinds) > 0, kindMatches, asJSON(&kinds))
 	return l
@@ -102,7 +102,7 @@ func (v *view) kindsFrom(name, prefix string) ([]string, error) {
 
 func (l lane) query(w window) (string, []any) {
 	where := conditions{slices.Clone(l.where.clauses), slices.Clone(l.where.args)}
-	where.when(true, `id > ? AND id < ?`, w.after, w.before)
+	where.add(`id > ? AND id < ?`, w.after, w.before)
 	order := ` ORDER BY id LIMIT ?`
 	if w.newest {
 		order = ` ORDER BY id DESC LIMIT ?`

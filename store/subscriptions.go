@@ -89,20 +89,16 @@ func (ss Subscriptions) Get(ctx context.Context, name string) (stream.Status, er
 // List returns every subscription, those that need a person first.
 func (ss Subscriptions) List(ctx context.Context) ([]stream.Status, error) {
 	list, err := read(ctx, ss.s, func(v *view) ([]stream.Status, error) { return v.statuses("") })
-	rank := func(s stream.Status) int {
-		return slices.Index([]bool{s.State() == stream.Halted, s.DeadLetters > 0, s.State() == stream.Retrying, s.State() == stream.Active, true}, true)
-	}
-	slices.SortStableFunc(list, func(a, b stream.Status) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(list, func(a, b stream.Status) int { return cmp.Compare(b.Urgency(), a.Urgency()) })
 	return list, err
 }
 
 func (v *view) statuses(where string) ([]stream.Status, error) {
 	subs, err := all(v, bindSubscription, selectSubscriptions+where+` ORDER BY name`)
-	list := make([]stream.Status, len(subs))
-	for i := 0; i < len(subs) && err == nil; i++ {
-		list[i], err = v.status(subs[i])
+	if err != nil {
+		return nil, err
 	}
-	return list, err
+	return each(subs, v.status)
 }
 
 func (v *view) status(sub stream.Subscription) (stream.Status, error) {

@@ -17,12 +17,13 @@ const (
 		max_retries, max_runtime, scheduled_at, at_most_once, body`
 	stateColumns columns = `status, since, started_at, completed_at, open_parents, open_run, attempts, failures,
 		lost_runs, rate_limits, retry_at, last_error, last_outcome, block_reason, block_kind, cause, block_history, on_trial, summary, result, metadata`
-	taskColumns = identityColumns + ", " + settingsColumns + ", " + stateColumns
+	taskColumns        = identityColumns + ", " + settingsColumns + ", " + stateColumns
+	writtenTaskColumns = taskColumns + ", wake_at"
 
 	selectTasks = `SELECT seq, ` + string(taskColumns) + ` FROM tasks`
 )
 
-var insertTask = (taskColumns + ", wake_at").insertInto("tasks")
+var insertTask = writtenTaskColumns.insertInto("tasks")
 
 func bindSettings(s *task.Settings) []any {
 	return []any{
@@ -58,22 +59,24 @@ func (v *view) task(id task.ID) (task.Task, error) {
 
 // saveTask writes a new card, or what has changed of an old one.
 func (t *tx) saveTask(old task.Task, card *task.Task) (err error) {
-	var wakeAt time.Time
-	if card.Status == task.Ready && card.NotBefore().After(t.now) {
-		wakeAt = card.NotBefore()
-	}
+	fields := append(bindTask(card)[1:], at(new(card.WakeAt(t.now))))
 	if card.Seq == 0 {
-		card.Seq, err = t.insert(insertTask, append(bindTask(card)[1:], at(&wakeAt))...)
+		card.Seq, err = t.insert(insertTask, fields...)
 	} else {
-		var oldWake any = at(new(time.Time))
-		if !old.NotBefore().IsZero() {
-			oldWake = nil // a pass may have cleared it since, so it is set again
-		}
-		err = t.amend("tasks", card.Seq, taskColumns+", wake_at", append(bindTask(&old)[1:], oldWake), append(bindTask(card)[1:], at(&wakeAt)))
+		err = t.amend("tasks", card.Seq, writtenTaskColumns, append(bindTask(&old)[1:], storedWakeAt(old)), fields)
 	}
 	if searchable(old) != searchable(*card) {
 		t.reindex = append(t.reindex, card.Seq)
 	}
 	t.news.Topics |= TopicCards
 	return err
+}
+
+// storedWakeAt is what a card's row holds for wake_at, which is never read and which a pass may have cleared.
+// Only a card that has no time to wait for is sure to have none.
+func storedWakeAt(card task.Task) any {
+	if card.NotBefore().IsZero() {
+		return at(&time.Time{})
+	}
+	return unknown{}
 }

@@ -125,6 +125,22 @@ func while[T any](v *view, bind func(*T) []any, wanted func(T) bool, query strin
 	return list, rows.Err()
 }
 
+// each reads more about each of some rows, and stops at the first error.
+func each[Row, T any](rows []Row, readMore func(Row) (T, error)) (list []T, err error) {
+	list = make([]T, len(rows))
+	for i, row := range rows {
+		if list[i], err = readMore(row); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+// lastID returns the highest id that an AUTOINCREMENT table has ever given out, or 0.
+func lastID[ID ~int64](v *view, table string) (ID, error) {
+	return one(v, value[ID], `SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = ?`, table)
+}
+
 // seenBy leaves out of what was read whatever the caller may not see.
 func seenBy[T interface{ ForViewer() T }](ctx context.Context, rows []T) []T {
 	if access.OnlyViews(ctx) {

@@ -116,11 +116,13 @@ func (t *tx) sight(w stream.Watchdog, s stream.Sighting) error {
 func (ws Watchdogs) Expire(ctx context.Context) (time.Time, error) {
 	return write(ctx, ws.s, func(t *tx) (time.Time, error) {
 		watchdogs, err := all(&t.view, bindWatchdog, selectWatchdogs)
-		for i := 0; i < len(watchdogs) && err == nil; i++ {
-			err = t.expire(watchdogs[i])
-		}
 		if err != nil {
 			return time.Time{}, err
+		}
+		for _, w := range watchdogs {
+			if err := t.expire(w); err != nil {
+				return time.Time{}, err
+			}
 		}
 		return one(&t.view, bindTime, `SELECT min((SELECT min(deadline) FROM timers WHERE watchdog = id AND missed = 0)) FROM watchdogs`)
 	})
@@ -161,11 +163,10 @@ const hasMissed = `EXISTS (SELECT 1 FROM timers WHERE watchdog = id AND missed =
 
 func (v *view) watchdogStatuses(where string) ([]stream.WatchdogStatus, error) {
 	watchdogs, err := all(v, bindWatchdog, selectWatchdogs+where+` ORDER BY `+hasMissed+` DESC, name`)
-	list := make([]stream.WatchdogStatus, len(watchdogs))
-	for i := 0; i < len(list) && err == nil; i++ {
-		list[i], err = v.watchdogStatus(watchdogs[i])
+	if err != nil {
+		return nil, err
 	}
-	return list, err
+	return each(watchdogs, v.watchdogStatus)
 }
 
 func (v *view) watchdogStatus(w stream.Watchdog) (stream.WatchdogStatus, error) {

@@ -139,6 +139,22 @@ type Status struct {
 	LetterError string    // and why
 }
 
+// Urgency is higher the more the subscription needs a person.
+func (s Status) Urgency() int {
+	switch state := s.State(); {
+	case state == Halted:
+		return 4
+	case s.DeadLetters > 0:
+		return 3
+	case state == Retrying:
+		return 2
+	case state == Active:
+		return 1
+	default:
+		return 0
+	}
+}
+
 // Backlog says how many events wait.
 func (s Status) Backlog() string {
 	if s.Lag >= MostLag {

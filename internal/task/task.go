@@ -95,6 +95,14 @@ func (t Task) NotBefore() time.Time {
 	return t.RetryAt
 }
 
+// WakeAt is when a ready card that waits for a time may run, or zero for any other card.
+func (t Task) WakeAt(now time.Time) time.Time {
+	if t.Status == Ready && t.NotBefore().After(now) {
+		return t.NotBefore()
+	}
+	return never
+}
+
 // Ref names a card where its whole record is not needed.
 type Ref struct {
 	ID     ID
