@@ -66,7 +66,8 @@ func (s *sender) next(ctx context.Context) (stream.Batch, error) {
 		if err != nil {
 			return batch, err
 		}
-		if s.unsaved = nil; len(batch.Events) > 0 {
+		s.unsaved = nil
+		if len(batch.Events) > 0 {
 			return batch, ctx.Err()
 		}
 	}

@@ -48,7 +48,8 @@ func (k *keeper) check(log *rundir.LogWriter, exit *task.Exit) {
 	}
 
 	status := k.family.ended[pid]
-	if exit.Check = (&task.Check{Passed: status == 0}); exit.Check.Passed {
+	exit.Check = &task.Check{Passed: status == 0}
+	if exit.Check.Passed {
 		return
 	}
 	words := fmt.Sprint("exit ", status.ExitStatus())

@@ -122,7 +122,8 @@ func (k *keeper) work(log *rundir.LogWriter, report *os.File) (exit task.Exit, e
 	}
 	tail := out.soFar() // what is printed while being stopped is neither result nor error
 	trouble := k.stop(exit.PID)
-	if out.finish(); trouble != nil {
+	out.finish()
+	if trouble != nil {
 		_, _ = fmt.Fprintf(log, "\n[andon: %v]\n", trouble)
 	}
 

@@ -33,28 +33,34 @@ func transcribe(dir rundir.Dir, spec rundir.Spec, log io.Writer) (*transcript, e
 		return nil, err
 	}
 	t := &transcript{pipe: pipe, source: source, reader: agent.NewReader(spec.Agent, spec.Env), done: make(chan struct{})}
-	go func() {
-		defer close(t.done)
-		masked := spec.Secrets.Writer(lossy{log})
-		defer masked.Flush()
-		lines := bufio.NewReaderSize(source, longestLine)
-		for err, whole := error(nil), true; err == nil || !whole; {
-			var line []byte
-			line, err = lines.ReadSlice('\n')
-			starts := whole
-			if whole = !errors.Is(err, bufio.ErrBufferFull); !starts || !whole {
+	go t.copy(dir, spec.Secrets, log)
+	return t, nil
+}
+
+func (t *transcript) copy(dir rundir.Dir, secrets secret.Set, log io.Writer) {
+	defer close(t.done)
+	masked := secrets.Writer(lossy{log})
+	defer masked.Flush()
+	lines := bufio.NewReaderSize(t.source, longestLine)
+	for {
+		line, err := lines.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			for ; errors.Is(err, bufio.ErrBufferFull); line, err = lines.ReadSlice('\n') {
 				_, _ = masked.Write(line)
-				continue
 			}
+			_, _ = masked.Write(line)
+		} else {
 			// Secrets go first, as the reader cuts long text and could halve one.
-			entry, worked := t.reader.Read(spec.Secrets.MaskJSON(line))
+			entry, worked := t.reader.Read(secrets.MaskJSON(line))
 			_, _ = io.WriteString(masked, entry)
 			if worked {
 				_ = dir.MarkWork() // at worst the run looks quieter than it is
 			}
 		}
-	}()
-	return t, nil
+		if err != nil {
+			return
+		}
+	}
 }
 
 // lossy drops what cannot be stored, as on a full disk, so that the agent never waits.

@@ -94,8 +94,10 @@ func (c *Change) strike(e Event) {
 	}
 	c.bury(e)
 	s.Attempts, s.Strikes, s.Streak = 0, 0, append(slices.Clip(s.Streak), e.ID)
-	if c.wait(0); len(s.Streak) >= skipsToFuse {
+	if len(s.Streak) >= skipsToFuse {
 		c.halt(SkipFuse)
+	} else {
+		c.wait(0)
 	}
 }
 

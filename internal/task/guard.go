@@ -122,25 +122,3 @@ func (g *Guard) clearCounts() {
 func (g Guard) Prefer(first []Task) Task {
 	return slices.MinFunc(first, func(a, b Task) int { return slices.Index(g.Suspects, a.ID) - slices.Index(g.Suspects, b.ID) })
 }
-
-// GuardAction is what a person does to a profile or to the board. It returns its event, if it changed anything.
-type GuardAction func(g *Guard, actor string, now time.Time) GuardEvent
-
-// Pause lets no more cards start. Those that run go on.
-func Pause(g *Guard, actor string, now time.Time) GuardEvent {
-	if g.PausedBy != "" {
-		return ""
-	}
-	g.PausedBy, g.PausedAt = actor, now
-	return g.event(ProfilePaused, BoardPaused)
-}
-
-// Resume ends a pause, a halt and a hold alike.
-func Resume(g *Guard, _ string, now time.Time) GuardEvent {
-	g.clearCounts()
-	if g.State(now) == Active {
-		return ""
-	}
-	g.PausedBy, g.PausedAt, g.Halt, g.HeldUntil = "", never, "", never
-	return g.event(ProfileResumed, BoardResumed)
-}

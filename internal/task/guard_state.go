@@ -106,26 +106,6 @@ func (g Guard) Reason(now time.Time) string {
 	}
 }
 
-// GuardEvent is the kind of a guard's event on the system stream.
-type GuardEvent string
-
-// The events of guards.
-const (
-	ProfileHeld    GuardEvent = "profile/held"
-	ProfileHalted  GuardEvent = "profile/halted"
-	ProfilePaused  GuardEvent = "profile/paused"
-	ProfileResumed GuardEvent = "profile/resumed"
-	BoardPaused    GuardEvent = "board/paused"
-	BoardResumed   GuardEvent = "board/resumed"
-)
-
-func (g Guard) event(ofProfile, ofBoard GuardEvent) GuardEvent {
-	if g.Profile == WholeBoard {
-		return ofBoard
-	}
-	return ofProfile
-}
-
 // Standing is a profile as people see it.
 type Standing struct {
 	Guard

@@ -39,8 +39,11 @@ func (l Load) Of(profile string) (n int) {
 
 // probationEnd is when the one card that a profile is trying will have run for long enough, or zero if it tries none.
 func (l Load) probationEnd(g Guard) time.Time {
-	for i := 0; g.Probation && i < len(l.Slots); i++ {
-		if slot := l.Slots[i]; slot.Profile == g.Profile && slot.Round == g.Round {
+	if !g.Probation {
+		return never
+	}
+	for _, slot := range l.Slots {
+		if slot.Profile == g.Profile && slot.Round == g.Round {
 			return slot.StartedAt.Add(probationTime)
 		}
 	}
