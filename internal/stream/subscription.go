@@ -97,9 +97,10 @@ func (p Progress) State() State {
 	}
 }
 
-// AsOf forgets a wait that is over, where no failure has been counted and so no call need follow.
+// AsOf forgets a wait that is over, unless a live event is still to be tried again.
 func (p Progress) AsOf(now time.Time) Progress {
-	if p.Attempts == 0 && p.Strikes == 0 && !p.NextAttemptAt.After(now) {
+	retries := p.Halt == "" && (p.Attempts > 0 || p.Strikes > 0)
+	if !retries && !p.NextAttemptAt.After(now) {
 		p.endBackoff()
 	}
 	return p
