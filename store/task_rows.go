@@ -59,7 +59,8 @@ func (v *view) task(id task.ID) (task.Task, error) {
 
 // saveTask writes a new card, or what has changed of an old one.
 func (t *tx) saveTask(old task.Task, card *task.Task) (err error) {
-	fields := append(bindTask(card)[1:], at(new(card.WakeAt(t.now))))
+	fields := bindTask(card)[1:]
+	fields = append(fields, at(new(card.WakeAt(t.now))))
 	if card.Seq == 0 {
 		card.Seq, err = t.insert(insertTask, fields...)
 	} else {
