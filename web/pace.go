@@ -11,12 +11,30 @@ import (
 	"andon/internal/access"
 )
 
-// pacer keeps open pages from taking more than a share of the server, however many they are.
+const (
+	restPerWork = 7                      // so pages get an eighth of one core
+	longestWait = 500 * time.Millisecond // for rests; with [refreshGap], a change shows within a second
+)
+
+// pacer keeps open pages from taking the server over, however many they are.
 // Their updates are rendered one at a time with a rest between, and those that wait for the same page share one.
 type pacer struct {
-	turn    sync.Mutex
+	turn chan time.Time // whoever takes from it may render, and learns when the rest ends
+
 	mu      sync.Mutex
-	waiting map[string]*update
+	waiting map[view]*update
+}
+
+func newPacer() *pacer {
+	p := &pacer{turn: make(chan time.Time, 1), waiting: map[view]*update{}}
+	p.turn <- time.Time{}
+	return p
+}
+
+// view is all that a page may depend on. One that showed the caller's name could not be shared.
+type view struct {
+	role    access.Role
+	address string
 }
 
 // update is one rendering, which starts only after all who share it have asked.
@@ -30,46 +48,44 @@ type update struct {
 func (u *update) Header() http.Header    { return u.header }
 func (u *update) WriteHeader(status int) { u.status = status }
 
-const (
-	restPerWork = 7 // so pages get an eighth of one core
-	longestRest = 300 * time.Millisecond
-)
-
-func (p *pacer) pace(next http.Handler) http.Handler {
+func (p *pacer) pace(page http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodGet || !fromHTMX(r) {
-			next.ServeHTTP(w, r)
+		if !fromHTMX(r) { // a person waits for it
+			page.ServeHTTP(w, r)
 			return
 		}
-		key := string(access.Of(r.Context()).Role) + r.URL.RequestURI()
-		u, first := p.join(key)
+		v := view{access.Of(r.Context()).Role, r.URL.RequestURI()}
+		u, first := p.join(v)
 		if first {
-			p.render(key, u, next, r.WithContext(context.WithoutCancel(r.Context())))
+			p.render(v, u, page, r.WithContext(context.WithoutCancel(r.Context()))) // the others still want it
 		}
 		<-u.done
-		maps.Copy(w.Header(), u.header)
+		maps.Copy(w.Header(), u.header.Clone())
 		w.WriteHeader(u.status)
 		_, _ = w.Write(u.Bytes()) // the browser has gone
 	})
 }
 
-func (p *pacer) join(key string) (u *update, first bool) {
+func (p *pacer) join(v view) (u *update, first bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if first = p.waiting[key] == nil; first {
-		p.waiting[key] = &update{done: make(chan struct{}), header: http.Header{}, status: http.StatusInternalServerError}
+	if first = p.waiting[v] == nil; first {
+		p.waiting[v] = &update{done: make(chan struct{}), header: http.Header{}, status: http.StatusInternalServerError}
 	}
-	return p.waiting[key], first
+	return p.waiting[v], first
 }
 
-func (p *pacer) render(key string, u *update, page http.Handler, r *http.Request) {
-	p.turn.Lock()
+func (p *pacer) render(v view, u *update, page http.Handler, r *http.Request) {
+	due := time.Now().Add(longestWait)
+	rested := <-p.turn
+	time.Sleep(min(time.Until(rested), time.Until(due)))
+
 	p.mu.Lock()
-	delete(p.waiting, key)
+	delete(p.waiting, v)
 	p.mu.Unlock()
-	defer func(started time.Time) {
+	defer func(started time.Time) { // after a panic too
 		close(u.done)
-		time.AfterFunc(min(restPerWork*time.Since(started), longestRest), p.turn.Unlock)
+		p.turn <- time.Now().Add(restPerWork * time.Since(started))
 	}(time.Now())
 	page.ServeHTTP(u, r)
 }

@@ -66,31 +66,6 @@ func actorOf(r *http.Request) string {
 	return access.Of(r.Context()).Name
 }
 
-// operatorsOnly guards every page that changes something, or is a form that would.
-func (s *site) operatorsOnly(next http.Handler) http.Handler {
-	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		err := access.Of(r.Context()).Check(access.Operate)
-		if err == nil {
-			next.ServeHTTP(w, r)
-		}
-		return err
-	})
-}
-
-func (s *site) requireSignIn(next http.Handler) http.Handler {
-	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		caller, err := s.store.Tokens.SignedIn(r.Context(), s.signInSecret(r))
-		switch {
-		case err == nil:
-			next.ServeHTTP(w, r.WithContext(access.With(r.Context(), caller)))
-		case fault.CodeOf(err) == fault.Unauthorized && r.Method == http.MethodGet && !fromHTMX(r):
-			http.Redirect(w, r, "/login?next="+url.QueryEscape(r.URL.RequestURI()), http.StatusSeeOther)
-			return nil
-		}
-		return err
-	})
-}
-
 func (s *site) loginPage(w http.ResponseWriter, r *http.Request) error {
 	next := localPath(r.Form.Get("next"))
 	if _, err := s.store.Tokens.SignedIn(r.Context(), s.signInSecret(r)); err == nil {

@@ -4,7 +4,6 @@ package web
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
@@ -12,7 +11,6 @@ import (
 
 	"andon/internal/config"
 	"andon/internal/fault"
-	"andon/internal/limit"
 	"andon/internal/wire"
 	"andon/static"
 	"andon/store"
@@ -61,7 +59,7 @@ func (s *site) pageRoutes(r chi.Router) {
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
 	r.With(s.operatorsOnly).Group(s.actionRoutes)
 
-	r = r.With((&pacer{waiting: map[string]*update{}}).pace)
+	r = r.With(newPacer().pace)
 	r.Get("/", s.handle(s.board))
 	r.Get("/tasks/{id}", s.handle(s.taskPage))
 	r.Get("/attention", s.handle(s.attentionPage))
@@ -99,43 +97,4 @@ func (s *site) actionRoutes(r chi.Router) {
 	r.Post("/subscriptions/{name}/{verb}", s.handle(s.steerSubscription))
 	r.Post("/watchdogs/{name}/dismiss", s.handle(s.dismissWatchdog))
 	r.Post("/watchdogs/{name}/remove", s.handle(s.removeWatchdog))
-}
-
-func secureHeaders(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		h := w.Header()
-		h.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'")
-		h.Set("X-Content-Type-Options", "nosniff")
-		h.Set("Referrer-Policy", "same-origin")
-		h.Set("Cache-Control", "no-store")
-		next.ServeHTTP(w, r)
-	})
-}
-
-// refuseCrossSite guards the writes that a cookie lets in. The API takes no cookies.
-func (s *site) refuseCrossSite(next http.Handler) http.Handler {
-	protection := http.NewCrossOriginProtection()
-	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		if err := protection.Check(r); err != nil && r.Header.Get("Origin") != s.host.URL() {
-			return fault.New(fault.Forbidden, "another site sent this request; behind a proxy, set server.public_url")
-		}
-		next.ServeHTTP(w, r)
-		return nil
-	})
-}
-
-func (s *site) readForm(next http.Handler) http.Handler {
-	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		if !api.IsUpload(r) {
-			r.Body = http.MaxBytesReader(w, r.Body, int64(limit.Request))
-		}
-		if err := r.ParseForm(); err != nil {
-			if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
-				return limit.Request.Exceeded("the form")
-			}
-			return fault.New(fault.Invalid, "the request cannot be read: %v", err)
-		}
-		next.ServeHTTP(w, r)
-		return nil
-	})
 }
