@@ -79,6 +79,8 @@ func TestShapesHaveEveryKeyWithNullsAndEmptyLists(t *testing.T) {
 			"summary error cause metadata worker_pid cost_usd",
 		f.api("GET /stats", "").body:                                  "by_status by_assignee oldest_ready_age_seconds now",
 		f.api("GET /diagnostics", "").want(200, `"problems":[]`).body: "healthy dispatcher counts problems",
+
+		f.api("GET /profiles", "").body: "items next_cursor name state reason until running",
 	} {
 		for key := range strings.FieldsSeq(keys) {
 			if !strings.Contains(shape, `"`+key+`":`) {
@@ -163,4 +165,16 @@ func TestHealthzSaysWhenTheDispatcherHasStalled(t *testing.T) {
 	f.send("GET /healthz", "").want(http.StatusOK, "ok")
 	f.pulse.BusyFor = time.Minute
 	f.send("GET /healthz", "").want(http.StatusServiceUnavailable, "stuck")
+}
+
+func TestWhatNeedsAPersonHasEveryKeyAndItsKeyIsWhatItsActionTakes(t *testing.T) {
+	f := newFixture(t)
+	f.api("GET /attention", "").want(200, `"items":[]`, `"next_cursor":null`)
+	id := f.ended(task.Settings{}, 1, "no disk")
+	f.api("GET /diagnostics", "").want(200, `"healthy":false`, `"kind":`, `"severity":`, `"subject":`, `"detail":`, `"fix":"andon `)
+	items := f.api("GET /attention", "").want(200, `"type":"cause"`, `"title":`, `"detail":`, `"since":`, `"task_ids":["`+id+`"]`)
+	f.api("POST /causes/"+decode[wire.Page[wire.Item]](items).Items[0].Key+"/retry", "").want(200)
+	if got := f.status(id); got != task.Ready {
+		t.Errorf("the retried card is %s", got)
+	}
 }

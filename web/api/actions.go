@@ -8,9 +8,6 @@ import (
 	"andon/internal/wire"
 )
 
-// none is the body of an action that takes nothing.
-type none struct{}
-
 func (s *server) actionRoutes() {
 	action(s, "edit-task", "PATCH /tasks/{id}", "Edit a card", func(b wire.TaskPatch) task.Action {
 		return task.Edit(b.Apply)

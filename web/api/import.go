@@ -13,7 +13,7 @@ func (s *server) importRoutes() {
 	route(s, "import", "POST /data/import", "Bring over a Hermes Kanban board, and pause this one", s.importBoard)
 }
 
-func (s *server) importBoard(ctx context.Context, in *struct{ Body wire.Import }) (wire.Imported, error) {
+func (s *server) importBoard(ctx context.Context, in *withBody[wire.Import]) (wire.Imported, error) {
 	if _, err := limit.Word("source", in.Body.Source, []string{"hermes"}); err != nil {
 		return wire.Imported{}, err
 	}

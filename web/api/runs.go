@@ -32,14 +32,6 @@ func (s *server) runRoutes() {
 	routeRaw(s, diff, s.runDiff)
 }
 
-// streamOf describes a response that is not JSON.
-func streamOf(mediaType, description string) map[string]*huma.Response {
-	return map[string]*huma.Response{"200": {
-		Description: description,
-		Content:     map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{Type: huma.TypeString}}},
-	}}
-}
-
 type runQuery struct {
 	Paging
 	TaskID  string    `query:"task_id"`

@@ -10,16 +10,6 @@ import (
 	"andon/store"
 )
 
-// NamePath is the subscription, watchdog, stream or profile that a path names.
-type NamePath struct {
-	Name string `path:"name"`
-}
-
-type namedInput[T any] struct {
-	NamePath
-	Body T
-}
-
 type namedList struct {
 	NamePath
 	Paging

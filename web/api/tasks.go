@@ -19,11 +19,6 @@ type TaskPath struct {
 
 func (p TaskPath) id() task.ID { return task.ParseID(p.ID) }
 
-// withBody is an input that has only a body.
-type withBody[T any] struct {
-	Body T
-}
-
 func (s *server) taskRoutes() {
 	create := operation("create-task", "POST /tasks", "Create a card")
 	create.DefaultStatus = http.StatusCreated
