@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"strconv"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
@@ -18,13 +17,12 @@ import (
 const cardsNamed = 3
 
 func (s *site) attentionPage(w http.ResponseWriter, r *http.Request) error {
-	depth, _ := strconv.Atoi(r.Form.Get("show"))
-	depth = min(max(depth, rowsPerPage), deepestShow)
+	depth := depthIn(r, "show")
 	items, err := s.store.Attention(r.Context(), store.Bounds{Items: depth, Cards: cardsNamed})
 	if err != nil {
 		return err
 	}
-	moreURL := withQuery(r, "show", strconv.Itoa(depth+rowsPerPage))
+	moreURL := deeperURL(r, "show", depth)
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Attention(f, items, moreURL) })
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -19,11 +18,6 @@ import (
 	"andon/templates"
 )
 
-const (
-	columnStep  = 50
-	deepestShow = 5000
-)
-
 // board takes the depth of each column from the query, as in ?done=100.
 func (s *site) board(w http.ResponseWriter, r *http.Request) (err error) {
 	v := templates.BoardView{
@@ -32,17 +26,12 @@ func (s *site) board(w http.ResponseWriter, r *http.Request) (err error) {
 			Archived: r.Form.Has(string(task.Archived)),
 		},
 		Profiles: s.store.Policy().ProfileNames(),
-		DepthURL: func(status task.Status, shown int) string {
-			return withQuery(r, string(status), strconv.Itoa(shown+columnStep))
-		},
+		DepthURL: func(status task.Status, shown int) string { return deeperURL(r, string(status), shown) },
 	}
 	if err := limit.CheckLine("search", v.Filter.Search); err != nil {
 		return err
 	}
-	v.Board, err = s.store.Tasks.Board(r.Context(), v.Filter, func(status task.Status) int {
-		depth, _ := strconv.Atoi(r.Form.Get(string(status)))
-		return min(max(depth, columnStep), deepestShow)
-	})
+	v.Board, err = s.store.Tasks.Board(r.Context(), v.Filter, func(status task.Status) int { return depthIn(r, string(status)) })
 	if err != nil {
 		return err
 	}

@@ -86,10 +86,10 @@ func TestAColumnShowsMoreOnDemandAndKeepsItsFilter(t *testing.T) {
 	f := newFixture(t).signIn()
 	f.create(task.Draft{})
 	var ids []string
-	for range columnStep + 1 {
+	for range rowsPerPage + 1 {
 		ids = append(ids, f.create(task.Draft{Settings: task.Settings{Tenant: "north"}}))
 	}
-	more := f.send("GET /?tenant=north", "").rows("card", ids[:columnStep]...).want(200, fmt.Sprint("ready ", len(ids))).link("Show more")
+	more := f.send("GET /?tenant=north", "").rows("card", ids[:rowsPerPage]...).want(200, fmt.Sprint("ready ", len(ids))).link("Show more")
 	if strings.Contains(f.send("GET "+more, "").rows("card", ids...).body, "Show more") {
 		t.Error("a whole column offers more")
 	}

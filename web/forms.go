@@ -108,25 +108,6 @@ func listIn(value string) []string {
 	return strings.Fields(strings.ReplaceAll(value, ",", " "))
 }
 
-// withQuery returns the page's own address with one parameter set, or with a blank value dropped.
-func withQuery(r *http.Request, name, value string) string {
-	query := r.URL.Query()
-	if query.Set(name, value); value == "" {
-		query.Del(name)
-	}
-	return (&url.URL{Path: r.URL.Path, RawQuery: query.Encode()}).String()
-}
-
-const rowsPerPage = 50
-
-// firstPage takes a list that was fetched with one row to spare, and links to the rest if there is any.
-func firstPage[T any](r *http.Request, rows []T, parameter string, key func(T) int64) (page []T, restURL string) {
-	if len(rows) <= rowsPerPage {
-		return rows, ""
-	}
-	return rows[:rowsPerPage], withQuery(r, parameter, strconv.FormatInt(key(rows[rowsPerPage-1]), 10))
-}
-
 // including adds the chosen value to a select's choices, so that the form does not drop one which config.yaml lacks.
 func including(choices []string, chosen string) []string {
 	if chosen == "" || slices.Contains(choices, chosen) {

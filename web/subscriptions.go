@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -99,51 +98,4 @@ func (s *site) removeSubscription(w http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 	return s.goTo(w, r, "/subscriptions", "Removed "+nameIn(r)+".")
-}
-
-// lettersIn reads a choice of one dead letter, or else of all.
-func lettersIn(form url.Values) (store.Choice, error) {
-	if !form.Has("event_id") {
-		return store.Choice{All: true}, nil
-	}
-	id, err := wholeNumber[int64]("event_id", form.Get("event_id"))
-	return store.Choice{EventIDs: []int64{id}}, err
-}
-
-func (s *site) redrive(w http.ResponseWriter, r *http.Request) error {
-	return s.withLetters(w, r, "Sending %s once more.", func(choice store.Choice) (int, error) {
-		return s.store.Subscriptions.Redrive(r.Context(), nameIn(r), choice)
-	})
-}
-
-func (s *site) discard(w http.ResponseWriter, r *http.Request) error {
-	return s.withLetters(w, r, "Discarded %s.", func(choice store.Choice) (int, error) {
-		return s.store.Subscriptions.Discard(r.Context(), nameIn(r), actorOf(r), choice)
-	})
-}
-
-func (s *site) withLetters(w http.ResponseWriter, r *http.Request, done string, act func(store.Choice) (int, error)) error {
-	choice, err := lettersIn(r.PostForm)
-	if err != nil {
-		return err
-	}
-	n, err := act(choice)
-	if err != nil {
-		return err
-	}
-	return s.accepted(w, r, fmt.Sprintf(done, text.Count(n, "dead letter")))
-}
-
-func (s *site) dismissWatchdog(w http.ResponseWriter, r *http.Request) error {
-	if _, err := s.store.Watchdogs.Dismiss(r.Context(), nameIn(r)); err != nil {
-		return err
-	}
-	return s.accepted(w, r, "Dismissed the misses of "+nameIn(r)+".")
-}
-
-func (s *site) removeWatchdog(w http.ResponseWriter, r *http.Request) error {
-	if err := s.store.Watchdogs.Remove(r.Context(), nameIn(r)); err != nil {
-		return err
-	}
-	return s.accepted(w, r, "Removed "+nameIn(r)+".")
 }
