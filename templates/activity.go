@@ -30,7 +30,7 @@ func timeline(s store.Story) []entry {
 		if e.Stream != stream.Board && e.Stream != stream.Imported {
 			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: "Emitted " + e.Kind + " on " + e.Stream})
 		} else if !slices.Contains(unlisted, task.EventKind(e.Kind)) {
-			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: text.Sentence(e.Describe())})
+			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: text.Sentence(besideTitle(e))})
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return a.at.Compare(b.at) })

@@ -334,9 +334,9 @@ func eventTable(v EventsView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var15 string
-				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(e.Describe())
+				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(besideTitle(e))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `events.templ`, Line: 75, Col: 75}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `events.templ`, Line: 75, Col: 77}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 				if templ_7745c5c3_Err != nil {
@@ -432,6 +432,14 @@ func eventTable(v EventsView) templ.Component {
 		}
 		return nil
 	})
+}
+
+// besideTitle describes an event of a card whose title is shown already.
+func besideTitle(e stream.Event) string {
+	if e.Kind == string(task.EventCreated) {
+		return e.Kind
+	}
+	return e.Describe()
 }
 
 // indented lays a payload out. Of a long one a page gets the start, and the API has the rest.
