@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"net"
@@ -27,17 +26,7 @@ func offline(t *testing.T) bool {
 		return true
 	}
 	unshare, ip := needs(t, "it is part of util-linux, on Linux only", "unshare"), needs(t, "install iproute2", "ip", "/usr/sbin/ip")
-	only := "^" + t.Name() + "$"
-	if _, subtests, found := strings.Cut(flag.Lookup("test.run").Value.String(), "/"); found {
-		only += "/" + subtests
-	}
-	again := exec.Command(unshare, "--map-root-user", "--net", "sh", "-c", `"$0" link set lo up && exec "$@"`, ip,
-		os.Args[0], "-test.run="+only, "-test.v", "-test.timeout=8m", "-test.parallel=3")
-	again.Env = append(os.Environ(), "ANDON_TEST_OFFLINE=1", "ANDON_TEST_BINARY="+binary)
-	out, err := again.CombinedOutput()
-	if t.Logf("%s", out); err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {
-		t.Fatalf("it did not pass in a network namespace, which `unshare -rn` must allow: %v", err)
-	}
+	runAgain(t, "ANDON_TEST_OFFLINE=1", unshare, "--map-root-user", "--net", "sh", "-c", `"$0" link set lo up && exec "$@"`, ip)
 	return false
 }
 

@@ -13,15 +13,6 @@ import (
 	"andon/internal/wire"
 )
 
-func wantNotIn(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if i := strings.Index(text, part); i >= 0 {
-			t.Fatalf("%q is in:\n%.1000s", part, text[max(0, i-500):])
-		}
-	}
-}
-
 func complete(summary string) step { return call("kanban_complete", object{"summary": summary}) }
 
 func TestARealAgentEditsItsWorkspaceAndNothingElseAndCompletes(t *testing.T) {
@@ -47,9 +38,9 @@ func TestARealAgentEditsItsWorkspaceAndNothingElseAndCompletes(t *testing.T) {
 		wantIn(t, b.model.request(0), "Write the menu.", "kanban_request_review")
 		wantNotIn(t, b.model.request(0), `"name":"`+b.shell+`"`, `"name":"web_`, `"name":"Web`, `"name":"google_web_search"`, `"name":"enter_plan_mode"`)
 		wantIn(t, b.model.request(-1), "does not exist in the workspace", "Your verdict is recorded")
-		wantIn(t, b.diff(id), "+scones")
+		wantIn(t, b.andon("diff", id), "+scones")
 		if run.Diffstat.Files != 1 || b.git("shop", "status", "--porcelain") != "" || len(show.Attachments) != 1 || string(run.Metadata) != `{"items":1}` {
-			t.Errorf("it left %s\n%s", toJSON(show), b.diff(id))
+			t.Errorf("it left %s\n%s", toJSON(show), b.andon("diff", id))
 		}
 		if *run.InputTokens != 6*tokensIn || *run.OutputTokens != 6*tokensOut || *run.ConversationID == "" || (run.CostUSD != nil) != (agent == task.Claude) {
 			t.Errorf("its usage is %s", toJSON(run))
@@ -72,7 +63,7 @@ func TestARealAgentWithAShellRunsItAndReadsAnAttachment(t *testing.T) {
 
 		wantIn(t, b.model.request(0), b.shell)
 		wantIn(t, b.model.request(1), "Sell more jam.")
-		wantIn(t, b.diff(id), "+jam 429")
+		wantIn(t, b.andon("diff", id), "+jam 429")
 		wantIn(t, b.andon("log", id), "echo jam 429 | tee -a prices.txt", "\n    jam 429\n")
 		if *run.Uncommitted || b.git("shop", "log", "-1", "--format=%s", "andon/"+id) != "Sell jam" {
 			t.Errorf("it did not commit:\n%s", b.andon("log", id))

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"testing"
 
 	"andon/internal/task"
@@ -21,7 +20,7 @@ func TestAFailingCardTurnsRedOnTheOpenBoardAndOneClickMendsIt(t *testing.T) {
 	// What is typed survives an update of the page around it.
 	b.fill(card+" [name=reason]", "I put the ")
 	b.see("#column-done #card-"+s.card("shell", "echo meanwhile"), "meanwhile").press("schema back")
-	check(t, os.WriteFile(s.path("schema.json"), []byte("version 2\n"), 0o600))
+	s.put("schema.json", "version 2\n")
 	b.click(card+" button").see("#notice", "Unblocked")
 	b.see("#column-done #card-"+id, "version 2").see("#column-done #card-"+child, "published").gone(".card.stopped")
 

@@ -9,18 +9,7 @@ import (
 	"testing"
 
 	"andon/internal/task"
-	"andon/internal/wire"
 )
-
-func kinds(events []wire.Event) []string {
-	return wire.List(events, func(e wire.Event) string { return e.Kind })
-}
-
-// fence returns once the dispatcher has had the chance to start whatever else it would.
-func (s *server) fence() {
-	s.t.Helper()
-	s.settled(s.card("shell", "true", "--priority", "-100"), task.Done, task.Completed)
-}
 
 func TestEachChargedOutcomeGetsExactlyItsLimitOfRuns(t *testing.T) {
 	t.Parallel()

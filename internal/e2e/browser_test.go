@@ -40,7 +40,7 @@ func (s *server) browse(t *testing.T) *browser {
 	}
 	ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, stopBrowser := chromedp.NewContext(ctx)
-	b := &browser{t: t, ctx: ctx, url: must(s.home.ServerURL())(t)}
+	b := &browser{t: t, ctx: ctx, url: s.url()}
 
 	var watching sync.WaitGroup
 	console := chromedp.Console(ctx)

@@ -1,11 +1,8 @@
 package e2e
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -24,25 +21,9 @@ func demo(t *testing.T) *server {
 	s := newServer(t, t.TempDir(), "")
 	t.Cleanup(s.cleanUp)
 	s.env = append(s.env, "TMPDIR="+s.dir)
-	s.cmd = s.command("demo")
-	pipe := must(s.cmd.StdoutPipe())(t)
-	s.cmd.Stderr = s.cmd.Stdout
-	check(t, s.cmd.Start())
-
-	var output strings.Builder
-	for lines := bufio.NewScanner(io.TeeReader(pipe, &output)); s.link == "" && lines.Scan(); {
-		if strings.Contains(lines.Text(), "/login") {
-			s.link = strings.TrimSpace(lines.Text())
-		}
-	}
-	s.said = make(chan string, 1)
-	go func() {
-		_, _ = io.Copy(&output, pipe)
-		s.said <- output.String()
-	}()
-	homes := must(filepath.Glob(s.path("andon-demo-*")))(t)
-	if s.link == "" || len(homes) != 1 {
-		t.Fatal("the demo did not start")
+	homes := must(filepath.Glob(s.launch("demo").path("andon-demo-*")))(t)
+	if len(homes) != 1 {
+		t.Fatalf("the demo has the folders %v", homes)
 	}
 	s.home = config.Home(homes[0])
 	s.env = append(s.env, "ANDON_HOME="+homes[0])
@@ -58,17 +39,6 @@ func (s *server) titled(title string) string {
 	}
 	s.t.Fatalf("no card is called %q", title)
 	return ""
-}
-
-// processes lists those that have the server's HOME.
-func (s *server) processes() (found []string) {
-	s.t.Helper()
-	for line := range strings.Lines(string(must(exec.Command("ps", "axeww").Output())(s.t))) {
-		if strings.Contains(line, "HOME="+s.dir) {
-			found = append(found, line)
-		}
-	}
-	return found
 }
 
 // itemOf selects the thing on /attention that links to a card.

@@ -26,18 +26,11 @@ func smallDisk(t *testing.T) string {
 	}
 	t.Parallel()
 	unshare, dir := needs(t, "it is part of util-linux, on Linux only", "unshare"), t.TempDir()
-	inside := func(command ...string) *exec.Cmd {
-		script := `mount -t tmpfs -o size=128m small "$0" && exec "$@"`
-		return exec.Command(unshare, append([]string{"--map-root-user", "--mount", "sh", "-c", script, dir}, command...)...)
-	}
-	if out, err := inside("true").CombinedOutput(); err != nil {
+	inside := []string{unshare, "--map-root-user", "--mount", "sh", "-c", `mount -t tmpfs -o size=128m small "$0" && exec "$@"`, dir}
+	if out, err := exec.Command(unshare, append(inside[1:], "true")...).CombinedOutput(); err != nil {
 		unavailable(t, fmt.Sprintf("this test mounts a tmpfs in a user namespace, which `unshare -rm` must allow: %v: %s", err, out))
 	}
-	again := inside(os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", "-test.timeout=5m")
-	again.Env = append(os.Environ(), "ANDON_TEST_DISK="+dir, "ANDON_TEST_BINARY="+binary)
-	if out, err := again.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	runAgain(t, "ANDON_TEST_DISK="+dir, inside...)
 	return ""
 }
 
@@ -58,7 +51,7 @@ func fill(t *testing.T, disk string) string {
 
 func (s *server) healthz() string {
 	s.t.Helper()
-	response := must(http.Get(strings.Split(s.link, "/login")[0] + "/healthz"))(s.t)
+	response := must(http.Get(s.url() + "/healthz"))(s.t)
 	defer response.Body.Close()
 	return fmt.Sprintf("%d %s", response.StatusCode, must(io.ReadAll(response.Body))(s.t))
 }

@@ -46,12 +46,12 @@ func TestABadDatabaseIsRefusedAndLeftAsItIs(t *testing.T) {
 
 func TestAReloadAppliesAGoodFileAndKeepsTheOldOverABadOne(t *testing.T) {
 	s := serve(t, quick)
-	check(t, os.WriteFile(s.home.ConfigFile(), []byte(quick+"  broken: {comand: [x]}\n"), 0o600))
+	s.configure(quick + "  broken: {comand: [x]}\n")
 	s.refused(`line 9: unknown key "profiles.broken.comand"`, "reload")
 	s.fence()
 
 	waiting := string(andonJSON[wire.Task](s, "create", "Nobody's", "--body", "true").ID)
-	check(t, os.WriteFile(s.home.ConfigFile(), []byte(quickWith("default_assignee: shell")), 0o600))
+	s.configure(quickWith("default_assignee: shell"))
 	check(t, s.cmd.Process.Signal(syscall.SIGHUP))
 	s.settled(waiting, task.Done, task.Completed)
 }

@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,40 +11,6 @@ import (
 	"andon/internal/task"
 	"andon/internal/wire"
 )
-
-// sh runs a script in HOME, which must succeed.
-func (s *server) sh(script string) string {
-	s.t.Helper()
-	cmd := exec.Command("sh", "-ec", script)
-	cmd.Env, cmd.Dir = s.env, s.dir
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		s.t.Fatalf("%s: %v: %s", script, err, out)
-	}
-	return string(out)
-}
-
-// listing names all that some folders hold, with modes and sizes.
-func listing(t *testing.T, folders ...string) string {
-	var all strings.Builder
-	for _, folder := range folders {
-		check(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil {
-				info := must(entry.Info())(t)
-				fmt.Fprintln(&all, path, info.Mode(), info.Size())
-			}
-			return err
-		}))
-	}
-	return all.String()
-}
-
-func (s *server) done(script string, flags ...string) string {
-	s.t.Helper()
-	id := s.card("shell", script, flags...)
-	s.settled(id, task.Done, task.Completed)
-	return id
-}
 
 func (s *server) gc(want string, flags ...string) (kept string) {
 	s.t.Helper()
@@ -133,4 +97,22 @@ func TestGCKeepsUncommittedWorkAndEveryBranch(t *testing.T) {
 	if got := s.sh("cat .andon/worktrees/" + clean + "-*/file"); got != "1\nmore\nmore\n" {
 		t.Errorf("the reopened card did not go on from its branch: %q", got)
 	}
+}
+
+func TestAPersonsOwnFolderIsUntouchedByCompleteArchiveAndGC(t *testing.T) {
+	s := serve(t, quick)
+	s.put("project/notes", "precious")
+	before := listing(t, s.path("project"))
+	wantUntouched := func(by string) {
+		t.Helper()
+		if after := listing(t, s.path("project")); after != before || s.contents("project/notes") != "precious" {
+			t.Fatalf("after %s the folder holds:\n%s", by, after)
+		}
+	}
+	own, linked := s.done("ls notes", "--workspace", "dir:project"), s.done("ln -s ~/project folder; ln -s ~/project/notes file")
+	wantUntouched("complete")
+	s.andon("archive", own, linked)
+	wantUntouched("archive")
+	s.gc("2 logs, 1 scratch, 0 worktrees", "--older-than", "0")
+	wantUntouched("gc")
 }

@@ -16,15 +16,6 @@ import (
 // shared is a profile for scripts whose cards share a breaker.
 const shared = `  shared: {command: [sh, -e, "{body_file}"], completion: exit}` + "\n"
 
-func (s *server) cards(n int, profile, script string) (ids []string) {
-	s.t.Helper()
-	for range n {
-		body := map[string]string{"title": "A card", "assignee": profile, "body": script}
-		ids = append(ids, string(must(client.Post[wire.Task](context.Background(), s.api, "/tasks", body))(s.t).ID))
-	}
-	return ids
-}
-
 func (s *server) profile(name string) wire.Profile {
 	s.t.Helper()
 	all := must(client.List[wire.Profile](context.Background(), s.api, "/profiles", nil))(s.t)

@@ -14,20 +14,6 @@ import (
 	"andon/internal/wire"
 )
 
-// unassigned makes a card that nobody runs.
-func (s *server) unassigned(title string, flags ...string) string {
-	s.t.Helper()
-	return string(andonJSON[wire.Task](s, append([]string{"create", title}, flags...)...).ID)
-}
-
-// parked makes a card that is blocked for a reason.
-func (s *server) parked(title, reason string) string {
-	s.t.Helper()
-	id := s.unassigned(title)
-	s.andon("block", id, reason)
-	return id
-}
-
 const keptDraft = "#notices textarea"
 
 func TestUpdatesDisturbNothing(t *testing.T) {

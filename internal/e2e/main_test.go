@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -70,22 +71,20 @@ func check(t testing.TB, err error) {
 	}
 }
 
-// needs finds a program on PATH. Without it a test is skipped, except in CI.
-func needs(t *testing.T, hint string, names ...string) string {
+func wantIn(t testing.TB, text string, parts ...string) {
 	t.Helper()
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Fatalf("%q is not in:\n%.3000s", part, text)
 		}
 	}
-	unavailable(t, "this test needs "+names[0]+": "+hint)
-	return ""
 }
 
-func unavailable(t *testing.T, why string) {
+func wantNotIn(t testing.TB, text string, parts ...string) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatal(why)
+	for _, part := range parts {
+		if i := strings.Index(text, part); i >= 0 {
+			t.Fatalf("%q is in:\n%.1000s", part, text[max(0, i-500):])
+		}
 	}
-	t.Skip(why)
 }

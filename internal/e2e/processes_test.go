@@ -1,10 +1,12 @@
 package e2e
 
 import (
+	"database/sql"
 	"os/exec"
 	"runtime"
 	"syscall"
 	"testing"
+	"time"
 
 	"andon/internal/task"
 	"andon/store"
@@ -204,4 +206,20 @@ func (s *server) withStore(change func(*store.Store)) {
 	st := must(store.Open(s.t.Context(), s.home.Database(), must(s.home.Load())(s.t).Policy))(s.t)
 	change(st)
 	check(s.t, st.Close())
+}
+
+// No test may set the machine's clock, so this one moves the run's times back instead.
+func TestARunThatAJumpOfTheClockAgesElevenHoursIsNeitherTimedOutNorStale(t *testing.T) {
+	s := serve(t, quickWith("dispatch_interval_seconds: 0.05"))
+	id := s.card("agent", "echo > ~/started; "+until("go")+"andon worker complete --summary finished", "--max-runtime", "1h")
+	s.line("started")
+
+	db := must(sql.Open("sqlite3", s.kill().home.Database()))(t)
+	must(db.Exec(`UPDATE runs SET started_at = started_at - ?1, heartbeat_at = heartbeat_at - ?1`, (11 * time.Hour).Milliseconds()))(t)
+	check(t, db.Close())
+	s.start().fence()
+	s.touch("go")
+	if run := s.settled(id, task.Done, task.Completed).Runs[0]; *run.DurationMS < (11 * time.Hour).Milliseconds() {
+		t.Errorf("the run did not age: it took %d ms", *run.DurationMS)
+	}
 }

@@ -68,7 +68,7 @@ func (s *server) behindNginx(t *testing.T) visitor {
 	check(t, free.Close())
 	dir, address := t.TempDir(), free.Addr().String()
 	roots := certify(t, dir)
-	block := recipe(t, "installing.md", "nginx", "443", address, "/etc/ssl/andon", dir, "http://127.0.0.1:7420", must(s.home.ServerURL())(t))
+	block := recipe(t, "installing.md", "nginx", "443", address, "/etc/ssl/andon", dir, "http://127.0.0.1:7420", s.url())
 	check(t, os.WriteFile(dir+"/andon.conf", []byte(block), 0o600))
 	check(t, os.WriteFile(dir+"/nginx.conf", []byte(nginxConf), 0o600))
 	daemon(t, nginx, "-p", dir, "-c", dir+"/nginx.conf", "-e", "stderr")

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,22 +21,4 @@ func recipe(t *testing.T, page, language string, changes ...string) string {
 		wantIn(t, block, pair[0])
 	}
 	return strings.NewReplacer(changes...).Replace(block)
-}
-
-// daemon runs a program until the test ends, and shows its output if the test has failed.
-func daemon(t *testing.T, program string, args ...string) *exec.Cmd {
-	t.Helper()
-	log := must(os.CreateTemp(t.TempDir(), "log"))(t)
-	defer log.Close()
-	cmd := exec.Command(program, args...)
-	cmd.Stdout, cmd.Stderr = log, log
-	check(t, cmd.Start())
-	t.Cleanup(func() {
-		_ = cmd.Process.Kill() // the test may have done so
-		_ = cmd.Wait()
-		if t.Failed() {
-			t.Logf("%s said:\n%s", cmd, must(os.ReadFile(log.Name()))(t))
-		}
-	})
-	return cmd
 }

@@ -29,7 +29,7 @@ func (s *server) page(path string) string {
 	s.t.Helper()
 	visitor := http.Client{Jar: must(cookiejar.New(nil))(s.t)}
 	form := url.Values{"token": {must(s.home.AdminToken())(s.t)}, "next": {path}}
-	response := must(visitor.PostForm(must(s.home.ServerURL())(s.t)+"/login", form))(s.t)
+	response := must(visitor.PostForm(s.url()+"/login", form))(s.t)
 	defer response.Body.Close()
 	body := string(must(io.ReadAll(response.Body))(s.t))
 	if response.StatusCode != http.StatusOK {
@@ -46,7 +46,7 @@ func TestARestoreBringsBackADestroyedBoardAndReusesNoID(t *testing.T) {
 	parked := s.card("shell", "true", "--initial-status", "blocked", "--parent", done)
 	s.andon("comment", parked, "Wait for me")
 	content := strings.Repeat("several chunks ", 100_000)
-	check(t, os.WriteFile(s.path("big.txt"), []byte(content), 0o600))
+	s.put("big.txt", content)
 	file := andonJSON[wire.Attachment](s, "attach", parked, "big.txt")
 	whole := func() string { return s.andon("show", done, "--json") + s.andon("show", parked, "--json") }
 	before := whole()
@@ -125,13 +125,13 @@ func TestARefusedRestoreChangesNothing(t *testing.T) {
 	state := func() string {
 		return fmt.Sprint(filepath.Glob(string(s.home)+"/*")) + fmt.Sprint(filepath.Glob(s.home.Backups()+"/*")) + string(must(os.ReadFile(s.home.Database()))(t))
 	}
-	before, backup := state(), string(must(os.ReadFile(s.path("board.db")))(t))
+	before, backup := state(), s.contents("board.db")
 
 	for _, bad := range []struct{ content, words string }{
 		{"", "is empty"}, {quick, "not a database"}, {backup[:len(backup)/2], "is damaged"},
 		{strings.ReplaceAll(backup, "goose_db_version", "other_db_version"), "holds no Andon board"},
 	} {
-		check(t, os.WriteFile(s.path("bad"), []byte(bad.content), 0o600))
+		s.put("bad", bad.content)
 		s.refused(bad.words, "restore", "bad")
 	}
 	s.refused("is missing", "restore", "nothing")

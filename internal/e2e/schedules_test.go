@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -13,7 +12,7 @@ func TestAReloadStartsAScheduleAndABadLineChangesNothing(t *testing.T) {
 	s := serve(t, quick)
 	write := func(cron string) {
 		schedule := "schedules:\n  job:\n    cron: '" + cron + "'\n    card: {title: Tick, assignee: shell, body: 'echo $ANDON_TASK >> ~/cards; " + until("go") + "'}\n"
-		check(t, os.WriteFile(s.home.ConfigFile(), []byte(quick+schedule), 0o600))
+		s.configure(quick + schedule)
 	}
 	write("@every 1s")
 	s.andon("reload")

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -55,7 +54,7 @@ func scriptServe(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	s := scriptServer(ts, configuration)
 	ts.Defer(s.cleanUp)
-	ts.Setenv("URL", strings.Split(s.start().link, "/login")[0])
+	ts.Setenv("URL", s.start().url())
 }
 
 func scriptExits(ts *testscript.TestScript, _ bool, args []string) {

@@ -12,8 +12,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -22,8 +20,6 @@ import (
 	"andon/internal/config"
 	"andon/internal/proc"
 	"andon/internal/rundir"
-	"andon/internal/task"
-	"andon/internal/wire"
 )
 
 // quick is a configuration whose waits are short. Tests add profiles to its end.
@@ -66,10 +62,21 @@ func newServer(t testing.TB, dir, configuration string) *server {
 		return client.Server{URL: address, Token: token}, err
 	}}
 	if configuration != "" {
-		check(t, os.MkdirAll(string(s.home), 0o700))
-		check(t, os.WriteFile(s.home.ConfigFile(), []byte(configuration), 0o600))
+		s.configure(configuration)
 	}
 	return s
+}
+
+func (s *server) configure(configuration string) {
+	s.t.Helper()
+	check(s.t, os.MkdirAll(string(s.home), 0o700))
+	check(s.t, os.WriteFile(s.home.ConfigFile(), []byte(configuration), 0o600))
+}
+
+// url is where the server listens.
+func (s *server) url() string {
+	s.t.Helper()
+	return must(s.home.ServerURL())(s.t)
 }
 
 // serve starts a server for a parallel test.
@@ -92,7 +99,12 @@ func (s *server) command(args ...string) *exec.Cmd {
 func (s *server) start() *server {
 	s.t.Helper()
 	// Each test has a loopback address of its own where the system allows, so that no other can take its port during a restart.
-	s.cmd = s.command(append([]string{"serve", "--addr", s.host() + ":0"}, s.args...)...)
+	return s.launch(append([]string{"serve", "--addr", s.host() + ":0"}, s.args...)...)
+}
+
+func (s *server) launch(args ...string) *server {
+	s.t.Helper()
+	s.cmd = s.command(args...)
 	pipe := must(s.cmd.StdoutPipe())(s.t)
 	s.cmd.Stderr = s.cmd.Stdout
 	check(s.t, s.cmd.Start())
@@ -184,76 +196,4 @@ func andonJSON[T any](s *server, args ...string) (value T) {
 	s.t.Helper()
 	check(s.t, json.Unmarshal([]byte(s.andon(append(args, "--json")...)), &value))
 	return value
-}
-
-// card makes a card that runs a script under a profile.
-func (s *server) card(profile, script string, flags ...string) string {
-	s.t.Helper()
-	return string(andonJSON[wire.Task](s, append([]string{"create", "A card", "--assignee", profile, "--body", script}, flags...)...).ID)
-}
-
-func (s *server) show(id string) wire.Show {
-	s.t.Helper()
-	return must(client.Get[wire.Show](context.Background(), s.api, "/tasks/"+id))(s.t)
-}
-
-// settled waits until a card has a status and no open run, and checks its runs' outcomes.
-func (s *server) settled(id string, status task.Status, outcomes ...task.Outcome) (show wire.Show) {
-	s.t.Helper()
-	eventually(s.t, fmt.Sprint(id, " is ", status), func() bool {
-		show = s.show(id)
-		if now := show.Task.Status; now != status && (now == task.Done || now.NeedsPerson()) {
-			s.t.Fatalf("it is %s, not %s:\n%s", now, status, s.andon("show", id))
-		}
-		return show.Task.Status == status && !slices.ContainsFunc(show.Runs, func(r wire.Run) bool { return r.Outcome == nil })
-	})
-	if got := wire.List(show.Runs, func(r wire.Run) task.Outcome { return *r.Outcome }); !slices.Equal(got, outcomes) {
-		s.t.Fatalf("the outcomes are %v, want %v:\n%s", got, outcomes, s.andon("show", id))
-	}
-	return show
-}
-
-func (s *server) path(name string) string {
-	return filepath.Join(s.dir, name)
-}
-
-// touch makes a file in HOME, for which a script may wait with [until].
-func (s *server) touch(name string) {
-	s.t.Helper()
-	check(s.t, os.WriteFile(s.path(name), nil, 0o600))
-}
-
-func until(name string) string {
-	return fmt.Sprintf("while [ ! -e ~/%s ]; do sleep 0.02; done; ", name)
-}
-
-// line waits until a script has written a whole line to a file in HOME.
-func (s *server) line(name string) string {
-	s.t.Helper()
-	var data []byte
-	eventually(s.t, name+" is written", func() bool {
-		data, _ = os.ReadFile(s.path(name))
-		return bytes.HasSuffix(data, []byte("\n"))
-	})
-	return strings.TrimSpace(string(data))
-}
-
-func (s *server) pid(name string) int {
-	s.t.Helper()
-	return must(strconv.Atoi(s.line(name)))(s.t)
-}
-
-// alive is false for a zombie too, as a container may have no init to reap it.
-func alive(pid int) bool {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return syscall.Kill(pid, 0) == nil && !bytes.Contains(stat, []byte(") Z "))
-}
-
-func wantIn(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Fatalf("%q is not in:\n%.3000s", part, text)
-		}
-	}
 }

@@ -48,14 +48,7 @@ func isolated(t *testing.T) bool {
 	}
 	// Names resolve only where there is an address besides 127.0.0.1. The shell stays, to reap orphans.
 	script := `ip link set lo up && ip address add 127.0.0.2/8 dev lo && "$@"; exit`
-	again := exec.Command("unshare", "--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c", script, "sh",
-		os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v", "-test.timeout=5m")
-	again.Env = append(os.Environ(), "ANDON_TEST_ISOLATED=1", "ANDON_TEST_BINARY="+binary)
-	out, err := again.CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()+" ") {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	t.Logf("%s", out)
+	runAgain(t, "ANDON_TEST_ISOLATED=1", "unshare", "--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c", script, "sh")
 	return false
 }
 
@@ -85,11 +78,7 @@ func startCluster(t *testing.T) *cluster {
 
 func (c *cluster) run(program string, args ...string) string {
 	c.t.Helper()
-	out, err := exec.Command(program, args...).CombinedOutput()
-	if err != nil {
-		c.t.Fatalf("%s %q: %v: %s", program, args, err, out)
-	}
-	return strings.TrimSpace(string(out))
+	return strings.TrimSpace(outputOf(c.t, exec.Command(program, args...)))
 }
 
 // lose kills a node's daemon, and spares the controller the minutes that it would take to notice.

@@ -36,19 +36,6 @@ func TestWhatAWorkerGets(t *testing.T) {
 	wantIn(t, *s.settled(child, task.Done, task.Completed).LatestSummary, `{"rows":12}`)
 }
 
-func TestAPersonsOwnFolderIsLeftAsItIs(t *testing.T) {
-	s := serve(t, quick)
-	check(t, os.Mkdir(s.path("project"), 0o700))
-	s.touch("project/notes")
-	for _, id := range []string{s.card("shell", "ls notes", "--workspace", "dir:project"), s.card("shell", "ln -s ~/project link")} {
-		s.settled(id, task.Done, task.Completed)
-		s.andon("archive", id)
-	}
-	if files := must(os.ReadDir(s.path("project")))(t); len(files) != 1 {
-		t.Errorf("the folder holds %v", files)
-	}
-}
-
 func TestSecretsAreMaskedEverywhereAndOtherVariablesNeverArrive(t *testing.T) {
 	t.Parallel()
 	const key, other = "sk-0123456789abcdef", "only-the-server-has-this"

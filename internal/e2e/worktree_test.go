@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -16,7 +15,7 @@ func TestAWorktreeCardRecordsItsChangesAndLeavesTheCheckoutAlone(t *testing.T) {
 	s.git("shop", "add", "staged.txt")
 	s.put("shop/prices.txt", "half typed\n")
 	checkout := func() string {
-		return string(must(os.ReadFile(s.path("shop/.git/index")))(t)) + string(must(os.ReadFile(s.path("shop/prices.txt")))(t)) +
+		return s.contents("shop/.git/index") + s.contents("shop/prices.txt") +
 			s.git("shop", "log", "-1", "--format=%H %D", "--decorate-refs=HEAD") + s.git("shop", "--no-optional-locks", "status", "--branch", "--porcelain")
 	}
 	before := checkout()
@@ -31,7 +30,7 @@ func TestAWorktreeCardRecordsItsChangesAndLeavesTheCheckoutAlone(t *testing.T) {
 		*first.Uncommitted || !*second.Uncommitted || *second.Commit != s.git("shop", "rev-parse", "andon/"+id) || *show.Task.BranchName != "andon/"+id {
 		t.Errorf("got %s", toJSON(show.Runs))
 	}
-	wantIn(t, s.diff(id), "+jam 2", "-tea 3", "b/new café.txt", "+key [masked]")
+	wantIn(t, s.andon("diff", id), "+jam 2", "-tea 3", "b/new café.txt", "+key [masked]")
 	wantIn(t, s.git(strings.TrimPrefix(s.line("worktree"), s.dir), "status", "--porcelain"), "?? .gitignore") // nothing was staged
 	if checkout() != before {
 		t.Errorf("the checkout has changed: %s", s.git("shop", "status"))
@@ -82,7 +81,7 @@ func TestADeletedWorktreeComesBackWithItsCommits(t *testing.T) {
 		[ $ANDON_ATTEMPT = 2 ] && exit
 		echo jam 2 >> prices.txt; git commit -qam Jam; cd; rm -rf "$ANDON_WORKSPACE"; exit 1`, "--workspace", s.repository("shop"))
 	s.settled(id, task.Done, task.Crashed, task.Completed)
-	wantIn(t, s.diff(id), "+jam 2")
+	wantIn(t, s.andon("diff", id), "+jam 2")
 }
 
 func TestFifteenCardsShareOneRepository(t *testing.T) {
