@@ -4,7 +4,7 @@ linters:
   default: standard
   enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, nilerr, rowserrcheck, sqlclosecheck, unconvert, unparam, usestdlibvars]
   settings:
-    # Imports point one way: cli, web, templates, static, dispatcher, store, internal.
+    # Imports point one way. From the bottom up, each rule names all of Andon that its files may import.
     depguard:
       rules:
         pure:
@@ -15,21 +15,61 @@ linters:
             - {pkg: math/rand, desc: chance is passed in}
             - {pkg: crypto/rand, desc: chance is passed in}
             - {pkg: os, desc: rules know no files}
-        internal:
-          files: ["**/internal/**/*.go", "!**/internal/e2e/*.go"]
-          deny: [{pkg: andon/cli}, {pkg: andon/web}, {pkg: andon/templates}, {pkg: andon/dispatcher}, {pkg: andon/store}]
+        leaves:
+          files: ["**/internal/{backoff,fault,proc,secret,text}/*.go", "**/static/*.go", "**/web/sse/*.go"]
+          <<: &only {list-mode: lax, deny: [{pkg: andon/, desc: imports point one way}]}
+        basics:
+          files: ["**/internal/{access,limit}/*.go"]
+          <<: *only
+          allow: [andon/internal/fault, andon/internal/limit, andon/internal/text]
+        rules:
+          files: ["**/internal/{task,stream,health}/*.go"]
+          <<: *only
+          allow: [andon/internal/backoff, andon/internal/fault, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream]
+        formats:
+          files: ["**/internal/{config,hermes,rundir,wire}/**.go"]
+          <<: *only
+          allow: [andon/internal/access, andon/internal/fault, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/hermes/hermestest]
         store:
           files: ["**/store/*.go"]
-          deny: [{pkg: andon/cli}, {pkg: andon/web}, {pkg: andon/templates}, {pkg: andon/dispatcher}]
+          <<: *only
+          allow: [andon/internal/]
+        keeper:
+          files: ["**/dispatcher/{keeper,agent,worktree}/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/dispatcher/agent, andon/dispatcher/worktree]
+        delivery:
+          files: ["**/dispatcher/delivery/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/store]
         dispatcher:
-          files: ["**/dispatcher/*.go", "**/dispatcher/**/*.go"]
-          deny: [{pkg: andon/cli}, {pkg: andon/web}, {pkg: andon/templates}]
+          files: ["**/dispatcher/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/store, andon/dispatcher/keeper, andon/dispatcher/agent, andon/dispatcher/worktree]
         templates:
           files: ["**/templates/*.go"]
-          deny: [{pkg: andon/cli}, {pkg: andon/web}]
+          <<: *only
+          allow: [andon/internal/, andon/store, andon/static]
+        api:
+          files: ["**/web/api/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/store, andon/web/sse]
         web:
-          files: ["**/web/*.go", "**/web/**/*.go"]
-          deny: [{pkg: andon/cli}, {pkg: andon/dispatcher}]
+          files: ["**/web/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/store, andon/static, andon/templates, andon/web/]
+        client:
+          files: ["**/cli/{client,tools}/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/cli/client]
+        serve:
+          files: ["**/cli/serve/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/store, andon/dispatcher, andon/web]
+        cli:
+          files: ["**/cli/*.go", "**/cli/demo/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/cli/, andon/dispatcher/keeper]
         huma:
           files: ["!**/web/api/*.go"]
           deny: [{pkg: github.com/danielgtaylor/huma, desc: only web/api knows huma}]
