@@ -18,8 +18,8 @@ func (b *bench) idle() {
 	time.Sleep(2 * time.Second)
 
 	before := s.cpuTime()
-	time.Sleep(20 * time.Second)
-	b.limit("Server CPU in 20 idle seconds", (s.cpuTime()-before).Seconds()*1000, 10, "ms")
+	time.Sleep(time.Minute) // any less would leave out the dispatcher's sweep
+	b.limit("Server CPU in an idle minute", (s.cpuTime()-before).Seconds()*1000, 30, "ms")
 	b.limit("Server memory, idle", float64(s.memory("VmRSS"))/1e6, 40, "MB")
 }
 

@@ -9,14 +9,18 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"andon/cli/client"
+	"andon/internal/wire"
 )
 
 // isolation times appends, and their arrival at a sound receiver, on a quiet server and on a crowded one.
 func (b *bench) isolation() {
-	const hung, pages, events = 200, 50, 1000
+	const hung, pages, events, rounds = 200, 50, 1000, 5
 	var held atomic.Int64
 	hanging := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, call *http.Request) {
 		must(io.Copy(io.Discard, call.Body))
@@ -52,23 +56,33 @@ func (b *bench) isolation() {
 	open, closePages := context.WithCancel(ctx)
 	defer closePages()
 	paths := []string{"/", "/attention", "/runs", "/subscriptions", "/events", "/profiles"}
-	for i := range pages {
-		go crowded.keepOpen(open, paths[i%len(paths)])
+	paths = slices.Repeat(paths, pages)[:pages/2]
+	for _, card := range must(client.List[wire.Task](ctx, crowded.api, "/tasks", nil))[:pages/2] {
+		paths = append(paths, "/tasks/"+string(card.ID)) // pages with one address share their updates, so half have their own
 	}
-	times := inTurns(5, sides...)
+	updates := make([]atomic.Int64, pages)
+	for i, path := range paths {
+		go crowded.keepOpen(open, path, &updates[i])
+	}
+	times := inTurns(rounds, sides...)
 	if held.Load() != hung {
 		panic(fmt.Sprintf("%d calls hang, not %d", held.Load(), hung))
+	}
+	for i, path := range paths {
+		if n := updates[i].Load(); n < rounds {
+			panic(fmt.Sprintf("%s was updated %d times in %d rounds", path, n, rounds))
+		}
 	}
 	const beside = " beside 200 hung subscribers and 50 open pages"
 	alone, crowd := median(appends[0]), median(appends[1])
 	b.row("1,000 appends"+beside, ms(crowd), "Alone: "+ms(alone), ratio(crowd, alone), target{most: 1.5})
-	b.row("Their arrival at a sound subscriber", ms(times[1]), "Alone: "+ms(times[0]), ratio(times[1], times[0]), target{most: 1.5})
+	b.row("The same, until the last has reached a sound subscriber", ms(times[1]), "Alone: "+ms(times[0]), ratio(times[1], times[0]), target{most: 1.5})
 }
 
 var liveAddress = regexp.MustCompile(`hx-sse:connect="([^"]+)"`)
 
 // keepOpen does what a page does: it listens to its stream, and fetches itself whenever that says so.
-func (s *server) keepOpen(open context.Context, path string) {
+func (s *server) keepOpen(open context.Context, path string, updates *atomic.Int64) {
 	get := func(path string) (*http.Response, error) {
 		request := must(http.NewRequestWithContext(open, http.MethodGet, s.url+path, nil))
 		request.Header.Set("HX-Request", "true")
@@ -82,6 +96,9 @@ func (s *server) keepOpen(open context.Context, path string) {
 			if page, err := get(path); err == nil { // it fails only when the pages are closed
 				_, _ = io.Copy(io.Discard, page.Body)
 				page.Body.Close()
+				if page.StatusCode == http.StatusOK {
+					updates.Add(1)
+				}
 			}
 		}
 	}

@@ -28,10 +28,11 @@ const (
 	title   = "Rebuild the search index"
 )
 
+// lifecycles has no HTTP and no worker processes on any side. The peers commit each insert; Andon commits what is queued.
 func (b *bench) lifecycles() {
-	times := inTurns(3, b.andonLifecycles, b.riverLifecycles)
-	andon, others := times[0], []time.Duration{times[1], b.goqiteLifecycles()}
-	const work = "10,000 cards created by 64 callers, claimed and completed"
+	times := inTurns(3, b.andonLifecycles, b.riverLifecycles, b.goqiteLifecycles)
+	andon, others := times[0], times[1:]
+	const work = "10,000 cards created one at a time by 64 callers, claimed and completed, in the store alone"
 	b.row(work, rate(jobs, andon), "River: "+rate(jobs, others[0]), ratio(others[0], andon), target{least: 3})
 	b.row("The same", rate(jobs, andon), "goqite: "+rate(jobs, others[1]), ratio(others[1], andon), target{})
 }

@@ -1,4 +1,4 @@
-// Command bench measures Andon against its targets. Each figure is a ratio whose two sides
+// Command bench measures Andon against its targets. Each speed is a ratio whose two sides
 // are measured in the same run, on the same disk, with synchronous=FULL.
 //
 //	go run -C bench . [-only NAME,...] [-cards N]
@@ -35,10 +35,17 @@ func main() {
 		return
 	}
 	b := &bench{}
-	only := flag.String("only", "", "run only these, of: lifecycles, starts, scale, delivery, isolation, idle")
+	parts := map[string]func(){
+		"lifecycles": b.lifecycles, "starts": b.starts, "scale": b.scale, "delivery": b.delivery, "isolation": b.isolation, "idle": b.idle,
+	}
+	only := flag.String("only", "lifecycles,starts,scale,delivery,isolation,idle", "the `parts` to run")
 	profile := flag.String("cpuprofile", "", "write this process's CPU profile to a `file`; it covers the store in lifecycles")
 	flag.IntVar(&b.cards, "cards", 1_000_000, "the size of the large board")
 	flag.Parse()
+	chosen := strings.Split(*only, ",")
+	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
+		log.Fatalf("there is no part %q: -help names them", chosen[i])
+	}
 	b.dir = must(os.MkdirTemp("", "andon-bench-"))
 	defer b.cleanUp()
 	b.binary = filepath.Join(b.dir, "andon")
@@ -52,13 +59,8 @@ func main() {
 
 	fmt.Printf("%s, %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	fmt.Println("| Work | Measured | Against | Ratio | Target | |\n|---|---|---|---|---|---|")
-	for _, part := range []struct {
-		name string
-		run  func()
-	}{{"lifecycles", b.lifecycles}, {"starts", b.starts}, {"scale", b.scale}, {"delivery", b.delivery}, {"isolation", b.isolation}, {"idle", b.idle}} {
-		if b.work = part.name; *only == "" || slices.Contains(strings.Split(*only, ","), part.name) {
-			part.run()
-		}
+	for _, b.work = range chosen {
+		parts[b.work]()
 	}
 	if b.peakRSS > 0 {
 		b.limit("Server memory at its highest, in "+b.peakWork, float64(b.peakRSS)/1e6, 150, "MB")

@@ -46,7 +46,11 @@ func (b *bench) scale() {
 		get := func(s *server) func() time.Duration {
 			return func() time.Duration { return timed(func() { s.page(path) }) }
 		}
-		row("`"+path+"`", inTurns(21, get(servers[0]), get(servers[1])))
+		work := "`" + path + "`"
+		if path == "/?search=rebuild" { // every card matches
+			work += fmt.Sprintf(", which stops at %s matches", text.Number(store.MostMatches))
+		}
+		row(work, inTurns(21, get(servers[0]), get(servers[1])))
 	}
 	servers[0].stop()
 	servers[1].stop()

@@ -51,5 +51,5 @@ func (b *bench) starts() {
 			awaitDone(n)
 		})
 	}, func() time.Duration { return timed(func() { spread(atOnce, n, func(int) { bareStart() }) }) })
-	b.row("Real no-op cards, 4 at a time", rate(n, times[0]), "Bare starts: "+rate(n, times[1]), ratio(times[1], times[0]), target{least: 0.5})
+	b.row(fmt.Sprintf("Real no-op cards, %d at a time", atOnce), rate(n, times[0]), "Bare starts: "+rate(n, times[1]), ratio(times[1], times[0]), target{least: 0.5})
 }
