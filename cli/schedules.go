@@ -21,8 +21,8 @@ func (a *app) schedules() *cobra.Command {
 			}
 			return clock(*t)
 		}
-		return printList(a, list, "config.yaml has no schedules.", "NAME\tCRON\tZONE\tNEXT\tLAST\tCARD", func(s wire.Schedule) []string {
-			return []string{s.Name, s.Cron, s.Timezone, when(s.NextAt), when(s.LastAt), orDash(s.LastTaskID)}
+		return printList(a, list, "config.yaml has no schedules.", "NAME\tCRON\tZONE\tNEXT\tLAST\tCARD\tSTATUS", func(s wire.Schedule) []string {
+			return []string{s.Name, s.Cron, s.Timezone, when(s.NextAt), when(s.LastAt), orDash(s.LastTaskID), orDash(s.LastStatus)}
 		})
 	})
 }

@@ -47,7 +47,7 @@ func (a *app) printCard(s wire.Show) {
 		a.printEvent(e, "  ")
 	}
 	if n := len(s.Runs); n > 0 && wire.OrZero(s.Runs[n-1].Uncommitted) {
-		a.say("\nIts last attempt left changes uncommitted, which a merge of its branch would miss. `git worktree list` in the repository shows where.")
+		a.say("\nIts last attempt left changes uncommitted, which a merge of its branch would miss. They are in %s", wire.OrZero(s.Runs[n-1].Worktree))
 	}
 	if s.Task.Status == task.Review {
 		a.say("\nTo decide: andon diff %s, then andon complete %[1]s or andon request-changes %[1]s 'what to change'", s.Task.ID)

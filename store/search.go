@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,25 +37,38 @@ func matchQuery(typed string) string {
 	return strings.Join(words, " ")
 }
 
-// MostMatches is how many of a search's newest matches the board looks at. `andon list --search` has them all.
+// MostMatches is how many of a search's newest matches the board shows. `andon list --search` has them all.
 const MostMatches = 2000
 
-// search sorts the matches into columns.
+// search sorts the matches into columns. A card that needs a person is among them however old it is.
 func (v *view) search(filter TaskFilter) (found map[task.Status][]int64, partial bool, err error) {
 	type match struct {
-		seq    int64
-		status task.Status
-		wanted bool
+		seq, place int64
+		status     task.Status
 	}
-	matches, err := all(v, func(m *match) []any { return []any{&m.seq, &m.status, &m.wanted} }, `
-		SELECT seq, status, lower(?) IN ('', assignee) AND ? IN ('', tenant)
-		FROM (SELECT docid FROM task_search WHERE words MATCH ? ORDER BY docid DESC LIMIT ?) CROSS JOIN tasks ON seq = docid
-		ORDER BY place, seq`, filter.Assignee, filter.Tenant, matchQuery(filter.Search), MostMatches)
+	words := matchQuery(filter.Search)
+	filter.Search = ""
+	newest := func(also string, args ...any) ([]match, error) {
+		where := filter.conditions()
+		where.when(true, `words MATCH ?`, words)
+		where.when(also != "", also, args...)
+		return all(v, func(m *match) []any { return []any{&m.seq, &m.place, &m.status} },
+			`SELECT seq, place, status FROM task_search CROSS JOIN tasks ON seq = docid`+where.String()+` ORDER BY docid DESC LIMIT ?`,
+			append(where.args, MostMatches)...)
+	}
+	matches, err := newest("")
+	if partial = len(matches) == MostMatches; partial {
+		const stopped = `FROM tasks INDEXED BY tasks_by_status WHERE status IN ('blocked', 'triage', 'review') AND seq < ?`
+		var older []match
+		cut := matches[MostMatches-1].seq
+		older, err = newest(`docid <= (SELECT ifnull(max(seq), 0) `+stopped+`) AND +docid IN (SELECT seq `+stopped+`)`, cut, cut)
+		matches = append(matches, older...)
+	}
+
+	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.seq, b.seq)) })
 	found = map[task.Status][]int64{}
 	for _, m := range matches {
-		if m.wanted {
-			found[m.status] = append(found[m.status], m.seq)
-		}
+		found[m.status] = append(found[m.status], m.seq)
 	}
-	return found, len(matches) == MostMatches, err
+	return found, partial, err
 }

@@ -72,6 +72,9 @@ func reviewWords(run *task.Run) (words string) {
 	if run != nil && run.Changes != nil {
 		words += " · " + run.Changes.Words()
 	}
+	if run != nil && run.Changes != nil && run.Changes.Uncommitted {
+		words += " · not all committed"
+	}
 	if run != nil && run.Check != nil && run.Check.Passed {
 		words += " · check passed"
 	}

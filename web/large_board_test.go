@@ -3,7 +3,6 @@ package web
 import (
 	"database/sql"
 	"slices"
-	"strings"
 	"testing"
 
 	"andon/internal/task"
@@ -40,14 +39,13 @@ func TestThreeFailedCardsAreOnTheFirstScreenBesideAHundredThousandDoneOnes(t *te
 	f.send("GET /attention", "").want(200, failed...)
 }
 
-func TestASearchThatIsCutShortClaimsNoExactCountAndNoLackOfMatches(t *testing.T) {
+func TestASearchThatIsCutShortClaimsNoExactCountAndHidesNoRedOrFilteredCard(t *testing.T) {
 	f := newFixture(t).signIn()
 	old := f.ended(task.Settings{Title: "Export the ledger", Tenant: "north"}, 1, "no disk")
+	done := f.ended(task.Settings{Title: "Export the stock", Tenant: "south"}, 0, "")
 	f.multiply(f.ended(task.Settings{Title: "Export the prices"}, 0, ""), store.MostMatches)
 
-	f.send("GET /?search=export", "").want(200, "done 2,000+<", "newest 2,000 matches")
-	if a := f.send("GET /?search=export&tenant=north", ""); strings.Contains(a.body, "No card matches") {
-		t.Error("the board denies a match that it has not looked at")
-	}
+	f.send("GET /?search=export", "").want(200, "done 2,000+<", "newest 2,000 matches", "card-"+old)
+	f.send("GET /?search=export&tenant=south", "").rows("card", done).want(200, "done 1<")
 	f.send("GET /?search=export+ledger", "").rows("card", old).want(200, "blocked 1<")
 }

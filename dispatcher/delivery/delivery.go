@@ -4,7 +4,6 @@ package delivery
 
 import (
 	"context"
-	"encoding/json"
 	"log/slog"
 	"slices"
 	"sync"
@@ -102,6 +101,6 @@ func (s *Service) Test(ctx context.Context, name, actor string) (stream.Call, er
 	if err != nil {
 		return stream.Call{}, err
 	}
-	event := stream.Event{Stream: "test", Kind: "andon/test", Payload: json.RawMessage(`{"test":true}`), Actor: actor, CreatedAt: time.Now()}
+	event := stream.TestEvent(status.Name, actor, time.Now())
 	return s.lineTo(status.ID).call(ctx, stream.Batch{Sub: status.Subscription, Events: []stream.Event{event}})
 }

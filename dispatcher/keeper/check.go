@@ -1,8 +1,10 @@
 package keeper
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -56,6 +58,6 @@ func (k *keeper) check(log *rundir.LogWriter, exit *task.Exit) {
 	if status.Signaled() {
 		words = "killed by " + unix.SignalName(status.Signal())
 	}
-	exit.Check.Error = strings.TrimSuffix(words+": "+task.TellingLine(tail), ": ")
+	exit.Check.Error = words + ": " + cmp.Or(task.TellingLine(tail), k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0]))+" printed nothing")
 	exit.Check.Output = strings.TrimSpace(text.Plain(tail[max(0, len(tail)-checkOutputKept):]))
 }

@@ -68,7 +68,7 @@ func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
 		{"POST /streams/orders/events", `{"events": [{"kind": "k", "payload": "%"}]}`, 10 * limit.Body, "256 KiB"},
 		{"POST /streams/orders/events", `{"events": [` + list(`{"kind": "k"}`, 10*limit.Batch) + `]}`, 0, "limit is 1000"},
 		{"POST /streams/" + strings.Repeat("x", 640) + "/events", `{"events": [{"kind": "k"}]}`, 0, "1 to 64"},
-		{"GET /tasks?limit=5000", "", 0, "500"},
+		{"GET /tasks?limit=5000", "", 0, "<= 500"},
 	} {
 		var senders sync.WaitGroup
 		for range 4 { // together they would not fit, were the large ones read

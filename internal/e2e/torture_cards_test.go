@@ -33,6 +33,8 @@ func (n *night) judgeCards() (runs, unstarted int) {
 		switch card := show.Task; {
 		case card.Status == task.Todo && (card.Waiting == nil || card.Waiting.Reason != task.WaitParents):
 			n.t.Errorf("promise 4: %s waits, and does not say for what", id)
+		case card.Status == task.Todo && (p.parent == "" || n.show(string(p.parent)).Task.Status == task.Done):
+			n.t.Errorf("promise 4: %s waits for a parent, and has none that is unfinished", id)
 		case card.Status != task.Todo && card.Status != task.Done && !listed[id]:
 			n.t.Errorf("promise 3: %s has stopped %s, and nothing says so", id, card.Status)
 		}
@@ -44,10 +46,12 @@ func (n *night) judgeCards() (runs, unstarted int) {
 	return runs, unstarted
 }
 
+const lostRunsAllowed = 5
+
 var plannedOutcomes = map[int]task.Outcome{0: task.Completed, 1: task.Crashed, 75: task.RateLimited}
 
 func (n *night) judgeRuns(show wire.Show, p plan, lines map[attempt][]string) (unstarted int) {
-	failures, succeeded := 0, false
+	failures, hurt, succeeded := 0, 0, false
 	for _, run := range show.Runs {
 		a := attempt{run.TaskID, run.Attempt}
 		words, want := lines[a], plannedOutcomes[p.exitOf(run.Attempt)]
@@ -59,6 +63,7 @@ func (n *night) judgeRuns(show wire.Show, p plan, lines map[attempt][]string) (u
 		}
 		switch {
 		case n.hurt[a]:
+			hurt++
 			if *run.Outcome == task.Completed && (want != task.Completed || !slices.Contains(words, "end")) {
 				n.t.Errorf("promise 1: %v was killed, and counts as completed", a)
 			}
@@ -75,6 +80,9 @@ func (n *night) judgeRuns(show wire.Show, p plan, lines map[attempt][]string) (u
 	}
 	if succeeded && show.Task.Status != task.Done {
 		n.t.Errorf("promise 5: %s succeeded, and is %s", show.Task.ID, show.Task.Status)
+	}
+	if show.Task.Status.NeedsPerson() && failures+hurt < p.limit && hurt+unstarted < lostRunsAllowed {
+		n.t.Errorf("promise 5: %s has stopped after %d failures and %d kills, with a limit of %d", show.Task.ID, failures, hurt, p.limit)
 	}
 	return unstarted
 }

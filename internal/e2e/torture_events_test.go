@@ -26,7 +26,18 @@ type flakyReceiver struct {
 
 	mu     sync.Mutex
 	chance *rand.Rand
-	taken  []int64
+	taken  []numbered
+}
+
+// numbered is an event's id, with the number that is its payload.
+type numbered struct {
+	id     int64
+	number int
+}
+
+func numberOf(e wire.Event) numbered {
+	number, _ := strconv.Atoi(string(e.Payload)) // 0 is no event's
+	return numbered{e.ID, number}
 }
 
 func poisoned(number int) bool { return number%23 == 0 }
@@ -38,10 +49,7 @@ func (r *flakyReceiver) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	refused := func(e wire.Event) bool {
-		number, _ := strconv.Atoi(string(e.Payload))
-		return r.picky && poisoned(number)
-	}
+	refused := func(e wire.Event) bool { return r.picky && poisoned(numberOf(e).number) }
 	fault := r.chance.IntN(16)
 	switch {
 	case fault == 0:
@@ -51,7 +59,7 @@ func (r *flakyReceiver) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	case slices.ContainsFunc(delivery.Events, refused):
 		w.WriteHeader(http.StatusUnprocessableEntity)
 	default:
-		r.taken = append(r.taken, wire.List(delivery.Events, func(e wire.Event) int64 { return e.ID })...)
+		r.taken = append(r.taken, wire.List(delivery.Events, numberOf)...)
 		if fault == 2 {
 			panic(http.ErrAbortHandler) // taken, and the reply is lost
 		}
@@ -99,19 +107,19 @@ func (n *night) judgeDeliveries() {
 	}
 	for _, r := range n.receivers {
 		eventually(n.t, r.name+" has caught up beside a subscriber that hangs (promise 7)", func() bool { return subscription(r.name).Lag == 0 })
-		var want, dead []int64
+		var want, dead []numbered
 		for _, id := range appended {
 			if r.picky && poisoned(n.events[id]) {
-				dead = append(dead, id)
+				dead = append(dead, numbered{id, n.events[id]})
 			} else {
-				want = append(want, id)
+				want = append(want, numbered{id, n.events[id]})
 			}
 		}
 		if got := r.firstArrivals(); !slices.Equal(got, want) {
 			n.t.Errorf("promise 6: %s took %d events, not the %d in their order: %.500s", r.name, len(got), len(want), fmt.Sprint(got))
 		}
 		letters := must(client.List[wire.DeadLetter](ctx, n.api, "/subscriptions/"+r.name+"/dead-letters", nil))(n.t)
-		if got := wire.List(letters, func(l wire.DeadLetter) int64 { return l.Event.ID }); !slices.Equal(got, dead) {
+		if got := wire.List(letters, func(l wire.DeadLetter) numbered { return numberOf(l.Event) }); !slices.Equal(got, dead) {
 			n.t.Errorf("promise 6: %s refused the events %v, and its dead letters are %v", r.name, dead, got)
 		}
 	}
@@ -121,12 +129,15 @@ func (n *night) judgeDeliveries() {
 }
 
 // firstArrivals drops the repeats, which at-least-once allows.
-func (r *flakyReceiver) firstArrivals() []int64 {
+func (r *flakyReceiver) firstArrivals() []numbered {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	seen := map[int64]bool{}
-	return slices.DeleteFunc(slices.Clone(r.taken), func(id int64) bool {
-		defer func() { seen[id] = true }()
-		return seen[id]
-	})
+	var first []numbered
+	seen := map[numbered]bool{}
+	for _, e := range r.taken {
+		if !seen[e] {
+			first, seen[e] = append(first, e), true
+		}
+	}
+	return first
 }

@@ -36,6 +36,7 @@ func TestTorture(t *testing.T) {
 	n := &night{server: s, cards: map[task.ID]plan{}, hurt: map[attempt]bool{}, events: map[int64]int{}}
 	check(t, os.Mkdir(s.path("locks"), 0o700))
 	n.subscribe(t, seed)
+	later := s.card("shell", "true", "--scheduled-at", fmt.Sprint(time.Now().AddDate(0, 0, 1).Unix())) // so that one always waits
 
 	stop, finish := context.WithCancel(context.Background())
 	var users sync.WaitGroup
@@ -53,7 +54,11 @@ func TestTorture(t *testing.T) {
 	defer finish()
 
 	chance := rand.New(rand.NewPCG(seed, 99))
-	for range kills {
+	done := 0
+	for ; done < kills || n.keepersKilled == 0 || n.workersKilled == 0; done++ { // a victim may have ended first
+		if done > kills+100 {
+			t.Fatal("no run was ever under way to be killed")
+		}
 		time.Sleep(time.Duration(chance.IntN(500)) * time.Millisecond)
 		if victim := chance.IntN(4); victim < 2 {
 			n.hurtARun(chance, victim == 0)
@@ -67,12 +72,16 @@ func TestTorture(t *testing.T) {
 	finish()
 	users.Wait()
 
+	s.andon("archive", later)
 	n.awaitRest()
+	if n.reasonsSeen == 0 {
+		t.Error("promise 4: no card ever said why it waited")
+	}
 	runs, unstarted := n.judgeCards()
 	n.judgeDeliveries()
 	must(store.Inspect(t.Context(), s.kill().home.Database()))(t)
 	t.Logf("seed %d: %d kills of the server, %d of keepers and %d of workers; %d cards with %d runs, %d of them cut off before they started; %d events",
-		seed, kills, n.keepersKilled, n.workersKilled, len(n.cards), runs, unstarted, len(n.events))
+		seed, done, n.keepersKilled, n.workersKilled, len(n.cards), runs, unstarted, len(n.events))
 }
 
 func numberIn(t *testing.T, variable string, fallback int) int {
@@ -88,7 +97,9 @@ type night struct {
 	receivers []*flakyReceiver
 	hurt      map[attempt]bool // by a kill of its keeper or its worker
 
-	keepersKilled, workersKilled int
+	silent map[task.ID]int // looks in a row at which a ready card gave no reason
+
+	keepersKilled, workersKilled, reasonsSeen int
 }
 
 type attempt struct {
@@ -101,6 +112,7 @@ type plan struct {
 	exits   []int
 	limit   int
 	comment string
+	parent  task.ID
 }
 
 func (p plan) exitOf(number int) int {
@@ -137,7 +149,7 @@ func (n *night) makeCard(chance *rand.Rand) error {
 		"body": fmt.Sprintf(tortureScript, mischief[chance.IntN(len(mischief))], chance.IntN(40), exits),
 	}
 	if n.last != "" && chance.IntN(8) == 0 {
-		request["parents"] = []task.ID{n.last}
+		p.parent, request["parents"] = n.last, []task.ID{n.last}
 	}
 	card, err := client.Post[wire.Task](ctx, n.api, "/tasks", request)
 	if err == nil {
@@ -147,14 +159,26 @@ func (n *night) makeCard(chance *rand.Rand) error {
 	return err
 }
 
-// lookAtTheBoard checks that whatever cannot start says why, and until when if that is a time.
+// A card that gives no reason is about to start. It is not, if it still gives none after this many looks.
+const looksAtAReadyCard = 200
+
+// lookAtTheBoard checks that whatever does not start says why, and until when if that is a time.
 func (n *night) lookAtTheBoard(*rand.Rand) error {
 	page, err := client.Get[wire.Page[wire.Task]](context.Background(), n.api, "/tasks?status=ready")
+	silent := map[task.ID]int{}
 	for _, card := range page.Items {
-		if w := card.Waiting; w != nil && (w.Detail == "" || (w.Reason == task.WaitBackoff && w.Until == nil)) {
+		if w := card.Waiting; w == nil {
+			silent[card.ID] = n.silent[card.ID] + 1
+		} else if w.Detail == "" || ((w.Reason == task.WaitBackoff || w.Reason == task.WaitScheduled) && w.Until == nil) {
 			return fmt.Errorf("promise 4: %s waits, and says only %+v", card.ID, *w)
+		} else {
+			n.reasonsSeen++
+		}
+		if silent[card.ID] > looksAtAReadyCard {
+			return fmt.Errorf("promise 4: %s does not start, and does not say why", card.ID)
 		}
 	}
+	n.silent = silent
 	return err
 }
 
@@ -179,8 +203,8 @@ func (n *night) hurtARun(chance *rand.Rand, keeper bool) {
 		return
 	}
 	a := live[chance.IntN(len(live))]
-	n.hurt[a] = true
 	if marker := lines[a][1]; !keeper {
+		n.hurt[a] = true
 		check(n.t, proc.EndMarked(context.Background(), "ANDON_RUN_MARKER="+marker, 0))
 		n.workersKilled++
 		return
@@ -188,6 +212,7 @@ func (n *night) hurtARun(chance *rand.Rand, keeper bool) {
 	// The handle is taken first, so that a pid which has been reused since gets no signal.
 	process := must(os.FindProcess(must(strconv.Atoi(lines[a][2]))(n.t)))(n.t)
 	if command, _ := os.ReadFile("/proc/" + lines[a][2] + "/cmdline"); bytes.Contains(command, []byte(a.card)) && process.Kill() == nil {
+		n.hurt[a] = true
 		n.keepersKilled++
 	}
 }

@@ -69,10 +69,14 @@ func quoted(t task.Task) string {
 
 // OfHalt words a subscription's halt.
 func OfHalt(s stream.Status) Item {
+	fix := "andon subscription resume " + s.Name
+	if s.Halt == stream.FailingEvent {
+		fix += "  # with --skip if the event is at fault"
+	}
 	return Item{
 		Type: Subscription, Key: s.Name, Name: s.Name, Title: "The subscription " + s.Name + " is halted", Since: s.HaltedAt, Evidence: s.LastError,
 		Words: s.Halt.Words(s.Attempts) + ". " + s.Backlog() + ", and none was lost",
-		Fix:   "andon subscription resume " + s.Name, Count: s.Lag,
+		Fix:   fix, Count: s.Lag,
 	}
 }
 

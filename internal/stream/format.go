@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	"andon/internal/task"
 	"andon/internal/text"
@@ -22,6 +23,13 @@ const (
 
 // Formats lists them all.
 var Formats = []Format{JSON, Slack, Text}
+
+const testKind = "andon/test"
+
+// TestEvent is a made-up event for a subscription. It is in no log, so it has no id.
+func TestEvent(subscription, actor string, now time.Time) Event {
+	return Event{Stream: "test", Kind: testKind, Payload: json.RawMessage(`{"test":true}`), Actor: actor, About: subscription, CreatedAt: now}
+}
 
 // Describe says in one plain line what the event tells. For a user's event that is its payload.
 func (e Event) Describe() string {
@@ -62,6 +70,9 @@ func (e Event) Path() string {
 }
 
 func (b Batch) line(e Event) string {
+	if e.Kind == testKind && e.About != "" {
+		return "This is a test of the Andon subscription " + e.About + "."
+	}
 	switch e.Stream {
 	case Board, Imported:
 		return fmt.Sprintf("“%s”: %s", text.Cut(text.Line(b.Titles[e.TaskID]), 100), e.Describe())

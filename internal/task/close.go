@@ -99,7 +99,7 @@ func (c *Change) settle(exit Exit) {
 	case run.Outcome == RunBlocked:
 		run.Cause = causeOfBlock(run.Summary, exit.Workspace)
 	case run.Outcome == CheckFailed:
-		run.Error = "the check failed: " + run.Check.Error
+		run.Error = checkFailed + ": " + run.Check.Error
 		run.Cause = causeOfFailure(run.Outcome, run.Error, exit.Workspace, "")
 	case run.Outcome.Failed():
 		run.Error = c.exitStatus(exit)
@@ -158,11 +158,16 @@ func (r Run) uncheckedOutcome(exit Exit) Outcome {
 	}
 }
 
+const (
+	notStarted  = "could not start"
+	checkFailed = "the check failed"
+)
+
 // exitStatus is the start of a failed run's error.
 func (c *Change) exitStatus(exit Exit) string {
 	switch outcome := c.Run.Outcome; {
 	case outcome == SpawnFailed:
-		return "could not start"
+		return notStarted
 	case outcome == TimedOut:
 		return "timed out at its limit of " + text.Exact(c.Run.MaxRuntime)
 	case outcome == Stale:

@@ -70,8 +70,8 @@ type Detail struct {
 // Describe says in one line what an event of this kind tells.
 func (d Detail) Describe(kind EventKind) string {
 	what, evidence := d.headline(kind), cmp.Or(d.Error, d.Reason, d.Summary, d.Note, d.Title, d.Filename)
-	if kind == EventKind(SpawnFailed) { // its error starts with the same words
-		evidence = strings.TrimPrefix(evidence, SpawnFailed.Phrase()+": ")
+	if same := map[Outcome]string{SpawnFailed: notStarted, CheckFailed: checkFailed}[Outcome(kind)]; same != "" {
+		evidence = strings.TrimPrefix(evidence, same+": ") // the headline has said so
 	}
 	if evidence == "" {
 		return what

@@ -37,17 +37,19 @@ type Board struct {
 
 // Schedule makes a card each time that it is due.
 type Schedule struct {
-	Name       string   `json:"name"`
-	Cron       string   `json:"cron"`
-	Timezone   string   `json:"timezone"`
-	NextAt     *Unix    `json:"next_at"`
-	LastAt     *Unix    `json:"last_at" doc:"When it last made a card."`
-	LastTaskID *task.ID `json:"last_task_id"`
+	Name       string       `json:"name"`
+	Cron       string       `json:"cron"`
+	Timezone   string       `json:"timezone"`
+	NextAt     *Unix        `json:"next_at"`
+	LastAt     *Unix        `json:"last_at" doc:"When it last made a card."`
+	LastTaskID *task.ID     `json:"last_task_id"`
+	LastStatus *task.Status `json:"last_status" doc:"Of that card now. Until it is done or archived, no other is made."`
 }
 
 // FromSchedule converts a schedule.
 func FromSchedule(s task.ScheduleStatus) Schedule {
 	return Schedule{
-		Name: s.Name, Cron: s.Cron, Timezone: s.Zone.String(), NextAt: unixOrNull(s.NextAt), LastAt: unixOrNull(s.LastAt), LastTaskID: OrNull(s.LastCard.ID),
+		Name: s.Name, Cron: s.Cron, Timezone: s.Zone.String(), NextAt: unixOrNull(s.NextAt), LastAt: unixOrNull(s.LastAt),
+		LastTaskID: OrNull(s.LastCard.ID), LastStatus: OrNull(s.LastCard.Status),
 	}
 }

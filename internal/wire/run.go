@@ -29,6 +29,7 @@ type Run struct {
 	InputTokens     *int            `json:"input_tokens"`
 	OutputTokens    *int            `json:"output_tokens"`
 	ConversationID  *string         `json:"conversation_id" doc:"The agent's own name for it."`
+	Worktree        *string         `json:"worktree" doc:"Its folder on the server's machine."`
 	Commit          *string         `json:"commit" doc:"That its worktree was on when it ended."`
 	Diffstat        *Diffstat       `json:"diffstat"`
 	Uncommitted     *bool           `json:"uncommitted" doc:"It left changes that no commit holds."`
@@ -57,7 +58,7 @@ func FromRun(r task.Run) Run {
 		CostUSD: r.CostUSD, InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, ConversationID: OrNull(r.Conversation),
 	}
 	if c := r.Changes; c != nil && c.Known() {
-		run.Commit, run.Uncommitted = &c.Commit, &c.Uncommitted
+		run.Worktree, run.Commit, run.Uncommitted = &c.Worktree, &c.Commit, &c.Uncommitted
 		run.Diffstat = &Diffstat{Base: c.Base, Files: c.Files, Insertions: c.Insertions, Deletions: c.Deletions}
 	}
 	if !r.Open() {
