@@ -69,13 +69,13 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 
 // wakeDueCards puts the cards whose time has come back in the claim index, and returns the next such time.
 func (t *tx) wakeDueCards() (time.Time, error) {
-	const earliest = `SELECT min(wake_at) FROM tasks WHERE wake_at IS NOT NULL`
+	const earliest = `SELECT min(wake_at) FROM tasks WHERE wake_at > 0`
 	next, err := one(&t.view, bindTime, earliest)
 	if err != nil || next.IsZero() || next.After(t.now) {
 		return next, err
 	}
 	t.news.Topics |= TopicCards // they now wait for something else, if at all
-	if err := t.exec(`UPDATE tasks SET wake_at = NULL WHERE wake_at <= ?`, at(&t.now)); err != nil {
+	if err := t.exec(`UPDATE tasks SET wake_at = NULL WHERE wake_at > 0 AND wake_at <= ?`, at(&t.now)); err != nil {
 		return next, err
 	}
 	return one(&t.view, bindTime, earliest)

@@ -49,7 +49,7 @@ func (t *tx) appendDraft(actor, name string, d stream.Draft) (int64, error) {
 	var key *string
 	if d.IdempotencyKey != "" {
 		key = &d.IdempotencyKey
-		first, err := one(&t.view, bindEvent, selectEvents+` WHERE stream = ? AND idempotency_key = ?`, name, key)
+		first, err := one(&t.view, bindEvent, selectEvents+` WHERE stream = ? AND idempotency_key = ? AND idempotency_key != ''`, name, key)
 		if err == nil {
 			return first.ID, d.CheckRepeat(first)
 		} else if !errors.Is(err, sql.ErrNoRows) {

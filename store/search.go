@@ -48,20 +48,20 @@ func (v *view) search(filter TaskFilter) (found map[task.Status][]int64, partial
 	}
 	words := matchQuery(filter.Search)
 	filter.Search = ""
-	newest := func(also string, args ...any) ([]match, error) {
+	find := func(order, also string, args ...any) ([]match, error) {
 		where := filter.conditions()
 		where.when(true, `words MATCH ?`, words)
 		where.when(also != "", also, args...)
 		return all(v, func(m *match) []any { return []any{&m.seq, &m.place, &m.status} },
-			`SELECT seq, place, status FROM task_search CROSS JOIN tasks ON seq = docid`+where.String()+` ORDER BY docid DESC LIMIT ?`,
+			`SELECT seq, place, status FROM task_search CROSS JOIN tasks ON seq = docid`+where.String()+` ORDER BY docid `+order+` LIMIT ?`,
 			append(where.args, MostMatches)...)
 	}
-	matches, err := newest("")
+	matches, err := find("DESC", "")
 	if partial = len(matches) == MostMatches; partial {
 		const stopped = `FROM tasks INDEXED BY tasks_by_status WHERE status IN ('blocked', 'triage', 'review') AND seq < ?`
 		var older []match
 		cut := matches[MostMatches-1].seq
-		older, err = newest(`docid <= (SELECT ifnull(max(seq), 0) `+stopped+`) AND +docid IN (SELECT seq `+stopped+`)`, cut, cut)
+		older, err = find("ASC", `docid <= (SELECT ifnull(max(seq), 0) `+stopped+`) AND +docid IN (SELECT seq `+stopped+`)`, cut, cut)
 		matches = append(matches, older...)
 	}
 

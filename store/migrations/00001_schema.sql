@@ -56,8 +56,9 @@ CREATE TABLE tasks (
     CHECK (status != 'running' OR open_run != 0)
 ) STRICT;
 
+-- No partial index asks for IS NOT NULL: SQLite would then plan most queries on its table again for each value bound.
 CREATE INDEX tasks_to_claim ON tasks (assignee, priority DESC) WHERE status = 'ready' AND wake_at IS NULL AND open_run = 0;
-CREATE INDEX tasks_to_wake ON tasks (wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX tasks_to_wake ON tasks (wake_at) WHERE wake_at > 0;
 CREATE INDEX tasks_by_status ON tasks (status, place);
 CREATE INDEX tasks_by_assignee ON tasks (assignee, status, place);
 CREATE INDEX tasks_by_tenant ON tasks (tenant, status, place) WHERE tenant != '';
@@ -246,7 +247,7 @@ CREATE TABLE events (
 ) STRICT;
 
 CREATE INDEX events_by_stream ON events (stream);
-CREATE UNIQUE INDEX events_by_key ON events (stream, idempotency_key) WHERE idempotency_key IS NOT NULL;
+CREATE UNIQUE INDEX events_by_key ON events (stream, idempotency_key) WHERE idempotency_key != '';
 CREATE INDEX events_by_kind ON events (stream, kind);
 CREATE INDEX events_by_task ON events (task_id) WHERE task_id != '';
 
