@@ -66,7 +66,7 @@ func multiply(db *sql.DB, n int, done, waiting task.Run) {
 	})
 	must(db.Exec(`INSERT INTO task_search (docid, words) SELECT seq, concat_ws(' ', id, title, last_error, body) FROM tasks WHERE seq > 10;
 		DELETE FROM run_counts;
-		INSERT INTO run_counts SELECT column1, started_at / column1 * column1, profile, outcome, count(*)
+		INSERT INTO run_counts SELECT column1, started_at / column1 * column1, profile, outcome, count(*), min(id)
 		FROM runs, (VALUES (60000), (3600000)) GROUP BY 1, 2, 3, 4`))
 }
 

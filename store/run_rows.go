@@ -61,8 +61,8 @@ func (t *tx) saveRun(old, run *task.Run) (err error) {
 	if err != nil || run.Open() {
 		return err
 	}
-	return t.exec(`INSERT INTO run_counts VALUES (60000, ?1 / 60000 * 60000, ?2, ?3, 1), (3600000, ?1 / 3600000 * 3600000, ?2, ?3, 1)
-		ON CONFLICT DO UPDATE SET n = n + 1`, at(&run.StartedAt), run.Profile, run.Outcome)
+	return t.exec(`INSERT INTO run_counts VALUES (60000, ?1 / 60000 * 60000, ?2, ?3, 1, ?4), (3600000, ?1 / 3600000 * 3600000, ?2, ?3, 1, ?4)
+		ON CONFLICT DO UPDATE SET n = n + 1, first_run = min(first_run, ?4)`, at(&run.StartedAt), run.Profile, run.Outcome, run.ID)
 }
 
 // lastRun returns a card's latest run, or nil if it has had none.

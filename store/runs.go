@@ -88,7 +88,8 @@ func (f RunFilter) conditions() *conditions {
 	c.when(f.Profile != "", `profile = lower(?)`, f.Profile)
 	c.when(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
 	// The bound on the id ends a walk down any index. It is not enough, as an imported run is older than its id says.
-	c.when(!f.Since.IsZero(), `+started_at >= ? AND id >= (SELECT min(+id) FROM runs WHERE started_at >= ?)`, at(&f.Since), at(&f.Since))
+	c.when(!f.Since.IsZero(), `+started_at >= ? AND id >= (SELECT min(id) FROM (
+		SELECT first_run AS id FROM run_counts WHERE grain = 3600000 AND started_at > ? - 3600000 UNION ALL SELECT id FROM runs WHERE outcome = ''))`, at(&f.Since), at(&f.Since))
 	return &c
 }
 

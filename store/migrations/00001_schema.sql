@@ -230,6 +230,7 @@ CREATE TABLE run_counts (
     profile    TEXT NOT NULL,
     outcome    TEXT NOT NULL,
     n          INTEGER NOT NULL,
+    first_run  INTEGER NOT NULL, -- the lowest of their ids
     PRIMARY KEY (grain, started_at, profile, outcome)
 ) STRICT, WITHOUT ROWID;
 
