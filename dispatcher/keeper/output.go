@@ -65,10 +65,16 @@ func (o *output) soFar() string {
 	defer o.startPump()
 	if conn, err := o.source.SyscallConn(); err == nil {
 		_ = conn.Read(func(fd uintptr) bool {
-			// One read takes all that a pipe holds, and does not wait if that is nothing.
-			waiting := make([]byte, largestPipe)
-			n, _ := syscall.Read(int(fd), waiting)
-			_, _ = o.masked.Write(waiting[:max(0, n)])
+			// No read waits. A small buffer spares a short run the garbage collector.
+			waiting := make([]byte, 64<<10)
+			for left := largestPipe; left > 0; {
+				n, _ := syscall.Read(int(fd), waiting)
+				if n <= 0 {
+					break
+				}
+				_, _ = o.masked.Write(waiting[:n])
+				left -= n
+			}
 			return true
 		})
 	}
