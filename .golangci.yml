@@ -62,10 +62,14 @@ linters:
           files: ["**/cli/{client,tools}/*.go"]
           <<: *only
           allow: [andon/internal/, andon/cli/client]
+        folder:
+          files: ["**/cli/folder/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/store]
         serve:
           files: ["**/cli/serve/*.go"]
           <<: *only
-          allow: [andon/internal/, andon/store, andon/dispatcher, andon/web]
+          allow: [andon/internal/, andon/store, andon/dispatcher, andon/web, andon/cli/folder]
         cli:
           files: ["**/cli/*.go", "**/cli/demo/*.go"]
           <<: *only
