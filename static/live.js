@@ -57,6 +57,12 @@ on("htmx:after:request", (event) => {
   }
 });
 
+// Signing out wakes this page too, which must not tell its own user that the sign-in has ended.
+let leaving = false;
+on("submit", ({ target }) => { leaving ||= target.matches('[action="/logout"]'); });
+on("htmx:before:request", (event) => leaving && event.preventDefault());
+addEventListener("pageshow", () => { leaving = false; });
+
 // A stream can die with no sign, and some things change only with time.
 let updatedAt = Date.now();
 setInterval(() => !document.hidden && Date.now() - updatedAt > 45000 && refresh(), 15000);

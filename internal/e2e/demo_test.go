@@ -73,6 +73,7 @@ func TestTheDemoGoesFromRedToClearAndLeavesNothingBehind(t *testing.T) {
 		}
 		b.expect("404")
 		b.do(chromedp.Navigate(b.url+"/nowhere")).see("h1", "Not found").passesAxe(axe)
+		b.expect("401") // of an update that was already on its way
 		b.open("/profiles").click(`[action="/logout"] button`).see("h1", "Sign in").passesAxe(axe)
 		b.do(chromedp.Navigate(strings.TrimSpace(s.andon("open")))).at("/")
 	})
