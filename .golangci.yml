@@ -8,7 +8,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/task/*.go", "**/internal/stream/*.go", "**/internal/health/*.go", "!$test"]
+          files: ["**/internal/task/*.go", "**/internal/stream/*.go", "**/internal/health/*.go", "**/internal/{cardspec,input,logscan,prompt}/*.go", "!$test"]
           deny:
             - {pkg: database/sql, desc: rules know no storage}
             - {pkg: net/http, desc: rules know no network}
@@ -19,17 +19,17 @@ linters:
           files: ["**/internal/{backoff,fault,proc,secret,text}/*.go", "**/static/*.go", "**/web/sse/*.go"]
           <<: &only {list-mode: lax, deny: [{pkg: andon/, desc: imports point one way}]}
         basics:
-          files: ["**/internal/{access,limit}/*.go"]
+          files: ["**/internal/{access,input,limit,logscan}/*.go"]
           <<: *only
           allow: [andon/internal/fault, andon/internal/limit, andon/internal/text]
         rules:
-          files: ["**/internal/{task,stream,health}/*.go"]
+          files: ["**/internal/{task,stream,health,cardspec,prompt}/*.go"]
           <<: *only
-          allow: [andon/internal/backoff, andon/internal/fault, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream]
+          allow: [andon/internal/backoff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/logscan, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream]
         formats:
           files: ["**/internal/{config,hermes,rundir,wire}/**.go"]
           <<: *only
-          allow: [andon/internal/access, andon/internal/fault, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/hermes/hermestest]
+          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/hermes/hermestest]
         store:
           files: ["**/store/*.go"]
           <<: *only

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"andon/internal/input"
 	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/wire"
@@ -93,11 +94,11 @@ func attempts(s string) (int, error) {
 }
 
 func duration(s string) (time.Duration, error) {
-	return task.ParseDuration("the time", s)
+	return input.Duration("the time", s)
 }
 
 func moment(s string) (wire.Unix, error) {
-	t, err := task.ParseTime("it", s, time.Local)
+	t, err := input.Time("it", s, time.Local)
 	return wire.Unix(t.Unix()), err
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
-	"andon/internal/task"
+	"andon/internal/input"
 	"andon/internal/text"
 	"andon/internal/wire"
 )
@@ -33,7 +33,7 @@ func (a *app) gc() *cobra.Command {
 	})
 	cmd.Flags().Func("older-than", "only what finished this `time` ago, or longer (default 30d)", func(s string) error {
 		request.OlderThan, _ = json.Marshal(s) // any text is JSON
-		_, err := task.ParseAge("the time", s)
+		_, err := input.Age("the time", s)
 		return err
 	})
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "only say what would go")

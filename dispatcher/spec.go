@@ -12,6 +12,7 @@ import (
 	"andon/dispatcher/agent"
 	"andon/dispatcher/keeper"
 	"andon/internal/proc"
+	"andon/internal/prompt"
 	"andon/internal/rundir"
 	"andon/internal/secret"
 	"andon/internal/task"
@@ -92,7 +93,7 @@ func (d *Dispatcher) writeSpec(claim store.Claim, profile task.Profile, history 
 	if profile.Uses("{body_file}") {
 		body = claim.Task.Body
 	}
-	err := dir.Create(spec, history.Context(claim.Policy), body)
+	err := dir.Create(spec, prompt.Build(history, claim.Policy), body)
 	if profile.Agent != "" {
 		err = cmp.Or(err, os.MkdirAll(claim.Policy.InputsOf(run.TaskID), 0o700))
 	}

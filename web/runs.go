@@ -8,6 +8,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"andon/internal/input"
 	"andon/internal/task"
 	"andon/store"
 	"andon/templates"
@@ -22,7 +23,7 @@ func (s *site) runsPage(w http.ResponseWriter, r *http.Request) (err error) {
 	err = cmp.Or(
 		readField(r.Form, "before", &v.Before, wholeNumber),
 		readField(r.Form, "outcome", &v.Filter.Outcome, func(_, value string) (task.Outcome, error) { return task.ParseOutcome(value) }),
-		readField(r.Form, "within", &v.Within, task.ParseDuration),
+		readField(r.Form, "within", &v.Within, input.Duration),
 	)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"andon/internal/input"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
@@ -72,13 +73,13 @@ func readSettings(form url.Values, s *task.Settings) error {
 	s.Title, s.Body, s.Assignee, s.Tenant = form.Get("title"), form.Get("body"), form.Get("assignee"), form.Get("tenant")
 	s.Branch, s.AtMostOnce = strings.TrimSpace(form.Get("branch_name")), form.Get("at_most_once") != ""
 	return cmp.Or(
-		readField(form, "scheduled_at", &s.ScheduledAt, func(field, value string) (time.Time, error) { return task.ParseTime(field, value, time.Local) }),
+		readField(form, "scheduled_at", &s.ScheduledAt, func(field, value string) (time.Time, error) { return input.Time(field, value, time.Local) }),
 		readField(form, "priority", &s.Priority, wholeNumber),
 		readField(form, "max_retries", &s.MaxRetries, func(field, value string) (int, error) {
 			n, err := wholeNumber[int](field, value)
 			return n, cmp.Or(err, task.CheckLimit(field, n))
 		}),
-		readField(form, "max_runtime", &s.MaxRuntime, task.ParseDuration),
+		readField(form, "max_runtime", &s.MaxRuntime, input.Duration),
 		readField(form, "workspace", &s.Workspace, func(_, value string) (task.Workspace, error) {
 			return task.ParseWorkspace(value, "")
 		}),

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"andon/internal/logscan"
 	"andon/internal/rundir"
 	"andon/internal/task"
 	"andon/internal/text"
@@ -58,6 +59,6 @@ func (k *keeper) check(log *rundir.LogWriter, exit *task.Exit) {
 	if status.Signaled() {
 		words = "killed by " + unix.SignalName(status.Signal())
 	}
-	exit.Check.Error = words + ": " + cmp.Or(task.TellingLine(tail), k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0]))+" printed nothing")
+	exit.Check.Error = words + ": " + cmp.Or(logscan.ErrorLine(tail), k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0]))+" printed nothing")
 	exit.Check.Output = strings.TrimSpace(text.Plain(tail[max(0, len(tail)-checkOutputKept):]))
 }

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"andon/internal/logscan"
 	"andon/internal/proc"
 	"andon/internal/rundir"
 	"andon/internal/task"
@@ -132,9 +133,9 @@ func (k *keeper) work(log *rundir.LogWriter, report *os.File) (exit task.Exit, e
 	} else {
 		exit.Code = new(status.ExitStatus())
 	}
-	exit.LastLine = task.LastLine(tail)
+	exit.LastLine = logscan.LastLine(tail)
 	// A shell names its script in errors, and that path says nothing to a person.
-	exit.Evidence = task.TellingLine(strings.ReplaceAll(tail, string(k.dir)+"/", ""))
+	exit.Evidence = logscan.ErrorLine(strings.ReplaceAll(tail, string(k.dir)+"/", ""))
 	return exit, nil
 }
 

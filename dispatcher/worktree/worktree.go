@@ -19,6 +19,7 @@ import (
 	"syscall"
 	"time"
 
+	"andon/internal/logscan"
 	"andon/internal/proc"
 	"andon/internal/task"
 )
@@ -50,7 +51,7 @@ func (t Tree) git(ctx context.Context, dir string, stdout io.Writer, args ...str
 	case strings.Contains(stderr.String(), "No space left on device"):
 		return fmt.Errorf("git %s: %w", args[0], syscall.ENOSPC)
 	default:
-		return errors.New(cmp.Or(task.TellingLine(stderr.String()), "git "+args[0]+": "+err.Error()))
+		return errors.New(cmp.Or(logscan.ErrorLine(stderr.String()), "git "+args[0]+": "+err.Error()))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"andon/internal/input"
 	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/text"
@@ -37,7 +38,7 @@ func profilesSection(p *task.Policy, home Home) decoder {
 			"workspace":       workspace(&profile.Workspace, home),
 			"shared_breaker":  boolean(&profile.SharedBreaker),
 			"max_in_progress": atLeast(0, &profile.MaxInProgress),
-			"max_runtime":     parsed(&profile.MaxRuntime, task.ParseDuration),
+			"max_runtime":     parsed(&profile.MaxRuntime, input.Duration),
 		})(key, n)
 		return profile, cmp.Or(err, checkProfile(key, n, profile))
 	})

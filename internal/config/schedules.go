@@ -8,6 +8,7 @@ import (
 	"time"
 	_ "time/tzdata" // a small image has no zones of its own
 
+	"andon/internal/input"
 	"andon/internal/task"
 	"andon/internal/text"
 
@@ -92,7 +93,7 @@ func sameClock(t time.Time, zone *time.Location) time.Time {
 }
 
 func cardSection(s *task.Settings, home Home) decoder {
-	runtime := parsed(&s.MaxRuntime, task.ParseDuration)
+	runtime := parsed(&s.MaxRuntime, input.Duration)
 	read := section(fields{
 		"title":    parsed(&s.Title, verbatim),
 		"body":     parsed(&s.Body, verbatim),

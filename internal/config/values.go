@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"andon/internal/input"
 	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/text"
@@ -80,7 +81,7 @@ func seconds(key, s string) (time.Duration, error) {
 	if err != nil {
 		return 0, fmt.Errorf("%s must be a number of seconds, such as 30 or 0.5, not %s", key, text.Quote(s))
 	}
-	return task.Seconds(key, n)
+	return input.Seconds(key, n)
 }
 
 func secondsOrZero(key, s string) (time.Duration, error) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"andon/internal/fault"
+	"andon/internal/input"
 	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/text"
@@ -102,7 +103,7 @@ func workspaceOf(p part) task.Workspace {
 
 func runtimeOf(p part) time.Duration {
 	seconds := p.number("max_runtime_seconds")
-	runtime, err := task.Seconds("max_runtime_seconds", float64(seconds))
+	runtime, err := input.Seconds("max_runtime_seconds", float64(seconds))
 	if err != nil && seconds != 0 {
 		p.unusable("max_runtime_seconds")
 	}

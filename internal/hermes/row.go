@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"andon/internal/task"
+	"andon/internal/input"
 )
 
 // row is one row of the copy. SQLite lets any column hold any type, so values are read by way of their text.
@@ -49,7 +49,7 @@ func parseTime(s string) (time.Time, bool) {
 	if seconds, err := strconv.ParseFloat(s, 64); err == nil {
 		s = strconv.FormatFloat(seconds, 'f', 0, 64)
 	}
-	t, err := task.ParseTime("time", s, time.UTC)
+	t, err := input.Time("time", s, time.UTC)
 	return t, err == nil
 }
 

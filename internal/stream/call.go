@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"andon/internal/logscan"
 	"andon/internal/secret"
-	"andon/internal/task"
 	"andon/internal/text"
 )
 
@@ -68,7 +68,7 @@ func (r Reply) explain(names []string, secrets secret.Set) string {
 	}
 	said := secrets.Mask(gist(errorChain(r.Body), names))
 	if said == "" && r.Command {
-		said = task.TellingLine(secrets.Mask(cmp.Or(strings.TrimSpace(r.Stderr), string(r.Body))))
+		said = logscan.ErrorLine(secrets.Mask(cmp.Or(strings.TrimSpace(r.Stderr), string(r.Body))))
 	}
 	return strings.TrimSuffix(status+": "+cmp.Or(said, strings.TrimSpace(secrets.Mask(string(r.Body)))), ": ")
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"andon/internal/access"
-	"andon/internal/task"
+	"andon/internal/input"
 )
 
 // NewToken asks for a token.
@@ -38,7 +38,7 @@ type Collect struct {
 
 // Age reads how old a thing must be to go.
 func (c Collect) Age() (time.Duration, error) {
-	return task.ParseAge("older_than", cmp.Or(strings.Trim(string(c.OlderThan), `"`), "30d"))
+	return input.Age("older_than", cmp.Or(strings.Trim(string(c.OlderThan), `"`), "30d"))
 }
 
 // Collected is what a clean-up has removed, or would.

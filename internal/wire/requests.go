@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"andon/internal/fault"
+	"andon/internal/input"
 	"andon/internal/task"
 )
 
@@ -40,8 +41,8 @@ func (p TaskPatch) Apply(s *task.Settings) error {
 	patch(&s.Workspace.Path, p.WorkspacePath)
 	return cmp.Or(
 		patchWith(&s.MaxRetries, p.MaxRetries, func(n int) (int, error) { return n, task.CheckLimit("max_retries", n) }),
-		patchWith(&s.MaxRuntime, p.MaxRuntimeSeconds, func(n float64) (time.Duration, error) { return task.Seconds("max_runtime_seconds", n) }),
-		patchWith(&s.ScheduledAt, p.ScheduledAt, func(u Unix) (time.Time, error) { return task.UnixTime("scheduled_at", int64(u)) }),
+		patchWith(&s.MaxRuntime, p.MaxRuntimeSeconds, func(n float64) (time.Duration, error) { return input.Seconds("max_runtime_seconds", n) }),
+		patchWith(&s.ScheduledAt, p.ScheduledAt, func(u Unix) (time.Time, error) { return input.UnixTime("scheduled_at", int64(u)) }),
 	)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"andon/internal/access"
+	"andon/internal/prompt"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
@@ -77,7 +78,7 @@ func (s *server) showTask(ctx context.Context, in *TaskPath) (wire.Show, error) 
 
 func (s *server) taskContext(ctx context.Context, in *TaskPath) (wire.Context, error) {
 	history, err := s.store.Tasks.History(ctx, in.id())
-	return wire.Context{Context: history.Context(s.store.Policy())}, err
+	return wire.Context{Context: prompt.Build(history, s.store.Policy())}, err
 }
 
 type linker func(ctx context.Context, actor string, parent, child task.ID) (task.Card, error)

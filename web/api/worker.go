@@ -7,6 +7,7 @@ import (
 
 	"andon/internal/fault"
 	"andon/internal/limit"
+	"andon/internal/prompt"
 	"andon/internal/secret"
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -80,7 +81,7 @@ func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerS
 	return wire.WorkerShow{
 		Show:          wire.FromHistory(story.History, story.Events),
 		ParentResults: wire.List(story.Parents, wire.FromParent),
-		WorkerContext: story.Context(s.store.Policy()),
+		WorkerContext: prompt.Build(story.History, s.store.Policy()),
 	}, s.store.Attachments.Export(ctx, story.History)
 }
 

@@ -1,4 +1,6 @@
-package task
+// Package logscan reads a program's output: it finds the line that says why the program failed,
+// and masks the parts of that line which differ between two occurrences of the same failure.
+package logscan
 
 import (
 	"cmp"
@@ -10,10 +12,12 @@ import (
 	"andon/internal/text"
 )
 
+// MaxErrorLine is the most characters that [ErrorLine] returns.
+const MaxErrorLine = 500
+
 const (
-	longestEvidence = 500  // characters of an error
-	longestSummary  = 4000 // characters of a script's last line
-	linesWeighed    = 20   // an error further back than this was not what ended the worker
+	longestSummary = 4000 // characters of a script's last line
+	linesWeighed   = 20   // an error further back than this was not what ended the worker
 )
 
 // noise matches the lines that follow an error and do not say what it was:
@@ -45,8 +49,8 @@ var harmless = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^\W*(?:warn|info|debug)|\b(?:0|no|without) (?:error|fail)`)
 })
 
-// TellingLine picks from the end of a worker's output the line that best says why it failed.
-func TellingLine(output string) string {
+// ErrorLine picks from the end of a worker's output the line that best says why it failed.
+func ErrorLine(output string) string {
 	if output == "" { // a keeper with nothing to read compiles no pattern
 		return ""
 	}
@@ -55,7 +59,7 @@ func TellingLine(output string) string {
 	var alarm, indentedAlarm, plain string
 	weighed := 0
 	for i, line := range slices.Backward(lines) {
-		if line = text.Cut(line, longestEvidence); noise().MatchString(line) {
+		if line = text.Cut(line, MaxErrorLine); noise().MatchString(line) {
 			continue
 		}
 		indented := line[0] == ' ' || line[0] == '\t'
@@ -78,7 +82,7 @@ func TellingLine(output string) string {
 			break
 		}
 	}
-	return text.Cut(text.Line(cmp.Or(alarm, indentedAlarm, plain, LastLine(output))), longestEvidence)
+	return text.Cut(text.Line(cmp.Or(alarm, indentedAlarm, plain, LastLine(output))), MaxErrorLine)
 }
 
 // LastLine returns the last line of output that is not blank.

@@ -1,4 +1,4 @@
-package task
+package input
 
 import (
 	"cmp"
@@ -20,8 +20,8 @@ var (
 	spelledUnits = strings.NewReplacer(" ", "", "min", "m")
 )
 
-// ParseDuration reads a positive time span: seconds, or a form such as 30m, 2h, 1d or 1h30m.
-func ParseDuration(field, s string) (time.Duration, error) {
+// Duration reads a positive time span: seconds, or a form such as 30m, 2h, 1d or 1h30m.
+func Duration(field, s string) (time.Duration, error) {
 	rest := strings.ToLower(strings.TrimSpace(s))
 	if bareNumber.MatchString(rest) {
 		rest += "s"
@@ -39,12 +39,12 @@ func ParseDuration(field, s string) (time.Duration, error) {
 	return Seconds(field, days*24*60*60+d.Seconds())
 }
 
-// ParseAge is [ParseDuration] that also takes zero.
-func ParseAge(field, s string) (time.Duration, error) {
+// Age is [Duration] that also takes zero.
+func Age(field, s string) (time.Duration, error) {
 	if strings.TrimRight(s, "smhd") == "0" {
 		return 0, nil
 	}
-	return ParseDuration(field, s)
+	return Duration(field, s)
 }
 
 // Seconds turns a positive number of seconds into a duration.
@@ -55,8 +55,8 @@ func Seconds(field string, seconds float64) (time.Duration, error) {
 	return 0, fault.Field(field, "%s must be above zero: from 1 ms to 10 years", field)
 }
 
-// ParseTime reads Unix seconds, or a date and a time. One with no zone is in the zone given.
-func ParseTime(field, s string, zone *time.Location) (time.Time, error) {
+// Time reads Unix seconds, or a date and a time. One with no zone is in the zone given.
+func Time(field, s string, zone *time.Location) (time.Time, error) {
 	if seconds, err := strconv.ParseInt(s, 10, 64); err == nil {
 		return UnixTime(field, seconds)
 	}
@@ -66,13 +66,13 @@ func ParseTime(field, s string, zone *time.Location) (time.Time, error) {
 			return UnixTime(field, t.Unix())
 		}
 	}
-	return never, fault.Field(field, "%s must be a time such as 2027-03-01T04:00, 2027-03-01T04:00:00Z, or Unix seconds", field)
+	return time.Time{}, fault.Field(field, "%s must be a time such as 2027-03-01T04:00, 2027-03-01T04:00:00Z, or Unix seconds", field)
 }
 
 // UnixTime catches the usual mistake of giving milliseconds.
 func UnixTime(field string, seconds int64) (time.Time, error) {
 	if seconds <= 0 || seconds > 1e11 {
-		return never, fault.Field(field, "%s must be a time in Unix seconds, not %d", field, seconds)
+		return time.Time{}, fault.Field(field, "%s must be a time in Unix seconds, not %d", field, seconds)
 	}
 	return time.Unix(seconds, 0), nil
 }

@@ -1,4 +1,5 @@
-package task
+// Package prompt writes the context that a worker is given: its card, how to finish it, and what has happened so far.
+package prompt
 
 import (
 	"fmt"
@@ -7,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"andon/internal/task"
 	"andon/internal/text"
 )
 
@@ -40,15 +42,15 @@ Ending without one of them counts as a failure.`
 const finishByExit = `Exit 0 completes the card, and the last line of output becomes its summary.
 Any other exit counts as a failure. To ask for a person, run ` + "`andon worker block --reason TEXT`" + `.`
 
-// Context writes what a worker needs to know about its card, as Markdown.
-func (h History) Context(p *Policy) string {
+// Build writes what a worker needs to know about its card, as Markdown.
+func Build(h task.History, p *task.Policy) string {
 	profile, finish, attempt := p.Profiles[p.ProfileFor(h.Assignee)], finishByTools, h.Attempts+1
-	if profile.Completion == ByExit {
+	if profile.Completion == task.ByExit {
 		finish = finishByExit
 	} else if profile.Agent != "" {
 		finish = finishByAgent
 	}
-	if h.Status == Running {
+	if h.Status == task.Running {
 		attempt = h.Attempts
 	}
 
@@ -60,18 +62,18 @@ func (h History) Context(p *Policy) string {
 	if len(profile.Check) > 0 {
 		b.WriteString("\nA check then runs in your working folder. If it fails, the attempt does too.\n")
 	}
-	if h.Place.Kind == Worktree {
+	if h.Place.Kind == task.Worktree {
 		fmt.Fprintf(&b, "\nYour working folder is a git worktree on the branch %s, with the work of any earlier attempts.\n"+
 			"Commit there if you can. Do not merge, push or switch branches.\n", h.BranchName())
 	}
 	if body := strings.TrimRight(h.Body, "\n"); body != "" {
 		fmt.Fprintf(&b, "\n## The card\n\n%s\n", body)
 	}
-	earlier := slices.DeleteFunc(slices.Clone(h.Runs), Run.Open)
-	writeSection(&b, "Earlier attempts", earlier, Run.contextEntry)
-	writeSection(&b, "Comments", h.Comments, Comment.contextEntry)
-	writeSection(&b, "Results of parent cards", h.Parents, Parent.contextEntry)
-	writeSection(&b, "Attachments", slices.Concat(h.Inherited, h.Attachments), func(a Attachment) string {
+	earlier := slices.DeleteFunc(slices.Clone(h.Runs), task.Run.Open)
+	writeSection(&b, "Earlier attempts", earlier, runEntry)
+	writeSection(&b, "Comments", h.Comments, commentEntry)
+	writeSection(&b, "Results of parent cards", h.Parents, parentEntry)
+	writeSection(&b, "Attachments", slices.Concat(h.Inherited, h.Attachments), func(a task.Attachment) string {
 		return fmt.Sprintf("- %s (%s, on %s): %s\n", a.Filename, text.Bytes(a.Size), a.TaskID, filepath.Join(p.InputsOf(h.ID), a.CopyName()))
 	})
 	return b.String()
@@ -106,19 +108,19 @@ func writeSection[T any](b *strings.Builder, title string, items []T, write func
 	}
 }
 
-func (r Run) contextEntry() string {
+func runEntry(r task.Run) string {
 	entry := fmt.Sprintf("### Attempt %d: %s\n", r.Attempt, r.Outcome) + labelled("Error", r.Error) + labelled("Summary", r.Summary)
-	if r.Outcome == CheckFailed && r.Check.Output != "" {
+	if r.Outcome == task.CheckFailed && r.Check.Output != "" {
 		entry += "\nThe check's output ended:\n\n    " + strings.ReplaceAll(r.Check.Output, "\n", "\n    ") + "\n"
 	}
 	return entry
 }
 
-func (c Comment) contextEntry() string {
+func commentEntry(c task.Comment) string {
 	return fmt.Sprintf("### %s, %s\n\n%s\n", c.Author, c.CreatedAt.UTC().Format(time.RFC3339), c.Body)
 }
 
-func (p Parent) contextEntry() string {
+func parentEntry(p task.Parent) string {
 	entry := fmt.Sprintf("### %s (%s, %s)\n", text.Line(p.Title), p.ID, p.Status) + labelled("Summary", p.Summary)
 	if p.Result != p.Summary {
 		entry += labelled("Result", p.Result)

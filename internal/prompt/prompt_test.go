@@ -1,0 +1,53 @@
+package prompt
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"andon/internal/task"
+)
+
+func TestTheContextTellsTheWholeStoryInOrder(t *testing.T) {
+	card := task.Task{
+		Settings: task.Settings{Title: "Index", Body: "Do it"},
+		State:    task.State{Status: task.Running, Attempts: 2},
+	}
+	parent := task.Parent{
+		Ref:     task.Ref{ID: "t_0000000a", Title: "Export", Status: task.Done},
+		Handoff: task.Handoff{Summary: "12 rows", Metadata: json.RawMessage(`{"rows":12}`)},
+	}
+	rest := Build(task.History{
+		Card:     task.Card{Task: card},
+		Runs:     []task.Run{{Attempt: 1, Outcome: task.Crashed, Error: "exit 1: boom"}, {Attempt: 2}},
+		Comments: []task.Comment{{Author: "admin", Body: "use schema 2", CreatedAt: time.Unix(1803873600, 0)}},
+		Parents:  []task.Parent{parent},
+	}, task.DefaultPolicy())
+	if strings.Contains(rest, "Attempt 2:") {
+		t.Error("the open run is listed as an earlier attempt")
+	}
+	for _, want := range []string{"Index", "attempt 2", "andon worker complete", "Do it", "Attempt 1: crashed", "exit 1: boom", "use schema 2", "Export", "12 rows", `{"rows":12}`} {
+		var found bool
+		if _, rest, found = strings.Cut(rest, want); !found {
+			t.Fatalf("%q is missing, or out of order", want)
+		}
+	}
+}
+
+func TestALongContextIsCutOldestFirst(t *testing.T) {
+	var h task.History
+	for i := range 100 {
+		h.Comments = append(h.Comments, task.Comment{Body: fmt.Sprintf("start-%d %s end-%[1]d", i, strings.Repeat("x", 20_000))})
+	}
+	got := Build(h, task.DefaultPolicy())
+	for words, want := range map[string]bool{"start-0 ": false, "older cut": true, "start-98 ": true, "end-98": false, "[cut]": true, "end-99": true} {
+		if strings.Contains(got, words) != want {
+			t.Errorf("having %q should be %v", words, want)
+		}
+	}
+	if len(got) > sectionBudget+2000 {
+		t.Errorf("the context has %d bytes", len(got))
+	}
+}
