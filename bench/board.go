@@ -24,7 +24,7 @@ func (b *bench) board(n int) config.Home {
 	s := must(store.Open(ctx, home.Database(), policy))
 	run := func(assignee string, code int, output string) task.Run {
 		must(s.Tasks.Create(ctx, "bench", task.Draft{Settings: task.Settings{Title: title, Body: "./reindex --all", Assignee: assignee, MaxRetries: 1}}))
-		return must(s.Runs.Apply(ctx, must(s.Runs.Claim(ctx)).Runs[0].Run, task.Close(task.Exit{Ending: task.Exited, Code: &code, Evidence: output})))
+		return must(s.Runs.Apply(ctx, must(s.Runs.Claim(ctx)).Runs[0].Run, task.Close(task.Exit{Ending: task.Exited, Code: &code, ErrorLine: output})))
 	}
 	done, waiting := run("ops", 0, ""), run("broken", 78, "the token has expired")
 	for range 3 {

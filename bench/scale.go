@@ -48,7 +48,7 @@ func (b *bench) scale() {
 		}
 		work := "`" + path + "`"
 		if path == "/?search=rebuild" { // every card matches
-			work += fmt.Sprintf(", which stops at %s matches", text.Number(store.MostMatches))
+			work += fmt.Sprintf(", which stops at %s matches", text.Number(store.MaxMatches))
 		}
 		row(work, inTurns(21, get(servers[0]), get(servers[1])))
 	}

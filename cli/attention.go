@@ -20,7 +20,7 @@ func (a *app) attention() *cobra.Command {
 			if len(items) == 0 {
 				a.say("Nothing needs you.")
 			} else {
-				a.say("%s %s you.", text.Count(len(items), "thing"), text.Agree(len(items), "needs", "need"))
+				a.say("%s %s you.", text.Count(len(items), "thing"), text.Plural(len(items), "needs", "need"))
 			}
 			for _, item := range items {
 				a.say("\n%s (%s %s, %s)", item.Title, item.Type, item.Key, relative(item.Since))

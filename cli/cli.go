@@ -49,7 +49,7 @@ func Main() int {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
 	a := &app{out: os.Stdout, errOut: os.Stderr, colour: wantsColour(os.Stdout)}
-	a.client = &client.Client{Patience: patience, Find: func() (client.Server, error) { return client.Find(a.home) }}
+	a.client = &client.Client{RetryFor: patience, Find: func() (client.Server, error) { return client.Find(a.home) }}
 	cmd, err := acceptKanban(a.root(), os.Args[1:]).ExecuteContextC(ctx)
 	if failed := (failure{}); err == nil || errors.As(err, &failed) {
 		return report(a.errOut, failed.error)
@@ -65,7 +65,7 @@ func report(w io.Writer, err error) int {
 	for line := range strings.SplitSeq(text.Plain(err.Error()), "\n") {
 		fmt.Fprintln(w, "andon:", line)
 	}
-	if errors.Is(err, client.ErrAway) {
+	if errors.Is(err, client.ErrUnreachable) {
 		fmt.Fprintln(w, "Start it with `andon serve`, or name another with --home, or with ANDON_URL and ANDON_TOKEN.")
 	}
 	return exitRefused

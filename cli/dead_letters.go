@@ -18,13 +18,13 @@ func (a *app) deadLetters() *cobra.Command {
 			return err
 		}
 		return printList(a, letters, "No dead letters.", "EVENT\tKIND\tSET ASIDE\tERROR\tPAYLOAD", func(l wire.DeadLetter) []string {
-			return []string{fmt.Sprint(l.Event.ID), l.Event.Kind, relative(l.CreatedAt), text.Cut(l.Error, 80), text.Cut(string(l.Event.Payload), 80)}
+			return []string{fmt.Sprint(l.Event.ID), l.Event.Kind, relative(l.CreatedAt), text.Truncate(l.Error, 80), text.Truncate(string(l.Event.Payload), 80)}
 		})
 	})
 }
 
 func (a *app) deadLetterAction(action, done, short string) *cobra.Command {
-	var choice wire.Choice
+	var choice wire.DeadLetterSelection
 	cmd := verb(action+" NAME", short, func(ctx context.Context, args []string) error {
 		if !choice.All && len(choice.EventIDs) == 0 {
 			return misuse{fmt.Errorf("%s needs --all, or --event-ids with ids from `andon subscription dead-letters %s`", action, args[0])}

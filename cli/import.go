@@ -35,7 +35,7 @@ func (a *app) sayImported(r wire.Imported) {
 			text.Count(r.Comments, "comment"), text.Count(r.Runs, "run"), text.Count(r.Events, "event"), text.Count(r.Attachments, "attachment"))
 	}
 	if n := r.AlreadyImported; n > 0 {
-		a.say("%s had been imported before, and %s not touched.", text.Count(n, "card"), text.Agree(n, "was", "were"))
+		a.say("%s had been imported before, and %s not touched.", text.Count(n, "card"), text.Plural(n, "was", "were"))
 	}
 	a.sayRemarks("Left out", r.LeftOut)
 	a.sayRemarks("Changed", r.Changed)

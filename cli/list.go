@@ -36,7 +36,7 @@ func (a *app) list() *cobra.Command {
 			ifEmpty = "No cards match."
 		}
 		return printList(a, cards, ifEmpty, "ID\tSTATUS\tASSIGNEE\tTITLE\tNOTE", func(c wire.Task) []string {
-			return []string{string(c.ID), string(c.Status), orDash(c.Assignee), text.Cut(c.Title, 50), text.Cut(cardNote(c), 100)}
+			return []string{string(c.ID), string(c.Status), orDash(c.Assignee), text.Truncate(c.Title, 50), text.Truncate(cardNote(c), 100)}
 		})
 	})
 	cmd.Aliases = []string{"ls"}
@@ -72,7 +72,7 @@ func (a *app) stats() *cobra.Command {
 			rows := wire.List(slices.Sorted(maps.Keys(stats.ByAssignee)), func(name string) []string { return row(name, stats.ByAssignee[name]) })
 			a.table(header, append(rows, row("(all)", stats.ByStatus)))
 			if age := stats.OldestReadyAgeSeconds; age != nil {
-				a.say("\nThe oldest ready card has waited %s.", text.Rough(time.Duration(*age)*time.Second))
+				a.say("\nThe oldest ready card has waited %s.", text.RoughDuration(time.Duration(*age)*time.Second))
 			}
 		})
 	})

@@ -78,7 +78,7 @@ func (a *app) bulk(name task.Verb, done, short string, body any) *cobra.Command 
 			card, err := client.Post[wire.Task](ctx, a.client, taskPath(id)+"/"+string(name), body)
 			if refusals = append(refusals, err); err == nil {
 				cards = append(cards, card)
-			} else if client.Passing(err) || ctx.Err() != nil {
+			} else if client.IsTransient(err) || ctx.Err() != nil {
 				break
 			}
 		}

@@ -27,7 +27,7 @@ func profileNote(p wire.Profile) string {
 		note += "; the hold ends " + relative(*p.Until)
 	}
 	if p.Error != nil {
-		note += " (" + text.Cut(*p.Error, 120) + ")"
+		note += " (" + text.Truncate(*p.Error, 120) + ")"
 	}
 	return note
 }

@@ -39,11 +39,11 @@ func (a *app) printRuns(runs []wire.Run) {
 	a.table("ATTEMPT\tOUTCOME\tPROFILE\tSTARTED\tTOOK\tDETAIL", wire.List(runs, func(r wire.Run) []string {
 		outcome, took := string(task.Running), "-"
 		if r.Outcome != nil {
-			outcome, took = string(*r.Outcome), text.Rough(time.Duration(*r.DurationMS)*time.Millisecond)
+			outcome, took = string(*r.Outcome), text.RoughDuration(time.Duration(*r.DurationMS)*time.Millisecond)
 		}
-		detail := text.Cut(wire.OrZero(cmp.Or(r.Error, r.Summary)), 200)
+		detail := text.Truncate(wire.OrZero(cmp.Or(r.Error, r.Summary)), 200)
 		if r.Diffstat != nil {
-			detail += " (" + task.Changes{Commit: wire.OrZero(r.Commit), Files: r.Diffstat.Files, Insertions: r.Diffstat.Insertions, Deletions: r.Diffstat.Deletions}.Words() + ")"
+			detail += " (" + task.Changes{Commit: wire.OrZero(r.Commit), Files: r.Diffstat.Files, Insertions: r.Diffstat.Insertions, Deletions: r.Diffstat.Deletions}.Describe() + ")"
 		}
 		if r.ConversationID != nil {
 			detail += " (cost " + task.Usage{CostUSD: r.CostUSD}.Cost() + ")"

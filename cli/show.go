@@ -76,7 +76,7 @@ func cardFacts(s wire.Show) (rows sheet) {
 	add("Assignee", orDash(t.Assignee))
 	add("Failures", fmt.Sprintf("%d of %d, %s", t.ConsecutiveFailures, t.EffectiveLimit, t.LimitSource.Phrase()))
 	if t.MaxRuntimeSeconds != nil {
-		add("Time limit", text.Exact(time.Duration(*t.MaxRuntimeSeconds*float64(time.Second))))
+		add("Time limit", text.ExactDuration(time.Duration(*t.MaxRuntimeSeconds*float64(time.Second))))
 	}
 	if t.Priority != 0 {
 		add("Priority", strconv.Itoa(t.Priority))

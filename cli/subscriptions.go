@@ -97,7 +97,7 @@ func targetOf(s wire.Subscription) string {
 func subscriptionNote(s wire.Subscription) string {
 	switch {
 	case s.HaltReason != nil:
-		return s.HaltReason.Words(s.Attempts)
+		return s.HaltReason.Describe(s.Attempts)
 	case s.State == stream.Retrying && s.NextAttemptAt != nil:
 		return "next attempt " + relative(*s.NextAttemptAt)
 	case s.DeliveredAt != nil:
@@ -136,7 +136,7 @@ func (a *app) showSubscription() *cobra.Command {
 }
 
 func milliseconds(n int64) string {
-	return text.Exact(time.Duration(n) * time.Millisecond)
+	return text.ExactDuration(time.Duration(n) * time.Millisecond)
 }
 
 func subscriptionFacts(s wire.Subscription) (rows sheet) {

@@ -66,7 +66,7 @@ func (w *waiter) wait(ctx context.Context, timeout time.Duration) error {
 	case errors.Is(err, errAllDone):
 		return nil
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("timed out: not every card was done within %s", text.Exact(timeout))
+		return fmt.Errorf("timed out: not every card was done within %s", text.ExactDuration(timeout))
 	default:
 		return err
 	}

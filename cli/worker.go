@@ -28,7 +28,7 @@ func (a *app) tool(tool wire.Tool) *cobra.Command {
 	arguments := map[string]any{}
 	cmd := verb(tool.Verb, tool.Summary, func(ctx context.Context, _ []string) error {
 		reply, err := tools.Call(ctx, *a.client, tool, arguments)
-		if client.Passing(err) {
+		if client.IsTransient(err) {
 			a.warn("the %s was not recorded: %v", tool.Verb, err)
 			return nil
 		} else if err != nil {

@@ -107,7 +107,7 @@ func TestAResultThatCannotBeReadYetIsNotLost(t *testing.T) {
 	defer adopting.Wait()
 	defer cancel()
 	adopting.Go(func() { o.adopt(ctx, o.run) })
-	for !strings.HasPrefix(o.Pulse().Trouble, "reading a run's result keeps failing") {
+	for !strings.HasPrefix(o.DispatcherStatus().Trouble, "reading a run's result keeps failing") {
 		select {
 		case <-ctx.Done():
 			t.Fatal("the trouble never showed")

@@ -22,7 +22,7 @@ func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
 		slog.Warn("could not compare a run's worktree", "run", run.ID, "error", err)
 	}
 	retireErr := dir.Retire(exit.Changes)
-	inputsErr := os.RemoveAll(d.store.Policy().InputsOf(run.TaskID))
+	inputsErr := os.RemoveAll(d.store.Policy().InputsFolderOf(run.TaskID))
 	closed := d.persist(ctx, "closing a run", func() error {
 		_, err := d.store.Runs.Apply(finishing, run, task.Close(exit))
 		return err

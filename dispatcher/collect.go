@@ -64,7 +64,7 @@ func (c *collection) sweep(ctx context.Context, folder string, removed *int) err
 		id, _, _ := strings.Cut(entry.Name(), "-")
 		err := c.withCardInHand(task.ID(id), func() error {
 			card, err := c.store.Tasks.Get(ctx, task.ID(id))
-			if err == nil && card.AtRestBy(c.before) && c.remove(ctx, folder, entry) {
+			if err == nil && card.InactiveSince(c.before) && c.remove(ctx, folder, entry) {
 				*removed++
 			}
 			return err

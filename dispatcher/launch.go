@@ -29,7 +29,7 @@ func (d *Dispatcher) execute(ctx context.Context, claim store.Claim) {
 	switch {
 	case !launched:
 	case err != nil:
-		d.close(ctx, claim.Run, task.Exit{Ending: task.NotStarted, Evidence: err.Error()})
+		d.close(ctx, claim.Run, task.Exit{Ending: task.NotStarted, ErrorLine: err.Error()})
 	default:
 		if pid != 0 {
 			// If this is lost, the exit record still has the pid.

@@ -32,12 +32,12 @@ func (v *vitals) note(change func()) {
 	change()
 }
 
-// Pulse says how the dispatcher is doing.
-func (d *Dispatcher) Pulse() health.Pulse {
+// DispatcherStatus says how the dispatcher is doing.
+func (d *Dispatcher) DispatcherStatus() health.DispatcherStatus {
 	v := &d.vitals
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	pulse := health.Pulse{LastPass: v.lastPass}
+	pulse := health.DispatcherStatus{LastPass: v.lastPass}
 	if !v.busySince.IsZero() {
 		pulse.BusyFor = time.Since(v.busySince)
 	}

@@ -42,7 +42,7 @@ func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[st
 func (d *Dispatcher) commandFor(claim store.Claim, profile task.Profile, at place) (launch agent.Launch, mcpConfig string) {
 	setting := agent.Setting{
 		AgentSettings: profile.AgentSettings, Binary: d.home.Binary(), Git: at.git,
-		Folder: d.home.RunDir(claim.Run).ToolsFolder(), Inputs: claim.Policy.InputsOf(claim.Task.ID),
+		Folder: d.home.RunDir(claim.Run).ToolsFolder(), Inputs: claim.Policy.InputsFolderOf(claim.Task.ID),
 	}
 	mcpConfig, content := setting.MCPConfig()
 	if profile.Agent != "" {
@@ -95,7 +95,7 @@ func (d *Dispatcher) writeSpec(claim store.Claim, profile task.Profile, history 
 	}
 	err := dir.Create(spec, prompt.Build(history, claim.Policy), body)
 	if profile.Agent != "" {
-		err = cmp.Or(err, os.MkdirAll(claim.Policy.InputsOf(run.TaskID), 0o700))
+		err = cmp.Or(err, os.MkdirAll(claim.Policy.InputsFolderOf(run.TaskID), 0o700))
 	}
 	for path, content := range launch.Files {
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))

@@ -18,7 +18,7 @@ func (d *Dispatcher) adopt(ctx context.Context, run task.Run) {
 	if run.WorkerPID != 0 || !run.HeartbeatAt.IsZero() || !d.home.RunDir(run).NeverLocked() {
 		d.supervise(ctx, run)
 	} else if d.endOrphans(ctx, run) { // git may still be making its worktree
-		d.close(ctx, run, task.Exit{Ending: task.Unlaunched, At: run.StartedAt})
+		d.close(ctx, run, task.Exit{Ending: task.NeverLaunched, At: run.StartedAt})
 	}
 }
 
@@ -46,7 +46,7 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
 	case recorded:
 		d.close(ctx, run, exit)
 	case d.endOrphans(ctx, run):
-		d.close(ctx, run, task.Exit{Ending: task.CutOff})
+		d.close(ctx, run, task.Exit{Ending: task.KeeperLost})
 	}
 }
 
@@ -60,7 +60,7 @@ func (d *Dispatcher) endOrphans(ctx context.Context, run task.Run) (done bool) {
 func (d *Dispatcher) watch(ctx context.Context, run task.Run, keeperGone <-chan struct{}) bool {
 	orders := d.store.Listen(store.TopicOrders)
 	defer orders.Close()
-	vigil := task.NewVigil(run, readClocks())
+	vigil := task.NewStaleDetector(run, readClocks())
 	var told rundir.Order
 	for {
 		// What fails here is done again on the next look.
@@ -78,7 +78,7 @@ func (d *Dispatcher) watch(ctx context.Context, run task.Run, keeperGone <-chan 
 	}
 }
 
-func (d *Dispatcher) look(ctx context.Context, run task.Run, vigil *task.Vigil, told *rundir.Order) error {
+func (d *Dispatcher) look(ctx context.Context, run task.Run, vigil *task.StaleDetector, told *rundir.Order) error {
 	run, err := d.store.Runs.Get(ctx, run.ID)
 	if err != nil {
 		return err
@@ -112,7 +112,7 @@ func orderFor(run task.Run) rundir.Order {
 // hearOutput records a script's latest output, or an agent's latest work, as a heartbeat.
 func (d *Dispatcher) hearOutput(ctx context.Context, run task.Run) (_ task.Run, err error) {
 	var heard time.Time
-	if dir := d.home.RunDir(run); run.SpeaksByOutput() {
+	if dir := d.home.RunDir(run); run.OutputIsHeartbeat() {
 		var log rundir.Log
 		log, err = dir.Log()
 		heard = log.WrittenAt
@@ -122,12 +122,12 @@ func (d *Dispatcher) hearOutput(ctx context.Context, run task.Run) (_ task.Run, 
 	if err != nil || heard.UnixMilli() <= run.HeartbeatAt.UnixMilli() {
 		return run, err
 	}
-	return d.store.Runs.Apply(ctx, run, task.HeardOutput(time.UnixMilli(heard.UnixMilli())))
+	return d.store.Runs.Apply(ctx, run, task.RecordOutput(time.UnixMilli(heard.UnixMilli())))
 }
 
 var started = time.Now()
 
-func readClocks() task.Instant {
+func readClocks() task.ClockReading {
 	now := time.Now()
-	return task.Instant{Wall: now.Round(0), Awake: now.Sub(started)}
+	return task.ClockReading{Wall: now.Round(0), Awake: now.Sub(started)}
 }

@@ -186,7 +186,7 @@ func (as Attachments) Copy(ctx context.Context, w io.Writer, a task.Attachment) 
 
 // Export gives a card's worker the copies that its context names.
 func (as Attachments) Export(ctx context.Context, h task.History) error {
-	folder := as.s.Policy().InputsOf(h.ID)
+	folder := as.s.Policy().InputsFolderOf(h.ID)
 	for _, a := range slices.Concat(h.Inherited, h.Attachments) {
 		path := filepath.Join(folder, a.CopyName())
 		if info, err := os.Stat(path); err == nil && info.Size() == a.Size {

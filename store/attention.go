@@ -11,9 +11,9 @@ import (
 	"andon/internal/task"
 )
 
-// raise tells a person of something that newly needs one, in the transaction that has made it so.
-func (t *tx) raise(item health.Item) error {
-	return t.append(item.Raised(t.policy.ServerURL))
+// raiseAttention tells a person of something that newly needs one, in the transaction that has made it so.
+func (t *tx) raiseAttention(item health.Item) error {
+	return t.appendEvent(item.Raised(t.policy.ServerURL))
 }
 
 // raiseCard follows a change to a card. The later cards of an incident are no news.
@@ -42,7 +42,7 @@ func (t *tx) raiseUndecided(card task.Task) error {
 	if err != nil {
 		return err
 	}
-	return t.raise(u.Item())
+	return t.raiseAttention(u.Item())
 }
 
 // raiseSubscription follows a change to a subscription: a halt is news, and so is its first dead letter.
@@ -57,29 +57,29 @@ func (t *tx) raiseSubscription(old stream.Subscription, c *stream.Change) error 
 	case err != nil:
 		return err
 	case halted:
-		return t.raise(health.OfHalt(status))
+		return t.raiseAttention(health.OfHalt(status))
 	case status.DeadLetters == len(c.Buried):
-		return t.raise(health.OfLetters(status))
+		return t.raiseAttention(health.OfLetters(status))
 	default:
 		return nil
 	}
 }
 
-// Bounds says how much of what is stopped to read.
-type Bounds struct {
+// AttentionLimits says how much of what is stopped to read.
+type AttentionLimits struct {
 	Items int // of incidents, and of cards in triage and in review
 	Cards int // of each item
 }
 
 // Attention lists what needs a person, worst first.
-func (s *Store) Attention(ctx context.Context, b Bounds) ([]health.Item, error) {
+func (s *Store) Attention(ctx context.Context, b AttentionLimits) ([]health.Item, error) {
 	stopped, err := read(ctx, s, func(v *view) (health.Stopped, error) { return v.stopped(b) })
 	return stopped.Attention(), err
 }
 
 const hasLetters = `EXISTS (SELECT 1 FROM dead_letters WHERE subscription = id)`
 
-func (v *view) stopped(b Bounds) (s health.Stopped, err error) {
+func (v *view) stopped(b AttentionLimits) (s health.Stopped, err error) {
 	var errs [5]error
 	s.Profiles, errs[0] = v.haltedProfiles(b)
 	s.Subscriptions, errs[1] = v.statuses(` WHERE halt != '' OR ` + hasLetters)
@@ -89,12 +89,12 @@ func (v *view) stopped(b Bounds) (s health.Stopped, err error) {
 	return s, cmp.Or(errs[:]...)
 }
 
-func (v *view) haltedProfiles(b Bounds) ([]health.HaltedProfile, error) {
+func (v *view) haltedProfiles(b AttentionLimits) ([]health.HaltedProfile, error) {
 	guards, err := all(v, bindGuard, selectGuards+` WHERE halt != '' ORDER BY since`)
 	if err != nil {
 		return nil, err
 	}
-	return each(guards, func(g task.Guard) (health.HaltedProfile, error) { return v.haltedProfile(g, b.Cards) })
+	return mapRows(guards, func(g task.Guard) (health.HaltedProfile, error) { return v.haltedProfile(g, b.Cards) })
 }
 
 func (v *view) haltedProfile(g task.Guard, cards int) (p health.HaltedProfile, err error) {
@@ -113,22 +113,22 @@ func (v *view) haltedProfile(g task.Guard, cards int) (p health.HaltedProfile, e
 }
 
 // incidents puts failures ahead of questions, and the largest first.
-func (v *view) incidents(b Bounds) ([]health.Incident, error) {
+func (v *view) incidents(b AttentionLimits) ([]health.Incident, error) {
 	list, err := all(v, bindIncident, selectIncidents+` ORDER BY asks, n DESC, since, cause LIMIT ?`, b.Items)
 	if err != nil {
 		return nil, err
 	}
-	return each(list, func(i health.Incident) (health.Incident, error) { return v.withCards(i, b.Cards) })
+	return mapRows(list, func(i health.Incident) (health.Incident, error) { return v.withCards(i, b.Cards) })
 }
 
-func (v *view) undecided(b Bounds) ([]health.Undecided, error) {
-	query := selectFaces + ` WHERE status = ? ORDER BY place DESC, seq LIMIT ?`
+func (v *view) undecided(b AttentionLimits) ([]health.Undecided, error) {
+	query := selectWithoutBody + ` WHERE status = ? ORDER BY place DESC, seq LIMIT ?`
 	triage, triageErr := all(v, bindTask, query, task.Triage, b.Items)
 	review, reviewErr := all(v, bindTask, query, task.Review, b.Items)
 	if err := cmp.Or(triageErr, reviewErr); err != nil {
 		return nil, err
 	}
-	return each(append(triage, review...), v.undecidedCard)
+	return mapRows(append(triage, review...), v.undecidedCard)
 }
 
 func (v *view) undecidedCard(card task.Task) (u health.Undecided, err error) {
@@ -139,9 +139,9 @@ func (v *view) undecidedCard(card task.Task) (u health.Undecided, err error) {
 	return u, err
 }
 
-// Tally is the few numbers that every page shows.
-type Tally struct {
-	NeedYou             int // the items of [Store.Attention], had it no bounds
+// Overview is the few numbers that every page shows.
+type Overview struct {
+	AttentionItems      int // the items of [Store.Attention], had it no bounds
 	HaltedProfiles      int
 	HaltedSubscriptions int
 	Running             int
@@ -149,13 +149,15 @@ type Tally struct {
 	Now                 time.Time
 }
 
-// Tally counts.
-func (s *Store) Tally(ctx context.Context) (Tally, error) {
-	return read(ctx, s, (*view).tally)
+// Overview counts.
+func (s *Store) Overview(ctx context.Context) (Overview, error) {
+	return read(ctx, s, (*view).overview)
 }
 
-func (v *view) tally() (Tally, error) {
-	t, err := one(v, func(t *Tally) []any { return []any{&t.Running, &t.HaltedProfiles, &t.HaltedSubscriptions, &t.NeedYou} }, `SELECT
+func (v *view) overview() (Overview, error) {
+	t, err := one(v, func(t *Overview) []any {
+		return []any{&t.Running, &t.HaltedProfiles, &t.HaltedSubscriptions, &t.AttentionItems}
+	}, `SELECT
 		(SELECT count(*) FROM runs WHERE outcome = ''),
 		(SELECT count(*) FROM guards WHERE halt != ''),
 		(SELECT count(*) FROM subscriptions WHERE halt != ''),
@@ -164,7 +166,7 @@ func (v *view) tally() (Tally, error) {
 	if err != nil {
 		return t, err
 	}
-	t.NeedYou, t.Now = t.NeedYou+t.HaltedProfiles+t.HaltedSubscriptions, v.now
+	t.AttentionItems, t.Now = t.AttentionItems+t.HaltedProfiles+t.HaltedSubscriptions, v.now
 	t.Board, err = v.guard(task.WholeBoard)
 	return t, err
 }

@@ -15,9 +15,9 @@ import (
 // attention lists what needs a person, and checks that the count on every page agrees.
 func (b board) attention() []health.Item {
 	b.t.Helper()
-	items := must(b.Attention(b.t.Context(), Bounds{Items: 1000, Cards: 1000}))(b.t)
-	if tally := must(b.Tally(b.t.Context()))(b.t); tally.NeedYou != len(items) {
-		b.t.Fatalf("the tally is %d, but %d things are listed", tally.NeedYou, len(items))
+	items := must(b.Attention(b.t.Context(), AttentionLimits{Items: 1000, Cards: 1000}))(b.t)
+	if tally := must(b.Overview(b.t.Context()))(b.t); tally.AttentionItems != len(items) {
+		b.t.Fatalf("the tally is %d, but %d things are listed", tally.AttentionItems, len(items))
 	}
 	return items
 }

@@ -53,8 +53,8 @@ type Restored struct {
 	LastEventAt          time.Time
 }
 
-// Revive readies a copy of a backup to take a live database's place.
-func Revive(ctx context.Context, path string, paused bool) (_ Restored, err error) {
+// PrepareRestore readies a copy of a backup to take a live database's place.
+func PrepareRestore(ctx context.Context, path string, paused bool) (_ Restored, err error) {
 	s, err := Open(ctx, path, task.DefaultPolicy())
 	if err != nil {
 		return Restored{}, err

@@ -11,23 +11,23 @@ import (
 
 // Column is the first cards of one status.
 type Column struct {
-	Status task.Status
-	Count  int
-	AtMost bool        // there are more than Count, which is where the counting stopped
-	Cards  []task.Card // without their bodies
+	Status  task.Status
+	Count   int
+	HasMore bool        // there are more than Count, which is where the counting stopped
+	Cards   []task.Card // without their bodies
 }
 
 // Board is the columns, and what they can be filtered by.
 type Board struct {
 	Columns   []Column
-	Partial   bool // the search has more matches than [MostMatches]
+	Partial   bool // the search has more matches than [MaxMatches]
 	Archived  int
 	Assignees []string
 	Tenants   []string
 }
 
-// selectFaces leaves out the body, which the board does not show.
-var selectFaces = strings.Replace(selectTasks, "body", "''", 1)
+// selectWithoutBody leaves out the body, which the board does not show.
+var selectWithoutBody = strings.Replace(selectTasks, "body", "''", 1)
 
 // Board returns a column for each status, with as many cards as depth asks for.
 func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.Status) int) (Board, error) {
@@ -76,7 +76,7 @@ func (v *view) columns(filter TaskFilter, counts Counts, depth func(task.Status)
 
 func (v *view) column(filter TaskFilter, counts Counts, depth int) (c Column, err error) {
 	c.Status = filter.Status
-	if c.Count, c.AtMost, err = v.count(filter, counts, depth+countedAhead); err == nil && c.Count > 0 {
+	if c.Count, c.HasMore, err = v.count(filter, counts, depth+countedAhead); err == nil && c.Count > 0 {
 		c.Cards, err = v.faces(filter.conditions(), depth)
 	}
 	return c, err
@@ -108,7 +108,7 @@ func (v *view) count(filter TaskFilter, kept Counts, most int) (n int, more bool
 }
 
 func (v *view) faces(where *conditions, n int) ([]task.Card, error) {
-	tasks, err := all(v, bindTask, selectFaces+where.String()+` ORDER BY place, seq LIMIT ?`, append(where.args, n)...)
+	tasks, err := all(v, bindTask, selectWithoutBody+where.String()+` ORDER BY place, seq LIMIT ?`, append(where.args, n)...)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ func (v *view) cards(tasks []task.Task) (_ []task.Card, err error) {
 			return nil, err
 		}
 	}
-	return each(tasks, func(t task.Task) (task.Card, error) { return v.present(t, load) })
+	return mapRows(tasks, func(t task.Task) (task.Card, error) { return v.present(t, load) })
 }
 
 func (v *view) present(t task.Task, load task.Load) (card task.Card, err error) {
@@ -33,12 +33,12 @@ func (v *view) present(t task.Task, load task.Load) (card task.Card, err error) 
 			return card, err
 		}
 	}
-	card = v.policy.Present(t, run, parent, load, v.now)
+	card = v.policy.NewCard(t, run, parent, load, v.now)
 	switch t.Status {
 	case task.Blocked:
-		card.Alike, err = one(v, value[int], `SELECT n - 1 FROM incidents WHERE cause = ?`, t.Block.Cause)
+		card.SameCause, err = one(v, value[int], `SELECT n - 1 FROM incidents WHERE cause = ?`, t.Block.Cause)
 	case task.Review:
-		card.Reviewed, err = v.lastRun(t)
+		card.ReviewRun, err = v.lastRun(t)
 	}
 	return card, err
 }
@@ -62,15 +62,15 @@ func (ts Tasks) Get(ctx context.Context, id task.ID) (task.Card, error) {
 	})
 }
 
-// Story is a card with its links and the latest page of its comments, runs and events.
-type Story struct {
+// CardDetails is a card with its links and the latest page of its comments, runs and events.
+type CardDetails struct {
 	task.History
 	Events []stream.Event
 }
 
-// Story returns all that is known of a card.
-func (ts Tasks) Story(ctx context.Context, id task.ID) (Story, error) {
-	return read(ctx, ts.s, func(v *view) (s Story, err error) {
+// Details returns all that is known of a card.
+func (ts Tasks) Details(ctx context.Context, id task.ID) (CardDetails, error) {
+	return read(ctx, ts.s, func(v *view) (s CardDetails, err error) {
 		if s.History, err = v.history(id); err != nil {
 			return s, err
 		}

@@ -9,7 +9,7 @@ import (
 
 // change applies a rule to a card, and stores all that follows from it.
 func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Change, error) {
-	old := task.Change{Task: card, Policy: t.policy, Actor: actor, Now: t.now, Chance: rand.Float64()}
+	old := task.Change{Task: card, Policy: t.policy, Actor: actor, Now: t.now, Jitter: rand.Float64()}
 	c := old
 	if card.OpenRun != 0 {
 		run, err := t.run(card.OpenRun)
@@ -30,7 +30,7 @@ func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Cha
 	if err := t.save(old, &c); err != nil {
 		return nil, err
 	}
-	return &c, t.spread(card, &c)
+	return &c, t.propagate(card, &c)
 }
 
 func (t *tx) save(old task.Change, c *task.Change) error {
@@ -50,8 +50,8 @@ func (t *tx) save(old task.Change, c *task.Change) error {
 	return t.saveGuard(old.Guard, c.Guard, c.Actor, c.GuardEvents...)
 }
 
-// spread tells those whom a stored change concerns: a person, the rest of an incident, and the card's children.
-func (t *tx) spread(old task.Task, c *task.Change) error {
+// propagate tells those whom a stored change concerns: a person, the rest of an incident, and the card's children.
+func (t *tx) propagate(old task.Task, c *task.Change) error {
 	if err := t.raiseCard(old, c); err != nil {
 		return err
 	}

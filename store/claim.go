@@ -53,7 +53,7 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 		for len(claims.Runs) < mostClaims {
 			next, err := t.nextToRun(lines, load)
 			if err != nil || next == nil {
-				claims.WakeAt = load.NextOpening(claims.WakeAt, t.now)
+				claims.WakeAt = load.NextWake(claims.WakeAt, t.now)
 				return claims, err
 			}
 			lastRun++
@@ -74,7 +74,7 @@ func (t *tx) wakeDueCards() (time.Time, error) {
 	if err != nil || next.IsZero() || next.After(t.now) {
 		return next, err
 	}
-	t.news.Topics |= TopicCards // they now wait for something else, if at all
+	t.changes.Topics |= TopicCards // they now wait for something else, if at all
 	if err := t.exec(`UPDATE tasks SET wake_at = NULL WHERE wake_at > 0 AND wake_at <= ?`, at(&t.now)); err != nil {
 		return next, err
 	}
@@ -95,7 +95,7 @@ func (t *tx) nextToRun(lines []line, load task.Load) (*task.Task, error) {
 	var from *line
 	for i := range lines {
 		l := &lines[i]
-		if t.policy.Gate(l.assignee, load, t.now) != nil {
+		if t.policy.WhyProfileWaits(l.assignee, load, t.now) != nil {
 			continue
 		}
 		guard := load.Guard(t.policy.ProfileFor(l.assignee))
@@ -103,7 +103,7 @@ func (t *tx) nextToRun(lines []line, load task.Load) (*task.Task, error) {
 			return nil, err
 		}
 		if len(l.first) > 0 {
-			if head := guard.Prefer(l.first); best == nil || head.Precedes(*best) {
+			if head := guard.PickNext(l.first); best == nil || head.Precedes(*best) {
 				best, from = &head, l
 			}
 		}
@@ -132,7 +132,7 @@ func (t *tx) claim(card task.Task, id task.RunID, load task.Load) (Claim, error)
 	c, err := t.change(card, task.Dispatcher, func(c *task.Change) error {
 		err := task.Claim(load, id, "andon-"+strings.ToLower(rand.Text()))(c)
 		if err == nil {
-			c.Run.TokenHash = digest(token)
+			c.Run.TokenHash = hashSecret(token)
 		}
 		return err
 	})

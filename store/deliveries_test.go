@@ -24,7 +24,7 @@ func TestTheWriterLooksOnlyForANextEventThatIsQuickToFind(t *testing.T) {
 			ids := must(b.Events.Append(ctx, "ada", "orders", []stream.Draft{{Kind: "paid"}, {Kind: "paid"}}))(t)
 
 			first := must(b.Subscriptions.Next(ctx, sub.ID))(t)
-			taken := stream.Judge(first, stream.Reply{Code: 200}, nil, time.Now(), time.Now())
+			taken := stream.NewCall(first, stream.Reply{Code: 200}, nil, time.Now(), time.Now())
 			if ahead := must(b.Subscriptions.Record(ctx, first, taken))(t); len(ahead.Events) != c.ahead {
 				t.Errorf("the writer read %d events, want %d", len(ahead.Events), c.ahead)
 			}

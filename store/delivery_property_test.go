@@ -148,7 +148,7 @@ func (l *ledger) answer(code int) {
 		reply.Trouble, reply.TimedOut = "timed out", true
 	}
 	l.open = nil
-	sure(l.Subscriptions.Record(l.ctx, b, stream.Judge(b, reply, nil, time.Now(), time.Now())))
+	sure(l.Subscriptions.Record(l.ctx, b, stream.NewCall(b, reply, nil, time.Now(), time.Now())))
 	switch {
 	case l.stale:
 	case code == 200:
@@ -219,7 +219,7 @@ func (l *ledger) letter(t *rapid.T) {
 	if len(l.dead) == 0 {
 		t.Skip()
 	}
-	one := Choice{EventIDs: []int64{rapid.SampledFrom(l.dead).Draw(t, "letter")}}
+	one := DeadLetterSelection{EventIDs: []int64{rapid.SampledFrom(l.dead).Draw(t, "letter")}}
 	if rapid.Bool().Draw(t, "discard") {
 		sure(l.Subscriptions.Discard(l.ctx, l.name, "ada", one))
 		l.dead = without(l.dead, one.EventIDs...)
@@ -230,7 +230,7 @@ func (l *ledger) letter(t *rapid.T) {
 
 func (l *ledger) check(t *rapid.T) {
 	var dead []int64
-	for _, letter := range sure(l.Subscriptions.Letters(l.ctx, l.name, 0, 500)) {
+	for _, letter := range sure(l.Subscriptions.DeadLetters(l.ctx, l.name, 0, 500)) {
 		dead = append(dead, letter.Event.ID)
 	}
 	s := l.status()

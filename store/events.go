@@ -59,8 +59,8 @@ func (t *tx) appendDraft(actor, name string, d stream.Draft) (int64, error) {
 	return t.appendWithKey(stream.Event{Stream: name, Kind: d.Kind, Payload: d.Payload, Actor: actor}, key)
 }
 
-// append adds an event to the log, and does in the same transaction whatever waits for it.
-func (t *tx) append(e stream.Event) error {
+// appendEvent adds an event to the log, and does in the same transaction whatever waits for it.
+func (t *tx) appendEvent(e stream.Event) error {
 	_, err := t.appendWithKey(e, nil)
 	return err
 }
@@ -74,9 +74,9 @@ func (t *tx) appendWithKey(e stream.Event, key *string) (id int64, err error) {
 }
 
 func (t *tx) insertEvent(e stream.Event, key *string) (int64, error) {
-	t.news.Topics |= TopicEvents
-	if label := (Label{e.Stream, e.Kind}); !slices.Contains(t.news.Appended, label) {
-		t.news.Appended = append(t.news.Appended, label)
+	t.changes.Topics |= TopicEvents
+	if label := (EventLabel{e.Stream, e.Kind}); !slices.Contains(t.changes.Appended, label) {
+		t.changes.Appended = append(t.changes.Appended, label)
 	}
 	return t.insert(insertEvent, append(bindEvent(&e)[1:], key)...)
 }
@@ -86,7 +86,7 @@ func (t *tx) appendCardEvent(id task.ID, actor string, e task.Event) error {
 	if err != nil {
 		return err
 	}
-	return t.append(stream.Event{
+	return t.appendEvent(stream.Event{
 		Stream: stream.Board, Kind: string(e.Kind), Payload: payload, Actor: actor, TaskID: string(id), RunID: int64(e.RunID),
 	})
 }

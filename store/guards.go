@@ -68,12 +68,12 @@ func (t *tx) saveGuard(old, g task.Guard, actor string, events ...task.GuardEven
 		return nil
 	}
 	t.guards = nil
-	t.news.Topics |= TopicCards // what they wait for has changed
+	t.changes.Topics |= TopicCards // what they wait for has changed
 	if err := t.exec(replaceGuard, bindGuard(&g)...); err != nil {
 		return err
 	}
 	for _, kind := range events {
-		if err := t.append(stream.GuardNotice(kind, g).Event(actor)); err != nil {
+		if err := t.appendEvent(stream.GuardNotice(kind, g).Event(actor)); err != nil {
 			return err
 		}
 	}
@@ -84,7 +84,7 @@ func (t *tx) saveGuard(old, g task.Guard, actor string, events ...task.GuardEven
 	if err != nil {
 		return err
 	}
-	return t.raise(halted.Item())
+	return t.raiseAttention(halted.Item())
 }
 
 // endHolds forgets the holds whose time has passed, so that open pages hear of it.
@@ -100,38 +100,38 @@ func (t *tx) endHolds(load task.Load) error {
 	return nil
 }
 
-// Steered is the result of a person's action on a profile or on the board.
-type Steered struct {
-	task.Standing
+// GuardResult is the result of a person's action on a profile or on the board.
+type GuardResult struct {
+	task.ProfileStatus
 	Changed bool
 }
 
 // Apply applies a person's action to a profile.
-func (ps Profiles) Apply(ctx context.Context, name, actor string, action task.GuardAction) (Steered, error) {
-	return write(ctx, ps.s, func(t *tx) (Steered, error) {
+func (ps Profiles) Apply(ctx context.Context, name, actor string, action task.GuardAction) (GuardResult, error) {
+	return write(ctx, ps.s, func(t *tx) (GuardResult, error) {
 		load, err := t.load()
 		if err != nil {
-			return Steered{}, err
+			return GuardResult{}, err
 		}
 		if name = strings.ToLower(name); !slices.Contains(t.profileNames(load), name) {
-			return Steered{}, fault.New(fault.NotFound, "there is no profile %s: `andon profiles` shows the names", text.Quote(name))
+			return GuardResult{}, fault.New(fault.NotFound, "there is no profile %s: `andon profiles` shows the names", text.Quote(name))
 		}
 		return t.steerGuard(load, name, actor, action)
 	})
 }
 
 // ApplyToBoard applies a person's action to the whole board.
-func (ps Profiles) ApplyToBoard(ctx context.Context, actor string, action task.GuardAction) (Steered, error) {
-	return write(ctx, ps.s, func(t *tx) (Steered, error) {
+func (ps Profiles) ApplyToBoard(ctx context.Context, actor string, action task.GuardAction) (GuardResult, error) {
+	return write(ctx, ps.s, func(t *tx) (GuardResult, error) {
 		load, err := t.load()
 		if err != nil {
-			return Steered{}, err
+			return GuardResult{}, err
 		}
 		return t.steerGuard(load, task.WholeBoard, actor, action)
 	})
 }
 
-func (t *tx) steerGuard(load task.Load, name, actor string, action task.GuardAction) (s Steered, err error) {
+func (t *tx) steerGuard(load task.Load, name, actor string, action task.GuardAction) (s GuardResult, err error) {
 	g := load.Guard(name)
 	var events []task.GuardEvent
 	if event := action(&g, actor, t.now); event != "" {
@@ -141,7 +141,7 @@ func (t *tx) steerGuard(load task.Load, name, actor string, action task.GuardAct
 		return s, err
 	}
 	load.Guards[name] = g
-	s.Standing, err = t.standing(name, load)
+	s.ProfileStatus, err = t.standing(name, load)
 	return s, err
 }
 
@@ -158,20 +158,20 @@ func (v *view) profileNames(load task.Load) []string {
 }
 
 // List returns every profile, by name.
-func (ps Profiles) List(ctx context.Context) ([]task.Standing, error) {
-	return read(ctx, ps.s, func(v *view) ([]task.Standing, error) {
+func (ps Profiles) List(ctx context.Context) ([]task.ProfileStatus, error) {
+	return read(ctx, ps.s, func(v *view) ([]task.ProfileStatus, error) {
 		load, err := v.load()
 		if err != nil {
 			return nil, err
 		}
-		return each(v.profileNames(load), func(name string) (task.Standing, error) { return v.standing(name, load) })
+		return mapRows(v.profileNames(load), func(name string) (task.ProfileStatus, error) { return v.standing(name, load) })
 	})
 }
 
 const recentRuns = 30
 
-func (v *view) standing(name string, load task.Load) (s task.Standing, err error) {
-	s = v.policy.Stand(name, load, v.now)
+func (v *view) standing(name string, load task.Load) (s task.ProfileStatus, err error) {
+	s = v.policy.ProfileStatus(name, load, v.now)
 	if s.Ready, err = v.readyFor(name); err != nil {
 		return s, err
 	}

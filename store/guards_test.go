@@ -58,7 +58,7 @@ func (b board) wantWait(id task.ID, want task.WaitReason) task.Waiting {
 	return *why
 }
 
-func (b board) steer(profile string, action task.GuardAction) Steered {
+func (b board) steer(profile string, action task.GuardAction) GuardResult {
 	b.t.Helper()
 	if profile == task.WholeBoard {
 		return must(b.Profiles.ApplyToBoard(b.t.Context(), "admin", action))(b.t)

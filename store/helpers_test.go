@@ -67,7 +67,7 @@ func (b board) claim() []Claim {
 
 func (b board) finish(run task.Run, code int, output string) task.Run {
 	b.t.Helper()
-	exit := task.Exit{Ending: task.Exited, Code: &code, Evidence: output, LastLine: output}
+	exit := task.Exit{Ending: task.Exited, Code: &code, ErrorLine: output, LastLine: output}
 	return must(b.Runs.Apply(b.t.Context(), run, task.Close(exit)))(b.t)
 }
 

@@ -141,7 +141,7 @@ func (im *importer) addLink(link hermes.Link) error {
 	if err != nil || kin.Linked {
 		return err
 	}
-	linked, refusal := child.Rejoin(parent, kin)
+	linked, refusal := child.LinkImported(parent, kin)
 	if refusal != "" {
 		return leaveOut(string(refusal))
 	}
@@ -154,7 +154,7 @@ func (im *importer) addLink(link hermes.Link) error {
 	return im.exec(insertLink, parent.Seq, child.Seq)
 }
 
-// addEvent is [tx.append] for the past: the event keeps its time, and sets off no watchdog and no resume_on.
+// addEvent is [tx.appendEvent] for the past: the event keeps its time, and sets off no watchdog and no resume_on.
 func (im *importer) addEvent(e stream.Event) error {
 	im.result.Events++
 	if e.RunID != 0 {

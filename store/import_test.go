@@ -91,14 +91,14 @@ func TestImportedCardsJoinABoardInUse(t *testing.T) {
 		Report: got.Report, Cards: 4, Comments: 1, Runs: 1, Events: 3, Attachments: 1, Paused: true, MissingProfiles: []string{"smith"},
 	})
 
-	story := must(b.Tasks.Story(ctx, "a"))(t)
+	story := must(b.Tasks.Details(ctx, "a"))(t)
 	b.wantEqual("run ids", []task.RunID{story.Runs[0].ID, task.RunID(story.Events[0].RunID)}, []task.RunID{native.ID + 1, native.ID + 1})
 	b.wantEqual("comments", story.Comments, []task.Comment{{Author: "ada", Body: "Gently", CreatedAt: time.Unix(1700000010, 0)}})
 	var manual strings.Builder
 	b.wantEqual("copying the attachment", b.Attachments.Copy(ctx, &manual, story.Attachments[0]), nil)
 	b.wantEqual("attachment", manual.String(), "Turn left.")
 
-	b.wantEqual("cards alike", b.get("b").Alike, 1)
+	b.wantEqual("cards alike", b.get("b").SameCause, 1)
 	b.wantEqual("blocked", must(b.Tasks.Stats(ctx))(t).ByStatus[task.Blocked], 2)
 	b.wantEqual("found", len(must(b.Tasks.List(ctx, TaskFilter{Search: "clock"}, 0, 10))(t)), 1)
 	b.wantEqual("recent runs", len(must(b.Runs.List(ctx, RunFilter{Since: native.StartedAt}, 0, 10))(t)), 1)
@@ -127,7 +127,7 @@ func TestASecondImportOnlyAddsNewCards(t *testing.T) {
 	b.importFrom(path)
 	must(b.Profiles.ApplyToBoard(ctx, "admin", task.Resume))(t)
 	hermestest.Exec(t, path, `UPDATE tasks SET status = 'done'; INSERT INTO task_comments (task_id, body) VALUES ('b', 'Later')`)
-	before, head := must(b.Tasks.Story(ctx, "b"))(t), b.head()
+	before, head := must(b.Tasks.Details(ctx, "b"))(t), b.head()
 
 	again := b.importFrom(path)
 	b.wantEqual("with nothing new", []any{again.Cards, again.Known, again.Paused, b.head()}, []any{0, 4, false, head})
@@ -143,7 +143,7 @@ func TestASecondImportOnlyAddsNewCards(t *testing.T) {
 		"links to a card that is missing":                {string(native) + " → e"},
 	})
 	b.wantStatus("e", task.Todo)
-	b.wantEqual("an old card", must(b.Tasks.Story(ctx, "b"))(t), before)
+	b.wantEqual("an old card", must(b.Tasks.Details(ctx, "b"))(t), before)
 }
 
 func TestAnImportThatFailsLeavesNothing(t *testing.T) {

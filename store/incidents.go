@@ -50,7 +50,7 @@ func (t *tx) retry(cause task.Cause, actor string, retry task.Retry) ([]task.ID,
 		return nil, err
 	}
 	for i, id := range ids {
-		if _, err := t.changeByID(id, actor, retry.Of(i == 0)); err != nil {
+		if _, err := t.changeByID(id, actor, retry.ActionFor(i == 0)); err != nil {
 			return nil, err
 		}
 	}
@@ -97,14 +97,14 @@ func (t *tx) raiseIncident(cause task.Cause, news func(health.Incident) bool) er
 	if incident, err = t.withCards(incident, 0); err != nil {
 		return err
 	}
-	return t.raise(incident.Item())
+	return t.raiseAttention(incident.Item())
 }
 
 // withCards adds to an incident its oldest card, the names of its first few, and how many wait behind.
 func (v *view) withCards(i health.Incident, cards int) (_ health.Incident, err error) {
 	cause := i.Oldest.Block.Cause
 	var oldestErr, cardsErr error
-	i.Oldest, oldestErr = one(v, bindTask, selectFaces+blockedFor+` LIMIT 1`, cause)
+	i.Oldest, oldestErr = one(v, bindTask, selectWithoutBody+blockedFor+` LIMIT 1`, cause)
 	i.Cards, cardsErr = all(v, bindRef, `SELECT id, title, status FROM tasks`+blockedFor+` LIMIT ?`, cause, cards)
 	i.Behind, err = v.behind(`SELECT seq FROM tasks`+blockedFor+` LIMIT 1000`, cause)
 	return i, cmp.Or(oldestErr, cardsErr, err)

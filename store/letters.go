@@ -34,14 +34,14 @@ func (v *view) lettersAmong(sub stream.Subscription, ids []int64) ([]int64, erro
 	return all(v, value[int64], `SELECT event FROM dead_letters`+chosenLetters+` ORDER BY event`, sub.ID, asJSON(&ids))
 }
 
-// Letters returns up to n of a subscription's dead letters after the event with this id, oldest first.
-func (ss Subscriptions) Letters(ctx context.Context, name string, after int64, n int) ([]stream.Letter, error) {
-	return read(ctx, ss.s, func(v *view) ([]stream.Letter, error) {
+// DeadLetters returns up to n of a subscription's dead letters after the event with this id, oldest first.
+func (ss Subscriptions) DeadLetters(ctx context.Context, name string, after int64, n int) ([]stream.DeadLetter, error) {
+	return read(ctx, ss.s, func(v *view) ([]stream.DeadLetter, error) {
 		sub, err := v.subscription(name)
 		if err != nil {
 			return nil, err
 		}
-		letters, err := all(v, func(l *stream.Letter) []any {
+		letters, err := all(v, func(l *stream.DeadLetter) []any {
 			return append(bindEvent(&l.Event), &l.Error, &l.Redrive, at(&l.CreatedAt))
 		},
 			`SELECT e.*, error, redrive, l.created_at FROM dead_letters AS l JOIN (`+selectEvents+`) AS e ON id = event
@@ -50,30 +50,30 @@ func (ss Subscriptions) Letters(ctx context.Context, name string, after int64, n
 	})
 }
 
-// Choice picks dead letters: by their events' ids, or all of them.
-type Choice struct {
+// DeadLetterSelection picks dead letters: by their events' ids, or all of them.
+type DeadLetterSelection struct {
 	EventIDs []int64
 	All      bool
 }
 
 // Redrive marks dead letters to be sent once more, and says how many.
-func (ss Subscriptions) Redrive(ctx context.Context, name string, choice Choice) (int, error) {
+func (ss Subscriptions) Redrive(ctx context.Context, name string, choice DeadLetterSelection) (int, error) {
 	return ss.withLetters(ctx, name, choice, func(t *tx, sub stream.Subscription, ids []int64) error {
-		t.news.Topics |= TopicDeliveries
-		t.news.Steered = append(t.news.Steered, sub.ID)
+		t.changes.Topics |= TopicDeliveries
+		t.changes.ChangedSubscriptions = append(t.changes.ChangedSubscriptions, sub.ID)
 		return t.exec(`UPDATE dead_letters SET redrive = 1`+chosenLetters, sub.ID, asJSON(&ids))
 	})
 }
 
 // Discard drops dead letters, and says how many.
-func (ss Subscriptions) Discard(ctx context.Context, name, actor string, choice Choice) (int, error) {
+func (ss Subscriptions) Discard(ctx context.Context, name, actor string, choice DeadLetterSelection) (int, error) {
 	return ss.withLetters(ctx, name, choice, func(t *tx, sub stream.Subscription, ids []int64) error {
 		_, err := t.steer(sub, actor, stream.Discard(ids))
 		return err
 	})
 }
 
-func (ss Subscriptions) withLetters(ctx context.Context, name string, choice Choice, act func(*tx, stream.Subscription, []int64) error) (int, error) {
+func (ss Subscriptions) withLetters(ctx context.Context, name string, choice DeadLetterSelection, act func(*tx, stream.Subscription, []int64) error) (int, error) {
 	if choice.All == (len(choice.EventIDs) > 0) {
 		return 0, fault.Field("event_ids", "choose dead letters by their event_ids, or else all of them")
 	}
@@ -93,7 +93,7 @@ func (ss Subscriptions) withLetters(ctx context.Context, name string, choice Cho
 	})
 }
 
-func (v *view) chosen(sub stream.Subscription, choice Choice) ([]int64, error) {
+func (v *view) chosen(sub stream.Subscription, choice DeadLetterSelection) ([]int64, error) {
 	if choice.All {
 		return all(v, value[int64], `SELECT event FROM dead_letters WHERE subscription = ? ORDER BY event`, sub.ID)
 	}

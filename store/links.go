@@ -19,7 +19,7 @@ func (ts Tasks) Unlink(ctx context.Context, actor string, parent, child task.ID)
 }
 
 func (ts Tasks) relink(ctx context.Context, actor string, parentID, childID task.ID,
-	rule func(task.Task, task.Kinship) task.Action, statement string,
+	rule func(task.Task, task.LinkState) task.Action, statement string,
 ) (task.Card, error) {
 	return ts.changeCard(ctx, func(t *tx) (*task.Change, error) {
 		parent, err := t.task(parentID)
@@ -43,8 +43,8 @@ func (ts Tasks) relink(ctx context.Context, actor string, parentID, childID task
 }
 
 // kinship looks for a cycle downwards from the child, which is new more often than its parent.
-func (v *view) kinship(parent, child task.Task) (task.Kinship, error) {
-	return one(v, func(k *task.Kinship) []any { return []any{&k.Linked, &k.Ancestor, &k.Parents} }, `
+func (v *view) kinship(parent, child task.Task) (task.LinkState, error) {
+	return one(v, func(k *task.LinkState) []any { return []any{&k.Linked, &k.WouldCycle, &k.ParentCount} }, `
 		WITH RECURSIVE below (seq) AS (VALUES (?2) UNION SELECT child FROM links JOIN below ON parent = below.seq)
 		SELECT EXISTS (SELECT 1 FROM links WHERE parent = ?1 AND child = ?2),
 		       EXISTS (SELECT 1 FROM below WHERE seq = ?1),
@@ -59,7 +59,7 @@ func (v *view) openParent(child task.Task) (task.Ref, error) {
 }
 
 func (v *view) parents(child task.Task) ([]task.Parent, error) {
-	tasks, err := all(v, bindTask, selectFaces+` JOIN links ON seq = parent WHERE child = ? ORDER BY parent`, child.Seq)
+	tasks, err := all(v, bindTask, selectWithoutBody+` JOIN links ON seq = parent WHERE child = ? ORDER BY parent`, child.Seq)
 	parents := make([]task.Parent, len(tasks))
 	for i, t := range tasks {
 		parents[i] = v.policy.AsParent(t)

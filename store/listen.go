@@ -20,13 +20,13 @@ const (
 
 // Commit says what one transaction changed.
 type Commit struct {
-	Topics   Topic
-	Appended []Label // of its events, each once
-	Steered  []int64 // the subscriptions that something other than their sender has changed
+	Topics               Topic
+	Appended             []EventLabel // of its events, each once
+	ChangedSubscriptions []int64      // the subscriptions that something other than their sender has changed
 }
 
-// Label is what a filter sees of an event.
-type Label struct {
+// EventLabel is what a filter sees of an event.
+type EventLabel struct {
 	Stream, Kind string
 }
 

@@ -31,8 +31,8 @@ var (
 	worldProfiles = []string{"agent", "agent", "solo", "shell"}
 	failures      = []task.Exit{
 		exitWith(1, "boom"), exitWith(1, "boom"), exitWith(2, "bang"), exitWith(75, "slow down"), exitWith(78, "bad key"),
-		{Ending: task.CutOff}, {Ending: task.OutOfTime, Evidence: "slow"}, {Ending: task.NotStarted, Evidence: "absent"},
-		{Ending: task.Exited, Code: new(0), Check: &task.Check{Error: "exit 1"}}, {Ending: task.Exited, Code: new(1), Trouble: task.RateLimited},
+		{Ending: task.KeeperLost}, {Ending: task.OutOfTime, ErrorLine: "slow"}, {Ending: task.NotStarted, ErrorLine: "absent"},
+		{Ending: task.Exited, Code: new(0), Check: &task.Check{Error: "exit 1"}}, {Ending: task.Exited, Code: new(1), AgentOutcome: task.RateLimited},
 	}
 	personsActions = []task.Action{
 		task.Block("wait", ""), task.Unblock(""), task.Promote("changed"), task.Complete(task.Handoff{}), task.Reclaim, task.Archive, task.Reopen,
@@ -44,7 +44,7 @@ var (
 )
 
 func exitWith(code int, output string) task.Exit {
-	return task.Exit{Ending: task.Exited, Code: &code, Evidence: output}
+	return task.Exit{Ending: task.Exited, Code: &code, ErrorLine: output}
 }
 
 // A failure prints its seed, which -rapid.seed replays.
@@ -194,7 +194,7 @@ func (w *world) list() []task.Card {
 }
 
 func (w *world) attention() []health.Item {
-	items, err := w.Attention(w.t.Context(), Bounds{Items: len(w.cards), Cards: len(w.cards)})
+	items, err := w.Attention(w.t.Context(), AttentionLimits{Items: len(w.cards), Cards: len(w.cards)})
 	w.check(nil, err)
 	return items
 }
@@ -262,7 +262,7 @@ func (w *world) accountForEveryCard() {
 			listed[card.ID] = true
 		}
 	}
-	if tally, err := w.Tally(w.t.Context()); err != nil || tally.NeedYou != len(items) || tally.Running != len(w.open) {
+	if tally, err := w.Overview(w.t.Context()); err != nil || tally.AttentionItems != len(items) || tally.Running != len(w.open) {
 		w.t.Fatalf("the tally is %+v (%v), with %d items and %d runs", tally, err, len(items), len(w.open))
 	}
 	for _, card := range w.list() {

@@ -25,7 +25,7 @@ func (es Events) Prune(ctx context.Context, before time.Time, dryRun bool) (tota
 			if err != nil || dryRun {
 				return len(ids), err
 			}
-			t.news.Topics |= TopicEvents
+			t.changes.Topics |= TopicEvents
 			return len(ids), t.exec(`DELETE FROM events WHERE id IN (SELECT value FROM json_each(?))`, asJSON(&ids))
 		})
 		if total, after = total+n, old[len(old)-1]; err != nil {

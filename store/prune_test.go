@@ -46,7 +46,7 @@ func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 		if n := must(b.Events.Prune(ctx, before, false))(t); n != len(every)-len(want) || !slices.Equal(ids(EventFilter{}), want) {
 			t.Errorf("%d went and %v are left, want %v", n, ids(EventFilter{}), want)
 		}
-		if dead := must(b.Subscriptions.Letters(ctx, "letters", 0, 10))(t); len(dead) != 2 {
+		if dead := must(b.Subscriptions.DeadLetters(ctx, "letters", 0, 10))(t); len(dead) != 2 {
 			t.Errorf("the dead letters are %v", dead)
 		}
 		must(b.Events.Prune(ctx, time.Now(), false))(t)

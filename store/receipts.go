@@ -28,7 +28,7 @@ func once[T any](t *tx, request string, fn func(*tx) (T, error)) (result T, err 
 	if request == "" {
 		return fn(t)
 	}
-	receipt, err := one(&t.view, value[[]byte], `SELECT result FROM receipts WHERE request = ?`, digest(request))
+	receipt, err := one(&t.view, value[[]byte], `SELECT result FROM receipts WHERE request = ?`, hashSecret(request))
 	if err == nil {
 		err = json.Unmarshal(receipt, &result)
 		return result, err
@@ -42,7 +42,7 @@ func once[T any](t *tx, request string, fn func(*tx) (T, error)) (result T, err 
 	if receipt, err = json.Marshal(result); err != nil {
 		return result, err
 	}
-	seq, err := t.insert(`INSERT INTO receipts (request, result) VALUES (?, ?)`, digest(request), string(receipt))
+	seq, err := t.insert(`INSERT INTO receipts (request, result) VALUES (?, ?)`, hashSecret(request), string(receipt))
 	if err != nil {
 		return result, err
 	}

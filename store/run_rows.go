@@ -23,7 +23,7 @@ func bindProgress(r *task.Run) []any {
 	return []any{
 		&r.WorkerPID, at(&r.HeartbeatAt), &r.HeartbeatNote, &r.Verdict, &r.BlockKind, &r.Stop,
 		&r.Outcome, &r.GaveUp, at(&r.EndedAt), &r.ExitCode, &r.Summary, raw(&r.Metadata), &r.Error, &r.Cause,
-		&r.Made, asJSON(&r.Usage), asJSON(&r.Changes), asJSON(&r.Check),
+		&r.CardsCreated, asJSON(&r.Usage), asJSON(&r.Changes), asJSON(&r.Check),
 	}
 }
 
@@ -49,12 +49,12 @@ func (v *view) openRuns() ([]task.Run, error) {
 
 // saveRun writes a new run, for which old is nil, or the progress of an old one.
 func (t *tx) saveRun(old, run *task.Run) (err error) {
-	t.news.Topics |= TopicHeartbeats
+	t.changes.Topics |= TopicHeartbeats
 	if old == nil {
 		err = t.exec(insertRun, bindRun(run)...)
 	} else {
 		if run.Stop != old.Stop || run.Verdict != old.Verdict {
-			t.news.Topics |= TopicOrders
+			t.changes.Topics |= TopicOrders
 		}
 		err = t.amend("runs", int64(run.ID), progressColumns, bindProgress(old), bindProgress(run))
 	}

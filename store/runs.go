@@ -28,7 +28,7 @@ func (rs Runs) Open(ctx context.Context) ([]task.Run, error) {
 func (rs Runs) ByToken(ctx context.Context, token string) (task.Run, error) {
 	id, _, _ := strings.Cut(strings.TrimPrefix(token, runTokenPrefix), "_")
 	run, err := read(ctx, rs.s, func(v *view) (task.Run, error) {
-		return one(v, bindRun, selectRuns+` WHERE id = ? AND token_hash = ?`, id, digest(token))
+		return one(v, bindRun, selectRuns+` WHERE id = ? AND token_hash = ?`, id, hashSecret(token))
 	})
 	if errors.Is(err, sql.ErrNoRows) || (err == nil && !run.Live()) {
 		return task.Run{}, task.ErrRunOver
@@ -93,15 +93,15 @@ func (f RunFilter) conditions() *conditions {
 	return &c
 }
 
-// Attempt is a run with the card that it belongs to, as that card is now.
-type Attempt struct {
+// RunWithCard is a run with the card that it belongs to, as that card is now.
+type RunWithCard struct {
 	task.Run
 	Card   task.Ref
 	Latest bool // the card has had no run since
 }
 
 // List returns up to n runs that follow the one with this id, or the first n if that is 0.
-func (rs Runs) List(ctx context.Context, f RunFilter, after task.RunID, n int) ([]Attempt, error) {
+func (rs Runs) List(ctx context.Context, f RunFilter, after task.RunID, n int) ([]RunWithCard, error) {
 	where := f.conditions()
 	beyond, order := `id < ?`, ` ORDER BY 1 DESC`
 	if f.OldestFirst {
@@ -109,13 +109,13 @@ func (rs Runs) List(ctx context.Context, f RunFilter, after task.RunID, n int) (
 	}
 	where.when(after != 0, beyond, after)
 
-	return read(ctx, rs.s, func(v *view) ([]Attempt, error) {
+	return read(ctx, rs.s, func(v *view) ([]RunWithCard, error) {
 		if f.TaskID != "" {
 			if _, err := v.task(f.TaskID); err != nil {
 				return nil, err
 			}
 		}
-		return all(v, func(a *Attempt) []any {
+		return all(v, func(a *RunWithCard) []any {
 			return append(bindRun(&a.Run), &a.Card.ID, &a.Card.Title, &a.Card.Status, &a.Latest)
 		}, `SELECT page.*, tasks.id, title, status, attempt = attempts
 			FROM (`+selectRuns+where.String()+order+` LIMIT ?) AS page JOIN tasks ON tasks.id = task_id`+order,

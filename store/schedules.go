@@ -14,9 +14,9 @@ import (
 type Schedules struct{ s *Store }
 
 // timetables has an entry for each schedule in force, by name.
-func (v *view) timetables() ([]task.Timetable, error) {
+func (v *view) timetables() ([]task.ScheduleState, error) {
 	names := slices.Sorted(maps.Keys(v.policy.Schedules))
-	return all(v, func(t *task.Timetable) []any {
+	return all(v, func(t *task.ScheduleState) []any {
 		return append([]any{&t.Name, &t.Timing, at(&t.NextAt), at(&t.LastAt)}, bindRef(&t.LastCard)...)
 	}, `SELECT value, ifnull(timing, ''), next_at, last_at, ifnull(tasks.id, ''), ifnull(title, ''), ifnull(status, '')
 		FROM json_each(?) LEFT JOIN schedules ON name = value LEFT JOIN tasks ON tasks.id = last_card WHERE value NOT NULL ORDER BY value`, asJSON(&names))
@@ -28,7 +28,7 @@ func (ss Schedules) List(ctx context.Context) ([]task.ScheduleStatus, error) {
 		timetables, err := v.timetables()
 		list := make([]task.ScheduleStatus, len(timetables))
 		for i, t := range timetables {
-			list[i] = task.ScheduleStatus{Schedule: v.policy.Schedules[t.Name], Timetable: t}
+			list[i] = task.ScheduleStatus{Schedule: v.policy.Schedules[t.Name], ScheduleState: t}
 			if t.Timing != list[i].Schedule.Timing() { // it was reloaded a moment ago
 				list[i].NextAt = list[i].Next(v.now)
 			}
@@ -58,21 +58,21 @@ func (ss Schedules) Tick(ctx context.Context) (time.Time, error) {
 	})
 }
 
-func (t *tx) tick(timetable *task.Timetable) (err error) {
+func (t *tx) tick(timetable *task.ScheduleState) (err error) {
 	old, schedule := *timetable, t.policy.Schedules[timetable.Name]
 	actor := "schedule:" + timetable.Name
 	switch schedule.Tick(timetable, t.now) {
-	case task.MakeCard:
+	case task.CreateCard:
 		var card task.Task
 		card, err = t.create(actor, task.Draft{Settings: schedule.Card})
 		timetable.LastCard.ID = card.ID
 	case task.Skip:
-		err = t.append(stream.Notice{Kind: stream.ScheduleSkipped, Schedule: timetable.Name, TaskID: timetable.LastCard.ID}.Event(actor))
+		err = t.appendEvent(stream.Notice{Kind: stream.ScheduleSkipped, Schedule: timetable.Name, TaskID: timetable.LastCard.ID}.Event(actor))
 	}
 	if err != nil || *timetable == old {
 		return err
 	}
-	t.news.Topics |= TopicCards
+	t.changes.Topics |= TopicCards
 	return t.exec(`REPLACE INTO schedules VALUES (?, ?, ?, ?, ?)`,
 		timetable.Name, timetable.Timing, at(&timetable.NextAt), at(&timetable.LastAt), timetable.LastCard.ID)
 }

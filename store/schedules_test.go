@@ -44,7 +44,7 @@ func TestAScheduleMakesOneCardForAllTheTimesThatItMissed(t *testing.T) {
 		b.wantSystemEvents()
 		status := must(b.Schedules.List(t.Context()))(t)[0]
 		if time.Until(next) != 40*time.Minute || !status.NextAt.Equal(next) || !status.LastAt.Equal(time.Now()) {
-			t.Errorf("it is next due at %v, and shows %+v", next, status.Timetable)
+			t.Errorf("it is next due at %v, and shows %+v", next, status.ScheduleState)
 		}
 		if card := b.get(status.LastCard.ID); card.CreatedBy != "schedule:job" || card.Title != "Back up" || card.Status != task.Ready {
 			t.Errorf("its card is %+v", card)

@@ -37,8 +37,8 @@ func matchQuery(typed string) string {
 	return strings.Join(words, " ")
 }
 
-// MostMatches is how many of a search's newest matches the board shows. `andon list --search` has them all.
-const MostMatches = 2000
+// MaxMatches is how many of a search's newest matches the board shows. `andon list --search` has them all.
+const MaxMatches = 2000
 
 // search sorts the matches into columns. A card that needs a person is among them however old it is.
 func (v *view) search(filter TaskFilter) (found map[task.Status][]int64, partial bool, err error) {
@@ -54,13 +54,13 @@ func (v *view) search(filter TaskFilter) (found map[task.Status][]int64, partial
 		where.when(also != "", also, args...)
 		return all(v, func(m *match) []any { return []any{&m.seq, &m.place, &m.status} },
 			`SELECT seq, place, status FROM task_search CROSS JOIN tasks ON seq = docid`+where.String()+` ORDER BY docid `+order+` LIMIT ?`,
-			append(where.args, MostMatches)...)
+			append(where.args, MaxMatches)...)
 	}
 	matches, err := find("DESC", "")
-	if partial = len(matches) == MostMatches; partial {
+	if partial = len(matches) == MaxMatches; partial {
 		const stopped = `FROM tasks INDEXED BY tasks_by_status WHERE status IN ('blocked', 'triage', 'review') AND seq < ?`
 		var older []match
-		cut := matches[MostMatches-1].seq
+		cut := matches[MaxMatches-1].seq
 		older, err = find("ASC", `docid <= (SELECT ifnull(max(seq), 0) `+stopped+`) AND +docid IN (SELECT seq `+stopped+`)`, cut, cut)
 		matches = append(matches, older...)
 	}

@@ -31,7 +31,7 @@ func (ts Tokens) SignIn(ctx context.Context, name string) (string, error) {
 func (ts Tokens) SignInByLink(ctx context.Context, code string) (string, error) {
 	return write(ctx, ts.s, func(t *tx) (string, error) {
 		name, err := one(&t.view, value[string],
-			`DELETE FROM sign_ins WHERE hash = ? AND is_link AND expires_at > ? RETURNING token`, digest(code), at(&t.now))
+			`DELETE FROM sign_ins WHERE hash = ? AND is_link AND expires_at > ? RETURNING token`, hashSecret(code), at(&t.now))
 		if err != nil {
 			return "", unauthorized(err, "that link has been used, or is more than 10 minutes old: `andon open` makes a new one")
 		}
@@ -45,14 +45,14 @@ func (t *tx) admit(name string, isLink bool, lifetime time.Duration) (string, er
 	}
 	secret := newSecret("")
 	return secret, t.exec(`INSERT INTO sign_ins (hash, token, is_link, expires_at) VALUES (?, ?, ?, ?)`,
-		digest(secret), name, isLink, at(new(t.now.Add(lifetime))))
+		hashSecret(secret), name, isLink, at(new(t.now.Add(lifetime))))
 }
 
 // SignedIn returns whose token a browser is signed in with.
 func (ts Tokens) SignedIn(ctx context.Context, secret string) (access.Caller, error) {
 	return read(ctx, ts.s, func(v *view) (access.Caller, error) {
 		caller, err := one(v, bindCaller, `SELECT name, role FROM sign_ins JOIN tokens ON name = token
-			WHERE sign_ins.hash = ? AND NOT is_link AND expires_at > ?`, digest(secret), at(&v.now))
+			WHERE sign_ins.hash = ? AND NOT is_link AND expires_at > ?`, hashSecret(secret), at(&v.now))
 		return caller, unauthorized(err, "you are not signed in")
 	})
 }
@@ -60,8 +60,8 @@ func (ts Tokens) SignedIn(ctx context.Context, secret string) (access.Caller, er
 // SignOut ends a sign-in.
 func (ts Tokens) SignOut(ctx context.Context, secret string) error {
 	return update(ctx, ts.s, func(t *tx) error {
-		t.news.Topics |= TopicSignIns
-		return t.exec(`DELETE FROM sign_ins WHERE hash = ?`, digest(secret))
+		t.changes.Topics |= TopicSignIns
+		return t.exec(`DELETE FROM sign_ins WHERE hash = ?`, hashSecret(secret))
 	})
 }
 

@@ -18,13 +18,13 @@ func (s *Store) Snapshot(ctx context.Context) (health.Snapshot, error) {
 		var counts Counts
 		var errs [7]error
 		counts, errs[0] = v.counts()
-		snap.Stopped, errs[1] = v.stopped(Bounds{Items: casesListed})
+		snap.Stopped, errs[1] = v.stopped(AttentionLimits{Items: casesListed})
 		snap.Board, errs[2] = v.guard(task.WholeBoard)
 		snap.OpenRuns, errs[3] = v.openRuns()
 		snap.Flowing, errs[4] = v.statuses(` WHERE halt = ''`)
 		snap.Stranded, errs[5] = v.stranded()
 		if v.policy.DefaultAssignee == "" {
-			snap.Unassigned, errs[6] = all(v, bindTask, selectFaces+` WHERE assignee = '' AND status = 'ready' LIMIT ?`, casesListed)
+			snap.Unassigned, errs[6] = all(v, bindTask, selectWithoutBody+` WHERE assignee = '' AND status = 'ready' LIMIT ?`, casesListed)
 		}
 		snap.Counts = counts.ByStatus
 		return snap, cmp.Or(errs[:]...)

@@ -92,17 +92,17 @@ func (t *tx) steer(old stream.Subscription, actor string, action stream.Action) 
 		return old, err
 	}
 	sub, err := t.changeSubscription(old, actor, log, action)
-	t.news.Steered = append(t.news.Steered, sub.ID)
+	t.changes.ChangedSubscriptions = append(t.changes.ChangedSubscriptions, sub.ID)
 	return sub, err
 }
 
 // changeSubscription applies a rule to a subscription, and stores all that follows from it.
 func (t *tx) changeSubscription(old stream.Subscription, actor string, log stream.Log, action stream.Action) (_ stream.Subscription, err error) {
-	c := &stream.Change{Sub: old, Actor: actor, Now: t.now, Chance: rand.Float64(), Log: log}
+	c := &stream.Change{Sub: old, Actor: actor, Now: t.now, Jitter: rand.Float64(), Log: log}
 	if err := action(c); err != nil {
 		return old, err
 	}
-	t.news.Topics |= TopicDeliveries
+	t.changes.Topics |= TopicDeliveries
 	if old.Halt != "" || c.Sub.Halt != "" {
 		t.triggers = nil
 	}
@@ -118,7 +118,7 @@ func (t *tx) changeSubscription(old stream.Subscription, actor string, log strea
 		return old, err
 	}
 	for _, notice := range c.Notices {
-		if err := t.append(notice.Event(actor)); err != nil {
+		if err := t.appendEvent(notice.Event(actor)); err != nil {
 			return old, err
 		}
 	}

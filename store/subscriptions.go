@@ -23,7 +23,7 @@ func (ss Subscriptions) Create(ctx context.Context, actor, name string, settings
 		if taken, err := t.subscription(strings.TrimSpace(name)); err == nil {
 			return taken, &fault.Error{Code: fault.Conflict, Field: "name", Message: "there is already a subscription named " + taken.Name}
 		}
-		t.news.Topics |= TopicSubscribers
+		t.changes.Topics |= TopicSubscribers
 		return t.steer(stream.Subscription{}, actor, stream.Subscribe(name, settings, start, newSigningSecret(), rand.Text()))
 	})
 }
@@ -69,7 +69,7 @@ func (ss Subscriptions) Remove(ctx context.Context, name, actor string) error {
 		if _, err := t.steer(sub, actor, stream.Unsubscribe); err != nil {
 			return err
 		}
-		t.news.Topics |= TopicSubscribers
+		t.changes.Topics |= TopicSubscribers
 		t.triggers = nil
 		return t.exec(`DELETE FROM subscriptions WHERE id = ?`, sub.ID)
 	})
@@ -98,7 +98,7 @@ func (v *view) statuses(where string) ([]stream.Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	return each(subs, v.status)
+	return mapRows(subs, v.status)
 }
 
 func (v *view) status(sub stream.Subscription) (stream.Status, error) {
@@ -111,7 +111,7 @@ func (v *view) status(sub stream.Subscription) (stream.Status, error) {
 	}
 	s.Subscription = sub
 	s.Progress = sub.AsOf(v.now)
-	if access.OnlyViews(v.ctx) {
+	if access.IsViewer(v.ctx) {
 		s = s.ForViewer()
 	}
 	next, err := v.waiting(sub, 1)
@@ -130,7 +130,7 @@ func (v *view) status(sub stream.Subscription) (stream.Status, error) {
 	if err != nil {
 		return s, err
 	}
-	s.Lag, err = v.countIn(lanes, window{after: sub.Cursor, before: math.MaxInt64, n: stream.MostLag - len(sub.Retaken)})
+	s.Lag, err = v.countIn(lanes, window{after: sub.Cursor, before: math.MaxInt64, n: stream.MaxLag - len(sub.Retaken)})
 	s.Lag += len(sub.Retaken)
 	return s, err
 }

@@ -41,7 +41,7 @@ func bindState(s *task.State) []any {
 }
 
 func bindTask(t *task.Task) []any {
-	identity := []any{&t.Seq, &t.ID, &t.IdempotencyKey, &t.CreatedBy, at(&t.CreatedAt), &t.MadeBy, &t.Generation}
+	identity := []any{&t.Seq, &t.ID, &t.IdempotencyKey, &t.CreatedBy, at(&t.CreatedAt), &t.CreatorCard, &t.Generation}
 	return slices.Concat(identity, bindSettings(&t.Settings), bindState(&t.State))
 }
 
@@ -69,7 +69,7 @@ func (t *tx) saveTask(old task.Task, card *task.Task) (err error) {
 	if searchable(old) != searchable(*card) {
 		t.reindex = append(t.reindex, card.Seq)
 	}
-	t.news.Topics |= TopicCards
+	t.changes.Topics |= TopicCards
 	return err
 }
 

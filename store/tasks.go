@@ -69,8 +69,8 @@ func (ts Tasks) changeCard(ctx context.Context, fn func(*tx) (*task.Change, erro
 	return landed.Card, err
 }
 
-// CreateFor makes a card at the request of a run's worker.
-func (ts Tasks) CreateFor(ctx context.Context, run task.Run, draft task.Draft) (Created, error) {
+// CreateForWorker makes a card at the request of a run's worker.
+func (ts Tasks) CreateForWorker(ctx context.Context, run task.Run, draft task.Draft) (Created, error) {
 	if err := draft.Check(); err != nil {
 		return Created{}, err
 	}
@@ -80,7 +80,7 @@ func (ts Tasks) CreateFor(ctx context.Context, run task.Run, draft task.Draft) (
 			_, beatErr := t.changeRun(run, task.ByWorker(task.Heartbeat("")))
 			return known, true, cmp.Or(err, beatErr)
 		}
-		if _, err := t.changeRun(run, task.ByWorker(task.Beget(&draft))); err != nil {
+		if _, err := t.changeRun(run, task.ByWorker(task.AuthorizeChild(&draft))); err != nil {
 			return task.Task{}, false, err
 		}
 		made, err := t.create(run.Profile, draft)

@@ -67,7 +67,7 @@ func TestARefusalChangesNothing(t *testing.T) {
 	if _, err := b.Tasks.Apply(t.Context(), top, "admin", task.Unblock("a note")); fault.CodeOf(err) != fault.Conflict {
 		t.Errorf("unblocking a ready card gives %v", err)
 	}
-	story := must(b.Tasks.Story(t.Context(), top))(t)
+	story := must(b.Tasks.Details(t.Context(), top))(t)
 	if b.head() != before || len(story.Comments) > 0 || len(story.Parents) > 0 || len(story.Children) != 1 {
 		t.Errorf("something changed: %+v", story)
 	}

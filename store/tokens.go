@@ -42,8 +42,8 @@ func newSecret(prefix string) string {
 	return prefix + rand.Text()
 }
 
-// digest needs no salt or stretching, as every secret is long and random.
-func digest(secret string) []byte {
+// hashSecret needs no salt or stretching, as every secret is long and random.
+func hashSecret(secret string) []byte {
 	sum := sha256.Sum256([]byte(secret))
 	return sum[:]
 }
@@ -53,10 +53,10 @@ const insertToken = `INSERT INTO tokens (name, role, hash, created_at) VALUES (?
 // SetAdmin makes token the admin's. A change of token signs its browsers out.
 func (ts Tokens) SetAdmin(ctx context.Context, token string) error {
 	return update(ctx, ts.s, func(t *tx) error {
-		if err := t.exec(`DELETE FROM tokens WHERE name = ? AND hash != ?`, Admin, digest(token)); err != nil {
+		if err := t.exec(`DELETE FROM tokens WHERE name = ? AND hash != ?`, Admin, hashSecret(token)); err != nil {
 			return err
 		}
-		return t.exec(insertToken, Admin, access.Operator, digest(token), at(&t.now))
+		return t.exec(insertToken, Admin, access.Operator, hashSecret(token), at(&t.now))
 	})
 }
 
@@ -67,7 +67,7 @@ func bindCaller(c *access.Caller) []any {
 // Identify returns whose a token is.
 func (ts Tokens) Identify(ctx context.Context, token string) (access.Caller, error) {
 	return read(ctx, ts.s, func(v *view) (access.Caller, error) {
-		caller, err := one(v, bindCaller, `SELECT name, role FROM tokens WHERE hash = ?`, digest(token))
+		caller, err := one(v, bindCaller, `SELECT name, role FROM tokens WHERE hash = ?`, hashSecret(token))
 		return caller, unauthorized(err, "that token is not valid: the admin's is in admin.token, in the data folder")
 	})
 }
@@ -94,7 +94,7 @@ func (ts Tokens) Create(ctx context.Context, name, role string) (token Token, er
 			return token, cmp.Or(err, fault.New(fault.Conflict, "the name %s is taken: choose another, or revoke that token first", token.Name))
 		}
 		token.Secret, token.CreatedAt = NewToken(), t.now
-		return token, t.exec(insertToken, token.Name, token.Role, digest(token.Secret), at(&t.now))
+		return token, t.exec(insertToken, token.Name, token.Role, hashSecret(token.Secret), at(&t.now))
 	})
 }
 
@@ -114,7 +114,7 @@ func (ts Tokens) Revoke(ctx context.Context, name string) error {
 		if _, err := one(&t.view, value[string], `SELECT name FROM tokens WHERE name = ?`, name); errors.Is(err, sql.ErrNoRows) {
 			return fault.New(fault.NotFound, "there is no token %s: `andon token list` shows the names", text.Quote(name))
 		}
-		t.news.Topics |= TopicSignIns
+		t.changes.Topics |= TopicSignIns
 		return t.exec(`DELETE FROM tokens WHERE name = ?`, name)
 	})
 }

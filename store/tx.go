@@ -32,7 +32,7 @@ type tx struct {
 // pending is what a batch owes once its operations have run.
 type pending struct {
 	wrote   bool
-	news    Commit
+	changes Commit
 	reindex []int64 // cards whose words have changed
 }
 
@@ -125,8 +125,8 @@ func while[T any](v *view, bind func(*T) []any, wanted func(T) bool, query strin
 	return list, rows.Err()
 }
 
-// each reads more about each of some rows, and stops at the first error.
-func each[Row, T any](rows []Row, readMore func(Row) (T, error)) (list []T, err error) {
+// mapRows reads more about each of some rows, and stops at the first error.
+func mapRows[Row, T any](rows []Row, readMore func(Row) (T, error)) (list []T, err error) {
 	list = make([]T, len(rows))
 	for i, row := range rows {
 		if list[i], err = readMore(row); err != nil {
@@ -143,7 +143,7 @@ func lastID[ID ~int64](v *view, table string) (ID, error) {
 
 // seenBy leaves out of what was read whatever the caller may not see.
 func seenBy[T interface{ ForViewer() T }](ctx context.Context, rows []T) []T {
-	if access.OnlyViews(ctx) {
+	if access.IsViewer(ctx) {
 		for i := range rows {
 			rows[i] = rows[i].ForViewer()
 		}

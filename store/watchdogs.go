@@ -50,7 +50,7 @@ func (ws Watchdogs) Create(ctx context.Context, w stream.Watchdog) (stream.Watch
 			return status, fault.New(fault.Conflict, "there is already a watchdog named %s", w.Name)
 		}
 		t.triggers = nil
-		t.news.Topics |= TopicWatchdogs
+		t.changes.Topics |= TopicWatchdogs
 		if w.ID, err = t.insert(watchdogColumns.insertInto("watchdogs"), bindWatchdog(&w)[1:]...); err == nil && w.Recurring() {
 			err = t.startTimer(w, w.Start("", 0, t.now))
 		}
@@ -69,7 +69,7 @@ func (ws Watchdogs) Remove(ctx context.Context, name string) error {
 			return err
 		}
 		t.triggers = nil
-		t.news.Topics |= TopicWatchdogs
+		t.changes.Topics |= TopicWatchdogs
 		return t.exec(`DELETE FROM watchdogs WHERE id = ?`, w.ID)
 	})
 }
@@ -81,7 +81,7 @@ func (ws Watchdogs) Dismiss(ctx context.Context, name string) (stream.WatchdogSt
 		if err != nil {
 			return status, err
 		}
-		t.news.Topics |= TopicWatchdogs
+		t.changes.Topics |= TopicWatchdogs
 		if err = t.exec(`DELETE FROM timers WHERE watchdog = ? AND missed = 1`, w.ID); err == nil && w.Recurring() && w.Key == "" {
 			err = t.startTimer(w, w.Start("", 0, t.now))
 		}
@@ -100,7 +100,7 @@ func (t *tx) startTimer(w stream.Watchdog, timer stream.Timer) error {
 // sight stores what an event means to a watchdog.
 func (t *tx) sight(w stream.Watchdog, s stream.Sighting) error {
 	for _, key := range s.Stop {
-		t.news.Topics |= TopicWatchdogs
+		t.changes.Topics |= TopicWatchdogs
 		if err := t.exec(`DELETE FROM timers WHERE watchdog = ? AND key = ?`, w.ID, key); err != nil {
 			return err
 		}
@@ -108,7 +108,7 @@ func (t *tx) sight(w stream.Watchdog, s stream.Sighting) error {
 	if s.Start == nil {
 		return nil
 	}
-	t.news.Topics |= TopicWatchdogs
+	t.changes.Topics |= TopicWatchdogs
 	return t.startTimer(w, *s.Start)
 }
 
@@ -136,11 +136,11 @@ func (t *tx) expire(w stream.Watchdog) error {
 		return err
 	}
 	for _, timer := range due {
-		t.news.Topics |= TopicWatchdogs
+		t.changes.Topics |= TopicWatchdogs
 		if err := t.exec(`UPDATE timers SET missed = 1 WHERE watchdog = ? AND key = ?`, w.ID, timer.Key); err != nil {
 			return err
 		}
-		if err := t.append(w.Expired(timer).Event(task.Dispatcher)); err != nil {
+		if err := t.appendEvent(w.Expired(timer).Event(task.Dispatcher)); err != nil {
 			return err
 		}
 	}
@@ -151,7 +151,7 @@ func (t *tx) expire(w stream.Watchdog) error {
 	if err != nil || status.Missed > len(due) { // it needed a person before
 		return err
 	}
-	return t.raise(health.OfMisses(status))
+	return t.raiseAttention(health.OfMisses(status))
 }
 
 // List returns every watchdog, those with a miss first.
@@ -166,7 +166,7 @@ func (v *view) watchdogStatuses(where string) ([]stream.WatchdogStatus, error) {
 	if err != nil {
 		return nil, err
 	}
-	return each(watchdogs, v.watchdogStatus)
+	return mapRows(watchdogs, v.watchdogStatus)
 }
 
 func (v *view) watchdogStatus(w stream.Watchdog) (stream.WatchdogStatus, error) {

@@ -138,7 +138,7 @@ func (w *writer) serve(batch []*operation) {
 		}
 	} else if t.wrote {
 		w.checkRoom()
-		w.store.listeners.tell(&t.news)
+		w.store.listeners.tell(&t.changes)
 	}
 	for _, op := range batch {
 		close(op.done)

@@ -60,7 +60,7 @@ func TestEightUnblocksAtOnceReleaseACardOnce(t *testing.T) {
 		})
 	}
 	clicks.Wait()
-	if story := must(b.Tasks.Story(t.Context(), id))(t); accepted.Load() != 1 || len(story.Comments) != 1 || len(b.claim()) != 1 {
+	if story := must(b.Tasks.Details(t.Context(), id))(t); accepted.Load() != 1 || len(story.Comments) != 1 || len(b.claim()) != 1 {
 		t.Errorf("%d were accepted, with %d comments", accepted.Load(), len(story.Comments))
 	}
 }

@@ -21,7 +21,7 @@ type entry struct {
 // These kinds would only repeat a comment, or the start of an attempt.
 var unlisted = []task.EventKind{task.EventCommented, task.EventSpawned}
 
-func timeline(s store.Story) []entry {
+func timeline(s store.CardDetails) []entry {
 	var entries []entry
 	for _, c := range s.Comments {
 		entries = append(entries, entry{at: c.CreatedAt, actor: c.Author, words: text.Plain(c.Body), comment: true})

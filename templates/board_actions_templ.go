@@ -34,7 +34,7 @@ func movesOf(t task.Task) string {
 	moves := map[task.Status]move{}
 	for _, target := range task.Statuses {
 		verb := t.Status.VerbTo(target)
-		m := move{Verb: verb, Label: verbLabels[verb], Seen: t.Stay(), Stops: t.Status == task.Running}
+		m := move{Verb: verb, Label: verbLabels[verb], Seen: t.StatusVersion(), Stops: t.Status == task.Running}
 		switch {
 		case verb == "":
 			continue

@@ -94,7 +94,7 @@ func barWords(bar store.Bar) string {
 	words := bar.From.Format("2 Jan 15:04 MST")
 	for _, outcome := range task.Outcomes {
 		if n := bar.Runs[outcome]; n > 0 {
-			words += fmt.Sprintf("\n%s %s", text.Number(n), outcome.Words())
+			words += fmt.Sprintf("\n%s %s", text.Number(n), outcome.Label())
 		}
 	}
 	return words

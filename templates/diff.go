@@ -70,7 +70,7 @@ func (f *fileDiff) readHeader(line string) {
 // reviewWords adds to a line what a reviewer wants to know of a run: "· 4 files, +120 −8 · $0.41".
 func reviewWords(run *task.Run) (words string) {
 	if run != nil && run.Changes != nil {
-		words += " · " + run.Changes.Words()
+		words += " · " + run.Changes.Describe()
 	}
 	if run != nil && run.Changes != nil && run.Changes.Uncommitted {
 		words += " · not all committed"

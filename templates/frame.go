@@ -10,21 +10,21 @@ import (
 // Frame is what every page shows around its content.
 type Frame struct {
 	URL string // where the page fetches itself from when something changes
-	store.Tally
+	store.Overview
 	Capacity int
 	Outages  []health.Problem
 	Flash    string // the result of the action that led here
 }
 
 func (f Frame) title(page string) string {
-	if f.NeedYou > 0 {
-		return fmt.Sprintf("(%d) %s · Andon", f.NeedYou, page)
+	if f.AttentionItems > 0 {
+		return fmt.Sprintf("(%d) %s · Andon", f.AttentionItems, page)
 	}
 	return page + " · Andon"
 }
 
 func (f Frame) lamp() string {
-	if f.NeedYou > 0 {
+	if f.AttentionItems > 0 {
 		return "stopped.svg"
 	}
 	return "clear.svg"
@@ -47,7 +47,7 @@ var sections = []Section{BoardSection, AttentionSection, RunsSection, Subscripti
 
 // badge counts what needs a person in a section.
 func (f Frame) badge(s Section) int {
-	return map[Section]int{AttentionSection: f.NeedYou, SubscriptionsSection: f.HaltedSubscriptions, ProfilesSection: f.HaltedProfiles}[s]
+	return map[Section]int{AttentionSection: f.AttentionItems, SubscriptionsSection: f.HaltedSubscriptions, ProfilesSection: f.HaltedProfiles}[s]
 }
 
 // htmxConfig keeps open sections open through an update.

@@ -33,7 +33,7 @@ func statusLook(s task.Status) look {
 }
 
 func runLook(r task.Run) look {
-	word := text.Sentence(r.Outcome.Words())
+	word := text.Sentence(r.Outcome.Label())
 	switch {
 	case r.Open() && r.Stop != "":
 		return look{"amber", "▶", "Stopping"}
@@ -86,7 +86,7 @@ func runURL(id task.RunID) string {
 
 // brief makes someone's text fit a small space.
 func brief(s string) string {
-	return text.Line(text.Cut(s, 300))
+	return text.Line(text.Truncate(s, 300))
 }
 
 func stopLook(t task.Task) look {

@@ -18,7 +18,7 @@ import (
 )
 
 // Profiles is how each profile stands, with the diagnostics.
-func Profiles(f Frame, profiles []task.Standing, schedules []task.ScheduleStatus, report health.Report) templ.Component {
+func Profiles(f Frame, profiles []task.ProfileStatus, schedules []task.ScheduleStatus, report health.Report) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -130,7 +130,7 @@ func Profiles(f Frame, profiles []task.Standing, schedules []task.ScheduleStatus
 	})
 }
 
-func profileRow(p task.Standing) templ.Component {
+func profileRow(p task.ProfileStatus) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -411,9 +411,9 @@ func profileRow(p task.Standing) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var18 string
-		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(p.Most)
+		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(p.MaxRunning)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `profiles.templ`, Line: 83, Col: 77}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `profiles.templ`, Line: 83, Col: 83}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 		if templ_7745c5c3_Err != nil {
@@ -651,7 +651,7 @@ func zoneWords(zone *time.Location) string {
 	return "in " + zone.String()
 }
 
-func spending(p task.Standing) string {
+func spending(p task.ProfileStatus) string {
 	switch agent := string(p.Agent); {
 	case agent == "":
 		return ""

@@ -278,7 +278,7 @@ func Run(f Frame, card task.Card, log LogView, context string, diff DiffView) te
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = page(f, fmt.Sprintf("Attempt %d of %s", run.Attempt, text.Cut(brief(card.Title), 60)), RunsSection).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = page(f, fmt.Sprintf("Attempt %d of %s", run.Attempt, text.Truncate(brief(card.Title), 60)), RunsSection).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -350,7 +350,7 @@ func runFacts(run task.Run, f Frame) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if !run.Open() {
-			templ_7745c5c3_Err = fact("Took", text.Rough(run.Duration(f.Now))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fact("Took", text.RoughDuration(run.Duration(f.Now))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -18,7 +18,7 @@ const cardsNamed = 3
 
 func (s *site) attentionPage(w http.ResponseWriter, r *http.Request) error {
 	depth := depthIn(r, "show")
-	items, err := s.store.Attention(r.Context(), store.Bounds{Items: depth, Cards: cardsNamed})
+	items, err := s.store.Attention(r.Context(), store.AttentionLimits{Items: depth, Cards: cardsNamed})
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func (s *site) board(w http.ResponseWriter, r *http.Request) (err error) {
 	}
 	v.Assignees, v.Tenants = including(v.Assignees, v.Filter.Assignee), including(v.Tenants, v.Filter.Tenant)
 	v.Tenants = slices.DeleteFunc(v.Tenants, func(t string) bool { return strings.ContainsFunc(t, unicode.IsControl) }) // no select can carry these
-	if v.Attention, err = s.store.Attention(r.Context(), store.Bounds{Items: 1}); err != nil {
+	if v.Attention, err = s.store.Attention(r.Context(), store.AttentionLimits{Items: 1}); err != nil {
 		return err
 	}
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Board(f, v) })
@@ -60,7 +60,7 @@ func (s *site) actOnMany(w http.ResponseWriter, r *http.Request) error {
 	results := make([]templates.CardResult, len(ids))
 	refused := 0
 	for i, id := range ids {
-		card, err := s.store.Tasks.Apply(r.Context(), task.ParseID(id), actorOf(r), task.AsSeen(r.PostForm.Get("seen"), action))
+		card, err := s.store.Tasks.Apply(r.Context(), task.ParseID(id), actorOf(r), task.IfVersion(r.PostForm.Get("seen"), action))
 		if len(ids) == 1 {
 			return s.answerAction(w, r, task.ParseID(id), card, done, err)
 		} else if err != nil {
@@ -75,7 +75,7 @@ func (s *site) actOnMany(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *site) steerBoard(w http.ResponseWriter, r *http.Request) error {
-	return s.steerGuard(w, r, "The board", func(action task.GuardAction) (store.Steered, error) {
+	return s.steerGuard(w, r, "The board", func(action task.GuardAction) (store.GuardResult, error) {
 		return s.store.Profiles.ApplyToBoard(r.Context(), actorOf(r), action)
 	})
 }

@@ -51,7 +51,7 @@ func (f *fixture) ended(s task.Settings, code int, evidence string) string {
 	f.t.Helper()
 	s.MaxRetries = 1
 	claim := f.running(s)
-	must(f.store.Runs.Apply(f.t.Context(), claim.Run, task.Close(task.Exit{Ending: task.Exited, Code: &code, Evidence: evidence})))(f.t)
+	must(f.store.Runs.Apply(f.t.Context(), claim.Run, task.Close(task.Exit{Ending: task.Exited, Code: &code, ErrorLine: evidence})))(f.t)
 	return string(claim.Task.ID)
 }
 

@@ -11,7 +11,7 @@ import (
 // healthz is open to anyone, so it speaks only of the server and never of cards.
 func (s *site) healthz(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	outages := health.Outages(s.store.WriteError(), s.host.Pulse())
+	outages := health.Outages(s.store.WriteError(), s.host.DispatcherStatus())
 	if len(outages) == 0 {
 		fmt.Fprintln(w, "ok")
 		return

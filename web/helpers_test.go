@@ -31,14 +31,14 @@ type fixture struct {
 	home    config.Home
 	server  *httptest.Server
 	browser *http.Client // it keeps cookies, and follows no redirect
-	pulse   health.Pulse
+	pulse   health.DispatcherStatus
 	public  string
 }
 
-func (f *fixture) Pulse() health.Pulse       { return f.pulse }
-func (f *fixture) Reload() error             { return nil }
-func (f *fixture) URL() string               { return cmp.Or(f.public, f.server.URL) }
-func (f *fixture) Stopping() <-chan struct{} { return f.t.Context().Done() }
+func (f *fixture) DispatcherStatus() health.DispatcherStatus { return f.pulse }
+func (f *fixture) Reload() error                             { return nil }
+func (f *fixture) URL() string                               { return cmp.Or(f.public, f.server.URL) }
+func (f *fixture) Stopping() <-chan struct{}                 { return f.t.Context().Done() }
 
 func (f *fixture) BackupError() string { return "" }
 

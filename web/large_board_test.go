@@ -43,7 +43,7 @@ func TestASearchThatIsCutShortClaimsNoExactCountAndHidesNoRedOrFilteredCard(t *t
 	f := newFixture(t).signIn()
 	old := f.ended(task.Settings{Title: "Export the ledger", Tenant: "north"}, 1, "no disk")
 	done := f.ended(task.Settings{Title: "Export the stock", Tenant: "south"}, 0, "")
-	f.multiply(f.ended(task.Settings{Title: "Export the prices"}, 0, ""), store.MostMatches)
+	f.multiply(f.ended(task.Settings{Title: "Export the prices"}, 0, ""), store.MaxMatches)
 
 	f.send("GET /?search=export", "").want(200, "done 2,000+<", "newest 2,000 matches", "card-"+old)
 	f.send("GET /?search=export&tenant=south", "").rows("card", done).want(200, "done 1<")

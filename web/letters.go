@@ -10,18 +10,18 @@ import (
 )
 
 func (s *site) redrive(w http.ResponseWriter, r *http.Request) error {
-	return s.withLetters(w, r, "Sending %s once more.", func(choice store.Choice) (int, error) {
+	return s.withLetters(w, r, "Sending %s once more.", func(choice store.DeadLetterSelection) (int, error) {
 		return s.store.Subscriptions.Redrive(r.Context(), nameIn(r), choice)
 	})
 }
 
 func (s *site) discard(w http.ResponseWriter, r *http.Request) error {
-	return s.withLetters(w, r, "Discarded %s.", func(choice store.Choice) (int, error) {
+	return s.withLetters(w, r, "Discarded %s.", func(choice store.DeadLetterSelection) (int, error) {
 		return s.store.Subscriptions.Discard(r.Context(), nameIn(r), actorOf(r), choice)
 	})
 }
 
-func (s *site) withLetters(w http.ResponseWriter, r *http.Request, done string, act func(store.Choice) (int, error)) error {
+func (s *site) withLetters(w http.ResponseWriter, r *http.Request, done string, act func(store.DeadLetterSelection) (int, error)) error {
 	choice, err := lettersIn(r.PostForm)
 	if err != nil {
 		return err
@@ -34,10 +34,10 @@ func (s *site) withLetters(w http.ResponseWriter, r *http.Request, done string, 
 }
 
 // lettersIn reads a choice of one dead letter, or else of all.
-func lettersIn(form url.Values) (store.Choice, error) {
+func lettersIn(form url.Values) (store.DeadLetterSelection, error) {
 	if !form.Has("event_id") {
-		return store.Choice{All: true}, nil
+		return store.DeadLetterSelection{All: true}, nil
 	}
 	id, err := wholeNumber[int64]("event_id", form.Get("event_id"))
-	return store.Choice{EventIDs: []int64{id}}, err
+	return store.DeadLetterSelection{EventIDs: []int64{id}}, err
 }

@@ -33,7 +33,7 @@ func (s *site) metrics(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), fault.CodeOf(err).Status())
 		return
 	}
-	figures.gauge("outages", "Problems that stop the whole server.", len(health.Outages(s.store.WriteError(), s.host.Pulse())))
+	figures.gauge("outages", "Problems that stop the whole server.", len(health.Outages(s.store.WriteError(), s.host.DispatcherStatus())))
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(figures, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
@@ -92,8 +92,8 @@ func (s *scrape) readCards(ctx context.Context, st *store.Store) error {
 	for _, t := range totals {
 		s.add(prometheus.CounterValue, "runs_total", "Closed runs, by profile and outcome.", t.Runs, "profile", t.Profile, "outcome", string(t.Outcome))
 	}
-	tally, tallyErr := st.Tally(ctx)
-	s.gauge("attention_items", "Things that need a person.", tally.NeedYou)
+	tally, tallyErr := st.Overview(ctx)
+	s.gauge("attention_items", "Things that need a person.", tally.AttentionItems)
 	s.gauge("board_paused", "1 while the board is paused.", oneIf(tally.Board.PausedBy != ""))
 	return cmp.Or(statsErr, totalsErr, tallyErr)
 }

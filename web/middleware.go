@@ -55,7 +55,7 @@ func (s *site) requireSignIn(next http.Handler) http.Handler {
 		caller, err := s.store.Tokens.SignedIn(r.Context(), s.signInSecret(r))
 		switch {
 		case err == nil:
-			next.ServeHTTP(w, r.WithContext(access.With(r.Context(), caller)))
+			next.ServeHTTP(w, r.WithContext(access.WithCaller(r.Context(), caller)))
 		case fault.CodeOf(err) == fault.Unauthorized && r.Method == http.MethodGet && !fromHTMX(r):
 			http.Redirect(w, r, "/login?next="+url.QueryEscape(r.URL.RequestURI()), http.StatusSeeOther)
 			return nil
@@ -67,7 +67,7 @@ func (s *site) requireSignIn(next http.Handler) http.Handler {
 // operatorsOnly guards every page that changes something, or is a form that would.
 func (s *site) operatorsOnly(next http.Handler) http.Handler {
 	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		err := access.Of(r.Context()).Check(access.Operate)
+		err := access.CallerOf(r.Context()).Check(access.Operate)
 		if err == nil {
 			next.ServeHTTP(w, r)
 		}

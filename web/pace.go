@@ -54,7 +54,7 @@ func (p *pacer) pace(page http.Handler) http.Handler {
 			page.ServeHTTP(w, r)
 			return
 		}
-		v := view{access.Of(r.Context()).Role, r.URL.RequestURI()}
+		v := view{access.CallerOf(r.Context()).Role, r.URL.RequestURI()}
 		u, first := p.join(v)
 		if first {
 			p.render(v, u, page, r.WithContext(context.WithoutCancel(r.Context()))) // the others still want it

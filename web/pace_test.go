@@ -31,7 +31,7 @@ func withPacer(t *testing.T, test func(*testing.T, *pacedPages)) {
 			}
 			if r.Context().Err() == nil {
 				w.WriteHeader(http.StatusOK)
-				fmt.Fprint(w, p.rendered, " ", access.Of(r.Context()).Role, " ", r.URL)
+				fmt.Fprint(w, p.rendered, " ", access.CallerOf(r.Context()).Role, " ", r.URL)
 			}
 		}))
 		test(t, p)
@@ -40,7 +40,7 @@ func withPacer(t *testing.T, test func(*testing.T, *pacedPages)) {
 
 // ask returns once the request has got as far as it can.
 func (p *pacedPages) ask(ctx context.Context, role access.Role, address string) <-chan string {
-	r := httptest.NewRequestWithContext(access.With(ctx, access.Caller{Role: role}), http.MethodGet, address, nil)
+	r := httptest.NewRequestWithContext(access.WithCaller(ctx, access.Caller{Role: role}), http.MethodGet, address, nil)
 	r.Header.Set("HX-Request", "true")
 	got := make(chan string, 1)
 	go func() {

@@ -20,7 +20,7 @@ func TestMarkupAndEscapesShowAsTextOnEveryPage(t *testing.T) {
 	id := claim.Task.ID
 	must(f.home.RunDir(claim.Run).LogWriter().Write([]byte(hostile)))(t)
 	must(f.store.Tasks.Apply(t.Context(), id, "admin", task.AddComment(hostile)))(t)
-	must(f.store.Runs.Apply(t.Context(), claim.Run, task.Close(task.Exit{Ending: task.Exited, Code: new(1), Evidence: hostile})))(t)
+	must(f.store.Runs.Apply(t.Context(), claim.Run, task.Close(task.Exit{Ending: task.Exited, Code: new(1), ErrorLine: hostile})))(t)
 	f.create(task.Draft{Parents: []task.ID{id}})
 
 	for _, path := range []string{"/", "/tasks/" + string(id), "/runs", "/runs/1", "/runs/1/tail"} {

@@ -21,18 +21,20 @@ func (s *site) profilesPage(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(profilesErr, reportErr, schedulesErr); err != nil {
 		return err
 	}
-	rank := func(p task.Standing) int { return slices.Index([]bool{p.Halt != "", p.State == task.Held, true}, true) }
-	slices.SortStableFunc(profiles, func(a, b task.Standing) int { return rank(a) - rank(b) })
+	rank := func(p task.ProfileStatus) int {
+		return slices.Index([]bool{p.Halt != "", p.State == task.Held, true}, true)
+	}
+	slices.SortStableFunc(profiles, func(a, b task.ProfileStatus) int { return rank(a) - rank(b) })
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Profiles(f, profiles, schedules, report) })
 }
 
 func (s *site) steerProfile(w http.ResponseWriter, r *http.Request) error {
-	return s.steerGuard(w, r, "The profile "+nameIn(r), func(action task.GuardAction) (store.Steered, error) {
+	return s.steerGuard(w, r, "The profile "+nameIn(r), func(action task.GuardAction) (store.GuardResult, error) {
 		return s.store.Profiles.Apply(r.Context(), nameIn(r), actorOf(r), action)
 	})
 }
 
-func (s *site) steerGuard(w http.ResponseWriter, r *http.Request, subject string, apply func(task.GuardAction) (store.Steered, error)) error {
+func (s *site) steerGuard(w http.ResponseWriter, r *http.Request, subject string, apply func(task.GuardAction) (store.GuardResult, error)) error {
 	action, done := task.Resume, "resumed"
 	if chi.URLParam(r, "verb") == "pause" {
 		action, done = task.Pause, "paused"

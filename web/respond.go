@@ -33,12 +33,12 @@ func render(w http.ResponseWriter, r *http.Request, status int, c templ.Componen
 
 // show renders a page inside its frame.
 func (s *site) show(w http.ResponseWriter, r *http.Request, status int, page func(templates.Frame) templ.Component) error {
-	tally, err := s.store.Tally(r.Context())
+	tally, err := s.store.Overview(r.Context())
 	if err != nil {
 		return err
 	}
-	frame := templates.Frame{URL: r.URL.RequestURI(), Tally: tally, Capacity: s.store.Policy().MaxInProgress}
-	frame.Outages = health.Outages(s.store.WriteError(), s.host.Pulse())
+	frame := templates.Frame{URL: r.URL.RequestURI(), Overview: tally, Capacity: s.store.Policy().MaxInProgress}
+	frame.Outages = health.Outages(s.store.WriteError(), s.host.DispatcherStatus())
 	if !fromHTMX(r) {
 		frame.Flash = s.takeFlash(w, r)
 	}

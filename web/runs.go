@@ -34,7 +34,7 @@ func (s *site) runsPage(w http.ResponseWriter, r *http.Request) (err error) {
 	if v.Runs, err = s.store.Runs.List(r.Context(), v.Filter, v.Before, rowsPerPage+1); err != nil {
 		return err
 	}
-	v.Runs, v.OlderURL = firstPage(r, v.Runs, "before", func(a store.Attempt) int64 { return int64(a.ID) })
+	v.Runs, v.OlderURL = firstPage(r, v.Runs, "before", func(a store.RunWithCard) int64 { return int64(a.ID) })
 	if v.Chart, err = s.chart(r.Context(), v.Filter); err != nil {
 		return err
 	}

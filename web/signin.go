@@ -48,7 +48,7 @@ func (s *site) signInSecret(r *http.Request) string {
 
 func (s *site) setFlash(w http.ResponseWriter, r *http.Request, message string) error {
 	session := s.session(r)
-	session.Values[flashKey] = text.Cut(message, 300)
+	session.Values[flashKey] = text.Truncate(message, 300)
 	return s.cookies.Save(r, w, session)
 }
 
@@ -63,7 +63,7 @@ func (s *site) takeFlash(w http.ResponseWriter, r *http.Request) string {
 }
 
 func actorOf(r *http.Request) string {
-	return access.Of(r.Context()).Name
+	return access.CallerOf(r.Context()).Name
 }
 
 func (s *site) loginPage(w http.ResponseWriter, r *http.Request) error {

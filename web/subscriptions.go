@@ -37,13 +37,13 @@ func (s *site) subscriptionPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	var statusErr, lettersErr, callsErr, headErr error
 	v.Status, statusErr = s.store.Subscriptions.Get(r.Context(), nameIn(r))
-	v.Letters, lettersErr = s.store.Subscriptions.Letters(r.Context(), nameIn(r), lettersAfter, rowsPerPage+1)
+	v.Letters, lettersErr = s.store.Subscriptions.DeadLetters(r.Context(), nameIn(r), lettersAfter, rowsPerPage+1)
 	v.Calls, callsErr = s.store.Subscriptions.Calls(r.Context(), nameIn(r), callsBefore, rowsPerPage+1)
 	v.Head, headErr = s.store.Events.Head(r.Context())
 	if err := cmp.Or(statusErr, lettersErr, callsErr, headErr); err != nil {
 		return err
 	}
-	v.Letters, v.MoreLettersURL = firstPage(r, v.Letters, "after", func(l stream.Letter) int64 { return l.Event.ID })
+	v.Letters, v.MoreLettersURL = firstPage(r, v.Letters, "after", func(l stream.DeadLetter) int64 { return l.Event.ID })
 	v.Calls, v.OlderCallsURL = firstPage(r, v.Calls, "before", func(c store.NumberedCall) int64 { return c.N })
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Subscription(f, v) })
 }

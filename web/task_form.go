@@ -102,7 +102,7 @@ func writeSettings(s task.Settings) url.Values {
 		form.Set("max_retries", strconv.Itoa(s.MaxRetries))
 	}
 	if s.MaxRuntime > 0 {
-		form.Set("max_runtime", text.Exact(s.MaxRuntime))
+		form.Set("max_runtime", text.ExactDuration(s.MaxRuntime))
 	}
 	return form
 }

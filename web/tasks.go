@@ -25,7 +25,7 @@ func taskID(r *http.Request) task.ID {
 }
 
 func (s *site) taskPage(w http.ResponseWriter, r *http.Request) error {
-	story, err := s.store.Tasks.Story(r.Context(), taskID(r))
+	story, err := s.store.Tasks.Details(r.Context(), taskID(r))
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (s *site) actOnTask(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	card, err := s.store.Tasks.Apply(r.Context(), taskID(r), actorOf(r), task.AsSeen(form.Get("seen"), action))
+	card, err := s.store.Tasks.Apply(r.Context(), taskID(r), actorOf(r), task.IfVersion(form.Get("seen"), action))
 	return s.answerAction(w, r, taskID(r), card, done, err)
 }
 
@@ -100,14 +100,14 @@ func (s *site) answerAction(w http.ResponseWriter, r *http.Request, id task.ID, 
 
 // whatHappened answers a click on a card that has since changed.
 func (s *site) whatHappened(ctx context.Context, id task.ID, refusal error) error {
-	story, err := s.store.Tasks.Story(ctx, id)
+	story, err := s.store.Tasks.Details(ctx, id)
 	if err != nil {
 		return refusal
 	}
-	words := fmt.Sprintf("nothing was done to “%s”: it is %s", text.Cut(text.Line(story.Title), 60), story.Status.Phrase())
+	words := fmt.Sprintf("nothing was done to “%s”: it is %s", text.Truncate(text.Line(story.Title), 60), story.Status.Phrase())
 	for _, e := range slices.Backward(story.Events) {
 		if e.RunID == 0 && e.Actor != task.Dispatcher && e.Kind != string(task.EventCommented) {
-			words += fmt.Sprintf(" now, and was last %s by %s %s ago", strings.ReplaceAll(e.Kind, "_", " "), e.Actor, text.Rough(max(time.Since(e.CreatedAt), time.Second).Truncate(time.Second)))
+			words += fmt.Sprintf(" now, and was last %s by %s %s ago", strings.ReplaceAll(e.Kind, "_", " "), e.Actor, text.RoughDuration(max(time.Since(e.CreatedAt), time.Second).Truncate(time.Second)))
 			break
 		}
 	}
@@ -132,5 +132,5 @@ func (s *site) relink(w http.ResponseWriter, r *http.Request) error {
 }
 
 func didTo(done string, card task.Card) string {
-	return fmt.Sprintf("%s “%s”.", done, text.Cut(text.Line(card.Title), 60))
+	return fmt.Sprintf("%s “%s”.", done, text.Truncate(text.Line(card.Title), 60))
 }

@@ -19,12 +19,12 @@ const Forever = time.Duration(1<<63 - 1)
 type Client struct {
 	// Find is asked before each try, as a server that comes back may have moved.
 	Find func() (Server, error)
-	// Patience is how long a call goes on trying while the server is away or answers 503.
-	Patience time.Duration
+	// RetryFor is how long a call goes on trying while the server is away or answers 503.
+	RetryFor time.Duration
 }
 
-// ErrAway marks a call that found no server.
-var ErrAway = errors.New("cannot reach the Andon server")
+// ErrUnreachable marks a call that found no server.
+var ErrUnreachable = errors.New("cannot reach the Andon server")
 
 // Request is one call.
 type Request struct {
@@ -84,7 +84,7 @@ func (c *Client) call(ctx context.Context, r Request, read func(*http.Response) 
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if !Passing(err) || time.Since(started) >= c.Patience {
+		if !IsTransient(err) || time.Since(started) >= c.RetryFor {
 			return err
 		}
 		select {
@@ -94,8 +94,8 @@ func (c *Client) call(ctx context.Context, r Request, read func(*http.Response) 
 	}
 }
 
-// Passing reports whether an error may go away by itself.
-func Passing(err error) bool {
+// IsTransient reports whether an error may go away by itself.
+func IsTransient(err error) bool {
 	problem, refused := errors.AsType[*wire.Problem](err)
-	return errors.Is(err, ErrAway) || (refused && problem.Status == http.StatusServiceUnavailable)
+	return errors.Is(err, ErrUnreachable) || (refused && problem.Status == http.StatusServiceUnavailable)
 }

@@ -58,7 +58,7 @@ func Find(homeFlag string) (Server, error) {
 		}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return s, fmt.Errorf("%w: none has run in %s", ErrAway, home)
+		return s, fmt.Errorf("%w: none has run in %s", ErrUnreachable, home)
 	}
 	return s, err
 }

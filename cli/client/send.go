@@ -46,7 +46,7 @@ func (c *Client) try(ctx context.Context, r Request, id string, body []byte, rea
 		return err
 	}
 	err = send(ctx, server, r, id, body, read)
-	if errors.Is(err, ErrAway) && server.MovedTo != "" && server.MovedTo != server.URL {
+	if errors.Is(err, ErrUnreachable) && server.MovedTo != "" && server.MovedTo != server.URL {
 		return send(ctx, Server{URL: server.MovedTo, Token: server.Token}, r, id, body, read)
 	}
 	return err
@@ -69,7 +69,7 @@ func send(ctx context.Context, server Server, r Request, id string, body []byte,
 	}
 	response, err := carrier.Do(request)
 	if err != nil {
-		return fmt.Errorf("%w at %s: %w", ErrAway, server.URL, errors.Unwrap(err))
+		return fmt.Errorf("%w at %s: %w", ErrUnreachable, server.URL, errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode < 300 {
@@ -81,7 +81,7 @@ func send(ctx context.Context, server Server, r Request, id string, body []byte,
 	case json.NewDecoder(response.Body).Decode(&problem) == nil && problem.Detail != "":
 		return &problem
 	case response.StatusCode >= http.StatusBadGateway: // from a proxy
-		return fmt.Errorf("%w at %s: %s", ErrAway, server.URL, response.Status)
+		return fmt.Errorf("%w at %s: %s", ErrUnreachable, server.URL, response.Status)
 	default:
 		return fmt.Errorf("%s answered %s, which Andon would not: check the address", server.URL, response.Status)
 	}
@@ -91,7 +91,7 @@ func send(ctx context.Context, server Server, r Request, id string, body []byte,
 func readAll(response *http.Response) ([]byte, error) {
 	data, err := io.ReadAll(response.Body)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrAway, err)
+		return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	return data, nil
 }

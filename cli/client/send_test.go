@@ -29,7 +29,7 @@ func TestOnlyASlowCallOutlastsTheLimitOnAnAnswer(t *testing.T) {
 	slow := make(chan error)
 	go func() { slow <- call(true) }()
 	<-arrived
-	if err := call(false); !errors.Is(err, ErrAway) {
+	if err := call(false); !errors.Is(err, ErrUnreachable) {
 		t.Errorf("an ordinary call gives %v", err)
 	}
 	close(release)

@@ -58,11 +58,11 @@ func Run(ctx context.Context, address string, staged func(home config.Home, sign
 
 // connect pays no heed to ANDON_URL, which may name a real server.
 func connect(home config.Home) *client.Client {
-	return &client.Client{Patience: time.Minute, Find: func() (client.Server, error) {
+	return &client.Client{RetryFor: time.Minute, Find: func() (client.Server, error) {
 		address, addressErr := home.ServerURL()
 		token, tokenErr := home.AdminToken()
 		if err := errors.Join(addressErr, tokenErr); err != nil {
-			return client.Server{}, fmt.Errorf("%w: %w", client.ErrAway, err)
+			return client.Server{}, fmt.Errorf("%w: %w", client.ErrUnreachable, err)
 		}
 		return client.Server{URL: address, Token: token}, nil
 	}}

@@ -73,7 +73,7 @@ func keepBackup(ctx context.Context, home config.Home, s series) error {
 		_ = os.Remove(halfMade) // by a server that was killed; at worst it takes room
 	}
 	info, err := os.Stat(home.Database())
-	if free, _, _ := home.Room(); err == nil && free < 2*uint64(info.Size()) {
+	if free, _, _ := home.DiskSpace(); err == nil && free < 2*uint64(info.Size()) {
 		return fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", text.Bytes(info.Size()))
 	}
 	if _, err := store.Backup(ctx, home.Database(), backupPath(home, s.prefix)); err != nil {

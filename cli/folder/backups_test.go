@@ -28,7 +28,7 @@ func usedHome(t *testing.T, statements string) config.Home {
 	home := config.Home(t.TempDir())
 	s, err := store.Open(t.Context(), home.Database(), task.DefaultPolicy())
 	check(t, err)
-	check(t, AdmitAdmin(t.Context(), home, s))
+	check(t, EnsureAdminToken(t.Context(), home, s))
 	check(t, s.Close())
 	db, err := sql.Open("sqlite3", home.Database())
 	check(t, err)

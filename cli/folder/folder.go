@@ -53,8 +53,8 @@ func CheckDatabase(ctx context.Context, home config.Home) error {
 	return nil
 }
 
-// Furnish makes the folder private, and gives it a config.yaml if it has none.
-func Furnish(home config.Home) error {
+// Init makes the folder private, and gives it a config.yaml if it has none.
+func Init(home config.Home) error {
 	if err := os.Chmod(string(home), 0o700); err != nil {
 		return fmt.Errorf("cannot make the data folder private: %w", err)
 	}
@@ -64,8 +64,8 @@ func Furnish(home config.Home) error {
 	return writeFile(home.ConfigFile(), config.Starter)
 }
 
-// AdmitAdmin writes the admin token if there is none. The file decides, so deleting it makes a new one.
-func AdmitAdmin(ctx context.Context, home config.Home, s *store.Store) error {
+// EnsureAdminToken writes the admin token if there is none. The file decides, so deleting it makes a new one.
+func EnsureAdminToken(ctx context.Context, home config.Home, s *store.Store) error {
 	token, err := home.AdminToken()
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && token == "") {
 		token = store.NewToken()

@@ -39,7 +39,7 @@ func Restore(ctx context.Context, home config.Home, backup string, paused bool) 
 	if _, err := store.Backup(ctx, backup, revived); err != nil {
 		return r, err
 	}
-	if r.Restored, err = store.Revive(ctx, revived, paused); err != nil {
+	if r.Restored, err = store.PrepareRestore(ctx, revived, paused); err != nil {
 		return r, err
 	}
 

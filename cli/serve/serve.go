@@ -47,7 +47,7 @@ func Run(ctx context.Context, o Options) (err error) {
 	if err := folder.CheckDatabase(ctx, o.Home); err != nil {
 		return err
 	}
-	if err := folder.Furnish(o.Home); err != nil {
+	if err := folder.Init(o.Home); err != nil {
 		return err
 	}
 	c, err := o.load()
@@ -64,7 +64,7 @@ func Run(ctx context.Context, o Options) (err error) {
 		return fmt.Errorf("cannot open %s: %w", o.Home.Database(), err)
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	if err := cmp.Or(folder.AdmitAdmin(ctx, o.Home, s), folder.InstallBinary(o.Home)); err != nil {
+	if err := cmp.Or(folder.EnsureAdminToken(ctx, o.Home, s), folder.InstallBinary(o.Home)); err != nil {
 		return err
 	}
 

@@ -16,13 +16,13 @@ import (
 
 var errNoRun = errors.New("worker tools only work inside a run, which has ANDON_RUN_TOKEN set; elsewhere use the card verbs, such as `andon complete ID`")
 
-// Call waits for the server for as long as it takes. Only a heartbeat gives up, with an error that is [client.Passing].
+// Call waits for the server for as long as it takes. Only a heartbeat gives up, with an error that is [client.IsTransient].
 func Call(ctx context.Context, c client.Client, tool wire.Tool, arguments any) (json.RawMessage, error) {
 	if client.RunToken() == "" {
 		return nil, errNoRun
 	}
 	if tool != wire.HeartbeatTool {
-		c.Patience = client.Forever
+		c.RetryFor = client.Forever
 	}
 	return client.Post[json.RawMessage](ctx, &c, "/worker/"+tool.Verb, arguments)
 }
@@ -50,7 +50,7 @@ func answer(ctx context.Context, c client.Client, tool wire.Tool, arguments json
 	var result mcp.CallToolResult
 	say := func(words string) { result.Content = append(result.Content, &mcp.TextContent{Text: words}) }
 	switch reply, err := Call(ctx, c, tool, arguments); {
-	case client.Passing(err):
+	case client.IsTransient(err):
 		say("The server is away, so this was not recorded. Go on with the work.")
 	case err != nil:
 		say(err.Error())

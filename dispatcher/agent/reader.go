@@ -91,7 +91,7 @@ func (r *Reader) began(conversation, model string) {
 
 func (r *Reader) said(words string) {
 	if r.worked = true; strings.TrimSpace(words) != "" {
-		r.report.LastWords = text.Cut(words, longestWords)
+		r.report.LastWords = text.Truncate(words, longestWords)
 		r.note("%s", strings.TrimSpace(words))
 	}
 }
@@ -101,7 +101,7 @@ func (r *Reader) saidPiece(piece string) {
 	if !r.talking {
 		r.report.LastWords = ""
 	}
-	r.report.LastWords = text.Cut(r.report.LastWords+piece, longestWords)
+	r.report.LastWords = text.Truncate(r.report.LastWords+piece, longestWords)
 	r.talking, r.worked = true, true
 	r.out.WriteString(piece)
 }
@@ -136,7 +136,7 @@ func (r *Reader) called(tool string, arguments json.RawMessage) {
 func (r *Reader) did(what, subject string) {
 	r.worked = true
 	subject = strings.TrimPrefix(subject, r.folder)
-	r.note("→ %s", strings.TrimSpace(what+" "+text.Line(text.Cut(subject, longestCall))))
+	r.note("→ %s", strings.TrimSpace(what+" "+text.Line(text.Truncate(subject, longestCall))))
 }
 
 // answered shows the start of a tool's result. Andon's own answers are JSON, and say nothing new unless they refuse.
@@ -150,7 +150,7 @@ func (r *Reader) answered(result string, failed bool) {
 	}
 	lines := strings.Split(result, "\n")
 	for _, line := range lines[:min(len(lines), linesOfResult)] {
-		r.note("    %s", text.Cut(line, longestCall))
+		r.note("    %s", text.Truncate(line, longestCall))
 	}
 	if len(lines) > linesOfResult {
 		r.note("    … %s", text.Count(len(lines)-linesOfResult, "more line"))
@@ -158,7 +158,7 @@ func (r *Reader) answered(result string, failed bool) {
 }
 
 func (r *Reader) failed(message string, trouble task.Outcome) {
-	r.report.Error, r.report.Trouble = text.Line(text.Cut(message, longestWords)), trouble
+	r.report.Error, r.report.Trouble = text.Line(text.Truncate(message, longestWords)), trouble
 	r.note("error: %s", r.report.Error)
 }
 

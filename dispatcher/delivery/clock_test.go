@@ -140,7 +140,7 @@ func TestARedriveWaitsForAsLongAsTheReceiverAsks(t *testing.T) {
 					w.WriteHeader(http.StatusTooManyRequests)
 				})
 				calls := len(rc.sent())
-				must(r.Subscriptions.Redrive(t.Context(), "billing", store.Choice{All: true}))(t)
+				must(r.Subscriptions.Redrive(t.Context(), "billing", store.DeadLetterSelection{All: true}))(t)
 				pass(9 * time.Minute)
 				wantIDs(t, rc.sent()[calls:], ids[:1])
 				if s := r.status("billing"); s.State() != state || time.Until(s.NextAttemptAt) != time.Minute {

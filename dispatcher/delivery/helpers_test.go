@@ -162,9 +162,9 @@ func (r *rig) told(kind stream.NoticeKind) []stream.Event {
 }
 
 // letters lists those of billing, the name that a test gives its only subscription.
-func (r *rig) letters() []stream.Letter {
+func (r *rig) letters() []stream.DeadLetter {
 	r.t.Helper()
-	return must(r.Subscriptions.Letters(r.t.Context(), "billing", 0, 500))(r.t)
+	return must(r.Subscriptions.DeadLetters(r.t.Context(), "billing", 0, 500))(r.t)
 }
 
 func (r *rig) test(name string) stream.Call {

@@ -63,7 +63,7 @@ func (l *line) call(ctx context.Context, b stream.Batch) (stream.Call, error) {
 	if ctx.Err() != nil && !reply.Acknowledged() {
 		return stream.Call{}, ctx.Err()
 	}
-	return stream.Judge(b, reply, secrets, started, time.Now()), nil
+	return stream.NewCall(b, reply, secrets, started, time.Now()), nil
 }
 
 // exchange returns the reply, and the secrets that it may echo.
@@ -85,7 +85,7 @@ func (l *line) exchange(ctx context.Context, b stream.Batch) (reply stream.Reply
 		return reply, secrets
 	}
 	if reply.Trouble != "" && errors.Is(timed.Err(), context.DeadlineExceeded) {
-		reply.TimedOut, reply.Trouble = true, "timed out after "+text.Exact(b.Sub.Timeout)
+		reply.TimedOut, reply.Trouble = true, "timed out after "+text.ExactDuration(b.Sub.Timeout)
 	}
 	reply.NotReady = b.Sub.ReadyURL != "" && l.probe(ctx, b.Sub) != nil
 	return reply, secrets

@@ -33,7 +33,7 @@ func (s *Service) send(ctx context.Context, id int64) {
 
 func (s *sender) wants(c *store.Commit) bool {
 	awaits := s.awaits.Load()
-	return slices.Contains(c.Steered, s.id) || slices.ContainsFunc(c.Appended, func(l store.Label) bool {
+	return slices.Contains(c.ChangedSubscriptions, s.id) || slices.ContainsFunc(c.Appended, func(l store.EventLabel) bool {
 		return awaits == nil || awaits.Matches(l.Stream, l.Kind)
 	})
 }

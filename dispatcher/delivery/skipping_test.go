@@ -80,7 +80,7 @@ func TestRedrivenLettersGoBehindLiveEventsAndStayIfTheyFail(t *testing.T) {
 	rc := r.receiver(rejects(bad...))
 	r.subscribe("billing", rc.url, skipping)
 	r.await("billing", caughtUp)
-	redrive := func() { must(r.Subscriptions.Redrive(t.Context(), "billing", store.Choice{All: true}))(t) }
+	redrive := func() { must(r.Subscriptions.Redrive(t.Context(), "billing", store.DeadLetterSelection{All: true}))(t) }
 
 	before := len(rc.sent())
 	rc.set(func(w http.ResponseWriter, call request) {

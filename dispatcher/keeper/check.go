@@ -46,7 +46,7 @@ func (k *keeper) check(log *rundir.LogWriter, exit *task.Exit) {
 	tail := out.soFar()
 	k.family.end(k.spec.KillGrace)
 	if ending != task.Exited {
-		exit.Ending, exit.Evidence = ending, "the check had not finished"
+		exit.Ending, exit.ErrorLine = ending, "the check had not finished"
 		return
 	}
 

@@ -66,7 +66,7 @@ func (f *family) run(command []string, limit time.Duration) error {
 	case err != nil:
 		return err
 	case !f.await(limit, func() bool { return f.hasEnded(pid) }):
-		return fmt.Errorf("still running after %s", text.Exact(limit))
+		return fmt.Errorf("still running after %s", text.ExactDuration(limit))
 	case f.ended[pid] != 0:
 		return fmt.Errorf("exit %d", f.ended[pid].ExitStatus())
 	default:

@@ -52,7 +52,7 @@ func Main(dir rundir.Dir) error {
 
 	exit, err := k.guard(os.NewFile(reportFD, "report"))
 	if err != nil {
-		exit = task.Exit{Ending: task.NotStarted, Evidence: k.spec.Secrets.Mask(err.Error())}
+		exit = task.Exit{Ending: task.NotStarted, ErrorLine: k.spec.Secrets.Mask(err.Error())}
 	}
 	exit.At, exit.Workspace = time.Now(), k.spec.Workspace
 	for {
@@ -135,7 +135,7 @@ func (k *keeper) work(log *rundir.LogWriter, report *os.File) (exit task.Exit, e
 	}
 	exit.LastLine = logscan.LastLine(tail)
 	// A shell names its script in errors, and that path says nothing to a person.
-	exit.Evidence = logscan.ErrorLine(strings.ReplaceAll(tail, string(k.dir)+"/", ""))
+	exit.ErrorLine = logscan.ErrorLine(strings.ReplaceAll(tail, string(k.dir)+"/", ""))
 	return exit, nil
 }
 
@@ -146,7 +146,7 @@ func (k *keeper) watch(worker int, graceAfterVerdict bool) task.Ending {
 		select {
 		case <-k.family.changed:
 		case <-k.ending:
-			return task.CutOff
+			return task.KeeperLost
 		case <-k.outOfTime:
 			return task.OutOfTime
 		case <-graceOver:
@@ -162,7 +162,7 @@ func (k *keeper) watch(worker int, graceAfterVerdict bool) task.Ending {
 	if endedFromOutside(k.family.ended[worker]) {
 		select {
 		case <-k.ending:
-			return task.CutOff
+			return task.KeeperLost
 		case <-time.After(shutdownLag):
 		}
 	}

@@ -77,9 +77,9 @@ func (t *transcript) finish(exit *task.Exit, secrets secret.Set) {
 	_ = t.source.SetReadDeadline(time.Now().Add(drainLimit))
 	<-t.done
 	report := t.reader.Report(exit.Code)
-	exit.Usage, exit.Trouble, exit.ResetAt = report.Usage, report.Trouble, report.ResetAt
+	exit.Usage, exit.AgentOutcome, exit.ResetAt = report.Usage, report.Trouble, report.ResetAt
 	if exit.Ending != task.Exited || (exit.Code != nil && *exit.Code == 0) {
-		exit.Evidence = text.Line(report.LastWords) // its stderr has only warnings then
+		exit.ErrorLine = text.Line(report.LastWords) // its stderr has only warnings then
 	}
-	exit.Evidence = secrets.Mask(cmp.Or(report.Error, exit.Evidence))
+	exit.ErrorLine = secrets.Mask(cmp.Or(report.Error, exit.ErrorLine))
 }

@@ -116,10 +116,10 @@ func (t Tree) has(ctx context.Context, repository, revision string) bool {
 func (t Tree) start(ctx context.Context, repository, common string, parents []task.Parent) string {
 	var branches []string
 	for _, parent := range parents {
-		if parent.Place.Kind != task.Worktree || len(branches) > 1 {
+		if parent.Workspace.Kind != task.Worktree || len(branches) > 1 {
 			continue
 		}
-		if theirs, _ := t.commonDir(ctx, parent.Place.Path); theirs == common {
+		if theirs, _ := t.commonDir(ctx, parent.Workspace.Path); theirs == common {
 			branches = append(branches, "refs/heads/"+parent.Branch)
 		}
 	}

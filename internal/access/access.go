@@ -20,17 +20,17 @@ const (
 
 // ParseRole reads a role in any letter case.
 func ParseRole(s string) (Role, error) {
-	return limit.Word("role", s, []Role{Viewer, Emitter, Operator})
+	return limit.OneOf("role", s, []Role{Viewer, Emitter, Operator})
 }
 
-// Need is what a request asks of a role.
-type Need string
+// Permission is what a request asks of a role.
+type Permission string
 
 // The needs.
 const (
-	Read    Need = "read"
-	Emit    Need = "append events"
-	Operate Need = "do this"
+	Read    Permission = "read"
+	Emit    Permission = "append events"
+	Operate Permission = "do this"
 )
 
 // Caller is a named token, or a browser that is signed in with one. Its name is the actor of what it does.
@@ -40,7 +40,7 @@ type Caller struct {
 }
 
 // Check refuses what the caller's role does not allow.
-func (c Caller) Check(need Need) error {
+func (c Caller) Check(need Permission) error {
 	if c.Role == Operator || (c.Role == Viewer && need == Read) || (c.Role == Emitter && need == Emit) {
 		return nil
 	}
@@ -49,18 +49,18 @@ func (c Caller) Check(need Need) error {
 
 type callerKey struct{}
 
-// With names the caller that ctx belongs to.
-func With(ctx context.Context, c Caller) context.Context {
+// WithCaller names the caller that ctx belongs to.
+func WithCaller(ctx context.Context, c Caller) context.Context {
 	return context.WithValue(ctx, callerKey{}, c)
 }
 
-// Of returns that caller. The server's own work has none.
-func Of(ctx context.Context) Caller {
+// CallerOf returns that caller. The server's own work has none.
+func CallerOf(ctx context.Context) Caller {
 	c, _ := ctx.Value(callerKey{}).(Caller)
 	return c
 }
 
-// OnlyViews reports whether ctx belongs to a viewer, who gets no buttons and none of a receiver's secrets.
-func OnlyViews(ctx context.Context) bool {
-	return Of(ctx).Role == Viewer
+// IsViewer reports whether ctx belongs to a viewer, who gets no buttons and none of a receiver's secrets.
+func IsViewer(ctx context.Context) bool {
+	return CallerOf(ctx).Role == Viewer
 }

@@ -3,14 +3,14 @@ package backoff
 
 import "time"
 
-// Ladder is a wait that doubles from Base up to Cap.
-type Ladder struct {
+// Exponential is a wait that doubles from Base up to Cap.
+type Exponential struct {
 	Base, Cap time.Duration
 }
 
 // Wait returns the wait after the nth failure, counted from 1.
 // Chance, a random number from 0 to 1, spreads it by 20% either way.
-func (l Ladder) Wait(n int, chance float64) time.Duration {
+func (l Exponential) Wait(n int, chance float64) time.Duration {
 	wait := l.Base
 	for ; n > 1 && wait > 0 && wait < l.Cap; n-- {
 		wait *= 2

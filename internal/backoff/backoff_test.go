@@ -6,7 +6,7 @@ import (
 )
 
 func TestWait(t *testing.T) {
-	ladder := Ladder{Base: 10 * time.Second, Cap: 100 * time.Second}
+	ladder := Exponential{Base: 10 * time.Second, Cap: 100 * time.Second}
 	for _, c := range []struct {
 		n       int
 		chance  float64

@@ -115,8 +115,8 @@ func readLine(path string) (string, error) {
 	return strings.TrimSpace(string(data)), err
 }
 
-// Room says how many bytes of the folder's disk are free, and how many it has.
-func (h Home) Room() (free, total uint64, err error) {
+// DiskSpace says how many bytes of the folder's disk are free, and how many it has.
+func (h Home) DiskSpace() (free, total uint64, err error) {
 	var stat syscall.Statfs_t
 	err = syscall.Statfs(string(h), &stat)
 	return stat.Bavail * uint64(stat.Bsize), stat.Blocks * uint64(stat.Bsize), err

@@ -24,7 +24,7 @@ func profilesSection(p *task.Policy, home Home) decoder {
 	return named(&p.Profiles, func(key string, n *yaml.Node) (task.Profile, error) {
 		profile := task.Profile{Completion: task.ByTools, SharedBreaker: true}
 		err := programSection(&profile.Program, home, fields{
-			"agent":            parsed(&profile.Agent, func(key, s string) (task.Agent, error) { return limit.Word(key, s, task.Agents) }),
+			"agent":            parsed(&profile.Agent, func(key, s string) (task.Agent, error) { return limit.OneOf(key, s, task.Agents) }),
 			"model":            parsed(&profile.Model, verbatim),
 			"allow_shell":      boolean(&profile.AllowShell),
 			"args":             words(&profile.Args),

@@ -56,7 +56,7 @@ func newServer(t testing.TB, dir, configuration string) *server {
 	t.Helper()
 	s := &server{t: t, dir: dir, home: config.Home(filepath.Join(dir, ".andon"))}
 	s.env = []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0"}
-	s.api = &client.Client{Patience: patience, Find: func() (client.Server, error) {
+	s.api = &client.Client{RetryFor: patience, Find: func() (client.Server, error) {
 		address, _ := s.home.ServerURL()
 		token, err := s.home.AdminToken()
 		return client.Server{URL: address, Token: token}, err

@@ -123,7 +123,7 @@ func (n *night) judgeDeliveries() {
 			n.t.Errorf("promise 6: %s refused the events %v, and its dead letters are %v", r.name, dead, got)
 		}
 	}
-	if hung := subscription("hung"); len(appended) == 0 || hung.Lag != min(len(appended), stream.MostLag) {
+	if hung := subscription("hung"); len(appended) == 0 || hung.Lag != min(len(appended), stream.MaxLag) {
 		n.t.Errorf("promise 6: %d events were appended, and %d wait for the receiver that took none", len(appended), hung.Lag)
 	}
 }

@@ -78,7 +78,7 @@ type Item struct {
 
 // Detail is all that there is to say after the title.
 func (i Item) Detail() string {
-	parts := []string{text.Cut(text.Line(i.Evidence), 600), i.Words, i.Trial.Words()}
+	parts := []string{text.Truncate(text.Line(i.Evidence), 600), i.Words, i.Trial.Describe()}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 

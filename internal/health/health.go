@@ -26,7 +26,7 @@ type Snapshot struct {
 	OpenRuns   []task.Run
 
 	WriteError  string // why the store's last write failed, if it did
-	Dispatcher  Pulse
+	Dispatcher  DispatcherStatus
 	BackupError string
 	Disk        Disk
 }
@@ -46,8 +46,8 @@ type Stranded struct {
 	Child, Parent task.ID
 }
 
-// Pulse is what the dispatcher says of itself.
-type Pulse struct {
+// DispatcherStatus is what the dispatcher says of itself.
+type DispatcherStatus struct {
 	LastPass time.Time
 	BusyFor  time.Duration // how long its present pass has taken; 0 while it waits
 	Trouble  string        // a step that fails, and that it keeps trying
@@ -58,7 +58,7 @@ type Pulse struct {
 const stalledAfter = 30 * time.Second
 
 // Stalled reports whether the dispatcher is stuck.
-func (p Pulse) Stalled() bool {
+func (p DispatcherStatus) Stalled() bool {
 	return p.BusyFor > stalledAfter || p.Trouble != ""
 }
 

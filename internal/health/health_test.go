@@ -14,7 +14,7 @@ func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 	card := func(id task.ID, status task.Status) task.Task {
 		return task.Task{ID: id, State: task.State{Status: status}}
 	}
-	s := Snapshot{Now: now, Policy: task.DefaultPolicy(), Dispatcher: Pulse{BusyFor: time.Second}}
+	s := Snapshot{Now: now, Policy: task.DefaultPolicy(), Dispatcher: DispatcherStatus{BusyFor: time.Second}}
 	s.OpenRuns = []task.Run{{TaskID: "t_heard", StartedAt: now.Add(-9 * time.Hour), HeartbeatAt: now.Add(-time.Minute)}}
 	if report := Diagnose(s); !report.Healthy() {
 		t.Fatalf("a sound board has the problems %v", report.Problems)
@@ -54,7 +54,7 @@ func TestAFullDiskAsksForRoomAndNotForARestart(t *testing.T) {
 		"a run's files do not fit": {"", true, "df -h"},
 		"anything else":            {"", false, "andon serve"},
 	} {
-		outages := Outages(c.writeError, Pulse{Trouble: "a step keeps failing", NoRoom: c.noRoom})
+		outages := Outages(c.writeError, DispatcherStatus{Trouble: "a step keeps failing", NoRoom: c.noRoom})
 		last := outages[len(outages)-1]
 		if last.Kind != DispatcherStalled || last.Fix != c.fix || strings.Contains(last.Detail, "restart") != (c.fix == "andon serve") {
 			t.Errorf("%s: got %+v", name, last)

@@ -13,7 +13,7 @@ import (
 func (p HaltedProfile) Item() Item {
 	return Item{
 		Type: Profile, Key: p.Profile, Name: p.Profile, Title: "The profile " + p.Profile + " is halted", Since: p.Since, Evidence: p.Evidence,
-		Words: fmt.Sprintf("%s, and %s waiting for it", p.Halt.Words(), text.Count(p.Ready, "card")+text.Agree(p.Ready, " is", " are")),
+		Words: fmt.Sprintf("%s, and %s waiting for it", p.Halt.Describe(), text.Count(p.Ready, "card")+text.Plural(p.Ready, " is", " are")),
 		Fix:   "andon profiles resume " + p.Profile, Count: p.Ready, Cards: p.Cards,
 	}
 }
@@ -54,7 +54,7 @@ func ofCard(kind Type, t task.Task, behind int) Item {
 		Count: 1, Cards: []task.Ref{{ID: t.ID, Title: t.Title, Status: t.Status}}, Behind: behind, Card: t,
 	}
 	if behind > 0 {
-		i.Words = text.Count(behind, "more card") + text.Agree(behind, " waits", " wait") + " behind"
+		i.Words = text.Count(behind, "more card") + text.Plural(behind, " waits", " wait") + " behind"
 	}
 	return i
 }
@@ -64,7 +64,7 @@ func headlineAfterName(t task.Task) string {
 }
 
 func quoted(t task.Task) string {
-	return "“" + text.Cut(text.Line(t.Title), 80) + "”"
+	return "“" + text.Truncate(text.Line(t.Title), 80) + "”"
 }
 
 // OfHalt words a subscription's halt.
@@ -75,7 +75,7 @@ func OfHalt(s stream.Status) Item {
 	}
 	return Item{
 		Type: Subscription, Key: s.Name, Name: s.Name, Title: "The subscription " + s.Name + " is halted", Since: s.HaltedAt, Evidence: s.LastError,
-		Words: s.Halt.Words(s.Attempts) + ". " + s.Backlog() + ", and none was lost",
+		Words: s.Halt.Describe(s.Attempts) + ". " + s.Backlog() + ", and none was lost",
 		Fix:   fix, Count: s.Lag,
 	}
 }
@@ -84,7 +84,7 @@ func OfHalt(s stream.Status) Item {
 func OfLetters(s stream.Status) Item {
 	return Item{
 		Type: DeadLetters, Key: s.Name, Name: s.Name, Title: s.Name + " has " + text.Count(s.DeadLetters, "dead letter"), Since: s.LettersAt,
-		Evidence: s.LetterError, Words: text.Count(s.DeadLetters, "event") + text.Agree(s.DeadLetters, " was", " were") + " set aside, and can be sent again",
+		Evidence: s.LetterError, Words: text.Count(s.DeadLetters, "event") + text.Plural(s.DeadLetters, " was", " were") + " set aside, and can be sent again",
 		Fix: "andon subscription redrive " + s.Name + " --all", Count: s.DeadLetters,
 	}
 }

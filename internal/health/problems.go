@@ -54,7 +54,7 @@ const (
 var severities = []Severity{Critical, Error, Warning}
 
 // Outages lists the problems that stop the whole server.
-func Outages(writeError string, dispatcher Pulse) []Problem {
+func Outages(writeError string, dispatcher DispatcherStatus) []Problem {
 	var problems []Problem
 	if writeError != "" {
 		problems = append(problems, Problem{StoreUnwritable, Critical, "store", "the database cannot be written: " + writeError, "df -h"})
@@ -65,7 +65,7 @@ func Outages(writeError string, dispatcher Pulse) []Problem {
 	const restart = "; a restart costs no running work"
 	switch {
 	case dispatcher.BusyFor > stalledAfter:
-		stalled("the dispatcher has been stuck for "+text.Rough(dispatcher.BusyFor)+restart, "andon serve")
+		stalled("the dispatcher has been stuck for "+text.RoughDuration(dispatcher.BusyFor)+restart, "andon serve")
 	case dispatcher.Trouble == "":
 	case dispatcher.NoRoom || writeError != "":
 		stalled(dispatcher.Trouble+"; it goes on by itself once the disk can be written", "df -h")
@@ -99,9 +99,9 @@ const laggingAfter = 10 * time.Minute
 func (s Snapshot) lagging() []Problem {
 	var problems []Problem
 	for _, sub := range s.Flowing {
-		if wait := s.Now.Sub(sub.WaitsSince); sub.Lag >= stream.MostLag || (sub.Lag > 0 && wait >= laggingAfter) {
+		if wait := s.Now.Sub(sub.WaitsSince); sub.Lag >= stream.MaxLag || (sub.Lag > 0 && wait >= laggingAfter) {
 			fix := map[stream.State]string{stream.Active: "show", stream.Retrying: "retry-now", stream.Paused: "resume"}[sub.State()]
-			detail := fmt.Sprintf("it is %s, and %s, the oldest for %s", sub.State(), sub.Backlog(), text.Rough(wait))
+			detail := fmt.Sprintf("it is %s, and %s, the oldest for %s", sub.State(), sub.Backlog(), text.RoughDuration(wait))
 			problems = append(problems, Problem{Lagging, Warning, sub.Name, detail, fmt.Sprintf("andon subscription %s %s", fix, sub.Name)})
 		}
 	}
@@ -122,8 +122,8 @@ func (s Snapshot) slowTrouble() []Problem {
 		problems = append(problems, Problem{Unassigned, Warning, string(t.ID), detail, fmt.Sprintf("andon assign %s PROFILE", t.ID)})
 	}
 	for _, run := range s.OpenRuns {
-		if silence := s.Now.Sub(run.LastHeard()); run.OwesHeartbeats() && silence >= s.Policy.HeartbeatTimeout {
-			detail := fmt.Sprintf("attempt %d has been silent for %s", run.Attempt, text.Rough(silence))
+		if silence := s.Now.Sub(run.LastSignOfLife()); run.NeedsHeartbeats() && silence >= s.Policy.HeartbeatTimeout {
+			detail := fmt.Sprintf("attempt %d has been silent for %s", run.Attempt, text.RoughDuration(silence))
 			problems = append(problems, Problem{SilentRun, Warning, string(run.TaskID), detail, "andon reclaim " + string(run.TaskID)})
 		}
 	}

@@ -88,7 +88,7 @@ type Link struct {
 }
 
 func (l Link) String() string {
-	return text.Cut(string(l.Parent), 64) + " → " + text.Cut(string(l.Child), 64)
+	return text.Truncate(string(l.Parent), 64) + " → " + text.Truncate(string(l.Child), 64)
 }
 
 // EachLink visits the links that touch a chosen card. Those of older children come first, which makes a search for a cycle short.

@@ -20,7 +20,7 @@ const actor = "hermes"
 
 // Card is one of Hermes's cards, ready to be stored. Run ids count from 1 over the whole board.
 type Card struct {
-	task.Arrival
+	task.ImportedCard
 	Comments []task.Comment
 	Files    []File
 }
@@ -56,7 +56,7 @@ func (b *Board) card(ctx context.Context, p part) (c Card, err error) {
 	if err := b.readStatus(ctx, p, &c); err != nil {
 		return c, err
 	}
-	c.Settle()
+	c.Normalize()
 
 	if c.Workspace.Kind == task.Scratch && p.raw("workspace_path") != "" && c.Status != task.Done && c.Status != task.Archived {
 		b.Report.LeftOut.Add("scratch folders of unfinished cards", p.id)
@@ -121,10 +121,10 @@ func (b *Board) readStatus(ctx context.Context, p part, c *Card) (err error) {
 	case p.word("status") == "scheduled":
 		b.Report.Changed.Add("scheduled cards, which are now blocked", p.id)
 		reason := strings.TrimSuffix("scheduled in Hermes, with no time to wake: "+c.Block.Reason, ": ")
-		c.Status, c.Block = task.Blocked, task.Blockage{Reason: cut(reason, limit.Note)}
+		c.Status, c.Block = task.Blocked, task.BlockInfo{Reason: cut(reason, limit.Note)}
 	case err != nil:
 		p.keep("cards of an unknown status, which are now blocked", "status")
-		c.Status, c.Block = task.Blocked, task.Blockage{Reason: "its status in Hermes was " + text.Quote(p.raw("status"))}
+		c.Status, c.Block = task.Blocked, task.BlockInfo{Reason: "its status in Hermes was " + text.Quote(p.raw("status"))}
 	case c.Status == task.Running:
 		b.Report.Changed.Add("running cards, which are queued again", p.id)
 	}
@@ -135,7 +135,7 @@ func (b *Board) readStatus(ctx context.Context, p part, c *Card) (err error) {
 const isStop = `kind IN ('blocked', 'block_loop_detected', 'scheduled', 'gave_up')`
 
 // lastBlock finds why a card last stopped. Hermes has no column for that, and may have pruned the event.
-func (b *Board) lastBlock(ctx context.Context, p part, c *Card) (task.Blockage, error) {
+func (b *Board) lastBlock(ctx context.Context, p part, c *Card) (task.BlockInfo, error) {
 	var event string
 	var said struct{ Reason, Error string }
 	err := b.each(ctx, `SELECT kind, payload FROM task_events WHERE task_id = ? AND `+isStop+` ORDER BY rowid DESC LIMIT 1`, []any{p.id},
@@ -150,12 +150,12 @@ func (b *Board) lastBlock(ctx context.Context, p part, c *Card) (task.Blockage, 
 	}
 	asked := last.Outcome == task.RunBlocked || last.Outcome == task.RunScheduled
 	if event == "gave_up" || (event == "" && !asked && c.Failures > 0) {
-		return task.Blockage{Reason: cut(cmp.Or(c.LastError, said.Error, last.Error), limit.Note), Kind: task.GaveUp}, err
+		return task.BlockInfo{Reason: cut(cmp.Or(c.LastError, said.Error, last.Error), limit.Note), Kind: task.GaveUp}, err
 	}
 	if asked {
 		said.Reason = cmp.Or(said.Reason, last.Summary)
 	}
-	why := task.Blockage{Reason: cut(strings.TrimSpace(said.Reason), limit.Note)}
+	why := task.BlockInfo{Reason: cut(strings.TrimSpace(said.Reason), limit.Note)}
 	if kind := task.BlockKind(p.word("block_kind")); slices.Contains([]task.BlockKind{task.NeedsInput, task.Capability, task.Transient}, kind) {
 		why.Kind = kind
 	} else if kind != "" {

@@ -45,7 +45,7 @@ func (b *Board) fileOf(p part, card task.Task) File {
 // addFile takes a file that can be attached, and reports one that cannot.
 func (c *Card) addFile(f File, report *Report) {
 	if flaw := f.flaw(); flaw != "" {
-		report.LeftOut.Add("attachments whose file "+flaw, string(c.ID)+" "+text.Cut(cmp.Or(f.path, f.Filename), limit.Line))
+		report.LeftOut.Add("attachments whose file "+flaw, string(c.ID)+" "+text.Truncate(cmp.Or(f.path, f.Filename), limit.Line))
 		return
 	}
 	f.TaskID = c.ID

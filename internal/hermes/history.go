@@ -66,7 +66,7 @@ func (b *Board) EachEvent(ctx context.Context, visit func(stream.Event) error) e
 		(SELECT min(rowid) FROM task_runs AS run WHERE run.task_id = event.task_id AND run.id = event.run_id) AS run
 		FROM task_events AS event WHERE task_id IN (SELECT id FROM chosen) ORDER BY rowid`
 	return b.each(ctx, events, nil, func(r row) error {
-		p := part{row: r, fitter: &fitter{report: &b.Report, id: r.raw("task_id")}, prefix: "event-" + text.Cut(r.raw("id"), 20) + "-"}
+		p := part{row: r, fitter: &fitter{report: &b.Report, id: r.raw("task_id")}, prefix: "event-" + text.Truncate(r.raw("id"), 20) + "-"}
 		e := stream.Event{
 			Stream: stream.Imported, Kind: stream.ImportedKind(r.raw("kind")), Payload: p.object("payload", limit.Body),
 			Actor: actor, TaskID: p.id, RunID: int64(p.number("run")), CreatedAt: createdAt(r),

@@ -67,7 +67,7 @@ func (p part) line(column string) string {
 	if limit.CheckLine(column, s) != nil {
 		p.attachWhole(column, s)
 	}
-	return text.Cut(s, limit.Line)
+	return text.Truncate(s, limit.Line)
 }
 
 func (p part) attachWhole(column, content string) {

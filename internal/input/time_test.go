@@ -35,8 +35,8 @@ func FuzzADurationIsInRangeAndReadsBackAsItIsShown(f *testing.F) {
 			}
 			return
 		}
-		if again, err := Duration("it", text.Exact(d)); d < time.Millisecond || d > longest || again != d {
-			t.Fatalf("%q is %v, and %q is %v, %v", typed, d, text.Exact(d), again, err)
+		if again, err := Duration("it", text.ExactDuration(d)); d < time.Millisecond || d > longest || again != d {
+			t.Fatalf("%q is %v, and %q is %v, %v", typed, d, text.ExactDuration(d), again, err)
 		}
 	})
 }

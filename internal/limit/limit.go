@@ -91,8 +91,8 @@ func Name(field, value string) (string, error) {
 	return name, nil
 }
 
-// Word finds a value among the known words, whatever its letter case, or refuses it.
-func Word[W ~string](field, value string, known []W) (W, error) {
+// OneOf finds a value among the known words, whatever its letter case, or refuses it.
+func OneOf[W ~string](field, value string, known []W) (W, error) {
 	if word := W(strings.ToLower(strings.TrimSpace(value))); slices.Contains(known, word) {
 		return word, nil
 	}

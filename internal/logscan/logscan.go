@@ -59,7 +59,7 @@ func ErrorLine(output string) string {
 	var alarm, indentedAlarm, plain string
 	weighed := 0
 	for i, line := range slices.Backward(lines) {
-		if line = text.Cut(line, MaxErrorLine); noise().MatchString(line) {
+		if line = text.Truncate(line, MaxErrorLine); noise().MatchString(line) {
 			continue
 		}
 		indented := line[0] == ' ' || line[0] == '\t'
@@ -82,11 +82,11 @@ func ErrorLine(output string) string {
 			break
 		}
 	}
-	return text.Cut(text.Line(cmp.Or(alarm, indentedAlarm, plain, LastLine(output))), MaxErrorLine)
+	return text.Truncate(text.Line(cmp.Or(alarm, indentedAlarm, plain, LastLine(output))), MaxErrorLine)
 }
 
 // LastLine returns the last line of output that is not blank.
 func LastLine(output string) string {
 	output = strings.TrimSpace(text.Plain(output))
-	return text.Cut(strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:]), longestSummary)
+	return text.Truncate(strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:]), longestSummary)
 }

@@ -56,13 +56,13 @@ func Build(h task.History, p *task.Policy) string {
 
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\nCard %s, attempt %d.\n\n## How to finish\n\n%s\n", text.Line(h.Title), h.ID, attempt, finish)
-	if h.Runtime > 0 {
-		fmt.Fprintf(&b, "\nThe attempt is stopped after %s.\n", text.Exact(h.Runtime))
+	if h.EffectiveMaxRuntime > 0 {
+		fmt.Fprintf(&b, "\nThe attempt is stopped after %s.\n", text.ExactDuration(h.EffectiveMaxRuntime))
 	}
 	if len(profile.Check) > 0 {
 		b.WriteString("\nA check then runs in your working folder. If it fails, the attempt does too.\n")
 	}
-	if h.Place.Kind == task.Worktree {
+	if h.EffectiveWorkspace.Kind == task.Worktree {
 		fmt.Fprintf(&b, "\nYour working folder is a git worktree on the branch %s, with the work of any earlier attempts.\n"+
 			"Commit there if you can. Do not merge, push or switch branches.\n", h.BranchName())
 	}
@@ -74,7 +74,7 @@ func Build(h task.History, p *task.Policy) string {
 	writeSection(&b, "Comments", h.Comments, commentEntry)
 	writeSection(&b, "Results of parent cards", h.Parents, parentEntry)
 	writeSection(&b, "Attachments", slices.Concat(h.Inherited, h.Attachments), func(a task.Attachment) string {
-		return fmt.Sprintf("- %s (%s, on %s): %s\n", a.Filename, text.Bytes(a.Size), a.TaskID, filepath.Join(p.InputsOf(h.ID), a.CopyName()))
+		return fmt.Sprintf("- %s (%s, on %s): %s\n", a.Filename, text.Bytes(a.Size), a.TaskID, filepath.Join(p.InputsFolderOf(h.ID), a.CopyName()))
 	})
 	return b.String()
 }
@@ -90,7 +90,7 @@ func writeSection[T any](b *strings.Builder, title string, items []T, write func
 		size += len(entries[i])
 	}
 	for i := 0; size > sectionBudget && i < len(entries)-1; i++ {
-		if short := text.Cut(entries[i], olderEntry); short != entries[i] {
+		if short := text.Truncate(entries[i], olderEntry); short != entries[i] {
 			short += " [cut]\n"
 			size, entries[i] = size-len(entries[i])+len(short), short
 		}

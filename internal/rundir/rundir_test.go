@@ -62,7 +62,7 @@ func TestAnExitRecordOfTheFirstKeepersStillReads(t *testing.T) {
 	if err := os.WriteFile(dir.path("exit.json"), []byte(record), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	want := task.Exit{Ending: task.Exited, At: time.Date(2027, 3, 1, 4, 0, 0, 0, time.UTC), PID: 7, Code: new(1), Evidence: "no db", LastLine: "bye", Workspace: "/w"}
+	want := task.Exit{Ending: task.Exited, At: time.Date(2027, 3, 1, 4, 0, 0, 0, time.UTC), PID: 7, Code: new(1), ErrorLine: "no db", LastLine: "bye", Workspace: "/w"}
 	if got, recorded, err := dir.Exit(); err != nil || !recorded || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}

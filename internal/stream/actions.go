@@ -24,7 +24,7 @@ const (
 func Subscribe(name string, settings Settings, start Start, secret, marker string) Action {
 	return func(c *Change) error {
 		name, nameErr := limit.Name("name", name)
-		start, startErr := limit.Word("start", string(cmp.Or(start, Now)), []Start{Now, Beginning})
+		start, startErr := limit.OneOf("start", string(cmp.Or(start, Now)), []Start{Now, Beginning})
 		settings, settingsErr := settings.clean()
 		if err := cmp.Or(nameErr, settingsErr, startErr, c.checkReceiver(settings.Receiver)); err != nil {
 			return err

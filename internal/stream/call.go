@@ -37,20 +37,20 @@ const (
 	longestRetryAfter = time.Hour
 )
 
-// Judge turns the reply to a batch, which came between two moments, into a call.
-func Judge(b Batch, r Reply, secrets secret.Set, started, ended time.Time) Call {
+// NewCall turns the reply to a batch, which came between two moments, into a call.
+func NewCall(b Batch, r Reply, secrets secret.Set, started, ended time.Time) Call {
 	names := b.Sub.UnavailableErrors
 	call := Call{
 		At: started, Duration: ended.Sub(started), Redrive: b.Redrive,
 		FirstID: b.Events[0].ID, LastID: b.Events[len(b.Events)-1].ID, Events: len(b.Events),
 		Class: Classify(r, names), TimedOut: r.TimedOut, NotReady: r.NotReady, RetryAfter: parseRetryAfter(r.RetryAfter, ended),
-		Excerpt: text.Plain(text.Cut(secrets.Mask(strings.TrimSpace(string(r.Body)+"\n"+r.Stderr)), longestExcerpt)),
+		Excerpt: text.Plain(text.Truncate(secrets.Mask(strings.TrimSpace(string(r.Body)+"\n"+r.Stderr)), longestExcerpt)),
 	}
 	if r.Code != 0 || r.Acknowledged() {
 		call.Code = &r.Code
 	}
 	if call.Class != Success {
-		call.Error = text.Cut(text.Line(r.explain(names, secrets)), longestError)
+		call.Error = text.Truncate(text.Line(r.explain(names, secrets)), longestError)
 	}
 	return call
 }

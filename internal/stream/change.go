@@ -10,13 +10,13 @@ type Change struct {
 	Sub    Subscription
 	Actor  string
 	Now    time.Time
-	Chance float64 // random, from 0 to 1
+	Jitter float64 // random, from 0 to 1
 	Log    Log     // filled in for a person's action
 
 	Notices      []Notice
-	Buried       []Letter // new dead letters
-	StillFailing *Letter  // one whose redrive has failed
-	Revived      []int64  // events that are dead letters no longer
+	Buried       []DeadLetter // new dead letters
+	StillFailing *DeadLetter  // one whose redrive has failed
+	Revived      []int64      // events that are dead letters no longer
 }
 
 // Log is what the log and the dead letters say about a subscription.

@@ -106,12 +106,12 @@ func TestAnErrorIsOneShortLineWithNoSecret(t *testing.T) {
 		"HTTP 401: bad key [masked]":                      {Code: 401, Body: []byte("bad key\nhunter2hunter2")},
 		"exit 3: no room":                                 {Command: true, Code: 3, Body: []byte("working"), Stderr: "no room\n"},
 	} {
-		call := Judge(b, r, secret.Of("hunter2hunter2"), epoch, epoch)
+		call := NewCall(b, r, secret.Of("hunter2hunter2"), epoch, epoch)
 		if call.Error != want || strings.Contains(call.Excerpt, "hunter2") {
 			t.Errorf("the error is %q, want %q; the excerpt is %q", call.Error, want, call.Excerpt)
 		}
 	}
-	call := Judge(b, Reply{Code: 500, Body: []byte(strings.Repeat("\x1b[31mx\xff", 8000))}, nil, epoch, epoch)
+	call := NewCall(b, Reply{Code: 500, Body: []byte(strings.Repeat("\x1b[31mx\xff", 8000))}, nil, epoch, epoch)
 	if len([]rune(call.Error)) > longestError || len([]rune(call.Excerpt)) > longestExcerpt || strings.Contains(call.Error+call.Excerpt, "\x1b") {
 		t.Errorf("a long reply is kept as %q and %q", call.Error, call.Excerpt)
 	}

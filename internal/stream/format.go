@@ -43,7 +43,7 @@ func (e Event) Describe() string {
 	case System:
 		return text.Line(noticeIn(e).describe())
 	default:
-		return text.Line(text.Cut(string(e.Payload), 300))
+		return text.Line(text.Truncate(string(e.Payload), 300))
 	}
 }
 
@@ -75,7 +75,7 @@ func (b Batch) line(e Event) string {
 	}
 	switch e.Stream {
 	case Board, Imported:
-		return fmt.Sprintf("“%s”: %s", text.Cut(text.Line(b.Titles[e.TaskID]), 100), e.Describe())
+		return fmt.Sprintf("“%s”: %s", text.Truncate(text.Line(b.Titles[e.TaskID]), 100), e.Describe())
 	case System:
 		return e.Describe()
 	default:

@@ -17,7 +17,7 @@ func FuzzAnErrorBodyIsJudgedByItsNamesAlone(f *testing.F) {
 	names := []string{"Building"}
 	batch := Batch{Sub: Subscription{Settings: Settings{UnavailableErrors: names}}, Events: []Event{{ID: 1}}}
 	f.Fuzz(func(t *testing.T, body []byte, depth int) {
-		call := Judge(batch, Reply{Code: 500, Body: body}, nil, time.Time{}, time.Time{})
+		call := NewCall(batch, Reply{Code: 500, Body: body}, nil, time.Time{}, time.Time{})
 		if call.Class == Success || call.Error != text.Line(call.Error) || utf8.RuneCountInString(call.Error) > longestError {
 			t.Fatalf("got %+v", call)
 		}

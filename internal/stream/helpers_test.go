@@ -46,7 +46,7 @@ func newLife(t *testing.T, onFailure OnFailure) *life {
 }
 
 func (l *life) try(action Action) error {
-	c := &Change{Sub: l.Subscription, Actor: "ada", Now: l.now, Chance: l.chance, Log: l.log}
+	c := &Change{Sub: l.Subscription, Actor: "ada", Now: l.now, Jitter: l.chance, Log: l.log}
 	if err := action(c); err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (l *life) batch(ids ...int64) Batch {
 
 func (l *life) answer(b Batch, r Reply) {
 	l.t.Helper()
-	l.do(Delivered(b, Judge(b, r, nil, l.now, l.now)))
+	l.do(Delivered(b, NewCall(b, r, nil, l.now, l.now)))
 }
 
 // gets makes n calls that each get the same reply.

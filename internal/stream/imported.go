@@ -34,7 +34,7 @@ func (e Event) describeImported() string {
 	}
 	words := strings.ReplaceAll(e.Kind, "_", " ")
 	if evidence := cmp.Or(d.Error, d.Reason, d.Summary, d.Note, d.Filename); evidence != "" {
-		return words + ": " + text.Line(text.Cut(evidence, 500))
+		return words + ": " + text.Line(text.Truncate(evidence, 500))
 	}
 	return words
 }

@@ -81,7 +81,7 @@ func noticeIn(e Event) Notice {
 func (n Notice) describe() string {
 	words := n.headline()
 	if evidence := cmp.Or(n.Evidence, n.Error, n.Detail); evidence != "" {
-		words += ": " + text.Cut(evidence, 600)
+		words += ": " + text.Truncate(evidence, 600)
 	}
 	return words
 }
@@ -91,7 +91,7 @@ func (n Notice) headline() string {
 	case EventSkipped:
 		return fmt.Sprintf("%s set event %d aside as a dead letter", n.Subscription, n.EventID)
 	case DeliveryHalted:
-		return fmt.Sprintf("%s halted, as %s", n.Subscription, HaltReason(n.Reason).Words(*n.Attempts))
+		return fmt.Sprintf("%s halted, as %s", n.Subscription, HaltReason(n.Reason).Describe(*n.Attempts))
 	case DeliveryResumed:
 		return n.Subscription + " was resumed"
 	case DeliveryPaused:
@@ -109,7 +109,7 @@ func (n Notice) headline() string {
 	case AttentionRaised:
 		return n.Title
 	case NoticeKind(task.ProfileHalted):
-		return fmt.Sprintf("the profile %s halted, as %s", n.Profile, task.HaltReason(n.Reason).Words())
+		return fmt.Sprintf("the profile %s halted, as %s", n.Profile, task.HaltReason(n.Reason).Describe())
 	case NoticeKind(task.ProfileHeld), NoticeKind(task.ProfilePaused), NoticeKind(task.ProfileResumed):
 		return fmt.Sprintf("the profile %s was %s", n.Profile, path.Base(string(n.Kind)))
 	case NoticeKind(task.BoardPaused), NoticeKind(task.BoardResumed):

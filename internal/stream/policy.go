@@ -40,7 +40,7 @@ func Delivered(b Batch, call Call) Action {
 // redriven moves no cursor, counts nothing and halts nothing. It waits only if the receiver has asked for that.
 func (c *Change) redriven(letter Event, call Call) {
 	if call.Class != Success {
-		c.StillFailing = &Letter{Event: letter, Error: call.Error}
+		c.StillFailing = &DeadLetter{Event: letter, Error: call.Error}
 		c.Sub.RetryAfter = call.RetryAfter
 		c.wait(0)
 	}
@@ -81,7 +81,7 @@ func (c *Change) climb(reason HaltReason) {
 		c.halt(reason)
 		return
 	}
-	c.wait(backoff.Ladder{Base: s.BackoffBase, Cap: s.BackoffCap}.Wait(s.Attempts, c.Chance))
+	c.wait(backoff.Exponential{Base: s.BackoffBase, Cap: s.BackoffCap}.Wait(s.Attempts, c.Jitter))
 }
 
 // strike confirms that an event is at fault before it is set aside.
@@ -103,7 +103,7 @@ func (c *Change) strike(e Event) {
 
 // bury passes over an event, with a record that can be sent again.
 func (c *Change) bury(e Event) {
-	c.Buried = append(c.Buried, Letter{Event: e, Error: c.Sub.LastError})
+	c.Buried = append(c.Buried, DeadLetter{Event: e, Error: c.Sub.LastError})
 	c.Sub.pass(e.ID)
 	if e.Stream != System { // or two broken receivers could audit each other for ever
 		c.notify(EventSkipped, Notice{EventID: e.ID, Error: c.Sub.LastError})

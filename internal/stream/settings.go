@@ -71,8 +71,8 @@ func (s Settings) clean() (Settings, error) {
 	s.URL, s.ReadyURL, s.ResumeOn = strings.TrimSpace(s.URL), strings.TrimSpace(s.ReadyURL), strings.TrimSpace(s.ResumeOn)
 	s.Receiver = strings.ToLower(strings.TrimSpace(s.Receiver))
 	s.Filter, filterErr = s.Clean()
-	s.OnFailingEvent, onFailureErr = limit.Word("on_failing_event", string(s.OnFailingEvent), []OnFailure{HaltOnFailure, SkipOnFailure})
-	s.Format, formatErr = limit.Word("format", string(s.Format), Formats)
+	s.OnFailingEvent, onFailureErr = limit.OneOf("on_failing_event", string(s.OnFailingEvent), []OnFailure{HaltOnFailure, SkipOnFailure})
+	s.Format, formatErr = limit.OneOf("format", string(s.Format), Formats)
 	s.Headers, headersErr = cleanHeaders(s.Headers)
 	s.UnavailableErrors, namesErr = cleanList("unavailable_errors", s.UnavailableErrors, func(name string) (string, error) {
 		return name, cmp.Or(limit.Note.Require("unavailable_errors", name), limit.CheckLine("unavailable_errors", name))

@@ -58,8 +58,8 @@ const (
 	Gone                HaltReason = "gone"
 )
 
-// Words says a reason plainly.
-func (r HaltReason) Words(attempts int) string {
+// Describe says a reason plainly.
+func (r HaltReason) Describe(attempts int) string {
 	switch r {
 	case ReceiverUnavailable:
 		return "the receiver was unavailable for " + text.Count(attempts, "attempt")
@@ -117,16 +117,16 @@ func (p Progress) Redrives(now time.Time) bool {
 	return p.PausedBy == "" && !p.NextAttemptAt.After(now)
 }
 
-// Letter is a dead letter: an event that was set aside, and can be sent again.
-type Letter struct {
+// DeadLetter is a dead letter: an event that was set aside, and can be sent again.
+type DeadLetter struct {
 	Event     Event
 	Error     string
 	Redrive   bool // it waits to be sent once more
 	CreatedAt time.Time
 }
 
-// MostLag is how far a backlog is counted.
-const MostLag = 10_000
+// MaxLag is how far a backlog is counted.
+const MaxLag = 10_000
 
 // Status is a subscription with what is counted on read.
 type Status struct {
@@ -158,8 +158,8 @@ func (s Status) Urgency() int {
 
 // Backlog says how many events wait.
 func (s Status) Backlog() string {
-	if s.Lag >= MostLag {
-		return text.Number(MostLag) + " or more events are waiting"
+	if s.Lag >= MaxLag {
+		return text.Number(MaxLag) + " or more events are waiting"
 	}
-	return text.Count(s.Lag, "event") + text.Agree(s.Lag, " is", " are") + " waiting"
+	return text.Count(s.Lag, "event") + text.Plural(s.Lag, " is", " are") + " waiting"
 }

@@ -43,7 +43,7 @@ func (c Call) ForViewer() Call {
 }
 
 // ForViewer is what a viewer sees of a dead letter.
-func (l Letter) ForViewer() Letter {
+func (l DeadLetter) ForViewer() DeadLetter {
 	l.Error, l.Event = withoutReply(l.Error), l.Event.ForViewer()
 	return l
 }

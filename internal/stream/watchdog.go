@@ -105,16 +105,16 @@ func (w Watchdog) keyOf(e Event) (key string, ok bool) {
 		key = string(fields[w.Key])
 	}
 	if len(key) > 200 {
-		key = fmt.Sprintf("%s%.8x", text.Cut(key, 40), sha256.Sum256([]byte(key)))
+		key = fmt.Sprintf("%s%.8x", text.Truncate(key, 40), sha256.Sum256([]byte(key)))
 	}
 	return key, key != ""
 }
 
 // Promise says in plain words what the watchdog expects.
 func (w Watchdog) Promise() string {
-	words := fmt.Sprintf("expects %s within %s of %s", text.Or(w.Expect), text.Exact(w.Within), w.After)
+	words := fmt.Sprintf("expects %s within %s of %s", text.Or(w.Expect), text.ExactDuration(w.Within), w.After)
 	if w.Recurring() {
-		words = fmt.Sprintf("expects %s every %s", text.Or(w.Expect), text.Exact(w.Within))
+		words = fmt.Sprintf("expects %s every %s", text.Or(w.Expect), text.ExactDuration(w.Within))
 	}
 	if words += " on " + w.Stream; w.Key != "" {
 		words += ", for each " + text.Line(w.Key)
@@ -124,7 +124,7 @@ func (w Watchdog) Promise() string {
 
 // Miss says what did not happen.
 func (w Watchdog) Miss(t Timer) string {
-	words := fmt.Sprintf("no %s came within %s", text.Or(w.Expect), text.Exact(w.Within))
+	words := fmt.Sprintf("no %s came within %s", text.Or(w.Expect), text.ExactDuration(w.Within))
 	if t.Key != "" {
 		words += " for " + text.Line(strings.Join([]string{w.Key, t.Key}, " "))
 	}

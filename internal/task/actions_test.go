@@ -47,18 +47,18 @@ func TestEachActionMovesOnlyTheStatusesThatItTakes(t *testing.T) {
 func TestAQueuedCardIsReadyExactlyWhenItsParentsHaveFinished(t *testing.T) {
 	open, done := Task{ID: "t_0000000a"}, Task{ID: "t_0000000a", State: State{CompletedAt: epoch}}
 	l := newLife(t, Draft{})
-	l.do(Link(done, Kinship{})).wantStatus(Ready)
+	l.do(Link(done, LinkState{})).wantStatus(Ready)
 	l.do(ParentChanged(done, open)).wantStatus(Todo)
-	l.do(Link(Task{ID: "t_0000000b"}, Kinship{Parents: 1})).wantStatus(Todo)
+	l.do(Link(Task{ID: "t_0000000b"}, LinkState{ParentCount: 1})).wantStatus(Todo)
 	l.do(ParentChanged(open, done)).wantStatus(Todo).wantEvents()
 	l.do(Block("hold", ""), Unblock("")).wantStatus(Todo)
-	l.do(Unlink(Task{ID: "t_0000000b"}, Kinship{Linked: true})).wantStatus(Ready).wantEvents(EventUnlinked, EventPromoted)
+	l.do(Unlink(Task{ID: "t_0000000b"}, LinkState{Linked: true})).wantStatus(Ready).wantEvents(EventUnlinked, EventPromoted)
 }
 
 func TestAFinishedParentDoesNotReleaseACardThatNeedsAPerson(t *testing.T) {
 	open, done := Task{ID: "t_0000000a"}, Task{ID: "t_0000000a", State: State{CompletedAt: epoch}}
 	for _, status := range []Status{Blocked, Triage, Review} {
-		lifeIn(t, status).do(Link(open, Kinship{}), ParentChanged(open, done)).wantStatus(status)
+		lifeIn(t, status).do(Link(open, LinkState{}), ParentChanged(open, done)).wantStatus(status)
 	}
 }
 
@@ -78,13 +78,13 @@ func TestOnlyACardThatWasDoneCountsAsFinishedOnceArchived(t *testing.T) {
 func TestLinksThatAreRefused(t *testing.T) {
 	parent := Task{ID: "t_0000000a"}
 	l := newLife(t, Draft{})
-	wantRefusal(t, l.try(Link(l.Task, Kinship{Ancestor: true})), fault.Conflict, "cycle")
-	wantRefusal(t, l.try(Link(parent, Kinship{Ancestor: true})), fault.Conflict, "cycle")
-	wantRefusal(t, l.try(Link(parent, Kinship{Parents: 1000})), fault.Invalid, "limit is 1000")
-	wantRefusal(t, l.try(Unlink(parent, Kinship{})), fault.NotFound, "not a parent")
-	wantRefusal(t, l.start().try(Link(parent, Kinship{})), fault.Conflict, "it is running")
-	l.do(Link(Task{ID: "t_0000000b", State: State{CompletedAt: epoch}}, Kinship{})).wantStatus(Running)
-	l.do(Link(parent, Kinship{Linked: true})).wantEvents()
+	wantRefusal(t, l.try(Link(l.Task, LinkState{WouldCycle: true})), fault.Conflict, "cycle")
+	wantRefusal(t, l.try(Link(parent, LinkState{WouldCycle: true})), fault.Conflict, "cycle")
+	wantRefusal(t, l.try(Link(parent, LinkState{ParentCount: 1000})), fault.Invalid, "limit is 1000")
+	wantRefusal(t, l.try(Unlink(parent, LinkState{})), fault.NotFound, "not a parent")
+	wantRefusal(t, l.start().try(Link(parent, LinkState{})), fault.Conflict, "it is running")
+	l.do(Link(Task{ID: "t_0000000b", State: State{CompletedAt: epoch}}, LinkState{})).wantStatus(Running)
+	l.do(Link(parent, LinkState{Linked: true})).wantEvents()
 }
 
 func TestBadDraftsAreRefusedByName(t *testing.T) {

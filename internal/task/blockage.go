@@ -8,8 +8,8 @@ import (
 	"andon/internal/text"
 )
 
-// Blockage is why a card stopped.
-type Blockage struct {
+// BlockInfo is why a card stopped.
+type BlockInfo struct {
 	Reason string
 	Kind   BlockKind
 	Cause  Cause
@@ -27,9 +27,9 @@ const (
 )
 
 // askedBlockage reads the reason and the kind that a person or a worker gave.
-func askedBlockage(reason string, kind BlockKind) (why Blockage, err error) {
+func askedBlockage(reason string, kind BlockKind) (why BlockInfo, err error) {
 	if kind != "" {
-		kind, err = limit.Word("kind", string(kind), []BlockKind{NeedsInput, Capability, Transient})
+		kind, err = limit.OneOf("kind", string(kind), []BlockKind{NeedsInput, Capability, Transient})
 	}
 	if err := cmp.Or(limit.Note.Require("reason", reason), err); err != nil {
 		return why, err
@@ -37,12 +37,12 @@ func askedBlockage(reason string, kind BlockKind) (why Blockage, err error) {
 	return blockageFor(reason, kind), nil
 }
 
-func blockageFor(reason string, kind BlockKind) Blockage {
+func blockageFor(reason string, kind BlockKind) BlockInfo {
 	reason = text.LF(strings.TrimSpace(reason))
-	return Blockage{Reason: reason, Kind: kind, Cause: causeOfBlock(reason, "")}
+	return BlockInfo{Reason: reason, Kind: kind, Cause: causeOfBlock(reason, "")}
 }
 
-func (b Blockage) detail() Detail {
+func (b BlockInfo) detail() Detail {
 	return Detail{Reason: b.Reason, BlockKind: b.Kind, Cause: b.Cause}
 }
 

@@ -23,7 +23,7 @@ func (c *Change) charge(exit Exit) (retryAt time.Time, spent bool) {
 	switch outcome := c.Run.Outcome; {
 	case outcome.Charged():
 		t.Failures++
-		wait := backoff.Ladder{Base: c.Policy.RetryBackoff, Cap: retryBackoffCap}.Wait(t.Failures, c.Chance)
+		wait := backoff.Exponential{Base: c.Policy.RetryBackoff, Cap: retryBackoffCap}.Wait(t.Failures, c.Jitter)
 		return c.Now.Add(wait), t.Failures >= c.Policy.LimitOf(*t).Attempts
 	case outcome == RateLimited:
 		if t.RateLimits++; !shared { // or else its profile waits, as guard.go says
@@ -41,7 +41,7 @@ func (c *Change) charge(exit Exit) (retryAt time.Time, spent bool) {
 // retryOrGiveUp decides what follows a failed run. The failure is recorded once the card has moved.
 func (c *Change) retryOrGiveUp(exit Exit, recordFailure func()) {
 	t, run := &c.Task, c.Run
-	if exit.Ending == Unlaunched { // no work was done, so none can be repeated
+	if exit.Ending == NeverLaunched { // no work was done, so none can be repeated
 		c.queue()
 		recordFailure()
 		return
@@ -56,7 +56,7 @@ func (c *Change) retryOrGiveUp(exit Exit, recordFailure func()) {
 
 	limit := c.Policy.LimitOf(*t)
 	run.GaveUp = true
-	c.block(Blockage{Reason: run.Error, Kind: GaveUp, Cause: run.Cause}, func() {
+	c.block(BlockInfo{Reason: run.Error, Kind: GaveUp, Cause: run.Cause}, func() {
 		recordFailure()
 		c.recordOfRun(EventGaveUp, Detail{
 			Failures: new(t.Failures), EffectiveLimit: limit.Attempts, LimitSource: limit.Source,
@@ -66,7 +66,7 @@ func (c *Change) retryOrGiveUp(exit Exit, recordFailure func()) {
 }
 
 // block stops the card. If unblocking it has not helped before, it goes to triage instead.
-func (c *Change) block(why Blockage, recordBlock func()) {
+func (c *Change) block(why BlockInfo, recordBlock func()) {
 	t := &c.Task
 	looping := t.recurrences(why.Cause) >= c.Policy.BlockRecurrenceLimit || len(t.BlockHistory)+1 >= maxBlocks
 	t.Block, t.BlockHistory = why, append(t.BlockHistory, why.Cause)

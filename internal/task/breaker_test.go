@@ -9,7 +9,7 @@ import (
 )
 
 var chargedExits = map[Outcome]Exit{
-	SpawnFailed:       {Ending: NotStarted, Evidence: "no such program"},
+	SpawnFailed:       {Ending: NotStarted, ErrorLine: "no such program"},
 	Crashed:           crash,
 	TimedOut:          {Ending: OutOfTime, Signal: "SIGTERM"},
 	ProtocolViolation: exited(0, ""),
@@ -30,7 +30,7 @@ func TestTheBreakerAllowsExactlyItsLimitOfAttempts(t *testing.T) {
 					l.run(exit).wantStatus(Blocked).wantEvents(EventKind(outcome), EventGaveUp)
 
 					run, gaveUp := l.lastRun(), l.Events[1].Detail
-					if run.Outcome != outcome || !run.GaveUp || l.Task.Block != (Blockage{run.Error, GaveUp, run.Cause}) {
+					if run.Outcome != outcome || !run.GaveUp || l.Task.Block != (BlockInfo{run.Error, GaveUp, run.Cause}) {
 						t.Errorf("the run is %+v, and the card's block %+v", run, l.Task.Block)
 					}
 					if *gaveUp.Failures != n || gaveUp.EffectiveLimit != n || gaveUp.LimitSource != source || gaveUp.Error != run.Error {
@@ -74,19 +74,19 @@ func TestUnblockClearsTheCountAndTheBackoff(t *testing.T) {
 func TestLostRunsAreFreeButBounded(t *testing.T) {
 	l := newLife(t, Draft{}).run(crash)
 	for range 2 {
-		l.run(Exit{Ending: CutOff}).wantStatus(Ready)
+		l.run(Exit{Ending: KeeperLost}).wantStatus(Ready)
 		l.start()
 		l.do(StopAsStale(*l.Run), Close(Exit{Ending: Stopped})).wantStatus(Ready).wantEvents(EventKind(Stale))
 	}
-	l.run(Exit{Ending: CutOff}).wantStatus(Blocked).wantEvents(EventKind(Interrupted), EventGaveUp)
+	l.run(Exit{Ending: KeeperLost}).wantStatus(Blocked).wantEvents(EventKind(Interrupted), EventGaveUp)
 	if l.Task.Failures != 1 {
 		t.Errorf("the failure count is %d, want 1", l.Task.Failures)
 	}
-	l.do(Unblock("")).run(Exit{Ending: CutOff}).wantStatus(Ready)
+	l.do(Unblock("")).run(Exit{Ending: KeeperLost}).wantStatus(Ready)
 }
 
 func TestAnAtMostOnceCardIsBlockedByAnyFailedRun(t *testing.T) {
-	for _, exit := range []Exit{crash, {Ending: CutOff}} {
+	for _, exit := range []Exit{crash, {Ending: KeeperLost}} {
 		newLife(t, Draft{Settings: Settings{AtMostOnce: true, MaxRetries: 5}}).run(exit).wantStatus(Blocked)
 	}
 }
@@ -119,8 +119,8 @@ func TestTheTenthBlockOfAnyCauseGoesToTriage(t *testing.T) {
 
 func TestCompleteAndReopenClearEverything(t *testing.T) {
 	for _, end := range []Action{Complete(Handoff{}), Archive} {
-		s := newLife(t, Draft{}).run(Exit{Ending: CutOff}).run(crash).run(crash).do(end, Reopen).Task.State
-		if s.Failures != 0 || s.LostRuns != 0 || s.BlockHistory != nil || s.Block != (Blockage{}) || !s.RetryAt.IsZero() {
+		s := newLife(t, Draft{}).run(Exit{Ending: KeeperLost}).run(crash).run(crash).do(end, Reopen).Task.State
+		if s.Failures != 0 || s.LostRuns != 0 || s.BlockHistory != nil || s.Block != (BlockInfo{}) || !s.RetryAt.IsZero() {
 			t.Errorf("the card is %+v", s)
 		}
 	}
@@ -129,10 +129,10 @@ func TestCompleteAndReopenClearEverything(t *testing.T) {
 func TestARunThatWasNeverLaunchedCostsItsCardNothing(t *testing.T) {
 	l := newLife(t, Draft{Settings: Settings{AtMostOnce: true}})
 	for range maxLostRuns {
-		l.run(Exit{Ending: Unlaunched}).wantStatus(Ready).wantEvents(EventKind(Interrupted))
+		l.run(Exit{Ending: NeverLaunched}).wantStatus(Ready).wantEvents(EventKind(Interrupted))
 	}
 	if card := l.Task; card.LostRuns > 0 || card.Failures > 0 || !card.RetryAt.IsZero() {
 		t.Errorf("the card is left with %+v", card.State)
 	}
-	l.run(Exit{Ending: CutOff}).wantStatus(Blocked)
+	l.run(Exit{Ending: KeeperLost}).wantStatus(Blocked)
 }

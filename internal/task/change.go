@@ -22,7 +22,7 @@ type Change struct {
 	Policy *Policy
 	Actor  string
 	Now    time.Time
-	Chance float64 // random, from 0 to 1
+	Jitter float64 // random, from 0 to 1
 
 	Events      []Event
 	Comments    []Comment
@@ -69,7 +69,7 @@ func (c *Change) move(to Status) {
 		c.Run.Stop = Reclaimed // no worker outlives its card's time in running
 	}
 	if to != Blocked && to != Triage {
-		t.Block = Blockage{}
+		t.Block = BlockInfo{}
 	}
 	t.Status, t.Since = to, c.Now
 }

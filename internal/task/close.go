@@ -10,19 +10,19 @@ import (
 
 // Exit is what is known about a run once its processes are gone.
 type Exit struct {
-	Ending    Ending
-	At        time.Time // zero if nobody saw it
-	PID       int
-	Code      *int   // nil unless the worker exited by itself
-	Signal    string // what killed it, if anything did
-	Evidence  string // its most telling line of output, or why it could not start
-	LastLine  string
-	Workspace string
-	Trouble   Outcome   // RateLimited or Unauthorized, if an agent's output says so
-	ResetAt   time.Time // of the quota that it hit, if it named one
-	Usage     Usage
-	Check     *Check
-	Changes   *Changes
+	Ending       Ending
+	At           time.Time // zero if nobody saw it
+	PID          int
+	Code         *int   // nil unless the worker exited by itself
+	Signal       string // what killed it, if anything did
+	ErrorLine    string // its most telling line of output, or why it could not start
+	LastLine     string
+	Workspace    string
+	AgentOutcome Outcome   // RateLimited or Unauthorized, if an agent's output says so
+	ResetAt      time.Time // of the quota that it hit, if it named one
+	Usage        Usage
+	Check        *Check
+	Changes      *Changes
 }
 
 // Ending says what brought a worker to its end.
@@ -30,12 +30,12 @@ type Ending string
 
 // The endings.
 const (
-	Exited     Ending = "exited"      // by itself
-	NotStarted Ending = "not_started" // there was no worker
-	OutOfTime  Ending = "out_of_time" // it ran past its max_runtime
-	Stopped    Ending = "stopped"     // on an order, or after the grace that follows a verdict
-	CutOff     Ending = "cut_off"     // its keeper vanished, or was told to end
-	Unlaunched Ending = "unlaunched"  // the server stopped before it had started a keeper
+	Exited        Ending = "exited"      // by itself
+	NotStarted    Ending = "not_started" // there was no worker
+	OutOfTime     Ending = "out_of_time" // it ran past its max_runtime
+	Stopped       Ending = "stopped"     // on an order, or after the grace that follows a verdict
+	KeeperLost    Ending = "cut_off"     // its keeper vanished, or was told to end
+	NeverLaunched Ending = "unlaunched"  // the server stopped before it had started a keeper
 )
 
 // Close ends the card's open run, and moves the card if it is still running.
@@ -80,8 +80,8 @@ func (c *Change) followRun(exit Exit, record func()) {
 	}
 }
 
-func (r Run) blockage() Blockage {
-	return Blockage{Reason: r.Summary, Kind: r.BlockKind, Cause: r.Cause}
+func (r Run) blockage() BlockInfo {
+	return BlockInfo{Reason: r.Summary, Kind: r.BlockKind, Cause: r.Cause}
 }
 
 // settle writes the run's end into it.
@@ -104,8 +104,8 @@ func (c *Change) settle(exit Exit) {
 	case run.Outcome.Failed():
 		run.Error = c.exitStatus(exit)
 		var owner ID
-		if exit.Evidence != "" {
-			run.Error += ": " + exit.Evidence
+		if exit.ErrorLine != "" {
+			run.Error += ": " + exit.ErrorLine
 		} else if !c.Policy.Profiles[run.Profile].SharedBreaker {
 			owner = run.TaskID // unrelated programs that fail in silence have nothing in common
 		}
@@ -145,8 +145,8 @@ func (r Run) uncheckedOutcome(exit Exit) Outcome {
 		return TimedOut
 	case exit.Ending != Exited:
 		return cmp.Or(r.Stop, Interrupted)
-	case exit.Trouble != "":
-		return exit.Trouble
+	case exit.AgentOutcome != "":
+		return exit.AgentOutcome
 	case exit.Code == nil:
 		return Crashed
 	case *exit.Code != 0:
@@ -169,10 +169,10 @@ func (c *Change) exitStatus(exit Exit) string {
 	case outcome == SpawnFailed:
 		return notStarted
 	case outcome == TimedOut:
-		return "timed out at its limit of " + text.Exact(c.Run.MaxRuntime)
+		return "timed out at its limit of " + text.ExactDuration(c.Run.MaxRuntime)
 	case outcome == Stale:
-		return "stopped as stale, with no heartbeat for " + text.Exact(c.Policy.HeartbeatTimeout)
-	case exit.Ending == Unlaunched:
+		return "stopped as stale, with no heartbeat for " + text.ExactDuration(c.Policy.HeartbeatTimeout)
+	case exit.Ending == NeverLaunched:
 		return "interrupted, as the server stopped before the worker had started"
 	case outcome == Interrupted:
 		return "interrupted, as its keeper was ended"

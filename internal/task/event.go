@@ -76,7 +76,7 @@ func (d Detail) Describe(kind EventKind) string {
 	if evidence == "" {
 		return what
 	}
-	return what + ": " + text.Line(text.Cut(evidence, 500))
+	return what + ": " + text.Line(text.Truncate(evidence, 500))
 }
 
 func (d Detail) headline(kind EventKind) string {

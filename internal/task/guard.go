@@ -77,7 +77,7 @@ func (c *Change) afterRateLimit(n int, resetAt time.Time) time.Time {
 	if resetAt.After(c.Now) {
 		return c.Now.Add(min(resetAt.Sub(c.Now), longestHold))
 	}
-	return c.Now.Add(backoff.Ladder{Base: c.Policy.RateLimitBackoff, Cap: holdCap}.Wait(n, c.Chance))
+	return c.Now.Add(backoff.Exponential{Base: c.Policy.RateLimitBackoff, Cap: holdCap}.Wait(n, c.Jitter))
 }
 
 // feedFuse notices when many cards fail in one way: that is the profile after all.
@@ -117,8 +117,8 @@ func (g *Guard) clearCounts() {
 	g.Holds, g.FuseCause, g.FuseCards = 0, "", nil
 }
 
-// Prefer picks the next of a profile's first cards, which come in their order. After a hold
+// PickNext picks the next of a profile's first cards, which come in their order. After a hold
 // it is the one that has gone longest without causing one, as the card may be what is too large.
-func (g Guard) Prefer(first []Task) Task {
+func (g Guard) PickNext(first []Task) Task {
 	return slices.MinFunc(first, func(a, b Task) int { return slices.Index(g.Suspects, a.ID) - slices.Index(g.Suspects, b.ID) })
 }

@@ -49,8 +49,8 @@ const (
 	FuseBlown      HaltReason = "fuse"
 )
 
-// Words says a reason plainly.
-func (r HaltReason) Words() string {
+// Describe says a reason plainly.
+func (r HaltReason) Describe() string {
 	switch r {
 	case BadCredentials:
 		return "its credentials or its billing failed"
@@ -91,11 +91,11 @@ func (g Guard) Reason(now time.Time) string {
 	switch g.State(now) {
 	case Paused:
 		if g.Halt != "" { // a resume ends both, so whoever gives it must know of both
-			return fmt.Sprintf("paused by %s, and also halted, as %s", g.PausedBy, g.Halt.Words())
+			return fmt.Sprintf("paused by %s, and also halted, as %s", g.PausedBy, g.Halt.Describe())
 		}
 		return "paused by " + g.PausedBy
 	case Halted:
-		return g.Halt.Words()
+		return g.Halt.Describe()
 	case Held:
 		if g.OverBudget {
 			return "its daily budget is spent"
@@ -106,24 +106,24 @@ func (g Guard) Reason(now time.Time) string {
 	}
 }
 
-// Standing is a profile as people see it.
-type Standing struct {
+// ProfileStatus is a profile as people see it.
+type ProfileStatus struct {
 	Guard
-	State   ProfileState
-	Reason  string
-	Running int
-	Most    int // of its cards that may run at once
-	Ready   int
-	Agent   Agent
-	Today   *float64 // its cost; nil if that is not known
-	Budget  float64
-	Recent  []Outcome // of its latest runs, newest first
+	State      ProfileState
+	Reason     string
+	Running    int
+	MaxRunning int // of its cards that may run at once
+	Ready      int
+	Agent      Agent
+	Today      *float64 // its cost; nil if that is not known
+	Budget     float64
+	Recent     []Outcome // of its latest runs, newest first
 }
 
-// Stand works out how a profile stands now.
-func (p *Policy) Stand(name string, load Load, now time.Time) Standing {
+// ProfileStatus works out how a profile stands now.
+func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileStatus {
 	g := load.Guard(name)
-	s := Standing{Guard: g, State: g.State(now), Reason: g.Reason(now), Running: load.Of(name), Most: min(p.capOf(name), p.MaxInProgress)}
+	s := ProfileStatus{Guard: g, State: g.State(now), Reason: g.Reason(now), Running: load.OpenRuns(name), MaxRunning: min(p.capOf(name), p.MaxInProgress)}
 	if s.Agent, s.Budget = p.Profiles[name].Agent, p.Profiles[name].DailyBudget; !g.SpentUntil.IsZero() {
 		s.Today = new(g.SpentToday(now))
 	}
@@ -131,7 +131,7 @@ func (p *Policy) Stand(name string, load Load, now time.Time) Standing {
 }
 
 // SuccessRate counts the recent runs that ended well, among those that no person stopped.
-func (s Standing) SuccessRate() (well, of int) {
+func (s ProfileStatus) SuccessRate() (well, of int) {
 	for _, outcome := range s.Recent {
 		if outcome.EndedWell() {
 			well++

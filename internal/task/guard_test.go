@@ -65,7 +65,7 @@ func (c *crew) run(n int, exit Exit) *life {
 func (c *crew) wantGate(want WaitReason) {
 	c.t.Helper()
 	var got Waiting
-	if why := c.policy.Gate(c.profile, c.load(), c.now); why != nil {
+	if why := c.policy.WhyProfileWaits(c.profile, c.load(), c.now); why != nil {
 		got = *why
 	}
 	if got.Reason != want {
@@ -95,8 +95,8 @@ func TestWhatHaltsAProfile(t *testing.T) {
 		"four cards, twice":        {slices.Concat(four, four), ""},
 		"another cause between":    {slices.Concat(four, each(exited(1, "other"), 5), each(crash, 6)), ""},
 		"a success between":        {slices.Concat(four, each(success, 5), each(crash, 6)), ""},
-		"a lost run between":       {slices.Concat(four, each(Exit{Ending: CutOff}, 5), each(crash, 6)), FuseBlown},
-		"five lost runs":           {each(Exit{Ending: CutOff}, 1, 2, 3, 4, 5), ""},
+		"a lost run between":       {slices.Concat(four, each(Exit{Ending: KeeperLost}, 5), each(crash, 6)), FuseBlown},
+		"five lost runs":           {each(Exit{Ending: KeeperLost}, 1, 2, 3, 4, 5), ""},
 		"fourteen holds":           {holds, ""},
 		"fifteen holds":            {slices.Concat(holds, each(overrun, 2)), QuotaSpent},
 		"a success among holds":    {slices.Concat(holds, each(success, 2), holds), ""},
@@ -152,7 +152,7 @@ func TestARunThatWasUnderWayDoesNotLengthenAHold(t *testing.T) {
 }
 
 func TestNoOutcomeEndsAHaltOrAPause(t *testing.T) {
-	for _, exit := range []Exit{success, crash, overrun, rejected, {Ending: CutOff}} {
+	for _, exit := range []Exit{success, crash, overrun, rejected, {Ending: KeeperLost}} {
 		halted, paused := newCrew(t, true), newCrew(t, true)
 		early := halted.start(1)
 		halted.run(2, rejected)

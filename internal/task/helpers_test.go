@@ -29,7 +29,7 @@ func testPolicy() *Policy {
 
 func newLife(t *testing.T, d Draft) *life {
 	t.Helper()
-	l := &life{t: t, Change: Change{Policy: testPolicy(), Actor: "admin", Now: epoch, Chance: 0.5}}
+	l := &life{t: t, Change: Change{Policy: testPolicy(), Actor: "admin", Now: epoch, Jitter: 0.5}}
 	if d.Title == "" {
 		d.Title = "A card"
 	}
@@ -115,7 +115,7 @@ func wantRefusal(t *testing.T, err error, code fault.Code, words string) {
 }
 
 func exited(code int, evidence string) Exit {
-	return Exit{Ending: Exited, Code: &code, Evidence: evidence, LastLine: evidence}
+	return Exit{Ending: Exited, Code: &code, ErrorLine: evidence, LastLine: evidence}
 }
 
 var crash = exited(1, "boom")
@@ -128,7 +128,7 @@ func lifeIn(t *testing.T, status Status) *life {
 	case Triage, Blocked:
 		l = newLife(t, Draft{Status: status})
 	case Todo:
-		l.do(Link(Task{ID: "t_0000000a"}, Kinship{}))
+		l.do(Link(Task{ID: "t_0000000a"}, LinkState{}))
 	case Running:
 		l.start()
 	case Review:

@@ -17,16 +17,16 @@ const (
 // ImportedOutcomes lists them all. A fork of the other board may bring more.
 var ImportedOutcomes = []Outcome{RunGaveUp, RunChangesRequested, RunScheduled}
 
-// Arrival is a card as another board left it. Its block is the latest that it had, and has no cause yet.
-type Arrival struct {
+// ImportedCard is a card as another board left it. Its block is the latest that it had, and has no cause yet.
+type ImportedCard struct {
 	Task
 	Runs   []Run // oldest first
 	Blocks int   // how often it has been blocked since it was last promoted
 }
 
-// Settle makes the card and its runs ones that this board's rules could have produced.
-// Nothing happens to the card, so there are no events. Its parents follow, through [Task.Rejoin].
-func (a *Arrival) Settle() {
+// Normalize makes the card and its runs ones that this board's rules could have produced.
+// Nothing happens to the card, so there are no events. Its parents follow, through [Task.LinkImported].
+func (a *ImportedCard) Normalize() {
 	var last Run
 	for i := range a.Runs {
 		run := &a.Runs[i]
@@ -78,9 +78,9 @@ func (r *Run) settleImported() {
 }
 
 // settleBlock gives a stopped card its cause, and any unfinished card the history that shows a loop.
-func (a *Arrival) settleBlock(last Run) {
+func (a *ImportedCard) settleBlock(last Run) {
 	why := a.Block
-	a.Block = Blockage{}
+	a.Block = BlockInfo{}
 	if a.Finished() || (a.Status != Blocked && (a.Blocks < 1 || why.Reason == "")) {
 		return
 	}
@@ -94,24 +94,24 @@ func (a *Arrival) settleBlock(last Run) {
 	}
 }
 
-// LostLinks names the links of another board that this one refuses for one reason.
-type LostLinks string
+// LinkRefusal names the links of another board that this one refuses for one reason.
+type LinkRefusal string
 
 // The reasons.
 const (
-	AbandonedLinks LostLinks = "links from a parent that was archived unfinished" // its children would wait for ever
-	CyclicLinks    LostLinks = "links that would close a cycle"
-	SurplusLinks   LostLinks = "links past the limit on a card's parents"
+	AbandonedLinks LinkRefusal = "links from a parent that was archived unfinished" // its children would wait for ever
+	CyclicLinks    LinkRefusal = "links that would close a cycle"
+	SurplusLinks   LinkRefusal = "links past the limit on a card's parents"
 )
 
-// Rejoin is [Link] for a link that the card had on its old board.
-func (t Task) Rejoin(parent Task, kin Kinship) (Task, LostLinks) {
+// LinkImported is [Link] for a link that the card had on its old board.
+func (t Task) LinkImported(parent Task, kin LinkState) (Task, LinkRefusal) {
 	switch c := (Change{Task: t, Now: t.Since}); {
 	case parent.Status == Archived && !parent.Finished():
 		return t, AbandonedLinks
 	case Link(parent, kin)(&c) == nil:
 		return c.Task, ""
-	case kin.Ancestor:
+	case kin.WouldCycle:
 		return t, CyclicLinks
 	default:
 		return t, SurplusLinks

@@ -5,15 +5,15 @@ import (
 	"andon/internal/limit"
 )
 
-// Kinship is what the board's links say about a parent and a child.
-type Kinship struct {
-	Linked   bool // the link exists
-	Ancestor bool // the child is the parent, or one of its ancestors
-	Parents  int  // how many the child has
+// LinkState is what the board's links say about a parent and a child.
+type LinkState struct {
+	Linked      bool // the link exists
+	WouldCycle  bool // the child is the parent, or one of its ancestors
+	ParentCount int  // how many the child has
 }
 
 // Link makes the card wait for a parent. Linking twice is harmless.
-func Link(parent Task, kin Kinship) Action {
+func Link(parent Task, kin LinkState) Action {
 	return func(c *Change) error {
 		child := c.Task
 		switch {
@@ -21,12 +21,12 @@ func Link(parent Task, kin Kinship) Action {
 			return nil
 		case parent.ID == child.ID:
 			return fault.New(fault.Conflict, "cannot link %s to itself: that would be a cycle", child.ID)
-		case kin.Ancestor:
+		case kin.WouldCycle:
 			return fault.New(fault.Conflict, "cannot make %s wait for %s, which already waits for it: that would be a cycle", child.ID, parent.ID)
 		case child.Status == Running && !parent.Finished():
 			return c.refuse("add an unfinished parent to", "reclaim it first, or let it finish")
 		}
-		if err := limit.CheckBatch("parents", kin.Parents+1); err != nil {
+		if err := limit.CheckBatch("parents", kin.ParentCount+1); err != nil {
 			return err
 		}
 		c.countParents(parent.holds(), func() { c.record(EventLinked, Detail{Parent: parent.ID}) })
@@ -35,7 +35,7 @@ func Link(parent Task, kin Kinship) Action {
 }
 
 // Unlink frees the card from a parent.
-func Unlink(parent Task, kin Kinship) Action {
+func Unlink(parent Task, kin LinkState) Action {
 	return func(c *Change) error {
 		if !kin.Linked {
 			return fault.New(fault.NotFound, "%s is not a parent of %s", parent.ID, c.Task.ID)

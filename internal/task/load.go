@@ -27,8 +27,8 @@ func (l Load) Guard(profile string) Guard {
 	return g
 }
 
-// Of counts a profile's open runs.
-func (l Load) Of(profile string) (n int) {
+// OpenRuns counts a profile's open runs.
+func (l Load) OpenRuns(profile string) (n int) {
 	for _, slot := range l.Slots {
 		if slot.Profile == profile {
 			n++
@@ -50,8 +50,8 @@ func (l Load) probationEnd(g Guard) time.Time {
 	return never
 }
 
-// NextOpening is the next time at which a hold or a probation ends by itself, or else the time given, whichever is first.
-func (l Load) NextOpening(next, now time.Time) time.Time {
+// NextWake is the next time at which a hold or a probation ends by itself, or else the time given, whichever is first.
+func (l Load) NextWake(next, now time.Time) time.Time {
 	for _, g := range l.Guards {
 		for _, end := range []time.Time{g.HeldUntil, l.probationEnd(g)} {
 			if end.After(now) && (next.IsZero() || end.Before(next)) {

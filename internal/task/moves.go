@@ -20,16 +20,16 @@ func (s Status) VerbTo(target Status) Verb {
 	return ""
 }
 
-// Stay names the card's time in its present status, and changes whenever the card moves.
-func (t Task) Stay() string {
+// StatusVersion names the card's time in its present status, and changes whenever the card moves.
+func (t Task) StatusVersion() string {
 	return fmt.Sprint(t.Status, "-", t.Since.UnixMilli())
 }
 
-// AsSeen refuses an action if the card has moved since a person saw it:
+// IfVersion refuses an action if the card has moved since a person saw it:
 // an answer to one question must not release the card from the next.
-func AsSeen(stay string, action Action) Action {
+func IfVersion(stay string, action Action) Action {
 	return func(c *Change) error {
-		if stay != "" && stay != c.Task.Stay() {
+		if stay != "" && stay != c.Task.StatusVersion() {
 			return fault.New(fault.Conflict, "%s has moved since", c.Task.ID)
 		}
 		return action(c)

@@ -17,12 +17,12 @@ const (
 
 // Origin says which card's worker has made a card. It is zero for a person's.
 type Origin struct {
-	MadeBy     ID
-	Generation int
+	CreatorCard ID
+	Generation  int
 }
 
-// Beget lets the run's worker make a card, and fills in what the draft takes from the worker's own.
-func Beget(d *Draft) Action {
+// AuthorizeChild lets the run's worker make a card, and fills in what the draft takes from the worker's own.
+func AuthorizeChild(d *Draft) Action {
 	return func(c *Change) error {
 		own, run := c.Task, c.Run
 		allowed := c.Policy.Profiles[run.Profile].CanAssign
@@ -35,13 +35,13 @@ func Beget(d *Draft) Action {
 			return fault.New(fault.Forbidden, "the profile %s may make no cards: describe the work in your summary instead", run.Profile)
 		case !slices.Contains(allowed, d.Assignee):
 			return fault.New(fault.Forbidden, "the profile %s may not assign cards to %s: use %s", run.Profile, text.Quote(d.Assignee), text.Or(allowed))
-		case run.Made >= maxMadeByRun:
+		case run.CardsCreated >= maxMadeByRun:
 			return fault.New(fault.Invalid, "this run has made %d cards, which is the limit: list what is left in your summary", maxMadeByRun)
 		case own.Generation >= maxGenerations:
 			return fault.New(fault.Invalid, "cards that workers make go %d generations deep, and this one is the last: do the work here, or block", maxGenerations)
 		}
-		run.Made++
-		d.Origin, d.Tenant = Origin{MadeBy: own.ID, Generation: own.Generation + 1}, own.Tenant
+		run.CardsCreated++
+		d.Origin, d.Tenant = Origin{CreatorCard: own.ID, Generation: own.Generation + 1}, own.Tenant
 		if d.Assignee == run.Profile {
 			d.Workspace = own.Workspace
 		}
@@ -51,8 +51,8 @@ func Beget(d *Draft) Action {
 
 // checkParent refuses a parent that the draft's maker may not name.
 func (d Draft) checkParent(parent Task) error {
-	if d.MadeBy != "" && parent.ID != d.MadeBy && parent.MadeBy != d.MadeBy {
-		return fault.New(fault.Forbidden, "%s cannot be a parent: a worker may name only its own card, %s, and those that it made", parent.ID, d.MadeBy)
+	if d.CreatorCard != "" && parent.ID != d.CreatorCard && parent.CreatorCard != d.CreatorCard {
+		return fault.New(fault.Forbidden, "%s cannot be a parent: a worker may name only its own card, %s, and those that it made", parent.ID, d.CreatorCard)
 	}
 	return nil
 }

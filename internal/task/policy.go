@@ -110,7 +110,7 @@ func (p *Policy) LimitOf(t Task) Limit {
 	return p.FailureLimit
 }
 
-// InputsOf is the folder in which a card's worker finds the attachments.
-func (p *Policy) InputsOf(id ID) string {
+// InputsFolderOf is the folder in which a card's worker finds the attachments.
+func (p *Policy) InputsFolderOf(id ID) string {
 	return filepath.Join(p.InputsFolder, string(id))
 }

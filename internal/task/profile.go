@@ -70,7 +70,7 @@ const (
 
 // ParseCompletion reads a completion mode in any letter case.
 func ParseCompletion(s string) (Completion, error) {
-	return limit.Word("completion", s, []Completion{ByTools, ByExit})
+	return limit.OneOf("completion", s, []Completion{ByTools, ByExit})
 }
 
 // Program is a command from the configuration, with the environment that it may see.

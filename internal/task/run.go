@@ -31,7 +31,7 @@ type Run struct {
 	HeartbeatNote string
 	Verdict       Outcome // what the worker has reported, if anything
 	BlockKind     BlockKind
-	Made          int     // cards
+	CardsCreated  int     // cards
 	Stop          Outcome // Reclaimed or Stale, once the worker is to be stopped
 
 	Outcome  Outcome // "" while it is open
@@ -88,7 +88,7 @@ var Outcomes = []Outcome{
 
 // ParseOutcome reads an outcome in any letter case.
 func ParseOutcome(s string) (Outcome, error) {
-	return limit.Word("outcome", s, Outcomes)
+	return limit.OneOf("outcome", s, Outcomes)
 }
 
 // Charged reports whether the outcome counts against the card's limit.
@@ -111,8 +111,8 @@ func (o Outcome) ClaimsSuccess() bool {
 	return o == Completed || o == ReviewRequested
 }
 
-// Words is the outcome's name, as people write it.
-func (o Outcome) Words() string {
+// Label is the outcome's name, as people write it.
+func (o Outcome) Label() string {
 	return strings.ReplaceAll(string(o), "_", " ")
 }
 
@@ -130,8 +130,8 @@ func (o Outcome) Phrase() string {
 	case Stale:
 		return "went stale"
 	case Interrupted, RateLimited, Unauthorized, Reclaimed:
-		return "was " + o.Words()
+		return "was " + o.Label()
 	default:
-		return o.Words()
+		return o.Label()
 	}
 }

@@ -15,8 +15,8 @@ func (s Schedule) Timing() string {
 	return s.Cron + " " + s.Zone.String()
 }
 
-// Timetable is what the rules keep about a schedule.
-type Timetable struct {
+// ScheduleState is what the rules keep about a schedule.
+type ScheduleState struct {
 	Name     string
 	Timing   string
 	NextAt   time.Time
@@ -27,21 +27,21 @@ type Timetable struct {
 // ScheduleStatus is a schedule as people see it.
 type ScheduleStatus struct {
 	Schedule
-	Timetable
+	ScheduleState
 }
 
-// Turn is what a schedule does when it is looked at.
-type Turn int
+// TickResult is what a schedule does when it is looked at.
+type TickResult int
 
 // The turns.
 const (
-	NotDue   Turn = iota
-	MakeCard      // one, however many times it has missed
-	Skip          // as its last card is unfinished
+	NotDue     TickResult = iota
+	CreateCard            // one, however many times it has missed
+	Skip                  // as its last card is unfinished
 )
 
 // Tick moves a timetable on to now. A schedule that is new, or has new times, owes nothing for the past.
-func (s Schedule) Tick(t *Timetable, now time.Time) Turn {
+func (s Schedule) Tick(t *ScheduleState, now time.Time) TickResult {
 	changed := t.Timing != s.Timing()
 	if !changed && (t.NextAt.IsZero() || t.NextAt.After(now)) {
 		return NotDue
@@ -54,6 +54,6 @@ func (s Schedule) Tick(t *Timetable, now time.Time) Turn {
 		return Skip
 	default:
 		t.LastAt = now
-		return MakeCard
+		return CreateCard
 	}
 }

@@ -22,7 +22,7 @@ var Statuses = []Status{Triage, Todo, Ready, Running, Blocked, Review, Done, Arc
 
 // ParseStatus reads a status in any letter case.
 func ParseStatus(s string) (Status, error) {
-	return limit.Word("status", s, Statuses)
+	return limit.OneOf("status", s, Statuses)
 }
 
 // Queued reports whether the card waits for its turn.

@@ -63,7 +63,7 @@ type State struct {
 	LastError   string
 	LastOutcome Outcome // of the run that left that error
 
-	Block        Blockage // why it is blocked or in triage
+	Block        BlockInfo // why it is blocked or in triage
 	BlockHistory []Cause
 	OnTrial      Cause // the incident whose other cards wait for its next run
 
@@ -82,8 +82,8 @@ func (t Task) Finished() bool {
 	return !t.CompletedAt.IsZero()
 }
 
-// AtRestBy reports whether the card has been done or archived since a time, with no worker left.
-func (t Task) AtRestBy(before time.Time) bool {
+// InactiveSince reports whether the card has been done or archived since a time, with no worker left.
+func (t Task) InactiveSince(before time.Time) bool {
 	return (t.Status == Done || t.Status == Archived) && t.OpenRun == 0 && !t.Since.After(before)
 }
 

@@ -87,6 +87,6 @@ func (c *Change) giveVerdict(verdict Outcome, fill func(*Run)) error {
 	case verdict:
 		return nil
 	default:
-		return fault.New(fault.Conflict, "this run has already reported %s as %s, and its first verdict stands: exit now", c.Task.ID, c.Run.Verdict.Words())
+		return fault.New(fault.Conflict, "this run has already reported %s as %s, and its first verdict stands: exit now", c.Task.ID, c.Run.Verdict.Label())
 	}
 }

@@ -18,8 +18,8 @@ func (t Trial) UnderWay() bool {
 	return t.Card != "" && t.Result == ""
 }
 
-// Words says how the trial stands, or is "" if there has been none.
-func (t Trial) Words() string {
+// Describe says how the trial stands, or is "" if there has been none.
+func (t Trial) Describe() string {
 	switch {
 	case t.Card == "":
 		return ""
@@ -46,13 +46,13 @@ type Retry struct {
 // Check refuses a second trial beside one that is under way.
 func (r Retry) Check(trial Trial) error {
 	if trial.UnderWay() && !r.All {
-		return fault.New(fault.Conflict, "%s: wait for it, or retry all", trial.Words())
+		return fault.New(fault.Conflict, "%s: wait for it, or retry all", trial.Describe())
 	}
 	return limit.Note.Check("note", r.Note)
 }
 
-// Of returns what the retry does to one of the incident's cards.
-func (r Retry) Of(oldest bool) Action {
+// ActionFor returns what the retry does to one of the incident's cards.
+func (r Retry) ActionFor(oldest bool) Action {
 	return func(c *Change) error {
 		if !r.All && !oldest {
 			return c.note("note", r.Note)

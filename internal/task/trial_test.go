@@ -26,7 +26,7 @@ func TestHowATrialEnds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			l := newLife(t, Draft{Status: Blocked, Settings: Settings{Assignee: "shell"}})
 			cause := l.Task.Block.Cause
-			c.then(l.do(Retry{}.Of(true)).wantStatus(Ready))
+			c.then(l.do(Retry{}.ActionFor(true)).wantStatus(Ready))
 			if c.want == nil {
 				if l.TrialEnd != nil || l.Task.OnTrial != cause {
 					t.Errorf("the trial ended with %+v", l.TrialEnd)
@@ -46,7 +46,7 @@ func TestARetryNotesEveryCardAndUnblocksTheOldestOrAll(t *testing.T) {
 		status      Status
 		onTrial     bool
 	}{{false, true, Ready, true}, {false, false, Blocked, false}, {true, true, Ready, false}, {true, false, Ready, false}} {
-		l := lifeIn(t, Blocked).do(Retry{Note: "mended", All: c.all}.Of(c.oldest)).wantStatus(c.status)
+		l := lifeIn(t, Blocked).do(Retry{Note: "mended", All: c.all}.ActionFor(c.oldest)).wantStatus(c.status)
 		if len(l.Comments) != 1 || l.Comments[0].Body != "mended" || (l.Task.OnTrial != "") != c.onTrial {
 			t.Errorf("%+v leaves the comments %v and the trial %q", c, l.Comments, l.Task.OnTrial)
 		}

@@ -38,7 +38,7 @@ func (p *Policy) WhyWaiting(t Task, parent Ref, load Load, now time.Time) *Waiti
 	if !t.Status.Queued() {
 		return nil
 	}
-	switch gate := p.Gate(t.Assignee, load, now); {
+	switch gate := p.WhyProfileWaits(t.Assignee, load, now); {
 	case t.OpenParents > 0:
 		return &Waiting{Reason: WaitParents, Detail: parentsDetail(parent, t.OpenParents)}
 	case gate != nil && gate.Reason == WaitUnassigned:
@@ -64,8 +64,8 @@ func (w Waiting) outlasts(t time.Time) bool {
 		(w.Reason == WaitProfileHeld && w.Until.After(t))
 }
 
-// Gate returns what keeps every card of an assignee from being claimed, or nil if nothing does.
-func (p *Policy) Gate(assignee string, load Load, now time.Time) *Waiting {
+// WhyProfileWaits returns what keeps every card of an assignee from being claimed, or nil if nothing does.
+func (p *Policy) WhyProfileWaits(assignee string, load Load, now time.Time) *Waiting {
 	name := p.ProfileFor(assignee)
 	g, board := load.Guard(name), load.Guard(WholeBoard)
 	switch state := g.State(now); {
@@ -81,7 +81,7 @@ func (p *Policy) Gate(assignee string, load Load, now time.Time) *Waiting {
 		return &Waiting{Reason: WaitProfileHeld, Detail: fmt.Sprintf("%s is held, as %s; the hold ends", name, g.Reason(now)), Until: g.HeldUntil}
 	case load.probationEnd(g).After(now):
 		return &Waiting{Reason: WaitProfileFull, Detail: fmt.Sprintf("waits while %s tries one card first", name)}
-	case len(load.Slots) >= p.capOf(name) && load.Of(name) >= p.capOf(name):
+	case len(load.Slots) >= p.capOf(name) && load.OpenRuns(name) >= p.capOf(name):
 		return &Waiting{Reason: WaitProfileFull, Detail: fmt.Sprintf("waits for %s, which runs %s at a time", name, text.Count(p.capOf(name), "card"))}
 	case len(load.Slots) >= p.MaxInProgress:
 		return &Waiting{Reason: WaitBoardFull, Detail: fmt.Sprintf("waits for a free worker (%d of %d busy)", len(load.Slots), p.MaxInProgress)}
@@ -98,7 +98,7 @@ func (p *Policy) backoffDetail(t Task) string {
 }
 
 func parentsDetail(parent Ref, open int) string {
-	detail := fmt.Sprintf("waits for “%s” (%s)", text.Cut(text.Line(parent.Title), 60), parent.ID)
+	detail := fmt.Sprintf("waits for “%s” (%s)", text.Truncate(text.Line(parent.Title), 60), parent.ID)
 	switch {
 	case parent.Status == Archived:
 		detail += ", which was archived unfinished"

@@ -69,11 +69,11 @@ func TestStaleNeedsBothAgeAndSilenceThatCouldHaveBeenHeard(t *testing.T) {
 		"a worker with a verdict": {Run{Verdict: Completed}, 0, []step{{9 * h, 9 * h, false, false}}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			run, now := c.run, Instant{Wall: epoch}
+			run, now := c.run, ClockReading{Wall: epoch}
 			run.StartedAt = epoch.Add(-c.age)
-			vigil := NewVigil(run, now)
+			vigil := NewStaleDetector(run, now)
 			for i, s := range c.steps {
-				if now = (Instant{now.Wall.Add(s.wall), now.Awake + s.awake}); s.heartbeat {
+				if now = (ClockReading{now.Wall.Add(s.wall), now.Awake + s.awake}); s.heartbeat {
 					run.HeartbeatAt = now.Wall
 				}
 				if got := vigil.Stale(run, DefaultPolicy(), now); got != s.stale {
@@ -87,7 +87,7 @@ func TestStaleNeedsBothAgeAndSilenceThatCouldHaveBeenHeard(t *testing.T) {
 func TestAStaleTimeoutOfZeroTurnsItOff(t *testing.T) {
 	p, run := DefaultPolicy(), Run{StartedAt: epoch}
 	p.StaleTimeout = 0
-	if NewVigil(run, Instant{Wall: epoch}).Stale(run, p, Instant{epoch.Add(99 * time.Hour), 99 * time.Hour}) {
+	if NewStaleDetector(run, ClockReading{Wall: epoch}).Stale(run, p, ClockReading{epoch.Add(99 * time.Hour), 99 * time.Hour}) {
 		t.Error("the run went stale")
 	}
 }
@@ -95,10 +95,10 @@ func TestAStaleTimeoutOfZeroTurnsItOff(t *testing.T) {
 func TestAPauseDoesNotHideAHalt(t *testing.T) {
 	load := Load{Guards: map[string]Guard{"agent": {PausedBy: "ann", Halt: BadCredentials}}}
 	const want = "paused by ann, and also halted, as its credentials or its billing failed"
-	if why := testPolicy().Gate("agent", load, epoch); why.Reason != WaitProfilePaused || why.Detail != "agent was "+want {
+	if why := testPolicy().WhyProfileWaits("agent", load, epoch); why.Reason != WaitProfilePaused || why.Detail != "agent was "+want {
 		t.Errorf("its cards wait for %+v", why)
 	}
-	if got := testPolicy().Stand("agent", load, epoch).Reason; got != want {
+	if got := testPolicy().ProfileStatus("agent", load, epoch).Reason; got != want {
 		t.Errorf("its reason is %q", got)
 	}
 }

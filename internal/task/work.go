@@ -40,8 +40,8 @@ type Changes struct {
 // Known reports whether the worktree could be compared with its base.
 func (c Changes) Known() bool { return c.Commit != "" }
 
-// Words sums the changes up: "4 files, +120 −8".
-func (c Changes) Words() string {
+// Describe sums the changes up: "4 files, +120 −8".
+func (c Changes) Describe() string {
 	if !c.Known() {
 		return "changes unknown"
 	}

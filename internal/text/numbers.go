@@ -14,8 +14,8 @@ var units = []struct {
 	name string
 }{{day, "d"}, {time.Hour, "h"}, {time.Minute, "min"}, {time.Second, "s"}, {time.Millisecond, "ms"}}
 
-// Rough writes a duration in its largest whole unit: "18 min".
-func Rough(d time.Duration) string {
+// RoughDuration writes a duration in its largest whole unit: "18 min".
+func RoughDuration(d time.Duration) string {
 	for _, u := range units {
 		if d >= u.size {
 			return fmt.Sprintf("%d %s", d/u.size, u.name)
@@ -24,17 +24,17 @@ func Rough(d time.Duration) string {
 	return "0 s"
 }
 
-// Exact writes a duration that someone chose, and drops nothing: "1 h 30 min".
-func Exact(d time.Duration) string {
+// ExactDuration writes a duration that someone chose, and drops nothing: "1 h 30 min".
+func ExactDuration(d time.Duration) string {
 	var parts []string
 	for _, u := range units {
 		if d >= u.size {
-			parts = append(parts, Rough(d))
+			parts = append(parts, RoughDuration(d))
 			d %= u.size
 		}
 	}
 	if parts == nil {
-		return Rough(0)
+		return RoughDuration(0)
 	}
 	return strings.Join(parts, " ")
 }
@@ -43,9 +43,9 @@ func Exact(d time.Duration) string {
 func Relative(t, now time.Time) string {
 	switch d := t.Sub(now); {
 	case d >= time.Second:
-		return "in " + Rough(d)
+		return "in " + RoughDuration(d)
 	case d <= -time.Second:
-		return Rough(-d) + " ago"
+		return RoughDuration(-d) + " ago"
 	default:
 		return "now"
 	}
@@ -61,11 +61,11 @@ func Number(n int) string {
 
 // Count writes a number of things: "1 card", "3 cards".
 func Count(n int, noun string) string {
-	return Number(n) + " " + Agree(n, noun, noun+"s")
+	return Number(n) + " " + Plural(n, noun, noun+"s")
 }
 
-// Agree picks the word that goes with a count.
-func Agree(n int, one, many string) string {
+// Plural picks the word that goes with a count.
+func Plural(n int, one, many string) string {
 	if n == 1 {
 		return one
 	}

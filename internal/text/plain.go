@@ -43,8 +43,8 @@ func LF(s string) string {
 	return strings.ReplaceAll(s, "\r\n", "\n")
 }
 
-// Cut shortens s to n characters, the last of them an ellipsis.
-func Cut(s string, n int) string {
+// Truncate shortens s to n characters, the last of them an ellipsis.
+func Truncate(s string, n int) string {
 	if utf8.RuneCountInString(s) <= n {
 		return s
 	}
@@ -58,7 +58,7 @@ func Cut(s string, n int) string {
 
 // Quote shows a refused value inside a message.
 func Quote(s string) string {
-	return strconv.Quote(Cut(s, 80))
+	return strconv.Quote(Truncate(s, 80))
 }
 
 // Sentence starts s with a capital, unless its first word is an id such as t_3fa9c2d1.
@@ -74,7 +74,7 @@ func Sentence(s string) string {
 func Or[W ~string](words []W) string {
 	list := string(words[0])
 	for i, word := range words[1:] {
-		list += Agree(len(words)-1-i, " or ", ", ") + string(word)
+		list += Plural(len(words)-1-i, " or ", ", ") + string(word)
 	}
 	return list
 }

@@ -24,12 +24,12 @@ func TestPlainLeavesNothingThatATerminalObeys(t *testing.T) {
 func TestWords(t *testing.T) {
 	now := time.Unix(1e9, 0)
 	for _, c := range [][2]string{
-		{Cut("ééééé", 5), "ééééé"},
-		{Cut("éééééé", 5), "éééé…"},
+		{Truncate("ééééé", 5), "ééééé"},
+		{Truncate("éééééé", 5), "éééé…"},
 		{Line(" a\n\tb "), "a b"},
 		{Sentence("élan"), "Élan"},
-		{Rough(119 * time.Minute), "1 h"},
-		{Exact(25*time.Hour + 1500*time.Millisecond), "1 d 1 h 1 s 500 ms"},
+		{RoughDuration(119 * time.Minute), "1 h"},
+		{ExactDuration(25*time.Hour + 1500*time.Millisecond), "1 d 1 h 1 s 500 ms"},
 		{Relative(now.Add(8*time.Second), now), "in 8 s"},
 		{Relative(now.Add(-time.Minute), now), "1 min ago"},
 		{Count(1, "card"), "1 card"},

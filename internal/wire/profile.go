@@ -16,8 +16,8 @@ type Profile struct {
 	DailyBudgetUSD *float64          `json:"daily_budget_usd"`
 }
 
-// FromStanding converts a profile.
-func FromStanding(s task.Standing) Profile {
+// FromProfile converts a profile.
+func FromProfile(s task.ProfileStatus) Profile {
 	p := Profile{Name: s.Profile, State: s.State, Reason: OrNull(s.Reason), Halt: OrNull(s.Halt), Running: s.Running, Ready: s.Ready}
 	p.CostTodayUSD, p.DailyBudgetUSD = s.Today, OrNull(s.Budget)
 	if s.State == task.Held {

@@ -178,13 +178,13 @@ type DeadLetter struct {
 	CreatedAt Unix   `json:"created_at"`
 }
 
-// FromLetter converts a dead letter.
-func FromLetter(l stream.Letter) DeadLetter {
+// FromDeadLetter converts a dead letter.
+func FromDeadLetter(l stream.DeadLetter) DeadLetter {
 	return DeadLetter{Event: FromEvent(l.Event), Error: l.Error, Redriving: l.Redrive, CreatedAt: unix(l.CreatedAt)}
 }
 
-// Choice picks dead letters: some, or all.
-type Choice struct {
+// DeadLetterSelection picks dead letters: some, or all.
+type DeadLetterSelection struct {
 	EventIDs []int64 `json:"event_ids,omitempty"`
 	All      bool    `json:"all,omitempty"`
 }

@@ -52,7 +52,7 @@ type Waiting struct {
 func FromCard(c task.Card) Task {
 	t := Task{
 		ID: c.ID, Title: c.Title, Body: OrNull(c.Body), Assignee: OrNull(c.Assignee), Status: c.Status,
-		Priority: c.Priority, Tenant: OrNull(c.Tenant), WorkspaceKind: c.Place.Kind, WorkspacePath: OrNull(c.Place.Path),
+		Priority: c.Priority, Tenant: OrNull(c.Tenant), WorkspaceKind: c.EffectiveWorkspace.Kind, WorkspacePath: OrNull(c.EffectiveWorkspace.Path),
 		BranchName: OrNull(c.BranchName()), IdempotencyKey: OrNull(c.IdempotencyKey), CreatedBy: c.CreatedBy, CreatedAt: unix(c.CreatedAt),
 		ScheduledAt: unixOrNull(c.ScheduledAt), StartedAt: unixOrNull(c.StartedAt), CompletedAt: unixOrNull(c.CompletedAt),
 		Result: OrNull(c.Result), MaxRetries: OrNull(c.MaxRetries), MaxRuntimeSeconds: OrNull(c.MaxRuntime.Seconds()),

@@ -33,7 +33,7 @@ func BearerToken(header string) string {
 }
 
 // needOf makes every endpoint an operator's, but for those that only read and the one that appends.
-func needOf(op *huma.Operation) access.Need {
+func needOf(op *huma.Operation) access.Permission {
 	switch {
 	case op.OperationID == "append":
 		return access.Emit
@@ -80,5 +80,5 @@ func (s *server) identify(ctx context.Context, token string, op *huma.Operation)
 	if err == nil && workerTool {
 		err = fault.New(fault.Forbidden, "worker tools need the ANDON_RUN_TOKEN of a run")
 	}
-	return access.With(ctx, caller), cmp.Or(err, caller.Check(needOf(op)))
+	return access.WithCaller(ctx, caller), cmp.Or(err, caller.Check(needOf(op)))
 }

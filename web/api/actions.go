@@ -53,7 +53,7 @@ type actionInput[T any] struct {
 // action registers an endpoint that applies a rule to a card, and answers with the card as it landed.
 func action[T any](s *server, id, pattern, summary string, rule func(T) task.Action) {
 	route(s, id, pattern, summary, func(ctx context.Context, in *actionInput[T]) (wire.Task, error) {
-		card, err := s.store.Tasks.Apply(ctx, in.id(), access.Of(ctx).Name, rule(wire.OrZero(in.Body)))
+		card, err := s.store.Tasks.Apply(ctx, in.id(), access.CallerOf(ctx).Name, rule(wire.OrZero(in.Body)))
 		return wire.FromCard(card), err
 	})
 }

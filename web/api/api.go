@@ -20,7 +20,7 @@ import (
 
 // Host is what the endpoints need of the running server, beyond its store.
 type Host interface {
-	Pulse() health.Pulse
+	DispatcherStatus() health.DispatcherStatus
 	Reload() error
 	// BackupError says why the last daily backup failed, or is "" if it did not.
 	BackupError() string

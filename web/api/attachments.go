@@ -54,7 +54,7 @@ func (s *server) attach(ctx context.Context, in *uploadInput) (wire.Attachment, 
 	if err != nil {
 		return wire.Attachment{}, err
 	}
-	a, err := s.store.Attachments.Add(ctx, in.id(), access.Of(ctx).Name, file)
+	a, err := s.store.Attachments.Add(ctx, in.id(), access.CallerOf(ctx).Name, file)
 	return wire.FromAttachment(a), err
 }
 

@@ -32,7 +32,7 @@ func (s *server) eventRoutes() {
 
 func (s *server) append(ctx context.Context, in *namedInput[wire.Append]) (wire.Appended, error) {
 	drafts := wire.List(in.Body.Events, func(e wire.NewEvent) stream.Draft { return stream.Draft(e) })
-	ids, err := s.store.Events.Append(ctx, access.Of(ctx).Name, in.Name, drafts)
+	ids, err := s.store.Events.Append(ctx, access.CallerOf(ctx).Name, in.Name, drafts)
 	return wire.Appended{IDs: ids}, err
 }
 

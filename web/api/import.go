@@ -14,7 +14,7 @@ func (s *server) importRoutes() {
 }
 
 func (s *server) importBoard(ctx context.Context, in *withBody[wire.Import]) (wire.Imported, error) {
-	if _, err := limit.Word("source", in.Body.Source, []string{"hermes"}); err != nil {
+	if _, err := limit.OneOf("source", in.Body.Source, []string{"hermes"}); err != nil {
 		return wire.Imported{}, err
 	}
 	board, err := hermes.Open(ctx, in.Body.File)
@@ -22,7 +22,7 @@ func (s *server) importBoard(ctx context.Context, in *withBody[wire.Import]) (wi
 		return wire.Imported{}, err
 	}
 	defer board.Close()
-	got, err := s.store.Tasks.Import(ctx, access.Of(ctx).Name, board)
+	got, err := s.store.Tasks.Import(ctx, access.CallerOf(ctx).Name, board)
 	return wire.Imported{
 		Tasks: got.Cards, Links: got.Links, Comments: got.Comments, Runs: got.Runs, Events: got.Events, Attachments: got.Attachments,
 		AlreadyImported: got.Known, LeftOut: wire.List(got.LeftOut, fromRemark), Changed: wire.List(got.Changed, fromRemark),

@@ -64,7 +64,7 @@ func validationProblem(status int, message string, errs ...error) huma.StatusErr
 			causes = append(causes, detail.Message)
 		default:
 			_, field, _ := strings.Cut(detail.Location, ".")
-			causes = append(causes, text.Cut(field, 80)+": "+detail.Message)
+			causes = append(causes, text.Truncate(field, 80)+": "+detail.Message)
 		}
 	}
 	if len(causes) > 0 {

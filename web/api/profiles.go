@@ -19,23 +19,23 @@ func (s *server) profileRoutes() {
 
 func (s *server) listProfiles(ctx context.Context, in *Paging) (wire.Page[wire.Profile], error) {
 	list, err := s.store.Profiles.List(ctx)
-	return pageFrom(*in, list, wire.FromStanding), err
+	return pageFrom(*in, list, wire.FromProfile), err
 }
 
 func (s *server) steerProfile(action task.GuardAction) func(context.Context, *NamePath) (wire.Profile, error) {
 	return func(ctx context.Context, in *NamePath) (wire.Profile, error) {
-		steered, err := s.store.Profiles.Apply(ctx, in.Name, access.Of(ctx).Name, action)
-		return wire.FromStanding(steered.Standing), err
+		steered, err := s.store.Profiles.Apply(ctx, in.Name, access.CallerOf(ctx).Name, action)
+		return wire.FromProfile(steered.ProfileStatus), err
 	}
 }
 
 func (s *server) steerBoard(action task.GuardAction) func(context.Context, *none) (wire.Board, error) {
 	return func(ctx context.Context, _ *none) (wire.Board, error) {
-		steered, err := s.store.Profiles.ApplyToBoard(ctx, access.Of(ctx).Name, action)
+		steered, err := s.store.Profiles.ApplyToBoard(ctx, access.CallerOf(ctx).Name, action)
 		if err != nil {
 			return wire.Board{}, err
 		}
-		tally, err := s.store.Tally(ctx)
+		tally, err := s.store.Overview(ctx)
 		return wire.Board{Paused: steered.State == task.Paused, Running: tally.Running}, err
 	}
 }

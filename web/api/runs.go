@@ -66,8 +66,8 @@ func (s *server) listTaskRuns(ctx context.Context, in *taskListQuery) (wire.Page
 func (s *server) pageOfRuns(ctx context.Context, filter store.RunFilter, p Paging) (wire.Page[wire.Run], error) {
 	runs, err := s.store.Runs.List(ctx, filter, task.RunID(p.Cursor), p.toFetch())
 	return pageOf(p, runs,
-		func(a store.Attempt) int64 { return int64(a.ID) },
-		func(a store.Attempt) wire.Run { return wire.FromRun(a.Run) }), err
+		func(a store.RunWithCard) int64 { return int64(a.ID) },
+		func(a store.RunWithCard) wire.Run { return wire.FromRun(a.Run) }), err
 }
 
 func (s *server) showRun(ctx context.Context, in *RunPath) (wire.Run, error) {

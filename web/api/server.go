@@ -46,13 +46,13 @@ func Diagnose(ctx context.Context, s *store.Store, home config.Home, host Host) 
 	if err != nil {
 		return health.Report{}, err
 	}
-	snapshot.Dispatcher, snapshot.BackupError = host.Pulse(), host.BackupError()
-	snapshot.Disk.Free, snapshot.Disk.Total, _ = home.Room() // what is not known is not low
+	snapshot.Dispatcher, snapshot.BackupError = host.DispatcherStatus(), host.BackupError()
+	snapshot.Disk.Free, snapshot.Disk.Total, _ = home.DiskSpace() // what is not known is not low
 	return health.Diagnose(snapshot), nil
 }
 
 func (s *server) attention(ctx context.Context, in *Paging) (wire.Page[wire.Item], error) {
-	items, err := s.store.Attention(ctx, store.Bounds{Items: int(min(in.Cursor, math.MaxInt32)) + in.toFetch(), Cards: limit.Batch})
+	items, err := s.store.Attention(ctx, store.AttentionLimits{Items: int(min(in.Cursor, math.MaxInt32)) + in.toFetch(), Cards: limit.Batch})
 	return pageFrom(*in, items, wire.FromItem), err
 }
 
@@ -62,7 +62,7 @@ type retryInput struct {
 }
 
 func (s *server) retry(ctx context.Context, in *retryInput) (wire.Retried, error) {
-	retried, err := s.store.Tasks.Retry(ctx, task.ParseCause(in.Cause), access.Of(ctx).Name, task.Retry(wire.OrZero(in.Body)))
+	retried, err := s.store.Tasks.Retry(ctx, task.ParseCause(in.Cause), access.CallerOf(ctx).Name, task.Retry(wire.OrZero(in.Body)))
 	return wire.Retried{Count: retried.Cards, Trial: wire.OrNull(retried.Trial)}, err
 }
 
@@ -72,7 +72,7 @@ func (s *server) reload(context.Context, *none) (wire.Reloaded, error) {
 }
 
 func (s *server) signInLink(ctx context.Context, _ *none) (wire.SignInLink, error) {
-	code, err := s.store.Tokens.NewLink(ctx, access.Of(ctx).Name)
+	code, err := s.store.Tokens.NewLink(ctx, access.CallerOf(ctx).Name)
 	return wire.SignInLink{
 		URL:       wire.SignInURL(s.host.URL(), code),
 		ExpiresAt: wire.Unix(time.Now().Add(store.LinkLifetime).Unix()),

@@ -40,13 +40,13 @@ func (s *server) subscriptionRoutes() {
 // steer registers an endpoint that applies a rule to a subscription, and answers with that subscription.
 func steer[T any](s *server, verb, pattern, summary string, rule func(T) stream.Action) {
 	route(s, verb+"-subscription", pattern, summary, func(ctx context.Context, in *namedInput[T]) (wire.Subscription, error) {
-		status, err := s.store.Subscriptions.Apply(ctx, in.Name, access.Of(ctx).Name, rule(in.Body))
+		status, err := s.store.Subscriptions.Apply(ctx, in.Name, access.CallerOf(ctx).Name, rule(in.Body))
 		return wire.FromSubscription(status), err
 	})
 }
 
 func (s *server) createSubscription(ctx context.Context, in *withBody[wire.NewSubscription]) (wire.Subscription, error) {
-	status, err := s.store.Subscriptions.Create(ctx, access.Of(ctx).Name, in.Body.Name, in.Body.Settings(), in.Body.Start)
+	status, err := s.store.Subscriptions.Create(ctx, access.CallerOf(ctx).Name, in.Body.Name, in.Body.Settings(), in.Body.Start)
 	return wire.WithSecret(status), err
 }
 
@@ -61,16 +61,16 @@ func (s *server) showSubscription(ctx context.Context, in *NamePath) (wire.Subsc
 }
 
 func (s *server) removeSubscription(ctx context.Context, in *NamePath) (*none, error) {
-	return nil, s.store.Subscriptions.Remove(ctx, in.Name, access.Of(ctx).Name)
+	return nil, s.store.Subscriptions.Remove(ctx, in.Name, access.CallerOf(ctx).Name)
 }
 
 func (s *server) testSubscription(ctx context.Context, in *NamePath) (wire.Call, error) {
-	call, err := s.host.Test(ctx, in.Name, access.Of(ctx).Name)
+	call, err := s.host.Test(ctx, in.Name, access.CallerOf(ctx).Name)
 	return wire.FromCall(call), err
 }
 
 func (s *server) rotateSecret(ctx context.Context, in *NamePath) (wire.Subscription, error) {
-	status, err := s.store.Subscriptions.RotateSecret(ctx, in.Name, access.Of(ctx).Name)
+	status, err := s.store.Subscriptions.RotateSecret(ctx, in.Name, access.CallerOf(ctx).Name)
 	return wire.WithSecret(status), err
 }
 
@@ -82,16 +82,16 @@ func (s *server) listCalls(ctx context.Context, in *namedList) (wire.Page[wire.C
 }
 
 func (s *server) listLetters(ctx context.Context, in *namedList) (wire.Page[wire.DeadLetter], error) {
-	letters, err := s.store.Subscriptions.Letters(ctx, in.Name, in.Cursor, in.toFetch())
-	return pageOf(in.Paging, letters, func(l stream.Letter) int64 { return l.Event.ID }, wire.FromLetter), err
+	letters, err := s.store.Subscriptions.DeadLetters(ctx, in.Name, in.Cursor, in.toFetch())
+	return pageOf(in.Paging, letters, func(l stream.DeadLetter) int64 { return l.Event.ID }, wire.FromDeadLetter), err
 }
 
-func (s *server) redrive(ctx context.Context, in *namedInput[wire.Choice]) (wire.Count, error) {
-	n, err := s.store.Subscriptions.Redrive(ctx, in.Name, store.Choice(in.Body))
+func (s *server) redrive(ctx context.Context, in *namedInput[wire.DeadLetterSelection]) (wire.Count, error) {
+	n, err := s.store.Subscriptions.Redrive(ctx, in.Name, store.DeadLetterSelection(in.Body))
 	return wire.Count{Count: n}, err
 }
 
-func (s *server) discard(ctx context.Context, in *namedInput[wire.Choice]) (wire.Count, error) {
-	n, err := s.store.Subscriptions.Discard(ctx, in.Name, access.Of(ctx).Name, store.Choice(in.Body))
+func (s *server) discard(ctx context.Context, in *namedInput[wire.DeadLetterSelection]) (wire.Count, error) {
+	n, err := s.store.Subscriptions.Discard(ctx, in.Name, access.CallerOf(ctx).Name, store.DeadLetterSelection(in.Body))
 	return wire.Count{Count: n}, err
 }

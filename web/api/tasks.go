@@ -43,7 +43,7 @@ func (s *server) createTask(ctx context.Context, in *withBody[wire.NewTask]) (*c
 	if err != nil {
 		return nil, err
 	}
-	created, err := s.store.Tasks.Create(ctx, access.Of(ctx).Name, draft)
+	created, err := s.store.Tasks.Create(ctx, access.CallerOf(ctx).Name, draft)
 	status := http.StatusCreated
 	if created.Existed {
 		status = http.StatusOK
@@ -72,7 +72,7 @@ func (s *server) listTasks(ctx context.Context, in *taskQuery) (page wire.Page[w
 }
 
 func (s *server) showTask(ctx context.Context, in *TaskPath) (wire.Show, error) {
-	story, err := s.store.Tasks.Story(ctx, in.id())
+	story, err := s.store.Tasks.Details(ctx, in.id())
 	return wire.FromHistory(story.History, story.Events), err
 }
 
@@ -85,7 +85,7 @@ type linker func(ctx context.Context, actor string, parent, child task.ID) (task
 
 func (s *server) relink(change linker) func(context.Context, *withBody[wire.Link]) (wire.Task, error) {
 	return func(ctx context.Context, in *withBody[wire.Link]) (wire.Task, error) {
-		child, err := change(ctx, access.Of(ctx).Name, task.ParseID(in.Body.ParentID), task.ParseID(in.Body.ChildID))
+		child, err := change(ctx, access.CallerOf(ctx).Name, task.ParseID(in.Body.ParentID), task.ParseID(in.Body.ChildID))
 		return wire.FromCard(child), err
 	}
 }

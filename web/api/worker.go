@@ -74,7 +74,7 @@ func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerS
 	if _, err := s.store.Runs.Apply(ctx, w.Run, task.ByWorker(task.Heartbeat(""))); err != nil {
 		return wire.WorkerShow{}, err
 	}
-	story, err := s.store.Tasks.Story(ctx, w.TaskID)
+	story, err := s.store.Tasks.Details(ctx, w.TaskID)
 	if err != nil {
 		return wire.WorkerShow{}, err
 	}
@@ -134,7 +134,7 @@ func openArtifact(workspace, path string) (*os.File, error) {
 }
 
 func (s *server) workerCreate(ctx context.Context, w worker, b wire.WorkerCreate) (wire.Task, error) {
-	created, err := s.store.Tasks.CreateFor(ctx, w.Run, task.Draft{
+	created, err := s.store.Tasks.CreateForWorker(ctx, w.Run, task.Draft{
 		Settings: task.Settings{Title: w.Mask(b.Title), Body: w.Mask(b.Body), Assignee: b.Assignee, Priority: b.Priority},
 		Parents:  wire.List(b.Parents, task.ParseID), IdempotencyKey: w.Mask(b.IdempotencyKey),
 	})
