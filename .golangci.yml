@@ -16,8 +16,12 @@ linters:
             - {pkg: crypto/rand, desc: chance is passed in}
             - {pkg: os, desc: rules know no files}
         leaves:
-          files: ["**/internal/{backoff,fault,proc,secret,text}/*.go", "**/static/*.go", "**/web/sse/*.go"]
+          files: ["**/internal/{backoff,fault,secret,text,wait}/*.go", "**/static/*.go", "**/web/sse/*.go"]
           <<: &only {list-mode: lax, deny: [{pkg: andon/, desc: imports point one way}]}
+        proc:
+          files: ["**/internal/proc/*.go"]
+          <<: *only
+          allow: [andon/internal/wait]
         basics:
           files: ["**/internal/{access,input,limit,logscan}/*.go"]
           <<: *only
@@ -29,7 +33,7 @@ linters:
         formats:
           files: ["**/internal/{config,hermes,rundir,wire}/**.go"]
           <<: *only
-          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/hermes/hermestest]
+          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/wait, andon/internal/hermes/hermestest]
         store:
           files: ["**/store/*.go"]
           <<: *only
@@ -51,9 +55,9 @@ linters:
           <<: *only
           allow: [andon/internal/, andon/store, andon/static]
         api:
-          files: ["**/web/api/*.go"]
+          files: ["**/web/{api,redact}/*.go"]
           <<: *only
-          allow: [andon/internal/, andon/store, andon/web/sse]
+          allow: [andon/internal/, andon/store, andon/web/redact, andon/web/sse]
         web:
           files: ["**/web/*.go"]
           <<: *only

@@ -68,13 +68,13 @@ func (v *view) titles(events []stream.Event) (map[string]string, error) {
 
 const (
 	callsKept           = 200
-	callColumns columns = `at, duration, first_id, last_id, events, redrive, class, code, error, excerpt`
+	callColumns columns = `at, duration, first_id, last_id, events, redrive, class, code, error, error_summary, excerpt`
 )
 
 var replaceCall = ("subscription, slot, n, " + callColumns).replaceIn("calls")
 
 func bindCall(c *stream.Call) []any {
-	return []any{at(&c.At), lasting(&c.Duration), &c.FirstID, &c.LastID, &c.Events, &c.Redrive, &c.Class, &c.Code, &c.Error, &c.Excerpt}
+	return []any{at(&c.At), lasting(&c.Duration), &c.FirstID, &c.LastID, &c.Events, &c.Redrive, &c.Class, &c.Code, &c.Error, &c.ErrorSummary, &c.Excerpt}
 }
 
 // Record stores a call, and all that follows from it. Where the next batch is one event that is quick to find
@@ -119,11 +119,6 @@ type NumberedCall struct {
 	stream.Call
 }
 
-// ForViewer keeps the number.
-func (c NumberedCall) ForViewer() NumberedCall {
-	return NumberedCall{c.N, c.Call.ForViewer()}
-}
-
 // Calls returns up to n of a subscription's calls before the one with this number, or the latest for 0, newest first.
 func (ss Subscriptions) Calls(ctx context.Context, name string, before int64, n int) ([]NumberedCall, error) {
 	return read(ctx, ss.s, func(v *view) ([]NumberedCall, error) {
@@ -133,6 +128,6 @@ func (ss Subscriptions) Calls(ctx context.Context, name string, before int64, n 
 		}
 		calls, err := all(v, func(c *NumberedCall) []any { return append([]any{&c.N}, bindCall(&c.Call)...) },
 			`SELECT n, `+string(callColumns)+` FROM calls WHERE subscription = ?1 AND (?2 = 0 OR n < ?2) ORDER BY n DESC LIMIT ?3`, sub.ID, before, n)
-		return seenBy(ctx, calls), err
+		return calls, err
 	})
 }

@@ -17,7 +17,7 @@ import (
 type Events struct{ s *Store }
 
 const (
-	eventColumns  columns = `stream, kind, actor, task_id, run_id, about, created_at, payload`
+	eventColumns  columns = `stream, kind, actor, task_id, run_id, about, created_at, payload, error_summary`
 	selectEvents          = `SELECT id, ` + string(eventColumns) + ` FROM events`
 	eventsWithIDs         = selectEvents + ` WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`
 )
@@ -25,7 +25,7 @@ const (
 var insertEvent = (eventColumns + ", idempotency_key").insertInto("events")
 
 func bindEvent(e *stream.Event) []any {
-	return []any{&e.ID, &e.Stream, &e.Kind, &e.Actor, &e.TaskID, &e.RunID, &e.About, at(&e.CreatedAt), raw(&e.Payload)}
+	return []any{&e.ID, &e.Stream, &e.Kind, &e.Actor, &e.TaskID, &e.RunID, &e.About, at(&e.CreatedAt), raw(&e.Payload), &e.ErrorSummary}
 }
 
 // Append adds a user's events to a stream, all or none, and returns their ids.
@@ -132,8 +132,7 @@ func (es Events) list(ctx context.Context, f EventFilter, w window) ([]stream.Ev
 		if err != nil {
 			return nil, err
 		}
-		events, err := all(v, bindEvent, eventsWithIDs, asJSON(&ids))
-		return seenBy(ctx, events), err
+		return all(v, bindEvent, eventsWithIDs, asJSON(&ids))
 	})
 }
 

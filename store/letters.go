@@ -18,14 +18,14 @@ func (t *tx) saveLetters(c *stream.Change) error {
 		}
 	}
 	for _, letter := range c.Buried {
-		err := t.exec(`REPLACE INTO dead_letters (subscription, event, error, redrive, created_at) VALUES (?, ?, ?, 0, ?)`,
-			c.Sub.ID, letter.Event.ID, letter.Error, at(&t.now))
+		err := t.exec(`REPLACE INTO dead_letters (subscription, event, error, error_summary, redrive, created_at) VALUES (?, ?, ?, ?, 0, ?)`,
+			c.Sub.ID, letter.Event.ID, letter.Error, letter.ErrorSummary, at(&t.now))
 		if err != nil {
 			return err
 		}
 	}
 	if letter := c.StillFailing; letter != nil {
-		return t.exec(`UPDATE dead_letters SET error = ?, redrive = 0 WHERE subscription = ? AND event = ?`, letter.Error, c.Sub.ID, letter.Event.ID)
+		return t.exec(`UPDATE dead_letters SET error = ?, error_summary = ?, redrive = 0 WHERE subscription = ? AND event = ?`, letter.Error, letter.ErrorSummary, c.Sub.ID, letter.Event.ID)
 	}
 	return nil
 }
@@ -42,11 +42,11 @@ func (ss Subscriptions) DeadLetters(ctx context.Context, name string, after int6
 			return nil, err
 		}
 		letters, err := all(v, func(l *stream.DeadLetter) []any {
-			return append(bindEvent(&l.Event), &l.Error, &l.Redrive, at(&l.CreatedAt))
+			return append(bindEvent(&l.Event), &l.Error, &l.ErrorSummary, &l.Redrive, at(&l.CreatedAt))
 		},
-			`SELECT e.*, error, redrive, l.created_at FROM dead_letters AS l JOIN (`+selectEvents+`) AS e ON id = event
+			`SELECT e.*, error, l.error_summary, redrive, l.created_at FROM dead_letters AS l JOIN (`+selectEvents+`) AS e ON id = event
 			WHERE subscription = ? AND event > ? ORDER BY event LIMIT ?`, sub.ID, after, n)
-		return seenBy(ctx, letters), err
+		return letters, err
 	})
 }
 

@@ -18,7 +18,7 @@ const (
 		streams, kinds, url, receiver, on_failing_event, batch_size, format, ready_url, resume_on, unavailable_errors, headers,
 		max_attempts, backoff_base, backoff_cap, timeout, secret, old_secret, rotated_at,
 		cursor, retaken, generation, calls, attempts, strikes, streak, pinned_through, next_attempt_at, retry_after, not_ready,
-		last_error, delivered_at, halt, halted_at, paused_by, paused_at`
+		last_error, last_error_summary, delivered_at, halt, halted_at, paused_by, paused_at`
 	selectSubscriptions = `SELECT id, ` + string(subscriptionColumns) + ` FROM subscriptions`
 )
 
@@ -32,7 +32,7 @@ func bindSubscription(s *stream.Subscription) []any {
 		&s.MaxAttempts, lasting(&s.BackoffBase), lasting(&s.BackoffCap), lasting(&s.Timeout), &s.Secret, &s.OldSecret, at(&s.RotatedAt),
 		&s.Cursor, asJSON(&s.Retaken), &s.Generation, &s.Calls, &s.Attempts, &s.Strikes, asJSON(&s.Streak), &s.PinnedThrough,
 		at(&s.NextAttemptAt), at(&s.RetryAfter), &s.NotReady,
-		&s.LastError, at(&s.DeliveredAt), &s.Halt, at(&s.HaltedAt), &s.PausedBy, at(&s.PausedAt),
+		&s.LastError, &s.LastErrorSummary, at(&s.DeliveredAt), &s.Halt, at(&s.HaltedAt), &s.PausedBy, at(&s.PausedAt),
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"andon/internal/access"
 	"andon/internal/fault"
 	"andon/internal/stream"
 )
@@ -103,17 +102,14 @@ func (v *view) statuses(where string) ([]stream.Status, error) {
 
 func (v *view) status(sub stream.Subscription) (stream.Status, error) {
 	s, err := one(v, func(s *stream.Status) []any {
-		return []any{&s.DeadLetters, &s.Redriving, at(&s.LettersAt), &s.LetterError}
+		return []any{&s.DeadLetters, &s.Redriving, at(&s.LettersAt), &s.LetterError, &s.LetterErrorSummary}
 	},
-		`SELECT count(*), ifnull(sum(redrive), 0), min(created_at), ifnull(error, '') FROM dead_letters WHERE subscription = ?`, sub.ID)
+		`SELECT count(*), ifnull(sum(redrive), 0), min(created_at), ifnull(error, ''), ifnull(error_summary, '') FROM dead_letters WHERE subscription = ?`, sub.ID)
 	if err != nil {
 		return s, err
 	}
 	s.Subscription = sub
 	s.Progress = sub.AsOf(v.now)
-	if access.IsViewer(v.ctx) {
-		s = s.ForViewer()
-	}
 	next, err := v.waiting(sub, 1)
 	if err != nil {
 		return s, err

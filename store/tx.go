@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"time"
 
-	"andon/internal/access"
 	"andon/internal/task"
 )
 
@@ -139,16 +138,6 @@ func mapRows[Row, T any](rows []Row, readMore func(Row) (T, error)) (list []T, e
 // lastID returns the highest id that an AUTOINCREMENT table has ever given out, or 0.
 func lastID[ID ~int64](v *view, table string) (ID, error) {
 	return one(v, value[ID], `SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = ?`, table)
-}
-
-// seenBy leaves out of what was read whatever the caller may not see.
-func seenBy[T interface{ ForViewer() T }](ctx context.Context, rows []T) []T {
-	if access.IsViewer(ctx) {
-		for i := range rows {
-			rows[i] = rows[i].ForViewer()
-		}
-	}
-	return rows
 }
 
 // value binds a row of one column.

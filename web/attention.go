@@ -11,6 +11,7 @@ import (
 	"andon/internal/text"
 	"andon/store"
 	"andon/templates"
+	"andon/web/redact"
 )
 
 // An incident names this many of its cards.
@@ -22,6 +23,7 @@ func (s *site) attentionPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	items = redact.Items(r.Context(), items)
 	moreURL := deeperURL(r, "show", depth)
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Attention(f, items, moreURL) })
 }

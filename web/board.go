@@ -16,6 +16,7 @@ import (
 	"andon/internal/text"
 	"andon/store"
 	"andon/templates"
+	"andon/web/redact"
 )
 
 // board takes the depth of each column from the query, as in ?done=100.
@@ -40,6 +41,7 @@ func (s *site) board(w http.ResponseWriter, r *http.Request) (err error) {
 	if v.Attention, err = s.store.Attention(r.Context(), store.AttentionLimits{Items: 1}); err != nil {
 		return err
 	}
+	v.Attention = redact.Items(r.Context(), v.Attention)
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Board(f, v) })
 }
 

@@ -9,6 +9,7 @@ import (
 	"andon/internal/stream"
 	"andon/store"
 	"andon/templates"
+	"andon/web/redact"
 )
 
 func (s *site) eventsPage(w http.ResponseWriter, r *http.Request) (err error) {
@@ -26,6 +27,7 @@ func (s *site) eventsPage(w http.ResponseWriter, r *http.Request) (err error) {
 	} else if err != nil {
 		return err
 	}
+	v.Events = redact.Events(r.Context(), v.Events)
 	v.Events, v.OlderURL = firstPage(r, v.Events, "before", func(e stream.Event) int64 { return e.ID })
 	if v.Titles, err = s.store.Events.Titles(r.Context(), v.Events); err != nil {
 		return err

@@ -23,6 +23,7 @@ func (f *fixture) fail(name string, class stream.Class, reply string) {
 	batch := must(f.store.Subscriptions.Next(f.t.Context(), f.subscription(name).ID))(f.t)
 	id := batch.Events[0].ID
 	call := stream.Call{At: time.Now(), FirstID: id, LastID: id, Events: 1, Class: class, Error: reply, Excerpt: reply}
+	call.ErrorSummary, _, _ = strings.Cut(reply, ": ")
 	if _, err := f.store.Subscriptions.Record(f.t.Context(), batch, call); err != nil {
 		f.t.Fatal(err)
 	}

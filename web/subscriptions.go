@@ -14,6 +14,7 @@ import (
 	"andon/internal/text"
 	"andon/store"
 	"andon/templates"
+	"andon/web/redact"
 )
 
 func nameIn(r *http.Request) string {
@@ -26,6 +27,7 @@ func (s *site) subscriptionsPage(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(subsErr, watchdogsErr); err != nil {
 		return err
 	}
+	subs = redact.Subscriptions(r.Context(), subs)
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Subscriptions(f, subs, watchdogs) })
 }
 
@@ -43,6 +45,9 @@ func (s *site) subscriptionPage(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(statusErr, lettersErr, callsErr, headErr); err != nil {
 		return err
 	}
+	v.Status = redact.Subscription(r.Context(), v.Status)
+	v.Letters = redact.DeadLetters(r.Context(), v.Letters)
+	v.Calls = redact.Calls(r.Context(), v.Calls)
 	v.Letters, v.MoreLettersURL = firstPage(r, v.Letters, "after", func(l stream.DeadLetter) int64 { return l.Event.ID })
 	v.Calls, v.OlderCallsURL = firstPage(r, v.Calls, "before", func(c store.NumberedCall) int64 { return c.N })
 	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Subscription(f, v) })

@@ -69,8 +69,8 @@ func (l *line) call(ctx context.Context, b stream.Batch) (stream.Call, error) {
 // exchange returns the reply, and the secrets that it may echo.
 func (l *line) exchange(ctx context.Context, b stream.Batch) (reply stream.Reply, secrets secret.Set) {
 	if b.NeedsProbe() {
-		if err := l.probe(ctx, b.Sub); err != nil {
-			return stream.Reply{Trouble: "ready_url says no: " + err.Error(), NotReady: true}, nil
+		if probed := l.probe(ctx, b.Sub); probed.NotReady {
+			return probed, nil
 		}
 	}
 	timed, cancel := context.WithTimeout(ctx, b.Sub.Timeout)
@@ -86,8 +86,9 @@ func (l *line) exchange(ctx context.Context, b stream.Batch) (reply stream.Reply
 	}
 	if reply.Trouble != "" && errors.Is(timed.Err(), context.DeadlineExceeded) {
 		reply.TimedOut, reply.Trouble = true, "timed out after "+text.ExactDuration(b.Sub.Timeout)
+		reply.Malformed = false
 	}
-	reply.NotReady = b.Sub.ReadyURL != "" && l.probe(ctx, b.Sub) != nil
+	reply.NotReady = b.Sub.ReadyURL != "" && l.probe(ctx, b.Sub).NotReady
 	return reply, secrets
 }
 

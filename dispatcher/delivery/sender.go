@@ -99,7 +99,7 @@ func (s *sender) park(ctx context.Context, sub stream.Subscription) (time.Time, 
 		return s.nextProbe, nil
 	}
 	s.nextProbe = time.Now().Add(stream.ProbeInterval)
-	ready, wasReady := s.line.probe(ctx, sub) == nil, !sub.NotReady
+	ready, wasReady := !s.line.probe(ctx, sub).NotReady, !sub.NotReady
 	if ready != wasReady && ctx.Err() == nil {
 		return time.Now(), s.store.RecordProbe(ctx, sub, ready)
 	}

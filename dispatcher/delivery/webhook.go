@@ -3,6 +3,7 @@ package delivery
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -69,19 +70,21 @@ func sign(header http.Header, b stream.Batch, body []byte) error {
 	return nil
 }
 
-// probe asks ready_url. Its error says why the answer is no.
-func (l *line) probe(ctx context.Context, sub stream.Subscription) error {
+// probe asks ready_url whether the receiver is ready. If it is not, the reply says why.
+func (l *line) probe(ctx context.Context, sub stream.Subscription) stream.Reply {
 	ctx, cancel := context.WithTimeout(ctx, min(sub.Timeout, stream.ProbeInterval))
 	defer cancel()
-	switch reply := l.request(ctx, sub, http.MethodGet, sub.ReadyURL, http.Header{}, nil); {
+	const no = "ready_url says no: "
+	reply := l.request(ctx, sub, http.MethodGet, sub.ReadyURL, http.Header{}, nil)
+	switch {
 	case reply.Acknowledged():
-		return nil
+		return reply
 	case reply.Code != 0:
-		return fmt.Errorf("HTTP %d", reply.Code)
+		return stream.Reply{NotReady: true, Trouble: fmt.Sprint(no, "HTTP ", reply.Code)}
 	case ctx.Err() != nil:
-		return errors.New("it did not answer in time")
+		return stream.Reply{NotReady: true, Trouble: no + "it did not answer in time"}
 	default:
-		return errors.New(secretsOf(sub).Mask(reply.Trouble))
+		return stream.Reply{NotReady: true, Trouble: no + secretsOf(sub).Mask(reply.Trouble), Malformed: reply.Malformed}
 	}
 }
 
@@ -104,7 +107,7 @@ func (l *line) request(ctx context.Context, sub stream.Subscription, method, add
 
 	response, err := l.transport.RoundTrip(request)
 	if err != nil {
-		return stream.Reply{Trouble: explain(err)}
+		return stream.Reply{Trouble: explain(err), Malformed: mayQuoteReply(err)}
 	}
 	defer response.Body.Close()
 	reply := stream.Reply{Code: response.StatusCode, RetryAfter: response.Header.Get("Retry-After")}
@@ -112,15 +115,29 @@ func (l *line) request(ctx context.Context, sub stream.Subscription, method, add
 		reply.Trouble = "it switched protocols" // such a body is a raw connection, which no timeout ends
 	} else if reply.Body, err = io.ReadAll(io.LimitReader(response.Body, stream.ReplyLimit)); err != nil {
 		reply.Trouble = fmt.Sprintf("HTTP %d, and then %s", reply.Code, explain(err))
+		reply.Malformed = mayQuoteReply(err)
 	}
 	return reply
 }
 
 func explain(err error) string {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if closedEarly(err) {
 		return "the connection was closed early"
 	}
 	return err.Error()
+}
+
+func closedEarly(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// mayQuoteReply reports whether an error's text may hold bytes that the receiver sent. The errors in which net/http
+// quotes what it could not parse have no type of their own, so every error counts unless its type is known to be safe.
+func mayQuoteReply(err error) bool {
+	_, network := errors.AsType[net.Error](err)
+	_, certificate := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	return !network && !certificate && !notTLS && !closedEarly(err)
 }
 
 // secretsOf lists what a receiver might echo in an error, as many do with the path that they were called on.

@@ -74,6 +74,22 @@ type Item struct {
 	Card     task.Task  // the oldest of them
 	Trial    task.Trial
 	Reviewed *task.Run
+
+	// errorSummary is the Evidence of a subscription or of dead letters, without anything that the receiver said.
+	errorSummary string
+}
+
+// aboutSubscription reports whether the item's Key names a subscription.
+func (i Item) aboutSubscription() bool {
+	return i.Type == Subscription || i.Type == DeadLetters
+}
+
+// WithoutReply returns the item with nothing in it that a receiver said.
+func (i Item) WithoutReply() Item {
+	if i.aboutSubscription() {
+		i.Evidence = i.errorSummary
+	}
+	return i
 }
 
 // Detail is all that there is to say after the title.
@@ -93,8 +109,9 @@ func (i Item) Raised(server string) stream.Event {
 		Kind: stream.AttentionRaised, Type: string(i.Type), Key: i.Key, Title: i.Title,
 		Evidence: i.Detail(), Link: server + "/attention#" + i.Anchor(),
 	}
-	if i.Type == Subscription || i.Type == DeadLetters {
+	if i.aboutSubscription() {
 		n.Subscription = i.Key
+		n.ErrorSummary = i.WithoutReply().Detail()
 	}
 	return n.Event(task.Dispatcher)
 }

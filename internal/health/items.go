@@ -76,7 +76,7 @@ func OfHalt(s stream.Status) Item {
 	return Item{
 		Type: Subscription, Key: s.Name, Name: s.Name, Title: "The subscription " + s.Name + " is halted", Since: s.HaltedAt, Evidence: s.LastError,
 		Words: s.Halt.Describe(s.Attempts) + ". " + s.Backlog() + ", and none was lost",
-		Fix:   fix, Count: s.Lag,
+		Fix:   fix, Count: s.Lag, errorSummary: s.LastErrorSummary,
 	}
 }
 
@@ -85,7 +85,7 @@ func OfLetters(s stream.Status) Item {
 	return Item{
 		Type: DeadLetters, Key: s.Name, Name: s.Name, Title: s.Name + " has " + text.Count(s.DeadLetters, "dead letter"), Since: s.LettersAt,
 		Evidence: s.LetterError, Words: text.Count(s.DeadLetters, "event") + text.Plural(s.DeadLetters, " was", " were") + " set aside, and can be sent again",
-		Fix: "andon subscription redrive " + s.Name + " --all", Count: s.DeadLetters,
+		Fix: "andon subscription redrive " + s.Name + " --all", Count: s.DeadLetters, errorSummary: s.LetterErrorSummary,
 	}
 }
 

@@ -100,7 +100,7 @@ func TestResumeOnEndsEveryHaltButGone(t *testing.T) {
 func TestSeekClearsEveryCounterAndRecordsTheRange(t *testing.T) {
 	l := newLife(t, SkipOnFailure).gets(1, refused, 1, 2, 3).gets(3, refused, 1).gets(1, away, 2).gets(1, refused, 2)
 	l.log.Next = &Event{ID: 2}
-	if want := (Progress{Cursor: 50, Generation: 1, LastError: l.LastError}); !reflect.DeepEqual(l.do(Seek(50)).Progress, want) {
+	if want := (Progress{Cursor: 50, Generation: 1, LastError: l.LastError, LastErrorSummary: l.LastErrorSummary}); !reflect.DeepEqual(l.do(Seek(50)).Progress, want) {
 		t.Errorf("it is left with %+v", l.Progress)
 	}
 	if told := l.told(CursorMoved); len(told) != 1 || *told[0].From != 1 || *told[0].To != 50 {

@@ -23,8 +23,12 @@ type Call struct {
 
 	Class   Class
 	Code    *int   // the HTTP status or the exit code, if there was one
-	Error   string // "" on success
-	Excerpt string // the start of the reply
+	Excerpt string // Excerpt is the start of the reply.
+
+	// Error says why the call failed, and may quote the reply. It is empty if the call succeeded.
+	Error string
+	// ErrorSummary is Error without anything that the receiver said, so a viewer may see it.
+	ErrorSummary string
 
 	TimedOut   bool
 	NotReady   bool
@@ -51,14 +55,25 @@ func NewCall(b Batch, r Reply, secrets secret.Set, started, ended time.Time) Cal
 	}
 	if call.Class != Success {
 		call.Error = text.Truncate(text.Line(r.explain(names, secrets)), longestError)
+		call.ErrorSummary = text.Truncate(text.Line(r.summarize(secrets)), longestError)
 	}
 	return call
 }
 
-func (r Reply) explain(names []string, secrets secret.Set) string {
-	if r.Trouble != "" {
+// summarize says why a call failed, without quoting the receiver.
+func (r Reply) summarize(secrets secret.Set) string {
+	switch {
+	case r.Malformed:
+		return "the reply was not HTTP"
+	case r.Trouble != "":
 		return secrets.Mask(r.Trouble)
+	default:
+		return r.status()
 	}
+}
+
+// status names the HTTP status or the exit code.
+func (r Reply) status() string {
 	status := fmt.Sprint("HTTP ", r.Code)
 	if r.Command {
 		status = fmt.Sprint("exit ", r.Code)
@@ -66,11 +81,19 @@ func (r Reply) explain(names []string, secrets secret.Set) string {
 	if r.NotReady {
 		status += ", and ready_url says no"
 	}
+	return status
+}
+
+// explain says why a call failed, with the receiver's own error if it gave one.
+func (r Reply) explain(names []string, secrets secret.Set) string {
+	if r.Trouble != "" {
+		return secrets.Mask(r.Trouble)
+	}
 	said := secrets.Mask(gist(errorChain(r.Body), names))
 	if said == "" && r.Command {
 		said = logscan.ErrorLine(secrets.Mask(cmp.Or(strings.TrimSpace(r.Stderr), string(r.Body))))
 	}
-	return strings.TrimSuffix(status+": "+cmp.Or(said, strings.TrimSpace(secrets.Mask(string(r.Body)))), ": ")
+	return strings.TrimSuffix(r.status()+": "+cmp.Or(said, strings.TrimSpace(secrets.Mask(string(r.Body)))), ": ")
 }
 
 // gist words the error that decided the class, or else the outermost that says anything.

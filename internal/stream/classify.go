@@ -18,6 +18,7 @@ type Reply struct {
 	Command    bool   // Code is an exit code, and not an HTTP status
 	Code       int    // 0 for a webhook that did not answer
 	Trouble    string // why there is no whole answer: no connection, a reset, a signal, a timeout
+	Malformed  bool   // Trouble may quote bytes from the receiver that were not valid HTTP.
 	TimedOut   bool
 	Body       []byte // a command's stdout
 	Stderr     string

@@ -35,6 +35,9 @@ type Event struct {
 	RunID     int64  // 0 unless it is about a run
 	About     string // the subscription that it is about, which never receives it
 	CreatedAt time.Time
+
+	// ErrorSummary takes the place of a delivery error in the payload when a viewer reads the event.
+	ErrorSummary string
 }
 
 // Draft is an event that a user asks to append.

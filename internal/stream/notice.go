@@ -52,12 +52,18 @@ type Notice struct {
 	Link         string     `json:"link,omitempty"`
 	Detail       string     `json:"detail,omitempty"`
 	Error        string     `json:"error,omitempty"`
+
+	// ErrorSummary is Error or Evidence without anything that a receiver said. It is stored beside the payload.
+	ErrorSummary string `json:"-"`
 }
 
 // Event turns the notice into an entry for the log.
 func (n Notice) Event(actor string) Event {
 	payload, _ := json.Marshal(n) // it holds only strings and numbers
-	return Event{Stream: System, Kind: string(n.Kind), Payload: payload, Actor: actor, About: n.Subscription}
+	return Event{
+		Stream: System, Kind: string(n.Kind), Payload: payload, Actor: actor,
+		About: n.Subscription, ErrorSummary: n.ErrorSummary,
+	}
 }
 
 // GuardNotice tells of a change to a profile or to the board.

@@ -40,7 +40,7 @@ func Delivered(b Batch, call Call) Action {
 // redriven moves no cursor, counts nothing and halts nothing. It waits only if the receiver has asked for that.
 func (c *Change) redriven(letter Event, call Call) {
 	if call.Class != Success {
-		c.StillFailing = &DeadLetter{Event: letter, Error: call.Error}
+		c.StillFailing = &DeadLetter{Event: letter, Error: call.Error, ErrorSummary: call.ErrorSummary}
 		c.Sub.RetryAfter = call.RetryAfter
 		c.wait(0)
 	}
@@ -49,7 +49,9 @@ func (c *Change) redriven(letter Event, call Call) {
 func (c *Change) deliveredLive(first Event, call Call) {
 	s := &c.Sub
 	s.pass(first.ID - 1)
-	s.LastError, s.NotReady, s.RetryAfter = call.Error, call.NotReady, call.RetryAfter
+	s.LastError, s.LastErrorSummary = call.Error, call.ErrorSummary
+	s.NotReady = call.NotReady
+	s.RetryAfter = call.RetryAfter
 	several := call.Events > 1
 	if several && (call.Class == Refused || call.TimedOut) {
 		s.PinnedThrough = call.LastID // to find the event at fault, if there is one
@@ -103,10 +105,10 @@ func (c *Change) strike(e Event) {
 
 // bury passes over an event, with a record that can be sent again.
 func (c *Change) bury(e Event) {
-	c.Buried = append(c.Buried, DeadLetter{Event: e, Error: c.Sub.LastError})
+	c.Buried = append(c.Buried, DeadLetter{Event: e, Error: c.Sub.LastError, ErrorSummary: c.Sub.LastErrorSummary})
 	c.Sub.pass(e.ID)
 	if e.Stream != System { // or two broken receivers could audit each other for ever
-		c.notify(EventSkipped, Notice{EventID: e.ID, Error: c.Sub.LastError})
+		c.notify(EventSkipped, Notice{EventID: e.ID, Error: c.Sub.LastError, ErrorSummary: c.Sub.LastErrorSummary})
 	}
 }
 
@@ -125,7 +127,7 @@ func (c *Change) halt(reason HaltReason) {
 	s := &c.Sub
 	s.Halt, s.HaltedAt = reason, c.Now
 	s.endBackoff()
-	c.notify(DeliveryHalted, Notice{Reason: string(reason), Cursor: new(s.Cursor), Attempts: new(s.Attempts), Error: s.LastError})
+	c.notify(DeliveryHalted, Notice{Reason: string(reason), Cursor: new(s.Cursor), Attempts: new(s.Attempts), Error: s.LastError, ErrorSummary: s.LastErrorSummary})
 }
 
 // Probed applies an answer of ready_url while parked. Turning from no to yes ends the backoff.

@@ -33,8 +33,11 @@ type Progress struct {
 	NextAttemptAt time.Time
 	RetryAfter    time.Time // the receiver asked for no call before this
 	NotReady      bool      // the probe's last answer was no
-	LastError     string
 	DeliveredAt   time.Time // of the last success at this target
+
+	// LastError and LastErrorSummary come from the latest live [Call].
+	LastError        string
+	LastErrorSummary string
 
 	Halt     HaltReason
 	HaltedAt time.Time
@@ -119,10 +122,11 @@ func (p Progress) Redrives(now time.Time) bool {
 
 // DeadLetter is a dead letter: an event that was set aside, and can be sent again.
 type DeadLetter struct {
-	Event     Event
-	Error     string
-	Redrive   bool // it waits to be sent once more
-	CreatedAt time.Time
+	Event        Event
+	Error        string
+	ErrorSummary string
+	Redrive      bool // it waits to be sent once more
+	CreatedAt    time.Time
 }
 
 // MaxLag is how far a backlog is counted.
@@ -131,13 +135,14 @@ const MaxLag = 10_000
 // Status is a subscription with what is counted on read.
 type Status struct {
 	Subscription
-	Position    int64 // the cursor, moved over the events after it that do not match
-	Lag         int   // matching events that wait, up to MostLag
-	WaitsSince  time.Time
-	DeadLetters int
-	Redriving   int
-	LettersAt   time.Time // when the oldest was set aside
-	LetterError string    // and why
+	Position           int64 // the cursor, moved over the events after it that do not match
+	Lag                int   // matching events that wait, up to MostLag
+	WaitsSince         time.Time
+	DeadLetters        int
+	Redriving          int
+	LettersAt          time.Time // when the oldest was set aside
+	LetterError        string    // and why
+	LetterErrorSummary string
 }
 
 // Urgency is higher the more the subscription needs a person.

@@ -19,6 +19,7 @@ import (
 	"andon/internal/text"
 	"andon/internal/wire"
 	"andon/store"
+	"andon/web/redact"
 	"andon/web/sse"
 )
 
@@ -55,7 +56,7 @@ type eventListQuery struct {
 
 func (s *server) listEvents(ctx context.Context, in *eventListQuery) (wire.Page[wire.Event], error) {
 	events, err := s.store.Events.List(ctx, in.filter(), max(in.After, in.Cursor), in.toFetch())
-	return pageOf(in.Paging, events, func(e stream.Event) int64 { return e.ID }, wire.FromEvent), err
+	return pageOf(in.Paging, redact.Events(ctx, events), func(e stream.Event) int64 { return e.ID }, wire.FromEvent), err
 }
 
 type liveQuery struct {
@@ -120,7 +121,7 @@ func (s *server) catchUp(ctx context.Context, out *sse.Stream, filter store.Even
 		if err != nil {
 			return after, err
 		}
-		for _, event := range events {
+		for _, event := range redact.Events(ctx, events) {
 			var data strings.Builder
 			if err := wire.NewEncoder(&data).Encode(wire.FromEvent(event)); err != nil {
 				return after, err

@@ -12,6 +12,7 @@ import (
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
+	"andon/web/redact"
 )
 
 func (s *server) serverRoutes() {
@@ -48,12 +49,12 @@ func Diagnose(ctx context.Context, s *store.Store, home config.Home, host Host) 
 	}
 	snapshot.Dispatcher, snapshot.BackupError = host.DispatcherStatus(), host.BackupError()
 	snapshot.Disk.Free, snapshot.Disk.Total, _ = home.DiskSpace() // what is not known is not low
-	return health.Diagnose(snapshot), nil
+	return health.Diagnose(redact.Snapshot(ctx, snapshot)), nil
 }
 
 func (s *server) attention(ctx context.Context, in *Paging) (wire.Page[wire.Item], error) {
 	items, err := s.store.Attention(ctx, store.AttentionLimits{Items: int(min(in.Cursor, math.MaxInt32)) + in.toFetch(), Cards: limit.Batch})
-	return pageFrom(*in, items, wire.FromItem), err
+	return pageFrom(*in, redact.Items(ctx, items), wire.FromItem), err
 }
 
 type retryInput struct {

@@ -8,6 +8,7 @@ import (
 	"andon/internal/stream"
 	"andon/internal/wire"
 	"andon/store"
+	"andon/web/redact"
 )
 
 type namedList struct {
@@ -52,12 +53,12 @@ func (s *server) createSubscription(ctx context.Context, in *withBody[wire.NewSu
 
 func (s *server) listSubscriptions(ctx context.Context, in *Paging) (wire.Page[wire.Subscription], error) {
 	list, err := s.store.Subscriptions.List(ctx)
-	return pageFrom(*in, list, wire.FromSubscription), err
+	return pageFrom(*in, redact.Subscriptions(ctx, list), wire.FromSubscription), err
 }
 
 func (s *server) showSubscription(ctx context.Context, in *NamePath) (wire.Subscription, error) {
 	status, err := s.store.Subscriptions.Get(ctx, in.Name)
-	return wire.FromSubscription(status), err
+	return wire.FromSubscription(redact.Subscription(ctx, status)), err
 }
 
 func (s *server) removeSubscription(ctx context.Context, in *NamePath) (*none, error) {
@@ -76,14 +77,14 @@ func (s *server) rotateSecret(ctx context.Context, in *NamePath) (wire.Subscript
 
 func (s *server) listCalls(ctx context.Context, in *namedList) (wire.Page[wire.Call], error) {
 	calls, err := s.store.Subscriptions.Calls(ctx, in.Name, in.Cursor, in.toFetch())
-	return pageOf(in.Paging, calls,
+	return pageOf(in.Paging, redact.Calls(ctx, calls),
 		func(c store.NumberedCall) int64 { return c.N },
 		func(c store.NumberedCall) wire.Call { return wire.FromCall(c.Call) }), err
 }
 
 func (s *server) listLetters(ctx context.Context, in *namedList) (wire.Page[wire.DeadLetter], error) {
 	letters, err := s.store.Subscriptions.DeadLetters(ctx, in.Name, in.Cursor, in.toFetch())
-	return pageOf(in.Paging, letters, func(l stream.DeadLetter) int64 { return l.Event.ID }, wire.FromDeadLetter), err
+	return pageOf(in.Paging, redact.DeadLetters(ctx, letters), func(l stream.DeadLetter) int64 { return l.Event.ID }, wire.FromDeadLetter), err
 }
 
 func (s *server) redrive(ctx context.Context, in *namedInput[wire.DeadLetterSelection]) (wire.Count, error) {

@@ -1,0 +1,104 @@
+// Package redact removes from what the store returns everything that a viewer may not see.
+//
+// A receiver's URL and its replies may hold secrets. A viewer therefore gets only the scheme and host of a URL,
+// and in place of a delivery error gets the summary that was stored beside it. Other callers get everything.
+package redact
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"andon/internal/access"
+	"andon/internal/health"
+	"andon/internal/stream"
+	"andon/store"
+)
+
+// Subscription returns what the caller of ctx may see of a subscription.
+func Subscription(ctx context.Context, s stream.Status) stream.Status {
+	if access.IsViewer(ctx) {
+		redactSubscription(&s)
+	}
+	return s
+}
+
+// Subscriptions returns what the caller of ctx may see of some subscriptions.
+func Subscriptions(ctx context.Context, list []stream.Status) []stream.Status {
+	return each(ctx, list, redactSubscription)
+}
+
+// Calls returns what the caller of ctx may see of some calls.
+func Calls(ctx context.Context, calls []store.NumberedCall) []store.NumberedCall {
+	return each(ctx, calls, func(c *store.NumberedCall) {
+		c.Error = c.ErrorSummary
+		c.Excerpt = ""
+	})
+}
+
+// DeadLetters returns what the caller of ctx may see of some dead letters.
+func DeadLetters(ctx context.Context, letters []stream.DeadLetter) []stream.DeadLetter {
+	return each(ctx, letters, func(l *stream.DeadLetter) {
+		l.Error = l.ErrorSummary
+		redactEvent(&l.Event)
+	})
+}
+
+// Events returns what the caller of ctx may see of some events.
+func Events(ctx context.Context, events []stream.Event) []stream.Event {
+	return each(ctx, events, redactEvent)
+}
+
+// Items returns what the caller of ctx may see of the things that need a person.
+func Items(ctx context.Context, items []health.Item) []health.Item {
+	return each(ctx, items, func(i *health.Item) { *i = i.WithoutReply() })
+}
+
+// Snapshot returns what the caller of ctx may see of the state that diagnostics are worked out from.
+func Snapshot(ctx context.Context, s health.Snapshot) health.Snapshot {
+	s.Subscriptions = Subscriptions(ctx, s.Subscriptions)
+	s.Flowing = Subscriptions(ctx, s.Flowing)
+	return s
+}
+
+// each redacts a list in place if the caller of ctx is a viewer.
+func each[T any](ctx context.Context, list []T, redact func(*T)) []T {
+	if access.IsViewer(ctx) {
+		for i := range list {
+			redact(&list[i])
+		}
+	}
+	return list
+}
+
+func redactSubscription(s *stream.Status) {
+	s.URL = schemeAndHost(s.URL)
+	s.ReadyURL = schemeAndHost(s.ReadyURL)
+	s.Keys = stream.Keys{}
+	s.LastError = s.LastErrorSummary
+	s.LetterError = s.LetterErrorSummary
+}
+
+// redactEvent changes only Andon's own events about a subscription, as no others can quote a receiver.
+func redactEvent(e *stream.Event) {
+	if e.About == "" {
+		return
+	}
+	var notice stream.Notice
+	_ = json.Unmarshal(e.Payload, &notice) // If the payload cannot be read, the viewer gets an empty one.
+	if notice.Error != "" {
+		notice.Error = e.ErrorSummary
+	}
+	if notice.Evidence != "" {
+		notice.Evidence = e.ErrorSummary
+	}
+	e.Payload = notice.Event(e.Actor).Payload
+}
+
+func schemeAndHost(address string) string {
+	scheme, _, found := strings.Cut(address, "://")
+	if !found {
+		return ""
+	}
+	return scheme + "://" + stream.Host(address)
+}
