@@ -98,8 +98,9 @@ func (a *app) root() *cobra.Command {
 	}
 	family("The server", a.serve(), a.demo(), a.open(), a.reload(), a.pause(), a.resume(), a.profiles(), a.schedules(), a.stats())
 	family("What has stopped", a.attention(), a.retry(), a.diagnostics(), a.notify())
-	family("Make and change cards", a.create(), a.edit(), a.assign(), a.link(), a.unlink(), a.comment(), a.attach(), a.heartbeat())
-	family("Move cards", a.block(), a.unblock(), a.promote(), a.complete(), a.requestChanges(), a.reclaim(), a.archive(), a.reopen())
+	moves, changes := a.actionCommands()
+	family("Create and change cards", append(changes, a.create(), a.edit(), a.link(), a.unlink(), a.attach())...)
+	family("Move cards", moves...)
 	family("Look at cards", a.list(), a.show(), a.runs(), a.log(), a.diff(), a.attachments(), a.context(), a.tail(), a.watch(), a.wait())
 	family("Events", a.emit(), a.events(), a.subscription(), a.watchdog())
 	family("Look after it", a.token(), a.backup(), a.restore(), a.gc(), a.importBoard(), a.version())

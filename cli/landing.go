@@ -3,15 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 
 	"andon/cli/client"
 	"andon/internal/wire"
 )
-
-func (a *app) act(ctx context.Context, done, id, action string, body any) error {
-	return a.change(ctx, done, client.Request{Method: http.MethodPost, Path: taskPath(id) + "/" + action, Body: body})
-}
 
 // change makes a call that answers with a card, and says where that card landed.
 func (a *app) change(ctx context.Context, done string, r client.Request) error {

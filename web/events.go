@@ -6,6 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"andon/internal/fault"
+	"andon/internal/input"
 	"andon/internal/stream"
 	"andon/store"
 	"andon/templates"
@@ -14,7 +15,7 @@ import (
 
 func (s *site) eventsPage(w http.ResponseWriter, r *http.Request) (err error) {
 	v := templates.EventsView{Stream: r.Form.Get("stream"), Kinds: r.Form.Get("kind"), NewestURL: withQuery(r, "before", "")}
-	if err := readField(r.Form, "before", &v.Before, wholeNumber); err != nil {
+	if err := readField(r.Form, "before", &v.Before, input.WholeNumber); err != nil {
 		return err
 	}
 	if v.Streams, err = s.store.Events.Streams(r.Context()); err != nil {

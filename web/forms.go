@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -93,14 +92,6 @@ func readFieldOr[T any](form url.Values, field string, into *T, blank T, parse f
 		*into, err = parse(field, value)
 	}
 	return err
-}
-
-func wholeNumber[N ~int | ~int64](field, value string) (N, error) {
-	n, err := strconv.Atoi(value)
-	if err != nil {
-		return 0, fault.Field(field, "%s is not a whole number", text.Quote(value))
-	}
-	return N(n), nil
 }
 
 // listIn reads words that have commas or spaces between them.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"andon/internal/input"
 	"andon/internal/text"
 	"andon/store"
 )
@@ -38,6 +39,6 @@ func lettersIn(form url.Values) (store.DeadLetterSelection, error) {
 	if !form.Has("event_id") {
 		return store.DeadLetterSelection{All: true}, nil
 	}
-	id, err := wholeNumber[int64]("event_id", form.Get("event_id"))
+	id, err := input.WholeNumber[int64]("event_id", form.Get("event_id"))
 	return store.DeadLetterSelection{EventIDs: []int64{id}}, err
 }

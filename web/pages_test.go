@@ -70,7 +70,7 @@ func TestTheEditFormSavesWhatItShows(t *testing.T) {
 	}
 	id := f.create(task.Draft{Settings: settings})
 	f.send("GET /tasks/"+id+"/edit", "").want(200, `<option value="gone" selected>`)
-	f.send("POST /tasks/"+id+"/edit", writeSettings(settings).Encode()).want(303)
+	f.send("POST /tasks/"+id+"/edit", formatSettings(settings).Encode()).want(303)
 	if got := must(f.store.Tasks.Get(t.Context(), task.ID(id)))(t).Settings; got != settings {
 		t.Errorf("saving changed it to %+v", got)
 	}
@@ -93,7 +93,7 @@ func TestSavingTheEditFormUndoesNoOtherChange(t *testing.T) {
 	shown := regexp.MustCompile(`name="shown" value="(.*?)"`).FindStringSubmatch(f.send("GET /tasks/"+id+"/edit", "").body)[1]
 	f.api("PATCH /tasks/"+id, `{"body": "theirs", "max_retries": 7}`).want(200)
 
-	form := writeSettings(task.Settings{Title: "mine", Body: "a\r\nb"})
+	form := formatSettings(task.Settings{Title: "mine", Body: "a\r\nb"})
 	form.Set("shown", html.UnescapeString(shown))
 	f.send("POST /tasks/"+id+"/edit", form.Encode()).want(303)
 	f.api("GET /tasks/"+id, "").want(200, `"title":"mine"`, `"body":"theirs"`, `"max_retries":7`)

@@ -21,7 +21,7 @@ func (s *site) runsPage(w http.ResponseWriter, r *http.Request) (err error) {
 	}
 	v.NewestURL = withQuery(r, "before", "")
 	err = cmp.Or(
-		readField(r.Form, "before", &v.Before, wholeNumber),
+		readField(r.Form, "before", &v.Before, input.WholeNumber),
 		readField(r.Form, "outcome", &v.Filter.Outcome, func(_, value string) (task.Outcome, error) { return task.ParseOutcome(value) }),
 		readField(r.Form, "within", &v.Within, input.Duration),
 	)

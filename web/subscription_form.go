@@ -12,6 +12,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"andon/internal/input"
 	"andon/internal/stream"
 	"andon/templates"
 )
@@ -74,8 +75,8 @@ func readDelivery(form url.Values, s *stream.Settings) error {
 	s.OnFailingEvent, s.Format = stream.OnFailure(form.Get("on_failing_event")), stream.Format(form.Get("format"))
 	return cmp.Or(
 		readField(form, "headers", &s.Headers, headerLines),
-		readFieldOr(form, "batch_size", &s.BatchSize, defaults.BatchSize, wholeNumber),
-		readFieldOr(form, "max_attempts", &s.MaxAttempts, defaults.MaxAttempts, wholeNumber),
+		readFieldOr(form, "batch_size", &s.BatchSize, defaults.BatchSize, input.WholeNumber),
+		readFieldOr(form, "max_attempts", &s.MaxAttempts, defaults.MaxAttempts, input.WholeNumber),
 		readFieldOr(form, "backoff_base_ms", &s.BackoffBase, defaults.BackoffBase, milliseconds),
 		readFieldOr(form, "backoff_cap_ms", &s.BackoffCap, defaults.BackoffCap, milliseconds),
 		readFieldOr(form, "timeout_ms", &s.Timeout, defaults.Timeout, milliseconds),
@@ -94,7 +95,7 @@ func writeDelivery(s stream.Settings) url.Values {
 }
 
 func milliseconds(field, value string) (time.Duration, error) {
-	n, err := wholeNumber[int64](field, value)
+	n, err := input.WholeNumber[int64](field, value)
 	return stream.Milliseconds(n), err
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"andon/internal/fault"
+	"andon/internal/input"
 	"andon/internal/stream"
 	"andon/internal/text"
 	"andon/store"
@@ -34,7 +35,7 @@ func (s *site) subscriptionsPage(w http.ResponseWriter, r *http.Request) error {
 func (s *site) subscriptionPage(w http.ResponseWriter, r *http.Request) error {
 	var v templates.SubscriptionView
 	var lettersAfter, callsBefore int64
-	if err := cmp.Or(readField(r.Form, "after", &lettersAfter, wholeNumber), readField(r.Form, "before", &callsBefore, wholeNumber)); err != nil {
+	if err := cmp.Or(readField(r.Form, "after", &lettersAfter, input.WholeNumber), readField(r.Form, "before", &callsBefore, input.WholeNumber)); err != nil {
 		return err
 	}
 	var statusErr, lettersErr, callsErr, headErr error
@@ -63,7 +64,7 @@ func subscriptionAction(verb string, form url.Values) (action stream.Action, don
 	case "retry-now":
 		return stream.RetryNow, "Ended the wait of", nil
 	case "seek":
-		after, err := wholeNumber[int64]("after", form.Get("after"))
+		after, err := input.WholeNumber[int64]("after", form.Get("after"))
 		return stream.Seek(after), "Moved the cursor of", err
 	default:
 		return nil, "", fault.New(fault.NotFound, "a subscription has no action %s", text.Quote(verb))

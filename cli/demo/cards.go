@@ -76,23 +76,26 @@ const needsToken = `if OUTAGE; then echo "error: the deploy token has expired" >
 sleep 1
 `
 
-func (c card) request(w *world, ids map[string]string) (r wire.NewTask) {
+func (c card) request(w *world, ids map[string]string) wire.NewTask {
 	test := "test -e '" + strings.ReplaceAll(w.outage, "'", `'\''`) + "'"
-	r.Title, r.Assignee, r.Body = wire.Set(&c.title), wire.Set(&c.assignee), wire.Set(new(strings.ReplaceAll(c.script, "OUTAGE", test)))
-	if c.parent != "" {
-		r.Parents = []string{ids[c.parent]}
-	}
-	if c.limit > 0 {
-		r.MaxRuntimeSeconds = wire.Set(new(c.limit.Seconds()))
+	settings := task.Settings{
+		Title:      c.title,
+		Assignee:   c.assignee,
+		Body:       strings.ReplaceAll(c.script, "OUTAGE", test),
+		MaxRuntime: c.limit,
 	}
 	if c.onVolume {
-		r.WorkspaceKind, r.WorkspacePath = wire.Set(new(string(task.Dir))), wire.Set(&w.volume)
+		settings.Workspace = task.Workspace{Kind: task.Dir, Path: w.volume}
 	}
 	if c.inRepository && w.repository != "" {
-		r.WorkspaceKind, r.WorkspacePath = wire.Set(new(string(task.Worktree))), wire.Set(&w.repository)
+		settings.Workspace = task.Workspace{Kind: task.Worktree, Path: w.repository}
 	}
 	if c.startsIn > 0 {
-		r.ScheduledAt = wire.Set(new(wire.Unix(time.Now().Add(c.startsIn).Unix())))
+		settings.ScheduledAt = time.Now().Add(c.startsIn)
 	}
-	return r
+	request := wire.NewTask{Settings: wire.PatchOf(settings)}
+	if c.parent != "" {
+		request.Parents = []string{ids[c.parent]}
+	}
+	return request
 }

@@ -80,7 +80,7 @@ func awaitStop(ctx context.Context, api *client.Client, c card, id string) error
 	return until(func() (bool, error) {
 		s, err := client.Get[wire.Show](ctx, api, "/tasks/"+id)
 		if err == nil && c.loops && s.Task.Status == task.Blocked {
-			_, err = client.Post[wire.Task](ctx, api, "/tasks/"+id+"/unblock", wire.Unblock{Reason: "Try again"})
+			_, err = client.Post[wire.Task](ctx, api, "/tasks/"+id+"/unblock", map[string]string{"reason": "Try again"})
 			return false, err
 		}
 		return s.Task.Status.NeedsPerson(), err

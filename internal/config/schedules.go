@@ -3,12 +3,11 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // a small image has no zones of its own
 
-	"andon/internal/input"
+	"andon/internal/cardspec"
 	"andon/internal/task"
 	"andon/internal/text"
 
@@ -92,32 +91,39 @@ func sameClock(t time.Time, zone *time.Location) time.Time {
 	return moved.Add(time.Duration(max(0, early)) * time.Second)
 }
 
-func cardSection(s *task.Settings, home Home) decoder {
-	runtime := parsed(&s.MaxRuntime, input.Duration)
-	read := section(fields{
-		"title":    parsed(&s.Title, verbatim),
-		"body":     parsed(&s.Body, verbatim),
-		"assignee": parsed(&s.Assignee, nameOrNone),
-		"tenant":   parsed(&s.Tenant, verbatim),
-		"priority": parsed(&s.Priority, func(key, value string) (int, error) {
-			n, err := strconv.Atoi(value)
-			if err != nil {
-				return 0, fmt.Errorf("%s must be a whole number, not %s", key, text.Quote(value))
-			}
-			return n, nil
-		}),
-		"workspace":           workspace(&s.Workspace, home),
-		"branch":              parsed(&s.Branch, verbatim),
-		"max_retries":         atLeast(1, &s.MaxRetries),
-		"max_runtime":         runtime,
-		"max_runtime_seconds": runtime,
-		"at_most_once":        boolean(&s.AtMostOnce),
-	})
+// cardSection reads the settings of a schedule's card.
+func cardSection(card *task.Settings, home Home) decoder {
+	known := fields{}
+	for _, setting := range cardspec.Settings {
+		for _, key := range setting.YAMLKeys() {
+			known[key] = cardSetting(setting, card, home)
+		}
+	}
 	return func(key string, n *yaml.Node) error {
-		if err := read(key, n); err != nil {
+		if err := section(known)(key, n); err != nil {
 			return err
 		}
-		if err := (task.Draft{Settings: *s}).Check(); err != nil {
+		if _, err := card.Clean(); err != nil {
+			return at(n, "%s: %v", key, err)
+		}
+		return nil
+	}
+}
+
+func cardSetting(setting cardspec.Setting, card *task.Settings, home Home) decoder {
+	return func(key string, n *yaml.Node) error {
+		value, err := scalar(key, n)
+		if err != nil {
+			return err
+		}
+		typed := cardspec.Typed{Text: value, Field: key, Folder: string(home)}
+		if err := setting.Parse(card, typed); err != nil {
+			return at(n, "%v", err)
+		}
+		// The card is checked after each key, so that an error has that key's line. Its title may be yet to come.
+		soFar := *card
+		soFar.Title = cmp.Or(soFar.Title, "untitled")
+		if _, err := soFar.Clean(); err != nil {
 			return at(n, "%s: %v", key, err)
 		}
 		return nil

@@ -50,19 +50,21 @@ func TestAScheduleWithNoZoneHasTheServers(t *testing.T) {
 
 func TestABadScheduleNamesItsLineAndCause(t *testing.T) {
 	for file, want := range map[string]string{
-		scheduleFile("0 3 * *", "UTC"):               `line 3: schedules.job.cron "0 3 * *" is not a cron line: expected exactly 5 fields`,
-		scheduleFile("0 25 * * *", "UTC"):            "above maximum (23)",
-		scheduleFile("0 3 * * 7", "UTC"):             "Sunday is 0",
-		scheduleFile("0 3 30 2 *", "UTC"):            "a day that never comes",
-		scheduleFile("TZ=UTC 0 3 * * *", "UTC"):      "use the key timezone",
-		scheduleFile(`"@every -5m"`, "UTC"):          "at least 1s",
-		scheduleFile(`""`, "UTC"):                    "line 3: schedules.job.cron",
-		scheduleFile("*/5 * * * *", "UTC"):           "line 3: a cron line that starts with * or @ needs quotes",
-		scheduleFile("@daily", "UTC"):                "line 3: a cron line that starts with * or @ needs quotes",
-		scheduleFile("0 3 * * *", "Mars/Olympus"):    `line 4: schedules.job.timezone "Mars/Olympus" is not a time zone`,
-		"schedules: {job: {cron: 0 3 * * *}}":        "needs a cron line and a card with a title",
-		"schedules: {job: {card: {title: x}}}":       "needs a cron line",
-		"schedules: {job: {card: {title: x, b: y}}}": `unknown key "schedules.job.card.b"`,
+		scheduleFile("0 3 * *", "UTC"):                                            `line 3: schedules.job.cron "0 3 * *" is not a cron line: expected exactly 5 fields`,
+		scheduleFile("0 25 * * *", "UTC"):                                         "above maximum (23)",
+		scheduleFile("0 3 * * 7", "UTC"):                                          "Sunday is 0",
+		scheduleFile("0 3 30 2 *", "UTC"):                                         "a day that never comes",
+		scheduleFile("TZ=UTC 0 3 * * *", "UTC"):                                   "use the key timezone",
+		scheduleFile(`"@every -5m"`, "UTC"):                                       "at least 1s",
+		scheduleFile(`""`, "UTC"):                                                 "line 3: schedules.job.cron",
+		scheduleFile("*/5 * * * *", "UTC"):                                        "line 3: a cron line that starts with * or @ needs quotes",
+		scheduleFile("@daily", "UTC"):                                             "line 3: a cron line that starts with * or @ needs quotes",
+		scheduleFile("0 3 * * *", "Mars/Olympus"):                                 `line 4: schedules.job.timezone "Mars/Olympus" is not a time zone`,
+		"schedules: {job: {cron: 0 3 * * *}}":                                     "needs a cron line and a card with a title",
+		"schedules: {job: {card: {title: x}}}":                                    "needs a cron line",
+		"schedules:\n job:\n  card:\n   tenant: a\n   assignee: a b\n   title: x": `line 5: schedules.job.card.assignee: assignee "a b" is not a name`,
+		"schedules: {job: {card: {scheduled_at: 1}}}":                             `unknown key "schedules.job.card.scheduled_at"`,
+		"schedules: {job: {card: {title: x, b: y}}}":                              `unknown key "schedules.job.card.b"`,
 	} {
 		if _, err := Parse([]byte(file), "/data"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", file, err, want)

@@ -64,16 +64,7 @@ func atLeast(least int, into *int) decoder {
 }
 
 func boolean(into *bool) decoder {
-	return parsed(into, func(key, s string) (bool, error) {
-		switch strings.ToLower(s) {
-		case "true", "yes", "on":
-			return true, nil
-		case "false", "no", "off":
-			return false, nil
-		default:
-			return false, fmt.Errorf("%s must be true or false, not %s", key, text.Quote(s))
-		}
-	})
+	return parsed(into, input.Bool)
 }
 
 func seconds(key, s string) (time.Duration, error) {

@@ -72,7 +72,7 @@ func TestEveryAcknowledgedWriteSurvivesKillsAndNoneHappensTwice(t *testing.T) {
 		writers.Go(func() {
 			for n := 0; ctx.Err() == nil && n < 2000; n++ {
 				title := fmt.Sprint(w, "/", n)
-				card, err := client.Post[wire.Task](t.Context(), s.api, "/tasks", wire.TaskPatch{Title: wire.Set(&title)})
+				card, err := client.Post[wire.Task](t.Context(), s.api, "/tasks", map[string]string{"title": title})
 				if err != nil {
 					t.Error(err)
 					return

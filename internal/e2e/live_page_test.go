@@ -19,7 +19,7 @@ const keptDraft = "#notices textarea"
 func TestUpdatesDisturbNothing(t *testing.T) {
 	s := serve(t, quick)
 	for n := range 20 {
-		must(client.Post[wire.Task](t.Context(), s.api, "/tasks", wire.TaskPatch{Title: wire.Set(new(fmt.Sprint("Filler ", n)))}))(t)
+		must(client.Post[wire.Task](t.Context(), s.api, "/tasks", map[string]string{"title": fmt.Sprint("Filler ", n)}))(t)
 	}
 	last := s.unassigned("The last")
 	b := s.browse(t)

@@ -153,7 +153,7 @@ func (n *night) makeCard(chance *rand.Rand) error {
 	}
 	card, err := client.Post[wire.Task](ctx, n.api, "/tasks", request)
 	if err == nil {
-		_, err = client.Post[wire.Task](ctx, n.api, "/tasks/"+string(card.ID)+"/comments", wire.NewComment{Body: p.comment})
+		_, err = client.Post[wire.Task](ctx, n.api, "/tasks/"+string(card.ID)+"/comments", map[string]string{"body": p.comment})
 	}
 	n.cards[card.ID], n.last = p, card.ID
 	return err

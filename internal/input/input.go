@@ -14,7 +14,7 @@ import (
 func WholeNumber[N ~int | ~int64](field, s string) (N, error) {
 	n, err := strconv.Atoi(s)
 	if err != nil {
-		return 0, fault.Field(field, "%s must be a whole number, not %s", field, text.Quote(s))
+		return 0, fault.Field(field, "%s %s is not a whole number", field, text.Quote(s))
 	}
 	return N(n), nil
 }

@@ -13,7 +13,7 @@ import (
 	"andon/internal/text"
 )
 
-// Verb names an action with which a person moves a card.
+// Verb names an action that a person can take on a card.
 type Verb string
 
 // The verbs.
@@ -26,6 +26,10 @@ const (
 	VerbReclaim        Verb = "reclaim"
 	VerbArchive        Verb = "archive"
 	VerbReopen         Verb = "reopen"
+	VerbApprove        Verb = "approve"
+	VerbAssign         Verb = "assign"
+	VerbComment        Verb = "comment"
+	VerbHeartbeat      Verb = "heartbeat"
 )
 
 var allowedFrom = map[Verb][]Status{
@@ -37,9 +41,13 @@ var allowedFrom = map[Verb][]Status{
 	VerbReclaim:        {Running},
 	VerbArchive:        {Triage, Todo, Ready, Running, Blocked, Review, Done},
 	VerbReopen:         {Done, Archived},
+	VerbApprove:        {Review},
+	VerbAssign:         Statuses,
+	VerbComment:        Statuses,
+	VerbHeartbeat:      {Running},
 }
 
-// Allows reports whether the verb moves a card that has this status.
+// Allows reports whether the verb applies to a card that has this status.
 func (s Status) Allows(v Verb) bool {
 	return slices.Contains(allowedFrom[v], s)
 }
@@ -119,7 +127,7 @@ func Complete(h Handoff) Action {
 // Approve is [Complete] for a card in review only, with a comment.
 func Approve(comment string) Action {
 	return func(c *Change) error {
-		if c.Task.Status != Review {
+		if !c.Task.Status.Allows(VerbApprove) {
 			return c.refuse("approve", "only a card in review is approved")
 		}
 		return cmp.Or(c.note("reason", comment), Complete(Handoff{})(c))

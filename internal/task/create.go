@@ -2,11 +2,9 @@ package task
 
 import (
 	"cmp"
-	"strings"
 
 	"andon/internal/fault"
 	"andon/internal/limit"
-	"andon/internal/text"
 )
 
 // Draft is a card that someone asks for.
@@ -23,14 +21,14 @@ func (d Draft) Check() error {
 	if d.Status != "" && d.Status != Triage && d.Status != Blocked && !d.Status.Queued() {
 		return fault.Field("initial_status", "a card cannot start %s: it starts queued, blocked or in triage", d.Status.Phrase())
 	}
-	_, err := d.clean()
+	_, err := d.Clean()
 	return cmp.Or(err, limit.CheckBatch("parents", len(d.Parents)), limit.CheckLine("idempotency_key", d.IdempotencyKey))
 }
 
 // Create makes a card from a checked draft and its parents.
 func Create(id ID, d Draft, parents []Task) Action {
 	return func(c *Change) error {
-		settings, err := d.clean()
+		settings, err := d.Clean()
 		if err != nil {
 			return err
 		}
@@ -57,32 +55,4 @@ func Create(id ID, d Draft, parents []Task) Action {
 		}
 		return nil
 	}
-}
-
-// clean returns the settings as they are stored, or refuses them.
-func (s Settings) clean() (Settings, error) {
-	s.Title, s.Tenant, s.Assignee = strings.TrimSpace(s.Title), strings.TrimSpace(s.Tenant), strings.TrimSpace(s.Assignee)
-	s.Body = text.LF(strings.TrimPrefix(s.Body, "\uFEFF"))
-	var assigneeErr, workspaceErr error
-	if s.Assignee != "" {
-		s.Assignee, assigneeErr = limit.Name("assignee", s.Assignee)
-	}
-	s.Workspace, workspaceErr = s.Workspace.clean()
-	return s, cmp.Or(
-		limit.CheckLine("title", s.Title),
-		limit.Note.Require("title", s.Title),
-		limit.Body.Check("body", s.Body),
-		limit.CheckLine("tenant", s.Tenant),
-		assigneeErr,
-		workspaceErr,
-		checkBranch(s.Branch),
-	)
-}
-
-// CheckLimit refuses a limit on attempts that would allow none.
-func CheckLimit(field string, attempts int) error {
-	if attempts < 1 {
-		return fault.Field(field, "%s must be at least 1: it counts attempts, so 1 blocks the card on its first failure", field)
-	}
-	return nil
 }

@@ -31,21 +31,6 @@ type Task struct {
 	State
 }
 
-// Settings is what a person chooses about a card, and may edit.
-type Settings struct {
-	Title       string
-	Body        string
-	Assignee    string
-	Priority    int
-	Tenant      string
-	Workspace   Workspace     // zero: the profile's
-	Branch      string        // of a worktree; "": andon/ID
-	MaxRetries  int           // 0: the board's limit
-	MaxRuntime  time.Duration // 0: the profile's
-	ScheduledAt time.Time
-	AtMostOnce  bool
-}
-
 // State is what the rules keep about a card.
 type State struct {
 	Status      Status

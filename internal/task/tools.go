@@ -31,7 +31,7 @@ func ByWorker(tool Action) Action {
 // Heartbeat shows that a running card is alive. Only a note makes an event of it.
 func Heartbeat(note string) Action {
 	return func(c *Change) error {
-		if c.Task.Status != Running {
+		if !c.Task.Status.Allows(VerbHeartbeat) {
 			return c.refuse("send a heartbeat for", "only a running card has one")
 		}
 		if err := limit.Note.Check("note", note); err != nil {

@@ -110,6 +110,12 @@ func (p SubscriptionPatch) Apply(s *stream.Settings) error {
 	return nil
 }
 
+func patch[T any](into *T, field Clearable[T]) {
+	if field.Sent {
+		*into = OrZero(field.Value)
+	}
+}
+
 func patchOr[T any](into *T, field Clearable[T], fallback T) {
 	if field.Value != nil {
 		*into = *field.Value

@@ -14,6 +14,7 @@ type Task struct {
 	Body                *string            `json:"body"`
 	Assignee            *string            `json:"assignee"`
 	Status              task.Status        `json:"status"`
+	Version             task.Version       `json:"version" doc:"Changes whenever the card moves. Send it as an action's if_version."`
 	Priority            int                `json:"priority"`
 	Tenant              *string            `json:"tenant"`
 	WorkspaceKind       task.WorkspaceKind `json:"workspace_kind" doc:"The card's own, else its profile's, else scratch."`
@@ -51,7 +52,7 @@ type Waiting struct {
 // FromCard converts a card.
 func FromCard(c task.Card) Task {
 	t := Task{
-		ID: c.ID, Title: c.Title, Body: OrNull(c.Body), Assignee: OrNull(c.Assignee), Status: c.Status,
+		ID: c.ID, Title: c.Title, Body: OrNull(c.Body), Assignee: OrNull(c.Assignee), Status: c.Status, Version: c.StatusVersion(),
 		Priority: c.Priority, Tenant: OrNull(c.Tenant), WorkspaceKind: c.EffectiveWorkspace.Kind, WorkspacePath: OrNull(c.EffectiveWorkspace.Path),
 		BranchName: OrNull(c.BranchName()), IdempotencyKey: OrNull(c.IdempotencyKey), CreatedBy: c.CreatedBy, CreatedAt: unix(c.CreatedAt),
 		ScheduledAt: unixOrNull(c.ScheduledAt), StartedAt: unixOrNull(c.StartedAt), CompletedAt: unixOrNull(c.CompletedAt),

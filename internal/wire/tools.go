@@ -24,11 +24,11 @@ var (
 		Advice: "Your prompt already has all this, so call it only to see comments or attachments that have come since.",
 	}
 	HeartbeatTool = Tool{
-		Verb: "heartbeat", Summary: "Show that the work goes on", args: reflect.TypeFor[Note](),
+		Verb: "heartbeat", Summary: "Show that the work goes on", args: reflect.TypeFor[WorkerHeartbeat](),
 		Advice: "People see the note on the board. Send one short line at each milestone of long work.",
 	}
 	CommentTool = Tool{
-		Verb: "comment", Summary: "Leave a note for people and for later attempts", args: reflect.TypeFor[NewComment](),
+		Verb: "comment", Summary: "Leave a note for people and for later attempts", args: reflect.TypeFor[WorkerComment](),
 		Advice: "Use it for findings and dead ends that would save the next attempt time. Nobody answers it: to ask, use kanban_block.",
 	}
 	CompleteTool = Tool{
@@ -36,7 +36,7 @@ var (
 		Advice: "Call it last, and only when all that the card asks for is done. In the summary say what changed, how it was verified, and what risk is left.",
 	}
 	BlockTool = Tool{
-		Verb: "block", Summary: "Report that the work cannot go on without a person", args: reflect.TypeFor[Block](), Then: thenStop,
+		Verb: "block", Summary: "Report that the work cannot go on without a person", args: reflect.TypeFor[WorkerBlock](), Then: thenStop,
 		Advice: "Call it last, when you need a decision, access or a tool that you lack. A person answers, perhaps hours later, " +
 			"and a new attempt starts with their answer and your files. Ask one clear question, with the options that you see.",
 	}
@@ -91,6 +91,22 @@ func (t Tool) Arguments() (arguments []Argument) {
 		arguments = append(arguments, Argument{Name: name, Doc: field.Tag.Get("doc"), Type: argumentTypes[field.Type], Required: !optional})
 	}
 	return arguments
+}
+
+// WorkerHeartbeat is the body of a worker's heartbeat.
+type WorkerHeartbeat struct {
+	Note string `json:"note,omitempty" doc:"How far the work has come."`
+}
+
+// WorkerComment is the body of a worker's comment.
+type WorkerComment struct {
+	Body string `json:"body" doc:"The note."`
+}
+
+// WorkerBlock is the body of a worker's block.
+type WorkerBlock struct {
+	Reason string `json:"reason" doc:"The question, or what is missing. It must make sense to someone who has not seen the work."`
+	Kind   string `json:"kind,omitempty" doc:"needs_input for a question, capability for missing access or tools, transient for what may pass."`
 }
 
 // WorkerComplete is the body of a worker's completion.

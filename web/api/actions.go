@@ -3,57 +3,55 @@ package api
 import (
 	"context"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"andon/internal/access"
+	"andon/internal/cardspec"
 	"andon/internal/task"
 	"andon/internal/wire"
 )
 
-func (s *server) actionRoutes() {
-	action(s, "edit-task", "PATCH /tasks/{id}", "Edit a card", func(b wire.TaskPatch) task.Action {
-		return task.Edit(b.Apply)
-	})
-	action(s, "comment", "POST /tasks/{id}/comments", "Comment on a card", func(b wire.NewComment) task.Action {
-		return task.AddComment(b.Body)
-	})
-	action(s, "heartbeat", "POST /tasks/{id}/heartbeat", "Show that a running card is alive", func(b wire.Note) task.Action {
-		return task.Heartbeat(b.Note)
-	})
-	action(s, "block", "POST /tasks/{id}/block", "Stop a card until a person releases it", func(b wire.Block) task.Action {
-		return task.Block(b.Reason, task.BlockKind(b.Kind))
-	})
-	action(s, "unblock", "POST /tasks/{id}/unblock", "Queue a blocked card with a fresh budget", func(b wire.Unblock) task.Action {
-		return task.Unblock(b.Reason)
-	})
-	action(s, "promote", "POST /tasks/{id}/promote", "Queue a card and forget its blocks", func(b wire.Note) task.Action {
-		return task.Promote(b.Note)
-	})
-	action(s, "complete", "POST /tasks/{id}/complete", "Mark a card as done, or approve it", func(b wire.Complete) task.Action {
-		return task.Complete(task.Handoff(b))
-	})
-	action(s, "request-changes", "POST /tasks/{id}/request-changes", "Send a card back from review", func(b wire.RequestChanges) task.Action {
-		return task.RequestChanges(b.Reason)
-	})
-	action(s, "reclaim", "POST /tasks/{id}/reclaim", "Stop a card's worker and queue it again", func(none) task.Action {
-		return task.Reclaim
-	})
-	action(s, "archive", "POST /tasks/{id}/archive", "Take a card off the board", func(none) task.Action {
-		return task.Archive
-	})
-	action(s, "reopen", "POST /tasks/{id}/reopen", "Queue a done or archived card again", func(none) task.Action {
-		return task.Reopen
-	})
-}
-
-// actionInput leaves the body optional. The rule refuses the lack of what it needs.
-type actionInput[T any] struct {
+// cardInput leaves the body optional, so that the error for a missing value can name that value.
+type cardInput[Body any] struct {
 	TaskPath
-	Body *T
+	Body *Body
 }
 
-// action registers an endpoint that applies a rule to a card, and answers with the card as it landed.
-func action[T any](s *server, id, pattern, summary string, rule func(T) task.Action) {
-	route(s, id, pattern, summary, func(ctx context.Context, in *actionInput[T]) (wire.Task, error) {
-		card, err := s.store.Tasks.Apply(ctx, in.id(), access.CallerOf(ctx).Name, rule(wire.OrZero(in.Body)))
-		return wire.FromCard(card), err
-	})
+// actionRoutes registers an endpoint for each action on a card.
+func (s *server) actionRoutes() {
+	for _, action := range cardspec.Actions {
+		op := operation(string(action.Verb), "POST /tasks/{id}/"+action.Path(), action.Summary)
+		op.RequestBody = jsonBody(actionSchema(action))
+		routeOperation(s, op, func(ctx context.Context, in *cardInput[wire.ActionRequest]) (wire.Task, error) {
+			rule, err := wire.OrZero(in.Body).Rule(action)
+			if err != nil {
+				return wire.Task{}, err
+			}
+			return s.applyToCard(ctx, in.id(), rule)
+		})
+	}
+}
+
+// applyToCard applies a rule in the caller's name, and returns the card as the rule left it.
+func (s *server) applyToCard(ctx context.Context, id task.ID, rule task.Action) (wire.Task, error) {
+	card, err := s.store.Tasks.Apply(ctx, id, access.CallerOf(ctx).Name, rule)
+	if err != nil {
+		return wire.Task{}, err
+	}
+	return wire.FromCard(card), nil
+}
+
+func actionSchema(action cardspec.Action) *huma.Schema {
+	schema := objectSchema()
+	for _, param := range append([]cardspec.Param{wire.IfVersion}, action.Params...) {
+		property := &huma.Schema{Type: huma.TypeString, Description: param.Help}
+		if param.Type == cardspec.JSONParam {
+			property.Type = "" // The rule checks the value, and has the clearer error.
+		}
+		schema.Properties[param.Name] = property
+		if param.Required {
+			schema.Required = append(schema.Required, param.Name)
+		}
+	}
+	return schema
 }

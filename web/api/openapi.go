@@ -24,9 +24,6 @@ func humaConfig() huma.Config {
 
 	describeClearable[string](c)
 	describeClearable[int](c)
-	describeClearable[float64](c)
-	describeClearable[bool](c)
-	describeClearable[wire.Unix](c)
 	describeClearable[int64](c)
 	describeClearable[[]string](c)
 	describeClearable[map[string]string](c)

@@ -25,6 +25,11 @@ func route[In, Out any](s *server, id, pattern, summary string, handle func(cont
 func routeWith[In, Out any](s *server, status int, id, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
 	op := operation(id, pattern, summary)
 	op.DefaultStatus = status
+	routeOperation(s, op, handle)
+}
+
+// routeOperation is route for an operation that the caller has described itself.
+func routeOperation[In, Out any](s *server, op huma.Operation, handle func(context.Context, *In) (Out, error)) {
 	routeRaw(s, op, func(ctx context.Context, in *In) (*reply[Out], error) {
 		out, err := handle(ctx, in)
 		return &reply[Out]{Body: out}, err

@@ -23,11 +23,15 @@ func (p TaskPath) id() task.ID { return task.ParseID(p.ID) }
 func (s *server) taskRoutes() {
 	create := operation("create-task", "POST /tasks", "Create a card")
 	create.DefaultStatus = http.StatusCreated
+	create.RequestBody = jsonBody(s.newTaskSchema())
 	routeRaw(s, create, s.createTask)
 	responses := s.huma.OpenAPI().Paths["/tasks"].Post.Responses
 	responses["200"] = &huma.Response{Description: "The card that already has this idempotency key", Content: responses["201"].Content}
 	route(s, "list-tasks", "GET /tasks", "List cards, oldest first", s.listTasks)
 	route(s, "show-task", "GET /tasks/{id}", "Show a card with its history", s.showTask)
+	edit := operation("edit-task", "PATCH /tasks/{id}", "Edit a card")
+	edit.RequestBody = jsonBody(s.taskPatchSchema())
+	routeOperation(s, edit, s.editTask)
 	route(s, "task-context", "GET /tasks/{id}/context", "Show what the card's next worker is told", s.taskContext)
 	route(s, "link", "POST /links", "Make a card wait for another", s.relink(s.store.Tasks.Link))
 	route(s, "unlink", "DELETE /links", "Free a card from a parent", s.relink(s.store.Tasks.Unlink))
@@ -49,6 +53,10 @@ func (s *server) createTask(ctx context.Context, in *withBody[wire.NewTask]) (*c
 		status = http.StatusOK
 	}
 	return &createdTask{Status: status, Body: wire.FromCard(created.Card)}, err
+}
+
+func (s *server) editTask(ctx context.Context, in *cardInput[wire.TaskPatch]) (wire.Task, error) {
+	return s.applyToCard(ctx, in.id(), task.Edit(wire.OrZero(in.Body).Apply))
 }
 
 type taskQuery struct {

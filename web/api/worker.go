@@ -28,9 +28,9 @@ func (s *server) workerRoutes() {
 	tool(s, wire.CompleteTool, s.workerComplete)
 	tool(s, wire.CreateTool, s.workerCreate)
 	tool(s, wire.EmitTool, s.workerEmit)
-	ruleTool(s, wire.HeartbeatTool, func(w worker, b wire.Note) task.Action { return task.Heartbeat(w.Mask(b.Note)) })
-	ruleTool(s, wire.CommentTool, func(w worker, b wire.NewComment) task.Action { return task.AddComment(w.Mask(b.Body)) })
-	ruleTool(s, wire.BlockTool, func(w worker, b wire.Block) task.Action {
+	ruleTool(s, wire.HeartbeatTool, func(w worker, b wire.WorkerHeartbeat) task.Action { return task.Heartbeat(w.Mask(b.Note)) })
+	ruleTool(s, wire.CommentTool, func(w worker, b wire.WorkerComment) task.Action { return task.AddComment(w.Mask(b.Body)) })
+	ruleTool(s, wire.BlockTool, func(w worker, b wire.WorkerBlock) task.Action {
 		return task.ReportBlock(w.Mask(b.Reason), task.BlockKind(b.Kind))
 	})
 	ruleTool(s, wire.ReviewTool, func(w worker, b wire.WorkerReview) task.Action {

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"andon/cli/client"
+	"andon/internal/cardspec"
+	"andon/internal/limit"
+	"andon/internal/wire"
+)
+
+// actionCommands returns a command for each action on a card: those that move it, and the others.
+func (a *app) actionCommands() (moves, others []*cobra.Command) {
+	for _, action := range cardspec.Actions {
+		if action.MovesTo != "" {
+			moves = append(moves, a.actionCommand(action))
+		} else {
+			others = append(others, a.actionCommand(action))
+		}
+	}
+	return moves, others
+}
+
+func (a *app) actionCommand(action cardspec.Action) *cobra.Command {
+	request := wire.ActionRequest{}
+	var arguments []paramValue
+	flags := []paramValue{{wire.IfVersion, request}}
+	for _, param := range action.Params {
+		if param.Argument != "" {
+			arguments = append(arguments, paramValue{param, request})
+		} else {
+			flags = append(flags, paramValue{param, request})
+		}
+	}
+
+	cmd := verb(actionUsage(action), action.Summary, func(ctx context.Context, args []string) error {
+		if action.ManyCards {
+			return a.actOnMany(ctx, action, args, request)
+		}
+		for i, arg := range args[1:] {
+			if err := arguments[i].Set(arg); err != nil {
+				return misuse{err}
+			}
+		}
+		return a.change(ctx, action.Done, actionCall(action, args[0], request))
+	})
+	for _, flag := range flags {
+		name := strings.ReplaceAll(flag.param.Name, "_", "-")
+		cmd.Flags().Var(flag, name, flag.param.Help)
+		if flag.param.Required {
+			require(cmd, name)
+		}
+	}
+	return cmd
+}
+
+// actionUsage writes a usage line, such as "block ID REASON".
+func actionUsage(action cardspec.Action) string {
+	usage := string(action.Verb) + " ID"
+	if action.ManyCards {
+		usage += "..."
+	}
+	for _, param := range action.Params {
+		switch {
+		case param.Argument == "":
+		case param.Required:
+			usage += " " + param.Argument
+		default:
+			usage += " [" + param.Argument + "]"
+		}
+	}
+	return usage
+}
+
+func actionCall(action cardspec.Action, id string, request wire.ActionRequest) client.Request {
+	return client.Request{Method: http.MethodPost, Path: taskPath(id) + "/" + action.Path(), Body: request}
+}
+
+// actOnMany tries each card, even if another is refused, and prints the cards that it changed.
+func (a *app) actOnMany(ctx context.Context, action cardspec.Action, ids []string, request wire.ActionRequest) error {
+	if _, guarded := request[wire.IfVersion.Name]; guarded && len(ids) > 1 {
+		return misuse{errors.New("--if-version takes one ID, as each card has a version of its own")}
+	}
+	if err := limit.CheckBatch("the list of ids", len(ids)); err != nil {
+		return err
+	}
+	changed := []wire.Task{}
+	var errs []error
+	for _, id := range ids {
+		card, _, err := client.Do[wire.Task](ctx, a.client, actionCall(action, id, request))
+		if err == nil {
+			changed = append(changed, card)
+			continue
+		}
+		errs = append(errs, err)
+		if client.IsTransient(err) || ctx.Err() != nil {
+			break // The remaining cards would fail in the same way.
+		}
+	}
+	printErr := a.print(changed, func() {
+		for _, card := range changed {
+			a.say("%s %s", action.Done, landing(card))
+		}
+	})
+	return errors.Join(append(errs, printErr)...)
+}
+
+// paramValue is a flag or an argument that fills in one parameter of a request.
+type paramValue struct {
+	param   cardspec.Param
+	request wire.ActionRequest
+}
+
+func (v paramValue) Set(s string) error {
+	if v.param.Type == cardspec.ProfileParam && isNone(s) {
+		s = ""
+	}
+	return v.request.Set(v.param, s)
+}
+
+// Type is what --help calls the value.
+func (v paramValue) Type() string {
+	if v.param.Type == cardspec.JSONParam {
+		return "JSON"
+	}
+	return "text"
+}
+
+// String is the default that --help shows, and there is none.
+func (paramValue) String() string { return "" }

@@ -1,0 +1,144 @@
+package cardspec
+
+import (
+	"encoding/json"
+
+	"andon/internal/task"
+)
+
+const leftAsComment = "Left as a comment, which the next worker reads."
+
+// Actions lists every action on a card, in the order of their buttons.
+// When a card is dropped on a column, the first action that can move it there is used.
+var Actions = []Action{
+	{
+		Verb:      task.VerbUnblock,
+		Summary:   "Queue a blocked card with a fresh budget",
+		Done:      "Unblocked",
+		MovesTo:   task.Ready,
+		ManyCards: true,
+		Params:    []Param{{Name: "reason", Type: NoteParam, Help: "What has changed. " + leftAsComment}},
+		Button: Button{
+			Label: "Unblock", InBulkBar: true, Prompt: "Your answer",
+			NeedsNote: func(t task.Task) bool { return t.Block.Kind == task.NeedsInput },
+		},
+		rule: func(args Args) task.Action { return task.Unblock(args["reason"]) },
+	},
+	{
+		Verb:    task.VerbPromote,
+		Summary: "Queue a card that is in triage or blocked, and forget its earlier blocks",
+		Done:    "Promoted",
+		MovesTo: task.Ready,
+		Params: []Param{
+			{Name: "note", Type: NoteParam, Argument: "NOTE", Help: "What has changed. " + leftAsComment},
+		},
+		Button: Button{
+			Label: "Promote", InMenu: true, InBulkBar: true, Prompt: "What has changed?",
+			Hint:      "Also forgets its earlier blocks",
+			NeedsNote: func(t task.Task) bool { return len(t.BlockHistory) > 0 },
+		},
+		rule: func(args Args) task.Action { return task.Promote(args["note"]) },
+	},
+	{
+		Verb:    task.VerbBlock,
+		Summary: "Stop a card until a person releases it",
+		Done:    "Blocked",
+		MovesTo: task.Blocked,
+		Params: []Param{
+			{Name: "reason", Type: NoteParam, Argument: "REASON", Required: true, Help: "Why the card is stopped."},
+			{Name: "kind", Help: "The kind of block: needs_input, capability or transient."},
+		},
+		Button: Button{Label: "Block", InMenu: true, InBulkBar: true, Prompt: "Why?"},
+		rule:   func(args Args) task.Action { return task.Block(args["reason"], task.BlockKind(args["kind"])) },
+	},
+	{
+		Verb:      task.VerbComplete,
+		Summary:   "Mark a card as done, or approve it if it is in review",
+		Done:      "Completed",
+		MovesTo:   task.Done,
+		ManyCards: true,
+		Params: []Param{
+			{Name: "summary", Type: NoteParam, Help: "What was done. The card's children get it."},
+			{Name: "result", Help: "The card's result. By default it is the summary."},
+			{Name: "metadata", Type: JSONParam, Help: "A JSON object, which the card's children get."},
+		},
+		Button: Button{Label: "Complete", InMenu: true, InBulkBar: true, Prompt: "Summary (optional)"},
+		rule: func(args Args) task.Action {
+			metadata := json.RawMessage(args["metadata"])
+			return task.Complete(task.Handoff{Summary: args["summary"], Result: args["result"], Metadata: metadata})
+		},
+	},
+	{
+		Verb:    task.VerbApprove,
+		Summary: "Mark a card as done, but only if it is in review",
+		Done:    "Approved",
+		MovesTo: task.Done,
+		Params:  []Param{{Name: "reason", Type: NoteParam, Help: "Left as a comment."}},
+		Button:  Button{Label: "Approve"},
+		rule:    func(args Args) task.Action { return task.Approve(args["reason"]) },
+	},
+	{
+		Verb:    task.VerbRequestChanges,
+		Summary: "Send a card back from review",
+		Done:    "Sent back",
+		MovesTo: task.Ready,
+		Params:  []Param{{Name: "reason", Type: NoteParam, Argument: "REASON", Required: true, Help: leftAsComment}},
+		Button:  Button{Label: "Request changes", Prompt: "What should change?"},
+		rule:    func(args Args) task.Action { return task.RequestChanges(args["reason"]) },
+	},
+	{
+		Verb:      task.VerbReclaim,
+		Summary:   "Stop a card's worker and queue the card again, without counting a failure",
+		Done:      "Reclaimed",
+		MovesTo:   task.Ready,
+		ManyCards: true,
+		Button: Button{
+			Label: "Restart", Done: "Restarted", InMenu: true, InBulkBar: true,
+			Hint: "Stop the worker and queue the card, at no charge",
+		},
+		rule: func(Args) task.Action { return task.Reclaim },
+	},
+	{
+		Verb:      task.VerbReopen,
+		Summary:   "Queue a done or archived card again",
+		Done:      "Reopened",
+		MovesTo:   task.Ready,
+		ManyCards: true,
+		Button:    Button{Label: "Reopen", InMenu: true, InBulkBar: true, Hint: "Queue it again with a fresh budget"},
+		rule:      func(Args) task.Action { return task.Reopen },
+	},
+	{
+		Verb:      task.VerbArchive,
+		Summary:   "Take a card off the board",
+		Done:      "Archived",
+		MovesTo:   task.Archived,
+		ManyCards: true,
+		Button:    Button{Label: "Archive", InMenu: true, InBulkBar: true, Hint: "Take it off the board"},
+		rule:      func(Args) task.Action { return task.Archive },
+	},
+	{
+		Verb:    task.VerbAssign,
+		Summary: "Give a card to a profile, or to none",
+		Done:    "Assigned",
+		Params: []Param{
+			{Name: "assignee", Type: ProfileParam, Argument: "PROFILE", Required: true, Help: `A profile, or "" for none.`},
+		},
+		Button: Button{Label: "Assign", InBulkBar: true},
+		rule:   func(args Args) task.Action { return task.Assign(args["assignee"]) },
+	},
+	{
+		Verb:    task.VerbComment,
+		Summary: "Leave a note for people and for the next worker",
+		Done:    "Commented on",
+		Params:  []Param{{Name: "body", Type: NoteParam, Argument: "TEXT", Required: true, Help: "The note."}},
+		path:    "comments",
+		rule:    func(args Args) task.Action { return task.AddComment(args["body"]) },
+	},
+	{
+		Verb:    task.VerbHeartbeat,
+		Summary: "Show that a running card is alive",
+		Done:    "Heard from",
+		Params:  []Param{{Name: "note", Type: NoteParam, Help: "How far the work has come."}},
+		rule:    func(args Args) task.Action { return task.Heartbeat(args["note"]) },
+	},
+}

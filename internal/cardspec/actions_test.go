@@ -1,0 +1,119 @@
+package cardspec
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"andon/internal/fault"
+	"andon/internal/task"
+)
+
+func cardIn(status task.Status) *task.Change {
+	c := &task.Change{Policy: task.DefaultPolicy(), Actor: "admin", Now: time.Unix(1803873600, 0)}
+	c.Task = task.Task{ID: "t_00000001", Settings: task.Settings{Title: "A card"}, State: task.State{Status: status}}
+	if status == task.Running {
+		c.Run = &task.Run{ID: 1}
+	}
+	return c
+}
+
+// allowedCard returns a card that the action applies to.
+func allowedCard(t *testing.T, action Action) *task.Change {
+	t.Helper()
+	i := slices.IndexFunc(task.Statuses, func(s task.Status) bool { return s.Allows(action.Verb) })
+	if i < 0 {
+		t.Fatalf("no status allows %s: add it to allowedFrom in package task", action.Verb)
+	}
+	return cardIn(task.Statuses[i])
+}
+
+func validArgs(action Action) Args {
+	args := Args{}
+	for _, param := range action.Params {
+		switch {
+		case param.Type == JSONParam:
+			args[param.Name] = `{"rows": 12}`
+		case param.Name == "kind":
+			args[param.Name] = string(task.NeedsInput)
+		default:
+			args[param.Name] = "the-" + param.Name
+		}
+	}
+	return args
+}
+
+func TestEachActionMovesACardWhereTheTableSays(t *testing.T) {
+	for _, action := range Actions {
+		for _, from := range task.Statuses {
+			c := cardIn(from)
+			err := action.Rule(validArgs(action), "")(c)
+			want := from
+			if from.Allows(action.Verb) && action.MovesTo != "" {
+				want = action.MovesTo
+			}
+			if c.Task.Status != want || (from.Allows(action.Verb) && err != nil) {
+				t.Errorf("%s takes a card from %s to %s, want %s (%v)", action.Verb, from, c.Task.Status, want, err)
+			}
+			if from == task.Running && (c.Run.Stop != "") != action.StopsWorker() {
+				t.Errorf("%s leaves the stop order %q, but StopsWorker is %t", action.Verb, c.Run.Stop, action.StopsWorker())
+			}
+		}
+	}
+}
+
+// This catches a rule that looks a parameter up under another name than the one that is declared.
+func TestEachParameterReachesItsRule(t *testing.T) {
+	for _, action := range Actions {
+		for _, param := range action.Params {
+			args := validArgs(action)
+			with, without := allowedCard(t, action), allowedCard(t, action)
+			if err := action.Rule(args, "")(with); err != nil {
+				t.Fatalf("%s: %v", action.Verb, err)
+			}
+			args[param.Name] = ""
+			if err := action.Rule(args, "")(without); err == nil && reflect.DeepEqual(with, without) {
+				t.Errorf("%s ignores its parameter %s", action.Verb, param.Name)
+			}
+		}
+	}
+}
+
+func TestEachActionRefusesACardThatHasMovedSinceItWasSeen(t *testing.T) {
+	for _, action := range Actions {
+		c := allowedCard(t, action)
+		seen := c.Task.StatusVersion()
+		c.Task.Since = c.Now
+		if err := action.Rule(validArgs(action), seen)(c); fault.CodeOf(err) != fault.Conflict || len(c.Events) > 0 {
+			t.Errorf("a stale %s gives %v and the events %+v", action.Verb, err, c.Events)
+		}
+		if err := action.Rule(validArgs(action), c.Task.StatusVersion())(c); err != nil {
+			t.Errorf("a current %s gives %v", action.Verb, err)
+		}
+	}
+}
+
+func TestDroppingACardOnAColumnPicksTheMildestAction(t *testing.T) {
+	for _, c := range []struct {
+		from, to task.Status
+		want     task.Verb
+	}{
+		{task.Blocked, task.Ready, task.VerbUnblock},
+		{task.Blocked, task.Todo, task.VerbUnblock},
+		{task.Triage, task.Ready, task.VerbPromote},
+		{task.Review, task.Ready, task.VerbRequestChanges},
+		{task.Review, task.Done, task.VerbComplete},
+		{task.Running, task.Ready, task.VerbReclaim},
+		{task.Running, task.Blocked, task.VerbBlock},
+		{task.Done, task.Ready, task.VerbReopen},
+		{task.Done, task.Archived, task.VerbArchive},
+		{task.Todo, task.Ready, ""},
+		{task.Ready, task.Running, ""},
+		{task.Done, task.Done, ""},
+	} {
+		if action, _ := FindMove(c.from, c.to); action.Verb != c.want {
+			t.Errorf("from %s to %s is %q, want %q", c.from, c.to, action.Verb, c.want)
+		}
+	}
+}

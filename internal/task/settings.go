@@ -1,0 +1,124 @@
+package task
+
+import (
+	"strings"
+	"time"
+
+	"andon/internal/fault"
+	"andon/internal/limit"
+	"andon/internal/text"
+)
+
+// Settings is what a person chooses about a card, and may edit.
+// Package cardspec says how each one appears in the form, the API, the CLI and config.yaml.
+type Settings struct {
+	Title       string
+	Body        string
+	Assignee    string
+	Priority    int
+	Tenant      string
+	Workspace   Workspace     // The zero value means the profile's workspace.
+	Branch      string        // Branch is the branch of the card's worktree. Empty means andon/ID.
+	MaxRetries  int           // Zero means the board's limit.
+	MaxRuntime  time.Duration // Zero means the profile's limit.
+	ScheduledAt time.Time
+	AtMostOnce  bool
+}
+
+// changedFields names the settings that differ. It leaves out the assignee, which has an event of its own.
+func (s Settings) changedFields(other Settings) []string {
+	var fields []string
+	compare := func(field string, same bool) {
+		if !same {
+			fields = append(fields, field)
+		}
+	}
+	compare("title", s.Title == other.Title)
+	compare("body", s.Body == other.Body)
+	compare("priority", s.Priority == other.Priority)
+	compare("tenant", s.Tenant == other.Tenant)
+	compare("workspace", s.Workspace == other.Workspace)
+	compare("branch_name", s.Branch == other.Branch)
+	compare("max_retries", s.MaxRetries == other.MaxRetries)
+	compare("max_runtime", s.MaxRuntime == other.MaxRuntime)
+	compare("scheduled_at", s.ScheduledAt.Equal(other.ScheduledAt))
+	compare("at_most_once", s.AtMostOnce == other.AtMostOnce)
+	return fields
+}
+
+// Clean returns the settings as they are stored, or an error that names the first invalid one.
+func (s Settings) Clean() (Settings, error) {
+	s.Title = strings.TrimSpace(s.Title)
+	s.Body = text.LF(strings.TrimPrefix(s.Body, "\uFEFF"))
+	s.Tenant = strings.TrimSpace(s.Tenant)
+	s.Assignee = strings.TrimSpace(s.Assignee)
+
+	if err := limit.CheckLine("title", s.Title); err != nil {
+		return Settings{}, err
+	}
+	if err := limit.Note.Require("title", s.Title); err != nil {
+		return Settings{}, err
+	}
+	if err := limit.Body.Check("body", s.Body); err != nil {
+		return Settings{}, err
+	}
+	if err := limit.CheckLine("tenant", s.Tenant); err != nil {
+		return Settings{}, err
+	}
+	var err error
+	if s.Assignee != "" {
+		s.Assignee, err = limit.Name("assignee", s.Assignee)
+		if err != nil {
+			return Settings{}, err
+		}
+	}
+	s.Workspace, err = s.Workspace.clean()
+	if err != nil {
+		return Settings{}, err
+	}
+	if err := checkBranch(s.Branch); err != nil {
+		return Settings{}, err
+	}
+	return s, nil
+}
+
+// CheckLimit refuses a limit on attempts that would allow none.
+func CheckLimit(field string, attempts int) error {
+	if attempts < 1 {
+		return fault.Field(field,
+			"%s must be at least 1: it counts attempts, so 1 blocks the card on its first failure", field)
+	}
+	return nil
+}
+
+// Edit changes a card's settings. It does not move the card or reset its counts,
+// and a run that is under way keeps the settings that it was started with.
+func Edit(edit func(*Settings) error) Action {
+	return func(c *Change) error {
+		old := c.Task.Settings
+		edited := old
+		if err := edit(&edited); err != nil {
+			return err
+		}
+		edited, err := edited.Clean()
+		if err != nil {
+			return err
+		}
+		c.Task.Settings = edited
+		if fields := old.changedFields(edited); len(fields) > 0 {
+			c.record(EventEdited, Detail{Fields: fields})
+		}
+		if edited.Assignee != old.Assignee {
+			c.record(EventAssigned, Detail{Assignee: edited.Assignee})
+		}
+		return nil
+	}
+}
+
+// Assign gives a card to a profile, or to none if the name is empty.
+func Assign(profile string) Action {
+	return Edit(func(s *Settings) error {
+		s.Assignee = profile
+		return nil
+	})
+}

@@ -1,0 +1,121 @@
+package wire
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"andon/internal/cardspec"
+	"andon/internal/fault"
+	"andon/internal/task"
+)
+
+// TaskPatch changes the settings whose keys it has, and null clears one. Its keys come from [cardspec.Settings].
+type TaskPatch map[string]json.RawMessage
+
+// PatchOf returns a patch that gives a card exactly these settings.
+func PatchOf(settings task.Settings) TaskPatch {
+	patch := TaskPatch{}
+	for _, setting := range cardspec.Settings {
+		patch.Set(setting, settings)
+	}
+	return patch
+}
+
+// Set copies one of the settings into the patch.
+func (p TaskPatch) Set(setting cardspec.Setting, from task.Settings) {
+	for _, property := range setting.Properties() {
+		p[property.Name] = property.Encode(from)
+	}
+}
+
+// Apply writes the patch into a card's settings.
+func (p TaskPatch) Apply(into *task.Settings) error {
+	for _, property := range cardspec.Properties {
+		if value, given := lookUp(p, property.Name); given {
+			if err := property.Decode(into, value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// lookUp finds a key in any letter case, as encoding/json does for the fields of a struct.
+func lookUp(object map[string]json.RawMessage, key string) (json.RawMessage, bool) {
+	if value, found := object[key]; found {
+		return value, true
+	}
+	var spellings []string
+	for spelling := range object {
+		if strings.EqualFold(spelling, key) {
+			spellings = append(spellings, spelling)
+		}
+	}
+	if len(spellings) == 0 {
+		return nil, false
+	}
+	return object[slices.Min(spellings)], true
+}
+
+// NewTask asks for a card. Only its title is required. In JSON the keys of Settings stand beside the other fields.
+type NewTask struct {
+	Settings       TaskPatch `json:"-"`
+	Parents        []string  `json:"parents,omitempty"`
+	IdempotencyKey string    `json:"idempotency_key,omitempty" doc:"If an unarchived card has this key, that card is returned, with status 200."`
+	Triage         bool      `json:"triage,omitempty"`
+	InitialStatus  string    `json:"initial_status,omitempty" doc:"blocked or triage."`
+}
+
+// newTaskFields is NewTask without its JSON methods, which would otherwise call themselves.
+type newTaskFields NewTask
+
+// MarshalJSON writes the settings and the other fields as one object.
+func (n NewTask) MarshalJSON() ([]byte, error) {
+	fields, err := json.Marshal(newTaskFields(n))
+	if err != nil {
+		return nil, err
+	}
+	object := maps.Clone(n.Settings)
+	if err := json.Unmarshal(fields, &object); err != nil {
+		return nil, err
+	}
+	return json.Marshal(object)
+}
+
+// UnmarshalJSON reads the settings and the other fields from one object.
+func (n *NewTask) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, (*newTaskFields)(n)); err != nil {
+		return err
+	}
+	return json.Unmarshal(data, &n.Settings)
+}
+
+// Draft converts the request.
+func (n NewTask) Draft() (task.Draft, error) {
+	draft := task.Draft{Parents: List(n.Parents, task.ParseID), IdempotencyKey: n.IdempotencyKey}
+	if n.InitialStatus != "" {
+		status, err := task.ParseStatus(n.InitialStatus)
+		if err != nil {
+			return task.Draft{}, fault.Field("initial_status", "initial_status must be blocked or triage")
+		}
+		draft.Status = status
+	}
+	if n.Triage {
+		if draft.Status == task.Blocked {
+			return task.Draft{}, fault.Field("triage", "a card cannot start both in triage and blocked")
+		}
+		draft.Status = task.Triage
+	}
+	if err := n.Settings.Apply(&draft.Settings); err != nil {
+		return task.Draft{}, err
+	}
+	return draft, nil
+}
+
+// Link names a parent and a child.
+type Link struct {
+	ParentID string `json:"parent_id"`
+	ChildID  string `json:"child_id"`
+}

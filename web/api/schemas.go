@@ -1,0 +1,42 @@
+package api
+
+import (
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"andon/internal/cardspec"
+	"andon/internal/wire"
+)
+
+// taskPatchSchema describes the body that edits a card. A map has no fields from which huma could work it out.
+func (s *server) taskPatchSchema() *huma.Schema {
+	schema := objectSchema()
+	addSettings(schema)
+	s.huma.OpenAPI().Components.Schemas.Map()["TaskPatch"] = schema
+	return &huma.Schema{Ref: "#/components/schemas/TaskPatch"}
+}
+
+// newTaskSchema describes the body that creates a card: the fields of [wire.NewTask], and the card's settings.
+func (s *server) newTaskSchema() *huma.Schema {
+	schemas := s.huma.OpenAPI().Components.Schemas
+	ref := schemas.Schema(reflect.TypeFor[wire.NewTask](), true, "")
+	addSettings(schemas.SchemaFromRef(ref.Ref))
+	return ref
+}
+
+func addSettings(schema *huma.Schema) {
+	for _, p := range cardspec.Properties {
+		schema.Properties[p.Name] = &huma.Schema{Type: string(p.Type), Nullable: true, Description: p.Doc}
+	}
+	schema.PrecomputeMessages() // huma validates only the properties that it has listed here.
+}
+
+// objectSchema describes an object that refuses unknown keys.
+func objectSchema() *huma.Schema {
+	return &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{}, AdditionalProperties: false}
+}
+
+func jsonBody(schema *huma.Schema) *huma.RequestBody {
+	return &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}}
+}
