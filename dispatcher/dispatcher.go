@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"andon/internal/config"
+	"andon/internal/wait"
 	"andon/store"
 )
 
@@ -46,19 +47,15 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 		d.runs.Go(func() { d.adopt(ctx, run) })
 	}
 
-	for {
-		var wait time.Duration
+	wait.Loop(ctx, changes.C, func() <-chan time.Time {
+		var idle time.Duration
 		d.persist(ctx, "claiming cards", func() (err error) {
-			wait, err = d.pass(ctx)
+			idle, err = d.pass(ctx)
 			return err
 		})
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-changes.C:
-		case <-time.After(wait):
-		}
-	}
+		return time.After(idle)
+	})
+	return nil
 }
 
 // pass starts every card that may run, and says how long there is nothing more to do.
@@ -72,9 +69,9 @@ func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
 	for _, claim := range claims.Runs {
 		d.runs.Go(func() { d.execute(ctx, claim) })
 	}
-	wait := d.store.Policy().SweepInterval
+	idle := d.store.Policy().SweepInterval
 	if !claims.WakeAt.IsZero() {
-		wait = min(wait, time.Until(claims.WakeAt))
+		idle = min(idle, time.Until(claims.WakeAt))
 	}
-	return wait, nil
+	return idle, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"andon/internal/health"
 	"andon/internal/task"
+	"andon/internal/wait"
 )
 
 // vitals is what the dispatcher's goroutines note of how they are doing.
@@ -62,22 +63,21 @@ func (v *vitals) startPass() (end func()) {
 func (d *Dispatcher) persist(ctx context.Context, step string, try func() error) (done bool) {
 	v, latest := &d.vitals, new(trouble)
 	defer v.note(func() { delete(v.troubles, latest) })
-	for first := true; ; first = false {
+	first := true
+	err := wait.Retry(ctx, func() error {
 		err := try()
 		if err == nil || errors.Is(err, task.ErrRunOver) {
-			return true
+			return nil
 		}
 		if first && ctx.Err() == nil {
 			slog.Error(step+" failed, and is tried again every second", "error", err)
 		}
+		first = false
 		v.note(func() {
 			*latest = trouble{words: step + " keeps failing: " + err.Error(), noRoom: errors.Is(err, syscall.ENOSPC)}
 			v.troubles[latest] = struct{}{}
 		})
-		select {
-		case <-ctx.Done():
-			return false
-		case <-time.After(time.Second):
-		}
-	}
+		return err
+	})
+	return err == nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"andon/internal/wait"
 	"andon/store"
 )
 
@@ -11,21 +12,12 @@ import (
 func (d *Dispatcher) keepSchedules(ctx context.Context) {
 	reloads := d.store.Listen(store.TopicPolicy)
 	defer reloads.Close()
-	for {
+	wait.Loop(ctx, reloads.C, func() <-chan time.Time {
 		var next time.Time
 		d.persist(ctx, "making a schedule's card", func() (err error) {
 			next, err = d.store.Schedules.Tick(ctx)
 			return err
 		})
-		var due <-chan time.Time
-		if !next.IsZero() {
-			due = time.After(min(time.Until(next), time.Minute)) // timers stand still while the machine sleeps
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-reloads.C:
-		case <-due:
-		}
-	}
+		return wait.At(next)
+	})
 }

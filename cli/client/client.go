@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"andon/internal/wait"
 	"andon/internal/wire"
 )
 
@@ -87,9 +88,8 @@ func (c *Client) call(ctx context.Context, r Request, read func(*http.Response) 
 		if !IsTransient(err) || time.Since(started) >= c.RetryFor {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
+		if err := wait.Sleep(ctx, pause); err != nil {
+			return err
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"andon/internal/config"
 	"andon/internal/text"
+	"andon/internal/wait"
 	"andon/store"
 )
 
@@ -111,10 +112,8 @@ func (d *DailyBackups) Run(ctx context.Context, home config.Home) {
 			}
 		}
 		d.trouble.Store(trouble)
-		select {
-		case <-ctx.Done():
+		if wait.Sleep(ctx, 10*time.Minute) != nil {
 			return
-		case <-time.After(10 * time.Minute):
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package keeper
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -18,6 +19,7 @@ import (
 	"andon/internal/proc"
 	"andon/internal/rundir"
 	"andon/internal/task"
+	"andon/internal/wait"
 )
 
 const (
@@ -55,13 +57,21 @@ func Main(dir rundir.Dir) error {
 		exit = task.Exit{Ending: task.NotStarted, ErrorLine: k.spec.Secrets.Mask(err.Error())}
 	}
 	exit.At, exit.Workspace = time.Now(), k.spec.Workspace
-	for {
-		// On a full disk the result waits here, and the held lock keeps its run open.
-		if err := dir.WriteExit(exit); err == nil || os.IsNotExist(err) {
-			return errors.Join(err, unix.Close(lockFD)) // the server need not wait for this process to be torn down
+	err = writeExit(dir, exit)
+	// Releasing the lock here saves the server from waiting for this process to be torn down.
+	return errors.Join(err, unix.Close(lockFD))
+}
+
+// writeExit retries until the exit record is stored, for example on a full disk. Meanwhile the keeper still holds
+// the lock, so the run stays open. It fails only if the run's folder has been deleted.
+func writeExit(dir rundir.Dir, exit task.Exit) error {
+	return wait.Until(context.Background(), wait.RetryInterval, func() (bool, error) {
+		err := dir.WriteExit(exit)
+		if os.IsNotExist(err) {
+			return false, err
 		}
-		time.Sleep(time.Second)
-	}
+		return err == nil, nil
+	})
 }
 
 func readOrders(pipe *os.File) <-chan rundir.Order {

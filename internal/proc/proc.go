@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"andon/internal/wait"
 )
 
 // Environ writes variables as the sorted NAME=value pairs that a process takes.
@@ -44,38 +46,37 @@ func LookPath(program string, env []string) (string, error) {
 	return "", fmt.Errorf("the program %q is not on PATH", program)
 }
 
-const lookAgain = 25 * time.Millisecond
+const scanInterval = 25 * time.Millisecond
 
-// EndMarked ends every process that has the NAME=value pair in its environment:
-// with SIGTERM, and after the grace with SIGKILL. It returns once none is left.
+// EndMarked ends every process that has the NAME=value pair in its environment. It sends SIGTERM first, and SIGKILL
+// once the grace period has passed. It returns when no such process is left.
 func EndMarked(ctx context.Context, pair string, grace time.Duration) error {
 	killAt := time.Now().Add(grace)
-	warned := map[int]bool{}
-	// One empty look proves little: a process shows no environment while it starts another program.
-	for empty := 0; empty < 2; {
+	terminated := map[int]bool{}
+	emptyScans := 0
+	return wait.Until(ctx, scanInterval, func() (bool, error) {
 		found, err := marked(pair)
 		if err != nil {
-			return err
+			return false, err
 		}
-		if empty++; len(found) > 0 {
-			empty = 0
+		if len(found) == 0 {
+			// One empty scan is not proof, because a process has no visible environment in the middle of an exec.
+			emptyScans++
+			return emptyScans == 2, nil
 		}
+		emptyScans = 0
 		for _, process := range found {
+			// A signal fails if the process has just ended, so the errors are ignored.
 			if time.Now().After(killAt) {
-				_ = process.Kill() // it may have just ended
-			} else if !warned[process.Pid] {
-				warned[process.Pid] = true
+				_ = process.Kill()
+			} else if !terminated[process.Pid] {
+				terminated[process.Pid] = true
 				_ = process.Signal(syscall.SIGTERM)
 			}
 			_ = process.Release()
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(lookAgain):
-		}
-	}
-	return nil
+		return false, nil
+	})
 }
 
 func isSelf(pid int) bool {
