@@ -125,11 +125,21 @@ func (a Action) StopsWorker() bool {
 // the rule refuses a card that has moved since the caller saw that version of it.
 func (a Action) Rule(args Args, seen task.Version) task.Action {
 	return task.IfVersion(seen, func(c *task.Change) error {
-		for _, param := range a.Params {
-			if _, given := args[param.Name]; param.Required && !given {
-				return fault.Field(param.Name, "%s must not be empty", param.Name)
+		// If the card's status forbids the action, the rule says so, which is the more useful error.
+		if c.Task.Status.Allows(a.Verb) {
+			if err := a.checkRequired(args); err != nil {
+				return err
 			}
 		}
 		return a.rule(args)(c)
 	})
+}
+
+func (a Action) checkRequired(args Args) error {
+	for _, param := range a.Params {
+		if _, given := args[param.Name]; param.Required && !given {
+			return fault.Field(param.Name, "%s must not be empty", param.Name)
+		}
+	}
+	return nil
 }
