@@ -17,6 +17,7 @@ import (
 	"andon/cli/client"
 	"andon/cli/serve"
 	"andon/internal/config"
+	"andon/internal/rundir"
 )
 
 //go:embed config.yaml
@@ -70,6 +71,6 @@ func connect(home config.Home) *client.Client {
 
 // clearAway stops the workers, which a real server would leave running.
 func clearAway(home config.Home) error {
-	_, err := home.StopWorkers()
+	_, err := rundir.StopAll(home.Runs())
 	return errors.Join(err, os.RemoveAll(string(home)))
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"andon/internal/config"
+	"andon/internal/rundir"
 	"andon/store"
 )
 
@@ -44,7 +45,7 @@ func Restore(ctx context.Context, home config.Home, backup string, paused bool) 
 	}
 
 	// The backup may not know of a worker, and would start a second one on its card.
-	if r.Stopped, err = home.StopWorkers(); err != nil {
+	if r.Stopped, err = rundir.StopAll(home.Runs()); err != nil {
 		return r, err
 	}
 	if r.Replaced, err = setAside(home); err != nil {

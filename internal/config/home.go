@@ -4,9 +4,7 @@ package config
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -73,35 +71,12 @@ func (h Home) Worktree(id task.ID, repository, branch string) string {
 	return h.path(WorktreesFolder, fmt.Sprintf("%s-%.3x", id, sha256.Sum256([]byte(filepath.Clean(repository)+"\x00"+branch))))
 }
 
+// Runs is the folder that holds the folder of each run.
+func (h Home) Runs() string { return h.path(RunsFolder) }
+
 // RunDir is the folder of one run.
 func (h Home) RunDir(run task.Run) rundir.Dir {
 	return rundir.Dir(h.path(RunsFolder, fmt.Sprintf("%s-%d", run.TaskID, run.ID)))
-}
-
-func (h Home) runDirs() ([]rundir.Dir, error) {
-	entries, err := os.ReadDir(h.path(RunsFolder))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	dirs := make([]rundir.Dir, len(entries))
-	for i, entry := range entries {
-		dirs[i] = rundir.Dir(h.path(RunsFolder, entry.Name()))
-	}
-	return dirs, err
-}
-
-// StopWorkers ends every worker of the folder, and says how many there were. No server may be running.
-func (h Home) StopWorkers() (stopped int, err error) {
-	dirs, err := h.runDirs()
-	for _, dir := range dirs {
-		if lock, lockErr := dir.Lock(); lockErr == nil {
-			lock.Close()
-		} else if errors.Is(lockErr, syscall.EWOULDBLOCK) {
-			stopped, err = stopped+1, errors.Join(err, dir.Tell(rundir.OrderStop))
-			defer func() { err = errors.Join(err, dir.AwaitKeeper()) }()
-		}
-	}
-	return stopped, err
 }
 
 // AdminToken reads the admin token.
