@@ -1,0 +1,152 @@
+package e2e
+
+import (
+	"crypto/sha256"
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+)
+
+// landedMigrations has the SHA-256 of every migration. Add a line with each new one, and never change a line:
+// a board that has run a migration does not run it again, so an edit would leave two schemas with one number.
+var landedMigrations = map[string]string{
+	"00001_schema.sql":          "734a11cebf942cf4c22e90e826fda452368a8016417c253600a539c20b34a791",
+	"00002_error_summaries.sql": "c0fd0b3d3e0730c12ad81b17eda8121f277f9ecb4b32d967ca9824c50521f8b0",
+}
+
+// movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression
+// that gives the released value from a row of that table as it is now. For example:
+//
+//	"calls.error": "status_text || reply_text",
+var movedColumns = map[string]string{}
+
+func TestUpgradeMigrationsAreNeverEdited(t *testing.T) {
+	const folder = "../../store/migrations"
+	for name, want := range landedMigrations {
+		content := must(os.ReadFile(filepath.Join(folder, name)))(t)
+		if fmt.Sprintf("%x", sha256.Sum256(content)) != want {
+			t.Errorf("%s has been edited: put it back, and write a new migration", name)
+		}
+	}
+	for _, path := range must(filepath.Glob(folder + "/*.sql"))(t) {
+		name := filepath.Base(path)
+		if landedMigrations[name] == "" {
+			t.Errorf(`add %q: "%x" to landedMigrations`, name, sha256.Sum256(must(os.ReadFile(path))(t)))
+		}
+	}
+}
+
+func TestUpgradeKeepsEveryStoredValue(t *testing.T) {
+	forEachFormat(t, func(t *testing.T, b *releasedBoard) {
+		released := b.loadDatabase("released.db")
+		b.upgrade()
+		for _, table := range tablesOf(t, released) {
+			for _, column := range columnsOf(t, released, table) {
+				wantColumnKept(t, released, b.db, table, column)
+			}
+		}
+		b.wantRows("PRAGMA integrity_check", "ok")
+		b.wantRows(`SELECT "table" FROM pragma_foreign_key_check`)
+	})
+}
+
+// wantColumnKept checks that a column has a real value in the recording, and that each row still has its value.
+func wantColumnKept(t *testing.T, released, upgraded *sql.DB, table, column string) {
+	t.Helper()
+	filled := fmt.Sprintf("SELECT 1 FROM %s WHERE %s NOT IN (0, '', 'null', '[]', '{}')", table, column)
+	if len(selectTexts(t, released, filled)) == 0 {
+		t.Errorf("the recording has no value in %s.%s, so nothing protects that column", table, column)
+	}
+
+	keys := selectTexts(t, released, "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", table)
+	if len(keys) == 0 {
+		keys = []string{"rowid"}
+	}
+	query := func(moved map[string]string) string {
+		row := "''"
+		for _, name := range append(slices.Clone(keys), column) {
+			expression, isMoved := moved[table+"."+name]
+			if !isMoved {
+				expression = name
+			}
+			row += fmt.Sprintf(" || ' %s=' || quote(%s)", name, expression)
+		}
+		return "SELECT " + row + " FROM " + table
+	}
+	kept := selectTexts(t, upgraded, query(movedColumns))
+	for _, row := range selectTexts(t, released, query(nil)) {
+		if !slices.Contains(kept, row) {
+			t.Errorf("%s no longer has a row with%.300s", table, row)
+			return
+		}
+	}
+}
+
+// tablesOf leaves out SQLite's own tables and those behind the search index, which may be rebuilt.
+func tablesOf(t testing.TB, db *sql.DB) []string {
+	t.Helper()
+	return selectTexts(t, db, `SELECT name FROM pragma_table_list
+		WHERE type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%' ORDER BY name`)
+}
+
+func columnsOf(t testing.TB, db *sql.DB, table string) []string {
+	t.Helper()
+	return selectTexts(t, db, "SELECT name FROM pragma_table_info(?)", table)
+}
+
+// selectTexts runs a query that gives one column.
+func selectTexts(t testing.TB, db *sql.DB, query string, args ...any) []string {
+	t.Helper()
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		t.Fatalf("%s: %v", query, err)
+	}
+	defer rows.Close()
+	var texts []string
+	for rows.Next() {
+		var text string
+		check(t, rows.Scan(&text))
+		texts = append(texts, text)
+	}
+	check(t, rows.Err())
+	return texts
+}
+
+func (b *releasedBoard) wantRows(query string, want ...string) {
+	b.t.Helper()
+	got := selectTexts(b.t, b.db, query)
+	if !slices.Equal(got, want) {
+		b.t.Errorf("%s\ngives %q, want %q", query, got, want)
+	}
+}
+
+// storedValues returns the values of every "table.column".
+func (b *releasedBoard) storedValues() map[string][]string {
+	b.t.Helper()
+	values := map[string][]string{}
+	for _, table := range tablesOf(b.t, b.db) {
+		for _, column := range columnsOf(b.t, b.db, table) {
+			values[table+"."+column] = selectTexts(b.t, b.db, fmt.Sprintf("SELECT quote(%q) FROM %s", column, table))
+		}
+	}
+	return values
+}
+
+// wantCountsRight compares the counts that the store keeps with the rows that they count.
+func (b *releasedBoard) wantCountsRight() {
+	b.t.Helper()
+	for kept, counted := range map[string]string{
+		`SELECT concat_ws(' ', status, assignee, n) FROM task_counts WHERE n != 0`: `
+			SELECT concat_ws(' ', status, assignee, count(*)) FROM tasks GROUP BY status, assignee`,
+		`SELECT concat_ws(' ', cause, n) FROM incidents`: `
+			SELECT concat_ws(' ', cause, count(*)) FROM tasks WHERE status = 'blocked' GROUP BY cause`,
+		`SELECT concat_ws(' ', profile, outcome, sum(n)) FROM run_counts WHERE grain = 3600000
+			GROUP BY profile, outcome`: `
+			SELECT concat_ws(' ', profile, outcome, count(*)) FROM runs WHERE outcome != '' GROUP BY profile, outcome`,
+	} {
+		b.wantRows(kept+" ORDER BY 1", selectTexts(b.t, b.db, counted+" ORDER BY 1")...)
+	}
+}
