@@ -121,7 +121,7 @@ func (t *tx) attach(id task.ID, actor string, files []task.Attachment) error {
 	var names []string
 	for i := range files {
 		files[i].TaskID, files[i].UploadedBy, files[i].CreatedAt = id, actor, t.now
-		if err := t.placeAttachment(files[i]); err != nil {
+		if err := t.linkAttachment(files[i]); err != nil {
 			return err
 		}
 		names = append(names, files[i].Filename)
@@ -130,7 +130,7 @@ func (t *tx) attach(id task.ID, actor string, files []task.Attachment) error {
 	return err
 }
 
-func (t *tx) placeAttachment(a task.Attachment) error {
+func (t *tx) linkAttachment(a task.Attachment) error {
 	return t.exec(`UPDATE attachments SET (task_id, size, uploaded_by, created_at) = (?, ?, ?, ?) WHERE id = ?`,
 		a.TaskID, a.Size, a.UploadedBy, at(&a.CreatedAt), a.ID)
 }

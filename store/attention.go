@@ -22,7 +22,7 @@ func (t *tx) raiseCard(old task.Task, c *task.Change) error {
 	case card.Status == old.Status || !card.Status.NeedsPerson():
 		return nil
 	case card.Status != task.Blocked:
-		return t.raiseUndecided(card)
+		return t.raiseTriageOrReview(card)
 	case c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause && !c.TrialEnd.ByPerson:
 		return nil // the end of its trial has said so
 	default:
@@ -30,15 +30,15 @@ func (t *tx) raiseCard(old task.Task, c *task.Change) error {
 	}
 }
 
-// raiseUndecided tells of a card in triage or review. Of the cards that loop for one cause, only the first is news.
-func (t *tx) raiseUndecided(card task.Task) error {
+// raiseTriageOrReview tells of a card in triage or review. Of the cards that loop for one cause, only the first is news.
+func (t *tx) raiseTriageOrReview(card task.Task) error {
 	if card.Block.Cause != "" {
 		told, err := one(&t.view, value[bool], `SELECT EXISTS (SELECT 1 FROM tasks WHERE status = 'triage' AND cause = ? AND seq != ?)`, card.Block.Cause, card.Seq)
 		if err != nil || told {
 			return err
 		}
 	}
-	u, err := t.undecidedCard(card)
+	u, err := t.triageOrReviewCard(card)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (t *tx) raiseSubscription(old stream.Subscription, c *stream.Change) error 
 	if !halted && !buried {
 		return nil
 	}
-	status, err := t.status(c.Sub)
+	status, err := t.subscriptionStatus(c.Sub)
 	switch {
 	case err != nil:
 		return err
@@ -82,9 +82,9 @@ const hasLetters = `EXISTS (SELECT 1 FROM dead_letters WHERE subscription = id)`
 func (v *view) stopped(b AttentionLimits) (s health.Stopped, err error) {
 	var errs [5]error
 	s.Profiles, errs[0] = v.haltedProfiles(b)
-	s.Subscriptions, errs[1] = v.statuses(` WHERE halt != '' OR ` + hasLetters)
+	s.Subscriptions, errs[1] = v.subscriptionStatuses(` WHERE halt != '' OR ` + hasLetters)
 	s.Incidents, errs[2] = v.incidents(b)
-	s.Undecided, errs[3] = v.undecided(b)
+	s.Undecided, errs[3] = v.triageAndReviewCards(b)
 	s.Watchdogs, errs[4] = v.watchdogStatuses(` WHERE ` + hasMissed)
 	return s, cmp.Or(errs[:]...)
 }
@@ -121,19 +121,19 @@ func (v *view) incidents(b AttentionLimits) ([]health.Incident, error) {
 	return mapRows(list, func(i health.Incident) (health.Incident, error) { return v.withCards(i, b.Cards) })
 }
 
-func (v *view) undecided(b AttentionLimits) ([]health.Undecided, error) {
+func (v *view) triageAndReviewCards(b AttentionLimits) ([]health.Undecided, error) {
 	query := selectWithoutBody + ` WHERE status = ? ORDER BY place DESC, seq LIMIT ?`
 	triage, triageErr := all(v, bindTask, query, task.Triage, b.Items)
 	review, reviewErr := all(v, bindTask, query, task.Review, b.Items)
 	if err := cmp.Or(triageErr, reviewErr); err != nil {
 		return nil, err
 	}
-	return mapRows(append(triage, review...), v.undecidedCard)
+	return mapRows(append(triage, review...), v.triageOrReviewCard)
 }
 
-func (v *view) undecidedCard(card task.Task) (u health.Undecided, err error) {
+func (v *view) triageOrReviewCard(card task.Task) (u health.Undecided, err error) {
 	u.Task = card
-	if u.Behind, err = v.behind(`?`, card.Seq); err == nil && card.Status == task.Review {
+	if u.Behind, err = v.countDescendants(`?`, card.Seq); err == nil && card.Status == task.Review {
 		u.Reviewed, err = v.lastRun(card)
 	}
 	return u, err

@@ -39,8 +39,8 @@ func (b board) wantRaised(want ...health.Type) (notices []stream.Notice) {
 	return notices
 }
 
-// refusingReceiver subscribes to two events, and answers every call about them in one way.
-func (b board) refusingReceiver(name string, class stream.Class) {
+// deliverWithClass subscribes to two events, and answers every call about them in one way.
+func (b board) deliverWithClass(name string, class stream.Class) {
 	b.t.Helper()
 	ctx, settings := b.t.Context(), stream.DefaultSettings()
 	settings.Streams, settings.URL, settings.OnFailingEvent = []string{name}, "http://127.0.0.1/hook", stream.SkipOnFailure
@@ -59,7 +59,7 @@ func (b board) refusingReceiver(name string, class stream.Class) {
 }
 
 func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		ctx := t.Context()
 		must(b.Watchdogs.Create(ctx, stream.Watchdog{Name: "shipping", Stream: "orders", After: "paid", Expect: []string{"sent"}, Key: "n", Within: time.Minute}))(t)
 		for _, order := range []string{`{"n":1}`, `{"n":2}`} {
@@ -67,12 +67,12 @@ func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) 
 			time.Sleep(time.Hour)
 			must(b.Watchdogs.Expire(ctx))(t)
 		}
-		b.refusingReceiver("picky", stream.Refused)
+		b.deliverWithClass("picky", stream.Refused)
 		review := b.create(draft("look", ""))
 		b.apply(review, func(c *task.Change) error { c.Task.Status = task.Review; return nil })
 		triage := b.create(task.Draft{Settings: task.Settings{Title: "decide"}, Status: task.Triage})
-		_, cause := b.incident(2, "no route")
-		b.refusingReceiver("gone", stream.GoneForGood)
+		_, cause := b.createIncident(2, "no route")
+		b.deliverWithClass("gone", stream.GoneForGood)
 		for _, run := range b.wantClaims(b.createMany(2, draft("card", "agent"))...) {
 			b.finish(run, 78, "bad key")
 		}
@@ -101,12 +101,12 @@ func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) 
 }
 
 func TestFailuresComeBeforeQuestionsAndCountWhatWaitsBehindThem(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		for _, id := range b.createMany(3, draft("asks", "")) {
 			b.apply(id, task.Block("Which region?", task.NeedsInput))
 		}
-		small, _ := b.incident(1, "no key")
-		large, _ := b.incident(2, "no route")
+		small, _ := b.createIncident(1, "no key")
+		large, _ := b.createIncident(2, "no route")
 		b.create(draft("grandchild", "", b.create(draft("child", "", large...)), small[0]))
 		var got [][2]int
 		for _, item := range b.attention() {
@@ -119,7 +119,7 @@ func TestFailuresComeBeforeQuestionsAndCountWhatWaitsBehindThem(t *testing.T) {
 }
 
 func TestAHaltListsTheCardsThatAreItsOwnByDefault(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		id := b.create(draft("nobody's", ""))
 		b.finish(b.wantClaims(b.create(draft("card", "agent")))[0], 78, "bad key")
 		policy := *b.Policy()

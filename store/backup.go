@@ -62,7 +62,7 @@ func PrepareRestore(ctx context.Context, path string, paused bool) (_ Restored, 
 	defer func() { err = errors.Join(err, s.Close()) }()
 	restored, err := write(ctx, s, func(t *tx) (Restored, error) {
 		// Whoever has signed out since must stay out, and no request is being repeated.
-		if err := cmp.Or(t.leapIDs(), t.exec(`DELETE FROM sign_ins`), t.exec(`DELETE FROM receipts`)); err != nil {
+		if err := cmp.Or(t.advanceIDs(), t.exec(`DELETE FROM sign_ins`), t.exec(`DELETE FROM receipts`)); err != nil {
 			return Restored{}, err
 		}
 		return one(&t.view, func(r *Restored) []any { return []any{&r.Cards, &r.Subscriptions, at(&r.LastEventAt)} }, `SELECT
@@ -74,10 +74,10 @@ func PrepareRestore(ctx context.Context, path string, paused bool) (_ Restored, 
 	return restored, err
 }
 
-// leapIDs moves ids past all that the lost database may have given out, which receivers and run folders still know.
+// advanceIDs moves ids past all that the lost database may have given out, which receivers and run folders still know.
 // How many those were cannot be known, so the clock decides: no board makes 100,000 events a second.
 // That also holds when one backup is restored twice, and it stays a whole number in JavaScript.
-func (t *tx) leapIDs() error {
+func (t *tx) advanceIDs() error {
 	for _, table := range []string{"events", "runs", "attachments"} {
 		last, err := lastID[int64](&t.view, table)
 		next := t.now.UnixMilli() * 100

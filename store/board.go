@@ -62,7 +62,7 @@ func (v *view) columns(filter TaskFilter, counts Counts, depth func(task.Status)
 		filter.Status = status
 		var c Column
 		if filter.Search != "" {
-			c, err = v.foundColumn(status, found[status], depth(status))
+			c, err = v.searchColumn(status, found[status], depth(status))
 		} else {
 			c, err = v.column(filter, counts, depth(status))
 		}
@@ -77,18 +77,18 @@ func (v *view) columns(filter TaskFilter, counts Counts, depth func(task.Status)
 func (v *view) column(filter TaskFilter, counts Counts, depth int) (c Column, err error) {
 	c.Status = filter.Status
 	if c.Count, c.HasMore, err = v.count(filter, counts, depth+countedAhead); err == nil && c.Count > 0 {
-		c.Cards, err = v.faces(filter.conditions(), depth)
+		c.Cards, err = v.columnCards(filter.conditions(), depth)
 	}
 	return c, err
 }
 
-// foundColumn is the column of a search's matches.
-func (v *view) foundColumn(status task.Status, seqs []int64, depth int) (c Column, err error) {
+// searchColumn is the column of a search's matches.
+func (v *view) searchColumn(status task.Status, seqs []int64, depth int) (c Column, err error) {
 	c = Column{Status: status, Count: len(seqs)}
 	if c.Count > 0 {
 		var where conditions
 		where.add(`seq IN (SELECT value FROM json_each(?))`, asJSON(new(seqs[:min(len(seqs), depth)])))
-		c.Cards, err = v.faces(&where, depth)
+		c.Cards, err = v.columnCards(&where, depth)
 	}
 	return c, err
 }
@@ -107,7 +107,7 @@ func (v *view) count(filter TaskFilter, kept Counts, most int) (n int, more bool
 	return min(n, most), n > most, err
 }
 
-func (v *view) faces(where *conditions, n int) ([]task.Card, error) {
+func (v *view) columnCards(where *conditions, n int) ([]task.Card, error) {
 	tasks, err := all(v, bindTask, selectWithoutBody+where.String()+` ORDER BY place, seq LIMIT ?`, append(where.args, n)...)
 	if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ type Claims struct {
 }
 
 // A pass holds the writer only for this many. Its commit wakes the next.
-const mostClaims = 64
+const maxClaims = 64
 
 // Claim opens a run for the cards that may start now.
 func (rs Runs) Claim(ctx context.Context) (Claims, error) {
@@ -38,10 +38,10 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 		if err != nil {
 			return claims, err
 		}
-		if err := t.endHolds(load); err != nil {
+		if err := t.clearExpiredHolds(load); err != nil {
 			return claims, err
 		}
-		lines, err := all(&t.view, func(l *line) []any { return []any{&l.assignee} },
+		lines, err := all(&t.view, func(l *readyQueue) []any { return []any{&l.assignee} },
 			`SELECT assignee FROM task_counts WHERE status = 'ready' AND n > 0`)
 		if err != nil {
 			return claims, err
@@ -50,7 +50,7 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 		if err != nil {
 			return claims, err
 		}
-		for len(claims.Runs) < mostClaims {
+		for len(claims.Runs) < maxClaims {
 			next, err := t.nextToRun(lines, load)
 			if err != nil || next == nil {
 				claims.WakeAt = load.NextWake(claims.WakeAt, t.now)
@@ -81,8 +81,8 @@ func (t *tx) wakeDueCards() (time.Time, error) {
 	return one(&t.view, bindTime, earliest)
 }
 
-// line is the first of an assignee's cards that may run, as far as a pass has read them.
-type line struct {
+// readyQueue is the first of an assignee's cards that may run, as far as a pass has read them.
+type readyQueue struct {
 	assignee string
 	first    []task.Task
 	ends     bool // there are no more after those
@@ -90,16 +90,16 @@ type line struct {
 
 // nextToRun takes the best of the first cards of each assignee that has room. The cards behind
 // one that has none are never read, however many they are.
-func (t *tx) nextToRun(lines []line, load task.Load) (*task.Task, error) {
+func (t *tx) nextToRun(lines []readyQueue, load task.Load) (*task.Task, error) {
 	var best *task.Task
-	var from *line
+	var from *readyQueue
 	for i := range lines {
 		l := &lines[i]
 		if t.policy.WhyProfileWaits(l.assignee, load, t.now) != nil {
 			continue
 		}
 		guard := load.Guard(t.policy.ProfileFor(l.assignee))
-		if err := t.readAhead(l, min(t.policy.MaxInProgress-len(load.Slots), mostClaims)+len(guard.Suspects)); err != nil {
+		if err := t.readAhead(l, min(t.policy.MaxInProgress-len(load.Slots), maxClaims)+len(guard.Suspects)); err != nil {
 			return nil, err
 		}
 		if len(l.first) > 0 {
@@ -114,7 +114,7 @@ func (t *tx) nextToRun(lines []line, load task.Load) (*task.Task, error) {
 	return best, nil
 }
 
-func (t *tx) readAhead(l *line, n int) (err error) {
+func (t *tx) readAhead(l *readyQueue, n int) (err error) {
 	if len(l.first) > 0 || l.ends {
 		return nil
 	}

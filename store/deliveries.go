@@ -19,11 +19,11 @@ func (ss Subscriptions) Next(ctx context.Context, id int64) (stream.Batch, error
 		if err != nil {
 			return stream.Batch{}, err
 		}
-		return v.next(sub)
+		return v.nextBatch(sub)
 	})
 }
 
-func (v *view) next(sub stream.Subscription) (b stream.Batch, err error) {
+func (v *view) nextBatch(sub stream.Subscription) (b stream.Batch, err error) {
 	var ids []int64
 	if b.Sub = sub; sub.Sends(v.now) {
 		if ids, err = v.nextLive(sub); err != nil {
@@ -45,11 +45,11 @@ func (v *view) next(sub stream.Subscription) (b stream.Batch, err error) {
 }
 
 func (v *view) nextLive(sub stream.Subscription) ([]int64, error) {
-	ids, err := v.waiting(sub, 1)
+	ids, err := v.pendingEventIDs(sub, 1)
 	if err != nil || len(ids) == 0 || sub.BatchLimit(ids[0]) == 1 {
 		return ids, err
 	}
-	return v.waiting(sub, sub.BatchLimit(ids[0]))
+	return v.pendingEventIDs(sub, sub.BatchLimit(ids[0]))
 }
 
 // titles names the cards that events are about.
@@ -81,7 +81,7 @@ func bindCall(c *stream.Call) []any {
 // it returns that too, which saves a read for each event. Any other would hold the writer, and is left to [Subscriptions.Next].
 func (ss Subscriptions) Record(ctx context.Context, b stream.Batch, call stream.Call) (next stream.Batch, err error) {
 	return write(ctx, ss.s, func(t *tx) (next stream.Batch, err error) {
-		sub, err := t.report(b.Sub.ID, func(c *stream.Change) error {
+		sub, err := t.applySenderResult(b.Sub.ID, func(c *stream.Change) error {
 			c.Sub.Calls++
 			return stream.Delivered(b, call)(c)
 		})
@@ -92,20 +92,20 @@ func (ss Subscriptions) Record(ctx context.Context, b stream.Batch, call stream.
 		if err != nil || sub.BatchSize > 1 || !sub.Narrow() {
 			return next, err
 		}
-		return t.next(sub)
+		return t.nextBatch(sub)
 	})
 }
 
 // RecordProbe stores an answer of a parked subscription's ready_url.
 func (ss Subscriptions) RecordProbe(ctx context.Context, asked stream.Subscription, ready bool) error {
 	return update(ctx, ss.s, func(t *tx) error {
-		_, err := t.report(asked.ID, stream.Probed(asked, ready))
+		_, err := t.applySenderResult(asked.ID, stream.Probed(asked, ready))
 		return err
 	})
 }
 
-// report applies what a sender has learned. It wakes no sender.
-func (t *tx) report(id int64, action stream.Action) (stream.Subscription, error) {
+// applySenderResult applies what a sender has learned. It wakes no sender.
+func (t *tx) applySenderResult(id int64, action stream.Action) (stream.Subscription, error) {
 	sub, err := t.subscriptionByID(id)
 	if err != nil {
 		return sub, err

@@ -23,7 +23,7 @@ func TestNoEventIsLostOrReordered(t *testing.T) {
 		defer func() { _ = seed.Value.Set(seed.DefValue) }()
 		_ = seed.Value.Set("1")
 	}
-	p := &post{ctx: t.Context(), path: filepath.Join(t.TempDir(), "andon.db")}
+	p := &sharedStore{ctx: t.Context(), path: filepath.Join(t.TempDir(), "andon.db")}
 	p.Store = must(Open(p.ctx, p.path, testPolicy()))(t)
 	defer func() { _ = p.Close() }()
 	cases := 0
@@ -39,16 +39,16 @@ func TestNoEventIsLostOrReordered(t *testing.T) {
 	})
 }
 
-// post is the store that all cases share, each under a name of its own.
-type post struct {
+// sharedStore is the store that all cases share, each under a name of its own.
+type sharedStore struct {
 	*Store
 	ctx  context.Context
 	path string
 }
 
-// ledger is what the test expects of a subscription, worked out with none of the policy's state.
-type ledger struct {
-	*post
+// subscriptionModel is what the test expects of a subscription, worked out with none of the policy's state.
+type subscriptionModel struct {
+	*sharedStore
 	name  string
 	id    int64
 	skips bool
@@ -61,7 +61,7 @@ type ledger struct {
 	streak                          []int64
 }
 
-func sure[T any](value T, err error) T {
+func mustOrPanic[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -79,31 +79,31 @@ func idsOf(b *stream.Batch) (ids []int64) {
 	return ids
 }
 
-func (p *post) subscribe(t *rapid.T, name string) *ledger {
+func (p *sharedStore) subscribe(t *rapid.T, name string) *subscriptionModel {
 	s := stream.DefaultSettings()
 	s.Streams, s.Kinds, s.URL = []string{name}, []string{"paid"}, "http://127.0.0.1/never-called"
 	s.BackoffBase, s.BackoffCap = time.Hour, time.Hour // so that only the test ends a wait
 	s.BatchSize, s.MaxAttempts = rapid.IntRange(1, 4).Draw(t, "batch"), rapid.IntRange(2, 6).Draw(t, "attempts")
 	s.OnFailingEvent = rapid.SampledFrom([]stream.OnFailure{"skip", "skip", "halt"}).Draw(t, "on failure")
-	id := sure(p.Subscriptions.Create(p.ctx, "ada", name, s, stream.Now)).ID
-	l := &ledger{post: p, name: name, id: id, skips: s.OnFailingEvent == stream.SkipOnFailure}
+	id := mustOrPanic(p.Subscriptions.Create(p.ctx, "ada", name, s, stream.Now)).ID
+	l := &subscriptionModel{sharedStore: p, name: name, id: id, skips: s.OnFailingEvent == stream.SkipOnFailure}
 	l.append(t)
 	return l
 }
 
-func (l *ledger) status() stream.Status {
-	return sure(l.Subscriptions.Get(l.ctx, l.name))
+func (l *subscriptionModel) status() stream.Status {
+	return mustOrPanic(l.Subscriptions.Get(l.ctx, l.name))
 }
 
 // apply reports false for an action that does not fit the state.
-func (l *ledger) apply(action stream.Action) bool {
+func (l *subscriptionModel) apply(action stream.Action) bool {
 	_, err := l.Subscriptions.Apply(l.ctx, l.name, "ada", action)
-	return fault.CodeOf(err) != fault.Conflict && sure(true, err)
+	return fault.CodeOf(err) != fault.Conflict && mustOrPanic(true, err)
 }
 
-func (l *ledger) append(t *rapid.T) {
+func (l *subscriptionModel) append(t *rapid.T) {
 	drafts := rapid.SliceOfN(rapid.SampledFrom([]stream.Draft{{Kind: "paid"}, {Kind: "paid"}, {Kind: "viewed"}}), 3, 8).Draw(t, "events")
-	for i, id := range sure(l.Events.Append(l.ctx, "ada", l.name, drafts)) {
+	for i, id := range mustOrPanic(l.Events.Append(l.ctx, "ada", l.name, drafts)) {
 		if drafts[i].Kind == "paid" {
 			l.matching, l.owed = append(l.matching, id), append(l.owed, id)
 		}
@@ -111,13 +111,13 @@ func (l *ledger) append(t *rapid.T) {
 }
 
 // begin opens a call, if one is due once any backoff has ended.
-func (l *ledger) begin(t *rapid.T) {
+func (l *subscriptionModel) begin(t *rapid.T) {
 	if l.open != nil {
 		return
 	}
-	b := sure(l.Subscriptions.Next(l.ctx, l.id))
+	b := mustOrPanic(l.Subscriptions.Next(l.ctx, l.id))
 	if !b.Sub.NextAttemptAt.IsZero() && l.apply(stream.RetryNow) {
-		b = sure(l.Subscriptions.Next(l.ctx, l.id))
+		b = mustOrPanic(l.Subscriptions.Next(l.ctx, l.id))
 	}
 	switch ids := idsOf(&b); {
 	case len(ids) == 0:
@@ -130,7 +130,7 @@ func (l *ledger) begin(t *rapid.T) {
 	l.open, l.stale = &b, false
 }
 
-func (l *ledger) calls(t *rapid.T) {
+func (l *subscriptionModel) calls(t *rapid.T) {
 	// Runs of replies reach the rare states, which single random ones seldom do.
 	for _, code := range rapid.SampledFrom([][]int{
 		{500}, {200}, {500, 500, 503, 500}, slices.Repeat([]int{500}, 11), {500, 500, 500, 200}, {503, 0, 503}, {0}, {410},
@@ -142,13 +142,13 @@ func (l *ledger) calls(t *rapid.T) {
 }
 
 // answer ends the open call with a status, or with a timeout for 0.
-func (l *ledger) answer(code int) {
+func (l *subscriptionModel) answer(code int) {
 	b, ids, reply := *l.open, idsOf(l.open), stream.Reply{Code: code}
 	if code == 0 {
 		reply.Trouble, reply.TimedOut = "timed out", true
 	}
 	l.open = nil
-	sure(l.Subscriptions.Record(l.ctx, b, stream.NewCall(b, reply, nil, time.Now(), time.Now())))
+	mustOrPanic(l.Subscriptions.Record(l.ctx, b, stream.NewCall(b, reply, nil, time.Now(), time.Now())))
 	switch {
 	case l.stale:
 	case code == 200:
@@ -167,20 +167,20 @@ func (l *ledger) answer(code int) {
 	}
 }
 
-func (l *ledger) buryNext() {
+func (l *subscriptionModel) buryNext() {
 	l.dead, l.owed = append(without(l.dead, l.owed[0]), l.owed[0]), l.owed[1:]
 }
 
-func (l *ledger) restart(*rapid.T) {
-	sure(0, l.Close())
-	l.Store, l.open = sure(Open(l.ctx, l.path, testPolicy())), nil
+func (l *subscriptionModel) restart(*rapid.T) {
+	mustOrPanic(0, l.Close())
+	l.Store, l.open = mustOrPanic(Open(l.ctx, l.path, testPolicy())), nil
 }
 
-func (l *ledger) resume(t *rapid.T) {
+func (l *subscriptionModel) resume(t *rapid.T) {
 	l.resumeWith(rapid.Bool().Draw(t, "skip"))
 }
 
-func (l *ledger) resumeWith(skip bool) {
+func (l *subscriptionModel) resumeWith(skip bool) {
 	fused := l.status().Halt == stream.SkipFuse
 	if !l.apply(stream.Resume(skip)) {
 		return
@@ -195,7 +195,7 @@ func (l *ledger) resumeWith(skip bool) {
 	l.strikes, l.streak = 0, nil
 }
 
-func (l *ledger) seek(t *rapid.T) {
+func (l *subscriptionModel) seek(t *rapid.T) {
 	if len(l.matching) == 0 {
 		t.Skip()
 	}
@@ -204,33 +204,33 @@ func (l *ledger) seek(t *rapid.T) {
 	l.owed, l.strikes, l.streak, l.stale = slices.Clone(l.matching[i:]), 0, nil, true
 }
 
-func (l *ledger) pause(t *rapid.T) {
+func (l *subscriptionModel) pause(t *rapid.T) {
 	if l.apply(stream.Pause); rapid.IntRange(0, 3).Draw(t, "stays") < 3 {
 		l.resumeWith(false)
 	}
 }
 
-func (l *ledger) move(*rapid.T) {
+func (l *subscriptionModel) move(*rapid.T) {
 	l.apply(stream.Edit(func(s *stream.Settings) error { s.URL += "/v"; return nil }))
 	l.strikes, l.stale = 0, true
 }
 
-func (l *ledger) letter(t *rapid.T) {
+func (l *subscriptionModel) letter(t *rapid.T) {
 	if len(l.dead) == 0 {
 		t.Skip()
 	}
 	one := DeadLetterSelection{EventIDs: []int64{rapid.SampledFrom(l.dead).Draw(t, "letter")}}
 	if rapid.Bool().Draw(t, "discard") {
-		sure(l.Subscriptions.Discard(l.ctx, l.name, "ada", one))
+		mustOrPanic(l.Subscriptions.Discard(l.ctx, l.name, "ada", one))
 		l.dead = without(l.dead, one.EventIDs...)
 	} else {
-		sure(l.Subscriptions.Redrive(l.ctx, l.name, one))
+		mustOrPanic(l.Subscriptions.Redrive(l.ctx, l.name, one))
 	}
 }
 
-func (l *ledger) check(t *rapid.T) {
+func (l *subscriptionModel) check(t *rapid.T) {
 	var dead []int64
-	for _, letter := range sure(l.Subscriptions.DeadLetters(l.ctx, l.name, 0, 500)) {
+	for _, letter := range mustOrPanic(l.Subscriptions.DeadLetters(l.ctx, l.name, 0, 500)) {
 		dead = append(dead, letter.Event.ID)
 	}
 	s := l.status()
@@ -240,7 +240,7 @@ func (l *ledger) check(t *rapid.T) {
 }
 
 // settle mends the receiver, and then looks for every event.
-func (l *ledger) settle(t *rapid.T) {
+func (l *subscriptionModel) settle(t *rapid.T) {
 	l.resumeWith(false)
 	for l.begin(t); l.open != nil; l.begin(t) {
 		l.answer(200)
@@ -250,9 +250,9 @@ func (l *ledger) settle(t *rapid.T) {
 	if len(lost) == 0 {
 		return
 	}
-	for _, e := range sure(l.Events.List(l.ctx, EventFilter{Stream: stream.System}, lost[0], 10_000)) {
+	for _, e := range mustOrPanic(l.Events.List(l.ctx, EventFilter{Stream: stream.System}, lost[0], 10_000)) {
 		var n stream.Notice
-		sure(0, json.Unmarshal(e.Payload, &n))
+		mustOrPanic(0, json.Unmarshal(e.Payload, &n))
 		lost = slices.DeleteFunc(lost, func(id int64) bool {
 			return e.About == l.name && (slices.Contains(n.EventIDs, id) || (n.From != nil && *n.From < id && id <= *n.To))
 		})

@@ -120,11 +120,11 @@ func (es Events) list(ctx context.Context, f EventFilter, w window) ([]stream.Ev
 		return nil, err
 	}
 	return read(ctx, es.s, func(v *view) (_ []stream.Event, err error) {
-		lanes := []lane{{from: `events`}}
+		lanes := []indexRange{{from: `events`}}
 		if f.TaskID != "" {
-			lanes = []lane{cardLane(f.TaskID, f.Stream, filter.Kinds)}
+			lanes = []indexRange{cardRange(f.TaskID, f.Stream, filter.Kinds)}
 		} else if f.Stream != "" || len(f.Kinds) > 0 {
-			if lanes, err = v.lanes(filter, ""); err != nil {
+			if lanes, err = v.indexRanges(filter, ""); err != nil {
 				return nil, err
 			}
 		}

@@ -119,7 +119,7 @@ func (im *importer) addFile(file hermes.File) error {
 	if err != nil {
 		return err
 	}
-	return im.placeAttachment(file.Attachment)
+	return im.linkAttachment(file.Attachment)
 }
 
 func (im *importer) addLink(link hermes.Link) error {
@@ -137,7 +137,7 @@ func (im *importer) addLink(link hermes.Link) error {
 	case child.Seq <= im.lastSeq:
 		return leaveOut("links that would change a card imported before")
 	}
-	kin, err := im.kinship(parent, child)
+	kin, err := im.linkState(parent, child)
 	if err != nil || kin.Linked {
 		return err
 	}
@@ -181,6 +181,6 @@ func (im *importer) pause(actor string) error {
 		return err
 	}
 	im.result.Paused = true
-	_, err = im.steerGuard(load, task.WholeBoard, actor, task.Pause)
+	_, err = im.changeGuard(load, task.WholeBoard, actor, task.Pause)
 	return err
 }

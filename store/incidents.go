@@ -61,8 +61,8 @@ func (t *tx) saveTrial(cause task.Cause, trial task.Trial) error {
 	return t.exec(`UPDATE incidents SET trial_card = ?, trial_result = ? WHERE cause = ?`, trial.Card, trial.Result, cause)
 }
 
-// dropOvertakenTrial lets a trial end with its incident, so that it has no say over a later one of the same cause.
-func (v *view) dropOvertakenTrial(card *task.Task) error {
+// clearObsoleteTrial lets a trial end with its incident, so that it has no say over a later one of the same cause.
+func (v *view) clearObsoleteTrial(card *task.Task) error {
 	if card.OnTrial == "" {
 		return nil
 	}
@@ -106,12 +106,12 @@ func (v *view) withCards(i health.Incident, cards int) (_ health.Incident, err e
 	var oldestErr, cardsErr error
 	i.Oldest, oldestErr = one(v, bindTask, selectWithoutBody+blockedFor+` LIMIT 1`, cause)
 	i.Cards, cardsErr = all(v, bindRef, `SELECT id, title, status FROM tasks`+blockedFor+` LIMIT ?`, cause, cards)
-	i.Behind, err = v.behind(`SELECT seq FROM tasks`+blockedFor+` LIMIT 1000`, cause)
+	i.Behind, err = v.countDescendants(`SELECT seq FROM tasks`+blockedFor+` LIMIT 1000`, cause)
 	return i, cmp.Or(oldestErr, cardsErr, err)
 }
 
-// behind counts, up to 1,000, the cards that wait for those which a query picks, however far down.
-func (v *view) behind(stopped string, args ...any) (int, error) {
+// countDescendants counts, up to 1,000, the cards that wait for those which a query picks, however far down.
+func (v *view) countDescendants(stopped string, args ...any) (int, error) {
 	return one(v, value[int], `WITH RECURSIVE below (seq) AS (
 			SELECT child FROM links CROSS JOIN tasks ON seq = child WHERE parent IN (`+stopped+`) AND status = 'todo'
 			UNION SELECT child FROM below CROSS JOIN links ON parent = below.seq CROSS JOIN tasks ON tasks.seq = child WHERE status = 'todo'

@@ -20,8 +20,8 @@ func (b board) failAll(output string) {
 	}
 }
 
-// incident makes n cards that gave up for one cause.
-func (b board) incident(n int, output string) ([]task.ID, task.Cause) {
+// createIncident makes n cards that gave up for one cause.
+func (b board) createIncident(n int, output string) ([]task.ID, task.Cause) {
 	b.t.Helper()
 	d := draft("card", "shell")
 	d.MaxRetries = 1
@@ -45,9 +45,9 @@ func (b board) onlyItem() health.Item {
 }
 
 func TestATrialThatGetsDoneReleasesTheRestOfItsCauseOnly(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
-		ids, cause := b.incident(3, "no route")
-		others, _ := b.incident(1, "no key")
+	withFakeClock(t, func(t *testing.T, b board) {
+		ids, cause := b.createIncident(3, "no route")
+		others, _ := b.createIncident(1, "no key")
 		if got := b.retry(cause, task.Retry{Note: "mended"}); got != (Retried{Cards: 3, Trial: ids[0]}) {
 			t.Fatalf("the retry gives %+v", got)
 		}
@@ -69,8 +69,8 @@ func TestATrialThatGetsDoneReleasesTheRestOfItsCauseOnly(t *testing.T) {
 }
 
 func TestATrialThatFailsReleasesNothingAndSaysSoOnce(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
-		ids, cause := b.incident(3, "no route")
+	withFakeClock(t, func(t *testing.T, b board) {
+		ids, cause := b.createIncident(3, "no route")
 		b.retry(cause, task.Retry{})
 		b.finish(b.wantClaims(ids[0])[0], 1, "no route")
 		b.wantClaims()
@@ -82,8 +82,8 @@ func TestATrialThatFailsReleasesNothingAndSaysSoOnce(t *testing.T) {
 }
 
 func TestAPersonsActionEndsATrialQuietly(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
-		ids, cause := b.incident(3, "no route")
+	withFakeClock(t, func(t *testing.T, b board) {
+		ids, cause := b.createIncident(3, "no route")
 		b.retry(cause, task.Retry{})
 		b.apply(ids[0], task.Complete(task.Handoff{}))
 		b.wantClaims()
@@ -99,8 +99,8 @@ func TestAPersonsActionEndsATrialQuietly(t *testing.T) {
 func TestATrialEndsWithItsIncident(t *testing.T) {
 	for name, code := range map[string]int{"it gets done": 0, "it fails": 1} {
 		t.Run(name, func(t *testing.T) {
-			timeless(t, func(t *testing.T, b board) {
-				ids, cause := b.incident(4, "no route")
+			withFakeClock(t, func(t *testing.T, b board) {
+				ids, cause := b.createIncident(4, "no route")
 				b.retry(cause, task.Retry{})
 				overtaken := b.wantClaims(ids[0])[0]
 				b.retry(cause, task.Retry{All: true})
@@ -119,8 +119,8 @@ func TestATrialEndsWithItsIncident(t *testing.T) {
 }
 
 func TestTwoHundredCardsWithOneCauseRaiseOneNoticeEachTimeTheyStop(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
-		ids, cause := b.incident(200, "no route")
+	withFakeClock(t, func(t *testing.T, b board) {
+		ids, cause := b.createIncident(200, "no route")
 		if item := b.onlyItem(); item.Count != 200 || item.Key != string(cause) || !slices.EqualFunc(item.Cards, ids, func(r task.Ref, id task.ID) bool { return r.ID == id }) {
 			t.Errorf("the incident is %q, with %d cards", item.Title, len(item.Cards))
 		}

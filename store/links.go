@@ -30,7 +30,7 @@ func (ts Tasks) relink(ctx context.Context, actor string, parentID, childID task
 		if err != nil {
 			return nil, err
 		}
-		kin, err := t.kinship(parent, child)
+		kin, err := t.linkState(parent, child)
 		if err != nil {
 			return nil, err
 		}
@@ -42,8 +42,8 @@ func (ts Tasks) relink(ctx context.Context, actor string, parentID, childID task
 	})
 }
 
-// kinship looks for a cycle downwards from the child, which is new more often than its parent.
-func (v *view) kinship(parent, child task.Task) (task.LinkState, error) {
+// linkState looks for a cycle downwards from the child, which is new more often than its parent.
+func (v *view) linkState(parent, child task.Task) (task.LinkState, error) {
 	return one(v, func(k *task.LinkState) []any { return []any{&k.Linked, &k.WouldCycle, &k.ParentCount} }, `
 		WITH RECURSIVE below (seq) AS (VALUES (?2) UNION SELECT child FROM links JOIN below ON parent = below.seq)
 		SELECT EXISTS (SELECT 1 FROM links WHERE parent = ?1 AND child = ?2),

@@ -15,7 +15,7 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func provider(db *sql.DB) (*goose.Provider, error) {
+func migrationProvider(db *sql.DB) (*goose.Provider, error) {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func provider(db *sql.DB) (*goose.Provider, error) {
 }
 
 func migrate(ctx context.Context, db *sql.DB) error {
-	p, err := provider(db)
+	p, err := migrationProvider(db)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func Inspect(ctx context.Context, path string) (outdated bool, err error) {
 	if err := db.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version, settings`).Scan(&version); err != nil {
 		return false, fmt.Errorf("holds no Andon board (%w)", err)
 	}
-	p, err := provider(db)
+	p, err := migrationProvider(db)
 	if err != nil {
 		return false, err
 	}

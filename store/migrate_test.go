@@ -22,7 +22,7 @@ func TestTheMigrationSummarizesErrorsThatWereStoredAsText(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "andon.db")
 	db := must(connect(path, ""))(t)
-	must(must(provider(db))(t).UpTo(t.Context(), 1))(t)
+	must(must(migrationProvider(db))(t).UpTo(t.Context(), 1))(t)
 	for callError := range summaries {
 		for _, notice := range []stream.Notice{{Error: callError}, {Evidence: callError}} {
 			must(db.Exec(`INSERT INTO events (stream, kind, actor, task_id, run_id, about, created_at, payload)

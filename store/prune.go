@@ -21,7 +21,7 @@ func (es Events) Prune(ctx context.Context, before time.Time, dryRun bool) (tota
 			return total, err
 		}
 		n, err := write(ctx, es.s, func(t *tx) (int, error) {
-			ids, err := t.unneeded(old)
+			ids, err := t.prunableEvents(old)
 			if err != nil || dryRun {
 				return len(ids), err
 			}
@@ -34,8 +34,8 @@ func (es Events) Prune(ctx context.Context, before time.Time, dryRun bool) (tota
 	}
 }
 
-// unneeded leaves out dead letters, the history of unfinished cards, and what any subscription has yet to send.
-func (v *view) unneeded(among []int64) ([]int64, error) {
+// prunableEvents leaves out dead letters, the history of unfinished cards, and what any subscription has yet to send.
+func (v *view) prunableEvents(among []int64) ([]int64, error) {
 	subs, err := all(v, bindSubscription, selectSubscriptions)
 	if err != nil {
 		return nil, err

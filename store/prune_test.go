@@ -11,7 +11,7 @@ import (
 )
 
 func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		ctx := t.Context()
 		ids := func(f EventFilter) (ids []int64) {
 			for _, e := range must(b.Events.List(ctx, f, 0, 5000))(t) {
@@ -25,7 +25,7 @@ func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 		b.create(draft("done", "shell"))
 		b.finish(b.claim()[0].Run, 0, "")
 		unfinished := ids(EventFilter{TaskID: b.create(draft("waits", ""))})
-		b.refusingReceiver("letters", stream.Refused)
+		b.deliverWithClass("letters", stream.Refused)
 		letters := ids(EventFilter{Stream: "letters"})
 
 		emit("orders", "paid", limit.Batch) // before the subscription, and more than a page in all

@@ -23,8 +23,8 @@ func requestOf(ctx context.Context) string {
 	return id
 }
 
-// once runs fn, unless the request has a receipt.
-func once[T any](t *tx, request string, fn func(*tx) (T, error)) (result T, err error) {
+// runOnce runs fn, unless the request has a receipt.
+func runOnce[T any](t *tx, request string, fn func(*tx) (T, error)) (result T, err error) {
 	if request == "" {
 		return fn(t)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestHealthRecoversThoughPassesThatWriteNothingKeepComing(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		b.writer.failure.Store(new(errors.New("the disk was full")))
 		for range 30 {
 			b.wantClaims()
@@ -24,7 +24,7 @@ func TestHealthRecoversThoughPassesThatWriteNothingKeepComing(t *testing.T) {
 }
 
 func TestASmallWriteThatStillFitsIsNoRecovery(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		id := b.create(draft("kept", ""))
 		must(b.writer.conn.ExecContext(t.Context(), `PRAGMA max_page_count = 1`))(t) // no more than it has
 		big := task.Draft{Settings: task.Settings{Title: "big", Body: strings.Repeat("x ", 100_000)}}

@@ -13,8 +13,8 @@ import (
 // Schedules is how far each schedule of config.yaml has come.
 type Schedules struct{ s *Store }
 
-// timetables has an entry for each schedule in force, by name.
-func (v *view) timetables() ([]task.ScheduleState, error) {
+// scheduleStates has an entry for each schedule in force, by name.
+func (v *view) scheduleStates() ([]task.ScheduleState, error) {
 	names := slices.Sorted(maps.Keys(v.policy.Schedules))
 	return all(v, func(t *task.ScheduleState) []any {
 		return append([]any{&t.Name, &t.Timing, at(&t.NextAt), at(&t.LastAt)}, bindRef(&t.LastCard)...)
@@ -25,7 +25,7 @@ func (v *view) timetables() ([]task.ScheduleState, error) {
 // List returns every schedule.
 func (ss Schedules) List(ctx context.Context) ([]task.ScheduleStatus, error) {
 	return read(ctx, ss.s, func(v *view) ([]task.ScheduleStatus, error) {
-		timetables, err := v.timetables()
+		timetables, err := v.scheduleStates()
 		list := make([]task.ScheduleStatus, len(timetables))
 		for i, t := range timetables {
 			list[i] = task.ScheduleStatus{Schedule: v.policy.Schedules[t.Name], ScheduleState: t}
@@ -40,7 +40,7 @@ func (ss Schedules) List(ctx context.Context) ([]task.ScheduleStatus, error) {
 // Tick makes the cards that are due, and returns when the next one is, or the zero time.
 func (ss Schedules) Tick(ctx context.Context) (time.Time, error) {
 	return write(ctx, ss.s, func(t *tx) (next time.Time, err error) {
-		timetables, err := t.timetables()
+		timetables, err := t.scheduleStates()
 		if err != nil {
 			return next, err
 		}

@@ -31,7 +31,7 @@ func (b board) tickAfter(wait time.Duration, cards int) (next time.Time) {
 }
 
 func TestAScheduleMakesOneCardForAllTheTimesThatItMissed(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		b.schedule(time.Hour)
 		b.tickAfter(0, 0)
 		b.tickAfter(time.Hour-time.Millisecond, 0)
@@ -53,7 +53,7 @@ func TestAScheduleMakesOneCardForAllTheTimesThatItMissed(t *testing.T) {
 }
 
 func TestAScheduleSkipsWhileItsLastCardIsUnfinished(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		b.schedule(time.Hour)
 		b.tickAfter(0, 0)
 		b.tickAfter(time.Hour, 1)
@@ -68,7 +68,7 @@ func TestAScheduleSkipsWhileItsLastCardIsUnfinished(t *testing.T) {
 }
 
 func TestAReloadedScheduleOwesNothingForThePast(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		b.schedule(24 * time.Hour)
 		b.tickAfter(0, 0)
 		time.Sleep(90 * time.Minute)

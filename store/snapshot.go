@@ -21,7 +21,7 @@ func (s *Store) Snapshot(ctx context.Context) (health.Snapshot, error) {
 		snap.Stopped, errs[1] = v.stopped(AttentionLimits{Items: casesListed})
 		snap.Board, errs[2] = v.guard(task.WholeBoard)
 		snap.OpenRuns, errs[3] = v.openRuns()
-		snap.Flowing, errs[4] = v.statuses(` WHERE halt = ''`)
+		snap.Flowing, errs[4] = v.subscriptionStatuses(` WHERE halt = ''`)
 		snap.Stranded, errs[5] = v.stranded()
 		if v.policy.DefaultAssignee == "" {
 			snap.Unassigned, errs[6] = all(v, bindTask, selectWithoutBody+` WHERE assignee = '' AND status = 'ready' LIMIT ?`, casesListed)

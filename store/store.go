@@ -82,7 +82,7 @@ func (s *Store) Policy() *task.Policy {
 // SetPolicy puts a new policy in force.
 func (s *Store) SetPolicy(policy *task.Policy) {
 	s.policy.Store(policy)
-	s.listeners.tell(&Commit{Topics: TopicCards | TopicPolicy})
+	s.listeners.notify(&Commit{Topics: TopicCards | TopicPolicy})
 }
 
 // now is the time, as precisely as it is stored.

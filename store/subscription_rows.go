@@ -52,24 +52,24 @@ func (v *view) subscriptionByID(id int64) (stream.Subscription, error) {
 	return sub, err
 }
 
-// waiting returns the ids of the next n events that a subscription is to send.
-func (v *view) waiting(sub stream.Subscription, n int) ([]int64, error) {
+// pendingEventIDs returns the ids of the next n events that a subscription is to send.
+func (v *view) pendingEventIDs(sub stream.Subscription, n int) ([]int64, error) {
 	if len(sub.Retaken) > 0 {
 		return sub.Retaken[:min(n, len(sub.Retaken))], nil
 	}
-	lanes, err := v.lanes(sub.Filter, sub.Name)
+	lanes, err := v.indexRanges(sub.Filter, sub.Name)
 	if err != nil {
 		return nil, err
 	}
 	return v.idsIn(lanes, window{after: sub.Cursor, before: math.MaxInt64, n: n})
 }
 
-func (v *view) logOf(sub stream.Subscription) (log stream.Log, err error) {
+func (v *view) logState(sub stream.Subscription) (log stream.Log, err error) {
 	log.Receivers = slices.Collect(maps.Keys(v.policy.Receivers))
 	if log.Head, err = v.head(); err != nil {
 		return log, err
 	}
-	ids, err := v.waiting(sub, 1)
+	ids, err := v.pendingEventIDs(sub, 1)
 	if err != nil {
 		return log, err
 	}
@@ -85,9 +85,9 @@ func (v *view) logOf(sub stream.Subscription) (log stream.Log, err error) {
 	return log, err
 }
 
-// steer applies an action that does not come from the subscription's sender, and wakes that sender.
-func (t *tx) steer(old stream.Subscription, actor string, action stream.Action) (stream.Subscription, error) {
-	log, err := t.logOf(old)
+// changeAndWakeSender applies an action that does not come from the subscription's sender, and wakes that sender.
+func (t *tx) changeAndWakeSender(old stream.Subscription, actor string, action stream.Action) (stream.Subscription, error) {
+	log, err := t.logState(old)
 	if err != nil {
 		return old, err
 	}
@@ -114,7 +114,7 @@ func (t *tx) changeSubscription(old stream.Subscription, actor string, log strea
 	if err != nil {
 		return old, err
 	}
-	if err := t.saveLetters(c); err != nil {
+	if err := t.saveDeadLetters(c); err != nil {
 		return old, err
 	}
 	for _, notice := range c.Notices {

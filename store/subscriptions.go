@@ -23,7 +23,7 @@ func (ss Subscriptions) Create(ctx context.Context, actor, name string, settings
 			return taken, &fault.Error{Code: fault.Conflict, Field: "name", Message: "there is already a subscription named " + taken.Name}
 		}
 		t.changes.Topics |= TopicSubscribers
-		return t.steer(stream.Subscription{}, actor, stream.Subscribe(name, settings, start, newSigningSecret(), rand.Text()))
+		return t.changeAndWakeSender(stream.Subscription{}, actor, stream.Subscribe(name, settings, start, newSigningSecret(), rand.Text()))
 	})
 }
 
@@ -40,7 +40,7 @@ func (ss Subscriptions) Apply(ctx context.Context, name, actor string, action st
 		if err != nil {
 			return sub, err
 		}
-		return t.steer(sub, actor, action)
+		return t.changeAndWakeSender(sub, actor, action)
 	})
 }
 
@@ -55,7 +55,7 @@ func (ss Subscriptions) writeStatus(ctx context.Context, fn func(*tx) (stream.Su
 	if err != nil {
 		return stream.Status{}, err
 	}
-	return read(context.WithoutCancel(ctx), ss.s, func(v *view) (stream.Status, error) { return v.status(sub) })
+	return read(context.WithoutCancel(ctx), ss.s, func(v *view) (stream.Status, error) { return v.subscriptionStatus(sub) })
 }
 
 // Remove ends a subscription, and drops its dead letters. Their events stay in the log.
@@ -65,7 +65,7 @@ func (ss Subscriptions) Remove(ctx context.Context, name, actor string) error {
 		if err != nil {
 			return err
 		}
-		if _, err := t.steer(sub, actor, stream.Unsubscribe); err != nil {
+		if _, err := t.changeAndWakeSender(sub, actor, stream.Unsubscribe); err != nil {
 			return err
 		}
 		t.changes.Topics |= TopicSubscribers
@@ -81,26 +81,26 @@ func (ss Subscriptions) Get(ctx context.Context, name string) (stream.Status, er
 		if err != nil {
 			return stream.Status{}, err
 		}
-		return v.status(sub)
+		return v.subscriptionStatus(sub)
 	})
 }
 
 // List returns every subscription, those that need a person first.
 func (ss Subscriptions) List(ctx context.Context) ([]stream.Status, error) {
-	list, err := read(ctx, ss.s, func(v *view) ([]stream.Status, error) { return v.statuses("") })
+	list, err := read(ctx, ss.s, func(v *view) ([]stream.Status, error) { return v.subscriptionStatuses("") })
 	slices.SortStableFunc(list, func(a, b stream.Status) int { return cmp.Compare(b.Urgency(), a.Urgency()) })
 	return list, err
 }
 
-func (v *view) statuses(where string) ([]stream.Status, error) {
+func (v *view) subscriptionStatuses(where string) ([]stream.Status, error) {
 	subs, err := all(v, bindSubscription, selectSubscriptions+where+` ORDER BY name`)
 	if err != nil {
 		return nil, err
 	}
-	return mapRows(subs, v.status)
+	return mapRows(subs, v.subscriptionStatus)
 }
 
-func (v *view) status(sub stream.Subscription) (stream.Status, error) {
+func (v *view) subscriptionStatus(sub stream.Subscription) (stream.Status, error) {
 	s, err := one(v, func(s *stream.Status) []any {
 		return []any{&s.DeadLetters, &s.Redriving, at(&s.LettersAt), &s.LetterError, &s.LetterErrorSummary}
 	},
@@ -110,7 +110,7 @@ func (v *view) status(sub stream.Subscription) (stream.Status, error) {
 	}
 	s.Subscription = sub
 	s.Progress = sub.AsOf(v.now)
-	next, err := v.waiting(sub, 1)
+	next, err := v.pendingEventIDs(sub, 1)
 	if err != nil {
 		return s, err
 	}
@@ -122,7 +122,7 @@ func (v *view) status(sub stream.Subscription) (stream.Status, error) {
 	if s.WaitsSince, err = one(v, bindTime, `SELECT created_at FROM events WHERE id = ?`, next[0]); err != nil {
 		return s, err
 	}
-	lanes, err := v.lanes(sub.Filter, sub.Name)
+	lanes, err := v.indexRanges(sub.Filter, sub.Name)
 	if err != nil {
 		return s, err
 	}

@@ -22,13 +22,13 @@ func (t *tx) trigger(e stream.Event) (err error) {
 	}
 	waiting := t.triggers
 	for _, w := range waiting.watchdogs {
-		if err := t.sight(w, w.See(e)); err != nil {
+		if err := t.updateTimers(w, w.See(e)); err != nil {
 			return err
 		}
 	}
 	for _, sub := range waiting.halted {
 		if sub.ResumesOn(e) {
-			if _, err := t.steer(sub, e.Actor, stream.ResumeOnEvent); err != nil {
+			if _, err := t.changeAndWakeSender(sub, e.Actor, stream.ResumeOnEvent); err != nil {
 				return err
 			}
 		}

@@ -55,7 +55,7 @@ func read[T any](ctx context.Context, s *Store, fn func(*view) (T, error)) (resu
 func write[T any](ctx context.Context, s *Store, fn func(*tx) (T, error)) (T, error) {
 	var result T
 	err := s.writer.submit(ctx, func(t *tx) (err error) {
-		result, err = once(t, requestOf(ctx), fn)
+		result, err = runOnce(t, requestOf(ctx), fn)
 		return err
 	})
 	if err != nil {

@@ -97,8 +97,8 @@ func (t *tx) startTimer(w stream.Watchdog, timer stream.Timer) error {
 		append([]any{w.ID}, bindTimer(&timer)...)...)
 }
 
-// sight stores what an event means to a watchdog.
-func (t *tx) sight(w stream.Watchdog, s stream.Sighting) error {
+// updateTimers stores what an event means to a watchdog.
+func (t *tx) updateTimers(w stream.Watchdog, s stream.Sighting) error {
 	for _, key := range s.Stop {
 		t.changes.Topics |= TopicWatchdogs
 		if err := t.exec(`DELETE FROM timers WHERE watchdog = ? AND key = ?`, w.ID, key); err != nil {

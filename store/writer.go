@@ -86,17 +86,17 @@ func (w *writer) run() {
 		select {
 		case <-tryAgain:
 			tryAgain = nil
-			w.checkRoom()
+			w.checkRecovery()
 		case first := <-w.queue:
-			w.serve(w.gather(first))
+			w.processBatch(w.collectBatch(first))
 		case <-w.closing:
 			return
 		}
 	}
 }
 
-// checkRoom ends a failure once a write of some size works. A small one may still fit on a full disk.
-func (w *writer) checkRoom() {
+// checkRecovery ends a failure once a write of some size works. A small one may still fit on a full disk.
+func (w *writer) checkRecovery() {
 	if w.failure.Load() == nil {
 		return
 	}
@@ -115,7 +115,7 @@ func (w *writer) newTx() *tx {
 	return &tx{view: view{ctx: context.Background(), db: w.conn, policy: w.store.Policy()}, conn: w.conn}
 }
 
-func (w *writer) gather(first *operation) []*operation {
+func (w *writer) collectBatch(first *operation) []*operation {
 	batch := []*operation{first}
 	for len(batch) < maxBatch {
 		select {
@@ -128,7 +128,7 @@ func (w *writer) gather(first *operation) []*operation {
 	return batch
 }
 
-func (w *writer) serve(batch []*operation) {
+func (w *writer) processBatch(batch []*operation) {
 	t := w.newTx()
 	if err := t.commit(batch); err != nil {
 		_ = t.control("ROLLBACK") // SQLite has often done so itself
@@ -137,8 +137,8 @@ func (w *writer) serve(batch []*operation) {
 			op.err = fault.New(fault.Unavailable, "the database cannot be written, so nothing was changed: %v", err)
 		}
 	} else if t.wrote {
-		w.checkRoom()
-		w.store.listeners.tell(&t.changes)
+		w.checkRecovery()
+		w.store.listeners.notify(&t.changes)
 	}
 	for _, op := range batch {
 		close(op.done)
@@ -151,7 +151,7 @@ func (t *tx) commit(batch []*operation) error {
 		return err
 	}
 	for _, op := range batch {
-		if err := t.attempt(op); err != nil {
+		if err := t.runOperation(op); err != nil {
 			return err
 		}
 	}
@@ -161,15 +161,15 @@ func (t *tx) commit(batch []*operation) error {
 	return t.control("COMMIT")
 }
 
-// attempt runs one operation, and takes it back if it fails.
-func (t *tx) attempt(op *operation) error {
+// runOperation runs one operation, and takes it back if it fails.
+func (t *tx) runOperation(op *operation) error {
 	if err := t.control("SAVEPOINT operation"); err != nil {
 		return err
 	}
 	before := t.pending
 	t.now = now()
-	if op.err = t.shield(op.apply); op.err != nil {
-		if isDiskTrouble(op.err) {
+	if op.err = t.applyAndRecover(op.apply); op.err != nil {
+		if isDiskError(op.err) {
 			return op.err
 		}
 		t.pending, t.triggers, t.guards = before, nil, nil
@@ -180,8 +180,8 @@ func (t *tx) attempt(op *operation) error {
 	return t.control("RELEASE operation")
 }
 
-// shield keeps a bug in one operation from ending the server.
-func (t *tx) shield(apply func(*tx) error) (err error) {
+// applyAndRecover keeps a bug in one operation from ending the server.
+func (t *tx) applyAndRecover(apply func(*tx) error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())

@@ -30,7 +30,7 @@ func TestAFailedOperationTakesNothingElseOfItsBatchWithIt(t *testing.T) {
 		create("buggy", func() error { panic("oops") }),
 		create("kept too", func() error { return nil }),
 	}
-	b.writer.serve(batch)
+	b.writer.processBatch(batch)
 
 	if batch[0].err != nil || batch[1].err == nil || batch[2].err == nil || batch[3].err != nil {
 		t.Errorf("the errors are %v, %v, %v, %v", batch[0].err, batch[1].err, batch[2].err, batch[3].err)

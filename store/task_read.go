@@ -17,10 +17,10 @@ func (v *view) cards(tasks []task.Task) (_ []task.Card, err error) {
 			return nil, err
 		}
 	}
-	return mapRows(tasks, func(t task.Task) (task.Card, error) { return v.present(t, load) })
+	return mapRows(tasks, func(t task.Task) (task.Card, error) { return v.cardUnderLoad(t, load) })
 }
 
-func (v *view) present(t task.Task, load task.Load) (card task.Card, err error) {
+func (v *view) cardUnderLoad(t task.Task, load task.Load) (card task.Card, err error) {
 	var run *task.Run
 	if t.OpenRun != 0 {
 		if run, err = v.lastRun(t); err != nil {

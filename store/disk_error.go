@@ -8,8 +8,8 @@ import (
 	"github.com/mattn/go-sqlite3"
 )
 
-// isDiskTrouble reports an error after which SQLite may have rolled back the whole transaction.
-func isDiskTrouble(err error) bool {
+// isDiskError reports an error after which SQLite may have rolled back the whole transaction.
+func isDiskError(err error) bool {
 	e, ok := errors.AsType[sqlite3.Error](err)
 	return ok && (e.Code == sqlite3.ErrFull || e.Code == sqlite3.ErrIoErr || e.Code == sqlite3.ErrReadonly || e.Code == sqlite3.ErrCantOpen)
 }

@@ -10,9 +10,9 @@ import (
 	"andon/internal/task"
 )
 
-// timeless runs a test on a board whose clock jumps ahead whenever the test sleeps.
+// withFakeClock runs a test on a board whose clock jumps ahead whenever the test sleeps.
 // Its profile "agent" has a shared breaker.
-func timeless(t *testing.T, test func(*testing.T, board)) {
+func withFakeClock(t *testing.T, test func(*testing.T, board)) {
 	synctest.Test(t, func(t *testing.T) {
 		b, policy := newBoard(t), testPolicy()
 		policy.Profiles["agent"] = task.Profile{Completion: task.ByExit, SharedBreaker: true}
@@ -58,7 +58,7 @@ func (b board) wantWait(id task.ID, want task.WaitReason) task.Waiting {
 	return *why
 }
 
-func (b board) steer(profile string, action task.GuardAction) GuardResult {
+func (b board) applyToProfile(profile string, action task.GuardAction) GuardResult {
 	b.t.Helper()
 	if profile == task.WholeBoard {
 		return must(b.Profiles.ApplyToBoard(b.t.Context(), "admin", action))(b.t)
@@ -78,7 +78,7 @@ func (b board) wantSystemEvents(want ...string) {
 }
 
 func TestAHeldProfileWakesTheDispatcherAndThenTriesAnotherCardAlone(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		large := b.create(draft("large", "agent"))
 		b.finish(b.wantClaims(large)[0], 75, "slow down")
 		rest := b.createMany(2, draft("small", "agent"))
@@ -98,7 +98,7 @@ func TestAHeldProfileWakesTheDispatcherAndThenTriesAnotherCardAlone(t *testing.T
 }
 
 func TestCardsThatAllHitTheLimitTakeTurns(t *testing.T) {
-	timeless(t, func(_ *testing.T, b board) {
+	withFakeClock(t, func(_ *testing.T, b board) {
 		first := b.create(draft("first", "agent"))
 		b.finish(b.wantClaims(first)[0], 75, "")
 		ids := append(b.createMany(2, draft("next", "agent")), first)
@@ -110,12 +110,12 @@ func TestCardsThatAllHitTheLimitTakeTurns(t *testing.T) {
 }
 
 func TestAQuietCardHasItsProfileToItselfForAMinute(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		first := b.create(draft("first", "agent"))
 		b.finish(b.wantClaims(first)[0], 78, "bad key")
 		rest := b.createMany(2, draft("next", "agent"))
 		b.wantClaims()
-		b.steer("AGENT", task.Resume)
+		b.applyToProfile("AGENT", task.Resume)
 		b.wantClaims(first)
 		wait := time.Until(must(b.Runs.Claim(t.Context()))(t).WakeAt)
 		if wait != time.Minute {
@@ -128,33 +128,33 @@ func TestAQuietCardHasItsProfileToItselfForAMinute(t *testing.T) {
 }
 
 func TestAPauseStopsOnlyNewRunsAndIsToldOnce(t *testing.T) {
-	timeless(t, func(_ *testing.T, b board) {
+	withFakeClock(t, func(_ *testing.T, b board) {
 		running := b.wantClaims(b.create(draft("running", "agent")))[0]
 		agent, shell := b.create(draft("a", "agent")), b.create(draft("s", "shell"))
 		for range 2 {
-			b.steer("agent", task.Pause)
-			b.steer(task.WholeBoard, task.Pause)
+			b.applyToProfile("agent", task.Pause)
+			b.applyToProfile(task.WholeBoard, task.Pause)
 		}
 		b.finish(running, 0, "")
 		b.wantStatus(running.TaskID, task.Done)
 		b.wantClaims()
 		b.wantWait(shell, task.WaitBoardPaused)
 
-		b.steer(task.WholeBoard, task.Resume)
+		b.applyToProfile(task.WholeBoard, task.Resume)
 		b.wantClaims(shell)
 		b.wantWait(agent, task.WaitProfilePaused)
-		b.steer("agent", task.Resume)
-		b.steer("agent", task.Resume)
+		b.applyToProfile("agent", task.Resume)
+		b.applyToProfile("agent", task.Resume)
 		b.wantClaims(agent)
 		b.wantSystemEvents("profile/paused", "board/paused", "board/resumed", "profile/resumed")
 	})
 }
 
 func TestAHaltedProfileCanBeResumedAfterItHasLeftTheConfiguration(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		b.finish(b.wantClaims(b.create(draft("card", "agent")))[0], 78, "bad key")
 		b.SetPolicy(testPolicy())
-		if s := b.steer("agent", task.Resume); !s.Changed || s.State != task.Active {
+		if s := b.applyToProfile("agent", task.Resume); !s.Changed || s.State != task.Active {
 			t.Errorf("it stands as %+v", s)
 		}
 		for _, name := range []string{"agent", task.WholeBoard} {
@@ -166,7 +166,7 @@ func TestAHaltedProfileCanBeResumedAfterItHasLeftTheConfiguration(t *testing.T) 
 }
 
 func TestACardWakesAtTheTimeItWasLastGiven(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		id := b.create(draft("card", "shell"))
 		schedule := func(at time.Time) {
 			b.apply(id, task.Edit(func(s *task.Settings) error { s.ScheduledAt = at; return nil }))
@@ -192,17 +192,17 @@ func TestACardWakesAtTheTimeItWasLastGiven(t *testing.T) {
 }
 
 func TestAPassThatStopsAtItsLimitWakesTheNext(t *testing.T) {
-	timeless(t, func(t *testing.T, b board) {
+	withFakeClock(t, func(t *testing.T, b board) {
 		policy := testPolicy()
-		policy.MaxInProgress = 2 * mostClaims
+		policy.MaxInProgress = 2 * maxClaims
 		b.SetPolicy(policy)
-		ids := b.createMany(mostClaims+3, draft("card", "shell"))
+		ids := b.createMany(maxClaims+3, draft("card", "shell"))
 		changes := b.Listen(TopicCards)
 		defer changes.Close()
-		b.wantClaims(ids[:mostClaims]...)
+		b.wantClaims(ids[:maxClaims]...)
 		if len(changes.C) == 0 {
 			t.Fatal("nothing wakes the dispatcher")
 		}
-		b.wantClaims(ids[mostClaims:]...)
+		b.wantClaims(ids[maxClaims:]...)
 	})
 }

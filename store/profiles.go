@@ -87,8 +87,8 @@ func (t *tx) saveGuard(old, g task.Guard, actor string, events ...task.GuardEven
 	return t.raiseAttention(halted.Item())
 }
 
-// endHolds forgets the holds whose time has passed, so that open pages hear of it.
-func (t *tx) endHolds(load task.Load) error {
+// clearExpiredHolds forgets the holds whose time has passed, so that open pages hear of it.
+func (t *tx) clearExpiredHolds(load task.Load) error {
 	for _, old := range load.Guards {
 		if g := old; !g.HeldUntil.After(t.now) {
 			g.HeldUntil = time.Time{}
@@ -116,7 +116,7 @@ func (ps Profiles) Apply(ctx context.Context, name, actor string, action task.Gu
 		if name = strings.ToLower(name); !slices.Contains(t.profileNames(load), name) {
 			return GuardResult{}, fault.New(fault.NotFound, "there is no profile %s: `andon profiles` shows the names", text.Quote(name))
 		}
-		return t.steerGuard(load, name, actor, action)
+		return t.changeGuard(load, name, actor, action)
 	})
 }
 
@@ -127,11 +127,11 @@ func (ps Profiles) ApplyToBoard(ctx context.Context, actor string, action task.G
 		if err != nil {
 			return GuardResult{}, err
 		}
-		return t.steerGuard(load, task.WholeBoard, actor, action)
+		return t.changeGuard(load, task.WholeBoard, actor, action)
 	})
 }
 
-func (t *tx) steerGuard(load task.Load, name, actor string, action task.GuardAction) (s GuardResult, err error) {
+func (t *tx) changeGuard(load task.Load, name, actor string, action task.GuardAction) (s GuardResult, err error) {
 	g := load.Guard(name)
 	var events []task.GuardEvent
 	if event := action(&g, actor, t.now); event != "" {
@@ -141,7 +141,7 @@ func (t *tx) steerGuard(load task.Load, name, actor string, action task.GuardAct
 		return s, err
 	}
 	load.Guards[name] = g
-	s.ProfileStatus, err = t.standing(name, load)
+	s.ProfileStatus, err = t.profileStatus(name, load)
 	return s, err
 }
 
@@ -164,13 +164,13 @@ func (ps Profiles) List(ctx context.Context) ([]task.ProfileStatus, error) {
 		if err != nil {
 			return nil, err
 		}
-		return mapRows(v.profileNames(load), func(name string) (task.ProfileStatus, error) { return v.standing(name, load) })
+		return mapRows(v.profileNames(load), func(name string) (task.ProfileStatus, error) { return v.profileStatus(name, load) })
 	})
 }
 
 const recentRuns = 30
 
-func (v *view) standing(name string, load task.Load) (s task.ProfileStatus, err error) {
+func (v *view) profileStatus(name string, load task.Load) (s task.ProfileStatus, err error) {
 	s = v.policy.ProfileStatus(name, load, v.now)
 	if s.Ready, err = v.readyFor(name); err != nil {
 		return s, err

@@ -19,12 +19,12 @@ const (
 // NewLink returns the code of a link that signs one browser in under a token's name.
 func (ts Tokens) NewLink(ctx context.Context, name string) (string, error) {
 	ctx = WithRequest(ctx, "") // a receipt would store the code itself
-	return write(ctx, ts.s, func(t *tx) (string, error) { return t.admit(name, true, LinkLifetime) })
+	return write(ctx, ts.s, func(t *tx) (string, error) { return t.createSignIn(name, true, LinkLifetime) })
 }
 
 // SignIn returns the secret of a new sign-in under a token's name.
 func (ts Tokens) SignIn(ctx context.Context, name string) (string, error) {
-	return write(ctx, ts.s, func(t *tx) (string, error) { return t.admit(name, false, SignInLifetime) })
+	return write(ctx, ts.s, func(t *tx) (string, error) { return t.createSignIn(name, false, SignInLifetime) })
 }
 
 // SignInByLink uses up a link, and returns the secret of a new sign-in.
@@ -35,11 +35,11 @@ func (ts Tokens) SignInByLink(ctx context.Context, code string) (string, error) 
 		if err != nil {
 			return "", unauthorized(err, "that link has been used, or is more than 10 minutes old: `andon open` makes a new one")
 		}
-		return t.admit(name, false, SignInLifetime)
+		return t.createSignIn(name, false, SignInLifetime)
 	})
 }
 
-func (t *tx) admit(name string, isLink bool, lifetime time.Duration) (string, error) {
+func (t *tx) createSignIn(name string, isLink bool, lifetime time.Duration) (string, error) {
 	if err := t.exec(`DELETE FROM sign_ins WHERE expires_at <= ?`, at(&t.now)); err != nil {
 		return "", err
 	}

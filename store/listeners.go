@@ -74,7 +74,7 @@ func (l *Listener) Close() {
 	delete(l.among.all, l)
 }
 
-func (ls *listeners) tell(c *Commit) {
+func (ls *listeners) notify(c *Commit) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
 	for l := range ls.all {

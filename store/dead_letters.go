@@ -11,7 +11,7 @@ import (
 
 const chosenLetters = ` WHERE subscription = ? AND event IN (SELECT value FROM json_each(?))`
 
-func (t *tx) saveLetters(c *stream.Change) error {
+func (t *tx) saveDeadLetters(c *stream.Change) error {
 	if len(c.Revived) > 0 {
 		if err := t.exec(`DELETE FROM dead_letters`+chosenLetters, c.Sub.ID, asJSON(&c.Revived)); err != nil {
 			return err
@@ -68,7 +68,7 @@ func (ss Subscriptions) Redrive(ctx context.Context, name string, choice DeadLet
 // Discard drops dead letters, and says how many.
 func (ss Subscriptions) Discard(ctx context.Context, name, actor string, choice DeadLetterSelection) (int, error) {
 	return ss.withLetters(ctx, name, choice, func(t *tx, sub stream.Subscription, ids []int64) error {
-		_, err := t.steer(sub, actor, stream.Discard(ids))
+		_, err := t.changeAndWakeSender(sub, actor, stream.Discard(ids))
 		return err
 	})
 }

@@ -8,9 +8,9 @@ import (
 	"andon/internal/task"
 )
 
-// lane is a range of an index that yields events in the order of their ids. A filter is
+// indexRange is a range of an index that yields events in the order of their ids. A filter is
 // read as a few lanes, so that however rarely it matches, it never reads the rest of the log.
-type lane struct {
+type indexRange struct {
 	from  string
 	where conditions
 }
@@ -23,13 +23,13 @@ type window struct {
 }
 
 // Past this many kinds, reading a stream through is cheaper than a lane for each.
-const mostKindLanes = 40
+const maxKindRanges = 40
 
 // Kinds hold no character that GLOB reads, but for the * at their end.
 const kindMatches = `EXISTS (SELECT 1 FROM json_each(?) WHERE kind GLOB value)`
 
-// lanes splits a filter, and leaves out the events about one subscription.
-func (v *view) lanes(f stream.Filter, notAbout string) (lanes []lane, err error) {
+// indexRanges splits a filter, and leaves out the events about one subscription.
+func (v *view) indexRanges(f stream.Filter, notAbout string) (indexRanges []indexRange, err error) {
 	streams, err := expand(f.Streams, v.streamsFrom)
 	if err != nil {
 		return nil, err
@@ -40,16 +40,16 @@ func (v *view) lanes(f stream.Filter, notAbout string) (lanes []lane, err error)
 			return nil, err
 		}
 		add := func(index, clause string, args ...any) {
-			l := lane{from: `events INDEXED BY ` + index}
+			l := indexRange{from: `events INDEXED BY ` + index}
 			l.where.add(`stream = ?`, name)
 			l.where.when(clause != "", clause, args...)
 			l.where.when(name == stream.System && notAbout != "", `about != ?`, notAbout)
-			lanes = append(lanes, l)
+			indexRanges = append(indexRanges, l)
 		}
 		switch {
 		case len(f.Kinds) == 0:
 			add(`events_by_stream`, "")
-		case len(kinds) > mostKindLanes:
+		case len(kinds) > maxKindRanges:
 			add(`events_by_stream`, kindMatches, asJSON(&f.Kinds))
 		default:
 			for _, kind := range kinds {
@@ -57,11 +57,11 @@ func (v *view) lanes(f stream.Filter, notAbout string) (lanes []lane, err error)
 			}
 		}
 	}
-	return lanes, nil
+	return indexRanges, nil
 }
 
-func cardLane(id task.ID, name string, kinds []string) lane {
-	l := lane{from: `events INDEXED BY events_by_task`}
+func cardRange(id task.ID, name string, kinds []string) indexRange {
+	l := indexRange{from: `events INDEXED BY events_by_task`}
 	l.where.add(`task_id = ? AND task_id != ''`, id)
 	l.where.when(name != "", `stream GLOB lower(?)`, name)
 	l.where.when(len(kinds) > 0, kindMatches, asJSON(&kinds))
@@ -97,10 +97,10 @@ func (v *view) kindsFrom(name, prefix string) ([]string, error) {
 		WITH RECURSIVE hops (name) AS (
 			SELECT min(kind) FROM events WHERE stream = ?1 AND kind >= ?2
 			UNION ALL SELECT (SELECT min(kind) FROM events WHERE stream = ?1 AND kind > name) FROM hops WHERE name < ?2 || '~')
-		SELECT name FROM hops WHERE name < ?2 || '~' LIMIT ?3`, name, prefix, mostKindLanes+1)
+		SELECT name FROM hops WHERE name < ?2 || '~' LIMIT ?3`, name, prefix, maxKindRanges+1)
 }
 
-func (l lane) query(w window) (string, []any) {
+func (l indexRange) query(w window) (string, []any) {
 	where := conditions{slices.Clone(l.where.clauses), slices.Clone(l.where.args)}
 	where.add(`id > ? AND id < ?`, w.after, w.before)
 	order := ` ORDER BY id LIMIT ?`
@@ -111,7 +111,7 @@ func (l lane) query(w window) (string, []any) {
 }
 
 // idsIn merges the lanes' ids within a window, lowest first.
-func (v *view) idsIn(lanes []lane, w window) ([]int64, error) {
+func (v *view) idsIn(lanes []indexRange, w window) ([]int64, error) {
 	ids := []int64{}
 	for _, l := range lanes {
 		query, args := l.query(w)
@@ -134,7 +134,7 @@ func (v *view) idsIn(lanes []lane, w window) ([]int64, error) {
 }
 
 // countIn counts the lanes' events within a window, up to its n.
-func (v *view) countIn(lanes []lane, w window) (total int, err error) {
+func (v *view) countIn(lanes []indexRange, w window) (total int, err error) {
 	for _, l := range lanes {
 		query, args := l.query(w)
 		n, err := one(v, value[int], `SELECT count(*) FROM (`+query+`)`, args...)

@@ -21,7 +21,7 @@ func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Cha
 		}
 		old.Run, c.Run, c.Guard = &run, new(run), old.Guard
 	}
-	if err := t.dropOvertakenTrial(&c.Task); err != nil {
+	if err := t.clearObsoleteTrial(&c.Task); err != nil {
 		return nil, err
 	}
 	if err := action(&c); err != nil {
@@ -61,7 +61,7 @@ func (t *tx) propagate(old task.Task, c *task.Change) error {
 		}
 	}
 	if old.Finished() != c.Task.Finished() {
-		return t.tellChildren(old, c.Task)
+		return t.updateChildren(old, c.Task)
 	}
 	return nil
 }
@@ -82,8 +82,8 @@ func (t *tx) saveHistory(c *task.Change) error {
 	return nil
 }
 
-// tellChildren reads one child at a time, as there is no limit on their number.
-func (t *tx) tellChildren(before, after task.Task) error {
+// updateChildren reads one child at a time, as there is no limit on their number.
+func (t *tx) updateChildren(before, after task.Task) error {
 	children, err := all(&t.view, value[task.ID], `SELECT id FROM links JOIN tasks ON seq = child WHERE parent = ?`, after.Seq)
 	if err != nil {
 		return err
