@@ -38,22 +38,22 @@ func (a *app) actionCommand(action cardspec.Action) *cobra.Command {
 		}
 	}
 
-	cmd := verb(actionUsage(action), action.Summary, func(ctx context.Context, args []string) error {
+	cmd := newCommand(actionUsage(action), action.Summary, func(ctx context.Context, args []string) error {
 		if action.ManyCards {
 			return a.actOnMany(ctx, action, args, request)
 		}
 		for i, arg := range args[1:] {
 			if err := arguments[i].Set(arg); err != nil {
-				return misuse{err}
+				return usageError{err}
 			}
 		}
-		return a.change(ctx, action.Done, actionCall(action, args[0], request))
+		return a.changeCard(ctx, action.Done, actionCall(action, args[0], request))
 	})
 	for _, flag := range flags {
 		name := strings.ReplaceAll(flag.param.Name, "_", "-")
 		cmd.Flags().Var(flag, name, flag.param.Help)
 		if flag.param.Required {
-			require(cmd, name)
+			requireFlags(cmd, name)
 		}
 	}
 	return cmd
@@ -84,7 +84,7 @@ func actionCall(action cardspec.Action, id string, request wire.ActionRequest) c
 // actOnMany tries each card, even if another is refused, and prints the cards that it changed.
 func (a *app) actOnMany(ctx context.Context, action cardspec.Action, ids []string, request wire.ActionRequest) error {
 	if _, guarded := request[wire.IfVersion.Name]; guarded && len(ids) > 1 {
-		return misuse{errors.New("--if-version takes one ID, as each card has a version of its own")}
+		return usageError{errors.New("--if-version takes one ID, as each card has a version of its own")}
 	}
 	if err := limit.CheckBatch("the list of ids", len(ids)); err != nil {
 		return err
@@ -102,9 +102,9 @@ func (a *app) actOnMany(ctx context.Context, action cardspec.Action, ids []strin
 			break // The remaining cards would fail in the same way.
 		}
 	}
-	printErr := a.print(changed, func() {
+	printErr := a.printResult(changed, func() {
 		for _, card := range changed {
-			a.say("%s %s", action.Done, landing(card))
+			a.printLine("%s %s", action.Done, formatCardStatus(card))
 		}
 	})
 	return errors.Join(append(errs, printErr)...)

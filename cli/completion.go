@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,67 +14,114 @@ import (
 	"andon/internal/wire"
 )
 
-// addCompletions lets the shell offer the server's own ids and names, by what each usage line calls an argument.
+// flagArgNames gives, for each flag that has completions, the argument whose completions it shares.
+var flagArgNames = map[string]string{"assignee": "PROFILE", "parent": "ID", "status": "STATUS", "role": "ROLE"}
+
+// addCompletions sets up shell completion for a command and all of its subcommands.
+// The name of an argument in the usage line, such as ID or PROFILE, decides what is suggested for it.
 func (a *app) addCompletions(cmd *cobra.Command) {
 	for _, child := range cmd.Commands() {
 		a.addCompletions(child)
 	}
-	for flag, word := range map[string]string{"assignee": "PROFILE", "parent": "ID", "status": "STATUS", "role": "ROLE"} {
-		if cmd.Flags().Lookup(flag) != nil {
-			_ = cmd.RegisterFlagCompletionFunc(flag, func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-				return a.offer(cmd, word)
-			})
+	for flag, argName := range flagArgNames {
+		if cmd.Flags().Lookup(flag) == nil {
+			continue
 		}
+		complete := func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+			return a.completions(cmd, argName)
+		}
+		// This fails only if the flag does not exist or is registered twice.
+		_ = cmd.RegisterFlagCompletionFunc(flag, complete)
 	}
-	if words := strings.Fields(cmd.Use)[1:]; len(words) > 0 && cmd.ValidArgsFunction == nil {
-		cmd.ValidArgsFunction = func(cmd *cobra.Command, typed []string, _ string) ([]string, cobra.ShellCompDirective) {
-			word, repeats := strings.CutSuffix(words[min(len(typed), len(words)-1)], "...")
-			if cmd.Name() == "create" || (len(typed) >= len(words) && !repeats) { // a new name, or one word too many
-				word = ""
-			}
-			return a.offer(cmd, word)
-		}
+	if len(argNames(cmd)) > 0 && cmd.ValidArgsFunction == nil {
+		cmd.ValidArgsFunction = a.completeNextArg
 	}
 }
 
-func (a *app) offer(cmd *cobra.Command, word string) (choices []string, _ cobra.ShellCompDirective) {
-	var path string
-	switch word {
+func (a *app) completeNextArg(cmd *cobra.Command, typed []string, _ string) ([]string, cobra.ShellCompDirective) {
+	names := argNames(cmd)
+	next := names[min(len(typed), len(names)-1)]
+	argName, repeats := strings.CutSuffix(next, "...")
+	tooMany := len(typed) >= len(names) && !repeats
+	// The argument of a create command is a new name, so the existing ones are of no use.
+	if tooMany || cmd.Name() == "create" {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return a.completions(cmd, argName)
+}
+
+// completions returns the values that the named argument can take.
+func (a *app) completions(cmd *cobra.Command, argName string) ([]string, cobra.ShellCompDirective) {
+	var choices []string
+	switch argName {
 	case "FILE":
 		return nil, cobra.ShellCompDirectiveDefault
 	case "STATUS":
-		choices = wire.List(task.Statuses, func(s task.Status) string { return string(s) })
+		choices = wire.List(task.Statuses, func(status task.Status) string { return string(status) })
 	case "ROLE":
 		choices = []string{string(access.Viewer), string(access.Emitter), string(access.Operator)}
 	case "CAUSE":
-		path = "/attention?limit=500"
+		choices = fetchCompletions(cmd.Context(), a, "/attention?limit=500", causeCompletion)
 	case "ID", "PARENT", "CHILD":
-		path = "/tasks?limit=500"
+		path := "/tasks?limit=500"
 		if cmd.Name() == string(task.VerbUnblock) {
 			path += "&status=blocked"
 		}
+		choices = fetchCompletions(cmd.Context(), a, path, cardCompletion)
 	case "PROFILE":
-		path = "/profiles?limit=500"
+		choices = fetchCompletions(cmd.Context(), a, "/profiles?limit=500", nameCompletion)
 	case "NAME":
-		path = "/" + strings.TrimSuffix(cmd.Parent().Name(), "s") + "s?limit=500"
-	}
-	if path != "" {
-		impatient := client.Client{Find: a.client.Find}
-		page, _ := client.Get[wire.Page[struct{ ID, Name, Key, Type, Title string }]](cmd.Context(), &impatient, path) // with no server, nothing is offered
-		for _, item := range page.Items {
-			if word != "CAUSE" || item.Type == string(health.Cause) {
-				choices = append(choices, cobra.CompletionWithDesc(item.ID+item.Name+item.Key, text.Line(item.Title)))
-			}
-		}
+		// The parent command, such as token or profiles, is named after the list in the API.
+		plural := strings.TrimSuffix(cmd.Parent().Name(), "s") + "s"
+		choices = fetchCompletions(cmd.Context(), a, "/"+plural+"?limit=500", nameCompletion)
 	}
 	return choices, cobra.ShellCompDirectiveNoFileComp
 }
 
-// refuseUnknownShells makes a mistyped shell a usage error. Left alone, cobra prints help, which a start-up file would then run.
-func refuseUnknownShells(root *cobra.Command) {
+// fetchCompletions returns a completion for each item on one page of a list, except where completionOf returns "".
+// It does not retry, because a person is waiting at the prompt, and it suggests nothing if the request fails.
+func fetchCompletions[T any](ctx context.Context, a *app, path string, completionOf func(T) string) []string {
+	withoutRetries := &client.Client{Find: a.client.Find}
+	page, err := client.Get[wire.Page[T]](ctx, withoutRetries, path)
+	if err != nil {
+		return nil
+	}
+	var choices []string
+	for _, item := range page.Items {
+		if choice := completionOf(item); choice != "" {
+			choices = append(choices, choice)
+		}
+	}
+	return choices
+}
+
+func causeCompletion(item wire.Item) string {
+	if item.Type != health.Cause {
+		return ""
+	}
+	return cobra.CompletionWithDesc(item.Key, text.Line(item.Title))
+}
+
+func cardCompletion(card wire.Task) string {
+	return cobra.CompletionWithDesc(string(card.ID), text.Line(card.Title))
+}
+
+// namedResource is the part of a profile, subscription, watchdog or token that completion needs.
+type namedResource struct {
+	Name string `json:"name"`
+}
+
+func nameCompletion(resource namedResource) string {
+	return resource.Name
+}
+
+// rejectUnknownShells turns a mistyped shell name into a usage error.
+// By default cobra prints its help text, which a shell's startup file would then execute.
+func rejectUnknownShells(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		if cmd.Name() == "completion" {
+			// Cobra checks a command's arguments only if the command has a function to run.
 			cmd.RunE = showHelp
 		}
 	}

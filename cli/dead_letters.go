@@ -11,33 +11,50 @@ import (
 	"andon/internal/wire"
 )
 
-func (a *app) deadLetters() *cobra.Command {
-	return verb("dead-letters NAME", "List the events that were set aside", func(ctx context.Context, args []string) error {
-		letters, err := client.List[wire.DeadLetter](ctx, a.client, subscriptionPath(args[0])+"/dead-letters", nil)
-		if err != nil {
-			return err
+var deadLetterTable = listTable[wire.DeadLetter]{
+	header: []string{"EVENT", "KIND", "SKIPPED", "ERROR", "PAYLOAD"},
+	row: func(letter wire.DeadLetter) []string {
+		return []string{
+			fmt.Sprint(letter.Event.ID),
+			letter.Event.Kind,
+			relativeTime(letter.CreatedAt),
+			text.Truncate(letter.Error, 80),
+			text.Truncate(string(letter.Event.Payload), 80),
 		}
-		return printList(a, letters, "No dead letters.", "EVENT\tKIND\tSET ASIDE\tERROR\tPAYLOAD", func(l wire.DeadLetter) []string {
-			return []string{fmt.Sprint(l.Event.ID), l.Event.Kind, relative(l.CreatedAt), text.Truncate(l.Error, 80), text.Truncate(string(l.Event.Payload), 80)}
-		})
-	})
+	},
+	ifEmpty: "No dead letters.",
 }
 
-func (a *app) deadLetterAction(action, done, short string) *cobra.Command {
-	var choice wire.DeadLetterSelection
-	cmd := verb(action+" NAME", short, func(ctx context.Context, args []string) error {
-		if !choice.All && len(choice.EventIDs) == 0 {
-			return misuse{fmt.Errorf("%s needs --all, or --event-ids with ids from `andon subscription dead-letters %s`", action, args[0])}
+func (a *app) deadLettersCommand() *cobra.Command {
+	return newCommand("dead-letters NAME", "List the events that a subscription has skipped", a.runDeadLetters)
+}
+
+func (a *app) runDeadLetters(ctx context.Context, args []string) error {
+	letters, err := client.List[wire.DeadLetter](ctx, a.client, subscriptionPath(args[0])+"/dead-letters", nil)
+	if err != nil {
+		return err
+	}
+	return printList(a, letters, deadLetterTable)
+}
+
+// deadLetterActionCommand creates redrive or discard. The %s in doneFormat stands for the count of dead letters.
+func (a *app) deadLetterActionCommand(action, doneFormat, summary string) *cobra.Command {
+	var selection wire.DeadLetterSelection
+	cmd := newCommand(action+" NAME", summary, func(ctx context.Context, args []string) error {
+		name := args[0]
+		if !selection.All && len(selection.EventIDs) == 0 {
+			return usageError{fmt.Errorf(
+				"%s needs --all, or --event-ids with ids from `andon subscription dead-letters %s`", action, name)}
 		}
-		taken, err := client.Post[wire.Count](ctx, a.client, subscriptionPath(args[0])+"/dead-letters/"+action, choice)
+		result, err := client.Post[wire.Count](ctx, a.client, subscriptionPath(name)+"/dead-letters/"+action, selection)
 		if err != nil {
 			return err
 		}
-		return a.print(taken, func() { a.say(done, text.Count(taken.Count, "dead letter")) })
+		return a.printResult(result, func() { a.printLine(doneFormat, text.Count(result.Count, "dead letter")) })
 	})
-	cmd.Flags().Int64SliceVar(&choice.EventIDs, "event-ids", nil, "the `ids` of their events, with commas")
-	cmd.Flags().BoolVar(&choice.All, "all", false, "all of them")
-	acceptSingulars(cmd.Flags(), "event-ids")
+	cmd.Flags().Int64SliceVar(&selection.EventIDs, "event-ids", nil, "the `ids` of their events, separated by commas")
+	cmd.Flags().BoolVar(&selection.All, "all", false, "select all dead letters")
+	acceptSingularFlags(cmd.Flags(), "event-ids")
 	cmd.MarkFlagsMutuallyExclusive("event-ids", "all")
 	return cmd
 }

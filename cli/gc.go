@@ -12,30 +12,43 @@ import (
 	"andon/internal/wire"
 )
 
-func (a *app) gc() *cobra.Command {
+func (a *app) gcCommand() *cobra.Command {
 	var request wire.Collect
-	cmd := verb("gc", "Remove the logs and folders of finished cards, and old events", func(ctx context.Context, _ []string) error {
-		c, err := client.PostSlow[wire.Collected](ctx, a.client, "/data/gc", request)
+	run := func(ctx context.Context, _ []string) error {
+		collected, err := client.PostSlow[wire.Collected](ctx, a.client, "/data/gc", request)
 		if err != nil {
 			return err
 		}
-		return a.print(c, func() {
-			did := "Removed"
-			if c.DryRun {
-				did = "Would remove"
-			}
-			a.say("%s %s, %s and %s (%s), and %s.", did, text.Count(c.Logs, "log"), text.Count(c.Workspaces, "scratch folder"),
-				text.Count(c.Worktrees, "worktree"), text.Bytes(c.Bytes), text.Count(c.Events, "event"))
-			for _, kept := range c.Kept {
-				a.say("Kept %s: %s", kept.Path, kept.Reason)
-			}
-		})
-	})
-	cmd.Flags().Func("older-than", "only what finished this `time` ago, or longer (default 30d)", func(s string) error {
-		request.OlderThan, _ = json.Marshal(s) // any text is JSON
-		_, err := input.Age("the time", s)
-		return err
-	})
-	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "only say what would go")
+		return a.printResult(collected, func() { a.printCollected(collected) })
+	}
+	cmd := newCommand("gc", "Remove the logs and folders of finished cards, and old events", run)
+	cmd.Flags().Func("older-than", "only what finished at least this `time` ago (default 30d)",
+		parseInto(&request.OlderThan, parseAge))
+	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "only report what would be removed")
 	return cmd
+}
+
+// parseAge checks an age such as 30d, and returns it as a JSON string, which the server parses again.
+func parseAge(s string) (json.RawMessage, error) {
+	if _, err := input.Age("the time", s); err != nil {
+		return nil, err
+	}
+	return json.Marshal(s)
+}
+
+func (a *app) printCollected(collected wire.Collected) {
+	action := "Removed"
+	if collected.DryRun {
+		action = "Would remove"
+	}
+	a.printLine("%s %s, %s and %s (%s), and %s.",
+		action,
+		text.Count(collected.Logs, "log"),
+		text.Count(collected.Workspaces, "scratch folder"),
+		text.Count(collected.Worktrees, "worktree"),
+		text.Bytes(collected.Bytes),
+		text.Count(collected.Events, "event"))
+	for _, kept := range collected.Kept {
+		a.printLine("Kept %s: %s", kept.Path, kept.Reason)
+	}
 }

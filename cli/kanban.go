@@ -4,14 +4,17 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// acceptKanban lets `andon kanban VERB` mean `andon VERB`, for scripts written for Hermes.
-// The word is taken out of the arguments, so the two cannot drift apart.
-func acceptKanban(root *cobra.Command, args []string) *cobra.Command {
+// stripKanbanPrefix lets `andon kanban VERB` mean `andon VERB`, for scripts that were written for Hermes.
+// It removes the word from the arguments, so both forms run the very same command.
+func stripKanbanPrefix(root *cobra.Command, args []string) {
+	// A temporary command lets cobra find the word, even after flags such as --home DIR.
 	kanban := &cobra.Command{Use: "kanban"}
 	root.AddCommand(kanban)
-	if found, rest, _ := root.Find(args); found == kanban { // an error comes again when the command runs
+	defer root.RemoveCommand(kanban)
+
+	// An error can be ignored here, because cobra reports it again when it executes the command.
+	found, rest, _ := root.Find(args)
+	if found == kanban {
 		root.SetArgs(rest)
 	}
-	root.RemoveCommand(kanban)
-	return root
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,39 +12,65 @@ import (
 	"andon/internal/wire"
 )
 
-// At the top of the default ladder, with every wait as short as it can be, this lasts 33 days.
-const notifyAttempts = 2000
+// notifyMaxAttempts keeps a long outage of the chat service from halting the subscription that would report the halt.
+// With the default backoff, this many attempts take at least 33 days.
+const notifyMaxAttempts = 2000
 
-func (a *app) notify() *cobra.Command {
+func (a *app) notifyCommand() *cobra.Command {
 	format := stream.Slack
-	cmd := verb("notify URL", "Send a message whenever something newly needs a person", func(ctx context.Context, args []string) error {
-		subs, err := client.List[wire.Subscription](ctx, a.client, "/subscriptions", nil)
-		if err != nil {
-			return err
-		}
-		kinds, patch := []string{string(stream.AttentionRaised)}, wire.SubscriptionPatch{Format: wire.Set(&format)}
-		for _, s := range subs {
-			if wire.OrZero(s.URL) == args[0] && slices.Equal(s.Kinds, kinds) { // asking twice must not bring two of each message
-				return a.changeSubscription(ctx, "Kept", client.Request{Method: http.MethodPatch, Path: subscriptionPath(s.Name), Body: patch})
-			}
-		}
-		patch.URL, patch.Streams, patch.Kinds = wire.Set(&args[0]), wire.Set(&[]string{stream.System}), wire.Set(&kinds)
-		patch.MaxAttempts = wire.Set(new(notifyAttempts))
-		request := wire.NewSubscription{Name: unusedName("notify", subs), SubscriptionPatch: patch}
-		if err = a.changeSubscription(ctx, "Added", client.Request{Method: http.MethodPost, Path: "/subscriptions", Body: request}); err == nil && !a.json {
-			a.say("To see a message arrive: andon subscription test %s", request.Name)
-		}
-		return err
-	})
+	run := func(ctx context.Context, args []string) error {
+		return a.subscribeToNotices(ctx, args[0], format)
+	}
+	cmd := newCommand("notify URL", "Send a message whenever something new needs a person", run)
 	cmd.Example = "  andon notify https://hooks.slack.com/services/..."
-	cmd.Flags().Func("format", "the `format` of a message: slack (default), text or json", parsed(&format, word[stream.Format]))
+	cmd.Flags().Func("format", "the `format` of a message: slack (default), text or json",
+		parseInto(&format, parseString))
 	return cmd
 }
 
-func unusedName(base string, subs []wire.Subscription) string {
+// subscribeToNotices creates a subscription that sends notices to a webhook.
+// If the webhook already has one, it only updates the format, so that no message is sent twice.
+func (a *app) subscribeToNotices(ctx context.Context, webhook string, format stream.Format) error {
+	subscriptions, err := client.List[wire.Subscription](ctx, a.client, "/subscriptions", nil)
+	if err != nil {
+		return err
+	}
+	kinds := []string{string(stream.AttentionRaised)}
+	for _, existing := range subscriptions {
+		if wire.OrZero(existing.URL) == webhook && slices.Equal(existing.Kinds, kinds) {
+			return a.patchSubscription(ctx, "Kept", existing.Name, wire.SubscriptionPatch{Format: wire.Set(&format)})
+		}
+	}
+
+	name := unusedSubscriptionName("notify", subscriptions)
+	err = a.addSubscription(ctx, wire.NewSubscription{
+		Name: name,
+		SubscriptionPatch: wire.SubscriptionPatch{
+			URL:         wire.Set(&webhook),
+			Format:      wire.Set(&format),
+			Streams:     wire.Set(&[]string{stream.System}),
+			Kinds:       wire.Set(&kinds),
+			MaxAttempts: wire.Set(new(notifyMaxAttempts)),
+		},
+	})
+	if err != nil {
+		return err
+	}
+	if !a.json {
+		a.printLine("To see a message arrive: andon subscription test %s", name)
+	}
+	return nil
+}
+
+// unusedSubscriptionName returns the first of base, base-2, base-3 and so on that no subscription has.
+func unusedSubscriptionName(base string, subscriptions []wire.Subscription) string {
+	taken := map[string]bool{}
+	for _, subscription := range subscriptions {
+		taken[subscription.Name] = true
+	}
 	name := base
-	for n := 2; slices.ContainsFunc(subs, func(s wire.Subscription) bool { return s.Name == name }); n++ {
-		name = fmt.Sprint(base, "-", n)
+	for n := 2; taken[name]; n++ {
+		name = fmt.Sprintf("%s-%d", base, n)
 	}
 	return name
 }

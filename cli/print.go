@@ -2,21 +2,19 @@ package cli
 
 import (
 	"fmt"
-	"os"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/term"
 
 	"andon/internal/text"
 	"andon/internal/wire"
 )
 
-// print writes a result as JSON if that was asked for, and otherwise for people.
-func (a *app) print(result any, forPeople func()) error {
+// printResult writes a command's result as JSON if --json is set, and calls printText otherwise.
+func (a *app) printResult(result any, printText func()) error {
 	if !a.json {
-		forPeople()
+		printText()
 		return nil
 	}
 	encoder := wire.NewEncoder(a.out)
@@ -24,8 +22,13 @@ func (a *app) print(result any, forPeople func()) error {
 	return encoder.Encode(result)
 }
 
-// say writes a line, with whatever escapes other people's text brought into it removed.
-func (a *app) say(format string, args ...any) {
+// printJSONLine writes a value as one line of JSON, for commands that print several values over time.
+func (a *app) printJSONLine(value any) error {
+	return wire.NewEncoder(a.out).Encode(value)
+}
+
+// printLine formats and writes a line. It strips terminal escape sequences, as the text may come from other people.
+func (a *app) printLine(format string, args ...any) {
 	fmt.Fprintln(a.out, text.Plain(fmt.Sprintf(format, args...)))
 }
 
@@ -33,11 +36,9 @@ func (a *app) warn(format string, args ...any) {
 	fmt.Fprintln(a.errOut, "andon: warning:", text.Plain(fmt.Sprintf(format, args...)))
 }
 
-// table aligns rows under a header, if there is one. A cell that names a state gets its colour.
-func (a *app) table(header string, rows [][]string) {
-	if header != "" {
-		rows = append([][]string{strings.Split(header, "\t")}, rows...)
-	}
+// printTable prints rows in aligned columns. A cell that names a state is coloured.
+func (a *app) printTable(rows [][]string) {
+	const columnGap = 2
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i := range row {
@@ -48,72 +49,44 @@ func (a *app) table(header string, rows [][]string) {
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
-			line.WriteString(a.paint(cell) + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
+			line.WriteString(a.colourState(cell))
+			line.WriteString(strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+columnGap))
 		}
 		fmt.Fprintln(a.out, strings.TrimRight(line.String(), " "))
 	}
 }
 
-func wantsColour(out *os.File) bool {
-	return term.IsTerminal(int(out.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
+// fieldTable is a table of two columns: the names of fields, and their values.
+type fieldTable [][]string
 
-// paint colours the words for states: red for what needs a person, and yellow for what recovers by itself.
-func (a *app) paint(word string) string {
-	var colour ansi.Color
-	switch word {
-	case "blocked", "triage", "gave_up", "crashed", "timed_out", "spawn_failed", "protocol_violation", "check_failed", "unauthorized", "halted", "missed", "failing_event", "gone", "critical", "error":
-		colour = ansi.Red
-	case "stale", "interrupted", "rate_limited", "held", "retrying", "unavailable", "warning":
-		colour = ansi.Yellow
-	case "done", "completed", "active", "success":
-		colour = ansi.Green
-	case "running", "review", "review_requested":
-		colour = ansi.Blue
-	}
-	if !a.colour || colour == nil {
-		return word
-	}
-	return ansi.Style{}.ForegroundColor(colour).Styled(word)
-}
-
-func relative(t wire.Unix) string {
-	return text.Relative(t.Time(), time.Now().Truncate(time.Second))
-}
-
-func clock(t wire.Unix) string {
-	return t.Time().Format(time.DateTime)
-}
-
-// orDash fills a cell that has no value.
-func orDash[T any](value *T) string {
-	if value == nil {
-		return "-"
-	}
-	return fmt.Sprint(*value)
-}
-
-func indent(s string) string {
-	return "  " + strings.ReplaceAll(strings.TrimRight(text.Plain(s), "\n"), "\n", "\n  ")
-}
-
-// sheet is a column of names beside their values.
-type sheet [][]string
-
-// add leaves out a name that has no value.
-func (s *sheet) add(name, value string) {
+// add appends a field, unless its value is empty.
+func (t *fieldTable) add(name, value string) {
 	if value != "" {
-		*s = append(*s, []string{name, value})
+		*t = append(*t, []string{name, value})
 	}
 }
 
-// printList prints a list as a table, or says that it is empty.
-func printList[T any](a *app, items []T, ifEmpty, header string, row func(T) []string) error {
-	return a.print(items, func() {
-		if len(items) == 0 {
-			a.say("%s", ifEmpty)
-		} else {
-			a.table(header, wire.List(items, row))
-		}
-	})
+// listTable describes a table that has one row for each item of a list.
+type listTable[T any] struct {
+	header []string
+	row    func(T) []string
+	// ifEmpty is printed instead of the table when there are no items.
+	ifEmpty string
+}
+
+func (t listTable[T]) print(a *app, items []T) {
+	if len(items) == 0 {
+		a.printLine("%s", t.ifEmpty)
+		return
+	}
+	rows := [][]string{slices.Clone(t.header)}
+	for _, item := range items {
+		rows = append(rows, t.row(item))
+	}
+	a.printTable(rows)
+}
+
+// printList prints a list that is a command's whole result, as JSON or as a table.
+func printList[T any](a *app, items []T, table listTable[T]) error {
+	return a.printResult(items, func() { table.print(a, items) })
 }

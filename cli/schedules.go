@@ -1,28 +1,35 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
-	"andon/cli/client"
 	"andon/internal/wire"
 )
 
-func (a *app) schedules() *cobra.Command {
-	return verb("schedules", "List the schedules of config.yaml, with their last and next times", func(ctx context.Context, _ []string) error {
-		list, err := client.List[wire.Schedule](ctx, a.client, "/schedules", nil)
-		if err != nil {
-			return err
+func (a *app) schedulesCommand() *cobra.Command {
+	const summary = "List the schedules in config.yaml, with their last and next times"
+	return newListCommand(a, "schedules", summary, "/schedules", scheduleTable)
+}
+
+var scheduleTable = listTable[wire.Schedule]{
+	header: []string{"NAME", "CRON", "ZONE", "NEXT", "LAST", "CARD", "STATUS"},
+	row: func(schedule wire.Schedule) []string {
+		return []string{
+			schedule.Name,
+			schedule.Cron,
+			schedule.Timezone,
+			localTimeOrDash(schedule.NextAt),
+			localTimeOrDash(schedule.LastAt),
+			orDash(schedule.LastTaskID),
+			orDash(schedule.LastStatus),
 		}
-		when := func(t *wire.Unix) string {
-			if t == nil {
-				return "-"
-			}
-			return clock(*t)
-		}
-		return printList(a, list, "config.yaml has no schedules.", "NAME\tCRON\tZONE\tNEXT\tLAST\tCARD\tSTATUS", func(s wire.Schedule) []string {
-			return []string{s.Name, s.Cron, s.Timezone, when(s.NextAt), when(s.LastAt), orDash(s.LastTaskID), orDash(s.LastStatus)}
-		})
-	})
+	},
+	ifEmpty: "config.yaml has no schedules.",
+}
+
+func localTimeOrDash(t *wire.Unix) string {
+	if t == nil {
+		return "-"
+	}
+	return localTime(*t)
 }

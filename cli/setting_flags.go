@@ -46,7 +46,8 @@ func addSettingFlag(cmd *cobra.Command, setting cardspec.Setting, patch wire.Tas
 		if setting.FreeText() || !isNone(value) {
 			// If the working folder is gone, a relative path is refused and every other value still works.
 			folder, _ := os.Getwd()
-			if err := setting.Parse(&settings, cardspec.Typed{Text: value, Field: "the value", Folder: folder}); err != nil {
+			typed := cardspec.Typed{Text: value, Field: "the value", Folder: folder}
+			if err := setting.Parse(&settings, typed); err != nil {
 				return err
 			}
 		}

@@ -15,81 +15,106 @@ import (
 	"andon/internal/wire"
 )
 
-func (a *app) show() *cobra.Command {
-	return verb("show ID", "Show a card with its attempts, comments and events", func(ctx context.Context, args []string) error {
-		s, err := client.Get[wire.Show](ctx, a.client, taskPath(args[0]))
-		if err != nil {
-			return err
-		}
-		return a.print(s, func() { a.printCard(s) })
+// maxShownEvents is how many of a card's latest events `andon show` prints.
+const maxShownEvents = 20
+
+func (a *app) showCommand() *cobra.Command {
+	return newCommand("show ID", "Show a card with its runs, comments and events", a.runShow)
+}
+
+func (a *app) runShow(ctx context.Context, args []string) error {
+	details, err := client.Get[wire.Show](ctx, a.client, taskPath(args[0]))
+	if err != nil {
+		return err
+	}
+	return a.printResult(details, func() {
+		a.printCard(details)
+		a.printCardAdvice(details)
 	})
 }
 
-func (a *app) printCard(s wire.Show) {
-	a.say("%s  %s\n", s.Task.ID, text.Line(s.Task.Title))
-	a.table("", cardFacts(s))
-	if s.Task.Body != nil {
-		a.say("\nBody\n%s", indent(*s.Task.Body))
+func (a *app) printCard(details wire.Show) {
+	card := details.Task
+	a.printLine("%s  %s\n", card.ID, text.Line(card.Title))
+	a.printTable(cardFields(details))
+	if card.Body != nil {
+		a.printLine("\nBody\n%s", indent(*card.Body))
 	}
-	if s.LatestSummary != nil && s.Task.BlockReason == nil {
-		a.say("\nSummary\n%s", indent(*s.LatestSummary))
+	if details.LatestSummary != nil && card.BlockReason == nil {
+		a.printLine("\nSummary\n%s", indent(*details.LatestSummary))
 	}
-	if len(s.Runs) > 0 {
-		a.say("")
-		a.printRuns(s.Runs)
+	if len(details.Runs) > 0 {
+		a.printLine("")
+		runTable.print(a, details.Runs)
 	}
-	for _, c := range s.Comments {
-		a.say("\nComment by %s, %s\n%s", c.Author, relative(c.CreatedAt), indent(c.Body))
+	for _, comment := range details.Comments {
+		a.printLine("\nComment by %s, %s\n%s", comment.Author, relativeTime(comment.CreatedAt), indent(comment.Body))
 	}
-	const shown = 20
-	a.say("\nLatest events")
-	for _, e := range s.Events[max(0, len(s.Events)-shown):] {
-		a.printEvent(e, "  ")
-	}
-	if n := len(s.Runs); n > 0 && wire.OrZero(s.Runs[n-1].Uncommitted) {
-		a.say("\nIts last attempt left changes uncommitted, which a merge of its branch would miss. They are in %s", wire.OrZero(s.Runs[n-1].Worktree))
-	}
-	if s.Task.Status == task.Review {
-		a.say("\nTo decide: andon diff %s, then andon complete %[1]s or andon request-changes %[1]s 'what to change'", s.Task.ID)
-	}
-	if s.Task.Status == task.Blocked {
-		a.say("\nWhen it is mended: andon unblock %s --reason 'what has changed'", s.Task.ID)
+	a.printLine("\nLatest events")
+	firstShown := max(0, len(details.Events)-maxShownEvents)
+	for _, event := range details.Events[firstShown:] {
+		a.printEvent(event, "  ")
 	}
 }
 
-func cardFacts(s wire.Show) (rows sheet) {
-	t, add := s.Task, rows.add
-	ids := func(list []task.ID) string {
-		return strings.Join(wire.List(list, func(id task.ID) string { return string(id) }), " ")
+// printCardAdvice says what a person should do next about a card, if anything.
+func (a *app) printCardAdvice(details wire.Show) {
+	if len(details.Runs) > 0 {
+		lastRun := details.Runs[len(details.Runs)-1]
+		if wire.OrZero(lastRun.Uncommitted) {
+			a.printLine("\nIts last attempt left changes uncommitted, which a merge of its branch would miss. "+
+				"They are in %s", wire.OrZero(lastRun.Worktree))
+		}
 	}
-	add("Status", string(t.Status))
-	if t.Waiting != nil {
-		add("Waiting", waitingWords(*t.Waiting))
+	id := details.Task.ID
+	switch details.Task.Status {
+	case task.Review:
+		a.printLine("\nTo decide: andon diff %s, "+
+			"then andon complete %[1]s or andon request-changes %[1]s 'what to change'", id)
+	case task.Blocked:
+		a.printLine("\nWhen it is fixed: andon unblock %s --reason 'what has changed'", id)
 	}
-	if wire.OrZero(t.BlockKind) == task.GaveUp {
-		add("Gave up", wire.OrZero(t.BlockReason))
+}
+
+func cardFields(details wire.Show) fieldTable {
+	card := details.Task
+	var fields fieldTable
+	fields.add("Status", string(card.Status))
+	if card.Waiting != nil {
+		fields.add("Waiting", formatWaiting(*card.Waiting))
+	}
+	if wire.OrZero(card.BlockKind) == task.GaveUp {
+		fields.add("Gave up", wire.OrZero(card.BlockReason))
 	} else {
-		add("Reason", wire.OrZero(t.BlockReason))
-		add("Last error", wire.OrZero(t.LastFailureError))
+		fields.add("Reason", wire.OrZero(card.BlockReason))
+		fields.add("Last error", wire.OrZero(card.LastFailureError))
 	}
-	add("Warning", strings.Join(t.Warnings, "; "))
-	add("Assignee", orDash(t.Assignee))
-	add("Failures", fmt.Sprintf("%d of %d, %s", t.ConsecutiveFailures, t.EffectiveLimit, t.LimitSource.Phrase()))
-	if t.MaxRuntimeSeconds != nil {
-		add("Time limit", text.ExactDuration(time.Duration(*t.MaxRuntimeSeconds*float64(time.Second))))
+	fields.add("Warning", strings.Join(card.Warnings, "; "))
+	fields.add("Assignee", orDash(card.Assignee))
+	fields.add("Failures",
+		fmt.Sprintf("%d of %d, %s", card.ConsecutiveFailures, card.EffectiveLimit, card.LimitSource.Phrase()))
+	if card.MaxRuntimeSeconds != nil {
+		maxRuntime := time.Duration(*card.MaxRuntimeSeconds * float64(time.Second))
+		fields.add("Time limit", text.ExactDuration(maxRuntime))
 	}
-	if t.Priority != 0 {
-		add("Priority", strconv.Itoa(t.Priority))
+	if card.Priority != 0 {
+		fields.add("Priority", strconv.Itoa(card.Priority))
 	}
-	add("Tenant", wire.OrZero(t.Tenant))
-	add("Workspace", task.Workspace{Kind: t.WorkspaceKind, Path: wire.OrZero(t.WorkspacePath)}.String())
-	add("Branch", wire.OrZero(t.BranchName))
-	add("Attachments", strings.Join(wire.List(s.Attachments, func(a wire.Attachment) string { return a.Filename }), ", "))
-	add("Parents", ids(s.Parents))
-	add("Children", ids(s.Children))
-	add("Created", fmt.Sprintf("%s by %s", relative(t.CreatedAt), t.CreatedBy))
-	if result := wire.OrZero(t.Result); result != wire.OrZero(s.LatestSummary) {
-		add("Result", result)
+	fields.add("Tenant", wire.OrZero(card.Tenant))
+	fields.add("Workspace", task.Workspace{Kind: card.WorkspaceKind, Path: wire.OrZero(card.WorkspacePath)}.String())
+	fields.add("Branch", wire.OrZero(card.BranchName))
+	filenames := wire.List(details.Attachments, func(file wire.Attachment) string { return file.Filename })
+	fields.add("Attachments", strings.Join(filenames, ", "))
+	fields.add("Parents", joinIDs(details.Parents))
+	fields.add("Children", joinIDs(details.Children))
+	fields.add("Created", fmt.Sprintf("%s by %s", relativeTime(card.CreatedAt), card.CreatedBy))
+	// The result is usually the same as the summary, which has a section of its own.
+	if result := wire.OrZero(card.Result); result != wire.OrZero(details.LatestSummary) {
+		fields.add("Result", result)
 	}
-	return rows
+	return fields
+}
+
+func joinIDs(ids []task.ID) string {
+	return strings.Join(wire.List(ids, func(id task.ID) string { return string(id) }), " ")
 }

@@ -11,45 +11,65 @@ import (
 	"andon/internal/wire"
 )
 
-// subscriptionFlags adds the flags that add and edit share. Each one that is given fills in the patch.
-func subscriptionFlags(flags *pflag.FlagSet, p *wire.SubscriptionPatch) {
-	flags.Func("streams", "the `streams` to follow, with commas; each is exact or ends in *", addTo(&p.Streams))
-	flags.Func("kinds", "only these `kinds`, with commas; each is exact or ends in *", addTo(&p.Kinds))
-	flags.Func("url", "the webhook's `address`", set(&p.URL, verbatim))
-	flags.Func("receiver", "the `name` of a command in config.yaml, in place of a url", set(&p.Receiver, verbatim))
-	flags.Func("on-failing-event", "the `action` for an event that is refused: halt (default), or skip to a dead letter", setOrClear(&p.OnFailingEvent, word[stream.OnFailure]))
-	flags.Func("batch-size", "the `number` of events in a call, up to 1000 (default 1)", setOrClear(&p.BatchSize, wholeNumber))
-	flags.Func("format", "the `format` of a call: json (default), slack or text", setOrClear(&p.Format, word[stream.Format]))
-	flags.Func("ready-url", "the `address` of a readiness probe", setOrClear(&p.ReadyURL, verbatim))
-	flags.Func("resume-on", "the `kind` of event that ends a halt", setOrClear(&p.ResumeOn, verbatim))
-	flags.Func("unavailable-errors", "the error `names` that mean the receiver is not at work", addTo(&p.UnavailableErrors))
-	flags.Func("headers", "a `header` for each call, as 'Name: value'; may be repeated", addHeader(&p.Headers))
-	flags.Func("max-attempts", "the `number` of attempts before a halt (default 15)", setOrClear(&p.MaxAttempts, wholeNumber))
-	flags.Func("backoff-base-ms", "the first wait, in `ms` (default 1000)", setOrClear(&p.BackoffBaseMS, longNumber))
-	flags.Func("backoff-cap-ms", "the longest wait, in `ms` (default 1800000)", setOrClear(&p.BackoffCapMS, longNumber))
-	flags.Func("timeout-ms", "how long a call may take, in `ms` (default 20000)", setOrClear(&p.TimeoutMS, longNumber))
-	acceptSingulars(flags, "streams", "kinds", "headers", "unavailable-errors")
+// addSubscriptionFlags adds the flags that add and edit share. Each flag that is given fills in the patch.
+func addSubscriptionFlags(flags *pflag.FlagSet, patch *wire.SubscriptionPatch) {
+	flags.Func("streams", "the `streams` to follow, separated by commas; each is exact or ends in *",
+		appendToList(&patch.Streams))
+	flags.Func("kinds", "only these `kinds`, separated by commas; each is exact or ends in *",
+		appendToList(&patch.Kinds))
+	flags.Func("url", "the webhook's `address`",
+		setField(&patch.URL, parseString))
+	flags.Func("receiver", "the `name` of a command in config.yaml, instead of --url",
+		setField(&patch.Receiver, parseString))
+	flags.Func("on-failing-event", "the `action` for a refused event: halt (default), or skip to a dead letter",
+		setOrClearField(&patch.OnFailingEvent, parseString))
+	flags.Func("batch-size", "the `number` of events in a call, up to 1000 (default 1)",
+		setOrClearField(&patch.BatchSize, parseInt))
+	flags.Func("format", "the `format` of a call: json (default), slack or text",
+		setOrClearField(&patch.Format, parseString))
+	flags.Func("ready-url", "the `address` of a readiness probe",
+		setOrClearField(&patch.ReadyURL, parseString))
+	flags.Func("resume-on", "the `kind` of event that ends a halt",
+		setOrClearField(&patch.ResumeOn, parseString))
+	flags.Func("unavailable-errors", "the error `names` that mean the receiver is unavailable",
+		appendToList(&patch.UnavailableErrors))
+	flags.Func("headers", "a `header` for each call, as 'Name: value'; may be repeated",
+		addHeader(&patch.Headers))
+	flags.Func("max-attempts", "the `number` of attempts before a halt (default 15)",
+		setOrClearField(&patch.MaxAttempts, parseInt))
+	flags.Func("backoff-base-ms", "the delay before the first retry, in `ms` (default 1000)",
+		setOrClearField(&patch.BackoffBaseMS, parseInt))
+	flags.Func("backoff-cap-ms", "the longest delay between retries, in `ms` (default 1800000)",
+		setOrClearField(&patch.BackoffCapMS, parseInt))
+	flags.Func("timeout-ms", "the timeout of a call, in `ms` (default 20000)",
+		setOrClearField(&patch.TimeoutMS, parseInt))
+	acceptSingularFlags(flags, "streams", "kinds", "headers", "unavailable-errors")
 }
 
-// addTo is the function of a flag that takes a list with commas, and may be repeated.
-func addTo(field *wire.Clearable[[]string]) func(string) error {
-	return setOrClear(field, func(s string) ([]string, error) {
+// appendToList returns the function of a flag that takes a comma-separated list, and may be repeated.
+func appendToList(field *wire.Clearable[[]string]) func(string) error {
+	return setOrClearField(field, func(s string) ([]string, error) {
 		return append(wire.OrZero(field.Value), strings.Split(s, ",")...), nil
 	})
 }
 
+// addHeader returns the function of a flag that takes one header, and may be repeated.
 func addHeader(field *wire.Clearable[map[string]string]) func(string) error {
 	headers := map[string]string{}
-	return setOrClear(field, func(s string) (map[string]string, error) {
+	return setOrClearField(field, func(s string) (map[string]string, error) {
 		name, value, err := stream.ParseHeader(s)
+		if err != nil {
+			return nil, err
+		}
 		headers[name] = value
-		return headers, err
+		return headers, nil
 	})
 }
 
-// withoutHeaders keeps a mistyped header out of its error, as it may hold a secret.
-func withoutHeaders(_ *cobra.Command, err error) error {
-	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && invalid.GetFlag().Name == "headers" {
+// redactHeaderError removes the value from pflag's error about an invalid --headers, because it may contain a secret.
+func redactHeaderError(_ *cobra.Command, err error) error {
+	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
+	if ok && invalid.GetFlag().Name == "headers" {
 		return invalid.Unwrap()
 	}
 	return err

@@ -11,31 +11,42 @@ import (
 	"andon/internal/wire"
 )
 
-func (a *app) token() *cobra.Command {
-	revoke := a.remove("token", tokenPath)
-	revoke.Use, revoke.Short, revoke.Aliases = "revoke NAME", "End a token, with its sign-ins and its open streams", []string{"rm"}
-	return group("token", "Let other people and programs in", a.createToken(), a.listTokens(), revoke)
+func (a *app) tokenCommand() *cobra.Command {
+	revoke := newCommand("revoke NAME", "Revoke a token, and end its sign-ins and its open streams",
+		a.removeByName(tokenPath))
+	revoke.Aliases = []string{"rm"}
+	return newParentCommand("token", "Manage the access tokens of other people and programs",
+		a.createTokenCommand(),
+		newListCommand(a, "list", "List tokens", "/tokens", tokenTable),
+		revoke,
+	)
 }
 
-func (a *app) createToken() *cobra.Command {
+func (a *app) createTokenCommand() *cobra.Command {
 	var role access.Role
-	cmd := verb("create NAME", "Make a token, which is shown only once", func(ctx context.Context, args []string) error {
-		token, err := client.Post[wire.Token](ctx, a.client, "/tokens", wire.NewToken{Name: args[0], Role: string(role)})
+	run := func(ctx context.Context, args []string) error {
+		request := wire.NewToken{Name: args[0], Role: string(role)}
+		token, err := client.Post[wire.Token](ctx, a.client, "/tokens", request)
 		if err != nil {
 			return err
 		}
-		return a.print(token, func() {
-			fmt.Fprintf(a.errOut, "The %s token %s is shown only now:\n", token.Role, token.Name) // so that stdout has only the token
-			a.say("%s", token.Token)
+		return a.printResult(token, func() {
+			// This line goes to stderr, so that a script can capture the token alone from stdout.
+			fmt.Fprintf(a.errOut, "The %s token %s is shown only now:\n", token.Role, token.Name)
+			a.printLine("%s", token.Token)
 		})
-	})
-	cmd.Flags().Func("role", "the `role`: a viewer reads, an emitter appends events, an operator does everything", parsed(&role, access.ParseRole))
-	return require(cmd, "role")
+	}
+	cmd := newCommand("create NAME", "Create a token, which is shown only once", run)
+	cmd.Flags().Func("role", "the `role`: a viewer reads, an emitter appends events, an operator does everything",
+		parseInto(&role, access.ParseRole))
+	requireFlags(cmd, "role")
+	return cmd
 }
 
-func (a *app) listTokens() *cobra.Command {
-	return listing(a, "list", "List tokens", "/tokens",
-		"No tokens.", "NAME\tROLE\tCREATED", func(t wire.Token) []string {
-			return []string{t.Name, string(t.Role), relative(t.CreatedAt)}
-		})
+var tokenTable = listTable[wire.Token]{
+	header: []string{"NAME", "ROLE", "CREATED"},
+	row: func(token wire.Token) []string {
+		return []string{token.Name, string(token.Role), relativeTime(token.CreatedAt)}
+	},
+	ifEmpty: "No tokens.",
 }

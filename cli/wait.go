@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,50 +17,40 @@ import (
 	"andon/internal/wire"
 )
 
-func (a *app) wait() *cobra.Command {
+func (a *app) waitCommand() *cobra.Command {
 	var timeout time.Duration
-	cmd := verb("wait ID...", "Wait until cards are done, or one needs a person", func(ctx context.Context, ids []string) error {
-		w := &waiter{client: a.client, ids: ids, cards: make([]wire.Task, len(ids))}
-		err := w.wait(ctx, timeout)
-		seen := slices.DeleteFunc(w.cards, func(c wire.Task) bool { return c.ID == "" })
-		return errors.Join(err, a.print(seen, func() {
-			for _, card := range seen {
-				a.say("%s", landing(card))
+	run := func(ctx context.Context, ids []string) error {
+		waiter := &cardWaiter{client: a.client, ids: ids, cards: make([]wire.Task, len(ids))}
+		waitErr := waiter.wait(ctx, timeout)
+
+		// The cards are printed even if the wait failed, except for any that could not be fetched.
+		fetched := slices.DeleteFunc(waiter.cards, func(card wire.Task) bool { return card.ID == "" })
+		printErr := a.printResult(fetched, func() {
+			for _, card := range fetched {
+				a.printLine("%s", formatCardStatus(card))
 			}
-		}))
-	})
-	cmd.Flags().Func("timeout", "give up after this `time`: 90, 30m, 2h", parsed(&timeout, duration))
+		})
+		return errors.Join(waitErr, printErr)
+	}
+	cmd := newCommand("wait ID...", "Wait until cards are done, or one needs a person", run)
+	cmd.Flags().Func("timeout", "give up after this `time`: 90, 30m, 2h", parseInto(&timeout, parseDuration))
 	return cmd
 }
 
-// waiter holds the latest state of the cards that `andon wait` was given.
-type waiter struct {
+// cardWaiter follows the cards that `andon wait` was given.
+type cardWaiter struct {
 	client *client.Client
 	ids    []string
-	cards  []wire.Task
+	// cards holds the latest known state of each card, in the order of ids.
+	cards []wire.Task
 }
 
+// errAllDone reports success. It is an error because only an error stops [client.Client.Follow].
 var errAllDone = errors.New("all done")
 
-func (w *waiter) wait(ctx context.Context, timeout time.Duration) error {
-	// The first look has no time limit, so that cards which are done never time out.
-	err := w.look(ctx, "")
-	if err == nil {
-		if timeout > 0 {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, timeout)
-			defer cancel()
-		}
-		err = w.client.Follow(ctx, url.Values{}, client.Follower{
-			Connected: func() error { return w.look(ctx, "") },
-			Event: func(e wire.Event) error {
-				if e.Stream != stream.Board && e.Kind != string(task.ProfileHalted) {
-					return nil
-				}
-				return w.look(ctx, task.ID(wire.OrZero(e.TaskID)))
-			},
-		})
-	}
+// wait returns nil when all of the cards are done. A timeout of 0 means no timeout.
+func (w *cardWaiter) wait(ctx context.Context, timeout time.Duration) error {
+	err := w.follow(ctx, timeout)
 	switch {
 	case errors.Is(err, errAllDone):
 		return nil
@@ -72,30 +61,77 @@ func (w *waiter) wait(ctx context.Context, timeout time.Duration) error {
 	}
 }
 
-// look reads one card again, or all of them. It returns nil only if there is more to wait for.
-func (w *waiter) look(ctx context.Context, only task.ID) error {
-	for i, id := range w.ids {
-		if only == "" || only == task.ParseID(id) {
-			s, err := client.Get[wire.Show](ctx, w.client, taskPath(id))
-			if err != nil {
-				return err
+// follow checks the cards now, and again after each event that may have changed one, until it has an error to return.
+func (w *cardWaiter) follow(ctx context.Context, timeout time.Duration) error {
+	// The timeout does not apply to the first check, so cards that are already done never time out.
+	if err := w.refresh(ctx, ""); err != nil {
+		return err
+	}
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	return w.client.Follow(ctx, url.Values{}, client.Follower{
+		// A card may have changed before the event stream was connected.
+		Connected: func() error { return w.refresh(ctx, "") },
+		Event: func(event wire.Event) error {
+			if event.Stream != stream.Board && event.Kind != string(task.ProfileHalted) {
+				return nil
 			}
-			w.cards[i] = s.Task
+			return w.refresh(ctx, task.ID(wire.OrZero(event.TaskID)))
+		},
+	})
+}
+
+// refresh fetches the card that has changed, or every card if changed is empty, and then checks them all.
+func (w *cardWaiter) refresh(ctx context.Context, changed task.ID) error {
+	for i, id := range w.ids {
+		if changed != "" && changed != task.ParseID(id) {
+			continue
 		}
+		details, err := client.Get[wire.Show](ctx, w.client, taskPath(id))
+		if err != nil {
+			return err
+		}
+		w.cards[i] = details.Task
 	}
-	result := errAllDone
+	return w.check()
+}
+
+// check returns nil if the wait should continue, and [errAllDone] if all of the cards are done.
+// Any other error says why a card will not finish by itself.
+func (w *cardWaiter) check() error {
+	allDone := true
 	for _, card := range w.cards {
-		switch {
-		case card.CompletedAt != nil:
-		case card.Status == task.Archived:
-			return fmt.Errorf("%s was archived unfinished", card.ID)
-		case card.Status.NeedsPerson():
-			return fmt.Errorf("%s needs a person: it is %s", card.ID, strings.TrimSuffix(card.Status.Phrase()+": "+text.Line(cardNote(card)), ": "))
-		case card.Waiting != nil && card.Waiting.Reason == task.WaitProfileHalted:
-			return fmt.Errorf("%s needs a person: %s", card.ID, card.Waiting.Detail)
-		default:
-			result = nil
+		if card.CompletedAt != nil {
+			continue
 		}
+		if err := stuckError(card); err != nil {
+			return err
+		}
+		allDone = false
 	}
-	return result
+	if allDone {
+		return errAllDone
+	}
+	return nil
+}
+
+// stuckError says why an unfinished card will not finish by itself. It returns nil if the card still can.
+func stuckError(card wire.Task) error {
+	switch {
+	case card.Status == task.Archived:
+		return fmt.Errorf("%s was archived unfinished", card.ID)
+	case card.Status.NeedsPerson():
+		state := card.Status.Phrase()
+		if note := text.Line(cardNote(card)); note != "" {
+			state += ": " + note
+		}
+		return fmt.Errorf("%s needs a person: it is %s", card.ID, state)
+	case card.Waiting != nil && card.Waiting.Reason == task.WaitProfileHalted:
+		return fmt.Errorf("%s needs a person: %s", card.ID, card.Waiting.Detail)
+	default:
+		return nil
+	}
 }

@@ -13,77 +13,105 @@ import (
 	"andon/internal/wire"
 )
 
-func (a *app) worker() *cobra.Command {
-	return group("worker", "Report on the card that this process is running", wire.List(wire.Tools, a.tool)...)
+func (a *app) workerCommand() *cobra.Command {
+	subcommands := wire.List(wire.Tools, a.toolCommand)
+	return newParentCommand("worker", "Report on the card that this process is running", subcommands...)
 }
 
-func (a *app) mcp() *cobra.Command {
-	return verb("mcp", "Serve the worker's tools over MCP, on stdin and stdout", func(ctx context.Context, _ []string) error {
-		return untilInterrupted(tools.Serve(ctx, *a.client, version()))
-	})
-}
+// toolArguments is the JSON object that a tool is called with.
+type toolArguments = map[string]any
 
-// tool makes a verb with a flag for each argument.
-func (a *app) tool(tool wire.Tool) *cobra.Command {
-	arguments := map[string]any{}
-	cmd := verb(tool.Verb, tool.Summary, func(ctx context.Context, _ []string) error {
+// toolCommand creates the command for one of a worker's tools, with a flag for each of the tool's arguments.
+func (a *app) toolCommand(tool wire.Tool) *cobra.Command {
+	arguments := toolArguments{}
+	cmd := newCommand(tool.Verb, tool.Summary, func(ctx context.Context, _ []string) error {
 		reply, err := tools.Call(ctx, *a.client, tool, arguments)
 		if client.IsTransient(err) {
+			// Only a heartbeat gives up on an unreachable server, and a lost heartbeat must not fail the script.
 			a.warn("the %s was not recorded: %v", tool.Verb, err)
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		return a.print(reply, func() { a.sayReply(tool, reply) })
+		return a.printResult(reply, func() { a.printToolReply(tool, reply) })
 	})
 	for _, argument := range tool.Arguments() {
 		name := strings.ReplaceAll(argument.Name, "_", "-")
 		cmd.Flags().Var(argumentFlag{argument, arguments}, name, argument.Doc)
 		if argument.Required {
-			require(cmd, name)
+			requireFlags(cmd, name)
 		}
 	}
-	acceptSingulars(cmd.Flags(), "artifacts", "parents")
+	acceptSingularFlags(cmd.Flags(), "artifacts", "parents")
 	return cmd
 }
 
-// argumentFlag puts a flag's value among the arguments of a call.
-type argumentFlag struct {
-	argument wire.Argument
-	into     map[string]any
-}
-
-func (argumentFlag) String() string { return "" }
-
-// Type is what --help calls the value.
-func (f argumentFlag) Type() string {
-	return map[wire.ArgumentType]string{wire.String: "text", wire.Integer: "number", wire.Object: "JSON", wire.Strings: "text..."}[f.argument.Type]
-}
-
-func (f argumentFlag) Set(s string) (err error) {
-	name := f.argument.Name
-	switch list, _ := f.into[name].([]string); {
-	case f.argument.Type == wire.Integer:
-		f.into[name], err = wholeNumber(s)
-	case f.argument.Type == wire.Object:
-		f.into[name], err = jsonValue(s)
-	case name == "parents":
-		f.into[name] = append(list, strings.Split(s, ",")...)
-	case f.argument.Type == wire.Strings: // a path may hold a comma
-		f.into[name] = append(list, s)
-	default:
-		f.into[name] = s
-	}
-	return err
-}
-
-// sayReply is silent for most tools, because a script's last line becomes its summary.
-func (a *app) sayReply(tool wire.Tool, reply json.RawMessage) {
-	var wanted struct {
+// printToolReply prints the context for show, and the new card's id for create.
+// The other tools print nothing, because the last line of a script's output becomes its summary.
+func (a *app) printToolReply(tool wire.Tool, reply json.RawMessage) {
+	var fields struct {
 		ID      task.ID `json:"id"`
 		Context string  `json:"worker_context"`
 	}
-	if (tool == wire.ShowTool || tool == wire.CreateTool) && json.Unmarshal(reply, &wanted) == nil {
-		a.say("%s%s", wanted.ID, wanted.Context)
+	if err := json.Unmarshal(reply, &fields); err != nil {
+		return
+	}
+	switch tool {
+	case wire.ShowTool:
+		a.printLine("%s", fields.Context)
+	case wire.CreateTool:
+		a.printLine("%s", fields.ID)
 	}
 }
+
+// argumentFlag is a flag that fills in one argument of a tool call.
+type argumentFlag struct {
+	argument wire.Argument
+	values   toolArguments
+}
+
+func (f argumentFlag) Set(s string) error {
+	value, err := f.parse(s)
+	if err != nil {
+		return err
+	}
+	f.values[f.argument.Name] = value
+	return nil
+}
+
+// parse returns the argument's new value. A flag for a list may be repeated, and each use adds to the list.
+func (f argumentFlag) parse(s string) (any, error) {
+	switch f.argument.Type {
+	case wire.Integer:
+		return parseInt[int](s)
+	case wire.Object:
+		return parseJSON(s)
+	case wire.Strings:
+		list, _ := f.values[f.argument.Name].([]string)
+		// Only ids are split at commas, because the path of an artifact may contain one.
+		if f.argument.Name == "parents" {
+			return append(list, strings.Split(s, ",")...), nil
+		}
+		return append(list, s), nil
+	default:
+		return s, nil
+	}
+}
+
+// Type is what --help calls the value.
+func (f argumentFlag) Type() string {
+	switch f.argument.Type {
+	case wire.Integer:
+		return "number"
+	case wire.Object:
+		return "JSON"
+	case wire.Strings:
+		return "text..."
+	default:
+		return "text"
+	}
+}
+
+// String is the default that --help shows, and there is none.
+func (argumentFlag) String() string { return "" }

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"andon/cli/client"
+	"andon/internal/wire"
+)
+
+// changeCard sends a request whose response is a card, and prints the card's new status after a word such as "Edited".
+func (a *app) changeCard(ctx context.Context, done string, request client.Request) error {
+	card, _, err := client.Do[wire.Task](ctx, a.client, request)
+	if err != nil {
+		return err
+	}
+	return a.printCardStatus(done, card)
+}
+
+func (a *app) printCardStatus(prefix string, card wire.Task) error {
+	for _, warning := range card.Warnings {
+		a.warn("%s", warning)
+	}
+	return a.printResult(card, func() { a.printLine("%s %s", prefix, formatCardStatus(card)) })
+}
+
+// formatCardStatus gives a card's id and status and, if the card is waiting, the reason.
+func formatCardStatus(card wire.Task) string {
+	if card.Waiting == nil {
+		return fmt.Sprintf("%s (%s)", card.ID, card.Status)
+	}
+	return fmt.Sprintf("%s (%s; %s)", card.ID, card.Status, formatWaiting(*card.Waiting))
+}
+
+func formatWaiting(waiting wire.Waiting) string {
+	if waiting.Until == nil {
+		return waiting.Detail
+	}
+	return waiting.Detail + " " + relativeTime(*waiting.Until)
+}
+
+// cardNote is the most useful detail about a card's status: why it is waiting, why it is blocked, or its result.
+func cardNote(card wire.Task) string {
+	if card.Waiting != nil {
+		return formatWaiting(*card.Waiting)
+	}
+	return wire.OrZero(cmp.Or(card.BlockReason, card.Result))
+}
