@@ -53,6 +53,28 @@ func TestUpgradeKeepsEveryStoredValue(t *testing.T) {
 	})
 }
 
+// The API does not show these columns, and two that are mixed up in both reading and writing look unchanged.
+// So each step changes one of them, and checks which column has taken the change.
+func TestUpgradeKeepsTheMeaningOfHiddenColumns(t *testing.T) {
+	forEachFormat(t, func(_ *testing.T, b *releasedBoard) {
+		b.upgrade()
+		b.andon("profiles", "resume", "quota")
+		b.wantRows(`SELECT concat_ws(' ', round, holds) FROM guards WHERE profile = 'quota'`, "3 0")
+
+		b.andon("subscription", "rotate-secret", "billing")
+		b.wantRows(`SELECT old_secret FROM subscriptions WHERE name = 'billing'`, b.names.SigningSecrets[1])
+
+		b.andon("subscription", "pause", "striking")
+		b.andon("subscription", "seek", "striking", "--after", "0")
+		b.wantRows(`SELECT concat_ws(' ', generation, calls, pinned_through) FROM subscriptions
+			WHERE name = 'striking'`, "1 2 0")
+
+		b.keepers["Still working"].worker("create", "--title", "Another card")
+		b.wantRows(`SELECT concat_ws(' ', made, round) FROM runs
+			WHERE id = (SELECT open_run FROM tasks WHERE title = 'Still working')`, "2 0")
+	})
+}
+
 // wantColumnKept checks that a column has a real value in the recording, and that each row still has its value.
 func wantColumnKept(t *testing.T, released, upgraded *sql.DB, table, column string) {
 	t.Helper()

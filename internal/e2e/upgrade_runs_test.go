@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -89,8 +88,7 @@ func (k *releasedKeeper) wantOrder(want byte) {
 func (k *releasedKeeper) worker(args ...string) {
 	b := k.board
 	b.t.Helper()
-	cmd := exec.Command(binary, append([]string{"worker"}, args...)...)
-	cmd.Dir = k.spec().Workspace
+	cmd := b.command(append([]string{"worker"}, args...)...)
 	cmd.Env = append(k.spec().Env, "HOME="+b.dir, "ANDON_URL="+b.url())
 	outputOf(b.t, cmd)
 }
