@@ -89,7 +89,8 @@ func (k *releasedKeeper) worker(args ...string) {
 	b := k.board
 	b.t.Helper()
 	cmd := b.command(append([]string{"worker"}, args...)...)
-	cmd.Env = append(k.spec().Env, "HOME="+b.dir, "ANDON_URL="+b.url())
+	cmd.Env = k.spec().Env
+	cmd.Env = append(cmd.Env, "HOME="+b.dir, "ANDON_URL="+b.url())
 	outputOf(b.t, cmd)
 }
 

@@ -58,7 +58,8 @@ func TestUpgradeKeepsTokensAndSignIns(t *testing.T) {
 	forEachFormat(t, func(t *testing.T, b *releasedBoard) {
 		b.upgrade()
 		for name, want := range map[string]int{"emitter": http.StatusForbidden, "revoked": http.StatusUnauthorized} {
-			b.wantAnswer(recordedCall{Method: http.MethodGet, Path: "/tasks", Token: b.names.Tokens[name], Status: want})
+			token := b.names.Tokens[name]
+			b.wantAnswer(recordedCall{Method: http.MethodGet, Path: "/tasks", Token: token, Status: want})
 		}
 
 		pages := selectTexts(t, b.db, `SELECT '/tasks/' || id FROM tasks UNION ALL SELECT '/runs/' || id FROM runs

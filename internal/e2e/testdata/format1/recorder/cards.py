@@ -75,7 +75,8 @@ andon worker create --title 'Made by a worker' --assignee nightly --body 'echo m
 andon worker complete --summary 'Exported 7 orders' --metadata '{"rows":7,"rate":1.5}' --artifact report.csv
 sleep 1"""
         fields = dict(priority=11, tenant="north", max_retries=6, max_runtime_seconds=900, idempotency_key="export-1")
-        export = self.add("Export the café's orders ✓", "worker", body, True, scheduled_at=int(time.time()) + 2, **fields)
+        soon = int(time.time()) + 2
+        export = self.add("Export the café's orders ✓", "worker", body, True, scheduled_at=soon, **fields)
         self.settle(export, "done")
         ops.post("/tasks", True, title="A repeat", idempotency_key="export-1")
         self.attach(export, "two-chunks.bin", b"a" * (512 << 10) + bytes(range(256)))
