@@ -1,147 +1,119 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"andon/internal/health"
-	"andon/internal/stream"
 	"andon/internal/task"
 )
 
-// raiseAttention tells a person of something that newly needs one, in the transaction that has made it so.
-func (t *tx) raiseAttention(item health.Item) error {
-	return t.appendEvent(item.Raised(t.policy.ServerURL))
-}
-
-// raiseCard follows a change to a card. The later cards of an incident are no news.
-func (t *tx) raiseCard(old task.Task, c *task.Change) error {
-	switch card := c.Task; {
-	case card.Status == old.Status || !card.Status.NeedsPerson():
-		return nil
-	case card.Status != task.Blocked:
-		return t.raiseTriageOrReview(card)
-	case c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause && !c.TrialEnd.ByPerson:
-		return nil // the end of its trial has said so
-	default:
-		return t.raiseIncident(card.Block.Cause, func(i health.Incident) bool { return i.Count == 1 })
-	}
-}
-
-// raiseTriageOrReview tells of a card in triage or review. Of the cards that loop for one cause, only the first is news.
-func (t *tx) raiseTriageOrReview(card task.Task) error {
-	if card.Block.Cause != "" {
-		told, err := one(&t.view, value[bool], `SELECT EXISTS (SELECT 1 FROM tasks WHERE status = 'triage' AND cause = ? AND seq != ?)`, card.Block.Cause, card.Seq)
-		if err != nil || told {
-			return err
-		}
-	}
-	u, err := t.triageOrReviewCard(card)
-	if err != nil {
-		return err
-	}
-	return t.raiseAttention(u.Item())
-}
-
-// raiseSubscription follows a change to a subscription: a halt is news, and so is its first dead letter.
-func (t *tx) raiseSubscription(old stream.Subscription, c *stream.Change) error {
-	halted := old.Halt == "" && c.Sub.Halt != ""
-	buried := slices.ContainsFunc(c.Notices, func(n stream.Notice) bool { return n.Kind == stream.EventSkipped })
-	if !halted && !buried {
-		return nil
-	}
-	status, err := t.subscriptionStatus(c.Sub)
-	switch {
-	case err != nil:
-		return err
-	case halted:
-		return t.raiseAttention(health.OfHalt(status))
-	case status.DeadLetters == len(c.Buried):
-		return t.raiseAttention(health.OfLetters(status))
-	default:
-		return nil
-	}
-}
-
-// AttentionLimits says how much of what is stopped to read.
+// AttentionLimits limits how much of the attention list is read.
 type AttentionLimits struct {
-	Items int // of incidents, and of cards in triage and in review
-	Cards int // of each item
+	Items int // Items limits the incidents, the cards in triage and the cards in review, each separately.
+	Cards int // Cards limits the cards that each item names.
 }
 
 // Attention lists what needs a person, worst first.
-func (s *Store) Attention(ctx context.Context, b AttentionLimits) ([]health.Item, error) {
-	stopped, err := read(ctx, s, func(v *view) (health.Stopped, error) { return v.stopped(b) })
-	return stopped.Attention(), err
-}
-
-const hasLetters = `EXISTS (SELECT 1 FROM dead_letters WHERE subscription = id)`
-
-func (v *view) stopped(b AttentionLimits) (s health.Stopped, err error) {
-	var errs [5]error
-	s.Profiles, errs[0] = v.haltedProfiles(b)
-	s.Subscriptions, errs[1] = v.subscriptionStatuses(` WHERE halt != '' OR ` + hasLetters)
-	s.Incidents, errs[2] = v.incidents(b)
-	s.Undecided, errs[3] = v.triageAndReviewCards(b)
-	s.Watchdogs, errs[4] = v.watchdogStatuses(` WHERE ` + hasMissed)
-	return s, cmp.Or(errs[:]...)
-}
-
-func (v *view) haltedProfiles(b AttentionLimits) ([]health.HaltedProfile, error) {
-	guards, err := all(v, bindGuard, selectGuards+` WHERE halt != '' ORDER BY since`)
+func (s *Store) Attention(ctx context.Context, limits AttentionLimits) ([]health.Item, error) {
+	stopped, err := read(ctx, s, func(v *view) (health.Stopped, error) { return v.stopped(limits) })
 	if err != nil {
 		return nil, err
 	}
-	return mapRows(guards, func(g task.Guard) (health.HaltedProfile, error) { return v.haltedProfile(g, b.Cards) })
+	return stopped.Attention(), nil
 }
 
-func (v *view) haltedProfile(g task.Guard, cards int) (p health.HaltedProfile, err error) {
-	p.Guard = g
-	if p.Ready, err = v.readyFor(g.Profile); err != nil {
-		return p, err
+func (v *view) stopped(limits AttentionLimits) (health.Stopped, error) {
+	var s health.Stopped
+	var err error
+	s.Profiles, err = v.haltedProfiles(limits.Cards)
+	if err != nil {
+		return health.Stopped{}, err
 	}
-	const first = `SELECT id, title, status FROM tasks INDEXED BY tasks_by_assignee
-		WHERE assignee = ? AND status = 'ready' ORDER BY place, seq LIMIT ?`
-	if p.Cards, err = all(v, bindRef, first, g.Profile, cards); err != nil || g.Profile != v.policy.DefaultAssignee {
-		return p, err
+	s.Subscriptions, err = v.subscriptionStatuses(`WHERE halt != '' OR ` + hasDeadLetters)
+	if err != nil {
+		return health.Stopped{}, err
 	}
-	byDefault, err := all(v, bindRef, first, "", cards-len(p.Cards))
-	p.Cards = append(p.Cards, byDefault...)
-	return p, err
+	s.Incidents, err = v.incidents(limits)
+	if err != nil {
+		return health.Stopped{}, err
+	}
+	s.Undecided, err = v.triageAndReviewCards(limits.Items)
+	if err != nil {
+		return health.Stopped{}, err
+	}
+	s.Watchdogs, err = v.watchdogStatuses(`WHERE ` + hasMissedTimers)
+	if err != nil {
+		return health.Stopped{}, err
+	}
+	return s, nil
 }
 
-// incidents puts failures ahead of questions, and the largest first.
-func (v *view) incidents(b AttentionLimits) ([]health.Incident, error) {
-	list, err := all(v, bindIncident, selectIncidents+` ORDER BY asks, n DESC, since, cause LIMIT ?`, b.Items)
+func (v *view) haltedProfiles(maxCards int) ([]health.HaltedProfile, error) {
+	guards, err := selectRows(v, bindGuard, `FROM guards WHERE halt != '' ORDER BY since`)
 	if err != nil {
 		return nil, err
 	}
-	return mapRows(list, func(i health.Incident) (health.Incident, error) { return v.withCards(i, b.Cards) })
+	return mapRows(guards, func(g task.Guard) (health.HaltedProfile, error) { return v.haltedProfile(g, maxCards) })
 }
 
-func (v *view) triageAndReviewCards(b AttentionLimits) ([]health.Undecided, error) {
-	query := selectWithoutBody + ` WHERE status = ? ORDER BY place DESC, seq LIMIT ?`
-	triage, triageErr := all(v, bindTask, query, task.Triage, b.Items)
-	review, reviewErr := all(v, bindTask, query, task.Review, b.Items)
-	if err := cmp.Or(triageErr, reviewErr); err != nil {
+// haltedProfile adds to a guard the cards that wait for it. For the default assignee, unassigned cards count too.
+func (v *view) haltedProfile(g task.Guard, maxCards int) (health.HaltedProfile, error) {
+	ready, err := v.countReady(g.Profile)
+	if err != nil {
+		return health.HaltedProfile{}, err
+	}
+	cards, err := v.firstReadyCards(g.Profile, maxCards)
+	if err != nil {
+		return health.HaltedProfile{}, err
+	}
+	if g.Profile == v.policy.DefaultAssignee {
+		unassigned, err := v.firstReadyCards("", maxCards-len(cards))
+		if err != nil {
+			return health.HaltedProfile{}, err
+		}
+		cards = append(cards, unassigned...)
+	}
+	return health.HaltedProfile{Guard: g, Ready: ready, Cards: cards}, nil
+}
+
+func (v *view) firstReadyCards(assignee string, n int) ([]task.Ref, error) {
+	return selectRows(v, bindRef, `FROM tasks INDEXED BY tasks_by_assignee
+		WHERE assignee = ? AND status = 'ready' ORDER BY place, seq LIMIT ?`, assignee, n)
+}
+
+// triageAndReviewCards returns up to n cards of each of the two statuses, those that have waited longest first.
+func (v *view) triageAndReviewCards(n int) ([]health.Undecided, error) {
+	const from = `FROM tasks WHERE status = ? ORDER BY place DESC, seq LIMIT ?`
+	triage, err := selectRows(v, bindTaskWithoutBody, from, task.Triage, n)
+	if err != nil {
+		return nil, err
+	}
+	review, err := selectRows(v, bindTaskWithoutBody, from, task.Review, n)
+	if err != nil {
 		return nil, err
 	}
 	return mapRows(append(triage, review...), v.triageOrReviewCard)
 }
 
-func (v *view) triageOrReviewCard(card task.Task) (u health.Undecided, err error) {
-	u.Task = card
-	if u.Behind, err = v.countDescendants(`?`, card.Seq); err == nil && card.Status == task.Review {
-		u.Reviewed, err = v.lastRun(card)
+func (v *view) triageOrReviewCard(card task.Task) (health.Undecided, error) {
+	waiting, err := v.countDescendants(`?`, card.Seq)
+	if err != nil {
+		return health.Undecided{}, err
 	}
-	return u, err
+	var reviewed *task.Run
+	if card.Status == task.Review {
+		reviewed, err = v.lastRun(card)
+		if err != nil {
+			return health.Undecided{}, err
+		}
+	}
+	return health.Undecided{Task: card, Reviewed: reviewed, Behind: waiting}, nil
 }
 
-// Overview is the few numbers that every page shows.
+// Overview holds the few numbers that every page shows.
 type Overview struct {
-	AttentionItems      int // the items of [Store.Attention], had it no bounds
+	AttentionItems      int // AttentionItems is how many items [Store.Attention] would list without limits.
 	HaltedProfiles      int
 	HaltedSubscriptions int
 	Running             int
@@ -149,24 +121,33 @@ type Overview struct {
 	Now                 time.Time
 }
 
-// Overview counts.
+// Overview returns the numbers that every page shows.
 func (s *Store) Overview(ctx context.Context) (Overview, error) {
 	return read(ctx, s, (*view).overview)
 }
 
 func (v *view) overview() (Overview, error) {
-	t, err := one(v, func(t *Overview) []any {
-		return []any{&t.Running, &t.HaltedProfiles, &t.HaltedSubscriptions, &t.AttentionItems}
-	}, `SELECT
-		(SELECT count(*) FROM runs WHERE outcome = ''),
-		(SELECT count(*) FROM guards WHERE halt != ''),
-		(SELECT count(*) FROM subscriptions WHERE halt != ''),
-		(SELECT count(*) FROM incidents) + (SELECT ifnull(sum(n), 0) FROM task_counts WHERE status IN ('triage', 'review'))
-		+ (SELECT count(*) FROM subscriptions WHERE `+hasLetters+`) + (SELECT count(*) FROM watchdogs WHERE `+hasMissed+`)`)
-	if err != nil {
-		return t, err
+	const itemsOtherThanHalts = `(SELECT count(*) FROM incidents)
+		+ (SELECT ifnull(sum(n), 0) FROM task_counts WHERE status IN ('triage', 'review'))
+		+ (SELECT count(*) FROM subscriptions WHERE ` + hasDeadLetters + `)
+		+ (SELECT count(*) FROM watchdogs WHERE ` + hasMissedTimers + `)`
+	bind := func(o *Overview) []column {
+		return []column{
+			intColumn(`(SELECT count(*) FROM runs WHERE outcome = '')`, &o.Running),
+			intColumn(`(SELECT count(*) FROM guards WHERE halt != '')`, &o.HaltedProfiles),
+			intColumn(`(SELECT count(*) FROM subscriptions WHERE halt != '')`, &o.HaltedSubscriptions),
+			intColumn(itemsOtherThanHalts, &o.AttentionItems),
+		}
 	}
-	t.AttentionItems, t.Now = t.AttentionItems+t.HaltedProfiles+t.HaltedSubscriptions, v.now
-	t.Board, err = v.guard(task.WholeBoard)
-	return t, err
+	o, err := selectRow(v, bind, "")
+	if err != nil {
+		return Overview{}, err
+	}
+	o.AttentionItems += o.HaltedProfiles + o.HaltedSubscriptions
+	o.Now = v.now
+	o.Board, err = v.guard(task.WholeBoard)
+	if err != nil {
+		return Overview{}, err
+	}
+	return o, nil
 }

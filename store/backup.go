@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -15,79 +14,114 @@ import (
 	"andon/internal/task"
 )
 
-// Backup writes a whole, consistent copy of the database at source to a new file. A server may be using the source.
-func Backup(ctx context.Context, source, target string) (size int64, err error) {
-	refuse := func(why error) (int64, error) {
-		return 0, fault.Field("file", "cannot write the backup %s: %v", target, why)
-	}
+// Backup writes a complete, consistent copy of the database at source to a new file, and returns its size.
+// A server may be using the source.
+func Backup(ctx context.Context, source, target string) (int64, error) {
 	if _, err := os.Lstat(target); err == nil {
 		return 0, fault.New(fault.Conflict, "%s already exists, and a backup replaces nothing: name a new file", target)
 	}
-	// It is private from the start, as it holds the subscriptions' secrets.
-	copied, err := renameio.NewPendingFile(target, renameio.WithTempDir(filepath.Dir(target)), renameio.WithStaticPermissions(0o600))
+	// The file is private from the start, because it holds the subscriptions' secrets.
+	file, err := renameio.NewPendingFile(target,
+		renameio.WithTempDir(filepath.Dir(target)), renameio.WithStaticPermissions(0o600))
 	if err != nil {
-		return refuse(cmp.Or(errors.Unwrap(err), err))
+		// The outer error names the temporary file, which would only confuse.
+		if cause := errors.Unwrap(err); cause != nil {
+			err = cause
+		}
+		return 0, backupError(target, err)
 	}
-	defer func() { _ = copied.Cleanup() }()
+	defer func() { _ = file.Cleanup() }()
 
 	db, err := connect(source, "mode=ro")
 	if err != nil {
 		return 0, err
 	}
 	defer db.Close()
-	if _, err := db.ExecContext(ctx, `VACUUM INTO ?`, copied.Name()); err != nil {
-		return refuse(err)
+	if _, err := db.ExecContext(ctx, `VACUUM INTO ?`, file.Name()); err != nil {
+		return 0, backupError(target, err)
 	}
-	if size, err = copied.Seek(0, io.SeekEnd); err == nil {
-		err = copied.CloseAtomicallyReplace()
-	}
+	size, err := file.Seek(0, io.SeekEnd)
 	if err != nil {
-		return refuse(err)
+		return 0, backupError(target, err)
+	}
+	if err := file.CloseAtomicallyReplace(); err != nil {
+		return 0, backupError(target, err)
 	}
 	return size, nil
 }
 
-// Restored is what a backup holds.
-type Restored struct {
-	Cards, Subscriptions int
-	LastEventAt          time.Time
+func backupError(target string, cause error) error {
+	return fault.Field("file", "cannot write the backup %s: %v", target, cause)
 }
 
-// PrepareRestore readies a copy of a backup to take a live database's place.
+// Restored describes what a backup holds.
+type Restored struct {
+	Cards         int
+	Subscriptions int
+	LastEventAt   time.Time
+}
+
+func bindRestored(r *Restored) []column {
+	return []column{
+		intColumn(`(SELECT count(*) FROM tasks)`, &r.Cards),
+		intColumn(`(SELECT count(*) FROM subscriptions)`, &r.Subscriptions),
+		timeColumn(`(SELECT created_at FROM events ORDER BY id DESC LIMIT 1)`, &r.LastEventAt),
+	}
+}
+
+// PrepareRestore prepares a copy of a backup to replace a live database.
 func PrepareRestore(ctx context.Context, path string, paused bool) (_ Restored, err error) {
 	s, err := Open(ctx, path, task.DefaultPolicy())
 	if err != nil {
 		return Restored{}, err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	restored, err := write(ctx, s, func(t *tx) (Restored, error) {
-		// Whoever has signed out since must stay out, and no request is being repeated.
-		if err := cmp.Or(t.advanceIDs(), t.exec(`DELETE FROM sign_ins`), t.exec(`DELETE FROM receipts`)); err != nil {
+	restored, err := write(ctx, s, (*tx).prepareRestore)
+	if err != nil {
+		return Restored{}, err
+	}
+	if paused {
+		if _, err := s.Profiles.ApplyToBoard(ctx, Admin, task.Pause); err != nil {
 			return Restored{}, err
 		}
-		return one(&t.view, func(r *Restored) []any { return []any{&r.Cards, &r.Subscriptions, at(&r.LastEventAt)} }, `SELECT
-			(SELECT count(*) FROM tasks), (SELECT count(*) FROM subscriptions), (SELECT created_at FROM events ORDER BY id DESC LIMIT 1)`)
-	})
-	if err == nil && paused {
-		_, err = s.Profiles.ApplyToBoard(ctx, Admin, task.Pause)
 	}
-	return restored, err
+	return restored, nil
 }
 
-// advanceIDs moves ids past all that the lost database may have given out, which receivers and run folders still know.
-// How many those were cannot be known, so the clock decides: no board makes 100,000 events a second.
-// That also holds when one backup is restored twice, and it stays a whole number in JavaScript.
-func (t *tx) advanceIDs() error {
+func (t *tx) prepareRestore() (Restored, error) {
 	for _, table := range []string{"events", "runs", "attachments"} {
-		last, err := lastID[int64](&t.view, table)
-		next := t.now.UnixMilli() * 100
-		if last >= next { // the clock is wrong
-			next = last + 1e10
-		}
-		err = cmp.Or(err, t.exec(`DELETE FROM sqlite_sequence WHERE name = ?`, table), t.exec(`INSERT INTO sqlite_sequence VALUES (?, ?)`, table, next))
-		if err != nil {
-			return err
+		if err := t.advanceIDs(table); err != nil {
+			return Restored{}, err
 		}
 	}
-	return nil
+	// Anyone who has signed out since the backup must stay signed out.
+	if err := t.exec(`DELETE FROM sign_ins`); err != nil {
+		return Restored{}, err
+	}
+	// No client is still repeating a request from before the backup.
+	if err := t.exec(`DELETE FROM receipts`); err != nil {
+		return Restored{}, err
+	}
+	return selectRow(&t.view, bindRestored, "")
+}
+
+// advanceIDs moves a table's next id past any that the lost database may have given out, because receivers and
+// run folders still know those ids. Their number is unknown, so the next id comes from the clock: no board creates
+// 100,000 events a second. That also works when one backup is restored twice, and JavaScript can hold the id exactly.
+func (t *tx) advanceIDs(table string) error {
+	last, err := lastID[int64](&t.view, table)
+	if err != nil {
+		return err
+	}
+	next := t.now.UnixMilli() * 100
+	if last >= next { // The clock is wrong.
+		next = last + 1e10
+	}
+	if err := t.exec(`DELETE FROM sqlite_sequence WHERE name = ?`, table); err != nil {
+		return err
+	}
+	return t.insertRow("sqlite_sequence", []column{
+		stringColumn("name", &table),
+		intColumn("seq", &next),
+	})
 }

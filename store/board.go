@@ -9,49 +9,67 @@ import (
 	"andon/internal/task"
 )
 
-// Column is the first cards of one status.
+// Column holds the first cards of one status.
 type Column struct {
 	Status  task.Status
 	Count   int
-	HasMore bool        // there are more than Count, which is where the counting stopped
-	Cards   []task.Card // without their bodies
+	HasMore bool        // HasMore is true if counting stopped at Count, and there are more cards.
+	Cards   []task.Card // Cards have no bodies.
 }
 
-// Board is the columns, and what they can be filtered by.
+// Board holds the columns, and the values by which they can be filtered.
 type Board struct {
 	Columns   []Column
-	Partial   bool // the search has more matches than [MaxMatches]
+	Partial   bool // Partial is true if the search reached [MaxMatches].
 	Archived  int
 	Assignees []string
 	Tenants   []string
 }
 
-// selectWithoutBody leaves out the body, which the board does not show.
-var selectWithoutBody = strings.Replace(selectTasks, "body", "''", 1)
-
 // Board returns a column for each status, with as many cards as depth asks for.
 func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.Status) int) (Board, error) {
-	return read(ctx, ts.s, func(v *view) (b Board, err error) {
+	return read(ctx, ts.s, func(v *view) (Board, error) {
 		counts, err := v.counts()
 		if err != nil {
-			return b, err
+			return Board{}, err
 		}
-		b.Archived, b.Assignees = counts.ByStatus[task.Archived], slices.Sorted(maps.Keys(counts.ByAssignee))
-		if b.Columns, b.Partial, err = v.columns(filter, counts, depth); err != nil {
-			return b, err
+		columns, partial, err := v.boardColumns(filter, counts, depth)
+		if err != nil {
+			return Board{}, err
 		}
-		b.Tenants, err = all(v, value[string], `WITH RECURSIVE hops (name) AS (
-				SELECT min(tenant) FROM tasks WHERE tenant != ''
-				UNION ALL SELECT (SELECT min(tenant) FROM tasks WHERE tenant != '' AND tenant > name) FROM hops WHERE name NOT NULL LIMIT 200)
-			SELECT name FROM hops WHERE name NOT NULL`)
-		return b, err
+		tenants, err := v.tenants()
+		if err != nil {
+			return Board{}, err
+		}
+		return Board{
+			Columns:   columns,
+			Partial:   partial,
+			Archived:  counts.ByStatus[task.Archived],
+			Assignees: slices.Sorted(maps.Keys(counts.ByAssignee)),
+			Tenants:   tenants,
+		}, nil
 	})
 }
 
-func (v *view) columns(filter TaskFilter, counts Counts, depth func(task.Status) int) (columns []Column, partial bool, err error) {
-	var found map[task.Status][]int64
+// tenants lists the first 200 tenants. It skips through the index from one name to the next,
+// so its cost does not depend on the number of cards.
+func (v *view) tenants() ([]string, error) {
+	return queryStrings[string](v, `
+		WITH RECURSIVE names (name) AS (
+			SELECT min(tenant) FROM tasks WHERE tenant != ''
+			UNION ALL
+			SELECT (SELECT min(tenant) FROM tasks WHERE tenant != '' AND tenant > name)
+			FROM names WHERE name NOT NULL LIMIT 200)
+		SELECT name FROM names WHERE name NOT NULL`)
+}
+
+func (v *view) boardColumns(
+	filter TaskFilter, counts Counts, depth func(task.Status) int,
+) (columns []Column, partial bool, err error) {
+	var matches map[task.Status][]int64
 	if filter.Search != "" {
-		if found, partial, err = v.search(filter); err != nil {
+		matches, partial, err = v.search(filter)
+		if err != nil {
 			return nil, false, err
 		}
 	}
@@ -62,9 +80,9 @@ func (v *view) columns(filter TaskFilter, counts Counts, depth func(task.Status)
 		filter.Status = status
 		var c Column
 		if filter.Search != "" {
-			c, err = v.searchColumn(status, found[status], depth(status))
+			c, err = v.searchColumn(status, matches[status], depth(status))
 		} else {
-			c, err = v.column(filter, counts, depth(status))
+			c, err = v.filteredColumn(filter, counts, depth(status))
 		}
 		if err != nil {
 			return nil, false, err
@@ -74,41 +92,57 @@ func (v *view) columns(filter TaskFilter, counts Counts, depth func(task.Status)
 	return columns, partial, nil
 }
 
-func (v *view) column(filter TaskFilter, counts Counts, depth int) (c Column, err error) {
-	c.Status = filter.Status
-	if c.Count, c.HasMore, err = v.count(filter, counts, depth+countedAhead); err == nil && c.Count > 0 {
-		c.Cards, err = v.columnCards(filter.conditions(), depth)
+// countLookahead is how far past the visible cards a column is counted, when no stored count fits its filter.
+const countLookahead = 950
+
+func (v *view) filteredColumn(filter TaskFilter, counts Counts, depth int) (Column, error) {
+	count, hasMore, err := v.countColumn(filter, counts, depth+countLookahead)
+	if err != nil {
+		return Column{}, err
 	}
-	return c, err
+	if count == 0 {
+		return Column{Status: filter.Status}, nil
+	}
+	cards, err := v.columnCards(filter.conditions(), depth)
+	if err != nil {
+		return Column{}, err
+	}
+	return Column{Status: filter.Status, Count: count, HasMore: hasMore, Cards: cards}, nil
 }
 
-// searchColumn is the column of a search's matches.
-func (v *view) searchColumn(status task.Status, seqs []int64, depth int) (c Column, err error) {
-	c = Column{Status: status, Count: len(seqs)}
-	if c.Count > 0 {
-		var where conditions
-		where.add(`seq IN (SELECT value FROM json_each(?))`, asJSON(new(seqs[:min(len(seqs), depth)])))
-		c.Cards, err = v.columnCards(&where, depth)
+// searchColumn builds a column from the Seq of each card that a search has matched.
+func (v *view) searchColumn(status task.Status, seqs []int64, depth int) (Column, error) {
+	if len(seqs) == 0 {
+		return Column{Status: status}, nil
 	}
-	return c, err
+	var where conditions
+	where.add(`seq IN (SELECT value FROM json_each(?))`, listArg(seqs[:min(len(seqs), depth)]))
+	cards, err := v.columnCards(&where, depth)
+	if err != nil {
+		return Column{}, err
+	}
+	return Column{Status: status, Count: len(seqs), Cards: cards}, nil
 }
 
-// No counts are kept by tenant, so they are counted only this far past the cards that are shown.
-const countedAhead = 950
-
-func (v *view) count(filter TaskFilter, kept Counts, most int) (n int, more bool, err error) {
-	if n = kept.ByStatus[filter.Status]; n == 0 || !filter.Narrows() {
-		return n, false, nil
+// countColumn uses the stored counts where it can. Otherwise it counts rows, up to maxCount.
+func (v *view) countColumn(filter TaskFilter, stored Counts, maxCount int) (count int, hasMore bool, err error) {
+	total := stored.ByStatus[filter.Status]
+	if total == 0 || !filter.Narrows() {
+		return total, false, nil
 	}
 	if filter.Tenant == "" && filter.Status != task.Archived {
-		return kept.ByAssignee[strings.ToLower(filter.Assignee)][filter.Status], false, nil
+		return stored.ByAssignee[strings.ToLower(filter.Assignee)][filter.Status], false, nil
 	}
-	n, err = v.countUpTo(most+1, filter.conditions())
-	return min(n, most), n > most, err
+	n, err := v.countTasksUpTo(maxCount+1, filter.conditions())
+	if err != nil {
+		return 0, false, err
+	}
+	return min(n, maxCount), n > maxCount, nil
 }
 
 func (v *view) columnCards(where *conditions, n int) ([]task.Card, error) {
-	tasks, err := all(v, bindTask, selectWithoutBody+where.String()+` ORDER BY place, seq LIMIT ?`, append(where.args, n)...)
+	from := `FROM tasks` + where.String() + ` ORDER BY place, seq LIMIT ?`
+	tasks, err := selectRows(v, bindTaskWithoutBody, from, append(where.args, n)...)
 	if err != nil {
 		return nil, err
 	}

@@ -7,62 +7,89 @@ import (
 	"andon/internal/task"
 )
 
-// Bar is how the runs that started in one stretch of time have ended.
+// Bar counts, by outcome, the runs that started in one interval.
 type Bar struct {
 	From time.Time
 	Runs map[task.Outcome]int
 }
 
-// Chart splits the time up to now into n bars of a width, and counts the closed runs that a filter picks.
-// The width is whole minutes, or whole hours.
+// Chart splits the time up to now into n bars of one width, and counts the closed runs that a filter selects.
+// The width must be a whole number of minutes or hours.
 func (rs Runs) Chart(ctx context.Context, f RunFilter, width time.Duration, n int) ([]Bar, error) {
-	type cell struct {
-		bar, n  int
-		outcome task.Outcome
-	}
 	return read(ctx, rs.s, func(v *view) ([]Bar, error) {
 		start := v.now.Truncate(width).Add(-time.Duration(n-1) * width)
-		grain := time.Minute
-		if width%time.Hour == 0 {
-			grain = time.Hour
+		segments, err := v.barSegments(f, start, width)
+		if err != nil {
+			return nil, err
 		}
-		where, from := RunFilter{Outcome: f.Outcome, Profile: f.Profile, Cause: f.Cause}.conditions(), `run_counts`
-		where.add(`started_at >= ?`, at(&start))
-		where.when(f.Cause == "", `grain = ?`, lasting(&grain))
-		if f.Cause != "" { // no counts are kept by cause
-			from = `(SELECT *, 1 AS n FROM runs)`
-		}
-		cells, err := all(v, func(c *cell) []any { return []any{&c.bar, &c.outcome, &c.n} },
-			`SELECT (started_at - ?) / ?, outcome, sum(n) FROM `+from+where.String()+` GROUP BY 1, 2`,
-			append([]any{at(&start), lasting(&width)}, where.args...)...)
-
 		bars := make([]Bar, n)
 		for i := range bars {
 			bars[i] = Bar{From: start.Add(time.Duration(i) * width), Runs: map[task.Outcome]int{}}
 		}
-		for _, c := range cells {
-			bars[min(c.bar, n-1)].Runs[c.outcome] += c.n // the clock may have been set back
+		for _, s := range segments {
+			// A run lies past the last bar if the clock has been set back.
+			bars[min(s.bar, n-1)].Runs[s.outcome] += s.runs
 		}
-		return bars, err
+		return bars, nil
 	})
+}
+
+// barSegment counts the runs of one outcome in one bar.
+type barSegment struct {
+	bar     int
+	outcome task.Outcome
+	runs    int
+}
+
+func (v *view) barSegments(f RunFilter, start time.Time, width time.Duration) ([]barSegment, error) {
+	where := RunFilter{Outcome: f.Outcome, Profile: f.Profile, Cause: f.Cause}.conditions()
+	where.add(`started_at >= ?`, timeArg(start))
+	table := `run_counts`
+	switch {
+	case f.Cause != "": // No counts are stored by cause.
+		table = `(SELECT *, 1 AS n FROM runs)`
+	case width%time.Hour == 0:
+		where.add(`grain = ?`, time.Hour.Milliseconds())
+	default:
+		where.add(`grain = ?`, time.Minute.Milliseconds())
+	}
+	bind := func(s *barSegment) []column {
+		return []column{
+			intColumn("(started_at - ?) / ? AS bar", &s.bar),
+			stringColumn("outcome", &s.outcome),
+			intColumn("sum(n)", &s.runs),
+		}
+	}
+	args := append([]any{timeArg(start), width.Milliseconds()}, where.args...)
+	return selectRows(v, bind, `FROM `+table+where.String()+` GROUP BY bar, outcome`, args...)
 }
 
 // FirstStart returns when the oldest run started, or the zero time.
 func (rs Runs) FirstStart(ctx context.Context) (time.Time, error) {
-	return read(ctx, rs.s, func(v *view) (time.Time, error) { return one(v, bindTime, `SELECT min(started_at) FROM runs`) })
+	return read(ctx, rs.s, func(v *view) (time.Time, error) {
+		return queryTime(v, `SELECT min(started_at) FROM runs`)
+	})
 }
 
-// Total is how often a profile's runs have ended in one way.
+// Total is how many of a profile's runs have had one outcome.
 type Total struct {
 	Profile string
 	Outcome task.Outcome
 	Runs    int
 }
 
+func bindTotal(t *Total) []column {
+	return []column{
+		stringColumn("profile", &t.Profile),
+		stringColumn("outcome", &t.Outcome),
+		intColumn("sum(n)", &t.Runs),
+	}
+}
+
 // Totals counts every closed run.
 func (rs Runs) Totals(ctx context.Context) ([]Total, error) {
 	return read(ctx, rs.s, func(v *view) ([]Total, error) {
-		return all(v, func(t *Total) []any { return []any{&t.Profile, &t.Outcome, &t.Runs} },
-			`SELECT profile, outcome, sum(n) FROM run_counts WHERE grain = ? GROUP BY 1, 2`, time.Hour.Milliseconds())
+		return selectRows(v, bindTotal,
+			`FROM run_counts WHERE grain = ? GROUP BY profile, outcome`, time.Hour.Milliseconds())
 	})
 }

@@ -7,20 +7,32 @@ import (
 	"andon/internal/task"
 )
 
-// Counts says how many cards there are. ByStatus has every status, and ByAssignee leaves out the archived.
+// Counts says how many cards there are. ByStatus has every status, and ByAssignee leaves out archived cards.
 type Counts struct {
 	ByStatus   map[task.Status]int
 	ByAssignee map[string]map[task.Status]int
 }
 
-func (v *view) counts() (Counts, error) {
-	type row struct {
-		status   task.Status
-		assignee string
-		n        int
+// taskCount is a row of task_counts, which triggers keep up to date.
+type taskCount struct {
+	status   task.Status
+	assignee string
+	n        int
+}
+
+func bindTaskCount(c *taskCount) []column {
+	return []column{
+		stringColumn("status", &c.status),
+		stringColumn("assignee", &c.assignee),
+		intColumn("n", &c.n),
 	}
-	rows, err := all(v, func(r *row) []any { return []any{&r.status, &r.assignee, &r.n} },
-		`SELECT status, assignee, n FROM task_counts WHERE n > 0`)
+}
+
+func (v *view) counts() (Counts, error) {
+	rows, err := selectRows(v, bindTaskCount, `FROM task_counts WHERE n > 0`)
+	if err != nil {
+		return Counts{}, err
+	}
 	counts := Counts{ByStatus: map[task.Status]int{}, ByAssignee: map[string]map[task.Status]int{}}
 	for _, status := range task.Statuses {
 		counts.ByStatus[status] = 0
@@ -35,28 +47,34 @@ func (v *view) counts() (Counts, error) {
 		}
 		counts.ByAssignee[r.assignee][r.status] = r.n
 	}
-	return counts, err
+	return counts, nil
 }
 
-// Stats is the board in numbers.
+// countReady counts the ready cards of a profile. For the default assignee, unassigned cards count too.
+func (v *view) countReady(profile string) (int, error) {
+	return queryInt[int](v, `SELECT ifnull(sum(n), 0) FROM task_counts
+		WHERE status = 'ready' AND (assignee = ?1 OR (assignee = '' AND ?1 = ?2))`, profile, v.policy.DefaultAssignee)
+}
+
+// Stats summarizes the board in numbers.
 type Stats struct {
 	Counts
-	ReadySince time.Time // of the card that has been ready for longest
+	ReadySince time.Time // ReadySince is when the card that has been ready for longest became ready.
 	Now        time.Time
 }
 
-// Stats counts the board.
+// Stats counts the cards of the board.
 func (ts Tasks) Stats(ctx context.Context) (Stats, error) {
-	return read(ctx, ts.s, func(v *view) (s Stats, err error) {
-		s.Now = v.now
-		if s.Counts, err = v.counts(); err != nil {
-			return s, err
+	return read(ctx, ts.s, func(v *view) (Stats, error) {
+		counts, err := v.counts()
+		if err != nil {
+			return Stats{}, err
 		}
-		s.ReadySince, err = one(v, bindTime, `SELECT min(since) FROM tasks INDEXED BY tasks_ready_since WHERE status = 'ready'`)
-		return s, err
+		readySince, err := queryTime(v,
+			`SELECT min(since) FROM tasks INDEXED BY tasks_ready_since WHERE status = 'ready'`)
+		if err != nil {
+			return Stats{}, err
+		}
+		return Stats{Counts: counts, ReadySince: readySince, Now: v.now}, nil
 	})
-}
-
-func bindTime(t *time.Time) []any {
-	return []any{at(t)}
 }

@@ -9,29 +9,60 @@ import (
 	"andon/internal/stream"
 )
 
-const chosenLetters = ` WHERE subscription = ? AND event IN (SELECT value FROM json_each(?))`
+const (
+	// hasDeadLetters is a condition on a row of subscriptions.
+	hasDeadLetters = `EXISTS (SELECT 1 FROM dead_letters WHERE subscription = id)`
 
+	// whereDeadLetterIn takes the id of a subscription and a list of event ids.
+	whereDeadLetterIn = `WHERE subscription = ? AND event IN (SELECT value FROM json_each(?))`
+)
+
+// bindDeadLetter leaves out the event, which has a table of its own.
+func bindDeadLetter(l *stream.DeadLetter) []column {
+	return []column{
+		stringColumn("error", &l.Error),
+		stringColumn("error_summary", &l.ErrorSummary),
+		boolColumn("redrive", &l.Redrive),
+		timeColumn("created_at", &l.CreatedAt),
+	}
+}
+
+func bindDeadLetterWithEvent(l *stream.DeadLetter) []column {
+	return append(qualify("dead_letters", bindDeadLetter(l)), qualify("events", bindEvent(&l.Event))...)
+}
+
+// saveDeadLetters stores what a change to a subscription has done to its dead letters.
 func (t *tx) saveDeadLetters(c *stream.Change) error {
 	if len(c.Revived) > 0 {
-		if err := t.exec(`DELETE FROM dead_letters`+chosenLetters, c.Sub.ID, asJSON(&c.Revived)); err != nil {
+		if err := t.exec(`DELETE FROM dead_letters `+whereDeadLetterIn, c.Sub.ID, listArg(c.Revived)); err != nil {
 			return err
 		}
 	}
 	for _, letter := range c.Buried {
-		err := t.exec(`REPLACE INTO dead_letters (subscription, event, error, error_summary, redrive, created_at) VALUES (?, ?, ?, ?, 0, ?)`,
-			c.Sub.ID, letter.Event.ID, letter.Error, letter.ErrorSummary, at(&t.now))
+		letter.Redrive = false
+		letter.CreatedAt = t.now
+		err := t.replaceRow("dead_letters", append(bindDeadLetter(&letter),
+			intColumn("subscription", &c.Sub.ID),
+			intColumn("event", &letter.Event.ID),
+		))
 		if err != nil {
 			return err
 		}
 	}
 	if letter := c.StillFailing; letter != nil {
-		return t.exec(`UPDATE dead_letters SET error = ?, error_summary = ?, redrive = 0 WHERE subscription = ? AND event = ?`, letter.Error, letter.ErrorSummary, c.Sub.ID, letter.Event.ID)
+		return t.updateRows("dead_letters", []column{
+			stringColumn("error", &letter.Error),
+			stringColumn("error_summary", &letter.ErrorSummary),
+			boolColumn("redrive", new(false)),
+		}, `WHERE subscription = ? AND event = ?`, c.Sub.ID, letter.Event.ID)
 	}
 	return nil
 }
 
-func (v *view) lettersAmong(sub stream.Subscription, ids []int64) ([]int64, error) {
-	return all(v, value[int64], `SELECT event FROM dead_letters`+chosenLetters+` ORDER BY event`, sub.ID, asJSON(&ids))
+// deadLettersAmong returns those of the event ids that are dead letters of a subscription, lowest first.
+func (v *view) deadLettersAmong(sub stream.Subscription, ids []int64) ([]int64, error) {
+	query := `SELECT event FROM dead_letters ` + whereDeadLetterIn + ` ORDER BY event`
+	return queryInts[int64](v, query, sub.ID, listArg(ids))
 }
 
 // DeadLetters returns up to n of a subscription's dead letters after the event with this id, oldest first.
@@ -41,43 +72,43 @@ func (ss Subscriptions) DeadLetters(ctx context.Context, name string, after int6
 		if err != nil {
 			return nil, err
 		}
-		letters, err := all(v, func(l *stream.DeadLetter) []any {
-			return append(bindEvent(&l.Event), &l.Error, &l.ErrorSummary, &l.Redrive, at(&l.CreatedAt))
-		},
-			`SELECT e.*, error, l.error_summary, redrive, l.created_at FROM dead_letters AS l JOIN (`+selectEvents+`) AS e ON id = event
+		return selectRows(v, bindDeadLetterWithEvent, `FROM dead_letters JOIN events ON id = event
 			WHERE subscription = ? AND event > ? ORDER BY event LIMIT ?`, sub.ID, after, n)
-		return letters, err
 	})
 }
 
-// DeadLetterSelection picks dead letters: by their events' ids, or all of them.
+// DeadLetterSelection selects dead letters by the ids of their events, or all of them.
 type DeadLetterSelection struct {
 	EventIDs []int64
 	All      bool
 }
 
-// Redrive marks dead letters to be sent once more, and says how many.
-func (ss Subscriptions) Redrive(ctx context.Context, name string, choice DeadLetterSelection) (int, error) {
-	return ss.withLetters(ctx, name, choice, func(t *tx, sub stream.Subscription, ids []int64) error {
+// Redrive marks dead letters to be sent once more, and returns how many.
+func (ss Subscriptions) Redrive(ctx context.Context, name string, selection DeadLetterSelection) (int, error) {
+	return ss.changeDeadLetters(ctx, name, selection, func(t *tx, sub stream.Subscription, ids []int64) error {
 		t.changes.Topics |= TopicDeliveries
 		t.changes.ChangedSubscriptions = append(t.changes.ChangedSubscriptions, sub.ID)
-		return t.exec(`UPDATE dead_letters SET redrive = 1`+chosenLetters, sub.ID, asJSON(&ids))
+		return t.exec(`UPDATE dead_letters SET redrive = 1 `+whereDeadLetterIn, sub.ID, listArg(ids))
 	})
 }
 
-// Discard drops dead letters, and says how many.
-func (ss Subscriptions) Discard(ctx context.Context, name, actor string, choice DeadLetterSelection) (int, error) {
-	return ss.withLetters(ctx, name, choice, func(t *tx, sub stream.Subscription, ids []int64) error {
+// Discard deletes dead letters, and returns how many.
+func (ss Subscriptions) Discard(ctx context.Context, name, actor string, selection DeadLetterSelection) (int, error) {
+	return ss.changeDeadLetters(ctx, name, selection, func(t *tx, sub stream.Subscription, ids []int64) error {
 		_, err := t.changeAndWakeSender(sub, actor, stream.Discard(ids))
 		return err
 	})
 }
 
-func (ss Subscriptions) withLetters(ctx context.Context, name string, choice DeadLetterSelection, act func(*tx, stream.Subscription, []int64) error) (int, error) {
-	if choice.All == (len(choice.EventIDs) > 0) {
+// changeDeadLetters calls change with the event ids of the selected dead letters, and returns how many they are.
+func (ss Subscriptions) changeDeadLetters(
+	ctx context.Context, name string, selection DeadLetterSelection,
+	change func(t *tx, sub stream.Subscription, ids []int64) error,
+) (int, error) {
+	if selection.All == (len(selection.EventIDs) > 0) {
 		return 0, fault.Field("event_ids", "choose dead letters by their event_ids, or else all of them")
 	}
-	if err := limit.CheckBatch("event_ids", len(choice.EventIDs)); err != nil {
+	if err := limit.CheckBatch("event_ids", len(selection.EventIDs)); err != nil {
 		return 0, err
 	}
 	return write(ctx, ss.s, func(t *tx) (int, error) {
@@ -85,23 +116,30 @@ func (ss Subscriptions) withLetters(ctx context.Context, name string, choice Dea
 		if err != nil {
 			return 0, err
 		}
-		ids, err := t.chosen(sub, choice)
+		ids, err := t.selectedDeadLetters(sub, selection)
 		if err != nil {
 			return 0, err
 		}
-		return len(ids), act(t, sub, ids)
+		if err := change(t, sub, ids); err != nil {
+			return 0, err
+		}
+		return len(ids), nil
 	})
 }
 
-func (v *view) chosen(sub stream.Subscription, choice DeadLetterSelection) ([]int64, error) {
-	if choice.All {
-		return all(v, value[int64], `SELECT event FROM dead_letters WHERE subscription = ? ORDER BY event`, sub.ID)
+// selectedDeadLetters fails if the selection names an event that is not a dead letter of the subscription.
+func (v *view) selectedDeadLetters(sub stream.Subscription, selection DeadLetterSelection) ([]int64, error) {
+	if selection.All {
+		return queryInts[int64](v, `SELECT event FROM dead_letters WHERE subscription = ? ORDER BY event`, sub.ID)
 	}
-	ids, err := v.lettersAmong(sub, choice.EventIDs)
-	for _, id := range choice.EventIDs {
-		if err == nil && !slices.Contains(ids, id) {
-			err = fault.New(fault.NotFound, "event %d is not a dead letter of %s", id, sub.Name)
+	ids, err := v.deadLettersAmong(sub, selection.EventIDs)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range selection.EventIDs {
+		if !slices.Contains(ids, id) {
+			return nil, fault.New(fault.NotFound, "event %d is not a dead letter of %s", id, sub.Name)
 		}
 	}
-	return ids, err
+	return ids, nil
 }

@@ -7,12 +7,14 @@ import (
 	"andon/internal/task"
 )
 
-// IDs lists the subscriptions that there are.
+// IDs lists the ids of all subscriptions.
 func (ss Subscriptions) IDs(ctx context.Context) ([]int64, error) {
-	return read(ctx, ss.s, func(v *view) ([]int64, error) { return all(v, value[int64], `SELECT id FROM subscriptions`) })
+	return read(ctx, ss.s, func(v *view) ([]int64, error) {
+		return queryInts[int64](v, `SELECT id FROM subscriptions`)
+	})
 }
 
-// Next returns what a subscription is to send now. The batch has no events if that is nothing.
+// Next returns what a subscription should send now. If that is nothing, the batch has no events.
 func (ss Subscriptions) Next(ctx context.Context, id int64) (stream.Batch, error) {
 	return read(ctx, ss.s, func(v *view) (stream.Batch, error) {
 		sub, err := v.subscriptionByID(id)
@@ -23,111 +25,136 @@ func (ss Subscriptions) Next(ctx context.Context, id int64) (stream.Batch, error
 	})
 }
 
-func (v *view) nextBatch(sub stream.Subscription) (b stream.Batch, err error) {
-	var ids []int64
-	if b.Sub = sub; sub.Sends(v.now) {
-		if ids, err = v.nextLive(sub); err != nil {
-			return b, err
-		}
+// nextBatch prefers live events. If none is due, it takes one dead letter that is marked for a redrive.
+func (v *view) nextBatch(sub stream.Subscription) (stream.Batch, error) {
+	batch := stream.Batch{Sub: sub}
+	ids, err := v.nextLiveEventIDs(sub)
+	if err != nil {
+		return stream.Batch{}, err
 	}
 	if len(ids) == 0 && sub.Redrives(v.now) {
-		b.Redrive = true
-		ids, err = all(v, value[int64], `SELECT event FROM dead_letters WHERE subscription = ? AND redrive ORDER BY event LIMIT 1`, sub.ID)
-	}
-	if err != nil || len(ids) == 0 {
-		return b, err
-	}
-	if b.Events, err = while(v, bindEvent, new(stream.Room).Takes, eventsWithIDs, asJSON(&ids)); err != nil || sub.Format == stream.JSON {
-		return b, err
-	}
-	b.Titles, err = v.titles(b.Events)
-	return b, err
-}
-
-func (v *view) nextLive(sub stream.Subscription) ([]int64, error) {
-	ids, err := v.pendingEventIDs(sub, 1)
-	if err != nil || len(ids) == 0 || sub.BatchLimit(ids[0]) == 1 {
-		return ids, err
-	}
-	return v.pendingEventIDs(sub, sub.BatchLimit(ids[0]))
-}
-
-// titles names the cards that events are about.
-func (v *view) titles(events []stream.Event) (map[string]string, error) {
-	ids := make([]string, len(events))
-	for i, e := range events {
-		ids[i] = e.TaskID
-	}
-	cards, err := all(v, bindRef, `SELECT id, title, status FROM tasks WHERE id IN (SELECT value FROM json_each(?))`, asJSON(&ids))
-	titles := map[string]string{}
-	for _, card := range cards {
-		titles[string(card.ID)] = card.Title
-	}
-	return titles, err
-}
-
-const (
-	callsKept           = 200
-	callColumns columns = `at, duration, first_id, last_id, events, redrive, class, code, error, error_summary, excerpt`
-)
-
-var replaceCall = ("subscription, slot, n, " + callColumns).replaceIn("calls")
-
-func bindCall(c *stream.Call) []any {
-	return []any{at(&c.At), lasting(&c.Duration), &c.FirstID, &c.LastID, &c.Events, &c.Redrive, &c.Class, &c.Code, &c.Error, &c.ErrorSummary, &c.Excerpt}
-}
-
-// Record stores a call, and all that follows from it. Where the next batch is one event that is quick to find
-// it returns that too, which saves a read for each event. Any other would hold the writer, and is left to [Subscriptions.Next].
-func (ss Subscriptions) Record(ctx context.Context, b stream.Batch, call stream.Call) (next stream.Batch, err error) {
-	return write(ctx, ss.s, func(t *tx) (next stream.Batch, err error) {
-		sub, err := t.applySenderResult(b.Sub.ID, func(c *stream.Change) error {
-			c.Sub.Calls++
-			return stream.Delivered(b, call)(c)
-		})
+		batch.Redrive = true
+		ids, err = queryInts[int64](v,
+			`SELECT event FROM dead_letters WHERE subscription = ? AND redrive ORDER BY event LIMIT 1`, sub.ID)
 		if err != nil {
-			return next, err
+			return stream.Batch{}, err
 		}
-		err = t.exec(replaceCall, append([]any{sub.ID, sub.Calls % callsKept, sub.Calls}, bindCall(&call)...)...)
-		if err != nil || sub.BatchSize > 1 || !sub.Narrow() {
-			return next, err
-		}
-		return t.nextBatch(sub)
-	})
-}
-
-// RecordProbe stores an answer of a parked subscription's ready_url.
-func (ss Subscriptions) RecordProbe(ctx context.Context, asked stream.Subscription, ready bool) error {
-	return update(ctx, ss.s, func(t *tx) error {
-		_, err := t.applySenderResult(asked.ID, stream.Probed(asked, ready))
-		return err
-	})
-}
-
-// applySenderResult applies what a sender has learned. It wakes no sender.
-func (t *tx) applySenderResult(id int64, action stream.Action) (stream.Subscription, error) {
-	sub, err := t.subscriptionByID(id)
-	if err != nil {
-		return sub, err
 	}
-	return t.changeSubscription(sub, task.Dispatcher, stream.Log{}, action)
+	if len(ids) == 0 {
+		return batch, nil
+	}
+	var room stream.Room
+	batch.Events, err = selectRowsWhile(v, bindEvent, room.Takes, fromEventsWithIDs, listArg(ids))
+	if err != nil {
+		return stream.Batch{}, err
+	}
+	if sub.Format != stream.JSON {
+		batch.Titles, err = v.titles(batch.Events)
+		if err != nil {
+			return stream.Batch{}, err
+		}
+	}
+	return batch, nil
 }
 
-// NumberedCall is a call with its place among its subscription's.
+// nextLiveEventIDs looks at the first pending event before the rest, because the size of the batch depends on it.
+func (v *view) nextLiveEventIDs(sub stream.Subscription) ([]int64, error) {
+	if !sub.Sends(v.now) {
+		return nil, nil
+	}
+	first, err := v.pendingEventIDs(sub, 1)
+	if err != nil {
+		return nil, err
+	}
+	if len(first) == 0 || sub.BatchLimit(first[0]) == 1 {
+		return first, nil
+	}
+	return v.pendingEventIDs(sub, sub.BatchLimit(first[0]))
+}
+
+// maxStoredCalls is how many calls are kept for each subscription. A new call replaces the oldest.
+const maxStoredCalls = 200
+
+// NumberedCall is a call with its number. A subscription's calls are numbered from 1.
 type NumberedCall struct {
 	N int64
 	stream.Call
 }
 
-// Calls returns up to n of a subscription's calls before the one with this number, or the latest for 0, newest first.
+func bindCall(c *NumberedCall) []column {
+	return []column{
+		intColumn("n", &c.N),
+		timeColumn("at", &c.At),
+		durationColumn("duration", &c.Duration),
+		intColumn("first_id", &c.FirstID),
+		intColumn("last_id", &c.LastID),
+		intColumn("events", &c.Events),
+		boolColumn("redrive", &c.Redrive),
+		stringColumn("class", &c.Class),
+		nullIntColumn("code", &c.Code),
+		stringColumn("error", &c.Error),
+		stringColumn("error_summary", &c.ErrorSummary),
+		stringColumn("excerpt", &c.Excerpt),
+	}
+}
+
+func (t *tx) saveCall(subscriptionID int64, call NumberedCall) error {
+	return t.replaceRow("calls", append(bindCall(&call),
+		intColumn("subscription", &subscriptionID),
+		intColumn("slot", new(call.N%maxStoredCalls)),
+	))
+}
+
+// Record stores a call, and everything that follows from it.
+//
+// If the next batch is a single event that is quick to find, Record returns it, which saves a read for each event.
+// Finding any other batch would hold up the writer, so Record returns an empty one and leaves that to
+// [Subscriptions.Next].
+func (ss Subscriptions) Record(ctx context.Context, sent stream.Batch, call stream.Call) (stream.Batch, error) {
+	return write(ctx, ss.s, func(t *tx) (stream.Batch, error) {
+		sub, err := t.applySenderResult(sent.Sub.ID, func(c *stream.Change) error {
+			c.Sub.Calls++
+			return stream.Delivered(sent, call)(c)
+		})
+		if err != nil {
+			return stream.Batch{}, err
+		}
+		if err := t.saveCall(sub.ID, NumberedCall{N: sub.Calls, Call: call}); err != nil {
+			return stream.Batch{}, err
+		}
+		if sub.BatchSize > 1 || !sub.Narrow() {
+			return stream.Batch{}, nil
+		}
+		return t.nextBatch(sub)
+	})
+}
+
+// RecordProbe stores the answer of a subscription's ready_url.
+func (ss Subscriptions) RecordProbe(ctx context.Context, probed stream.Subscription, ready bool) error {
+	return update(ctx, ss.s, func(t *tx) error {
+		_, err := t.applySenderResult(probed.ID, stream.Probed(probed, ready))
+		return err
+	})
+}
+
+// applySenderResult applies an action that comes from the subscription's own sender, which needs no wake-up.
+func (t *tx) applySenderResult(id int64, action stream.Action) (stream.Subscription, error) {
+	sub, err := t.subscriptionByID(id)
+	if err != nil {
+		return stream.Subscription{}, err
+	}
+	return t.changeSubscription(sub, task.Dispatcher, stream.Log{}, action)
+}
+
+// Calls returns up to n of a subscription's calls before the one with this number, newest first.
+// If before is 0, it returns the latest.
 func (ss Subscriptions) Calls(ctx context.Context, name string, before int64, n int) ([]NumberedCall, error) {
 	return read(ctx, ss.s, func(v *view) ([]NumberedCall, error) {
 		sub, err := v.subscription(name)
 		if err != nil {
 			return nil, err
 		}
-		calls, err := all(v, func(c *NumberedCall) []any { return append([]any{&c.N}, bindCall(&c.Call)...) },
-			`SELECT n, `+string(callColumns)+` FROM calls WHERE subscription = ?1 AND (?2 = 0 OR n < ?2) ORDER BY n DESC LIMIT ?3`, sub.ID, before, n)
-		return calls, err
+		return selectRows(v, bindCall,
+			`FROM calls WHERE subscription = ?1 AND (?2 = 0 OR n < ?2) ORDER BY n DESC LIMIT ?3`, sub.ID, before, n)
 	})
 }

@@ -8,74 +8,85 @@ import (
 	"andon/internal/task"
 )
 
-// indexRange is a range of an index that yields events in the order of their ids. A filter is
-// read as a few lanes, so that however rarely it matches, it never reads the rest of the log.
+// indexRange is a range of an index that yields events in the order of their ids. A filter is read as
+// a few such ranges, so that however rarely it matches, it never scans the rest of the log.
 type indexRange struct {
 	from  string
 	where conditions
 }
 
-// window is the first n ids between two others, or the last n.
+// window selects the first n ids between after and before, or the last n if newest is set.
 type window struct {
 	after, before int64
 	n             int
 	newest        bool
 }
 
-// Past this many kinds, reading a stream through is cheaper than a lane for each.
+// maxKindRanges is the number of kinds above which scanning a whole stream is cheaper than one range for each kind.
 const maxKindRanges = 40
 
-// Kinds hold no character that GLOB reads, but for the * at their end.
+// kindMatches can use GLOB because the only special character that a kind pattern may have is a final *.
 const kindMatches = `EXISTS (SELECT 1 FROM json_each(?) WHERE kind GLOB value)`
 
-// indexRanges splits a filter, and leaves out the events about one subscription.
-func (v *view) indexRanges(f stream.Filter, notAbout string) (indexRanges []indexRange, err error) {
-	streams, err := expand(f.Streams, v.streamsFrom)
+// indexRanges splits a filter into ranges. They leave out the events about the subscription notAbout, if it is given.
+func (v *view) indexRanges(f stream.Filter, notAbout string) ([]indexRange, error) {
+	streams, err := expandPatterns(f.Streams, v.streamsWithPrefix)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range slices.DeleteFunc(streams, func(name string) bool { return !f.HasStream(name) }) {
-		kinds, err := expand(f.Kinds, func(prefix string) ([]string, error) { return v.kindsFrom(name, prefix) })
+	var ranges []indexRange
+	for _, name := range streams {
+		if !f.HasStream(name) {
+			continue
+		}
+		kinds, err := expandPatterns(f.Kinds, func(prefix string) ([]string, error) {
+			return v.kindsWithPrefix(name, prefix)
+		})
 		if err != nil {
 			return nil, err
 		}
-		add := func(index, clause string, args ...any) {
-			l := indexRange{from: `events INDEXED BY ` + index}
-			l.where.add(`stream = ?`, name)
-			l.where.when(clause != "", clause, args...)
-			l.where.when(name == stream.System && notAbout != "", `about != ?`, notAbout)
-			indexRanges = append(indexRanges, l)
+		addRange := func(index, kindClause string, args ...any) {
+			r := indexRange{from: `events INDEXED BY ` + index}
+			r.where.add(`stream = ?`, name)
+			r.where.addIf(kindClause != "", kindClause, args...)
+			r.where.addIf(name == stream.System && notAbout != "", `about != ?`, notAbout)
+			ranges = append(ranges, r)
 		}
 		switch {
 		case len(f.Kinds) == 0:
-			add(`events_by_stream`, "")
+			addRange(`events_by_stream`, "")
 		case len(kinds) > maxKindRanges:
-			add(`events_by_stream`, kindMatches, asJSON(&f.Kinds))
+			addRange(`events_by_stream`, kindMatches, listArg(f.Kinds))
 		default:
 			for _, kind := range kinds {
-				add(`events_by_kind`, `kind = ?`, kind)
+				addRange(`events_by_kind`, `kind = ?`, kind)
 			}
 		}
 	}
-	return indexRanges, nil
+	return ranges, nil
 }
 
-func cardRange(id task.ID, name string, kinds []string) indexRange {
-	l := indexRange{from: `events INDEXED BY events_by_task`}
-	l.where.add(`task_id = ? AND task_id != ''`, id)
-	l.where.when(name != "", `stream GLOB lower(?)`, name)
-	l.where.when(len(kinds) > 0, kindMatches, asJSON(&kinds))
-	return l
+// cardRange is the range of one card's events. The stream and the kinds are optional patterns.
+func cardRange(id task.ID, streamPattern string, kinds []string) indexRange {
+	r := indexRange{from: `events INDEXED BY events_by_task`}
+	r.where.add(`task_id = ? AND task_id != ''`, id)
+	r.where.addIf(streamPattern != "", `stream GLOB lower(?)`, streamPattern)
+	r.where.addIf(len(kinds) > 0, kindMatches, listArg(kinds))
+	return r
 }
 
-// expand replaces each pattern that ends in * with the names that start so.
-func expand(patterns []string, from func(prefix string) ([]string, error)) (names []string, err error) {
+// expandPatterns replaces each pattern that ends in * with the names that have its prefix. The result is a sorted set.
+func expandPatterns(patterns []string, withPrefix func(prefix string) ([]string, error)) ([]string, error) {
+	var names []string
 	for _, pattern := range patterns {
-		found := []string{pattern}
-		if prefix, open := strings.CutSuffix(pattern, "*"); open {
-			if found, err = from(prefix); err != nil {
-				return nil, err
-			}
+		prefix, isPrefix := strings.CutSuffix(pattern, "*")
+		if !isPrefix {
+			names = append(names, pattern)
+			continue
+		}
+		found, err := withPrefix(prefix)
+		if err != nil {
+			return nil, err
 		}
 		names = append(names, found...)
 	}
@@ -83,49 +94,57 @@ func expand(patterns []string, from func(prefix string) ([]string, error)) (name
 	return slices.Compact(names), nil
 }
 
-// streamsFrom hops through an index from one name to the next. No name holds a ~ or anything after it.
-func (v *view) streamsFrom(prefix string) ([]string, error) {
-	return all(v, value[string], `
-		WITH RECURSIVE hops (name) AS (
+// streamsWithPrefix skips through the index from one name to the next, so it reads one entry for each stream.
+// The prefix followed by ~ is an upper bound, because ~ sorts after every character that a name may have.
+func (v *view) streamsWithPrefix(prefix string) ([]string, error) {
+	return queryStrings[string](v, `
+		WITH RECURSIVE names (name) AS (
 			SELECT min(stream) FROM events WHERE stream >= ?1
-			UNION ALL SELECT (SELECT min(stream) FROM events WHERE stream > name) FROM hops WHERE name < ?1 || '~')
-		SELECT name FROM hops WHERE name < ?1 || '~'`, prefix)
+			UNION ALL
+			SELECT (SELECT min(stream) FROM events WHERE stream > name) FROM names WHERE name < ?1 || '~')
+		SELECT name FROM names WHERE name < ?1 || '~'`, prefix)
 }
 
-func (v *view) kindsFrom(name, prefix string) ([]string, error) {
-	return all(v, value[string], `
-		WITH RECURSIVE hops (name) AS (
+// kindsWithPrefix is like [view.streamsWithPrefix], for the kinds of one stream. It stops once there are too many.
+func (v *view) kindsWithPrefix(streamName, prefix string) ([]string, error) {
+	return queryStrings[string](v, `
+		WITH RECURSIVE names (name) AS (
 			SELECT min(kind) FROM events WHERE stream = ?1 AND kind >= ?2
-			UNION ALL SELECT (SELECT min(kind) FROM events WHERE stream = ?1 AND kind > name) FROM hops WHERE name < ?2 || '~')
-		SELECT name FROM hops WHERE name < ?2 || '~' LIMIT ?3`, name, prefix, maxKindRanges+1)
+			UNION ALL
+			SELECT (SELECT min(kind) FROM events WHERE stream = ?1 AND kind > name) FROM names WHERE name < ?2 || '~')
+		SELECT name FROM names WHERE name < ?2 || '~' LIMIT ?3`, streamName, prefix, maxKindRanges+1)
 }
 
-func (l indexRange) query(w window) (string, []any) {
-	where := conditions{slices.Clone(l.where.clauses), slices.Clone(l.where.args)}
+// idQuery returns the query for the range's ids within a window, and its arguments.
+func (r indexRange) idQuery(w window) (string, []any) {
+	where := r.where.clone()
 	where.add(`id > ? AND id < ?`, w.after, w.before)
 	order := ` ORDER BY id LIMIT ?`
 	if w.newest {
 		order = ` ORDER BY id DESC LIMIT ?`
 	}
-	return `SELECT id FROM ` + l.from + where.String() + order, append(where.args, w.n)
+	return `SELECT id FROM ` + r.from + where.String() + order, append(where.args, w.n)
 }
 
-// idsIn merges the lanes' ids within a window, lowest first.
-func (v *view) idsIn(lanes []indexRange, w window) ([]int64, error) {
+// idsIn merges the ids of several ranges within a window, lowest first.
+func (v *view) idsIn(ranges []indexRange, w window) ([]int64, error) {
 	ids := []int64{}
-	for _, l := range lanes {
-		query, args := l.query(w)
-		more, err := all(v, value[int64], query, args...)
+	for _, r := range ranges {
+		query, args := r.idQuery(w)
+		more, err := queryInts[int64](v, query, args...)
 		if err != nil {
 			return nil, err
 		}
 		ids = append(ids, more...)
 		slices.Sort(ids)
-		// Once there are enough, the next lanes need only look for better ones.
-		if len(ids) >= w.n && w.newest {
+		if len(ids) < w.n {
+			continue
+		}
+		// There are enough ids, so the remaining ranges need only look for ones that would displace them.
+		if w.newest {
 			ids = ids[len(ids)-w.n:]
 			w.after = ids[0]
-		} else if len(ids) >= w.n {
+		} else {
 			ids = ids[:w.n]
 			w.before = ids[w.n-1]
 		}
@@ -133,15 +152,17 @@ func (v *view) idsIn(lanes []indexRange, w window) ([]int64, error) {
 	return ids, nil
 }
 
-// countIn counts the lanes' events within a window, up to its n.
-func (v *view) countIn(lanes []indexRange, w window) (total int, err error) {
-	for _, l := range lanes {
-		query, args := l.query(w)
-		n, err := one(v, value[int], `SELECT count(*) FROM (`+query+`)`, args...)
+// countIn counts the events of several ranges within a window, up to w.n.
+func (v *view) countIn(ranges []indexRange, w window) (int, error) {
+	total := 0
+	for _, r := range ranges {
+		query, args := r.idQuery(w)
+		n, err := queryInt[int](v, `SELECT count(*) FROM (`+query+`)`, args...)
 		if err != nil {
 			return 0, err
 		}
-		total, w.n = total+n, w.n-n
+		total += n
+		w.n -= n
 	}
 	return total, nil
 }

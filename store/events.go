@@ -3,9 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
-	"encoding/json"
-	"errors"
 	"math"
 	"slices"
 
@@ -13,88 +10,30 @@ import (
 	"andon/internal/task"
 )
 
-// Events is the append-only log.
+// Events reads and appends to the event log.
 type Events struct{ s *Store }
 
-const (
-	eventColumns  columns = `stream, kind, actor, task_id, run_id, about, created_at, payload, error_summary`
-	selectEvents          = `SELECT id, ` + string(eventColumns) + ` FROM events`
-	eventsWithIDs         = selectEvents + ` WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`
-)
-
-var insertEvent = (eventColumns + ", idempotency_key").insertInto("events")
-
-func bindEvent(e *stream.Event) []any {
-	return []any{&e.ID, &e.Stream, &e.Kind, &e.Actor, &e.TaskID, &e.RunID, &e.About, at(&e.CreatedAt), raw(&e.Payload), &e.ErrorSummary}
-}
-
-// Append adds a user's events to a stream, all or none, and returns their ids.
-func (es Events) Append(ctx context.Context, actor, name string, drafts []stream.Draft) ([]int64, error) {
-	name, drafts, err := stream.CleanAppend(name, drafts)
-	if err != nil {
-		return nil, err
+func bindEvent(e *stream.Event) []column {
+	return []column{
+		rowIDColumn("id", &e.ID),
+		stringColumn("stream", &e.Stream),
+		stringColumn("kind", &e.Kind),
+		stringColumn("actor", &e.Actor),
+		stringColumn("task_id", &e.TaskID),
+		intColumn("run_id", &e.RunID),
+		stringColumn("about", &e.About),
+		timeColumn("created_at", &e.CreatedAt),
+		rawJSONColumn("payload", &e.Payload),
+		stringColumn("error_summary", &e.ErrorSummary),
 	}
-	return write(ctx, es.s, func(t *tx) (ids []int64, err error) {
-		ids = make([]int64, len(drafts))
-		for i, d := range drafts {
-			if ids[i], err = t.appendDraft(actor, name, d); err != nil {
-				return nil, err
-			}
-		}
-		return ids, nil
-	})
 }
 
-func (t *tx) appendDraft(actor, name string, d stream.Draft) (int64, error) {
-	var key *string
-	if d.IdempotencyKey != "" {
-		key = &d.IdempotencyKey
-		first, err := one(&t.view, bindEvent, selectEvents+` WHERE stream = ? AND idempotency_key = ? AND idempotency_key != ''`, name, key)
-		if err == nil {
-			return first.ID, d.CheckRepeat(first)
-		} else if !errors.Is(err, sql.ErrNoRows) {
-			return 0, err
-		}
-	}
-	return t.appendWithKey(stream.Event{Stream: name, Kind: d.Kind, Payload: d.Payload, Actor: actor}, key)
-}
+const fromEventsWithIDs = `FROM events WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`
 
-// appendEvent adds an event to the log, and does in the same transaction whatever waits for it.
-func (t *tx) appendEvent(e stream.Event) error {
-	_, err := t.appendWithKey(e, nil)
-	return err
-}
-
-func (t *tx) appendWithKey(e stream.Event, key *string) (id int64, err error) {
-	e.CreatedAt = t.now
-	if e.ID, err = t.insertEvent(e, key); err != nil {
-		return 0, err
-	}
-	return e.ID, t.trigger(e)
-}
-
-func (t *tx) insertEvent(e stream.Event, key *string) (int64, error) {
-	t.changes.Topics |= TopicEvents
-	if label := (EventLabel{e.Stream, e.Kind}); !slices.Contains(t.changes.Appended, label) {
-		t.changes.Appended = append(t.changes.Appended, label)
-	}
-	return t.insert(insertEvent, append(bindEvent(&e)[1:], key)...)
-}
-
-func (t *tx) appendCardEvent(id task.ID, actor string, e task.Event) error {
-	payload, err := json.Marshal(e.Detail)
-	if err != nil {
-		return err
-	}
-	return t.appendEvent(stream.Event{
-		Stream: stream.Board, Kind: string(e.Kind), Payload: payload, Actor: actor, TaskID: string(id), RunID: int64(e.RunID),
-	})
-}
-
-// EventFilter picks events. Its zero value picks all.
+// EventFilter selects events. Its zero value selects all.
 type EventFilter struct {
-	Stream string   // exact, or a prefix that ends in *
-	Kinds  []string // likewise
+	Stream string   // Stream is an exact name, or a prefix that ends in *.
+	Kinds  []string // Kinds are exact names, or prefixes that end in *.
 	TaskID task.ID
 }
 
@@ -103,11 +42,14 @@ func (es Events) List(ctx context.Context, f EventFilter, after int64, n int) ([
 	return es.list(ctx, f, window{after: after, before: math.MaxInt64, n: n})
 }
 
-// Latest returns up to n events before the one with this id, or the newest for 0, newest first.
+// Latest returns up to n events before the one with this id, newest first. If before is 0, it returns the newest.
 func (es Events) Latest(ctx context.Context, f EventFilter, before int64, n int) ([]stream.Event, error) {
 	events, err := es.list(ctx, f, window{before: cmp.Or(before, math.MaxInt64), n: n, newest: true})
+	if err != nil {
+		return nil, err
+	}
 	slices.Reverse(events)
-	return events, err
+	return events, nil
 }
 
 func (es Events) list(ctx context.Context, f EventFilter, w window) ([]stream.Event, error) {
@@ -119,26 +61,34 @@ func (es Events) list(ctx context.Context, f EventFilter, w window) ([]stream.Ev
 	if err != nil {
 		return nil, err
 	}
-	return read(ctx, es.s, func(v *view) (_ []stream.Event, err error) {
-		lanes := []indexRange{{from: `events`}}
-		if f.TaskID != "" {
-			lanes = []indexRange{cardRange(f.TaskID, f.Stream, filter.Kinds)}
-		} else if f.Stream != "" || len(f.Kinds) > 0 {
-			if lanes, err = v.indexRanges(filter, ""); err != nil {
-				return nil, err
-			}
-		}
-		ids, err := v.idsIn(lanes, w)
+	return read(ctx, es.s, func(v *view) ([]stream.Event, error) {
+		ranges, err := v.rangesToList(f, filter)
 		if err != nil {
 			return nil, err
 		}
-		return all(v, bindEvent, eventsWithIDs, asJSON(&ids))
+		ids, err := v.idsIn(ranges, w)
+		if err != nil {
+			return nil, err
+		}
+		return selectRows(v, bindEvent, fromEventsWithIDs, listArg(ids))
 	})
+}
+
+// rangesToList chooses how to read the events of f. cleaned holds its streams and kinds after validation.
+func (v *view) rangesToList(f EventFilter, cleaned stream.Filter) ([]indexRange, error) {
+	switch {
+	case f.TaskID != "":
+		return []indexRange{cardRange(f.TaskID, f.Stream, cleaned.Kinds)}, nil
+	case f.Stream != "" || len(f.Kinds) > 0:
+		return v.indexRanges(cleaned, "")
+	default:
+		return []indexRange{{from: `events`}}, nil
+	}
 }
 
 // Streams lists the streams that have events.
 func (es Events) Streams(ctx context.Context) ([]string, error) {
-	return read(ctx, es.s, func(v *view) ([]string, error) { return v.streamsFrom("") })
+	return read(ctx, es.s, func(v *view) ([]string, error) { return v.streamsWithPrefix("") })
 }
 
 // Head returns the id of the newest event, or 0.
@@ -150,7 +100,23 @@ func (v *view) head() (int64, error) {
 	return lastID[int64](v, "events")
 }
 
-// Titles names the cards that events are about.
+// Titles returns the titles of the cards that events are about, by card id.
 func (es Events) Titles(ctx context.Context, events []stream.Event) (map[string]string, error) {
 	return read(ctx, es.s, func(v *view) (map[string]string, error) { return v.titles(events) })
+}
+
+func (v *view) titles(events []stream.Event) (map[string]string, error) {
+	ids := make([]string, len(events))
+	for i, e := range events {
+		ids[i] = e.TaskID
+	}
+	cards, err := selectRows(v, bindRef, `FROM tasks WHERE id IN (SELECT value FROM json_each(?))`, listArg(ids))
+	if err != nil {
+		return nil, err
+	}
+	titles := map[string]string{}
+	for _, card := range cards {
+		titles[string(card.ID)] = card.Title
+	}
+	return titles, nil
 }

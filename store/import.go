@@ -45,7 +45,7 @@ type importer struct {
 }
 
 func (im *importer) run(ctx context.Context, actor string) (err error) {
-	if im.lastSeq, err = one(&im.view, value[int64], `SELECT ifnull(max(seq), 0) FROM tasks`); err != nil {
+	if im.lastSeq, err = queryInt[int64](&im.view, `SELECT ifnull(max(seq), 0) FROM tasks`); err != nil {
 		return err
 	}
 	if im.lastRun, err = lastID[task.RunID](&im.view, "runs"); err != nil {
@@ -70,7 +70,7 @@ func (im *importer) run(ctx context.Context, actor string) (err error) {
 }
 
 func (im *importer) isNew(id task.ID, createdAt time.Time) (bool, error) {
-	here, err := one(&im.view, bindTime, `SELECT created_at FROM tasks WHERE id = ?`, id)
+	here, err := queryTime(&im.view, `SELECT created_at FROM tasks WHERE id = ?`, id)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return true, nil
@@ -89,12 +89,12 @@ func (im *importer) addCard(card hermes.Card) error {
 	im.result.Runs += len(card.Runs)
 	im.result.Comments += len(card.Comments)
 	im.result.Attachments += len(card.Files)
-	if err := im.saveTask(task.Task{}, &card.Task); err != nil {
+	if err := im.insertTask(&card.Task); err != nil {
 		return err
 	}
 	for _, run := range card.Runs {
 		run.ID += im.lastRun
-		if err := im.saveRun(nil, &run); err != nil {
+		if err := im.insertRun(&run); err != nil {
 			return err
 		}
 	}
@@ -103,7 +103,7 @@ func (im *importer) addCard(card hermes.Card) error {
 			return err
 		}
 	}
-	return im.saveHistory(&task.Change{Task: card.Task, Comments: card.Comments})
+	return im.insertComments(card.Seq, card.Comments)
 }
 
 func (im *importer) addFile(file hermes.File) error {
@@ -112,14 +112,14 @@ func (im *importer) addFile(file hermes.File) error {
 		return fault.New(fault.Conflict, "an attachment of %s went away, so nothing was imported: %v", file.TaskID, err)
 	}
 	defer content.Close()
-	if file.ID, err = im.newAttachment(file.Attachment); err != nil {
+	if file.ID, err = im.insertUpload(file.Filename); err != nil {
 		return err
 	}
-	file.Size, err = eachChunk(file.Filename, content, func(start int64, data []byte) error { return im.addChunk(file.ID, start, data) })
+	file.Size, err = eachChunk(file.Filename, content, func(start int64, data []byte) error { return im.insertChunk(file.ID, start, data) })
 	if err != nil {
 		return err
 	}
-	return im.linkAttachment(file.Attachment)
+	return im.finishUpload(&file.Attachment)
 }
 
 func (im *importer) addLink(link hermes.Link) error {
@@ -146,12 +146,12 @@ func (im *importer) addLink(link hermes.Link) error {
 		return leaveOut(string(refusal))
 	}
 	if linked.OpenParents != child.OpenParents {
-		if err := im.saveTask(child, &linked); err != nil {
+		if err := im.updateTask(&child, &linked); err != nil {
 			return err
 		}
 	}
 	im.result.Links++
-	return im.exec(insertLink, parent.Seq, child.Seq)
+	return im.insertLink(parent.Seq, child.Seq)
 }
 
 // addEvent is [tx.appendEvent] for the past: the event keeps its time, and sets off no watchdog and no resume_on.
@@ -160,12 +160,12 @@ func (im *importer) addEvent(e stream.Event) error {
 	if e.RunID != 0 {
 		e.RunID += int64(im.lastRun)
 	}
-	_, err := im.insertEvent(e, nil)
+	_, err := im.insertEvent(e, "")
 	return err
 }
 
 func (im *importer) findMissingProfiles() error {
-	names, err := all(&im.view, value[string], `SELECT DISTINCT assignee FROM tasks
+	names, err := queryStrings[string](&im.view, `SELECT DISTINCT assignee FROM tasks
 		WHERE seq > ? AND assignee != '' AND status NOT IN ('done', 'archived') ORDER BY 1`, im.lastSeq)
 	im.result.MissingProfiles = slices.DeleteFunc(names, func(name string) bool {
 		_, known := im.policy.Profiles[name]

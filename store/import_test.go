@@ -157,7 +157,7 @@ func TestAnImportThatFailsLeavesNothing(t *testing.T) {
 		t.Fatalf("got %v, want the trap's error", err)
 	}
 	for _, table := range []string{"tasks", "task_counts", "task_search", "incidents", "comments", "runs", "run_counts", "events", "attachments", "chunks"} {
-		b.wantEqual(table, must(read(ctx, b.Store, func(v *view) (int, error) { return one(v, value[int], `SELECT count(*) FROM `+table) }))(t), 0)
+		b.wantEqual(table, must(read(ctx, b.Store, func(v *view) (int, error) { return queryInt[int](v, `SELECT count(*) FROM `+table) }))(t), 0)
 	}
 }
 

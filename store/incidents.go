@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -12,40 +11,98 @@ import (
 	"andon/internal/text"
 )
 
-const blockedFor = ` INDEXED BY tasks_by_cause WHERE status = 'blocked' AND cause = ? ORDER BY seq`
+// fromBlockedCards takes a cause, and selects the cards of its incident, oldest first.
+const fromBlockedCards = `FROM tasks INDEXED BY tasks_by_cause WHERE status = 'blocked' AND cause = ? ORDER BY seq`
 
-const selectIncidents = `SELECT cause, n, since, trial_card, trial_result FROM incidents`
+// bindIncident reads a row of incidents. Triggers in the schema keep all of it up to date, except for the trial.
+func bindIncident(i *health.Incident) []column {
+	return append(bindTrial(&i.Trial),
+		stringColumn("cause", &i.Oldest.Block.Cause),
+		intColumn("n", &i.Count),
+		timeColumn("since", &i.Since),
+	)
+}
 
-func bindIncident(i *health.Incident) []any {
-	return []any{&i.Oldest.Block.Cause, &i.Count, at(&i.Since), &i.Trial.Card, &i.Trial.Result}
+func bindTrial(t *task.Trial) []column {
+	return []column{
+		stringColumn("trial_card", &t.Card),
+		stringColumn("trial_result", &t.Result),
+	}
+}
+
+// incident fails with [sql.ErrNoRows] if no card is blocked for the cause.
+func (v *view) incident(cause task.Cause) (health.Incident, error) {
+	return selectRow(v, bindIncident, `FROM incidents WHERE cause = ?`, cause)
+}
+
+// incidents lists failures before questions, and within each group the largest incident first.
+func (v *view) incidents(limits AttentionLimits) ([]health.Incident, error) {
+	list, err := selectRows(v, bindIncident, `FROM incidents ORDER BY asks, n DESC, since, cause LIMIT ?`, limits.Items)
+	if err != nil {
+		return nil, err
+	}
+	return mapRows(list, func(i health.Incident) (health.Incident, error) {
+		return v.incidentWithCards(i, limits.Cards)
+	})
+}
+
+// incidentWithCards adds to an incident its oldest card, its first few cards, and how many others wait for them.
+func (v *view) incidentWithCards(i health.Incident, maxCards int) (health.Incident, error) {
+	cause := i.Oldest.Block.Cause
+	var err error
+	i.Oldest, err = selectRow(v, bindTaskWithoutBody, fromBlockedCards+` LIMIT 1`, cause)
+	if err != nil {
+		return health.Incident{}, err
+	}
+	i.Cards, err = selectRows(v, bindRef, fromBlockedCards+` LIMIT ?`, cause, maxCards)
+	if err != nil {
+		return health.Incident{}, err
+	}
+	i.Behind, err = v.countDescendants(`SELECT seq `+fromBlockedCards+` LIMIT 1000`, cause)
+	if err != nil {
+		return health.Incident{}, err
+	}
+	return i, nil
 }
 
 // Retried is the result of a retry by cause.
 type Retried struct {
-	Cards int     // of the incident
-	Trial task.ID // "" if all were unblocked
+	Cards int     // Cards is how many cards the incident had.
+	Trial task.ID // Trial is the one card that was unblocked, or "" if all were.
 }
 
-// Retry leaves a note on the cards that are blocked for a cause, and unblocks the oldest or all.
+// Retry leaves a note on the cards that are blocked for a cause, and unblocks either the oldest or all of them.
 func (ts Tasks) Retry(ctx context.Context, cause task.Cause, actor string, retry task.Retry) (Retried, error) {
 	return write(ctx, ts.s, func(t *tx) (Retried, error) {
-		incident, err := one(&t.view, bindIncident, selectIncidents+` WHERE cause = ?`, cause)
+		incident, err := t.incident(cause)
 		if errors.Is(err, sql.ErrNoRows) {
-			err = fault.New(fault.NotFound, "no card is blocked for the cause %s now: `andon attention` shows the causes", text.Quote(string(cause)))
+			return Retried{}, fault.New(fault.NotFound,
+				"no card is blocked for the cause %s now: `andon attention` shows the causes",
+				text.Quote(string(cause)))
 		}
-		if err := cmp.Or(err, retry.Check(incident.Trial)); err != nil {
+		if err != nil {
 			return Retried{}, err
 		}
-		ids, err := t.retry(cause, actor, retry)
-		if err != nil || retry.All {
-			return Retried{Cards: len(ids)}, err
+		if err := retry.Check(incident.Trial); err != nil {
+			return Retried{}, err
 		}
-		return Retried{Cards: len(ids), Trial: ids[0]}, t.saveTrial(cause, task.Trial{Card: ids[0]})
+		ids, err := t.retryCards(cause, actor, retry)
+		if err != nil {
+			return Retried{}, err
+		}
+		if retry.All {
+			return Retried{Cards: len(ids)}, nil
+		}
+		if err := t.saveTrial(cause, task.Trial{Card: ids[0]}); err != nil {
+			return Retried{}, err
+		}
+		return Retried{Cards: len(ids), Trial: ids[0]}, nil
 	})
 }
 
-func (t *tx) retry(cause task.Cause, actor string, retry task.Retry) ([]task.ID, error) {
-	ids, err := all(&t.view, value[task.ID], `SELECT id FROM tasks`+blockedFor, cause)
+// retryCards applies a retry to each card that is blocked for a cause, and returns their ids, oldest first.
+func (t *tx) retryCards(cause task.Cause, actor string, retry task.Retry) ([]task.ID, error) {
+	ids, err := queryStrings[task.ID](&t.view, `SELECT id `+fromBlockedCards, cause)
 	if err != nil {
 		return nil, err
 	}
@@ -58,63 +115,38 @@ func (t *tx) retry(cause task.Cause, actor string, retry task.Retry) ([]task.ID,
 }
 
 func (t *tx) saveTrial(cause task.Cause, trial task.Trial) error {
-	return t.exec(`UPDATE incidents SET trial_card = ?, trial_result = ? WHERE cause = ?`, trial.Card, trial.Result, cause)
+	return t.updateRows("incidents", bindTrial(&trial), `WHERE cause = ?`, cause)
 }
 
-// clearObsoleteTrial lets a trial end with its incident, so that it has no say over a later one of the same cause.
+// clearObsoleteTrial takes a card off trial if its incident has ended or no longer waits for it.
+// Otherwise its result would decide a later incident that has the same cause.
 func (v *view) clearObsoleteTrial(card *task.Task) error {
 	if card.OnTrial == "" {
 		return nil
 	}
-	awaited, err := one(v, value[bool], `SELECT EXISTS (SELECT 1 FROM incidents WHERE cause = ? AND trial_card = ?)`, card.OnTrial, card.ID)
-	if !awaited {
+	isCurrent, err := queryBool(v,
+		`SELECT EXISTS (SELECT 1 FROM incidents WHERE cause = ? AND trial_card = ?)`, card.OnTrial, card.ID)
+	if err != nil {
+		return err
+	}
+	if !isCurrent {
 		card.OnTrial = ""
 	}
-	return err
+	return nil
 }
 
-// endTrial releases the rest of an incident, or notes on it why not.
+// endTrial unblocks the rest of an incident if its trial has passed. Otherwise it records why the trial failed.
 func (t *tx) endTrial(card task.ID, end task.TrialEnd) error {
 	if end.Result == "" {
-		_, err := t.retry(end.Cause, task.Dispatcher, task.Retry{All: true})
+		_, err := t.retryCards(end.Cause, task.Dispatcher, task.Retry{All: true})
 		return err
 	}
-	if err := t.saveTrial(end.Cause, task.Trial{Card: card, Result: end.Result}); err != nil || end.ByPerson {
+	if err := t.saveTrial(end.Cause, task.Trial{Card: card, Result: end.Result}); err != nil {
 		return err
 	}
-	// Whoever started the trial may have gone to bed, sure that the rest would follow.
-	return t.raiseIncident(end.Cause, func(health.Incident) bool { return true })
-}
-
-// raiseIncident tells of an incident, if there is one and it is news.
-func (t *tx) raiseIncident(cause task.Cause, news func(health.Incident) bool) error {
-	incident, err := one(&t.view, bindIncident, selectIncidents+` WHERE cause = ?`, cause)
-	if errors.Is(err, sql.ErrNoRows) || (err == nil && !news(incident)) {
+	if end.ByPerson {
 		return nil
-	} else if err != nil {
-		return err
 	}
-	if incident, err = t.withCards(incident, 0); err != nil {
-		return err
-	}
-	return t.raiseAttention(incident.Item())
-}
-
-// withCards adds to an incident its oldest card, the names of its first few, and how many wait behind.
-func (v *view) withCards(i health.Incident, cards int) (_ health.Incident, err error) {
-	cause := i.Oldest.Block.Cause
-	var oldestErr, cardsErr error
-	i.Oldest, oldestErr = one(v, bindTask, selectWithoutBody+blockedFor+` LIMIT 1`, cause)
-	i.Cards, cardsErr = all(v, bindRef, `SELECT id, title, status FROM tasks`+blockedFor+` LIMIT ?`, cause, cards)
-	i.Behind, err = v.countDescendants(`SELECT seq FROM tasks`+blockedFor+` LIMIT 1000`, cause)
-	return i, cmp.Or(oldestErr, cardsErr, err)
-}
-
-// countDescendants counts, up to 1,000, the cards that wait for those which a query picks, however far down.
-func (v *view) countDescendants(stopped string, args ...any) (int, error) {
-	return one(v, value[int], `WITH RECURSIVE below (seq) AS (
-			SELECT child FROM links CROSS JOIN tasks ON seq = child WHERE parent IN (`+stopped+`) AND status = 'todo'
-			UNION SELECT child FROM below CROSS JOIN links ON parent = below.seq CROSS JOIN tasks ON tasks.seq = child WHERE status = 'todo'
-			LIMIT 1000)
-		SELECT count(*) FROM below`, args...)
+	// Whoever started the trial may have left, expecting the other cards to follow, so attention is raised again.
+	return t.raiseIncidentIf(end.Cause, func(health.Incident) bool { return true })
 }

@@ -6,20 +6,21 @@ import (
 	"andon/internal/task"
 )
 
-const insertLink = `INSERT INTO links (parent, child) VALUES (?, ?) ON CONFLICT DO NOTHING`
-
 // Link makes child wait for parent, and returns the child.
 func (ts Tasks) Link(ctx context.Context, actor string, parent, child task.ID) (task.Card, error) {
-	return ts.relink(ctx, actor, parent, child, task.Link, insertLink)
+	return ts.changeLink(ctx, actor, parent, child, task.Link, (*tx).insertLink)
 }
 
-// Unlink frees child from parent, and returns the child.
+// Unlink stops child from waiting for parent, and returns the child.
 func (ts Tasks) Unlink(ctx context.Context, actor string, parent, child task.ID) (task.Card, error) {
-	return ts.relink(ctx, actor, parent, child, task.Unlink, `DELETE FROM links WHERE parent = ? AND child = ?`)
+	return ts.changeLink(ctx, actor, parent, child, task.Unlink, (*tx).deleteLink)
 }
 
-func (ts Tasks) relink(ctx context.Context, actor string, parentID, childID task.ID,
-	rule func(task.Task, task.LinkState) task.Action, statement string,
+// changeLink applies a rule to the child, and calls save if the rule allows the change.
+func (ts Tasks) changeLink(
+	ctx context.Context, actor string, parentID, childID task.ID,
+	rule func(parent task.Task, state task.LinkState) task.Action,
+	save func(t *tx, parentSeq, childSeq int64) error,
 ) (task.Card, error) {
 	return ts.changeCard(ctx, func(t *tx) (*task.Change, error) {
 		parent, err := t.task(parentID)
@@ -30,43 +31,80 @@ func (ts Tasks) relink(ctx context.Context, actor string, parentID, childID task
 		if err != nil {
 			return nil, err
 		}
-		kin, err := t.linkState(parent, child)
+		state, err := t.linkState(parent, child)
 		if err != nil {
 			return nil, err
 		}
-		c, err := t.change(child, actor, rule(parent, kin))
+		c, err := t.change(child, actor, rule(parent, state))
 		if err != nil {
 			return nil, err
 		}
-		return c, t.exec(statement, parent.Seq, child.Seq)
+		if err := save(t, parent.Seq, child.Seq); err != nil {
+			return nil, err
+		}
+		return c, nil
 	})
 }
 
-// linkState looks for a cycle downwards from the child, which is new more often than its parent.
+func (t *tx) insertLink(parentSeq, childSeq int64) error {
+	return t.upsertRow("links", []column{
+		intColumn("parent", &parentSeq),
+		intColumn("child", &childSeq),
+	}, `ON CONFLICT DO NOTHING`)
+}
+
+func (t *tx) deleteLink(parentSeq, childSeq int64) error {
+	return t.exec(`DELETE FROM links WHERE parent = ? AND child = ?`, parentSeq, childSeq)
+}
+
+// linkState searches for a cycle downwards from the child, which is usually the newer card and has fewer relatives.
 func (v *view) linkState(parent, child task.Task) (task.LinkState, error) {
-	return one(v, func(k *task.LinkState) []any { return []any{&k.Linked, &k.WouldCycle, &k.ParentCount} }, `
+	const parentDescendsFromChild = `EXISTS (
 		WITH RECURSIVE below (seq) AS (VALUES (?2) UNION SELECT child FROM links JOIN below ON parent = below.seq)
-		SELECT EXISTS (SELECT 1 FROM links WHERE parent = ?1 AND child = ?2),
-		       EXISTS (SELECT 1 FROM below WHERE seq = ?1),
-		       (SELECT count(*) FROM links WHERE child = ?2)`, parent.Seq, child.Seq)
+		SELECT 1 FROM below WHERE seq = ?1)`
+	bind := func(s *task.LinkState) []column {
+		return []column{
+			boolColumn(`EXISTS (SELECT 1 FROM links WHERE parent = ?1 AND child = ?2)`, &s.Linked),
+			boolColumn(parentDescendsFromChild, &s.WouldCycle),
+			intColumn(`(SELECT count(*) FROM links WHERE child = ?2)`, &s.ParentCount),
+		}
+	}
+	return selectRow(v, bind, "", parent.Seq, child.Seq)
 }
 
 // openParent returns the unfinished parent that is least likely to finish by itself.
 func (v *view) openParent(child task.Task) (task.Ref, error) {
-	return one(v, bindRef, `SELECT id, title, status FROM links JOIN tasks ON seq = parent
+	return selectRow(v, bindRef, `FROM links JOIN tasks ON seq = parent
 		WHERE child = ? AND completed_at IS NULL
 		ORDER BY status = 'archived' DESC, status IN ('blocked', 'triage', 'review') DESC, seq LIMIT 1`, child.Seq)
 }
 
 func (v *view) parents(child task.Task) ([]task.Parent, error) {
-	tasks, err := all(v, bindTask, selectWithoutBody+` JOIN links ON seq = parent WHERE child = ? ORDER BY parent`, child.Seq)
+	tasks, err := selectRows(v, bindTaskWithoutBody,
+		`FROM tasks JOIN links ON seq = parent WHERE child = ? ORDER BY parent`, child.Seq)
+	if err != nil {
+		return nil, err
+	}
 	parents := make([]task.Parent, len(tasks))
 	for i, t := range tasks {
 		parents[i] = v.policy.AsParent(t)
 	}
-	return parents, err
+	return parents, nil
 }
 
 func (v *view) children(parent task.Task) ([]task.Ref, error) {
-	return all(v, bindRef, `SELECT id, title, status FROM links JOIN tasks ON seq = child WHERE parent = ? ORDER BY child`, parent.Seq)
+	return selectRows(v, bindRef, `FROM links JOIN tasks ON seq = child WHERE parent = ? ORDER BY child`, parent.Seq)
+}
+
+// countDescendants counts, up to 1,000, the cards that wait for some others, directly or through further cards.
+// seqQuery is the SQL that gives the Seq of each of those others.
+func (v *view) countDescendants(seqQuery string, args ...any) (int, error) {
+	return queryInt[int](v, `
+		WITH RECURSIVE below (seq) AS (
+			SELECT child FROM links CROSS JOIN tasks ON seq = child WHERE parent IN (`+seqQuery+`) AND status = 'todo'
+			UNION
+			SELECT child FROM below CROSS JOIN links ON parent = below.seq CROSS JOIN tasks ON tasks.seq = child
+			WHERE status = 'todo'
+			LIMIT 1000)
+		SELECT count(*) FROM below`, args...)
 }

@@ -9,60 +9,73 @@ import (
 	"andon/internal/stream"
 )
 
-// Prune removes the events from before a time that nothing needs, and says how many. It takes a page
-// at a time, so that it holds up no other write for long.
-func (es Events) Prune(ctx context.Context, before time.Time, dryRun bool) (total int, err error) {
-	ctx = WithRequest(ctx, "") // it is many writes, and repeating it is harmless
-	for after := int64(0); ; {
-		old, err := read(ctx, es.s, func(v *view) ([]int64, error) {
-			return all(v, value[int64], `SELECT id FROM events WHERE id > ? AND created_at <= ? ORDER BY id LIMIT ?`, after, at(&before), limit.Batch)
+// Prune deletes the events up to a time that nothing needs any more, and returns how many.
+// It works one page at a time, so that it holds up no other write for long.
+func (es Events) Prune(ctx context.Context, before time.Time, dryRun bool) (int, error) {
+	ctx = withoutReceipt(ctx) // Pruning takes many writes, and repeating it is harmless.
+	var total int
+	var after int64
+	for {
+		page, err := read(ctx, es.s, func(v *view) ([]int64, error) {
+			return queryInts[int64](v, `SELECT id FROM events WHERE id > ? AND created_at <= ? ORDER BY id LIMIT ?`,
+				after, timeArg(before), limit.Batch)
 		})
-		if err != nil || len(old) == 0 {
+		if err != nil {
 			return total, err
 		}
-		n, err := write(ctx, es.s, func(t *tx) (int, error) {
-			ids, err := t.prunableEvents(old)
-			if err != nil || dryRun {
-				return len(ids), err
-			}
-			t.changes.Topics |= TopicEvents
-			return len(ids), t.exec(`DELETE FROM events WHERE id IN (SELECT value FROM json_each(?))`, asJSON(&ids))
-		})
-		if total, after = total+n, old[len(old)-1]; err != nil {
+		if len(page) == 0 {
+			return total, nil
+		}
+		n, err := write(ctx, es.s, func(t *tx) (int, error) { return t.pruneEvents(page, dryRun) })
+		if err != nil {
 			return total, err
 		}
+		total += n
+		after = page[len(page)-1]
 	}
 }
 
-// prunableEvents leaves out dead letters, the history of unfinished cards, and what any subscription has yet to send.
-func (v *view) prunableEvents(among []int64) ([]int64, error) {
-	subs, err := all(v, bindSubscription, selectSubscriptions)
+func (t *tx) pruneEvents(candidates []int64, dryRun bool) (int, error) {
+	ids, err := t.prunableEvents(candidates)
+	if err != nil {
+		return 0, err
+	}
+	if dryRun {
+		return len(ids), nil
+	}
+	t.changes.Topics |= TopicEvents
+	if err := t.exec(`DELETE FROM events WHERE id IN (SELECT value FROM json_each(?))`, listArg(ids)); err != nil {
+		return 0, err
+	}
+	return len(ids), nil
+}
+
+// prunableEvents leaves out dead letters, the history of unfinished cards, and what a subscription has yet to send.
+func (v *view) prunableEvents(candidates []int64) ([]int64, error) {
+	subs, err := selectRows(v, bindSubscription, `FROM subscriptions`)
 	if err != nil {
 		return nil, err
 	}
-	events, err := all(v, func(e *stream.Event) []any { return []any{&e.ID, &e.Stream, &e.Kind, &e.About} }, `
-		SELECT id, stream, kind, about FROM events WHERE id IN (SELECT value FROM json_each(?))
+	bind := func(e *stream.Event) []column {
+		return []column{
+			intColumn("id", &e.ID),
+			stringColumn("stream", &e.Stream),
+			stringColumn("kind", &e.Kind),
+			stringColumn("about", &e.About),
+		}
+	}
+	events, err := selectRows(v, bind, `FROM events WHERE id IN (SELECT value FROM json_each(?))
 		AND NOT EXISTS (SELECT 1 FROM dead_letters WHERE event = id)
-		AND NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.id = task_id AND status NOT IN ('done', 'archived'))`, asJSON(&among))
+		AND NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.id = task_id AND status NOT IN ('done', 'archived'))`,
+		listArg(candidates))
+	if err != nil {
+		return nil, err
+	}
 	ids := []int64{}
 	for _, e := range events {
 		if !slices.ContainsFunc(subs, func(s stream.Subscription) bool { return s.Needs(e) }) {
 			ids = append(ids, e.ID)
 		}
 	}
-	return ids, err
-}
-
-// FoldersInUse lists the workspaces of profiles and of unfinished cards, and every repository that holds a card's branch.
-func (ts Tasks) FoldersInUse(ctx context.Context) ([]string, error) {
-	return read(ctx, ts.s, func(v *view) ([]string, error) {
-		folders, err := all(v, value[string], `SELECT DISTINCT workspace_path FROM tasks
-			WHERE workspace_path != '' AND (status NOT IN ('done', 'archived') OR workspace_kind = 'worktree')`)
-		for _, profile := range v.policy.Profiles {
-			if profile.Workspace.Path != "" {
-				folders = append(folders, profile.Workspace.Path)
-			}
-		}
-		return folders, err
-	})
+	return ids, nil
 }

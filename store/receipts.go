@@ -7,15 +7,20 @@ import (
 	"errors"
 )
 
-// A client repeats a request within moments of the server's return, so few are needed.
-const receiptsKept = 2000
+// maxReceipts can be small, because a client repeats a request within moments of the server's return.
+const maxReceipts = 2000
 
 type requestKey struct{}
 
-// WithRequest names the request that ctx belongs to. Its write happens once: a client
-// that lost the reply may send the request again, and gets the first result.
+// WithRequest names the request that ctx belongs to, so that its write happens only once.
+// A client that lost the reply may send the request again, and gets the first result.
 func WithRequest(ctx context.Context, id string) context.Context {
 	return context.WithValue(ctx, requestKey{}, id)
+}
+
+// withoutReceipt returns a context whose writes neither store a receipt nor are answered from one.
+func withoutReceipt(ctx context.Context) context.Context {
+	return WithRequest(ctx, "")
 }
 
 func requestOf(ctx context.Context) string {
@@ -23,28 +28,49 @@ func requestOf(ctx context.Context) string {
 	return id
 }
 
-// runOnce runs fn, unless the request has a receipt.
-func runOnce[T any](t *tx, request string, fn func(*tx) (T, error)) (result T, err error) {
+// runOnce returns the result in the request's receipt, if it has one. Otherwise it runs fn and stores a receipt.
+//
+// A receipt is the result as JSON, and may be read by a later version. So a field of a result must keep
+// its name and type if the API shows it.
+func runOnce[T any](t *tx, request string, fn func(*tx) (T, error)) (T, error) {
 	if request == "" {
 		return fn(t)
 	}
-	receipt, err := one(&t.view, value[[]byte], `SELECT result FROM receipts WHERE request = ?`, hashSecret(request))
+	var zero T
+	requestHash := hashSecret(request)
+	receipt, err := queryString(&t.view, `SELECT result FROM receipts WHERE request = ?`, requestHash)
 	if err == nil {
-		err = json.Unmarshal(receipt, &result)
-		return result, err
-	} else if !errors.Is(err, sql.ErrNoRows) {
-		return result, err
+		var stored T
+		if err := json.Unmarshal([]byte(receipt), &stored); err != nil {
+			return zero, err
+		}
+		return stored, nil
+	}
+	if !errors.Is(err, sql.ErrNoRows) {
+		return zero, err
 	}
 
-	if result, err = fn(t); err != nil {
-		return result, err
-	}
-	if receipt, err = json.Marshal(result); err != nil {
-		return result, err
-	}
-	seq, err := t.insert(`INSERT INTO receipts (request, result) VALUES (?, ?)`, hashSecret(request), string(receipt))
+	result, err := fn(t)
 	if err != nil {
-		return result, err
+		return zero, err
 	}
-	return result, t.exec(`DELETE FROM receipts WHERE seq <= ?`, seq-receiptsKept)
+	encoded, err := json.Marshal(result)
+	if err != nil {
+		return zero, err
+	}
+	if err := t.saveReceipt(requestHash, encoded); err != nil {
+		return zero, err
+	}
+	return result, nil
+}
+
+func (t *tx) saveReceipt(requestHash []byte, result json.RawMessage) error {
+	seq, err := t.insertRowForID("receipts", []column{
+		blobColumn("request", &requestHash),
+		rawJSONColumn("result", &result),
+	})
+	if err != nil {
+		return err
+	}
+	return t.exec(`DELETE FROM receipts WHERE seq <= ?`, seq-maxReceipts)
 }

@@ -3,40 +3,58 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"time"
 
 	"andon/internal/fault"
 	"andon/internal/task"
 )
 
-const (
-	launchColumns   columns = `id, task_id, attempt, profile, agent, completion, checked, max_runtime, marker, token_hash, round, started_at`
-	progressColumns columns = `worker_pid, heartbeat_at, heartbeat_note, verdict, block_kind, stop,
-		outcome, gave_up, ended_at, exit_code, summary, metadata, error, cause, made, usage, changes, check_result`
-	runColumns = launchColumns + ", " + progressColumns
+func bindRun(r *task.Run) []column {
+	return []column{
+		rowIDColumn("id", &r.ID),
+		stringColumn("task_id", &r.TaskID),
+		intColumn("attempt", &r.Attempt),
+		stringColumn("profile", &r.Profile),
+		stringColumn("agent", &r.Agent),
+		stringColumn("completion", &r.Completion),
+		boolColumn("checked", &r.Checked),
+		durationColumn("max_runtime", &r.MaxRuntime),
+		stringColumn("marker", &r.Marker),
+		blobColumn("token_hash", &r.TokenHash),
+		intColumn("round", &r.Round),
+		timeColumn("started_at", &r.StartedAt),
 
-	selectRuns = `SELECT ` + string(runColumns) + ` FROM runs`
-)
+		intColumn("worker_pid", &r.WorkerPID),
+		timeColumn("heartbeat_at", &r.HeartbeatAt),
+		stringColumn("heartbeat_note", &r.HeartbeatNote),
+		stringColumn("verdict", &r.Verdict),
+		stringColumn("block_kind", &r.BlockKind),
+		intColumn("made", &r.CardsCreated),
+		stringColumn("stop", &r.Stop),
 
-var insertRun = runColumns.insertInto("runs")
-
-func bindProgress(r *task.Run) []any {
-	return []any{
-		&r.WorkerPID, at(&r.HeartbeatAt), &r.HeartbeatNote, &r.Verdict, &r.BlockKind, &r.Stop,
-		&r.Outcome, &r.GaveUp, at(&r.EndedAt), &r.ExitCode, &r.Summary, raw(&r.Metadata), &r.Error, &r.Cause,
-		&r.CardsCreated, asJSON(&r.Usage), asJSON(&r.Changes), asJSON(&r.Check),
+		stringColumn("outcome", &r.Outcome),
+		boolColumn("gave_up", &r.GaveUp),
+		timeColumn("ended_at", &r.EndedAt),
+		nullIntColumn("exit_code", &r.ExitCode),
+		stringColumn("summary", &r.Summary),
+		rawJSONColumn("metadata", &r.Metadata),
+		stringColumn("error", &r.Error),
+		stringColumn("cause", &r.Cause),
+		jsonColumn("usage", &r.Usage, equalUsage),
+		jsonColumn("changes", &r.Changes, equalPointers),
+		jsonColumn("check_result", &r.Check, equalPointers),
 	}
 }
 
-func bindRun(r *task.Run) []any {
-	launch := []any{
-		&r.ID, &r.TaskID, &r.Attempt, &r.Profile, &r.Agent, &r.Completion, &r.Checked,
-		lasting(&r.MaxRuntime), &r.Marker, &r.TokenHash, &r.Round, at(&r.StartedAt),
-	}
-	return append(launch, bindProgress(r)...)
+func equalUsage(a, b task.Usage) bool {
+	return a.Conversation == b.Conversation &&
+		equalPointers(a.CostUSD, b.CostUSD) &&
+		equalPointers(a.InputTokens, b.InputTokens) &&
+		equalPointers(a.OutputTokens, b.OutputTokens)
 }
 
 func (v *view) run(id task.RunID) (task.Run, error) {
-	run, err := one(v, bindRun, selectRuns+` WHERE id = ?`, id)
+	run, err := selectRow(v, bindRun, `FROM runs WHERE id = ?`, id)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = fault.New(fault.NotFound, "there is no run %d", id)
 	}
@@ -44,32 +62,62 @@ func (v *view) run(id task.RunID) (task.Run, error) {
 }
 
 func (v *view) openRuns() ([]task.Run, error) {
-	return all(v, bindRun, selectRuns+` WHERE outcome = '' ORDER BY id`)
-}
-
-// saveRun writes a new run, for which old is nil, or the progress of an old one.
-func (t *tx) saveRun(old, run *task.Run) (err error) {
-	t.changes.Topics |= TopicHeartbeats
-	if old == nil {
-		err = t.exec(insertRun, bindRun(run)...)
-	} else {
-		if run.Stop != old.Stop || run.Verdict != old.Verdict {
-			t.changes.Topics |= TopicOrders
-		}
-		err = t.amend("runs", int64(run.ID), progressColumns, bindProgress(old), bindProgress(run))
-	}
-	if err != nil || run.Open() {
-		return err
-	}
-	return t.exec(`INSERT INTO run_counts VALUES (60000, ?1 / 60000 * 60000, ?2, ?3, 1, ?4), (3600000, ?1 / 3600000 * 3600000, ?2, ?3, 1, ?4)
-		ON CONFLICT DO UPDATE SET n = n + 1, first_run = min(first_run, ?4)`, at(&run.StartedAt), run.Profile, run.Outcome, run.ID)
+	return selectRows(v, bindRun, `FROM runs WHERE outcome = '' ORDER BY id`)
 }
 
 // lastRun returns a card's latest run, or nil if it has had none.
-func (v *view) lastRun(t task.Task) (*task.Run, error) {
-	runs, err := all(v, bindRun, selectRuns+` WHERE task_id = ? ORDER BY attempt DESC LIMIT 1`, t.ID)
-	if len(runs) == 0 {
+func (v *view) lastRun(card task.Task) (*task.Run, error) {
+	run, err := selectRow(v, bindRun, `FROM runs WHERE task_id = ? ORDER BY attempt DESC LIMIT 1`, card.ID)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
-	return &runs[0], nil
+	return &run, nil
+}
+
+func (t *tx) insertRun(run *task.Run) error {
+	t.changes.Topics |= TopicHeartbeats
+	if err := t.insertRow("runs", bindRun(run)); err != nil {
+		return err
+	}
+	return t.countRunIfClosed(run)
+}
+
+// updateRun stores the fields of an open run that have changed. If none has, it writes nothing and notifies nobody.
+func (t *tx) updateRun(old, run *task.Run) error {
+	changed := changedColumns(bindRun, old, run)
+	if len(changed) == 0 {
+		return nil
+	}
+	t.changes.Topics |= TopicHeartbeats
+	if run.Stop != old.Stop || run.Verdict != old.Verdict {
+		t.changes.Topics |= TopicOrders
+	}
+	if err := t.updateRows("runs", changed, `WHERE id = ?`, int64(old.ID)); err != nil {
+		return err
+	}
+	return t.countRunIfClosed(run)
+}
+
+// countRunIfClosed adds a closed run to the counts of the minute and the hour in which it started.
+func (t *tx) countRunIfClosed(run *task.Run) error {
+	if run.Open() {
+		return nil
+	}
+	for _, grain := range []time.Duration{time.Minute, time.Hour} {
+		err := t.upsertRow("run_counts", []column{
+			durationColumn("grain", &grain),
+			timeColumn("started_at", new(run.StartedAt.Truncate(grain))),
+			stringColumn("profile", &run.Profile),
+			stringColumn("outcome", &run.Outcome),
+			intColumn("n", new(1)),
+			intColumn("first_run", &run.ID),
+		}, `ON CONFLICT DO UPDATE SET n = n + 1, first_run = min(first_run, excluded.first_run)`)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

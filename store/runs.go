@@ -11,7 +11,7 @@ import (
 	"andon/internal/task"
 )
 
-// Runs is the attempts at cards.
+// Runs reads and changes runs. A run is one attempt at a card.
 type Runs struct{ s *Store }
 
 // Get returns one run.
@@ -24,20 +24,27 @@ func (rs Runs) Open(ctx context.Context) ([]task.Run, error) {
 	return read(ctx, rs.s, (*view).openRuns)
 }
 
-// ByToken returns the run that a worker's token belongs to, for as long as the token works.
+// ByToken returns the run that a worker's token belongs to.
+// If the token is unknown or no longer works, the error is [task.ErrRunOver].
 func (rs Runs) ByToken(ctx context.Context, token string) (task.Run, error) {
 	id, _, _ := strings.Cut(strings.TrimPrefix(token, runTokenPrefix), "_")
 	run, err := read(ctx, rs.s, func(v *view) (task.Run, error) {
-		return one(v, bindRun, selectRuns+` WHERE id = ? AND token_hash = ?`, id, hashSecret(token))
+		return selectRow(v, bindRun, `FROM runs WHERE id = ? AND token_hash = ?`, id, hashSecret(token))
 	})
-	if errors.Is(err, sql.ErrNoRows) || (err == nil && !run.Live()) {
+	if errors.Is(err, sql.ErrNoRows) {
 		return task.Run{}, task.ErrRunOver
 	}
-	return run, err
+	if err != nil {
+		return task.Run{}, err
+	}
+	if !run.Live() {
+		return task.Run{}, task.ErrRunOver
+	}
+	return run, nil
 }
 
-// Apply applies a rule to a run's card, and returns the run as it then stands.
-// If the run has closed meanwhile, its error is [task.ErrRunOver].
+// Apply applies an action to a run's card, and returns the updated run.
+// If the run has closed in the meantime, the error is [task.ErrRunOver].
 func (rs Runs) Apply(ctx context.Context, run task.Run, action task.Action) (task.Run, error) {
 	return write(ctx, rs.s, func(t *tx) (task.Run, error) { return t.changeRun(run, action) })
 }
@@ -61,17 +68,23 @@ func (rs Runs) Emit(ctx context.Context, run task.Run, name string, draft stream
 	if err != nil {
 		return 0, err
 	}
+	event := stream.Event{
+		Stream:  name,
+		Kind:    drafts[0].Kind,
+		Payload: drafts[0].Payload,
+		Actor:   run.Profile,
+		TaskID:  string(run.TaskID),
+		RunID:   int64(run.ID),
+	}
 	return write(ctx, rs.s, func(t *tx) (int64, error) {
 		if _, err := t.changeRun(run, task.ByWorker(task.Heartbeat(""))); err != nil {
 			return 0, err
 		}
-		return t.appendWithKey(stream.Event{
-			Stream: name, Kind: drafts[0].Kind, Payload: drafts[0].Payload, Actor: run.Profile, TaskID: string(run.TaskID), RunID: int64(run.ID),
-		}, nil)
+		return t.appendEventWithKey(event, "")
 	})
 }
 
-// RunFilter picks runs. Its zero value picks all.
+// RunFilter selects runs. Its zero value selects all.
 type RunFilter struct {
 	TaskID      task.ID
 	Outcome     task.Outcome
@@ -81,33 +94,47 @@ type RunFilter struct {
 	OldestFirst bool
 }
 
+// startedSince takes the same time twice. Its bound on the id lets SQLite stop early, whichever index it scans.
+// That bound is not enough by itself, because an imported run is older than its id suggests.
+const startedSince = `+started_at >= ? AND id >= (SELECT min(id) FROM (
+	SELECT first_run AS id FROM run_counts WHERE grain = 3600000 AND started_at > ? - 3600000
+	UNION ALL SELECT id FROM runs WHERE outcome = ''))`
+
 func (f RunFilter) conditions() *conditions {
 	var c conditions
-	c.when(f.TaskID != "", `task_id = ?`, f.TaskID)
-	c.when(f.Outcome != "", `outcome = ?`, f.Outcome)
-	c.when(f.Profile != "", `profile = lower(?)`, f.Profile)
-	c.when(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
-	// The bound on the id ends a walk down any index. It is not enough, as an imported run is older than its id says.
-	c.when(!f.Since.IsZero(), `+started_at >= ? AND id >= (SELECT min(id) FROM (
-		SELECT first_run AS id FROM run_counts WHERE grain = 3600000 AND started_at > ? - 3600000 UNION ALL SELECT id FROM runs WHERE outcome = ''))`, at(&f.Since), at(&f.Since))
+	c.addIf(f.TaskID != "", `task_id = ?`, f.TaskID)
+	c.addIf(f.Outcome != "", `outcome = ?`, f.Outcome)
+	c.addIf(f.Profile != "", `profile = lower(?)`, f.Profile)
+	c.addIf(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
+	c.addIf(!f.Since.IsZero(), startedSince, timeArg(f.Since), timeArg(f.Since))
 	return &c
 }
 
-// RunWithCard is a run with the card that it belongs to, as that card is now.
+// RunWithCard is a run with the current state of its card.
 type RunWithCard struct {
 	task.Run
 	Card   task.Ref
-	Latest bool // the card has had no run since
+	Latest bool // Latest is true if the card has had no run since.
 }
 
-// List returns up to n runs that follow the one with this id, or the first n if that is 0.
+func bindRunWithCard(r *RunWithCard) []column {
+	columns := qualify("page", bindRun(&r.Run))
+	columns = append(columns, bindRef(&r.Card)...)
+	return append(columns, boolColumn("page.attempt = tasks.attempts", &r.Latest))
+}
+
+// List returns up to n runs that follow the one with this id, or the first n if the id is 0.
 func (rs Runs) List(ctx context.Context, f RunFilter, after task.RunID, n int) ([]RunWithCard, error) {
 	where := f.conditions()
-	beyond, order := `id < ?`, ` ORDER BY 1 DESC`
+	direction := `DESC`
 	if f.OldestFirst {
-		beyond, order = `id > ?`, ` ORDER BY 1`
+		direction = `ASC`
+		where.addIf(after != 0, `id > ?`, after)
+	} else {
+		where.addIf(after != 0, `id < ?`, after)
 	}
-	where.when(after != 0, beyond, after)
+	from := `FROM (SELECT * FROM runs` + where.String() + ` ORDER BY id ` + direction + ` LIMIT ?) AS page
+		JOIN tasks ON tasks.id = page.task_id ORDER BY page.id ` + direction
 
 	return read(ctx, rs.s, func(v *view) ([]RunWithCard, error) {
 		if f.TaskID != "" {
@@ -115,10 +142,6 @@ func (rs Runs) List(ctx context.Context, f RunFilter, after task.RunID, n int) (
 				return nil, err
 			}
 		}
-		return all(v, func(a *RunWithCard) []any {
-			return append(bindRun(&a.Run), &a.Card.ID, &a.Card.Title, &a.Card.Status, &a.Latest)
-		}, `SELECT page.*, tasks.id, title, status, attempt = attempts
-			FROM (`+selectRuns+where.String()+order+` LIMIT ?) AS page JOIN tasks ON tasks.id = task_id`+order,
-			append(where.args, n)...)
+		return selectRows(v, bindRunWithCard, from, append(where.args, n)...)
 	})
 }

@@ -10,69 +10,113 @@ import (
 	"andon/internal/task"
 )
 
-// Schedules is how far each schedule of config.yaml has come.
+// Schedules stores how far each schedule of config.yaml has come.
 type Schedules struct{ s *Store }
 
-// scheduleStates has an entry for each schedule in force, by name.
+func bindSchedule(s *task.ScheduleState) []column {
+	return []column{
+		stringColumn("name", &s.Name),
+		stringColumn("timing", &s.Timing),
+		timeColumn("next_at", &s.NextAt),
+		timeColumn("last_at", &s.LastAt),
+		stringColumn("last_card", &s.LastCard.ID),
+	}
+}
+
+func bindScheduleWithCard(s *task.ScheduleState) []column {
+	return append(bindSchedule(s),
+		nullStringColumn("tasks.title", &s.LastCard.Title),
+		nullStringColumn("tasks.status", &s.LastCard.Status),
+	)
+}
+
+// scheduleStates returns the state of each schedule in the policy, sorted by name.
+// A schedule that has no row yet has only its name.
 func (v *view) scheduleStates() ([]task.ScheduleState, error) {
 	names := slices.Sorted(maps.Keys(v.policy.Schedules))
-	return all(v, func(t *task.ScheduleState) []any {
-		return append([]any{&t.Name, &t.Timing, at(&t.NextAt), at(&t.LastAt)}, bindRef(&t.LastCard)...)
-	}, `SELECT value, ifnull(timing, ''), next_at, last_at, ifnull(tasks.id, ''), ifnull(title, ''), ifnull(status, '')
-		FROM json_each(?) LEFT JOIN schedules ON name = value LEFT JOIN tasks ON tasks.id = last_card WHERE value NOT NULL ORDER BY value`, asJSON(&names))
+	stored, err := selectRows(v, bindScheduleWithCard, `FROM schedules LEFT JOIN tasks ON tasks.id = last_card
+		WHERE name IN (SELECT value FROM json_each(?))`, listArg(names))
+	if err != nil {
+		return nil, err
+	}
+	states := make([]task.ScheduleState, len(names))
+	for i, name := range names {
+		states[i].Name = name
+	}
+	for _, state := range stored {
+		states[slices.Index(names, state.Name)] = state
+	}
+	return states, nil
 }
 
 // List returns every schedule.
 func (ss Schedules) List(ctx context.Context) ([]task.ScheduleStatus, error) {
 	return read(ctx, ss.s, func(v *view) ([]task.ScheduleStatus, error) {
-		timetables, err := v.scheduleStates()
-		list := make([]task.ScheduleStatus, len(timetables))
-		for i, t := range timetables {
-			list[i] = task.ScheduleStatus{Schedule: v.policy.Schedules[t.Name], ScheduleState: t}
-			if t.Timing != list[i].Schedule.Timing() { // it was reloaded a moment ago
-				list[i].NextAt = list[i].Next(v.now)
-			}
-		}
-		return list, err
-	})
-}
-
-// Tick makes the cards that are due, and returns when the next one is, or the zero time.
-func (ss Schedules) Tick(ctx context.Context) (time.Time, error) {
-	return write(ctx, ss.s, func(t *tx) (next time.Time, err error) {
-		timetables, err := t.scheduleStates()
+		states, err := v.scheduleStates()
 		if err != nil {
-			return next, err
+			return nil, err
 		}
-		names := []string{}
-		for _, timetable := range timetables {
-			if err := t.tick(&timetable); err != nil {
-				return next, err
+		list := make([]task.ScheduleStatus, len(states))
+		for i, state := range states {
+			schedule := v.policy.Schedules[state.Name]
+			if state.Timing != schedule.Timing() { // The schedule was reloaded, and no tick has followed yet.
+				state.NextAt = schedule.Next(v.now)
 			}
-			if names = append(names, timetable.Name); next.IsZero() || timetable.NextAt.Before(next) {
-				next = timetable.NextAt
-			}
+			list[i] = task.ScheduleStatus{Schedule: schedule, ScheduleState: state}
 		}
-		// One that comes back into config.yaml must not make up for the time that it was away.
-		return next, t.exec(`UPDATE schedules SET timing = '' WHERE timing != '' AND name NOT IN (SELECT value FROM json_each(?))`, asJSON(&names))
+		return list, nil
 	})
 }
 
-func (t *tx) tick(timetable *task.ScheduleState) (err error) {
-	old, schedule := *timetable, t.policy.Schedules[timetable.Name]
-	actor := "schedule:" + timetable.Name
-	switch schedule.Tick(timetable, t.now) {
+// Tick creates the cards that are due, and returns when the next one is due, or the zero time.
+func (ss Schedules) Tick(ctx context.Context) (time.Time, error) {
+	return write(ctx, ss.s, func(t *tx) (time.Time, error) {
+		states, err := t.scheduleStates()
+		if err != nil {
+			return time.Time{}, err
+		}
+		var next time.Time
+		names := []string{}
+		for _, state := range states {
+			if err := t.tickSchedule(&state); err != nil {
+				return time.Time{}, err
+			}
+			names = append(names, state.Name)
+			if next.IsZero() || state.NextAt.Before(next) {
+				next = state.NextAt
+			}
+		}
+		// A schedule that is removed from config.yaml and added again must not make up for the time in between.
+		err = t.exec(`UPDATE schedules SET timing = ''
+			WHERE timing != '' AND name NOT IN (SELECT value FROM json_each(?))`, listArg(names))
+		if err != nil {
+			return time.Time{}, err
+		}
+		return next, nil
+	})
+}
+
+func (t *tx) tickSchedule(state *task.ScheduleState) error {
+	old := *state
+	schedule := t.policy.Schedules[state.Name]
+	actor := "schedule:" + state.Name
+	result := schedule.Tick(state, t.now)
+	switch result {
 	case task.CreateCard:
-		var card task.Task
-		card, err = t.create(actor, task.Draft{Settings: schedule.Card})
-		timetable.LastCard.ID = card.ID
+		card, err := t.create(actor, task.Draft{Settings: schedule.Card})
+		if err != nil {
+			return err
+		}
+		state.LastCard.ID = card.ID
 	case task.Skip:
-		err = t.appendEvent(stream.Notice{Kind: stream.ScheduleSkipped, Schedule: timetable.Name, TaskID: timetable.LastCard.ID}.Event(actor))
+		notice := stream.Notice{Kind: stream.ScheduleSkipped, Schedule: state.Name, TaskID: state.LastCard.ID}
+		if err := t.appendEvent(notice.Event(actor)); err != nil {
+			return err
+		}
 	}
-	if err != nil || *timetable == old {
-		return err
+	if *state == old {
+		return nil
 	}
 	t.changes.Topics |= TopicCards
-	return t.exec(`REPLACE INTO schedules VALUES (?, ?, ?, ?, ?)`,
-		timetable.Name, timetable.Timing, at(&timetable.NextAt), at(&timetable.LastAt), timetable.LastCard.ID)
+	return t.replaceRow("schedules", bindSchedule(state))
 }

@@ -9,13 +9,13 @@ import (
 	"andon/internal/task"
 )
 
-// searchable returns the text that a card can be found by, apart from its id.
-func searchable(t task.Task) [4]string {
+// searchableText returns the fields by which a card can be found, apart from its id, which never changes.
+func searchableText(t *task.Task) [4]string {
 	return [...]string{t.Title, t.Body, t.LastError, t.Block.Reason}
 }
 
-// indexForSearch runs once, at the end of a batch, because FTS4 flushes at every savepoint.
-func (t *tx) indexForSearch() error {
+// updateSearchIndex runs once, at the end of a batch, because FTS4 flushes at every savepoint.
+func (t *tx) updateSearchIndex() error {
 	slices.Sort(t.reindex)
 	for _, seq := range slices.Compact(t.reindex) {
 		err := t.exec(`REPLACE INTO task_search (docid, words) VALUES (?1,
@@ -27,10 +27,12 @@ func (t *tx) indexForSearch() error {
 	return nil
 }
 
-// matchQuery turns what a person typed into a query for cards that have every word, or its start.
-// Only letters and digits get through, so nothing typed is an operator.
+// matchQuery turns what a person typed into a query for the cards that have every word, whole or as a prefix.
+// Only letters and digits get through, so nothing that is typed acts as an operator.
 func matchQuery(typed string) string {
-	words := strings.FieldsFunc(typed, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
+	words := strings.FieldsFunc(typed, func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+	})
 	for i, word := range words {
 		words[i] = `"` + word + `*"`
 	}
@@ -40,35 +42,59 @@ func matchQuery(typed string) string {
 // MaxMatches is how many of a search's newest matches the board shows. `andon list --search` has them all.
 const MaxMatches = 2000
 
-// search sorts the matches into columns. A card that needs a person is among them however old it is.
-func (v *view) search(filter TaskFilter) (found map[task.Status][]int64, partial bool, err error) {
-	type match struct {
-		seq, place int64
-		status     task.Status
+// searchMatch is a card that a search has found, with its place in its column.
+type searchMatch struct {
+	seq    int64
+	place  int64
+	status task.Status
+}
+
+func bindSearchMatch(m *searchMatch) []column {
+	return []column{
+		intColumn("seq", &m.seq),
+		intColumn("place", &m.place),
+		stringColumn("status", &m.status),
 	}
+}
+
+// search returns the Seq of each matching card, by status and in the order of its column.
+// It is partial if it reached [MaxMatches]. Cards that need a person are found even then, however old they are.
+func (v *view) search(filter TaskFilter) (seqs map[task.Status][]int64, partial bool, err error) {
 	words := matchQuery(filter.Search)
 	filter.Search = ""
-	find := func(order, also string, args ...any) ([]match, error) {
-		where := filter.conditions()
-		where.when(true, `words MATCH ?`, words)
-		where.when(also != "", also, args...)
-		return all(v, func(m *match) []any { return []any{&m.seq, &m.place, &m.status} },
-			`SELECT seq, place, status FROM task_search CROSS JOIN tasks ON seq = docid`+where.String()+` ORDER BY docid `+order+` LIMIT ?`,
-			append(where.args, MaxMatches)...)
+	where := filter.conditions()
+	where.add(`words MATCH ?`, words)
+	matches, err := v.searchMatches(where, "DESC")
+	if err != nil {
+		return nil, false, err
 	}
-	matches, err := find("DESC", "")
-	if partial = len(matches) == MaxMatches; partial {
-		const stopped = `FROM tasks INDEXED BY tasks_by_status WHERE status IN ('blocked', 'triage', 'review') AND seq < ?`
-		var older []match
-		cut := matches[MaxMatches-1].seq
-		older, err = find("ASC", `docid <= (SELECT ifnull(max(seq), 0) `+stopped+`) AND +docid IN (SELECT seq `+stopped+`)`, cut, cut)
+	partial = len(matches) == MaxMatches
+	if partial {
+		const olderAndStopped = `FROM tasks INDEXED BY tasks_by_status
+			WHERE status IN ('blocked', 'triage', 'review') AND seq < ?`
+		oldestFound := matches[MaxMatches-1].seq
+		where.add(`docid <= (SELECT ifnull(max(seq), 0) `+olderAndStopped+`)`, oldestFound)
+		where.add(`+docid IN (SELECT seq `+olderAndStopped+`)`, oldestFound)
+		older, err := v.searchMatches(where, "ASC")
+		if err != nil {
+			return nil, false, err
+		}
 		matches = append(matches, older...)
 	}
 
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.seq, b.seq)) })
-	found = map[task.Status][]int64{}
+	slices.SortFunc(matches, func(a, b searchMatch) int {
+		return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.seq, b.seq))
+	})
+	seqs = map[task.Status][]int64{}
 	for _, m := range matches {
-		found[m.status] = append(found[m.status], m.seq)
+		seqs[m.status] = append(seqs[m.status], m.seq)
 	}
-	return found, partial, err
+	return seqs, partial, nil
+}
+
+// searchMatches returns up to [MaxMatches] cards: the oldest if direction is ASC, and the newest if it is DESC.
+func (v *view) searchMatches(where *conditions, direction string) ([]searchMatch, error) {
+	from := `FROM task_search CROSS JOIN tasks ON seq = docid` + where.String() +
+		` ORDER BY docid ` + direction + ` LIMIT ?`
+	return selectRows(v, bindSearchMatch, from, append(where.args, MaxMatches)...)
 }

@@ -1,39 +1,70 @@
 package store
 
 import (
-	"cmp"
 	"context"
 
 	"andon/internal/health"
 	"andon/internal/task"
 )
 
-// A person can act on only so many problems of one kind at a time.
-const casesListed = 100
+// maxProblemsPerKind limits each list in a snapshot, because a person can act on only so many problems at a time.
+const maxProblemsPerKind = 100
 
-// Snapshot returns the stored part of what health is judged from.
+// Snapshot returns the stored facts from which health is judged.
 func (s *Store) Snapshot(ctx context.Context) (health.Snapshot, error) {
-	return read(ctx, s, func(v *view) (health.Snapshot, error) {
-		snap := health.Snapshot{Now: v.now, Policy: v.policy, WriteError: s.WriteError()}
-		var counts Counts
-		var errs [7]error
-		counts, errs[0] = v.counts()
-		snap.Stopped, errs[1] = v.stopped(AttentionLimits{Items: casesListed})
-		snap.Board, errs[2] = v.guard(task.WholeBoard)
-		snap.OpenRuns, errs[3] = v.openRuns()
-		snap.Flowing, errs[4] = v.subscriptionStatuses(` WHERE halt = ''`)
-		snap.Stranded, errs[5] = v.stranded()
-		if v.policy.DefaultAssignee == "" {
-			snap.Unassigned, errs[6] = all(v, bindTask, selectWithoutBody+` WHERE assignee = '' AND status = 'ready' LIMIT ?`, casesListed)
-		}
-		snap.Counts = counts.ByStatus
-		return snap, cmp.Or(errs[:]...)
-	})
+	snap, err := read(ctx, s, (*view).snapshot)
+	if err != nil {
+		return health.Snapshot{}, err
+	}
+	snap.WriteError = s.WriteError()
+	return snap, nil
 }
 
-func (v *view) stranded() ([]health.Stranded, error) {
-	return all(v, func(l *health.Stranded) []any { return []any{&l.Parent, &l.Child} }, `
-		SELECT p.id, c.id FROM tasks AS p INDEXED BY tasks_abandoned
+func (v *view) snapshot() (health.Snapshot, error) {
+	counts, err := v.counts()
+	if err != nil {
+		return health.Snapshot{}, err
+	}
+	snap := health.Snapshot{Now: v.now, Policy: v.policy, Counts: counts.ByStatus}
+	snap.Stopped, err = v.stopped(AttentionLimits{Items: maxProblemsPerKind})
+	if err != nil {
+		return health.Snapshot{}, err
+	}
+	snap.Board, err = v.guard(task.WholeBoard)
+	if err != nil {
+		return health.Snapshot{}, err
+	}
+	snap.OpenRuns, err = v.openRuns()
+	if err != nil {
+		return health.Snapshot{}, err
+	}
+	snap.Flowing, err = v.subscriptionStatuses(`WHERE halt = ''`)
+	if err != nil {
+		return health.Snapshot{}, err
+	}
+	snap.Stranded, err = v.strandedCards()
+	if err != nil {
+		return health.Snapshot{}, err
+	}
+	if v.policy.DefaultAssignee == "" {
+		snap.Unassigned, err = selectRows(v, bindTaskWithoutBody,
+			`FROM tasks WHERE assignee = '' AND status = 'ready' LIMIT ?`, maxProblemsPerKind)
+		if err != nil {
+			return health.Snapshot{}, err
+		}
+	}
+	return snap, nil
+}
+
+// strandedCards lists the cards that wait for a parent which was archived unfinished.
+func (v *view) strandedCards() ([]health.Stranded, error) {
+	bind := func(s *health.Stranded) []column {
+		return []column{
+			stringColumn("p.id", &s.Parent),
+			stringColumn("c.id", &s.Child),
+		}
+	}
+	return selectRows(v, bind, `FROM tasks AS p INDEXED BY tasks_abandoned
 		CROSS JOIN links ON parent = p.seq CROSS JOIN tasks AS c ON c.seq = child
-		WHERE p.status = 'archived' AND p.completed_at IS NULL AND c.status = 'todo' LIMIT ?`, casesListed)
+		WHERE p.status = 'archived' AND p.completed_at IS NULL AND c.status = 'todo' LIMIT ?`, maxProblemsPerKind)
 }

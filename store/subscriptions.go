@@ -13,52 +13,60 @@ import (
 	"andon/internal/stream"
 )
 
-// Subscriptions is who gets which events, and how far each has come.
+// Subscriptions stores who receives which events, and how far each delivery has come.
 type Subscriptions struct{ s *Store }
 
-// Create makes a subscription.
-func (ss Subscriptions) Create(ctx context.Context, actor, name string, settings stream.Settings, start stream.Start) (stream.Status, error) {
+// Create creates a subscription.
+func (ss Subscriptions) Create(
+	ctx context.Context, actor, name string, settings stream.Settings, start stream.Start,
+) (stream.Status, error) {
 	return ss.writeStatus(ctx, func(t *tx) (stream.Subscription, error) {
-		if taken, err := t.subscription(strings.TrimSpace(name)); err == nil {
-			return taken, &fault.Error{Code: fault.Conflict, Field: "name", Message: "there is already a subscription named " + taken.Name}
+		if existing, err := t.subscription(strings.TrimSpace(name)); err == nil {
+			message := "there is already a subscription named " + existing.Name
+			return stream.Subscription{}, &fault.Error{Code: fault.Conflict, Field: "name", Message: message}
 		}
 		t.changes.Topics |= TopicSubscribers
-		return t.changeAndWakeSender(stream.Subscription{}, actor, stream.Subscribe(name, settings, start, newSigningSecret(), rand.Text()))
+		subscribe := stream.Subscribe(name, settings, start, newSigningSecret(), rand.Text())
+		return t.changeAndWakeSender(stream.Subscription{}, actor, subscribe)
 	})
 }
 
 func newSigningSecret() string {
 	key := make([]byte, 32)
-	_, _ = rand.Read(key) // it never fails
+	_, _ = rand.Read(key) // It is documented never to fail.
 	return "whsec_" + base64.StdEncoding.EncodeToString(key)
 }
 
-// Apply applies a person's action.
+// Apply applies a person's action to a subscription.
 func (ss Subscriptions) Apply(ctx context.Context, name, actor string, action stream.Action) (stream.Status, error) {
 	return ss.writeStatus(ctx, func(t *tx) (stream.Subscription, error) {
 		sub, err := t.subscription(name)
 		if err != nil {
-			return sub, err
+			return stream.Subscription{}, err
 		}
 		return t.changeAndWakeSender(sub, actor, action)
 	})
 }
 
-// RotateSecret draws a new signing secret.
+// RotateSecret gives a subscription a new signing secret.
 func (ss Subscriptions) RotateSecret(ctx context.Context, name, actor string) (stream.Status, error) {
 	return ss.Apply(ctx, name, actor, stream.Rotate(newSigningSecret()))
 }
 
-// writeStatus counts the backlog after the commit, off the writer.
-func (ss Subscriptions) writeStatus(ctx context.Context, fn func(*tx) (stream.Subscription, error)) (stream.Status, error) {
+// writeStatus runs a write, and then reads the subscription's status. Counting the backlog would hold up the writer.
+func (ss Subscriptions) writeStatus(
+	ctx context.Context, fn func(*tx) (stream.Subscription, error),
+) (stream.Status, error) {
 	sub, err := write(ctx, ss.s, fn)
 	if err != nil {
 		return stream.Status{}, err
 	}
-	return read(context.WithoutCancel(ctx), ss.s, func(v *view) (stream.Status, error) { return v.subscriptionStatus(sub) })
+	return read(context.WithoutCancel(ctx), ss.s, func(v *view) (stream.Status, error) {
+		return v.subscriptionStatus(sub)
+	})
 }
 
-// Remove ends a subscription, and drops its dead letters. Their events stay in the log.
+// Remove deletes a subscription and its dead letters. Their events stay in the log.
 func (ss Subscriptions) Remove(ctx context.Context, name, actor string) error {
 	return update(ctx, ss.s, func(t *tx) error {
 		sub, err := t.subscription(name)
@@ -88,45 +96,86 @@ func (ss Subscriptions) Get(ctx context.Context, name string) (stream.Status, er
 // List returns every subscription, those that need a person first.
 func (ss Subscriptions) List(ctx context.Context) ([]stream.Status, error) {
 	list, err := read(ctx, ss.s, func(v *view) ([]stream.Status, error) { return v.subscriptionStatuses("") })
+	if err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(list, func(a, b stream.Status) int { return cmp.Compare(b.Urgency(), a.Urgency()) })
-	return list, err
+	return list, nil
 }
 
+// subscriptionStatuses takes a WHERE clause, or "" for every subscription.
 func (v *view) subscriptionStatuses(where string) ([]stream.Status, error) {
-	subs, err := all(v, bindSubscription, selectSubscriptions+where+` ORDER BY name`)
+	subs, err := selectRows(v, bindSubscription, `FROM subscriptions `+where+` ORDER BY name`)
 	if err != nil {
 		return nil, err
 	}
 	return mapRows(subs, v.subscriptionStatus)
 }
 
+// bindDeadLetterSummary relies on a rule of SQLite: beside min(), bare columns come from the row with the minimum.
+// So the error is that of the oldest dead letter.
+func bindDeadLetterSummary(s *stream.Status) []column {
+	return []column{
+		intColumn("count(*)", &s.DeadLetters),
+		intColumn("ifnull(sum(redrive), 0)", &s.Redriving),
+		timeColumn("min(created_at)", &s.LettersAt),
+		nullStringColumn("error", &s.LetterError),
+		nullStringColumn("error_summary", &s.LetterErrorSummary),
+	}
+}
+
 func (v *view) subscriptionStatus(sub stream.Subscription) (stream.Status, error) {
-	s, err := one(v, func(s *stream.Status) []any {
-		return []any{&s.DeadLetters, &s.Redriving, at(&s.LettersAt), &s.LetterError, &s.LetterErrorSummary}
-	},
-		`SELECT count(*), ifnull(sum(redrive), 0), min(created_at), ifnull(error, ''), ifnull(error_summary, '') FROM dead_letters WHERE subscription = ?`, sub.ID)
+	s, err := selectRow(v, bindDeadLetterSummary, `FROM dead_letters WHERE subscription = ?`, sub.ID)
 	if err != nil {
-		return s, err
+		return stream.Status{}, err
 	}
 	s.Subscription = sub
 	s.Progress = sub.AsOf(v.now)
 	next, err := v.pendingEventIDs(sub, 1)
 	if err != nil {
-		return s, err
+		return stream.Status{}, err
 	}
 	if len(next) == 0 {
 		s.Position, err = v.head()
-		return s, err
+		if err != nil {
+			return stream.Status{}, err
+		}
+		return s, nil
 	}
 	s.Position = next[0] - 1
-	if s.WaitsSince, err = one(v, bindTime, `SELECT created_at FROM events WHERE id = ?`, next[0]); err != nil {
-		return s, err
-	}
-	lanes, err := v.indexRanges(sub.Filter, sub.Name)
+	s.WaitsSince, err = queryTime(v, `SELECT created_at FROM events WHERE id = ?`, next[0])
 	if err != nil {
-		return s, err
+		return stream.Status{}, err
 	}
-	s.Lag, err = v.countIn(lanes, window{after: sub.Cursor, before: math.MaxInt64, n: stream.MaxLag - len(sub.Retaken)})
-	s.Lag += len(sub.Retaken)
-	return s, err
+	s.Lag, err = v.countPendingEvents(sub)
+	if err != nil {
+		return stream.Status{}, err
+	}
+	return s, nil
+}
+
+// pendingEventIDs returns the ids of the next n events that a subscription has to send.
+func (v *view) pendingEventIDs(sub stream.Subscription, n int) ([]int64, error) {
+	if len(sub.Retaken) > 0 {
+		return sub.Retaken[:min(n, len(sub.Retaken))], nil
+	}
+	ranges, err := v.indexRanges(sub.Filter, sub.Name)
+	if err != nil {
+		return nil, err
+	}
+	return v.idsIn(ranges, window{after: sub.Cursor, before: math.MaxInt64, n: n})
+}
+
+// countPendingEvents counts the events that a subscription has to send, up to [stream.MaxLag].
+func (v *view) countPendingEvents(sub stream.Subscription) (int, error) {
+	ranges, err := v.indexRanges(sub.Filter, sub.Name)
+	if err != nil {
+		return 0, err
+	}
+	afterCursor := window{after: sub.Cursor, before: math.MaxInt64, n: stream.MaxLag - len(sub.Retaken)}
+	n, err := v.countIn(ranges, afterCursor)
+	if err != nil {
+		return 0, err
+	}
+	return n + len(sub.Retaken), nil
 }

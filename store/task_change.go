@@ -2,24 +2,29 @@ package store
 
 import (
 	"math/rand/v2"
-	"reflect"
 
 	"andon/internal/task"
 )
 
-// change applies a rule to a card, and stores all that follows from it.
+// change applies an action to a card, and stores everything that follows from it.
 func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Change, error) {
 	old := task.Change{Task: card, Policy: t.policy, Actor: actor, Now: t.now, Jitter: rand.Float64()}
-	c := old
 	if card.OpenRun != 0 {
 		run, err := t.run(card.OpenRun)
 		if err != nil {
 			return nil, err
 		}
-		if old.Guard, err = t.guard(run.Profile); err != nil {
+		old.Run = &run
+		old.Guard, err = t.guard(run.Profile)
+		if err != nil {
 			return nil, err
 		}
-		old.Run, c.Run, c.Guard = &run, new(run), old.Guard
+	}
+
+	// The action works on a copy, so that the two can be compared afterwards.
+	c := old
+	if old.Run != nil {
+		c.Run = new(*old.Run)
 	}
 	if err := t.clearObsoleteTrial(&c.Task); err != nil {
 		return nil, err
@@ -27,30 +32,62 @@ func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Cha
 	if err := action(&c); err != nil {
 		return nil, err
 	}
-	if err := t.save(old, &c); err != nil {
+	if err := t.saveChange(&old, &c); err != nil {
 		return nil, err
 	}
-	return &c, t.propagate(card, &c)
+	if err := t.propagate(card, &c); err != nil {
+		return nil, err
+	}
+	return &c, nil
 }
 
-func (t *tx) save(old task.Change, c *task.Change) error {
-	if !reflect.DeepEqual(old.Task, c.Task) {
-		if err := t.saveTask(old.Task, &c.Task); err != nil {
-			return err
-		}
+func (t *tx) changeByID(id task.ID, actor string, action task.Action) (*task.Change, error) {
+	card, err := t.task(id)
+	if err != nil {
+		return nil, err
 	}
-	if !reflect.DeepEqual(old.Run, c.Run) {
-		if err := t.saveRun(old.Run, c.Run); err != nil {
-			return err
-		}
-	}
-	if err := t.saveHistory(c); err != nil {
+	return t.change(card, actor, action)
+}
+
+// saveChange writes the differences between old and c, and the comments and events of c.
+func (t *tx) saveChange(old, c *task.Change) error {
+	if err := t.saveTask(&old.Task, &c.Task); err != nil {
 		return err
+	}
+	if err := t.saveRun(old.Run, c.Run); err != nil {
+		return err
+	}
+	if err := t.insertComments(c.Task.Seq, c.Comments); err != nil {
+		return err
+	}
+	for _, event := range c.Events {
+		if err := t.appendCardEvent(c.Task.ID, c.Actor, event); err != nil {
+			return err
+		}
 	}
 	return t.saveGuard(old.Guard, c.Guard, c.Actor, c.GuardEvents...)
 }
 
-// propagate tells those whom a stored change concerns: a person, the rest of an incident, and the card's children.
+func (t *tx) saveTask(old, card *task.Task) error {
+	if card.Seq == 0 {
+		return t.insertTask(card)
+	}
+	return t.updateTask(old, card)
+}
+
+// saveRun takes a card's open run before and after a change. Each is nil if there was no such run.
+func (t *tx) saveRun(old, run *task.Run) error {
+	switch {
+	case run == nil:
+		return nil
+	case old == nil:
+		return t.insertRun(run)
+	default:
+		return t.updateRun(old, run)
+	}
+}
+
+// propagate passes a stored change on to the attention list, the card's incident and the card's children.
 func (t *tx) propagate(old task.Task, c *task.Change) error {
 	if err := t.raiseCard(old, c); err != nil {
 		return err
@@ -66,25 +103,10 @@ func (t *tx) propagate(old task.Task, c *task.Change) error {
 	return nil
 }
 
-func (t *tx) saveHistory(c *task.Change) error {
-	for _, comment := range c.Comments {
-		err := t.exec(`INSERT INTO comments (task, author, created_at, body) VALUES (?, ?, ?, ?)`,
-			c.Task.Seq, comment.Author, at(&comment.CreatedAt), comment.Body)
-		if err != nil {
-			return err
-		}
-	}
-	for _, event := range c.Events {
-		if err := t.appendCardEvent(c.Task.ID, c.Actor, event); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// updateChildren reads one child at a time, as there is no limit on their number.
+// updateChildren loads one child at a time, because there is no limit on their number.
 func (t *tx) updateChildren(before, after task.Task) error {
-	children, err := all(&t.view, value[task.ID], `SELECT id FROM links JOIN tasks ON seq = child WHERE parent = ?`, after.Seq)
+	children, err := queryStrings[task.ID](&t.view,
+		`SELECT id FROM links JOIN tasks ON seq = child WHERE parent = ?`, after.Seq)
 	if err != nil {
 		return err
 	}
@@ -94,12 +116,4 @@ func (t *tx) updateChildren(before, after task.Task) error {
 		}
 	}
 	return nil
-}
-
-func (t *tx) changeByID(id task.ID, actor string, action task.Action) (*task.Change, error) {
-	old, err := t.task(id)
-	if err != nil {
-		return nil, err
-	}
-	return t.change(old, actor, action)
 }

@@ -4,80 +4,129 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
-	"time"
 
 	"andon/internal/fault"
 	"andon/internal/task"
 	"andon/internal/text"
 )
 
-const (
-	identityColumns columns = `id, idempotency_key, created_by, created_at, made_by, generation`
-	settingsColumns columns = `title, assignee, priority, tenant, workspace_kind, workspace_path, branch,
-		max_retries, max_runtime, scheduled_at, at_most_once, body`
-	stateColumns columns = `status, since, started_at, completed_at, open_parents, open_run, attempts, failures,
-		lost_runs, rate_limits, retry_at, last_error, last_outcome, block_reason, block_kind, cause, block_history, on_trial, summary, result, metadata`
-	taskColumns        = identityColumns + ", " + settingsColumns + ", " + stateColumns
-	writtenTaskColumns = taskColumns + ", wake_at"
+// bindTask lists the columns of a card. A new field needs one line here, and a migration.
+func bindTask(t *task.Task) []column {
+	return []column{
+		rowIDColumn("seq", &t.Seq),
+		stringColumn("id", &t.ID),
+		stringColumn("idempotency_key", &t.IdempotencyKey),
+		stringColumn("created_by", &t.CreatedBy),
+		timeColumn("created_at", &t.CreatedAt),
+		stringColumn("made_by", &t.CreatorCard),
+		intColumn("generation", &t.Generation),
 
-	selectTasks = `SELECT seq, ` + string(taskColumns) + ` FROM tasks`
-)
+		// These are the fields of task.Settings.
+		stringColumn("title", &t.Title),
+		stringColumn("body", &t.Body),
+		stringColumn("assignee", &t.Assignee),
+		intColumn("priority", &t.Priority),
+		stringColumn("tenant", &t.Tenant),
+		stringColumn("workspace_kind", &t.Workspace.Kind),
+		stringColumn("workspace_path", &t.Workspace.Path),
+		stringColumn("branch", &t.Branch),
+		intColumn("max_retries", &t.MaxRetries),
+		durationColumn("max_runtime", &t.MaxRuntime),
+		timeColumn("scheduled_at", &t.ScheduledAt),
+		boolColumn("at_most_once", &t.AtMostOnce),
 
-var insertTask = writtenTaskColumns.insertInto("tasks")
-
-func bindSettings(s *task.Settings) []any {
-	return []any{
-		&s.Title, &s.Assignee, &s.Priority, &s.Tenant, &s.Workspace.Kind, &s.Workspace.Path, &s.Branch,
-		&s.MaxRetries, lasting(&s.MaxRuntime), at(&s.ScheduledAt), &s.AtMostOnce, &s.Body,
+		// These are the fields of task.State.
+		stringColumn("status", &t.Status),
+		timeColumn("since", &t.Since),
+		timeColumn("started_at", &t.StartedAt),
+		timeColumn("completed_at", &t.CompletedAt),
+		intColumn("open_parents", &t.OpenParents),
+		intColumn("open_run", &t.OpenRun),
+		intColumn("attempts", &t.Attempts),
+		intColumn("failures", &t.Failures),
+		intColumn("lost_runs", &t.LostRuns),
+		intColumn("rate_limits", &t.RateLimits),
+		timeColumn("retry_at", &t.RetryAt),
+		stringColumn("last_error", &t.LastError),
+		stringColumn("last_outcome", &t.LastOutcome),
+		stringColumn("block_reason", &t.Block.Reason),
+		stringColumn("block_kind", &t.Block.Kind),
+		stringColumn("cause", &t.Block.Cause),
+		jsonColumn("block_history", &t.BlockHistory, equalSlices),
+		stringColumn("on_trial", &t.OnTrial),
+		stringColumn("summary", &t.Summary),
+		stringColumn("result", &t.Result),
+		rawJSONColumn("metadata", &t.Metadata),
 	}
 }
 
-func bindState(s *task.State) []any {
-	return []any{
-		&s.Status, at(&s.Since), at(&s.StartedAt), at(&s.CompletedAt), &s.OpenParents, &s.OpenRun, &s.Attempts, &s.Failures,
-		&s.LostRuns, &s.RateLimits, at(&s.RetryAt), &s.LastError, &s.LastOutcome, &s.Block.Reason, &s.Block.Kind, &s.Block.Cause, asJSON(&s.BlockHistory),
-		&s.OnTrial, &s.Summary, &s.Result, raw(&s.Metadata),
+// bindTaskWithoutBody is for lists of cards, which do not show the body. A body can be large.
+func bindTaskWithoutBody(t *task.Task) []column {
+	body := stringColumn("body", &t.Body)
+	return slices.DeleteFunc(bindTask(t), func(c column) bool { return c == body })
+}
+
+func bindRef(r *task.Ref) []column {
+	return []column{
+		stringColumn("tasks.id", &r.ID),
+		stringColumn("tasks.title", &r.Title),
+		stringColumn("tasks.status", &r.Status),
 	}
 }
 
-func bindTask(t *task.Task) []any {
-	identity := []any{&t.Seq, &t.ID, &t.IdempotencyKey, &t.CreatedBy, at(&t.CreatedAt), &t.CreatorCard, &t.Generation}
-	return slices.Concat(identity, bindSettings(&t.Settings), bindState(&t.State))
-}
-
-func bindRef(r *task.Ref) []any {
-	return []any{&r.ID, &r.Title, &r.Status}
+func bindComment(c *task.Comment) []column {
+	return []column{
+		stringColumn("author", &c.Author),
+		timeColumn("created_at", &c.CreatedAt),
+		stringColumn("body", &c.Body),
+	}
 }
 
 func (v *view) task(id task.ID) (task.Task, error) {
-	t, err := one(v, bindTask, selectTasks+` WHERE id = ?`, id)
+	card, err := selectRow(v, bindTask, `FROM tasks WHERE id = ?`, id)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = fault.New(fault.NotFound, "there is no card %s: `andon list` shows the ids", text.Quote(string(id)))
 	}
-	return t, err
+	return card, err
 }
 
-// saveTask writes a new card, or what has changed of an old one.
-func (t *tx) saveTask(old task.Task, card *task.Task) (err error) {
-	fields := bindTask(card)[1:]
-	fields = append(fields, at(new(card.WakeAt(t.now))))
-	if card.Seq == 0 {
-		card.Seq, err = t.insert(insertTask, fields...)
-	} else {
-		err = t.amend("tasks", card.Seq, writtenTaskColumns, append(bindTask(&old)[1:], storedWakeAt(old)), fields)
+// insertTask stores a new card, and sets its Seq.
+func (t *tx) insertTask(card *task.Task) error {
+	wakeAt := card.WakeAt(t.now)
+	seq, err := t.insertRowForID("tasks", append(bindTask(card), timeColumn("wake_at", &wakeAt)))
+	if err != nil {
+		return err
 	}
-	if searchable(old) != searchable(*card) {
+	card.Seq = seq
+	t.reindex = append(t.reindex, seq)
+	t.changes.Topics |= TopicCards
+	return nil
+}
+
+// updateTask stores the fields of a card that have changed. If none has, it writes nothing and notifies nobody.
+func (t *tx) updateTask(old, card *task.Task) error {
+	changed := changedColumns(bindTask, old, card)
+	if len(changed) == 0 {
+		return nil
+	}
+	// wake_at is never read back, and a claim may have cleared it. So its stored value is known only
+	// for a card that had no time to wait for, where it is NULL.
+	wakeAt := card.WakeAt(t.now)
+	if !wakeAt.IsZero() || !old.NotBefore().IsZero() {
+		changed = append(changed, timeColumn("wake_at", &wakeAt))
+	}
+	if searchableText(old) != searchableText(card) {
 		t.reindex = append(t.reindex, card.Seq)
 	}
 	t.changes.Topics |= TopicCards
-	return err
+	return t.updateRows("tasks", changed, `WHERE seq = ?`, card.Seq)
 }
 
-// storedWakeAt is what a card's row holds for wake_at, which is never read and which a pass may have cleared.
-// Only a card that has no time to wait for is sure to have none.
-func storedWakeAt(card task.Task) any {
-	if card.NotBefore().IsZero() {
-		return at(&time.Time{})
+func (t *tx) insertComments(cardSeq int64, comments []task.Comment) error {
+	for _, comment := range comments {
+		if err := t.insertRow("comments", append(bindComment(&comment), intColumn("task", &cardSeq))); err != nil {
+			return err
+		}
 	}
-	return unknown{}
+	return nil
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -17,7 +16,7 @@ import (
 	"andon/internal/text"
 )
 
-// Tokens is who may use the server, and which browsers are signed in as them.
+// Tokens stores who may use the server, and which browsers are signed in as them.
 type Tokens struct{ s *Store }
 
 // Admin is the name of the token in the data folder.
@@ -28,7 +27,7 @@ const (
 	runTokenPrefix = "andon_run_"
 )
 
-// NewToken draws a token.
+// NewToken returns a new random token.
 func NewToken() string {
 	return newSecret(tokenPrefix)
 }
@@ -42,77 +41,113 @@ func newSecret(prefix string) string {
 	return prefix + rand.Text()
 }
 
-// hashSecret needs no salt or stretching, as every secret is long and random.
+// hashSecret needs no salt or stretching, because every secret is long and random.
 func hashSecret(secret string) []byte {
 	sum := sha256.Sum256([]byte(secret))
 	return sum[:]
 }
 
-const insertToken = `INSERT INTO tokens (name, role, hash, created_at) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`
+// Token is a named token.
+type Token struct {
+	access.Caller
+	CreatedAt time.Time
+	Secret    string // Secret is set only in the result of [Tokens.Create], because only its hash is stored.
+}
 
-// SetAdmin makes token the admin's. A change of token signs its browsers out.
+func bindCaller(c *access.Caller) []column {
+	return []column{
+		stringColumn("name", &c.Name),
+		stringColumn("role", &c.Role),
+	}
+}
+
+func bindToken(t *Token) []column {
+	return append(bindCaller(&t.Caller), timeColumn("created_at", &t.CreatedAt))
+}
+
+// insertToken does nothing if the token is already stored.
+func (t *tx) insertToken(token Token) error {
+	hash := hashSecret(token.Secret)
+	return t.upsertRow("tokens", append(bindToken(&token), blobColumn("hash", &hash)), `ON CONFLICT DO NOTHING`)
+}
+
+func (v *view) tokenExists(name string) (bool, error) {
+	return queryBool(v, `SELECT EXISTS (SELECT 1 FROM tokens WHERE name = ?)`, name)
+}
+
+// SetAdmin sets the admin's token. If that changes it, the admin's browsers are signed out.
 func (ts Tokens) SetAdmin(ctx context.Context, token string) error {
 	return update(ctx, ts.s, func(t *tx) error {
 		if err := t.exec(`DELETE FROM tokens WHERE name = ? AND hash != ?`, Admin, hashSecret(token)); err != nil {
 			return err
 		}
-		return t.exec(insertToken, Admin, access.Operator, hashSecret(token), at(&t.now))
+		admin := access.Caller{Name: Admin, Role: access.Operator}
+		return t.insertToken(Token{Caller: admin, CreatedAt: t.now, Secret: token})
 	})
 }
 
-func bindCaller(c *access.Caller) []any {
-	return []any{&c.Name, &c.Role}
-}
-
-// Identify returns whose a token is.
+// Identify returns the caller that a token belongs to.
 func (ts Tokens) Identify(ctx context.Context, token string) (access.Caller, error) {
 	return read(ctx, ts.s, func(v *view) (access.Caller, error) {
-		caller, err := one(v, bindCaller, `SELECT name, role FROM tokens WHERE hash = ?`, hashSecret(token))
-		return caller, unauthorized(err, "that token is not valid: the admin's is in admin.token, in the data folder")
-	})
-}
-
-// Token is a named token. Its secret is known only when it is made.
-type Token struct {
-	access.Caller
-	CreatedAt time.Time
-	Secret    string
-}
-
-// Create makes a token.
-func (ts Tokens) Create(ctx context.Context, name, role string) (token Token, err error) {
-	var nameErr, roleErr error
-	token.Name, nameErr = limit.Name("name", name)
-	token.Role, roleErr = access.ParseRole(role)
-	if err := cmp.Or(nameErr, roleErr); err != nil {
-		return token, err
-	}
-	ctx = WithRequest(ctx, "") // a receipt would store the secret itself
-	return write(ctx, ts.s, func(t *tx) (Token, error) {
-		taken, err := one(&t.view, value[bool], `SELECT EXISTS (SELECT 1 FROM tokens WHERE name = ?)`, token.Name)
-		if err != nil || taken || token.Name == task.Dispatcher {
-			return token, cmp.Or(err, fault.New(fault.Conflict, "the name %s is taken: choose another, or revoke that token first", token.Name))
+		caller, err := selectRow(v, bindCaller, `FROM tokens WHERE hash = ?`, hashSecret(token))
+		if errors.Is(err, sql.ErrNoRows) {
+			err = fault.New(fault.Unauthorized,
+				"that token is not valid: the admin's is in admin.token, in the data folder")
 		}
-		token.Secret, token.CreatedAt = NewToken(), t.now
-		return token, t.exec(insertToken, token.Name, token.Role, hashSecret(token.Secret), at(&t.now))
+		return caller, err
 	})
 }
 
-// List returns every token, by name.
+// Create creates a token.
+func (ts Tokens) Create(ctx context.Context, name, roleName string) (Token, error) {
+	name, err := limit.Name("name", name)
+	if err != nil {
+		return Token{}, err
+	}
+	role, err := access.ParseRole(roleName)
+	if err != nil {
+		return Token{}, err
+	}
+	ctx = withoutReceipt(ctx) // A receipt would store the secret itself.
+	return write(ctx, ts.s, func(t *tx) (Token, error) {
+		taken, err := t.tokenExists(name)
+		if err != nil {
+			return Token{}, err
+		}
+		if taken || name == task.Dispatcher {
+			return Token{}, fault.New(fault.Conflict,
+				"the name %s is taken: choose another, or revoke that token first", name)
+		}
+		token := Token{Caller: access.Caller{Name: name, Role: role}, CreatedAt: t.now, Secret: NewToken()}
+		if err := t.insertToken(token); err != nil {
+			return Token{}, err
+		}
+		return token, nil
+	})
+}
+
+// List returns every token, sorted by name.
 func (ts Tokens) List(ctx context.Context) ([]Token, error) {
 	return read(ctx, ts.s, func(v *view) ([]Token, error) {
-		return all(v, func(t *Token) []any { return append(bindCaller(&t.Caller), at(&t.CreatedAt)) }, `SELECT name, role, created_at FROM tokens ORDER BY name`)
+		return selectRows(v, bindToken, `FROM tokens ORDER BY name`)
 	})
 }
 
-// Revoke ends a token, with its sign-ins and its open streams.
+// Revoke deletes a token, which also ends its sign-ins and its open streams.
 func (ts Tokens) Revoke(ctx context.Context, name string) error {
-	if name = strings.ToLower(name); name == Admin {
-		return fault.New(fault.Conflict, "the admin's token cannot be revoked: delete admin.token and restart the server, which makes a new one")
+	name = strings.ToLower(name)
+	if name == Admin {
+		return fault.New(fault.Conflict,
+			"the admin's token cannot be revoked: delete admin.token and restart the server, which makes a new one")
 	}
 	return update(ctx, ts.s, func(t *tx) error {
-		if _, err := one(&t.view, value[string], `SELECT name FROM tokens WHERE name = ?`, name); errors.Is(err, sql.ErrNoRows) {
-			return fault.New(fault.NotFound, "there is no token %s: `andon token list` shows the names", text.Quote(name))
+		exists, err := t.tokenExists(name)
+		if err != nil {
+			return err
+		}
+		if !exists {
+			return fault.New(fault.NotFound,
+				"there is no token %s: `andon token list` shows the names", text.Quote(name))
 		}
 		t.changes.Topics |= TopicSignIns
 		return t.exec(`DELETE FROM tokens WHERE name = ?`, name)

@@ -2,35 +2,45 @@ package store
 
 import "andon/internal/stream"
 
-// triggers is what may be waiting for an event.
+// triggers holds everything that may be waiting for an event. These are not the SQL triggers of the schema.
 type triggers struct {
-	halted    []stream.Subscription // those with a resume_on
+	halted    []stream.Subscription // halted holds the halted subscriptions that have a resume_on.
 	watchdogs []stream.Watchdog
 }
 
-// trigger matches a new event against watchdogs and resume_on, inside the transaction of its append.
-func (t *tx) trigger(e stream.Event) (err error) {
-	if t.triggers == nil {
-		var loaded triggers
-		if loaded.halted, err = all(&t.view, bindSubscription, selectSubscriptions+` WHERE halt != '' AND resume_on != ''`); err != nil {
-			return err
-		}
-		if loaded.watchdogs, err = all(&t.view, bindWatchdog, selectWatchdogs); err != nil {
-			return err
-		}
-		t.triggers = &loaded
+func (t *tx) cachedTriggers() (*triggers, error) {
+	if t.triggers != nil {
+		return t.triggers, nil
 	}
-	waiting := t.triggers
+	halted, err := selectRows(&t.view, bindSubscription, `FROM subscriptions WHERE halt != '' AND resume_on != ''`)
+	if err != nil {
+		return nil, err
+	}
+	watchdogs, err := selectRows(&t.view, bindWatchdog, `FROM watchdogs`)
+	if err != nil {
+		return nil, err
+	}
+	t.triggers = &triggers{halted: halted, watchdogs: watchdogs}
+	return t.triggers, nil
+}
+
+// runTriggers matches a new event against the watchdogs and each resume_on, in the transaction that appends it.
+func (t *tx) runTriggers(e stream.Event) error {
+	waiting, err := t.cachedTriggers()
+	if err != nil {
+		return err
+	}
 	for _, w := range waiting.watchdogs {
 		if err := t.updateTimers(w, w.See(e)); err != nil {
 			return err
 		}
 	}
 	for _, sub := range waiting.halted {
-		if sub.ResumesOn(e) {
-			if _, err := t.changeAndWakeSender(sub, e.Actor, stream.ResumeOnEvent); err != nil {
-				return err
-			}
+		if !sub.ResumesOn(e) {
+			continue
+		}
+		if _, err := t.changeAndWakeSender(sub, e.Actor, stream.ResumeOnEvent); err != nil {
+			return err
 		}
 	}
 	return nil

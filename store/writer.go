@@ -101,7 +101,7 @@ func (w *writer) checkRecovery() {
 		return
 	}
 	probe := &operation{apply: func(t *tx) error {
-		return t.exec(`REPLACE INTO settings VALUES ('probe', hex(randomblob(?)))`, int(limit.Note))
+		return t.exec(`REPLACE INTO settings (name, value) VALUES ('probe', hex(randomblob(?)))`, int(limit.Note))
 	}}
 	if t := w.newTx(); t.commit([]*operation{probe}) != nil {
 		_ = t.control("ROLLBACK")
@@ -155,7 +155,7 @@ func (t *tx) commit(batch []*operation) error {
 			return err
 		}
 	}
-	if err := t.indexForSearch(); err != nil {
+	if err := t.updateSearchIndex(); err != nil {
 		return err
 	}
 	return t.control("COMMIT")

@@ -122,7 +122,9 @@ func TestAFullDatabaseRefusesWritesAndRecovers(t *testing.T) {
 func TestTheWriterIsDurableAndChecksForeignKeys(t *testing.T) {
 	b := newBoard(t)
 	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2", "foreign_keys": "1"} {
-		got := must(write(t.Context(), b.Store, func(t *tx) (string, error) { return one(&t.view, value[string], "PRAGMA "+pragma) }))(t)
+		got := must(write(t.Context(), b.Store, func(t *tx) (string, error) {
+			return queryString(&t.view, "SELECT CAST("+pragma+" AS TEXT) FROM pragma_"+pragma)
+		}))(t)
 		if got != want {
 			t.Errorf("%s is %s, want %s", pragma, got, want)
 		}

@@ -1,0 +1,252 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"andon/internal/health"
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// boundTable describes how values of one type are stored, for the checks that every binding must pass.
+type boundTable[T any] struct {
+	name string
+	bind func(*T) []column
+
+	// otherColumns are the columns that the binding leaves out, and otherFields the fields.
+	otherColumns []string
+	otherFields  []string
+
+	// insert stores a value. If it is nil, the binding is inserted as it is.
+	insert func(*tx, *T) error
+	// update stores a change to any field other than key. It is nil for rows that are only ever written whole.
+	update func(t *tx, old, updated *T) error
+	key    string
+}
+
+func TestBindings(t *testing.T) {
+	b := newBoard(t)
+	b.skipSyncs()
+	// The rows are filled with arbitrary values, which refer to nothing.
+	must(b.writer.conn.ExecContext(t.Context(), `PRAGMA foreign_keys = OFF`))(t)
+
+	boundTable[task.Task]{
+		name: "tasks", bind: bindTask, otherColumns: []string{"wake_at", "place"},
+		insert: (*tx).insertTask, update: (*tx).updateTask, key: "Seq",
+	}.test(b)
+	boundTable[task.Run]{
+		name: "runs", bind: bindRun, insert: (*tx).insertRun, update: (*tx).updateRun, key: "ID",
+	}.test(b)
+	boundTable[task.Guard]{
+		name: "guards", bind: bindGuard, key: "Profile",
+		update: func(t *tx, old, updated *task.Guard) error { return t.saveGuard(*old, *updated, "admin") },
+	}.test(b)
+	boundTable[stream.Subscription]{
+		name: "subscriptions", bind: bindSubscription, update: (*tx).saveSubscription, key: "ID",
+	}.test(b)
+	boundTable[task.Attachment]{name: "attachments", bind: bindAttachment}.test(b)
+	boundTable[stream.Watchdog]{name: "watchdogs", bind: bindWatchdog}.test(b)
+	boundTable[stream.Event]{name: "events", bind: bindEvent, otherColumns: []string{"idempotency_key"}}.test(b)
+	boundTable[task.ScheduleState]{
+		name: "schedules", bind: bindSchedule, otherFields: []string{"LastCard.Title", "LastCard.Status"},
+	}.test(b)
+	boundTable[task.Comment]{
+		name: "comments", bind: bindComment, otherColumns: []string{"id", "task"},
+		insert: func(t *tx, c *task.Comment) error { return t.insertComments(1, []task.Comment{*c}) },
+	}.test(b)
+	boundTable[NumberedCall]{
+		name: "calls", bind: bindCall, otherColumns: []string{"subscription", "slot"},
+		otherFields: []string{"TimedOut", "NotReady", "RetryAfter"},
+		insert:      func(t *tx, c *NumberedCall) error { return t.saveCall(1, *c) },
+	}.test(b)
+	boundTable[stream.Timer]{
+		name: "timers", bind: bindTimer, otherColumns: []string{"watchdog"},
+		insert: func(t *tx, timer *stream.Timer) error { return t.startTimer(stream.Watchdog{ID: 1}, *timer) },
+	}.test(b)
+	boundTable[stream.DeadLetter]{
+		name: "dead_letters", bind: bindDeadLetter, otherColumns: []string{"subscription", "event"},
+		otherFields: []string{"Event"},
+		insert: func(t *tx, l *stream.DeadLetter) error {
+			keys := []column{intColumn("subscription", new(1)), intColumn("event", new(1))}
+			return t.insertRow("dead_letters", append(bindDeadLetter(l), keys...))
+		},
+	}.test(b)
+	boundTable[health.Incident]{
+		name: "incidents", bind: bindIncident, otherColumns: []string{"asks"},
+	}.checkColumns(b) // Only the schema's triggers insert these rows.
+	boundTable[Token]{
+		name: "tokens", bind: bindToken, otherColumns: []string{"hash"}, otherFields: []string{"Secret"},
+		insert: func(t *tx, token *Token) error { return t.insertToken(*token) },
+	}.test(b)
+}
+
+func (table boundTable[T]) test(b board) {
+	b.t.Run(table.name, func(t *testing.T) {
+		b := board{b.Store, t}
+		table.checkColumns(b)
+		original, paths := filled[T](table.otherFields, "")
+		table.checkRoundTrip(b, "every field", original, func(t *tx) error { return table.insertRow(t, &original) })
+		for _, path := range paths {
+			table.checkField(b, path)
+		}
+	})
+}
+
+// checkColumns checks that the binding names each column of the table exactly once.
+func (table boundTable[T]) checkColumns(b board) {
+	inSchema := must(read(b.t.Context(), b.Store, func(v *view) ([]string, error) {
+		return queryStrings[string](v, `SELECT name FROM pragma_table_xinfo(?)`, table.name)
+	}))(b.t)
+	bound := append(columnNames(table.bind(new(T))), table.otherColumns...)
+	for i, name := range bound {
+		if !slices.Contains(inSchema, name) {
+			b.t.Errorf("the column %s is bound, but no migration creates it", name)
+		}
+		if slices.Contains(bound[:i], name) {
+			b.t.Errorf("the column %s is bound twice", name)
+		}
+	}
+	for _, name := range inSchema {
+		if !slices.Contains(bound, name) {
+			b.t.Errorf("the column %s is in the schema, but is not bound", name)
+		}
+	}
+	if b.t.Failed() {
+		b.t.FailNow()
+	}
+}
+
+// checkField checks that a change to one field changes exactly one column, and is stored.
+func (table boundTable[T]) checkField(b board, path string) {
+	old, _ := filled[T](table.otherFields, "")
+	updated, _ := filled[T](table.otherFields, path)
+	if changed := columnNames(changedColumns(table.bind, &old, &updated)); len(changed) != 1 {
+		b.t.Errorf("a change to the field %s changes the columns %q, want exactly one", path, changed)
+		return
+	}
+	table.checkRoundTrip(b, path, updated, func(t *tx) error {
+		if table.update == nil || path == table.key {
+			return table.insertRow(t, &updated)
+		}
+		if err := table.insertRow(t, &old); err != nil {
+			return err
+		}
+		return table.update(t, &old, &updated)
+	})
+}
+
+// checkRoundTrip empties the table, calls save, and checks that the row is then read as want.
+func (table boundTable[T]) checkRoundTrip(b board, what string, want T, save func(*tx) error) {
+	got, err := write(b.t.Context(), b.Store, func(t *tx) (T, error) {
+		if err := t.exec(`DELETE FROM ` + table.name); err != nil {
+			return *new(T), err
+		}
+		if err := save(t); err != nil {
+			return *new(T), err
+		}
+		return selectRow(&t.view, table.bind, `FROM `+table.name)
+	})
+	if err != nil {
+		b.t.Fatalf("storing %s: %v", what, err)
+	}
+	if !reflect.DeepEqual(got, want) {
+		b.t.Errorf("storing %s:\nread  %+v\nwrote %+v", what, got, want)
+	}
+}
+
+func (table boundTable[T]) insertRow(t *tx, row *T) error {
+	if table.insert != nil {
+		return table.insert(t, row)
+	}
+	return t.insertRow(table.name, table.bind(row))
+}
+
+func columnNames(columns []column) []string {
+	var names []string
+	for _, c := range columns {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// filled returns a value in which each field has a distinct value, and the paths of those fields, such as
+// "Workspace.Kind". The fields in skip stay zero. Two results differ only in the field at the path alter.
+func filled[T any](skip []string, alter string) (T, []string) {
+	var value T
+	f := filler{skip: skip, alter: alter}
+	f.fill(reflect.ValueOf(&value).Elem(), "")
+	return value, f.paths
+}
+
+type filler struct {
+	skip  []string
+	alter string
+	paths []string
+}
+
+func (f *filler) fill(v reflect.Value, path string) {
+	switch {
+	case slices.Contains(f.skip, path):
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		f.fill(v.Elem(), path)
+	case v.Kind() == reflect.Struct && v.Type() != reflect.TypeFor[time.Time]():
+		for i := range v.NumField() {
+			field := v.Type().Field(i)
+			fieldPath := path
+			if !field.Anonymous {
+				fieldPath = strings.TrimPrefix(path+"."+field.Name, ".")
+			}
+			f.fill(v.Field(i), fieldPath)
+		}
+	default:
+		if slices.Contains(f.paths, path) {
+			panic("two fields have the path " + path)
+		}
+		f.paths = append(f.paths, path)
+		n := 2 * len(f.paths)
+		if path == f.alter {
+			n++
+		}
+		v.Set(sampleValue(v.Type(), n))
+	}
+}
+
+// sampleValue returns a different value of a type for each n. Booleans alternate, and are true for an even n.
+func sampleValue(typ reflect.Type, n int) reflect.Value {
+	switch typ {
+	case reflect.TypeFor[time.Time]():
+		return reflect.ValueOf(time.UnixMilli(1_700_000_000_000 + int64(n)))
+	case reflect.TypeFor[time.Duration]():
+		return reflect.ValueOf(time.Duration(n) * time.Millisecond)
+	case reflect.TypeFor[json.RawMessage]():
+		return reflect.ValueOf(json.RawMessage(fmt.Sprintf(`{"n":%d}`, n)))
+	}
+	v := reflect.New(typ).Elem()
+	switch typ.Kind() {
+	case reflect.String:
+		v.SetString(fmt.Sprint("text ", n))
+	case reflect.Bool:
+		v.SetBool(n%2 == 0)
+	case reflect.Int, reflect.Int64:
+		v.SetInt(int64(n))
+	case reflect.Uint8:
+		v.SetUint(uint64(n))
+	case reflect.Float64:
+		v.SetFloat(float64(n) + 0.5)
+	case reflect.Slice:
+		v = reflect.Append(v, sampleValue(typ.Elem(), n))
+	case reflect.Map:
+		v = reflect.MakeMap(typ)
+		v.SetMapIndex(sampleValue(typ.Key(), 0), sampleValue(typ.Elem(), n))
+	default:
+		panic("sampleValue has no case for " + typ.String())
+	}
+	return v
+}

@@ -1,0 +1,79 @@
+package store
+
+import (
+	"context"
+
+	"andon/internal/task"
+)
+
+// TaskFilter selects cards. Its zero value selects all that are not archived.
+type TaskFilter struct {
+	Status   task.Status
+	Assignee string
+	Tenant   string
+	Search   string
+	Archived bool // Archived includes archived cards.
+}
+
+// Narrows reports whether the filter selects by anything other than status.
+func (f TaskFilter) Narrows() bool {
+	return f.Assignee != "" || f.Tenant != "" || f.Search != ""
+}
+
+func (f TaskFilter) conditions() *conditions {
+	var c conditions
+	c.addIf(f.Status != "", `status = ?`, f.Status)
+	c.addIf(f.Status == "" && !f.Archived, `status != 'archived'`)
+	c.addIf(f.Assignee != "", `assignee = lower(?)`, f.Assignee)
+	c.addIf(f.Tenant != "", `tenant = ? AND tenant != ''`, f.Tenant)
+	c.addIf(f.Search != "", `seq IN (SELECT docid FROM task_search WHERE words MATCH ?)`, matchQuery(f.Search))
+	return &c
+}
+
+// tableScanThreshold is the number of matches from which a list reads the table in order.
+// With an index, SQLite would have to sort all the matches for each page.
+const tableScanThreshold = 5000
+
+// List returns up to n cards that were created after the one with this Seq, oldest first.
+func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int) ([]task.Card, error) {
+	return read(ctx, ts.s, func(v *view) ([]task.Card, error) {
+		where := filter.conditions()
+		where.add(`seq > ?`, after)
+		matches, err := v.countTasksUpTo(tableScanThreshold, where)
+		if err != nil {
+			return nil, err
+		}
+		from := `FROM tasks`
+		if matches == tableScanThreshold {
+			from += ` NOT INDEXED`
+		}
+		tasks, err := selectRows(v, bindTask, from+where.String()+` ORDER BY seq LIMIT ?`, append(where.args, n)...)
+		if err != nil {
+			return nil, err
+		}
+		return v.cards(tasks)
+	})
+}
+
+func (v *view) countTasksUpTo(maxCount int, where *conditions) (int, error) {
+	query := `SELECT count(*) FROM (SELECT 1 FROM tasks` + where.String() + ` LIMIT ?)`
+	return queryInt[int](v, query, append(where.args, maxCount)...)
+}
+
+// FoldersInUse lists the workspaces of profiles and of unfinished cards,
+// and every repository that holds a card's branch.
+func (ts Tasks) FoldersInUse(ctx context.Context) ([]string, error) {
+	return read(ctx, ts.s, func(v *view) ([]string, error) {
+		folders, err := queryStrings[string](v, `SELECT DISTINCT workspace_path FROM tasks
+			WHERE workspace_path != '' AND (status NOT IN ('done', 'archived') OR workspace_kind = 'worktree')`)
+		if err != nil {
+			return nil, err
+		}
+		for _, profile := range v.policy.Profiles {
+			if profile.Workspace.Path != "" {
+				folders = append(folders, profile.Workspace.Path)
+			}
+		}
+		return folders, nil
+	})
+}

@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"andon/internal/health"
+	"andon/internal/limit"
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+func bindTimer(t *stream.Timer) []column {
+	return []column{
+		stringColumn("key", &t.Key),
+		intColumn("event_id", &t.EventID),
+		timeColumn("deadline", &t.Deadline),
+		boolColumn("missed", &t.Missed),
+	}
+}
+
+// startTimer does nothing if the watchdog already has a timer with the same key.
+func (t *tx) startTimer(w stream.Watchdog, timer stream.Timer) error {
+	return t.upsertRow("timers", append(bindTimer(&timer), intColumn("watchdog", &w.ID)), `ON CONFLICT DO NOTHING`)
+}
+
+// updateTimers stops the timers that an event satisfies, and starts the one that it calls for.
+func (t *tx) updateTimers(w stream.Watchdog, s stream.Sighting) error {
+	for _, key := range s.Stop {
+		t.changes.Topics |= TopicWatchdogs
+		if err := t.exec(`DELETE FROM timers WHERE watchdog = ? AND key = ?`, w.ID, key); err != nil {
+			return err
+		}
+	}
+	if s.Start == nil {
+		return nil
+	}
+	t.changes.Topics |= TopicWatchdogs
+	return t.startTimer(w, *s.Start)
+}
+
+// Expire records the deadlines that have passed, and returns the next one, or the zero time.
+func (ws Watchdogs) Expire(ctx context.Context) (time.Time, error) {
+	return write(ctx, ws.s, func(t *tx) (time.Time, error) {
+		watchdogs, err := selectRows(&t.view, bindWatchdog, `FROM watchdogs`)
+		if err != nil {
+			return time.Time{}, err
+		}
+		for _, w := range watchdogs {
+			if err := t.expireTimers(w); err != nil {
+				return time.Time{}, err
+			}
+		}
+		return queryTime(&t.view,
+			`SELECT min((SELECT min(deadline) FROM timers WHERE watchdog = id AND missed = 0)) FROM watchdogs`)
+	})
+}
+
+// expireTimers handles at most one page of timers, so that a flood of misses does not hold up the writer.
+func (t *tx) expireTimers(w stream.Watchdog) error {
+	due, err := selectRows(&t.view, bindTimer,
+		`FROM timers WHERE watchdog = ? AND missed = 0 AND deadline <= ? ORDER BY deadline LIMIT ?`,
+		w.ID, timeArg(t.now), limit.Page)
+	if err != nil {
+		return err
+	}
+	if len(due) == 0 {
+		return nil
+	}
+	t.changes.Topics |= TopicWatchdogs
+	for _, timer := range due {
+		if err := t.exec(`UPDATE timers SET missed = 1 WHERE watchdog = ? AND key = ?`, w.ID, timer.Key); err != nil {
+			return err
+		}
+		if err := t.appendEvent(w.Expired(timer).Event(task.Dispatcher)); err != nil {
+			return err
+		}
+	}
+	status, err := t.watchdogStatus(w)
+	if err != nil {
+		return err
+	}
+	if status.Missed > len(due) {
+		return nil // An earlier miss has already raised attention.
+	}
+	return t.raiseAttention(health.OfMisses(status))
+}
