@@ -10,7 +10,7 @@ import (
 )
 
 func (s *site) attach(w http.ResponseWriter, r *http.Request) error {
-	file, err := api.Upload(r)
+	file, err := api.UploadedFile(r)
 	if err != nil {
 		return err
 	}
@@ -25,7 +25,7 @@ func (s *site) download(w http.ResponseWriter, r *http.Request) error {
 	id, _ := strconv.ParseInt(chi.URLParam(r, "id"), 10, 64) // no attachment has the id 0
 	a, err := s.store.Attachments.Get(r.Context(), id)
 	if err == nil {
-		api.Download(r.Context(), w, s.store, a)
+		api.ServeAttachment(r.Context(), w, s.store, a)
 	}
 	return err
 }

@@ -6,7 +6,7 @@ import (
 	"andon/internal/stream"
 )
 
-// Event is one entry of the log.
+// Event is one entry in the event log.
 type Event struct {
 	ID        int64           `json:"id"`
 	Stream    string          `json:"stream"`
@@ -21,20 +21,32 @@ type Event struct {
 // FromEvent converts an event.
 func FromEvent(e stream.Event) Event {
 	return Event{
-		ID: e.ID, Stream: e.Stream, Kind: e.Kind, Payload: e.Payload, Actor: e.Actor,
-		TaskID: OrNull(e.TaskID), RunID: OrNull(e.RunID), CreatedAt: unix(e.CreatedAt),
+		ID:        e.ID,
+		Stream:    e.Stream,
+		Kind:      e.Kind,
+		Payload:   e.Payload,
+		Actor:     e.Actor,
+		TaskID:    OrNull(e.TaskID),
+		RunID:     OrNull(e.RunID),
+		CreatedAt: unix(e.CreatedAt),
 	}
 }
 
-// Event converts it back.
+// Event is the inverse of [FromEvent].
 func (e Event) Event() stream.Event {
 	return stream.Event{
-		ID: e.ID, Stream: e.Stream, Kind: e.Kind, Payload: e.Payload, Actor: e.Actor,
-		TaskID: OrZero(e.TaskID), RunID: OrZero(e.RunID), CreatedAt: e.CreatedAt.Time(),
+		ID:        e.ID,
+		Stream:    e.Stream,
+		Kind:      e.Kind,
+		Payload:   e.Payload,
+		Actor:     e.Actor,
+		TaskID:    OrZero(e.TaskID),
+		RunID:     OrZero(e.RunID),
+		CreatedAt: e.CreatedAt.Time(),
 	}
 }
 
-// Append adds events to a stream: all of them, or none.
+// Append is the body of a request to append events to a stream. Either all of them are appended, or none.
 type Append struct {
 	Events []NewEvent `json:"events"`
 }
@@ -46,7 +58,7 @@ type NewEvent struct {
 	IdempotencyKey string          `json:"idempotency_key,omitempty" doc:"If an event of this stream has this key, its id is returned."`
 }
 
-// Appended is the answer to an append.
+// Appended is the response to an append.
 type Appended struct {
 	IDs []int64 `json:"ids"`
 }

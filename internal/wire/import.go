@@ -1,12 +1,12 @@
 package wire
 
-// Import asks for another program's board to be brought over.
+// Import is the body of a request to import another program's board.
 type Import struct {
 	Source string `json:"source" doc:"The program: hermes."`
 	File   string `json:"file" doc:"An absolute path on the server's machine."`
 }
 
-// Imported is the report of an import. Its counts are of what was added.
+// Imported is the report of an import. It counts only what the import added.
 type Imported struct {
 	Tasks       int `json:"tasks"`
 	Links       int `json:"links"`
@@ -15,16 +15,16 @@ type Imported struct {
 	Events      int `json:"events"`
 	Attachments int `json:"attachments"`
 
-	AlreadyImported int      `json:"already_imported" doc:"Cards that an earlier import brought. They were not touched."`
+	AlreadyImported int      `json:"already_imported" doc:"The number of cards that had already been imported. They were not changed."`
 	LeftOut         []Remark `json:"left_out"`
 	Changed         []Remark `json:"changed"`
-	MissingProfiles []string `json:"missing_profiles" doc:"Assignees of new unfinished cards that config.yaml lacks."`
+	MissingProfiles []string `json:"missing_profiles" doc:"Assignees of new unfinished cards that are not profiles in config.yaml."`
 	Paused          bool     `json:"paused" doc:"Whether the board is paused now."`
 }
 
-// Remark counts the things that an import treated alike.
+// Remark counts the things that an import left out, or changed, for the same reason.
 type Remark struct {
 	What     string   `json:"what"`
 	Count    int      `json:"count"`
-	Examples []string `json:"examples" doc:"The first hundred."`
+	Examples []string `json:"examples" doc:"The first 100 of them."`
 }

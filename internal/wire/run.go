@@ -12,7 +12,7 @@ type Run struct {
 	TaskID          task.ID         `json:"task_id"`
 	Attempt         int             `json:"attempt"`
 	Profile         string          `json:"profile"`
-	Status          RunStatus       `json:"status" doc:"running while it is open, then done for a completion, else its outcome."`
+	Status          RunStatus       `json:"status" doc:"running while it is open. After that, done if it completed, and otherwise its outcome."`
 	Outcome         *task.Outcome   `json:"outcome"`
 	GaveUp          bool            `json:"gave_up"`
 	StartedAt       Unix            `json:"started_at"`
@@ -28,11 +28,11 @@ type Run struct {
 	CostUSD         *float64        `json:"cost_usd" doc:"null when it is not known."`
 	InputTokens     *int            `json:"input_tokens"`
 	OutputTokens    *int            `json:"output_tokens"`
-	ConversationID  *string         `json:"conversation_id" doc:"The agent's own name for it."`
-	Worktree        *string         `json:"worktree" doc:"Its folder on the server's machine."`
-	Commit          *string         `json:"commit" doc:"That its worktree was on when it ended."`
+	ConversationID  *string         `json:"conversation_id" doc:"The id that the agent gave its conversation."`
+	Worktree        *string         `json:"worktree" doc:"The folder of its worktree on the server's machine."`
+	Commit          *string         `json:"commit" doc:"The commit that its worktree was on when the run ended."`
 	Diffstat        *Diffstat       `json:"diffstat"`
-	Uncommitted     *bool           `json:"uncommitted" doc:"It left changes that no commit holds."`
+	Uncommitted     *bool           `json:"uncommitted" doc:"Whether the run left uncommitted changes."`
 }
 
 // Diffstat compares a worktree with the commit that its card started from, uncommitted files included.
@@ -50,22 +50,51 @@ type RunStatus string
 // FromRun converts a run.
 func FromRun(r task.Run) Run {
 	run := Run{
-		ID: r.ID, TaskID: r.TaskID, Attempt: r.Attempt, Profile: r.Profile,
-		Status: RunStatus(task.Running), Outcome: OrNull(r.Outcome), GaveUp: r.GaveUp,
-		StartedAt: unix(r.StartedAt), EndedAt: unixOrNull(r.EndedAt), LastHeartbeatAt: unixOrNull(r.HeartbeatAt),
-		ExitCode: r.ExitCode, Summary: OrNull(r.Summary), Error: OrNull(r.Error), Cause: OrNull(r.Cause),
-		Metadata: r.Metadata, WorkerPID: OrNull(r.WorkerPID),
-		CostUSD: r.CostUSD, InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, ConversationID: OrNull(r.Conversation),
+		ID:              r.ID,
+		TaskID:          r.TaskID,
+		Attempt:         r.Attempt,
+		Profile:         r.Profile,
+		Status:          runStatus(r),
+		Outcome:         OrNull(r.Outcome),
+		GaveUp:          r.GaveUp,
+		StartedAt:       unix(r.StartedAt),
+		EndedAt:         unixOrNull(r.EndedAt),
+		LastHeartbeatAt: unixOrNull(r.HeartbeatAt),
+		ExitCode:        r.ExitCode,
+		Summary:         OrNull(r.Summary),
+		Error:           OrNull(r.Error),
+		Cause:           OrNull(r.Cause),
+		Metadata:        r.Metadata,
+		WorkerPID:       OrNull(r.WorkerPID),
+		CostUSD:         r.CostUSD,
+		InputTokens:     r.InputTokens,
+		OutputTokens:    r.OutputTokens,
+		ConversationID:  OrNull(r.Conversation),
 	}
-	if c := r.Changes; c != nil && c.Known() {
-		run.Worktree, run.Commit, run.Uncommitted = &c.Worktree, &c.Commit, &c.Uncommitted
-		run.Diffstat = &Diffstat{Base: c.Base, Files: c.Files, Insertions: c.Insertions, Deletions: c.Deletions}
+	if changes := r.Changes; changes != nil && changes.Known() {
+		run.Worktree = &changes.Worktree
+		run.Commit = &changes.Commit
+		run.Uncommitted = &changes.Uncommitted
+		run.Diffstat = &Diffstat{
+			Base:       changes.Base,
+			Files:      changes.Files,
+			Insertions: changes.Insertions,
+			Deletions:  changes.Deletions,
+		}
 	}
 	if !r.Open() {
-		run.Status, run.DurationMS = RunStatus(r.Outcome), new(r.EndedAt.Sub(r.StartedAt).Milliseconds())
-	}
-	if r.Outcome == task.Completed {
-		run.Status = RunStatus(task.Done)
+		run.DurationMS = new(r.EndedAt.Sub(r.StartedAt).Milliseconds())
 	}
 	return run
+}
+
+func runStatus(r task.Run) RunStatus {
+	switch {
+	case r.Outcome == task.Completed:
+		return RunStatus(task.Done)
+	case r.Open():
+		return RunStatus(task.Running)
+	default:
+		return RunStatus(r.Outcome)
+	}
 }

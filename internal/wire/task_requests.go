@@ -33,10 +33,12 @@ func (p TaskPatch) Set(setting cardspec.Setting, from task.Settings) {
 // Apply writes the patch into a card's settings.
 func (p TaskPatch) Apply(into *task.Settings) error {
 	for _, property := range cardspec.Properties {
-		if value, given := lookUp(p, property.Name); given {
-			if err := property.Decode(into, value); err != nil {
-				return err
-			}
+		value, given := lookUp(p, property.Name)
+		if !given {
+			continue
+		}
+		if err := property.Decode(into, value); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -59,7 +61,8 @@ func lookUp(object map[string]json.RawMessage, key string) (json.RawMessage, boo
 	return object[slices.Min(spellings)], true
 }
 
-// NewTask asks for a card. Only its title is required. In JSON the keys of Settings stand beside the other fields.
+// NewTask is the body of a request to create a card. Only the title is required.
+// In JSON, the keys of Settings are at the top level, beside the other fields.
 type NewTask struct {
 	Settings       TaskPatch `json:"-"`
 	Parents        []string  `json:"parents,omitempty"`
@@ -114,7 +117,7 @@ func (n NewTask) Draft() (task.Draft, error) {
 	return draft, nil
 }
 
-// Link names a parent and a child.
+// Link is the body of a request to link or unlink a parent and a child.
 type Link struct {
 	ParentID string `json:"parent_id"`
 	ChildID  string `json:"child_id"`

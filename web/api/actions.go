@@ -5,17 +5,10 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"andon/internal/access"
 	"andon/internal/cardspec"
 	"andon/internal/task"
 	"andon/internal/wire"
 )
-
-// cardInput leaves the body optional, so that the error for a missing value can name that value.
-type cardInput[Body any] struct {
-	TaskPath
-	Body *Body
-}
 
 // actionRoutes registers an endpoint for each action on a card.
 func (s *server) actionRoutes() {
@@ -34,7 +27,7 @@ func (s *server) actionRoutes() {
 
 // applyToCard applies a rule in the caller's name, and returns the card as the rule left it.
 func (s *server) applyToCard(ctx context.Context, id task.ID, rule task.Action) (wire.Task, error) {
-	card, err := s.store.Tasks.Apply(ctx, id, access.CallerOf(ctx).Name, rule)
+	card, err := s.store.Tasks.Apply(ctx, id, actorOf(ctx), rule)
 	if err != nil {
 		return wire.Task{}, err
 	}

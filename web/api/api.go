@@ -18,19 +18,21 @@ import (
 	"andon/store"
 )
 
-// Host is what the endpoints need of the running server, beyond its store.
+// Host is what the endpoints need from the running server, apart from its store.
 type Host interface {
+	// DispatcherStatus reports whether the dispatcher is making progress.
 	DispatcherStatus() health.DispatcherStatus
+	// Reload reads config.yaml again and applies it.
 	Reload() error
 	// BackupError says why the last daily backup failed, or is "" if it did not.
 	BackupError() string
 	// Collect removes the folders of cards that finished before a time.
 	Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error)
-	// Test sends a made-up event to a subscription.
+	// Test sends a test event to a subscription's receiver.
 	Test(ctx context.Context, subscription, actor string) (stream.Call, error)
-	// URL is where people reach the server.
+	// URL is the address at which people reach the server.
 	URL() string
-	// Stopping is closed when the server starts to shut down, which ends the streams.
+	// Stopping is closed when the server starts to shut down, which ends the open event streams.
 	Stopping() <-chan struct{}
 }
 
@@ -42,27 +44,32 @@ type server struct {
 }
 
 // New returns the handler for the paths under [wire.Prefix], without that prefix.
-func New(s *store.Store, home config.Home, host Host) http.Handler {
+func New(st *store.Store, home config.Home, host Host) http.Handler {
 	router := chi.NewRouter()
 	router.Use(treatBodiesAsJSON)
-	router.NotFound(refuse(http.StatusNotFound, "there is no such endpoint: openapi.json lists them"))
-	router.MethodNotAllowed(refuse(http.StatusMethodNotAllowed, "this endpoint does not take that method: openapi.json lists them"))
+	router.NotFound(problemHandler(http.StatusNotFound, "there is no such endpoint: openapi.json lists them"))
+	router.MethodNotAllowed(problemHandler(http.StatusMethodNotAllowed,
+		"this endpoint does not take that method: openapi.json lists them"))
 
-	api := &server{huma: humachi.New(router, humaConfig()), store: s, home: home, host: host}
-	api.huma.UseMiddleware(api.authenticate)
-	api.taskRoutes()
-	api.actionRoutes()
-	api.attachmentRoutes()
-	api.runRoutes()
-	api.profileRoutes()
-	api.eventRoutes()
-	api.subscriptionRoutes()
-	api.watchdogRoutes()
-	api.workerRoutes()
-	api.serverRoutes()
-	api.tokenRoutes()
-	api.dataRoutes()
-	api.importRoutes()
-	refine(api.huma.OpenAPI())
+	s := &server{huma: humachi.New(router, humaConfig()), store: st, home: home, host: host}
+	s.huma.UseMiddleware(s.authenticate)
+	s.taskRoutes()
+	s.actionRoutes()
+	s.attachmentRoutes()
+	s.runRoutes()
+	s.profileRoutes()
+	s.eventRoutes()
+	s.subscriptionRoutes()
+	s.deadLetterRoutes()
+	s.watchdogRoutes()
+	s.workerRoutes()
+	s.dispatcherRoutes()
+	s.attentionRoutes()
+	s.diagnosticRoutes()
+	s.tokenRoutes()
+	s.maintenanceRoutes()
+	s.importRoutes()
+	addEnums(s.huma.OpenAPI())
+	markRequiredBodies(s.huma.OpenAPI())
 	return router
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"reflect"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -13,13 +14,15 @@ import (
 
 func humaConfig() huma.Config {
 	c := huma.DefaultConfig("Andon", "1")
-	c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", nil // no page from a CDN, and no $schema links
+	c.DocsPath = "" // huma's documentation page would load scripts from a CDN.
+	c.SchemasPath = ""
+	c.CreateHooks = nil // The default hook would add a $schema link to every response.
 	c.RejectUnknownQueryParameters = true
 	c.Servers = []*huma.Server{{URL: wire.Prefix}}
 	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	c.Security = []map[string][]string{{"token": {}}}
 
-	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalJSON}
 	c.Formats = map[string]huma.Format{"application/json": format, "json": format}
 
 	describeClearable[string](c)
@@ -32,27 +35,39 @@ func humaConfig() huma.Config {
 	return c
 }
 
+// describeClearable gives a [wire.Clearable] the schema of a nullable T.
 func describeClearable[T any](c huma.Config) {
 	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[wire.Clearable[T]](), reflect.TypeFor[*T]())
 }
 
-// refine adds to the description what huma cannot read from the types.
-func refine(doc *huma.OpenAPI) {
-	schemas := doc.Components.Schemas
-	schemas.Map()["Task"].Properties["status"].Enum = enum(task.Statuses)
-	schemas.Map()["Run"].Properties["outcome"].Enum = append(append(enum(task.Outcomes), enum(task.ImportedOutcomes)...), nil)
+// addEnums lists the values of the fields that have too many for a struct tag.
+func addEnums(doc *huma.OpenAPI) {
+	schemas := doc.Components.Schemas.Map()
+	schemas["Task"].Properties["status"].Enum = enum(task.Statuses)
 
-	// A body with a required field is required. Only a copy says so, which leaves the refusal to the rule: it names the field.
+	outcomes := enum(slices.Concat(task.Outcomes, task.ImportedOutcomes))
+	schemas["Run"].Properties["outcome"].Enum = append(outcomes, nil) // The outcome of an open run is null.
+}
+
+// markRequiredBodies documents a POST body as required if it has a required field.
+//
+// It changes a copy of each operation, because huma validates requests against the original. huma therefore still
+// lets a request with no body reach its handler, whose error names the field that is missing.
+func markRequiredBodies(doc *huma.OpenAPI) {
 	for _, path := range doc.Paths {
 		if path.Post == nil || path.Post.RequestBody == nil {
 			continue
 		}
-		op, body := *path.Post, *path.Post.RequestBody
+		body := *path.Post.RequestBody
 		for _, content := range body.Content {
-			schema := cmp.Or(schemas.SchemaFromRef(content.Schema.Ref), content.Schema)
-			body.Required = body.Required || len(schema.Required) > 0
+			schema := cmp.Or(doc.Components.Schemas.SchemaFromRef(content.Schema.Ref), content.Schema)
+			if len(schema.Required) > 0 {
+				body.Required = true
+			}
 		}
-		path.Post, op.RequestBody = &op, &body
+		op := *path.Post
+		op.RequestBody = &body
+		path.Post = &op
 	}
 }
 
@@ -60,8 +75,8 @@ func enum[T ~string](words []T) []any {
 	return wire.List(words, func(word T) any { return string(word) })
 }
 
-// streamOf describes a response that is not JSON.
-func streamOf(mediaType, description string) map[string]*huma.Response {
+// streamedResponse describes a successful response that is not JSON.
+func streamedResponse(mediaType, description string) map[string]*huma.Response {
 	return map[string]*huma.Response{"200": {
 		Description: description,
 		Content:     map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{Type: huma.TypeString}}},

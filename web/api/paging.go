@@ -6,28 +6,30 @@ import (
 	"andon/internal/wire"
 )
 
-// Paging is the query of every list. The fields of inputs are exported for huma.
+// Paging holds the query parameters that every list takes.
 type Paging struct {
 	Limit  int   `query:"limit" minimum:"1" maximum:"500" default:"100"`
-	Cursor int64 `query:"cursor" minimum:"0" doc:"The next_cursor of the page before."`
+	Cursor int64 `query:"cursor" minimum:"0" doc:"The next_cursor of the previous page."`
 }
 
-// toFetch is one more than a page holds, which shows whether another page follows.
-func (p Paging) toFetch() int {
+// fetchLimit is one more than a page holds. If the extra row exists, another page follows.
+func (p Paging) fetchLimit() int {
 	return p.Limit + 1
 }
 
-func pageOf[From, To any](p Paging, fetched []From, key func(From) int64, convert func(From) To) wire.Page[To] {
-	var next *string
-	if len(fetched) > p.Limit {
-		fetched = fetched[:p.Limit]
-		next = new(strconv.FormatInt(key(fetched[p.Limit-1]), 10))
+// pageByKey builds a page from rows that were fetched with [Paging.fetchLimit].
+// The next cursor is the key of the page's last row.
+func pageByKey[From, To any](p Paging, rows []From, key func(From) int64, convert func(From) To) wire.Page[To] {
+	if len(rows) <= p.Limit {
+		return wire.Page[To]{Items: wire.List(rows, convert)}
 	}
-	return wire.Page[To]{Items: wire.List(fetched, convert), NextCursor: next}
+	next := strconv.FormatInt(key(rows[p.Limit-1]), 10)
+	return wire.Page[To]{Items: wire.List(rows[:p.Limit], convert), NextCursor: &next}
 }
 
-// pageFrom cuts a page out of a list that is short enough to be read whole. Its cursor is an offset.
-func pageFrom[From, To any](p Paging, list []From, convert func(From) To) wire.Page[To] {
-	rest := list[min(int64(len(list)), p.Cursor):]
-	return pageOf(p, rest, func(From) int64 { return p.Cursor + int64(p.Limit) }, convert)
+// pageByOffset cuts a page out of a list that is short enough to be read whole. The cursor is an offset into it.
+func pageByOffset[From, To any](p Paging, list []From, convert func(From) To) wire.Page[To] {
+	offset := min(p.Cursor, int64(len(list)))
+	nextOffset := func(From) int64 { return offset + int64(p.Limit) }
+	return pageByKey(p, list[offset:], nextOffset, convert)
 }

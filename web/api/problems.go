@@ -29,6 +29,7 @@ func newProblem(status int, detail string) *Problem {
 	return &Problem{wire.Problem{Title: http.StatusText(status), Status: status, Detail: detail}}
 }
 
+// problemFor converts a handler's error. It logs an unexpected one, unless the client has disconnected.
 func problemFor(ctx context.Context, err error) *Problem {
 	code := fault.CodeOf(err)
 	if code == fault.Internal && ctx.Err() == nil {
@@ -37,7 +38,8 @@ func problemFor(ctx context.Context, err error) *Problem {
 	return newProblem(code.Status(), err.Error())
 }
 
-func refuse(status int, detail string) http.HandlerFunc {
+// problemHandler responds to every request with the same problem.
+func problemHandler(status int, detail string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		p := newProblem(status, detail)
 		w.Header().Set("Content-Type", p.ContentType(""))
@@ -52,23 +54,14 @@ func init() {
 	huma.NewError = validationProblem
 }
 
-// validationProblem words huma's own refusals like Andon's: the cause is in the detail, and the input is not echoed.
+// maxValidationErrors is how many of a request's validation errors are reported.
+const maxValidationErrors = 5
+
+// validationProblem formats huma's own errors like Andon's: the detail has the reasons, and the input is not echoed.
 func validationProblem(status int, message string, errs ...error) huma.StatusError {
-	var causes []string
-	for _, err := range errs[:min(len(errs), 5)] {
-		detail, ok := errors.AsType[*huma.ErrorDetail](err)
-		switch {
-		case !ok:
-			causes = append(causes, err.Error())
-		case detail.Location == "body" || detail.Location == "":
-			causes = append(causes, detail.Message)
-		default:
-			_, field, _ := strings.Cut(detail.Location, ".")
-			causes = append(causes, text.Truncate(field, 80)+": "+detail.Message)
-		}
-	}
-	if len(causes) > 0 {
-		message = strings.Join(causes, "; ")
+	if len(errs) > 0 {
+		reported := errs[:min(len(errs), maxValidationErrors)]
+		message = strings.Join(wire.List(reported, describeValidationError), "; ")
 	}
 	switch status {
 	case http.StatusBadRequest:
@@ -77,4 +70,17 @@ func validationProblem(status int, message string, errs ...error) huma.StatusErr
 		message = limit.Request.Exceeded("the request").Error()
 	}
 	return newProblem(status, message)
+}
+
+// describeValidationError returns huma's message, after the name of the field that it is about.
+func describeValidationError(err error) string {
+	detail, ok := errors.AsType[*huma.ErrorDetail](err)
+	if !ok {
+		return err.Error()
+	}
+	if detail.Location == "body" || detail.Location == "" {
+		return detail.Message
+	}
+	_, field, _ := strings.Cut(detail.Location, ".") // A location looks like "body.title" or "query.limit".
+	return text.Truncate(field, 80) + ": " + detail.Message
 }

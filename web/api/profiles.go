@@ -3,44 +3,42 @@ package api
 import (
 	"context"
 
-	"andon/internal/access"
 	"andon/internal/task"
 	"andon/internal/wire"
 )
 
 func (s *server) profileRoutes() {
-	route(s, "list-profiles", "GET /profiles", "List profiles, with how each stands", s.listProfiles)
-	route(s, "pause-profile", "POST /profiles/{name}/pause", "Start no more of a profile's cards", s.steerProfile(task.Pause))
-	route(s, "resume-profile", "POST /profiles/{name}/resume", "End a profile's pause, halt or hold", s.steerProfile(task.Resume))
+	route(s, "list-profiles", "GET /profiles", "List profiles, with the state of each", s.listProfiles)
+	route(s, "pause-profile", "POST /profiles/{name}/pause",
+		"Stop starting a profile's cards", s.profileAction(task.Pause))
+	route(s, "resume-profile", "POST /profiles/{name}/resume",
+		"End a profile's pause, halt or hold", s.profileAction(task.Resume))
 	route(s, "list-schedules", "GET /schedules", "List schedules, with their last and next times", s.listSchedules)
-	route(s, "pause-board", "POST /dispatcher/pause", "Start no more cards", s.steerBoard(task.Pause))
-	route(s, "resume-board", "POST /dispatcher/resume", "End the board's pause", s.steerBoard(task.Resume))
 }
 
 func (s *server) listProfiles(ctx context.Context, in *Paging) (wire.Page[wire.Profile], error) {
-	list, err := s.store.Profiles.List(ctx)
-	return pageFrom(*in, list, wire.FromProfile), err
-}
-
-func (s *server) steerProfile(action task.GuardAction) func(context.Context, *NamePath) (wire.Profile, error) {
-	return func(ctx context.Context, in *NamePath) (wire.Profile, error) {
-		steered, err := s.store.Profiles.Apply(ctx, in.Name, access.CallerOf(ctx).Name, action)
-		return wire.FromProfile(steered.ProfileStatus), err
+	profiles, err := s.store.Profiles.List(ctx)
+	if err != nil {
+		return wire.Page[wire.Profile]{}, err
 	}
+	return pageByOffset(*in, profiles, wire.FromProfile), nil
 }
 
-func (s *server) steerBoard(action task.GuardAction) func(context.Context, *none) (wire.Board, error) {
-	return func(ctx context.Context, _ *none) (wire.Board, error) {
-		steered, err := s.store.Profiles.ApplyToBoard(ctx, access.CallerOf(ctx).Name, action)
+// profileAction returns a handler that pauses or resumes a profile.
+func (s *server) profileAction(action task.GuardAction) handler[NameParam, wire.Profile] {
+	return func(ctx context.Context, in *NameParam) (wire.Profile, error) {
+		result, err := s.store.Profiles.Apply(ctx, in.Name, actorOf(ctx), action)
 		if err != nil {
-			return wire.Board{}, err
+			return wire.Profile{}, err
 		}
-		tally, err := s.store.Overview(ctx)
-		return wire.Board{Paused: steered.State == task.Paused, Running: tally.Running}, err
+		return wire.FromProfile(result.ProfileStatus), nil
 	}
 }
 
 func (s *server) listSchedules(ctx context.Context, in *Paging) (wire.Page[wire.Schedule], error) {
-	list, err := s.store.Schedules.List(ctx)
-	return pageFrom(*in, list, wire.FromSchedule), err
+	schedules, err := s.store.Schedules.List(ctx)
+	if err != nil {
+		return wire.Page[wire.Schedule]{}, err
+	}
+	return pageByOffset(*in, schedules, wire.FromSchedule), nil
 }

@@ -12,27 +12,29 @@ import (
 	"andon/store"
 )
 
-// RunPath is the run that a path names.
-type RunPath struct {
-	ID task.RunID `path:"id"`
-}
-
 func (s *server) runRoutes() {
 	route(s, "list-runs", "GET /runs", "List runs, newest first", s.listRuns)
 	route(s, "list-task-runs", "GET /tasks/{id}/runs", "List a card's runs, oldest first", s.listTaskRuns)
 	route(s, "show-run", "GET /runs/{id}", "Show a run", s.showRun)
-	route(s, "run-context", "GET /runs/{id}/context", "Show what a run's worker was told", s.runContext)
+	route(s, "run-context", "GET /runs/{id}/context", "Show the context that a run's worker was given", s.runContext)
+
 	log := operation("run-log", "GET /runs/{id}/log", "Read a run's log")
-	log.Responses = streamOf("text/plain", "The log. "+wire.LogOffsetHeader+" is the offset of the next read, and "+
-		wire.RunOpenHeader+" says whether there may be more.")
+	log.Responses = streamedResponse("text/plain",
+		"The log. "+wire.LogOffsetHeader+" is the offset of the next read, and "+
+			wire.RunOpenHeader+" says whether there may be more.")
 	routeRaw(s, log, s.runLog)
 
-	diff := operation("run-diff", "GET /runs/{id}/diff", "Read what a run left in its worktree")
-	diff.Responses = streamOf("text/plain", "The diff against the commit that the card started from.")
+	diff := operation("run-diff", "GET /runs/{id}/diff", "Read the changes that a run left in its worktree")
+	diff.Responses = streamedResponse("text/plain", "The diff against the commit that the card started from.")
 	routeRaw(s, diff, s.runDiff)
 }
 
-type runQuery struct {
+// RunIDParam is the {id} in the path of a run.
+type RunIDParam struct {
+	ID task.RunID `path:"id"`
+}
+
+type listRunsInput struct {
 	Paging
 	TaskID  string    `query:"task_id"`
 	Outcome string    `query:"outcome"`
@@ -41,78 +43,90 @@ type runQuery struct {
 	Since   wire.Unix `query:"since" minimum:"0" doc:"Only runs that started at this time or later."`
 }
 
-func (s *server) listRuns(ctx context.Context, in *runQuery) (page wire.Page[wire.Run], err error) {
+func (s *server) listRuns(ctx context.Context, in *listRunsInput) (wire.Page[wire.Run], error) {
 	filter := store.RunFilter{TaskID: task.ParseID(in.TaskID), Profile: in.Profile, Cause: task.ParseCause(in.Cause)}
 	if in.Since > 0 {
 		filter.Since = in.Since.Time()
 	}
 	if in.Outcome != "" {
-		if filter.Outcome, err = task.ParseOutcome(in.Outcome); err != nil {
-			return page, err
+		outcome, err := task.ParseOutcome(in.Outcome)
+		if err != nil {
+			return wire.Page[wire.Run]{}, err
 		}
+		filter.Outcome = outcome
 	}
 	return s.pageOfRuns(ctx, filter, in.Paging)
 }
 
-type taskListQuery struct {
-	TaskPath
-	Paging
-}
-
-func (s *server) listTaskRuns(ctx context.Context, in *taskListQuery) (wire.Page[wire.Run], error) {
+func (s *server) listTaskRuns(ctx context.Context, in *cardListInput) (wire.Page[wire.Run], error) {
 	return s.pageOfRuns(ctx, store.RunFilter{TaskID: in.id(), OldestFirst: true}, in.Paging)
 }
 
 func (s *server) pageOfRuns(ctx context.Context, filter store.RunFilter, p Paging) (wire.Page[wire.Run], error) {
-	runs, err := s.store.Runs.List(ctx, filter, task.RunID(p.Cursor), p.toFetch())
-	return pageOf(p, runs,
-		func(a store.RunWithCard) int64 { return int64(a.ID) },
-		func(a store.RunWithCard) wire.Run { return wire.FromRun(a.Run) }), err
+	runs, err := s.store.Runs.List(ctx, filter, task.RunID(p.Cursor), p.fetchLimit())
+	if err != nil {
+		return wire.Page[wire.Run]{}, err
+	}
+	key := func(r store.RunWithCard) int64 { return int64(r.ID) }
+	convert := func(r store.RunWithCard) wire.Run { return wire.FromRun(r.Run) }
+	return pageByKey(p, runs, key, convert), nil
 }
 
-func (s *server) showRun(ctx context.Context, in *RunPath) (wire.Run, error) {
+func (s *server) showRun(ctx context.Context, in *RunIDParam) (wire.Run, error) {
 	run, err := s.store.Runs.Get(ctx, in.ID)
-	return wire.FromRun(run), err
+	if err != nil {
+		return wire.Run{}, err
+	}
+	return wire.FromRun(run), nil
 }
 
-func (s *server) runContext(ctx context.Context, in *RunPath) (wire.Context, error) {
+func (s *server) runContext(ctx context.Context, in *RunIDParam) (wire.Context, error) {
 	run, err := s.store.Runs.Get(ctx, in.ID)
 	if err != nil {
 		return wire.Context{}, err
 	}
-	told, err := s.home.RunDir(run).Context()
-	return wire.Context{Context: told}, err
+	workerContext, err := s.home.RunDir(run).Context()
+	if err != nil {
+		return wire.Context{}, err
+	}
+	return wire.Context{Context: workerContext}, nil
 }
 
-type logQuery struct {
-	RunPath
+type runLogInput struct {
+	RunIDParam
 	Offset int64 `query:"offset" minimum:"0" doc:"Where to start, in bytes of the worker's output."`
 }
 
-func (s *server) runLog(ctx context.Context, in *logQuery) (*huma.StreamResponse, error) {
-	// The run is read first: if it was closed by then, the log is whole.
+func (s *server) runLog(ctx context.Context, in *runLogInput) (*huma.StreamResponse, error) {
+	// The run is read before its log, so that a response which says that the run is closed has the complete log.
 	run, err := s.store.Runs.Get(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	log, err := s.home.RunDir(run).Log()
+	if err != nil {
+		return nil, err
+	}
 	return &huma.StreamResponse{Body: func(out huma.Context) {
 		out.SetHeader("Content-Type", "text/plain; charset=utf-8")
 		out.SetHeader(wire.LogOffsetHeader, strconv.FormatInt(max(log.Size, in.Offset), 10))
 		out.SetHeader(wire.RunOpenHeader, strconv.FormatBool(run.Open()))
-		_ = log.Copy(out.BodyWriter(), in.Offset) // the reader has gone
-	}}, err
+		_ = log.Copy(out.BodyWriter(), in.Offset) // The response has started, so an error cannot be reported.
+	}}, nil
 }
 
-func (s *server) runDiff(ctx context.Context, in *RunPath) (*huma.StreamResponse, error) {
+func (s *server) runDiff(ctx context.Context, in *RunIDParam) (*huma.StreamResponse, error) {
 	run, err := s.store.Runs.Get(ctx, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	diff, err := s.home.RunDir(run).Diff()
+	if err != nil {
+		return nil, err
+	}
 	return &huma.StreamResponse{Body: func(out huma.Context) {
 		defer diff.Close()
 		out.SetHeader("Content-Type", "text/plain; charset=utf-8")
-		_, _ = io.Copy(out.BodyWriter(), diff) // the reader has gone
-	}}, err
+		_, _ = io.Copy(out.BodyWriter(), diff) // The response has started, so an error cannot be reported.
+	}}, nil
 }

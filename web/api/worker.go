@@ -2,8 +2,8 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"os"
-	"path/filepath"
 
 	"andon/internal/fault"
 	"andon/internal/limit"
@@ -11,137 +11,162 @@ import (
 	"andon/internal/secret"
 	"andon/internal/stream"
 	"andon/internal/task"
-	"andon/internal/text"
 	"andon/internal/wire"
 	"andon/store"
 )
 
-// worker is the caller of a tool. Whatever it reports is masked.
+// worker is the caller of a tool. Every text that it sends must be masked with its secrets before it is stored.
 type worker struct {
-	task.Run
-	secret.Set
+	run       task.Run
+	secrets   secret.Set
 	workspace string
 }
 
+// handoff returns a summary and its metadata with the worker's secrets masked.
+func (w worker) handoff(summary string, metadata json.RawMessage) task.Handoff {
+	return task.Handoff{Summary: w.secrets.Mask(summary), Metadata: w.secrets.MaskJSON(metadata)}
+}
+
 func (s *server) workerRoutes() {
-	tool(s, wire.ShowTool, s.workerShow)
-	tool(s, wire.CompleteTool, s.workerComplete)
-	tool(s, wire.CreateTool, s.workerCreate)
-	tool(s, wire.EmitTool, s.workerEmit)
-	ruleTool(s, wire.HeartbeatTool, func(w worker, b wire.WorkerHeartbeat) task.Action { return task.Heartbeat(w.Mask(b.Note)) })
-	ruleTool(s, wire.CommentTool, func(w worker, b wire.WorkerComment) task.Action { return task.AddComment(w.Mask(b.Body)) })
-	ruleTool(s, wire.BlockTool, func(w worker, b wire.WorkerBlock) task.Action {
-		return task.ReportBlock(w.Mask(b.Reason), task.BlockKind(b.Kind))
-	})
-	ruleTool(s, wire.ReviewTool, func(w worker, b wire.WorkerReview) task.Action {
-		return task.RequestReview(task.Handoff{Summary: w.Mask(b.Summary), Metadata: w.MaskJSON(b.Metadata)})
-	})
+	routeTool(s, wire.ShowTool, s.workerShow)
+	routeTool(s, wire.HeartbeatTool, s.workerHeartbeat)
+	routeTool(s, wire.CommentTool, s.workerComment)
+	routeTool(s, wire.CompleteTool, s.workerComplete)
+	routeTool(s, wire.BlockTool, s.workerBlock)
+	routeTool(s, wire.ReviewTool, s.workerRequestReview)
+	routeTool(s, wire.CreateTool, s.workerCreate)
+	routeTool(s, wire.EmitTool, s.workerEmit)
 }
 
-// tool registers an endpoint for workers.
-func tool[In, Out any](s *server, t wire.Tool, handle func(context.Context, worker, In) (Out, error)) {
-	route(s, "worker-"+t.Verb, "POST /worker/"+t.Verb, t.Summary, func(ctx context.Context, in *withBody[*In]) (out Out, err error) {
-		run := runOf(ctx)
-		spec, err := s.home.RunDir(run).Spec()
-		if os.IsNotExist(err) {
-			return out, task.ErrRunOver // it is being closed
-		} else if err != nil {
-			return out, err
+// routeTool registers the endpoint of a worker's tool.
+func routeTool[Body, Out any](s *server, tool wire.Tool, handle func(context.Context, worker, Body) (Out, error)) {
+	op := operation("worker-"+tool.Verb, "POST /worker/"+tool.Verb, tool.Summary)
+	routeOperation(s, op, func(ctx context.Context, in *withBody[*Body]) (Out, error) {
+		w, err := s.loadWorker(runOf(ctx))
+		if err != nil {
+			var zero Out
+			return zero, err
 		}
-		return handle(ctx, worker{Run: run, Set: spec.Secrets, workspace: spec.Workspace}, wire.OrZero(in.Body))
+		return handle(ctx, w, wire.OrZero(in.Body))
 	})
 }
 
-// ruleTool registers a tool that applies a rule to the caller's own card, and answers with its run.
-func ruleTool[In any](s *server, t wire.Tool, rule func(worker, In) task.Action) {
-	tool(s, t, func(ctx context.Context, w worker, body In) (wire.Run, error) {
-		return s.answerWorker(s.store.Runs.Apply(ctx, w.Run, task.ByWorker(rule(w, body))))
-	})
+// loadWorker reads a run's secrets and workspace from its folder.
+func (s *server) loadWorker(run task.Run) (worker, error) {
+	spec, err := s.home.RunDir(run).Spec()
+	if os.IsNotExist(err) {
+		return worker{}, task.ErrRunOver // The spec is removed when the run is closed.
+	}
+	if err != nil {
+		return worker{}, err
+	}
+	return worker{run: run, secrets: spec.Secrets, workspace: spec.Workspace}, nil
 }
 
-// answerWorker lets the keeper know of a verdict before the worker hears back, and exits.
-func (s *server) answerWorker(run task.Run, err error) (wire.Run, error) {
+func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerShow, error) {
+	if _, err := s.store.Runs.Apply(ctx, w.run, task.ByWorker(task.Heartbeat(""))); err != nil {
+		return wire.WorkerShow{}, err
+	}
+	details, err := s.store.Tasks.Details(ctx, w.run.TaskID)
+	if err != nil {
+		return wire.WorkerShow{}, err
+	}
+	// The context refers to attachments by their paths, so they have to exist as files.
+	if err := s.store.Attachments.Export(ctx, details.History); err != nil {
+		return wire.WorkerShow{}, err
+	}
+	return wire.WorkerShow{
+		Show:          wire.FromHistory(details.History, details.Events),
+		ParentResults: wire.List(details.Parents, wire.FromParent),
+		WorkerContext: prompt.Build(details.History, s.store.Policy()),
+	}, nil
+}
+
+func (s *server) workerHeartbeat(ctx context.Context, w worker, body wire.WorkerHeartbeat) (wire.Run, error) {
+	return s.applyAsWorker(ctx, w, task.Heartbeat(w.secrets.Mask(body.Note)))
+}
+
+func (s *server) workerComment(ctx context.Context, w worker, body wire.WorkerComment) (wire.Run, error) {
+	return s.applyAsWorker(ctx, w, task.AddComment(w.secrets.Mask(body.Body)))
+}
+
+func (s *server) workerBlock(ctx context.Context, w worker, body wire.WorkerBlock) (wire.Run, error) {
+	return s.applyAsWorker(ctx, w, task.ReportBlock(w.secrets.Mask(body.Reason), task.BlockKind(body.Kind)))
+}
+
+func (s *server) workerRequestReview(ctx context.Context, w worker, body wire.WorkerReview) (wire.Run, error) {
+	return s.applyAsWorker(ctx, w, task.RequestReview(w.handoff(body.Summary, body.Metadata)))
+}
+
+// applyAsWorker applies a rule to the worker's own card, and returns its run.
+func (s *server) applyAsWorker(ctx context.Context, w worker, rule task.Action) (wire.Run, error) {
+	run, err := s.store.Runs.Apply(ctx, w.run, task.ByWorker(rule))
 	if err != nil {
 		return wire.Run{}, err
 	}
-	if err := s.home.RunDir(run).MarkVerdict(run); err != nil {
-		return wire.Run{}, fault.New(fault.Unavailable, "the verdict cannot be passed on yet: %v", err)
+	if err := s.notifyKeeper(run); err != nil {
+		return wire.Run{}, err
 	}
 	return wire.FromRun(run), nil
 }
 
-func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerShow, error) {
-	if _, err := s.store.Runs.Apply(ctx, w.Run, task.ByWorker(task.Heartbeat(""))); err != nil {
-		return wire.WorkerShow{}, err
+// notifyKeeper tells the keeper about the run's verdict, if it has one. It must be called before the worker gets its
+// response, because the worker may exit as soon as it does.
+func (s *server) notifyKeeper(run task.Run) error {
+	if err := s.home.RunDir(run).MarkVerdict(run); err != nil {
+		return fault.New(fault.Unavailable, "the verdict cannot be passed on yet: %v", err)
 	}
-	story, err := s.store.Tasks.Details(ctx, w.TaskID)
-	if err != nil {
-		return wire.WorkerShow{}, err
-	}
-	return wire.WorkerShow{
-		Show:          wire.FromHistory(story.History, story.Events),
-		ParentResults: wire.List(story.Parents, wire.FromParent),
-		WorkerContext: prompt.Build(story.History, s.store.Policy()),
-	}, s.store.Attachments.Export(ctx, story.History)
+	return nil
 }
 
-func (s *server) workerComplete(ctx context.Context, w worker, b wire.WorkerComplete) (wire.Run, error) {
-	if len(b.Artifacts) > limit.Artifacts {
-		return wire.Run{}, fault.Field("artifacts", "artifacts has %d files, and the limit is %d: put them in an archive", len(b.Artifacts), limit.Artifacts)
+func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
+	if len(body.Artifacts) > limit.Artifacts {
+		return wire.Run{}, fault.Field("artifacts",
+			"artifacts has %d files, and the limit is %d: put them in an archive", len(body.Artifacts), limit.Artifacts)
 	}
 	var artifacts []store.File
-	for _, path := range b.Artifacts {
+	for _, path := range body.Artifacts {
 		file, err := openArtifact(w.workspace, path)
 		if err != nil {
 			return wire.Run{}, err
 		}
 		defer file.Close()
-		artifacts = append(artifacts, store.File{Name: w.Mask(path), Content: w.Reader(file)})
+		artifacts = append(artifacts, store.File{Name: w.secrets.Mask(path), Content: w.secrets.Reader(file)})
 	}
-	verdict := task.ReportComplete(task.Handoff{Summary: w.Mask(b.Summary), Metadata: w.MaskJSON(b.Metadata)})
-	return s.answerWorker(s.store.Attachments.Complete(ctx, w.Run, task.ByWorker(verdict), artifacts))
-}
-
-// openArtifact opens a regular file that is inside the workspace once every link has been followed.
-func openArtifact(workspace, path string) (*os.File, error) {
-	refuse := func(why string) (*os.File, error) {
-		return nil, fault.Field("artifacts", "the artifact %s %s; nothing was recorded, so mend that and complete again", text.Quote(path), why)
-	}
-	whole := path
-	if !filepath.IsAbs(path) {
-		whole = filepath.Join(workspace, path)
-	}
-	root, rootErr := filepath.EvalSymlinks(workspace)
-	whole, err := filepath.EvalSymlinks(whole)
-	if rootErr != nil || err != nil {
-		return refuse("does not exist in the workspace")
-	}
-	inside, _ := filepath.Rel(root, whole)
-	if !filepath.IsLocal(inside) {
-		return refuse("is outside the workspace: copy it in first")
-	}
-	switch info, err := os.Stat(whole); {
-	case err != nil || !info.Mode().IsRegular():
-		return refuse("is not a regular file: name each file, or an archive")
-	case info.Size() > int64(limit.Attachment):
-		return nil, limit.Attachment.Exceeded("the artifact " + text.Quote(path))
-	}
-	file, err := os.OpenInRoot(root, inside)
+	verdict := task.ReportComplete(w.handoff(body.Summary, body.Metadata))
+	run, err := s.store.Attachments.Complete(ctx, w.run, task.ByWorker(verdict), artifacts)
 	if err != nil {
-		return refuse("cannot be read")
+		return wire.Run{}, err
 	}
-	return file, nil
+	if err := s.notifyKeeper(run); err != nil {
+		return wire.Run{}, err
+	}
+	return wire.FromRun(run), nil
 }
 
-func (s *server) workerCreate(ctx context.Context, w worker, b wire.WorkerCreate) (wire.Task, error) {
-	created, err := s.store.Tasks.CreateForWorker(ctx, w.Run, task.Draft{
-		Settings: task.Settings{Title: w.Mask(b.Title), Body: w.Mask(b.Body), Assignee: b.Assignee, Priority: b.Priority},
-		Parents:  wire.List(b.Parents, task.ParseID), IdempotencyKey: w.Mask(b.IdempotencyKey),
-	})
-	return wire.FromCard(created.Card), err
+func (s *server) workerCreate(ctx context.Context, w worker, body wire.WorkerCreate) (wire.Task, error) {
+	draft := task.Draft{
+		Settings: task.Settings{
+			Title:    w.secrets.Mask(body.Title),
+			Body:     w.secrets.Mask(body.Body),
+			Assignee: body.Assignee,
+			Priority: body.Priority,
+		},
+		Parents:        wire.List(body.Parents, task.ParseID),
+		IdempotencyKey: w.secrets.Mask(body.IdempotencyKey),
+	}
+	created, err := s.store.Tasks.CreateForWorker(ctx, w.run, draft)
+	if err != nil {
+		return wire.Task{}, err
+	}
+	return wire.FromCard(created.Card), nil
 }
 
-func (s *server) workerEmit(ctx context.Context, w worker, b wire.WorkerEmit) (wire.Appended, error) {
-	id, err := s.store.Runs.Emit(ctx, w.Run, w.Mask(b.Stream), stream.Draft{Kind: w.Mask(b.Kind), Payload: w.MaskJSON(b.Payload)})
-	return wire.Appended{IDs: []int64{id}}, err
+func (s *server) workerEmit(ctx context.Context, w worker, body wire.WorkerEmit) (wire.Appended, error) {
+	draft := stream.Draft{Kind: w.secrets.Mask(body.Kind), Payload: w.secrets.MaskJSON(body.Payload)}
+	id, err := s.store.Runs.Emit(ctx, w.run, w.secrets.Mask(body.Stream), draft)
+	if err != nil {
+		return wire.Appended{}, err
+	}
+	return wire.Appended{IDs: []int64{id}}, nil
 }

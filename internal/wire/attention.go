@@ -1,0 +1,44 @@
+package wire
+
+import (
+	"andon/internal/health"
+	"andon/internal/task"
+)
+
+// Item is one thing that needs a person.
+type Item struct {
+	Type    health.Type `json:"type" enum:"cause,triage,review,profile,subscription,dead_letters,watchdog"`
+	Key     string      `json:"key" doc:"The argument of the action that fixes it: a cause, a card's id, or a name."`
+	Title   string      `json:"title"`
+	Detail  string      `json:"detail"`
+	Since   Unix        `json:"since"`
+	TaskIDs []task.ID   `json:"task_ids" doc:"Its first 1,000 cards. For a profile, these are the cards that are waiting for it."`
+	Count   int         `json:"count" doc:"The number of its cards, waiting events, dead letters or misses."`
+	Fix     string      `json:"fix" doc:"The command that fixes it."`
+}
+
+// FromItem converts an item that needs a person.
+func FromItem(i health.Item) Item {
+	return Item{
+		Type:    i.Type,
+		Key:     i.Key,
+		Title:   i.Title,
+		Detail:  i.Detail(),
+		Since:   unix(i.Since),
+		TaskIDs: List(i.Cards, func(r task.Ref) task.ID { return r.ID }),
+		Count:   i.Count,
+		Fix:     i.Fix,
+	}
+}
+
+// Retry is the body of a retry by cause.
+type Retry struct {
+	Note string `json:"note,omitempty" doc:"A note to add to every card of the incident."`
+	All  bool   `json:"all,omitempty" doc:"Unblock all the cards at once, with no trial."`
+}
+
+// Retried is the response to a retry by cause.
+type Retried struct {
+	Count int      `json:"count" doc:"The number of cards in the incident."`
+	Trial *task.ID `json:"trial" doc:"The card that is tried first; null if all were unblocked."`
+}

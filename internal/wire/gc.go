@@ -1,0 +1,39 @@
+package wire
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"andon/internal/input"
+)
+
+// Collect is the body of a request for garbage collection, which `andon gc` sends.
+type Collect struct {
+	OlderThan json.RawMessage `json:"older_than,omitempty" doc:"Seconds, or a duration such as \"30d\", which is the default."`
+	DryRun    bool            `json:"dry_run,omitempty"`
+}
+
+// Age returns how old something must be to be removed.
+func (c Collect) Age() (time.Duration, error) {
+	olderThan := strings.Trim(string(c.OlderThan), `"`) // It may be a JSON number or a JSON string.
+	return input.Age("older_than", cmp.Or(olderThan, "30d"))
+}
+
+// Collected reports what garbage collection has removed, or in a dry run what it would remove.
+type Collected struct {
+	DryRun     bool   `json:"dry_run"`
+	Logs       int    `json:"logs" doc:"The number of runs whose log, context and diff are removed."`
+	Workspaces int    `json:"workspaces"`
+	Worktrees  int    `json:"worktrees"`
+	Events     int    `json:"events"`
+	Bytes      int64  `json:"bytes" doc:"The total size of the removed files."`
+	Kept       []Kept `json:"kept"`
+}
+
+// Kept is a folder that is old enough to be removed, but was kept.
+type Kept struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}

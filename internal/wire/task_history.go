@@ -1,0 +1,81 @@
+package wire
+
+import (
+	"encoding/json"
+
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// Show is a card with its history.
+type Show struct {
+	Task          Task         `json:"task"`
+	LatestSummary *string      `json:"latest_summary"`
+	Parents       []task.ID    `json:"parents"`
+	Children      []task.ID    `json:"children"`
+	Comments      []Comment    `json:"comments" doc:"The latest 500, oldest first."`
+	Events        []Event      `json:"events" doc:"The latest 500, oldest first."`
+	Runs          []Run        `json:"runs" doc:"The latest 500, oldest first."`
+	Attachments   []Attachment `json:"attachments" doc:"The latest 500, oldest first."`
+}
+
+// Comment is a note on a card.
+type Comment struct {
+	Author    string `json:"author"`
+	Body      string `json:"body"`
+	CreatedAt Unix   `json:"created_at"`
+}
+
+func fromComment(c task.Comment) Comment {
+	return Comment{
+		Author:    c.Author,
+		Body:      c.Body,
+		CreatedAt: unix(c.CreatedAt),
+	}
+}
+
+// FromHistory converts a card's history and its events.
+func FromHistory(h task.History, events []stream.Event) Show {
+	return Show{
+		Task:          FromCard(h.Card),
+		LatestSummary: OrNull(h.LatestSummary()),
+		Parents:       List(h.Parents, func(p task.Parent) task.ID { return p.ID }),
+		Children:      List(h.Children, func(r task.Ref) task.ID { return r.ID }),
+		Comments:      List(h.Comments, fromComment),
+		Events:        List(events, FromEvent),
+		Runs:          List(h.Runs, FromRun),
+		Attachments:   List(h.Attachments, FromAttachment),
+	}
+}
+
+// WorkerShow is what a worker sees of its card.
+type WorkerShow struct {
+	Show
+	ParentResults []ParentResult `json:"parent_results"`
+	WorkerContext string         `json:"worker_context"`
+}
+
+// ParentResult is what a parent card passes on to its children.
+type ParentResult struct {
+	ID       task.ID         `json:"id"`
+	Title    string          `json:"title"`
+	Summary  *string         `json:"summary"`
+	Result   *string         `json:"result"`
+	Metadata json.RawMessage `json:"metadata"`
+}
+
+// FromParent converts a parent.
+func FromParent(p task.Parent) ParentResult {
+	return ParentResult{
+		ID:       p.ID,
+		Title:    p.Title,
+		Summary:  OrNull(p.Summary),
+		Result:   OrNull(p.Result),
+		Metadata: p.Metadata,
+	}
+}
+
+// Context is the Markdown document that tells a worker about its card.
+type Context struct {
+	Context string `json:"context"`
+}

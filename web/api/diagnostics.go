@@ -1,0 +1,54 @@
+package api
+
+import (
+	"context"
+
+	"andon/internal/config"
+	"andon/internal/health"
+	"andon/internal/wire"
+	"andon/store"
+	"andon/web/redact"
+)
+
+func (s *server) diagnosticRoutes() {
+	route(s, "stats", "GET /stats", "Count the cards", s.stats)
+	route(s, "diagnostics", "GET /diagnostics", "List what is wrong, and how to fix it", s.diagnostics)
+}
+
+func (s *server) stats(ctx context.Context, _ *noInput) (wire.Stats, error) {
+	stats, err := s.store.Tasks.Stats(ctx)
+	if err != nil {
+		return wire.Stats{}, err
+	}
+	out := wire.Stats{
+		ByStatus:   stats.ByStatus,
+		ByAssignee: stats.ByAssignee,
+		Now:        wire.Unix(stats.Now.Unix()),
+	}
+	if !stats.ReadySince.IsZero() {
+		age := stats.Now.Sub(stats.ReadySince)
+		out.OldestReadyAgeSeconds = new(int64(age.Seconds()))
+	}
+	return out, nil
+}
+
+func (s *server) diagnostics(ctx context.Context, _ *noInput) (wire.Diagnostics, error) {
+	report, err := Diagnose(ctx, s.store, s.home, s.host)
+	if err != nil {
+		return wire.Diagnostics{}, err
+	}
+	return wire.FromReport(report), nil
+}
+
+// Diagnose checks the state of the store, the dispatcher and the disk. The report is redacted for the caller of ctx.
+func Diagnose(ctx context.Context, st *store.Store, home config.Home, host Host) (health.Report, error) {
+	snapshot, err := st.Snapshot(ctx)
+	if err != nil {
+		return health.Report{}, err
+	}
+	snapshot.Dispatcher = host.DispatcherStatus()
+	snapshot.BackupError = host.BackupError()
+	// If the disk cannot be measured, the report says nothing about it.
+	snapshot.Disk.Free, snapshot.Disk.Total, _ = home.DiskSpace()
+	return health.Diagnose(redact.Snapshot(ctx, snapshot)), nil
+}

@@ -1,0 +1,47 @@
+package api
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"andon/internal/fault"
+	"andon/internal/wire"
+	"andon/store"
+)
+
+func (s *server) maintenanceRoutes() {
+	route(s, "backup", "POST /data/backup", "Copy the database to a file on the server's machine", s.backup)
+	route(s, "gc", "POST /data/gc", "Remove the folders of finished cards, and old events", s.collectGarbage)
+}
+
+func (s *server) backup(ctx context.Context, in *withBody[wire.Backup]) (wire.Backup, error) {
+	file := in.Body.File
+	if !filepath.IsAbs(file) {
+		return wire.Backup{}, fault.Field("file",
+			"file must be an absolute path on the server's machine, such as /srv/backups/andon.db")
+	}
+	size, err := store.Backup(ctx, s.home.Database(), file)
+	if err != nil {
+		return wire.Backup{}, err
+	}
+	return wire.Backup{File: file, Size: size}, nil
+}
+
+func (s *server) collectGarbage(ctx context.Context, in *withBody[*wire.Collect]) (wire.Collected, error) {
+	request := wire.OrZero(in.Body)
+	age, err := request.Age()
+	if err != nil {
+		return wire.Collected{}, err
+	}
+	cutoff := time.Now().Add(-age)
+	collected, err := s.host.Collect(ctx, cutoff, request.DryRun)
+	if err != nil {
+		return wire.Collected{}, err
+	}
+	collected.Events, err = s.store.Events.Prune(ctx, cutoff, request.DryRun)
+	if err != nil {
+		return wire.Collected{}, err
+	}
+	return collected, nil
+}
