@@ -11,18 +11,20 @@ import (
 
 func TestEveryActionOfTheAPIRefusesAStaleVersion(t *testing.T) {
 	f := newFixture(t)
-	id := f.create(task.Draft{Status: task.Triage})
+	id := f.createCard(task.Draft{Status: task.Triage})
 	seen := decode[wire.Show](f.api("GET /tasks/"+id, "").want(200)).Task.Version
-	current := decode[wire.Task](f.api("POST /tasks/"+id+"/promote", `{"if_version": "`+string(seen)+`"}`).want(200))
-	before := f.head()
+	promoted := f.api("POST /tasks/"+id+"/promote", `{"if_version": "`+string(seen)+`"}`).want(200)
+	current := decode[wire.Task](promoted)
+	before := f.lastEventID()
 	for _, action := range cardspec.Actions {
 		body := map[string]string{"if_version": string(seen)}
 		for _, param := range action.Params {
 			body[param.Name] = "x"
 		}
-		f.api("POST /tasks/"+id+"/"+action.Path(), string(must(json.Marshal(body))(t))).want(409, "it is ready now")
+		encoded := must(json.Marshal(body))(t)
+		f.api("POST /tasks/"+id+"/"+action.Path(), string(encoded)).want(409, "it is ready now")
 	}
-	if f.head() != before {
+	if f.lastEventID() != before {
 		t.Error("a stale action changed something")
 	}
 	f.api("POST /tasks/"+id+"/archive", `{"if_version": "`+string(current.Version)+`"}`).want(200, `"archived"`)
@@ -30,7 +32,7 @@ func TestEveryActionOfTheAPIRefusesAStaleVersion(t *testing.T) {
 
 func TestAssignNeedsItsAssigneeEvenToClearIt(t *testing.T) {
 	f := newFixture(t)
-	assign := "POST /tasks/" + f.create(task.Draft{}) + "/assign"
+	assign := "POST /tasks/" + f.createCard(task.Draft{}) + "/assign"
 	f.api(assign, `{"assignee": "Shell"}`).want(200, `"assignee":"shell"`)
 	f.api(assign, ``).want(422, "assignee must not be empty")
 	f.api(assign, `{}`).want(422, "assignee")

@@ -1,23 +1,20 @@
 package web
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
-	"time"
 
 	"andon/internal/task"
 	"andon/internal/wire"
 )
 
-func TestBadRequestsNameTheirCauseAndChangeNothing(t *testing.T) {
+func TestBadRequestsExplainTheErrorAndChangeNothing(t *testing.T) {
 	f := newFixture(t)
-	id := f.create(task.Draft{})
-	child := f.create(task.Draft{Parents: []task.ID{task.ID(id)}})
-	before := f.head()
+	id := f.createCard(task.Draft{})
+	child := f.createCard(task.Draft{Parents: []task.ID{task.ID(id)}})
+	before := f.lastEventID()
 	for _, c := range []struct {
 		request, body string
 		status        int
@@ -56,39 +53,46 @@ func TestBadRequestsNameTheirCauseAndChangeNothing(t *testing.T) {
 		{"GET /nothing", ``, 404, "no such endpoint"},
 		{"PUT /tasks", ``, 405, "method"},
 	} {
-		a := f.api(c.request, c.body)
-		if p := decode[wire.Problem](a); a.status != c.status || p.Status != c.status || !strings.Contains(p.Detail, c.detail) ||
-			a.header.Get("Content-Type") != "application/problem+json" {
-			t.Errorf("%s %.60s gives %d %.300s", c.request, c.body, a.status, a.body)
+		got := f.api(c.request, c.body)
+		problem := decode[wire.Problem](got)
+		if got.status != c.status || problem.Status != c.status || !strings.Contains(problem.Detail, c.detail) ||
+			got.header.Get("Content-Type") != "application/problem+json" {
+			t.Errorf("%s %.60s gives %d %.300s", c.request, c.body, got.status, got.body)
 		}
 	}
-	if f.head() != before {
+	if f.lastEventID() != before {
 		t.Error("a refused request changed something")
 	}
 }
 
-func TestShapesHaveEveryKeyWithNullsAndEmptyLists(t *testing.T) {
+func TestResponsesHaveEveryKeyWithNullsAndEmptyLists(t *testing.T) {
 	f := newFixture(t)
-	claim := f.running(task.Settings{})
+	claim := f.startRun(task.Settings{})
 	show := decode[map[string]json.RawMessage](f.api("GET /tasks/"+string(claim.Task.ID), "").want(200))
 	run := f.api("GET /runs/1", "").want(200, `"status":"running"`, `"outcome":null`, `"metadata":null`)
-	for shape, keys := range map[string]string{
-		string(show["task"]): "id title body assignee status priority tenant workspace_kind workspace_path branch_name created_by created_at " +
-			"started_at completed_at result max_retries max_runtime_seconds consecutive_failures effective_limit last_failure_error block_reason cause waiting",
-		run.body: "id task_id attempt profile status outcome gave_up started_at ended_at duration_ms last_heartbeat_at exit_code " +
-			"summary error cause metadata worker_pid cost_usd",
-		f.api("GET /stats", "").body:                                  "by_status by_assignee oldest_ready_age_seconds now",
-		f.api("GET /diagnostics", "").want(200, `"problems":[]`).body: "healthy dispatcher counts problems",
-
-		f.api("GET /profiles", "").body: "items next_cursor name state reason until running",
-	} {
+	wantKeys := func(object, keys string) {
+		t.Helper()
 		for key := range strings.FieldsSeq(keys) {
-			if !strings.Contains(shape, `"`+key+`":`) {
-				t.Errorf("%s is not in %s", key, shape)
+			if !strings.Contains(object, `"`+key+`":`) {
+				t.Errorf("%s is not in %s", key, object)
 			}
 		}
 	}
-	for key, want := range map[string]string{"parents": "[]", "children": "[]", "comments": "[]", "latest_summary": "null"} {
+	wantKeys(string(show["task"]), `id title body assignee status priority tenant workspace_kind workspace_path
+		branch_name created_by created_at started_at completed_at result max_retries max_runtime_seconds
+		consecutive_failures effective_limit last_failure_error block_reason cause waiting`)
+	wantKeys(run.body, `id task_id attempt profile status outcome gave_up started_at ended_at duration_ms
+		last_heartbeat_at exit_code summary error cause metadata worker_pid cost_usd`)
+	wantKeys(f.api("GET /stats", "").body, "by_status by_assignee oldest_ready_age_seconds now")
+	wantKeys(f.api("GET /diagnostics", "").want(200, `"problems":[]`).body, "healthy dispatcher counts problems")
+	wantKeys(f.api("GET /profiles", "").body, "items next_cursor name state reason until running")
+
+	for key, want := range map[string]string{
+		"parents":        "[]",
+		"children":       "[]",
+		"comments":       "[]",
+		"latest_summary": "null",
+	} {
 		if string(show[key]) != want {
 			t.Errorf("%s is %s, want %s", key, show[key], want)
 		}
@@ -97,12 +101,14 @@ func TestShapesHaveEveryKeyWithNullsAndEmptyLists(t *testing.T) {
 
 func TestAPatchChangesWhatItNamesAndNullClears(t *testing.T) {
 	f := newFixture(t)
-	made := decode[wire.Task](f.api("POST /tasks", `{"title":"x","assignee":"Shell","max_retries":5,"max_runtime_seconds":90,"tenant":null}`).want(201))
-	f.api("PATCH /tasks/"+strings.ToUpper(string(made.ID)), `{"max_retries":null,"priority":2}`).
-		want(200, `"assignee":"shell"`, `"max_retries":null`, `"effective_limit":2`, `"max_runtime_seconds":90`, `"priority":2`)
+	const body = `{"title":"x","assignee":"Shell","max_retries":5,"max_runtime_seconds":90,"tenant":null}`
+	created := decode[wire.Task](f.api("POST /tasks", body).want(201))
+	f.api("PATCH /tasks/"+strings.ToUpper(string(created.ID)), `{"max_retries":null,"priority":2}`).
+		want(200, `"assignee":"shell"`, `"max_retries":null`, `"effective_limit":2`,
+			`"max_runtime_seconds":90`, `"priority":2`)
 }
 
-func TestACreateHappensOnce(t *testing.T) {
+func TestARepeatedCreateReturnsTheSameCard(t *testing.T) {
 	f := newFixture(t)
 	first := decode[wire.Task](f.api("POST /tasks", `{"title":"x","idempotency_key":"k"}`).want(201))
 	f.api("POST /tasks", `{"title":"y","idempotency_key":"k"}`).want(200, string(first.ID))
@@ -115,12 +121,13 @@ func TestACreateHappensOnce(t *testing.T) {
 func TestListsArePaged(t *testing.T) {
 	f := newFixture(t)
 	for i := range 5 {
-		f.create(task.Draft{Settings: task.Settings{Title: fmt.Sprint(i)}})
+		f.createCard(task.Draft{Settings: task.Settings{Title: fmt.Sprint(i)}})
 	}
 	var pages []string
 	for cursor := new(""); cursor != nil; {
 		page := decode[wire.Page[wire.Task]](f.api("GET /tasks?limit=2&cursor="+*cursor, "").want(200))
-		pages = append(pages, strings.Join(wire.List(page.Items, func(t wire.Task) string { return t.Title }), ""))
+		titles := wire.List(page.Items, func(card wire.Task) string { return card.Title })
+		pages = append(pages, strings.Join(titles, ""))
 		cursor = page.NextCursor
 	}
 	if got := strings.Join(pages, " "); got != "01 23 4" {
@@ -130,51 +137,32 @@ func TestListsArePaged(t *testing.T) {
 
 func TestWhatAWorkerReportsIsMasked(t *testing.T) {
 	f := newFixture(t)
-	claim := f.running(task.Settings{})
+	claim := f.startRun(task.Settings{})
 	for tool, body := range map[string]string{
-		"heartbeat": `{"note": "TOKEN"}`, "comment": `{"body": "TOKEN"}`, "complete": `{"summary": "TOKEN", "metadata": {"t": "TOKEN"}}`,
+		"heartbeat": `{"note": "TOKEN"}`,
+		"comment":   `{"body": "TOKEN"}`,
+		"complete":  `{"summary": "TOKEN", "metadata": {"t": "TOKEN"}}`,
 	} {
-		f.api("POST /worker/"+tool, strings.ReplaceAll(body, "TOKEN", claim.Token), "Authorization", "Bearer "+claim.Token).want(200)
+		f.apiAs(claim.Token, "POST /worker/"+tool, strings.ReplaceAll(body, "TOKEN", claim.Token)).want(200)
 	}
-	show := f.api("POST /worker/show", "", "Authorization", "Bearer "+claim.Token).want(200, `"worker_context":"# A card`, `{"t":"[masked]"}`)
+	show := f.apiAs(claim.Token, "POST /worker/show", "")
+	show.want(200, `"worker_context":"# A card`, `{"t":"[masked]"}`)
 	if strings.Contains(show.body, claim.Token) {
 		t.Errorf("the token shows in %s", show.body)
 	}
 }
 
-func TestTheLiveStreamGoesOnFromTheLastEventID(t *testing.T) {
-	f := newFixture(t)
-	f.create(task.Draft{})
-	missed := f.create(task.Draft{})
-	stream := bufio.NewScanner(f.open("GET /api/v1/events/live?kind=created", "", "Authorization", "Bearer "+adminToken, "Last-Event-ID", "1").Body)
-	next := func(want string) {
-		t.Helper()
-		for stream.Scan() && !strings.HasPrefix(stream.Text(), "data: ") {
-		}
-		if !strings.Contains(stream.Text(), want) {
-			t.Fatalf("got %q, want an event of %s", stream.Text(), want)
-		}
-	}
-	next(missed)
-	f.api("POST /tasks/"+missed+"/archive", "").want(200)
-	next(f.create(task.Draft{}))
-}
-
-func TestHealthzSaysWhenTheDispatcherHasStalled(t *testing.T) {
-	f := newFixture(t)
-	f.send("GET /healthz", "").want(http.StatusOK, "ok")
-	f.pulse.BusyFor = time.Minute
-	f.send("GET /healthz", "").want(http.StatusServiceUnavailable, "stuck")
-}
-
-func TestWhatNeedsAPersonHasEveryKeyAndItsKeyIsWhatItsActionTakes(t *testing.T) {
+func TestAnAttentionItemHasEveryFieldAndItsKeyRetriesIt(t *testing.T) {
 	f := newFixture(t)
 	f.api("GET /attention", "").want(200, `"items":[]`, `"next_cursor":null`)
-	id := f.ended(task.Settings{}, 1, "no disk")
-	f.api("GET /diagnostics", "").want(200, `"healthy":false`, `"kind":`, `"severity":`, `"subject":`, `"detail":`, `"fix":"andon `)
-	items := f.api("GET /attention", "").want(200, `"type":"cause"`, `"title":`, `"detail":`, `"since":`, `"task_ids":["`+id+`"]`)
-	f.api("POST /causes/"+decode[wire.Page[wire.Item]](items).Items[0].Key+"/retry", "").want(200)
-	if got := f.status(id); got != task.Ready {
+	id := f.runCard(task.Settings{}, 1, "no disk")
+	f.api("GET /diagnostics", "").
+		want(200, `"healthy":false`, `"kind":`, `"severity":`, `"subject":`, `"detail":`, `"fix":"andon `)
+	items := f.api("GET /attention", "").
+		want(200, `"type":"cause"`, `"title":`, `"detail":`, `"since":`, `"task_ids":["`+id+`"]`)
+	cause := decode[wire.Page[wire.Item]](items).Items[0].Key
+	f.api("POST /causes/"+cause+"/retry", "").want(200)
+	if got := f.cardStatus(id); got != task.Ready {
 		t.Errorf("the retried card is %s", got)
 	}
 }

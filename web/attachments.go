@@ -9,23 +9,25 @@ import (
 	"andon/web/api"
 )
 
-func (s *site) attach(w http.ResponseWriter, r *http.Request) error {
+func (s *server) uploadAttachment(w http.ResponseWriter, r *http.Request) error {
 	file, err := api.UploadedFile(r)
 	if err != nil {
 		return err
 	}
-	a, err := s.store.Attachments.Add(r.Context(), taskID(r), actorOf(r), file)
+	attachment, err := s.store.Attachments.Add(r.Context(), taskIDParam(r), actorOf(r), file)
 	if err != nil {
 		return err
 	}
-	return s.accepted(w, r, "Attached "+a.Filename+".")
+	return s.confirm(w, r, "Attached "+attachment.Filename+".")
 }
 
-func (s *site) download(w http.ResponseWriter, r *http.Request) error {
-	id, _ := strconv.ParseInt(chi.URLParam(r, "id"), 10, 64) // no attachment has the id 0
-	a, err := s.store.Attachments.Get(r.Context(), id)
-	if err == nil {
-		api.ServeAttachment(r.Context(), w, s.store, a)
+func (s *server) downloadAttachment(w http.ResponseWriter, r *http.Request) error {
+	// An id that is not a number becomes 0, which no attachment has.
+	id, _ := strconv.ParseInt(chi.URLParam(r, "id"), 10, 64)
+	attachment, err := s.store.Attachments.Get(r.Context(), id)
+	if err != nil {
+		return err
 	}
-	return err
+	api.ServeAttachment(r.Context(), w, s.store, attachment)
+	return nil
 }

@@ -3,7 +3,6 @@ package web
 import (
 	"net/http"
 
-	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
 	"andon/internal/fault"
@@ -14,31 +13,37 @@ import (
 	"andon/web/redact"
 )
 
-// An incident names this many of its cards.
-const cardsNamed = 3
+// cardsPerIncident is how many of its cards an incident lists by name.
+const cardsPerIncident = 3
 
-func (s *site) attentionPage(w http.ResponseWriter, r *http.Request) error {
-	depth := depthIn(r, "show")
-	items, err := s.store.Attention(r.Context(), store.AttentionLimits{Items: depth, Cards: cardsNamed})
+func (s *server) attentionPage(w http.ResponseWriter, r *http.Request) error {
+	ctx := r.Context()
+	shown := rowLimit(r, "show")
+	items, err := s.store.Attention(ctx, store.AttentionLimits{Items: shown, Cards: cardsPerIncident})
 	if err != nil {
 		return err
 	}
-	items = redact.Items(r.Context(), items)
-	moreURL := deeperURL(r, "show", depth)
-	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Attention(f, items, moreURL) })
+	frame, err := s.pageFrame(w, r)
+	if err != nil {
+		return err
+	}
+	moreURL := showMoreURL(r, "show", shown)
+	return render(w, r, http.StatusOK, templates.Attention(frame, redact.Items(ctx, items), moreURL))
 }
 
-func (s *site) retryCause(w http.ResponseWriter, r *http.Request) error {
+// retryCause retries the cards of an incident, either all at once or starting with a trial.
+func (s *server) retryCause(w http.ResponseWriter, r *http.Request) error {
+	cause := task.ParseCause(chi.URLParam(r, "cause"))
 	retry := task.Retry{Note: r.PostForm.Get("note"), All: r.PostForm.Has("all")}
-	retried, err := s.store.Tasks.Retry(r.Context(), task.ParseCause(chi.URLParam(r, "cause")), actorOf(r), retry)
-	switch {
-	case fault.CodeOf(err) == fault.NotFound:
+	retried, err := s.store.Tasks.Retry(r.Context(), cause, actorOf(r), retry)
+	if fault.CodeOf(err) == fault.NotFound {
 		return fault.New(fault.Conflict, "nothing was done, as those cards are no longer blocked")
-	case err != nil:
-		return err
-	case retry.All || retried.Cards == 1:
-		return s.accepted(w, r, "Unblocked "+text.Count(retried.Cards, "card")+".")
-	default:
-		return s.accepted(w, r, "Trying one card. If it gets done, "+text.Number(retried.Cards-1)+" more will follow.")
 	}
+	if err != nil {
+		return err
+	}
+	if retry.All || retried.Cards == 1 {
+		return s.confirm(w, r, "Unblocked "+text.Count(retried.Cards, "card")+".")
+	}
+	return s.confirm(w, r, "Trying one card. If it gets done, "+text.Number(retried.Cards-1)+" more will follow.")
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/a-h/templ"
-
 	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/store"
@@ -15,34 +13,46 @@ import (
 	"andon/web/redact"
 )
 
-// board takes the depth of each column from the query, as in ?done=100.
-func (s *site) board(w http.ResponseWriter, r *http.Request) (err error) {
-	v := templates.BoardView{
-		Filter: store.TaskFilter{
-			Search: strings.TrimSpace(r.Form.Get("search")), Assignee: r.Form.Get("assignee"), Tenant: r.Form.Get("tenant"),
-			Archived: r.Form.Has(string(task.Archived)),
-		},
-		Profiles: s.store.Policy().ProfileNames(),
-		DepthURL: func(status task.Status, shown int) string { return deeperURL(r, string(status), shown) },
+// boardPage shows a column of cards for each status. The query can set a column's length, as in ?done=100.
+func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
+	ctx := r.Context()
+	filter := store.TaskFilter{
+		Search:   strings.TrimSpace(r.Form.Get("search")),
+		Assignee: r.Form.Get("assignee"),
+		Tenant:   r.Form.Get("tenant"),
+		Archived: r.Form.Has(string(task.Archived)),
 	}
-	if err := limit.CheckLine("search", v.Filter.Search); err != nil {
+	if err := limit.CheckLine("search", filter.Search); err != nil {
 		return err
 	}
-	v.Board, err = s.store.Tasks.Board(r.Context(), v.Filter, func(status task.Status) int { return depthIn(r, string(status)) })
+	columnLimit := func(status task.Status) int { return rowLimit(r, string(status)) }
+	board, err := s.store.Tasks.Board(ctx, filter, columnLimit)
 	if err != nil {
 		return err
 	}
-	v.Assignees, v.Tenants = including(v.Assignees, v.Filter.Assignee), including(v.Tenants, v.Filter.Tenant)
-	v.Tenants = slices.DeleteFunc(v.Tenants, func(t string) bool { return strings.ContainsFunc(t, unicode.IsControl) }) // no select can carry these
-	if v.Attention, err = s.store.Attention(r.Context(), store.AttentionLimits{Items: 1}); err != nil {
+	board.Assignees = ensureOption(board.Assignees, filter.Assignee)
+	board.Tenants = ensureOption(board.Tenants, filter.Tenant)
+	// A browser cannot send such a tenant back from a <select> unchanged, so it is not offered as a filter.
+	board.Tenants = slices.DeleteFunc(board.Tenants, hasControlCharacter)
+
+	attention, err := s.store.Attention(ctx, store.AttentionLimits{Items: 1})
+	if err != nil {
 		return err
 	}
-	v.Attention = redact.Items(r.Context(), v.Attention)
-	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Board(f, v) })
+	frame, err := s.pageFrame(w, r)
+	if err != nil {
+		return err
+	}
+	view := templates.BoardView{
+		Board:     board,
+		Filter:    filter,
+		Profiles:  s.store.Policy().ProfileNames(),
+		Attention: redact.Items(ctx, attention),
+		DepthURL:  func(status task.Status, shown int) string { return showMoreURL(r, string(status), shown) },
+	}
+	return render(w, r, http.StatusOK, templates.Board(frame, view))
 }
 
-func (s *site) steerBoard(w http.ResponseWriter, r *http.Request) error {
-	return s.steerGuard(w, r, "The board", func(action task.GuardAction) (store.GuardResult, error) {
-		return s.store.Profiles.ApplyToBoard(r.Context(), actorOf(r), action)
-	})
+func hasControlCharacter(s string) bool {
+	return strings.ContainsFunc(s, unicode.IsControl)
 }

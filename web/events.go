@@ -3,8 +3,6 @@ package web
 import (
 	"net/http"
 
-	"github.com/a-h/templ"
-
 	"andon/internal/fault"
 	"andon/internal/input"
 	"andon/internal/stream"
@@ -13,25 +11,40 @@ import (
 	"andon/web/redact"
 )
 
-func (s *site) eventsPage(w http.ResponseWriter, r *http.Request) (err error) {
-	v := templates.EventsView{Stream: r.Form.Get("stream"), Kinds: r.Form.Get("kind"), NewestURL: withQuery(r, "before", "")}
-	if err := readField(r.Form, "before", &v.Before, input.WholeNumber); err != nil {
+func (s *server) eventsPage(w http.ResponseWriter, r *http.Request) error {
+	ctx := r.Context()
+	before, err := parseField(r.Form, "before", input.WholeNumber[int64])
+	if err != nil {
 		return err
 	}
-	if v.Streams, err = s.store.Events.Streams(r.Context()); err != nil {
+	streams, err := s.store.Events.Streams(ctx)
+	if err != nil {
 		return err
 	}
-	v.Streams = including(v.Streams, v.Stream)
-	v.Events, err = s.store.Events.Latest(r.Context(), store.EventFilter{Stream: v.Stream, Kinds: listIn(v.Kinds)}, v.Before, rowsPerPage+1)
+	view := templates.EventsView{
+		Stream:    r.Form.Get("stream"),
+		Kinds:     r.Form.Get("kind"),
+		Before:    before,
+		NewestURL: urlWithParam(r, "before", ""),
+	}
+	view.Streams = ensureOption(streams, view.Stream)
+
+	filter := store.EventFilter{Stream: view.Stream, Kinds: splitList(view.Kinds)}
+	events, err := s.store.Events.Latest(ctx, filter, before, fetchLimit)
 	if fault.CodeOf(err) == fault.Invalid {
-		v.Problem = explain(err)
+		view.Problem = errorMessage(err) // The page still shows, so that the user can correct the filter.
 	} else if err != nil {
 		return err
 	}
-	v.Events = redact.Events(r.Context(), v.Events)
-	v.Events, v.OlderURL = firstPage(r, v.Events, "before", func(e stream.Event) int64 { return e.ID })
-	if v.Titles, err = s.store.Events.Titles(r.Context(), v.Events); err != nil {
+	key := func(e stream.Event) int64 { return e.ID }
+	view.Events, view.OlderURL = cutPage(r, redact.Events(ctx, events), "before", key)
+	view.Titles, err = s.store.Events.Titles(ctx, view.Events)
+	if err != nil {
 		return err
 	}
-	return s.show(w, r, http.StatusOK, func(f templates.Frame) templ.Component { return templates.Events(f, v) })
+	frame, err := s.pageFrame(w, r)
+	if err != nil {
+		return err
+	}
+	return render(w, r, http.StatusOK, templates.Events(frame, view))
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -23,86 +22,84 @@ type formPage struct {
 	form    func(templates.Form) templ.Component
 }
 
-func (s *site) showForm(w http.ResponseWriter, r *http.Request, page formPage, values url.Values) error {
-	return s.showInForm(w, r, http.StatusOK, page, page.form(templates.Form{Action: r.URL.Path, Values: values}))
+// renderForm shows the page with its form filled in with values.
+func (s *server) renderForm(w http.ResponseWriter, r *http.Request, page formPage, values url.Values) error {
+	form := templates.Form{Action: r.URL.Path, Values: values}
+	return s.renderFormPage(w, r, http.StatusOK, page, page.form(form))
 }
 
-// showInForm puts something where the page's form is.
-func (s *site) showInForm(w http.ResponseWriter, r *http.Request, status int, page formPage, content templ.Component) error {
-	if r.Method == http.MethodPost && fromHTMX(r) {
-		w.Header().Set("HX-Retarget", "#form")
-		w.Header().Set("HX-Reswap", "outerHTML")
-		return render(w, r, status, content)
-	}
-	return s.show(w, r, status, func(f templates.Frame) templ.Component {
-		return templates.FormPage(f, page.title, page.section, content)
-	})
-}
-
-// refuseForm shows a form again, as it was typed, with the reason beside its field.
-func (s *site) refuseForm(w http.ResponseWriter, r *http.Request, page formPage, err error) error {
+// renderFormError shows a rejected form again as it was submitted, with the error beside the field that caused it.
+func (s *server) renderFormError(w http.ResponseWriter, r *http.Request, page formPage, err error) error {
 	code := fault.CodeOf(err)
 	if code == fault.Internal {
 		return err
 	}
-	typed := templates.Form{Action: r.URL.Path, Values: r.PostForm, Problem: explain(err)}
+	form := templates.Form{Action: r.URL.Path, Values: r.PostForm, Problem: errorMessage(err)}
 	if field := fault.FieldOf(err); r.PostForm.Has(field) {
-		typed.Field = field
-		if rest, named := strings.CutPrefix(err.Error(), field+" "); named { // the label above it has the name
-			typed.Problem = explain(errors.New(strings.Replace("this "+rest, `this "`, `"`, 1)))
+		form.Field = field
+		form.Problem = fieldErrorMessage(field, err)
+	}
+	return s.renderFormPage(w, r, code.Status(), page, page.form(form))
+}
+
+// fieldErrorMessage drops the field's name from the start of an error, because the field's label already shows it.
+// So `title must not be empty` becomes `This must not be empty.`, and `priority "x" is not…` becomes `"x" is not…`.
+func fieldErrorMessage(field string, err error) string {
+	message, startsWithField := strings.CutPrefix(err.Error(), field+" ")
+	if !startsWithField {
+		return errorMessage(err)
+	}
+	if !strings.HasPrefix(message, `"`) {
+		message = "this " + message
+	}
+	return errorMessage(errors.New(message))
+}
+
+// renderFormPage shows the page with content in the place of its form.
+// If htmx submitted the form, only that content is sent.
+func (s *server) renderFormPage(
+	w http.ResponseWriter, r *http.Request, status int, page formPage, content templ.Component,
+) error {
+	if r.Method == http.MethodPost && isHTMX(r) {
+		w.Header().Set("HX-Retarget", "#form")
+		w.Header().Set("HX-Reswap", "outerHTML")
+		return render(w, r, status, content)
+	}
+	frame, err := s.pageFrame(w, r)
+	if err != nil {
+		return err
+	}
+	return render(w, r, status, templates.FormPage(frame, page.title, page.section, content))
+}
+
+// fingerprintsField is the hidden field in which an edit form keeps a hash of each value that it first showed.
+const fingerprintsField = "shown"
+
+// withFingerprints adds that hidden field to an edit form's values, for [mergeEditedFields] to read.
+func withFingerprints(values url.Values) url.Values {
+	fingerprints := url.Values{}
+	for field := range values {
+		fingerprints.Set(field, fingerprint(values.Get(field)))
+	}
+	values.Set(fingerprintsField, fingerprints.Encode())
+	return values
+}
+
+// mergeEditedFields copies onto the current values only the submitted fields that the user has changed.
+// Saving a form therefore does not undo what someone else changed while it was open.
+func mergeEditedFields(current, submitted url.Values) url.Values {
+	// A field whose fingerprint is missing or unreadable counts as changed.
+	fingerprints, _ := url.ParseQuery(submitted.Get(fingerprintsField))
+	for field := range current {
+		value := submitted.Get(field)
+		if fingerprint(value) != fingerprints.Get(field) {
+			current.Set(field, value)
 		}
 	}
-	return s.showInForm(w, r, code.Status(), page, page.form(typed))
+	return current
 }
 
-// forEditing notes in a form what it showed, for [withEdits].
-func forEditing(form url.Values) url.Values {
-	shown := url.Values{}
-	for field := range form {
-		shown.Set(field, fingerprint(form.Get(field)))
-	}
-	form.Set("shown", shown.Encode())
-	return form
-}
-
-// withEdits lays over the present settings only the fields that the person has changed,
-// so that saving undoes nothing that someone else did while the form was open.
-func withEdits(present, typed url.Values) url.Values {
-	shown, _ := url.ParseQuery(typed.Get("shown"))
-	for field := range present {
-		if value := typed.Get(field); fingerprint(value) != shown.Get(field) {
-			present.Set(field, value)
-		}
-	}
-	return present
-}
-
+// fingerprint hashes a field's value. It ignores the style of line endings, because browsers change them.
 func fingerprint(value string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text.LF(value))))
-}
-
-// readField parses one field. A blank one gives the zero value.
-func readField[T any](form url.Values, field string, into *T, parse func(field, value string) (T, error)) error {
-	return readFieldOr(form, field, into, *new(T), parse)
-}
-
-func readFieldOr[T any](form url.Values, field string, into *T, blank T, parse func(field, value string) (T, error)) (err error) {
-	*into = blank
-	if value := strings.TrimSpace(form.Get(field)); value != "" {
-		*into, err = parse(field, value)
-	}
-	return err
-}
-
-// listIn reads words that have commas or spaces between them.
-func listIn(value string) []string {
-	return strings.Fields(strings.ReplaceAll(value, ",", " "))
-}
-
-// including adds the chosen value to a select's choices, so that the form does not drop one which config.yaml lacks.
-func including(choices []string, chosen string) []string {
-	if chosen == "" || slices.Contains(choices, chosen) {
-		return choices
-	}
-	return append(choices, chosen)
 }

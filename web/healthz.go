@@ -8,16 +8,22 @@ import (
 	"andon/internal/health"
 )
 
-// healthz is open to anyone, so it speaks only of the server and never of cards.
-func (s *site) healthz(w http.ResponseWriter, _ *http.Request) {
+// healthz needs no token, so it reports only on the server itself. It never mentions a card or the data folder's path.
+func (s *server) healthz(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	outages := health.Outages(s.store.WriteError(), s.host.DispatcherStatus())
+	outages := s.outages()
 	if len(outages) == 0 {
 		fmt.Fprintln(w, "ok")
 		return
 	}
 	w.WriteHeader(http.StatusServiceUnavailable)
 	for _, outage := range outages {
-		fmt.Fprintf(w, "%s: %s\n", outage.Kind, strings.ReplaceAll(outage.Detail, string(s.home), "(data folder)"))
+		detail := strings.ReplaceAll(outage.Detail, string(s.home), "(data folder)")
+		fmt.Fprintf(w, "%s: %s\n", outage.Kind, detail)
 	}
+}
+
+// outages returns the problems that stop the whole server.
+func (s *server) outages() []health.Problem {
+	return health.Outages(s.store.WriteError(), s.host.DispatcherStatus())
 }

@@ -12,14 +12,17 @@ import (
 )
 
 func TestPrometheusReadsTheMetrics(t *testing.T) {
-	f, _ := troubled(t)
+	f, _ := newFixtureWithProblems(t)
 	f.send("GET /metrics", "").want(401, "--role viewer")
-	body := f.send("GET /metrics", "", "Authorization", "Bearer "+f.token("prometheus", "viewer")).want(200).body
+	token := f.createToken("prometheus", "viewer")
+	body := f.send("GET /metrics", "", bearer(token)...).want(200).body
 	if problems := must(promlint.New(strings.NewReader(body)).Lint())(t); len(problems) > 0 {
-		t.Errorf("Prometheus objects: %v", problems)
+		t.Errorf("promlint reports: %v", problems)
 	}
 
-	parser, got := expfmt.NewTextParser(model.LegacyValidation), map[string]float64{}
+	// Each key is a metric's name, followed by the values of its labels in the order of their names.
+	got := map[string]float64{}
+	parser := expfmt.NewTextParser(model.LegacyValidation)
 	for name, family := range must(parser.TextToMetricFamilies(strings.NewReader(body)))(t) {
 		for _, metric := range family.GetMetric() {
 			key := name
@@ -29,16 +32,30 @@ func TestPrometheusReadsTheMetrics(t *testing.T) {
 			got[key] = metric.GetGauge().GetValue() + metric.GetCounter().GetValue()
 		}
 	}
+	attention := decode[wire.Page[wire.Item]](f.api("GET /attention", ""))
 	for key, want := range map[string]int{
-		"cards blocked": 2, "cards done": 1, "cards running": 1, "cards triage": 1, "cards review": 0,
-		"runs_total crashed shell": 2, "runs_total completed shell": 1,
-		"attention_items": len(decode[wire.Page[wire.Item]](f.api("GET /attention", "")).Items), "board_paused": 1, "outages": 0,
-		"profile_state keyless halted": 1, "profile_state keyless active": 0, "profile_state shell active": 1,
-		"subscription_lag halted": 1, "subscription_lag skipped": 0, "subscription_dead_letters skipped": 1,
-		"subscription_state halted halted": 1, "subscription_state retrying retrying": 1, "subscription_state active retrying": 0,
+		"cards blocked":                        2,
+		"cards done":                           1,
+		"cards running":                        1,
+		"cards triage":                         1,
+		"cards review":                         0,
+		"runs_total crashed shell":             2,
+		"runs_total completed shell":           1,
+		"attention_items":                      len(attention.Items),
+		"board_paused":                         1,
+		"outages":                              0,
+		"profile_state keyless halted":         1,
+		"profile_state keyless active":         0,
+		"profile_state shell active":           1,
+		"subscription_lag halted":              1,
+		"subscription_lag skipped":             0,
+		"subscription_dead_letters skipped":    1,
+		"subscription_state halted halted":     1,
+		"subscription_state retrying retrying": 1,
+		"subscription_state active retrying":   0,
 	} {
 		if value, ok := got["andon_"+key]; !ok || value != float64(want) {
-			t.Errorf("%s is %v (there: %v), want %d", key, value, ok, want)
+			t.Errorf("%s is %v (present: %v), want %d", key, value, ok, want)
 		}
 	}
 }

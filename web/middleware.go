@@ -11,10 +11,13 @@ import (
 	"andon/web/api"
 )
 
+const contentSecurityPolicy = "default-src 'self'; base-uri 'none'; form-action 'self'; " +
+	"frame-ancestors 'none'; object-src 'none'"
+
 func secureHeaders(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
-		h.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'")
+		h.Set("Content-Security-Policy", contentSecurityPolicy)
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Cache-Control", "no-store")
@@ -22,8 +25,9 @@ func secureHeaders(next http.Handler) http.Handler {
 	})
 }
 
-// refuseCrossSite guards the writes that a cookie lets in. The API takes no cookies.
-func (s *site) refuseCrossSite(next http.Handler) http.Handler {
+// rejectCrossOrigin protects the forms from cross-site request forgery.
+// The API needs no such protection, because it does not accept cookies.
+func (s *server) rejectCrossOrigin(next http.Handler) http.Handler {
 	protection := http.NewCrossOriginProtection()
 	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
 		if err := protection.Check(r); err != nil && r.Header.Get("Origin") != s.host.URL() {
@@ -34,15 +38,17 @@ func (s *site) refuseCrossSite(next http.Handler) http.Handler {
 	})
 }
 
-func (s *site) readForm(next http.Handler) http.Handler {
+// parseForm fills in r.Form and r.PostForm. It limits the size of every body except an upload, which has its own limit.
+func (s *server) parseForm(next http.Handler) http.Handler {
 	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
 		if !api.IsUpload(r) {
 			r.Body = http.MaxBytesReader(w, r.Body, int64(limit.Request))
 		}
-		if err := r.ParseForm(); err != nil {
-			if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
-				return limit.Request.Exceeded("the form")
-			}
+		err := r.ParseForm()
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			return limit.Request.Exceeded("the form")
+		}
+		if err != nil {
 			return fault.New(fault.Invalid, "the request cannot be read: %v", err)
 		}
 		next.ServeHTTP(w, r)
@@ -50,27 +56,30 @@ func (s *site) readForm(next http.Handler) http.Handler {
 	})
 }
 
-func (s *site) requireSignIn(next http.Handler) http.Handler {
+// requireSignIn adds the signed-in user to the request's context.
+// Anyone else is sent to the sign-in page if they were opening a page, and otherwise gets an error.
+func (s *server) requireSignIn(next http.Handler) http.Handler {
 	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		caller, err := s.store.Tokens.SignedIn(r.Context(), s.signInSecret(r))
-		switch {
-		case err == nil:
-			next.ServeHTTP(w, r.WithContext(access.WithCaller(r.Context(), caller)))
-		case fault.CodeOf(err) == fault.Unauthorized && r.Method == http.MethodGet && !fromHTMX(r):
+		caller, err := s.signedInCaller(r)
+		if fault.CodeOf(err) == fault.Unauthorized && r.Method == http.MethodGet && !isHTMX(r) {
 			http.Redirect(w, r, "/login?next="+url.QueryEscape(r.URL.RequestURI()), http.StatusSeeOther)
 			return nil
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		next.ServeHTTP(w, r.WithContext(access.WithCaller(r.Context(), caller)))
+		return nil
 	})
 }
 
-// operatorsOnly guards every page that changes something, or is a form that would.
-func (s *site) operatorsOnly(next http.Handler) http.Handler {
+// requireOperator refuses a user whose role may only read.
+func (s *server) requireOperator(next http.Handler) http.Handler {
 	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		err := access.CallerOf(r.Context()).Check(access.Operate)
-		if err == nil {
-			next.ServeHTTP(w, r)
+		if err := access.CallerOf(r.Context()).Check(access.Operate); err != nil {
+			return err
 		}
-		return err
+		next.ServeHTTP(w, r)
+		return nil
 	})
 }

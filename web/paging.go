@@ -6,35 +6,45 @@ import (
 	"strconv"
 )
 
+// Lists are paged in two ways. Most link to their next page, with [cutPage].
+// The board's columns and the Attention page instead grow in place, with [rowLimit] and [showMoreURL].
 const (
 	rowsPerPage = 50
-	mostRows    = 5000 // of a list that grows in place
+	// fetchLimit is one more than a page holds. If the extra row exists, another page follows.
+	fetchLimit = rowsPerPage + 1
+	// maxRows is the most that a list can grow to.
+	maxRows = 5000
 )
 
-// depthIn reads how many rows a list that grows in place is to show.
-func depthIn(r *http.Request, parameter string) int {
-	depth, _ := strconv.Atoi(r.Form.Get(parameter))
-	return min(max(depth, rowsPerPage), mostRows)
-}
-
-// deeperURL links to the same page with more rows in that list.
-func deeperURL(r *http.Request, parameter string, shown int) string {
-	return withQuery(r, parameter, strconv.Itoa(shown+rowsPerPage))
-}
-
-// firstPage takes a list that was fetched with one row to spare, and links to the rest if there is any.
-func firstPage[T any](r *http.Request, rows []T, parameter string, key func(T) int64) (page []T, restURL string) {
+// cutPage takes rows that were fetched with [fetchLimit], and returns one page of them. If more follow, it also
+// returns the URL of the next page, in which param is the key of this page's last row.
+func cutPage[T any](r *http.Request, rows []T, param string, key func(T) int64) (page []T, nextURL string) {
 	if len(rows) <= rowsPerPage {
 		return rows, ""
 	}
-	return rows[:rowsPerPage], withQuery(r, parameter, strconv.FormatInt(key(rows[rowsPerPage-1]), 10))
+	lastKey := key(rows[rowsPerPage-1])
+	return rows[:rowsPerPage], urlWithParam(r, param, strconv.FormatInt(lastKey, 10))
 }
 
-// withQuery returns the page's own address with one parameter set, or with a blank value dropped.
-func withQuery(r *http.Request, name, value string) string {
+// rowLimit reads from a query parameter how many rows of a growing list to show.
+func rowLimit(r *http.Request, param string) int {
+	requested, _ := strconv.Atoi(r.Form.Get(param)) // Anything that is not a number gives one page.
+	return min(max(requested, rowsPerPage), maxRows)
+}
+
+// showMoreURL returns the URL of the current page with more rows in a growing list.
+func showMoreURL(r *http.Request, param string, shown int) string {
+	return urlWithParam(r, param, strconv.Itoa(shown+rowsPerPage))
+}
+
+// urlWithParam returns the URL of the current page with one query parameter set. An empty value removes it.
+func urlWithParam(r *http.Request, name, value string) string {
 	query := r.URL.Query()
-	if query.Set(name, value); value == "" {
+	if value == "" {
 		query.Del(name)
+	} else {
+		query.Set(name, value)
 	}
-	return (&url.URL{Path: r.URL.Path, RawQuery: query.Encode()}).String()
+	u := url.URL{Path: r.URL.Path, RawQuery: query.Encode()}
+	return u.String()
 }

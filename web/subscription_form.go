@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
@@ -17,94 +16,142 @@ import (
 	"andon/templates"
 )
 
-func (s *site) subscriptionForm(r *http.Request) formPage {
-	page := formPage{title: "Edit " + nameIn(r), section: templates.SubscriptionsSection}
-	if nameIn(r) == "" {
-		page.title = "New subscription"
+// subscriptionFormPage describes the page that edits the subscription in the path, or that creates one.
+func (s *server) subscriptionFormPage(r *http.Request) formPage {
+	name := nameParam(r)
+	title := "Edit " + name
+	if name == "" {
+		title = "New subscription"
 	}
-	page.form = func(form templates.Form) templ.Component {
-		receivers := including(slices.Sorted(maps.Keys(s.store.Policy().Receivers)), form.Values.Get("receiver"))
-		return templates.SubscriptionForm(form, nameIn(r), receivers)
+	return formPage{
+		title:   title,
+		section: templates.SubscriptionsSection,
+		form: func(form templates.Form) templ.Component {
+			configured := slices.Sorted(maps.Keys(s.store.Policy().Receivers))
+			return templates.SubscriptionForm(form, name, ensureOption(configured, form.Values.Get("receiver")))
+		},
 	}
-	return page
 }
 
-func (s *site) newSubscriptionPage(w http.ResponseWriter, r *http.Request) error {
-	return s.showForm(w, r, s.subscriptionForm(r), writeDelivery(stream.DefaultSettings()))
+func (s *server) newSubscriptionPage(w http.ResponseWriter, r *http.Request) error {
+	return s.renderForm(w, r, s.subscriptionFormPage(r), formatSubscriptionSettings(stream.DefaultSettings()))
 }
 
-func (s *site) createSubscription(w http.ResponseWriter, r *http.Request) error {
-	page := s.subscriptionForm(r)
+func (s *server) createSubscription(w http.ResponseWriter, r *http.Request) error {
+	page := s.subscriptionFormPage(r)
 	var settings stream.Settings
-	if err := readDelivery(r.PostForm, &settings); err != nil {
-		return s.refuseForm(w, r, page, err)
+	if err := readSubscriptionSettings(r.PostForm, &settings); err != nil {
+		return s.renderFormError(w, r, page, err)
 	}
-	sub, err := s.store.Subscriptions.Create(r.Context(), actorOf(r), r.PostForm.Get("name"), settings, stream.Start(r.PostForm.Get("start")))
-	switch {
-	case err != nil:
-		return s.refuseForm(w, r, page, err)
-	case sub.URL == "": // a command's calls are not signed
-		return s.goTo(w, r, templates.SubscriptionURL(sub.Name), "Created "+sub.Name+".")
-	default:
-		return s.showInForm(w, r, http.StatusOK, page, templates.Subscribed(sub.Subscription))
+	start := stream.Start(r.PostForm.Get("start"))
+	sub, err := s.store.Subscriptions.Create(r.Context(), actorOf(r), r.PostForm.Get("name"), settings, start)
+	if err != nil {
+		return s.renderFormError(w, r, page, err)
 	}
+	if sub.URL == "" {
+		// Calls to a command are not signed, so there is no signing secret to show.
+		return s.redirectWithFlash(w, r, templates.SubscriptionURL(sub.Name), "Created "+sub.Name+".")
+	}
+	return s.renderFormPage(w, r, http.StatusOK, page, templates.Subscribed(sub.Subscription))
 }
 
-func (s *site) editSubscriptionPage(w http.ResponseWriter, r *http.Request) error {
-	sub, err := s.store.Subscriptions.Get(r.Context(), nameIn(r))
+func (s *server) editSubscriptionPage(w http.ResponseWriter, r *http.Request) error {
+	sub, err := s.store.Subscriptions.Get(r.Context(), nameParam(r))
 	if err != nil {
 		return err
 	}
-	return s.showForm(w, r, s.subscriptionForm(r), forEditing(writeDelivery(sub.Settings)))
+	values := withFingerprints(formatSubscriptionSettings(sub.Settings))
+	return s.renderForm(w, r, s.subscriptionFormPage(r), values)
 }
 
-func (s *site) editSubscription(w http.ResponseWriter, r *http.Request) error {
-	sub, err := s.store.Subscriptions.Apply(r.Context(), nameIn(r), actorOf(r), stream.Edit(func(settings *stream.Settings) error {
-		return readDelivery(withEdits(writeDelivery(*settings), r.PostForm), settings)
-	}))
+func (s *server) editSubscription(w http.ResponseWriter, r *http.Request) error {
+	edit := stream.Edit(func(settings *stream.Settings) error {
+		values := mergeEditedFields(formatSubscriptionSettings(*settings), r.PostForm)
+		return readSubscriptionSettings(values, settings)
+	})
+	sub, err := s.store.Subscriptions.Apply(r.Context(), nameParam(r), actorOf(r), edit)
 	if err != nil {
-		return s.refuseForm(w, r, s.subscriptionForm(r), err)
+		return s.renderFormError(w, r, s.subscriptionFormPage(r), err)
 	}
-	return s.goTo(w, r, templates.SubscriptionURL(sub.Name), "Saved "+sub.Name+".")
+	return s.redirectWithFlash(w, r, templates.SubscriptionURL(sub.Name), "Saved "+sub.Name+".")
 }
 
-func readDelivery(form url.Values, s *stream.Settings) error {
+// readSubscriptionSettings parses every setting of the subscription form. A blank number gets its default.
+func readSubscriptionSettings(form url.Values, into *stream.Settings) error {
+	into.Streams = splitList(form.Get("streams"))
+	into.Kinds = splitList(form.Get("kinds"))
+	into.UnavailableErrors = splitList(form.Get("unavailable_errors"))
+	into.URL = form.Get("url")
+	into.Receiver = form.Get("receiver")
+	into.ReadyURL = form.Get("ready_url")
+	into.ResumeOn = form.Get("resume_on")
+	into.OnFailingEvent = stream.OnFailure(form.Get("on_failing_event"))
+	into.Format = stream.Format(form.Get("format"))
+
 	defaults := stream.DefaultSettings()
-	s.Streams, s.Kinds, s.UnavailableErrors = listIn(form.Get("streams")), listIn(form.Get("kinds")), listIn(form.Get("unavailable_errors"))
-	s.URL, s.Receiver, s.ReadyURL, s.ResumeOn = form.Get("url"), form.Get("receiver"), form.Get("ready_url"), form.Get("resume_on")
-	s.OnFailingEvent, s.Format = stream.OnFailure(form.Get("on_failing_event")), stream.Format(form.Get("format"))
-	return cmp.Or(
-		readField(form, "headers", &s.Headers, headerLines),
-		readFieldOr(form, "batch_size", &s.BatchSize, defaults.BatchSize, input.WholeNumber),
-		readFieldOr(form, "max_attempts", &s.MaxAttempts, defaults.MaxAttempts, input.WholeNumber),
-		readFieldOr(form, "backoff_base_ms", &s.BackoffBase, defaults.BackoffBase, milliseconds),
-		readFieldOr(form, "backoff_cap_ms", &s.BackoffCap, defaults.BackoffCap, milliseconds),
-		readFieldOr(form, "timeout_ms", &s.Timeout, defaults.Timeout, milliseconds),
-	)
+	var err error
+	into.Headers, err = parseField(form, "headers", parseHeaders)
+	if err != nil {
+		return err
+	}
+	into.BatchSize, err = parseFieldOr(form, "batch_size", input.WholeNumber, defaults.BatchSize)
+	if err != nil {
+		return err
+	}
+	into.MaxAttempts, err = parseFieldOr(form, "max_attempts", input.WholeNumber, defaults.MaxAttempts)
+	if err != nil {
+		return err
+	}
+	into.BackoffBase, err = parseFieldOr(form, "backoff_base_ms", parseMilliseconds, defaults.BackoffBase)
+	if err != nil {
+		return err
+	}
+	into.BackoffCap, err = parseFieldOr(form, "backoff_cap_ms", parseMilliseconds, defaults.BackoffCap)
+	if err != nil {
+		return err
+	}
+	into.Timeout, err = parseFieldOr(form, "timeout_ms", parseMilliseconds, defaults.Timeout)
+	return err
 }
 
-// writeDelivery leaves the headers blank, as they are never shown again.
-func writeDelivery(s stream.Settings) url.Values {
+// formatSubscriptionSettings fills in the subscription form. The headers stay blank, because they may hold secrets.
+func formatSubscriptionSettings(s stream.Settings) url.Values {
 	return url.Values{
-		"streams": {strings.Join(s.Streams, ", ")}, "kinds": {strings.Join(s.Kinds, ", ")}, "url": {s.URL}, "receiver": {s.Receiver},
-		"on_failing_event": {string(s.OnFailingEvent)}, "format": {string(s.Format)}, "ready_url": {s.ReadyURL}, "resume_on": {s.ResumeOn},
-		"unavailable_errors": {strings.Join(s.UnavailableErrors, ", ")}, "headers": {""},
-		"batch_size": {fmt.Sprint(s.BatchSize)}, "max_attempts": {fmt.Sprint(s.MaxAttempts)}, "timeout_ms": {fmt.Sprint(s.Timeout.Milliseconds())},
-		"backoff_base_ms": {fmt.Sprint(s.BackoffBase.Milliseconds())}, "backoff_cap_ms": {fmt.Sprint(s.BackoffCap.Milliseconds())},
+		"streams":            {strings.Join(s.Streams, ", ")},
+		"kinds":              {strings.Join(s.Kinds, ", ")},
+		"url":                {s.URL},
+		"receiver":           {s.Receiver},
+		"on_failing_event":   {string(s.OnFailingEvent)},
+		"format":             {string(s.Format)},
+		"ready_url":          {s.ReadyURL},
+		"resume_on":          {s.ResumeOn},
+		"unavailable_errors": {strings.Join(s.UnavailableErrors, ", ")},
+		"headers":            {""},
+		"batch_size":         {fmt.Sprint(s.BatchSize)},
+		"max_attempts":       {fmt.Sprint(s.MaxAttempts)},
+		"timeout_ms":         {fmt.Sprint(s.Timeout.Milliseconds())},
+		"backoff_base_ms":    {fmt.Sprint(s.BackoffBase.Milliseconds())},
+		"backoff_cap_ms":     {fmt.Sprint(s.BackoffCap.Milliseconds())},
 	}
 }
 
-func milliseconds(field, value string) (time.Duration, error) {
-	n, err := input.WholeNumber[int64](field, value)
-	return stream.Milliseconds(n), err
+func parseMilliseconds(field, value string) (time.Duration, error) {
+	ms, err := input.WholeNumber[int64](field, value)
+	if err != nil {
+		return 0, err
+	}
+	return stream.Milliseconds(ms), nil
 }
 
-func headerLines(_, lines string) (map[string]string, error) {
+// parseHeaders reads one header from each line. A blank field keeps the stored headers, so the word "none" is how a
+// user removes them.
+func parseHeaders(_, lines string) (map[string]string, error) {
 	headers := map[string]string{}
 	if strings.EqualFold(lines, "none") {
 		return headers, nil
 	}
-	for _, line := range strings.FieldsFunc(lines, func(r rune) bool { return r == '\r' || r == '\n' }) {
+	isLineBreak := func(r rune) bool { return r == '\r' || r == '\n' }
+	for _, line := range strings.FieldsFunc(lines, isLineBreak) {
 		name, value, err := stream.ParseHeader(line)
 		if err != nil {
 			return nil, err

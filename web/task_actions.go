@@ -49,15 +49,15 @@ func readCardAction(name string, form url.Values) (cardAction, error) {
 }
 
 // actOnTask applies the action in the path, unless the form has a second button that names another.
-func (s *site) actOnTask(w http.ResponseWriter, r *http.Request) error {
+func (s *server) actOnTask(w http.ResponseWriter, r *http.Request) error {
 	action, err := readCardAction(cmp.Or(r.PostForm.Get("verb"), chi.URLParam(r, "verb")), r.PostForm)
 	if err != nil {
 		return err
 	}
-	return s.actOnOne(w, r, taskID(r), action)
+	return s.actOnOne(w, r, taskIDParam(r), action)
 }
 
-func (s *site) actOnOne(w http.ResponseWriter, r *http.Request, id task.ID, action cardAction) error {
+func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, id task.ID, action cardAction) error {
 	card, err := s.store.Tasks.Apply(r.Context(), id, actorOf(r), action.rule)
 	if fault.CodeOf(err) == fault.Conflict {
 		return s.explainConflict(r.Context(), id, err)
@@ -65,11 +65,12 @@ func (s *site) actOnOne(w http.ResponseWriter, r *http.Request, id task.ID, acti
 	if err != nil {
 		return err
 	}
-	return s.accepted(w, r, didTo(action.done, card))
+	return s.confirm(w, r, cardMessage(action.done, card))
 }
 
-// actOnMany serves the bulk bar, and a card that is dropped on a column. It tries each card, even if another is refused.
-func (s *site) actOnMany(w http.ResponseWriter, r *http.Request) error {
+// actOnMany serves the bulk bar, and a card that is dropped on a column.
+// It tries each card, even if another is refused.
+func (s *server) actOnMany(w http.ResponseWriter, r *http.Request) error {
 	action, err := readCardAction(r.PostForm.Get("verb"), r.PostForm)
 	if err != nil {
 		return err
@@ -92,17 +93,20 @@ func (s *site) actOnMany(w http.ResponseWriter, r *http.Request) error {
 		card, err := s.store.Tasks.Apply(r.Context(), id, actorOf(r), action.rule)
 		if err != nil {
 			refused++
-			results[i].Refusal = explain(err)
+			results[i].Refusal = errorMessage(err)
 			card, _ = s.store.Tasks.Get(r.Context(), id) // A card that cannot be read is listed by its id.
 		}
 		results[i].Ref = task.Ref{ID: id, Title: cmp.Or(card.Title, typed), Status: card.Status}
 	}
-	title := fmt.Sprintf("%s %d of %s", action.done, len(ids)-refused, text.Count(len(ids), "card"))
-	return report(w, r, title, templates.CardResults(results), refused == 0)
+	return renderResult(w, r, actionResult{
+		title:    fmt.Sprintf("%s %d of %s", action.done, len(ids)-refused, text.Count(len(ids), "card")),
+		content:  templates.CardResults(results),
+		keepForm: refused > 0,
+	})
 }
 
 // explainConflict tells someone who acted on a card that has since changed who changed it, and when.
-func (s *site) explainConflict(ctx context.Context, id task.ID, conflict error) error {
+func (s *server) explainConflict(ctx context.Context, id task.ID, conflict error) error {
 	card, err := s.store.Tasks.Details(ctx, id)
 	if err != nil {
 		return conflict
@@ -118,4 +122,13 @@ func (s *site) explainConflict(ctx context.Context, id task.ID, conflict error) 
 		}
 	}
 	return fault.New(fault.Conflict, "%s", message)
+}
+
+// cardMessage confirms an action on a card, as in: Archived “Rebuild the index”.
+func cardMessage(done string, card task.Card) string {
+	return done + " " + quotedTitle(card) + "."
+}
+
+func quotedTitle(card task.Card) string {
+	return "“" + text.Truncate(text.Line(card.Title), 60) + "”"
 }

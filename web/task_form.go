@@ -14,59 +14,65 @@ import (
 	"andon/templates"
 )
 
-func (s *site) newTaskPage(w http.ResponseWriter, r *http.Request) error {
+func (s *server) newTaskPage(w http.ResponseWriter, r *http.Request) error {
 	policy := s.store.Policy()
 	assignee := policy.DefaultAssignee
 	if names := policy.ProfileNames(); len(names) == 1 {
 		assignee = cmp.Or(assignee, names[0])
 	}
-	return s.showForm(w, r, s.taskForm(r), url.Values{"assignee": {assignee}})
+	return s.renderForm(w, r, s.taskFormPage(r), url.Values{"assignee": {assignee}})
 }
 
-func (s *site) createTask(w http.ResponseWriter, r *http.Request) error {
-	draft := task.Draft{Parents: wire.List(listIn(r.PostForm.Get("parents")), task.ParseID)}
-	if err := readSettings(r.PostForm, &draft.Settings); err != nil {
-		return s.refuseForm(w, r, s.taskForm(r), err)
+func (s *server) createTask(w http.ResponseWriter, r *http.Request) error {
+	draft := task.Draft{Parents: wire.List(splitList(r.PostForm.Get("parents")), task.ParseID)}
+	if err := readCardSettings(r.PostForm, &draft.Settings); err != nil {
+		return s.renderFormError(w, r, s.taskFormPage(r), err)
 	}
 	created, err := s.store.Tasks.Create(r.Context(), actorOf(r), draft)
 	if err != nil {
-		return s.refuseForm(w, r, s.taskForm(r), err)
+		return s.renderFormError(w, r, s.taskFormPage(r), err)
 	}
-	return s.goTo(w, r, "/", didTo("Created", created.Card))
+	return s.redirectWithFlash(w, r, "/", cardMessage("Created", created.Card))
 }
 
-func (s *site) editTaskPage(w http.ResponseWriter, r *http.Request) error {
-	card, err := s.store.Tasks.Get(r.Context(), taskID(r))
+func (s *server) editTaskPage(w http.ResponseWriter, r *http.Request) error {
+	card, err := s.store.Tasks.Get(r.Context(), taskIDParam(r))
 	if err != nil {
 		return err
 	}
-	return s.showForm(w, r, s.taskForm(r), forEditing(formatSettings(card.Settings)))
+	return s.renderForm(w, r, s.taskFormPage(r), withFingerprints(formatCardSettings(card.Settings)))
 }
 
-func (s *site) editTask(w http.ResponseWriter, r *http.Request) error {
+func (s *server) editTask(w http.ResponseWriter, r *http.Request) error {
 	edit := task.Edit(func(settings *task.Settings) error {
-		return readSettings(withEdits(formatSettings(*settings), r.PostForm), settings)
+		values := mergeEditedFields(formatCardSettings(*settings), r.PostForm)
+		return readCardSettings(values, settings)
 	})
-	card, err := s.store.Tasks.Apply(r.Context(), taskID(r), actorOf(r), edit)
+	card, err := s.store.Tasks.Apply(r.Context(), taskIDParam(r), actorOf(r), edit)
 	if err != nil {
-		return s.refuseForm(w, r, s.taskForm(r), err)
+		return s.renderFormError(w, r, s.taskFormPage(r), err)
 	}
-	return s.goTo(w, r, templates.TaskURL(card.ID), didTo("Saved", card))
+	return s.redirectWithFlash(w, r, templates.TaskURL(card.ID), cardMessage("Saved", card))
 }
 
-func (s *site) taskForm(r *http.Request) formPage {
-	policy, page := s.store.Policy(), formPage{title: "Edit card", section: templates.BoardSection}
-	if taskID(r) == "" {
-		page.title = "New card"
+// taskFormPage describes the page that edits the card in the path, or that creates one.
+func (s *server) taskFormPage(r *http.Request) formPage {
+	id := taskIDParam(r)
+	title := "Edit card"
+	if id == "" {
+		title = "New card"
 	}
-	page.form = func(form templates.Form) templ.Component {
-		return templates.TaskForm(templates.TaskFormView{Form: form, ID: taskID(r), Policy: policy})
+	return formPage{
+		title:   title,
+		section: templates.BoardSection,
+		form: func(form templates.Form) templ.Component {
+			return templates.TaskForm(templates.TaskFormView{Form: form, ID: id, Policy: s.store.Policy()})
+		},
 	}
-	return page
 }
 
-// readSettings parses every setting of the card form. A blank field unsets its setting.
-func readSettings(form url.Values, into *task.Settings) error {
+// readCardSettings parses every setting of the card form. A blank field unsets its setting.
+func readCardSettings(form url.Values, into *task.Settings) error {
 	for _, setting := range cardspec.Settings {
 		value := form.Get(setting.Name)
 		if setting.Control != cardspec.TextArea {
@@ -83,8 +89,8 @@ func readSettings(form url.Values, into *task.Settings) error {
 	return nil
 }
 
-// formatSettings fills in the card form.
-func formatSettings(from task.Settings) url.Values {
+// formatCardSettings fills in the card form.
+func formatCardSettings(from task.Settings) url.Values {
 	form := url.Values{}
 	for _, setting := range cardspec.Settings {
 		form.Set(setting.Name, setting.Format(from))

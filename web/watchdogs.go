@@ -1,19 +1,19 @@
 package web
 
-import (
-	"net/http"
-)
+import "net/http"
 
-func (s *site) dismissWatchdog(w http.ResponseWriter, r *http.Request) error {
-	if _, err := s.store.Watchdogs.Dismiss(r.Context(), nameIn(r)); err != nil {
+func (s *server) dismissWatchdog(w http.ResponseWriter, r *http.Request) error {
+	name := nameParam(r)
+	if _, err := s.store.Watchdogs.Dismiss(r.Context(), name); err != nil {
 		return err
 	}
-	return s.accepted(w, r, "Dismissed the misses of "+nameIn(r)+".")
+	return s.confirm(w, r, "Dismissed the misses of "+name+".")
 }
 
-func (s *site) removeWatchdog(w http.ResponseWriter, r *http.Request) error {
-	if err := s.store.Watchdogs.Remove(r.Context(), nameIn(r)); err != nil {
+func (s *server) removeWatchdog(w http.ResponseWriter, r *http.Request) error {
+	name := nameParam(r)
+	if err := s.store.Watchdogs.Remove(r.Context(), name); err != nil {
 		return err
 	}
-	return s.accepted(w, r, "Removed "+nameIn(r)+".")
+	return s.confirm(w, r, "Removed "+name+".")
 }

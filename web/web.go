@@ -1,5 +1,5 @@
-// Package web routes every request: to the pages, which it serves, and to the API.
-// A handler reads the request, calls the store and renders; the rules are elsewhere.
+// Package web serves the dashboard's pages, and routes the other requests to the API.
+// A handler reads the request, calls the store and renders the result. The rules live in other packages.
 package web
 
 import (
@@ -17,7 +17,7 @@ import (
 	"andon/web/api"
 )
 
-type site struct {
+type server struct {
 	store      *store.Store
 	home       config.Home
 	host       api.Host
@@ -27,8 +27,8 @@ type site struct {
 
 // New returns the handler of the whole server.
 func New(ctx context.Context, st *store.Store, home config.Home, host api.Host) (http.Handler, error) {
-	s := &site{store: st, home: home, host: host}
-	if err := s.prepareCookies(ctx); err != nil {
+	s := &server{store: st, home: home, host: host}
+	if err := s.initCookies(ctx); err != nil {
 		return nil, err
 	}
 
@@ -39,7 +39,7 @@ func New(ctx context.Context, st *store.Store, home config.Home, host api.Host) 
 	r.Get("/healthz", s.healthz)
 	r.Get("/metrics", s.metrics)
 	r.Group(func(r chi.Router) {
-		r.Use(s.refuseCrossSite, s.readForm)
+		r.Use(s.rejectCrossOrigin, s.parseForm)
 		r.Get("/login", s.handle(s.loginPage))
 		r.Post("/login", s.handle(s.login))
 		r.With(s.requireSignIn).Group(s.pageRoutes)
@@ -50,51 +50,53 @@ func New(ctx context.Context, st *store.Store, home config.Home, host api.Host) 
 	return r, nil
 }
 
-// pageRoutes are for anyone who is signed in.
-func (s *site) pageRoutes(r chi.Router) {
+// pageRoutes registers the routes that need a sign-in.
+func (s *server) pageRoutes(r chi.Router) {
 	r.Post("/logout", s.handle(s.logout))
-	r.Get("/live", s.live)
-	r.Get("/attachments/{id}", s.handle(s.download))
+	r.Get("/live", s.liveUpdates)
+	r.Get("/attachments/{id}", s.handle(s.downloadAttachment))
 	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
-	r.With(s.operatorsOnly).Group(s.actionRoutes)
+	r.With(s.requireOperator).Group(s.actionRoutes)
 
-	r = r.With(newPacer().pace)
-	r.Get("/", s.handle(s.board))
+	r = r.With(newRefreshThrottle().middleware)
+	r.Get("/", s.handle(s.boardPage))
 	r.Get("/tasks/{id}", s.handle(s.taskPage))
 	r.Get("/attention", s.handle(s.attentionPage))
 	r.Get("/profiles", s.handle(s.profilesPage))
-	r.Get("/runs", s.handle(s.runsPage))
+	r.Get("/runs", s.handle(s.runHistoryPage))
 	r.Get("/runs/{id}", s.handle(s.runPage))
-	r.Get("/runs/{id}/tail", s.handle(s.runTail))
+	r.Get("/runs/{id}/tail", s.handle(s.runLogTail))
 	r.Get("/subscriptions", s.handle(s.subscriptionsPage))
 	r.Get("/subscriptions/{name}", s.handle(s.subscriptionPage))
 	r.Get("/events", s.handle(s.eventsPage))
 }
 
-func (s *site) actionRoutes(r chi.Router) {
-	r.Post("/board/{verb:pause|resume}", s.handle(s.steerBoard))
+// actionRoutes registers the routes that change something, and the forms that lead to them.
+func (s *server) actionRoutes(r chi.Router) {
+	r.Post("/board/{verb:pause|resume}", s.handle(s.pauseOrResumeBoard))
 	r.Post("/tasks", s.handle(s.actOnMany))
 	r.Get("/tasks/new", s.handle(s.newTaskPage))
 	r.Post("/tasks/new", s.handle(s.createTask))
 	r.Get("/tasks/{id}/edit", s.handle(s.editTaskPage))
 	r.Post("/tasks/{id}/edit", s.handle(s.editTask))
-	r.Post("/tasks/{id}/links/{verb:link|unlink}", s.handle(s.relink))
-	r.Post("/tasks/{id}/attachments", s.handle(s.attach))
+	r.Post("/tasks/{id}/links/{verb:link|unlink}", s.handle(s.linkOrUnlink))
+	r.Post("/tasks/{id}/attachments", s.handle(s.uploadAttachment))
 	r.Post("/tasks/{id}/{verb}", s.handle(s.actOnTask))
 	r.Post("/causes/{cause}/retry", s.handle(s.retryCause))
-	r.Post("/profiles/{name}/{verb:pause|resume}", s.handle(s.steerProfile))
-	r.Post("/reload", s.handle(s.reload))
-	r.Get("/new-subscription", s.handle(s.newSubscriptionPage)) // as "new" is a good name for one
+	r.Post("/profiles/{name}/{verb:pause|resume}", s.handle(s.pauseOrResumeProfile))
+	r.Post("/reload", s.handle(s.reloadConfig))
+	// The path is not /subscriptions/new, because "new" is a valid name for a subscription.
+	r.Get("/new-subscription", s.handle(s.newSubscriptionPage))
 	r.Post("/new-subscription", s.handle(s.createSubscription))
 	r.Get("/subscriptions/{name}/edit", s.handle(s.editSubscriptionPage))
 	r.Post("/subscriptions/{name}/edit", s.handle(s.editSubscription))
 	r.Post("/subscriptions/{name}/test", s.handle(s.testSubscription))
 	r.Post("/subscriptions/{name}/rotate-secret", s.handle(s.rotateSecret))
 	r.Post("/subscriptions/{name}/remove", s.handle(s.removeSubscription))
-	r.Post("/subscriptions/{name}/redrive", s.handle(s.redrive))
-	r.Post("/subscriptions/{name}/discard", s.handle(s.discard))
-	r.Post("/subscriptions/{name}/{verb}", s.handle(s.steerSubscription))
+	r.Post("/subscriptions/{name}/redrive", s.handle(s.redriveDeadLetters))
+	r.Post("/subscriptions/{name}/discard", s.handle(s.discardDeadLetters))
+	r.Post("/subscriptions/{name}/{verb}", s.handle(s.actOnSubscription))
 	r.Post("/watchdogs/{name}/dismiss", s.handle(s.dismissWatchdog))
 	r.Post("/watchdogs/{name}/remove", s.handle(s.removeWatchdog))
 }

@@ -25,9 +25,9 @@ var (
 	ShowTool = Tool{
 		Verb:    "show",
 		Summary: "Show the card, its comments, its earlier attempts and its parents' results",
-		Advice:  "Your prompt already has all this, " +
+		Advice: "Your prompt already has all this, " +
 			"so call it only to see comments or attachments that have come since.",
-		body:    reflect.TypeFor[struct{}](),
+		body: reflect.TypeFor[struct{}](),
 	}
 	HeartbeatTool = Tool{
 		Verb:    "heartbeat",

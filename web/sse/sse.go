@@ -7,11 +7,11 @@ import (
 	"time"
 )
 
-// KeepAlive is how often an idle stream should speak, so that proxies leave it open.
+// KeepAlive is how often an idle stream should call [Stream.Ping], so that proxies keep it open.
 const KeepAlive = 15 * time.Second
 
-// A reader that takes nothing for this long has gone. It can come back where it left off.
-const writeLimit = time.Minute
+// writeTimeout ends the stream of a client that has stopped reading. The client can reconnect and continue.
+const writeTimeout = time.Minute
 
 // Stream is one open response.
 type Stream struct {
@@ -26,10 +26,10 @@ func Open(w http.ResponseWriter) *Stream {
 	return &Stream{w: w, control: http.NewResponseController(w)}
 }
 
-// Send writes lines such as "event: changed" as one message. No line may hold a line end.
+// Send writes lines such as "event: changed" as one message. No line may contain a line break.
 func (s *Stream) Send(lines ...string) error {
-	_ = s.control.SetWriteDeadline(time.Now().Add(writeLimit)) // not every writer has deadlines
-	for _, line := range append(lines, "") {
+	_ = s.control.SetWriteDeadline(time.Now().Add(writeTimeout)) // Not every writer supports deadlines.
+	for _, line := range append(lines, "") { // A blank line ends the message.
 		if _, err := fmt.Fprintln(s.w, line); err != nil {
 			return err
 		}
@@ -37,7 +37,7 @@ func (s *Stream) Send(lines ...string) error {
 	return s.control.Flush()
 }
 
-// Ping writes a comment, which readers ignore.
+// Ping writes a comment, which clients ignore.
 func (s *Stream) Ping() error {
 	return s.Send(": alive")
 }

@@ -1,0 +1,47 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"andon/internal/access"
+	"andon/internal/task"
+)
+
+// isHTMX reports whether htmx sent the request. Every form also works with scripts turned off, so most responses
+// have two forms: a fragment for htmx, and a whole page or a redirect for a plain browser.
+func isHTMX(r *http.Request) bool {
+	return r.Header.Get("HX-Request") == "true"
+}
+
+// actorOf returns the name of the token that the user signed in with.
+func actorOf(r *http.Request) string {
+	return access.CallerOf(r.Context()).Name
+}
+
+// taskIDParam returns the {id} in the path of a card, or "" if the route has none.
+func taskIDParam(r *http.Request) task.ID {
+	return task.ParseID(chi.URLParam(r, "id"))
+}
+
+// nameParam returns the {name} in the path of a profile, subscription or watchdog, or "" if the route has none.
+func nameParam(r *http.Request) string {
+	return strings.ToLower(chi.URLParam(r, "name"))
+}
+
+// refererPath returns the path and query of the page that sent the request.
+func refererPath(r *http.Request) string {
+	return localPath(r.Referer())
+}
+
+// localPath reduces a URL to its path and query, so that a redirect to it cannot lead to another site.
+func localPath(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(u.Path, "/") || strings.HasPrefix(u.Path, "//") {
+		return "/"
+	}
+	return u.RequestURI()
+}

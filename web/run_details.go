@@ -1,0 +1,130 @@
+package web
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/go-chi/chi/v5"
+
+	"andon/internal/fault"
+	"andon/internal/task"
+	"andon/internal/text"
+	"andon/templates"
+)
+
+// A page shows only the end of a log and the start of a diff. The whole of each can be downloaded.
+const (
+	maxLogBytes  = 64 << 10
+	maxDiffBytes = 128 << 10
+)
+
+func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
+	run, err := s.loadRun(r)
+	if err != nil {
+		return err
+	}
+	card, err := s.store.Tasks.Get(r.Context(), run.TaskID)
+	if err != nil {
+		return err
+	}
+	log, err := s.logView(run)
+	if err != nil {
+		return err
+	}
+	workerContext, err := s.home.RunDir(run).Context()
+	if err != nil {
+		return err
+	}
+	frame, err := s.pageFrame(w, r)
+	if err != nil {
+		return err
+	}
+	return render(w, r, http.StatusOK, templates.Run(frame, card, log, workerContext, s.diffView(run)))
+}
+
+// runLogTail renders only the log, which a page polls while the run is open.
+func (s *server) runLogTail(w http.ResponseWriter, r *http.Request) error {
+	run, err := s.loadRun(r)
+	if err != nil {
+		return err
+	}
+	log, err := s.logView(run)
+	if err != nil {
+		return err
+	}
+	return render(w, r, http.StatusOK, templates.Log(log))
+}
+
+func (s *server) downloadLog(w http.ResponseWriter, r *http.Request) error {
+	run, err := s.loadRun(r)
+	if err != nil {
+		return err
+	}
+	log, err := s.home.RunDir(run).Log()
+	if err != nil {
+		return err
+	}
+	setDownloadHeaders(w, run, "log")
+	_ = log.Copy(w, 0) // The response has started, so an error cannot be reported.
+	return nil
+}
+
+func (s *server) downloadDiff(w http.ResponseWriter, r *http.Request) error {
+	run, err := s.loadRun(r)
+	if err != nil {
+		return err
+	}
+	file, err := s.home.RunDir(run).Diff()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	setDownloadHeaders(w, run, "diff")
+	_, _ = io.Copy(w, file) // The response has started, so an error cannot be reported.
+	return nil
+}
+
+func setDownloadHeaders(w http.ResponseWriter, run task.Run, extension string) {
+	filename := fmt.Sprintf("%s-attempt-%d.%s", run.TaskID, run.Attempt, extension)
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("Content-Disposition", `attachment; filename="`+filename+`"`)
+}
+
+// loadRun loads the run whose id is in the path.
+func (s *server) loadRun(r *http.Request) (task.Run, error) {
+	param := chi.URLParam(r, "id")
+	id, err := strconv.ParseInt(param, 10, 64)
+	if err != nil {
+		return task.Run{}, fault.New(fault.NotFound, "there is no run %s", text.Quote(param))
+	}
+	return s.store.Runs.Get(r.Context(), task.RunID(id))
+}
+
+// logView reads the end of a run's log.
+func (s *server) logView(run task.Run) (templates.LogView, error) {
+	log, err := s.home.RunDir(run).Log()
+	if err != nil {
+		return templates.LogView{}, err
+	}
+	tail, err := log.Tail(maxLogBytes)
+	if err != nil {
+		return templates.LogView{}, err
+	}
+	return templates.LogView{Run: run, Tail: tail, Cut: log.Size > maxLogBytes}, nil
+}
+
+// diffView reads the start of a run's diff. If `andon gc` has removed the file, the view has only the run's diffstat.
+func (s *server) diffView(run task.Run) templates.DiffView {
+	if run.Changes == nil {
+		return templates.DiffView{Run: run}
+	}
+	file, err := s.home.RunDir(run).Diff()
+	if err != nil {
+		return templates.DiffView{Run: run}
+	}
+	defer file.Close()
+	patch, _ := io.ReadAll(io.LimitReader(file, maxDiffBytes)) // After an error, the page shows what was read.
+	return templates.DiffView{Run: run, Patch: string(patch), Cut: len(patch) == maxDiffBytes}
+}

@@ -1,0 +1,83 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"andon/internal/input"
+	"andon/internal/task"
+	"andon/store"
+	"andon/templates"
+)
+
+func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
+	before, err := parseField(r.Form, "before", input.WholeNumber[task.RunID])
+	if err != nil {
+		return err
+	}
+	outcome, err := parseField(r.Form, "outcome", parseOutcome)
+	if err != nil {
+		return err
+	}
+	within, err := parseField(r.Form, "within", input.Duration)
+	if err != nil {
+		return err
+	}
+	filter := store.RunFilter{
+		Profile: r.Form.Get("profile"),
+		Cause:   task.ParseCause(r.Form.Get("cause")),
+		Outcome: outcome,
+	}
+	if within > 0 {
+		filter.Since = time.Now().Add(-within)
+	}
+
+	runs, err := s.store.Runs.List(r.Context(), filter, before, fetchLimit)
+	if err != nil {
+		return err
+	}
+	runs, olderURL := cutPage(r, runs, "before", func(run store.RunWithCard) int64 { return int64(run.ID) })
+	chart, err := s.runChart(r.Context(), filter)
+	if err != nil {
+		return err
+	}
+	frame, err := s.pageFrame(w, r)
+	if err != nil {
+		return err
+	}
+	view := templates.RunsView{
+		Filter:    filter,
+		Within:    within,
+		Before:    before,
+		Profiles:  ensureOption(s.store.Policy().ProfileNames(), filter.Profile),
+		Runs:      runs,
+		Chart:     chart,
+		NewestURL: urlWithParam(r, "before", ""),
+		OlderURL:  olderURL,
+	}
+	return render(w, r, http.StatusOK, templates.Runs(frame, view))
+}
+
+func parseOutcome(_, value string) (task.Outcome, error) {
+	return task.ParseOutcome(value)
+}
+
+// runChart charts the runs in the filter's period. If the filter has none, it goes back to the first run, or a month
+// at most.
+func (s *server) runChart(ctx context.Context, filter store.RunFilter) (templates.Chart, error) {
+	since := filter.Since
+	if since.IsZero() {
+		firstStart, err := s.store.Runs.FirstStart(ctx)
+		if err != nil {
+			return templates.Chart{}, err
+		}
+		since = firstStart
+	}
+	period := templates.PeriodOf(time.Since(since).Truncate(time.Minute))
+	bars, err := s.store.Runs.Chart(ctx, filter, period.BarWidth, int(period.Length/period.BarWidth))
+	if err != nil {
+		return templates.Chart{}, err
+	}
+	return templates.Chart{Period: period, Bars: bars}, nil
+}

@@ -1,0 +1,77 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/go-chi/chi/v5"
+
+	"andon/internal/fault"
+	"andon/internal/input"
+	"andon/internal/stream"
+	"andon/internal/text"
+	"andon/templates"
+)
+
+// readSubscriptionAction returns the rule that a form asks for, and the words that start its confirmation.
+func readSubscriptionAction(verb string, form url.Values) (rule stream.Action, done string, err error) {
+	switch verb {
+	case "resume":
+		return stream.Resume(form.Has("skip")), "Resumed", nil
+	case "pause":
+		return stream.Pause, "Paused", nil
+	case "retry-now":
+		return stream.RetryNow, "Ended the wait of", nil
+	case "seek":
+		after, err := input.WholeNumber[int64]("after", form.Get("after"))
+		if err != nil {
+			return nil, "", err
+		}
+		return stream.Seek(after), "Moved the cursor of", nil
+	default:
+		return nil, "", fault.New(fault.NotFound, "a subscription has no action %s", text.Quote(verb))
+	}
+}
+
+func (s *server) actOnSubscription(w http.ResponseWriter, r *http.Request) error {
+	rule, done, err := readSubscriptionAction(chi.URLParam(r, "verb"), r.PostForm)
+	if err != nil {
+		return err
+	}
+	sub, err := s.store.Subscriptions.Apply(r.Context(), nameParam(r), actorOf(r), rule)
+	if err != nil {
+		return err
+	}
+	return s.confirm(w, r, done+" "+sub.Name+".")
+}
+
+func (s *server) testSubscription(w http.ResponseWriter, r *http.Request) error {
+	name := nameParam(r)
+	call, err := s.host.Test(r.Context(), name, actorOf(r))
+	if err != nil {
+		return err
+	}
+	return renderResult(w, r, actionResult{
+		title:   "Sent a test event to " + name,
+		content: templates.TestResult(call),
+	})
+}
+
+func (s *server) rotateSecret(w http.ResponseWriter, r *http.Request) error {
+	sub, err := s.store.Subscriptions.RotateSecret(r.Context(), nameParam(r), actorOf(r))
+	if err != nil {
+		return err
+	}
+	return renderResult(w, r, actionResult{
+		title:   "For one day, calls are also signed with the old secret",
+		content: templates.Secret(sub.Secret),
+	})
+}
+
+func (s *server) removeSubscription(w http.ResponseWriter, r *http.Request) error {
+	name := nameParam(r)
+	if err := s.store.Subscriptions.Remove(r.Context(), name, actorOf(r)); err != nil {
+		return err
+	}
+	return s.redirectWithFlash(w, r, "/subscriptions", "Removed "+name+".")
+}
