@@ -1,7 +1,7 @@
-// Package hermes reads a Hermes Kanban board into cards, runs and events.
+// Package hermes imports a Hermes Kanban board: it reads its cards, runs and events, and adds them to a store.
 //
 // It works on a private copy, made in one short transaction, so Hermes is neither
-// held up nor seen half way through a change. Start with [Open] and [Board.EachCard].
+// held up nor seen half way through a change. Start with [Open] and [Board.ImportInto].
 package hermes
 
 import (

@@ -22,12 +22,23 @@ func (s *server) importBoard(ctx context.Context, in *withBody[wire.Import]) (wi
 		return wire.Imported{}, err
 	}
 	defer board.Close()
-	got, err := s.store.Tasks.Import(ctx, access.CallerOf(ctx).Name, board)
+	got, err := board.ImportInto(ctx, s.store, access.CallerOf(ctx).Name)
+	if err != nil {
+		return wire.Imported{}, err
+	}
 	return wire.Imported{
-		Tasks: got.Cards, Links: got.Links, Comments: got.Comments, Runs: got.Runs, Events: got.Events, Attachments: got.Attachments,
-		AlreadyImported: got.Known, LeftOut: wire.List(got.LeftOut, fromRemark), Changed: wire.List(got.Changed, fromRemark),
-		MissingProfiles: append([]string{}, got.MissingProfiles...), Paused: got.Paused,
-	}, err
+		Tasks:           got.Cards,
+		Links:           got.Links,
+		Comments:        got.Comments,
+		Runs:            got.Runs,
+		Events:          got.Events,
+		Attachments:     got.Attachments,
+		AlreadyImported: got.Known,
+		LeftOut:         wire.List(got.LeftOut, fromRemark),
+		Changed:         wire.List(got.Changed, fromRemark),
+		MissingProfiles: append([]string{}, got.MissingProfiles...),
+		Paused:          got.Paused,
+	}, nil
 }
 
 func fromRemark(r hermes.Remark) wire.Remark {
