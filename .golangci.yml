@@ -31,13 +31,23 @@ linters:
           <<: *only
           allow: [andon/internal/backoff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/logscan, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream]
         formats:
-          files: ["**/internal/{config,hermes,rundir,wire}/**.go"]
+          files: ["**/internal/{config,rundir,wire}/**.go"]
           <<: *only
-          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/wait, andon/internal/hermes/hermestest]
+          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/wait]
         store:
           files: ["**/store/*.go"]
           <<: *only
           allow: [andon/internal/]
+        store-sources:
+          files: ["**/store/*.go", "!$test"]
+          deny: [{pkg: reflect, desc: bindings convert and compare values without reflection}]
+        store-importers:
+          files: ["**/store/*.go"]
+          deny: [{pkg: andon/internal/hermes, desc: the store knows no other program}]
+        hermes:
+          files: ["**/internal/hermes/**.go"]
+          <<: *only
+          allow: [andon/internal/, andon/store]
         keeper:
           files: ["**/dispatcher/{keeper,agent,worktree}/*.go"]
           <<: *only
