@@ -12,11 +12,12 @@ import (
 	"andon/internal/config"
 	"andon/internal/rundir"
 	"andon/internal/task"
+	"andon/internal/wait"
 	"andon/store"
 )
 
-// orphan is the open run of an at_most_once card, as a killed server left it.
-type orphan struct {
+// openRun is the open run of an at_most_once card, as a killed server left it.
+type openRun struct {
 	*Dispatcher
 	t   *testing.T
 	run task.Run
@@ -30,28 +31,31 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func newOrphan(t *testing.T) *orphan {
+func newOpenRun(t *testing.T) *openRun {
 	t.Helper()
-	home, policy := config.Home(t.TempDir()), task.DefaultPolicy()
-	policy.Profiles, policy.InputsFolder = map[string]task.Profile{"shell": {Completion: task.ByExit}}, t.TempDir()
+	home := config.Home(t.TempDir())
+	policy := task.DefaultPolicy()
+	policy.Profiles = map[string]task.Profile{"shell": {Completion: task.ByExit}}
+	policy.InputsFolder = t.TempDir()
 	s, err := store.Open(t.Context(), home.Database(), policy)
 	check(t, err)
 	t.Cleanup(func() { check(t, s.Close()) })
-	_, err = s.Tasks.Create(t.Context(), "ada", task.Draft{Settings: task.Settings{Title: "Pay", Assignee: "shell", AtMostOnce: true}})
+	settings := task.Settings{Title: "Pay", Assignee: "shell", AtMostOnce: true}
+	_, err = s.Tasks.Create(t.Context(), "ada", task.Draft{Settings: settings})
 	check(t, err)
 	claims, err := s.Runs.Claim(t.Context())
 	check(t, err)
 	run := claims.Runs[0].Run
-	return &orphan{Dispatcher: New(s, home, nil), t: t, run: run, dir: home.RunDir(run)}
+	return &openRun{Dispatcher: New(s, home, nil), t: t, run: run, dir: home.RunDir(run)}
 }
 
-func (o *orphan) launched() {
+func (o *openRun) markLaunched() {
 	o.t.Helper()
 	check(o.t, o.dir.Create(rundir.Spec{}, "", ""))
 	check(o.t, o.dir.SyncLock())
 }
 
-func (o *orphan) wantEnd(outcome task.Outcome, status task.Status) task.Run {
+func (o *openRun) wantEnd(outcome task.Outcome, status task.Status) task.Run {
 	o.t.Helper()
 	h, err := o.store.Tasks.History(o.t.Context(), o.run.TaskID)
 	check(o.t, err)
@@ -68,16 +72,16 @@ var success = task.Exit{Ending: task.Exited, Code: new(0)}
 
 func TestAnAtMostOnceCardRunsAgainOnlyIfNoWorkerCanHaveStarted(t *testing.T) {
 	for name, c := range map[string]struct {
-		before func(*orphan)
+		before func(*openRun)
 		want   task.Status
 	}{
-		"just claimed":       {func(*orphan) {}, task.Ready},
-		"its files are made": {func(o *orphan) { check(o.t, o.dir.Create(rundir.Spec{}, "", "")) }, task.Ready},
-		"its lock is made":   {(*orphan).launched, task.Blocked},
-		"its folder is lost": {func(o *orphan) { o.run.WorkerPID = 1 }, task.Blocked},
+		"just claimed":       {func(*openRun) {}, task.Ready},
+		"its files exist":    {func(o *openRun) { check(o.t, o.dir.Create(rundir.Spec{}, "", "")) }, task.Ready},
+		"its lock exists":    {(*openRun).markLaunched, task.Blocked},
+		"its folder is lost": {func(o *openRun) { o.run.WorkerPID = 1 }, task.Blocked},
 	} {
 		t.Run(name, func(t *testing.T) {
-			o := newOrphan(t)
+			o := newOpenRun(t)
 			c.before(o)
 			o.adopt(t.Context(), o.run)
 			o.wantEnd(task.Interrupted, c.want)
@@ -86,10 +90,11 @@ func TestAnAtMostOnceCardRunsAgainOnlyIfNoWorkerCanHaveStarted(t *testing.T) {
 }
 
 func TestARunsChangesOutliveAKillJustBeforeItsClose(t *testing.T) {
-	o, changes := newOrphan(t), task.Changes{Worktree: "/srv/shop", Base: "abc", Commit: "def", Files: 2}
-	o.launched()
+	o := newOpenRun(t)
+	changes := task.Changes{Worktree: "/srv/shop", Base: "abc", Commit: "def", Files: 2}
+	o.markLaunched()
 	check(t, o.dir.WriteExit(success))
-	check(t, o.dir.Retire(&changes))
+	check(t, o.dir.Cleanup(&changes))
 	o.adopt(t.Context(), o.run)
 	if got := o.wantEnd(task.Completed, task.Done).Changes; got == nil || *got != changes {
 		t.Errorf("its changes are %+v", got)
@@ -97,22 +102,21 @@ func TestARunsChangesOutliveAKillJustBeforeItsClose(t *testing.T) {
 }
 
 func TestAResultThatCannotBeReadYetIsNotLost(t *testing.T) {
-	o := newOrphan(t)
-	o.launched()
+	o := newOpenRun(t)
+	o.markLaunched()
 	record := filepath.Join(string(o.dir), "exit.json")
-	check(t, os.Symlink(record, record)) // a loop, which not even root can read
+	check(t, os.Symlink(record, record)) // Not even root can read a link to itself.
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	var adopting sync.WaitGroup
 	defer adopting.Wait()
 	defer cancel()
 	adopting.Go(func() { o.adopt(ctx, o.run) })
-	for !strings.HasPrefix(o.DispatcherStatus().Trouble, "reading a run's result keeps failing") {
-		select {
-		case <-ctx.Done():
-			t.Fatal("the trouble never showed")
-		case <-time.After(time.Millisecond):
-		}
+	err := wait.Until(ctx, time.Millisecond, func() (bool, error) {
+		return strings.HasPrefix(o.DispatcherStatus().Trouble, "reading a run's result keeps failing"), nil
+	})
+	if err != nil {
+		t.Fatal("the status never showed the failure")
 	}
 	check(t, o.dir.WriteExit(success))
 	adopting.Wait()

@@ -13,66 +13,75 @@ import (
 	"andon/internal/task"
 )
 
-// close stores the end of a run whose processes are gone.
-// It tidies first, as no later server looks at a run that has closed.
+// close records the end of a run whose processes are gone.
+// It cleans up the run's folder first, because after a crash the next server would not look at a closed run.
 func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
-	dir, finishing := d.home.RunDir(run), context.WithoutCancel(ctx)
-	var err error
-	if exit.Changes, err = survey(finishing, dir); err != nil {
+	dir := d.home.RunDir(run)
+	uncancelled := context.WithoutCancel(ctx)
+	changes, err := worktreeChanges(uncancelled, dir)
+	if err != nil {
 		slog.Warn("could not compare a run's worktree", "run", run.ID, "error", err)
 	}
-	retireErr := dir.Retire(exit.Changes)
+	exit.Changes = changes
+
+	cleanupErr := dir.Cleanup(changes)
 	inputsErr := os.RemoveAll(d.store.Policy().InputsFolderOf(run.TaskID))
-	closed := d.persist(ctx, "closing a run", func() error {
-		_, err := d.store.Runs.Apply(finishing, run, task.Close(exit))
+	closed := d.retry(ctx, "closing a run", func() error {
+		_, err := d.store.Runs.Apply(uncancelled, run, task.Close(exit))
 		return err
 	})
-	if closed && retireErr != nil {
-		retireErr = dir.Retire(nil) // the store has the changes now
+	if closed && cleanupErr != nil {
+		cleanupErr = dir.Cleanup(nil) // The store has the changes now, so the folder need not keep them.
 	}
-	if err := errors.Join(retireErr, inputsErr); err != nil {
+	if err := errors.Join(cleanupErr, inputsErr); err != nil {
 		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
 	}
 }
 
-const largestDiff = 8 << 20
+const maxDiffBytes = 8 << 20
 
-// survey records what a run has left in its worktree, if it had one.
-// If that fails it still records the base, which later attempts are compared with.
-func survey(ctx context.Context, dir rundir.Dir) (*task.Changes, error) {
+// worktreeChanges writes the run's diff and returns its summary, or nil if the run had no worktree.
+// With an error it still returns the base commit, because later runs are compared with it.
+func worktreeChanges(ctx context.Context, dir rundir.Dir) (*task.Changes, error) {
 	spec, err := dir.Spec()
-	if err != nil { // it was never launched, or a server that was killed had retired it
+	if err != nil {
+		// Either the run was never launched, or a server cleaned up its folder and was killed before closing it.
 		return dir.Changes()
 	}
 	if spec.Base == "" {
 		return nil, nil
 	}
-	unknown := &task.Changes{Worktree: spec.Workspace, Base: spec.Base}
+	baseOnly := &task.Changes{Worktree: spec.Workspace, Base: spec.Base}
 	file, err := os.Create(dir.DiffFile())
 	if err != nil {
-		return unknown, err
+		return baseOnly, err
 	}
-	masked := spec.Secrets.Writer(&capped{file, largestDiff})
-	changes, err := worktree.Tree{Path: spec.Workspace, Env: spec.Env}.Survey(ctx, spec.Base, string(dir), masked)
-	if err := errors.Join(err, masked.Flush(), file.Close()); err != nil {
-		return unknown, err
+	masked := spec.Secrets.Writer(&diffLimiter{file: file, remaining: maxDiffBytes})
+	tree := worktree.Tree{Path: spec.Workspace, Env: spec.Env}
+	changes, compareErr := tree.Compare(ctx, spec.Base, string(dir), masked)
+	flushErr := masked.Flush()
+	closeErr := file.Close()
+	if err := errors.Join(compareErr, flushErr, closeErr); err != nil {
+		return baseOnly, err
 	}
 	return &changes, nil
 }
 
-// capped drains what it has no room for, and says so.
-type capped struct {
-	file io.Writer
-	room int
+// diffLimiter writes a diff up to a limit, adds a note that it was truncated, and discards the rest.
+type diffLimiter struct {
+	file      io.Writer
+	remaining int // remaining is negative once the note has been written.
 }
 
-func (c *capped) Write(p []byte) (n int, err error) {
+func (l *diffLimiter) Write(p []byte) (int, error) {
+	const note = "[andon: the diff is cut here; the worktree has all of it]"
+	var err error
 	switch {
-	case len(p) <= c.room:
-		_, err = c.file.Write(p)
-	case c.room >= 0:
-		_, err = fmt.Fprintf(c.file, "%s\n[andon: the diff is cut here; the worktree has all of it]\n", p[:c.room])
+	case len(p) <= l.remaining:
+		_, err = l.file.Write(p)
+	case l.remaining >= 0:
+		_, err = fmt.Fprintf(l.file, "%s\n%s\n", p[:l.remaining], note)
 	}
-	c.room -= len(p)
+	l.remaining -= len(p)
 	return len(p), err
 }

@@ -1,5 +1,5 @@
-// Package dispatcher turns ready cards into running workers, and their ends into outcomes.
-// One loop claims cards; each run then has a goroutine that launches, watches and closes it.
+// Package dispatcher starts a worker for each card that is ready, and records how each run ends.
+// One loop claims cards. Each run then has a goroutine that launches, supervises and closes it.
 package dispatcher
 
 import (
@@ -19,37 +19,37 @@ type Dispatcher struct {
 	home      config.Home
 	workerURL func() string
 
-	runs   sync.WaitGroup
-	vitals vitals
+	goroutines sync.WaitGroup
+	status     statusTracker
 
-	collecting sync.Mutex // one collection at a time
-	inHand     atomic.Pointer[cardInHand]
+	gcMu   sync.Mutex // gcMu allows one garbage collection at a time.
+	gcCard atomic.Pointer[cardLock]
 }
 
-// New returns a dispatcher whose workers reach the server at the address that workerURL gives.
+// New returns a dispatcher whose workers reach the server at the address that workerURL returns.
 func New(s *store.Store, home config.Home, workerURL func() string) *Dispatcher {
-	return &Dispatcher{store: s, home: home, workerURL: workerURL, vitals: vitals{troubles: map[*trouble]struct{}{}}}
+	return &Dispatcher{store: s, home: home, workerURL: workerURL}
 }
 
-// Run adopts the runs that an earlier server left, and then dispatches until ctx ends.
-// Workers go on without it.
+// Run adopts the runs that an earlier server left open, and then dispatches until ctx ends.
+// Workers keep running after it returns.
 func (d *Dispatcher) Run(ctx context.Context) error {
-	defer d.runs.Wait()
+	defer d.goroutines.Wait()
 	changes := d.store.Listen(store.TopicCards)
 	defer changes.Close()
 
-	left, err := d.store.Runs.Open(context.WithoutCancel(ctx))
+	open, err := d.store.Runs.Open(context.WithoutCancel(ctx))
 	if err != nil {
 		return err
 	}
-	d.runs.Go(func() { d.keepSchedules(ctx) })
-	for _, run := range left {
-		d.runs.Go(func() { d.adopt(ctx, run) })
+	d.goroutines.Go(func() { d.runSchedules(ctx) })
+	for _, run := range open {
+		d.goroutines.Go(func() { d.adopt(ctx, run) })
 	}
 
 	wait.Loop(ctx, changes.C, func() <-chan time.Time {
 		var idle time.Duration
-		d.persist(ctx, "claiming cards", func() (err error) {
+		d.retry(ctx, "claiming cards", func() (err error) {
 			idle, err = d.pass(ctx)
 			return err
 		})
@@ -58,16 +58,16 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	return nil
 }
 
-// pass starts every card that may run, and says how long there is nothing more to do.
+// pass starts every card that may run. It returns how long the dispatcher can sleep if no card changes.
 func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
-	end := d.vitals.startPass()
-	defer end()
+	d.status.startPass()
+	defer d.status.endPass()
 	claims, err := d.store.Runs.Claim(ctx)
 	if err != nil {
 		return 0, err
 	}
 	for _, claim := range claims.Runs {
-		d.runs.Go(func() { d.execute(ctx, claim) })
+		d.goroutines.Go(func() { d.execute(ctx, claim) })
 	}
 	idle := d.store.Policy().SweepInterval
 	if !claims.WakeAt.IsZero() {

@@ -1,7 +1,6 @@
 package dispatcher
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -13,40 +12,43 @@ import (
 	"andon/store"
 )
 
-// execute sees a claimed run through to its close.
+// execute launches a claimed run, and supervises it until it is closed.
 func (d *Dispatcher) execute(ctx context.Context, claim store.Claim) {
 	// A server that is shutting down still launches what it has claimed.
-	finishing := context.WithoutCancel(ctx)
-	d.awaitCollector(claim.Task.ID)
+	uncancelled := context.WithoutCancel(ctx)
+	d.awaitGC(claim.Task.ID)
 	var pid int
-	var err error
-	launched := d.persist(ctx, "launching a worker", func() error {
-		if pid, err = d.launch(finishing, claim); fault.CodeOf(err) == fault.Invalid {
-			return nil // the card or its profile is at fault; anything else is the server's own trouble
+	var launchErr error
+	ok := d.retry(ctx, "launching a worker", func() error {
+		pid, launchErr = d.launch(uncancelled, claim)
+		if fault.CodeOf(launchErr) == fault.Invalid {
+			return nil // The card or its profile is at fault, so a retry would not help.
 		}
-		return err
+		return launchErr
 	})
-	switch {
-	case !launched:
-	case err != nil:
-		d.close(ctx, claim.Run, task.Exit{Ending: task.NotStarted, ErrorLine: err.Error()})
-	default:
-		if pid != 0 {
-			// If this is lost, the exit record still has the pid.
-			_, _ = d.store.Runs.Apply(finishing, claim.Run, task.Spawned(pid))
-		}
-		d.supervise(ctx, claim.Run)
+	if !ok {
+		return
 	}
+	if launchErr != nil {
+		d.close(ctx, claim.Run, task.Exit{Ending: task.NotStarted, ErrorLine: launchErr.Error()})
+		return
+	}
+	if pid != 0 {
+		// If this write fails, the exit record still has the pid.
+		_, _ = d.store.Runs.Apply(uncancelled, claim.Run, task.Spawned(pid))
+	}
+	d.supervise(ctx, claim.Run)
 }
 
-// launch writes the run's folder and starts its keeper. It returns the worker's pid, if there is a worker.
+// launch writes the run's folder and starts its keeper. It returns the worker's pid, or 0 if none started.
 func (d *Dispatcher) launch(ctx context.Context, claim store.Claim) (int, error) {
 	profile, known := claim.Policy.Profiles[claim.Run.Profile]
 	if !known {
 		return 0, fault.New(fault.Invalid, "there is no profile %q in config.yaml", claim.Run.Profile)
 	}
 	if profile.RunsBody() && strings.TrimSpace(claim.Task.Body) == "" {
-		return 0, fault.New(fault.Invalid, "the card has no body, and the profile %s runs a card's body", claim.Run.Profile)
+		return 0, fault.New(fault.Invalid,
+			"the card has no body, and the profile %s runs a card's body", claim.Run.Profile)
 	}
 	variables := d.environment(claim, profile)
 	env := proc.Environ(variables)
@@ -62,11 +64,14 @@ func (d *Dispatcher) launch(ctx context.Context, claim store.Claim) (int, error)
 	if history.Run == nil || !history.Run.Live() {
 		return 0, fault.New(fault.Invalid, "it was stopped before it started")
 	}
-	at, err := d.openWorkspace(ctx, claim, history.Parents, history.Runs, env)
+	ws, err := d.openWorkspace(ctx, claim, history, env)
 	if err != nil {
 		return 0, err
 	}
-	if err := cmp.Or(d.store.Attachments.Export(ctx, history), d.writeSpec(claim, profile, history, variables, at)); err != nil {
+	if err := d.store.Attachments.Export(ctx, history); err != nil {
+		return 0, err
+	}
+	if err := d.writeRunFolder(claim, profile, history, variables, ws); err != nil {
 		return 0, err
 	}
 	dir := d.home.RunDir(claim.Run)

@@ -8,13 +8,13 @@ import (
 	"andon/store"
 )
 
-// keepSchedules makes their cards as they come due, until ctx ends.
-func (d *Dispatcher) keepSchedules(ctx context.Context) {
+// runSchedules creates the card of each schedule when it is due, until ctx ends.
+func (d *Dispatcher) runSchedules(ctx context.Context) {
 	reloads := d.store.Listen(store.TopicPolicy)
 	defer reloads.Close()
 	wait.Loop(ctx, reloads.C, func() <-chan time.Time {
 		var next time.Time
-		d.persist(ctx, "making a schedule's card", func() (err error) {
+		d.retry(ctx, "making a schedule's card", func() (err error) {
 			next, err = d.store.Schedules.Tick(ctx)
 			return err
 		})

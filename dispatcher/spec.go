@@ -19,13 +19,15 @@ import (
 	"andon/store"
 )
 
-// environment is all that a run's processes get, but for what names their workspace.
+const defaultPath = "/usr/local/bin:/usr/bin:/bin"
+
+// environment returns the variables of a run's processes, except those that depend on the workspace.
 func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[string]string {
 	run := claim.Run
-	profile.PassEnv = slices.Concat(profile.PassEnv, agent.SignIn(profile.Agent))
+	profile.PassEnv = slices.Concat(profile.PassEnv, agent.AuthVariables(profile.Agent))
 	variables := profile.Environment(os.Environ())
 	maps.Copy(variables, map[string]string{
-		"PATH":                filepath.Dir(d.home.Binary()) + ":" + cmp.Or(variables["PATH"], "/usr/local/bin:/usr/bin:/bin"),
+		"PATH":                filepath.Dir(d.home.Binary()) + ":" + cmp.Or(variables["PATH"], defaultPath),
 		"ANDON_URL":           d.workerURL(),
 		"ANDON_RUN_TOKEN":     claim.Token,
 		"ANDON_TASK":          string(run.TaskID),
@@ -38,53 +40,65 @@ func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[st
 	return variables
 }
 
-// commandFor returns a profile's command, with the settings files that it reads.
-func (d *Dispatcher) commandFor(claim store.Claim, profile task.Profile, at place) (launch agent.Launch, mcpConfig string) {
-	setting := agent.Setting{
-		AgentSettings: profile.AgentSettings, Binary: d.home.Binary(), Git: at.git,
-		Folder: d.home.RunDir(claim.Run).ToolsFolder(), Inputs: claim.Policy.InputsFolderOf(claim.Task.ID),
-	}
-	mcpConfig, content := setting.MCPConfig()
+// workerLaunch returns how to start a profile's worker. The command still has its placeholders.
+func workerLaunch(profile task.Profile, options agent.Options) agent.Launch {
 	if profile.Agent != "" {
-		return agent.Prepare(setting), mcpConfig
+		return agent.Prepare(options)
 	}
-	if launch.Command = profile.Command; profile.Uses("{mcp_config}") {
-		launch.Files = map[string]string{mcpConfig: content}
+	launch := agent.Launch{Command: profile.Command}
+	if profile.Uses("{mcp_config}") {
+		path, content := options.MCPConfig()
+		launch.Files = map[string]string{path: content}
 	}
-	return launch, mcpConfig
+	return launch
 }
 
-// writeSpec fills the run's folder with what its keeper and its worker read.
-func (d *Dispatcher) writeSpec(claim store.Claim, profile task.Profile, history task.History, variables map[string]string, at place) error {
-	run, dir := claim.Run, d.home.RunDir(claim.Run)
-	launch, mcpConfig := d.commandFor(claim, profile, at)
+// writeRunFolder writes the files that the run's keeper and its worker read.
+func (d *Dispatcher) writeRunFolder(
+	claim store.Claim, profile task.Profile, history task.History, variables map[string]string, ws workspace,
+) error {
+	run := claim.Run
+	dir := d.home.RunDir(run)
+	options := agent.Options{
+		AgentSettings: profile.AgentSettings,
+		Binary:        d.home.Binary(),
+		Folder:        dir.ToolsFolder(),
+		Inputs:        claim.Policy.InputsFolderOf(claim.Task.ID),
+		Git:           ws.git,
+	}
+	launch := workerLaunch(profile, options)
 	for name, value := range launch.Env {
-		if _, set := variables[name]; !set || !strings.HasPrefix(name, "GIT_") { // a profile may name its own author
+		// The agent's variables override the profile's, except that a profile may set its own git author.
+		if _, set := variables[name]; !set || !strings.HasPrefix(name, "GIT_") {
 			variables[name] = value
 		}
 	}
-	variables["ANDON_WORKSPACE"] = at.path
+	variables["ANDON_WORKSPACE"] = ws.path
 	env := proc.Environ(variables)
 
+	mcpConfig, _ := options.MCPConfig()
 	placeholders := strings.NewReplacer(
 		"{task_id}", string(run.TaskID),
 		"{run_marker}", run.Marker,
-		"{workspace}", at.path,
+		"{workspace}", ws.path,
 		"{context_file}", dir.ContextFile(),
 		"{body_file}", dir.BodyFile(),
 		"{mcp_config}", mcpConfig,
 	)
-	fill := func(command []string) (filled []string) {
-		for _, arg := range command {
-			filled = append(filled, placeholders.Replace(arg))
-		}
-		return filled
-	}
 	spec := rundir.Spec{
-		Command: fill(launch.Command), Check: fill(profile.Check), StopCommand: fill(profile.StopCommand),
-		Agent: profile.Agent, Completion: profile.Completion, Env: env, Secrets: secret.In(env, profile.Secrets),
-		Workspace: at.path, Base: at.base, Stdin: dir.ContextFile(),
-		MaxRuntime: run.MaxRuntime, ExitGrace: claim.Policy.ExitGrace, KillGrace: claim.Policy.KillGrace,
+		Command:     expand(placeholders, launch.Command),
+		Check:       expand(placeholders, profile.Check),
+		StopCommand: expand(placeholders, profile.StopCommand),
+		Agent:       profile.Agent,
+		Completion:  profile.Completion,
+		Env:         env,
+		Secrets:     secret.FromEnv(env, profile.Secrets),
+		Workspace:   ws.path,
+		Base:        ws.base,
+		Stdin:       dir.ContextFile(),
+		MaxRuntime:  run.MaxRuntime,
+		ExitGrace:   claim.Policy.ExitGrace,
+		KillGrace:   claim.Policy.KillGrace,
 	}
 	if profile.Completion == task.ByExit {
 		spec.Stdin = os.DevNull
@@ -93,12 +107,33 @@ func (d *Dispatcher) writeSpec(claim store.Claim, profile task.Profile, history 
 	if profile.Uses("{body_file}") {
 		body = claim.Task.Body
 	}
-	err := dir.Create(spec, prompt.Build(history, claim.Policy), body)
+	if err := dir.Create(spec, prompt.Build(history, claim.Policy), body); err != nil {
+		return err
+	}
 	if profile.Agent != "" {
-		err = cmp.Or(err, os.MkdirAll(claim.Policy.InputsFolderOf(run.TaskID), 0o700))
+		if err := os.MkdirAll(options.Inputs, 0o700); err != nil {
+			return err
+		}
 	}
-	for path, content := range launch.Files {
-		err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+	return writeFiles(launch.Files)
+}
+
+func expand(placeholders *strings.Replacer, command []string) []string {
+	var expanded []string
+	for _, arg := range command {
+		expanded = append(expanded, placeholders.Replace(arg))
 	}
-	return err
+	return expanded
+}
+
+func writeFiles(contentByPath map[string]string) error {
+	for path, content := range contentByPath {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -12,44 +12,59 @@ import (
 	"andon/store"
 )
 
-// place is a workspace that is ready for a run.
-type place struct {
+// workspace is a folder that is ready for a run.
+type workspace struct {
 	path string
-	base string // of a worktree, the commit that the card started from
-	git  worktree.Committing
+	// The other fields are set only for a worktree.
+	base string // base is the commit that the card started from.
+	git  worktree.CommitAccess
 }
 
-func (d *Dispatcher) openWorkspace(ctx context.Context, claim store.Claim, parents []task.Parent, earlier []task.Run, env []string) (place, error) {
-	w := claim.Policy.WorkspaceOf(claim.Task)
-	if w.Kind == task.Scratch {
-		w.Path = d.home.Scratch(claim.Task.ID)
-		if err := os.MkdirAll(w.Path, 0o700); err != nil && !errors.Is(err, syscall.ENOTDIR) {
-			return place{}, err
+// openWorkspace creates the card's workspace if necessary. An Invalid fault means that the card's settings are wrong.
+func (d *Dispatcher) openWorkspace(
+	ctx context.Context, claim store.Claim, history task.History, env []string,
+) (workspace, error) {
+	setting := claim.Policy.WorkspaceOf(claim.Task)
+	if setting.Kind == task.Scratch {
+		setting.Path = d.home.Scratch(claim.Task.ID)
+		// If a file is in the way, the next check reports it.
+		if err := os.MkdirAll(setting.Path, 0o700); err != nil && !errors.Is(err, syscall.ENOTDIR) {
+			return workspace{}, err
 		}
 	}
-	if info, err := os.Stat(w.Path); err != nil || !info.IsDir() {
-		return place{}, fault.New(fault.Invalid, "the workspace %s is not an existing folder", w.Path)
+	if info, err := os.Stat(setting.Path); err != nil || !info.IsDir() {
+		return workspace{}, fault.New(fault.Invalid, "the workspace %s is not an existing folder", setting.Path)
 	}
-	if w.Kind != task.Worktree {
-		return place{path: w.Path}, nil
+	if setting.Kind != task.Worktree {
+		return workspace{path: setting.Path}, nil
 	}
 
-	branch := task.BranchOf(claim.Task.ID, claim.Task.Branch, w)
-	tree := worktree.Tree{Path: d.home.Worktree(claim.Task.ID, w.Path, branch), Env: env}
-	p, err := place{path: tree.Path}, tree.Open(ctx, w.Path, branch, parents)
-	if err == nil {
-		p.base, err = tree.Head(ctx)
+	branch := task.BranchOf(claim.Task.ID, claim.Task.Branch, setting)
+	tree := worktree.Tree{Path: d.home.Worktree(claim.Task.ID, setting.Path, branch), Env: env}
+	if err := tree.Open(ctx, setting.Path, branch, history.Parents); err != nil {
+		return workspace{}, gitFault(err)
 	}
-	if err == nil && claim.Policy.Profiles[claim.Run.Profile].AllowShell {
-		p.git = tree.Committing(ctx)
+	head, err := tree.Head(ctx)
+	if err != nil {
+		return workspace{}, gitFault(err)
 	}
-	for _, run := range earlier {
+	ws := workspace{path: tree.Path, base: head}
+	// A retry keeps the base of the earlier runs, so that its diff covers all of the card's work.
+	for _, run := range history.Runs {
 		if run.Changes != nil && run.Changes.Worktree == tree.Path {
-			p.base = run.Changes.Base
+			ws.base = run.Changes.Base
 		}
 	}
-	if err != nil && !errors.Is(err, syscall.ENOSPC) { // a full disk is not the card's fault
-		err = fault.New(fault.Invalid, "%v", err)
+	if claim.Policy.Profiles[claim.Run.Profile].AllowShell {
+		ws.git = tree.CommitAccess(ctx)
 	}
-	return p, err
+	return ws, nil
+}
+
+// gitFault blames an error from git on the card, unless the disk is full.
+func gitFault(err error) error {
+	if errors.Is(err, syscall.ENOSPC) {
+		return err
+	}
+	return fault.New(fault.Invalid, "%v", err)
 }

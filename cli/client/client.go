@@ -1,4 +1,5 @@
-// Package client calls the API. It waits for a server that is away, and never does anything twice.
+// Package client calls the API. It retries while the server is unreachable, and gives each request an id so that
+// the server never applies it twice.
 package client
 
 import (
@@ -6,6 +7,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"math"
 	"net/http"
 	"time"
 
@@ -13,14 +15,14 @@ import (
 	"andon/internal/wire"
 )
 
-// Forever is the patience of a worker, whose result is worth more than any wait.
-const Forever = time.Duration(1<<63 - 1)
+// Forever is the RetryFor of a worker, which must not lose its result however long the server is down.
+const Forever = time.Duration(math.MaxInt64)
 
 // Client calls one server.
 type Client struct {
-	// Find is asked before each try, as a server that comes back may have moved.
+	// Find is called before each attempt, because a restarted server may have another address.
 	Find func() (Server, error)
-	// RetryFor is how long a call goes on trying while the server is away or answers 503.
+	// RetryFor is how long a call is retried while the server is unreachable or answers 503.
 	RetryFor time.Duration
 }
 
@@ -30,9 +32,9 @@ var ErrUnreachable = errors.New("cannot reach the Andon server")
 // Request is one call.
 type Request struct {
 	Method string
-	Path   string // under the API's prefix, with its query
-	Body   any    // sent as JSON, unless it is nil or an [Upload]
-	Slow   bool   // its answer may take any time
+	Path   string // Path is relative to the API's prefix, and includes the query.
+	Body   any    // Body is sent as JSON, unless it is nil or an [Upload].
+	Slow   bool   // Slow removes the timeout on the response.
 }
 
 // Upload is a body that is already encoded.
@@ -53,15 +55,17 @@ func Post[T any](ctx context.Context, c *Client, path string, body any) (T, erro
 	return result, err
 }
 
-// PostSlow calls an endpoint whose work grows with the board.
+// PostSlow calls an endpoint that takes longer on a larger board, with no timeout.
 func PostSlow[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
 	result, _, err := Do[T](ctx, c, Request{Method: http.MethodPost, Path: path, Body: body, Slow: true})
 	return result, err
 }
 
-// Do makes a call, and returns its decoded answer with its HTTP status.
-func Do[T any](ctx context.Context, c *Client, r Request) (result T, status int, err error) {
-	err = c.call(ctx, r, func(response *http.Response) error {
+// Do sends a request, and returns the decoded response with its HTTP status.
+func Do[T any](ctx context.Context, c *Client, r Request) (T, int, error) {
+	var result T
+	var status int
+	err := c.call(ctx, r, func(response *http.Response) error {
 		status = response.StatusCode
 		data, err := readAll(response)
 		if err != nil || status == http.StatusNoContent {
@@ -72,7 +76,7 @@ func Do[T any](ctx context.Context, c *Client, r Request) (result T, status int,
 	return result, status, err
 }
 
-// call tries a request until read has taken an answer, the server has refused it, or patience runs out.
+// call retries a request until read has accepted a response, the server has refused it, or RetryFor has passed.
 func (c *Client) call(ctx context.Context, r Request, read func(*http.Response) error) error {
 	body, err := encode(r.Body)
 	if err != nil {
@@ -80,7 +84,8 @@ func (c *Client) call(ctx context.Context, r Request, read func(*http.Response) 
 	}
 	id := rand.Text()
 	pause := 20 * time.Millisecond
-	for started := time.Now(); ; pause = min(2*pause, 500*time.Millisecond) {
+	started := time.Now()
+	for {
 		err := c.try(ctx, r, id, body, read)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -91,6 +96,7 @@ func (c *Client) call(ctx context.Context, r Request, read func(*http.Response) 
 		if err := wait.Sleep(ctx, pause); err != nil {
 			return err
 		}
+		pause = min(2*pause, 500*time.Millisecond)
 	}
 }
 

@@ -14,10 +14,10 @@ import (
 	"andon/internal/text"
 )
 
-// Server is where to call, and as whom.
+// Server is the address to call, and the token to call it with.
 type Server struct {
 	URL, Token string
-	MovedTo    string // where else to look, if nothing answers at URL
+	MovedTo    string // MovedTo is another address to try if nothing answers at URL.
 }
 
 // RunToken returns the token that this process has as a worker, or "".
@@ -25,7 +25,7 @@ func RunToken() string {
 	return os.Getenv("ANDON_RUN_TOKEN")
 }
 
-// Find takes the server from the environment, and what that lacks from the data folder.
+// Find reads the address and the token from the environment, and whichever is missing from the data folder.
 // A worker only ever uses its run token, so that it cannot unblock its own card by mistake.
 func Find(homeFlag string) (Server, error) {
 	s := Server{
@@ -34,11 +34,11 @@ func Find(homeFlag string) (Server, error) {
 	}
 	given, err := url.Parse(s.URL)
 	if s.URL != "" && (err != nil || given.Host == "" || (given.Scheme != "http" && given.Scheme != "https")) {
-		return s, fmt.Errorf("ANDON_URL %s is not an address such as http://127.0.0.1:7420", text.Quote(s.URL))
+		return Server{}, fmt.Errorf("ANDON_URL %s is not an address such as http://127.0.0.1:7420", text.Quote(s.URL))
 	}
 	if s.URL != "" && s.Token != "" {
 		if binary := os.Getenv("ANDON_BIN"); binary != "" && RunToken() != "" {
-			// A worker's environment is fixed, but its server may come back on another address.
+			// A worker's environment is fixed, but its server may restart on another address.
 			s.MovedTo, _ = config.HomeOfBinary(binary).ServerURL()
 		}
 		return s, nil
@@ -46,21 +46,33 @@ func Find(homeFlag string) (Server, error) {
 
 	home, err := config.FindHome(homeFlag)
 	if err != nil {
-		return s, err
+		return Server{}, err
 	}
-	own, err := home.ServerURL()
-	if s.URL != "" && s.URL != own && !isLoopback(given.Hostname()) {
-		return s, errors.New("ANDON_URL names another machine, so set ANDON_TOKEN too")
+	homeURL, err := home.ServerURL()
+	if s.URL == "" {
+		if homeURL == "" {
+			return s, explainMissing(err, home)
+		}
+		s.URL = homeURL
+	} else if s.URL != homeURL && !isLoopback(given.Hostname()) {
+		// This folder's admin token must not be sent to another machine.
+		return Server{}, errors.New("ANDON_URL names another machine, so set ANDON_TOKEN too")
 	}
-	if s.URL = cmp.Or(s.URL, own); s.URL != "" {
-		if err = nil; s.Token == "" {
-			s.Token, err = home.AdminToken()
+	if s.Token == "" {
+		s.Token, err = home.AdminToken()
+		if err != nil {
+			return Server{}, explainMissing(err, home)
 		}
 	}
+	return s, nil
+}
+
+// explainMissing turns a missing file in the data folder into an error that says that no server has run there.
+func explainMissing(err error, home config.Home) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return s, fmt.Errorf("%w: none has run in %s", ErrUnreachable, home)
+		return fmt.Errorf("%w: none has run in %s", ErrUnreachable, home)
 	}
-	return s, err
+	return err
 }
 
 func isLoopback(host string) bool {

@@ -12,18 +12,19 @@ import (
 	"andon/internal/wire"
 )
 
-// Follower is told about a stream of events. An error from it ends the stream.
+// Follower has the callbacks for a stream of events. An error from either one ends the stream.
 type Follower struct {
-	Connected func() error // optional; no event after this call is missed
+	// Connected may be nil. It is called on each connection, and no event after that moment is missed.
+	Connected func() error
 	Event     func(wire.Event) error
 }
 
-// Follow reads events after the id in the query's "after", or from now on.
-// It takes up a broken stream where it left off.
+// Follow reads the events after the id in the query's "after" parameter, or from now on if there is none.
+// If the stream breaks, it reconnects and continues where it left off.
 func (c *Client) Follow(ctx context.Context, query url.Values, f Follower) error {
 	after := query.Get("after")
 	for {
-		path := "/events/live?" + with(query, "after", after).Encode()
+		path := "/events/live?" + withParameter(query, "after", after).Encode()
 		err := c.call(ctx, Request{Method: http.MethodGet, Path: path}, func(response *http.Response) error {
 			if f.Connected != nil {
 				if err := f.Connected(); err != nil {
@@ -38,12 +39,19 @@ func (c *Client) Follow(ctx context.Context, query url.Values, f Follower) error
 	}
 }
 
-// readEvents returns nil when the stream ends or breaks. It keeps the id of the last whole message.
+// readEvents parses server-sent events, and returns nil when the stream ends or breaks.
+// It stores the id of each complete message in lastID.
 func readEvents(stream io.Reader, lastID *string, handle func(wire.Event) error) error {
 	lines := bufio.NewReader(stream)
-	id, data := *lastID, ""
-	for line, broken := lines.ReadString('\n'); broken == nil; line, broken = lines.ReadString('\n') {
-		switch field, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": "); field {
+	id := *lastID
+	var data string
+	for {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			return nil //nolint:nilerr // A broken stream is not a failure, because Follow reconnects.
+		}
+		field, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": ")
+		switch field {
 		case "id":
 			id = value
 		case "data":
@@ -58,8 +66,8 @@ func readEvents(stream io.Reader, lastID *string, handle func(wire.Event) error)
 					return err
 				}
 			}
-			*lastID, data = id, ""
+			*lastID = id
+			data = ""
 		}
 	}
-	return nil
 }

@@ -15,19 +15,23 @@ import (
 
 // List fetches every page of a list.
 func List[T any](ctx context.Context, c *Client, path string, query url.Values) ([]T, error) {
-	query = with(query, "limit", strconv.Itoa(limit.Page))
+	query = withParameter(query, "limit", strconv.Itoa(limit.Page))
 	items := []T{}
 	for {
 		page, err := Get[wire.Page[T]](ctx, c, path+"?"+query.Encode())
-		if items = append(items, page.Items...); err != nil || page.NextCursor == nil {
+		if err != nil {
 			return items, err
+		}
+		items = append(items, page.Items...)
+		if page.NextCursor == nil {
+			return items, nil
 		}
 		query.Set("cursor", *page.NextCursor)
 	}
 }
 
-// with returns a copy of the query with one more parameter, and without the empty ones.
-func with(query url.Values, name, value string) url.Values {
+// withParameter returns a copy of the query with one more parameter, and without the empty ones.
+func withParameter(query url.Values, name, value string) url.Values {
 	out := url.Values{}
 	maps.Copy(out, query)
 	out.Set(name, value)
@@ -38,14 +42,15 @@ func with(query url.Values, name, value string) url.Values {
 // LogPart is a run's output from some offset on.
 type LogPart struct {
 	Text string
-	Next int64 // the offset of the next read
-	Open bool  // there may be more
+	Next int64 // Next is the offset of the next read.
+	Open bool  // Open is set while the run may still print more.
 }
 
 // Log reads a run's log.
-func (c *Client) Log(ctx context.Context, id task.RunID, offset int64) (part LogPart, err error) {
+func (c *Client) Log(ctx context.Context, id task.RunID, offset int64) (LogPart, error) {
+	var part LogPart
 	r := Request{Method: http.MethodGet, Path: fmt.Sprintf("/runs/%d/log?offset=%d", id, offset)}
-	err = c.call(ctx, r, func(response *http.Response) error {
+	err := c.call(ctx, r, func(response *http.Response) error {
 		data, err := readAll(response)
 		if err != nil {
 			return err
@@ -57,9 +62,10 @@ func (c *Client) Log(ctx context.Context, id task.RunID, offset int64) (part Log
 	return part, err
 }
 
-// Download reads an answer that is not JSON.
-func (c *Client) Download(ctx context.Context, path string) (data []byte, err error) {
-	err = c.call(ctx, Request{Method: http.MethodGet, Path: path}, func(response *http.Response) error {
+// Download reads a response that is not JSON.
+func (c *Client) Download(ctx context.Context, path string) ([]byte, error) {
+	var data []byte
+	err := c.call(ctx, Request{Method: http.MethodGet, Path: path}, func(response *http.Response) (err error) {
 		data, err = readAll(response)
 		return err
 	})

@@ -14,14 +14,17 @@ import (
 	"andon/internal/wire"
 )
 
-// A server that is frozen, or a network that drops everything, must not hang a call for good.
+// httpClient has a timeout, so that a frozen server or a dead network cannot hang a call for ever.
 var httpClient = &http.Client{
 	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ResponseHeaderTimeout: time.Minute},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// slowClient has no deadline: the work of a slow request grows with the board, and a person can interrupt it.
-var slowClient = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment}, CheckRedirect: httpClient.CheckRedirect}
+// slowClient has no timeout, because the work of a slow request grows with the board, and a person can interrupt it.
+var slowClient = &http.Client{
+	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment},
+	CheckRedirect: httpClient.CheckRedirect,
+}
 
 func encode(body any) ([]byte, error) {
 	if body == nil {
@@ -40,6 +43,7 @@ func encode(body any) ([]byte, error) {
 	return data.Bytes(), nil
 }
 
+// try sends a request once, and then to the server's new address if it is unreachable and has moved.
 func (c *Client) try(ctx context.Context, r Request, id string, body []byte, read func(*http.Response) error) error {
 	server, err := c.Find()
 	if err != nil {
@@ -52,7 +56,9 @@ func (c *Client) try(ctx context.Context, r Request, id string, body []byte, rea
 	return err
 }
 
-func send(ctx context.Context, server Server, r Request, id string, body []byte, read func(*http.Response) error) error {
+func send(
+	ctx context.Context, server Server, r Request, id string, body []byte, read func(*http.Response) error,
+) error {
 	request, err := http.NewRequestWithContext(ctx, r.Method, server.URL+wire.Prefix+r.Path, bytes.NewReader(body))
 	if err != nil {
 		return err
@@ -63,11 +69,11 @@ func send(ctx context.Context, server Server, r Request, id string, body []byte,
 		request.Header.Set("Content-Type", upload.MediaType)
 	}
 	request.Header.Set(wire.RequestIDHeader, id)
-	carrier := httpClient
+	client := httpClient
 	if r.Slow {
-		carrier = slowClient
+		client = slowClient
 	}
-	response, err := carrier.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		return fmt.Errorf("%w at %s: %w", ErrUnreachable, server.URL, errors.Unwrap(err))
 	}
@@ -77,17 +83,18 @@ func send(ctx context.Context, server Server, r Request, id string, body []byte,
 	}
 
 	var problem wire.Problem
+	err = json.NewDecoder(response.Body).Decode(&problem)
 	switch {
-	case json.NewDecoder(response.Body).Decode(&problem) == nil && problem.Detail != "":
+	case err == nil && problem.Detail != "":
 		return &problem
-	case response.StatusCode >= http.StatusBadGateway: // from a proxy
+	case response.StatusCode >= http.StatusBadGateway: // A proxy answered in place of the server.
 		return fmt.Errorf("%w at %s: %s", ErrUnreachable, server.URL, response.Status)
 	default:
 		return fmt.Errorf("%s answered %s, which Andon would not: check the address", server.URL, response.Status)
 	}
 }
 
-// readAll takes an answer that breaks off for a server that went away, so that the call is tried again.
+// readAll treats a response that is cut short as an unreachable server, so that the call is retried.
 func readAll(response *http.Response) ([]byte, error) {
 	data, err := io.ReadAll(response.Body)
 	if err != nil {

@@ -8,12 +8,14 @@ import (
 	"time"
 )
 
-func TestOnlyASlowCallOutlastsTheLimitOnAnAnswer(t *testing.T) {
+func TestOnlyASlowCallOutlastsTheResponseTimeout(t *testing.T) {
 	transport := httpClient.Transport.(*http.Transport)
-	defer func(limit time.Duration) { transport.ResponseHeaderTimeout = limit }(transport.ResponseHeaderTimeout)
+	original := transport.ResponseHeaderTimeout
+	defer func() { transport.ResponseHeaderTimeout = original }()
 	transport.ResponseHeaderTimeout = time.Millisecond
 
-	arrived, release := make(chan struct{}, 2), make(chan struct{})
+	arrived := make(chan struct{}, 2)
+	release := make(chan struct{})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		arrived <- struct{}{}
 		<-release

@@ -1,4 +1,4 @@
-// Package demo runs a server on a throwaway folder, and stages a bad night on it.
+// Package demo runs a server on a throwaway folder, and fills its board with failures to fix.
 // Every script really runs and every call is really made: the demo only uses the API, as a person would.
 package demo
 
@@ -23,16 +23,16 @@ import (
 //go:embed config.yaml
 var configuration []byte
 
-// Run serves until ctx ends, and then leaves no file and no process behind.
+// Run serves until ctx ends, and then leaves no file and no process behind. It calls staged once the board is ready.
 func Run(ctx context.Context, address string, staged func(home config.Home, signInLink string)) (err error) {
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP) // a closed terminal ends it too
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP) // Closing the terminal ends the demo too.
 	defer stop()
 	dir, err := os.MkdirTemp("", "andon-demo-")
 	if err != nil {
 		return err
 	}
 	home := config.Home(dir)
-	defer func() { err = errors.Join(err, clearAway(home)) }()
+	defer func() { err = errors.Join(err, cleanUp(home)) }()
 	if err := os.WriteFile(home.ConfigFile(), configuration, 0o600); err != nil {
 		return err
 	}
@@ -46,18 +46,20 @@ func Run(ctx context.Context, address string, staged func(home config.Home, sign
 	group.Go(func() error { return serve.Run(serving, serve.Options{Home: home, Address: address}) })
 	group.Go(func() error {
 		link, err := stage(serving, connect(home), w)
-		if err == nil {
-			staged(home, link)
+		if err != nil {
+			return err
 		}
-		return err
+		staged(home, link)
+		return nil
 	})
-	if err = group.Wait(); errors.Is(err, context.Canceled) {
+	err = group.Wait()
+	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
 }
 
-// connect pays no heed to ANDON_URL, which may name a real server.
+// connect returns a client of the demo's server. It ignores ANDON_URL, which may name a real server.
 func connect(home config.Home) *client.Client {
 	return &client.Client{RetryFor: time.Minute, Find: func() (client.Server, error) {
 		address, addressErr := home.ServerURL()
@@ -69,8 +71,8 @@ func connect(home config.Home) *client.Client {
 	}}
 }
 
-// clearAway stops the workers, which a real server would leave running.
-func clearAway(home config.Home) error {
+// cleanUp stops the workers, which a real server would leave running, and removes the folder.
+func cleanUp(home config.Home) error {
 	_, err := rundir.StopAll(home.Runs())
 	return errors.Join(err, os.RemoveAll(string(home)))
 }

@@ -18,39 +18,40 @@ import (
 	"andon/store"
 )
 
-// series is one kind of automatic backup. Its files are named by it and by their time, so they sort by age.
+// series is one kind of automatic backup. A file's name is the prefix and then its time, so names sort by age.
 type series struct {
 	prefix string
-	kept   int
+	keep   int
 }
 
 var (
-	daily           = series{"daily-", 7}
-	beforeMigration = series{"before-migration-", 3}
+	daily           = series{prefix: "daily-", keep: 7}
+	beforeMigration = series{prefix: "before-migration-", keep: 3}
 )
 
-const stamp = "20060102-150405.000.db"
+const timeLayout = "20060102-150405.000.db"
 
 func backupPath(home config.Home, prefix string) string {
-	return filepath.Join(home.Backups(), prefix+time.Now().UTC().Format(stamp))
+	return filepath.Join(home.Backups(), prefix+time.Now().UTC().Format(timeLayout))
 }
 
-func (s series) madeAt(path string) (time.Time, bool) {
-	at, err := time.Parse(stamp, strings.TrimPrefix(filepath.Base(path), s.prefix))
+func (s series) createdAt(path string) (time.Time, bool) {
+	at, err := time.Parse(timeLayout, strings.TrimPrefix(filepath.Base(path), s.prefix))
 	return at, err == nil
 }
 
-// files leaves out what a person has put in the folder, even under a similar name.
+// files lists the series' backups, oldest first. It skips a person's own files, even those with a similar name.
 func (s series) files(home config.Home) []string {
-	return slices.DeleteFunc(backupsNamed(home, s.prefix), func(path string) bool {
-		_, ours := s.madeAt(path)
+	return slices.DeleteFunc(backupsWithPrefix(home, s.prefix), func(path string) bool {
+		_, ours := s.createdAt(path)
 		return !ours
 	})
 }
 
-// backupsNamed lists the files whose names start so, oldest first.
-func backupsNamed(home config.Home, prefix string) (paths []string) {
-	entries, _ := os.ReadDir(home.Backups()) // with no folder, there are none
+// backupsWithPrefix lists the files in the backups folder whose names start with prefix, sorted by name.
+func backupsWithPrefix(home config.Home, prefix string) []string {
+	var paths []string
+	entries, _ := os.ReadDir(home.Backups()) // If the folder is missing, there are no backups.
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), prefix) {
 			paths = append(paths, filepath.Join(home.Backups(), entry.Name()))
@@ -59,67 +60,79 @@ func backupsNamed(home config.Home, prefix string) (paths []string) {
 	return paths
 }
 
-// newestBackup is the file to name when the database is lost.
+// newestBackup returns the backup to suggest when the database is lost, or the placeholder "FILE" if there is none.
 func newestBackup(home config.Home) string {
-	files := append([]string{"FILE"}, daily.files(home)...)
+	files := daily.files(home)
+	if len(files) == 0 {
+		return "FILE"
+	}
 	return files[len(files)-1]
 }
 
-// keepBackup adds to a series, and only then drops its oldest.
-func keepBackup(ctx context.Context, home config.Home, s series) error {
+// addBackup adds a backup to a series, and deletes the oldest ones only after that has succeeded.
+func addBackup(ctx context.Context, home config.Home, s series) error {
 	if err := os.MkdirAll(home.Backups(), 0o700); err != nil {
 		return err
 	}
-	for _, halfMade := range backupsNamed(home, "."+s.prefix) {
-		_ = os.Remove(halfMade) // by a server that was killed; at worst it takes room
+	// A server that was killed during a backup leaves a temporary file. If it cannot be removed, it only takes space.
+	for _, partial := range backupsWithPrefix(home, "."+s.prefix) {
+		_ = os.Remove(partial)
 	}
-	info, err := os.Stat(home.Database())
-	if free, _, _ := home.DiskSpace(); err == nil && free < 2*uint64(info.Size()) {
-		return fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", text.Bytes(info.Size()))
+	if info, err := os.Stat(home.Database()); err == nil {
+		if free, _, _ := home.DiskSpace(); free < 2*uint64(info.Size()) {
+			size := text.Bytes(info.Size())
+			return fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", size)
+		}
 	}
 	if _, err := store.Backup(ctx, home.Database(), backupPath(home, s.prefix)); err != nil {
 		return err
 	}
 	files := s.files(home)
-	for _, old := range files[:max(0, len(files)-s.kept)] {
-		err = errors.Join(err, os.Remove(old))
+	var errs []error
+	for _, old := range files[:max(0, len(files)-s.keep)] {
+		errs = append(errs, os.Remove(old))
 	}
-	return err
+	return errors.Join(errs...)
 }
 
-// dailyIsDue goes by the files, so that restarts neither skip a day nor use the series up.
-// It looks at all of them, as a clock that was wrong may have left one from the future.
+// dailyIsDue decides from the files, so that a restart neither skips a day nor adds an extra backup.
+// It checks every file and not only the newest, because a wrong clock may have left one dated in the future.
 func dailyIsDue(home config.Home) bool {
 	return !slices.ContainsFunc(daily.files(home), func(path string) bool {
-		at, _ := daily.madeAt(path)
+		at, _ := daily.createdAt(path)
 		return time.Since(at).Abs() < 24*time.Hour
 	})
 }
 
-// DailyBackups makes a backup whenever one is due, and remembers why the last try failed.
+// dailyCheckInterval is how often the server checks whether a daily backup is due.
+const dailyCheckInterval = 10 * time.Minute
+
+// DailyBackups creates a backup whenever one is due, and remembers why the last attempt failed.
 type DailyBackups struct {
-	trouble atomic.Value // a string
+	lastError atomic.Pointer[string]
 }
 
-// Run returns when ctx ends.
+// Run creates backups until ctx ends.
 func (d *DailyBackups) Run(ctx context.Context, home config.Home) {
 	for {
-		var trouble string
+		var message string
 		if dailyIsDue(home) {
-			if err := keepBackup(ctx, home, daily); err != nil && ctx.Err() == nil {
-				trouble = err.Error()
+			if err := addBackup(ctx, home, daily); err != nil && ctx.Err() == nil {
+				message = err.Error()
 				slog.Error("the daily backup failed", "error", err)
 			}
 		}
-		d.trouble.Store(trouble)
-		if wait.Sleep(ctx, 10*time.Minute) != nil {
+		d.lastError.Store(&message)
+		if wait.Sleep(ctx, dailyCheckInterval) != nil {
 			return
 		}
 	}
 }
 
-// BackupError is "" unless the last try failed.
+// BackupError returns why the last attempt failed, or "" if it did not.
 func (d *DailyBackups) BackupError() string {
-	trouble, _ := d.trouble.Load().(string)
-	return trouble
+	if message := d.lastError.Load(); message != nil {
+		return *message
+	}
+	return ""
 }

@@ -22,7 +22,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// usedHome has a board, on which the statements have been run.
+// usedHome returns a data folder with a database, on which the SQL statements have been run.
 func usedHome(t *testing.T, statements string) config.Home {
 	t.Helper()
 	home := config.Home(t.TempDir())
@@ -48,10 +48,11 @@ func backUpFor(t *testing.T, home config.Home, d time.Duration) {
 func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
 	home := usedHome(t, "SELECT 1")
 	check(t, os.Mkdir(home.Backups(), 0o700))
-	mine, halfMade := filepath.Join(home.Backups(), "daily-mine.db"), filepath.Join(home.Backups(), ".daily-1")
+	mine := filepath.Join(home.Backups(), "daily-mine.db")
+	partial := filepath.Join(home.Backups(), ".daily-1")
 	check(t, os.WriteFile(mine, nil, 0o600))
-	check(t, os.WriteFile(halfMade, nil, 0o600))
-	synctest.Test(t, func(t *testing.T) { // it starts on 1 January 2000
+	check(t, os.WriteFile(partial, nil, 0o600))
+	synctest.Test(t, func(t *testing.T) { // The fake clock starts on 1 January 2000.
 		for range 3 {
 			backUpFor(t, home, time.Minute)
 		}
@@ -61,19 +62,20 @@ func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
 		backUpFor(t, home, 9*24*time.Hour+time.Hour)
 	})
 	files := daily.files(home)
-	if len(files) != 7 || !strings.Contains(files[0], "daily-20000104-") || !strings.Contains(newestBackup(home), "daily-20000110-") {
+	if len(files) != 7 || !strings.Contains(files[0], "daily-20000104-") ||
+		!strings.Contains(newestBackup(home), "daily-20000110-") {
 		t.Fatalf("after ten days there are %q", files)
 	}
 	_, err := store.Inspect(t.Context(), files[0])
 	check(t, err)
-	if all := backupsNamed(home, ""); len(all) != 8 || all[7] != mine {
+	if all := backupsWithPrefix(home, ""); len(all) != 8 || all[7] != mine {
 		t.Errorf("the folder has %q", all)
 	}
 }
 
-func TestABackupFromTheFutureNeitherStopsNorHurriesTheDailyOnes(t *testing.T) {
+func TestABackupFromTheFutureNeitherStopsNorSpeedsUpTheDailyOnes(t *testing.T) {
 	home := usedHome(t, "SELECT 1")
-	check(t, keepBackup(t.Context(), home, daily))
+	check(t, addBackup(t.Context(), home, daily))
 	synctest.Test(t, func(t *testing.T) { backUpFor(t, home, 25*time.Hour) })
 	if files := daily.files(home); len(files) != 3 {
 		t.Errorf("there are %q", files)
@@ -101,18 +103,19 @@ func TestAFailedDailyBackupIsReportedUntilOneWorks(t *testing.T) {
 func TestADatabaseIsBackedUpBeforeAMigration(t *testing.T) {
 	current := usedHome(t, "SELECT 1")
 	check(t, CheckDatabase(t.Context(), current))
-	if files := backupsNamed(current, ""); files != nil {
+	if files := backupsWithPrefix(current, ""); files != nil {
 		t.Errorf("with nothing to migrate, there are %q", files)
 	}
 
 	home := usedHome(t, "DELETE FROM goose_db_version WHERE version_id > 0")
 	check(t, os.WriteFile(home.Backups(), nil, 0o600))
-	if err := CheckDatabase(t.Context(), home); err == nil || !strings.Contains(err.Error(), "cannot back it up first") {
+	err := CheckDatabase(t.Context(), home)
+	if err == nil || !strings.Contains(err.Error(), "cannot back it up first") {
 		t.Errorf("with no room for a backup, it gives %v", err)
 	}
 	check(t, os.Remove(home.Backups()))
 	check(t, CheckDatabase(t.Context(), home))
-	check(t, os.Remove(home.TokenFile())) // to get a new one
+	check(t, os.Remove(home.TokenFile())) // This is how a person gets a new token.
 	check(t, CheckDatabase(t.Context(), home))
 	files := beforeMigration.files(home)
 	if len(files) != 2 {

@@ -1,4 +1,4 @@
-// Package folder looks after the data folder: its lock, its first files, its backups and their restore.
+// Package folder manages the data folder: its lock, its initial files, and creating and restoring backups.
 package folder
 
 import (
@@ -21,7 +21,7 @@ import (
 // Lock keeps a second server out, for as long as the file that it returns is open.
 func Lock(home config.Home) (*os.File, error) {
 	if err := os.MkdirAll(string(home), 0o700); err != nil {
-		return nil, fmt.Errorf("cannot make the data folder: %w", err)
+		return nil, fmt.Errorf("cannot create the data folder: %w", err)
 	}
 	folder, err := os.Open(string(home))
 	if err != nil {
@@ -30,24 +30,32 @@ func Lock(home config.Home) (*os.File, error) {
 	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		folder.Close()
 		address, _ := home.ServerURL()
-		return nil, fmt.Errorf("another server (%s) is using %s: stop it, or name another folder with --home", address, home)
+		return nil, fmt.Errorf("another server (%s) is using %s: stop it, or name another folder with --home",
+			address, home)
 	}
 	return folder, nil
 }
 
-// CheckDatabase keeps a folder that has been used from ever starting afresh by accident, and backs up one that is about to be migrated.
+// CheckDatabase refuses a database that is too new, and one that is missing or damaged in a folder that has been used,
+// so that a server never starts with an empty board by accident. It backs up a database that is about to be migrated.
 func CheckDatabase(ctx context.Context, home config.Home) error {
 	_, err := os.Stat(home.TokenFile())
-	used := !errors.Is(err, fs.ErrNotExist) // a board whose token was deleted to get a new one still needs the other checks
-	switch outdated, err := store.Inspect(ctx, home.Database()); {
+	used := !errors.Is(err, fs.ErrNotExist)
+	// The database is inspected even without a token file, which a person may have deleted to get a new token.
+	outdated, err := store.Inspect(ctx, home.Database())
+	switch {
 	case errors.Is(err, store.ErrNewer):
-		return fmt.Errorf("the database %s %w. Nothing was changed. Run that version, or a later one", home.Database(), err)
+		return fmt.Errorf("the database %s %w. Nothing was changed. Run that version, or a later one",
+			home.Database(), err)
 	case err != nil && used:
-		return fmt.Errorf("the database %s %w. Nothing was changed. Put a backup in its place with `andon restore %s`; or, to start "+
-			"with an empty board, move andon.db, any andon.db-wal and admin.token out of the folder", home.Database(), err, newestBackup(home))
+		return fmt.Errorf("the database %s %w. Nothing was changed. "+
+			"Put a backup in its place with `andon restore %s`; or, to start with an empty board, "+
+			"move andon.db, any andon.db-wal and admin.token out of the folder",
+			home.Database(), err, newestBackup(home))
 	case outdated:
-		if err := keepBackup(ctx, home, beforeMigration); err != nil {
-			return fmt.Errorf("this version must migrate the database, and cannot back it up first: %w. Nothing was changed", err)
+		if err := addBackup(ctx, home, beforeMigration); err != nil {
+			return fmt.Errorf("this version must migrate the database, and cannot back it up first: %w. "+
+				"Nothing was changed", err)
 		}
 	}
 	return nil
@@ -64,14 +72,16 @@ func Init(home config.Home) error {
 	return writeFile(home.ConfigFile(), config.Starter)
 }
 
-// EnsureAdminToken writes the admin token if there is none. The file decides, so deleting it makes a new one.
+// EnsureAdminToken writes the admin token if there is none. The file overrides the store,
+// so deleting it creates a new token.
 func EnsureAdminToken(ctx context.Context, home config.Home, s *store.Store) error {
 	token, err := home.AdminToken()
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && token == "") {
 		token = store.NewToken()
-		err = writeFile(home.TokenFile(), []byte(token+"\n"))
-	}
-	if err != nil {
+		if err := writeFile(home.TokenFile(), []byte(token+"\n")); err != nil {
+			return err
+		}
+	} else if err != nil {
 		return err
 	}
 	return s.Tokens.SetAdmin(ctx, token)
@@ -82,7 +92,7 @@ func WriteURL(home config.Home, url string) error {
 	return writeFile(home.URLFile(), []byte(url+"\n"))
 }
 
-// writeFile writes only what differs, so that a server can start on a full disk.
+// writeFile writes a file atomically. It skips an unchanged file, so that a server can start on a full disk.
 func writeFile(path string, content []byte) error {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
 		return nil
@@ -91,7 +101,7 @@ func writeFile(path string, content []byte) error {
 }
 
 // InstallBinary copies the running program into the folder, because `go run` and upgrades
-// remove the original. Keepers of an older copy go on running it.
+// remove the original. Keepers that were started from an older copy keep running it.
 func InstallBinary(home config.Home) error {
 	path, err := os.Executable()
 	if err != nil {
@@ -106,7 +116,8 @@ func InstallBinary(home config.Home) error {
 	if err != nil {
 		return err
 	}
-	if old, err := os.Stat(home.Binary()); err == nil && old.Size() == info.Size() && old.ModTime().Equal(info.ModTime()) {
+	old, err := os.Stat(home.Binary())
+	if err == nil && old.Size() == info.Size() && old.ModTime().Equal(info.ModTime()) {
 		return nil
 	}
 
@@ -114,7 +125,8 @@ func InstallBinary(home config.Home) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	copied, err := renameio.NewPendingFile(home.Binary(), renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o700))
+	copied, err := renameio.NewPendingFile(home.Binary(),
+		renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o700))
 	if err != nil {
 		return err
 	}

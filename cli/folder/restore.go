@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,58 +13,75 @@ import (
 	"andon/store"
 )
 
-// Restoration is what a restore has done.
-type Restoration struct {
+// RestoreResult is what a restore has done.
+type RestoreResult struct {
 	store.Restored
-	Replaced string // where the old database is now; "" if there was none
-	Stopped  int    // workers
+	Replaced string // Replaced is the new path of the old database, or "" if there was none.
+	Stopped  int    // Stopped is the number of workers that were stopped.
 }
 
-// Restore puts a backup in the database's place. Until the backup has proved sound, it changes nothing.
-func Restore(ctx context.Context, home config.Home, backup string, paused bool) (r Restoration, err error) {
+// Restore replaces the database with a backup. It changes nothing until the backup has been verified and copied.
+func Restore(ctx context.Context, home config.Home, backup string, paused bool) (RestoreResult, error) {
 	if _, err := store.Inspect(ctx, backup); err != nil {
-		return r, fmt.Errorf("%s is not a backup that can be restored: it %w. Nothing was changed", backup, err)
+		return RestoreResult{}, fmt.Errorf("%s is not a backup that can be restored: it %w. Nothing was changed",
+			backup, err)
 	}
-	lock, err := Lock(home)
+	lockedFolder, err := Lock(home)
 	if err != nil {
-		return r, fmt.Errorf("%w. Nothing was changed", err)
+		return RestoreResult{}, fmt.Errorf("%w. Nothing was changed", err)
 	}
-	defer lock.Close()
+	defer lockedFolder.Close()
 	staging, err := os.MkdirTemp(string(home), ".restore-")
 	if err != nil {
-		return r, err
+		return RestoreResult{}, err
 	}
 	defer os.RemoveAll(staging)
-	revived := filepath.Join(staging, "andon.db")
-	if _, err := store.Backup(ctx, backup, revived); err != nil {
-		return r, err
+	staged := filepath.Join(staging, "andon.db")
+	if _, err := store.Backup(ctx, backup, staged); err != nil {
+		return RestoreResult{}, err
 	}
-	if r.Restored, err = store.PrepareRestore(ctx, revived, paused); err != nil {
-		return r, err
+	restored, err := store.PrepareRestore(ctx, staged, paused)
+	if err != nil {
+		return RestoreResult{}, err
 	}
 
-	// The backup may not know of a worker, and would start a second one on its card.
-	if r.Stopped, err = rundir.StopAll(home.Runs()); err != nil {
-		return r, err
+	// The backup may not know of a running worker, and would start a second one for its card.
+	stopped, err := rundir.StopAll(home.Runs())
+	if err != nil {
+		return RestoreResult{}, err
 	}
-	if r.Replaced, err = setAside(home); err != nil {
-		return r, err
+	replaced, err := moveDatabaseAside(home)
+	if err != nil {
+		return RestoreResult{}, err
 	}
-	return r, cmp.Or(os.Rename(revived, home.Database()), lock.Sync())
+	if err := os.Rename(staged, home.Database()); err != nil {
+		return RestoreResult{}, err
+	}
+	if err := lockedFolder.Sync(); err != nil {
+		return RestoreResult{}, err
+	}
+	return RestoreResult{Restored: restored, Replaced: replaced, Stopped: stopped}, nil
 }
 
-// setAside moves the database together with its log, which holds its last writes and would damage any other.
-func setAside(home config.Home) (replaced string, err error) {
+// moveDatabaseAside moves the database to the backups folder, and returns its new path, or "" if there is none.
+// The write-ahead log goes with it, because that holds its last writes and would corrupt any other database.
+func moveDatabaseAside(home config.Home) (string, error) {
 	if err := os.MkdirAll(home.Backups(), 0o700); err != nil {
 		return "", err
 	}
 	target := backupPath(home, "replaced-")
+	var moved string
 	for _, suffix := range []string{"", "-wal", "-shm"} {
-		if err := os.Rename(home.Database()+suffix, target+suffix); err == nil && suffix == "" {
-			replaced = target
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return replaced, err
+		err := os.Rename(home.Database()+suffix, target+suffix)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+		if suffix == "" {
+			moved = target
 		}
 	}
-	return replaced, nil
+	return moved, nil
 }

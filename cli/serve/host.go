@@ -15,7 +15,7 @@ import (
 	"andon/store"
 )
 
-// host is the running server, as its parts see it.
+// host is the running server. It gives the pages and the API access to the other parts.
 type host struct {
 	*dispatcher.Dispatcher
 	*delivery.Service
@@ -25,23 +25,26 @@ type host struct {
 	localURL string
 	stopping <-chan struct{}
 
-	reloading sync.Mutex
-	config    atomic.Pointer[config.Config]
+	reloadMu sync.Mutex
+	config   atomic.Pointer[config.Config]
 }
 
-// load reads config.yaml, and lets the command line overrule it.
+// load reads config.yaml, and applies the overrides from the command line.
 func (o Options) load() (config.Config, error) {
 	c, err := o.Home.Load()
-	if err == nil && o.FailureLimit > 0 {
+	if err != nil {
+		return config.Config{}, err
+	}
+	if o.FailureLimit > 0 {
 		c.Policy.FailureLimit = task.Limit{Attempts: o.FailureLimit, Source: task.FromDispatcher}
 	}
-	return c, err
+	return c, nil
 }
 
 // Reload applies config.yaml. If the file is bad, the old one stays in force.
 func (h *host) Reload() error {
-	h.reloading.Lock()
-	defer h.reloading.Unlock()
+	h.reloadMu.Lock()
+	defer h.reloadMu.Unlock()
 	c, err := h.options.load()
 	if err != nil {
 		slog.Error("config.yaml was not applied", "error", err)

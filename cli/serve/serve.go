@@ -2,7 +2,6 @@
 package serve
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,18 +25,20 @@ import (
 
 // Options is what the command line says.
 type Options struct {
-	Home         config.Home
-	Address      string
-	FailureLimit int                          // 0: as config.yaml says
-	Started      func(url, signInLink string) // optional
-	Stopped      func(workersLeft int)        // optional
+	Home    config.Home
+	Address string
+	// FailureLimit overrides the limit in config.yaml, unless it is 0.
+	FailureLimit int
+	// Started and Stopped are called when the server starts and stops. Either may be nil.
+	Started func(url, signInLink string)
+	Stopped func(workersLeft int)
 }
 
-// Run serves until ctx ends. Workers go on running, and the next server adopts them.
+// Run serves until ctx ends. Workers keep running, and the next server adopts them.
 func Run(ctx context.Context, o Options) (err error) {
-	hangUps := make(chan os.Signal, 1)
-	signal.Notify(hangUps, syscall.SIGHUP)
-	defer signal.Stop(hangUps)
+	sighup := make(chan os.Signal, 1)
+	signal.Notify(sighup, syscall.SIGHUP)
+	defer signal.Stop(sighup)
 
 	lock, err := folder.Lock(o.Home)
 	if err != nil {
@@ -64,7 +65,10 @@ func Run(ctx context.Context, o Options) (err error) {
 		return fmt.Errorf("cannot open %s: %w", o.Home.Database(), err)
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	if err := cmp.Or(folder.EnsureAdminToken(ctx, o.Home, s), folder.InstallBinary(o.Home)); err != nil {
+	if err := folder.EnsureAdminToken(ctx, o.Home, s); err != nil {
+		return err
+	}
+	if err := folder.InstallBinary(o.Home); err != nil {
 		return err
 	}
 
@@ -72,17 +76,21 @@ func Run(ctx context.Context, o Options) (err error) {
 	h.apply(c)
 	h.Dispatcher = dispatcher.New(s, o.Home, h.workerURL)
 	h.Service = delivery.New(s, o.Home, h.URL)
-	if err := h.serve(ctx, listener, hangUps); err != nil || o.Stopped == nil {
+	if err := h.serve(ctx, listener, sighup); err != nil {
 		return err
 	}
-	open, err := s.Runs.Open(context.WithoutCancel(ctx))
-	if err == nil {
-		o.Stopped(len(open))
+	if o.Stopped == nil {
+		return nil
 	}
-	return err
+	open, err := s.Runs.Open(context.WithoutCancel(ctx))
+	if err != nil {
+		return err
+	}
+	o.Stopped(len(open))
+	return nil
 }
 
-func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan os.Signal) error {
+func (h *host) serve(ctx context.Context, listener net.Listener, sighup <-chan os.Signal) error {
 	group, ctx := errgroup.WithContext(ctx)
 	h.stopping = ctx.Done()
 	handler, err := web.New(ctx, h.store, h.options.Home, h)
@@ -115,8 +123,8 @@ func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan 
 	group.Go(func() error {
 		for {
 			select {
-			case <-hangUps:
-				_ = h.Reload() // it logs its own result
+			case <-sighup:
+				_ = h.Reload() // Reload logs its own result.
 			case <-ctx.Done():
 				return shutDown(server)
 			}
@@ -125,7 +133,8 @@ func (h *host) serve(ctx context.Context, listener net.Listener, hangUps <-chan 
 	return group.Wait()
 }
 
-// shutDown gives requests a moment to finish. A browser's spare connection may never send one.
+// shutDown gives requests a second to finish, and then closes every connection.
+// It cannot wait for them all, because a browser opens spare connections that may never send a request.
 func shutDown(server *http.Server) error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
@@ -137,7 +146,8 @@ func shutDown(server *http.Server) error {
 
 func (h *host) signInLink(ctx context.Context) string {
 	code, err := h.store.Tokens.NewLink(ctx, store.Admin)
-	if err != nil { // on a full disk no link can be stored, and the token still signs in later
+	if err != nil {
+		// On a full disk no link can be stored. The admin token can still be used on the sign-in page.
 		return h.URL() + "/login"
 	}
 	return wire.SignInURL(h.URL(), code)

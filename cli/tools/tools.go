@@ -14,9 +14,11 @@ import (
 	"andon/internal/wire"
 )
 
-var errNoRun = errors.New("worker tools only work inside a run, which has ANDON_RUN_TOKEN set; elsewhere use the card verbs, such as `andon complete ID`")
+var errNoRun = errors.New("worker tools only work inside a run, which has ANDON_RUN_TOKEN set; " +
+	"elsewhere use the card verbs, such as `andon complete ID`")
 
-// Call waits for the server for as long as it takes. Only a heartbeat gives up, with an error that is [client.IsTransient].
+// Call calls a tool, and retries for as long as the server is unreachable.
+// Only a heartbeat gives up, with an error for which [client.IsTransient] is true.
 func Call(ctx context.Context, c client.Client, tool wire.Tool, arguments any) (json.RawMessage, error) {
 	if client.RunToken() == "" {
 		return nil, errNoRun
@@ -30,40 +32,47 @@ func Call(ctx context.Context, c client.Client, tool wire.Tool, arguments any) (
 const instructions = "These tools report on the one Andon card that you are working on. " +
 	"End with exactly one of kanban_complete, kanban_request_review and kanban_block."
 
-// Serve answers on stdin and stdout until the client goes.
+// Serve serves the tools over MCP on stdin and stdout, until the client disconnects.
 func Serve(ctx context.Context, c client.Client, version string) error {
-	server := mcp.NewServer(&mcp.Implementation{Name: "andon", Version: version}, &mcp.ServerOptions{Instructions: instructions})
+	implementation := &mcp.Implementation{Name: "andon", Version: version}
+	server := mcp.NewServer(implementation, &mcp.ServerOptions{Instructions: instructions})
 	for _, tool := range wire.Tools {
-		described := &mcp.Tool{Name: tool.Name(), Description: tool.Summary + ". " + tool.Advice, InputSchema: schemaOf(tool)}
+		described := &mcp.Tool{
+			Name:        tool.Name(),
+			Description: tool.Summary + ". " + tool.Advice,
+			InputSchema: schemaOf(tool),
+		}
 		server.AddTool(described, func(ctx context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return answer(ctx, c, tool, r.Params.Arguments), nil
+			return handleCall(ctx, c, tool, r.Params.Arguments), nil
 		})
 	}
 	return server.Run(ctx, &mcp.StdioTransport{})
 }
 
-// answer puts a refusal in the result, where the model reads it and can act on it.
-func answer(ctx context.Context, c client.Client, tool wire.Tool, arguments json.RawMessage) *mcp.CallToolResult {
+// handleCall puts any error in the result rather than in the protocol, so that the model can read it and act on it.
+func handleCall(ctx context.Context, c client.Client, tool wire.Tool, arguments json.RawMessage) *mcp.CallToolResult {
 	if len(arguments) == 0 || string(arguments) == "null" {
 		arguments = json.RawMessage("{}")
 	}
 	var result mcp.CallToolResult
-	say := func(words string) { result.Content = append(result.Content, &mcp.TextContent{Text: words}) }
-	switch reply, err := Call(ctx, c, tool, arguments); {
+	addText := func(text string) { result.Content = append(result.Content, &mcp.TextContent{Text: text}) }
+	reply, err := Call(ctx, c, tool, arguments)
+	switch {
 	case client.IsTransient(err):
-		say("The server is away, so this was not recorded. Go on with the work.")
+		addText("The server is away, so this was not recorded. Go on with the work.")
 	case err != nil:
-		say(err.Error())
+		addText(err.Error())
 		result.IsError = true
 	default:
-		if say(string(withoutEvents(reply))); tool.Then != "" {
-			say(tool.Then)
+		addText(string(withoutEvents(reply)))
+		if tool.Then != "" {
+			addText(tool.Then)
 		}
 	}
 	return &result
 }
 
-// withoutEvents spares a model's window what the runs and the comments already say.
+// withoutEvents removes a card's events, which would fill the model's context with what its runs and comments show.
 func withoutEvents(reply json.RawMessage) json.RawMessage {
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(reply, &fields) != nil || fields["events"] == nil {
@@ -71,11 +80,11 @@ func withoutEvents(reply json.RawMessage) json.RawMessage {
 	}
 	delete(fields, "events")
 	var out bytes.Buffer
-	_ = wire.NewEncoder(&out).Encode(fields) // it was JSON a moment ago
+	_ = wire.NewEncoder(&out).Encode(fields) // Values that were just decoded cannot fail to encode.
 	return out.Bytes()
 }
 
-// schemaOf keeps to the part of JSON Schema that every provider takes.
+// schemaOf uses only the part of JSON Schema that every provider accepts.
 func schemaOf(tool wire.Tool) *jsonschema.Schema {
 	schema := &jsonschema.Schema{Type: string(wire.Object), Properties: map[string]*jsonschema.Schema{}}
 	for _, argument := range tool.Arguments() {
@@ -83,7 +92,8 @@ func schemaOf(tool wire.Tool) *jsonschema.Schema {
 		if argument.Type == wire.Strings {
 			property.Items = &jsonschema.Schema{Type: string(wire.String)}
 		}
-		if schema.Properties[argument.Name] = property; argument.Required {
+		schema.Properties[argument.Name] = property
+		if argument.Required {
 			schema.Required = append(schema.Required, argument.Name)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package agent holds what is particular to each coding agent's command line: how to start it
-// with Andon's tools and the least permission, and how to read what it prints. A file has each.
+// Package agent knows each coding agent's CLI: how to start it with Andon's tools and the fewest permissions,
+// and how to parse what it prints. Each agent has a file of its own.
 package agent
 
 import (
@@ -12,71 +12,80 @@ import (
 	"andon/internal/task"
 )
 
-// cli is one agent's command line.
-type cli struct {
-	install string   // the npm package that has it
-	signIn  []string // the server's variables that it is given
-	prepare func(Setting) Launch
-	read    func(r *Reader, line []byte) (known bool)
-	exited  func(report *Report, code int) // nil if its exit codes say nothing
+// adapter describes one agent's CLI.
+type adapter struct {
+	npmPackage string
+	// authVariables are the server's environment variables that the agent needs to sign in.
+	authVariables []string
+	prepare       func(Options) Launch
+	// read parses one line of output, and reports whether it recognised the line.
+	read func(r *Reader, line []byte) (known bool)
+	// readExit adds what the exit code means to the report. It is nil if the codes have no special meaning.
+	readExit func(report *Report, code int)
 }
 
-var clis = map[task.Agent]cli{task.Claude: claude, task.Codex: codex, task.Gemini: gemini}
+var adapters = map[task.Agent]adapter{task.Claude: claude, task.Codex: codex, task.Gemini: gemini}
 
-// Setting is where one run of an agent takes place.
-type Setting struct {
+// Options is what is needed to start an agent for one run.
+type Options struct {
 	task.AgentSettings
-	Binary string // Andon's, whose mcp verb serves the tools
-	Folder string // the run's own, for settings
-	Inputs string // the folder of attachments, to which more may come during the run
-	Git    worktree.Committing
+	// Binary is the path of Andon's binary, whose mcp verb serves the tools.
+	Binary string
+	// Folder is where the agent's settings files for this run go.
+	Folder string
+	// Inputs is the folder of the card's attachments. More may be added during the run.
+	Inputs string
+	Git    worktree.CommitAccess
 }
 
-// Launch is how to start an agent. Its prompt goes to stdin.
+// Launch says how to start an agent. Its prompt goes to stdin.
 type Launch struct {
 	Command []string
 	Env     map[string]string
-	Files   map[string]string // to write first, by their paths
+	// Files maps the path of each file that must be written first to its content.
+	Files map[string]string
 }
 
-// toolVariables lead `andon mcp` to the server. They are passed by name, so that no argument or file holds the token.
-// The marker lets the server find it, should its keeper be lost.
+// toolVariables are what `andon mcp` needs to reach the server, and the marker by which the server finds that process
+// if its keeper dies. They are passed by name, so that the token is in no argument and no file.
 var toolVariables = []string{"ANDON_URL", "ANDON_RUN_TOKEN", "ANDON_BIN", "ANDON_RUN_MARKER"}
 
-// A tool call waits for a server that is away, and an agent must not give up on it.
-const toolPatience = 24 * time.Hour
+// toolTimeout is long because a tool call waits while the server is down, and the agent must not give up on it.
+const toolTimeout = 24 * time.Hour
 
-// SignIn names the variables with which an agent signs in.
-func SignIn(agent task.Agent) []string {
-	return clis[agent].signIn
+// AuthVariables names the environment variables with which an agent signs in.
+func AuthVariables(agent task.Agent) []string {
+	return adapters[agent].authVariables
 }
 
-// Prepare works out an agent's command line.
-func Prepare(s Setting) Launch {
-	return clis[s.Agent].prepare(s)
+// Prepare builds an agent's command line and settings files.
+func Prepare(o Options) Launch {
+	return adapters[o.Agent].prepare(o)
 }
 
-// NotInstalled says what to do about an agent that is not on PATH.
+// NotInstalled returns the error for an agent that is not on PATH, which says how to install it.
 func NotInstalled(agent task.Agent) error {
-	return fault.New(fault.Invalid, "%s is not on the server's PATH: install it with `npm install -g %s`, or set PATH in the profile's env",
-		agent, clis[agent].install)
+	return fault.New(fault.Invalid,
+		"%s is not on the server's PATH: install it with `npm install -g %s`, or set PATH in the profile's env",
+		agent, adapters[agent].npmPackage)
 }
 
-// MCPConfig returns the path and the content of a file that names Andon's tools, as most MCP clients read it.
-func (s Setting) MCPConfig() (path, content string) {
-	return filepath.Join(s.Folder, "mcp.json"), toJSON(object{"mcpServers": object{"andon": object{"command": s.Binary, "args": []string{"mcp"}}}})
+// MCPConfig returns the path and the content of a file that connects most MCP clients to Andon's tools.
+func (o Options) MCPConfig() (path, content string) {
+	server := jsonObject{"command": o.Binary, "args": []string{"mcp"}}
+	return filepath.Join(o.Folder, "mcp.json"), toJSON(jsonObject{"mcpServers": jsonObject{"andon": server}})
 }
 
-// object is JSON in another program's format.
-type object = map[string]any
+// jsonObject is part of another program's settings file.
+type jsonObject = map[string]any
 
 func toJSON(value any) string {
-	data, _ := json.Marshal(value) // it holds only plain values
+	data, _ := json.Marshal(value) // Strings, numbers, lists and maps cannot fail to encode.
 	return string(data)
 }
 
-// option is a flag with its value, or nothing if that is empty.
-func option(flag, value string) []string {
+// optionalFlag returns a flag with its value, or nothing if the value is empty.
+func optionalFlag(flag, value string) []string {
 	if value == "" {
 		return nil
 	}

@@ -10,32 +10,40 @@ import (
 	"andon/internal/task"
 )
 
-var claude = cli{
-	install: "@anthropic-ai/claude-code",
-	signIn:  []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR"},
+var claude = adapter{
+	npmPackage: "@anthropic-ai/claude-code",
+	authVariables: []string{
+		"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL",
+		"CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR",
+	},
 	prepare: prepareClaude,
 	read:    readClaude,
 }
 
-func prepareClaude(s Setting) Launch {
-	// acceptEdits allows changes inside the workspace only. Whatever else would need a prompt is denied.
-	tools, allowed := "Read,Edit,Write,Glob,Grep", "mcp__andon"
-	if s.AllowShell {
-		tools, allowed = tools+",Bash", allowed+",Bash"
+func prepareClaude(o Options) Launch {
+	tools := "Read,Edit,Write,Glob,Grep"
+	allowed := "mcp__andon"
+	if o.AllowShell {
+		tools += ",Bash"
+		allowed += ",Bash"
 	}
-	path, content := s.MCPConfig()
-	return Launch{Files: map[string]string{path: content}, Command: slices.Concat(
-		[]string{"claude", "--mcp-config", path, "--strict-mcp-config", "--tools", tools, "--allowedTools", allowed, "--add-dir", s.Inputs},
-		option("--model", s.Model),
-		[]string{"--permission-mode", "acceptEdits", "--output-format", "stream-json", "--verbose", "-p"}, s.Args,
-	)}
+	path, content := o.MCPConfig()
+	command := slices.Concat(
+		[]string{"claude", "--mcp-config", path, "--strict-mcp-config"},
+		[]string{"--tools", tools, "--allowedTools", allowed, "--add-dir", o.Inputs},
+		optionalFlag("--model", o.Model),
+		// acceptEdits allows changes inside the workspace only. Anything else that would need a prompt is denied.
+		[]string{"--permission-mode", "acceptEdits", "--output-format", "stream-json", "--verbose", "-p"},
+		o.Args,
+	)
+	return Launch{Command: command, Files: map[string]string{path: content}}
 }
 
 type claudeEvent struct {
 	Type, Subtype, Model string
 	Session              string                          `json:"session_id"`
 	Servers              []struct{ Name, Status string } `json:"mcp_servers"`
-	Error                string                          // its kind, on a message that stands for a failed call
+	Error                string                          // Error is the kind of a failed API call.
 	ErrorStatus          int                             `json:"error_status"`
 	Message              struct{ Content []claudePart }
 
@@ -46,7 +54,7 @@ type claudeEvent struct {
 
 	Result  string
 	Errors  []string
-	IsError bool     `json:"is_error"` // the subtype says success even then
+	IsError bool     `json:"is_error"` // IsError can be set although Subtype is "success".
 	Status  int      `json:"api_error_status"`
 	Cost    *float64 `json:"total_cost_usd"`
 	Usage   struct {
@@ -60,46 +68,66 @@ type claudeEvent struct {
 type claudePart struct {
 	Type, Text, Name string
 	Input            json.RawMessage
-	Content          content
+	Content          toolResult
 	IsError          bool `json:"is_error"`
 }
 
-var claudeTroubles = map[string]task.Outcome{"rate_limit": task.RateLimited, "authentication_failed": task.Unauthorized, "billing_error": task.Unauthorized}
+// claudeOutcomes maps the kinds of API error that are not the run's fault to their outcomes.
+var claudeOutcomes = map[string]task.Outcome{
+	"rate_limit":            task.RateLimited,
+	"authentication_failed": task.Unauthorized,
+	"billing_error":         task.Unauthorized,
+}
 
-// These say nothing that a tool's call and its result do not.
-var claudeEchoes = []string{"permission_denied", "task_started", "task_notification"}
+// claudeIgnoredSubtypes are the system events that only repeat what a tool call and its result show.
+var claudeIgnoredSubtypes = []string{"permission_denied", "task_started", "task_notification"}
 
 func readClaude(r *Reader, line []byte) bool {
 	var e claudeEvent
-	switch known := decode(line, &e); {
-	case !known:
+	if !decode(line, &e) {
 		return false
-	case e.Type == "system" && e.Subtype == "init":
-		r.began(e.Session, e.Model)
-		for _, server := range e.Servers {
-			if server.Name == "andon" && server.Status == "failed" { // it would go on without them, and say nothing
-				r.failed("Claude Code could not start Andon's tools", "")
-			}
-		}
-	case e.Type == "system" && e.Subtype == "api_retry":
-		r.note("[trying the provider again after %d %s]", e.ErrorStatus, e.Error)
-	case e.Type == "tool_progress", e.Type == "system" && slices.Contains(claudeEchoes, e.Subtype):
+	}
+	switch {
+	case e.Type == "system":
+		return readClaudeSystem(r, e)
+	case e.Type == "tool_progress":
+		// The tool's result follows, and is enough for the log.
 	case e.Type == "rate_limit_event":
 		if e.Limit.Status == "rejected" {
 			r.report.ResetAt = time.Unix(e.Limit.ResetsAt, 0)
 		}
 	case e.Type == "assistant" && e.Error != "":
-		r.report.Trouble = claudeTroubles[e.Error] // the result repeats its words
+		// The message is not logged here, because the result event repeats it.
+		r.report.Outcome = claudeOutcomes[e.Error]
 	case e.Type == "assistant" || e.Type == "user":
-		r.report.Trouble = ""
+		r.report.Outcome = ""
 		readClaudeParts(r, e.Message.Content)
 	case e.Type == "result":
 		if e.IsError {
-			r.failed(cmp.Or(e.Result, strings.Join(e.Errors, "; "), e.Subtype), cmp.Or(r.report.Trouble, troubleOf(e.Status)))
+			message := cmp.Or(e.Result, strings.Join(e.Errors, "; "), e.Subtype)
+			r.onFailure(message, cmp.Or(r.report.Outcome, outcomeOfStatus(e.Status)))
 		}
-		r.spent(e.Usage.Input+e.Usage.CacheWrite+e.Usage.CacheRead, e.Usage.Output, e.Cost)
+		r.onUsage(e.Usage.Input+e.Usage.CacheWrite+e.Usage.CacheRead, e.Usage.Output, e.Cost)
 	default:
 		return false
+	}
+	return true
+}
+
+func readClaudeSystem(r *Reader, e claudeEvent) bool {
+	switch e.Subtype {
+	case "init":
+		r.onStart(e.Session, e.Model)
+		for _, server := range e.Servers {
+			// Claude Code would continue without the tools, and report no error.
+			if server.Name == "andon" && server.Status == "failed" {
+				r.onFailure("Claude Code could not start Andon's tools", "")
+			}
+		}
+	case "api_retry":
+		r.logf("[trying the provider again after %d %s]", e.ErrorStatus, e.Error)
+	default:
+		return slices.Contains(claudeIgnoredSubtypes, e.Subtype)
 	}
 	return true
 }
@@ -107,15 +135,15 @@ func readClaude(r *Reader, line []byte) bool {
 var claudeTags = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "")
 
 func readClaudeParts(r *Reader, parts []claudePart) {
-	r.worked = true // thinking is work too
+	r.worked = true // A message that holds only thinking counts as work too.
 	for _, part := range parts {
 		switch part.Type {
 		case "text":
-			r.said(part.Text)
+			r.onMessage(part.Text)
 		case "tool_use":
-			r.called(part.Name, part.Input)
+			r.onToolCall(part.Name, part.Input)
 		case "tool_result":
-			r.answered(claudeTags.Replace(string(part.Content)), part.IsError)
+			r.onToolResult(claudeTags.Replace(string(part.Content)), part.IsError)
 		}
 	}
 }

@@ -12,30 +12,36 @@ import (
 	"andon/internal/task"
 )
 
-var codex = cli{
-	install: "@openai/codex",
-	signIn:  []string{"CODEX_API_KEY", "CODEX_HOME", "OPENAI_API_KEY"}, // it reads the last only where its settings name it
-	prepare: prepareCodex,
-	read:    readCodex,
+var codex = adapter{
+	npmPackage: "@openai/codex",
+	// Codex reads OPENAI_API_KEY only if its settings name that variable.
+	authVariables: []string{"CODEX_API_KEY", "CODEX_HOME", "OPENAI_API_KEY"},
+	prepare:       prepareCodex,
+	read:          readCodex,
 }
 
-func prepareCodex(s Setting) Launch {
+func prepareCodex(o Options) Launch {
+	// JSON strings and lists are valid TOML. Without the approval mode, every tool call fails and Codex still exits 0.
+	mcpServer := fmt.Sprintf(
+		`{command=%s,args=["mcp"],env_vars=%s,`+
+			`default_tools_approval_mode="approve",required=true,tool_timeout_sec=%.0f}`,
+		toJSON(o.Binary), toJSON(toolVariables), toolTimeout.Seconds())
 	command := []string{"codex", "exec", "--json", "--skip-git-repo-check", "--sandbox", "workspace-write"}
 	for _, setting := range []string{
-		// JSON's strings and lists are TOML's too. With no approval mode, each call fails and the run still exits 0.
-		fmt.Sprintf(`mcp_servers.andon={command=%s,args=["mcp"],env_vars=%s,default_tools_approval_mode="approve",required=true,tool_timeout_sec=%.0f}`,
-			toJSON(s.Binary), toJSON(toolVariables), toolPatience.Seconds()),
-		fmt.Sprint("features.shell_tool=", s.AllowShell),
-		fmt.Sprint("sandbox_workspace_write.exclude_slash_tmp=", !s.AllowShell), // compilers need it
-		fmt.Sprint("sandbox_workspace_write.exclude_tmpdir_env_var=", !s.AllowShell),
+		"mcp_servers.andon=" + mcpServer,
+		fmt.Sprint("features.shell_tool=", o.AllowShell),
+		// An agent with a shell may write to the temporary folders, because compilers need them.
+		fmt.Sprint("sandbox_workspace_write.exclude_slash_tmp=", !o.AllowShell),
+		fmt.Sprint("sandbox_workspace_write.exclude_tmpdir_env_var=", !o.AllowShell),
 		`web_search="disabled"`,
 	} {
 		command = append(command, "-c", setting)
 	}
-	for _, folder := range s.Git.Folders { // a worktree's commits are written outside it
+	// A commit in a worktree writes to folders outside it.
+	for _, folder := range o.Git.Folders {
 		command = append(command, "--add-dir", folder)
 	}
-	return Launch{Command: slices.Concat(command, option("--model", s.Model), s.Args, []string{"-"})}
+	return Launch{Command: slices.Concat(command, optionalFlag("--model", o.Model), o.Args, []string{"-"})}
 }
 
 type codexEvent struct {
@@ -53,7 +59,7 @@ type codexItem struct {
 	Type, Text, Message, Status, Command, Tool string
 	Output                                     string `json:"aggregated_output"`
 	Arguments                                  json.RawMessage
-	Result                                     struct{ Content content }
+	Result                                     struct{ Content toolResult }
 	Error                                      struct{ Message string }
 	Changes                                    []struct{ Path, Kind string }
 }
@@ -65,43 +71,44 @@ func readCodex(r *Reader, line []byte) bool {
 	}
 	switch e.Type {
 	case "thread.started":
-		r.began(e.Thread, "")
+		r.onStart(e.Thread, "")
 	case "turn.started", "item.updated":
 		r.worked = true
 	case "item.started", "item.completed":
 		return readCodexItem(r, e.Item, e.Type == "item.completed")
-	case "error": // it may be harmless; only turn.failed ends the run
-		r.note("[%s]", e.Message)
+	case "error": // This may be harmless. Only turn.failed ends the run.
+		r.logf("[%s]", e.Message)
 	case "turn.completed":
-		r.spent(e.Usage.Input, e.Usage.Output, nil)
+		r.onUsage(e.Usage.Input, e.Usage.Output, nil)
 	case "turn.failed":
-		r.failed(e.Error.Message, codexTrouble(e.Error.Message))
-		r.report.ResetAt = codexReset(e.Error.Message, time.Now().In(r.zone))
+		r.onFailure(e.Error.Message, codexOutcome(e.Error.Message))
+		r.report.ResetAt = codexResetTime(e.Error.Message, time.Now().In(r.zone))
 	default:
 		return false
 	}
 	return true
 }
 
-func readCodexItem(r *Reader, item codexItem, over bool) bool {
-	switch failed := item.Status == "failed"; {
+func readCodexItem(r *Reader, item codexItem, completed bool) bool {
+	failed := item.Status == "failed"
+	switch {
 	case item.Type == "error":
-		r.note("[%s]", item.Message)
-	case item.Type == "command_execution" && !over:
-		r.did("shell", codexShell.ReplaceAllString(item.Command, "$1$2$3"))
+		r.logf("[%s]", item.Message)
+	case item.Type == "command_execution" && !completed:
+		r.onAction("shell", codexShell.ReplaceAllString(item.Command, "$1$2$3"))
 	case item.Type == "command_execution":
-		r.answered(item.Output, failed)
-	case item.Type == "mcp_tool_call" && !over:
-		r.called(item.Tool, item.Arguments)
+		r.onToolResult(item.Output, failed)
+	case item.Type == "mcp_tool_call" && !completed:
+		r.onToolCall(item.Tool, item.Arguments)
 	case item.Type == "mcp_tool_call":
-		r.answered(cmp.Or(item.Error.Message, string(item.Result.Content)), failed)
-	case item.Type == "agent_message" && over:
-		r.said(item.Text)
-	case item.Type == "file_change" && over:
+		r.onToolResult(cmp.Or(item.Error.Message, string(item.Result.Content)), failed)
+	case item.Type == "agent_message" && completed:
+		r.onMessage(item.Text)
+	case item.Type == "file_change" && completed:
 		for _, change := range item.Changes {
-			r.did(change.Kind, change.Path)
+			r.onAction(change.Kind, change.Path)
 		}
-		r.answered("", failed)
+		r.onToolResult("", failed)
 	default:
 		r.worked = true
 		return slices.Contains([]string{"reasoning", "todo_list", "agent_message", "file_change"}, item.Type)
@@ -109,38 +116,44 @@ func readCodexItem(r *Reader, item codexItem, over bool) bool {
 	return true
 }
 
-// codexShell matches the wrapping around each command.
+// codexShell matches the `sh -c` that Codex wraps around each command, and captures the command.
 var codexShell = regexp.MustCompile(`(?s)^\S*sh -l?c (?:'([^']*)'|"([^"\\]*)"|([^\s'"]+))$`)
 
-// A failure has no status field, so these read the start of Codex's own words. A provider's come only after them.
+// A failure event has no status field, so these match its message. They are anchored to the start where it matters,
+// because Codex writes that part, and the provider's text follows it.
 var (
-	codexStatus   = regexp.MustCompile(`^(?:unexpected status|exceeded retry limit, last status:) (\d{3})\b`)
-	codexUsage    = regexp.MustCompile(`^You.ve hit your usage limit`)
-	codexSignIn   = regexp.MustCompile(`^(?:Quota exceeded|Missing environment variable|Your access token could not be refreshed)`)
+	codexStatus     = regexp.MustCompile(`^(?:unexpected status|exceeded retry limit, last status:) (\d{3})\b`)
+	codexUsageLimit = regexp.MustCompile(`^You.ve hit your usage limit`)
+	// "Quota exceeded" means that the account has no credit, which waiting does not fix.
+	codexUnauthorized = regexp.MustCompile(
+		`^(?:Quota exceeded|Missing environment variable|Your access token could not be refreshed)`)
 	codexTryAgain = regexp.MustCompile(`(?i)try again at (?:(\w{3} \d+)\w\w,( \d{4}) )?(\d+:\d\d [AP]M)`)
 )
 
-func codexTrouble(message string) task.Outcome {
-	switch status := codexStatus.FindStringSubmatch(message); {
+func codexOutcome(message string) task.Outcome {
+	status := codexStatus.FindStringSubmatch(message)
+	switch {
 	case status != nil:
 		code, _ := strconv.Atoi(status[1])
-		return troubleOf(code)
-	case codexUsage.MatchString(message):
+		return outcomeOfStatus(code)
+	case codexUsageLimit.MatchString(message):
 		return task.RateLimited
-	case codexSignIn.MatchString(message): // that quota is the account's credit, which no wait brings back
+	case codexUnauthorized.MatchString(message):
 		return task.Unauthorized
 	default:
 		return ""
 	}
 }
 
-// codexReset reads a local time that has no seconds, and no date if it is today.
-func codexReset(message string, now time.Time) time.Time {
+// codexResetTime parses the time at which a usage limit resets, or returns the zero time. Codex writes it in local
+// time, and omits the date if it is today. It also omits the seconds, so the result is rounded up.
+func codexResetTime(message string, now time.Time) time.Time {
 	m := codexTryAgain.FindStringSubmatch(message)
 	if m == nil {
 		return time.Time{}
 	}
-	reset, err := time.ParseInLocation("Jan 2 2006 3:04 PM", cmp.Or(m[1]+m[2], now.Format("Jan 2 2006"))+" "+m[3], now.Location())
+	date := cmp.Or(m[1]+m[2], now.Format("Jan 2 2006"))
+	reset, err := time.ParseInLocation("Jan 2 2006 3:04 PM", date+" "+m[3], now.Location())
 	if err != nil {
 		return time.Time{}
 	}

@@ -12,52 +12,70 @@ import (
 	"andon/internal/task"
 )
 
-var gemini = cli{
-	install: "@google/gemini-cli",
-	signIn:  []string{"GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"},
-	prepare: prepareGemini,
-	read:    readGemini,
-	exited:  readGeminiExit,
+var gemini = adapter{
+	npmPackage:    "@google/gemini-cli",
+	authVariables: []string{"GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"},
+	prepare:       prepareGemini,
+	read:          readGemini,
+	readExit:      readGeminiExit,
 }
 
-// Gemini takes its tools only from a settings folder, so each run gets one, and the user's own is not read.
-func prepareGemini(s Setting) Launch {
-	env := object{}
+// prepareGemini gives the run a settings folder of its own, because Gemini takes its tools only from there.
+// The user's own settings are therefore not read.
+func prepareGemini(o Options) Launch {
+	env := map[string]string{"GEMINI_CLI_HOME": o.Folder, "GEMINI_CLI_NO_RELAUNCH": "true"}
+	// Gemini's shell does not read ~/.gitconfig, so the author is passed in the environment.
+	if o.Git.Name != "" && o.Git.Email != "" {
+		for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
+			env[role+"_NAME"] = o.Git.Name
+			env[role+"_EMAIL"] = o.Git.Email
+		}
+	}
+	policyFile := filepath.Join(o.Folder, "policy.toml")
+	settingsFile := filepath.Join(o.Folder, ".gemini", "settings.json")
+	command := slices.Concat(
+		[]string{"gemini", "--policy", policyFile},
+		[]string{"--allowed-mcp-server-names", "andon", "--include-directories", o.Inputs},
+		optionalFlag("--model", o.Model),
+		[]string{"--output-format", "stream-json", "--approval-mode", "auto_edit", "--skip-trust"},
+		o.Args,
+	)
+	return Launch{
+		Command: command,
+		Env:     env,
+		Files:   map[string]string{settingsFile: geminiSettings(o.Binary), policyFile: geminiPolicy(o.AllowShell)},
+	}
+}
+
+func geminiSettings(binary string) string {
+	env := jsonObject{}
 	for _, name := range toolVariables {
 		env[name] = "${" + name + "}"
 	}
-	settings := object{
-		"mcpServers": object{"andon": object{"command": s.Binary, "args": []string{"mcp"}, "env": env, "timeout": toolPatience.Milliseconds()}},
-		"security":   object{"auth": object{"selectedType": "gemini-api-key"}},
-		"general":    object{"maxAttempts": 3, "enableAutoUpdate": false}, // after that, a hold waits with no worker
-		"privacy":    object{"usageStatisticsEnabled": false},
-		"ui":         object{"showCompatibilityWarnings": false},
-	}
+	server := jsonObject{"command": binary, "args": []string{"mcp"}, "env": env, "timeout": toolTimeout.Milliseconds()}
+	return toJSON(jsonObject{
+		"mcpServers": jsonObject{"andon": server},
+		"security":   jsonObject{"auth": jsonObject{"selectedType": "gemini-api-key"}},
+		// After a few attempts it is better to end the run, because a hold waits without a running worker.
+		"general": jsonObject{"maxAttempts": 3, "enableAutoUpdate": false},
+		"privacy": jsonObject{"usageStatisticsEnabled": false},
+		"ui":      jsonObject{"showCompatibilityWarnings": false},
+	})
+}
+
+func geminiPolicy(allowShell bool) string {
 	rule := func(tool, decision string) string {
 		return fmt.Sprintf("[[rule]]\ntoolName = %q\ndecision = %q\npriority = 100\n", tool, decision)
 	}
 	shell := "deny"
-	if s.AllowShell {
+	if allowShell {
 		shell = "allow"
 	}
-	// With nobody there, leaving plan mode would approve every tool from then on.
-	policy := rule("run_shell_command", shell) + rule("enter_plan_mode", "deny") + rule("web_fetch", "deny") + rule("google_web_search", "deny")
-	policyFile := filepath.Join(s.Folder, "policy.toml")
-	own := map[string]string{"GEMINI_CLI_HOME": s.Folder, "GEMINI_CLI_NO_RELAUNCH": "true"}
-	if s.Git.Name != "" && s.Git.Email != "" { // its shell does not read ~/.gitconfig
-		for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
-			own[role+"_NAME"], own[role+"_EMAIL"] = s.Git.Name, s.Git.Email
-		}
-	}
-	return Launch{
-		Files: map[string]string{filepath.Join(s.Folder, ".gemini", "settings.json"): toJSON(settings), policyFile: policy},
-		Env:   own,
-		Command: slices.Concat(
-			[]string{"gemini", "--policy", policyFile, "--allowed-mcp-server-names", "andon", "--include-directories", s.Inputs},
-			option("--model", s.Model),
-			[]string{"--output-format", "stream-json", "--approval-mode", "auto_edit", "--skip-trust"}, s.Args,
-		),
-	}
+	// Plan mode is denied because, in an unattended run, leaving it would approve every tool from then on.
+	return rule("run_shell_command", shell) +
+		rule("enter_plan_mode", "deny") +
+		rule("web_fetch", "deny") +
+		rule("google_web_search", "deny")
 }
 
 type geminiEvent struct {
@@ -72,20 +90,25 @@ type geminiEvent struct {
 	}
 }
 
-// It exits with the provider's status, modulo 256, or with 41 and no event if it has no key.
+// geminiNoKeyExit is the exit code when Gemini has no API key. It prints no event in that case.
+const geminiNoKeyExit = 41
+
 func readGeminiExit(report *Report, code int) {
-	if code == 41 {
-		report.Trouble = task.Unauthorized
-		report.Error = cmp.Or(report.Error, "Gemini CLI could not sign in: set GEMINI_API_KEY for the server, or in the profile's env")
-	} else if report.Trouble == "" {
-		report.Trouble = troubleOf(256 + code)
+	if code == geminiNoKeyExit {
+		report.Outcome = task.Unauthorized
+		report.Error = cmp.Or(report.Error,
+			"Gemini CLI could not sign in: set GEMINI_API_KEY for the server, or in the profile's env")
+	} else if report.Outcome == "" {
+		// Gemini exits with the provider's HTTP status, modulo 256.
+		report.Outcome = outcomeOfStatus(256 + code)
 	}
 }
 
 var (
-	geminiBadKey = regexp.MustCompile(`API_KEY_INVALID|API key not valid|API key expired`) // these come with a 400
+	// geminiBadKey is needed because the provider rejects a bad key with 400, and not with 401.
+	geminiBadKey = regexp.MustCompile(`API_KEY_INVALID|API key not valid|API key expired`)
 	geminiRetry  = regexp.MustCompile(`Suggested retry after ([\d.]+s)`)
-	// It buries a tool's refusal in a copy of the call and of the reply.
+	// geminiRefusal captures a tool's own message from an error that also quotes the whole call and reply.
 	geminiRefusal = regexp.MustCompile(`(?s)^MCP tool '.*with response: .*?"text":("(?:[^"\\]|\\.)*")`)
 )
 
@@ -96,27 +119,27 @@ func readGemini(r *Reader, line []byte) bool {
 	}
 	switch e.Type {
 	case "init":
-		r.began(e.Session, e.Model)
+		r.onStart(e.Session, e.Model)
 	case "message":
-		if e.Role == "assistant" { // the other is the prompt
-			r.saidPiece(e.Content)
+		if e.Role == "assistant" { // The user's message is only the prompt.
+			r.onMessageChunk(e.Content)
 		}
 	case "tool_use":
-		r.called(e.Tool, e.Parameters)
+		r.onToolCall(e.Tool, e.Parameters)
 	case "tool_result":
 		result := cmp.Or(e.Error.Message, e.Output)
 		if m := geminiRefusal.FindStringSubmatch(result); m != nil {
-			_ = json.Unmarshal([]byte(m[1]), &result) // or else all of it is shown
+			_ = json.Unmarshal([]byte(m[1]), &result) // If this fails, the whole error is shown.
 		}
-		r.answered(result, e.Status == "error")
+		r.onToolResult(result, e.Status == "error")
 	case "error":
-		r.note("[%s]", e.Message)
+		r.logf("[%s]", e.Message)
 	case "result":
 		if e.Status == "error" {
 			readGeminiFailure(r, e.Error.Message)
 		}
 		if e.Stats != nil {
-			r.spent(e.Stats.Input, e.Stats.Output, nil)
+			r.onUsage(e.Stats.Input, e.Stats.Output, nil)
 		}
 	default:
 		return false
@@ -125,11 +148,12 @@ func readGemini(r *Reader, line []byte) bool {
 }
 
 func readGeminiFailure(r *Reader, message string) {
-	if r.failed(message, ""); geminiBadKey.MatchString(message) {
-		r.report.Trouble = task.Unauthorized
+	r.onFailure(message, "")
+	if geminiBadKey.MatchString(message) {
+		r.report.Outcome = task.Unauthorized
 	}
 	if m := geminiRetry.FindStringSubmatch(message); m != nil {
-		wait, _ := time.ParseDuration(m[1]) // with none, the profile's ladder decides
+		wait, _ := time.ParseDuration(m[1]) // If this fails, the profile's backoff applies.
 		r.report.ResetAt = time.Now().Add(wait)
 	}
 }

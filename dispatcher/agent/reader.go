@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -12,33 +13,36 @@ import (
 	"andon/internal/text"
 )
 
-// Reader turns an agent's lines of JSON into a log that people can read, and keeps what they say of the run.
+// Reader turns an agent's lines of JSON into a readable log, and collects a [Report] from them.
 type Reader struct {
-	cli    cli
-	zone   *time.Location // the agent's, in which it writes times
-	folder string         // its workspace, which the log leaves out of paths
-	report Report
+	adapter         adapter
+	zone            *time.Location // zone is the time zone in which the agent writes times.
+	workspacePrefix string         // workspacePrefix is removed from the paths in the log.
+	report          Report
+	streaming       bool // streaming is set while a message is arriving in chunks.
 
-	out     strings.Builder // for the line that is being read
-	worked  bool
-	talking bool // words are arriving piece by piece
+	// entry and worked are the results for the line that is being read.
+	entry  strings.Builder
+	worked bool
 }
 
-// Report is what an agent's structured output says of its run. Nothing is taken from what a tool printed.
+// Report is what an agent's structured output says about its run. Nothing in it comes from a tool's output.
 type Report struct {
 	task.Usage
-	Trouble   task.Outcome
-	ResetAt   time.Time
-	Error     string
-	LastWords string
+	// Outcome is RateLimited or Unauthorized if the provider refused the agent, and otherwise empty.
+	Outcome task.Outcome
+	// ResetAt is when the rate limit resets, if the agent said so.
+	ResetAt     time.Time
+	Error       string
+	LastMessage string
 }
 
-// NewReader reads the output of an agent that has this environment.
+// NewReader returns a reader for an agent that runs with the given environment.
 func NewReader(agent task.Agent, env []string) *Reader {
-	r := &Reader{cli: clis[agent], zone: time.Local}
+	r := &Reader{adapter: adapters[agent], zone: time.Local}
 	for _, pair := range env {
 		if folder, ok := strings.CutPrefix(pair, "ANDON_WORKSPACE="); ok {
-			r.folder = folder + "/"
+			r.workspacePrefix = folder + "/"
 		}
 		if name, ok := strings.CutPrefix(pair, "TZ="); ok {
 			if zone, err := time.LoadLocation(strings.TrimPrefix(name, ":")); err == nil {
@@ -49,77 +53,87 @@ func NewReader(agent task.Agent, env []string) *Reader {
 	return r
 }
 
-// Read takes one line, and returns its entry for the log and whether it shows the agent at work.
-// A line that it does not know is kept as it is.
+// Read parses one line. It returns the line's entry for the log, and whether the line shows that the agent is working.
+// A line that it does not recognise is logged unchanged.
 func (r *Reader) Read(line []byte) (entry string, worked bool) {
-	r.out.Reset()
+	r.entry.Reset()
 	r.worked = false
-	if len(bytes.TrimSpace(line)) > 0 && !r.cli.read(r, line) {
-		r.note("%s", bytes.TrimRight(line, "\r\n"))
+	if len(bytes.TrimSpace(line)) == 0 {
+		return "", false
 	}
-	return r.out.String(), r.worked
+	known := r.adapter.read(r, line)
+	if !known {
+		r.logf("%s", bytes.TrimRight(line, "\r\n"))
+	}
+	return r.entry.String(), r.worked
 }
 
-// Report sums the run up, given how it exited.
+// Report returns the report for the whole run. The exit code is nil if the agent was killed.
 func (r *Reader) Report(code *int) Report {
 	report := r.report
-	if code != nil && r.cli.exited != nil {
-		r.cli.exited(&report, *code)
+	if code != nil && r.adapter.readExit != nil {
+		r.adapter.readExit(&report, *code)
 	}
 	return report
 }
 
-// decode ignores a field of an unexpected type, so that one change in an agent's format does not hide a whole event.
+// decode reports whether the line is JSON. It skips a field of an unexpected type,
+// so that one change in an agent's format does not hide a whole event.
 func decode(line []byte, into any) bool {
 	err := json.Unmarshal(line, into)
 	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	return err == nil || mistyped
 }
 
-func (r *Reader) note(format string, args ...any) {
-	if r.talking {
-		r.out.WriteByte('\n')
+func (r *Reader) logf(format string, args ...any) {
+	if r.streaming {
+		r.entry.WriteByte('\n')
 	}
-	r.talking = false
-	fmt.Fprintf(&r.out, format+"\n", args...)
+	r.streaming = false
+	fmt.Fprintf(&r.entry, format+"\n", args...)
 }
 
-func (r *Reader) began(conversation, model string) {
-	r.report.Conversation, r.worked = conversation, true
-	r.note("%s", strings.TrimSuffix("[conversation "+conversation+", "+model, ", ")+"]")
+func (r *Reader) onStart(conversation, model string) {
+	r.report.Conversation = conversation
+	r.worked = true
+	r.logf("%s", strings.TrimSuffix("[conversation "+conversation+", "+model, ", ")+"]")
 }
 
-func (r *Reader) said(words string) {
-	if r.worked = true; strings.TrimSpace(words) != "" {
-		r.report.LastWords = text.Truncate(words, longestWords)
-		r.note("%s", strings.TrimSpace(words))
+func (r *Reader) onMessage(message string) {
+	r.worked = true
+	if strings.TrimSpace(message) != "" {
+		r.report.LastMessage = text.Truncate(message, maxMessageChars)
+		r.logf("%s", strings.TrimSpace(message))
 	}
 }
 
-// saidPiece is said for words that arrive as they are made.
-func (r *Reader) saidPiece(piece string) {
-	if !r.talking {
-		r.report.LastWords = ""
+// onMessageChunk handles one part of a message that is streamed.
+func (r *Reader) onMessageChunk(chunk string) {
+	if !r.streaming {
+		r.report.LastMessage = ""
 	}
-	r.report.LastWords = text.Truncate(r.report.LastWords+piece, longestWords)
-	r.talking, r.worked = true, true
-	r.out.WriteString(piece)
+	r.report.LastMessage = text.Truncate(r.report.LastMessage+chunk, maxMessageChars)
+	r.streaming = true
+	r.worked = true
+	r.entry.WriteString(chunk)
 }
 
 const (
-	longestWords  = 500 // characters
-	longestCall   = 300
-	linesOfResult = 6
+	maxMessageChars = 500
+	maxToolChars    = 300
+	maxResultLines  = 6
 )
 
-// The arguments that say most about a call, best first.
-var tellingArguments = []string{"command", "pattern", "file_path", "summary", "reason", "note", "title", "body", "path", "dir_path"}
+// subjectArguments are the arguments that best describe a tool call, in order of preference.
+var subjectArguments = []string{
+	"command", "pattern", "file_path", "summary", "reason", "note", "title", "body", "path", "dir_path",
+}
 
-func (r *Reader) called(tool string, arguments json.RawMessage) {
+func (r *Reader) onToolCall(tool string, arguments json.RawMessage) {
 	var fields map[string]any
-	_ = json.Unmarshal(arguments, &fields) // with none, the name alone is shown
+	_ = json.Unmarshal(arguments, &fields) // If this fails, only the name of the tool is shown.
 	var subject string
-	for _, name := range tellingArguments {
+	for _, name := range subjectArguments {
 		if value, ok := fields[name].(string); ok && subject == "" {
 			subject = value
 		}
@@ -127,20 +141,22 @@ func (r *Reader) called(tool string, arguments json.RawMessage) {
 	if subject == "" && len(fields) > 0 {
 		subject = string(arguments)
 	}
+	// Each agent adds a prefix of its own to the names of Andon's tools.
 	if i := strings.Index(tool, "kanban_"); i >= 0 {
 		tool = tool[i:]
 	}
-	r.did(tool, subject)
+	r.onAction(tool, subject)
 }
 
-func (r *Reader) did(what, subject string) {
+func (r *Reader) onAction(what, subject string) {
 	r.worked = true
-	subject = strings.TrimPrefix(subject, r.folder)
-	r.note("→ %s", strings.TrimSpace(what+" "+text.Line(text.Truncate(subject, longestCall))))
+	subject = strings.TrimPrefix(subject, r.workspacePrefix)
+	r.logf("→ %s", strings.TrimSpace(what+" "+text.Line(text.Truncate(subject, maxToolChars))))
 }
 
-// answered shows the start of a tool's result. Andon's own answers are JSON, and say nothing new unless they refuse.
-func (r *Reader) answered(result string, failed bool) {
+// onToolResult logs the start of a tool's result.
+// It skips a successful result that is JSON, as those come from Andon's own tools and add nothing.
+func (r *Reader) onToolResult(result string, failed bool) {
 	r.worked = true
 	result = strings.TrimSpace(result)
 	if failed {
@@ -149,37 +165,48 @@ func (r *Reader) answered(result string, failed bool) {
 		return
 	}
 	lines := strings.Split(result, "\n")
-	for _, line := range lines[:min(len(lines), linesOfResult)] {
-		r.note("    %s", text.Truncate(line, longestCall))
+	for _, line := range lines[:min(len(lines), maxResultLines)] {
+		r.logf("    %s", text.Truncate(line, maxToolChars))
 	}
-	if len(lines) > linesOfResult {
-		r.note("    … %s", text.Count(len(lines)-linesOfResult, "more line"))
+	if len(lines) > maxResultLines {
+		r.logf("    … %s", text.Count(len(lines)-maxResultLines, "more line"))
 	}
 }
 
-func (r *Reader) failed(message string, trouble task.Outcome) {
-	r.report.Error, r.report.Trouble = text.Line(text.Truncate(message, longestWords)), trouble
-	r.note("error: %s", r.report.Error)
+func (r *Reader) onFailure(message string, outcome task.Outcome) {
+	r.report.Error = text.Line(text.Truncate(message, maxMessageChars))
+	r.report.Outcome = outcome
+	r.logf("error: %s", r.report.Error)
 }
 
-func (r *Reader) spent(input, output int, cost *float64) {
-	r.report.InputTokens, r.report.OutputTokens, r.report.CostUSD = &input, &output, cost
-	r.note("[%s tokens in, %s out; cost %s]", text.Number(input), text.Number(output), r.report.Cost())
+func (r *Reader) onUsage(input, output int, cost *float64) {
+	r.report.InputTokens = &input
+	r.report.OutputTokens = &output
+	r.report.CostUSD = cost
+	r.logf("[%s tokens in, %s out; cost %s]", text.Number(input), text.Number(output), r.report.Cost())
 }
 
-// troubleOf says whose fault a provider's HTTP status is. Any other is the run's own.
-func troubleOf(status int) task.Outcome {
-	return map[int]task.Outcome{429: task.RateLimited, 401: task.Unauthorized, 402: task.Unauthorized, 403: task.Unauthorized}[status]
+// outcomeOfStatus returns the outcome for a provider's HTTP status, or "" if the failure counts against the run.
+func outcomeOfStatus(status int) task.Outcome {
+	switch status {
+	case http.StatusTooManyRequests:
+		return task.RateLimited
+	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden:
+		return task.Unauthorized
+	default:
+		return ""
+	}
 }
 
-// content is a tool's result: a text, or a list of parts.
-type content string
+// toolResult is the text of a tool's result, which JSON has either as a string or as a list of parts.
+type toolResult string
 
-func (c *content) UnmarshalJSON(data []byte) error {
+func (r *toolResult) UnmarshalJSON(data []byte) error {
+	isString := json.Unmarshal(data, (*string)(r)) == nil
 	var parts []struct{ Text string }
-	if json.Unmarshal(data, (*string)(c)) != nil && decode(data, &parts) {
+	if !isString && decode(data, &parts) {
 		for _, part := range parts {
-			*c += content(part.Text + "\n")
+			*r += toolResult(part.Text + "\n")
 		}
 	}
 	return nil

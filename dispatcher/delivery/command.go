@@ -30,7 +30,7 @@ func (l *line) run(ctx context.Context, sub stream.Subscription, body []byte) (s
 	variables := program.Environment(os.Environ())
 	variables[markerVariable] = sub.Marker
 	env := proc.Environ(variables)
-	secrets := secret.In(env, program.Secrets)
+	secrets := secret.FromEnv(env, program.Secrets)
 	path, err := proc.LookPath(program.Command[0], env)
 	if err != nil {
 		reply.Trouble = "could not start: " + err.Error()

@@ -1,11 +1,11 @@
 package keeper
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 
@@ -15,11 +15,15 @@ import (
 	"andon/internal/text"
 )
 
-const checkOutputKept = 16 << 10 // bytes, for the next attempt
+// maxCheckOutput is how many bytes of a failed check's output are kept for the next run.
+const maxCheckOutput = 16 << 10
 
-// owesCheck reports whether the worker, which has ended, claims a success that the check must confirm.
-func (k *keeper) owesCheck(exit task.Exit) bool {
-	if len(k.spec.Check) == 0 || k.ordered || (exit.Ending != task.Exited && exit.Ending != task.Stopped) {
+// needsCheck reports whether the worker, which has ended, claims a success that the check must confirm.
+func (k *keeper) needsCheck(exit task.Exit) bool {
+	if len(k.spec.Check) == 0 || k.stopOrdered {
+		return false
+	}
+	if exit.Ending != task.Exited && exit.Ending != task.Stopped {
 		return false
 	}
 	if verdict := k.dir.Verdict(); verdict != "" {
@@ -28,37 +32,46 @@ func (k *keeper) owesCheck(exit task.Exit) bool {
 	return k.spec.Completion == task.ByExit && exit.Code != nil && *exit.Code == 0
 }
 
-// check runs the profile's check in the time that is left. If that is cut short, there is no result and the ending says why.
-func (k *keeper) check(log *rundir.LogWriter, exit *task.Exit) {
+// runCheck runs the profile's check in what remains of max_runtime, and adds its result to exit.
+// If the check is stopped before it ends, there is no result, and exit's Ending gives the reason.
+func (k *keeper) runCheck(log *rundir.LogWriter, exit *task.Exit) {
 	_, _ = fmt.Fprintf(log, "\n[andon: running the check: %s]\n", k.spec.Secrets.Mask(strings.Join(k.spec.Check, " ")))
-	out, err := capture(log, k.spec.Secrets)
+	out, err := captureOutput(log, k.spec.Secrets)
 	if err != nil {
 		exit.Check = &task.Check{Error: "it could not start: " + err.Error()}
 		return
 	}
 	defer out.finish()
-	pid, err := k.family.start(k.spec.Check, os.DevNull, out.pipe, out.pipe)
+	pid, err := k.processes.start(k.spec.Check, os.DevNull, out.writeEnd, out.writeEnd)
 	if err != nil {
 		exit.Check = &task.Check{Error: "it could not start: " + k.spec.Secrets.Mask(err.Error())}
 		return
 	}
 	ending := k.watch(pid, false)
-	tail := out.soFar()
-	k.family.end(k.spec.KillGrace)
+	tail := out.tailSoFar()
+	k.processes.terminateAll(k.spec.KillGrace)
 	if ending != task.Exited {
-		exit.Ending, exit.ErrorLine = ending, "the check had not finished"
+		exit.Ending = ending
+		exit.ErrorLine = "the check had not finished"
 		return
 	}
+	exit.Check = k.checkResult(k.processes.statuses[pid], tail)
+}
 
-	status := k.family.ended[pid]
-	exit.Check = &task.Check{Passed: status == 0}
-	if exit.Check.Passed {
-		return
+func (k *keeper) checkResult(status syscall.WaitStatus, tail string) *task.Check {
+	if status == 0 {
+		return &task.Check{Passed: true}
 	}
-	words := fmt.Sprint("exit ", status.ExitStatus())
+	how := fmt.Sprint("exit ", status.ExitStatus())
 	if status.Signaled() {
-		words = "killed by " + unix.SignalName(status.Signal())
+		how = "killed by " + unix.SignalName(status.Signal())
 	}
-	exit.Check.Error = words + ": " + cmp.Or(logscan.ErrorLine(tail), k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0]))+" printed nothing")
-	exit.Check.Output = strings.TrimSpace(text.Plain(tail[max(0, len(tail)-checkOutputKept):]))
+	errorLine := logscan.ErrorLine(tail)
+	if errorLine == "" {
+		errorLine = k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0])) + " printed nothing"
+	}
+	return &task.Check{
+		Error:  how + ": " + errorLine,
+		Output: strings.TrimSpace(text.Plain(tail[max(0, len(tail)-maxCheckOutput):])),
+	}
 }

@@ -1,5 +1,5 @@
-// Package keeper is the process that guards one worker. It is the worker's parent, outlives
-// the server, and ends only after every process of its run has, and the exit record is written.
+// Package keeper is the process that supervises one worker. It is the worker's parent and outlives the server.
+// It ends only after every process of its run has ended and the exit record is written.
 package keeper
 
 import (
@@ -23,40 +23,41 @@ import (
 )
 
 const (
-	stopCommandLimit = 30 * time.Second
-	// When a machine shuts down, the worker may get its signal a moment before the keeper does.
+	stopCommandTimeout = 30 * time.Second
+	// shutdownLag is how much earlier than the keeper a worker may get its signal when the machine shuts down.
 	shutdownLag = 250 * time.Millisecond
-	// A helper such as tee gets this long to pass on the worker's last words and end by itself.
-	settling = 250 * time.Millisecond
+	// settleTime is how long a child such as tee gets to pass on the worker's last output and exit by itself.
+	settleTime = 250 * time.Millisecond
 )
 
 type keeper struct {
-	dir    rundir.Dir
-	spec   rundir.Spec
-	family *family
-	orders <-chan rundir.Order
-	ending chan os.Signal
+	dir       rundir.Dir
+	spec      rundir.Spec
+	processes *processTree
 
-	outOfTime <-chan time.Time // the worker and the check share it
-	ordered   bool             // to stop
+	orders      <-chan rundir.Order
+	terminate   chan os.Signal   // terminate receives the signals that tell the keeper itself to end.
+	maxRuntime  <-chan time.Time // maxRuntime is one timer for the worker and the check together.
+	stopOrdered bool
 }
 
-// Main is the whole life of a keeper that [Start] has launched.
+// Main is the main function of a keeper process that [Start] has launched.
 func Main(dir rundir.Dir) error {
-	// The lock stays a bare descriptor, which no garbage collector will close.
-	for _, fd := range []int{lockFD, ordersFD, reportFD} {
+	// The worker must not inherit these. The lock is never wrapped in an os.File, which a finalizer could close.
+	for _, fd := range []int{lockFD, ordersFD, pidFD} {
 		if _, err := unix.FcntlInt(uintptr(fd), unix.F_SETFD, unix.FD_CLOEXEC); err != nil {
 			return fmt.Errorf("only the server can start a keeper: %w", err)
 		}
 	}
-	k := &keeper{dir: dir, ending: make(chan os.Signal, 1), orders: readOrders(os.NewFile(ordersFD, "orders"))}
-	signal.Notify(k.ending, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	k := &keeper{dir: dir, terminate: make(chan os.Signal, 1), orders: readOrders(os.NewFile(ordersFD, "orders"))}
+	signal.Notify(k.terminate, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 
-	exit, err := k.guard(os.NewFile(reportFD, "report"))
+	exit, err := k.run(os.NewFile(pidFD, "pid"))
 	if err != nil {
 		exit = task.Exit{Ending: task.NotStarted, ErrorLine: k.spec.Secrets.Mask(err.Error())}
 	}
-	exit.At, exit.Workspace = time.Now(), k.spec.Workspace
+	exit.At = time.Now()
+	exit.Workspace = k.spec.Workspace
 	err = writeExit(dir, exit)
 	// Releasing the lock here saves the server from waiting for this process to be torn down.
 	return errors.Join(err, unix.Close(lockFD))
@@ -88,90 +89,108 @@ func readOrders(pipe *os.File) <-chan rundir.Order {
 	return orders
 }
 
-// guard runs the worker and all that it starts to their end. An error means that it never started.
-func (k *keeper) guard(report *os.File) (exit task.Exit, err error) {
-	defer report.Close()
-	if k.spec, err = k.dir.Spec(); err != nil {
-		return exit, err
+// run runs the worker, and then the check if one is needed. An error means that the worker never started.
+func (k *keeper) run(pidPipe *os.File) (task.Exit, error) {
+	defer pidPipe.Close()
+	spec, err := k.dir.Spec()
+	if err != nil {
+		return task.Exit{}, err
 	}
+	k.spec = spec
 	if err := proc.AdoptOrphans(); err != nil {
-		return exit, err
+		return task.Exit{}, err
 	}
-	k.family = newFamily(k.spec.Workspace, k.spec.Env)
+	k.processes = newProcessTree(spec.Workspace, spec.Env)
 	log := k.dir.LogWriter()
 	defer log.Close()
-	if k.spec.MaxRuntime > 0 {
-		k.outOfTime = time.After(k.spec.MaxRuntime)
+	if spec.MaxRuntime > 0 {
+		k.maxRuntime = time.After(spec.MaxRuntime)
 	}
-	if exit, err = k.work(log, report); err == nil && k.owesCheck(exit) {
-		k.check(log, &exit)
+
+	exit, err := k.runWorker(log, pidPipe)
+	if err != nil {
+		return task.Exit{}, err
 	}
-	return exit, err
+	if k.needsCheck(exit) {
+		k.runCheck(log, &exit)
+	}
+	return exit, nil
 }
 
-func (k *keeper) work(log *rundir.LogWriter, report *os.File) (exit task.Exit, err error) {
-	out, err := capture(log, k.spec.Secrets)
+// runWorker starts the worker, and returns when it and all of its descendants have ended.
+func (k *keeper) runWorker(log *rundir.LogWriter, pidPipe *os.File) (task.Exit, error) {
+	out, err := captureOutput(log, k.spec.Secrets)
 	if err != nil {
-		return exit, err
+		return task.Exit{}, err
 	}
-	stdout := out.pipe
+	stdout := out.writeEnd
+	var events *transcript
 	if k.spec.Agent != "" {
-		t, err := transcribe(k.dir, k.spec, log)
+		events, err = startTranscript(k.dir, k.spec, log)
 		if err != nil {
-			return exit, err
+			return task.Exit{}, err
 		}
-		defer t.finish(&exit, k.spec.Secrets)
-		stdout = t.pipe
+		stdout = events.writeEnd
 	}
-	if exit.PID, err = k.family.start(k.spec.Command, k.spec.Stdin, stdout, out.pipe); err != nil {
-		return exit, err
+	pid, err := k.processes.start(k.spec.Command, k.spec.Stdin, stdout, out.writeEnd)
+	if err != nil {
+		return task.Exit{}, err
 	}
-	_, _ = fmt.Fprintln(report, exit.PID) // the server may have gone
+	_, _ = fmt.Fprintln(pidPipe, pid) // This fails if the server has stopped, which does not matter.
 
-	if exit.Ending = k.watch(exit.PID, true); exit.Ending == task.Exited {
-		k.family.await(settling, k.family.gone)
+	exit := task.Exit{PID: pid}
+	exit.Ending = k.watch(pid, true)
+	if exit.Ending == task.Exited {
+		k.processes.await(settleTime, k.processes.isEmpty)
 	}
-	tail := out.soFar() // what is printed while being stopped is neither result nor error
-	trouble := k.stop(exit.PID)
+	// The tail is taken now, because what a worker prints while it is being stopped is not its result or its error.
+	tail := out.tailSoFar()
+	stopErr := k.stop(pid)
 	out.finish()
-	if trouble != nil {
-		_, _ = fmt.Fprintf(log, "\n[andon: %v]\n", trouble)
+	if stopErr != nil {
+		_, _ = fmt.Fprintf(log, "\n[andon: %v]\n", stopErr)
 	}
 
-	if status := k.family.ended[exit.PID]; status.Signaled() {
+	if status := k.processes.statuses[pid]; status.Signaled() {
 		exit.Signal = unix.SignalName(status.Signal())
 	} else {
 		exit.Code = new(status.ExitStatus())
 	}
 	exit.LastLine = logscan.LastLine(tail)
-	// A shell names its script in errors, and that path says nothing to a person.
+	// A shell puts the path of its script in errors, and the run's folder in that path is only noise.
 	exit.ErrorLine = logscan.ErrorLine(strings.ReplaceAll(tail, string(k.dir)+"/", ""))
+	if events != nil {
+		events.finish(&exit, k.spec.Secrets)
+	}
 	return exit, nil
 }
 
-// watch returns when a process has exited or must be stopped. Its timers are monotonic.
-func (k *keeper) watch(worker int, graceAfterVerdict bool) task.Ending {
-	var graceOver <-chan time.Time
-	for !k.family.hasEnded(worker) {
+// watch returns when a process has exited or must be stopped. Its timers use the monotonic clock.
+func (k *keeper) watch(pid int, stopAfterVerdict bool) task.Ending {
+	var exitGrace <-chan time.Time
+	for !k.processes.hasEnded(pid) {
 		select {
-		case <-k.family.changed:
-		case <-k.ending:
+		case <-k.processes.sigchld:
+		case <-k.terminate:
 			return task.KeeperLost
-		case <-k.outOfTime:
+		case <-k.maxRuntime:
 			return task.OutOfTime
-		case <-graceOver:
+		case <-exitGrace:
 			return task.Stopped
 		case order := <-k.orders:
-			if k.ordered = order == rundir.OrderStop; k.ordered {
+			if order == rundir.OrderStop {
+				k.stopOrdered = true
 				return task.Stopped
-			} else if order == rundir.OrderVerdict && graceAfterVerdict && graceOver == nil {
-				graceOver = time.After(k.spec.ExitGrace)
+			}
+			if order == rundir.OrderVerdict && stopAfterVerdict && exitGrace == nil {
+				exitGrace = time.After(k.spec.ExitGrace)
 			}
 		}
 	}
-	if endedFromOutside(k.family.ended[worker]) {
+	// If the keeper is signalled too, the machine is shutting down and the worker is not at fault.
+	if looksLikeShutdown(k.processes.statuses[pid]) {
 		select {
-		case <-k.ending:
+		case <-k.terminate:
 			return task.KeeperLost
 		case <-time.After(shutdownLag):
 		}
@@ -179,29 +198,32 @@ func (k *keeper) watch(worker int, graceAfterVerdict bool) task.Ending {
 	return task.Exited
 }
 
-// endedFromOutside reports a signal that a shutdown sends, or the exit code with which a shell passes it on.
-func endedFromOutside(status syscall.WaitStatus) bool {
-	signal := syscall.Signal(status.ExitStatus() - 128)
+var shutdownSignals = []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL, syscall.SIGHUP, syscall.SIGINT}
+
+// looksLikeShutdown reports whether a process died of a signal that a shutdown sends.
+// A shell whose child died of a signal exits with 128 plus the signal's number, which counts too.
+func looksLikeShutdown(status syscall.WaitStatus) bool {
 	if status.Signaled() {
-		signal = status.Signal()
+		return slices.Contains(shutdownSignals, status.Signal())
 	}
-	return slices.Contains([]syscall.Signal{syscall.SIGTERM, syscall.SIGKILL, syscall.SIGHUP, syscall.SIGINT}, signal)
+	return slices.Contains(shutdownSignals, syscall.Signal(status.ExitStatus()-128))
 }
 
-// stop ends whatever is left of the run. Its error is that of the stop_command.
+// stop ends every remaining process of the run. It returns the error of the stop_command, if that fails.
 func (k *keeper) stop(worker int) error {
-	// Exit 0 alone is no proof of an orderly end: srun gives it when its node is lost.
+	// Exit code 0 alone does not prove that the work finished: srun exits with 0 when its node is lost.
 	finished := k.spec.Completion == task.ByExit || k.dir.Verdict() != ""
-	if k.family.gone() && k.family.ended[worker] == 0 && finished {
+	if k.processes.isEmpty() && k.processes.statuses[worker] == 0 && finished {
 		return nil
 	}
-	// After any other end, the worker may have left something where no signal reaches.
+	// The worker may have left work that no signal can reach, such as a job on a cluster.
 	var err error
 	if len(k.spec.StopCommand) > 0 {
-		if err = k.family.run(k.spec.StopCommand, stopCommandLimit); err != nil {
-			err = fmt.Errorf("stop_command: %w", err)
-		}
+		err = k.processes.run(k.spec.StopCommand, stopCommandTimeout)
 	}
-	k.family.end(k.spec.KillGrace)
-	return err
+	k.processes.terminateAll(k.spec.KillGrace)
+	if err != nil {
+		return fmt.Errorf("stop_command: %w", err)
+	}
+	return nil
 }

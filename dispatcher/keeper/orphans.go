@@ -12,9 +12,9 @@ import (
 // MarkerVariable holds the run's marker in the environment of each of its processes.
 const MarkerVariable = "ANDON_RUN_MARKER"
 
-// EndOrphans does the work of a keeper that vanished: it ends what is left of its run.
+// EndOrphans runs the stop_command and ends the remaining processes of a run whose keeper has died.
 func EndOrphans(ctx context.Context, dir rundir.Dir, marker string) error {
-	// With no spec the run was never launched, or a reboot took both it and the processes.
+	// The spec is missing if the run was never launched, or if it was lost in a reboot that also ended the processes.
 	spec, _ := dir.Spec()
 	if len(spec.StopCommand) > 0 {
 		if err := runStopCommand(ctx, spec); err != nil {
@@ -29,9 +29,10 @@ func runStopCommand(ctx context.Context, spec rundir.Spec) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, stopCommandLimit)
+	ctx, cancel := context.WithTimeout(ctx, stopCommandTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, spec.StopCommand[1:]...)
-	cmd.Dir, cmd.Env = spec.Workspace, spec.Env
+	cmd.Dir = spec.Workspace
+	cmd.Env = spec.Env
 	return cmd.Run()
 }

@@ -12,44 +12,48 @@ import (
 )
 
 const (
-	largestPipe = 1 << 20
-	tailSize    = 256 << 10 // enough to see an error above a long stack trace
-	// A process outside the run, such as an ssh master, may have been handed the pipe and never close it.
-	drainLimit = 2 * time.Second
+	// maxPipeSize is the most that a pipe can hold.
+	maxPipeSize = 1 << 20
+	// tailSize is large enough to include an error above a long stack trace.
+	tailSize = 256 << 10
+	// drainTimeout limits the wait for the end of a pipe. A process outside the run, such as an ssh control master,
+	// may have been given the pipe and never close it.
+	drainTimeout = 2 * time.Second
 )
 
-// output carries what a worker prints to its log, and remembers the end of it.
+// output copies what a process prints to the log, with secrets masked, and keeps the end of it in memory.
 type output struct {
-	pipe   *os.File // the worker's end
-	source *os.File
-	masked *secret.Writer
-	log    *rundir.LogWriter
-	tail   []byte
-	pump   sync.WaitGroup
+	writeEnd *os.File // writeEnd is given to the process.
+	readEnd  *os.File
+	masked   *secret.Writer
+	log      *rundir.LogWriter
+	tail     []byte
+	copying  sync.WaitGroup
 }
 
-func capture(log *rundir.LogWriter, secrets secret.Set) (*output, error) {
-	source, pipe, err := os.Pipe()
+func captureOutput(log *rundir.LogWriter, secrets secret.Set) (*output, error) {
+	readEnd, writeEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	o := &output{pipe: pipe, source: source, log: log}
+	o := &output{writeEnd: writeEnd, readEnd: readEnd, log: log}
 	o.masked = secrets.Writer(o)
-	o.startPump()
+	o.startCopying()
 	return o, nil
 }
 
-func (o *output) startPump() {
-	o.pump.Go(func() { _, _ = io.Copy(o.masked, o.source) }) // it ends with the pipe, or at a deadline
+func (o *output) startCopying() {
+	o.copying.Go(func() { _, _ = io.Copy(o.masked, o.readEnd) })
 }
 
-func (o *output) stopPump(within time.Duration) {
-	_ = o.source.SetReadDeadline(time.Now().Add(within))
-	o.pump.Wait()
-	_ = o.source.SetReadDeadline(time.Time{})
+// stopCopying waits for the copy to reach the end of the pipe, and interrupts it after the timeout.
+func (o *output) stopCopying(timeout time.Duration) {
+	_ = o.readEnd.SetReadDeadline(time.Now().Add(timeout))
+	o.copying.Wait()
+	_ = o.readEnd.SetReadDeadline(time.Time{})
 }
 
-// Write never fails: output that cannot be stored must still be drained, or the worker would hang.
+// Write receives the masked output. It never fails, because the process would block if its pipe were not drained.
 func (o *output) Write(p []byte) (int, error) {
 	_, _ = o.log.Write(p)
 	if len(o.tail) > 2*tailSize {
@@ -59,31 +63,38 @@ func (o *output) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// soFar returns the end of all that has been printed up to this moment.
-func (o *output) soFar() string {
-	o.stopPump(0)
-	defer o.startPump()
-	if conn, err := o.source.SyscallConn(); err == nil {
-		_ = conn.Read(func(fd uintptr) bool {
-			// No read waits. A small buffer spares a short run the garbage collector.
-			waiting := make([]byte, 64<<10)
-			for left := largestPipe; left > 0; {
-				n, _ := syscall.Read(int(fd), waiting)
-				if n <= 0 {
-					break
-				}
-				_, _ = o.masked.Write(waiting[:n])
-				left -= n
-			}
-			return true
-		})
-	}
-	return string(o.tail[max(0, len(o.tail)-tailSize):]) + o.masked.Held()
+// tailSoFar returns the end of everything printed up to now, including what is still in the pipe.
+func (o *output) tailSoFar() string {
+	o.stopCopying(0)
+	defer o.startCopying()
+	o.copyBuffered()
+	return string(o.tail[max(0, len(o.tail)-tailSize):]) + o.masked.Pending()
 }
 
-// finish passes on what is left.
+// copyBuffered copies what is in the pipe now. The pipe is non-blocking, so it never waits for more.
+func (o *output) copyBuffered() {
+	conn, err := o.readEnd.SyscallConn()
+	if err != nil {
+		return
+	}
+	_ = conn.Read(func(fd uintptr) bool {
+		// The buffer is small so that a short run never triggers a garbage collection.
+		buffer := make([]byte, 64<<10)
+		for left := maxPipeSize; left > 0; {
+			n, _ := syscall.Read(int(fd), buffer)
+			if n <= 0 {
+				break
+			}
+			_, _ = o.masked.Write(buffer[:n])
+			left -= n
+		}
+		return true
+	})
+}
+
+// finish copies the remaining output to the log.
 func (o *output) finish() {
-	o.pipe.Close()
-	o.stopPump(drainLimit)
+	o.writeEnd.Close()
+	o.stopCopying(drainTimeout)
 	_ = o.masked.Flush()
 }

@@ -69,11 +69,21 @@ func TestAnAgentsEventsBecomeATranscript(t *testing.T) {
 	wantEqual(t, "the error line", exit.ErrorLine, "It is [masked].")
 	wantEqual(t, "the conversation", exit.Usage.Conversation, "c1")
 	wantEqual(t, "the cost", exit.Usage.Cost(), "$0.41")
-	heartbeat, err := r.dir.LastWork()
+	heartbeat, err := r.dir.LastHeartbeat()
 	check(t, err)
 	if heartbeat.IsZero() {
 		t.Error("the agent's work left no heartbeat")
 	}
+}
+
+func TestASecretIsMaskedBeforeAnAgentsLongTextIsTruncated(t *testing.T) {
+	// The transcript keeps 300 characters of a line of a tool's result, which ends in the middle of the password.
+	result := strings.Repeat("x", 290) + password
+	r := newAgentRun(t, "exit 0",
+		`{"type":"user","message":{"content":[{"type":"tool_result","content":"`+result+`"}]}}`)
+	r.addPassword()
+	r.runToEnd()
+	wantContains(t, "the log", r.log(), "x[masked]\n")
 }
 
 func TestAnAgentsRateLimitIsRecorded(t *testing.T) {

@@ -15,71 +15,79 @@ import (
 	"andon/internal/text"
 )
 
-// A longer line is a file's content, and not an event that matters. It goes to the log as it is.
-const longestLine = 4 << 20
+// maxEventSize is the longest line that is parsed. A longer one holds a file's content, and is logged unparsed.
+const maxEventSize = 4 << 20
 
-// transcript carries an agent's stdout to the log as readable lines.
-// It has a pipe of its own, or a warning on stderr could land in the middle of a line.
+// transcript turns the events on an agent's stdout into readable lines in the log.
+// It has a pipe of its own, so that a warning on stderr cannot land in the middle of an event.
 type transcript struct {
-	pipe   *os.File // the agent's end
-	source *os.File
-	reader *agent.Reader
-	done   chan struct{}
+	writeEnd *os.File // writeEnd is given to the agent.
+	readEnd  *os.File
+	reader   *agent.Reader
+	done     chan struct{}
 }
 
-func transcribe(dir rundir.Dir, spec rundir.Spec, log io.Writer) (*transcript, error) {
-	source, pipe, err := os.Pipe()
+func startTranscript(dir rundir.Dir, spec rundir.Spec, log io.Writer) (*transcript, error) {
+	readEnd, writeEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	t := &transcript{pipe: pipe, source: source, reader: agent.NewReader(spec.Agent, spec.Env), done: make(chan struct{})}
+	t := &transcript{
+		writeEnd: writeEnd,
+		readEnd:  readEnd,
+		reader:   agent.NewReader(spec.Agent, spec.Env),
+		done:     make(chan struct{}),
+	}
 	go t.copy(dir, spec.Secrets, log)
 	return t, nil
 }
 
 func (t *transcript) copy(dir rundir.Dir, secrets secret.Set, log io.Writer) {
 	defer close(t.done)
-	masked := secrets.Writer(lossy{log})
+	masked := secrets.Writer(bestEffortWriter{log})
 	defer masked.Flush()
-	lines := bufio.NewReaderSize(t.source, longestLine)
+	lines := bufio.NewReaderSize(t.readEnd, maxEventSize)
+	inLongLine := false
 	for {
 		line, err := lines.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			for ; errors.Is(err, bufio.ErrBufferFull); line, err = lines.ReadSlice('\n') {
-				_, _ = masked.Write(line)
-			}
+		incomplete := errors.Is(err, bufio.ErrBufferFull)
+		if incomplete || inLongLine {
 			_, _ = masked.Write(line)
 		} else {
-			// Secrets go first, as the reader cuts long text and could halve one.
+			// Secrets are masked before parsing, because the reader truncates long text and could cut one in two.
 			entry, worked := t.reader.Read(secrets.MaskJSON(line))
 			_, _ = io.WriteString(masked, entry)
 			if worked {
-				_ = dir.MarkWork() // at worst the run looks quieter than it is
+				_ = dir.TouchHeartbeat() // If this fails, the run only looks less active than it is.
 			}
 		}
-		if err != nil {
+		if err != nil && !incomplete {
 			return
 		}
+		inLongLine = incomplete
 	}
 }
 
-// lossy drops what cannot be stored, as on a full disk, so that the agent never waits.
-type lossy struct{ log io.Writer }
+// bestEffortWriter drops what cannot be stored, for example on a full disk, so that the agent is never blocked.
+type bestEffortWriter struct{ log io.Writer }
 
-func (l lossy) Write(p []byte) (int, error) {
-	_, _ = l.log.Write(p)
+func (w bestEffortWriter) Write(p []byte) (int, error) {
+	_, _ = w.log.Write(p)
 	return len(p), nil
 }
 
-// finish reads what is left, and adds to the exit what the agent has said of its run.
+// finish reads the remaining events, and adds what the agent reported about its run to exit.
 func (t *transcript) finish(exit *task.Exit, secrets secret.Set) {
-	t.pipe.Close()
-	_ = t.source.SetReadDeadline(time.Now().Add(drainLimit))
+	t.writeEnd.Close()
+	_ = t.readEnd.SetReadDeadline(time.Now().Add(drainTimeout))
 	<-t.done
 	report := t.reader.Report(exit.Code)
-	exit.Usage, exit.AgentOutcome, exit.ResetAt = report.Usage, report.Trouble, report.ResetAt
+	exit.Usage = report.Usage
+	exit.AgentOutcome = report.Outcome
+	exit.ResetAt = report.ResetAt
+	// Unless the agent crashed, its stderr has only warnings, so its last message explains more.
 	if exit.Ending != task.Exited || (exit.Code != nil && *exit.Code == 0) {
-		exit.ErrorLine = text.Line(report.LastWords) // its stderr has only warnings then
+		exit.ErrorLine = text.Line(report.LastMessage)
 	}
 	exit.ErrorLine = secrets.Mask(cmp.Or(report.Error, exit.ErrorLine))
 }

@@ -14,7 +14,7 @@ func (c checkout) compare(base string) (task.Changes, string) {
 	c.t.Helper()
 	scratch := c.t.TempDir()
 	var diff strings.Builder
-	changes, err := c.Survey(c.t.Context(), base, scratch, &diff)
+	changes, err := c.Compare(c.t.Context(), base, scratch, &diff)
 	check(c.t, err)
 	left, err := os.ReadDir(scratch)
 	check(c.t, err)
@@ -76,6 +76,6 @@ func TestCompareSkipsAnEmptyRepositoryInsideTheWorktree(t *testing.T) {
 
 func TestCompareFailsOnAnUnknownBase(t *testing.T) {
 	tree := newRepository(t).open("card")
-	_, err := tree.Survey(t.Context(), "no-such-commit", t.TempDir(), io.Discard)
+	_, err := tree.Compare(t.Context(), "no-such-commit", t.TempDir(), io.Discard)
 	wantError(t, err, "bad revision 'no-such-commit'")
 }

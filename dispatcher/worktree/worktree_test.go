@@ -151,7 +151,7 @@ func TestRemoveRefusesAWorktreeWithUncommittedWork(t *testing.T) {
 
 func TestAnAgentMayWriteOnlyTheFoldersThatACommitNeeds(t *testing.T) {
 	repo := newRepository(t)
-	got := repo.open("card").Committing(t.Context())
+	got := repo.open("card").CommitAccess(t.Context())
 
 	wantEqual(t, "the author", got.Name+" "+got.Email, "Ada ada@example.com")
 	var want []string

@@ -1,4 +1,4 @@
-// Package backoff computes the waits between tries.
+// Package backoff computes the waits between retries.
 package backoff
 
 import "time"
@@ -9,13 +9,13 @@ type Exponential struct {
 }
 
 // Wait returns the wait after the nth failure, counted from 1.
-// Chance, a random number from 0 to 1, spreads it by 20% either way.
-func (l Exponential) Wait(n int, chance float64) time.Duration {
-	wait := l.Base
-	for ; n > 1 && wait > 0 && wait < l.Cap; n-- {
+// The jitter is a random number from 0 to 1, which changes the wait by up to 20% either way.
+func (e Exponential) Wait(n int, jitter float64) time.Duration {
+	wait := e.Base
+	for ; n > 1 && wait > 0 && wait < e.Cap; n-- {
 		wait *= 2
 	}
-	// A base above the cap was asked for, and stands.
-	wait = min(wait, max(l.Cap, l.Base))
-	return time.Duration(float64(wait) * (0.8 + 0.4*chance))
+	// If Base is larger than Cap, Base wins.
+	wait = min(wait, max(e.Cap, e.Base))
+	return time.Duration(float64(wait) * (0.8 + 0.4*jitter))
 }

@@ -17,7 +17,7 @@ import (
 // Home is the data folder, as an absolute path.
 type Home string
 
-// FindHome returns the folder given, else ANDON_HOME, else ~/.andon.
+// FindHome returns the given folder. If that is empty it uses ANDON_HOME, and then ~/.andon.
 func FindHome(given string) (Home, error) {
 	dir := cmp.Or(given, os.Getenv("ANDON_HOME"))
 	if dir == "" {
@@ -28,7 +28,10 @@ func FindHome(given string) (Home, error) {
 		dir = filepath.Join(user, ".andon")
 	}
 	dir, err := filepath.Abs(dir)
-	return Home(dir), err
+	if err != nil {
+		return "", err
+	}
+	return Home(dir), nil
 }
 
 func (h Home) path(parts ...string) string {
@@ -44,14 +47,14 @@ func (h Home) Database() string { return h.path("andon.db") }
 // Backups is the folder of the automatic backups.
 func (h Home) Backups() string { return h.path("backups") }
 
-// The folders that hold an entry for each card or run. Each entry's name starts with the card's id.
+// These folders hold an entry for each card or run. Each entry's name starts with the card's id.
 const (
 	RunsFolder      = "runs"
 	ScratchFolder   = "workspaces"
 	WorktreesFolder = "worktrees"
 )
 
-// TokenFile holds the admin token. A folder that has one is in use.
+// TokenFile holds the admin token. If it exists, a server has used the folder before.
 func (h Home) TokenFile() string { return h.path("admin.token") }
 
 // URLFile holds the address on which the server last listened.
@@ -66,9 +69,11 @@ func HomeOfBinary(path string) Home { return Home(filepath.Dir(filepath.Dir(path
 // Scratch is a card's own workspace.
 func (h Home) Scratch(id task.ID) string { return h.path(ScratchFolder, string(id)) }
 
-// Worktree is a card's checkout of one branch of one repository. Editing either gives it another, and loses nothing.
+// Worktree is a card's checkout of one branch of one repository.
+// If either setting is edited the card gets a new path, so the work in the old worktree is not lost.
 func (h Home) Worktree(id task.ID, repository, branch string) string {
-	return h.path(WorktreesFolder, fmt.Sprintf("%s-%.3x", id, sha256.Sum256([]byte(filepath.Clean(repository)+"\x00"+branch))))
+	hash := sha256.Sum256([]byte(filepath.Clean(repository) + "\x00" + branch))
+	return h.path(WorktreesFolder, fmt.Sprintf("%s-%x", id, hash[:3]))
 }
 
 // Runs is the folder that holds the folder of each run.
@@ -87,12 +92,17 @@ func (h Home) ServerURL() (string, error) { return readLine(h.URLFile()) }
 
 func readLine(path string) (string, error) {
 	data, err := os.ReadFile(path)
-	return strings.TrimSpace(string(data)), err
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSpace(string(data)), nil
 }
 
-// DiskSpace says how many bytes of the folder's disk are free, and how many it has.
+// DiskSpace returns the free and total bytes of the disk that the folder is on.
 func (h Home) DiskSpace() (free, total uint64, err error) {
 	var stat syscall.Statfs_t
-	err = syscall.Statfs(string(h), &stat)
-	return stat.Bavail * uint64(stat.Bsize), stat.Blocks * uint64(stat.Bsize), err
+	if err := syscall.Statfs(string(h), &stat); err != nil {
+		return 0, 0, err
+	}
+	return stat.Bavail * uint64(stat.Bsize), stat.Blocks * uint64(stat.Bsize), nil
 }

@@ -16,7 +16,7 @@ import (
 	"andon/internal/wait"
 )
 
-// Environ writes variables as the sorted NAME=value pairs that a process takes.
+// Environ formats variables as sorted NAME=value pairs.
 func Environ(variables map[string]string) []string {
 	env := make([]string, 0, len(variables))
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
@@ -25,7 +25,7 @@ func Environ(variables map[string]string) []string {
 	return env
 }
 
-// LookPath finds a program on the PATH of env, which need not be this process's.
+// LookPath finds a program on the PATH in env, rather than on this process's PATH. It skips relative folders.
 func LookPath(program string, env []string) (string, error) {
 	if strings.Contains(program, "/") {
 		path, err := exec.LookPath(program)
@@ -35,11 +35,13 @@ func LookPath(program string, env []string) (string, error) {
 		return path, nil
 	}
 	for _, pair := range env {
-		if dirs, ok := strings.CutPrefix(pair, "PATH="); ok {
-			for _, dir := range filepath.SplitList(dirs) {
-				if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(dir) {
-					return path, nil
-				}
+		dirs, isPath := strings.CutPrefix(pair, "PATH=")
+		if !isPath {
+			continue
+		}
+		for _, dir := range filepath.SplitList(dirs) {
+			if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(dir) {
+				return path, nil
 			}
 		}
 	}
@@ -55,7 +57,7 @@ func EndMarked(ctx context.Context, pair string, grace time.Duration) error {
 	terminated := map[int]bool{}
 	emptyScans := 0
 	return wait.Until(ctx, scanInterval, func() (bool, error) {
-		found, err := marked(pair)
+		found, err := findMarked(pair)
 		if err != nil {
 			return false, err
 		}

@@ -14,10 +14,10 @@ import (
 // AdoptOrphans does nothing here: only Linux has subreapers.
 func AdoptOrphans() error { return nil }
 
-// SignalTree signals the process groups. A process that has left its group gets away.
+// SignalTree signals the process groups. A process that has left its group is missed.
 func SignalTree(groups []int, signal syscall.Signal) {
 	for _, group := range groups {
-		_ = syscall.Kill(-group, signal) // it may have just ended
+		_ = syscall.Kill(-group, signal) // This fails if the group has just ended.
 	}
 }
 
@@ -26,13 +26,13 @@ func GroupsLive(groups []int) bool {
 	return slices.ContainsFunc(groups, func(group int) bool { return syscall.Kill(-group, 0) == nil })
 }
 
-func marked(pair string) ([]*os.Process, error) {
+func findMarked(pair string) ([]*os.Process, error) {
 	table, err := exec.Command("ps", "-axEww", "-o", "pid=,command=").Output()
 	var found []*os.Process
 	for line := range strings.Lines(string(table)) {
 		if fields := strings.Fields(line); slices.Contains(fields, pair) {
 			if pid, err := strconv.Atoi(fields[0]); err == nil && !isSelf(pid) {
-				process, _ := os.FindProcess(pid) // it cannot fail on Unix
+				process, _ := os.FindProcess(pid) // It cannot fail on Unix.
 				found = append(found, process)
 			}
 		}

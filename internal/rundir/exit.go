@@ -23,22 +23,24 @@ type exitRecord struct {
 	ResetAt      time.Time     `json:"reset_at,omitzero"`
 	Usage        task.Usage    `json:"usage,omitzero"`
 	Check        *task.Check   `json:"check,omitempty"`
-	Changes      *task.Changes `json:"-"` // the server adds them
+	Changes      *task.Changes `json:"-"` // The server computes the changes after the keeper has ended.
 }
 
-// WriteExit stores the exit record, whole or not at all.
+// WriteExit writes the exit record atomically.
 func (d Dir) WriteExit(exit task.Exit) error {
 	return d.writeJSON("exit.json", exitRecord(exit))
 }
 
-// Exit reads the exit record. Until [Dir.AwaitKeeper] has returned, a missing one means nothing.
-// A damaged one counts as missing. After an error it may still be there, so ask again.
+// Exit reads the exit record, which may still appear until [Dir.AwaitKeeper] has returned. A damaged record counts
+// as missing. An error does not mean that the record is missing, so the caller should retry.
 func (d Dir) Exit() (exit task.Exit, recorded bool, err error) {
 	data, err := os.ReadFile(d.path("exit.json"))
 	if err != nil {
-		return exit, false, ignoreMissing(err)
+		return task.Exit{}, false, ignoreMissing(err)
 	}
 	var record exitRecord
-	recorded = json.Unmarshal(data, &record) == nil
-	return task.Exit(record), recorded, nil
+	if err := json.Unmarshal(data, &record); err != nil {
+		return task.Exit{}, false, nil //nolint:nilerr // Retrying would not repair the record.
+	}
+	return task.Exit(record), true, nil
 }

@@ -1,7 +1,6 @@
 package rundir
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -21,16 +20,26 @@ func (d Dir) Lock() (*os.File, error) {
 	return file, nil
 }
 
-// NeverLocked reports that no keeper was ever started here: the lock is made first, and never removed.
+// NeverLocked reports whether the lock file is missing, which proves that no keeper was ever started here.
+// The file is created before the keeper, and is never removed.
 func (d Dir) NeverLocked() bool {
 	_, err := os.Stat(d.path("lock"))
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// SyncLock makes the lock ahead of its keeper, so that not even a power cut can leave the run [Dir.NeverLocked].
+// SyncLock creates the lock file and syncs it to disk before the keeper starts,
+// so that [Dir.NeverLocked] is right even after a power cut.
 func (d Dir) SyncLock() error {
+	if err := d.touch("lock"); err != nil {
+		return err
+	}
 	runs := filepath.Dir(string(d))
-	return cmp.Or(d.mark("lock"), syncFolder(string(d)), syncFolder(runs), syncFolder(filepath.Dir(runs)))
+	for _, folder := range []string{string(d), runs, filepath.Dir(runs)} {
+		if err := syncFolder(folder); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func syncFolder(path string) error {
@@ -42,7 +51,7 @@ func syncFolder(path string) error {
 }
 
 // AwaitKeeper returns once the run has no keeper. The lock is the only proof of life:
-// the kernel frees it however the keeper ends, and it cannot be mistaken as a pid can.
+// the kernel releases it however the keeper ends, and unlike a pid it is never reused.
 func (d Dir) AwaitKeeper() error {
 	file, err := os.Open(d.path("lock"))
 	if err != nil {

@@ -10,14 +10,14 @@ import (
 	"time"
 )
 
-// Log is a worker's output as it stood at one moment.
+// Log is a worker's output as it was at one moment.
 type Log struct {
-	Size      int64 // all that the worker has written, the part that was dropped included
+	Size      int64 // Size counts everything that the worker has written, including the part that was dropped.
 	WrittenAt time.Time
 	dir       Dir
 }
 
-// Log looks at the run's output. A run that has printed nothing has an empty log.
+// Log returns the run's output so far. A run that has printed nothing has an empty log.
 func (d Dir) Log() (Log, error) {
 	entries, err := os.ReadDir(string(d))
 	if err != nil {
@@ -37,12 +37,12 @@ func (d Dir) Log() (Log, error) {
 	return Log{Size: last*segmentSize + info.Size(), WrittenAt: info.ModTime(), dir: d}, nil
 }
 
-// Copy writes the log from an offset to its end, with a mark where its middle was dropped.
+// Copy writes the log from an offset to its end, with a note where its middle was dropped.
 func (l Log) Copy(w io.Writer, from int64) error {
 	tailStart := l.Size - tailSegments*segmentSize
 	for from < l.Size {
 		if from >= segmentSize && from < tailStart {
-			if err := markGap(w, tailStart-from); err != nil {
+			if err := writeGapNote(w, tailStart-from); err != nil {
 				return err
 			}
 			from = tailStart
@@ -59,9 +59,11 @@ func (l Log) Copy(w io.Writer, from int64) error {
 
 func (l Log) copySegment(w io.Writer, n, offset, length int64) error {
 	file, err := os.Open(l.dir.segment(n))
-	if os.IsNotExist(err) { // the worker has written on since
-		return markGap(w, length)
-	} else if err != nil {
+	if os.IsNotExist(err) {
+		// The worker has written more in the meantime, and this segment was dropped.
+		return writeGapNote(w, length)
+	}
+	if err != nil {
 		return err
 	}
 	defer file.Close()
@@ -69,7 +71,7 @@ func (l Log) copySegment(w io.Writer, n, offset, length int64) error {
 	return err
 }
 
-func markGap(w io.Writer, length int64) error {
+func writeGapNote(w io.Writer, length int64) error {
 	_, err := fmt.Fprintf(w, "\n[andon: %d bytes of output were dropped here]\n", length)
 	return err
 }
@@ -77,9 +79,11 @@ func markGap(w io.Writer, length int64) error {
 // Tail returns the end of the log, at most n bytes, from the start of a line if there is one.
 func (l Log) Tail(n int64) (string, error) {
 	var b bytes.Buffer
-	err := l.Copy(&b, max(0, l.Size-n))
-	if _, rest, ok := bytes.Cut(b.Bytes(), []byte("\n")); ok && l.Size > n && len(rest) > 0 {
-		return string(rest), err
+	if err := l.Copy(&b, max(0, l.Size-n)); err != nil {
+		return "", err
 	}
-	return b.String(), err
+	if _, rest, ok := bytes.Cut(b.Bytes(), []byte("\n")); ok && l.Size > n && len(rest) > 0 {
+		return string(rest), nil
+	}
+	return b.String(), nil
 }

@@ -6,11 +6,11 @@ import (
 	"sync"
 )
 
-// A log is cut into segments, so that its middle can be dropped without moving a byte,
-// and a reader's offset stays good while that happens.
+// A log is split into segment files, so that its middle can be dropped without moving any data, and without
+// invalidating a reader's offset. The first and last segments are kept, with tailSegments full ones before the last.
 const (
-	segmentSize  = 1 << 20 // the first segment is always kept
-	tailSegments = 7       // and so are this many full ones before the last
+	segmentSize  = 1 << 20
+	tailSegments = 7
 )
 
 func (d Dir) segment(n int64) string {
@@ -22,7 +22,7 @@ func (d Dir) segment(n int64) string {
 
 // LogWriter stores a worker's output, keeping its first 1 MiB and its last 7 MiB.
 type LogWriter struct {
-	mu   sync.Mutex // an agent's stdout and stderr arrive apart
+	mu   sync.Mutex // An agent's stdout and stderr are written by different goroutines.
 	dir  Dir
 	file *os.File
 	size int64
@@ -34,17 +34,21 @@ func (d Dir) LogWriter() *LogWriter {
 }
 
 // Write stores what it can. After an error, such as a full disk, the next write tries again.
-func (w *LogWriter) Write(p []byte) (written int, err error) {
+func (w *LogWriter) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for written < len(p) && err == nil {
-		var n int
-		n, err = w.fillSegment(p[written:])
+	written := 0
+	for written < len(p) {
+		n, err := w.fillSegment(p[written:])
 		written += n
+		if err != nil {
+			return written, err
+		}
 	}
-	return written, err
+	return written, nil
 }
 
+// fillSegment writes as much of p as fits in the current segment.
 func (w *LogWriter) fillSegment(p []byte) (int, error) {
 	if w.file == nil {
 		n := w.size / segmentSize
@@ -54,7 +58,7 @@ func (w *LogWriter) fillSegment(p []byte) (int, error) {
 		}
 		w.file = file
 		if old := n - tailSegments - 1; old > 0 {
-			_ = os.Remove(w.dir.segment(old)) // at worst the log takes more room
+			_ = os.Remove(w.dir.segment(old)) // If this fails, the log only takes more space.
 		}
 	}
 	room := int(segmentSize - w.size%segmentSize)
@@ -66,11 +70,12 @@ func (w *LogWriter) fillSegment(p []byte) (int, error) {
 	return n, err
 }
 
-// Close ends the log.
+// Close closes the current segment.
 func (w *LogWriter) Close() error {
-	file := w.file
-	if w.file = nil; file == nil {
+	if w.file == nil {
 		return nil
 	}
-	return file.Close()
+	err := w.file.Close()
+	w.file = nil
+	return err
 }

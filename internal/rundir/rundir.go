@@ -3,15 +3,15 @@
 //	spec.json     what to run; it holds secrets, and is removed when the run closes
 //	context.md    what the worker was told
 //	body          the card's body, if the command asks for it
-//	tools/        the settings that lead an agent to Andon's tools; removed when the run closes
+//	tools/        the settings that connect an agent to Andon's tools; removed when the run closes
 //	lock          held for as long as the keeper lives
 //	orders        a named pipe from the server to the keeper
 //	log, log.N    the worker's output
-//	verdict.X     empty; it tells the keeper whether a check is owed
-//	heartbeat     empty; its time is that of an agent's latest work
-//	exit.json     how it ended; the keeper writes it last
-//	diff          what its worktree held then
-//	changes.json  the sum of that, for a server that must close the run with no spec
+//	verdict.X     empty; it tells the keeper that the worker's verdict is X
+//	heartbeat     empty; its modification time is that of an agent's latest work
+//	exit.json     how the run ended; the keeper writes it last
+//	diff          the changes in the run's worktree when the run ended
+//	changes.json  a summary of the diff, for a server that must close the run after spec.json is removed
 package rundir
 
 import (
@@ -51,21 +51,21 @@ func (d Dir) DiffFile() string { return d.path("diff") }
 // Spec tells a keeper what to run.
 type Spec struct {
 	Command     []string        `json:"command"`
-	Agent       task.Agent      `json:"agent"` // whose output the command prints
+	Agent       task.Agent      `json:"agent"` // Agent says how to parse stdout, and is empty for a script.
 	Completion  task.Completion `json:"completion"`
 	Check       []string        `json:"check"`
-	Base        string          `json:"base"` // the commit that a worktree is compared with
+	Base        string          `json:"base"` // Base is the commit that a worktree is compared with.
 	StopCommand []string        `json:"stop_command"`
 	Env         []string        `json:"env"`
 	Secrets     secret.Set      `json:"secrets"`
 	Workspace   string          `json:"workspace"`
-	Stdin       string          `json:"stdin"` // a file
+	Stdin       string          `json:"stdin"` // Stdin is the path of a file.
 	MaxRuntime  time.Duration   `json:"max_runtime_ns"`
 	ExitGrace   time.Duration   `json:"exit_grace_ns"`
 	KillGrace   time.Duration   `json:"kill_grace_ns"`
 }
 
-// Create makes the folder with what a keeper and its worker read. An empty body gets no file.
+// Create creates the folder, with the files that a keeper and its worker read. An empty body gets no file.
 func (d Dir) Create(spec Spec, context, body string) error {
 	encoded, err := json.Marshal(spec)
 	if err != nil {
@@ -79,52 +79,66 @@ func (d Dir) Create(spec Spec, context, body string) error {
 			return err
 		}
 	}
-	return errors.Join(
-		os.WriteFile(d.ContextFile(), []byte(context), 0o600),
-		os.WriteFile(d.path("spec.json"), encoded, 0o600),
-	)
+	if err := os.WriteFile(d.ContextFile(), []byte(context), 0o600); err != nil {
+		return err
+	}
+	return os.WriteFile(d.path("spec.json"), encoded, 0o600)
 }
 
 // Spec reads what the run was launched with.
-func (d Dir) Spec() (spec Spec, err error) {
-	err = d.readJSON("spec.json", &spec)
-	return spec, err
+func (d Dir) Spec() (Spec, error) {
+	var spec Spec
+	if err := d.readJSON("spec.json", &spec); err != nil {
+		return Spec{}, err
+	}
+	return spec, nil
 }
 
 // Context reads what the worker was told, or "" if the run never got that far.
 func (d Dir) Context() (string, error) {
 	data, err := os.ReadFile(d.ContextFile())
-	return string(data), ignoreMissing(err)
+	if err != nil {
+		return "", ignoreMissing(err)
+	}
+	return string(data), nil
 }
 
 // Diff opens the changes that the run left in its worktree.
 func (d Dir) Diff() (*os.File, error) {
 	file, err := os.Open(d.DiffFile())
 	if errors.Is(err, fs.ErrNotExist) {
-		err = fault.New(fault.NotFound, "this run has no diff: one is kept when a run in a worktree ends")
+		return nil, fault.New(fault.NotFound, "this run has no diff: one is kept when a run in a worktree ends")
 	}
 	return file, err
 }
 
-// Retire removes what only an open run needs, and with that its secrets.
-// Gemini keeps its whole conversation, unmasked, beside its settings.
-// A worktree cannot be surveyed without the spec, so its changes are kept first, or nothing is removed.
-func (d Dir) Retire(changes *task.Changes) error {
+// Cleanup removes the files that only an open run needs, which are the ones that hold secrets. They include the
+// tools folder, where Gemini keeps its whole conversation unmasked. A worktree's changes cannot be computed without
+// the spec, so Cleanup saves them first, and removes nothing if that fails.
+func (d Dir) Cleanup(changes *task.Changes) error {
 	if changes != nil {
 		if err := d.writeJSON("changes.json", changes); err != nil {
 			return err
 		}
 	}
-	return errors.Join(ignoreMissing(os.Remove(d.path("spec.json"))), ignoreMissing(os.Remove(d.path("orders"))), os.RemoveAll(d.ToolsFolder()))
+	// Each removal is tried even if another fails.
+	return errors.Join(
+		ignoreMissing(os.Remove(d.path("spec.json"))),
+		ignoreMissing(os.Remove(d.path("orders"))),
+		os.RemoveAll(d.ToolsFolder()),
+	)
 }
 
-// Changes reads what [Dir.Retire] has kept, or nil.
-func (d Dir) Changes() (changes *task.Changes, err error) {
-	err = d.readJSON("changes.json", &changes)
-	return changes, ignoreMissing(err)
+// Changes reads what [Dir.Cleanup] has saved, or returns nil.
+func (d Dir) Changes() (*task.Changes, error) {
+	var changes *task.Changes
+	if err := d.readJSON("changes.json", &changes); err != nil {
+		return nil, ignoreMissing(err)
+	}
+	return changes, nil
 }
 
-// writeJSON stores a file whole or not at all.
+// writeJSON writes a file atomically.
 func (d Dir) writeJSON(name string, value any) error {
 	data, err := json.Marshal(value)
 	if err != nil {

@@ -17,10 +17,10 @@ func read(t *testing.T, dir Dir, from int64) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	log, err := dir.Log()
-	if err == nil {
-		err = log.Copy(&out, from)
-	}
 	if err != nil {
+		t.Fatal(err)
+	}
+	if err := log.Copy(&out, from); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()
@@ -32,7 +32,8 @@ func TestALogKeepsItsFirstAndItsLastPart(t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(output)
 	for _, size := range []int{0, 5, mib, 8 * mib, 8*mib + 1, 9 * mib, len(output)} {
 		t.Run(fmt.Sprint(size), func(t *testing.T) {
-			dir, written := Dir(t.TempDir()), output[:size]
+			dir := Dir(t.TempDir())
+			written := output[:size]
 			w := dir.LogWriter()
 			for part := range slices.Chunk(written, 700_001) {
 				if _, err := w.Write(part); err != nil {
@@ -41,7 +42,8 @@ func TestALogKeepsItsFirstAndItsLastPart(t *testing.T) {
 			}
 			want := written
 			if size > 8*mib {
-				want = fmt.Appendf(nil, "%s\n[andon: %d bytes of output were dropped here]\n%s", written[:mib], size-8*mib, written[size-7*mib:])
+				want = fmt.Appendf(nil, "%s\n[andon: %d bytes of output were dropped here]\n%s",
+					written[:mib], size-8*mib, written[size-7*mib:])
 			}
 			if got := read(t, dir, 0); !bytes.Equal(got, want) {
 				t.Errorf("got %d bytes that are not the %d wanted", len(got), len(want))
@@ -58,17 +60,21 @@ func TestALogKeepsItsFirstAndItsLastPart(t *testing.T) {
 
 func TestAnExitRecordOfTheFirstKeepersStillReads(t *testing.T) {
 	dir := Dir(t.TempDir())
-	record := `{"ending":"exited","at":"2027-03-01T04:00:00Z","pid":7,"code":1,"signal":"","evidence":"no db","last_line":"bye","workspace":"/w"}`
+	record := `{"ending":"exited","at":"2027-03-01T04:00:00Z","pid":7,"code":1,"signal":"",` +
+		`"evidence":"no db","last_line":"bye","workspace":"/w"}`
 	if err := os.WriteFile(dir.path("exit.json"), []byte(record), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	want := task.Exit{Ending: task.Exited, At: time.Date(2027, 3, 1, 4, 0, 0, 0, time.UTC), PID: 7, Code: new(1), ErrorLine: "no db", LastLine: "bye", Workspace: "/w"}
+	want := task.Exit{
+		Ending: task.Exited, At: time.Date(2027, 3, 1, 4, 0, 0, 0, time.UTC), PID: 7, Code: new(1),
+		ErrorLine: "no db", LastLine: "bye", Workspace: "/w",
+	}
 	if got, recorded, err := dir.Exit(); err != nil || !recorded || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
-func TestAnOrderToAKeeperThatHasGoneIsHarmless(t *testing.T) {
+func TestAnOrderToAKeeperThatHasEndedIsHarmless(t *testing.T) {
 	dir := Dir(t.TempDir())
 	if err := dir.Tell(OrderStop); err != nil {
 		t.Errorf("with no pipe: %v", err)

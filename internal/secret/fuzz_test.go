@@ -14,9 +14,10 @@ func FuzzNoSecretSurvivesHoweverItIsWritten(f *testing.F) {
 	f.Add("hunter2hunter2", "abababab", "x ", "ab", uint8(3))
 	f.Add(`pass"word\é`, "password", `"`, "\n", uint8(1))
 	f.Fuzz(func(t *testing.T, first, second, before, after string, step uint8) {
-		set, whole := Of(first, second), before+first+after+second
+		set := Of(first, second)
+		whole := before + first + after + second
 		masked := set.Mask(whole)
-		for piece := range strings.SplitSeq(masked, Mark) {
+		for piece := range strings.SplitSeq(masked, Placeholder) {
 			if slices.ContainsFunc(set, func(value string) bool { return strings.Contains(piece, value) }) {
 				t.Fatalf("%q has one of %q", masked, set)
 			}
@@ -28,13 +29,15 @@ func FuzzNoSecretSurvivesHoweverItIsWritten(f *testing.F) {
 			_, _ = w.Write(part)
 		}
 		read, err := io.ReadAll(set.Reader(strings.NewReader(whole)))
-		if err := errors.Join(err, w.Flush()); err != nil || streamed.String() != masked || string(read) != masked {
+		err = errors.Join(err, w.Flush())
+		if err != nil || streamed.String() != masked || string(read) != masked {
 			t.Fatalf("whole it is %q, in parts %q, and read %q: %v", masked, &streamed, read, err)
 		}
 
 		var back string
 		encoded, _ := json.Marshal(whole)
-		if err := json.Unmarshal(set.MaskJSON(encoded), &back); err != nil || (utf8.ValidString(masked+whole) && back != masked) {
+		err = json.Unmarshal(set.MaskJSON(encoded), &back)
+		if err != nil || (utf8.ValidString(masked+whole) && back != masked) {
 			t.Fatalf("as JSON it is %q, not %q: %v", back, masked, err)
 		}
 	})

@@ -8,20 +8,21 @@ import (
 	"strings"
 )
 
-// Mark stands where a secret stood.
-const Mark = "[masked]"
+// Placeholder replaces each secret.
+const Placeholder = "[masked]"
 
-// Shorter values would mask ordinary words.
+// minLength is the length of the shortest secret. Masking shorter values would hide ordinary words.
 const minLength = 8
 
 // Set holds values that must not be shown, longest first.
 type Set []string
 
-// In returns the secrets among NAME=value pairs: those that look like one by name, and those listed.
-func In(env, listed []string) Set {
+// FromEnv returns the secrets among NAME=value pairs: the values whose names suggest a secret, or are listed.
+func FromEnv(env, listed []string) Set {
 	var values []string
 	for _, pair := range env {
-		if name, value, _ := strings.Cut(pair, "="); looksSecret(name) || slices.Contains(listed, name) {
+		name, value, _ := strings.Cut(pair, "=")
+		if looksSecret(name) || slices.Contains(listed, name) {
 			values = append(values, value)
 		}
 	}
@@ -48,34 +49,36 @@ func (s Set) Mask(text string) string {
 	return string(masked)
 }
 
-// mask replaces the secrets that start before end, and returns what is left of data after them.
+// mask replaces the secrets that start before end, and also returns the rest of data, which it has not examined.
 func (s Set) mask(data []byte, end int) (masked, rest []byte) {
 	at := 0
 	for at < end {
-		start, length := s.first(data[at:])
+		start, length := s.findFirst(data[at:])
 		if length == 0 || at+start >= end {
 			return append(masked, data[at:end]...), data[end:]
 		}
-		masked = append(append(masked, data[at:at+start]...), Mark...)
+		masked = append(masked, data[at:at+start]...)
+		masked = append(masked, Placeholder...)
 		at += start + length
 	}
 	return masked, data[at:]
 }
 
-// first finds the earliest secret in data, and of those that start there the longest.
-func (s Set) first(data []byte) (start, length int) {
+// findFirst finds the earliest secret in data, preferring the longest. The length is 0 if there is none.
+func (s Set) findFirst(data []byte) (start, length int) {
 	start = len(data)
 	for _, value := range s {
 		within := data[:min(len(data), start+len(value)-1)]
 		if i := bytes.Index(within, []byte(value)); i >= 0 {
-			start, length = i, len(value)
+			start = i
+			length = len(value)
 		}
 	}
 	return start, length
 }
 
-// undecided returns where the end of data may be the start of a secret, or len(data).
-func (s Set) undecided(data []byte) int {
+// partialStart returns the offset of the longest suffix of data that is an incomplete secret, or else len(data).
+func (s Set) partialStart(data []byte) int {
 	from := len(data)
 	for _, value := range s {
 		for i := max(0, len(data)-len(value)+1); i < from; i++ {
@@ -87,11 +90,11 @@ func (s Set) undecided(data []byte) int {
 	return from
 }
 
-// Writer masks a stream, in which a secret may be split over writes.
+// Writer masks a stream, in which a secret may be split across writes.
 type Writer struct {
-	set  Set
-	out  io.Writer
-	held []byte
+	set     Set
+	out     io.Writer
+	pending []byte
 }
 
 // Writer returns a writer that passes masked text on to out. Flush it at the end.
@@ -100,28 +103,28 @@ func (s Set) Writer(out io.Writer) *Writer {
 }
 
 func (w *Writer) Write(p []byte) (int, error) {
-	w.held = append(w.held, p...)
-	return len(p), w.release(w.set.undecided(w.held))
+	w.pending = append(w.pending, p...)
+	return len(p), w.writeUpTo(w.set.partialStart(w.pending))
 }
 
-// Held returns the text that Flush would write.
-func (w *Writer) Held() string {
-	return w.set.Mask(string(w.held))
+// Pending returns the text that Flush would write.
+func (w *Writer) Pending() string {
+	return w.set.Mask(string(w.pending))
 }
 
 // Flush writes the text that was held back because a secret might have followed.
 func (w *Writer) Flush() error {
-	return w.release(len(w.held))
+	return w.writeUpTo(len(w.pending))
 }
 
-func (w *Writer) release(end int) error {
-	masked, rest := w.set.mask(w.held, end)
-	w.held = append(w.held[:0], rest...)
+func (w *Writer) writeUpTo(end int) error {
+	masked, rest := w.set.mask(w.pending, end)
+	w.pending = append(w.pending[:0], rest...)
 	_, err := w.out.Write(masked)
 	return err
 }
 
-// Reader returns a reader of the masked content of another.
+// Reader returns a reader that masks what it reads from source.
 func (s Set) Reader(source io.Reader) io.Reader {
 	r := &reader{source: source}
 	r.masked = s.Writer(&r.ready)
@@ -137,8 +140,9 @@ type reader struct {
 
 func (r *reader) Read(p []byte) (int, error) {
 	for r.ready.Len() == 0 && r.err == nil {
-		if _, r.err = io.CopyN(r.masked, r.source, 32<<10); r.err != nil {
-			_ = r.masked.Flush() // a buffer takes it all
+		_, r.err = io.CopyN(r.masked, r.source, 32<<10)
+		if r.err != nil {
+			_ = r.masked.Flush() // Writing to a buffer cannot fail.
 		}
 	}
 	if r.ready.Len() == 0 {

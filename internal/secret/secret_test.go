@@ -10,14 +10,16 @@ import (
 )
 
 func TestWhichVariablesAreSecret(t *testing.T) {
-	got := In([]string{"API_KEY=12345678", "db_password=long-password", "TOKEN=short", "HOME=/home/someone", "DSN=postgres://x"}, []string{"DSN"})
+	got := FromEnv([]string{
+		"API_KEY=12345678", "db_password=long-password", "TOKEN=short", "HOME=/home/someone", "DSN=postgres://x",
+	}, []string{"DSN"})
 	if want := (Set{"long-password", "postgres://x", "12345678"}); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestTheLongerOfTwoSecretsIsMaskedWhole(t *testing.T) {
-	set := In([]string{"A_KEY=abcdefgh", "B_KEY=abcdefgh-more"}, nil)
+	set := FromEnv([]string{"A_KEY=abcdefgh", "B_KEY=abcdefgh-more"}, nil)
 	if got := set.Mask("1 abcdefgh-more 2 abcdefgh-mo"); got != "1 [masked] 2 [masked]-mo" {
 		t.Errorf("got %q", got)
 	}
@@ -30,8 +32,9 @@ func TestAStreamIsMaskedAlikeHoweverItIsSplit(t *testing.T) {
 		for _, value := range values {
 			env = append(env, "KEY="+value)
 		}
-		set := In(env, nil)
-		whole := strings.Join(rapid.SliceOf(rapid.OneOf(rapid.SampledFrom(values), rapid.StringMatching(`[xy ]{0,9}`))).Draw(t, "text"), "")
+		set := FromEnv(env, nil)
+		piece := rapid.OneOf(rapid.SampledFrom(values), rapid.StringMatching(`[xy ]{0,9}`))
+		whole := strings.Join(rapid.SliceOf(piece).Draw(t, "text"), "")
 
 		var out strings.Builder
 		w := set.Writer(&out)

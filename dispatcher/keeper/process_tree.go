@@ -1,0 +1,140 @@
+package keeper
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"andon/internal/proc"
+	"andon/internal/text"
+)
+
+// pollInterval is how often a wait checks again without a signal. SIGCHLD reports only the keeper's own children.
+const pollInterval = 50 * time.Millisecond
+
+// processTree starts, reaps and stops the keeper's descendants. It does not use os/exec, whose Wait would race with
+// the reaping of adopted orphans. Only one goroutine may use it.
+type processTree struct {
+	dir string
+	env []string
+	// leaders are the processes that it started. Each leads a process group of its own.
+	leaders []int
+	// statuses has the status of each leader that has ended.
+	statuses map[int]syscall.WaitStatus
+	sigchld  chan os.Signal
+}
+
+func newProcessTree(dir string, env []string) *processTree {
+	t := &processTree{dir: dir, env: env, statuses: map[int]syscall.WaitStatus{}, sigchld: make(chan os.Signal, 1)}
+	signal.Notify(t.sigchld, syscall.SIGCHLD)
+	return t
+}
+
+// start launches a command, and returns its pid.
+func (t *processTree) start(command []string, stdinPath string, stdout, stderr *os.File) (int, error) {
+	path, err := proc.LookPath(command[0], t.env)
+	if err != nil {
+		return 0, err
+	}
+	stdin, err := os.Open(stdinPath)
+	if err != nil {
+		return 0, err
+	}
+	defer stdin.Close()
+	pid, err := syscall.ForkExec(path, command, &syscall.ProcAttr{
+		Dir:   t.dir,
+		Env:   t.env,
+		Files: []uintptr{stdin.Fd(), stdout.Fd(), stderr.Fd()},
+		Sys:   &syscall.SysProcAttr{Setpgid: true},
+	})
+	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ENOEXEC) {
+		return 0, fmt.Errorf("%s: %w; check that its first line is a #! that names a program, with no CRLF", path, err)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", path, err)
+	}
+	t.leaders = append(t.leaders, pid)
+	return pid, nil
+}
+
+// run runs a command and discards its output. After a timeout the command is left running.
+func (t *processTree) run(command []string, timeout time.Duration) error {
+	null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer null.Close()
+	pid, err := t.start(command, os.DevNull, null, null)
+	if err != nil {
+		return err
+	}
+	ended := t.await(timeout, func() bool { return t.hasEnded(pid) })
+	if !ended {
+		return fmt.Errorf("still running after %s", text.ExactDuration(timeout))
+	}
+	if status := t.statuses[pid]; status != 0 {
+		return fmt.Errorf("exit %d", status.ExitStatus())
+	}
+	return nil
+}
+
+// terminateAll sends SIGTERM to every process. After the grace period it sends SIGKILL until none is left.
+func (t *processTree) terminateAll(grace time.Duration) {
+	if t.isEmpty() {
+		return
+	}
+	proc.SignalTree(t.leaders, syscall.SIGTERM)
+	t.await(grace, t.isEmpty)
+	for !t.isEmpty() {
+		proc.SignalTree(t.leaders, syscall.SIGKILL)
+		t.await(pollInterval, t.isEmpty)
+	}
+}
+
+// await waits for done to be true, and returns false after the timeout. It wakes as soon as a child ends.
+func (t *processTree) await(timeout time.Duration, done func() bool) bool {
+	expired := time.After(timeout)
+	for !done() {
+		select {
+		case <-t.sigchld:
+		case <-time.After(pollInterval):
+		case <-expired:
+			return false
+		}
+	}
+	return true
+}
+
+func (t *processTree) hasEnded(leader int) bool {
+	t.reap()
+	_, ended := t.statuses[leader]
+	return ended
+}
+
+// isEmpty reports whether every process has ended.
+func (t *processTree) isEmpty() bool {
+	childrenLeft := t.reap()
+	return !childrenLeft && !proc.GroupsLive(t.leaders)
+}
+
+// reap collects the status of each child that has ended.
+func (t *processTree) reap() (childrenLeft bool) {
+	for {
+		var status syscall.WaitStatus
+		pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, nil)
+		if errors.Is(err, syscall.EINTR) {
+			continue
+		}
+		if pid <= 0 {
+			return err == nil // Wait4 fails with ECHILD when there are no children.
+		}
+		// A later process can reuse a leader's pid, so only the first status counts.
+		if _, known := t.statuses[pid]; !known && slices.Contains(t.leaders, pid) {
+			t.statuses[pid] = status
+		}
+	}
+}
