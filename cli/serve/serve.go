@@ -75,7 +75,7 @@ func Run(ctx context.Context, o Options) (err error) {
 	h := &host{options: o, store: s, localURL: localURL(listener)}
 	h.apply(c)
 	h.Dispatcher = dispatcher.New(s, o.Home, h.workerURL)
-	h.Service = delivery.New(s, o.Home, h.URL)
+	h.Service = delivery.New(s, o.Home)
 	if err := h.serve(ctx, listener, sighup); err != nil {
 		return err
 	}

@@ -12,22 +12,22 @@ import (
 	"andon/internal/config"
 	"andon/internal/fault"
 	"andon/internal/stream"
+	"andon/internal/wait"
 	"andon/store"
 )
 
 // Service runs the subscriptions of one store.
 type Service struct {
-	store     *store.Store
-	home      config.Home
-	publicURL func() string
+	store *store.Store
+	home  config.Home
 
 	mu    sync.Mutex
 	lines map[int64]*line
 }
 
-// New returns a service whose messages link to the address that publicURL gives.
-func New(s *store.Store, home config.Home, publicURL func() string) *Service {
-	return &Service{store: s, home: home, publicURL: publicURL, lines: map[int64]*line{}}
+// New returns a service whose messages link to the ServerURL in the store's policy.
+func New(s *store.Store, home config.Home) *Service {
+	return &Service{store: s, home: home, lines: map[int64]*line{}}
 }
 
 // Run delivers until ctx ends. A call that is then in flight counts for nothing, and is made again by the next server.
@@ -68,31 +68,23 @@ func (s *Service) keepTime(ctx context.Context) {
 	repeat(ctx, "checking the watchdogs", changes.C, func() (time.Time, error) { return s.store.Watchdogs.Expire(ctx) })
 }
 
-// Timers stand still while the machine sleeps, so a long wait looks at the clock now and then.
-const longestSleep = time.Minute
-
-// repeat runs a step at once, and again when woken or at the time that it returns, if it returns one.
-// A step that fails, as on a full disk, is tried every second.
-func repeat(ctx context.Context, what string, wake <-chan struct{}, step func() (again time.Time, err error)) {
-	for failing := false; ctx.Err() == nil; {
-		again, err := step()
-		if err != nil {
-			again = time.Now().Add(time.Second)
-			if !failing && ctx.Err() == nil && fault.CodeOf(err) != fault.NotFound {
-				slog.Error(what+" failed, and is tried again every second", "error", err)
-			}
+// repeat runs a step at once, and again when woken or at the time that the step returns, unless that is zero.
+// A step that fails, for example on a full disk, is retried every second, or sooner if woken.
+func repeat(ctx context.Context, name string, wake <-chan struct{}, step func() (next time.Time, err error)) {
+	wasFailing := false
+	wait.Loop(ctx, wake, func() <-chan time.Time {
+		next, err := step()
+		if err == nil {
+			wasFailing = false
+			return wait.At(next)
 		}
-		failing = err != nil
-		var due <-chan time.Time
-		if !again.IsZero() {
-			due = time.After(min(time.Until(again), longestSleep))
+		// NotFound means that the subscription was removed, and its sender is about to be stopped.
+		if !wasFailing && ctx.Err() == nil && fault.CodeOf(err) != fault.NotFound {
+			slog.Error(name+" failed, and is tried again every second", "error", err)
 		}
-		select {
-		case <-ctx.Done():
-		case <-wake:
-		case <-due:
-		}
-	}
+		wasFailing = true
+		return time.After(wait.RetryInterval)
+	})
 }
 
 // Test sends a made-up event to a subscription's receiver, and changes nothing.

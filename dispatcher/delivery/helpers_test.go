@@ -39,6 +39,7 @@ type rig struct {
 
 func stoppedRig(t *testing.T) *rig {
 	r := &rig{t: t, home: config.Home(t.TempDir()), policy: task.DefaultPolicy(), patience: time.Minute}
+	r.policy.ServerURL = "http://board"
 	t.Cleanup(func() { r.stop() })
 	return r
 }
@@ -51,7 +52,7 @@ func newRig(t *testing.T) *rig {
 func (r *rig) start() *rig {
 	r.t.Helper()
 	r.Store = must(store.Open(r.t.Context(), r.home.Database(), r.policy))(r.t)
-	r.service = New(r.Store, r.home, func() string { return "http://board" })
+	r.service = New(r.Store, r.home)
 	if r.inMemory != nil {
 		r.service.lineTo(1).transport.RegisterProtocol("http", r.inMemory)
 	}

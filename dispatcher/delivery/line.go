@@ -75,7 +75,7 @@ func (l *line) exchange(ctx context.Context, b stream.Batch) (reply stream.Reply
 	}
 	timed, cancel := context.WithTimeout(ctx, b.Sub.Timeout)
 	defer cancel()
-	body, mediaType := encode(b, l.service.publicURL())
+	body, mediaType := encode(b, l.service.store.Policy().ServerURL)
 	if b.Sub.Receiver != "" {
 		reply, secrets = l.run(timed, b.Sub, body)
 	} else {
