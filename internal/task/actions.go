@@ -1,143 +1,113 @@
 package task
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
+	"time"
 
 	"andon/internal/fault"
 	"andon/internal/limit"
-	"andon/internal/text"
 )
 
-// Verb names an action that a person can take on a card.
-type Verb string
-
-// The verbs.
-const (
-	VerbBlock          Verb = "block"
-	VerbUnblock        Verb = "unblock"
-	VerbPromote        Verb = "promote"
-	VerbComplete       Verb = "complete"
-	VerbRequestChanges Verb = "request-changes"
-	VerbReclaim        Verb = "reclaim"
-	VerbArchive        Verb = "archive"
-	VerbReopen         Verb = "reopen"
-	VerbApprove        Verb = "approve"
-	VerbAssign         Verb = "assign"
-	VerbComment        Verb = "comment"
-	VerbHeartbeat      Verb = "heartbeat"
-)
-
-var allowedFrom = map[Verb][]Status{
-	VerbBlock:          {Todo, Ready, Running},
-	VerbUnblock:        {Blocked},
-	VerbPromote:        {Triage, Blocked},
-	VerbComplete:       {Triage, Todo, Ready, Running, Blocked, Review},
-	VerbRequestChanges: {Review},
-	VerbReclaim:        {Running},
-	VerbArchive:        {Triage, Todo, Ready, Running, Blocked, Review, Done},
-	VerbReopen:         {Done, Archived},
-	VerbApprove:        {Review},
-	VerbAssign:         Statuses,
-	VerbComment:        Statuses,
-	VerbHeartbeat:      {Running},
-}
-
-// Allows reports whether the verb applies to a card that has this status.
-func (s Status) Allows(v Verb) bool {
-	return slices.Contains(allowedFrom[v], s)
-}
-
-// require lets a person's action go ahead. It takes the card out of any trial.
-func (c *Change) require(v Verb) error {
-	switch status := c.Task.Status; {
-	case status.Allows(v):
-		c.endTrial(TrialEnd{Result: fmt.Sprintf("%s chose to %s it", c.Actor, v), ByPerson: true})
-		return nil
-	case status == Triage && v == VerbUnblock:
-		return c.refuse(string(v), "decide what must change, then promote it with a note")
-	default:
-		return c.refuse(strings.Replace(string(v), "-changes", " changes to", 1), string(v)+" takes a card that is "+text.Or(allowedFrom[v]))
-	}
-}
-
-// Block stops a card until a person releases it.
+// Block stops a card until a person unblocks it. A card that has been blocked too often goes to triage instead.
 func Block(reason string, kind BlockKind) Action {
 	return func(c *Change) error {
-		why, err := askedBlockage(reason, kind)
-		if err := cmp.Or(err, c.require(VerbBlock)); err != nil {
+		block, err := parseBlock(reason, kind)
+		if err != nil {
 			return err
 		}
-		c.block(why, func() { c.record(EventBlocked, why.detail()) })
+		if err := c.beginMove(VerbBlock); err != nil {
+			return err
+		}
+		c.block(block, func() { c.record(EventBlocked, block.detail()) })
 		return nil
 	}
 }
 
-// Unblock gives a blocked card a fresh budget. It keeps the block history, so that a loop shows.
+// Unblock queues a blocked card and resets its retries. It keeps the block history,
+// so that a card which is blocked again and again is noticed.
 func Unblock(note string) Action {
 	return func(c *Change) error {
-		if err := cmp.Or(c.require(VerbUnblock), c.note("reason", note)); err != nil {
+		if err := c.beginMove(VerbUnblock); err != nil {
 			return err
 		}
-		c.clearBudget()
+		if err := c.addComment("reason", note); err != nil {
+			return err
+		}
+		c.resetRetries()
 		c.queue()
 		c.record(EventUnblocked, Detail{})
 		return nil
 	}
 }
 
-// Promote queues a card and forgets its blocks, so it asks what has changed.
+// Promote queues a card that is blocked or in triage, and clears its block history.
+// If there is such a history, it requires a note that says what has changed.
 func Promote(note string) Action {
 	return func(c *Change) error {
-		if err := cmp.Or(c.require(VerbPromote), c.note("note", note)); err != nil {
+		if err := c.beginMove(VerbPromote); err != nil {
+			return err
+		}
+		if err := c.addComment("note", note); err != nil {
 			return err
 		}
 		if len(c.Task.BlockHistory) > 0 && strings.TrimSpace(note) == "" {
-			return fault.Field("note", "%s has been blocked before, so promote needs a note that says what has changed", c.Task.ID)
+			return fault.Field("note",
+				"%s has been blocked before, so promote needs a note that says what has changed", c.Task.ID)
 		}
-		c.clearHistory()
+		c.resetRetriesAndBlocks()
 		c.queue()
 		c.record(EventPromoted, Detail{})
 		return nil
 	}
 }
 
-// Complete marks a card as done by hand. From review that is its approval, and what the worker handed over stands.
+// Complete marks a card as done on a person's request. For a card in review that is an approval,
+// so the worker's summary and metadata are kept unless the person gives new ones.
 func Complete(h Handoff) Action {
 	return func(c *Change) error {
-		h, err := h.clean()
-		if err := cmp.Or(err, c.require(VerbComplete)); err != nil {
+		handoff, err := h.clean()
+		if err != nil {
+			return err
+		}
+		if err := c.beginMove(VerbComplete); err != nil {
 			return err
 		}
 		if c.Task.Status == Review {
-			if h.Summary = cmp.Or(h.Summary, c.Task.Summary); h.Metadata == nil {
-				h.Metadata = c.Task.Metadata
+			handoff.Summary = cmp.Or(handoff.Summary, c.Task.Summary)
+			if handoff.Metadata == nil {
+				handoff.Metadata = c.Task.Metadata
 			}
 		}
-		c.finish(h)
-		c.record(EventCompleted, Detail{Summary: h.Summary})
+		c.markDone(handoff)
+		c.record(EventCompleted, Detail{Summary: handoff.Summary})
 		return nil
 	}
 }
 
-// Approve is [Complete] for a card in review only, with a comment.
+// Approve completes a card that is in review, with an optional comment.
 func Approve(comment string) Action {
 	return func(c *Change) error {
 		if !c.Task.Status.Allows(VerbApprove) {
-			return c.refuse("approve", "only a card in review is approved")
+			return c.statusError("approve", "only a card in review is approved")
 		}
-		return cmp.Or(c.note("reason", comment), Complete(Handoff{})(c))
+		if err := c.addComment("reason", comment); err != nil {
+			return err
+		}
+		return Complete(Handoff{})(c)
 	}
 }
 
-// RequestChanges sends a card back from review. The next worker reads the reason.
+// RequestChanges queues a card that is in review. The reason becomes a comment, which the next worker reads.
 func RequestChanges(reason string) Action {
 	return func(c *Change) error {
-		if err := cmp.Or(c.require(VerbRequestChanges), limit.Note.Require("reason", reason), c.note("reason", reason)); err != nil {
+		if err := c.beginMove(VerbRequestChanges); err != nil {
+			return err
+		}
+		if err := limit.Note.Require("reason", reason); err != nil {
+			return err
+		}
+		if err := c.addComment("reason", reason); err != nil {
 			return err
 		}
 		c.Task.Handoff = Handoff{}
@@ -147,9 +117,9 @@ func RequestChanges(reason string) Action {
 	}
 }
 
-// Reclaim stops a card's worker and queues the card again, at no charge.
+// Reclaim stops a card's worker and queues the card again. The stopped run is not charged.
 func Reclaim(c *Change) error {
-	if err := c.require(VerbReclaim); err != nil {
+	if err := c.beginMove(VerbReclaim); err != nil {
 		return err
 	}
 	c.queue()
@@ -157,51 +127,38 @@ func Reclaim(c *Change) error {
 	return nil
 }
 
-// Archive takes a card off the board. Archiving it twice is harmless.
+// Archive takes a card off the board. It does nothing to a card that is already archived.
 func Archive(c *Change) error {
-	if c.require(VerbArchive) == nil {
-		c.move(Archived)
-		c.record(EventArchived, Detail{})
+	if c.Task.Status == Archived {
+		return nil
 	}
+	if err := c.beginMove(VerbArchive); err != nil {
+		return err
+	}
+	c.move(Archived)
+	c.record(EventArchived, Detail{})
 	return nil
 }
 
-// Reopen queues a done or archived card as if it were new. Its runs and comments stay.
+// Reopen queues a done or archived card as if it were new. Its runs and comments are kept.
 func Reopen(c *Change) error {
-	if err := c.require(VerbReopen); err != nil {
+	if err := c.beginMove(VerbReopen); err != nil {
 		return err
 	}
-	c.clearHistory()
-	c.Task.CompletedAt, c.Task.Handoff = never, Handoff{}
+	c.resetRetriesAndBlocks()
+	c.Task.CompletedAt = time.Time{}
+	c.Task.Handoff = Handoff{}
 	c.queue()
 	c.record(EventReopened, Detail{})
 	return nil
 }
 
-// AddComment leaves a note for people and for the next worker.
+// AddComment adds a comment, which people and later workers can read.
 func AddComment(body string) Action {
 	return func(c *Change) error {
-		return cmp.Or(limit.Note.Require("body", body), c.note("body", body))
+		if err := limit.Note.Require("body", body); err != nil {
+			return err
+		}
+		return c.addComment("body", body)
 	}
-}
-
-func (c *Change) finish(h Handoff) {
-	c.clearHistory()
-	h.Result = cmp.Or(h.Result, h.Summary)
-	c.Task.CompletedAt, c.Task.Handoff, c.Task.LastError = c.Now, h, ""
-	c.move(Done)
-}
-
-func (h Handoff) clean() (Handoff, error) {
-	if h.Metadata = bytes.TrimSpace(h.Metadata); string(h.Metadata) == "null" {
-		h.Metadata = nil
-	}
-	if len(h.Metadata) > 0 && (h.Metadata[0] != '{' || !json.Valid(h.Metadata)) {
-		return h, fault.Field("metadata", `metadata must be a JSON object, such as {"rows": 12}`)
-	}
-	return h, cmp.Or(
-		limit.Note.Check("summary", h.Summary),
-		limit.Note.Check("result", h.Result),
-		limit.Note.Check("metadata", string(h.Metadata)),
-	)
 }

@@ -6,7 +6,7 @@ import (
 	"andon/internal/logscan"
 )
 
-func TestWhatMakesTwoErrorsOneCause(t *testing.T) {
+func TestWhichErrorsHaveTheSameCause(t *testing.T) {
 	for _, c := range []struct {
 		a, b string
 		same bool
@@ -22,7 +22,11 @@ func TestWhatMakesTwoErrorsOneCause(t *testing.T) {
 		{"pid 4312 died", "pid 77 died", true},
 		{"body: line 1:  4312 Killed", "body: line 1: 99881 Killed", true},
 		{"read tcp 127.0.0.1:51234->10.0.0.5:5432: reset", "read tcp 127.0.0.1:40001->10.0.0.5:5432: reset", true},
-		{"request 6f9619ff-8b86-d011-b42d-00c04fc964ff lost", "request 0a9619ff-8b86-d011-b42d-00c04fc96400 lost", true},
+		{
+			"request 6f9619ff-8b86-d011-b42d-00c04fc964ff lost",
+			"request 0a9619ff-8b86-d011-b42d-00c04fc96400 lost",
+			true,
+		},
 		{"commit 9fceb02d0ae5 is bad", "commit 1a2b3c4d5e6f is bad", true},
 		{"cannot open /tmp/tmp.Ab3dEf9hIj", "cannot open /tmp/tmp.zzY81kkLmn", true},
 		{"exit 1: no db", "exit 2: no db", false},
@@ -31,7 +35,8 @@ func TestWhatMakesTwoErrorsOneCause(t *testing.T) {
 		{"connect db:27017: refused", "connect db:11211: refused", false},
 		{"cat: a.txt: missing", "cat: b.txt: missing", false},
 	} {
-		if same := causeOfFailure(Crashed, c.a, "/w/a", "") == causeOfFailure(Crashed, c.b, "/w/b", ""); same != c.same {
+		same := causeOfFailure(Crashed, c.a, "/w/a", "") == causeOfFailure(Crashed, c.b, "/w/b", "")
+		if same != c.same {
 			t.Errorf("same is %v for %q and %q", same, logscan.Normalize(c.a, "/w/a"), logscan.Normalize(c.b, "/w/b"))
 		}
 	}

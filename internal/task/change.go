@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -12,41 +13,58 @@ import (
 // Dispatcher is the actor of the changes that no person or worker asked for.
 const Dispatcher = "dispatcher"
 
-// Change is one step in a card's life. The caller fills in the state and the facts,
-// applies an [Action], and then stores all of it, or none of it if the action failed.
+// Change holds the input and the output of one [Action] on a card. The caller fills in the input and applies the
+// action. It then stores all of the result, or none of it if the action returned an error.
 type Change struct {
-	Task  Task
-	Run   *Run  // the card's open run, if it has one
-	Guard Guard // of that run's profile
+	// The caller loads this state, and the action modifies it.
+
+	Task Task
+	// Run is the card's open run, or nil if it has none.
+	Run *Run
+	// Guard is the circuit breaker of the open run's profile.
+	Guard Guard
+
+	// The caller provides these facts.
 
 	Policy *Policy
-	Actor  string
-	Now    time.Time
-	Jitter float64 // random, from 0 to 1
+	// Actor is the name of whoever asked for the change.
+	Actor string
+	Now   time.Time
+	// Jitter is a random number from 0 to 1, which varies the length of a backoff.
+	Jitter float64
+
+	// The action produces these results.
 
 	Events      []Event
 	Comments    []Comment
 	GuardEvents []GuardEvent
-	TrialEnd    *TrialEnd
+	// TrialEnd is set if the action ended a trial of this card.
+	TrialEnd *TrialEnd
 }
 
-// Action is a rule, ready to be applied to a card.
+// Action is a rule that is ready to be applied to a card. If it returns an error, the change must be discarded.
 type Action func(*Change) error
 
+// runProfile returns the profile of the card's run, which may differ from the card's current assignee.
+func (c *Change) runProfile() Profile {
+	return c.Policy.Profiles[c.Run.Profile]
+}
+
+// record adds an event. The event includes the card's current status, so record it after any move.
 func (c *Change) record(kind EventKind, detail Detail) {
 	detail.Status = c.Task.Status
 	c.Events = append(c.Events, Event{Kind: kind, Detail: detail})
 }
 
-// recordOfRun records an event that belongs to the card's run.
-func (c *Change) recordOfRun(kind EventKind, detail Detail) {
+// recordForRun adds an event that belongs to the card's run.
+func (c *Change) recordForRun(kind EventKind, detail Detail) {
 	detail.Attempt = c.Run.Attempt
 	c.record(kind, detail)
 	c.Events[len(c.Events)-1].RunID = c.Run.ID
 }
 
-// note leaves a comment, unless it is blank.
-func (c *Change) note(field, body string) error {
+// addComment adds a comment by the actor, unless body is blank. An error names the given input field.
+func (c *Change) addComment(field, body string) error {
 	if strings.TrimSpace(body) == "" {
 		return nil
 	}
@@ -59,22 +77,24 @@ func (c *Change) note(field, body string) error {
 	return nil
 }
 
-// move is the one place where a card's status changes.
+// move sets the card's status. Every action goes through it, which guarantees that the worker is stopped
+// when a card leaves running, and that only a card which is blocked or in triage has a block.
 func (c *Change) move(to Status) {
 	t := &c.Task
 	if t.Status == to {
 		return
 	}
 	if t.Status == Running && c.Run.Open() {
-		c.Run.Stop = Reclaimed // no worker outlives its card's time in running
+		c.Run.Stop = Reclaimed
 	}
 	if to != Blocked && to != Triage {
 		t.Block = BlockInfo{}
 	}
-	t.Status, t.Since = to, c.Now
+	t.Status = to
+	t.Since = c.Now
 }
 
-// queue puts the card where its parents allow.
+// queue moves the card to ready, or to todo if it has an unfinished parent.
 func (c *Change) queue() {
 	if c.Task.OpenParents > 0 {
 		c.move(Todo)
@@ -83,7 +103,17 @@ func (c *Change) queue() {
 	}
 }
 
-// refuse explains that the card's status forbids something.
-func (c *Change) refuse(what, advice string) error {
-	return fault.New(fault.Conflict, "cannot %s %s: it is %s; %s", what, c.Task.ID, c.Task.Status.Phrase(), advice)
+// markDone moves the card to done, with the given result.
+func (c *Change) markDone(h Handoff) {
+	h.Result = cmp.Or(h.Result, h.Summary)
+	c.resetRetriesAndBlocks()
+	c.Task.CompletedAt = c.Now
+	c.Task.Handoff = h
+	c.Task.LastError = ""
+	c.move(Done)
+}
+
+// statusError returns the error for an action that the card's status does not allow.
+func (c *Change) statusError(action, advice string) error {
+	return fault.New(fault.Conflict, "cannot %s %s: it is %s; %s", action, c.Task.ID, c.Task.Status.Phrase(), advice)
 }

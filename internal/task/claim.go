@@ -2,49 +2,64 @@ package task
 
 import (
 	"cmp"
+	"time"
 
 	"andon/internal/fault"
 )
 
-// Claim starts a new run of a card that has nothing to wait for.
+// Claim opens a new run of a ready card. It returns an error if the card still has anything to wait for.
 func Claim(load Load, id RunID, marker string) Action {
 	return func(c *Change) error {
 		t := &c.Task
 		if t.Status != Ready {
-			return c.refuse("claim", "only a ready card runs")
+			return c.statusError("claim", "only a ready card runs")
 		}
-		if why := c.Policy.WhyWaiting(*t, Ref{}, load, c.Now); why != nil {
-			return fault.New(fault.Conflict, "cannot claim %s: %s", t.ID, why.Detail)
+		if waiting := c.Policy.WhyWaiting(*t, Ref{}, load, c.Now); waiting != nil {
+			return fault.New(fault.Conflict, "cannot claim %s: %s", t.ID, waiting.Detail)
 		}
 		if t.Assignee == "" {
 			t.Assignee = c.Policy.DefaultAssignee
 			c.record(EventAssigned, Detail{Assignee: t.Assignee})
 		}
+
 		c.move(Running)
 		t.Attempts++
-		t.OpenRun, t.RetryAt, t.StartedAt = id, never, cmp.Or(t.StartedAt, c.Now)
+		t.OpenRun = id
+		t.RetryAt = time.Time{}
+		t.StartedAt = cmp.Or(t.StartedAt, c.Now)
+
 		profile := c.Policy.Profiles[t.Assignee]
 		c.Run = &Run{
-			ID: id, TaskID: t.ID, Attempt: t.Attempts, Profile: t.Assignee, Marker: marker, StartedAt: c.Now,
-			Agent: profile.Agent, Completion: profile.Completion, Checked: len(profile.Check) > 0,
+			ID:         id,
+			TaskID:     t.ID,
+			Attempt:    t.Attempts,
+			Profile:    t.Assignee,
+			Agent:      profile.Agent,
+			Completion: profile.Completion,
+			Checked:    len(profile.Check) > 0,
 			MaxRuntime: c.Policy.MaxRuntimeOf(*t),
+			Marker:     marker,
 			Round:      load.Guard(t.Assignee).Round,
+			StartedAt:  c.Now,
 		}
-		c.recordOfRun(EventClaimed, Detail{Assignee: t.Assignee})
+		c.recordForRun(EventClaimed, Detail{Assignee: t.Assignee})
 		return nil
 	}
 }
 
-// Precedes reports whether t is claimed ahead of other: the highest priority goes first, then the oldest.
+// Precedes reports whether t is claimed before other. The higher priority goes first, and then the older card.
 func (t Task) Precedes(other Task) bool {
-	return cmp.Or(cmp.Compare(other.Priority, t.Priority), cmp.Compare(t.Seq, other.Seq)) < 0
+	if t.Priority != other.Priority {
+		return t.Priority > other.Priority
+	}
+	return t.Seq < other.Seq
 }
 
 // Spawned records that the run's worker has started.
 func Spawned(pid int) Action {
 	return func(c *Change) error {
 		c.Run.WorkerPID = pid
-		c.recordOfRun(EventSpawned, Detail{PID: pid})
+		c.recordForRun(EventSpawned, Detail{PID: pid})
 		return nil
 	}
 }

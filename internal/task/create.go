@@ -1,31 +1,36 @@
 package task
 
 import (
-	"cmp"
-
 	"andon/internal/fault"
 	"andon/internal/limit"
 )
 
-// Draft is a card that someone asks for.
+// Draft is a request to create a card.
 type Draft struct {
 	Settings
 	Origin
 	Parents        []ID
 	IdempotencyKey string
-	Status         Status // Triage or Blocked; otherwise it is queued
+	// Status is [Triage] or [Blocked] for a card that should start there. Any other card starts queued.
+	Status Status
 }
 
-// Check refuses a draft that is wrong whatever the board holds.
+// Check validates as much of the draft as it can without reading the board.
 func (d Draft) Check() error {
 	if d.Status != "" && d.Status != Triage && d.Status != Blocked && !d.Status.Queued() {
-		return fault.Field("initial_status", "a card cannot start %s: it starts queued, blocked or in triage", d.Status.Phrase())
+		return fault.Field("initial_status",
+			"a card cannot start %s: it starts queued, blocked or in triage", d.Status.Phrase())
 	}
-	_, err := d.Clean()
-	return cmp.Or(err, limit.CheckBatch("parents", len(d.Parents)), limit.CheckLine("idempotency_key", d.IdempotencyKey))
+	if _, err := d.Clean(); err != nil {
+		return err
+	}
+	if err := limit.CheckBatch("parents", len(d.Parents)); err != nil {
+		return err
+	}
+	return limit.CheckLine("idempotency_key", d.IdempotencyKey)
 }
 
-// Create makes a card from a checked draft and its parents.
+// Create creates a card from a draft that has passed [Draft.Check]. The caller loads the draft's parents.
 func Create(id ID, d Draft, parents []Task) Action {
 	return func(c *Change) error {
 		settings, err := d.Clean()
@@ -33,19 +38,27 @@ func Create(id ID, d Draft, parents []Task) Action {
 			return err
 		}
 		settings.Assignee = c.Policy.ProfileFor(settings.Assignee)
-		c.Task = Task{ID: id, IdempotencyKey: d.IdempotencyKey, CreatedBy: c.Actor, CreatedAt: c.Now, Origin: d.Origin, Settings: settings}
+		c.Task = Task{
+			ID:             id,
+			IdempotencyKey: d.IdempotencyKey,
+			CreatedBy:      c.Actor,
+			CreatedAt:      c.Now,
+			Origin:         d.Origin,
+			Settings:       settings,
+		}
 		for _, parent := range parents {
 			if err := d.checkParent(parent); err != nil {
 				return err
 			}
-			c.Task.OpenParents += parent.holds()
+			c.Task.OpenParents += countIfOpen(parent)
 		}
+
 		switch d.Status {
 		case Triage:
 			c.move(Triage)
 		case Blocked:
 			c.move(Blocked)
-			c.Task.Block = blockageFor("created blocked, to wait for a person", "")
+			c.Task.Block = newBlock("created blocked, to wait for a person", "")
 		default:
 			c.queue()
 		}

@@ -8,7 +8,7 @@ import (
 	"andon/internal/text"
 )
 
-// EventKind names what happened to a card. Each [Outcome] is also a kind.
+// EventKind says what happened to a card. When a run closes, its [Outcome] is the kind of its event.
 type EventKind string
 
 // The kinds of event on the board stream.
@@ -28,25 +28,28 @@ const (
 	EventChangesRequested EventKind = "changes_requested"
 	EventArchived         EventKind = "archived"
 	EventReopened         EventKind = "reopened"
-	EventGuarded          EventKind = "respawn_guarded"
+	EventGuarded          EventKind = "respawn_guarded" // The card's run put its profile on hold.
 	EventGaveUp           EventKind = "gave_up"
 	EventBlockLoop        EventKind = "block_loop_detected"
+
+	// A person's action can have the same effect as these outcomes, and then has the same kind of event.
 
 	EventCompleted = EventKind(Completed)
 	EventBlocked   = EventKind(RunBlocked)
 	EventReclaimed = EventKind(Reclaimed)
 )
 
-// Event is one entry of a card's history.
+// Event is one entry in a card's history.
 type Event struct {
-	Kind   EventKind
-	RunID  RunID // 0 unless it belongs to a run
+	Kind EventKind
+	// RunID is zero unless the event belongs to a run.
+	RunID  RunID
 	Detail Detail
 }
 
-// Detail is an event's payload. Each kind fills in what it knows.
+// Detail is an event's payload. Every event has a status, and each kind of event uses a few of the other fields.
 type Detail struct {
-	Status         Status      `json:"status"` // the card's, after the event
+	Status         Status      `json:"status"` // Status is the card's status after the event.
 	Title          string      `json:"title,omitempty"`
 	Assignee       string      `json:"assignee,omitempty"`
 	Attempt        int         `json:"attempt,omitempty"`
@@ -62,25 +65,34 @@ type Detail struct {
 	EffectiveLimit int         `json:"effective_limit,omitempty"`
 	LimitSource    LimitSource `json:"limit_source,omitempty"`
 	Blocks         int         `json:"blocks,omitempty"`
-	Until          int64       `json:"until,omitempty"` // Unix seconds
+	Until          int64       `json:"until,omitempty"` // Until is the end of a hold, in Unix seconds.
 	Error          string      `json:"error,omitempty"`
 	Cause          Cause       `json:"cause,omitempty"`
 }
 
-// Describe says in one line what an event of this kind tells.
+// maxDescribedText is how many characters of an error, a reason or a note a description includes.
+const maxDescribedText = 500
+
+// Describe returns a one-line description of an event that has this payload and the given kind.
 func (d Detail) Describe(kind EventKind) string {
-	what, evidence := d.headline(kind), cmp.Or(d.Error, d.Reason, d.Summary, d.Note, d.Title, d.Filename)
-	if same := map[Outcome]string{SpawnFailed: notStarted, CheckFailed: checkFailed}[Outcome(kind)]; same != "" {
-		evidence = strings.TrimPrefix(evidence, same+": ") // the headline has said so
+	headline := d.headline(kind)
+	evidence := cmp.Or(d.Error, d.Reason, d.Summary, d.Note, d.Title, d.Filename)
+
+	// These errors start by saying what the headline has already said.
+	switch Outcome(kind) {
+	case SpawnFailed:
+		evidence = strings.TrimPrefix(evidence, spawnFailedPrefix+": ")
+	case CheckFailed:
+		evidence = strings.TrimPrefix(evidence, checkFailedPrefix+": ")
 	}
 	if evidence == "" {
-		return what
+		return headline
 	}
-	return what + ": " + text.Line(text.Truncate(evidence, 500))
+	return headline + ": " + text.Line(text.Truncate(evidence, maxDescribedText))
 }
 
 func (d Detail) headline(kind EventKind) string {
-	words := strings.ReplaceAll(string(kind), "_", " ")
+	label := strings.ReplaceAll(string(kind), "_", " ")
 	switch kind {
 	case EventClaimed:
 		return fmt.Sprintf("attempt %d started on %s", d.Attempt, d.Assignee)
@@ -95,7 +107,7 @@ func (d Detail) headline(kind EventKind) string {
 	case EventUnlinked:
 		return fmt.Sprintf("unlinked from parent %s", d.Parent)
 	case EventPromoted, EventUnblocked, EventChangesRequested, EventReopened:
-		return fmt.Sprintf("%s, now %s", words, d.Status.Phrase())
+		return fmt.Sprintf("%s, now %s", label, d.Status.Phrase())
 	case EventGuarded:
 		return fmt.Sprintf("attempt %d put %s on hold", d.Attempt, d.Assignee)
 	case EventGaveUp:
@@ -106,5 +118,5 @@ func (d Detail) headline(kind EventKind) string {
 	if d.Attempt > 0 && kind != EventHeartbeat {
 		return fmt.Sprintf("attempt %d %s", d.Attempt, Outcome(kind).Phrase())
 	}
-	return words
+	return label
 }

@@ -9,8 +9,10 @@ import (
 	"andon/internal/text"
 )
 
-func FuzzAnyOutputGivesOneLineAndACauseWithoutItsIDs(f *testing.F) {
-	for _, seed := range []string{"error: x\n\tat a.b(c.js:1)\n", "\x1b[1mfatal:\x1b[0m\r\n  ", "panic:\n", "\xff pid "} {
+func FuzzAnyOutputGivesOneErrorLineAndACauseThatIgnoresCardIDs(f *testing.F) {
+	for _, seed := range []string{
+		"error: x\n\tat a.b(c.js:1)\n", "\x1b[1mfatal:\x1b[0m\r\n  ", "panic:\n", "\xff pid ",
+	} {
 		f.Add(seed, uint32(1), uint32(0xdeadbeef))
 	}
 	f.Fuzz(func(t *testing.T, output string, one, other uint32) {

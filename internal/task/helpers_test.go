@@ -11,11 +11,11 @@ import (
 
 var epoch = time.Date(2027, 3, 1, 4, 0, 0, 0, time.UTC)
 
-// life drives one card through the rules, as the store would.
-type life struct {
+// testCard applies actions to one card and keeps the results, as the store would.
+type testCard struct {
 	t *testing.T
 	Change
-	runs []Run // the closed ones
+	closedRuns []Run
 }
 
 func testPolicy() *Policy {
@@ -27,121 +27,138 @@ func testPolicy() *Policy {
 	return p
 }
 
-func newLife(t *testing.T, d Draft) *life {
+func newTestCard(t *testing.T, d Draft) *testCard {
 	t.Helper()
-	l := &life{t: t, Change: Change{Policy: testPolicy(), Actor: "admin", Now: epoch, Jitter: 0.5}}
+	card := &testCard{t: t, Change: Change{Policy: testPolicy(), Actor: "admin", Now: epoch, Jitter: 0.5}}
 	if d.Title == "" {
 		d.Title = "A card"
 	}
 	if d.Assignee == "" {
 		d.Assignee = "agent"
 	}
-	return l.do(Create("t_00000001", d, nil))
+	return card.do(Create("t_00000001", d, nil))
 }
 
 // try applies an action, and keeps its effects only if it succeeds.
-func (l *life) try(action Action) error {
-	c := l.Change
+func (card *testCard) try(action Action) error {
+	c := card.Change
 	c.Task.BlockHistory = slices.Clone(c.Task.BlockHistory)
-	if c.Events, c.Comments = nil, nil; c.Run != nil {
+	c.Events = nil
+	c.Comments = nil
+	if c.Run != nil {
 		c.Run = new(*c.Run)
 	}
 	if err := action(&c); err != nil {
 		return err
 	}
 	if c.Run != nil && !c.Run.Open() {
-		l.runs, c.Run = append(l.runs, *c.Run), nil
+		card.closedRuns = append(card.closedRuns, *c.Run)
+		c.Run = nil
 	}
-	c.Actor = l.Actor
-	l.Change = c
+	c.Actor = card.Actor
+	card.Change = c
 	return nil
 }
 
-func (l *life) do(actions ...Action) *life {
-	l.t.Helper()
+// do applies actions, and fails the test if one returns an error.
+func (card *testCard) do(actions ...Action) *testCard {
+	card.t.Helper()
 	for _, action := range actions {
-		if err := l.try(action); err != nil {
-			l.t.Fatalf("refused: %v", err)
+		if err := card.try(action); err != nil {
+			card.t.Fatalf("refused: %v", err)
 		}
 	}
-	return l
+	return card
 }
 
-// start waits out any backoff, and claims the card.
-func (l *life) start() *life {
-	l.t.Helper()
-	if due := l.Task.NotBefore(); due.After(l.Now) {
-		l.Now = due
+// start advances the clock past any backoff, and claims the card.
+func (card *testCard) start() *testCard {
+	card.t.Helper()
+	if due := card.Task.NotBefore(); due.After(card.Now) {
+		card.Now = due
 	}
-	return l.do(Claim(Load{}, RunID(l.Task.Attempts+1), "marker"))
+	return card.do(Claim(Load{}, RunID(card.Task.Attempts+1), "marker"))
 }
 
-// run is one whole attempt.
-func (l *life) run(exit Exit) *life {
-	l.t.Helper()
-	return l.start().do(Close(exit))
+// run claims the card, and closes the run with the given exit.
+func (card *testCard) run(exit Exit) *testCard {
+	card.t.Helper()
+	return card.start().do(Close(exit))
 }
 
-func (l *life) lastRun() Run {
-	return l.runs[len(l.runs)-1]
+func (card *testCard) lastRun() Run {
+	return card.closedRuns[len(card.closedRuns)-1]
 }
 
-func (l *life) wantStatus(want Status) *life {
-	l.t.Helper()
-	if l.Task.Status != want {
-		l.t.Fatalf("the card is %s, want %s", l.Task.Status, want)
+func (card *testCard) wantStatus(want Status) *testCard {
+	card.t.Helper()
+	if card.Task.Status != want {
+		card.t.Fatalf("the card is %s, want %s", card.Task.Status, want)
 	}
-	return l
+	return card
 }
 
 // wantEvents checks the kinds of the last action's events.
-func (l *life) wantEvents(want ...EventKind) *life {
-	l.t.Helper()
+func (card *testCard) wantEvents(want ...EventKind) *testCard {
+	card.t.Helper()
 	var got []EventKind
-	for _, e := range l.Events {
+	for _, e := range card.Events {
 		got = append(got, e.Kind)
 	}
 	if !slices.Equal(got, want) {
-		l.t.Fatalf("events are %v, want %v", got, want)
+		card.t.Fatalf("events are %v, want %v", got, want)
 	}
-	return l
+	return card
 }
 
-func wantRefusal(t *testing.T, err error, code fault.Code, words string) {
+func wantError(t *testing.T, err error, code fault.Code, message string) {
 	t.Helper()
-	if err == nil || fault.CodeOf(err) != code || !strings.Contains(err.Error(), words) {
-		t.Fatalf("got error %v (code %d), want code %d with %q", err, fault.CodeOf(err), code, words)
+	if err == nil || fault.CodeOf(err) != code || !strings.Contains(err.Error(), message) {
+		t.Fatalf("got error %v (code %d), want code %d with %q", err, fault.CodeOf(err), code, message)
 	}
 }
 
-func exited(code int, evidence string) Exit {
-	return Exit{Ending: Exited, Code: &code, ErrorLine: evidence, LastLine: evidence}
+func exited(code int, line string) Exit {
+	return Exit{Ending: Exited, Code: &code, ErrorLine: line, LastLine: line}
 }
 
-var crash = exited(1, "boom")
+var (
+	success      = exited(0, "fine")
+	crash        = exited(1, "boom")
+	rateLimited  = exited(75, "slow down")
+	unauthorized = exited(78, "bad key")
+)
 
-// lifeIn returns a card that has reached a status.
-func lifeIn(t *testing.T, status Status) *life {
+// cardIn returns a card that has reached a status.
+func cardIn(t *testing.T, status Status) *testCard {
 	t.Helper()
-	l := newLife(t, Draft{})
+	card := newTestCard(t, Draft{})
 	switch status {
 	case Triage, Blocked:
-		l = newLife(t, Draft{Status: status})
+		card = newTestCard(t, Draft{Status: status})
 	case Todo:
-		l.do(Link(Task{ID: "t_0000000a"}, LinkState{}))
+		card.do(Link(Task{ID: "t_0000000a"}, LinkState{}))
 	case Running:
-		l.start()
+		card.start()
 	case Review:
-		l.Task.Status = Review
+		card.Task.Status = Review
 	case Done:
-		l.do(Complete(Handoff{}))
+		card.do(Complete(Handoff{}))
 	case Archived:
-		l.do(Archive)
+		card.do(Archive)
 	}
-	return l.wantStatus(status)
+	return card.wantStatus(status)
 }
 
-// busy is a board on which a profile has n open runs.
+// busy returns the load of a board on which a profile has n open runs.
 func busy(profile string, n int) Load {
 	return Load{Slots: slices.Repeat([]Slot{{Profile: profile}}, n)}
+}
+
+// edit is Edit for a change that cannot fail.
+func edit(change func(*Settings)) Action {
+	return Edit(func(s *Settings) error {
+		change(s)
+		return nil
+	})
 }

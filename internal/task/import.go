@@ -3,115 +3,132 @@ package task
 import (
 	"cmp"
 	"slices"
+	"time"
 )
-
-// This file says how a card that has lived on another board joins this one.
 
 // The outcomes that only imported runs have.
 const (
-	RunGaveUp           Outcome = "gave_up" // it could not start, and was its card's last attempt
+	RunGaveUp           Outcome = "gave_up" // The run could not start, and was its card's last attempt.
 	RunChangesRequested Outcome = "changes_requested"
 	RunScheduled        Outcome = "scheduled"
 )
 
-// ImportedOutcomes lists them all. A fork of the other board may bring more.
+// ImportedOutcomes lists the known outcomes that only imported runs have. An imported run may have yet another.
 var ImportedOutcomes = []Outcome{RunGaveUp, RunChangesRequested, RunScheduled}
 
-// ImportedCard is a card as another board left it. Its block is the latest that it had, and has no cause yet.
+// ImportedCard is a card as it was read from another board.
+// Its Block is the latest one that it had there, whatever its status is now, and has no cause yet.
 type ImportedCard struct {
 	Task
-	Runs   []Run // oldest first
-	Blocks int   // how often it has been blocked since it was last promoted
+	// Runs lists the card's runs, oldest first.
+	Runs []Run
+	// Blocks is how often the card has been blocked since it was last promoted.
+	Blocks int
 }
 
-// Normalize makes the card and its runs ones that this board's rules could have produced.
-// Nothing happens to the card, so there are no events. Its parents follow, through [Task.LinkImported].
-func (a *ImportedCard) Normalize() {
-	var last Run
-	for i := range a.Runs {
-		run := &a.Runs[i]
-		run.TaskID, run.Attempt = a.ID, i+1
-		run.settleImported()
+// Normalize puts the card and its runs into a state that this package's rules could have produced.
+// It records no events. The card's parents are added afterwards, with [Task.LinkImported].
+func (c *ImportedCard) Normalize() {
+	var lastRun Run
+	for i := range c.Runs {
+		run := &c.Runs[i]
+		run.TaskID = c.ID
+		run.Attempt = i + 1
+		run.normalizeImported()
 		if run.Outcome.Failed() {
-			a.LastOutcome = run.Outcome
+			c.LastOutcome = run.Outcome
 		}
-		if run.Outcome.ClaimsSuccess() && (a.Status == Review || a.Status == Done || a.Status == Archived) {
-			a.Summary, a.Metadata = run.Summary, run.Metadata
+		if run.Outcome.ClaimsSuccess() && (c.Status == Review || c.Status.closed()) {
+			c.Summary = run.Summary
+			c.Metadata = run.Metadata
 		}
-		last = *run
+		lastRun = *run
 	}
-	a.Attempts, a.Since = len(a.Runs), cmp.Or(last.EndedAt, a.CreatedAt)
+	c.Attempts = len(c.Runs)
+	c.Since = cmp.Or(lastRun.EndedAt, c.CreatedAt)
 
-	switch a.Status {
+	switch c.Status {
 	case Done:
-		a.CompletedAt = cmp.Or(a.CompletedAt, a.Since)
-		a.Since = a.CompletedAt
+		c.CompletedAt = cmp.Or(c.CompletedAt, c.Since)
+		c.Since = c.CompletedAt
 	case Archived:
-		a.Since = cmp.Or(a.CompletedAt, a.Since)
+		c.Since = cmp.Or(c.CompletedAt, c.Since)
 	case Todo, Running:
-		a.Status, a.CompletedAt = Ready, never
+		// Linking an unfinished parent moves the card back to todo.
+		c.Status = Ready
+		c.CompletedAt = time.Time{}
 	default:
-		a.CompletedAt = never
+		c.CompletedAt = time.Time{}
 	}
-	a.settleBlock(last)
+	c.normalizeBlock(lastRun)
 }
 
-// settleImported closes a run that is still open, as no keeper here guards its worker, and gives it its cause.
-func (r *Run) settleImported() {
+// normalizeImported gives an imported run its cause. It also closes a run that is still open,
+// because no keeper of this board is watching its worker.
+func (r *Run) normalizeImported() {
 	if r.Open() {
-		r.Outcome, r.Error = Interrupted, cmp.Or(r.Error, "interrupted, as it was still running when its card was imported")
+		r.Outcome = Interrupted
+		r.Error = cmp.Or(r.Error, "interrupted, as it was still running when its card was imported")
 	}
-	if r.EndedAt = cmp.Or(r.EndedAt, r.HeartbeatAt); r.EndedAt.Before(r.StartedAt) {
-		r.EndedAt = r.StartedAt
-	}
+	r.setEndedAt(cmp.Or(r.EndedAt, r.HeartbeatAt))
 	r.GaveUp = r.Outcome == RunGaveUp
 	switch {
 	case r.Outcome == RunBlocked:
 		r.Cause = causeOfBlock(r.Summary, "")
-	case r.Outcome.Failed() && r.Error == "": // silent failures have nothing in common
+	case r.Outcome.Failed() && r.Error == "":
+		// Without an error, nothing shows that another card failed for the same reason.
 		r.Cause = causeOfFailure(r.Outcome, "", "", r.TaskID)
-	case r.GaveUp: // it is the same trouble as that of the attempts before it
+	case r.GaveUp:
+		// The run failed to start just as the attempts before it did, so it gets the same cause as they do.
 		r.Cause = causeOfFailure(SpawnFailed, r.Error, "", "")
 	case r.Outcome.Failed():
 		r.Cause = causeOfFailure(r.Outcome, r.Error, "", "")
 	}
 }
 
-// settleBlock gives a stopped card its cause, and any unfinished card the history that shows a loop.
-func (a *ImportedCard) settleBlock(last Run) {
-	why := a.Block
-	a.Block = BlockInfo{}
-	if a.Finished() || (a.Status != Blocked && (a.Blocks < 1 || why.Reason == "")) {
+// normalizeBlock gives the card's block a cause, and keeps the block only if the card is blocked or in triage.
+// It also gives an unfinished card its block history, so that a loop which began on the other board is noticed.
+func (c *ImportedCard) normalizeBlock(lastRun Run) {
+	imported := c.Block
+	c.Block = BlockInfo{}
+	hasBeenBlocked := c.Status == Blocked || (c.Blocks > 0 && imported.Reason != "")
+	if c.Finished() || !hasBeenBlocked {
 		return
 	}
-	why = blockageFor(cmp.Or(why.Reason, "imported as blocked, with no reason on record"), why.Kind)
-	if why.Kind == GaveUp && a.Status == Blocked && last.Outcome.Failed() {
-		why.Cause, a.Runs[last.Attempt-1].GaveUp = last.Cause, true
+
+	block := newBlock(cmp.Or(imported.Reason, "imported as blocked, with no reason on record"), imported.Kind)
+	if block.Kind == GaveUp && c.Status == Blocked && lastRun.Outcome.Failed() {
+		block.Cause = lastRun.Cause
+		c.Runs[len(c.Runs)-1].GaveUp = true
 	}
-	a.BlockHistory = slices.Repeat([]Cause{why.Cause}, min(max(a.Blocks, 1), maxBlocks))
-	if a.Status == Blocked || a.Status == Triage {
-		a.Block = why
+	c.BlockHistory = slices.Repeat([]Cause{block.Cause}, min(max(c.Blocks, 1), maxBlocks))
+	if c.Status == Blocked || c.Status == Triage {
+		c.Block = block
 	}
 }
 
-// LinkRefusal names the links of another board that this one refuses for one reason.
+// LinkRefusal says why a link was not imported. Its value is a plural phrase for the import's report.
 type LinkRefusal string
 
-// The reasons.
+// The reasons not to import a link.
 const (
-	AbandonedLinks LinkRefusal = "links from a parent that was archived unfinished" // its children would wait for ever
+	AbandonedLinks LinkRefusal = "links from a parent that was archived unfinished" // The child would wait forever.
 	CyclicLinks    LinkRefusal = "links that would close a cycle"
 	SurplusLinks   LinkRefusal = "links past the limit on a card's parents"
 )
 
-// LinkImported is [Link] for a link that the card had on its old board.
-func (t Task) LinkImported(parent Task, kin LinkState) (Task, LinkRefusal) {
-	switch c := (Change{Task: t, Now: t.Since}); {
-	case parent.Status == Archived && !parent.Finished():
+// LinkImported applies [Link] for a link that the card had on the other board, and discards its events.
+// It returns the linked card, or the unchanged card and the reason why the link was refused.
+func (t Task) LinkImported(parent Task, link LinkState) (Task, LinkRefusal) {
+	if parent.Status == Archived && !parent.Finished() {
 		return t, AbandonedLinks
-	case Link(parent, kin)(&c) == nil:
+	}
+	c := Change{Task: t, Now: t.Since}
+	err := Link(parent, link)(&c)
+	switch {
+	case err == nil:
 		return c.Task, ""
-	case kin.WouldCycle:
+	case link.WouldCycle:
 		return t, CyclicLinks
 	default:
 		return t, SurplusLinks

@@ -5,72 +5,77 @@ import (
 	"andon/internal/limit"
 )
 
-// LinkState is what the board's links say about a parent and a child.
+// LinkState is what the caller has looked up about a link between a parent and a child.
 type LinkState struct {
-	Linked      bool // the link exists
-	WouldCycle  bool // the child is the parent, or one of its ancestors
-	ParentCount int  // how many the child has
+	// Linked is true if the link already exists.
+	Linked bool
+	// WouldCycle is true if the child is the parent itself, or is one of the parent's ancestors.
+	WouldCycle bool
+	// ParentCount is the number of parents that the child has now.
+	ParentCount int
 }
 
-// Link makes the card wait for a parent. Linking twice is harmless.
-func Link(parent Task, kin LinkState) Action {
+// Link makes the card wait for a parent. It does nothing if the link already exists.
+func Link(parent Task, link LinkState) Action {
 	return func(c *Change) error {
 		child := c.Task
 		switch {
-		case kin.Linked:
+		case link.Linked:
 			return nil
 		case parent.ID == child.ID:
 			return fault.New(fault.Conflict, "cannot link %s to itself: that would be a cycle", child.ID)
-		case kin.WouldCycle:
-			return fault.New(fault.Conflict, "cannot make %s wait for %s, which already waits for it: that would be a cycle", child.ID, parent.ID)
+		case link.WouldCycle:
+			return fault.New(fault.Conflict,
+				"cannot make %s wait for %s, which already waits for it: that would be a cycle", child.ID, parent.ID)
 		case child.Status == Running && !parent.Finished():
-			return c.refuse("add an unfinished parent to", "reclaim it first, or let it finish")
+			return c.statusError("add an unfinished parent to", "reclaim it first, or let it finish")
 		}
-		if err := limit.CheckBatch("parents", kin.ParentCount+1); err != nil {
+		if err := limit.CheckBatch("parents", link.ParentCount+1); err != nil {
 			return err
 		}
-		c.countParents(parent.holds(), func() { c.record(EventLinked, Detail{Parent: parent.ID}) })
+		c.addOpenParents(countIfOpen(parent), func() { c.record(EventLinked, Detail{Parent: parent.ID}) })
 		return nil
 	}
 }
 
-// Unlink frees the card from a parent.
-func Unlink(parent Task, kin LinkState) Action {
+// Unlink removes one of the card's parents.
+func Unlink(parent Task, link LinkState) Action {
 	return func(c *Change) error {
-		if !kin.Linked {
+		if !link.Linked {
 			return fault.New(fault.NotFound, "%s is not a parent of %s", parent.ID, c.Task.ID)
 		}
-		c.countParents(-parent.holds(), func() { c.record(EventUnlinked, Detail{Parent: parent.ID}) })
+		c.addOpenParents(-countIfOpen(parent), func() { c.record(EventUnlinked, Detail{Parent: parent.ID}) })
 		return nil
 	}
 }
 
-// ParentChanged tells the card that a parent has finished, or was reopened after it had.
+// ParentChanged updates the card when one of its parents finishes, or is reopened after it had finished.
 func ParentChanged(before, after Task) Action {
 	return func(c *Change) error {
-		c.countParents(after.holds()-before.holds(), func() {})
+		c.addOpenParents(countIfOpen(after)-countIfOpen(before), func() {})
 		return nil
 	}
 }
 
-// holds is 1 while the card holds up its children, and then 0.
-func (t Task) holds() int {
-	if t.Finished() {
+// countIfOpen returns what a parent contributes to its child's [State.OpenParents]: 1 until it finishes, and then 0.
+func countIfOpen(parent Task) int {
+	if parent.Finished() {
 		return 0
 	}
 	return 1
 }
 
-// countParents keeps a queued card ready exactly when no parent is open.
-// The reason is recorded ahead of the promotion that it may cause.
-func (c *Change) countParents(more int, recordReason func()) {
-	was := c.Task.Status
-	c.Task.OpenParents += more
-	if was.Queued() {
+// addOpenParents adjusts the count of unfinished parents, and moves a queued card between todo and ready to match.
+// It calls recordReason after the move, because an event includes the card's new status,
+// and before it records the promotion that the move may amount to.
+func (c *Change) addOpenParents(delta int, recordReason func()) {
+	oldStatus := c.Task.Status
+	c.Task.OpenParents += delta
+	if oldStatus.Queued() {
 		c.queue()
 	}
 	recordReason()
-	if was == Todo && c.Task.Status == Ready {
+	if oldStatus == Todo && c.Task.Status == Ready {
 		c.record(EventPromoted, Detail{})
 	}
 }

@@ -2,25 +2,27 @@ package task
 
 import "time"
 
-// Load is what the rest of the board means for a card that wants to start.
+// Load is the state of the rest of the board that decides whether a card may start.
 type Load struct {
-	Slots  []Slot           // the open runs
-	Guards map[string]Guard // of the profiles that have one stored
+	// Slots has one entry for each open run.
+	Slots []Slot
+	// Guards holds the stored guards by profile name. A profile may have none, so use [Load.Guard] to look one up.
+	Guards map[string]Guard
 }
 
-// Slot is the place that an open run takes.
+// Slot is the worker slot that an open run occupies. Its fields are copied from the [Run].
 type Slot struct {
 	Profile   string
 	Round     int
 	StartedAt time.Time
 }
 
-// Slot is the place that the run takes while it is open.
+// Slot returns the worker slot that the run occupies while it is open.
 func (r Run) Slot() Slot {
 	return Slot{Profile: r.Profile, Round: r.Round, StartedAt: r.StartedAt}
 }
 
-// Guard returns the guard of a profile, or of [WholeBoard].
+// Guard returns the guard of a profile, or of [WholeBoard]. If none is stored, it returns one that lets runs start.
 func (l Load) Guard(profile string) Guard {
 	g := l.Guards[profile]
 	g.Profile = profile
@@ -28,7 +30,8 @@ func (l Load) Guard(profile string) Guard {
 }
 
 // OpenRuns counts a profile's open runs.
-func (l Load) OpenRuns(profile string) (n int) {
+func (l Load) OpenRuns(profile string) int {
+	n := 0
 	for _, slot := range l.Slots {
 		if slot.Profile == profile {
 			n++
@@ -37,20 +40,22 @@ func (l Load) OpenRuns(profile string) (n int) {
 	return n
 }
 
-// probationEnd is when the one card that a profile is trying will have run for long enough, or zero if it tries none.
+// probationEnd returns when the run that is testing a profile will have lasted long enough to end its probation.
+// It returns zero if the profile is not on probation, or if no such run is open.
 func (l Load) probationEnd(g Guard) time.Time {
 	if !g.Probation {
-		return never
+		return time.Time{}
 	}
 	for _, slot := range l.Slots {
 		if slot.Profile == g.Profile && slot.Round == g.Round {
 			return slot.StartedAt.Add(probationTime)
 		}
 	}
-	return never
+	return time.Time{}
 }
 
-// NextWake is the next time at which a hold or a probation ends by itself, or else the time given, whichever is first.
+// NextWake returns the earliest of next and the future times at which a hold or a probation ends by itself.
+// A zero time, as next or as the result, means that there is nothing to wake for.
 func (l Load) NextWake(next, now time.Time) time.Time {
 	for _, g := range l.Guards {
 		for _, end := range []time.Time{g.HeldUntil, l.probationEnd(g)} {

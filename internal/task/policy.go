@@ -9,28 +9,44 @@ import (
 	"time"
 )
 
-// Policy is the board's configuration. It never changes: a reload replaces it.
+// Policy is the board's configuration. It is never modified: a reload replaces it with a new one.
 type Policy struct {
-	FailureLimit         Limit
+	// FailureLimit applies to the cards that have no limit of their own.
+	FailureLimit Limit
+	// BlockRecurrenceLimit is how often a card may be blocked for one cause. The next such block sends it to triage.
 	BlockRecurrenceLimit int
-	RetryBackoff         time.Duration
-	RateLimitBackoff     time.Duration
-	SweepInterval        time.Duration
-	StaleTimeout         time.Duration // 0: no run is ever stale
-	HeartbeatTimeout     time.Duration
-	ExitGrace            time.Duration
-	KillGrace            time.Duration
-	MaxInProgress        int
-	MaxPerProfile        int // 0: only the board's cap
-	DefaultAssignee      string
-	Profiles             map[string]Profile
-	Schedules            map[string]Schedule
-	Receivers            map[string]Program // the commands that subscriptions may name
-	ServerURL            string             // where people reach the server, for links
-	InputsFolder         string             // it holds a folder for each running card, with copies of attachments
+	// RetryBackoff is the delay after a card's first charged run. It doubles after each further one.
+	RetryBackoff time.Duration
+	// RateLimitBackoff is the delay after a first rate limit. It doubles after each further one.
+	RateLimitBackoff time.Duration
+	// SweepInterval is the longest that the dispatcher sleeps when nothing wakes it.
+	SweepInterval time.Duration
+	// StaleTimeout is the age from which a run can be stopped as stale. Zero means that no run is ever stale.
+	StaleTimeout time.Duration
+	// HeartbeatTimeout is how long a run must also have gone without a heartbeat to be stale.
+	HeartbeatTimeout time.Duration
+	// ExitGrace is how long a worker may keep running after its verdict.
+	ExitGrace time.Duration
+	// KillGrace is the delay between SIGTERM and SIGKILL.
+	KillGrace time.Duration
+	// MaxInProgress is how many runs the whole board may have at once.
+	MaxInProgress int
+	// MaxPerProfile is how many runs a profile may have at once, unless it has a limit of its own.
+	// Zero means no limit.
+	MaxPerProfile int
+	// DefaultAssignee is the profile that runs the cards with no assignee. If it is empty, those cards wait.
+	DefaultAssignee string
+	Profiles        map[string]Profile
+	Schedules       map[string]Schedule
+	// Receivers holds the commands to which subscriptions may deliver events.
+	Receivers map[string]Program
+	// ServerURL is the address at which people reach the server. Links start with it.
+	ServerURL string
+	// InputsFolder has a subfolder for each running card, with copies of the attachments for its worker.
+	InputsFolder string
 }
 
-// DefaultPolicy returns the policy of an empty configuration, with no profiles.
+// DefaultPolicy returns the policy of an empty configuration, which has no profiles.
 func DefaultPolicy() *Policy {
 	return &Policy{
 		FailureLimit:         Limit{Attempts: 2, Source: FromDefault},
@@ -46,71 +62,38 @@ func DefaultPolicy() *Policy {
 	}
 }
 
-// ProfileNames lists the configured profiles in order.
+// ProfileNames returns the names of the configured profiles, sorted.
 func (p *Policy) ProfileNames() []string {
 	return slices.Sorted(maps.Keys(p.Profiles))
 }
 
-// ProfileFor names the profile that runs an assignee's cards, or "" if none does.
+// ProfileFor returns the name of the profile that runs an assignee's cards.
+// For an empty assignee that is the default assignee, which may be empty too.
 func (p *Policy) ProfileFor(assignee string) string {
 	return cmp.Or(assignee, p.DefaultAssignee)
 }
 
-// WorkspaceOf returns where a card runs: as it says, else as its profile says, else in scratch.
+// profileOf returns the profile that would run the card now, or the zero profile if there is none.
+func (p *Policy) profileOf(t Task) Profile {
+	return p.Profiles[p.ProfileFor(t.Assignee)]
+}
+
+// WorkspaceOf returns where a card runs: in its own workspace, or else its profile's, or else a scratch folder.
 func (p *Policy) WorkspaceOf(t Task) Workspace {
-	return cmp.Or(t.Workspace, p.Profiles[p.ProfileFor(t.Assignee)].Workspace, Workspace{Kind: Scratch})
+	return cmp.Or(t.Workspace, p.profileOf(t).Workspace, Workspace{Kind: Scratch})
 }
 
-// MaxRuntimeOf returns how long a run of the card may take, or 0 for no limit.
+// MaxRuntimeOf returns the timeout of a card's runs: its own, or else its profile's. Zero means no timeout.
 func (p *Policy) MaxRuntimeOf(t Task) time.Duration {
-	return cmp.Or(t.MaxRuntime, p.Profiles[p.ProfileFor(t.Assignee)].MaxRuntime)
+	return cmp.Or(t.MaxRuntime, p.profileOf(t).MaxRuntime)
 }
 
-// capOf is how many of a profile's cards may run at once, if the board has room.
-func (p *Policy) capOf(profile string) int {
+// maxRunsOf returns how many runs a profile may have at once, leaving aside the limit on the whole board.
+func (p *Policy) maxRunsOf(profile string) int {
 	return cmp.Or(p.Profiles[profile].MaxInProgress, p.MaxPerProfile, math.MaxInt)
 }
 
-// Limit is how many attempts in a row may fail, and who said so.
-type Limit struct {
-	Attempts int
-	Source   LimitSource
-}
-
-// LimitSource says where a limit was set.
-type LimitSource string
-
-// The sources of a limit, strongest first.
-const (
-	FromTask       LimitSource = "task"
-	FromDispatcher LimitSource = "dispatcher"
-	FromConfig     LimitSource = "config"
-	FromDefault    LimitSource = "default"
-)
-
-// Phrase says the source in plain words.
-func (s LimitSource) Phrase() string {
-	switch s {
-	case FromTask:
-		return "set on the card"
-	case FromDispatcher:
-		return "set by --failure-limit"
-	case FromConfig:
-		return "set in config.yaml"
-	default:
-		return "the default"
-	}
-}
-
-// LimitOf returns the card's effective limit.
-func (p *Policy) LimitOf(t Task) Limit {
-	if t.MaxRetries > 0 {
-		return Limit{Attempts: t.MaxRetries, Source: FromTask}
-	}
-	return p.FailureLimit
-}
-
-// InputsFolderOf is the folder in which a card's worker finds the attachments.
+// InputsFolderOf returns the folder in which a card's worker finds the attachments.
 func (p *Policy) InputsFolderOf(id ID) string {
 	return filepath.Join(p.InputsFolder, string(id))
 }

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -9,97 +8,78 @@ import (
 	"andon/internal/limit"
 )
 
-// Profile is a named way to run cards.
+// Profile is an entry in config.yaml that says how to run cards. It has either a command or a coding agent.
 type Profile struct {
 	Program
 	AgentSettings
-	Check         []string // it must pass before a card goes to done or review
-	StopCommand   []string
-	Completion    Completion
-	SharedBreaker bool // false where its cards are unrelated programs
-	Workspace     Workspace
+	// Check is a command that must pass before a worker's card goes to done or review.
+	Check []string
+	// StopCommand runs before a worker is signalled, to stop work that signals cannot reach.
+	StopCommand []string
+	Completion  Completion
+	// SharedBreaker turns on the profile's circuit breaker. It is false if the cards are unrelated programs,
+	// so that the failure of one says nothing about the next.
+	SharedBreaker bool
+	// Workspace applies to the cards that have no workspace of their own.
+	Workspace Workspace
+	// MaxInProgress is how many runs the profile may have at once. Zero means [Policy.MaxPerProfile].
 	MaxInProgress int
-	MaxRuntime    time.Duration
-	CanAssign     []string // nil: only itself
-	DailyBudget   float64  // in dollars; 0: none
+	// MaxRuntime applies to the cards that have no timeout of their own.
+	MaxRuntime time.Duration
+	// CanAssign lists the profiles for which a worker may create cards.
+	// Nil means only this profile, and an empty list means none.
+	CanAssign []string
+	// DailyBudget is the cost, in dollars, at which the profile is held until midnight. Zero means no budget.
+	DailyBudget float64
 }
 
-// AgentSettings takes the place of a command.
+// AgentSettings configures a profile that runs a coding agent instead of a command.
 type AgentSettings struct {
-	Agent      Agent
-	Model      string
+	Agent Agent
+	Model string
+	// AllowShell lets the agent run commands.
 	AllowShell bool
-	Args       []string
+	// Args are added to the agent's command line.
+	Args []string
 }
 
-// Agent names a coding agent's command line.
+// Agent names a coding agent.
 type Agent string
 
-// The agents that Andon knows how to run.
+// The coding agents that Andon knows how to run.
 const (
 	Claude Agent = "claude"
 	Codex  Agent = "codex"
 	Gemini Agent = "gemini"
 )
 
-// Agents lists them all.
+// Agents lists every coding agent.
 var Agents = []Agent{Claude, Codex, Gemini}
 
-// RunsBody reports whether the profile hands a card's body to its command as a file.
+// RunsBody reports whether the profile passes a card's body to its command as a file.
 func (p Profile) RunsBody() bool {
-	return holds(p.Command, "{body_file}")
+	return containsPlaceholder(p.Command, "{body_file}")
 }
 
-// Uses reports whether any of the profile's commands has a placeholder.
+// Uses reports whether any of the profile's commands or arguments contains the placeholder.
 func (p Profile) Uses(placeholder string) bool {
-	return holds(slices.Concat(p.Command, p.Args, p.Check, p.StopCommand), placeholder)
+	return containsPlaceholder(slices.Concat(p.Command, p.Args, p.Check, p.StopCommand), placeholder)
 }
 
-func holds(command []string, placeholder string) bool {
-	return slices.ContainsFunc(command, func(arg string) bool { return strings.Contains(arg, placeholder) })
+func containsPlaceholder(args []string, placeholder string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, placeholder) })
 }
 
-// Completion says how a profile's workers finish a card.
+// Completion says how a profile's workers complete a card.
 type Completion string
 
 // The completion modes.
 const (
-	ByTools Completion = "tools" // the worker must complete or block
-	ByExit  Completion = "exit"  // exit 0 completes
+	ByTools Completion = "tools" // The worker must give a verdict. Exiting without one is a failure.
+	ByExit  Completion = "exit"  // Exiting with code 0 completes the card.
 )
 
-// ParseCompletion reads a completion mode in any letter case.
+// ParseCompletion parses a completion mode, ignoring letter case.
 func ParseCompletion(s string) (Completion, error) {
 	return limit.OneOf("completion", s, []Completion{ByTools, ByExit})
-}
-
-// Program is a command from the configuration, with the environment that it may see.
-type Program struct {
-	Command []string
-	Env     map[string]string
-	PassEnv []string // names, or prefixes that end in *
-	Secrets []string // names of variables to mask, besides those that look secret
-}
-
-var alwaysPassed = []string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_*", "TZ", "TMPDIR"}
-
-// Environment returns the program's clean environment, given the server's.
-func (p Program) Environment(server []string) map[string]string {
-	env := map[string]string{}
-	passed := slices.Concat(alwaysPassed, p.PassEnv)
-	for _, pair := range server {
-		name, value, _ := strings.Cut(pair, "=")
-		if slices.ContainsFunc(passed, func(pattern string) bool { return matchesName(pattern, name) }) {
-			env[name] = value
-		}
-	}
-	maps.Copy(env, p.Env)
-	return env
-}
-
-func matchesName(pattern, name string) bool {
-	if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
-		return strings.HasPrefix(name, prefix)
-	}
-	return pattern == name
 }

@@ -2,57 +2,86 @@ package task
 
 import (
 	"encoding/json"
-	"strings"
 	"time"
-
-	"andon/internal/limit"
 )
 
-// RunID numbers a run among all of the board's. Ids are never reused.
+// RunID identifies a run among all the runs of the board. Ids are never reused.
 type RunID int64
 
-// Run is one attempt at a card. Once closed it never changes.
+// Run is one attempt at a card. It is open until its outcome is recorded, and never changes after that.
 type Run struct {
-	ID         RunID
-	TaskID     ID
+	// These fields are set when the card is claimed. Editing the card or reloading its profile does not affect them.
+
+	ID     RunID
+	TaskID ID
+	// Attempt numbers the runs of one card, starting at 1.
 	Attempt    int
 	Profile    string
 	Agent      Agent
 	Completion Completion
-	Checked    bool // its profile has a check
+	// Checked is true if the profile has a check, which must pass before the run can succeed.
+	Checked bool
+	// MaxRuntime is the run's timeout. Zero means no timeout.
 	MaxRuntime time.Duration
-	Marker     string // random; every process of the run has it in its environment
-	TokenHash  []byte
-	Round      int // of its profile's guard, when it started
-	StartedAt  time.Time
+	// Marker is a random string in the environment of each of the run's processes, by which orphans are found.
+	Marker string
+	// TokenHash is the hash of the token with which the worker calls the API.
+	TokenHash []byte
+	// Round is the value that the profile's [Guard.Round] had when the run started.
+	Round     int
+	StartedAt time.Time
 
-	WorkerPID     int // for people to read; it is never signalled
-	HeartbeatAt   time.Time
+	// These fields change while the run is open.
+
+	// WorkerPID is only displayed. It is never signalled, because another process may have been given the same pid.
+	WorkerPID int
+	// HeartbeatAt is when the worker last showed that it was alive, or zero if it has not yet.
+	HeartbeatAt time.Time
+	// HeartbeatNote is the latest note that came with a heartbeat.
 	HeartbeatNote string
-	Verdict       Outcome // what the worker has reported, if anything
-	BlockKind     BlockKind
-	CardsCreated  int     // cards
-	Stop          Outcome // Reclaimed or Stale, once the worker is to be stopped
+	// Verdict is the outcome that the worker has reported, or empty if it has reported none.
+	Verdict Outcome
+	// BlockKind is the kind of block that the worker asked for, if its verdict is a block.
+	BlockKind BlockKind
+	// CardsCreated is the number of cards that the worker has created.
+	CardsCreated int
+	// Stop is [Reclaimed] or [Stale] once Andon has decided to stop the worker. Until then it is empty.
+	Stop Outcome
 
-	Outcome  Outcome // "" while it is open
-	GaveUp   bool
-	EndedAt  time.Time
+	// These fields describe the result. The summary and the metadata may arrive earlier, with the verdict.
+
+	// Outcome is empty while the run is open.
+	Outcome Outcome
+	// GaveUp is true if this is the failure after which Andon stopped retrying the card.
+	GaveUp  bool
+	EndedAt time.Time
+	// ExitCode is nil unless the worker exited by itself.
 	ExitCode *int
-	Summary  string // of a block, its reason
+	// Summary is the worker's account of its work, or its reason for blocking the card.
+	Summary  string
 	Metadata json.RawMessage
-	Error    string
-	Cause    Cause
+	// Error says in one line why the run failed.
+	Error string
+	// Cause is set if the run failed or blocked its card.
+	Cause Cause
 	Usage
-	Check   *Check   // nil unless one ran to its end
-	Changes *Changes // of its worktree, if it had one
+	// Check is the result of the profile's check. It is nil unless a check ran to its end.
+	Check *Check
+	// Changes is the state in which the run left its worktree. It is nil if the run had no worktree.
+	Changes *Changes
 }
 
-// Open reports whether the run may still have processes.
+// Open reports whether the run has no outcome yet, which means that it may still have processes.
 func (r Run) Open() bool {
 	return r.Outcome == ""
 }
 
-// Duration is how long the run took, or has taken so far.
+// Live reports whether the run is open and is not being stopped. The token of a run works only while it is live.
+func (r Run) Live() bool {
+	return r.Open() && r.Stop == ""
+}
+
+// Duration returns how long the run took, or how long it has taken so far.
 func (r Run) Duration(now time.Time) time.Duration {
 	if r.Open() {
 		return max(0, now.Sub(r.StartedAt))
@@ -60,78 +89,10 @@ func (r Run) Duration(now time.Time) time.Duration {
 	return r.EndedAt.Sub(r.StartedAt)
 }
 
-// Outcome is how a run ended.
-type Outcome string
-
-// The outcomes.
-const (
-	Completed         Outcome = "completed"
-	RunBlocked        Outcome = "blocked"
-	ReviewRequested   Outcome = "review_requested"
-	SpawnFailed       Outcome = "spawn_failed"
-	Crashed           Outcome = "crashed"
-	TimedOut          Outcome = "timed_out"
-	ProtocolViolation Outcome = "protocol_violation"
-	CheckFailed       Outcome = "check_failed"
-	Stale             Outcome = "stale"
-	Interrupted       Outcome = "interrupted"
-	RateLimited       Outcome = "rate_limited"
-	Unauthorized      Outcome = "unauthorized"
-	Reclaimed         Outcome = "reclaimed"
-)
-
-// Outcomes lists them all.
-var Outcomes = []Outcome{
-	Completed, RunBlocked, ReviewRequested, SpawnFailed, Crashed, TimedOut, ProtocolViolation, CheckFailed,
-	Stale, Interrupted, RateLimited, Unauthorized, Reclaimed,
-}
-
-// ParseOutcome reads an outcome in any letter case.
-func ParseOutcome(s string) (Outcome, error) {
-	return limit.OneOf("outcome", s, Outcomes)
-}
-
-// Charged reports whether the outcome counts against the card's limit.
-func (o Outcome) Charged() bool {
-	return o == SpawnFailed || o == Crashed || o == TimedOut || o == ProtocolViolation || o == CheckFailed
-}
-
-// Failed reports whether the run ended in a way that nobody chose.
-func (o Outcome) Failed() bool {
-	return o.Charged() || o == Stale || o == Interrupted || o == RateLimited || o == Unauthorized || o == RunGaveUp
-}
-
-// EndedWell reports whether the worker finished as it meant to.
-func (o Outcome) EndedWell() bool {
-	return o.ClaimsSuccess() || o == RunBlocked
-}
-
-// ClaimsSuccess reports whether the outcome stands only once a profile's check has passed.
-func (o Outcome) ClaimsSuccess() bool {
-	return o == Completed || o == ReviewRequested
-}
-
-// Label is the outcome's name, as people write it.
-func (o Outcome) Label() string {
-	return strings.ReplaceAll(string(o), "_", " ")
-}
-
-// Phrase finishes the words "the attempt".
-func (o Outcome) Phrase() string {
-	switch o {
-	case SpawnFailed:
-		return "could not start"
-	case ProtocolViolation:
-		return "ended with no verdict"
-	case ReviewRequested:
-		return "asked for review"
-	case CheckFailed:
-		return "failed its check"
-	case Stale:
-		return "went stale"
-	case Interrupted, RateLimited, Unauthorized, Reclaimed:
-		return "was " + o.Label()
-	default:
-		return o.Label()
+// setEndedAt records when the run ended. A clock that was set back cannot give the run a negative duration.
+func (r *Run) setEndedAt(at time.Time) {
+	if at.Before(r.StartedAt) {
+		at = r.StartedAt
 	}
+	r.EndedAt = at
 }

@@ -2,25 +2,31 @@ package task
 
 import "time"
 
-// Schedule makes a card each time that it is due.
+// Schedule is an entry in config.yaml that creates a card each time that it is due.
 type Schedule struct {
 	Cron string
 	Zone *time.Location
+	// Next returns the first time after the given one at which the schedule is due, or zero if there is none.
 	Next func(after time.Time) time.Time
+	// Card holds the settings of the cards that the schedule creates.
 	Card Settings
 }
 
-// Timing changes whenever the times at which it is due do.
+// Timing returns a string that changes whenever the schedule's cron expression or time zone does.
 func (s Schedule) Timing() string {
 	return s.Cron + " " + s.Zone.String()
 }
 
-// ScheduleState is what the rules keep about a schedule.
+// ScheduleState is the stored state of a schedule.
 type ScheduleState struct {
-	Name     string
-	Timing   string
-	NextAt   time.Time
-	LastAt   time.Time // when it last made a card
+	Name string
+	// Timing is the [Schedule.Timing] from which NextAt was computed.
+	Timing string
+	// NextAt is when the schedule is next due, or zero if it never will be.
+	NextAt time.Time
+	// LastAt is when the schedule last created a card.
+	LastAt time.Time
+	// LastCard is the card that the schedule last created, with its current status.
 	LastCard Ref
 }
 
@@ -30,30 +36,31 @@ type ScheduleStatus struct {
 	ScheduleState
 }
 
-// TickResult is what a schedule does when it is looked at.
+// TickResult tells the caller of [Schedule.Tick] what to do.
 type TickResult int
 
-// The turns.
+// The results of a tick.
 const (
 	NotDue     TickResult = iota
-	CreateCard            // one, however many times it has missed
-	Skip                  // as its last card is unfinished
+	CreateCard            // Create one card, however many due times have passed.
+	Skip                  // The schedule is due, but its previous card is not yet done or archived.
 )
 
-// Tick moves a timetable on to now. A schedule that is new, or has new times, owes nothing for the past.
-func (s Schedule) Tick(t *ScheduleState, now time.Time) TickResult {
-	changed := t.Timing != s.Timing()
-	if !changed && (t.NextAt.IsZero() || t.NextAt.After(now)) {
+// Tick advances a schedule's state to now. A schedule that is new, or whose timing has changed,
+// starts from now and creates no card for the past.
+func (s Schedule) Tick(state *ScheduleState, now time.Time) TickResult {
+	if state.Timing != s.Timing() {
+		state.Timing = s.Timing()
+		state.NextAt = s.Next(now)
 		return NotDue
 	}
-	t.Timing, t.NextAt = s.Timing(), s.Next(now)
-	switch last := t.LastCard; {
-	case changed:
+	if state.NextAt.IsZero() || state.NextAt.After(now) {
 		return NotDue
-	case last.ID != "" && last.Status != Done && last.Status != Archived:
+	}
+	state.NextAt = s.Next(now)
+	if last := state.LastCard; last.ID != "" && !last.Status.closed() {
 		return Skip
-	default:
-		t.LastAt = now
-		return CreateCard
 	}
+	state.LastAt = now
+	return CreateCard
 }

@@ -1,27 +1,22 @@
-// Package task holds cards, runs and profiles, and every rule that moves them.
-// It is pure: state, a fact and the time go in; new state and events come out.
-//
-// Start with [Change]. What people do is in actions.go, what workers do in tools.go,
-// and the whole retry policy in breaker.go.
 package task
 
 import (
-	"encoding/json"
 	"strings"
 	"time"
 )
 
-// ID is a card's public name, such as t_3fa9c2d1.
+// ID is a card's public id, such as t_3fa9c2d1.
 type ID string
 
-// ParseID reads an id as a person typed it.
+// ParseID normalizes an id that a person typed.
 func ParseID(s string) ID {
 	return ID(strings.ToLower(strings.TrimSpace(s)))
 }
 
-// Task is a card: a unit of work.
+// Task is a card as it is stored. See [Card] for the values that are computed from it.
 type Task struct {
-	Seq            int64 // its place in the order of creation
+	// Seq numbers the cards in the order in which they were created.
+	Seq            int64
 	ID             ID
 	IdempotencyKey string
 	CreatedBy      string
@@ -31,48 +26,57 @@ type Task struct {
 	State
 }
 
-// State is what the rules keep about a card.
+// State is the part of a card that the rules maintain, and that a person cannot edit.
 type State struct {
-	Status      Status
-	Since       time.Time // when it took this status
-	StartedAt   time.Time // of its first run
-	CompletedAt time.Time // stays set when a done card is archived
+	Status Status
+	// Since is when the card entered its current status.
+	Since time.Time
+	// StartedAt is when the first run started.
+	StartedAt time.Time
+	// CompletedAt is when the card was completed. Archiving the card keeps it, and reopening the card clears it.
+	CompletedAt time.Time
+	// OpenParents is the number of parents that have not finished.
 	OpenParents int
-	OpenRun     RunID // 0: none
-	Attempts    int
+	// OpenRun is the run that has not closed yet, or zero if there is none. A card that a person has moved
+	// out of running keeps its open run until the worker has exited.
+	OpenRun RunID
+	// Attempts is the number of runs that the card has ever had.
+	Attempts int
 
-	Failures    int // charged runs since it was last released
-	LostRuns    int // stale and interrupted ones
-	RateLimits  int // rate-limited ones
-	RetryAt     time.Time
-	LastError   string
-	LastOutcome Outcome // of the run that left that error
+	// Failures counts the charged runs since the card's retries were last reset, for example by an unblock.
+	Failures int
+	// LostRuns counts the stale and interrupted runs since the card's retries were last reset.
+	LostRuns int
+	// RateLimits counts the rate-limited runs since the card's retries were last reset.
+	RateLimits int
+	// RetryAt is when the backoff after the latest failure ends. It is zero if there is no backoff.
+	RetryAt time.Time
+	// LastError is the error of the latest failed run. Completing the card or requesting a review clears it.
+	LastError string
+	// LastOutcome is the outcome of the latest failed run.
+	LastOutcome Outcome
 
-	Block        BlockInfo // why it is blocked or in triage
+	// Block says why the card is blocked or in triage. It is zero in every other status.
+	Block BlockInfo
+	// BlockHistory lists the cause of each block since the card was last promoted, completed or reopened.
 	BlockHistory []Cause
-	OnTrial      Cause // the incident whose other cards wait for its next run
+	// OnTrial is the cause of the incident whose [Trial] is this card's next run. It is usually empty.
+	OnTrial Cause
 
 	Handoff
 }
 
-// Handoff is what finished work leaves for people, and for the cards that follow it.
-type Handoff struct {
-	Summary  string
-	Result   string
-	Metadata json.RawMessage
-}
-
-// Finished reports whether the card releases its children: it is done, or was archived when done.
+// Finished reports whether the card's children may start: it is done, or was archived after it was done.
 func (t Task) Finished() bool {
 	return !t.CompletedAt.IsZero()
 }
 
-// InactiveSince reports whether the card has been done or archived since a time, with no worker left.
+// InactiveSince reports whether the card was done or archived by the given time, and has no worker left.
 func (t Task) InactiveSince(before time.Time) bool {
-	return (t.Status == Done || t.Status == Archived) && t.OpenRun == 0 && !t.Since.After(before)
+	return t.Status.closed() && t.OpenRun == 0 && !t.Since.After(before)
 }
 
-// NotBefore is the earliest time at which the card may run.
+// NotBefore returns the earliest time at which the card may run, given its schedule and its backoff.
 func (t Task) NotBefore() time.Time {
 	if t.ScheduledAt.After(t.RetryAt) {
 		return t.ScheduledAt
@@ -80,22 +84,22 @@ func (t Task) NotBefore() time.Time {
 	return t.RetryAt
 }
 
-// WakeAt is when a ready card that waits for a time may run, or zero for any other card.
+// WakeAt returns [Task.NotBefore] if the card is ready and that time is still to come. Otherwise it returns zero.
 func (t Task) WakeAt(now time.Time) time.Time {
 	if t.Status == Ready && t.NotBefore().After(now) {
 		return t.NotBefore()
 	}
-	return never
+	return time.Time{}
 }
 
-// Ref names a card where its whole record is not needed.
+// Ref identifies a card where its whole record is not needed.
 type Ref struct {
 	ID     ID
 	Title  string
 	Status Status
 }
 
-// Comment is a note on a card. Workers read them.
+// Comment is a note on a card. The card's workers receive its comments in their context.
 type Comment struct {
 	Author    string
 	Body      string

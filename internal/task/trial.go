@@ -7,18 +7,21 @@ import (
 	"andon/internal/limit"
 )
 
-// Trial is a retry by cause: one card of an incident runs, and the rest follow if it gets done.
+// Trial tests a fix for an incident, which is all the blocked cards with one cause. One of the cards is unblocked,
+// and if its next run completes it, the others are unblocked too.
 type Trial struct {
-	Card   ID     // "" if there has been none
-	Result string // why it released nothing; "" while it is under way
+	// Card is the card that was unblocked. It is empty if the incident has had no trial.
+	Card ID
+	// Result says why the trial ended without unblocking the other cards. It is empty while the trial is in progress.
+	Result string
 }
 
-// UnderWay reports whether the incident's cards wait for the trial.
+// UnderWay reports whether the trial has started and has not ended yet.
 func (t Trial) UnderWay() bool {
 	return t.Card != "" && t.Result == ""
 }
 
-// Describe says how the trial stands, or is "" if there has been none.
+// Describe tells people how the trial is going. It returns "" if there has been no trial.
 func (t Trial) Describe() string {
 	switch {
 	case t.Card == "":
@@ -30,20 +33,25 @@ func (t Trial) Describe() string {
 	}
 }
 
-// TrialEnd is how the trial of a card has ended.
+// TrialEnd says how a trial ended, so that the caller can update the rest of the incident.
 type TrialEnd struct {
-	Cause    Cause
-	Result   string // "" if it passed
+	// Cause identifies the incident.
+	Cause Cause
+	// Result says why the other cards stay blocked. It is empty if the trial passed.
+	Result string
+	// ByPerson is true if a person ended the trial by moving its card.
 	ByPerson bool
 }
 
-// Retry is what a person asks of an incident.
+// Retry is a person's request to retry the cards of an incident.
 type Retry struct {
+	// Note is added to each card as a comment.
 	Note string
-	All  bool // with no trial
+	// All unblocks every card at once, without a trial.
+	All bool
 }
 
-// Check refuses a second trial beside one that is under way.
+// Check validates the request, given the incident's latest trial. An incident can have only one trial at a time.
 func (r Retry) Check(trial Trial) error {
 	if trial.UnderWay() && !r.All {
 		return fault.New(fault.Conflict, "%s: wait for it, or retry all", trial.Describe())
@@ -51,32 +59,42 @@ func (r Retry) Check(trial Trial) error {
 	return limit.Note.Check("note", r.Note)
 }
 
-// ActionFor returns what the retry does to one of the incident's cards.
+// ActionFor returns the action to apply to one of the incident's cards. A trial uses the oldest card.
 func (r Retry) ActionFor(oldest bool) Action {
-	return func(c *Change) error {
-		if !r.All && !oldest {
-			return c.note("note", r.Note)
-		}
-		cause := c.Task.Block.Cause
-		err := Unblock(r.Note)(c)
-		if !r.All {
-			c.Task.OnTrial = cause
-		}
-		return err
+	switch {
+	case r.All:
+		return Unblock(r.Note)
+	case oldest:
+		return r.startTrial
+	default:
+		return func(c *Change) error { return c.addComment("note", r.Note) }
 	}
 }
 
-// judgeTrial follows the close of a run that has moved its card.
-func (c *Change) judgeTrial() {
-	end := TrialEnd{Result: "its attempt " + c.Run.Outcome.Phrase()}
-	if c.Task.Status == Done {
-		end.Result = ""
+func (r Retry) startTrial(c *Change) error {
+	cause := c.Task.Block.Cause // Unblocking the card clears its block.
+	if err := Unblock(r.Note)(c); err != nil {
+		return err
+	}
+	c.Task.OnTrial = cause
+	return nil
+}
+
+// endTrialAfterRun ends the card's trial once a run has moved the card. The trial passes only if the card is done.
+func (c *Change) endTrialAfterRun() {
+	var end TrialEnd
+	if c.Task.Status != Done {
+		end.Result = "its attempt " + c.Run.Outcome.Phrase()
 	}
 	c.endTrial(end)
 }
 
+// endTrial ends the card's trial. It does nothing if the card is not on trial.
 func (c *Change) endTrial(end TrialEnd) {
-	if end.Cause = c.Task.OnTrial; end.Cause != "" {
-		c.Task.OnTrial, c.TrialEnd = "", &end
+	if c.Task.OnTrial == "" {
+		return
 	}
+	end.Cause = c.Task.OnTrial
+	c.TrialEnd = &end
+	c.Task.OnTrial = ""
 }

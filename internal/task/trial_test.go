@@ -10,56 +10,85 @@ import (
 
 func TestHowATrialEnds(t *testing.T) {
 	for name, c := range map[string]struct {
-		then func(*life)
+		then func(*testCard)
 		want *TrialEnd
 	}{
-		"done":         {func(l *life) { l.run(success) }, &TrialEnd{}},
-		"a crash":      {func(l *life) { l.run(crash) }, &TrialEnd{Result: "its attempt crashed"}},
-		"a rate limit": {func(l *life) { l.run(overrun) }, &TrialEnd{Result: "its attempt was rate limited"}},
-		"a question":   {func(l *life) { l.start().do(ReportBlock("why?", ""), Close(success)) }, &TrialEnd{Result: "its attempt blocked"}},
-		"done by hand": {func(l *life) { l.do(Complete(Handoff{})) }, &TrialEnd{Result: "admin chose to complete it", ByPerson: true}},
-		"reclaimed":    {func(l *life) { l.start().do(Reclaim).do(Close(success)) }, &TrialEnd{Result: "admin chose to reclaim it", ByPerson: true}},
-		"a comment and an edit": {func(l *life) {
-			l.do(AddComment("hm"), Edit(func(s *Settings) error { s.Priority++; return nil }))
-		}, nil},
+		"done": {
+			func(card *testCard) { card.run(success) },
+			&TrialEnd{},
+		},
+		"a crash": {
+			func(card *testCard) { card.run(crash) },
+			&TrialEnd{Result: "its attempt crashed"},
+		},
+		"a rate limit": {
+			func(card *testCard) { card.run(rateLimited) },
+			&TrialEnd{Result: "its attempt was rate limited"},
+		},
+		"a question": {
+			func(card *testCard) { card.start().do(ReportBlock("why?", ""), Close(success)) },
+			&TrialEnd{Result: "its attempt blocked"},
+		},
+		"done by hand": {
+			func(card *testCard) { card.do(Complete(Handoff{})) },
+			&TrialEnd{Result: "admin chose to complete it", ByPerson: true},
+		},
+		"reclaimed": {
+			func(card *testCard) { card.start().do(Reclaim).do(Close(success)) },
+			&TrialEnd{Result: "admin chose to reclaim it", ByPerson: true},
+		},
+		"a comment and an edit": {
+			func(card *testCard) { card.do(AddComment("hm"), edit(func(s *Settings) { s.Priority++ })) },
+			nil,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := newLife(t, Draft{Status: Blocked, Settings: Settings{Assignee: "shell"}})
-			cause := l.Task.Block.Cause
-			c.then(l.do(Retry{}.ActionFor(true)).wantStatus(Ready))
+			card := newTestCard(t, Draft{Status: Blocked, Settings: Settings{Assignee: "shell"}})
+			cause := card.Task.Block.Cause
+			card.do(Retry{}.ActionFor(true)).wantStatus(Ready)
+			c.then(card)
 			if c.want == nil {
-				if l.TrialEnd != nil || l.Task.OnTrial != cause {
-					t.Errorf("the trial ended with %+v", l.TrialEnd)
+				if card.TrialEnd != nil || card.Task.OnTrial != cause {
+					t.Errorf("the trial ended with %+v", card.TrialEnd)
 				}
 				return
 			}
-			if c.want.Cause = cause; l.TrialEnd == nil || *l.TrialEnd != *c.want || l.Task.OnTrial != "" {
-				t.Errorf("got %+v, want %+v", l.TrialEnd, c.want)
+			c.want.Cause = cause
+			if card.TrialEnd == nil || *card.TrialEnd != *c.want || card.Task.OnTrial != "" {
+				t.Errorf("got %+v, want %+v", card.TrialEnd, c.want)
 			}
 		})
 	}
 }
 
-func TestARetryNotesEveryCardAndUnblocksTheOldestOrAll(t *testing.T) {
+func TestARetryCommentsOnEveryCardAndUnblocksTheOldestOrAll(t *testing.T) {
 	for _, c := range []struct {
 		all, oldest bool
 		status      Status
 		onTrial     bool
-	}{{false, true, Ready, true}, {false, false, Blocked, false}, {true, true, Ready, false}, {true, false, Ready, false}} {
-		l := lifeIn(t, Blocked).do(Retry{Note: "mended", All: c.all}.ActionFor(c.oldest)).wantStatus(c.status)
-		if len(l.Comments) != 1 || l.Comments[0].Body != "mended" || (l.Task.OnTrial != "") != c.onTrial {
-			t.Errorf("%+v leaves the comments %v and the trial %q", c, l.Comments, l.Task.OnTrial)
+	}{
+		{all: false, oldest: true, status: Ready, onTrial: true},
+		{all: false, oldest: false, status: Blocked},
+		{all: true, oldest: true, status: Ready},
+		{all: true, oldest: false, status: Ready},
+	} {
+		card := cardIn(t, Blocked).do(Retry{Note: "fixed", All: c.all}.ActionFor(c.oldest)).wantStatus(c.status)
+		if len(card.Comments) != 1 || card.Comments[0].Body != "fixed" || (card.Task.OnTrial != "") != c.onTrial {
+			t.Errorf("%+v leaves the comments %v and the trial %q", c, card.Comments, card.Task.OnTrial)
 		}
 	}
 }
 
 func TestAnIncidentHasOneTrialAtATime(t *testing.T) {
-	underWay, failed := Trial{Card: "t_1"}, Trial{Card: "t_1", Result: "its attempt crashed"}
-	wantRefusal(t, Retry{}.Check(underWay), fault.Conflict, "t_1 is being tried")
-	if all, again := (Retry{All: true}).Check(underWay), (Retry{}).Check(failed); all != nil || again != nil {
+	inProgress := Trial{Card: "t_1"}
+	failed := Trial{Card: "t_1", Result: "its attempt crashed"}
+	wantError(t, Retry{}.Check(inProgress), fault.Conflict, "t_1 is being tried")
+	all := Retry{All: true}.Check(inProgress)
+	again := Retry{}.Check(failed)
+	if all != nil || again != nil {
 		t.Errorf("retrying all gives %v, and retrying after a failure %v", all, again)
 	}
 	if (Retry{Note: strings.Repeat("x", int(limit.Note)+1)}).Check(Trial{}) == nil {
-		t.Error("a note of any size is taken")
+		t.Error("a note of any size is accepted")
 	}
 }

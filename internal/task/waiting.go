@@ -7,17 +7,19 @@ import (
 	"andon/internal/text"
 )
 
-// Waiting says why a queued card is not running, and until when if that is known.
+// Waiting says why a queued card is not running.
 type Waiting struct {
 	Reason WaitReason
+	// Detail describes the wait for people. If Until is set, it is worded so that the time can follow it.
 	Detail string
-	Until  time.Time
+	// Until is when the wait ends, or zero if that is not known.
+	Until time.Time
 }
 
 // WaitReason names what a card waits for.
 type WaitReason string
 
-// The reasons to wait.
+// The reasons for which a queued card waits.
 const (
 	WaitParents       WaitReason = "parents"
 	WaitUnassigned    WaitReason = "unassigned"
@@ -33,71 +35,93 @@ const (
 )
 
 // WhyWaiting returns what keeps a queued card from being claimed, or nil if nothing does.
-// For a card in todo, parent is the open parent that is most worth naming.
+// If several things do, it prefers the one that is likely to last longest.
+// For a card in todo, parent is the unfinished parent to mention.
 func (p *Policy) WhyWaiting(t Task, parent Ref, load Load, now time.Time) *Waiting {
 	if !t.Status.Queued() {
 		return nil
 	}
-	switch gate := p.WhyProfileWaits(t.Assignee, load, now); {
+	profileWait := p.WhyProfileWaits(t.Assignee, load, now)
+	switch {
 	case t.OpenParents > 0:
-		return &Waiting{Reason: WaitParents, Detail: parentsDetail(parent, t.OpenParents)}
-	case gate != nil && gate.Reason == WaitUnassigned:
-		return gate
-	case gate != nil && gate.Reason == WaitProfileHeld && gate.outlasts(t.NotBefore()):
-		return gate
+		return &Waiting{Reason: WaitParents, Detail: describeOpenParents(parent, t.OpenParents)}
+	case profileWait != nil && profileWait.Reason == WaitUnassigned:
+		return profileWait
+	case profileWait != nil && profileWait.Reason == WaitProfileHeld && profileWait.outlasts(t.NotBefore()):
+		return profileWait
 	case t.ScheduledAt.After(now) && t.ScheduledAt.After(t.RetryAt):
 		return &Waiting{Reason: WaitScheduled, Detail: "scheduled to start", Until: t.ScheduledAt}
-	case gate != nil && gate.outlasts(t.RetryAt):
-		return gate
+	case profileWait != nil && profileWait.outlasts(t.RetryAt):
+		return profileWait
 	case t.RetryAt.After(now):
-		return &Waiting{Reason: WaitBackoff, Detail: p.backoffDetail(t), Until: t.RetryAt}
+		return &Waiting{Reason: WaitBackoff, Detail: p.describeBackoff(t), Until: t.RetryAt}
 	case t.OpenRun != 0:
 		return &Waiting{Reason: WaitPreviousRun, Detail: "waits for its last worker to stop"}
 	default:
-		return gate
+		return profileWait
 	}
 }
 
-// outlasts reports whether the wait is sure to go on after a time, unless a person ends it.
+// outlasts reports whether the wait is sure to continue after the given time, unless a person ends it.
 func (w Waiting) outlasts(t time.Time) bool {
-	return w.Reason == WaitProfileHalted || w.Reason == WaitProfilePaused || w.Reason == WaitBoardPaused ||
-		(w.Reason == WaitProfileHeld && w.Until.After(t))
+	switch w.Reason {
+	case WaitProfileHalted, WaitProfilePaused, WaitBoardPaused:
+		return true
+	case WaitProfileHeld:
+		return w.Until.After(t)
+	default:
+		return false
+	}
 }
 
 // WhyProfileWaits returns what keeps every card of an assignee from being claimed, or nil if nothing does.
 func (p *Policy) WhyProfileWaits(assignee string, load Load, now time.Time) *Waiting {
 	name := p.ProfileFor(assignee)
-	g, board := load.Guard(name), load.Guard(WholeBoard)
-	switch state := g.State(now); {
-	case name == "":
+	if name == "" {
 		return &Waiting{Reason: WaitUnassigned, Detail: "waits for an assignee"}
+	}
+	guard := load.Guard(name)
+	state := guard.State(now)
+	board := load.Guard(WholeBoard)
+	maxRuns := p.maxRunsOf(name)
+	busy := len(load.Slots)
+
+	switch {
 	case state == Halted:
-		return &Waiting{Reason: WaitProfileHalted, Detail: fmt.Sprintf("%s is halted, as %s", name, g.Reason(now))}
+		return waitFor(WaitProfileHalted, "%s is halted, as %s", name, guard.Reason(now))
 	case state == Paused:
-		return &Waiting{Reason: WaitProfilePaused, Detail: fmt.Sprintf("%s was %s", name, g.Reason(now))}
+		return waitFor(WaitProfilePaused, "%s was %s", name, guard.Reason(now))
 	case board.State(now) == Paused:
-		return &Waiting{Reason: WaitBoardPaused, Detail: "the board was " + board.Reason(now)}
+		return waitFor(WaitBoardPaused, "the board was %s", board.Reason(now))
 	case state == Held:
-		return &Waiting{Reason: WaitProfileHeld, Detail: fmt.Sprintf("%s is held, as %s; the hold ends", name, g.Reason(now)), Until: g.HeldUntil}
-	case load.probationEnd(g).After(now):
-		return &Waiting{Reason: WaitProfileFull, Detail: fmt.Sprintf("waits while %s tries one card first", name)}
-	case len(load.Slots) >= p.capOf(name) && load.OpenRuns(name) >= p.capOf(name):
-		return &Waiting{Reason: WaitProfileFull, Detail: fmt.Sprintf("waits for %s, which runs %s at a time", name, text.Count(p.capOf(name), "card"))}
-	case len(load.Slots) >= p.MaxInProgress:
-		return &Waiting{Reason: WaitBoardFull, Detail: fmt.Sprintf("waits for a free worker (%d of %d busy)", len(load.Slots), p.MaxInProgress)}
+		waiting := waitFor(WaitProfileHeld, "%s is held, as %s; the hold ends", name, guard.Reason(now))
+		waiting.Until = guard.HeldUntil
+		return waiting
+	case load.probationEnd(guard).After(now):
+		return waitFor(WaitProfileFull, "waits while %s tries one card first", name)
+	case busy >= maxRuns && load.OpenRuns(name) >= maxRuns: // The first test usually saves counting the profile's runs.
+		return waitFor(WaitProfileFull, "waits for %s, which runs %s at a time", name, text.Count(maxRuns, "card"))
+	case busy >= p.MaxInProgress:
+		return waitFor(WaitBoardFull, "waits for a free worker (%d of %d busy)", busy, p.MaxInProgress)
 	default:
 		return nil
 	}
 }
 
-func (p *Policy) backoffDetail(t Task) string {
+func waitFor(reason WaitReason, format string, args ...any) *Waiting {
+	return &Waiting{Reason: reason, Detail: fmt.Sprintf(format, args...)}
+}
+
+func (p *Policy) describeBackoff(t Task) string {
 	if t.LastOutcome == RateLimited {
 		return "hit a rate limit, and tries again"
 	}
-	return fmt.Sprintf("attempt %d of %d starts", t.Failures+1, max(p.LimitOf(t).Attempts, t.Failures+1))
+	next := t.Failures + 1
+	// A person may have lowered the limit below the count, and the card still gets this attempt.
+	return fmt.Sprintf("attempt %d of %d starts", next, max(p.LimitOf(t).Attempts, next))
 }
 
-func parentsDetail(parent Ref, open int) string {
+func describeOpenParents(parent Ref, count int) string {
 	detail := fmt.Sprintf("waits for “%s” (%s)", text.Truncate(text.Line(parent.Title), 60), parent.ID)
 	switch {
 	case parent.Status == Archived:
@@ -105,8 +129,8 @@ func parentsDetail(parent Ref, open int) string {
 	case parent.Status.NeedsPerson():
 		detail += ", which is " + parent.Status.Phrase()
 	}
-	if open > 1 {
-		detail += ", and " + text.Count(open-1, "more parent")
+	if count > 1 {
+		detail += ", and " + text.Count(count-1, "more parent")
 	}
 	return detail
 }

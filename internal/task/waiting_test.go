@@ -12,93 +12,139 @@ func TestWhyACardWaits(t *testing.T) {
 		change func(*Task, *Policy)
 		load   Load
 		reason WaitReason
-		words  string
+		detail string
 		until  time.Time
 	}{
-		"nothing":     {func(*Task, *Policy) {}, busy("shell", 3), "", "", never},
-		"parents":     {func(t *Task, _ *Policy) { t.Status, t.OpenParents = Todo, 3 }, Load{}, WaitParents, "“Old” (t_0000000a), which was archived unfinished, and 2 more parents", never},
-		"unassigned":  {func(t *Task, _ *Policy) { t.Assignee, t.ScheduledAt = "", later }, Load{}, WaitUnassigned, "assignee", never},
-		"default":     {func(t *Task, p *Policy) { t.Assignee, p.DefaultAssignee = "", "shell" }, Load{}, "", "", never},
-		"scheduled":   {func(t *Task, _ *Policy) { t.ScheduledAt = later }, Load{}, WaitScheduled, "scheduled", later},
-		"due":         {func(t *Task, _ *Policy) { t.ScheduledAt, t.RetryAt = epoch, epoch }, Load{}, "", "", never},
-		"backoff":     {func(t *Task, _ *Policy) { t.Failures, t.RetryAt = 1, later }, Load{}, WaitBackoff, "attempt 2 of 2", later},
-		"last worker": {func(t *Task, _ *Policy) { t.OpenRun = 7 }, Load{}, WaitPreviousRun, "last worker", never},
-		"board":       {func(*Task, *Policy) {}, busy("shell", 4), WaitBoardFull, "4 of 4", never},
-		"any profile": {func(_ *Task, p *Policy) { p.MaxPerProfile = 2 }, busy("agent", 2), WaitProfileFull, "2 cards at a time", never},
-		"own cap": {func(_ *Task, p *Policy) {
-			p.MaxPerProfile, p.Profiles["agent"] = 3, Profile{MaxInProgress: 1}
-		}, busy("agent", 1), WaitProfileFull, "1 card at a time", never},
+		"nothing": {load: busy("shell", 3)},
+		"parents": {
+			change: func(t *Task, _ *Policy) {
+				t.Status = Todo
+				t.OpenParents = 3
+			},
+			reason: WaitParents, detail: "“Old” (t_0000000a), which was archived unfinished, and 2 more parents",
+		},
+		"unassigned": {
+			change: func(t *Task, _ *Policy) {
+				t.Assignee = ""
+				t.ScheduledAt = later
+			},
+			reason: WaitUnassigned, detail: "assignee",
+		},
+		"default assignee": {
+			change: func(t *Task, p *Policy) {
+				t.Assignee = ""
+				p.DefaultAssignee = "shell"
+			},
+		},
+		"scheduled": {
+			change: func(t *Task, _ *Policy) { t.ScheduledAt = later },
+			reason: WaitScheduled, detail: "scheduled", until: later,
+		},
+		"due": {
+			change: func(t *Task, _ *Policy) {
+				t.ScheduledAt = epoch
+				t.RetryAt = epoch
+			},
+		},
+		"backoff": {
+			change: func(t *Task, _ *Policy) {
+				t.Failures = 1
+				t.RetryAt = later
+			},
+			reason: WaitBackoff, detail: "attempt 2 of 2", until: later,
+		},
+		"previous run": {
+			change: func(t *Task, _ *Policy) { t.OpenRun = 7 },
+			reason: WaitPreviousRun, detail: "last worker",
+		},
+		"the board's limit": {
+			load:   busy("shell", 4),
+			reason: WaitBoardFull, detail: "4 of 4",
+		},
+		"the limit for every profile": {
+			change: func(_ *Task, p *Policy) { p.MaxPerProfile = 2 },
+			load:   busy("agent", 2),
+			reason: WaitProfileFull, detail: "2 cards at a time",
+		},
+		"the profile's own limit": {
+			change: func(_ *Task, p *Policy) {
+				p.MaxPerProfile = 3
+				p.Profiles["agent"] = Profile{MaxInProgress: 1}
+			},
+			load:   busy("agent", 1),
+			reason: WaitProfileFull, detail: "1 card at a time",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := newLife(t, Draft{})
-			c.change(&l.Task, l.Policy)
+			card := newTestCard(t, Draft{})
+			if c.change != nil {
+				c.change(&card.Task, card.Policy)
+			}
 			var got Waiting
-			if why := l.Policy.WhyWaiting(l.Task, Ref{"t_0000000a", "Old", Archived}, c.load, epoch); why != nil {
+			if why := card.Policy.WhyWaiting(card.Task, Ref{"t_0000000a", "Old", Archived}, c.load, epoch); why != nil {
 				got = *why
 			}
-			if got.Reason != c.reason || !strings.Contains(got.Detail, c.words) || !got.Until.Equal(c.until) {
+			if got.Reason != c.reason || !strings.Contains(got.Detail, c.detail) || !got.Until.Equal(c.until) {
 				t.Errorf("got %+v", got)
 			}
-			if claimed := l.try(Claim(c.load, 1, "")) == nil; claimed != (c.reason == "") {
+			claimed := card.try(Claim(c.load, 1, "")) == nil
+			if claimed != (c.reason == "") {
 				t.Errorf("claimed is %v, though it waits for %q", claimed, c.reason)
 			}
 		})
 	}
 }
 
-func TestStaleNeedsBothAgeAndSilenceThatCouldHaveBeenHeard(t *testing.T) {
-	type step struct {
-		awake, wall time.Duration // how much each clock moves
-		heartbeat   bool
-		stale       bool
-	}
-	const h, m = time.Hour, time.Minute
-	for name, c := range map[string]struct {
-		run   Run
-		age   time.Duration // when the watch begins
-		steps []step
-	}{
-		"silent from the start":   {Run{}, 0, []step{{3 * h, 3 * h, false, false}, {h, h, false, true}}},
-		"old but heard":           {Run{}, 0, []step{{5 * h, 5 * h, true, false}, {59 * m, 59 * m, false, false}, {m, m, false, true}}},
-		"after a restart":         {Run{}, 9 * h, []step{{m, m, false, false}, {h, h, false, true}}},
-		"the clock jumps":         {Run{}, 0, []step{{m, 11 * h, false, false}, {2 * h, 2 * h, false, false}}},
-		"the machine sleeps":      {Run{}, 5 * h, []step{{50 * m, 50 * m, false, false}, {m, 8 * h, false, false}, {50 * m, 50 * m, false, false}, {10 * m, 10 * m, false, true}}},
-		"a script with a limit":   {Run{Completion: ByExit, MaxRuntime: 24 * h}, 0, []step{{9 * h, 9 * h, false, false}}},
-		"an agent with a limit":   {Run{Completion: ByTools, MaxRuntime: 24 * h}, 0, []step{{9 * h, 9 * h, false, true}}},
-		"a script with no limit":  {Run{Completion: ByExit}, 0, []step{{9 * h, 9 * h, false, true}}},
-		"a worker with a verdict": {Run{Verdict: Completed}, 0, []step{{9 * h, 9 * h, false, false}}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			run, now := c.run, ClockReading{Wall: epoch}
-			run.StartedAt = epoch.Add(-c.age)
-			vigil := NewStaleDetector(run, now)
-			for i, s := range c.steps {
-				if now = (ClockReading{now.Wall.Add(s.wall), now.Awake + s.awake}); s.heartbeat {
-					run.HeartbeatAt = now.Wall
-				}
-				if got := vigil.Stale(run, DefaultPolicy(), now); got != s.stale {
-					t.Fatalf("at step %d stale is %v", i, got)
-				}
-			}
-		})
-	}
-}
-
-func TestAStaleTimeoutOfZeroTurnsItOff(t *testing.T) {
-	p, run := DefaultPolicy(), Run{StartedAt: epoch}
-	p.StaleTimeout = 0
-	if NewStaleDetector(run, ClockReading{Wall: epoch}).Stale(run, p, ClockReading{epoch.Add(99 * time.Hour), 99 * time.Hour}) {
-		t.Error("the run went stale")
-	}
-}
-
 func TestAPauseDoesNotHideAHalt(t *testing.T) {
 	load := Load{Guards: map[string]Guard{"agent": {PausedBy: "ann", Halt: BadCredentials}}}
 	const want = "paused by ann, and also halted, as its credentials or its billing failed"
-	if why := testPolicy().WhyProfileWaits("agent", load, epoch); why.Reason != WaitProfilePaused || why.Detail != "agent was "+want {
+	why := testPolicy().WhyProfileWaits("agent", load, epoch)
+	if why.Reason != WaitProfilePaused || why.Detail != "agent was "+want {
 		t.Errorf("its cards wait for %+v", why)
 	}
 	if got := testPolicy().ProfileStatus("agent", load, epoch).Reason; got != want {
 		t.Errorf("its reason is %q", got)
+	}
+}
+
+func TestACardReportsTheWaitThatLastsLongest(t *testing.T) {
+	soon, later := epoch.Add(time.Minute), epoch.Add(time.Hour)
+	for name, c := range map[string]struct {
+		profile, board Guard
+		retryAt        time.Time
+		scheduledAt    time.Time
+		want           WaitReason
+		until          time.Time
+	}{
+		"a long hold": {
+			profile: Guard{HeldUntil: later}, retryAt: soon, want: WaitProfileHeld, until: later,
+		},
+		"a long backoff": {
+			profile: Guard{HeldUntil: soon}, retryAt: later, want: WaitBackoff, until: later,
+		},
+		"a hold past its start": {
+			profile: Guard{HeldUntil: later}, scheduledAt: soon, want: WaitProfileHeld, until: later,
+		},
+		"a start past a hold": {
+			profile: Guard{HeldUntil: soon}, scheduledAt: later, want: WaitScheduled, until: later,
+		},
+		"a halt": {
+			profile: Guard{Halt: FuseBlown}, retryAt: later, want: WaitProfileHalted,
+		},
+		"a pause": {
+			profile: Guard{PausedBy: "ann"}, retryAt: later, want: WaitProfilePaused,
+		},
+		"a paused board": {
+			profile: Guard{HeldUntil: later}, board: Guard{PausedBy: "ann"}, want: WaitBoardPaused,
+		},
+	} {
+		card := newTestCard(t, Draft{})
+		card.Task.RetryAt = c.retryAt
+		card.Task.ScheduledAt = c.scheduledAt
+		load := Load{Guards: map[string]Guard{"agent": c.profile, WholeBoard: c.board}}
+		why := card.Policy.WhyWaiting(card.Task, Ref{}, load, epoch)
+		if why == nil || why.Reason != c.want || !why.Until.Equal(c.until) {
+			t.Errorf("%s: it waits for %+v", name, why)
+		}
 	}
 }

@@ -16,21 +16,23 @@ type Workspace struct {
 	Path string
 }
 
-// WorkspaceKind says whose folder a workspace is.
+// WorkspaceKind says where a workspace's folder comes from.
 type WorkspaceKind string
 
 // The kinds of workspace.
 const (
-	Scratch  WorkspaceKind = "scratch"  // the card's own folder, kept between attempts
-	Dir      WorkspaceKind = "dir"      // an existing folder, which Andon never changes
-	Worktree WorkspaceKind = "worktree" // a git worktree of the repository at the path
+	Scratch  WorkspaceKind = "scratch"  // Andon creates a folder for the card, and keeps it between runs.
+	Dir      WorkspaceKind = "dir"      // The path is an existing folder, which Andon itself never changes.
+	Worktree WorkspaceKind = "worktree" // Andon creates a git worktree of the repository at the path.
 )
 
-// ParseWorkspace reads "scratch", "dir:PATH" or "worktree:REPO". A relative path starts from base, if there is one.
+// ParseWorkspace parses "scratch", "dir:PATH" or "worktree:REPO".
+// It resolves a relative path against base. If base is empty, a relative path is an error.
 func ParseWorkspace(s, base string) (Workspace, error) {
 	kind, path, _ := strings.Cut(strings.TrimSpace(s), ":")
 	if strings.HasPrefix(path, "~") {
-		return Workspace{}, fault.Field("workspace", "no shell expands the ~ in %s: write the whole path", text.Quote(s))
+		return Workspace{}, fault.Field("workspace",
+			"no shell expands the ~ in %s: write the whole path", text.Quote(s))
 	}
 	if path != "" && base != "" && !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
@@ -38,6 +40,7 @@ func ParseWorkspace(s, base string) (Workspace, error) {
 	return Workspace{Kind: WorkspaceKind(kind), Path: path}.clean()
 }
 
+// clean returns the workspace as it is stored, or an error if it is invalid. The zero value is valid.
 func (w Workspace) clean() (Workspace, error) {
 	if w == (Workspace{}) {
 		return w, nil
@@ -45,15 +48,22 @@ func (w Workspace) clean() (Workspace, error) {
 	w.Kind = WorkspaceKind(strings.ToLower(string(w.Kind)))
 	switch {
 	case w.Kind != Scratch && w.Kind != Dir && w.Kind != Worktree:
-		return w, fault.Field("workspace", "workspace kind %s is not known: use scratch, dir:PATH or worktree:REPO", text.Quote(string(w.Kind)))
+		return Workspace{}, fault.Field("workspace",
+			"workspace kind %s is not known: use scratch, dir:PATH or worktree:REPO", text.Quote(string(w.Kind)))
 	case w.Kind == Scratch && w.Path != "":
-		return w, fault.Field("workspace", "a scratch workspace takes no path: use dir:PATH for a folder of your own")
+		return Workspace{}, fault.Field("workspace",
+			"a scratch workspace takes no path: use dir:PATH for a folder of your own")
 	case w.Kind != Scratch && !filepath.IsAbs(w.Path):
-		return w, fault.Field("workspace", "a %s workspace needs an absolute path, such as %[1]s:/srv/shop", w.Kind)
+		return Workspace{}, fault.Field("workspace",
+			"a %s workspace needs an absolute path, such as %[1]s:/srv/shop", w.Kind)
 	}
-	return w, limit.Note.Check("workspace", w.Path)
+	if err := limit.Note.Check("workspace", w.Path); err != nil {
+		return Workspace{}, err
+	}
+	return w, nil
 }
 
+// String returns the workspace in the form that [ParseWorkspace] accepts.
 func (w Workspace) String() string {
 	if w.Path == "" {
 		return string(w.Kind)
@@ -61,7 +71,7 @@ func (w Workspace) String() string {
 	return string(w.Kind) + ":" + w.Path
 }
 
-// BranchOf names the branch of a card that runs in a workspace, or is "" if it has none.
+// BranchOf returns the branch that was chosen for a card. If none was, a card in a worktree gets andon/ID.
 func BranchOf(id ID, chosen string, w Workspace) string {
 	if chosen == "" && w.Kind == Worktree {
 		return "andon/" + string(id)
@@ -69,12 +79,16 @@ func BranchOf(id ID, chosen string, w Workspace) string {
 	return chosen
 }
 
-// badBranch matches what git-check-ref-format refuses, and what git would read as an option.
-var badBranch = regexp.MustCompile(`^(?:[-./]|@$|HEAD$)|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|/\.|\.lock(?:/|$)|[./]$`)
+const maxBranchBytes = 200
+
+// invalidBranch matches the names that git-check-ref-format refuses, and those that git would read as an option.
+var invalidBranch = regexp.MustCompile(
+	`^(?:[-./]|@$|HEAD$)|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|/\.|\.lock(?:/|$)|[./]$`)
 
 func checkBranch(name string) error {
-	if len(name) > 200 || badBranch.MatchString(name) {
-		return fault.Field("branch_name", "branch_name %s is not a name that git takes: use one such as fix/login", text.Quote(name))
+	if len(name) > maxBranchBytes || invalidBranch.MatchString(name) {
+		return fault.Field("branch_name",
+			"branch_name %s is not a name that git takes: use one such as fix/login", text.Quote(name))
 	}
 	return nil
 }

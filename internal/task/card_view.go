@@ -1,0 +1,54 @@
+package task
+
+import (
+	"fmt"
+	"time"
+)
+
+// Card is a [Task] as people see it, with the values that depend on the policy and on the rest of the board.
+type Card struct {
+	Task
+	// Limit is the failure limit that applies to the card.
+	Limit Limit
+	// EffectiveWorkspace is the card's own workspace, or else its profile's, or else a scratch folder.
+	EffectiveWorkspace Workspace
+	// EffectiveMaxRuntime is the card's own timeout, or else its profile's. Zero means no timeout.
+	EffectiveMaxRuntime time.Duration
+	// Waiting says why a queued card has not started. It is nil if nothing is in the way.
+	Waiting *Waiting
+	// OpenParent is the unfinished parent that Waiting mentions, if it mentions one.
+	OpenParent Ref
+	// Run is the card's open run, or nil.
+	Run *Run
+	// ReviewRun is the run that requested the review, if the card is in review.
+	ReviewRun *Run
+	// SameCause is the number of other cards that are blocked for the same cause.
+	SameCause int
+	// IsScript is true if the card's profile runs the body as a file.
+	IsScript bool
+	// Warning describes a known problem that will make the next run fail.
+	Warning string
+}
+
+// NewCard computes the view of a stored card. The caller fills in [Card.ReviewRun] and [Card.SameCause].
+func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time) Card {
+	card := Card{
+		Task:                t,
+		Limit:               p.LimitOf(t),
+		EffectiveWorkspace:  p.WorkspaceOf(t),
+		EffectiveMaxRuntime: p.MaxRuntimeOf(t),
+		Waiting:             p.WhyWaiting(t, parent, load, now),
+		OpenParent:          parent,
+		Run:                 run,
+		IsScript:            p.profileOf(t).RunsBody(),
+	}
+	if _, known := p.Profiles[t.Assignee]; !known && t.Assignee != "" && !t.Status.closed() {
+		card.Warning = fmt.Sprintf("there is no profile %q in config.yaml, so the card's runs cannot start", t.Assignee)
+	}
+	return card
+}
+
+// BranchName returns the card's branch, which has a default if the card runs in a worktree.
+func (c Card) BranchName() string {
+	return BranchOf(c.ID, c.Branch, c.EffectiveWorkspace)
+}

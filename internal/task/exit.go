@@ -1,0 +1,114 @@
+package task
+
+import (
+	"cmp"
+	"time"
+)
+
+// Exit is what is known about a run once all of its processes have ended.
+type Exit struct {
+	Ending Ending
+	// At is when the run ended. It is zero if no keeper was there to see it.
+	At time.Time
+	// PID is the worker's process id, or zero if it is not known.
+	PID int
+	// Code is the worker's exit code. It is nil unless the worker exited by itself.
+	Code *int
+	// Signal is the name of the signal that killed the worker, if one did.
+	Signal string
+	// ErrorLine is the line of output that best explains a failure, or the reason why the worker could not start.
+	ErrorLine string
+	// LastLine is the last line of output. It becomes the summary of a run that completes its card by exiting 0.
+	LastLine string
+	// Workspace is the path of the worker's folder. The cause of a failure ignores it.
+	Workspace string
+	// AgentOutcome is [RateLimited] or [Unauthorized] if a coding agent's output reported that problem.
+	AgentOutcome Outcome
+	// ResetAt is when the coding agent said that its quota resets, or zero if it did not say.
+	ResetAt time.Time
+	Usage   Usage
+	// Check is the result of the profile's check. It is nil unless a check ran to its end.
+	Check *Check
+	// Changes is the state in which the run left its worktree. It is nil if the run had no worktree.
+	Changes *Changes
+}
+
+// Ending says why a worker is no longer running. It is one of the facts that decide a run's [Outcome].
+type Ending string
+
+// The ways in which a worker ends. The values are stored in the run's folder.
+const (
+	Exited        Ending = "exited"      // The worker ended without being stopped by its keeper.
+	NotStarted    Ending = "not_started" // The worker could not be started.
+	OutOfTime     Ending = "out_of_time" // The run exceeded its max_runtime.
+	Stopped       Ending = "stopped"     // The server asked for a stop, or the worker kept running after its verdict.
+	KeeperLost    Ending = "cut_off"     // The keeper disappeared, or was told to terminate.
+	NeverLaunched Ending = "unlaunched"  // The server stopped before it had started a keeper.
+)
+
+// Check is the result of a profile's check.
+type Check struct {
+	Passed bool `json:"passed"`
+	// Error is the exit status of a failed check, with the line of output that best explains it.
+	Error string `json:"error,omitempty"`
+	// Output is the end of the check's output, which the next worker receives.
+	Output string `json:"output,omitempty"`
+}
+
+// A script uses these exit codes, from sysexits.h, to report a problem that is not its card's fault.
+// What it prints never affects the outcome.
+const (
+	exitRateLimited  = 75 // EX_TEMPFAIL
+	exitUnauthorized = 78 // EX_CONFIG
+)
+
+// decideOutcome returns the run's outcome. If the profile has a check, the run succeeds only if that check passed.
+func (r Run) decideOutcome(exit Exit) Outcome {
+	outcome := r.outcomeWithoutCheck(exit)
+	if !r.Checked || !outcome.ClaimsSuccess() {
+		return outcome
+	}
+	if exit.Check != nil {
+		if exit.Check.Passed {
+			return outcome
+		}
+		return CheckFailed
+	}
+
+	// The check did not finish, so the outcome is whatever cut it short.
+	if exit.Ending == OutOfTime && r.Stop != Reclaimed {
+		return TimedOut
+	}
+	return cmp.Or(r.Stop, Interrupted)
+}
+
+// outcomeWithoutCheck returns the outcome that the worker itself earned. Its verdict takes precedence,
+// then a person's request to stop it, and then the way in which its process ended.
+func (r Run) outcomeWithoutCheck(exit Exit) Outcome {
+	switch {
+	case r.Verdict != "":
+		return r.Verdict
+	case r.Stop == Reclaimed:
+		return Reclaimed
+	case exit.Ending == NotStarted:
+		return SpawnFailed
+	case exit.Ending == OutOfTime:
+		return TimedOut
+	case exit.Ending != Exited:
+		return cmp.Or(r.Stop, Interrupted)
+	case exit.AgentOutcome != "":
+		return exit.AgentOutcome
+	case exit.Code == nil:
+		return Crashed
+	case *exit.Code == exitRateLimited:
+		return RateLimited
+	case *exit.Code == exitUnauthorized:
+		return Unauthorized
+	case *exit.Code != 0:
+		return Crashed
+	case r.Completion == ByExit:
+		return Completed
+	default:
+		return ProtocolViolation
+	}
+}

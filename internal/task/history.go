@@ -1,0 +1,87 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+
+	"andon/internal/text"
+)
+
+// History is a card with its links and everything that has happened to it. Its lists are oldest first.
+type History struct {
+	Card
+	Parents     []Parent
+	Children    []Ref
+	Comments    []Comment
+	Runs        []Run
+	Attachments []Attachment
+	// Inherited lists the attachments of the card's parents.
+	Inherited []Attachment
+}
+
+// Parent is a card as its children see it: what it produced, and where.
+type Parent struct {
+	Ref
+	Handoff
+	Workspace Workspace
+	Branch    string
+}
+
+// AsParent returns what a card's children see of it.
+func (p *Policy) AsParent(t Task) Parent {
+	workspace := p.WorkspaceOf(t)
+	return Parent{
+		Ref:       Ref{ID: t.ID, Title: t.Title, Status: t.Status},
+		Handoff:   t.Handoff,
+		Workspace: workspace,
+		Branch:    BranchOf(t.ID, t.Branch, workspace),
+	}
+}
+
+// LatestSummary returns the card's own summary, or else that of the latest run that has one.
+func (h History) LatestSummary() string {
+	if h.Summary != "" {
+		return h.Summary
+	}
+	for _, run := range slices.Backward(h.Runs) {
+		if run.Summary != "" {
+			return run.Summary
+		}
+	}
+	return ""
+}
+
+// LastChanges returns the latest run that recorded the state of its worktree, and whether there is one.
+func (h History) LastChanges() (Run, bool) {
+	for _, run := range slices.Backward(h.Runs) {
+		if run.Changes != nil {
+			return run, true
+		}
+	}
+	return Run{}, false
+}
+
+// Cost formats the total cost of the card's runs. It returns "" if no coding agent has finished a run.
+func (h History) Cost() string {
+	var total float64
+	var known, unknown int
+	for _, run := range h.Runs {
+		switch {
+		case run.CostUSD != nil:
+			total += *run.CostUSD
+			known++
+		case run.Agent != "" && !run.Open() && run.Outcome != SpawnFailed:
+			unknown++
+		}
+	}
+	switch {
+	case known == 0 && unknown == 0:
+		return ""
+	case known == 0:
+		return unknownCost
+	case unknown == 0:
+		return text.Dollars(total)
+	default:
+		return fmt.Sprintf("%s, and unknown for %s", text.Dollars(total), text.Count(unknown, "attempt"))
+	}
+}

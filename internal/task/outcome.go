@@ -1,0 +1,83 @@
+package task
+
+import (
+	"strings"
+
+	"andon/internal/limit"
+)
+
+// Outcome is how a run ended.
+type Outcome string
+
+// The outcomes of a run. The file docs/cards.md says when each one applies.
+const (
+	Completed         Outcome = "completed"
+	RunBlocked        Outcome = "blocked"
+	ReviewRequested   Outcome = "review_requested"
+	SpawnFailed       Outcome = "spawn_failed"
+	Crashed           Outcome = "crashed"
+	TimedOut          Outcome = "timed_out"
+	ProtocolViolation Outcome = "protocol_violation"
+	CheckFailed       Outcome = "check_failed"
+	Stale             Outcome = "stale"
+	Interrupted       Outcome = "interrupted"
+	RateLimited       Outcome = "rate_limited"
+	Unauthorized      Outcome = "unauthorized"
+	Reclaimed         Outcome = "reclaimed"
+)
+
+// Outcomes lists every outcome that Andon gives a run. See also [ImportedOutcomes].
+var Outcomes = []Outcome{
+	Completed, RunBlocked, ReviewRequested, SpawnFailed, Crashed, TimedOut, ProtocolViolation, CheckFailed,
+	Stale, Interrupted, RateLimited, Unauthorized, Reclaimed,
+}
+
+// ParseOutcome parses an outcome, ignoring letter case.
+func ParseOutcome(s string) (Outcome, error) {
+	return limit.OneOf("outcome", s, Outcomes)
+}
+
+// Charged reports whether the outcome counts towards the card's failure limit.
+func (o Outcome) Charged() bool {
+	return o == SpawnFailed || o == Crashed || o == TimedOut || o == ProtocolViolation || o == CheckFailed
+}
+
+// Failed reports whether the run ended in a way that neither its worker nor a person chose.
+func (o Outcome) Failed() bool {
+	return o.Charged() || o == Stale || o == Interrupted || o == RateLimited || o == Unauthorized || o == RunGaveUp
+}
+
+// EndedWell reports whether the worker finished as it meant to. That includes blocking its card.
+func (o Outcome) EndedWell() bool {
+	return o.ClaimsSuccess() || o == RunBlocked
+}
+
+// ClaimsSuccess reports whether the outcome says that the work is done. A profile's check must confirm such a claim.
+func (o Outcome) ClaimsSuccess() bool {
+	return o == Completed || o == ReviewRequested
+}
+
+// Label returns the outcome's name with spaces in place of underscores.
+func (o Outcome) Label() string {
+	return strings.ReplaceAll(string(o), "_", " ")
+}
+
+// Phrase returns the outcome in a form that can follow "the attempt", such as "crashed" or "was reclaimed".
+func (o Outcome) Phrase() string {
+	switch o {
+	case SpawnFailed:
+		return "could not start"
+	case ProtocolViolation:
+		return "ended with no verdict"
+	case ReviewRequested:
+		return "asked for review"
+	case CheckFailed:
+		return "failed its check"
+	case Stale:
+		return "went stale"
+	case Interrupted, RateLimited, Unauthorized, Reclaimed:
+		return "was " + o.Label()
+	default:
+		return o.Label()
+	}
+}

@@ -1,0 +1,58 @@
+package task
+
+import "time"
+
+// ProfileStatus is a profile as people see it.
+type ProfileStatus struct {
+	Guard
+	State ProfileState
+	// Reason says why the profile is not active. It is empty if the profile is active.
+	Reason string
+	// Running is the number of the profile's open runs.
+	Running int
+	// MaxRunning is how many runs the profile may have at once.
+	MaxRunning int
+	// Ready is the number of the profile's cards that are ready.
+	Ready int
+	Agent Agent
+	// Today is the cost of today's runs, in dollars. It is nil if no run of the profile has ever reported a cost.
+	// The tag keeps the key under which the store's receipts already hold it.
+	Today *float64 `json:"Today"`
+	// Budget is the daily budget, in dollars. Zero means that there is none.
+	Budget float64
+	// Recent lists the outcomes of the latest runs, newest first.
+	Recent []Outcome
+}
+
+// ProfileStatus computes a profile's status. The caller fills in [ProfileStatus.Ready] and [ProfileStatus.Recent].
+func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileStatus {
+	g := load.Guard(name)
+	profile := p.Profiles[name]
+	status := ProfileStatus{
+		Guard:      g,
+		State:      g.State(now),
+		Reason:     g.Reason(now),
+		Running:    load.OpenRuns(name),
+		MaxRunning: min(p.maxRunsOf(name), p.MaxInProgress),
+		Agent:      profile.Agent,
+		Budget:     profile.DailyBudget,
+	}
+	if !g.SpentUntil.IsZero() {
+		status.Today = new(g.SpentToday(now))
+	}
+	return status
+}
+
+// SuccessRate returns how many of the recent runs ended well, and out of how many.
+// It leaves out the runs that a person stopped.
+func (s ProfileStatus) SuccessRate() (succeeded, total int) {
+	for _, outcome := range s.Recent {
+		if outcome.EndedWell() {
+			succeeded++
+		}
+		if outcome != Reclaimed {
+			total++
+		}
+	}
+	return succeeded, total
+}

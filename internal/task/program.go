@@ -1,0 +1,42 @@
+package task
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Program is a command from config.yaml, with the environment that it may see.
+type Program struct {
+	Command []string
+	// Env holds variables to set. They override the variables that are passed on from the server.
+	Env map[string]string
+	// PassEnv lists the server's variables to pass on, as names or as prefixes that end in *.
+	PassEnv []string
+	// Secrets names variables whose values are masked in output, besides those whose names look secret.
+	Secrets []string
+}
+
+var alwaysPassed = []string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_*", "TZ", "TMPDIR"}
+
+// Environment returns the program's environment, given the server's as NAME=VALUE pairs.
+// Apart from a few basic variables, it passes on only those that PassEnv lists.
+func (p Program) Environment(server []string) map[string]string {
+	env := map[string]string{}
+	passed := slices.Concat(alwaysPassed, p.PassEnv)
+	for _, pair := range server {
+		name, value, _ := strings.Cut(pair, "=")
+		if slices.ContainsFunc(passed, func(pattern string) bool { return matchesName(pattern, name) }) {
+			env[name] = value
+		}
+	}
+	maps.Copy(env, p.Env)
+	return env
+}
+
+func matchesName(pattern, name string) bool {
+	if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
+		return strings.HasPrefix(name, prefix)
+	}
+	return pattern == name
+}

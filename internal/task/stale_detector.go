@@ -1,0 +1,53 @@
+package task
+
+import "time"
+
+// ClockReading is a reading of the wall clock and the monotonic clock, taken at the same moment.
+type ClockReading struct {
+	Wall time.Time
+	// Awake is the reading of the monotonic clock, which never jumps and stands still while the machine sleeps.
+	Awake time.Duration
+}
+
+// maxClockDrift is how far the two clocks may disagree between readings.
+// A larger difference means that the wall clock was set, or that the machine slept.
+const maxClockDrift = 2 * time.Second
+
+// StaleDetector measures a run's age, and how long it has gone without a heartbeat. It counts only the time in which
+// a heartbeat could have arrived, so a server restart, a sleep or a change of the clock cannot make a run stale.
+type StaleDetector struct {
+	age           time.Duration
+	silence       time.Duration
+	lastHeartbeat time.Time
+	lastReading   ClockReading
+}
+
+// NewStaleDetector starts to watch a run. The run's age so far counts, but its silence so far does not.
+func NewStaleDetector(run Run, now ClockReading) *StaleDetector {
+	return &StaleDetector{age: run.Duration(now.Wall), lastHeartbeat: run.HeartbeatAt, lastReading: now}
+}
+
+// Stale updates the measurements from the run's current state, and reports whether the run is stale.
+func (d *StaleDetector) Stale(run Run, p *Policy, now ClockReading) bool {
+	elapsed := now.Awake - d.lastReading.Awake
+	clockJumped := (now.Wall.Sub(d.lastReading.Wall) - elapsed).Abs() > maxClockDrift
+	d.age += elapsed
+	d.silence += elapsed
+	if clockJumped || !run.HeartbeatAt.Equal(d.lastHeartbeat) {
+		d.silence = 0
+	}
+	d.lastHeartbeat = run.HeartbeatAt
+	d.lastReading = now
+	return p.StaleTimeout > 0 && run.NeedsHeartbeats() && d.age >= p.StaleTimeout && d.silence >= p.HeartbeatTimeout
+}
+
+// StopAsStale orders the worker to be stopped, unless it has sent a heartbeat or otherwise stopped being stale
+// since the caller read the run as seen.
+func StopAsStale(seen Run) Action {
+	return func(c *Change) error {
+		if c.Run.NeedsHeartbeats() && c.Run.HeartbeatAt.Equal(seen.HeartbeatAt) {
+			c.Run.Stop = Stale
+		}
+		return nil
+	}
+}

@@ -1,0 +1,66 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+
+	"andon/internal/text"
+)
+
+// Verb names an action that a person can take on a card.
+type Verb string
+
+// The verbs, spelled as they are on the command line.
+const (
+	VerbBlock          Verb = "block"
+	VerbUnblock        Verb = "unblock"
+	VerbPromote        Verb = "promote"
+	VerbComplete       Verb = "complete"
+	VerbRequestChanges Verb = "request-changes"
+	VerbReclaim        Verb = "reclaim"
+	VerbArchive        Verb = "archive"
+	VerbReopen         Verb = "reopen"
+	VerbApprove        Verb = "approve"
+	VerbAssign         Verb = "assign"
+	VerbComment        Verb = "comment"
+	VerbHeartbeat      Verb = "heartbeat"
+)
+
+var allowedFrom = map[Verb][]Status{
+	VerbBlock:          {Todo, Ready, Running},
+	VerbUnblock:        {Blocked},
+	VerbPromote:        {Triage, Blocked},
+	VerbComplete:       {Triage, Todo, Ready, Running, Blocked, Review},
+	VerbRequestChanges: {Review},
+	VerbReclaim:        {Running},
+	VerbArchive:        {Triage, Todo, Ready, Running, Blocked, Review, Done},
+	VerbReopen:         {Done, Archived},
+	VerbApprove:        {Review},
+	VerbAssign:         Statuses,
+	VerbComment:        Statuses,
+	VerbHeartbeat:      {Running},
+}
+
+// Allows reports whether the verb applies to a card that has this status.
+func (s Status) Allows(v Verb) bool {
+	return slices.Contains(allowedFrom[v], s)
+}
+
+// beginMove is the first step of each action by which a person moves a card. It returns an error if the card's
+// status does not allow the verb. Otherwise it ends the card's trial, if there is one, because the card's next run
+// no longer decides where the card goes.
+func (c *Change) beginMove(v Verb) error {
+	status := c.Task.Status
+	if status.Allows(v) {
+		c.endTrial(TrialEnd{Result: fmt.Sprintf("%s chose to %s it", c.Actor, v), ByPerson: true})
+		return nil
+	}
+	if status == Triage && v == VerbUnblock {
+		return c.statusError(string(v), "decide what must change, then promote it with a note")
+	}
+	action := string(v)
+	if v == VerbRequestChanges {
+		action = "request changes to"
+	}
+	return c.statusError(action, fmt.Sprintf("%s takes a card that is %s", v, text.Or(allowedFrom[v])))
+}
