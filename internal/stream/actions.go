@@ -11,25 +11,40 @@ import (
 	"andon/internal/text"
 )
 
-// Start says where a new subscription's cursor is.
+// Start says where in the log a new subscription starts.
 type Start string
 
-// The places to start.
+// The places at which a subscription can start.
 const (
-	Now       Start = "now"
-	Beginning Start = "beginning"
+	Now       Start = "now"       // Only future events are delivered. This is the default.
+	Beginning Start = "beginning" // Existing events are delivered too.
 )
 
-// Subscribe makes a subscription. Its secret and its marker are random, so the caller draws them.
+// Subscribe creates a subscription. The caller generates the secret and the marker, because they are random.
 func Subscribe(name string, settings Settings, start Start, secret, marker string) Action {
 	return func(c *Change) error {
-		name, nameErr := limit.Name("name", name)
-		start, startErr := limit.OneOf("start", string(cmp.Or(start, Now)), []Start{Now, Beginning})
-		settings, settingsErr := settings.clean()
-		if err := cmp.Or(nameErr, settingsErr, startErr, c.checkReceiver(settings.Receiver)); err != nil {
+		name, err := limit.Name("name", name)
+		if err != nil {
 			return err
 		}
-		c.Sub = Subscription{Name: name, Marker: marker, CreatedAt: c.Now, Settings: settings, Keys: Keys{Secret: secret}}
+		settings, err := settings.clean()
+		if err != nil {
+			return err
+		}
+		start, err := limit.OneOf("start", string(cmp.Or(start, Now)), []Start{Now, Beginning})
+		if err != nil {
+			return err
+		}
+		if err := c.checkReceiver(settings.Receiver); err != nil {
+			return err
+		}
+		c.Sub = Subscription{
+			Name:      name,
+			Marker:    marker,
+			CreatedAt: c.Now,
+			Settings:  settings,
+			Keys:      Keys{Secret: secret},
+		}
 		if start == Now {
 			c.Sub.Cursor = c.Log.Head
 		}
@@ -37,39 +52,52 @@ func Subscribe(name string, settings Settings, start Start, secret, marker strin
 	}
 }
 
+// checkReceiver returns an error for a receiver that is not in config.yaml. It accepts the subscription's
+// current receiver anyway, so that other settings can still be edited after that receiver has been removed.
 func (c *Change) checkReceiver(name string) error {
 	if name != "" && name != c.Sub.Receiver && !slices.Contains(c.Log.Receivers, name) {
-		return fault.Field("receiver", "there is no receiver %s in config.yaml: add it there, and run `andon reload`", text.Quote(name))
+		return fault.Field("receiver",
+			"there is no receiver %s in config.yaml: add it there, and run `andon reload`", text.Quote(name))
 	}
 	return nil
 }
 
-// Edit changes the settings and keeps the cursor. The function sees no headers, and sets them only to replace them.
+// Edit changes a subscription's settings. Headers may hold secrets, so the edit function gets settings without them.
+// If it leaves them nil, the old headers are kept, unless the URL now names another host.
 func Edit(edit func(*Settings) error) Action {
 	return func(c *Change) error {
 		s := &c.Sub
-		old, edited := s.Settings, s.Settings
+		old := s.Settings
+		edited := old
 		edited.Headers = nil
 		if err := edit(&edited); err != nil {
 			return err
 		}
-		if edited.Headers == nil && Host(edited.URL) == Host(old.URL) { // another host must not get them
+		if edited.Headers == nil && Host(edited.URL) == Host(old.URL) {
 			edited.Headers = maps.Clone(old.Headers)
 		}
 		edited, err := edited.clean()
-		if err := cmp.Or(err, c.checkReceiver(edited.Receiver)); err != nil {
+		if err != nil {
 			return err
 		}
+		if err := c.checkReceiver(edited.Receiver); err != nil {
+			return err
+		}
+
 		if !edited.Equal(old.Filter) {
 			if c.Log.Next != nil {
-				return fault.New(fault.Conflict, "the streams and kinds of %s cannot change while events wait: let it catch up, or seek past them", s.Name)
+				return fault.New(fault.Conflict,
+					"the streams and kinds of %s cannot change while events wait: let it catch up, or seek past them",
+					s.Name)
 			}
+			// The cursor may be far behind the log's head, and the new filter must not deliver that history.
 			s.Cursor = c.Log.Head
 			s.Generation++
 		}
 		if edited.URL != old.URL || edited.Receiver != old.Receiver {
 			s.endBackoff()
-			s.Strikes, s.DeliveredAt = 0, time.Time{}
+			s.Strikes = 0
+			s.DeliveredAt = time.Time{}
 			s.Generation++
 		}
 		s.Settings = edited
@@ -77,59 +105,68 @@ func Edit(edit func(*Settings) error) Action {
 	}
 }
 
-// Resume ends a halt or a pause. With skip, what caused the halt is left as dead letters.
+// Resume ends a halt and a pause. With skip, the events that caused the halt are not retried, but are dead letters.
 func Resume(skip bool) Action {
 	return func(c *Change) error {
 		s := &c.Sub
 		switch {
 		case s.Halt == "" && s.PausedBy == "":
-			return fault.New(fault.Conflict, "cannot resume %s: it is %s, and neither halted nor paused", s.Name, s.State())
+			return fault.New(fault.Conflict,
+				"cannot resume %s: it is %s, and neither halted nor paused", s.Name, s.State())
 		case s.Halt == "" && skip:
-			return fault.New(fault.Conflict, "%s is only paused, so there is nothing to skip: resume it without", s.Name)
+			return fault.New(fault.Conflict,
+				"%s is only paused, so there is nothing to skip: resume it without", s.Name)
 		}
-		s.PausedBy, s.PausedAt = "", time.Time{}
-		c.restart(skip)
+		s.PausedBy = ""
+		s.PausedAt = time.Time{}
+		c.resumeDelivery(skip)
 		return nil
 	}
 }
 
-// ResumesOn reports whether an event ends the subscription's halt.
+// ResumesOn reports whether the subscription is halted, and the event is one that should resume it.
 func (s Subscription) ResumesOn(e Event) bool {
 	return s.Halt != "" && s.Halt != Gone && e.Kind == s.ResumeOn && e.Stream != System
 }
 
-// ResumeOnEvent ends a halt because its resume_on has come. A pause stays.
+// ResumeOnEvent ends a halt because the subscription's resume_on event has arrived. It does not end a pause.
 func ResumeOnEvent(c *Change) error {
-	c.restart(false)
+	c.resumeDelivery(false)
 	return nil
 }
 
-func (c *Change) restart(skip bool) {
+// resumeDelivery ends any halt, and resets the failure counts.
+func (c *Change) resumeDelivery(skip bool) {
 	s := &c.Sub
 	switch {
 	case s.Halt == SkipFuse && !skip:
-		// The receiver was at fault, so nothing is lost or reordered.
-		s.Retaken, c.Revived = slices.Concat(c.Log.StillDead, s.Retaken), c.Log.StillDead
+		// The receiver was broken, so the events that tripped the fuse are delivered after all, and before any others.
+		s.Retaken = slices.Concat(c.Log.StillDead, s.Retaken)
+		c.Revived = c.Log.StillDead
 		s.Generation++
 	case s.Halt != SkipFuse && skip && c.Log.Next != nil:
-		c.bury(*c.Log.Next)
+		c.skipEvent(*c.Log.Next)
 		s.Generation++
 	}
-	c.notify(DeliveryResumed, Notice{Reason: string(s.Halt), Cursor: new(s.Cursor), Skip: skip})
-	s.Halt, s.HaltedAt, s.Streak = "", time.Time{}, nil
-	s.calm()
+	c.record(DeliveryResumed, Notice{Reason: string(s.Halt), Cursor: new(s.Cursor), Skip: skip})
+	s.Halt = ""
+	s.HaltedAt = time.Time{}
+	s.Streak = nil
+	s.resetRetries()
 }
 
-// Pause stops the calls until a person resumes them. Pausing twice is harmless.
+// Pause stops all calls until a person resumes the subscription. It does nothing if it is already paused.
 func Pause(c *Change) error {
-	if c.Sub.PausedBy == "" {
-		c.Sub.PausedBy, c.Sub.PausedAt = c.Actor, c.Now
-		c.notify(DeliveryPaused, Notice{})
+	if c.Sub.PausedBy != "" {
+		return nil
 	}
+	c.Sub.PausedBy = c.Actor
+	c.Sub.PausedAt = c.Now
+	c.record(DeliveryPaused, Notice{})
 	return nil
 }
 
-// RetryNow ends a backoff, if there still is one.
+// RetryNow ends the current backoff, if there is one. It keeps the failure counts.
 func RetryNow(c *Change) error {
 	if state := c.Sub.State(); state == Halted || state == Paused {
 		return fault.New(fault.Conflict, "cannot retry %s now: it is %s; resume it", c.Sub.Name, state)
@@ -138,36 +175,42 @@ func RetryNow(c *Change) error {
 	return nil
 }
 
-// Seek moves the cursor, so that the next event is the first that matches after an id.
+// Seek moves the cursor, so that delivery continues with the first matching event after the given id.
+// It resets the failure counts, but does not end a halt or a pause.
 func Seek(after int64) Action {
 	return func(c *Change) error {
 		if after < 0 || after > c.Log.Head {
 			return fault.Field("after", "after must be from 0 to %d, the id of the newest event", c.Log.Head)
 		}
-		s, from := &c.Sub, c.Log.Head
+		from := c.Log.Head
 		if c.Log.Next != nil {
 			from = c.Log.Next.ID - 1
 		}
-		c.notify(CursorMoved, Notice{From: new(from), To: new(after)})
-		s.Cursor, s.Retaken, s.Streak, s.PinnedThrough = after, nil, nil, 0
-		s.calm()
+		c.record(CursorMoved, Notice{From: new(from), To: new(after)})
+
+		s := &c.Sub
+		s.Cursor = after
+		s.Retaken = nil
+		s.Streak = nil
+		s.PinnedThrough = 0
+		s.resetRetries()
 		s.Generation++
 		return nil
 	}
 }
 
-// Unsubscribe records the end of a subscription, with where it had come to.
+// Unsubscribe records that a subscription is being removed, and where its cursor was. The caller deletes it.
 func Unsubscribe(c *Change) error {
-	c.notify(SubscriptionRemoved, Notice{Cursor: new(c.Sub.Cursor)})
+	c.record(SubscriptionRemoved, Notice{Cursor: new(c.Sub.Cursor)})
 	return nil
 }
 
-// Discard drops dead letters, and records which they were.
+// Discard removes the dead letters that have the given event ids, and records which they were.
 func Discard(ids []int64) Action {
 	return func(c *Change) error {
 		c.Revived = ids
-		for some := range slices.Chunk(ids, limit.Batch) {
-			c.notify(LettersDiscarded, Notice{EventIDs: some})
+		for chunk := range slices.Chunk(ids, limit.Batch) {
+			c.record(LettersDiscarded, Notice{EventIDs: chunk})
 		}
 		return nil
 	}

@@ -11,72 +11,84 @@ import (
 
 func TestASubscriptionStartsAtTheHeadUnlessItAsksForHistory(t *testing.T) {
 	for start, want := range map[Start]int64{"": 100, Now: 100, Beginning: 0} {
-		if l := newLife(t, HaltOnFailure).do(Subscribe("a", hook(), start, "", "")); l.Cursor != want {
-			t.Errorf("%q starts at %d", start, l.Cursor)
+		sub := newTestSub(t, HaltOnFailure).do(Subscribe("a", webhookSettings(), start, "", ""))
+		if sub.Cursor != want {
+			t.Errorf("%q starts at %d", start, sub.Cursor)
 		}
 	}
 }
 
-func TestResumeGivesFreshCountersAndKeepsTheCursor(t *testing.T) {
-	l := newLife(t, HaltOnFailure).gets(15, refused, 4)
-	l.log.Next = &Event{ID: 4}
-	if l.do(Resume(false)); l.State() != Active || !l.Sends(epoch) || l.Cursor != 3 || len(l.dead) > 0 || len(l.told(DeliveryResumed)) != 1 {
-		t.Errorf("it is left with %+v", l.Progress)
+func TestResumeResetsTheCountsAndKeepsTheCursor(t *testing.T) {
+	sub := newTestSub(t, HaltOnFailure).call(15, rejected, 4)
+	sub.log.Next = &Event{ID: 4}
+	sub.do(Resume(false))
+	if sub.State() != Active || !sub.Sends(epoch) || sub.Cursor != 3 ||
+		len(sub.deadLetters) > 0 || len(sub.recorded(DeliveryResumed)) != 1 {
+		t.Errorf("it is left with %+v", sub.Progress)
 	}
 }
 
-func TestResumeWithSkipSetsTheNextEventAside(t *testing.T) {
-	l := newLife(t, HaltOnFailure).gets(15, refused, 4)
-	l.log.Next = &Event{ID: 4}
-	if l.do(Resume(true)); l.Cursor != 4 || !slices.Equal(l.dead, []int64{4}) || len(l.told(EventSkipped)) != 1 {
-		t.Errorf("it is left with %+v and the dead letters %v", l.Progress, l.dead)
+func TestResumeWithSkipTurnsTheNextEventIntoADeadLetter(t *testing.T) {
+	sub := newTestSub(t, HaltOnFailure).call(15, rejected, 4)
+	sub.log.Next = &Event{ID: 4}
+	sub.do(Resume(true))
+	if sub.Cursor != 4 || !slices.Equal(sub.deadLetters, []int64{4}) || len(sub.recorded(EventSkipped)) != 1 {
+		t.Errorf("it is left with %+v and the dead letters %v", sub.Progress, sub.deadLetters)
 	}
 }
 
-func TestResumeAfterTheFuseTakesBackWhatIsStillDead(t *testing.T) {
-	l := blownFuse(t).edit(func(s *Settings) { s.BatchSize = 10 }).do(Discard([]int64{2}))
-	l.log.StillDead, l.log.Next = []int64{1, 3}, &Event{ID: 4}
-	if l.do(Resume(false)); !slices.Equal(l.Retaken, []int64{1, 3}) || len(l.dead) > 0 || l.BatchLimit(1) != 1 {
-		t.Fatalf("it is left with %+v and the dead letters %v", l.Progress, l.dead)
+func TestResumeAfterTheFuseRequeuesTheEventsThatAreStillDeadLetters(t *testing.T) {
+	sub := haltedByFuse(t).edit(func(s *Settings) { s.BatchSize = 10 }).do(Discard([]int64{2}))
+	sub.log.StillDead = []int64{1, 3}
+	sub.log.Next = &Event{ID: 4}
+	sub.do(Resume(false))
+	if !slices.Equal(sub.Retaken, []int64{1, 3}) || len(sub.deadLetters) > 0 || sub.BatchLimit(1) != 1 {
+		t.Fatalf("it is left with %+v and the dead letters %v", sub.Progress, sub.deadLetters)
 	}
-	if l.gets(1, taken, 1); !slices.Equal(l.Retaken, []int64{3}) || l.Cursor != 3 {
-		t.Errorf("after the first, it has %+v", l.Progress)
+	sub.call(1, accepted, 1)
+	if !slices.Equal(sub.Retaken, []int64{3}) || sub.Cursor != 3 {
+		t.Errorf("after the first, it has %+v", sub.Progress)
 	}
 }
 
-func TestResumeWithSkipAfterTheFuseLeavesJustThoseThree(t *testing.T) {
-	l := blownFuse(t)
-	l.log.StillDead, l.log.Next = []int64{1, 2, 3}, &Event{ID: 4}
-	if l.do(Resume(true)); len(l.Retaken) > 0 || len(l.dead) != 3 || l.Cursor != 3 || l.State() != Active {
-		t.Errorf("it is left with %+v and the dead letters %v", l.Progress, l.dead)
+func TestResumeWithSkipAfterTheFuseSkipsNoFurtherEvent(t *testing.T) {
+	sub := haltedByFuse(t)
+	sub.log.StillDead = []int64{1, 2, 3}
+	sub.log.Next = &Event{ID: 4}
+	sub.do(Resume(true))
+	if len(sub.Retaken) > 0 || len(sub.deadLetters) != 3 || sub.Cursor != 3 || sub.State() != Active {
+		t.Errorf("it is left with %+v and the dead letters %v", sub.Progress, sub.deadLetters)
 	}
 }
 
 func TestActionsThatDoNotFitTheStateAreRefused(t *testing.T) {
-	fresh := func() *life { return newLife(t, HaltOnFailure) }
-	wantRefusal(t, fresh().try(Resume(false)), fault.Conflict, "it is active")
-	wantRefusal(t, fresh().gets(1, away, 1).try(Resume(false)), fault.Conflict, "it is retrying")
-	wantRefusal(t, fresh().do(Pause).try(Resume(true)), fault.Conflict, "nothing to skip")
-	wantRefusal(t, fresh().do(Pause).try(RetryNow), fault.Conflict, "it is paused")
-	wantRefusal(t, blownFuse(t).try(RetryNow), fault.Conflict, "it is halted")
-	wantRefusal(t, fresh().try(Seek(101)), fault.Invalid, "from 0 to 100")
-	wantRefusal(t, fresh().try(Seek(-1)), fault.Invalid, "from 0 to 100")
+	fresh := func() *testSub { return newTestSub(t, HaltOnFailure) }
+	wantError(t, fresh().try(Resume(false)), fault.Conflict, "it is active")
+	wantError(t, fresh().call(1, unavailable, 1).try(Resume(false)), fault.Conflict, "it is retrying")
+	wantError(t, fresh().do(Pause).try(Resume(true)), fault.Conflict, "nothing to skip")
+	wantError(t, fresh().do(Pause).try(RetryNow), fault.Conflict, "it is paused")
+	wantError(t, haltedByFuse(t).try(RetryNow), fault.Conflict, "it is halted")
+	wantError(t, fresh().try(Seek(101)), fault.Invalid, "from 0 to 100")
+	wantError(t, fresh().try(Seek(-1)), fault.Invalid, "from 0 to 100")
 }
 
-func TestRetryNowEndsTheWaitAndKeepsTheCount(t *testing.T) {
-	l := newLife(t, HaltOnFailure).do(RetryNow).gets(3, Reply{Code: 429, RetryAfter: "600"}, 1).do(RetryNow)
-	if !l.Sends(epoch) || l.Attempts != 3 {
-		t.Errorf("it is left with %+v", l.Progress)
+func TestRetryNowEndsTheBackoffAndKeepsTheCount(t *testing.T) {
+	sub := newTestSub(t, HaltOnFailure).do(RetryNow)
+	sub.call(3, Reply{Code: 429, RetryAfter: "600"}, 1).do(RetryNow)
+	if !sub.Sends(epoch) || sub.Attempts != 3 {
+		t.Errorf("it is left with %+v", sub.Progress)
 	}
 }
 
 func TestOnlyAResumeEndsAPause(t *testing.T) {
-	l := newLife(t, HaltOnFailure).do(Pause).do(Pause).gets(1, taken, 1).gets(15, away, 2).do(ResumeOnEvent).do(Seek(0))
-	if l.State() != Paused || l.Sends(epoch) || len(l.told(DeliveryPaused)) != 1 {
-		t.Fatalf("it is left with %+v", l.Progress)
+	sub := newTestSub(t, HaltOnFailure).do(Pause).do(Pause)
+	sub.call(1, accepted, 1).call(15, unavailable, 2).do(ResumeOnEvent).do(Seek(0))
+	if sub.State() != Paused || sub.Sends(epoch) || len(sub.recorded(DeliveryPaused)) != 1 {
+		t.Fatalf("it is left with %+v", sub.Progress)
 	}
-	if l.do(Resume(false)).State() != Active {
-		t.Errorf("after a resume it is %s", l.State())
+	sub.do(Resume(false))
+	if sub.State() != Active {
+		t.Errorf("after a resume it is %s", sub.State())
 	}
 }
 
@@ -86,55 +98,73 @@ func TestResumeOnEndsEveryHaltButGone(t *testing.T) {
 		stream, kind string
 		want         bool
 	}{
-		{ReceiverUnavailable, "deploys", "updated", true}, {FailingEvent, Board, "updated", true}, {SkipFuse, "orders", "updated", true},
-		{Gone, "deploys", "updated", false}, {"", "deploys", "updated", false},
-		{FailingEvent, System, "updated", false}, {FailingEvent, "deploys", "other", false},
+		{ReceiverUnavailable, "deploys", "updated", true},
+		{FailingEvent, Board, "updated", true},
+		{SkipFuse, "orders", "updated", true},
+		{Gone, "deploys", "updated", false},
+		{"", "deploys", "updated", false},
+		{FailingEvent, System, "updated", false},
+		{FailingEvent, "deploys", "other", false},
 	} {
 		s := Subscription{Settings: Settings{ResumeOn: "updated"}, Progress: Progress{Halt: c.halt}}
 		if s.ResumesOn(Event{Stream: c.stream, Kind: c.kind}) != c.want {
-			t.Errorf("not so: %+v", c)
+			t.Errorf("wrong result for %+v", c)
 		}
 	}
 }
 
 func TestSeekClearsEveryCounterAndRecordsTheRange(t *testing.T) {
-	l := newLife(t, SkipOnFailure).gets(1, refused, 1, 2, 3).gets(3, refused, 1).gets(1, away, 2).gets(1, refused, 2)
-	l.log.Next = &Event{ID: 2}
-	if want := (Progress{Cursor: 50, Generation: 1, LastError: l.LastError, LastErrorSummary: l.LastErrorSummary}); !reflect.DeepEqual(l.do(Seek(50)).Progress, want) {
-		t.Errorf("it is left with %+v", l.Progress)
+	sub := newTestSub(t, SkipOnFailure)
+	sub.call(1, rejected, 1, 2, 3).call(3, rejected, 1)
+	sub.call(1, unavailable, 2).call(1, rejected, 2)
+	sub.log.Next = &Event{ID: 2}
+	want := Progress{Cursor: 50, Generation: 1, LastError: sub.LastError, LastErrorSummary: sub.LastErrorSummary}
+	sub.do(Seek(50))
+	if !reflect.DeepEqual(sub.Progress, want) {
+		t.Errorf("it is left with %+v", sub.Progress)
 	}
-	if told := l.told(CursorMoved); len(told) != 1 || *told[0].From != 1 || *told[0].To != 50 {
-		t.Errorf("it is told as %+v", told)
+	if events := sub.recorded(CursorMoved); len(events) != 1 || *events[0].From != 1 || *events[0].To != 50 {
+		t.Errorf("it is recorded as %+v", events)
 	}
 }
 
 func TestANewURLEndsABackoffAndANewHostDropsTheHeaders(t *testing.T) {
-	l := newLife(t, HaltOnFailure).edit(func(s *Settings) { s.Headers = map[string]string{"x-key": " abc"} }).gets(1, away, 4)
-	if l.edit(func(s *Settings) { s.BatchSize = 5 }); l.waits() == 0 {
+	sub := newTestSub(t, HaltOnFailure)
+	sub.edit(func(s *Settings) { s.Headers = map[string]string{"x-key": " abc"} })
+	sub.call(1, unavailable, 4)
+	sub.edit(func(s *Settings) { s.BatchSize = 5 })
+	if sub.backoff() == 0 {
 		t.Error("an edit of the batch size ended the backoff")
 	}
-	if l.edit(func(s *Settings) { s.URL += "/v2" }); l.waits() != 0 || l.Cursor != 3 || l.Headers["X-Key"] != "abc" {
-		t.Errorf("a new path leaves %+v", l.Subscription)
+	sub.edit(func(s *Settings) { s.URL += "/v2" })
+	if sub.backoff() != 0 || sub.Cursor != 3 || sub.Headers["X-Key"] != "abc" {
+		t.Errorf("a new path leaves %+v", sub.Subscription)
 	}
-	if l.edit(func(s *Settings) { s.URL = "http://127.0.0.1:9090/hook" }); len(l.Headers) > 0 {
-		t.Errorf("a new host gets %v", l.Headers)
+	sub.edit(func(s *Settings) { s.URL = "http://127.0.0.1:9090/hook" })
+	if len(sub.Headers) > 0 {
+		t.Errorf("a new host gets %v", sub.Headers)
 	}
 }
 
 func TestTheFilterChangesOnlyWhileNothingWaits(t *testing.T) {
-	l := newLife(t, HaltOnFailure)
-	widen := Edit(func(s *Settings) error { s.Streams = []string{"*"}; return nil })
-	l.log.Next = &Event{ID: 1}
-	wantRefusal(t, l.try(widen), fault.Conflict, "while events wait")
-	if l.log.Next = nil; l.do(widen).Cursor != 100 {
-		t.Errorf("the cursor is %d, so the history of the new streams would be sent", l.Cursor)
+	sub := newTestSub(t, HaltOnFailure)
+	widen := editing(func(s *Settings) { s.Streams = []string{"*"} })
+	sub.log.Next = &Event{ID: 1}
+	wantError(t, sub.try(widen), fault.Conflict, "while events wait")
+	sub.log.Next = nil
+	sub.do(widen)
+	if sub.Cursor != 100 {
+		t.Errorf("the cursor is %d, so the history of the new streams would be sent", sub.Cursor)
 	}
 }
 
 func TestBothSecretsSignForADayAfterARotation(t *testing.T) {
-	l := newLife(t, HaltOnFailure).do(Rotate("whsec_second"))
-	for after, want := range map[time.Duration][]string{23 * time.Hour: {"whsec_second", "whsec_first"}, 24 * time.Hour: {"whsec_second"}} {
-		if got := l.Signing(epoch.Add(after)); !slices.Equal(got, want) {
+	sub := newTestSub(t, HaltOnFailure).do(Rotate("whsec_second"))
+	for after, want := range map[time.Duration][]string{
+		23 * time.Hour: {"whsec_second", "whsec_first"},
+		24 * time.Hour: {"whsec_second"},
+	} {
+		if got := sub.Signing(epoch.Add(after)); !slices.Equal(got, want) {
 			t.Errorf("after %s, %v sign", after, got)
 		}
 	}

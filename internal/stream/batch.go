@@ -5,20 +5,24 @@ import (
 	"fmt"
 )
 
-// Batch is the events of one call, with the subscription as it stood when they were read.
+// Batch is the events to send in one call.
 type Batch struct {
-	Sub     Subscription
-	Events  []Event
-	Titles  map[string]string // of the cards that they are about, for a readable format
-	Redrive bool              // it is one dead letter
+	// Sub is the subscription as it was when the events were read.
+	Sub    Subscription
+	Events []Event
+	// Titles maps the ids of the cards that the events are about to their titles. The JSON format does not need it.
+	Titles map[string]string
+	// Redrive is true if the batch is one dead letter that is being sent again.
+	Redrive bool
 }
 
 const (
-	batchBytes    = 1 << 20
-	eventOverhead = 400 // more than the keys, ids and envelope that go with an event
+	maxBatchBytes = 1 << 20
+	// eventOverhead is an upper bound on the bytes of JSON that an event needs besides its text and its payload.
+	eventOverhead = 400
 )
 
-// BatchLimit is how many events the call that starts with this one may carry.
+// BatchLimit returns how many events may be sent in the call that starts with the given event id.
 func (s Subscription) BatchLimit(first int64) int {
 	if first <= s.PinnedThrough || len(s.Retaken) > 0 {
 		return 1
@@ -26,17 +30,19 @@ func (s Subscription) BatchLimit(first int64) int {
 	return s.BatchSize
 }
 
-// Room counts the bytes of a batch.
-type Room struct{ used int }
-
-// Takes reports whether one more event fits. The first always does.
-func (r *Room) Takes(e Event) bool {
-	first := r.used == 0
-	r.used += eventOverhead + len(e.Stream) + len(e.Kind) + len(e.Actor) + len(e.Payload)
-	return first || r.used <= batchBytes
+// Room keeps a batch within its limit in bytes. The zero value is ready for an empty batch.
+type Room struct {
+	used int
 }
 
-// MessageID is the same whenever the same events are sent again.
+// Takes counts one more event, and reports whether it fits. The first event always does, however large it is.
+func (b *Room) Takes(e Event) bool {
+	first := b.used == 0
+	b.used += eventOverhead + len(e.Stream) + len(e.Kind) + len(e.Actor) + len(e.Payload)
+	return first || b.used <= maxBatchBytes
+}
+
+// MessageID returns the value of the webhook-id header. It is the same each time that the same events are sent.
 func (b Batch) MessageID() string {
 	sum := sha256.New()
 	fmt.Fprint(sum, b.Sub.Name)
@@ -46,7 +52,8 @@ func (b Batch) MessageID() string {
 	return fmt.Sprintf("msg_%.16x", sum.Sum(nil))
 }
 
-// NeedsProbe reports whether ready_url must say yes before the batch is sent: until the target has taken one.
+// NeedsProbe reports whether the check of ready_url must pass before the batch is sent.
+// That is so until the current receiver has accepted its first batch.
 func (b Batch) NeedsProbe() bool {
 	return b.Sub.ReadyURL != "" && b.Sub.DeliveredAt.IsZero()
 }

@@ -12,56 +12,86 @@ import (
 	"andon/internal/text"
 )
 
-// Call is a reply once it has been judged, with no secret left in it.
+// Call is the record of one attempt to deliver a [Batch]. The secrets in its text are masked.
 type Call struct {
+	// At is when the call started.
 	At       time.Time
 	Duration time.Duration
-	FirstID  int64
-	LastID   int64
-	Events   int
-	Redrive  bool
+	// FirstID and LastID are the ids of the batch's first and last events.
+	FirstID int64
+	LastID  int64
+	// Events is the number of events in the batch.
+	Events int
+	// Redrive is true if the call sent a dead letter again.
+	Redrive bool
 
-	Class   Class
-	Code    *int   // the HTTP status or the exit code, if there was one
-	Excerpt string // Excerpt is the start of the reply.
+	Class Class
+	// Code is the HTTP status or the exit code. It is nil if there was none.
+	Code *int
+	// Excerpt is the start of the reply.
+	Excerpt string
 
 	// Error says why the call failed, and may quote the reply. It is empty if the call succeeded.
 	Error string
 	// ErrorSummary is Error without anything that the receiver said, so a viewer may see it.
 	ErrorSummary string
 
-	TimedOut   bool
-	NotReady   bool
+	TimedOut bool
+	// NotReady is true if ready_url was checked, and the check failed.
+	NotReady bool
+	// RetryAfter is the time before which the receiver asked not to be called, or zero if it did not ask.
 	RetryAfter time.Time
 }
 
 const (
-	longestExcerpt    = 1000 // characters
-	longestError      = 300
-	longestRetryAfter = time.Hour
+	maxExcerptChars = 1000
+	maxErrorChars   = 300
+	maxRetryAfter   = time.Hour
 )
 
-// NewCall turns the reply to a batch, which came between two moments, into a call.
+// NewCall classifies the reply to a batch, and returns the record of the call.
 func NewCall(b Batch, r Reply, secrets secret.Set, started, ended time.Time) Call {
-	names := b.Sub.UnavailableErrors
+	output := secrets.Mask(strings.TrimSpace(string(r.Body) + "\n" + r.Stderr))
 	call := Call{
-		At: started, Duration: ended.Sub(started), Redrive: b.Redrive,
-		FirstID: b.Events[0].ID, LastID: b.Events[len(b.Events)-1].ID, Events: len(b.Events),
-		Class: Classify(r, names), TimedOut: r.TimedOut, NotReady: r.NotReady, RetryAfter: parseRetryAfter(r.RetryAfter, ended),
-		Excerpt: text.Plain(text.Truncate(secrets.Mask(strings.TrimSpace(string(r.Body)+"\n"+r.Stderr)), longestExcerpt)),
+		At:         started,
+		Duration:   ended.Sub(started),
+		FirstID:    b.Events[0].ID,
+		LastID:     b.Events[len(b.Events)-1].ID,
+		Events:     len(b.Events),
+		Redrive:    b.Redrive,
+		Class:      Classify(r, b.Sub.UnavailableErrors),
+		Excerpt:    text.Plain(text.Truncate(output, maxExcerptChars)),
+		TimedOut:   r.TimedOut,
+		NotReady:   r.NotReady,
+		RetryAfter: parseRetryAfter(r.RetryAfter, ended),
 	}
 	if r.Code != 0 || r.Acknowledged() {
 		call.Code = &r.Code
 	}
 	if call.Class != Success {
-		call.Error = text.Truncate(text.Line(r.explain(names, secrets)), longestError)
-		call.ErrorSummary = text.Truncate(text.Line(r.summarize(secrets)), longestError)
+		call.Error = text.Truncate(text.Line(r.errorText(b.Sub.UnavailableErrors, secrets)), maxErrorChars)
+		call.ErrorSummary = text.Truncate(text.Line(r.errorSummary(secrets)), maxErrorChars)
 	}
 	return call
 }
 
-// summarize says why a call failed, without quoting the receiver.
-func (r Reply) summarize(secrets secret.Set) string {
+// errorText says why a call failed, and quotes the receiver's own error if it gave one.
+func (r Reply) errorText(unavailableErrors []string, secrets secret.Set) string {
+	if r.Trouble != "" {
+		return secrets.Mask(r.Trouble)
+	}
+	message := secrets.Mask(parseErrorChain(r.Body).describe(unavailableErrors))
+	if message == "" && r.Command {
+		message = logscan.ErrorLine(secrets.Mask(cmp.Or(strings.TrimSpace(r.Stderr), string(r.Body))))
+	}
+	if message == "" {
+		message = strings.TrimSpace(secrets.Mask(string(r.Body)))
+	}
+	return strings.TrimSuffix(r.status()+": "+message, ": ")
+}
+
+// errorSummary says why a call failed, without quoting the receiver.
+func (r Reply) errorSummary(secrets secret.Set) string {
 	switch {
 	case r.Malformed:
 		return "the reply was not HTTP"
@@ -72,7 +102,7 @@ func (r Reply) summarize(secrets secret.Set) string {
 	}
 }
 
-// status names the HTTP status or the exit code.
+// status formats the HTTP status or the exit code, and mentions a failed check of ready_url.
 func (r Reply) status() string {
 	status := fmt.Sprint("HTTP ", r.Code)
 	if r.Command {
@@ -84,42 +114,22 @@ func (r Reply) status() string {
 	return status
 }
 
-// explain says why a call failed, with the receiver's own error if it gave one.
-func (r Reply) explain(names []string, secrets secret.Set) string {
-	if r.Trouble != "" {
-		return secrets.Mask(r.Trouble)
-	}
-	said := secrets.Mask(gist(errorChain(r.Body), names))
-	if said == "" && r.Command {
-		said = logscan.ErrorLine(secrets.Mask(cmp.Or(strings.TrimSpace(r.Stderr), string(r.Body))))
-	}
-	return strings.TrimSuffix(r.status()+": "+cmp.Or(said, strings.TrimSpace(secrets.Mask(string(r.Body)))), ": ")
-}
-
-// gist words the error that decided the class, or else the outermost that says anything.
-func gist(chain []link, names []string) string {
-	if named := findNamed(chain, names); named != nil {
-		chain = []link{*named}
-	}
-	for _, l := range chain {
-		if l != (link{}) {
-			return strings.Trim(l.name+": "+l.message, ": ")
-		}
-	}
-	return ""
-}
-
-// parseRetryAfter reads seconds or a date. Nonsense gives the zero time.
+// parseRetryAfter parses a Retry-After header, which holds seconds or a date.
+// The result is at most maxRetryAfter from now, and is zero if the value is invalid.
 func parseRetryAfter(value string, now time.Time) time.Time {
 	value = strings.TrimSpace(value)
-	now = now.Add(time.Millisecond - 1).Truncate(time.Millisecond) // the store would round it down
+
+	// The store truncates times to milliseconds. Rounding up first keeps the retry from coming too early.
+	now = now.Add(time.Millisecond - 1).Truncate(time.Millisecond)
+
 	if value != "" && strings.Trim(value, "0123456789") == "" {
-		seconds, _ := strconv.ParseUint(value, 10, 32) // one that is too large gives the largest
-		return now.Add(min(time.Duration(seconds)*time.Second, longestRetryAfter))
+		// The only possible error is overflow, for which ParseUint returns the largest value.
+		seconds, _ := strconv.ParseUint(value, 10, 32)
+		return now.Add(min(time.Duration(seconds)*time.Second, maxRetryAfter))
 	}
 	for _, layout := range []string{time.RFC1123, time.RFC1123Z, time.RFC850, time.ANSIC} {
 		if date, err := time.Parse(layout, value); err == nil {
-			return now.Add(min(date.Sub(now), longestRetryAfter))
+			return now.Add(min(date.Sub(now), maxRetryAfter))
 		}
 	}
 	return time.Time{}

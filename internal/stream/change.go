@@ -1,54 +1,54 @@
 package stream
 
-import (
-	"time"
-)
+import "time"
 
-// Change is one step in a subscription's life. The caller fills in the state and the facts,
-// applies an [Action], and then stores all of it, or none of it if the action failed.
+// Change holds the input and the output of one [Action] on a subscription. The caller fills in the input and applies
+// the action. It then stores all of the result, or none of it if the action returned an error.
 type Change struct {
-	Sub    Subscription
-	Actor  string
-	Now    time.Time
-	Jitter float64 // random, from 0 to 1
-	Log    Log     // filled in for a person's action
+	// Sub is loaded by the caller, and modified by the action.
+	Sub Subscription
 
-	Notices      []Notice
-	Buried       []DeadLetter // new dead letters
-	StillFailing *DeadLetter  // one whose redrive has failed
-	Revived      []int64      // events that are dead letters no longer
+	// The caller provides these facts.
+
+	// Actor is the name of whoever asked for the change.
+	Actor string
+	Now   time.Time
+	// Jitter is a random number from 0 to 1, which varies the length of a backoff.
+	Jitter float64
+	// Log may be left empty for [Delivered] and [Probed], which do not read it.
+	Log Log
+
+	// The action produces these results.
+
+	// Notices lists the events to append to the system stream.
+	Notices []Notice
+	// Buried lists the events that were skipped, and must be stored as dead letters.
+	Buried []DeadLetter
+	// StillFailing is a dead letter that was sent again and failed, with its new error.
+	StillFailing *DeadLetter
+	// Revived lists the ids of the events whose dead letters must be deleted, if they have any.
+	Revived []int64
 }
 
-// Log is what the log and the dead letters say about a subscription.
+// Log is what the caller has looked up about the event log and the configuration for one subscription.
 type Log struct {
-	Head      int64
-	Next      *Event  // the first event that waits
-	StillDead []int64 // of the skip streak
+	// Head is the id of the newest event in the log.
+	Head int64
+	// Next is the first event that is waiting for delivery, or nil if none is.
+	Next *Event
+	// StillDead lists the events in [Progress.Streak] that are still dead letters.
+	StillDead []int64
+	// Receivers lists the names of the receivers in config.yaml.
 	Receivers []string
 }
 
-// Action is a rule, ready to be applied to a subscription.
+// Action is a rule that is ready to be applied to a subscription.
+// If it returns an error, the change must be discarded.
 type Action func(*Change) error
 
-func (c *Change) notify(kind NoticeKind, n Notice) {
-	n.Kind, n.Subscription = kind, c.Sub.Name
-	c.Notices = append(c.Notices, n)
-}
-
-// pass moves on from the events up to an id.
-func (p *Progress) pass(id int64) {
-	p.Cursor = max(p.Cursor, id)
-	for len(p.Retaken) > 0 && p.Retaken[0] <= id {
-		p.Retaken = p.Retaken[1:]
-	}
-}
-
-// calm clears the counts that lead to a halt or a skip, and any wait.
-func (p *Progress) calm() {
-	p.Attempts, p.Strikes = 0, 0
-	p.endBackoff()
-}
-
-func (p *Progress) endBackoff() {
-	p.NextAttemptAt, p.RetryAfter = time.Time{}, time.Time{}
+// record adds a system event about the subscription.
+func (c *Change) record(kind NoticeKind, e Notice) {
+	e.Kind = kind
+	e.Subscription = c.Sub.Name
+	c.Notices = append(c.Notices, e)
 }

@@ -13,7 +13,7 @@ const building = `{"name": "WorkerBuildInProgressError", "message": "try later"}
 func wantClass(t *testing.T, r Reply, want Class) {
 	t.Helper()
 	if got := Classify(r, DefaultSettings().UnavailableErrors); got != want {
-		t.Errorf("code %d, trouble %q and body %.100q is %s, want %s", r.Code, r.Trouble, r.Body, got, want)
+		t.Errorf("code %d, failure %q and body %.100q is %s, want %s", r.Code, r.Trouble, r.Body, got, want)
 	}
 }
 
@@ -28,14 +28,18 @@ func TestStatusesAndExitCodesHaveTheirClass(t *testing.T) {
 			wantClass(t, Reply{Code: code}, class)
 		}
 	}
-	for class, codes := range map[Class][]int{Success: {0}, Unavailable: {75, 78, 126, 127}, Refused: {1, 2, 74, 200, 255}} {
+	for class, codes := range map[Class][]int{
+		Success:     {0},
+		Unavailable: {75, 78, 126, 127},
+		Refused:     {1, 2, 74, 200, 255},
+	} {
 		for _, code := range codes {
 			wantClass(t, Reply{Command: true, Code: code}, class)
 		}
 	}
 }
 
-func TestAReceiverThatGaveNoVerdictIsUnavailable(t *testing.T) {
+func TestAReceiverThatCouldNotHandleTheCallIsUnavailable(t *testing.T) {
 	for _, r := range []Reply{
 		{Trouble: "connection refused"},
 		timedOut,
@@ -51,13 +55,13 @@ func TestAReceiverThatGaveNoVerdictIsUnavailable(t *testing.T) {
 	}
 }
 
-func TestASuccessStandsWhateverItsBody(t *testing.T) {
+func TestASuccessIsASuccessWhateverItsBody(t *testing.T) {
 	wantClass(t, Reply{Code: 200, Body: []byte(building)}, Success)
 	wantClass(t, Reply{Code: 200, Trouble: "HTTP 200, and then the connection was closed early"}, Success)
 	wantClass(t, Reply{Command: true, Body: []byte(building)}, Success)
 }
 
-func TestAnErrorIsKnownByANameOnItsChainOfCauses(t *testing.T) {
+func TestAnErrorIsRecognizedByANameInItsChainOfCauses(t *testing.T) {
 	wrap := func(depth int) string {
 		return strings.Repeat(`{"name": "Error", "cause": `, depth) + building + strings.Repeat("}", depth)
 	}
@@ -96,15 +100,17 @@ func TestASubscriptionsOwnErrorNamesReplaceTheDefaults(t *testing.T) {
 }
 
 func TestAnErrorIsOneShortLineWithNoSecret(t *testing.T) {
-	b := newLife(t, HaltOnFailure).batch(1)
+	b := newTestSub(t, HaltOnFailure).batch(1)
 	for want, r := range map[string]Reply{
-		"":         taken,
-		"HTTP 503": away,
-		"HTTP 500: WorkerBuildInProgressError: try later": {Code: 500, Body: []byte(`{"name": "Error", "cause": ` + building + `}`)},
-		"HTTP 422: no such order":                         {Code: 422, Body: []byte(`{"error": "no such order"}`)},
-		"HTTP 500, and ready_url says no":                 {Code: 500, NotReady: true},
-		"HTTP 401: bad key [masked]":                      {Code: 401, Body: []byte("bad key\nhunter2hunter2")},
-		"exit 3: no room":                                 {Command: true, Code: 3, Body: []byte("working"), Stderr: "no room\n"},
+		"":         accepted,
+		"HTTP 503": unavailable,
+		"HTTP 500: WorkerBuildInProgressError: try later": {
+			Code: 500, Body: []byte(`{"name": "Error", "cause": ` + building + `}`),
+		},
+		"HTTP 422: no such order":         {Code: 422, Body: []byte(`{"error": "no such order"}`)},
+		"HTTP 500, and ready_url says no": {Code: 500, NotReady: true},
+		"HTTP 401: bad key [masked]":      {Code: 401, Body: []byte("bad key\nhunter2hunter2")},
+		"exit 3: no room":                 {Command: true, Code: 3, Body: []byte("working"), Stderr: "no room\n"},
 	} {
 		call := NewCall(b, r, secret.Of("hunter2hunter2"), epoch, epoch)
 		if call.Error != want || strings.Contains(call.Excerpt, "hunter2") {
@@ -112,7 +118,8 @@ func TestAnErrorIsOneShortLineWithNoSecret(t *testing.T) {
 		}
 	}
 	call := NewCall(b, Reply{Code: 500, Body: []byte(strings.Repeat("\x1b[31mx\xff", 8000))}, nil, epoch, epoch)
-	if len([]rune(call.Error)) > longestError || len([]rune(call.Excerpt)) > longestExcerpt || strings.Contains(call.Error+call.Excerpt, "\x1b") {
+	if len([]rune(call.Error)) > maxErrorChars || len([]rune(call.Excerpt)) > maxExcerptChars ||
+		strings.Contains(call.Error+call.Excerpt, "\x1b") {
 		t.Errorf("a long reply is kept as %q and %q", call.Error, call.Excerpt)
 	}
 }

@@ -7,115 +7,139 @@ import (
 	"andon/internal/backoff"
 )
 
-// This file is the whole delivery policy.
+// This file is a subscription's retry policy. A failed call is retried with backoff, and the subscription halts when
+// its attempts run out. If it is set to skip failing events, an event that the receiver keeps rejecting becomes
+// a dead letter instead. An event is never skipped merely because the receiver is unavailable.
 
 const (
-	strikesToSkip = 3
-	skipsToFuse   = 3
+	// maxStrikes is the number of rejections in a row after which an event is skipped.
+	maxStrikes = 3
+	// fuseThreshold is the number of skipped events, with no success between them, that halts a subscription.
+	fuseThreshold = 3
 
-	// ProbeInterval is how often ready_url is asked while a subscription is parked.
+	// ProbeInterval is how often ready_url is checked during a backoff.
 	ProbeInterval = 5 * time.Second
 )
 
-// Delivered applies the result of a call.
+// Delivered applies the result of a call, whether it succeeded or failed.
 func Delivered(b Batch, call Call) Action {
 	return func(c *Change) error {
 		if c.Sub.Generation != b.Sub.Generation {
-			return nil // a person has moved the cursor or the target since, and that stands
+			// The cursor or the receiver was changed during the call, and the reply must not undo that.
+			return nil
 		}
 		if call.Class == Success {
+			// After a seek, an ordinary call can also deliver an event that is a dead letter.
 			for _, e := range b.Events {
 				c.Revived = append(c.Revived, e.ID)
 			}
 		}
 		if b.Redrive {
-			c.redriven(b.Events[0], call)
+			c.applyRedrive(b.Events[0], call)
 		} else {
-			c.deliveredLive(b.Events[0], call)
+			c.applyCall(b.Events[0], call)
 		}
 		return nil
 	}
 }
 
-// redriven moves no cursor, counts nothing and halts nothing. It waits only if the receiver has asked for that.
-func (c *Change) redriven(letter Event, call Call) {
-	if call.Class != Success {
-		c.StillFailing = &DeadLetter{Event: letter, Error: call.Error, ErrorSummary: call.ErrorSummary}
-		c.Sub.RetryAfter = call.RetryAfter
-		c.wait(0)
+// applyRedrive applies the result of sending a dead letter again. That never affects the cursor or the failure
+// counts. A failure delays later calls only if the receiver asked for that.
+func (c *Change) applyRedrive(e Event, call Call) {
+	if call.Class == Success {
+		return
 	}
+	c.StillFailing = &DeadLetter{Event: e, Error: call.Error, ErrorSummary: call.ErrorSummary}
+	c.Sub.RetryAfter = call.RetryAfter
+	c.delayNextCall(0)
 }
 
-func (c *Change) deliveredLive(first Event, call Call) {
+// applyCall applies the result of an ordinary call, whose batch started with the given event.
+func (c *Change) applyCall(first Event, call Call) {
 	s := &c.Sub
-	s.pass(first.ID - 1)
-	s.LastError, s.LastErrorSummary = call.Error, call.ErrorSummary
+	s.advanceTo(first.ID - 1) // No event before the batch is waiting for delivery.
+	s.LastError = call.Error
+	s.LastErrorSummary = call.ErrorSummary
 	s.NotReady = call.NotReady
 	s.RetryAfter = call.RetryAfter
-	several := call.Events > 1
-	if several && (call.Class == Refused || call.TimedOut) {
-		s.PinnedThrough = call.LastID // to find the event at fault, if there is one
+
+	severalEvents := call.Events > 1
+	if severalEvents && (call.Class == Refused || call.TimedOut) {
+		// Sending these events one at a time will show which of them is at fault, if any is.
+		s.PinnedThrough = call.LastID
 	}
 
 	switch {
 	case call.Class == Success:
-		s.pass(call.LastID)
-		s.calm()
-		s.Streak, s.DeliveredAt = nil, c.Now
+		s.advanceTo(call.LastID)
+		s.resetRetries()
+		s.Streak = nil
+		s.DeliveredAt = c.Now
 	case call.Class == GoneForGood:
 		c.halt(Gone)
 	case call.Class == Unavailable:
 		s.Strikes = 0
-		c.climb(ReceiverUnavailable)
-	case several:
-		c.wait(0)
+		c.retryOrHalt(ReceiverUnavailable)
+	case severalEvents:
+		// The receiver rejected one of the events, but it is not known which, so the failure is not counted.
+		c.delayNextCall(0)
 	case s.OnFailingEvent == HaltOnFailure:
-		c.climb(FailingEvent)
+		c.retryOrHalt(FailingEvent)
 	default:
-		c.strike(first)
+		c.retryOrSkip(first)
 	}
 }
 
-// climb takes one step up the ladder, at whose top is a halt. It never skips.
-func (c *Change) climb(reason HaltReason) {
+// retryOrHalt counts a failed attempt. It starts a backoff, or halts the subscription if that was its last attempt.
+func (c *Change) retryOrHalt(reason HaltReason) {
 	s := &c.Sub
-	if s.Attempts++; s.Attempts >= s.MaxAttempts {
+	s.Attempts++
+	if s.Attempts >= s.MaxAttempts {
 		c.halt(reason)
 		return
 	}
-	c.wait(backoff.Exponential{Base: s.BackoffBase, Cap: s.BackoffCap}.Wait(s.Attempts, c.Jitter))
+	c.delayNextCall(backoff.Exponential{Base: s.BackoffBase, Cap: s.BackoffCap}.Wait(s.Attempts, c.Jitter))
 }
 
-// strike confirms that an event is at fault before it is set aside.
-// When many are in a row, it is the receiver after all.
-func (c *Change) strike(e Event) {
+// retryOrSkip counts a rejection of one event. It retries the event a few times, and then skips it.
+// If several events in a row are skipped, the receiver is probably broken, so the subscription halts.
+func (c *Change) retryOrSkip(e Event) {
 	s := &c.Sub
-	if s.Strikes++; s.Strikes < strikesToSkip {
-		c.wait(s.BackoffBase << (s.Strikes - 1))
+	s.Strikes++
+	if s.Strikes < maxStrikes {
+		c.delayNextCall(s.BackoffBase << (s.Strikes - 1))
 		return
 	}
-	c.bury(e)
-	s.Attempts, s.Strikes, s.Streak = 0, 0, append(slices.Clip(s.Streak), e.ID)
-	if len(s.Streak) >= skipsToFuse {
+
+	c.skipEvent(e)
+	s.Attempts = 0
+	s.Strikes = 0
+	s.Streak = append(slices.Clip(s.Streak), e.ID)
+	if len(s.Streak) >= fuseThreshold {
 		c.halt(SkipFuse)
-	} else {
-		c.wait(0)
+		return
 	}
+	c.delayNextCall(0)
 }
 
-// bury passes over an event, with a record that can be sent again.
-func (c *Change) bury(e Event) {
-	c.Buried = append(c.Buried, DeadLetter{Event: e, Error: c.Sub.LastError, ErrorSummary: c.Sub.LastErrorSummary})
-	c.Sub.pass(e.ID)
-	if e.Stream != System { // or two broken receivers could audit each other for ever
-		c.notify(EventSkipped, Notice{EventID: e.ID, Error: c.Sub.LastError, ErrorSummary: c.Sub.LastErrorSummary})
-	}
-}
-
-// wait parks the subscription, and never for less than the receiver asked.
-func (c *Change) wait(d time.Duration) {
+// skipEvent moves the cursor past an event, and keeps the event as a dead letter.
+func (c *Change) skipEvent(e Event) {
 	s := &c.Sub
-	if s.NextAttemptAt = c.Now.Add(d); s.RetryAfter.After(s.NextAttemptAt) {
+	c.Buried = append(c.Buried, DeadLetter{Event: e, Error: s.LastError, ErrorSummary: s.LastErrorSummary})
+	s.advanceTo(e.ID)
+
+	// Skipping a system event adds no new one, or two broken receivers could create events for each other forever.
+	if e.Stream != System {
+		c.record(EventSkipped, Notice{EventID: e.ID, Error: s.LastError, ErrorSummary: s.LastErrorSummary})
+	}
+}
+
+// delayNextCall schedules the next call after a delay, or at the receiver's Retry-After time if that is later.
+// If neither is in the future, it ends the backoff.
+func (c *Change) delayNextCall(delay time.Duration) {
+	s := &c.Sub
+	s.NextAttemptAt = c.Now.Add(delay)
+	if s.RetryAfter.After(s.NextAttemptAt) {
 		s.NextAttemptAt = s.RetryAfter
 	}
 	if !s.NextAttemptAt.After(c.Now) {
@@ -125,20 +149,30 @@ func (c *Change) wait(d time.Duration) {
 
 func (c *Change) halt(reason HaltReason) {
 	s := &c.Sub
-	s.Halt, s.HaltedAt = reason, c.Now
+	s.Halt = reason
+	s.HaltedAt = c.Now
 	s.endBackoff()
-	c.notify(DeliveryHalted, Notice{Reason: string(reason), Cursor: new(s.Cursor), Attempts: new(s.Attempts), Error: s.LastError, ErrorSummary: s.LastErrorSummary})
+	c.record(DeliveryHalted, Notice{
+		Reason:       string(reason),
+		Cursor:       new(s.Cursor),
+		Attempts:     new(s.Attempts),
+		Error:        s.LastError,
+		ErrorSummary: s.LastErrorSummary,
+	})
 }
 
-// Probed applies an answer of ready_url while parked. Turning from no to yes ends the backoff.
-func Probed(asked Subscription, ready bool) Action {
+// Probed applies the result of checking ready_url during a backoff. The backoff ends only when the check changes
+// from failing to passing, because a receiver that was ready all along has shown no sign of recovery.
+// The checked argument is the subscription as it was when the check began.
+func Probed(checked Subscription, ready bool) Action {
 	return func(c *Change) error {
-		if s := &c.Sub; s.Generation == asked.Generation {
-			if ready && s.NotReady {
-				c.wait(0)
-			}
-			s.NotReady = !ready
+		if c.Sub.Generation != checked.Generation {
+			return nil
 		}
+		if ready && c.Sub.NotReady {
+			c.delayNextCall(0)
+		}
+		c.Sub.NotReady = !ready
 		return nil
 	}
 }

@@ -4,56 +4,67 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 )
 
-// ReplyLimit is how much of a reply is read. It also bounds the depth of a chain of causes.
-const ReplyLimit = 64 << 10
-
-// link is one error in a chain of causes.
-type link struct {
-	name, message string
+// receiverError is one error in the JSON body of a reply.
+type receiverError struct {
+	name    string
+	message string
 }
 
-// errorChain reads {"name", "message", "cause": {...}}, bare or under "error", outermost first.
-// It reads token by token, so that a body which was cut short still gives the part that came.
-func errorChain(body []byte) (chain []link) {
+// errorChain is an error followed by its nested causes, outermost first.
+type errorChain []receiverError
+
+// parseErrorChain parses a body such as {"name": "...", "message": "...", "cause": {...}}, which may also be
+// nested under the key "error". It reads token by token, so that a truncated body still yields the part that arrived.
+func parseErrorChain(body []byte) errorChain {
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\uFEFF"))))
-	decoder.UseNumber()
-	if first, _ := decoder.Token(); first != json.Delim('{') {
+	decoder.UseNumber() // Otherwise a number that overflows a float64 would be an error.
+	first, err := decoder.Token()
+	if err != nil || first != json.Delim('{') {
 		return nil
 	}
-	chain = []link{{}}
-	for open := []int{0}; len(open) > 0; {
-		current := open[len(open)-1]
+
+	chain := errorChain{{}}
+	stack := []int{0} // The stack holds the index in chain of each object that is still open.
+	for len(stack) > 0 {
 		key, err := decoder.Token()
+		if err != nil {
+			return chain
+		}
 		if key == json.Delim('}') {
-			open = open[:len(open)-1]
+			stack = stack[:len(stack)-1]
 			continue
 		}
-		var value json.Token
-		if err == nil {
-			value, err = decoder.Token()
+		value, err := decoder.Token()
+		if err != nil {
+			return chain
 		}
-		words, isText := value.(string)
+
+		current := stack[len(stack)-1]
+		s, isString := value.(string)
 		switch {
-		case err != nil:
-			return chain
-		case key == "name" && isText:
-			chain[current].name = words
-		case (key == "message" || key == "error") && isText:
-			chain[current].message = words
+		case key == "name" && isString:
+			chain[current].name = s
+		case (key == "message" || key == "error") && isString:
+			chain[current].message = s
 		case (key == "cause" || key == "error") && value == json.Delim('{'):
-			open, chain = append(open, len(chain)), append(chain, link{})
-		case !skipRest(decoder, value):
-			return chain
+			stack = append(stack, len(chain))
+			chain = append(chain, receiverError{})
+		default:
+			if err := skipValue(decoder, value); err != nil {
+				return chain
+			}
 		}
 	}
 	return chain
 }
 
-// skipRest reads to the end of the value that starts with a token.
-func skipRest(decoder *json.Decoder, token json.Token) bool {
-	for depth := 0; ; {
+// skipValue reads the rest of the JSON value whose first token has already been read.
+func skipValue(decoder *json.Decoder, token json.Token) error {
+	depth := 0
+	for {
 		switch token {
 		case json.Delim('{'), json.Delim('['):
 			depth++
@@ -61,19 +72,41 @@ func skipRest(decoder *json.Decoder, token json.Token) bool {
 			depth--
 		}
 		if depth == 0 {
-			return true
+			return nil
 		}
-		var err error
-		if token, err = decoder.Token(); err != nil {
-			return false
+		next, err := decoder.Token()
+		if err != nil {
+			return err
 		}
+		token = next
 	}
 }
 
-// findNamed looks only at names: a message may quote anything.
-func findNamed(chain []link, names []string) *link {
-	if i := slices.IndexFunc(chain, func(l link) bool { return slices.Contains(names, l.name) }); i >= 0 {
-		return &chain[i]
+// find returns the outermost error that has one of the names, or nil.
+// It ignores messages, because a message may quote anything, including the event.
+func (chain errorChain) find(names []string) *receiverError {
+	for i, e := range chain {
+		if slices.Contains(names, e.name) {
+			return &chain[i]
+		}
 	}
 	return nil
+}
+
+// describe formats the most relevant error: the one that decided the reply's class, or else the outermost one
+// that is not empty. It returns "" if there is no such error.
+func (chain errorChain) describe(unavailableErrors []string) string {
+	if e := chain.find(unavailableErrors); e != nil {
+		return e.String()
+	}
+	for _, e := range chain {
+		if e != (receiverError{}) {
+			return e.String()
+		}
+	}
+	return ""
+}
+
+func (e receiverError) String() string {
+	return strings.Trim(e.name+": "+e.message, ": ")
 }

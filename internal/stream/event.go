@@ -1,13 +1,7 @@
-// Package stream holds events, subscriptions and watchdogs, and every rule that moves them.
-// It is pure: no storage, network, clock or randomness.
-//
-// A reply is judged in classify.go, the whole delivery policy is in policy.go,
-// and what people do is in actions.go.
 package stream
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -20,20 +14,28 @@ import (
 
 // The streams that only Andon writes to.
 const (
-	Board  = "board"  // cards and runs
-	System = "system" // subscriptions, profiles and watchdogs
+	// Board has the events about cards and runs.
+	Board = "board"
+	// System has the events about profiles, schedules, subscriptions and watchdogs.
+	System = "system"
+	// Imported has what happened to imported cards on their old board. Those events are not new,
+	// so watchdogs ignore them, and a filter selects them only if it names the stream exactly.
+	Imported = "imported"
 )
 
-// Event is one entry of the log. Ids only rise, and are never reused.
+// Event is one entry in the log. Ids always increase, and are never reused.
 type Event struct {
-	ID        int64
-	Stream    string
-	Kind      string
-	Payload   json.RawMessage
-	Actor     string
-	TaskID    string // "" unless it is about a card
-	RunID     int64  // 0 unless it is about a run
-	About     string // the subscription that it is about, which never receives it
+	ID      int64
+	Stream  string
+	Kind    string
+	Payload json.RawMessage
+	Actor   string
+	// TaskID is the card that the event is about, or empty.
+	TaskID string
+	// RunID is the run that the event is about, or zero.
+	RunID int64
+	// About is the name of the subscription that the event is about, or empty. That subscription never receives it.
+	About     string
 	CreatedAt time.Time
 
 	// ErrorSummary takes the place of a delivery error in the payload when a viewer reads the event.
@@ -47,15 +49,17 @@ type Draft struct {
 	IdempotencyKey string
 }
 
-// CleanAppend returns a user's append as it is stored, or refuses all of it.
+// CleanAppend validates a user's request to append events, and returns the stream's name and the drafts
+// as they are stored. One invalid draft makes the whole request invalid.
 func CleanAppend(stream string, drafts []Draft) (string, []Draft, error) {
 	stream, err := limit.Name("stream", stream)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", nil, err
-	case stream == Board || stream == System || stream == Imported:
+	}
+	if stream == Board || stream == System || stream == Imported {
 		return "", nil, fault.Field("stream", "only Andon writes to the stream %s: choose another name", stream)
-	case len(drafts) == 0:
+	}
+	if len(drafts) == 0 {
 		return "", nil, fault.Field("events", "events must have at least one event")
 	}
 	if err := limit.CheckBatch("events", len(drafts)); err != nil {
@@ -63,38 +67,59 @@ func CleanAppend(stream string, drafts []Draft) (string, []Draft, error) {
 	}
 	cleaned := make([]Draft, len(drafts))
 	for i, d := range drafts {
-		if cleaned[i], err = d.clean(); err != nil {
+		cleaned[i], err = d.clean()
+		if err != nil {
 			return "", nil, fmt.Errorf("event %d: %w", i+1, err)
 		}
 	}
 	return stream, cleaned, nil
 }
 
-// clean drops the space between a payload's tokens. Its digits and the order of its keys stay.
+// clean validates the draft, and removes the white space from its payload.
+// It does not decode the payload, so every digit of a number and the order of the keys are preserved.
 func (d Draft) clean() (Draft, error) {
-	var compact bytes.Buffer
 	if len(d.Payload) == 0 {
-		compact.WriteString("{}")
-	} else if err := json.Compact(&compact, d.Payload); err != nil {
-		return d, fault.Field("payload", "payload is not valid JSON: %v", err)
+		d.Payload = json.RawMessage("{}")
+	}
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, d.Payload); err != nil {
+		return Draft{}, fault.Field("payload", "payload is not valid JSON: %v", err)
 	}
 	d.Payload = compact.Bytes()
-	return d, cmp.Or(checkKind("kind", d.Kind), limit.Body.Check("payload", compact.String()), limit.CheckLine("idempotency_key", d.IdempotencyKey))
+
+	if err := checkKind("kind", d.Kind); err != nil {
+		return Draft{}, err
+	}
+	if err := limit.Body.Check("payload", compact.String()); err != nil {
+		return Draft{}, err
+	}
+	if err := limit.CheckLine("idempotency_key", d.IdempotencyKey); err != nil {
+		return Draft{}, err
+	}
+	return d, nil
 }
 
-// CheckRepeat refuses a draft whose idempotency key belongs to an event with other content.
-func (d Draft) CheckRepeat(first Event) error {
-	if d.Kind != first.Kind || !bytes.Equal(d.Payload, first.Payload) {
-		return fault.New(fault.Conflict, "the idempotency key %s belongs to event %d, which has another kind or payload", text.Quote(d.IdempotencyKey), first.ID)
+// CheckRepeat returns an error if the draft differs from the stored event that has the same idempotency key.
+func (d Draft) CheckRepeat(stored Event) error {
+	if d.Kind != stored.Kind || !bytes.Equal(d.Payload, stored.Payload) {
+		return fault.New(fault.Conflict,
+			"the idempotency key %s belongs to event %d, which has another kind or payload",
+			text.Quote(d.IdempotencyKey), stored.ID)
 	}
 	return nil
 }
 
-var kindPattern = regexp.MustCompile(`^[A-Za-z0-9._/:-]+$`)
+const (
+	maxKindBytes = 200
+	kindChars    = `A-Za-z0-9._/:-`
+)
+
+var kindPattern = regexp.MustCompile(`^[` + kindChars + `]+$`)
 
 func checkKind(field, kind string) error {
-	if len(kind) > 200 || !kindPattern.MatchString(kind) {
-		return fault.Field(field, "%s %s is not a kind of event: use 1 to 200 of A-Z a-z 0-9 . _ - / :", field, text.Quote(kind))
+	if len(kind) > maxKindBytes || !kindPattern.MatchString(kind) {
+		return fault.Field(field, "%s %s is not a kind of event: use 1 to %d of A-Z a-z 0-9 . _ - / :",
+			field, text.Quote(kind), maxKindBytes)
 	}
 	return nil
 }

@@ -30,29 +30,31 @@ func TestTextHasOneLineAndOneLinkForEachEvent(t *testing.T) {
 }
 
 func TestNothingInASlackMessageCanMentionOrLink(t *testing.T) {
-	const loud = "<!channel> <@U1> @here <http://x|y> &"
+	const markup = "<!channel> <@U1> @here <http://x|y> &"
 	for _, e := range []Event{
 		{Stream: Board, Kind: "created", TaskID: "t_1"},
-		{Stream: "orders", Kind: "paid", Payload: []byte(`"` + loud + `"`)},
-		Notice{Kind: EventSkipped, Subscription: "billing", Error: loud}.Event(""),
+		{Stream: "orders", Kind: "paid", Payload: []byte(`"` + markup + `"`)},
+		Notice{Kind: EventSkipped, Subscription: "billing", Error: markup}.Event(""),
 	} {
-		got := Batch{Events: []Event{e}, Titles: map[string]string{"t_1": loud}}.SlackText("http://board")
-		words, linked := strings.CutSuffix(got, " <http://board"+e.Path()+"|Open>")
-		if !linked || strings.ContainsAny(words, "<>") || strings.Contains(words, "@here") || !strings.Contains(words, "&lt;!channel&gt;") || !strings.Contains(words, "&amp;") {
+		got := Batch{Events: []Event{e}, Titles: map[string]string{"t_1": markup}}.SlackText("http://board")
+		message, linked := strings.CutSuffix(got, " <http://board"+e.Path()+"|Open>")
+		if !linked || strings.ContainsAny(message, "<>") || strings.Contains(message, "@here") ||
+			!strings.Contains(message, "&lt;!channel&gt;") || !strings.Contains(message, "&amp;") {
 			t.Errorf("the message is %q", got)
 		}
 	}
 }
 
 func TestAMessageIDDependsOnlyOnTheSubscriptionAndTheEvents(t *testing.T) {
-	l := newLife(t, HaltOnFailure)
-	id := l.batch(1, 2).MessageID()
-	if again := l.gets(2, away, 1, 2).do(Seek(0)).do(Rotate("whsec_second")).batch(1, 2).MessageID(); again != id {
+	sub := newTestSub(t, HaltOnFailure)
+	id := sub.batch(1, 2).MessageID()
+	sub.call(2, unavailable, 1, 2).do(Seek(0)).do(Rotate("whsec_second"))
+	if again := sub.batch(1, 2).MessageID(); again != id {
 		t.Errorf("%s became %s", id, again)
 	}
-	other := l.batch(1, 2)
+	other := sub.batch(1, 2)
 	other.Sub.Name = "audit"
-	for _, b := range []Batch{l.batch(1), l.batch(12), l.batch(1, 2, 3), other} {
+	for _, b := range []Batch{sub.batch(1), sub.batch(12), sub.batch(1, 2, 3), other} {
 		if b.MessageID() == id {
 			t.Errorf("%s with %v has the same id", b.Sub.Name, b.Events)
 		}

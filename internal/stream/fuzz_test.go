@@ -10,18 +10,23 @@ import (
 	"andon/internal/text"
 )
 
-func FuzzAnErrorBodyIsJudgedByItsNamesAlone(f *testing.F) {
-	for _, seed := range []string{`{"error":{"name":"E","cause":{"name":"Building"}}}`, `{"a":[1e999,{"name":"Building"}],"name":`, "\x1b[31m<html>"} {
+func FuzzAnErrorBodyIsClassifiedByItsNamesAlone(f *testing.F) {
+	for _, seed := range []string{
+		`{"error":{"name":"E","cause":{"name":"Building"}}}`,
+		`{"a":[1e999,{"name":"Building"}],"name":`,
+		"\x1b[31m<html>",
+	} {
 		f.Add([]byte(seed), 3)
 	}
 	names := []string{"Building"}
 	batch := Batch{Sub: Subscription{Settings: Settings{UnavailableErrors: names}}, Events: []Event{{ID: 1}}}
 	f.Fuzz(func(t *testing.T, body []byte, depth int) {
 		call := NewCall(batch, Reply{Code: 500, Body: body}, nil, time.Time{}, time.Time{})
-		if call.Class == Success || call.Error != text.Line(call.Error) || utf8.RuneCountInString(call.Error) > longestError {
+		if call.Class == Success || call.Error != text.Line(call.Error) ||
+			utf8.RuneCountInString(call.Error) > maxErrorChars {
 			t.Fatalf("got %+v", call)
 		}
-		// Whatever the body says, as a message it names nothing and hides no name below it.
+		// Whatever text a message contains, it neither counts as a name nor hides the name of a nested cause.
 		message, _ := json.Marshal(string(body))
 		for name, want := range map[string]Class{"Building": Unavailable, "Other": Refused} {
 			chain := fmt.Sprintf(`{"name":%q}`, name)

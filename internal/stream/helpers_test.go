@@ -11,107 +11,124 @@ import (
 
 var epoch = time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
 
-// Replies that the tests of the policy use.
+// The tests of the delivery policy use these replies.
 var (
-	taken    = Reply{Code: 200}
-	refused  = Reply{Code: 500, Body: []byte("boom")}
-	away     = Reply{Code: 503}
-	gone     = Reply{Code: 410}
-	timedOut = Reply{Trouble: "timed out", TimedOut: true}
+	accepted    = Reply{Code: 200}
+	rejected    = Reply{Code: 500, Body: []byte("boom")}
+	unavailable = Reply{Code: 503}
+	gone        = Reply{Code: 410}
+	timedOut    = Reply{Trouble: "timed out", TimedOut: true}
 )
 
-// life is one subscription, with what its changes have left behind.
-type life struct {
+// testSub applies actions to one subscription and keeps the results, as the store would.
+type testSub struct {
 	Subscription
-	t       *testing.T
-	now     time.Time
-	chance  float64
-	log     Log
-	notices []Notice
-	dead    []int64
+	t            *testing.T
+	now          time.Time
+	jitter       float64
+	log          Log
+	systemEvents []Notice
+	deadLetters  []int64
 }
 
-func hook() Settings {
+// webhookSettings returns valid settings for a webhook.
+func webhookSettings() Settings {
 	s := DefaultSettings()
-	s.Streams, s.URL = []string{"orders"}, "http://127.0.0.1:8080/hook"
+	s.Streams = []string{"orders"}
+	s.URL = "http://127.0.0.1:8080/hook"
 	return s
 }
 
-func newLife(t *testing.T, onFailure OnFailure) *life {
+func newTestSub(t *testing.T, onFailure OnFailure) *testSub {
 	t.Helper()
-	l := &life{t: t, now: epoch, chance: 0.5, log: Log{Head: 100, Receivers: []string{"archive"}}}
-	settings := hook()
+	sub := &testSub{t: t, now: epoch, jitter: 0.5, log: Log{Head: 100, Receivers: []string{"archive"}}}
+	settings := webhookSettings()
 	settings.OnFailingEvent = onFailure
-	return l.do(Subscribe("billing", settings, Beginning, "whsec_first", "marker"))
+	return sub.do(Subscribe("billing", settings, Beginning, "whsec_first", "marker"))
 }
 
-func (l *life) try(action Action) error {
-	c := &Change{Sub: l.Subscription, Actor: "ada", Now: l.now, Jitter: l.chance, Log: l.log}
+// try applies an action, and keeps its effects only if it succeeds.
+func (sub *testSub) try(action Action) error {
+	c := &Change{Sub: sub.Subscription, Actor: "ada", Now: sub.now, Jitter: sub.jitter, Log: sub.log}
 	if err := action(c); err != nil {
 		return err
 	}
-	l.Subscription, l.notices = c.Sub, append(l.notices, c.Notices...)
-	l.dead = slices.DeleteFunc(l.dead, func(id int64) bool { return slices.Contains(c.Revived, id) })
+	sub.Subscription = c.Sub
+	sub.systemEvents = append(sub.systemEvents, c.Notices...)
+	sub.deadLetters = slices.DeleteFunc(sub.deadLetters, func(id int64) bool { return slices.Contains(c.Revived, id) })
 	for _, letter := range c.Buried {
-		l.dead = append(l.dead, letter.Event.ID)
+		sub.deadLetters = append(sub.deadLetters, letter.Event.ID)
 	}
 	return nil
 }
 
-func (l *life) do(action Action) *life {
-	l.t.Helper()
-	if err := l.try(action); err != nil {
-		l.t.Fatal(err)
+// do applies an action, and fails the test if it returns an error.
+func (sub *testSub) do(action Action) *testSub {
+	sub.t.Helper()
+	if err := sub.try(action); err != nil {
+		sub.t.Fatal(err)
 	}
-	return l
+	return sub
 }
 
-func (l *life) edit(change func(*Settings)) *life {
-	l.t.Helper()
-	return l.do(Edit(func(s *Settings) error { change(s); return nil }))
+func (sub *testSub) edit(change func(*Settings)) *testSub {
+	sub.t.Helper()
+	return sub.do(editing(change))
 }
 
-func (l *life) batch(ids ...int64) Batch {
-	b := Batch{Sub: l.Subscription}
+// editing is Edit for a change that cannot fail.
+func editing(change func(*Settings)) Action {
+	return Edit(func(s *Settings) error {
+		change(s)
+		return nil
+	})
+}
+
+func (sub *testSub) batch(ids ...int64) Batch {
+	b := Batch{Sub: sub.Subscription}
 	for _, id := range ids {
 		b.Events = append(b.Events, Event{ID: id, Stream: "orders", Kind: "paid"})
 	}
 	return b
 }
 
-func (l *life) answer(b Batch, r Reply) {
-	l.t.Helper()
-	l.do(Delivered(b, NewCall(b, r, nil, l.now, l.now)))
+func (sub *testSub) applyReply(b Batch, r Reply) {
+	sub.t.Helper()
+	sub.do(Delivered(b, NewCall(b, r, nil, sub.now, sub.now)))
 }
 
-// gets makes n calls that each get the same reply.
-func (l *life) gets(n int, r Reply, ids ...int64) *life {
-	l.t.Helper()
+// call makes n calls that each send the events with these ids, and each get the same reply.
+func (sub *testSub) call(n int, r Reply, ids ...int64) *testSub {
+	sub.t.Helper()
 	for range n {
-		l.answer(l.batch(ids...), r)
+		sub.applyReply(sub.batch(ids...), r)
 	}
-	return l
+	return sub
 }
 
-func blownFuse(t *testing.T) *life {
+// haltedByFuse returns a subscription that has halted after skipping the events 1, 2 and 3.
+func haltedByFuse(t *testing.T) *testSub {
 	t.Helper()
-	return newLife(t, SkipOnFailure).gets(3, refused, 1).gets(3, refused, 2).gets(3, refused, 3)
+	sub := newTestSub(t, SkipOnFailure)
+	return sub.call(3, rejected, 1).call(3, rejected, 2).call(3, rejected, 3)
 }
 
-func (l *life) waits() time.Duration {
-	if l.NextAttemptAt.IsZero() {
+// backoff returns the time until the next attempt.
+func (sub *testSub) backoff() time.Duration {
+	if sub.NextAttemptAt.IsZero() {
 		return 0
 	}
-	return l.NextAttemptAt.Sub(l.now)
+	return sub.NextAttemptAt.Sub(sub.now)
 }
 
-func (l *life) told(kind NoticeKind) []Notice {
-	return slices.DeleteFunc(slices.Clone(l.notices), func(n Notice) bool { return n.Kind != kind })
+// recorded returns the system events of one kind that the actions have produced.
+func (sub *testSub) recorded(kind NoticeKind) []Notice {
+	return slices.DeleteFunc(slices.Clone(sub.systemEvents), func(e Notice) bool { return e.Kind != kind })
 }
 
-func wantRefusal(t *testing.T, err error, code fault.Code, words string) {
+func wantError(t *testing.T, err error, code fault.Code, message string) {
 	t.Helper()
-	if err == nil || fault.CodeOf(err) != code || !strings.Contains(err.Error(), words) {
-		t.Errorf("got %v, want a refusal of code %d with %q", err, code, words)
+	if err == nil || fault.CodeOf(err) != code || !strings.Contains(err.Error(), message) {
+		t.Errorf("got %v, want an error of code %d with %q", err, code, message)
 	}
 }

@@ -1,54 +1,66 @@
 package stream
 
 import (
-	"cmp"
-	"net/url"
 	"strings"
 	"time"
 
 	"andon/internal/fault"
 	"andon/internal/limit"
-	"andon/internal/text"
 )
 
-// Settings is what a person chooses about a subscription.
+// Settings is what a person chooses about a subscription, and may edit.
 type Settings struct {
 	Filter
-	URL               string // a webhook, or else
-	Receiver          string // a command from config.yaml
-	OnFailingEvent    OnFailure
-	BatchSize         int
-	Format            Format
-	ReadyURL          string
-	ResumeOn          string
+	// URL is the address of a webhook. Exactly one of URL and Receiver is set.
+	URL string
+	// Receiver is the name of a command in config.yaml.
+	Receiver       string
+	OnFailingEvent OnFailure
+	// BatchSize is the most events that one call may carry.
+	BatchSize int
+	Format    Format
+	// ReadyURL is an optional URL that answers a GET with 2xx when the receiver is ready for events.
+	ReadyURL string
+	// ResumeOn is an optional kind of event that resumes the subscription if it is halted.
+	ResumeOn string
+	// UnavailableErrors lists the error names that mean that the receiver is unavailable, not that the event is bad.
 	UnavailableErrors []string
-	Headers           map[string]string
-	MaxAttempts       int
-	BackoffBase       time.Duration
-	BackoffCap        time.Duration
-	Timeout           time.Duration
+	// Headers are added to each call to a webhook. Their values are secret.
+	Headers map[string]string
+	// MaxAttempts is the number of failed attempts after which the subscription halts.
+	MaxAttempts int
+	// BackoffBase is the delay after the first failure. It doubles after each further one, up to BackoffCap.
+	BackoffBase time.Duration
+	BackoffCap  time.Duration
+	// Timeout limits one call.
+	Timeout time.Duration
 }
 
-// OnFailure says what happens to an event that the receiver keeps refusing.
+// OnFailure says what happens when the receiver keeps rejecting an event.
 type OnFailure string
 
-// The choices for a failing event.
+// The ways to handle a failing event.
 const (
-	HaltOnFailure OnFailure = "halt"
-	SkipOnFailure OnFailure = "skip"
+	HaltOnFailure OnFailure = "halt" // The subscription halts, and the event waits.
+	SkipOnFailure OnFailure = "skip" // The event becomes a dead letter, and delivery continues.
 )
 
-// DefaultSettings lacks only streams and a target.
+// DefaultSettings returns the defaults. They are valid once they have streams, and a URL or a receiver.
 func DefaultSettings() Settings {
 	return Settings{
-		OnFailingEvent: HaltOnFailure, BatchSize: 1, Format: JSON,
-		// A receiver that is building, empty, or broken until its next commit has judged no event.
+		OnFailingEvent: HaltOnFailure,
+		BatchSize:      1,
+		Format:         JSON,
+		// These errors come from a receiver whose code is being built, is missing or failed to build.
 		UnavailableErrors: []string{"WorkerBuildInProgressError", "RepoNotSeededError", "WorkerBuildFailedError"},
-		MaxAttempts:       15, BackoffBase: time.Second, BackoffCap: 30 * time.Minute, Timeout: 20 * time.Second,
+		MaxAttempts:       15,
+		BackoffBase:       time.Second,
+		BackoffCap:        30 * time.Minute,
+		Timeout:           20 * time.Second,
 	}
 }
 
-// Target names the receiver with no secret in it: a URL's path and query may hold one.
+// Target names the receiver for display. It gives only the host of a URL, because the rest may contain a secret.
 func (s Settings) Target() string {
 	if s.Receiver != "" {
 		return "command " + s.Receiver
@@ -56,60 +68,53 @@ func (s Settings) Target() string {
 	return Host(s.URL)
 }
 
-// Host returns a URL's host and port.
-func Host(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return strings.ToLower(u.Host)
-}
-
-// clean returns the settings as they are stored, or refuses them.
+// clean returns the settings as they are stored, or an error that names the first invalid one.
 func (s Settings) clean() (Settings, error) {
-	var filterErr, onFailureErr, formatErr, namesErr, headersErr, resumeErr error
-	s.URL, s.ReadyURL, s.ResumeOn = strings.TrimSpace(s.URL), strings.TrimSpace(s.ReadyURL), strings.TrimSpace(s.ResumeOn)
+	s.URL = strings.TrimSpace(s.URL)
 	s.Receiver = strings.ToLower(strings.TrimSpace(s.Receiver))
-	s.Filter, filterErr = s.Clean()
-	s.OnFailingEvent, onFailureErr = limit.OneOf("on_failing_event", string(s.OnFailingEvent), []OnFailure{HaltOnFailure, SkipOnFailure})
-	s.Format, formatErr = limit.OneOf("format", string(s.Format), Formats)
-	s.Headers, headersErr = cleanHeaders(s.Headers)
-	s.UnavailableErrors, namesErr = cleanList("unavailable_errors", s.UnavailableErrors, func(name string) (string, error) {
-		return name, cmp.Or(limit.Note.Require("unavailable_errors", name), limit.CheckLine("unavailable_errors", name))
-	})
+	s.ReadyURL = strings.TrimSpace(s.ReadyURL)
+	s.ResumeOn = strings.TrimSpace(s.ResumeOn)
+
+	// checkTarget needs the cleaned headers, but an error in them is reported only after the settings before them.
+	headers, headersErr := cleanHeaders(s.Headers)
+	s.Headers = headers
+
+	var err error
+	s.Filter, err = s.Clean()
+	if err != nil {
+		return Settings{}, err
+	}
+	if err := s.checkTarget(); err != nil {
+		return Settings{}, err
+	}
+	if err := checkURL("ready_url", s.ReadyURL); err != nil {
+		return Settings{}, err
+	}
+	choices := []OnFailure{HaltOnFailure, SkipOnFailure}
+	s.OnFailingEvent, err = limit.OneOf("on_failing_event", string(s.OnFailingEvent), choices)
+	if err != nil {
+		return Settings{}, err
+	}
+	s.Format, err = limit.OneOf("format", string(s.Format), Formats)
+	if err != nil {
+		return Settings{}, err
+	}
 	if s.ResumeOn != "" {
-		resumeErr = checkKind("resume_on", s.ResumeOn)
+		if err := checkKind("resume_on", s.ResumeOn); err != nil {
+			return Settings{}, err
+		}
 	}
-	return s, cmp.Or(
-		filterErr, s.checkTarget(), checkURL("ready_url", s.ReadyURL), onFailureErr, formatErr, resumeErr, namesErr, headersErr,
-		between("batch_size", int64(s.BatchSize), limit.Batch),
-		between("max_attempts", int64(s.MaxAttempts), 1_000_000),
-		between("backoff_base_ms", s.BackoffBase.Milliseconds(), dayMS),
-		between("backoff_cap_ms", s.BackoffCap.Milliseconds(), dayMS),
-		between("timeout_ms", s.Timeout.Milliseconds(), dayMS),
-		s.checkLadder(),
-	)
-}
-
-const dayMS = 24 * 60 * 60 * 1000
-
-func between(field string, n, most int64) error {
-	if n < 1 || n > most {
-		return fault.Field(field, "%s must be from 1 to %s", field, text.Number(int(most)))
+	s.UnavailableErrors, err = cleanList("unavailable_errors", s.UnavailableErrors, cleanErrorName)
+	if err != nil {
+		return Settings{}, err
 	}
-	return nil
-}
-
-// Milliseconds converts a number that a user gave. One that would overflow stays out of every range.
-func Milliseconds(n int64) time.Duration {
-	return time.Duration(min(max(n, -1), 1<<42)) * time.Millisecond
-}
-
-func (s Settings) checkLadder() error {
-	if s.BackoffCap < s.BackoffBase {
-		return fault.Field("backoff_cap_ms", "backoff_cap_ms must not be below backoff_base_ms, which is %d", s.BackoffBase.Milliseconds())
+	if headersErr != nil {
+		return Settings{}, headersErr
 	}
-	return nil
+	if err := s.checkNumbers(); err != nil {
+		return Settings{}, err
+	}
+	return s, nil
 }
 
 func (s Settings) checkTarget() error {
@@ -123,4 +128,37 @@ func (s Settings) checkTarget() error {
 	default:
 		return checkURL("url", s.URL)
 	}
+}
+
+func cleanErrorName(field, name string) (string, error) {
+	if err := limit.Note.Require(field, name); err != nil {
+		return "", err
+	}
+	if err := limit.CheckLine(field, name); err != nil {
+		return "", err
+	}
+	return name, nil
+}
+
+func (s Settings) checkNumbers() error {
+	if err := checkRange("batch_size", int64(s.BatchSize), limit.Batch); err != nil {
+		return err
+	}
+	if err := checkRange("max_attempts", int64(s.MaxAttempts), 1_000_000); err != nil {
+		return err
+	}
+	if err := checkRange("backoff_base_ms", s.BackoffBase.Milliseconds(), millisPerDay); err != nil {
+		return err
+	}
+	if err := checkRange("backoff_cap_ms", s.BackoffCap.Milliseconds(), millisPerDay); err != nil {
+		return err
+	}
+	if err := checkRange("timeout_ms", s.Timeout.Milliseconds(), millisPerDay); err != nil {
+		return err
+	}
+	if s.BackoffCap < s.BackoffBase {
+		return fault.Field("backoff_cap_ms",
+			"backoff_cap_ms must not be below backoff_base_ms, which is %d", s.BackoffBase.Milliseconds())
+	}
+	return nil
 }

@@ -10,13 +10,13 @@ import (
 	"andon/internal/fault"
 )
 
-func TestBadSettingsAreRefusedByFieldWithNoSecretRepeated(t *testing.T) {
+func TestAnInvalidSettingIsNamedAndNoSecretIsQuoted(t *testing.T) {
 	header := func(name, value string) func(*Settings) {
 		return func(s *Settings) { s.Headers = map[string]string{name: value} }
 	}
 	for _, c := range []struct {
-		field, words string
-		change       func(*Settings)
+		field, message string
+		change         func(*Settings)
 	}{
 		{"streams", "at least one", func(s *Settings) { s.Streams = nil }},
 		{"streams", "not a name", func(s *Settings) { s.Streams = []string{"a*b"} }},
@@ -31,7 +31,10 @@ func TestBadSettingsAreRefusedByFieldWithNoSecretRepeated(t *testing.T) {
 		{"url", "4,096", func(s *Settings) { s.URL += strings.Repeat("hunter2", 600) }},
 		{"ready_url", "http or https", func(s *Settings) { s.ReadyURL = "/hunter2" }},
 		{"receiver", "not both", func(s *Settings) { s.Receiver = "archive" }},
-		{"receiver", "no receiver", func(s *Settings) { s.URL, s.Receiver = "", "other" }},
+		{"receiver", "no receiver", func(s *Settings) {
+			s.URL = ""
+			s.Receiver = "other"
+		}},
 		{"on_failing_event", "halt or skip", func(s *Settings) { s.OnFailingEvent = "drop" }},
 		{"format", "json, slack or text", func(s *Settings) { s.Format = "xml" }},
 		{"resume_on", "not a kind", func(s *Settings) { s.ResumeOn = "deploy/*" }},
@@ -44,12 +47,16 @@ func TestBadSettingsAreRefusedByFieldWithNoSecretRepeated(t *testing.T) {
 		{"headers", "name of a header", header("Authorization Bearer hunter2", "=")},
 		{"headers", "itself", header("webhook-signature", "hunter2")},
 		{"headers", "one line", header("X-Key", "hunter2\r\nX-Other: 1")},
-		{"headers", "only to a url", func(s *Settings) { s.URL, s.Receiver, s.Headers = "", "archive", map[string]string{"A": "hunter2"} }},
+		{"headers", "only to a url", func(s *Settings) {
+			s.URL = ""
+			s.Receiver = "archive"
+			s.Headers = map[string]string{"A": "hunter2"}
+		}},
 	} {
-		settings := hook()
+		settings := webhookSettings()
 		c.change(&settings)
-		err := newLife(t, HaltOnFailure).try(Subscribe("a", settings, Now, "", ""))
-		wantRefusal(t, err, fault.Invalid, c.words)
+		err := newTestSub(t, HaltOnFailure).try(Subscribe("a", settings, Now, "", ""))
+		wantError(t, err, fault.Invalid, c.message)
 		if err != nil && (fault.FieldOf(err) != c.field || strings.Contains(err.Error(), "hunter2")) {
 			t.Errorf("%s is refused as %s, with %q", c.field, fault.FieldOf(err), err)
 		}
@@ -58,10 +65,15 @@ func TestBadSettingsAreRefusedByFieldWithNoSecretRepeated(t *testing.T) {
 
 func TestLinkLocalAndMetadataAddressesAreNotDialable(t *testing.T) {
 	for want, addresses := range map[bool][]string{
-		true: {"127.0.0.1", "::1", "10.0.0.7", "172.16.0.1", "192.168.1.1", "100.64.0.1", "fd12::1", "203.0.113.9", "2001:db8::1", "64:ff9b::cb00:7109"},
+		true: {
+			"127.0.0.1", "::1", "10.0.0.7", "172.16.0.1", "192.168.1.1", "100.64.0.1", "fd12::1",
+			"203.0.113.9", "2001:db8::1", "64:ff9b::cb00:7109",
+		},
 		false: {
-			"169.254.169.254", "169.254.0.1", "::ffff:169.254.169.254", "64:ff9b::a9fe:a9fe", "fe80::1", "fe80::1%eth0",
-			"100.100.100.200", "::ffff:100.100.100.200", "168.63.129.16", "fd00:ec2::254", "fd00:ec2::254%eth0", "224.0.0.1",
+			"169.254.169.254", "169.254.0.1", "::ffff:169.254.169.254", "64:ff9b::a9fe:a9fe",
+			"fe80::1", "fe80::1%eth0",
+			"100.100.100.200", "::ffff:100.100.100.200", "168.63.129.16",
+			"fd00:ec2::254", "fd00:ec2::254%eth0", "224.0.0.1",
 		},
 	} {
 		for _, address := range addresses {
@@ -73,7 +85,8 @@ func TestLinkLocalAndMetadataAddressesAreNotDialable(t *testing.T) {
 }
 
 func TestATargetIsNamedByItsHostAlone(t *testing.T) {
-	if got := (Settings{URL: "https://ada:hunter2@Hooks.Example:8443/T0/hunter2?key=hunter2"}).Target(); got != "hooks.example:8443" {
+	s := Settings{URL: "https://ada:hunter2@Hooks.Example:8443/T0/hunter2?key=hunter2"}
+	if got := s.Target(); got != "hooks.example:8443" {
 		t.Errorf("it is %q", got)
 	}
 }
@@ -94,12 +107,12 @@ func TestFiltersAreExactOrPrefixesAndSystemMustBeNamed(t *testing.T) {
 		{"*", "Paid", "a", "paid", false},
 	} {
 		if (Filter{strings.Fields(c.streams), strings.Fields(c.kinds)}).Matches(c.stream, c.kind) != c.want {
-			t.Errorf("not so: %+v", c)
+			t.Errorf("wrong result for %+v", c)
 		}
 	}
 }
 
-func TestAFilterIsStoredInTheFormThatMatches(t *testing.T) {
+func TestAFilterIsNormalizedAndLosesItsDuplicates(t *testing.T) {
 	f, err := Filter{Streams: []string{" Orders ", "orders", "EU *"}, Kinds: []string{" Paid", "Paid"}}.Clean()
 	if err != nil || !slices.Equal(f.Streams, []string{"orders", "eu*"}) || !slices.Equal(f.Kinds, []string{"Paid"}) {
 		t.Errorf("it is %q, %v", f, err)

@@ -2,17 +2,18 @@ package stream
 
 import "time"
 
-// After a rotation, the old secret signs too for this long.
+// rotationOverlap is how long calls are signed with both secrets after a rotation, so that a receiver can switch.
 const rotationOverlap = 24 * time.Hour
 
 // Keys holds the secrets that sign a subscription's calls.
 type Keys struct {
-	Secret    string
+	Secret string
+	// OldSecret is the secret that the latest rotation replaced. It is empty if there has been no rotation.
 	OldSecret string
 	RotatedAt time.Time
 }
 
-// Signing returns the secrets that sign a call now.
+// Signing returns the secrets with which a call is signed at the given time.
 func (k Keys) Signing(now time.Time) []string {
 	if k.OldSecret != "" && now.Sub(k.RotatedAt) < rotationOverlap {
 		return []string{k.Secret, k.OldSecret}
@@ -20,7 +21,7 @@ func (k Keys) Signing(now time.Time) []string {
 	return []string{k.Secret}
 }
 
-// Rotate replaces the secret.
+// Rotate replaces the signing secret. Calls are also signed with the old one for another day.
 func Rotate(secret string) Action {
 	return func(c *Change) error {
 		c.Sub.Keys = Keys{Secret: secret, OldSecret: c.Sub.Secret, RotatedAt: c.Now}

@@ -8,52 +8,72 @@ import (
 	"andon/internal/text"
 )
 
-// Subscription sends the events that it picks to one receiver, in order and at least once.
+// Subscription delivers the events that match its filter to one receiver, in order and at least once.
 type Subscription struct {
-	ID        int64 // never reused, though a name may be
-	Name      string
-	Marker    string // random; its commands have it in their environment
+	// ID is never reused, unlike the name of a subscription that was removed.
+	ID   int64
+	Name string
+	// Marker is a random string in the environment of the receiver's processes, by which orphans are found.
+	Marker    string
 	CreatedAt time.Time
 	Settings
 	Keys
 	Progress
 }
 
-// Progress is what the rules keep about a subscription.
+// Progress is the part of a subscription that the rules maintain: how far it has got, and how it is failing.
 type Progress struct {
-	Cursor     int64   // every event up to this id is dealt with, but for those in Retaken
-	Retaken    []int64 // skipped events that a resume took back; they go first
-	Generation int64   // a call's result counts only if this has not changed meanwhile
-	Calls      int64   // so far
+	// Cursor is the event id up to which no event is waiting for delivery, except for those in [Progress.Retaken].
+	Cursor int64
+	// Retaken lists the skipped events that a resume has queued again. They are sent first, one at a time.
+	Retaken []int64
+	// Generation increases when an action changes what is sent next, or where it is sent.
+	// The result of a call is ignored if the generation changed during the call.
+	Generation int64
+	// Calls is the number of calls that the subscription has ever made.
+	Calls int64
 
-	Attempts      int     // steps up the ladder
-	Strikes       int     // failures of the next event, under skip
-	Streak        []int64 // events skipped with no success between
-	PinnedThrough int64   // events up to this id go one at a time
+	// Attempts counts the failed calls that lead towards a halt. It decides the length of the backoff.
+	Attempts int
+	// Strikes counts how often in a row the next event has been rejected. It is used only with [SkipOnFailure].
+	Strikes int
+	// Streak lists the events that have been skipped since the last successful call. Too many trip the fuse.
+	Streak []int64
+	// PinnedThrough is the last event id of a batch that failed. Events up to it are sent one at a time.
+	PinnedThrough int64
+	// NextAttemptAt is when the current backoff ends, or zero if there is none.
 	NextAttemptAt time.Time
-	RetryAfter    time.Time // the receiver asked for no call before this
-	NotReady      bool      // the probe's last answer was no
-	DeliveredAt   time.Time // of the last success at this target
+	// RetryAfter is the time before which the receiver asked not to be called, or zero if it did not ask.
+	RetryAfter time.Time
+	// NotReady is true if the latest check of ready_url failed.
+	NotReady bool
+	// DeliveredAt is when the current receiver last accepted a batch, or zero if it never has.
+	DeliveredAt time.Time
 
-	// LastError and LastErrorSummary come from the latest live [Call].
+	// LastError and LastErrorSummary come from the latest [Call] that was not a redrive.
 	LastError        string
 	LastErrorSummary string
 
+	// Halt says why the subscription is halted. It is empty if the subscription is not halted.
 	Halt     HaltReason
 	HaltedAt time.Time
-	PausedBy string // "" unless it is paused
+	// PausedBy is who paused the subscription. It is empty if the subscription is not paused.
+	PausedBy string
 	PausedAt time.Time
 }
 
-// Needs reports whether the subscription has yet to send an event.
+// Needs reports whether the event is waiting to be delivered by this subscription.
 func (s Subscription) Needs(e Event) bool {
-	return slices.Contains(s.Retaken, e.ID) || (e.ID > s.Cursor && e.About != s.Name && s.Matches(e.Stream, e.Kind))
+	if slices.Contains(s.Retaken, e.ID) {
+		return true
+	}
+	return e.ID > s.Cursor && e.About != s.Name && s.Matches(e.Stream, e.Kind)
 }
 
-// HaltReason says why a subscription has stopped until a person acts.
+// HaltReason says why a subscription is halted.
 type HaltReason string
 
-// The reasons to halt.
+// The reasons to halt a subscription.
 const (
 	ReceiverUnavailable HaltReason = "receiver_unavailable"
 	FailingEvent        HaltReason = "failing_event"
@@ -61,7 +81,7 @@ const (
 	Gone                HaltReason = "gone"
 )
 
-// Describe says a reason plainly.
+// Describe returns the reason as a clause for people to read, given the number of attempts that failed.
 func (r HaltReason) Describe(attempts int) string {
 	switch r {
 	case ReceiverUnavailable:
@@ -69,16 +89,16 @@ func (r HaltReason) Describe(attempts int) string {
 	case FailingEvent:
 		return "the receiver still refused an event after " + text.Count(attempts, "attempt")
 	case SkipFuse:
-		return fmt.Sprintf("the receiver refused %d events in a row, so it is taken to be broken", skipsToFuse)
+		return fmt.Sprintf("the receiver refused %d events in a row, so it is taken to be broken", fuseThreshold)
 	default:
 		return "the receiver said that it is gone for good"
 	}
 }
 
-// State is how a subscription is doing.
+// State says whether a subscription is delivering events, and if not, what has stopped it.
 type State string
 
-// The states. Paused is a flag over the others.
+// The states of a subscription.
 const (
 	Active   State = "active"
 	Retrying State = "retrying"
@@ -86,85 +106,73 @@ const (
 	Paused   State = "paused"
 )
 
-// State sums the progress up.
+// State returns the subscription's state. A paused subscription may also be halted, but is reported as paused.
 func (p Progress) State() State {
 	switch {
 	case p.PausedBy != "":
 		return Paused
 	case p.Halt != "":
 		return Halted
-	case p.Attempts > 0 || p.Strikes > 0 || !p.NextAttemptAt.IsZero():
+	case p.hasFailures() || !p.NextAttemptAt.IsZero():
 		return Retrying
 	default:
 		return Active
 	}
 }
 
-// AsOf forgets a wait that is over, unless a live event is still to be tried again.
+// AsOf returns the progress to display at the given time. It drops a backoff that has expired, unless a failed event
+// is due to be retried. Otherwise a failed redrive could leave an idle subscription shown as retrying.
 func (p Progress) AsOf(now time.Time) Progress {
-	retries := p.Halt == "" && (p.Attempts > 0 || p.Strikes > 0)
-	if !retries && !p.NextAttemptAt.After(now) {
+	retryPending := p.Halt == "" && p.hasFailures()
+	if !retryPending && !p.NextAttemptAt.After(now) {
 		p.endBackoff()
 	}
 	return p
 }
 
-// Sends reports whether live events may go out now.
+// Sends reports whether new events may be sent now.
 func (p Progress) Sends(now time.Time) bool {
 	return p.PausedBy == "" && p.Halt == "" && !p.NextAttemptAt.After(now)
 }
 
-// Redrives reports whether dead letters may go out now, if no live event is ahead of them.
-// A person has asked for those, so a halt does not hold them back.
+// Redrives reports whether dead letters may be sent again now, provided that no new event is ready to go first.
+// A halt does not prevent it, because a person has asked for each redrive.
 func (p Progress) Redrives(now time.Time) bool {
 	return p.PausedBy == "" && !p.NextAttemptAt.After(now)
 }
 
-// DeadLetter is a dead letter: an event that was set aside, and can be sent again.
+func (p Progress) hasFailures() bool {
+	return p.Attempts > 0 || p.Strikes > 0
+}
+
+// advanceTo marks the events up to the given id as no longer waiting. It never moves the cursor back.
+func (p *Progress) advanceTo(id int64) {
+	p.Cursor = max(p.Cursor, id)
+	for len(p.Retaken) > 0 && p.Retaken[0] <= id {
+		p.Retaken = p.Retaken[1:]
+	}
+}
+
+// resetRetries clears the counts that lead to a halt or a skip, and ends any backoff.
+func (p *Progress) resetRetries() {
+	p.Attempts = 0
+	p.Strikes = 0
+	p.endBackoff()
+}
+
+func (p *Progress) endBackoff() {
+	p.NextAttemptAt = time.Time{}
+	p.RetryAfter = time.Time{}
+}
+
+// DeadLetter is an event that a subscription skipped. A person can send it again or discard it.
 type DeadLetter struct {
-	Event        Event
+	Event Event
+	// Error and ErrorSummary come from the latest [Call] that failed to deliver the event.
 	Error        string
 	ErrorSummary string
-	Redrive      bool // it waits to be sent once more
-	CreatedAt    time.Time
-}
-
-// MaxLag is how far a backlog is counted.
-const MaxLag = 10_000
-
-// Status is a subscription with what is counted on read.
-type Status struct {
-	Subscription
-	Position           int64 // the cursor, moved over the events after it that do not match
-	Lag                int   // matching events that wait, up to MostLag
-	WaitsSince         time.Time
-	DeadLetters        int
-	Redriving          int
-	LettersAt          time.Time // when the oldest was set aside
-	LetterError        string    // and why
-	LetterErrorSummary string
-}
-
-// Urgency is higher the more the subscription needs a person.
-func (s Status) Urgency() int {
-	switch state := s.State(); {
-	case state == Halted:
-		return 4
-	case s.DeadLetters > 0:
-		return 3
-	case state == Retrying:
-		return 2
-	case state == Active:
-		return 1
-	default:
-		return 0
-	}
-}
-
-// Backlog says how many events wait.
-func (s Status) Backlog() string {
-	if s.Lag >= MaxLag {
-		return text.Number(MaxLag) + " or more events are waiting"
-	}
-	return text.Count(s.Lag, "event") + text.Plural(s.Lag, " is", " are") + " waiting"
+	// Redrive is true if the event is waiting to be sent again.
+	Redrive bool
+	// CreatedAt is when the event was skipped.
+	CreatedAt time.Time
 }

@@ -5,16 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"strings"
 
 	"andon/internal/task"
 	"andon/internal/text"
 )
 
-// NoticeKind names an event of the system stream.
+// NoticeKind is the kind of an event on the system stream.
 type NoticeKind string
 
-// The kinds of event on the system stream, besides each [task.GuardEvent].
+// The kinds of event on the system stream. Each [task.GuardEvent] is one too.
 const (
 	EventSkipped        NoticeKind = "stream/error-occurred"
 	DeliveryHalted      NoticeKind = "stream/subscription-delivery-halted"
@@ -28,7 +27,8 @@ const (
 	AttentionRaised     NoticeKind = "attention/raised"
 )
 
-// Notice is an event of the system stream. Each kind fills in what it knows.
+// Notice is an event on the system stream. Its JSON is the payload, and each kind uses a few of the fields.
+// The file docs/events.md lists them.
 type Notice struct {
 	Kind         NoticeKind `json:"-"`
 	Subscription string     `json:"subscription,omitempty"`
@@ -46,7 +46,7 @@ type Notice struct {
 	Skip         bool       `json:"skip,omitempty"`
 	From         *int64     `json:"from,omitempty"`
 	To           *int64     `json:"to,omitempty"`
-	Until        int64      `json:"until,omitempty"` // Unix seconds
+	Until        int64      `json:"until,omitempty"` // Until is the end of a hold, in Unix seconds.
 	Title        string     `json:"title,omitempty"`
 	Evidence     string     `json:"evidence,omitempty"`
 	Link         string     `json:"link,omitempty"`
@@ -57,70 +57,82 @@ type Notice struct {
 	ErrorSummary string `json:"-"`
 }
 
-// Event turns the notice into an entry for the log.
-func (n Notice) Event(actor string) Event {
-	payload, _ := json.Marshal(n) // it holds only strings and numbers
+// Event returns the entry to append to the log.
+func (e Notice) Event(actor string) Event {
+	payload, _ := json.Marshal(e) // Encoding strings and integers cannot fail.
 	return Event{
-		Stream: System, Kind: string(n.Kind), Payload: payload, Actor: actor,
-		About: n.Subscription, ErrorSummary: n.ErrorSummary,
+		Stream:       System,
+		Kind:         string(e.Kind),
+		Payload:      payload,
+		Actor:        actor,
+		About:        e.Subscription,
+		ErrorSummary: e.ErrorSummary,
 	}
 }
 
-// GuardNotice tells of a change to a profile or to the board.
+// GuardNotice returns the system event that reports a change to a profile or to the whole board.
 func GuardNotice(kind task.GuardEvent, g task.Guard) Notice {
-	n := Notice{Kind: NoticeKind(kind), Profile: strings.TrimPrefix(g.Profile, task.WholeBoard)}
+	e := Notice{Kind: NoticeKind(kind)}
+	if g.Profile != task.WholeBoard {
+		e.Profile = g.Profile
+	}
 	switch kind {
 	case task.ProfileHeld:
-		n.Until, n.Error = g.HeldUntil.Unix(), g.Evidence
+		e.Until = g.HeldUntil.Unix()
+		e.Error = g.Evidence
 	case task.ProfileHalted:
-		n.Reason, n.Error = string(g.Halt), g.Evidence
+		e.Reason = string(g.Halt)
+		e.Error = g.Evidence
 	}
-	return n
+	return e
 }
 
-func noticeIn(e Event) Notice {
-	n := Notice{Kind: NoticeKind(e.Kind), Attempts: new(0), From: new(int64(0)), To: new(int64(0))}
-	_ = json.Unmarshal(e.Payload, &n) // the kind alone still says something
-	return n
+// decodeSystemEvent decodes an entry of the system stream. It ignores an error, because the event can still be
+// described by its kind. The pointers that headline dereferences are set even if the payload lacks their keys.
+func decodeSystemEvent(entry Event) Notice {
+	e := Notice{Kind: NoticeKind(entry.Kind), Attempts: new(0), From: new(int64(0)), To: new(int64(0))}
+	_ = json.Unmarshal(entry.Payload, &e)
+	return e
 }
 
-func (n Notice) describe() string {
-	words := n.headline()
-	if evidence := cmp.Or(n.Evidence, n.Error, n.Detail); evidence != "" {
-		words += ": " + text.Truncate(evidence, 600)
+func (e Notice) describe() string {
+	description := e.headline()
+	if evidence := cmp.Or(e.Evidence, e.Error, e.Detail); evidence != "" {
+		description += ": " + text.Truncate(evidence, 600)
 	}
-	return words
+	return description
 }
 
-func (n Notice) headline() string {
-	switch n.Kind {
+func (e Notice) headline() string {
+	switch e.Kind {
 	case EventSkipped:
-		return fmt.Sprintf("%s set event %d aside as a dead letter", n.Subscription, n.EventID)
+		return fmt.Sprintf("%s set event %d aside as a dead letter", e.Subscription, e.EventID)
 	case DeliveryHalted:
-		return fmt.Sprintf("%s halted, as %s", n.Subscription, HaltReason(n.Reason).Describe(*n.Attempts))
+		return fmt.Sprintf("%s halted, as %s", e.Subscription, HaltReason(e.Reason).Describe(*e.Attempts))
 	case DeliveryResumed:
-		return n.Subscription + " was resumed"
+		return e.Subscription + " was resumed"
 	case DeliveryPaused:
-		return n.Subscription + " was paused"
+		return e.Subscription + " was paused"
 	case CursorMoved:
-		return fmt.Sprintf("the cursor of %s was moved from %d to %d", n.Subscription, *n.From, *n.To)
+		return fmt.Sprintf("the cursor of %s was moved from %d to %d", e.Subscription, *e.From, *e.To)
 	case SubscriptionRemoved:
-		return n.Subscription + " was removed"
+		return e.Subscription + " was removed"
 	case LettersDiscarded:
-		return fmt.Sprintf("%s discarded %s", n.Subscription, text.Count(len(n.EventIDs), "dead letter"))
+		return fmt.Sprintf("%s discarded %s", e.Subscription, text.Count(len(e.EventIDs), "dead letter"))
 	case WatchdogExpired:
-		return "the watchdog " + n.Watchdog + " expired"
+		return "the watchdog " + e.Watchdog + " expired"
 	case ScheduleSkipped:
-		return fmt.Sprintf("the schedule %s made no card, as its last one, %s, is unfinished", n.Schedule, n.TaskID)
+		return fmt.Sprintf("the schedule %s created no card, as its last one, %s, is unfinished",
+			e.Schedule, e.TaskID)
 	case AttentionRaised:
-		return n.Title
+		return e.Title
 	case NoticeKind(task.ProfileHalted):
-		return fmt.Sprintf("the profile %s halted, as %s", n.Profile, task.HaltReason(n.Reason).Describe())
+		return fmt.Sprintf("the profile %s halted, as %s", e.Profile, task.HaltReason(e.Reason).Describe())
 	case NoticeKind(task.ProfileHeld), NoticeKind(task.ProfilePaused), NoticeKind(task.ProfileResumed):
-		return fmt.Sprintf("the profile %s was %s", n.Profile, path.Base(string(n.Kind)))
+		return fmt.Sprintf("the profile %s was %s", e.Profile, path.Base(string(e.Kind)))
 	case NoticeKind(task.BoardPaused), NoticeKind(task.BoardResumed):
-		return "the board was " + path.Base(string(n.Kind))
+		return "the board was " + path.Base(string(e.Kind))
 	default:
-		return string(n.Kind)
+		return string(e.Kind)
 	}
 }

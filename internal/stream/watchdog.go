@@ -1,12 +1,10 @@
 package stream
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"andon/internal/fault"
@@ -14,83 +12,127 @@ import (
 	"andon/internal/text"
 )
 
-// Watchdog expects that after an event of one kind, one of some others follows in time, with the same key.
+const (
+	maxWithinMillis = 3650 * millisPerDay
+	maxKeyBytes     = 200
+)
+
+// Watchdog is a rule that an event of one kind must be followed by another within a time limit.
 type Watchdog struct {
 	ID     int64
 	Name   string
 	Stream string
-	After  string
+	// After is the kind of event that starts a timer.
+	After string
+	// Expect lists the kinds of event that stop the timer.
 	Expect []string
-	Key    string // task_id, a top-level field of the payload, or nothing
+	// Key is "task_id", or the name of a top-level field of the payload. Each of its values has a timer of its own.
+	// If it is empty, the watchdog has only one timer.
+	Key string
+	// Within is the time limit.
 	Within time.Duration
 }
 
-// Timer is a watchdog's deadline for one key.
+// Timer is a watchdog's deadline for one value of its key.
 type Timer struct {
-	Key      string
-	EventID  int64 // what started it; 0 if a person did
+	Key string
+	// EventID is the event that started the timer. It is zero if creating or dismissing the watchdog did.
+	EventID  int64
 	Deadline time.Time
-	Missed   bool
+	// Missed is true once the deadline has passed and has been reported.
+	Missed bool
 }
 
 // WatchdogStatus is a watchdog with a summary of its timers.
 type WatchdogStatus struct {
 	Watchdog
-	Armed   int
+	// Armed is the number of timers whose deadlines have not been missed.
+	Armed int
+	// NextDue is the earliest deadline of those timers.
 	NextDue time.Time
-	Missed  int
-	Oldest  Timer // of the missed ones
+	// Missed is the number of timers whose deadlines have been missed.
+	Missed int
+	// Oldest is the missed timer that has the earliest deadline.
+	Oldest Timer
 }
 
-// Clean returns the watchdog as it is stored, or refuses it.
+// Clean returns the watchdog as it is stored, or an error that names the first invalid field.
 func (w Watchdog) Clean() (Watchdog, error) {
-	var nameErr, streamErr, expectErr error
-	w.Name, nameErr = limit.Name("name", w.Name)
-	w.Stream, streamErr = limit.Name("stream", w.Stream)
-	w.Expect, expectErr = cleanList("expect", w.Expect, func(kind string) (string, error) { return kind, checkKind("expect", kind) })
-	if expectErr == nil && len(w.Expect) == 0 {
-		expectErr = fault.Field("expect", "expect must name at least one kind of event")
+	var err error
+	w.Name, err = limit.Name("name", w.Name)
+	if err != nil {
+		return Watchdog{}, err
 	}
-	return w, cmp.Or(nameErr, streamErr, checkKind("after", w.After), expectErr,
-		limit.CheckLine("key", w.Key), between("within_ms", w.Within.Milliseconds(), 3650*dayMS))
+	w.Stream, err = limit.Name("stream", w.Stream)
+	if err != nil {
+		return Watchdog{}, err
+	}
+	if err := checkKind("after", w.After); err != nil {
+		return Watchdog{}, err
+	}
+	w.Expect, err = cleanList("expect", w.Expect, func(field, kind string) (string, error) {
+		return kind, checkKind(field, kind)
+	})
+	if err != nil {
+		return Watchdog{}, err
+	}
+	if len(w.Expect) == 0 {
+		return Watchdog{}, fault.Field("expect", "expect must name at least one kind of event")
+	}
+	if err := limit.CheckLine("key", w.Key); err != nil {
+		return Watchdog{}, err
+	}
+	if err := checkRange("within_ms", w.Within.Milliseconds(), maxWithinMillis); err != nil {
+		return Watchdog{}, err
+	}
+	return w, nil
 }
 
-// Recurring reports a dead man's switch, in which each event is the promise of the next.
-// One that another kind can end is not: it waits for work to begin.
+// Recurring reports whether the watchdog is a dead man's switch: it expects only the kind of event that starts it.
+// Such a watchdog gets a timer as soon as it is created. Any other waits for its first event.
 func (w Watchdog) Recurring() bool {
 	return slices.Equal(w.Expect, []string{w.After})
 }
 
-// Start returns the timer for a key that runs from now.
+// Start returns a timer for the key that starts at the given time.
 func (w Watchdog) Start(key string, eventID int64, now time.Time) Timer {
 	return Timer{Key: key, EventID: eventID, Deadline: now.Add(w.Within)}
 }
 
-// Sighting is what an event means to a watchdog. Timers are stopped first; one is started
-// only if the key has none, so that repeating the first event does not put the deadline off.
+// Sighting says what an event does to a watchdog's timers. The caller stops timers first. It then starts the new one
+// only if its key has no timer, so that repeating the starting event does not extend a deadline.
 type Sighting struct {
-	Stop  []string // the keys whose timers it satisfies
+	// Stop lists the keys whose timers the event stops.
+	Stop []string
+	// Start is the timer that the event starts, or nil.
 	Start *Timer
 }
 
-// See applies an event to the watchdog.
-func (w Watchdog) See(e Event) (s Sighting) {
-	expected := slices.Contains(w.Expect, e.Kind)
-	if e.Stream != w.Stream || (!expected && e.Kind != w.After) {
-		return s
+// See returns what an event does to the watchdog's timers.
+func (w Watchdog) See(e Event) Sighting {
+	var changes Sighting
+	stops := slices.Contains(w.Expect, e.Kind)
+	starts := e.Kind == w.After
+	if e.Stream != w.Stream || (!stops && !starts) {
+		return changes
 	}
 	key, ok := w.keyOf(e)
-	if ok && expected {
-		s.Stop = slices.Compact([]string{key, ""}) // a switch is armed from its creation, before any key is known
+	if !ok {
+		return changes
 	}
-	if ok && e.Kind == w.After {
-		s.Start = new(w.Start(key, e.ID, e.CreatedAt))
+	if stops {
+		// The first timer of a dead man's switch has the empty key, because it starts before any key is known.
+		changes.Stop = slices.Compact([]string{key, ""})
 	}
-	return s
+	if starts {
+		changes.Start = new(w.Start(key, e.ID, e.CreatedAt))
+	}
+	return changes
 }
 
-// keyOf reads a key as text, so that 7 and "7" are the same order. An event without it is not watched.
-func (w Watchdog) keyOf(e Event) (key string, ok bool) {
+// keyOf returns the value of the watchdog's key in an event, and reports false if the event has none.
+// The value is text, so the number 7 and the string "7" are the same key.
+func (w Watchdog) keyOf(e Event) (string, bool) {
 	if w.Key == "" {
 		return "", true
 	}
@@ -98,40 +140,44 @@ func (w Watchdog) keyOf(e Event) (key string, ok bool) {
 		return e.TaskID, true
 	}
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(e.Payload, &fields) != nil {
+	if err := json.Unmarshal(e.Payload, &fields); err != nil {
 		return "", false
 	}
-	if json.Unmarshal(fields[w.Key], &key) != nil {
-		key = string(fields[w.Key])
+	var key string
+	if err := json.Unmarshal(fields[w.Key], &key); err != nil {
+		key = string(fields[w.Key]) // The value is missing or is not a string, so its JSON is the key.
 	}
-	if len(key) > 200 {
+	if len(key) > maxKeyBytes {
+		// The hash keeps two long keys apart even if they start alike.
 		key = fmt.Sprintf("%s%.8x", text.Truncate(key, 40), sha256.Sum256([]byte(key)))
 	}
 	return key, key != ""
 }
 
-// Promise says in plain words what the watchdog expects.
+// Promise says what the watchdog expects, as in "expects backup/done every 1 d on jobs".
 func (w Watchdog) Promise() string {
-	words := fmt.Sprintf("expects %s within %s of %s", text.Or(w.Expect), text.ExactDuration(w.Within), w.After)
+	expected := text.Or(w.Expect)
+	within := text.ExactDuration(w.Within)
+	description := fmt.Sprintf("expects %s within %s of %s on %s", expected, within, w.After, w.Stream)
 	if w.Recurring() {
-		words = fmt.Sprintf("expects %s every %s", text.Or(w.Expect), text.ExactDuration(w.Within))
+		description = fmt.Sprintf("expects %s every %s on %s", expected, within, w.Stream)
 	}
-	if words += " on " + w.Stream; w.Key != "" {
-		words += ", for each " + text.Line(w.Key)
+	if w.Key != "" {
+		description += ", for each " + text.Line(w.Key)
 	}
-	return words
+	return description
 }
 
-// Miss says what did not happen.
+// Miss says what did not happen before a timer's deadline.
 func (w Watchdog) Miss(t Timer) string {
-	words := fmt.Sprintf("no %s came within %s", text.Or(w.Expect), text.ExactDuration(w.Within))
+	description := fmt.Sprintf("no %s came within %s", text.Or(w.Expect), text.ExactDuration(w.Within))
 	if t.Key != "" {
-		words += " for " + text.Line(strings.Join([]string{w.Key, t.Key}, " "))
+		description += " for " + text.Line(w.Key+" "+t.Key)
 	}
-	return words
+	return description
 }
 
-// Misses says the oldest thing that did not happen, and how many more did not.
+// Misses describes the oldest missed deadline, and says how many others were missed.
 func (w WatchdogStatus) Misses() string {
 	if w.Missed > 1 {
 		return fmt.Sprintf("%s, nor for %s more", w.Miss(w.Oldest), text.Number(w.Missed-1))
@@ -139,7 +185,7 @@ func (w WatchdogStatus) Misses() string {
 	return w.Miss(w.Oldest)
 }
 
-// Expired is the notice of a missed deadline.
+// Expired returns the system event that reports a missed deadline.
 func (w Watchdog) Expired(t Timer) Notice {
 	return Notice{Kind: WatchdogExpired, Watchdog: w.Name, Key: t.Key, EventID: t.EventID, Detail: w.Miss(t)}
 }

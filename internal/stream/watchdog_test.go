@@ -10,7 +10,14 @@ import (
 )
 
 func shipping(key string) Watchdog {
-	return Watchdog{Name: "shipping", Stream: "orders", After: "paid", Expect: []string{"shipped", "refunded"}, Key: key, Within: time.Hour}
+	return Watchdog{
+		Name:   "shipping",
+		Stream: "orders",
+		After:  "paid",
+		Expect: []string{"shipped", "refunded"},
+		Key:    key,
+		Within: time.Hour,
+	}
 }
 
 func order(kind, payload string) Event {
@@ -26,15 +33,16 @@ func TestAnEventStartsAndStopsTheTimerOfItsKey(t *testing.T) {
 		{"task_id", `{}`, "t_1", "t_1"},
 		{"task_id", `{"task_id":"t_2"}`, "", "t_2"},
 	} {
-		see := func(kind string) Sighting {
+		observe := func(kind string) Sighting {
 			e := order(kind, c.payload)
 			e.TaskID = c.taskID
 			return shipping(c.field).See(e)
 		}
-		if s := see("paid"); s.Start == nil || *s.Start != (Timer{Key: c.key, EventID: 9, Deadline: epoch.Add(time.Hour)}) || len(s.Stop) > 0 {
+		want := Timer{Key: c.key, EventID: 9, Deadline: epoch.Add(time.Hour)}
+		if s := observe("paid"); s.Start == nil || *s.Start != want || len(s.Stop) > 0 {
 			t.Errorf("%+v: the first event gives %+v", c, s)
 		}
-		if s := see("refunded"); s.Start != nil || !slices.Contains(s.Stop, c.key) {
+		if s := observe("refunded"); s.Start != nil || !slices.Contains(s.Stop, c.key) {
 			t.Errorf("%+v: the second event gives %+v", c, s)
 		}
 	}
@@ -64,7 +72,8 @@ func TestLongKeysAreShortenedAndStayApart(t *testing.T) {
 
 func TestEachEventOfADeadMansSwitchStartsItAgain(t *testing.T) {
 	w := Watchdog{Stream: "orders", After: "report", Expect: []string{"report"}, Key: "shop", Within: time.Hour}
-	if s := w.See(order("report", `{"shop":"a"}`)); !w.Recurring() || !slices.Equal(s.Stop, []string{"a", ""}) || s.Start == nil {
+	s := w.See(order("report", `{"shop":"a"}`))
+	if !w.Recurring() || !slices.Equal(s.Stop, []string{"a", ""}) || s.Start == nil {
 		t.Errorf("it gives %+v", s)
 	}
 }
@@ -79,7 +88,7 @@ func TestAWatchdogThatAnotherKindCanEndIsNoDeadMansSwitch(t *testing.T) {
 	}
 }
 
-func TestBadWatchdogsAreRefusedByField(t *testing.T) {
+func TestAnInvalidWatchdogFieldIsNamed(t *testing.T) {
 	for field, change := range map[string]func(*Watchdog){
 		"name":      func(w *Watchdog) { w.Name = "a b" },
 		"stream":    func(w *Watchdog) { w.Stream = "orders*" },
