@@ -2,132 +2,71 @@ package health
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"andon/internal/stream"
 	"andon/internal/task"
-	"andon/internal/text"
 )
 
-// Stopped is all that needs a person. Its lists are bounded, and hold the oldest cases.
+// Stopped is everything that has stopped and needs a person. On a large board, its lists may be incomplete.
 type Stopped struct {
-	Profiles      []HaltedProfile
-	Subscriptions []stream.Status // halted, or with dead letters
+	Profiles []HaltedProfile
+	// Subscriptions lists the subscriptions that are halted or have dead letters.
+	Subscriptions []stream.Status
 	Incidents     []Incident
-	Undecided     []Undecided
-	Watchdogs     []stream.WatchdogStatus // with a miss
+	// Undecided lists the cards that are in triage or in review.
+	Undecided []Undecided
+	// Watchdogs lists the watchdogs that have a missed deadline.
+	Watchdogs []stream.WatchdogStatus
 }
 
-// HaltedProfile is a profile with the cards that wait for it.
+// HaltedProfile is a halted profile, with the cards that are waiting for it.
 type HaltedProfile struct {
 	task.Guard
+	// Ready is the number of the profile's cards that are ready.
 	Ready int
-	Cards []task.Ref // the first of them
+	// Cards lists the first few of those cards.
+	Cards []task.Ref
 }
 
-// Incident is the blocked cards that share a cause.
+// Incident is all the blocked cards that have the same cause.
 type Incident struct {
+	// Oldest is the incident's oldest card, which stands for the others.
 	Oldest task.Task
-	Count  int
-	Cards  []task.Ref // the first of them
-	Since  time.Time
+	// Count is the number of cards in the incident.
+	Count int
+	// Cards lists the first few of those cards.
+	Cards []task.Ref
+	// Since is when the incident began.
+	Since time.Time
+	// Behind is the number of queued cards that depend on the incident's cards, directly or indirectly.
 	Behind int
-	Trial  task.Trial
+	// Trial is the incident's latest trial, if it has had one.
+	Trial task.Trial
 }
 
-// Undecided is a card in triage or review.
+// Undecided is a card that waits for a person's decision, in triage or in review.
 type Undecided struct {
 	task.Task
+	// Reviewed is the run that requested the review, if the card is in review.
 	Reviewed *task.Run
-	Behind   int
+	// Behind is the number of queued cards that depend on this one, directly or indirectly.
+	Behind int
 }
 
-// Type says which action an item takes.
-type Type string
-
-// The types of item.
-const (
-	Profile      Type = "profile"
-	Subscription Type = "subscription"
-	Cause        Type = "cause"
-	Triage       Type = "triage"
-	Review       Type = "review"
-	DeadLetters  Type = "dead_letters"
-	Watchdog     Type = "watchdog"
-)
-
-// Item is one thing that needs a person.
-type Item struct {
-	Type     Type
-	Key      string // what its action takes
-	Name     string // what has stopped
-	Title    string // that, with how
-	Words    string // what follows from it
-	Evidence string // the error or the question, as it was given
-	Since    time.Time
-	Fix      string // a command to type
-
-	Count    int        // of its cards, dead letters or misses
-	Cards    []task.Ref // the first of its cards
-	Behind   int        // cards that wait for those
-	Card     task.Task  // the oldest of them
-	Trial    task.Trial
-	Reviewed *task.Run
-
-	// errorSummary is the Evidence of a subscription or of dead letters, without anything that the receiver said.
-	errorSummary string
-}
-
-// aboutSubscription reports whether the item's Key names a subscription.
-func (i Item) aboutSubscription() bool {
-	return i.Type == Subscription || i.Type == DeadLetters
-}
-
-// WithoutReply returns the item with nothing in it that a receiver said.
-func (i Item) WithoutReply() Item {
-	if i.aboutSubscription() {
-		i.Evidence = i.errorSummary
-	}
-	return i
-}
-
-// Detail is all that there is to say after the title.
-func (i Item) Detail() string {
-	parts := []string{text.Truncate(text.Line(i.Evidence), 600), i.Words, i.Trial.Describe()}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
-}
-
-// Anchor is the item's id on the page that lists it.
-func (i Item) Anchor() string {
-	return string(i.Type) + "-" + i.Key
-}
-
-// Raised is the event that tells a person of the item.
-func (i Item) Raised(server string) stream.Event {
-	n := stream.Notice{
-		Kind: stream.AttentionRaised, Type: string(i.Type), Key: i.Key, Title: i.Title,
-		Evidence: i.Detail(), Link: server + "/attention#" + i.Anchor(),
-	}
-	if i.aboutSubscription() {
-		n.Subscription = i.Key
-		n.ErrorSummary = i.WithoutReply().Detail()
-	}
-	return n.Event(task.Dispatcher)
-}
-
-// Attention lists the items, worst first: what holds up the most comes before what holds up one card.
+// Attention returns the items that need a person, most urgent first. Halts come first, because each one stops many
+// cards or events. Stopped cards come next, and then dead letters and missed deadlines, which hold nothing up.
 func (s Stopped) Attention() []Item {
-	var halts, cards, rest []Item
-	for _, p := range s.Profiles {
-		halts = append(halts, p.Item())
+	var halts, cards, others []Item
+	for _, profile := range s.Profiles {
+		halts = append(halts, profile.Item())
 	}
 	for _, sub := range s.Subscriptions {
 		if sub.Halt != "" {
 			halts = append(halts, OfHalt(sub))
 		}
 		if sub.DeadLetters > 0 {
-			rest = append(rest, OfLetters(sub))
+			others = append(others, OfLetters(sub))
 		}
 	}
 	for _, incident := range s.Incidents {
@@ -136,8 +75,8 @@ func (s Stopped) Attention() []Item {
 	for _, card := range s.Undecided {
 		cards = append(cards, card.Item())
 	}
-	for _, w := range s.Watchdogs {
-		rest = append(rest, OfMisses(w))
+	for _, watchdog := range s.Watchdogs {
+		others = append(others, OfMisses(watchdog))
 	}
-	return slices.Concat(halts, cards, rest)
+	return slices.Concat(halts, cards, others)
 }

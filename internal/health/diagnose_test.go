@@ -15,9 +15,11 @@ func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 		return task.Task{ID: id, State: task.State{Status: status}}
 	}
 	s := Snapshot{Now: now, Policy: task.DefaultPolicy(), Dispatcher: DispatcherStatus{BusyFor: time.Second}}
-	s.OpenRuns = []task.Run{{TaskID: "t_heard", StartedAt: now.Add(-9 * time.Hour), HeartbeatAt: now.Add(-time.Minute)}}
+	s.OpenRuns = []task.Run{
+		{TaskID: "t_alive", StartedAt: now.Add(-9 * time.Hour), HeartbeatAt: now.Add(-time.Minute)},
+	}
 	if report := Diagnose(s); !report.Healthy() {
-		t.Fatalf("a sound board has the problems %v", report.Problems)
+		t.Fatalf("a healthy board has the problems %v", report.Problems)
 	}
 
 	s.OpenRuns = append(s.OpenRuns, task.Run{TaskID: "t_silent", StartedAt: now.Add(-time.Hour)})
@@ -25,7 +27,8 @@ func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 	s.Stranded = []Stranded{{Child: "t_child", Parent: "t_parent"}}
 	s.Undecided = []Undecided{{Task: card("t_loop", task.Triage)}}
 	s.Incidents = []Incident{{Oldest: card("t_a", task.Blocked), Count: 1}}
-	s.WriteError, s.Dispatcher.BusyFor = "disk full", time.Minute
+	s.WriteError = "disk full"
+	s.Dispatcher.BusyFor = time.Minute
 	var got []string
 	for _, p := range Diagnose(s).Problems {
 		got = append(got, string(p.Severity)+" "+string(p.Kind)+": "+p.Fix)
@@ -44,19 +47,20 @@ func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 	}
 }
 
-func TestAFullDiskAsksForRoomAndNotForARestart(t *testing.T) {
+func TestTheFixForAFullDiskIsNotARestart(t *testing.T) {
 	for name, c := range map[string]struct {
 		writeError string
-		noRoom     bool
+		diskFull   bool
 		fix        string
 	}{
 		"the database is full":     {"disk full", false, "df -h"},
 		"a run's files do not fit": {"", true, "df -h"},
 		"anything else":            {"", false, "andon serve"},
 	} {
-		outages := Outages(c.writeError, DispatcherStatus{Trouble: "a step keeps failing", NoRoom: c.noRoom})
+		outages := Outages(c.writeError, DispatcherStatus{Trouble: "a step keeps failing", NoRoom: c.diskFull})
 		last := outages[len(outages)-1]
-		if last.Kind != DispatcherStalled || last.Fix != c.fix || strings.Contains(last.Detail, "restart") != (c.fix == "andon serve") {
+		mentionsRestart := strings.Contains(last.Detail, "restart")
+		if last.Kind != DispatcherStalled || last.Fix != c.fix || mentionsRestart != (c.fix == "andon serve") {
 			t.Errorf("%s: got %+v", name, last)
 		}
 	}

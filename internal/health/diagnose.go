@@ -1,0 +1,206 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"andon/internal/stream"
+	"andon/internal/text"
+)
+
+// Report is the result of a diagnosis.
+type Report struct {
+	Snapshot
+	// Problems is sorted by severity, worst first.
+	Problems []Problem
+}
+
+// Healthy reports whether the diagnosis found no problems.
+func (r Report) Healthy() bool {
+	return len(r.Problems) == 0
+}
+
+// Diagnose finds the problems in a snapshot.
+func Diagnose(s Snapshot) Report {
+	problems := slices.Concat(
+		Outages(s.WriteError, s.Dispatcher),
+		s.attentionProblems(),
+		s.laggingSubscriptions(),
+		s.storageWarnings(),
+		s.unassignedCards(),
+		s.silentRuns(),
+		s.archivedParents(),
+	)
+	rank := func(p Problem) int { return slices.Index(severitiesWorstFirst, p.Severity) }
+	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(rank(a), rank(b)) })
+	return Report{Snapshot: s, Problems: problems}
+}
+
+// Outages returns the problems that stop the whole server.
+func Outages(writeError string, dispatcher DispatcherStatus) []Problem {
+	var problems []Problem
+	if writeError != "" {
+		problems = append(problems, Problem{
+			Kind:     StoreUnwritable,
+			Severity: Critical,
+			Subject:  "store",
+			Detail:   "the database cannot be written: " + writeError,
+			Fix:      "df -h",
+		})
+	}
+	if dispatcher.Stalled() {
+		problems = append(problems, stalledDispatcher(dispatcher, writeError))
+	}
+	return problems
+}
+
+// stalledDispatcher suggests a restart, unless the disk is at fault, which a restart would not fix.
+func stalledDispatcher(d DispatcherStatus, writeError string) Problem {
+	const restartIsSafe = "; a restart costs no running work"
+	problem := Problem{Kind: DispatcherStalled, Severity: Critical, Subject: "dispatcher", Fix: "andon serve"}
+	switch {
+	case d.BusyFor > stalledAfter:
+		problem.Detail = "the dispatcher has been stuck for " + text.RoughDuration(d.BusyFor) + restartIsSafe
+	case d.NoRoom || writeError != "":
+		problem.Detail = d.Trouble + "; it goes on by itself once the disk can be written"
+		problem.Fix = "df -h"
+	default:
+		problem.Detail = d.Trouble + restartIsSafe
+	}
+	return problem
+}
+
+var problemKindOfItem = map[Type]Kind{
+	Profile:      ProfileHalted,
+	Subscription: SubscriptionHalted,
+	Cause:        BlockedCards,
+	Triage:       InTriage,
+	Review:       InReview,
+	DeadLetters:  HasDeadLetters,
+	Watchdog:     WatchdogMissed,
+}
+
+// attentionProblems returns a problem for each item in the attention list.
+func (s Snapshot) attentionProblems() []Problem {
+	var problems []Problem
+	for _, item := range s.Attention() {
+		severity := Error
+		if item.Type == Review {
+			// A review is not an error, so it is only a warning.
+			severity = Warning
+		}
+		problems = append(problems, Problem{
+			Kind:     problemKindOfItem[item.Type],
+			Severity: severity,
+			Subject:  cmp.Or(string(item.Card.ID), item.Key),
+			Detail:   strings.TrimSuffix(item.Title+": "+item.Detail(), ": "),
+			Fix:      item.Fix,
+		})
+	}
+	return problems
+}
+
+// laggingAfter is how long an event may wait before its subscription is reported.
+// It is long enough that an ordinary restart of a receiver causes no warning.
+const laggingAfter = 10 * time.Minute
+
+// laggingFix holds the action of `andon subscription` to suggest for a lagging subscription in each state.
+var laggingFix = map[stream.State]string{
+	stream.Active:   "show",
+	stream.Retrying: "retry-now",
+	stream.Paused:   "resume",
+}
+
+func (s Snapshot) laggingSubscriptions() []Problem {
+	var problems []Problem
+	for _, sub := range s.Flowing {
+		waited := s.Now.Sub(sub.WaitsSince)
+		lagging := sub.Lag >= stream.MaxLag || (sub.Lag > 0 && waited >= laggingAfter)
+		if !lagging {
+			continue
+		}
+		state := sub.State()
+		problems = append(problems, Problem{
+			Kind:     Lagging,
+			Severity: Warning,
+			Subject:  sub.Name,
+			Detail: fmt.Sprintf("it is %s, and %s, the oldest for %s",
+				state, sub.Backlog(), text.RoughDuration(waited)),
+			Fix: fmt.Sprintf("andon subscription %s %s", laggingFix[state], sub.Name),
+		})
+	}
+	return problems
+}
+
+func (s Snapshot) storageWarnings() []Problem {
+	var problems []Problem
+	if s.BackupError != "" {
+		problems = append(problems, Problem{
+			Kind:     BackupFailed,
+			Severity: Warning,
+			Subject:  "backups",
+			Detail:   "the daily backup failed: " + s.BackupError,
+			Fix:      "andon backup FILE",
+		})
+	}
+	if s.Disk.Low() {
+		freeMiB := text.Number(int(s.Disk.Free >> 20))
+		problems = append(problems, Problem{
+			Kind:     LowDisk,
+			Severity: Warning,
+			Subject:  "disk",
+			Detail:   "the data folder's disk has " + freeMiB + " MiB free; once it is full, work stands still",
+			Fix:      "df -h",
+		})
+	}
+	return problems
+}
+
+func (s Snapshot) unassignedCards() []Problem {
+	var problems []Problem
+	for _, t := range s.Unassigned {
+		problems = append(problems, Problem{
+			Kind:     Unassigned,
+			Severity: Warning,
+			Subject:  string(t.ID),
+			Detail:   quoteTitle(t) + " is ready, but has no assignee to run it",
+			Fix:      fmt.Sprintf("andon assign %s PROFILE", t.ID),
+		})
+	}
+	return problems
+}
+
+func (s Snapshot) silentRuns() []Problem {
+	var problems []Problem
+	for _, run := range s.OpenRuns {
+		silence := s.Now.Sub(run.LastSignOfLife())
+		if !run.NeedsHeartbeats() || silence < s.Policy.HeartbeatTimeout {
+			continue
+		}
+		problems = append(problems, Problem{
+			Kind:     SilentRun,
+			Severity: Warning,
+			Subject:  string(run.TaskID),
+			Detail:   fmt.Sprintf("attempt %d has been silent for %s", run.Attempt, text.RoughDuration(silence)),
+			Fix:      "andon reclaim " + string(run.TaskID),
+		})
+	}
+	return problems
+}
+
+func (s Snapshot) archivedParents() []Problem {
+	var problems []Problem
+	for _, link := range s.Stranded {
+		problems = append(problems, Problem{
+			Kind:     ArchivedParent,
+			Severity: Warning,
+			Subject:  string(link.Child),
+			Detail:   fmt.Sprintf("it waits for %s, which was archived unfinished", link.Parent),
+			Fix:      fmt.Sprintf("andon unlink %s %s", link.Parent, link.Child),
+		})
+	}
+	return problems
+}

@@ -1,0 +1,69 @@
+package health
+
+import (
+	"time"
+
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// Snapshot is the state that [Diagnose] examines. On a large board, its lists may be incomplete.
+type Snapshot struct {
+	Now    time.Time
+	Policy *task.Policy
+	// Counts is the number of cards in each status.
+	Counts map[task.Status]int
+	// Board says whether the whole board is paused.
+	Board task.Guard
+
+	Stopped
+	// Flowing lists the subscriptions that are not halted.
+	Flowing []stream.Status
+	// Unassigned lists the ready cards that have no profile to run them.
+	Unassigned []task.Task
+	// Stranded lists the links whose child will never start.
+	Stranded []Stranded
+	OpenRuns []task.Run
+
+	// WriteError says why the store's latest write failed. It is empty if that write succeeded.
+	WriteError string
+	Dispatcher DispatcherStatus
+	// BackupError says why the latest daily backup failed. It is empty if that backup succeeded.
+	BackupError string
+	Disk        Disk
+}
+
+// Disk is the space on the disk that holds the data folder, in bytes. The zero value means that it is not known.
+type Disk struct {
+	Free, Total uint64
+}
+
+// Low reports whether the free space is less than both 1 GiB and a tenth of the disk.
+func (d Disk) Low() bool {
+	return d.Free < min(1<<30, d.Total/10)
+}
+
+// Stranded is a link from a parent that was archived unfinished. The child waits until a person intervenes.
+type Stranded struct {
+	Child, Parent task.ID
+}
+
+// DispatcherStatus is what the dispatcher reports about itself. A pass is one iteration of its loop.
+type DispatcherStatus struct {
+	// LastPass is the time of the latest pass.
+	LastPass time.Time
+	// BusyFor is how long the current pass has taken. It is zero between passes.
+	BusyFor time.Duration
+	// Trouble describes a step that has failed, and that the dispatcher keeps retrying. It is usually empty.
+	Trouble string
+	// NoRoom is true if that step fails because the disk is full.
+	NoRoom bool
+}
+
+// stalledAfter is the time after which a pass is considered stuck. A pass normally takes milliseconds.
+const stalledAfter = 30 * time.Second
+
+// Stalled reports whether the dispatcher is stuck in a pass, or keeps failing at a step.
+func (d DispatcherStatus) Stalled() bool {
+	return d.BusyFor > stalledAfter || d.Trouble != ""
+}
