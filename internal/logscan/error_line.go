@@ -1,5 +1,3 @@
-// Package logscan reads a program's output: it finds the line that says why the program failed,
-// and masks the parts of that line which differ between two occurrences of the same failure.
 package logscan
 
 import (
@@ -16,77 +14,98 @@ import (
 const MaxErrorLine = 500
 
 const (
-	longestSummary = 4000 // characters of a script's last line
-	linesWeighed   = 20   // an error further back than this was not what ended the worker
+	// maxLastLine is the most characters that [LastLine] returns.
+	maxLastLine = 4000
+	// maxPlainLines is how many ordinary lines may follow an error. An earlier error probably did not end the program.
+	maxPlainLines = 20
 )
 
-// noise matches the lines that follow an error and do not say what it was:
-// stack frames, and the closing words of runtimes and build tools.
-var noise = sync.OnceValue(func() *regexp.Regexp {
+// noisePattern matches the lines that follow an error without saying what it was.
+var noisePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:` + strings.Join([]string{
+		// Stack frames of Java, JavaScript, Ruby and Python, and numbered frames as in Rust and C.
 		`\s+(?:at |from .*:\d|file ".*", line \d|\.\.\. \d+ )|\s*#?\d+:? +(?:0x|/|\S+::)`,
+		// A function call on a line of its own, such as "main.fail(...)".
 		`\s*[\w./*()\[\]$<>-]+\(.*\)$`,
+		// A source position on a line of its own, such as "/src/main.go:4 +0x1d".
 		`\s*\S+:\d+(?::\d+)?(?: \+0x\w+)?$`,
+		// A line with no letter or digit, which includes an empty one.
 		`[^\pL\pN]*$`,
+		// The headings of stack traces.
 		`goroutine \d+ |created by |\[signal |traceback \(|stack ?(?:back)?trace:`,
+		// The closing lines of go run, Node.js, Rust and go test.
 		`exit status \d+$|node\.js v\d|note: run with |fail(?:\s+\S+\s+[\d.]+s)?$`,
+		// The closing lines of make and npm.
 		`g?make(?:\[\d+\])?: (?:\*\*\* \[|leaving)|npm (?:err!|error) +(?:a complete log|\S*\.log$|$)`,
+		// Slurm's reports on the job itself.
 		`srun: error: \S+: tasks? [\d,-]+: exited with exit code|srun: job \d+ has been allocated`,
 	}, "|") + `)`)
 })
 
-// alarming matches a line that states an error, and so outweighs calmer lines after it.
-// Merely having a word such as "error" or "missing" in it is not enough.
-var alarming = sync.OnceValue(func() *regexp.Regexp {
+// errorPattern matches a line that states an error. Merely containing a word such as "error" is not enough.
+var errorPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)` + strings.Join([]string{
+		// A line that starts with a word for failure.
 		`^\W*(?:error|fatal|panic|exception|fail(?:ed)?|cannot|can't|could not|unable to)(?:[\s:\]!]|$)`,
+		// Such a word as a label, as in "KeyError:" or "error[E0308]:", or as a log level in capitals.
 		`(?:error|exception|fatal|panic|failed)(?:\[\w+\])?[:!\]]|(?-i:\b(?:ERROR|FATAL)\b)`,
-		`\b(?:panicked|failed to|denied|refused|not found|no such|timed out|no space left|exceeded|out of memory|read-only file|broken pipe)\b`,
+		// The phrases of common system errors.
+		`\b(?:panicked|failed to|denied|refused|not found|no such|timed out|no space left|exceeded|` +
+			`out of memory|read-only file|broken pipe)\b`,
 	}, "|"))
 })
 
-var harmless = sync.OnceValue(func() *regexp.Regexp {
+// harmlessPattern overrides errorPattern. It matches warnings, informational lines and phrases such as "0 errors".
+var harmlessPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^\W*(?:warn|info|debug)|\b(?:0|no|without) (?:error|fail)`)
 })
 
-// ErrorLine picks from the end of a worker's output the line that best says why it failed.
+// ErrorLine returns the line near the end of a program's output that best says why it failed. It ignores noise such
+// as stack frames, and distrusts indented lines, which are often part of a trace. It prefers, in this order:
+//
+//  1. The last unindented line that states an error, unless many ordinary lines follow it.
+//  2. The last indented line that states an error, if no unindented line follows it.
+//  3. The last unindented line.
+//  4. The last line of any kind.
 func ErrorLine(output string) string {
-	if output == "" { // a keeper with nothing to read compiles no pattern
-		return ""
+	if output == "" {
+		return "" // Returning early saves compiling the patterns.
 	}
 	lines := strings.Split(text.Plain(output), "\n")
-	// In order of preference. An indented line is often part of a trace, whatever it says.
-	var alarm, indentedAlarm, plain string
-	weighed := 0
+	var lastError, lastIndentedError, lastPlain string
+	plainLines := 0
 	for i, line := range slices.Backward(lines) {
-		if line = text.Truncate(line, MaxErrorLine); noise().MatchString(line) {
+		line = text.Truncate(line, MaxErrorLine)
+		if noisePattern().MatchString(line) {
 			continue
 		}
 		indented := line[0] == ' ' || line[0] == '\t'
-		alarmed := alarming().MatchString(line) && !harmless().MatchString(line)
+		statesError := errorPattern().MatchString(line) && !harmlessPattern().MatchString(line)
 		if strings.HasSuffix(line, ":") && i+1 < len(lines) {
-			line += " " + lines[i+1]
+			line += " " + lines[i+1] // The message continues on the next line.
 		}
 		if indented {
-			if alarmed && weighed == 0 {
-				indentedAlarm = cmp.Or(indentedAlarm, line)
+			if statesError && plainLines == 0 {
+				lastIndentedError = cmp.Or(lastIndentedError, line)
 			}
 			continue
 		}
-		if alarmed {
-			alarm = line
+		if statesError {
+			lastError = line
 			break
 		}
-		plain = cmp.Or(plain, line)
-		if weighed++; weighed == linesWeighed {
+		lastPlain = cmp.Or(lastPlain, line)
+		plainLines++
+		if plainLines == maxPlainLines {
 			break
 		}
 	}
-	return text.Truncate(text.Line(cmp.Or(alarm, indentedAlarm, plain, LastLine(output))), MaxErrorLine)
+	best := cmp.Or(lastError, lastIndentedError, lastPlain, LastLine(output))
+	return text.Truncate(text.Line(best), MaxErrorLine)
 }
 
 // LastLine returns the last line of output that is not blank.
 func LastLine(output string) string {
 	output = strings.TrimSpace(text.Plain(output))
-	return text.Truncate(strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:]), longestSummary)
+	return text.Truncate(strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:]), maxLastLine)
 }
