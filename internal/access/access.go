@@ -8,59 +8,61 @@ import (
 	"andon/internal/limit"
 )
 
-// Role is what a token may do.
+// Role decides what a token may do.
 type Role string
 
-// The roles.
+// The roles of a token.
 const (
-	Viewer   Role = "viewer"
-	Emitter  Role = "emitter"
-	Operator Role = "operator"
+	Viewer   Role = "viewer"   // A viewer may only read.
+	Emitter  Role = "emitter"  // An emitter may only append events.
+	Operator Role = "operator" // An operator may do everything.
 )
 
-// ParseRole reads a role in any letter case.
+// ParseRole parses a role, ignoring letter case.
 func ParseRole(s string) (Role, error) {
 	return limit.OneOf("role", s, []Role{Viewer, Emitter, Operator})
 }
 
-// Permission is what a request asks of a role.
+// Permission is what a request requires of its caller. Its value completes "may not" in an error message.
 type Permission string
 
-// The needs.
+// The permissions that a request can require.
 const (
 	Read    Permission = "read"
 	Emit    Permission = "append events"
 	Operate Permission = "do this"
 )
 
-// Caller is a named token, or a browser that is signed in with one. Its name is the actor of what it does.
+// Caller is a named token, or a browser that is signed in with one. Events record the name as their actor.
 type Caller struct {
 	Name string
 	Role Role
 }
 
-// Check refuses what the caller's role does not allow.
-func (c Caller) Check(need Permission) error {
-	if c.Role == Operator || (c.Role == Viewer && need == Read) || (c.Role == Emitter && need == Emit) {
+// Check returns an error if the caller's role lacks the permission.
+func (c Caller) Check(required Permission) error {
+	if c.Role == Operator || (c.Role == Viewer && required == Read) || (c.Role == Emitter && required == Emit) {
 		return nil
 	}
-	return fault.New(fault.Forbidden, "the token %s has the role %s, which may not %s: use an operator's", c.Name, c.Role, need)
+	return fault.New(fault.Forbidden,
+		"the token %s has the role %s, which may not %s: use an operator's", c.Name, c.Role, required)
 }
 
 type callerKey struct{}
 
-// WithCaller names the caller that ctx belongs to.
+// WithCaller returns a context that carries the caller.
 func WithCaller(ctx context.Context, c Caller) context.Context {
 	return context.WithValue(ctx, callerKey{}, c)
 }
 
-// CallerOf returns that caller. The server's own work has none.
+// CallerOf returns the caller in ctx. For the server's own work, that is the zero value.
 func CallerOf(ctx context.Context) Caller {
 	c, _ := ctx.Value(callerKey{}).(Caller)
 	return c
 }
 
-// IsViewer reports whether ctx belongs to a viewer, who gets no buttons and none of a receiver's secrets.
+// IsViewer reports whether the caller in ctx is a viewer.
+// A viewer is shown no controls, and nothing that could reveal a receiver's secrets.
 func IsViewer(ctx context.Context) bool {
 	return CallerOf(ctx).Role == Viewer
 }

@@ -1,4 +1,4 @@
-// Package fault holds the errors that Andon explains to its users.
+// Package fault defines the errors that Andon shows to its users. Any other error is internal.
 package fault
 
 import (
@@ -6,41 +6,42 @@ import (
 	"fmt"
 )
 
-// Code says what kind of refusal an error is.
+// Code classifies an error.
 type Code int
 
-// Internal is the code of every error that is not an [Error].
+// The codes of errors.
 const (
-	Internal     Code = iota
-	Invalid           // the input is wrong
-	TooLarge          // the input is past a limit
-	NotFound          // it names nothing
-	Conflict          // it is not possible in this state
-	Unauthorized      // the caller has no valid token
-	Forbidden         // the caller may not do this
-	Unavailable       // it may work later
+	Internal     Code = iota // The error is not an [Error].
+	Invalid                  // The input is wrong.
+	TooLarge                 // The input exceeds a size limit.
+	NotFound                 // The input names something that does not exist.
+	Conflict                 // The current state does not allow the action.
+	Unauthorized             // The caller has no valid token.
+	Forbidden                // The caller is not permitted to do this.
+	Unavailable              // The same request may work later.
 )
 
-// Error is a refusal, with a message that says what happened and what to do.
+// Error is an error for a user. Its message says what happened and what to do about it.
 type Error struct {
-	Code    Code
-	Field   string // the input at fault, by its JSON name, if there is one
+	Code Code
+	// Field is the JSON name of the input that is at fault, or empty.
+	Field   string
 	Message string
 }
 
 func (e *Error) Error() string { return e.Message }
 
-// New returns a refusal.
+// New returns an [Error] with the given code and a formatted message.
 func New(code Code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// Field returns a refusal of one input's value.
+// Field returns an [Invalid] error about the value of one input.
 func Field(field, format string, args ...any) error {
 	return &Error{Code: Invalid, Field: field, Message: fmt.Sprintf(format, args...)}
 }
 
-// CodeOf returns the code of the refusal in err's chain.
+// CodeOf returns the code of the [Error] in err's chain, or [Internal] if there is none.
 func CodeOf(err error) Code {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Code
@@ -48,7 +49,7 @@ func CodeOf(err error) Code {
 	return Internal
 }
 
-// FieldOf returns the input that err blames, or "".
+// FieldOf returns the name of the input that err is about, or "".
 func FieldOf(err error) string {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Field

@@ -1,6 +1,6 @@
 package fault
 
-// Status is the HTTP status that both the pages and the API answer with.
+// Status returns the HTTP status with which both the dashboard and the API report the code.
 func (c Code) Status() int {
 	return [...]int{
 		Internal:     500,

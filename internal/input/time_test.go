@@ -9,7 +9,7 @@ import (
 	"andon/internal/text"
 )
 
-func TestDurations(t *testing.T) {
+func TestDurationAcceptsOnlyPositiveDurationsInRange(t *testing.T) {
 	const refused = 0
 	for s, want := range map[string]time.Duration{
 		"90": 90 * time.Second, "0.5": 500 * time.Millisecond, "30m": 30 * time.Minute, " 2H ": 2 * time.Hour,
@@ -23,7 +23,7 @@ func TestDurations(t *testing.T) {
 	}
 }
 
-func FuzzADurationIsInRangeAndReadsBackAsItIsShown(f *testing.F) {
+func FuzzADurationIsInRangeAndSurvivesFormattingAndParsing(f *testing.F) {
 	for _, seed := range []string{"90", "1h30m", "1.5d", "1d 2h", "-1s", "1e9", "99999999999999999999d", ".5 min"} {
 		f.Add(seed)
 	}
@@ -35,7 +35,8 @@ func FuzzADurationIsInRangeAndReadsBackAsItIsShown(f *testing.F) {
 			}
 			return
 		}
-		if again, err := Duration("it", text.ExactDuration(d)); d < time.Millisecond || d > longest || again != d {
+		again, err := Duration("it", text.ExactDuration(d))
+		if d < time.Millisecond || d > maxDuration || again != d {
 			t.Fatalf("%q is %v, and %q is %v, %v", typed, d, text.ExactDuration(d), again, err)
 		}
 	})

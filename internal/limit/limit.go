@@ -1,35 +1,42 @@
-// Package limit states how large each input may be, and refuses what is larger.
+// Package limit defines how large each input may be, and validates sizes, names and choices.
+// Each check takes the name of the input's field, and its error names that field.
 package limit
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"andon/internal/fault"
-	"andon/internal/text"
 )
 
 // Size is a limit in bytes.
 type Size int
 
-// The sizes of inputs.
+// The limits on the sizes of inputs.
 const (
-	Note       Size = 64 << 10  // a comment, summary, reason or metadata
-	Body       Size = 256 << 10 // a card's body or an event's payload
-	Request    Size = 8 << 20
+	// Note limits a comment, a summary, a reason or metadata.
+	Note Size = 64 << 10
+	// Body limits a card's body or an event's payload.
+	Body Size = 256 << 10
+	// Request limits the body of an HTTP request.
+	Request Size = 8 << 20
+	// Attachment limits one attached file.
 	Attachment Size = 25 << 20
 )
 
-// The counts of inputs.
+// The limits on counts.
 const (
-	Line      = 500  // characters of a title, tenant or key
-	Batch     = 1000 // parents of a card, events in an append, ids in an action
-	Artifacts = 100  // files of one completion
-	Nesting   = 64   // levels of JSON
-	Page      = 500  // items in one page of a list
+	// Line limits the characters in a title, a tenant or a key.
+	Line = 500
+	// Batch limits the items in a list, such as a card's parents, the events in an append or the ids in an action.
+	Batch = 1000
+	// Artifacts limits the files that a worker attaches with its verdict.
+	Artifacts = 100
+	// Nesting limits the depth of JSON.
+	Nesting = 64
+	// Page limits the items in one page of a list.
+	Page = 500
 )
 
 func (s Size) String() string {
@@ -39,7 +46,7 @@ func (s Size) String() string {
 	return fmt.Sprintf("%d KiB", s>>10)
 }
 
-// Check refuses a value that is larger than s or is not text.
+// Check returns an error if the value is larger than s, or is not valid UTF-8.
 func (s Size) Check(field, value string) error {
 	if len(value) > int(s) {
 		return s.Exceeded(field)
@@ -50,12 +57,16 @@ func (s Size) Check(field, value string) error {
 	return nil
 }
 
-// Exceeded is the refusal of a value that is larger than s.
+// Exceeded returns the error for a value that is larger than s.
 func (s Size) Exceeded(field string) error {
-	return &fault.Error{Code: fault.TooLarge, Field: field, Message: fmt.Sprintf("%s is larger than the limit of %s", field, s)}
+	return &fault.Error{
+		Code:    fault.TooLarge,
+		Field:   field,
+		Message: fmt.Sprintf("%s is larger than the limit of %s", field, s),
+	}
 }
 
-// Require is Check for a value that may not be blank.
+// Require is like [Size.Check], but also returns an error if the value is blank.
 func (s Size) Require(field, value string) error {
 	if strings.TrimSpace(value) == "" {
 		return fault.Field(field, "%s must not be empty", field)
@@ -63,7 +74,7 @@ func (s Size) Require(field, value string) error {
 	return s.Check(field, value)
 }
 
-// CheckLine refuses a value of more than [Line] characters.
+// CheckLine returns an error if the value has more than [Line] characters, or is not valid UTF-8.
 func CheckLine(field, value string) error {
 	if n := utf8.RuneCountInString(value); n > Line {
 		return fault.Field(field, "%s has %d characters, and the limit is %d", field, n, Line)
@@ -71,7 +82,7 @@ func CheckLine(field, value string) error {
 	return Note.Check(field, value)
 }
 
-// CheckBatch refuses a list of more than [Batch] items.
+// CheckBatch returns an error if a list has more than [Batch] items.
 func CheckBatch(field string, n int) error {
 	if n > Batch {
 		return fault.Field(field, "%s has %d items, and the limit is %d", field, n, Batch)
@@ -79,38 +90,23 @@ func CheckBatch(field string, n int) error {
 	return nil
 }
 
-var namePattern = regexp.MustCompile(`^[a-z0-9._-]+$`)
-
-// Name returns the name of a profile, stream or subscription in lower case, or refuses it.
-func Name(field, value string) (string, error) {
-	name := strings.ToLower(strings.TrimSpace(value))
-	// Dots alone would not survive as a segment of a URL's path.
-	if len(name) > 64 || !namePattern.MatchString(name) || strings.Trim(name, ".") == "" {
-		return "", fault.Field(field, "%s %s is not a name: use 1 to 64 of a-z 0-9 . _ -", field, text.Quote(value))
-	}
-	return name, nil
-}
-
-// OneOf finds a value among the known words, whatever its letter case, or refuses it.
-func OneOf[W ~string](field, value string, known []W) (W, error) {
-	if word := W(strings.ToLower(strings.TrimSpace(value))); slices.Contains(known, word) {
-		return word, nil
-	}
-	return "", fault.Field(field, "%s %s is not known: use %s", field, text.Quote(value), text.Or(known))
-}
-
-// CheckNesting refuses JSON that is nested deeper than [Nesting], without parsing it.
+// CheckNesting returns an error if JSON is nested deeper than [Nesting].
+// It only counts brackets, so it can run before a parser sees the input.
 func CheckNesting(field string, json []byte) error {
-	depth, quoted := 0, false
+	depth := 0
+	inString := false
 	for i := 0; i < len(json); i++ {
-		switch c := json[i]; {
-		case quoted && c == '\\':
-			i++
+		c := json[i]
+		switch {
+		case inString && c == '\\':
+			i++ // Skip the escaped character, which may be a quote.
 		case c == '"':
-			quoted = !quoted
-		case quoted:
+			inString = !inString
+		case inString:
+			// Brackets inside a string do not count.
 		case c == '[' || c == '{':
-			if depth++; depth > Nesting {
+			depth++
+			if depth > Nesting {
 				return fault.Field(field, "%s is nested deeper than the limit of %d levels", field, Nesting)
 			}
 		case c == ']' || c == '}':

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestNames(t *testing.T) {
+func TestANameIsValidatedAndPutInLowerCase(t *testing.T) {
 	for in, want := range map[string]string{
 		" Deploy-Feed_2.x ": "deploy-feed_2.x", strings.Repeat("a", 64): strings.Repeat("a", 64),
 		"": "", "a b": "", "a/b": "", "..": "", "é": "", strings.Repeat("a", 65): "",

@@ -1,4 +1,5 @@
-// Package prompt writes the context that a worker is given: its card, how to finish it, and what has happened so far.
+// Package prompt builds a worker's context: the Markdown document that describes its card, says how to finish it,
+// and tells what has happened so far. A coding agent gets it as its prompt.
 package prompt
 
 import (
@@ -12,12 +13,15 @@ import (
 	"andon/internal/text"
 )
 
-// A context must fit a model's window, so each part has a budget in bytes.
-// The card's body is the task itself, and is never cut.
+// A context must fit in a model's context window, so each section that lists entries has a size limit.
+// The card's body has none, because it is the work to be done.
 const (
-	sectionBudget = 96 << 10
-	olderEntry    = 4000 // characters of any entry but a section's newest
+	maxSectionBytes = 96 << 10
+	// shortenedEntryChars is the length to which older entries are cut if their section is too large.
+	shortenedEntryChars = 4000
 )
+
+// These are the instructions for a command that must give a verdict, for a coding agent, and for a plain script.
 
 const finishByTools = `You are working on one card of an Andon board. Before you exit, report how it ended:
 
@@ -42,20 +46,17 @@ Ending without one of them counts as a failure.`
 const finishByExit = `Exit 0 completes the card, and the last line of output becomes its summary.
 Any other exit counts as a failure. To ask for a person, run ` + "`andon worker block --reason TEXT`" + `.`
 
-// Build writes what a worker needs to know about its card, as Markdown.
+// Build returns the context for the card's current run, or for its next run if it is not running.
 func Build(h task.History, p *task.Policy) string {
-	profile, finish, attempt := p.Profiles[p.ProfileFor(h.Assignee)], finishByTools, h.Attempts+1
-	if profile.Completion == task.ByExit {
-		finish = finishByExit
-	} else if profile.Agent != "" {
-		finish = finishByAgent
-	}
-	if h.Status == task.Running {
-		attempt = h.Attempts
+	profile := p.Profiles[p.ProfileFor(h.Assignee)]
+	attempt := h.Attempts
+	if h.Status != task.Running {
+		attempt++
 	}
 
 	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\nCard %s, attempt %d.\n\n## How to finish\n\n%s\n", text.Line(h.Title), h.ID, attempt, finish)
+	fmt.Fprintf(&b, "# %s\n\nCard %s, attempt %d.\n", text.Line(h.Title), h.ID, attempt)
+	fmt.Fprintf(&b, "\n## How to finish\n\n%s\n", howToFinish(profile))
 	if h.EffectiveMaxRuntime > 0 {
 		fmt.Fprintf(&b, "\nThe attempt is stopped after %s.\n", text.ExactDuration(h.EffectiveMaxRuntime))
 	}
@@ -63,53 +64,81 @@ func Build(h task.History, p *task.Policy) string {
 		b.WriteString("\nA check then runs in your working folder. If it fails, the attempt does too.\n")
 	}
 	if h.EffectiveWorkspace.Kind == task.Worktree {
-		fmt.Fprintf(&b, "\nYour working folder is a git worktree on the branch %s, with the work of any earlier attempts.\n"+
-			"Commit there if you can. Do not merge, push or switch branches.\n", h.BranchName())
+		fmt.Fprintf(&b,
+			"\nYour working folder is a git worktree on the branch %s, with the work of any earlier attempts.\n"+
+				"Commit there if you can. Do not merge, push or switch branches.\n", h.BranchName())
 	}
 	if body := strings.TrimRight(h.Body, "\n"); body != "" {
 		fmt.Fprintf(&b, "\n## The card\n\n%s\n", body)
 	}
-	earlier := slices.DeleteFunc(slices.Clone(h.Runs), task.Run.Open)
-	writeSection(&b, "Earlier attempts", earlier, runEntry)
+	closedRuns := slices.DeleteFunc(slices.Clone(h.Runs), task.Run.Open)
+	writeSection(&b, "Earlier attempts", closedRuns, runEntry)
 	writeSection(&b, "Comments", h.Comments, commentEntry)
 	writeSection(&b, "Results of parent cards", h.Parents, parentEntry)
 	writeSection(&b, "Attachments", slices.Concat(h.Inherited, h.Attachments), func(a task.Attachment) string {
-		return fmt.Sprintf("- %s (%s, on %s): %s\n", a.Filename, text.Bytes(a.Size), a.TaskID, filepath.Join(p.InputsFolderOf(h.ID), a.CopyName()))
+		return attachmentEntry(a, p.InputsFolderOf(h.ID))
 	})
 	return b.String()
 }
 
-// writeSection writes entries oldest first. Past its budget it shortens the older ones, and then drops them.
-func writeSection[T any](b *strings.Builder, title string, items []T, write func(T) string) {
+func howToFinish(profile task.Profile) string {
+	switch {
+	case profile.Completion == task.ByExit:
+		return finishByExit
+	case profile.Agent != "":
+		return finishByAgent
+	default:
+		return finishByTools
+	}
+}
+
+// writeSection writes a heading, and an entry for each item that fits. The items must be oldest first.
+// It writes nothing if there are no items.
+func writeSection[T any](b *strings.Builder, title string, items []T, format func(T) string) {
 	if len(items) == 0 {
 		return
 	}
-	entries, size := make([]string, len(items)), 0
+	entries := make([]string, len(items))
 	for i, item := range items {
-		entries[i] = write(item)
-		size += len(entries[i])
+		entries[i] = format(item)
 	}
-	for i := 0; size > sectionBudget && i < len(entries)-1; i++ {
-		if short := text.Truncate(entries[i], olderEntry); short != entries[i] {
-			short += " [cut]\n"
-			size, entries[i] = size-len(entries[i])+len(short), short
-		}
-	}
-	dropped := 0
-	for ; size > sectionBudget && dropped < len(entries)-1; dropped++ {
-		size -= len(entries[dropped])
-	}
+	kept := fitSection(entries)
+
 	fmt.Fprintf(b, "\n## %s\n", title)
-	if dropped > 0 {
+	if dropped := len(entries) - len(kept); dropped > 0 {
 		fmt.Fprintf(b, "\n[%d older cut; `andon worker show` has more]\n", dropped)
 	}
-	for _, entry := range entries[dropped:] {
+	for _, entry := range kept {
 		b.WriteString("\n" + entry)
 	}
 }
 
+// fitSection brings entries within maxSectionBytes. It shortens them in place, oldest first, and if that is not
+// enough, it drops the oldest. The newest entry is always kept whole.
+func fitSection(entries []string) []string {
+	size := 0
+	for _, entry := range entries {
+		size += len(entry)
+	}
+	for i := 0; size > maxSectionBytes && i < len(entries)-1; i++ {
+		short := text.Truncate(entries[i], shortenedEntryChars)
+		if short != entries[i] {
+			short += " [cut]\n"
+			size += len(short) - len(entries[i])
+			entries[i] = short
+		}
+	}
+	for size > maxSectionBytes && len(entries) > 1 {
+		size -= len(entries[0])
+		entries = entries[1:]
+	}
+	return entries
+}
+
 func runEntry(r task.Run) string {
-	entry := fmt.Sprintf("### Attempt %d: %s\n", r.Attempt, r.Outcome) + labelled("Error", r.Error) + labelled("Summary", r.Summary)
+	entry := fmt.Sprintf("### Attempt %d: %s\n", r.Attempt, r.Outcome)
+	entry += labelled("Error", r.Error)
+	entry += labelled("Summary", r.Summary)
 	if r.Outcome == task.CheckFailed && r.Check.Output != "" {
 		entry += "\nThe check's output ended:\n\n    " + strings.ReplaceAll(r.Check.Output, "\n", "\n    ") + "\n"
 	}
@@ -128,6 +157,12 @@ func parentEntry(p task.Parent) string {
 	return entry + labelled("Branch", p.Branch) + labelled("Metadata", string(p.Metadata))
 }
 
+func attachmentEntry(a task.Attachment, inputsFolder string) string {
+	path := filepath.Join(inputsFolder, a.CopyName())
+	return fmt.Sprintf("- %s (%s, on %s): %s\n", a.Filename, text.Bytes(a.Size), a.TaskID, path)
+}
+
+// labelled formats a value as a paragraph with a label. It returns "" for an empty value.
 func labelled(label, value string) string {
 	if value == "" {
 		return ""

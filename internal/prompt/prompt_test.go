@@ -10,7 +10,7 @@ import (
 	"andon/internal/task"
 )
 
-func TestTheContextTellsTheWholeStoryInOrder(t *testing.T) {
+func TestTheContextHasEverySectionInOrder(t *testing.T) {
 	card := task.Task{
 		Settings: task.Settings{Title: "Index", Body: "Do it"},
 		State:    task.State{Status: task.Running, Attempts: 2},
@@ -28,26 +28,33 @@ func TestTheContextTellsTheWholeStoryInOrder(t *testing.T) {
 	if strings.Contains(rest, "Attempt 2:") {
 		t.Error("the open run is listed as an earlier attempt")
 	}
-	for _, want := range []string{"Index", "attempt 2", "andon worker complete", "Do it", "Attempt 1: crashed", "exit 1: boom", "use schema 2", "Export", "12 rows", `{"rows":12}`} {
-		var found bool
-		if _, rest, found = strings.Cut(rest, want); !found {
+	for _, want := range []string{
+		"Index", "attempt 2", "andon worker complete", "Do it",
+		"Attempt 1: crashed", "exit 1: boom", "use schema 2", "Export", "12 rows", `{"rows":12}`,
+	} {
+		_, after, found := strings.Cut(rest, want)
+		if !found {
 			t.Fatalf("%q is missing, or out of order", want)
 		}
+		rest = after
 	}
 }
 
 func TestALongContextIsCutOldestFirst(t *testing.T) {
 	var h task.History
 	for i := range 100 {
-		h.Comments = append(h.Comments, task.Comment{Body: fmt.Sprintf("start-%d %s end-%[1]d", i, strings.Repeat("x", 20_000))})
+		body := fmt.Sprintf("start-%d %s end-%[1]d", i, strings.Repeat("x", 20_000))
+		h.Comments = append(h.Comments, task.Comment{Body: body})
 	}
 	got := Build(h, task.DefaultPolicy())
-	for words, want := range map[string]bool{"start-0 ": false, "older cut": true, "start-98 ": true, "end-98": false, "[cut]": true, "end-99": true} {
-		if strings.Contains(got, words) != want {
-			t.Errorf("having %q should be %v", words, want)
+	for part, want := range map[string]bool{
+		"start-0 ": false, "older cut": true, "start-98 ": true, "end-98": false, "[cut]": true, "end-99": true,
+	} {
+		if strings.Contains(got, part) != want {
+			t.Errorf("having %q should be %v", part, want)
 		}
 	}
-	if len(got) > sectionBudget+2000 {
+	if len(got) > maxSectionBytes+2000 {
 		t.Errorf("the context has %d bytes", len(got))
 	}
 }

@@ -12,9 +12,15 @@ const day = 24 * time.Hour
 var units = []struct {
 	size time.Duration
 	name string
-}{{day, "d"}, {time.Hour, "h"}, {time.Minute, "min"}, {time.Second, "s"}, {time.Millisecond, "ms"}}
+}{
+	{day, "d"},
+	{time.Hour, "h"},
+	{time.Minute, "min"},
+	{time.Second, "s"},
+	{time.Millisecond, "ms"},
+}
 
-// RoughDuration writes a duration in its largest whole unit: "18 min".
+// RoughDuration formats a duration in its largest whole unit, as in "18 min".
 func RoughDuration(d time.Duration) string {
 	for _, u := range units {
 		if d >= u.size {
@@ -24,7 +30,7 @@ func RoughDuration(d time.Duration) string {
 	return "0 s"
 }
 
-// ExactDuration writes a duration that someone chose, and drops nothing: "1 h 30 min".
+// ExactDuration formats a duration to the millisecond, as in "1 h 30 min".
 func ExactDuration(d time.Duration) string {
 	var parts []string
 	for _, u := range units {
@@ -39,9 +45,10 @@ func ExactDuration(d time.Duration) string {
 	return strings.Join(parts, " ")
 }
 
-// Relative writes a time as seen from now: "18 min ago", "in 8 s".
+// Relative formats a time relative to now, as in "18 min ago" or "in 8 s".
 func Relative(t, now time.Time) string {
-	switch d := t.Sub(now); {
+	d := t.Sub(now)
+	switch {
 	case d >= time.Second:
 		return "in " + RoughDuration(d)
 	case d <= -time.Second:
@@ -51,7 +58,7 @@ func Relative(t, now time.Time) string {
 	}
 }
 
-// Number writes a count with its thousands marked: "1,284".
+// Number formats a count with thousands separators, as in "1,284".
 func Number(n int) string {
 	if n < 1000 {
 		return strconv.Itoa(n)
@@ -59,12 +66,12 @@ func Number(n int) string {
 	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
 }
 
-// Count writes a number of things: "1 card", "3 cards".
+// Count formats a count with a noun whose plural is regular, as in "1 card" or "3 cards".
 func Count(n int, noun string) string {
 	return Number(n) + " " + Plural(n, noun, noun+"s")
 }
 
-// Plural picks the word that goes with a count.
+// Plural returns one if n is 1, and otherwise many.
 func Plural(n int, one, many string) string {
 	if n == 1 {
 		return one
@@ -72,7 +79,7 @@ func Plural(n int, one, many string) string {
 	return many
 }
 
-// Range writes the ids from one to another: "7", "7–12".
+// Range formats an inclusive range of ids, as in "7" or "7–12".
 func Range(first, last int64) string {
 	if first == last {
 		return fmt.Sprint(first)
@@ -80,7 +87,7 @@ func Range(first, last int64) string {
 	return fmt.Sprintf("%d–%d", first, last)
 }
 
-// Dollars writes an amount. One below a cent keeps enough digits not to read as nothing.
+// Dollars formats an amount of money. An amount below a cent gets more digits, so that it does not look like zero.
 func Dollars(amount float64) string {
 	if amount > 0 && amount < 0.01 {
 		return fmt.Sprintf("$%.4f", amount)
@@ -88,7 +95,7 @@ func Dollars(amount float64) string {
 	return fmt.Sprintf("$%.2f", amount)
 }
 
-// Bytes writes a size: "12 KiB".
+// Bytes formats a size, as in "12 KiB".
 func Bytes(n int64) string {
 	switch {
 	case n >= 1<<20:

@@ -1,4 +1,4 @@
-// Package text makes other people's words safe to show, and numbers easy to read.
+// Package text makes untrusted text safe to display, and formats numbers, durations and lists for people.
 package text
 
 import (
@@ -10,16 +10,16 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Plain removes terminal escapes and control characters, and keeps tabs and line ends.
-// A carriage return, with which a progress bar redraws itself, becomes a line end.
+// Plain removes terminal escapes and control characters, and keeps tabs and newlines.
+// A carriage return, with which a progress bar redraws itself, becomes a newline.
 func Plain(s string) string {
 	s = strings.ReplaceAll(LF(strings.ToValidUTF8(s, "\uFFFD")), "\r", "\n")
 	var b strings.Builder
-	// Line by line, so that an escape that never ends cannot swallow the rest.
+	// Each line is stripped separately, so that an unterminated escape cannot swallow the lines after it.
 	for line := range strings.Lines(s) {
-		line, ended := strings.CutSuffix(line, "\n")
+		line, hasNewline := strings.CutSuffix(line, "\n")
 		b.WriteString(strings.Map(dropControl, ansi.Strip(line)))
-		if ended {
+		if hasNewline {
 			b.WriteByte('\n')
 		}
 	}
@@ -33,17 +33,17 @@ func dropControl(r rune) rune {
 	return r
 }
 
-// Line is [Plain] on one line, with single spaces.
+// Line is like [Plain], but also replaces each run of white space with one space, and trims the ends.
 func Line(s string) string {
 	return strings.Join(strings.Fields(Plain(s)), " ")
 }
 
-// LF turns CRLF line ends into LF.
+// LF replaces each CRLF with LF.
 func LF(s string) string {
 	return strings.ReplaceAll(s, "\r\n", "\n")
 }
 
-// Truncate shortens s to n characters, the last of them an ellipsis.
+// Truncate shortens s to at most n characters. If it cuts anything, the last character is an ellipsis.
 func Truncate(s string, n int) string {
 	if utf8.RuneCountInString(s) <= n {
 		return s
@@ -56,25 +56,30 @@ func Truncate(s string, n int) string {
 	return s[:end] + "…"
 }
 
-// Quote shows a refused value inside a message.
+// Quote shortens and quotes a value, so that an error message can include it safely.
 func Quote(s string) string {
 	return strconv.Quote(Truncate(s, 80))
 }
 
-// Sentence starts s with a capital, unless its first word is an id such as t_3fa9c2d1.
+// Sentence puts the first letter of s in upper case, unless its first word is an id such as t_3fa9c2d1.
 func Sentence(s string) string {
 	first, size := utf8.DecodeRuneInString(s)
-	if word, _, _ := strings.Cut(s, " "); size == 0 || strings.Contains(word, "_") {
+	word, _, _ := strings.Cut(s, " ")
+	if size == 0 || strings.Contains(word, "_") {
 		return s
 	}
 	return string(unicode.ToUpper(first)) + s[size:]
 }
 
-// Or lists choices: "a, b or c".
-func Or[W ~string](words []W) string {
-	list := string(words[0])
-	for i, word := range words[1:] {
-		list += Plural(len(words)-1-i, " or ", ", ") + string(word)
+// Or formats a list of choices, as in "a, b or c". The list must not be empty.
+func Or[S ~string](choices []S) string {
+	list := string(choices[0])
+	for i := 1; i < len(choices); i++ {
+		separator := ", "
+		if i == len(choices)-1 {
+			separator = " or "
+		}
+		list += separator + string(choices[i])
 	}
 	return list
 }

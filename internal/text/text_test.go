@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-func TestPlainLeavesNothingThatATerminalObeys(t *testing.T) {
+func TestPlainRemovesEscapesAndControlCharacters(t *testing.T) {
 	for in, want := range map[string]string{
 		"\x1b[1;31mred\x1b[0m\tand é 漢\n":    "red\tand é 漢\n",
 		"\x1b]0;title\x07text":               "text",
@@ -21,9 +21,9 @@ func TestPlainLeavesNothingThatATerminalObeys(t *testing.T) {
 	}
 }
 
-func TestWords(t *testing.T) {
+func TestFormatting(t *testing.T) {
 	now := time.Unix(1e9, 0)
-	for _, c := range [][2]string{
+	for _, c := range []struct{ got, want string }{
 		{Truncate("ééééé", 5), "ééééé"},
 		{Truncate("éééééé", 5), "éééé…"},
 		{Line(" a\n\tb "), "a b"},
@@ -35,8 +35,8 @@ func TestWords(t *testing.T) {
 		{Count(1, "card"), "1 card"},
 		{Count(1_002_003, "card"), "1,002,003 cards"},
 	} {
-		if c[0] != c[1] {
-			t.Errorf("got %q, want %q", c[0], c[1])
+		if c.got != c.want {
+			t.Errorf("got %q, want %q", c.got, c.want)
 		}
 	}
 }
