@@ -46,7 +46,8 @@ func addEnums(doc *huma.OpenAPI) {
 	schemas["Task"].Properties["status"].Enum = enum(task.Statuses)
 
 	outcomes := enum(slices.Concat(task.Outcomes, task.ImportedOutcomes))
-	schemas["Run"].Properties["outcome"].Enum = append(outcomes, nil) // The outcome of an open run is null.
+	outcomes = append(outcomes, nil) // The outcome of an open run is null.
+	schemas["Run"].Properties["outcome"].Enum = outcomes
 }
 
 // markRequiredBodies documents a POST body as required if it has a required field.

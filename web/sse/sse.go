@@ -29,7 +29,9 @@ func Open(w http.ResponseWriter) *Stream {
 // Send writes lines such as "event: changed" as one message. No line may contain a line break.
 func (s *Stream) Send(lines ...string) error {
 	_ = s.control.SetWriteDeadline(time.Now().Add(writeTimeout)) // Not every writer supports deadlines.
-	for _, line := range append(lines, "") { // A blank line ends the message.
+
+	// A blank line ends the message.
+	for _, line := range append(lines, "") {
 		if _, err := fmt.Fprintln(s.w, line); err != nil {
 			return err
 		}
