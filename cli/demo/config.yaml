@@ -1,4 +1,4 @@
-# The demo's configuration. Its waits are short, so that things stop within seconds.
+# The configuration of the demo. Its delays are short, so that cards stop within seconds.
 kanban:
   retry_backoff_seconds: 0.1
   rate_limit_backoff_seconds: 40
