@@ -1,15 +1,8 @@
 package config
 
 import (
-	"bytes"
-	"cmp"
 	_ "embed"
-	"errors"
-	"fmt"
-	"io"
 	"os"
-	"regexp"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -22,10 +15,12 @@ import (
 //go:embed starter.yaml
 var Starter []byte
 
-// Config is what config.yaml says.
+// Config is the content of config.yaml, with defaults for whatever the file leaves out.
 type Config struct {
-	Policy    *task.Policy
+	Policy *task.Policy
+	// PublicURL is the server's address behind a proxy. It is empty if the file does not set it.
 	PublicURL string
+	// WorkerURL is the address at which workers reach the server. It is empty if the file does not set it.
 	WorkerURL string
 }
 
@@ -42,78 +37,51 @@ func (h Home) Load() (Config, error) {
 	return config, nil
 }
 
-// Parse reads a configuration whose relative paths start from home.
+// Parse parses the text of a config.yaml. It resolves relative paths against home.
 func Parse(data []byte, home Home) (Config, error) {
 	root, err := parseDocument(data)
 	if err != nil {
 		return Config{}, err
 	}
-	c := Config{Policy: task.DefaultPolicy()}
-	c.Policy.InputsFolder = home.path("inputs")
-	err = section(fields{
-		"kanban": kanbanSection(c.Policy),
+	policy := task.DefaultPolicy()
+	policy.InputsFolder = home.path("inputs")
+	config := Config{Policy: policy}
+	decode := section(fields{
+		"kanban": kanbanSection(policy),
 		"server": section(fields{
-			"public_url": parsed(&c.PublicURL, parseURL),
-			"worker_url": parsed(&c.WorkerURL, parseURL),
+			"public_url": scalar(&config.PublicURL, parseOrigin),
+			"worker_url": scalar(&config.WorkerURL, parseOrigin),
 		}),
-		"profiles": profilesSection(c.Policy, home),
-		"receivers": named(&c.Policy.Receivers, func(key string, n *yaml.Node) (program task.Program, err error) {
-			err = programSection(&program, home, nil)(key, n)
-			return program, cmp.Or(err, needsCommand(key, n, program))
-		}),
-		"schedules": schedulesSection(c.Policy, home),
-	})("", root)
-	if err != nil {
+		"profiles":  mapByName(&policy.Profiles, home, decodeProfile),
+		"receivers": mapByName(&policy.Receivers, home, decodeReceiver),
+		"schedules": mapByName(&policy.Schedules, home, decodeSchedule),
+	})
+	if err := decode("", root); err != nil {
 		return Config{}, err
 	}
-	if c.Policy.Profiles == nil {
-		c.Policy.Profiles = map[string]task.Profile{"shell": shellProfile}
+	if policy.Profiles == nil {
+		policy.Profiles = map[string]task.Profile{"shell": shellProfile}
 	}
-	return c, nil
+	return config, nil
 }
 
-// bareCron is a line copied from a crontab, which YAML takes for an alias or refuses.
-var bareCron = regexp.MustCompile(`(?im)^[^#\n]*\bcron: +(@|\*[ /])`)
-
-func parseDocument(data []byte) (*yaml.Node, error) {
-	var first, second yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	err := decoder.Decode(&first)
-	if err == nil {
-		if err = decoder.Decode(&second); err == nil && !isEmpty(second.Content[0]) {
-			return nil, fmt.Errorf("line %d: a second document starts here: remove the ---", second.Line)
-		}
-	}
-	switch bare := bareCron.FindIndex(data); {
-	case err != nil && bare != nil:
-		return nil, fmt.Errorf(`line %d: a cron line that starts with * or @ needs quotes, as in cron: "*/5 * * * *"`, bytes.Count(data[:bare[0]], []byte("\n"))+1)
-	case err != nil && strings.Contains(err.Error(), "cannot start any token"):
-		return nil, fmt.Errorf("not valid YAML: %s; indent with spaces, not tabs", strings.TrimPrefix(err.Error(), "yaml: "))
-	case err != nil && !errors.Is(err, io.EOF):
-		return nil, fmt.Errorf("not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
-	case first.IsZero():
-		return &first, nil
-	default:
-		return first.Content[0], nil
-	}
-}
-
-func kanbanSection(p *task.Policy) decoder {
+func kanbanSection(policy *task.Policy) decoder {
 	return section(fields{
-		"failure_limit": func(key string, n *yaml.Node) error {
-			p.FailureLimit.Source = task.FromConfig
-			return atLeast(1, &p.FailureLimit.Attempts)(key, n)
+		"failure_limit": func(key string, node *yaml.Node) error {
+			policy.FailureLimit.Source = task.FromConfig
+			decode := intAtLeast(1, &policy.FailureLimit.Attempts)
+			return decode(key, node)
 		},
-		"block_recurrence_limit":         atLeast(1, &p.BlockRecurrenceLimit),
-		"retry_backoff_seconds":          parsed(&p.RetryBackoff, secondsOrZero),
-		"rate_limit_backoff_seconds":     parsed(&p.RateLimitBackoff, secondsOrZero),
-		"dispatch_interval_seconds":      parsed(&p.SweepInterval, seconds),
-		"dispatch_stale_timeout_seconds": parsed(&p.StaleTimeout, secondsOrZero),
-		"heartbeat_timeout_seconds":      parsed(&p.HeartbeatTimeout, seconds),
-		"exit_grace_seconds":             parsed(&p.ExitGrace, secondsOrZero),
-		"kill_grace_seconds":             parsed(&p.KillGrace, secondsOrZero),
-		"max_in_progress":                atLeast(1, &p.MaxInProgress),
-		"max_in_progress_per_profile":    atLeast(0, &p.MaxPerProfile),
-		"default_assignee":               parsed(&p.DefaultAssignee, nameOrNone),
+		"block_recurrence_limit":         intAtLeast(1, &policy.BlockRecurrenceLimit),
+		"retry_backoff_seconds":          scalar(&policy.RetryBackoff, parseSecondsOrZero),
+		"rate_limit_backoff_seconds":     scalar(&policy.RateLimitBackoff, parseSecondsOrZero),
+		"dispatch_interval_seconds":      scalar(&policy.SweepInterval, parseSeconds),
+		"dispatch_stale_timeout_seconds": scalar(&policy.StaleTimeout, parseSecondsOrZero),
+		"heartbeat_timeout_seconds":      scalar(&policy.HeartbeatTimeout, parseSeconds),
+		"exit_grace_seconds":             scalar(&policy.ExitGrace, parseSecondsOrZero),
+		"kill_grace_seconds":             scalar(&policy.KillGrace, parseSecondsOrZero),
+		"max_in_progress":                intAtLeast(1, &policy.MaxInProgress),
+		"max_in_progress_per_profile":    intAtLeast(0, &policy.MaxPerProfile),
+		"default_assignee":               scalar(&policy.DefaultAssignee, parseOptionalName),
 	})
 }

@@ -9,78 +9,123 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"andon/internal/limit"
 	"andon/internal/text"
 )
 
-// decoder reads the value of one key. The file is walked by hand, not unmarshalled,
-// so that every error has its line and the key's full name.
-type decoder func(key string, n *yaml.Node) error
+// decoder reads one YAML node into a variable. Its key is the node's full name, such as kanban.failure_limit.
+// The file is decoded node by node, and not with yaml.Unmarshal, so that every error can name its line and its key.
+type decoder func(key string, node *yaml.Node) error
 
-// fields holds the keys that a section knows.
+// fields maps each key that a section allows to the decoder of its value.
 type fields map[string]decoder
 
-func at(n *yaml.Node, format string, args ...any) error {
-	return fmt.Errorf("line %d: %s", n.Line, fmt.Sprintf(format, args...))
+// errorAt returns an error that starts with the node's line number.
+func errorAt(node *yaml.Node, format string, args ...any) error {
+	return fmt.Errorf("line %d: %s", node.Line, fmt.Sprintf(format, args...))
 }
 
-func isEmpty(n *yaml.Node) bool {
-	return n.IsZero() || n.Tag == "!!null"
+func isEmpty(node *yaml.Node) bool {
+	return node.IsZero() || node.Tag == "!!null"
 }
 
-func resolve(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
+func resolveAlias(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
 	}
-	return n
+	return node
 }
 
-// section reads a mapping of known keys, in any letter case. A key with no value keeps its default.
+// section decodes a mapping that has a fixed set of case-insensitive keys. A key with no value keeps its default.
 func section(known fields) decoder {
-	return func(key string, n *yaml.Node) error {
-		return eachPair(key, n, strings.ToLower, func(k, value *yaml.Node) error {
-			name := strings.ToLower(k.Value)
-			full := strings.TrimPrefix(key+"."+name, ".")
+	return func(key string, node *yaml.Node) error {
+		return forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
+			name := strings.ToLower(keyNode.Value)
+			fullKey := strings.TrimPrefix(key+"."+name, ".")
 			decode, ok := known[name]
 			if !ok {
-				return at(k, "unknown key %s: the keys here are %s", text.Quote(full), strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+				knownKeys := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
+				return errorAt(keyNode, "unknown key %s: the keys here are %s", text.Quote(fullKey), knownKeys)
 			}
 			if isEmpty(value) {
 				return nil
 			}
-			return decode(full, value)
+			return decode(fullKey, value)
 		})
 	}
 }
 
-// eachPair visits a mapping, and what it merges in with <<. Keys that fold to the same one are a mistake.
-func eachPair(key string, n *yaml.Node, fold func(string) string, visit func(k, value *yaml.Node) error) error {
-	seen := map[string]bool{}
-	visited := map[*yaml.Node]bool{}
-	for queue := []*yaml.Node{n}; len(queue) > 0; queue = queue[1:] {
-		mapping := resolve(queue[0])
-		if isEmpty(mapping) || visited[mapping] {
+// entryDecoder decodes one profile, receiver or schedule. It resolves relative paths against home.
+type entryDecoder[T any] func(key string, node *yaml.Node, home Home) (T, error)
+
+// mapByName decodes a mapping whose keys are names that the user chooses.
+func mapByName[T any](into *map[string]T, home Home, decodeEntry entryDecoder[T]) decoder {
+	return func(key string, node *yaml.Node) error {
+		*into = map[string]T{}
+		return forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
+			name, err := limit.Name(key+":", keyNode.Value)
+			if err != nil {
+				return errorAt(keyNode, "%v", err)
+			}
+			entry, err := decodeEntry(key+"."+name, value, home)
+			if err != nil {
+				return err
+			}
+			(*into)[name] = entry
+			return nil
+		})
+	}
+}
+
+// forEachPair calls visit for each key of a mapping, and then for the keys of the mappings that it merges in with <<.
+// Keys are compared after normalize is applied. A merged key is skipped if it has been seen already, whereas a key
+// that the mapping itself repeats is an error.
+func forEachPair(
+	key string, node *yaml.Node, normalize func(string) string, visit func(keyNode, value *yaml.Node) error,
+) error {
+	top := resolveAlias(node)
+	seenKeys := map[string]bool{}
+	// An alias can point to a mapping that contains it, so each mapping is read only once.
+	seenMappings := map[*yaml.Node]bool{}
+	queue := []*yaml.Node{top}
+	for len(queue) > 0 {
+		mapping := resolveAlias(queue[0])
+		queue = queue[1:]
+		if isEmpty(mapping) || seenMappings[mapping] {
 			continue
 		}
-		visited[mapping] = true
+		seenMappings[mapping] = true
 		if mapping.Kind != yaml.MappingNode {
-			return at(mapping, "%s must be a mapping, with lines such as `key: value`", cmp.Or(key, "the file"))
+			return errorAt(mapping, "%s must be a mapping, with lines such as `key: value`", cmp.Or(key, "the file"))
 		}
+
 		for pair := range slices.Chunk(mapping.Content, 2) {
-			k, value := pair[0], resolve(pair[1])
-			switch name := fold(k.Value); {
-			case k.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
-				queue = append(queue, value.Content...)
-			case k.Tag == "!!merge":
-				queue = append(queue, value)
-			case seen[name] && mapping == resolve(n):
-				return at(k, "%s is set twice", text.Quote(k.Value))
-			case !seen[name]:
-				seen[name] = true
-				if err := visit(k, value); err != nil {
-					return err
-				}
+			keyNode := pair[0]
+			value := resolveAlias(pair[1])
+			if keyNode.Tag == "!!merge" {
+				queue = append(queue, mergedMappings(value)...)
+				continue
+			}
+			name := normalize(keyNode.Value)
+			if seenKeys[name] && mapping == top {
+				return errorAt(keyNode, "%s is set twice", text.Quote(keyNode.Value))
+			}
+			if seenKeys[name] {
+				continue
+			}
+			seenKeys[name] = true
+			if err := visit(keyNode, value); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+// mergedMappings returns the mappings in the value of a << key, which is either one mapping or a list of them.
+func mergedMappings(value *yaml.Node) []*yaml.Node {
+	if value.Kind == yaml.SequenceNode {
+		return value.Content
+	}
+	return []*yaml.Node{value}
 }

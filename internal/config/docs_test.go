@@ -11,7 +11,7 @@ import (
 	"andon/internal/task"
 )
 
-// A block that is not Andon's, such as another program's settings, is marked yml.
+// yamlBlock matches a code block that is marked yaml. The docs mark other programs' settings as yml instead.
 var yamlBlock = regexp.MustCompile("(?ms)^ *```yaml\n(.*?)^ *```")
 
 func readPage(t *testing.T, path string) string {
@@ -23,8 +23,11 @@ func readPage(t *testing.T, path string) string {
 	return string(page)
 }
 
-func TestEveryYAMLBlockOfTheDocsLoads(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
+func TestYAMLBlocksInDocsParse(t *testing.T) {
+	pages, err := filepath.Glob("../../docs/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	blocks := 0
 	for _, path := range append(pages, "../../README.md") {
 		for _, block := range yamlBlock.FindAllStringSubmatch(readPage(t, path), -1) {
@@ -39,20 +42,35 @@ func TestEveryYAMLBlockOfTheDocsLoads(t *testing.T) {
 	}
 }
 
-func TestTheDocsStateTheDefaultsAndEveryKey(t *testing.T) {
-	page := readPage(t, "../../docs/configuration.md")
-	stated := parse(t, yamlBlock.FindStringSubmatch(page)[1])
-	stated.Policy.FailureLimit.Source = task.FromDefault
-	if !reflect.DeepEqual(stated, parse(t, "")) {
-		t.Errorf("the first block gives %+v", stated.Policy)
+const configurationPage = "../../docs/configuration.md"
+
+func TestDocsShowTheDefaults(t *testing.T) {
+	firstBlock := yamlBlock.FindStringSubmatch(readPage(t, configurationPage))[1]
+	documented := mustParse(t, firstBlock)
+	documented.Policy.FailureLimit.Source = task.FromDefault
+	if !reflect.DeepEqual(documented, mustParse(t, "")) {
+		t.Errorf("the first block gives %+v", documented.Policy)
 	}
-	// The refusal of an unknown key lists the known ones.
-	for _, file := range []string{"x: 1", "kanban: {x: 1}", "server: {x: 1}", "profiles: {a: {x: 1}}", "receivers: {a: {x: 1}}",
-		"schedules: {a: {x: 1}}", "schedules: {a: {card: {x: 1}}}"} {
+}
+
+func TestDocsMentionEveryKey(t *testing.T) {
+	page := readPage(t, configurationPage)
+	// Each file has an unknown key in one section, and the error for that lists the section's real keys.
+	files := []string{
+		"x: 1",
+		"kanban: {x: 1}",
+		"server: {x: 1}",
+		"profiles: {a: {x: 1}}",
+		"receivers: {a: {x: 1}}",
+		"schedules: {a: {x: 1}}",
+		"schedules: {a: {card: {x: 1}}}",
+	}
+	for _, file := range files {
 		_, err := Parse([]byte(file), "/data")
 		_, keys, _ := strings.Cut(err.Error(), "the keys here are ")
 		for key := range strings.SplitSeq(keys, ", ") {
-			if key == "" || (!strings.Contains(page, "`"+key+"`") && !strings.Contains(page, key+":")) {
+			mentioned := strings.Contains(page, "`"+key+"`") || strings.Contains(page, key+":")
+			if key == "" || !mentioned {
 				t.Errorf("the key %q of %s is not on the page", key, file)
 			}
 		}

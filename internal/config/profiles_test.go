@@ -2,28 +2,49 @@ package config
 
 import (
 	"reflect"
-	"strings"
 	"testing"
 
 	"andon/internal/task"
 )
 
-func TestAnAgentsProfileIsReadAsWritten(t *testing.T) {
-	got := parse(t, `profiles:
-  coder: {agent: Codex, model: small, allow_shell: yes, args: [-c, a=1], check: [bin/test], can_assign: [Coder], daily_budget_usd: 2.5, workspace: "worktree:shop"}
-`).Policy.Profiles["coder"]
+func TestParseAgentProfile(t *testing.T) {
+	config := mustParse(t, `profiles:
+  coder:
+    agent: Codex
+    model: small
+    allow_shell: yes
+    args: [-c, a=1]
+    check: [bin/test]
+    can_assign: [Coder]
+    daily_budget_usd: 2.5
+    workspace: "worktree:shop"
+`)
 	want := task.Profile{
-		AgentSettings: task.AgentSettings{Agent: task.Codex, Model: "small", AllowShell: true, Args: []string{"-c", "a=1"}},
-		Check:         []string{"/data/bin/test"}, CanAssign: []string{"coder"}, DailyBudget: 2.5,
-		Workspace: task.Workspace{Kind: task.Worktree, Path: "/data/shop"}, Completion: task.ByTools, SharedBreaker: true,
+		AgentSettings: task.AgentSettings{
+			Agent:      task.Codex,
+			Model:      "small",
+			AllowShell: true,
+			Args:       []string{"-c", "a=1"},
+		},
+		Check:         []string{"/data/bin/test"},
+		CanAssign:     []string{"coder"},
+		DailyBudget:   2.5,
+		Workspace:     task.Workspace{Kind: task.Worktree, Path: "/data/shop"},
+		Completion:    task.ByTools,
+		SharedBreaker: true,
 	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v", got)
+	if got := config.Policy.Profiles["coder"]; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
-func TestEveryMistakeInAnAgentsProfileSaysWhatToFix(t *testing.T) {
-	for settings, want := range map[string]string{
+// profileFile returns a file whose second line is a profile named a, with the given keys.
+func profileFile(keys string) string {
+	return "profiles:\n  a: {" + keys + "}"
+}
+
+func TestAgentProfileErrorsSayWhatToFix(t *testing.T) {
+	tests := map[string]string{
 		"agent: cursor":                        "claude, codex or gemini",
 		"agent: claude, command: [x]":          "an agent or a command, not both",
 		"agent: claude, completion: exit":      "cannot have completion: exit",
@@ -36,10 +57,17 @@ func TestEveryMistakeInAnAgentsProfileSaysWhatToFix(t *testing.T) {
 		"agent: claude, daily_budget_usd: -1":  "profiles.a.daily_budget_usd",
 		"agent: claude, daily_budget_usd: NaN": "profiles.a.daily_budget_usd",
 		"agent: claude, workspace: worktree":   "worktree:",
-	} {
-		_, err := Parse([]byte("profiles:\n  a: {"+settings+"}"), "/data")
-		if err == nil || !strings.Contains(err.Error(), "line 2") || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s gives %v, want %q", settings, err, want)
-		}
 	}
+	for keys, want := range tests {
+		wantParseError(t, profileFile(keys), "line 2", want)
+	}
+}
+
+func TestSrunWithCompletionByExitNeedsACheck(t *testing.T) {
+	const want = "line 2: profiles.a cannot have completion: exit"
+	wantParseError(t, profileFile("command: [srun, job], completion: exit"), want)
+	wantParseError(t, profileFile("command: [/opt/slurm/bin/srun, job], completion: exit"), want)
+
+	mustParse(t, profileFile("command: [srun, job], completion: exit, check: [verify]"))
+	mustParse(t, profileFile("command: [srun, job]"))
 }
