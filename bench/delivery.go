@@ -4,92 +4,94 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
-	"slices"
 	"time"
 
 	"andon/internal/wire"
 )
 
-var order = wire.NewEvent{Kind: "order/paid", Payload: json.RawMessage(`{"order":1042,"total":19.50,"currency":"EUR"}`)}
-
-// receiver takes every call, and counts the events in them.
-type receiver struct {
-	*httptest.Server
-	events chan int
-}
-
-func newReceiver() *receiver {
-	r := &receiver{events: make(chan int, 1<<16)}
-	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, call *http.Request) {
-		r.events <- bytes.Count(must(io.ReadAll(call.Body)), []byte(`"kind":`))
-		w.WriteHeader(http.StatusNoContent)
-	}))
-	return r
-}
-
-func (r *receiver) await(events int) {
-	for events > 0 {
-		events -= <-r.events
-	}
-}
-
-func (s *server) append(stream string, n int) {
-	s.post("/streams/"+stream+"/events", wire.Append{Events: slices.Repeat([]wire.NewEvent{order}, n)})
-}
-
+// The numbers of events in the streams "few" and "many".
 const (
-	few, many    = 2000, 100_000 // events
-	bareLoopVerb = "bare-loop"
+	fewEvents  = 2000
+	manyEvents = 100_000
 )
 
-// bareLoop is the least that durable delivery can do for each event: one POST and one commit.
-func bareLoop(database, url string) time.Duration {
-	db := plainDatabase(database)
+// bareLoopVerb is the argument that makes this program run [bareLoop], and print the time that it took.
+const bareLoopVerb = "bare-loop"
+
+// delivery measures how fast a backlog of events is delivered, singly and in batches.
+func (b *bench) delivery() {
+	s := b.startServer(b.newHome(""))
+	defer s.stop()
+	r := newReceiver()
+	defer r.Close()
+	const eventsPerRequest = 1000
+	for n := 0; n < manyEvents; n += eventsPerRequest {
+		s.appendEvents("many", eventsPerRequest)
+		if n < fewEvents {
+			s.appendEvents("few", eventsPerRequest)
+		}
+	}
+
+	// Each measurement adds a new subscription that starts at the beginning of a stream.
+	subscriptions := 0
+	deliverBacklog := func(stream string, events, batchSize int) time.Duration {
+		subscriptions++
+		return timed(func() {
+			s.post("/subscriptions", jsonObject{
+				"name":       fmt.Sprint("s", subscriptions),
+				"streams":    []string{stream},
+				"url":        r.URL,
+				"start":      "beginning",
+				"batch_size": batchSize,
+			})
+			r.waitForEvents(events)
+		})
+	}
+	times := measureAlternately(5,
+		func() time.Duration { return deliverBacklog("few", fewEvents, 1) },
+		func() time.Duration { return b.runBareLoop(r) },
+		func() time.Duration { return deliverBacklog("many", manyEvents, 100) },
+	)
+	single, bare, batched := times[0], times[1], times[2]
+
+	b.report(comparison{
+		work:     "Delivery, one event per call",
+		measured: formatRate(fewEvents, single),
+		baseline: "One POST and one commit: " + formatRate(fewEvents, bare),
+		ratio:    ratio(bare, single),
+		atLeast:  0.6,
+	})
+	b.report(comparison{
+		work:     "Delivery, 100 events per call",
+		measured: formatRate(manyEvents, batched),
+		baseline: "One per call: " + formatRate(fewEvents, single),
+		ratio:    ratio(single, batched) * manyEvents / fewEvents,
+		atLeast:  20,
+	})
+}
+
+// runBareLoop runs [bareLoop] in a child process, so that its calls cross between processes as the server's do.
+func (b *bench) runBareLoop(r *receiver) time.Duration {
+	self := must(os.Executable())
+	output := must(exec.Command(self, bareLoopVerb, b.newDatabasePath(), r.URL).Output())
+	r.waitForEvents(fewEvents)
+	return must(time.ParseDuration(string(output)))
+}
+
+// bareLoop times the least work that durable delivery can do for each event: one POST and one commit.
+func bareLoop(databasePath, url string) time.Duration {
+	db := openBaselineDatabase(databasePath)
 	defer db.Close()
 	must(db.Exec(`CREATE TABLE cursor (at INTEGER); INSERT INTO cursor VALUES (0)`))
-	body := must(json.Marshal(wire.Delivery{Subscription: "s", Events: []wire.Event{{Stream: "few", Kind: order.Kind, Payload: order.Payload}}}))
+	event := wire.Event{Stream: "few", Kind: orderEvent.Kind, Payload: orderEvent.Payload}
+	body := must(json.Marshal(wire.Delivery{Subscription: "s", Events: []wire.Event{event}}))
 	return timed(func() {
-		for range few {
+		for range fewEvents {
 			drain(must(http.Post(url, "application/json", bytes.NewReader(body))))
 			must(db.Exec(`UPDATE cursor SET at = at + 1`))
 		}
 	})
-}
-
-func (b *bench) delivery() {
-	s, r := b.serve(b.newHome("")), newReceiver()
-	defer s.stop()
-	defer r.Close()
-	for n := 0; n < many; n += 1000 {
-		if s.append("many", 1000); n < few {
-			s.append("few", 1000)
-		}
-	}
-	subscriptions := 0
-	backlog := func(stream string, n, batch int) func() time.Duration {
-		return func() time.Duration {
-			subscriptions++
-			return timed(func() {
-				s.post("/subscriptions", object{
-					"name": fmt.Sprint("s", subscriptions), "streams": []string{stream}, "url": r.URL, "start": "beginning", "batch_size": batch,
-				})
-				r.await(n)
-			})
-		}
-	}
-
-	// Like the server, the bare loop is not in the receiver's process.
-	bare := func() time.Duration {
-		defer r.await(few)
-		return must(time.ParseDuration(string(must(exec.Command(must(os.Executable()), bareLoopVerb, b.newFile(), r.URL).Output()))))
-	}
-
-	times := inTurns(5, backlog("few", few, 1), bare, backlog("many", many, 100))
-	b.row("Delivery, one event a call", rate(few, times[0]), "One POST and one commit: "+rate(few, times[1]), ratio(times[1], times[0]), target{least: 0.6})
-	b.row("Delivery, 100 events a call", rate(many, times[2]), "One a call: "+rate(few, times[0]), ratio(times[0], times[2])*many/few, target{least: 20})
 }

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -18,88 +18,154 @@ import (
 	"andon/internal/wire"
 )
 
-// isolation times appends, and their arrival at a sound receiver, on a quiet server and on a crowded one.
+const (
+	hungSubscribers = 200
+	openPages       = 50
+	isolationEvents = 1000
+	isolationRounds = 5
+)
+
+// isolation compares a quiet server with a busy one, which has hung subscribers and open pages.
+// It times appending events, and their delivery to a healthy subscriber.
 func (b *bench) isolation() {
-	const hung, pages, events, rounds = 200, 50, 1000, 5
-	var held atomic.Int64
-	hanging := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, call *http.Request) {
+	var hungCalls atomic.Int64
+	hungReceiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, call *http.Request) {
 		must(io.Copy(io.Discard, call.Body))
-		held.Add(1)
+		hungCalls.Add(1)
 		<-call.Context().Done()
 	}))
-	defer hanging.Close()
+	defer hungReceiver.Close()
 
-	var appends [2][]time.Duration
-	var servers [2]*server
-	var sides []func() time.Duration
-	for i := range servers {
-		s, r := b.serve(b.newHome("")), newReceiver()
-		defer r.Close()
-		defer s.stop()
-		s.post("/subscriptions", object{"name": "sound", "streams": []string{"orders"}, "url": r.URL})
-		for range 100 {
-			s.post("/tasks", object{"title": title})
-		}
-		servers[i], sides = s, append(sides, func() time.Duration {
-			time.Sleep(2 * time.Second) // for the pages of the side before to come to rest
-			return timed(func() {
-				appends[i] = append(appends[i], timed(func() { spread(1, events, func(int) { s.append("orders", 1) }) }))
-				r.await(events)
-			})
+	quiet := b.newAppendTest()
+	defer quiet.close()
+	busy := b.newAppendTest()
+	defer busy.close()
+
+	for i := range hungSubscribers {
+		busy.server.post("/subscriptions", jsonObject{
+			"name":       fmt.Sprint("hung-", i),
+			"streams":    []string{"orders"},
+			"url":        hungReceiver.URL,
+			"timeout_ms": time.Hour.Milliseconds(),
 		})
 	}
-
-	crowded := servers[1]
-	for i := range hung {
-		crowded.post("/subscriptions", object{"name": fmt.Sprint("hung-", i), "streams": []string{"orders"}, "url": hanging.URL, "timeout_ms": 3_600_000})
-	}
-	open, closePages := context.WithCancel(ctx)
+	pagesCtx, closePages := context.WithCancel(ctx)
 	defer closePages()
-	paths := []string{"/", "/attention", "/runs", "/subscriptions", "/events", "/profiles"}
-	paths = slices.Repeat(paths, pages)[:pages/2]
-	for _, card := range must(client.List[wire.Task](ctx, crowded.api, "/tasks", nil))[:pages/2] {
-		paths = append(paths, "/tasks/"+string(card.ID)) // pages with one address share their updates, so half have their own
-	}
-	updates := make([]atomic.Int64, pages)
+	paths := pagesToOpen(busy.server)
+	refreshes := make([]atomic.Int64, len(paths))
 	for i, path := range paths {
-		go crowded.keepOpen(open, path, &updates[i])
+		go busy.server.keepPageOpen(pagesCtx, path, &refreshes[i])
 	}
-	times := inTurns(rounds, sides...)
-	if held.Load() != hung {
-		panic(fmt.Sprintf("%d calls hang, not %d", held.Load(), hung))
+
+	times := measureAlternately(isolationRounds, quiet.measure, busy.measure)
+	quietDelivery, busyDelivery := times[0], times[1]
+
+	// The result is valid only if the busy server really had its load.
+	if n := hungCalls.Load(); n != hungSubscribers {
+		log.Panicf("%d calls hang, not %d", n, hungSubscribers)
 	}
 	for i, path := range paths {
-		if n := updates[i].Load(); n < rounds {
-			panic(fmt.Sprintf("%s was updated %d times in %d rounds", path, n, rounds))
+		if n := refreshes[i].Load(); n < isolationRounds {
+			log.Panicf("%s was refreshed %d times in %d rounds", path, n, isolationRounds)
 		}
 	}
-	const beside = " beside 200 hung subscribers and 50 open pages"
-	alone, crowd := median(appends[0]), median(appends[1])
-	b.row("1,000 appends"+beside, ms(crowd), "Alone: "+ms(alone), ratio(crowd, alone), target{most: 1.5})
-	b.row("The same, until the last has reached a sound subscriber", ms(times[1]), "Alone: "+ms(times[0]), ratio(times[1], times[0]), target{most: 1.5})
+
+	report := func(work string, alone, underLoad time.Duration) {
+		b.report(comparison{
+			work:     work,
+			measured: formatMillis(underLoad),
+			baseline: "Alone: " + formatMillis(alone),
+			ratio:    ratio(underLoad, alone),
+			atMost:   1.5,
+		})
+	}
+	report("1,000 appends, with 200 hung subscribers and 50 open pages",
+		median(quiet.appendTimes), median(busy.appendTimes))
+	report("The same, until the last event has reached a healthy subscriber", quietDelivery, busyDelivery)
 }
 
-var liveAddress = regexp.MustCompile(`hx-sse:connect="([^"]+)"`)
+// appendTest is a server that has 100 cards and one healthy subscriber.
+type appendTest struct {
+	server   *server
+	receiver *receiver
+	// appendTimes has, for each measurement so far, the time that the appends alone took.
+	appendTimes []time.Duration
+}
 
-// keepOpen does what a page does: it listens to its stream, and fetches itself whenever that says so.
-func (s *server) keepOpen(open context.Context, path string, updates *atomic.Int64) {
+func (b *bench) newAppendTest() *appendTest {
+	t := &appendTest{server: b.startServer(b.newHome("")), receiver: newReceiver()}
+	t.server.post("/subscriptions", jsonObject{"name": "healthy", "streams": []string{"orders"}, "url": t.receiver.URL})
+	for range 100 {
+		t.server.post("/tasks", jsonObject{"title": cardTitle})
+	}
+	return t
+}
+
+func (t *appendTest) close() {
+	t.server.stop()
+	t.receiver.Close()
+}
+
+// measure appends events one at a time, and returns the time until the last one has been delivered.
+func (t *appendTest) measure() time.Duration {
+	// The open pages need time to finish the refreshes that the previous measurement caused.
+	time.Sleep(2 * time.Second)
+	start := time.Now()
+	for range isolationEvents {
+		t.server.appendEvents("orders", 1)
+	}
+	t.appendTimes = append(t.appendTimes, time.Since(start))
+	t.receiver.waitForEvents(isolationEvents)
+	return time.Since(start)
+}
+
+// pagesToOpen returns the paths of the open pages. The server renders an update once for all pages with the same
+// path, so half of them are the pages of different cards.
+func pagesToOpen(s *server) []string {
+	shared := []string{"/", "/attention", "/runs", "/subscriptions", "/events", "/profiles"}
+	var paths []string
+	for i := range openPages / 2 {
+		paths = append(paths, shared[i%len(shared)])
+	}
+	cards := must(client.List[wire.Task](ctx, s.api, "/tasks", nil))
+	for _, card := range cards[:openPages/2] {
+		paths = append(paths, "/tasks/"+string(card.ID))
+	}
+	return paths
+}
+
+// eventStreamAttribute finds the path of a page's event stream in its HTML.
+var eventStreamAttribute = regexp.MustCompile(`hx-sse:connect="([^"]+)"`)
+
+// keepPageOpen acts like a browser until ctx ends. It follows the page's event stream, fetches the page again after
+// each event, and counts those refreshes.
+func (s *server) keepPageOpen(ctx context.Context, path string, refreshes *atomic.Int64) {
 	get := func(path string) (*http.Response, error) {
-		request := must(http.NewRequestWithContext(open, http.MethodGet, s.url+path, nil))
+		request := must(http.NewRequestWithContext(ctx, http.MethodGet, s.url+path, nil))
 		request.Header.Set("HX-Request", "true")
 		return s.browser.Do(request)
 	}
 	page := must(get(path))
-	live := must(get(html.UnescapeString(string(liveAddress.FindSubmatch(must(io.ReadAll(page.Body)))[1]))))
-	defer live.Body.Close()
-	for lines := bufio.NewScanner(live.Body); lines.Scan(); {
-		if strings.HasPrefix(lines.Text(), "event:") {
-			if page, err := get(path); err == nil { // it fails only when the pages are closed
-				_, _ = io.Copy(io.Discard, page.Body)
-				page.Body.Close()
-				if page.StatusCode == http.StatusOK {
-					updates.Add(1)
-				}
-			}
+	markup := must(io.ReadAll(page.Body))
+	page.Body.Close()
+	streamPath := html.UnescapeString(string(eventStreamAttribute.FindSubmatch(markup)[1]))
+	events := must(get(streamPath))
+	defer events.Body.Close()
+
+	lines := bufio.NewScanner(events.Body)
+	for lines.Scan() {
+		if !strings.HasPrefix(lines.Text(), "event:") {
+			continue
+		}
+		refreshed, err := get(path)
+		if err != nil {
+			// This happens only when ctx has ended, which also ends the event stream.
+			continue
+		}
+		_, _ = io.Copy(io.Discard, refreshed.Body)
+		refreshed.Body.Close()
+		if refreshed.StatusCode == http.StatusOK {
+			refreshes.Add(1)
 		}
 	}
 }

@@ -2,8 +2,7 @@ package main
 
 import (
 	"context"
-	"database/sql"
-	"fmt"
+	"log"
 	"log/slog"
 	"os"
 	"os/exec"
@@ -22,63 +21,74 @@ import (
 )
 
 const (
-	jobs    = 10_000
-	callers = 64
-	workers = 2000
-	title   = "Rebuild the search index"
+	lifecycleCards = 10_000
+	// concurrentCallers is the number of goroutines that create cards at the same time.
+	concurrentCallers = 64
+	maxWorkers        = 2000
 )
 
-// lifecycles has no HTTP and no worker processes on any side. The peers commit each insert; Andon commits what is queued.
+// lifecycles compares creating, claiming and completing cards with the same work in two job queues.
+// None of the three uses HTTP or worker processes. The queues commit each insert separately, whereas Andon commits
+// all of the writes that are waiting together.
 func (b *bench) lifecycles() {
-	times := inTurns(3, b.andonLifecycles, b.riverLifecycles, b.goqiteLifecycles)
-	andon, others := times[0], times[1:]
-	const work = "10,000 cards created one at a time by 64 callers, claimed and completed, in the store alone"
-	b.row(work, rate(jobs, andon), "River: "+rate(jobs, others[0]), ratio(others[0], andon), target{least: 3})
-	b.row("The same", rate(jobs, andon), "goqite: "+rate(jobs, others[1]), ratio(others[1], andon), target{})
+	times := measureAlternately(3, b.andonLifecycles, b.riverLifecycles, b.goqiteLifecycles)
+	andonTime, riverTime, goqiteTime := times[0], times[1], times[2]
+	b.report(comparison{
+		work:     "10,000 cards created one at a time by 64 callers, claimed and completed, in the store alone",
+		measured: formatRate(lifecycleCards, andonTime),
+		baseline: "River: " + formatRate(lifecycleCards, riverTime),
+		ratio:    ratio(riverTime, andonTime),
+		atLeast:  3,
+	})
+	b.report(comparison{
+		work:     "The same work",
+		measured: formatRate(lifecycleCards, andonTime),
+		baseline: "goqite: " + formatRate(lifecycleCards, goqiteTime),
+		ratio:    ratio(goqiteTime, andonTime),
+	})
 }
-
-func (b *bench) newFile() string {
-	return filepath.Join(must(os.MkdirTemp(b.dir, "db-")), "bench.db")
-}
-
-// plainDatabase is as durable as Andon's, with one connection and a cache of statements.
-func plainDatabase(path string) *sql.DB {
-	db := must(sql.Open("sqlite3", "file:"+path+"?_journal_mode=WAL&_synchronous=FULL&_busy_timeout=5000&_stmt_cache_size=64"))
-	db.SetMaxOpenConns(1)
-	return db
-}
-
-var success = task.Exit{Ending: task.Exited, Code: new(0), LastLine: "done"}
 
 func (b *bench) andonLifecycles() time.Duration {
 	policy := task.DefaultPolicy()
-	policy.MaxInProgress, policy.Profiles = workers, map[string]task.Profile{"ops": {Completion: task.ByExit, SharedBreaker: true}}
-	s := must(store.Open(ctx, b.newFile(), policy))
+	policy.MaxInProgress = maxWorkers
+	policy.Profiles = map[string]task.Profile{"ops": {Completion: task.ByExit, SharedBreaker: true}}
+	s := must(store.Open(ctx, b.newDatabasePath(), policy))
 	defer s.Close()
 	changes := s.Listen(store.TopicCards)
 	defer changes.Close()
 
 	took := timed(func() {
-		spread(callers, jobs, func(int) {
-			must(s.Tasks.Create(ctx, "bench", task.Draft{Settings: task.Settings{Title: title, Assignee: "ops"}}))
-		})
-		var closing sync.WaitGroup
-		for claimed := 0; claimed < jobs; {
+		runConcurrently(concurrentCallers, lifecycleCards, func() { createOpsCard(s) })
+		var completions sync.WaitGroup
+		claimed := 0
+		for claimed < lifecycleCards {
 			<-changes.C
-			for _, claim := range must(s.Runs.Claim(ctx)).Runs {
-				claimed++
-				closing.Go(func() { must(s.Runs.Apply(ctx, claim.Run, task.Close(success))) })
+			claims := must(s.Runs.Claim(ctx)).Runs
+			claimed += len(claims)
+			for _, claim := range claims {
+				completions.Go(func() { completeRun(s, claim.Run) })
 			}
 		}
-		closing.Wait()
+		completions.Wait()
 	})
-	wantAll("Andon", must(s.Tasks.Stats(ctx)).ByStatus[task.Done])
+	stats := must(s.Tasks.Stats(ctx))
+	checkAllDone("Andon", stats.ByStatus[task.Done])
 	return took
 }
 
-func wantAll(who string, done int) {
-	if done != jobs {
-		panic(fmt.Sprintf("%s finished %d of %d", who, done, jobs))
+func createOpsCard(s *store.Store) {
+	must(s.Tasks.Create(ctx, "bench", task.Draft{Settings: task.Settings{Title: cardTitle, Assignee: "ops"}}))
+}
+
+var successfulExit = task.Exit{Ending: task.Exited, Code: new(0), LastLine: "done"}
+
+func completeRun(s *store.Store, run task.Run) {
+	must(s.Runs.Apply(ctx, run, task.Close(successfulExit)))
+}
+
+func checkAllDone(system string, done int) {
+	if done != lifecycleCards {
+		log.Panicf("%s finished %d of %d", system, done, lifecycleCards)
 	}
 }
 
@@ -87,42 +97,63 @@ type riverJob struct{ Title string }
 func (riverJob) Kind() string { return "card" }
 
 func (b *bench) riverLifecycles() time.Duration {
-	db := plainDatabase(b.newFile())
+	db := openBaselineDatabase(b.newDatabasePath())
 	defer db.Close()
 	driver := riversqlite.New(db)
-	quiet := slog.New(slog.DiscardHandler)
-	must(must(rivermigrate.New(driver, &rivermigrate.Config{Logger: quiet})).Migrate(ctx, rivermigrate.DirectionUp, nil))
-	pool := river.NewWorkers()
-	river.AddWorker(pool, river.WorkFunc(func(context.Context, *river.Job[riverJob]) error { return nil }))
+	logger := slog.New(slog.DiscardHandler)
+	migrator := must(rivermigrate.New(driver, &rivermigrate.Config{Logger: logger}))
+	must(migrator.Migrate(ctx, rivermigrate.DirectionUp, nil))
+
+	workers := river.NewWorkers()
+	river.AddWorker(workers, river.WorkFunc(func(context.Context, *river.Job[riverJob]) error { return nil }))
 	queue := must(river.NewClient(driver, &river.Config{
-		FetchCooldown: 2 * time.Millisecond, FetchPollInterval: 20 * time.Millisecond, Logger: quiet,
-		Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: workers}}, Workers: pool,
+		FetchCooldown:     2 * time.Millisecond,
+		FetchPollInterval: 20 * time.Millisecond,
+		Logger:            logger,
+		Queues:            map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: maxWorkers}},
+		Workers:           workers,
 	}))
-	completions, unsubscribe := queue.SubscribeConfig(&river.SubscribeConfig{ChanSize: jobs, Kinds: []river.EventKind{river.EventKindJobCompleted}})
+	completions, unsubscribe := queue.SubscribeConfig(&river.SubscribeConfig{
+		ChanSize: lifecycleCards,
+		Kinds:    []river.EventKind{river.EventKindJobCompleted},
+	})
 	defer unsubscribe()
 
 	took := timed(func() {
-		spread(callers, jobs, func(int) { must(queue.Insert(ctx, riverJob{title}, nil)) })
+		runConcurrently(concurrentCallers, lifecycleCards, func() {
+			must(queue.Insert(ctx, riverJob{cardTitle}, nil))
+		})
 		check(queue.Start(ctx))
-		for range jobs {
+		for range lifecycleCards {
 			<-completions
 		}
 	})
 	check(queue.Stop(ctx))
 	var done int
 	check(db.QueryRow(`SELECT count(*) FROM river_job WHERE state = 'completed'`).Scan(&done))
-	wantAll("River", done)
+	checkAllDone("River", done)
 	return took
 }
 
 func (b *bench) goqiteLifecycles() time.Duration {
-	db := plainDatabase(b.newFile())
+	db := openBaselineDatabase(b.newDatabasePath())
 	defer db.Close()
-	module := must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "maragu.dev/goqite").Output())
-	must(db.Exec(string(must(os.ReadFile(filepath.Join(strings.TrimSpace(string(module)), "schema_sqlite.sql"))))))
+	must(db.Exec(goqiteSchema()))
 	queue := goqite.New(goqite.NewOpts{DB: db, Name: "cards", Timeout: time.Minute})
 	return timed(func() {
-		spread(callers, jobs, func(int) { check(queue.Send(ctx, goqite.Message{Body: []byte(title)})) })
-		spread(callers, jobs, func(int) { check(queue.Delete(ctx, must(queue.Receive(ctx)).ID)) })
+		runConcurrently(concurrentCallers, lifecycleCards, func() {
+			check(queue.Send(ctx, goqite.Message{Body: []byte(cardTitle)}))
+		})
+		runConcurrently(concurrentCallers, lifecycleCards, func() {
+			message := must(queue.Receive(ctx))
+			check(queue.Delete(ctx, message.ID))
+		})
 	})
+}
+
+// goqiteSchema reads goqite's schema from its folder in the module cache.
+func goqiteSchema() string {
+	output := must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "maragu.dev/goqite").Output())
+	moduleDir := strings.TrimSpace(string(output))
+	return string(must(os.ReadFile(filepath.Join(moduleDir, "schema_sqlite.sql"))))
 }

@@ -1,32 +1,50 @@
-// Command bench measures Andon against its targets. Each speed is a ratio whose two sides
-// are measured in the same run, on the same disk, with synchronous=FULL.
+// Command bench measures Andon against its targets. Each speed is reported as a ratio to a baseline.
+// Both are measured in the same benchmark run, on the same disk, with SQLite's synchronous=FULL.
 //
 //	go run -C bench . [-only NAME,...] [-cards N]
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"runtime/pprof"
-	"slices"
 	"strings"
 )
 
-// bench is one run of the whole table.
+// ctx is the context of every call that is never cancelled.
+var ctx = context.Background()
+
+// cardTitle is the title of every card that the benchmarks create.
+const cardTitle = "Rebuild the search index"
+
+// bench holds the state of one benchmark run.
 type bench struct {
-	dir      string
-	binary   string
-	cards    int
-	peakRSS  int // of any server, in bytes
-	peakWork string
-	work     string
-	missed   int
-	servers  []*server
+	// dir is a temporary folder for the binary, the data folders and the databases.
+	dir    string
+	binary string
+	// largeBoardCards is the number of cards on the large board of the scale part.
+	largeBoardCards int
+	// currentPart is the name of the part that is running.
+	currentPart string
+	servers     []*server
+	// peakMemory is the most resident memory, in bytes, that any server has used. It was reached in peakMemoryPart.
+	peakMemory     int
+	peakMemoryPart string
+	missedTargets  int
+}
+
+var parts = map[string]func(*bench){
+	"lifecycles": (*bench).lifecycles,
+	"starts":     (*bench).starts,
+	"scale":      (*bench).scale,
+	"delivery":   (*bench).delivery,
+	"isolation":  (*bench).isolation,
+	"idle":       (*bench).idle,
 }
 
 func main() {
@@ -34,38 +52,45 @@ func main() {
 		fmt.Print(bareLoop(os.Args[2], os.Args[3]))
 		return
 	}
-	b := &bench{}
-	parts := map[string]func(){
-		"lifecycles": b.lifecycles, "starts": b.starts, "scale": b.scale, "delivery": b.delivery, "isolation": b.isolation, "idle": b.idle,
-	}
 	only := flag.String("only", "lifecycles,starts,scale,delivery,isolation,idle", "the `parts` to run")
-	profile := flag.String("cpuprofile", "", "write this process's CPU profile to a `file`; it covers the store in lifecycles")
-	flag.IntVar(&b.cards, "cards", 1_000_000, "the size of the large board")
+	profile := flag.String("cpuprofile", "",
+		"write this process's CPU profile to a `file`; it covers the store in lifecycles")
+	cards := flag.Int("cards", 1_000_000, "the size of the large board")
 	flag.Parse()
 	chosen := strings.Split(*only, ",")
-	if i := slices.IndexFunc(chosen, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		log.Fatalf("there is no part %q: -help names them", chosen[i])
+	for _, name := range chosen {
+		if parts[name] == nil {
+			log.Fatalf("there is no part %q: -help lists them", name)
+		}
 	}
-	b.dir = must(os.MkdirTemp("", "andon-bench-"))
+
+	b := &bench{dir: must(os.MkdirTemp("", "andon-bench-")), largeBoardCards: *cards}
 	defer b.cleanUp()
-	b.binary = filepath.Join(b.dir, "andon")
-	if out, err := exec.Command("go", "build", "-C", "..", "-o", b.binary, ".").CombinedOutput(); err != nil {
-		log.Panicf("%v\n%s", err, out)
-	}
+	b.buildBinary()
 	if *profile != "" {
-		check(pprof.StartCPUProfile(must(os.Create(*profile))))
+		file := must(os.Create(*profile))
+		check(pprof.StartCPUProfile(file))
 		defer pprof.StopCPUProfile()
 	}
 
-	fmt.Printf("%s, %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	fmt.Println("| Work | Measured | Against | Ratio | Target | |\n|---|---|---|---|---|---|")
-	for _, b.work = range chosen {
-		parts[b.work]()
+	printHeader()
+	for _, name := range chosen {
+		b.currentPart = name
+		parts[name](b)
 	}
-	if b.peakRSS > 0 {
-		b.limit("Server memory at its highest, in "+b.peakWork, float64(b.peakRSS)/1e6, 150, "MB")
+	if b.peakMemory > 0 {
+		work := fmt.Sprintf("Peak server memory, reached in the `%s` part", b.peakMemoryPart)
+		b.reportAbsolute(work, float64(b.peakMemory)/1e6, 150, "MB")
 	}
-	fmt.Printf("\nTargets missed: %d\n", b.missed)
+	fmt.Printf("\nTargets missed: %d\n", b.missedTargets)
+}
+
+func (b *bench) buildBinary() {
+	b.binary = filepath.Join(b.dir, "andon")
+	output, err := exec.Command("go", "build", "-C", "..", "-o", b.binary, ".").CombinedOutput()
+	if err != nil {
+		log.Panicf("%v\n%s", err, output)
+	}
 }
 
 func (b *bench) cleanUp() {
@@ -75,38 +100,14 @@ func (b *bench) cleanUp() {
 	check(os.RemoveAll(b.dir))
 }
 
-// target is a bound on a ratio. The zero value is none.
-type target struct{ least, most float64 }
-
-func (b *bench) row(work, measured, against string, ratio float64, t target) {
-	bound, holds := "", true
-	if t.least > 0 {
-		bound, holds = fmt.Sprintf("≥ %g×", t.least), ratio >= t.least
-	} else if t.most > 0 {
-		bound, holds = fmt.Sprintf("≤ %g×", t.most), ratio <= t.most
-	}
-	fmt.Printf("| %s | %s | %s | %.2f× | %s | %s |\n", work, measured, against, ratio, bound, b.verdict(holds))
-}
-
-func (b *bench) limit(work string, measured, most float64, unit string) {
-	fmt.Printf("| %s | %.0f %s | | | ≤ %g %[3]s | %[5]s |\n", work, measured, unit, most, b.verdict(measured <= most))
-}
-
-func (b *bench) verdict(holds bool) string {
-	if holds {
-		return ""
-	}
-	b.missed++
-	return "**missed**"
-}
-
-// A benchmark that meets an error has nothing true to report, so it ends.
+// check panics on an error, because any figure that is measured after one would be meaningless.
 func check(err error) {
 	if err != nil {
 		log.Panic(err)
 	}
 }
 
+// must returns a value, or panics on its error.
 func must[T any](value T, err error) T {
 	check(err)
 	return value

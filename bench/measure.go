@@ -1,72 +1,67 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
+	"context"
+	"log"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"andon/internal/text"
+	"andon/internal/wait"
 )
 
+// measurement does some work once, and returns the time that the measured part of it took.
+type measurement func() time.Duration
+
+// timed returns how long work takes.
 func timed(work func()) time.Duration {
 	start := time.Now()
 	work()
 	return time.Since(start)
 }
 
-func median[T cmp.Ordered](values []T) T {
-	return slices.Sorted(slices.Values(values))[len(values)/2]
+func median(times []time.Duration) time.Duration {
+	sorted := slices.Sorted(slices.Values(times))
+	return sorted[len(sorted)/2]
 }
 
-// inTurns measures each side some rounds, one after the other, so that a slow moment
-// of the machine falls on all alike. It returns each one's median.
-func inTurns(rounds int, sides ...func() time.Duration) []time.Duration {
-	times := make([][]time.Duration, len(sides))
+// measureAlternately runs every measurement once in each round, and returns their median times in the same order.
+// Alternating them means that a slow period of the machine affects them all alike.
+func measureAlternately(rounds int, measurements ...measurement) []time.Duration {
+	times := make([][]time.Duration, len(measurements))
 	for range rounds {
-		for i, side := range sides {
-			times[i] = append(times[i], side())
+		for i, measure := range measurements {
+			times[i] = append(times[i], measure())
 		}
 	}
-	medians := make([]time.Duration, len(sides))
-	for i := range sides {
+	medians := make([]time.Duration, len(measurements))
+	for i := range measurements {
 		medians[i] = median(times[i])
 	}
 	return medians
 }
 
-// spread does n pieces of work on some callers at once.
-func spread(callers, n int, work func(i int)) {
-	var next atomic.Int64
-	var all sync.WaitGroup
-	for range callers {
-		all.Go(func() {
-			for i := int(next.Add(1)); i <= n; i = int(next.Add(1)) {
-				work(i)
+// runConcurrently calls work n times in total, from the given number of goroutines.
+func runConcurrently(goroutines, n int, work func()) {
+	var started atomic.Int64
+	var group sync.WaitGroup
+	for range goroutines {
+		group.Go(func() {
+			for started.Add(1) <= int64(n) {
+				work()
 			}
 		})
 	}
-	all.Wait()
+	group.Wait()
 }
 
-func await(what string, holds func() bool) {
-	for deadline := time.Now().Add(10 * time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			panic("gave up waiting until " + what)
-		}
+// waitUntil polls a condition, and panics if it is not true within ten minutes.
+func waitUntil(description string, cond func() bool) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
+	defer cancel()
+	err := wait.Until(ctx, 10*time.Millisecond, func() (bool, error) { return cond(), nil })
+	if err != nil {
+		log.Panicf("gave up waiting until %s", description)
 	}
-}
-
-func rate(n int, d time.Duration) string {
-	return text.Number(int(float64(n)/d.Seconds())) + "/s"
-}
-
-func ms(d time.Duration) string {
-	return fmt.Sprintf("%.2f ms", d.Seconds()*1000)
-}
-
-func ratio(a, b time.Duration) float64 {
-	return float64(a) / float64(b)
 }

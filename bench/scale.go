@@ -10,48 +10,102 @@ import (
 	"andon/store"
 )
 
-// scale compares a board of 1,000 cards with a large one of the same make.
+const smallBoardCards = 1000
+
+// searchMatchingEveryCard searches for a word in [cardTitle].
+const searchMatchingEveryCard = "/?search=rebuild"
+
+var scalePages = []string{
+	"/",
+	"/?assignee=ops",
+	"/?tenant=north",
+	"/?search=refused",
+	searchMatchingEveryCard,
+	"/attention",
+	"/tasks/t_00000014",
+	"/runs",
+	"/runs?outcome=crashed",
+	"/runs?profile=ops&within=1d",
+	"/runs/20",
+	"/subscriptions",
+	"/subscriptions/audit",
+	"/events",
+	"/events?stream=board&kind=gave_up",
+	"/profiles",
+}
+
+// scale compares a large board with a small one that was built in the same way.
 func (b *bench) scale() {
-	small, large := b.board(1000), b.board(b.cards)
-	row := func(work string, times []time.Duration) {
-		b.row(fmt.Sprintf("%s, at %s cards", work, text.Number(b.cards)), ms(times[1]), "At 1,000: "+ms(times[0]), ratio(times[1], times[0]), target{most: 2})
-	}
+	small := b.newBoard(smallBoardCards)
+	large := b.newBoard(b.largeBoardCards)
+	b.scaleWrites(small, large)
+	b.scaleReads(small, large)
+	checkNoBackupRan(small)
+	checkNoBackupRan(large)
+}
 
-	var claims, completions []func() time.Duration
-	var stores []*store.Store
-	for _, home := range []config.Home{small, large} {
-		policy := must(home.Load()).Policy
-		policy.MaxInProgress = 1
-		s := must(store.Open(ctx, home.Database(), policy))
-		var run task.Run
-		stores, claims = append(stores, s), append(claims, func() time.Duration {
-			must(s.Tasks.Create(ctx, "bench", task.Draft{Settings: task.Settings{Title: title, Assignee: "ops"}}))
-			return timed(func() { run = must(s.Runs.Claim(ctx)).Runs[0].Run })
-		})
-		completions = append(completions, func() time.Duration { return timed(func() { must(s.Runs.Apply(ctx, run, task.Close(success))) }) })
-	}
-	times := inTurns(100, append(claims, completions...)...)
-	row("A claim", times[:2])
-	row("A completion", times[2:])
-	for _, s := range stores {
-		check(s.Close())
-	}
+// scaleWrites times claiming and completing a card, directly in the store.
+func (b *bench) scaleWrites(smallHome, largeHome config.Home) {
+	small := newWriteTest(smallHome)
+	large := newWriteTest(largeHome)
+	times := measureAlternately(100, small.claim, large.claim, small.complete, large.complete)
+	b.reportScale("Claiming a card", times[0], times[1])
+	b.reportScale("Completing a card", times[2], times[3])
+	check(small.store.Close())
+	check(large.store.Close())
+}
 
-	servers := []*server{b.serve(small), b.serve(large)}
-	for _, path := range []string{
-		"/", "/?assignee=ops", "/?tenant=north", "/?search=refused", "/?search=rebuild", "/attention", "/tasks/t_00000014",
-		"/runs", "/runs?outcome=crashed", "/runs?profile=ops&within=1d", "/runs/20",
-		"/subscriptions", "/subscriptions/audit", "/events", "/events?stream=board&kind=gave_up", "/profiles",
-	} {
-		get := func(s *server) func() time.Duration {
-			return func() time.Duration { return timed(func() { s.page(path) }) }
-		}
+// writeTest takes one card at a time through a store.
+type writeTest struct {
+	store *store.Store
+	// run is the run that was claimed last.
+	run task.Run
+}
+
+func newWriteTest(home config.Home) *writeTest {
+	policy := must(home.Load()).Policy
+	policy.MaxInProgress = 1
+	return &writeTest{store: must(store.Open(ctx, home.Database(), policy))}
+}
+
+func (t *writeTest) claim() time.Duration {
+	createOpsCard(t.store)
+	return timed(func() { t.run = claimOne(t.store) })
+}
+
+func (t *writeTest) complete() time.Duration {
+	return timed(func() { completeRun(t.store, t.run) })
+}
+
+func claimOne(s *store.Store) task.Run {
+	return must(s.Runs.Claim(ctx)).Runs[0].Run
+}
+
+// scaleReads times the pages of the dashboard, on real servers.
+func (b *bench) scaleReads(smallHome, largeHome config.Home) {
+	small := b.startServer(smallHome)
+	defer small.stop()
+	large := b.startServer(largeHome)
+	defer large.stop()
+	for _, path := range scalePages {
+		times := measureAlternately(21,
+			func() time.Duration { return timed(func() { small.getPage(path) }) },
+			func() time.Duration { return timed(func() { large.getPage(path) }) },
+		)
 		work := "`" + path + "`"
-		if path == "/?search=rebuild" { // every card matches
+		if path == searchMatchingEveryCard {
 			work += fmt.Sprintf(", which stops at %s matches", text.Number(store.MaxMatches))
 		}
-		row(work, inTurns(21, get(servers[0]), get(servers[1])))
+		b.reportScale(work, times[0], times[1])
 	}
-	servers[0].stop()
-	servers[1].stop()
+}
+
+func (b *bench) reportScale(work string, small, large time.Duration) {
+	b.report(comparison{
+		work:     fmt.Sprintf("%s, at %s cards", work, text.Number(b.largeBoardCards)),
+		measured: formatMillis(large),
+		baseline: fmt.Sprintf("At %s: %s", text.Number(smallBoardCards), formatMillis(small)),
+		ratio:    ratio(large, small),
+		atMost:   2,
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -14,42 +15,90 @@ import (
 	"andon/internal/wire"
 )
 
-// starts compares real workers with bare starts of the binary, which is what each keeper costs at the least.
-func (b *bench) starts() {
-	// The worker says that it runs by writing a line to a pipe.
-	pipe := filepath.Join(b.dir, "running")
-	check(syscall.Mkfifo(pipe, 0o600))
-	running := bufio.NewReader(must(os.OpenFile(pipe, os.O_RDWR, 0)))
-	s := b.serve(b.newHome(fmt.Sprintf(`profiles:
+const startsConfigFormat = `profiles:
   signal: {command: [sh, -c, "echo > %s"], completion: exit}
-  nothing: {command: ["true"], completion: exit}`, pipe)))
+  nothing: {command: ["true"], completion: exit}`
+
+// starts compares running real workers with bare starts of the binary. Every run needs one such start, for its keeper.
+func (b *bench) starts() {
+	// A worker of the signal profile reports that it is running by writing a line to this named pipe.
+	pipePath := filepath.Join(b.dir, "running")
+	check(syscall.Mkfifo(pipePath, 0o600))
+	pipe := must(os.OpenFile(pipePath, os.O_RDWR, 0))
+	defer pipe.Close()
+	s := b.startServer(b.newHome(fmt.Sprintf(startsConfigFormat, pipePath)))
 	defer s.stop()
 
-	bareStart := func() { check(exec.Command(b.binary, "version").Run()) }
-	done := 0
-	awaitDone := func(more int) {
-		done += more
-		await("the cards are done", func() bool { return must(client.Get[wire.Stats](ctx, s.api, "/stats")).ByStatus[task.Done] == done })
+	t := &startTest{server: s, running: bufio.NewReader(pipe)}
+	b.startLatency(t)
+	b.startThroughput(t)
+}
+
+// startTest is the state that the two measurements of the starts part share.
+type startTest struct {
+	server  *server
+	running *bufio.Reader
+	// created is the number of cards that have been created so far.
+	created atomic.Int64
+}
+
+func (t *startTest) createCard(assignee string) {
+	t.server.post("/tasks", jsonObject{"title": cardTitle, "assignee": assignee})
+	t.created.Add(1)
+}
+
+func (t *startTest) waitUntilAllDone() {
+	waitUntil("the cards are done", func() bool {
+		stats := must(client.Get[wire.Stats](ctx, t.server.api, "/stats"))
+		return int64(stats.ByStatus[task.Done]) == t.created.Load()
+	})
+}
+
+func (b *bench) bareStart() {
+	check(exec.Command(b.binary, "version").Run())
+}
+
+func (b *bench) startLatency(t *startTest) {
+	startWorker := func() time.Duration {
+		took := timed(func() {
+			t.createCard("signal")
+			must(t.running.ReadString('\n'))
+		})
+		t.waitUntilAllDone()
+		return took
 	}
+	times := measureAlternately(200, startWorker, func() time.Duration { return timed(b.bareStart) })
+	worker, bare := times[0], times[1]
+	b.report(comparison{
+		work:     "From a create request to the worker running, median",
+		measured: formatMillis(worker),
+		baseline: "A bare start: " + formatMillis(bare),
+		ratio:    ratio(worker, bare),
+		atMost:   3,
+	})
+}
 
-	times := inTurns(200, func() time.Duration {
-		defer awaitDone(1)
-		return timed(func() {
-			s.post("/tasks", object{"title": title, "assignee": "signal"})
-			must(running.ReadString('\n'))
-		})
-	}, func() time.Duration { return timed(bareStart) })
-	b.row("From a create request to the worker running, median", ms(times[0]), "A bare start: "+ms(times[1]), ratio(times[0], times[1]), target{most: 3})
-
+func (b *bench) startThroughput(t *startTest) {
 	const n = 400
-	atOnce := task.DefaultPolicy().MaxInProgress
-	times = inTurns(3, func() time.Duration {
-		s.post("/dispatcher/pause", nil)
-		spread(callers, n, func(int) { s.post("/tasks", object{"title": title, "assignee": "nothing"}) })
+	concurrency := task.DefaultPolicy().MaxInProgress
+	runCards := func() time.Duration {
+		t.server.post("/dispatcher/pause", nil)
+		runConcurrently(concurrentCallers, n, func() { t.createCard("nothing") })
 		return timed(func() {
-			s.post("/dispatcher/resume", nil)
-			awaitDone(n)
+			t.server.post("/dispatcher/resume", nil)
+			t.waitUntilAllDone()
 		})
-	}, func() time.Duration { return timed(func() { spread(atOnce, n, func(int) { bareStart() }) }) })
-	b.row(fmt.Sprintf("Real no-op cards, %d at a time", atOnce), rate(n, times[0]), "Bare starts: "+rate(n, times[1]), ratio(times[1], times[0]), target{least: 0.5})
+	}
+	runBareStarts := func() time.Duration {
+		return timed(func() { runConcurrently(concurrency, n, b.bareStart) })
+	}
+	times := measureAlternately(3, runCards, runBareStarts)
+	cards, bare := times[0], times[1]
+	b.report(comparison{
+		work:     fmt.Sprintf("Real no-op cards, %d at a time", concurrency),
+		measured: formatRate(n, cards),
+		baseline: "Bare starts: " + formatRate(n, bare),
+		ratio:    ratio(bare, cards),
+		atLeast:  0.5,
+	})
 }
