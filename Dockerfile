@@ -6,7 +6,8 @@ COPY . .
 RUN go build -trimpath -o /usr/local/bin/andon .
 
 FROM debian:bookworm-slim
-# Cards run inside this image: add the programs that yours need here. Worktrees need git, and the health check curl.
+# Cards run inside this image, so add the programs that your cards need to this list.
+# Andon uses git for worktrees, and the health check uses curl.
 RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates curl git tini \
  && rm -rf /var/lib/apt/lists/* \
