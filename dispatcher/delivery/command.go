@@ -16,13 +16,13 @@ import (
 	"andon/internal/stream"
 )
 
-// markerVariable marks a subscription's commands, so that they can be found with no pid to trust.
+// markerVariable marks a subscription's processes, so that they can be found without a stored pid.
 const markerVariable = "ANDON_SUBSCRIPTION_MARKER"
 
-// run gives a batch to a receiver from config.yaml.
-func (l *line) run(ctx context.Context, sub stream.Subscription, body []byte) (stream.Reply, secret.Set) {
+// runCommand runs a receiver from config.yaml, with the body on its stdin.
+func (c *caller) runCommand(ctx context.Context, sub stream.Subscription, body []byte) (stream.Reply, secret.Set) {
 	reply := stream.Reply{Command: true}
-	program, known := l.service.store.Policy().Receivers[sub.Receiver]
+	program, known := c.service.store.Policy().Receivers[sub.Receiver]
 	if !known {
 		reply.Trouble = fmt.Sprintf("there is no receiver %q in config.yaml", sub.Receiver)
 		return reply, nil
@@ -37,49 +37,58 @@ func (l *line) run(ctx context.Context, sub stream.Subscription, body []byte) (s
 		return reply, secrets
 	}
 
-	var stdout, stderr head
+	var stdout, stderr prefixBuffer
+	// Secrets are masked before the output is truncated, which could cut one in two.
+	maskedOut := secrets.Writer(&stdout)
+	maskedErr := secrets.Writer(&stderr)
 	cmd := exec.CommandContext(ctx, path, program.Command[1:]...)
-	cmd.Dir, cmd.Env = string(l.service.home), env
-	maskedOut, maskedErr := secrets.Writer(&stdout), secrets.Writer(&stderr) // before the cut, which could halve a secret
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(body), maskedOut, maskedErr
+	cmd.Dir = string(c.service.home)
+	cmd.Env = env
+	cmd.Stdin = bytes.NewReader(body)
+	cmd.Stdout = maskedOut
+	cmd.Stderr = maskedErr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.WaitDelay = time.Second // a child that it left behind may hold the pipes
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	cmd.WaitDelay = time.Second // The command may leave a child behind that holds the pipes open.
+	err = cmd.Run()
+	if cmd.ProcessState == nil {
 		reply.Trouble = "could not start: " + err.Error()
 		return reply, secrets
 	}
-	_, _ = maskedOut.Flush(), maskedErr.Flush()
-	reply.Body, reply.Stderr = stdout, string(stderr)
+	_ = maskedOut.Flush()
+	_ = maskedErr.Flush()
+	reply.Body = stdout
+	reply.Stderr = string(stderr)
 
 	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
 		reply.Trouble = "killed by " + unix.SignalName(status.Signal())
-		l.cleared.Store(false) // a process may have left its group
+		c.orphansEnded.Store(false) // A process that left the group may have survived.
 	} else {
 		reply.Code = status.ExitStatus()
 	}
 	return reply, secrets
 }
 
-// clearLeftovers ends the commands that a killed server or a killed call left running.
-func (l *line) clearLeftovers(ctx context.Context, sub stream.Subscription) error {
-	if sub.Receiver == "" || l.cleared.Load() {
+// endOrphans ends the processes that a killed server or a killed command left running.
+func (c *caller) endOrphans(ctx context.Context, sub stream.Subscription) error {
+	if sub.Receiver == "" || c.orphansEnded.Load() {
 		return nil
 	}
-	release, err := l.take(ctx)
+	release, err := c.acquire(ctx)
 	if err != nil {
 		return err
 	}
 	defer release()
 	err = proc.EndMarked(ctx, markerVariable+"="+sub.Marker, 0)
-	l.cleared.Store(err == nil)
+	c.orphansEnded.Store(err == nil)
 	return err
 }
 
-// head keeps the start of a command's output, and drains the rest.
-type head []byte
+// prefixBuffer keeps the start of a command's output, and discards the rest.
+type prefixBuffer []byte
 
-func (h *head) Write(p []byte) (int, error) {
-	*h = append(*h, p[:min(len(p), stream.ReplyLimit-len(*h))]...)
+func (b *prefixBuffer) Write(p []byte) (int, error) {
+	room := stream.ReplyLimit - len(*b)
+	*b = append(*b, p[:min(len(p), room)]...)
 	return len(p), nil
 }

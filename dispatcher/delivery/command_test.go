@@ -21,8 +21,8 @@ func script(text string) task.Program {
 	return task.Program{Command: []string{"sh", "-c", text}}
 }
 
-// command subscribes a program, which runs in the data folder.
-func (r *rig) command(name string, program task.Program, options ...option) {
+// subscribeCommand subscribes a program, which runs in the data folder.
+func (r *rig) subscribeCommand(name string, program task.Program, options ...option) {
 	r.t.Helper()
 	policy := *r.policy
 	policy.Receivers = map[string]task.Program{name: program}
@@ -42,15 +42,17 @@ func TestACommandGetsTheEventsOnStdinAndACleanEnvironment(t *testing.T) {
 	r := stoppedRig(t).start()
 	ids := r.emit(2)
 	program := script(`cat > stdin; env > env`)
-	program.Env, program.PassEnv = map[string]string{"GIVEN": "3"}, []string{"LET_*"}
-	r.command("archive", program, func(s *stream.Settings) { s.BatchSize = 2 })
+	program.Env = map[string]string{"GIVEN": "3"}
+	program.PassEnv = []string{"LET_*"}
+	r.subscribeCommand("archive", program, func(s *stream.Settings) { s.BatchSize = 2 })
 	r.await("archive", caughtUp)
 
 	var got wire.Delivery
 	check(t, json.Unmarshal(r.file("stdin"), &got))
 	wantIDs(t, wire.List(got.Events, func(e wire.Event) int64 { return e.ID }), ids)
 	env := string(r.file("env"))
-	if got.Subscription != "archive" || strings.Contains(env, "SERVERS_OWN") || !strings.Contains(env, "LET_THROUGH=2") || !strings.Contains(env, "GIVEN=3") {
+	if got.Subscription != "archive" || strings.Contains(env, "SERVERS_OWN") ||
+		!strings.Contains(env, "LET_THROUGH=2") || !strings.Contains(env, "GIVEN=3") {
 		t.Errorf("%s ran with:\n%s", got.Subscription, env)
 	}
 }
@@ -60,13 +62,15 @@ func TestHowACommandEndsDecidesItsClass(t *testing.T) {
 	for name, c := range map[string]struct {
 		program task.Program
 		class   stream.Class
-		words   string
+		message string
 	}{
-		"success":    {script(`echo fine`), stream.Success, ""},
-		"flood":      {script(`head -c 3000000 /dev/zero`), stream.Success, ""},
-		"failure":    {script(`echo 'no such order' >&2; exit 1`), stream.Refused, "exit 1: no such order"},
-		"later":      {script(`exit 75`), stream.Unavailable, "exit 75"},
-		"building":   {script(`echo '` + stillBuilding + `'; exit 1`), stream.Unavailable, "WorkerBuildInProgressError"},
+		"success": {script(`echo fine`), stream.Success, ""},
+		"flood":   {script(`head -c 3000000 /dev/zero`), stream.Success, ""},
+		"failure": {script(`echo 'no such order' >&2; exit 1`), stream.Refused, "exit 1: no such order"},
+		"later":   {script(`exit 75`), stream.Unavailable, "exit 75"},
+		"building": {
+			script(`echo '` + stillBuilding + `'; exit 1`), stream.Unavailable, "WorkerBuildInProgressError",
+		},
 		"signal":     {script(`kill -TERM $$`), stream.Unavailable, "killed by SIGTERM"},
 		"no-program": {task.Program{Command: []string{"andon-no-such-program"}}, stream.Unavailable, "could not start"},
 		"secret": {
@@ -77,9 +81,11 @@ func TestHowACommandEndsDecidesItsClass(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			r.command(name, c.program)
-			if call := r.test(name); call.Class != c.class || !strings.Contains(call.Error, c.words) || strings.Contains(call.Excerpt, "hunter2") {
-				t.Errorf("it gives %+v, want %s with %q", call, c.class, c.words)
+			r.subscribeCommand(name, c.program)
+			call := r.testCall(name)
+			if call.Class != c.class || !strings.Contains(call.Error, c.message) ||
+				strings.Contains(call.Excerpt, "hunter2") {
+				t.Errorf("it gives %+v, want %s with %q", call, c.class, c.message)
 			}
 		})
 	}
@@ -88,7 +94,7 @@ func TestHowACommandEndsDecidesItsClass(t *testing.T) {
 func TestACommandNeedNotReadItsInput(t *testing.T) {
 	r := newRig(t)
 	r.emitOne("orders", "paid", `"`+strings.Repeat("x", 200<<10)+`"`)
-	r.command("archive", script(`exit 0`), attempts(1))
+	r.subscribeCommand("archive", script(`exit 0`), withMaxAttempts(1))
 	if s := r.await("archive", func(s stream.Status) bool { return caughtUp(s) || halted(s) }); halted(s) {
 		t.Error(s.LastError)
 	}
@@ -103,9 +109,9 @@ func alive(pid int) bool {
 func TestATimeoutKillsTheWholeProcessGroup(t *testing.T) {
 	r := newRig(t)
 	r.emit(1)
-	// The child drops the environment, so only its group gives it away.
-	r.command("archive", script(`trap '' TERM; env -i sleep 120 & echo $! >> children; wait`),
-		skipping, func(s *stream.Settings) { s.Timeout = 100 * time.Millisecond })
+	// The child drops the environment, so it can be found only by its process group.
+	r.subscribeCommand("archive", script(`trap '' TERM; env -i sleep 120 & echo $! >> children; wait`),
+		skipOnFailure, func(s *stream.Settings) { s.Timeout = 100 * time.Millisecond })
 	s := r.await("archive", func(s stream.Status) bool { return s.Attempts > 0 && len(r.file("children")) > 0 })
 	if s.LastError != "timed out after 100 ms" || s.Strikes > 0 {
 		t.Errorf("it is left with %+v", s)

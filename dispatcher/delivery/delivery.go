@@ -1,4 +1,4 @@
-// Package delivery sends events to subscribers, and keeps the watchdogs' time.
+// Package delivery sends events to subscribers, and expires the watchdogs' deadlines.
 // Each subscription has a goroutine and connections of its own, so none can slow another.
 package delivery
 
@@ -21,20 +21,21 @@ type Service struct {
 	store *store.Store
 	home  config.Home
 
-	mu    sync.Mutex
-	lines map[int64]*line
+	mu      sync.Mutex
+	callers map[int64]*caller
 }
 
 // New returns a service whose messages link to the ServerURL in the store's policy.
 func New(s *store.Store, home config.Home) *Service {
-	return &Service{store: s, home: home, lines: map[int64]*line{}}
+	return &Service{store: s, home: home, callers: map[int64]*caller{}}
 }
 
-// Run delivers until ctx ends. A call that is then in flight counts for nothing, and is made again by the next server.
+// Run delivers events until ctx ends.
+// A call that is in flight at that point does not count as an attempt, and the next server repeats it.
 func (s *Service) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	defer running.Wait()
-	running.Go(func() { s.keepTime(ctx) })
+	running.Go(func() { s.expireWatchdogs(ctx) })
 
 	changes := s.store.Listen(store.TopicSubscribers)
 	defer changes.Close()
@@ -54,18 +55,20 @@ func (s *Service) Run(ctx context.Context) {
 			if senders[id] == nil {
 				ctx, stop := context.WithCancel(ctx)
 				senders[id] = stop
-				running.Go(func() { s.send(ctx, id) })
+				running.Go(func() { s.runSender(ctx, id) })
 			}
 		}
 		return time.Time{}, nil
 	})
 }
 
-// keepTime expires the watchdogs' deadlines as they pass.
-func (s *Service) keepTime(ctx context.Context) {
+// expireWatchdogs expires the watchdogs' deadlines as they pass.
+func (s *Service) expireWatchdogs(ctx context.Context) {
 	changes := s.store.Listen(store.TopicWatchdogs)
 	defer changes.Close()
-	repeat(ctx, "checking the watchdogs", changes.C, func() (time.Time, error) { return s.store.Watchdogs.Expire(ctx) })
+	repeat(ctx, "checking the watchdogs", changes.C, func() (time.Time, error) {
+		return s.store.Watchdogs.Expire(ctx)
+	})
 }
 
 // repeat runs a step at once, and again when woken or at the time that the step returns, unless that is zero.
@@ -87,12 +90,12 @@ func repeat(ctx context.Context, name string, wake <-chan struct{}, step func() 
 	})
 }
 
-// Test sends a made-up event to a subscription's receiver, and changes nothing.
+// Test sends a test event to a subscription's receiver, and changes nothing.
 func (s *Service) Test(ctx context.Context, name, actor string) (stream.Call, error) {
 	status, err := s.store.Subscriptions.Get(ctx, name)
 	if err != nil {
 		return stream.Call{}, err
 	}
 	event := stream.TestEvent(status.Name, actor, time.Now())
-	return s.lineTo(status.ID).call(ctx, stream.Batch{Sub: status.Subscription, Events: []stream.Event{event}})
+	return s.callerFor(status.ID).call(ctx, stream.Batch{Sub: status.Subscription, Events: []stream.Event{event}})
 }

@@ -2,11 +2,8 @@ package delivery
 
 import (
 	"context"
-	"encoding/json"
 	"flag"
-	"io"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"sync"
 	"testing"
@@ -15,7 +12,6 @@ import (
 	"andon/internal/config"
 	"andon/internal/stream"
 	"andon/internal/task"
-	"andon/internal/wire"
 	"andon/store"
 )
 
@@ -33,12 +29,12 @@ type rig struct {
 	policy   *task.Policy
 	service  *Service
 	stop     func()
-	patience time.Duration     // before a wait is called stuck
-	inMemory http.RoundTripper // if set, the first subscription's calls go here
+	timeout  time.Duration     // timeout is how long a test waits for a condition.
+	inMemory http.RoundTripper // inMemory, if set, gets the first subscription's calls.
 }
 
 func stoppedRig(t *testing.T) *rig {
-	r := &rig{t: t, home: config.Home(t.TempDir()), policy: task.DefaultPolicy(), patience: time.Minute}
+	r := &rig{t: t, home: config.Home(t.TempDir()), policy: task.DefaultPolicy(), timeout: time.Minute}
 	r.policy.ServerURL = "http://board"
 	t.Cleanup(func() { r.stop() })
 	return r
@@ -54,7 +50,7 @@ func (r *rig) start() *rig {
 	r.Store = must(store.Open(r.t.Context(), r.home.Database(), r.policy))(r.t)
 	r.service = New(r.Store, r.home)
 	if r.inMemory != nil {
-		r.service.lineTo(1).transport.RegisterProtocol("http", r.inMemory)
+		r.service.callerFor(1).transport.RegisterProtocol("http", r.inMemory)
 	}
 	ctx, cancel := context.WithCancel(r.t.Context())
 	var running sync.WaitGroup
@@ -90,20 +86,29 @@ func check(t *testing.T, err error) {
 
 type option = func(*stream.Settings)
 
-func skipping(s *stream.Settings) { s.OnFailingEvent = stream.SkipOnFailure }
+func skipOnFailure(s *stream.Settings) { s.OnFailingEvent = stream.SkipOnFailure }
 
-func attempts(n int) option { return func(s *stream.Settings) { s.MaxAttempts = n } }
+func withMaxAttempts(n int) option { return func(s *stream.Settings) { s.MaxAttempts = n } }
 
-func waiting(d time.Duration) option {
-	return func(s *stream.Settings) { s.BackoffBase, s.BackoffCap = d, d }
+func withBackoff(d time.Duration) option {
+	return func(s *stream.Settings) {
+		s.BackoffBase = d
+		s.BackoffCap = d
+	}
 }
 
-// subscribe follows the stream orders from its beginning. Its waits are short, and it does not run out of attempts.
+func withReadyURL(url string) option {
+	return func(s *stream.Settings) { s.ReadyURL = url }
+}
+
+// subscribe subscribes to the stream "orders" from its beginning, with a short backoff and no real limit on attempts.
 func (r *rig) subscribe(name, url string, options ...option) stream.Status {
 	r.t.Helper()
 	s := stream.DefaultSettings()
-	s.Streams, s.URL, s.Timeout = []string{"orders"}, url, time.Hour
-	for _, change := range append([]option{attempts(1_000_000), waiting(5 * time.Millisecond)}, options...) {
+	s.Streams = []string{"orders"}
+	s.URL = url
+	s.Timeout = time.Hour
+	for _, change := range append([]option{withMaxAttempts(1_000_000), withBackoff(5 * time.Millisecond)}, options...) {
 		change(&s)
 	}
 	return must(r.Subscriptions.Create(r.t.Context(), "ada", name, s, stream.Beginning))(r.t)
@@ -117,7 +122,8 @@ func (r *rig) emit(n int) []int64 {
 
 func (r *rig) emitOne(name, kind, payload string) int64 {
 	r.t.Helper()
-	return must(r.Events.Append(r.t.Context(), "ada", name, []stream.Draft{{Kind: kind, Payload: []byte(payload)}}))(r.t)[0]
+	drafts := []stream.Draft{{Kind: kind, Payload: []byte(payload)}}
+	return must(r.Events.Append(r.t.Context(), "ada", name, drafts))(r.t)[0]
 }
 
 func (r *rig) apply(name string, action stream.Action) {
@@ -130,168 +136,51 @@ func (r *rig) status(name string) stream.Status {
 	return must(r.Subscriptions.Get(r.t.Context(), name))(r.t)
 }
 
-// until looks again after each commit.
+// until checks a condition after each commit. On a timeout it prints what seen returns.
 func (r *rig) until(holds func() bool, seen func() any) {
 	r.t.Helper()
 	commits := r.ListenFor(func(*store.Commit) bool { return true })
 	defer commits.Close()
-	for stuck := time.After(r.patience); !holds(); {
+	expired := time.After(r.timeout)
+	for !holds() {
 		select {
 		case <-commits.C:
-		case <-stuck:
+		case <-expired:
 			r.t.Fatalf("gave up waiting, at %+v", seen())
 		}
 	}
 }
 
-func (r *rig) await(name string, holds func(stream.Status) bool) (s stream.Status) {
+func (r *rig) await(name string, holds func(stream.Status) bool) stream.Status {
 	r.t.Helper()
-	r.until(func() bool { s = r.status(name); return holds(s) }, func() any { return s })
+	var s stream.Status
+	r.until(func() bool {
+		s = r.status(name)
+		return holds(s)
+	}, func() any { return s })
 	return s
 }
 
 func caughtUp(s stream.Status) bool { return s.Lag == 0 && s.Redriving == 0 }
 func halted(s stream.Status) bool   { return s.Halt != "" }
 
-func tried(n int) func(stream.Status) bool {
+func attempted(n int) func(stream.Status) bool {
 	return func(s stream.Status) bool { return s.Attempts >= n }
 }
 
-func (r *rig) told(kind stream.NoticeKind) []stream.Event {
+func (r *rig) notices(kind stream.NoticeKind) []stream.Event {
 	r.t.Helper()
-	return must(r.Events.List(r.t.Context(), store.EventFilter{Stream: stream.System, Kinds: []string{string(kind)}}, 0, 500))(r.t)
+	filter := store.EventFilter{Stream: stream.System, Kinds: []string{string(kind)}}
+	return must(r.Events.List(r.t.Context(), filter, 0, 500))(r.t)
 }
 
-// letters lists those of billing, the name that a test gives its only subscription.
-func (r *rig) letters() []stream.DeadLetter {
+// deadLetters lists the dead letters of "billing", which is the name of the subscription in most tests.
+func (r *rig) deadLetters() []stream.DeadLetter {
 	r.t.Helper()
 	return must(r.Subscriptions.DeadLetters(r.t.Context(), "billing", 0, 500))(r.t)
 }
 
-func (r *rig) test(name string) stream.Call {
+func (r *rig) testCall(name string) stream.Call {
 	r.t.Helper()
 	return must(r.service.Test(r.t.Context(), name, "ada"))(r.t)
-}
-
-// request is one call, as a receiver saw it.
-type request struct {
-	*http.Request
-	at   time.Time
-	body []byte
-	ids  []int64
-}
-
-type behaviour func(http.ResponseWriter, request)
-
-func says(code int, body string) behaviour {
-	return func(w http.ResponseWriter, _ request) {
-		w.WriteHeader(code)
-		_, _ = io.WriteString(w, body)
-	}
-}
-
-func rejects(ids ...int64) behaviour {
-	return func(w http.ResponseWriter, r request) {
-		if slices.ContainsFunc(r.ids, func(id int64) bool { return slices.Contains(ids, id) }) {
-			http.Error(w, "bad event", http.StatusUnprocessableEntity)
-		}
-	}
-}
-
-// receiver is a webhook whose behaviour a test can change. With none, it takes every event.
-type receiver struct {
-	url string
-
-	mu       sync.Mutex
-	does     behaviour
-	requests []request
-	taken    []int64 // while it had no behaviour
-}
-
-func (r *rig) receiver(does behaviour) *receiver {
-	rc := &receiver{does: does}
-	server := httptest.NewServer(rc)
-	r.t.Cleanup(server.Close) // by then the test's context has ended, and with it every call
-	rc.url = server.URL
-	return rc
-}
-
-func (rc *receiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	seen := request{Request: r, at: time.Now()}
-	seen.body, _ = io.ReadAll(r.Body)
-	var delivery wire.Delivery
-	_ = json.Unmarshal(seen.body, &delivery) // a probe has no body
-	seen.ids = wire.List(delivery.Events, func(e wire.Event) int64 { return e.ID })
-
-	rc.mu.Lock()
-	does := rc.does
-	if rc.requests = append(rc.requests, seen); does == nil {
-		rc.taken = append(rc.taken, seen.ids...)
-	}
-	rc.mu.Unlock()
-	if does != nil {
-		does(w, seen)
-	}
-}
-
-func (rc *receiver) set(does behaviour) {
-	rc.mu.Lock()
-	defer rc.mu.Unlock()
-	rc.does = does
-}
-
-func (rc *receiver) seen() []request {
-	rc.mu.Lock()
-	defer rc.mu.Unlock()
-	return slices.Clone(rc.requests)
-}
-
-func (rc *receiver) wantTaken(t *testing.T, want []int64) {
-	t.Helper()
-	rc.mu.Lock()
-	defer rc.mu.Unlock()
-	wantIDs(t, rc.taken, want)
-}
-
-// sent lists the events of every call, taken or not.
-func (rc *receiver) sent() (ids []int64) {
-	for _, r := range rc.seen() {
-		ids = append(ids, r.ids...)
-	}
-	return ids
-}
-
-func wantIDs(t *testing.T, got, want []int64) {
-	t.Helper()
-	if !slices.Equal(got, want) {
-		t.Fatalf("got the events %v, want %v", got, want)
-	}
-}
-
-// gate holds calls open until it is opened or their caller hangs up.
-type gate struct {
-	r                     *rig
-	arrived, left, opened chan struct{}
-}
-
-func (r *rig) gate() gate {
-	return gate{r, make(chan struct{}, 1000), make(chan struct{}, 1000), make(chan struct{})}
-}
-
-func (g gate) holds(_ http.ResponseWriter, r request) {
-	g.arrived <- struct{}{}
-	select {
-	case <-g.opened:
-	case <-r.Context().Done():
-		g.left <- struct{}{}
-	}
-}
-
-func (g gate) await(signal <-chan struct{}) {
-	g.r.t.Helper()
-	select {
-	case <-signal:
-	case <-time.After(g.r.patience):
-		g.r.t.Fatal("gave up waiting at the gate")
-	}
 }

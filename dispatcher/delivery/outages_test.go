@@ -16,7 +16,8 @@ import (
 	"andon/internal/stream"
 )
 
-const stillBuilding = `{"error": {"name": "Error", "message": "call failed", "cause": {"name": "WorkerBuildInProgressError"}}}`
+const stillBuilding = `{"error": {"name": "Error", "message": "call failed", ` +
+	`"cause": {"name": "WorkerBuildInProgressError"}}}`
 
 func resets(w http.ResponseWriter, _ request) {
 	if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
@@ -25,34 +26,40 @@ func resets(w http.ResponseWriter, _ request) {
 	}
 }
 
-// outlast waits through more attempts than strikes and the fuse together would take.
-func (r *rig) outlast(words string) {
+// wantStillRetrying waits for more attempts than it would take to skip events and trip the fuse.
+func (r *rig) wantStillRetrying(message string) {
 	r.t.Helper()
 	s := r.await("billing", func(s stream.Status) bool { return s.Attempts >= 12 || s.DeadLetters > 0 || halted(s) })
-	if s.State() != stream.Retrying || s.DeadLetters > 0 || !strings.Contains(s.LastError, words) || strings.Contains(s.LastError, "hunter2") {
-		r.t.Fatalf("want it retrying with %q: %+v", words, s)
+	if s.State() != stream.Retrying || s.DeadLetters > 0 ||
+		!strings.Contains(s.LastError, message) || strings.Contains(s.LastError, "hunter2") {
+		r.t.Fatalf("want it retrying with %q: %+v", message, s)
 	}
 }
 
 func (r *rig) wantNothingLost(rc *receiver, ids []int64) {
 	r.t.Helper()
 	s := r.await("billing", caughtUp)
-	rc.wantTaken(r.t, ids)
-	if s.State() != stream.Active || s.DeadLetters+len(r.told(stream.EventSkipped))+len(r.told(stream.DeliveryHalted)) > 0 {
+	rc.wantAccepted(r.t, ids)
+	notices := len(r.notices(stream.EventSkipped)) + len(r.notices(stream.DeliveryHalted))
+	if s.State() != stream.Active || s.DeadLetters+notices > 0 {
 		r.t.Errorf("it skipped or halted: %+v", s)
 	}
 }
 
 func TestAnOutageUnderSkipLosesNothing(t *testing.T) {
 	t.Parallel()
-	for words, does := range map[string]behaviour{
-		"WorkerBuildInProgressError": says(500, stillBuilding), "reset": resets, "HTTP 503": says(503, ""), "HTTP 429": says(429, ""),
+	for message, handle := range map[string]handler{
+		"WorkerBuildInProgressError": responds(500, stillBuilding),
+		"reset":                      resets,
+		"HTTP 503":                   responds(503, ""),
+		"HTTP 429":                   responds(429, ""),
 	} {
-		t.Run(words, func(t *testing.T) {
+		t.Run(message, func(t *testing.T) {
 			r := newRig(t)
-			ids, rc := r.emit(5), r.receiver(does)
-			r.subscribe("billing", rc.url+"/hunter2?hunter2", skipping)
-			r.outlast(words)
+			ids := r.emit(5)
+			rc := r.receiver(handle)
+			r.subscribe("billing", rc.url+"/hunter2?hunter2", skipOnFailure)
+			r.wantStillRetrying(message)
 			rc.set(nil)
 			r.wantNothingLost(rc, ids)
 		})
@@ -68,9 +75,10 @@ func TestAClosedPortUnderSkipLosesNothing(t *testing.T) {
 	check(t, syscall.Bind(fd, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
 	port := must(syscall.Getsockname(fd))(t).(*syscall.SockaddrInet4).Port
 
-	ids, rc := r.emit(5), &receiver{}
-	r.subscribe("billing", fmt.Sprintf("http://127.0.0.1:%d/hunter2?hunter2", port), skipping)
-	r.outlast("refused")
+	ids := r.emit(5)
+	rc := &receiver{}
+	r.subscribe("billing", fmt.Sprintf("http://127.0.0.1:%d/hunter2?hunter2", port), skipOnFailure)
+	r.wantStillRetrying("refused")
 	check(t, syscall.Listen(fd, 16))
 	server := &httptest.Server{Listener: must(net.FileListener(socket))(t), Config: &http.Server{Handler: rc}}
 	server.Start()
@@ -80,14 +88,18 @@ func TestAClosedPortUnderSkipLosesNothing(t *testing.T) {
 
 func TestABadCertificateUnderSkipLosesNothing(t *testing.T) {
 	r := newRig(t)
-	ids, rc := r.emit(5), r.receiver(nil)
+	ids := r.emit(5)
+	rc := r.receiver(nil)
 	untrusted := httptest.NewUnstartedServer(rc)
 	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
 	untrusted.StartTLS()
 	defer untrusted.Close()
-	r.subscribe("billing", untrusted.URL+"/hunter2?hunter2", skipping)
-	r.outlast("certificate")
-	r.apply("billing", stream.Edit(func(s *stream.Settings) error { s.URL = rc.url; return nil }))
+	r.subscribe("billing", untrusted.URL+"/hunter2?hunter2", skipOnFailure)
+	r.wantStillRetrying("certificate")
+	r.apply("billing", stream.Edit(func(s *stream.Settings) error {
+		s.URL = rc.url
+		return nil
+	}))
 	r.wantNothingLost(rc, ids)
 }
 
@@ -103,14 +115,16 @@ func TestRetryAfterIsNeverUndercut(t *testing.T) {
 		return rc
 	}
 	date := time.Now().Add(30 * time.Minute).Truncate(time.Second)
-	seconds, huge := throttled("seconds", "1", attempts(2)), throttled("huge", "99999999999999999999")
+	seconds := throttled("seconds", "1", withMaxAttempts(2))
+	huge := throttled("huge", "99999999999999999999")
 	throttled("date", date.UTC().Format(http.TimeFormat))
-	throttled("nonsense", "soon", attempts(3))
+	throttled("nonsense", "soon", withMaxAttempts(3))
 
-	if next := r.await("date", tried(1)).NextAttemptAt; !next.Equal(date) {
+	if next := r.await("date", attempted(1)).NextAttemptAt; !next.Equal(date) {
 		t.Errorf("the next attempt is at %s, want %s", next, date)
 	}
-	if next := r.await("huge", tried(1)).NextAttemptAt; next.Sub(huge.seen()[0].at) < time.Hour || time.Until(next) > time.Hour+time.Millisecond {
+	next := r.await("huge", attempted(1)).NextAttemptAt
+	if next.Sub(huge.seen()[0].at) < time.Hour || time.Until(next) > time.Hour+time.Millisecond {
 		t.Errorf("the next attempt is at %s, want it in an hour", next)
 	}
 	r.await("nonsense", halted)
@@ -122,17 +136,18 @@ func TestRetryAfterIsNeverUndercut(t *testing.T) {
 
 func TestEveryRetryHappensThoughTheServerRestartsDuringAWait(t *testing.T) {
 	r := newRig(t)
-	ids, rc := r.emit(1), r.receiver(nil)
+	ids := r.emit(1)
+	rc := r.receiver(nil)
 	rc.set(func(w http.ResponseWriter, _ request) {
 		if len(rc.seen()) == 3 {
-			w.Header().Set("Retry-After", "1") // the wait to restart in
+			w.Header().Set("Retry-After", "1") // The restart happens during this wait.
 		}
 		if len(rc.seen()) == 6 {
 			rc.set(nil)
 		}
 		w.WriteHeader(http.StatusInternalServerError)
 	})
-	r.subscribe("billing", rc.url, attempts(15))
+	r.subscribe("billing", rc.url, withMaxAttempts(15))
 	r.await("billing", func(s stream.Status) bool { return s.Attempts >= 3 || caughtUp(s) })
 	r.restart()
 	r.wantNothingLost(rc, ids)
@@ -143,8 +158,11 @@ func TestEveryRetryHappensThoughTheServerRestartsDuringAWait(t *testing.T) {
 
 func TestEventsCollectBehindAHaltOrAPauseAcrossARestart(t *testing.T) {
 	r := newRig(t)
-	receivers := map[stream.State]*receiver{stream.Halted: r.receiver(says(503, "")), stream.Paused: r.receiver(nil)}
-	r.subscribe("halted", receivers[stream.Halted].url, attempts(2))
+	receivers := map[stream.State]*receiver{
+		stream.Halted: r.receiver(responds(503, "")),
+		stream.Paused: r.receiver(nil),
+	}
+	r.subscribe("halted", receivers[stream.Halted].url, withMaxAttempts(2))
 	r.subscribe("paused", receivers[stream.Paused].url)
 	r.apply("paused", stream.Pause)
 	ids := r.emit(1)
@@ -158,47 +176,51 @@ func TestEventsCollectBehindAHaltOrAPauseAcrossARestart(t *testing.T) {
 		}
 		r.apply(string(state), stream.Resume(false))
 		r.await(string(state), caughtUp)
-		rc.wantTaken(t, ids)
+		rc.wantAccepted(t, ids)
 	}
 }
 
-func TestACallCutOffByAShutdownCountsForNothingAndIsMadeAgain(t *testing.T) {
+func TestACallCutOffByAShutdownIsNotCountedAndIsRepeated(t *testing.T) {
 	r := newRig(t)
 	g := r.gate()
-	ids, rc := r.emit(1), r.receiver(g.holds)
-	r.subscribe("billing", rc.url, attempts(1))
+	ids := r.emit(1)
+	rc := r.receiver(g.hold)
+	r.subscribe("billing", rc.url, withMaxAttempts(1))
 	g.await(g.arrived)
 	rc.set(nil)
 	r.restart()
 	r.wantNothingLost(rc, ids)
 }
 
-func TestFiftyHungReceiversHoldUpNeitherASoundOneNorAppends(t *testing.T) {
+func TestFiftyHungReceiversDelayNeitherAHealthyOneNorAppends(t *testing.T) {
 	r := newRig(t)
 	g := r.gate()
-	hung, sound := r.receiver(g.holds), r.receiver(nil)
+	hung := r.receiver(g.hold)
+	healthy := r.receiver(nil)
 	ids := r.emit(1)
 	for i := range 50 {
 		r.subscribe(fmt.Sprint("hung-", i), hung.url)
 		g.await(g.arrived)
 	}
-	r.subscribe("sound", sound.url)
+	r.subscribe("healthy", healthy.url)
 	for range 20 {
 		ids = append(ids, r.emit(1)...)
-		r.await("sound", caughtUp)
+		r.await("healthy", caughtUp)
 	}
-	sound.wantTaken(t, ids)
-	if len(g.left) > 0 || len(hung.seen()) != 50 {
-		t.Errorf("%d of the %d hung calls have ended", len(g.left), len(hung.seen()))
+	healthy.wantAccepted(t, ids)
+	if len(g.cancelled) > 0 || len(hung.seen()) != 50 {
+		t.Errorf("%d of the %d hung calls have ended", len(g.cancelled), len(hung.seen()))
 	}
 }
 
 func TestResumeOnEndsAHaltButNotAfterGone(t *testing.T) {
 	r := newRig(t)
-	ids, down, gone := r.emit(2), r.receiver(says(503, "")), r.receiver(says(410, ""))
+	ids := r.emit(2)
+	down := r.receiver(responds(503, ""))
+	gone := r.receiver(responds(410, ""))
 	onDeploy := func(s *stream.Settings) { s.ResumeOn = "worker-updated" }
-	r.subscribe("down", down.url, attempts(2), onDeploy)
-	r.subscribe("gone", gone.url, skipping, onDeploy)
+	r.subscribe("down", down.url, withMaxAttempts(2), onDeploy)
+	r.subscribe("gone", gone.url, skipOnFailure, onDeploy)
 	r.await("down", halted)
 	r.await("gone", halted)
 	down.set(nil)
@@ -208,7 +230,7 @@ func TestResumeOnEndsAHaltButNotAfterGone(t *testing.T) {
 		t.Fatalf("the append returned before the resume: %+v", s)
 	}
 	r.await("down", caughtUp)
-	down.wantTaken(t, ids)
+	down.wantAccepted(t, ids)
 	if s := r.status("gone"); s.Halt != stream.Gone || s.Lag != 2 || len(gone.seen()) != 1 {
 		t.Errorf("after %d calls it is %+v", len(gone.seen()), s)
 	}
@@ -216,21 +238,24 @@ func TestResumeOnEndsAHaltButNotAfterGone(t *testing.T) {
 
 func TestReadyURLDecidesWhoIsAtFault(t *testing.T) {
 	r := newRig(t)
-	ids, rc, probe := r.emit(2), r.receiver(nil), r.receiver(says(503, ""))
-	r.subscribe("billing", rc.url, skipping, func(s *stream.Settings) {
-		s.ReadyURL, s.Headers = probe.url+"/hunter2", map[string]string{"X-Key": "for the webhook"}
+	ids := r.emit(2)
+	rc := r.receiver(nil)
+	probe := r.receiver(responds(503, ""))
+	r.subscribe("billing", rc.url, skipOnFailure, func(s *stream.Settings) {
+		s.ReadyURL = probe.url + "/hunter2"
+		s.Headers = map[string]string{"X-Key": "for the webhook"}
 	})
-	r.outlast("ready_url says no: HTTP 503")
+	r.wantStillRetrying("ready_url says no: HTTP 503")
 	if len(rc.seen()) > 0 || probe.seen()[0].Header.Get("X-Key") != "" {
 		t.Fatal("an event went out before the first yes, or the headers went to another host")
 	}
 	probe.set(nil)
 	r.wantNothingLost(rc, ids)
 
-	probe.set(says(503, ""))
-	rc.set(says(500, ""))
+	probe.set(responds(503, ""))
+	rc.set(responds(500, ""))
 	r.emit(1)
-	r.outlast("HTTP 500, and ready_url says no")
+	r.wantStillRetrying("HTTP 500, and ready_url says no")
 	probe.set(nil)
 	if s := r.await("billing", caughtUp); s.DeadLetters != 1 {
 		t.Errorf("a ready receiver's refusal did not count: %+v", s)

@@ -10,63 +10,74 @@ import (
 	"andon/store"
 )
 
-// sender is the goroutine of one subscription. All that it knows is in the store.
+// sender delivers the events of one subscription. All of its durable state is in the store.
 type sender struct {
-	store store.Subscriptions
-	id    int64
-	line  *line
+	store  store.Subscriptions
+	id     int64
+	caller *caller
 
-	// awaits is the events that would give it work. While it reads, that is any: nil.
-	awaits    atomic.Pointer[stream.Filter]
-	unsaved   func() (stream.Batch, error) // the record of its last call, until the store has taken it
-	nextProbe time.Time
+	// wakeFilter selects the new events that wake the sender. It is nil while the sender is busy,
+	// so that any event appended during that time causes another read.
+	wakeFilter atomic.Pointer[stream.Filter]
+	// unrecorded is the last call, until the store has recorded it.
+	unrecorded *finishedCall
+	nextProbe  time.Time
 }
 
-// send runs a subscription until ctx ends.
-func (s *Service) send(ctx context.Context, id int64) {
-	defer s.hangUp(id)
-	sn := &sender{store: s.store.Subscriptions, id: id, line: s.lineTo(id)}
-	changes := s.store.ListenFor(sn.wants)
+type finishedCall struct {
+	batch stream.Batch
+	call  stream.Call
+}
+
+// runSender delivers a subscription's events until ctx ends.
+func (s *Service) runSender(ctx context.Context, id int64) {
+	defer s.removeCaller(id)
+	sender := &sender{store: s.store.Subscriptions, id: id, caller: s.callerFor(id)}
+	changes := s.store.ListenFor(sender.shouldWake)
 	defer changes.Close()
-	repeat(ctx, "delivering", changes.C, func() (time.Time, error) { return sn.drain(ctx) })
+	repeat(ctx, "delivering", changes.C, func() (time.Time, error) { return sender.drain(ctx) })
 }
 
-func (s *sender) wants(c *store.Commit) bool {
-	awaits := s.awaits.Load()
-	return slices.Contains(c.ChangedSubscriptions, s.id) || slices.ContainsFunc(c.Appended, func(l store.EventLabel) bool {
-		return awaits == nil || awaits.Matches(l.Stream, l.Kind)
+func (s *sender) shouldWake(commit *store.Commit) bool {
+	if slices.Contains(commit.ChangedSubscriptions, s.id) {
+		return true
+	}
+	filter := s.wakeFilter.Load()
+	return slices.ContainsFunc(commit.Appended, func(event store.EventLabel) bool {
+		return filter == nil || filter.Matches(event.Stream, event.Kind)
 	})
 }
 
-// drain makes calls for as long as there are any to make, and says when to look again.
-func (s *sender) drain(ctx context.Context) (again time.Time, err error) {
-	s.awaits.Store(nil)
+// drain sends batches until none is due. It returns when to run again, or the zero time to wait until woken.
+func (s *sender) drain(ctx context.Context) (time.Time, error) {
+	s.wakeFilter.Store(nil)
 	for {
-		read := time.Now().Truncate(time.Millisecond) // as the store's clock is
-		batch, err := s.next(ctx)
+		readAt := time.Now().Truncate(time.Millisecond) // The store's clock has the same precision.
+		batch, err := s.nextBatch(ctx)
 		if err != nil {
-			return again, err
+			return time.Time{}, err
 		}
 		if len(batch.Events) == 0 {
-			return s.rest(ctx, batch.Sub, read)
+			return s.idleUntil(ctx, batch.Sub, readAt)
 		}
-		call, err := s.line.call(ctx, batch)
+		call, err := s.caller.call(ctx, batch)
 		if err != nil {
-			return again, err
+			return time.Time{}, err
 		}
 		s.nextProbe = time.Now().Add(stream.ProbeInterval)
-		s.unsaved = func() (stream.Batch, error) { return s.store.Record(context.WithoutCancel(ctx), batch, call) }
+		s.unrecorded = &finishedCall{batch: batch, call: call}
 	}
 }
 
-// next first stores the last call. While it cannot, calling again would only send the same events over and over.
-func (s *sender) next(ctx context.Context) (stream.Batch, error) {
-	if s.unsaved != nil {
-		batch, err := s.unsaved()
+// nextBatch records the last call, even during a shutdown, and returns the next events to send.
+// While the call cannot be recorded there is no next batch, because it would hold the same events again.
+func (s *sender) nextBatch(ctx context.Context) (stream.Batch, error) {
+	if last := s.unrecorded; last != nil {
+		batch, err := s.store.Record(context.WithoutCancel(ctx), last.batch, last.call)
 		if err != nil {
-			return batch, err
+			return stream.Batch{}, err
 		}
-		s.unsaved = nil
+		s.unrecorded = nil
 		if len(batch.Events) > 0 {
 			return batch, ctx.Err()
 		}
@@ -74,24 +85,25 @@ func (s *sender) next(ctx context.Context) (stream.Batch, error) {
 	return s.store.Next(ctx, s.id)
 }
 
-// rest says what a subscription with nothing to send waits for. New events do not shorten a backoff.
-func (s *sender) rest(ctx context.Context, sub stream.Subscription, read time.Time) (time.Time, error) {
-	if err := s.line.clearLeftovers(ctx, sub); err != nil {
+// idleUntil sets which events wake a sender that has nothing to send, and returns when it must run again regardless.
+func (s *sender) idleUntil(ctx context.Context, sub stream.Subscription, readAt time.Time) (time.Time, error) {
+	if err := s.caller.endOrphans(ctx, sub); err != nil {
 		return time.Time{}, err
 	}
-	if sub.Sends(read) {
-		s.awaits.Store(&sub.Filter)
+	if sub.Sends(readAt) {
+		s.wakeFilter.Store(&sub.Filter)
 		return time.Time{}, nil
 	}
-	s.awaits.Store(&stream.Filter{})
-	if sub.PausedBy != "" || (sub.Halt != "" && sub.Redrives(read)) {
+	// The empty filter matches nothing, because new events do not end a pause, a halt or a backoff.
+	s.wakeFilter.Store(&stream.Filter{})
+	if sub.PausedBy != "" || (sub.Halt != "" && sub.Redrives(readAt)) {
 		return time.Time{}, nil
 	}
-	return s.park(ctx, sub)
+	return s.backOff(ctx, sub)
 }
 
-// park waits out a backoff, and meanwhile asks ready_url if there is one.
-func (s *sender) park(ctx context.Context, sub stream.Subscription) (time.Time, error) {
+// backOff returns when to run again during a backoff. If there is a ready_url, it probes that at intervals.
+func (s *sender) backOff(ctx context.Context, sub stream.Subscription) (time.Time, error) {
 	if sub.ReadyURL == "" || sub.NextAttemptAt.Before(s.nextProbe) {
 		return sub.NextAttemptAt, nil
 	}
@@ -99,9 +111,12 @@ func (s *sender) park(ctx context.Context, sub stream.Subscription) (time.Time, 
 		return s.nextProbe, nil
 	}
 	s.nextProbe = time.Now().Add(stream.ProbeInterval)
-	ready, wasReady := !s.line.probe(ctx, sub).NotReady, !sub.NotReady
+	ready := !s.caller.probe(ctx, sub).NotReady
+	wasReady := !sub.NotReady
 	if ready != wasReady && ctx.Err() == nil {
-		return time.Now(), s.store.RecordProbe(ctx, sub, ready)
+		if err := s.store.RecordProbe(ctx, sub, ready); err != nil {
+			return time.Time{}, err
+		}
 	}
 	return time.Now(), nil
 }

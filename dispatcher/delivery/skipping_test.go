@@ -16,13 +16,16 @@ func TestOneBadEventAtTheEndOfABatchCostsOneLetterAndOneCallForEachEvent(t *test
 	ids := r.emit(1000)
 	bad := ids[999]
 	rc := r.receiver(rejects(bad))
-	r.subscribe("billing", rc.url, skipping, func(s *stream.Settings) { s.BatchSize = 1000 })
-	r.until(func() bool { return len(r.letters()) > 0 }, func() any { return r.status("billing") })
+	r.subscribe("billing", rc.url, skipOnFailure, func(s *stream.Settings) { s.BatchSize = 1000 })
+	r.until(func() bool { return len(r.deadLetters()) > 0 }, func() any { return r.status("billing") })
 	wantIDs(t, rc.sent(), slices.Concat(ids, ids, []int64{bad, bad}))
-	if letters := r.letters(); len(rc.seen()) != 1003 || len(letters) != 1 || letters[0].Event.ID != bad || letters[0].Error != "HTTP 422: bad event" {
+	letters := r.deadLetters()
+	if len(rc.seen()) != 1003 || len(letters) != 1 ||
+		letters[0].Event.ID != bad || letters[0].Error != "HTTP 422: bad event" {
 		t.Fatalf("%d calls left %+v", len(rc.seen()), letters)
 	}
-	if calls := must(r.Subscriptions.Calls(t.Context(), "billing", 0, 500))(t); len(calls) != 200 || calls[0].FirstID != bad || *calls[0].Code != 422 {
+	calls := must(r.Subscriptions.Calls(t.Context(), "billing", 0, 500))(t)
+	if len(calls) != 200 || calls[0].FirstID != bad || *calls[0].Code != 422 {
 		t.Errorf("%d calls are kept, and the latest is %+v", len(calls), calls[0])
 	}
 
@@ -33,8 +36,9 @@ func TestOneBadEventAtTheEndOfABatchCostsOneLetterAndOneCallForEachEvent(t *test
 
 func TestAfterTheFuseAResumeDeliversEverythingInOrder(t *testing.T) {
 	r := newRig(t)
-	ids, rc := r.emit(8), r.receiver(says(500, "broken"))
-	r.subscribe("billing", rc.url, skipping, func(s *stream.Settings) { s.BatchSize = 4 })
+	ids := r.emit(8)
+	rc := r.receiver(responds(500, "broken"))
+	r.subscribe("billing", rc.url, skipOnFailure, func(s *stream.Settings) { s.BatchSize = 4 })
 	if s := r.await("billing", halted); s.Halt != stream.SkipFuse || s.DeadLetters != 3 || s.Lag != 5 {
 		t.Fatalf("it halted with %+v", s)
 	}
@@ -44,15 +48,17 @@ func TestAfterTheFuseAResumeDeliversEverythingInOrder(t *testing.T) {
 	if s := r.await("billing", caughtUp); s.DeadLetters > 0 {
 		t.Errorf("%d dead letters are left", s.DeadLetters)
 	}
-	rc.wantTaken(t, ids)
+	rc.wantAccepted(t, ids)
 }
 
-func TestASeekStandsAgainstTheReplyToACallThatWasOpen(t *testing.T) {
+func TestASeekIsNotUndoneByTheReplyToACallInFlight(t *testing.T) {
 	r := newRig(t)
-	ids, rc, g := r.emit(2), r.receiver(nil), r.gate()
+	ids := r.emit(2)
+	rc := r.receiver(nil)
+	g := r.gate()
 	r.subscribe("billing", rc.url)
 	r.await("billing", caughtUp)
-	rc.set(g.holds)
+	rc.set(g.hold)
 	all := slices.Concat(ids, r.emit(1))
 	g.await(g.arrived)
 	r.apply("billing", stream.Seek(0))
@@ -64,12 +70,14 @@ func TestASeekStandsAgainstTheReplyToACallThatWasOpen(t *testing.T) {
 func TestRemovingASubscriptionEndsItsCallAndFreesItsName(t *testing.T) {
 	r := newRig(t)
 	g := r.gate()
-	ids, old, fresh := r.emit(2), r.receiver(g.holds), r.receiver(nil)
+	ids := r.emit(2)
+	old := r.receiver(g.hold)
+	fresh := r.receiver(nil)
 	r.subscribe("billing", old.url)
 	g.await(g.arrived)
 	check(t, r.Subscriptions.Remove(t.Context(), "billing", "ada"))
 	r.subscribe("billing", fresh.url)
-	g.await(g.left)
+	g.await(g.cancelled)
 	r.wantNothingLost(fresh, ids)
 }
 
@@ -78,7 +86,7 @@ func TestRedrivenLettersGoBehindLiveEventsAndStayIfTheyFail(t *testing.T) {
 	ids := r.emit(5)
 	bad := []int64{ids[0], ids[2], ids[4]}
 	rc := r.receiver(rejects(bad...))
-	r.subscribe("billing", rc.url, skipping)
+	r.subscribe("billing", rc.url, skipOnFailure)
 	r.await("billing", caughtUp)
 	redrive := func() { must(r.Subscriptions.Redrive(t.Context(), "billing", store.DeadLetterSelection{All: true}))(t) }
 
@@ -94,8 +102,9 @@ func TestRedrivenLettersGoBehindLiveEventsAndStayIfTheyFail(t *testing.T) {
 	r.apply("billing", stream.Resume(false))
 	s := r.await("billing", caughtUp)
 	wantIDs(t, rc.sent()[before:], slices.Concat(live, bad))
-	if s.State() != stream.Active || s.Cursor != live[1] || s.DeadLetters != 3 || r.letters()[2].Error != "HTTP 410: still bad" {
-		t.Fatalf("it is left with %+v and %+v", s, r.letters())
+	if s.State() != stream.Active || s.Cursor != live[1] || s.DeadLetters != 3 ||
+		r.deadLetters()[2].Error != "HTTP 410: still bad" {
+		t.Fatalf("it is left with %+v and %+v", s, r.deadLetters())
 	}
 
 	rc.set(nil)
@@ -103,16 +112,19 @@ func TestRedrivenLettersGoBehindLiveEventsAndStayIfTheyFail(t *testing.T) {
 	if s := r.await("billing", caughtUp); s.DeadLetters > 0 {
 		t.Errorf("%d dead letters are left", s.DeadLetters)
 	}
-	rc.wantTaken(t, bad)
+	rc.wantAccepted(t, bad)
 }
 
 func TestTwoReceiversThatRejectAuditsDoNotAuditEachOther(t *testing.T) {
 	r := newRig(t)
-	auditors := map[string]*receiver{"a": r.receiver(says(422, "")), "b": r.receiver(says(422, ""))}
+	auditors := map[string]*receiver{"a": r.receiver(responds(422, "")), "b": r.receiver(responds(422, ""))}
 	for name, rc := range auditors {
-		r.subscribe(name, rc.url, skipping, func(s *stream.Settings) { s.Streams, s.Kinds = []string{stream.System}, []string{"stream/*"} })
+		r.subscribe(name, rc.url, skipOnFailure, func(s *stream.Settings) {
+			s.Streams = []string{stream.System}
+			s.Kinds = []string{"stream/*"}
+		})
 	}
-	r.subscribe("billing", r.receiver(says(422, "")).url, skipping)
+	r.subscribe("billing", r.receiver(responds(422, "")).url, skipOnFailure)
 	r.emit(1)
 	r.await("billing", caughtUp)
 	for name := range auditors {
@@ -120,22 +132,24 @@ func TestTwoReceiversThatRejectAuditsDoNotAuditEachOther(t *testing.T) {
 			t.Errorf("%s is left with %+v", name, s)
 		}
 	}
-	if audits := r.told(stream.EventSkipped); len(audits) != 1 || audits[0].About != "billing" {
+	if audits := r.notices(stream.EventSkipped); len(audits) != 1 || audits[0].About != "billing" {
 		t.Errorf("the audits are %+v", audits)
 	}
 }
 
-func TestASubscriptionGetsWhatItPicksButNothingAboutItself(t *testing.T) {
+func TestASubscriptionGetsWhatItSelectsButNothingAboutItself(t *testing.T) {
 	r := newRig(t)
 	rc := r.receiver(nil)
 	r.subscribe("audit", rc.url, func(s *stream.Settings) {
-		s.Streams, s.Kinds = []string{"shop.*", stream.System}, []string{"order/*", string(stream.DeliveryPaused)}
+		s.Streams = []string{"shop.*", stream.System}
+		s.Kinds = []string{"order/*", string(stream.DeliveryPaused)}
 	})
 	r.subscribe("other", rc.url)
 	r.apply("audit", stream.Pause)
 	r.apply("other", stream.Pause)
-	want := []int64{r.told(stream.DeliveryPaused)[1].ID}
-	for i := range 45 { // more kinds than are read one by one
+	want := []int64{r.notices(stream.DeliveryPaused)[1].ID}
+	// With this many kinds, the store does not query each kind separately.
+	for i := range 45 {
 		want = append(want, r.emitOne([]string{"shop.eu", "shop.us"}[i/42], fmt.Sprint("order/", i), `{}`))
 	}
 	r.emitOne("shop.eu", "viewed", `{}`)
@@ -144,18 +158,23 @@ func TestASubscriptionGetsWhatItPicksButNothingAboutItself(t *testing.T) {
 	if s := r.await("audit", caughtUp); s.Position < head {
 		t.Errorf("the cursor is %d, behind events that do not match", s.Position)
 	}
-	rc.wantTaken(t, want)
+	rc.wantAccepted(t, want)
 }
 
-func TestATimeoutCancelsTheCallAndPinsTheBatch(t *testing.T) {
+func TestATimeoutCancelsTheCallAndLimitsTheBatchToOneEvent(t *testing.T) {
 	r := newRig(t)
 	g := r.gate()
-	ids, rc := r.emit(3), r.receiver(g.holds)
-	r.subscribe("billing", rc.url, waiting(time.Hour), func(s *stream.Settings) { s.BatchSize, s.Timeout = 3, 50*time.Millisecond })
-	if s := r.await("billing", tried(1)); s.LastError != "timed out after 50 ms" || s.BatchLimit(ids[2]) != 1 {
+	ids := r.emit(3)
+	rc := r.receiver(g.hold)
+	r.subscribe("billing", rc.url, withBackoff(time.Hour), func(s *stream.Settings) {
+		s.BatchSize = 3
+		s.Timeout = 50 * time.Millisecond
+	})
+	if s := r.await("billing", attempted(1)); s.LastError != "timed out after 50 ms" || s.BatchLimit(ids[2]) != 1 {
 		t.Errorf("it is left with %+v", s)
 	}
-	for range len(g.arrived) { // on a busy machine the time may run out before the call arrives
-		g.await(g.left)
+	// On a busy machine the timeout may pass before the call arrives.
+	for range len(g.arrived) {
+		g.await(g.cancelled)
 	}
 }

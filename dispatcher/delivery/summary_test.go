@@ -1,7 +1,6 @@
 package delivery
 
 import (
-	"net/http"
 	"strings"
 	"testing"
 )
@@ -15,14 +14,9 @@ func TestAnErrorSummaryNeverQuotesTheReceiver(t *testing.T) {
 		"length":   {"HTTP/1.1 500 Oops\r\nContent-Length: HUSH\r\n\r\n", notHTTP},
 		"trailer":  {"HTTP/1.1 500 Oops\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nHUSH\r\n\r\n", notHTTP},
 	} {
-		receiver := r.receiver(func(w http.ResponseWriter, _ request) {
-			if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
-				_, _ = conn.Write([]byte(c.reply))
-				conn.Close()
-			}
-		})
+		receiver := r.receiver(respondsRaw(c.reply))
 		r.subscribe(name, receiver.url)
-		if call := r.test(name); !strings.Contains(call.Error, "HUSH") || call.ErrorSummary != c.want {
+		if call := r.testCall(name); !strings.Contains(call.Error, "HUSH") || call.ErrorSummary != c.want {
 			t.Errorf("%s: the error is %q and its summary %q, want %q", name, call.Error, call.ErrorSummary, c.want)
 		}
 	}

@@ -22,8 +22,8 @@ import (
 	"andon/internal/stream"
 )
 
-// newTransport uses no proxy, as that would take the choice of address out of Andon's hands.
-// It is called directly and not through a client, so it follows no redirect and puts no URL in an error.
+// newTransport uses no proxy, because Andon could not check the address that a proxy connects to.
+// The transport is used without an http.Client, so it follows no redirect and puts no URL in an error.
 func newTransport() *http.Transport {
 	return &http.Transport{
 		DialContext:            (&net.Dialer{Control: refuseMetadata}).DialContext,
@@ -33,25 +33,29 @@ func newTransport() *http.Transport {
 	}
 }
 
-// refuseMetadata sees each address after its name has been resolved, and before any packet is sent.
+// refuseMetadata checks each address after its name has been resolved, and before any packet is sent.
 func refuseMetadata(_, address string, _ syscall.RawConn) error {
 	resolved, err := netip.ParseAddrPort(address)
-	if err == nil && !stream.Dialable(resolved.Addr()) {
-		err = errors.New("that is a link-local or cloud metadata address, which Andon never calls")
+	if err != nil {
+		return err
 	}
-	return err
+	if !stream.Dialable(resolved.Addr()) {
+		return errors.New("that is a link-local or cloud metadata address, which Andon never calls")
+	}
+	return nil
 }
 
-func (l *line) post(ctx context.Context, b stream.Batch, body []byte, mediaType string) stream.Reply {
+func (c *caller) post(ctx context.Context, b stream.Batch, body []byte, mediaType string) stream.Reply {
 	header := http.Header{"Content-Type": {mediaType}}
 	if err := sign(header, b, body); err != nil {
 		return stream.Reply{Trouble: err.Error()}
 	}
-	return l.request(ctx, b.Sub, http.MethodPost, b.Sub.URL, header, body)
+	return c.request(ctx, b.Sub, http.MethodPost, b.Sub.URL, header, body)
 }
 
 func sign(header http.Header, b stream.Batch, body []byte) error {
-	id, now := b.MessageID(), time.Now()
+	id := b.MessageID()
+	now := time.Now()
 	var signatures []string
 	for _, key := range b.Sub.Signing(now) {
 		signer, err := webhooks.NewWebhook(key)
@@ -71,24 +75,27 @@ func sign(header http.Header, b stream.Batch, body []byte) error {
 }
 
 // probe asks ready_url whether the receiver is ready. If it is not, the reply says why.
-func (l *line) probe(ctx context.Context, sub stream.Subscription) stream.Reply {
+func (c *caller) probe(ctx context.Context, sub stream.Subscription) stream.Reply {
 	ctx, cancel := context.WithTimeout(ctx, min(sub.Timeout, stream.ProbeInterval))
 	defer cancel()
-	const no = "ready_url says no: "
-	reply := l.request(ctx, sub, http.MethodGet, sub.ReadyURL, http.Header{}, nil)
+	const prefix = "ready_url says no: "
+	reply := c.request(ctx, sub, http.MethodGet, sub.ReadyURL, http.Header{}, nil)
 	switch {
 	case reply.Acknowledged():
 		return reply
 	case reply.Code != 0:
-		return stream.Reply{NotReady: true, Trouble: fmt.Sprint(no, "HTTP ", reply.Code)}
+		return stream.Reply{NotReady: true, Trouble: fmt.Sprint(prefix, "HTTP ", reply.Code)}
 	case ctx.Err() != nil:
-		return stream.Reply{NotReady: true, Trouble: no + "it did not answer in time"}
+		return stream.Reply{NotReady: true, Trouble: prefix + "it did not answer in time"}
 	default:
-		return stream.Reply{NotReady: true, Trouble: no + secretsOf(sub).Mask(reply.Trouble), Malformed: reply.Malformed}
+		masked := secretsOf(sub).Mask(reply.Trouble)
+		return stream.Reply{NotReady: true, Trouble: prefix + masked, Malformed: reply.Malformed}
 	}
 }
 
-func (l *line) request(ctx context.Context, sub stream.Subscription, method, address string, header http.Header, body []byte) stream.Reply {
+func (c *caller) request(
+	ctx context.Context, sub stream.Subscription, method, address string, header http.Header, body []byte,
+) stream.Reply {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
 		return stream.Reply{Trouble: "the address cannot be called"}
@@ -99,28 +106,33 @@ func (l *line) request(ctx context.Context, sub stream.Subscription, method, add
 		password, _ := user.Password()
 		request.SetBasicAuth(user.Username(), password)
 	}
+	// The subscription's headers may hold credentials, so a ready_url on another host does not get them.
 	if stream.Host(address) == stream.Host(sub.URL) {
 		for name, value := range sub.Headers {
 			header.Set(name, value)
 		}
 	}
 
-	response, err := l.transport.RoundTrip(request)
+	response, err := c.transport.RoundTrip(request)
 	if err != nil {
-		return stream.Reply{Trouble: explain(err), Malformed: mayQuoteReply(err)}
+		return stream.Reply{Trouble: describeError(err), Malformed: mayQuoteReply(err)}
 	}
 	defer response.Body.Close()
 	reply := stream.Reply{Code: response.StatusCode, RetryAfter: response.Header.Get("Retry-After")}
 	if response.StatusCode < http.StatusOK {
-		reply.Trouble = "it switched protocols" // such a body is a raw connection, which no timeout ends
-	} else if reply.Body, err = io.ReadAll(io.LimitReader(response.Body, stream.ReplyLimit)); err != nil {
-		reply.Trouble = fmt.Sprintf("HTTP %d, and then %s", reply.Code, explain(err))
+		// The body of such a response is the raw connection, and no timeout would end a read from it.
+		reply.Trouble = "it switched protocols"
+		return reply
+	}
+	reply.Body, err = io.ReadAll(io.LimitReader(response.Body, stream.ReplyLimit))
+	if err != nil {
+		reply.Trouble = fmt.Sprintf("HTTP %d, and then %s", reply.Code, describeError(err))
 		reply.Malformed = mayQuoteReply(err)
 	}
 	return reply
 }
 
-func explain(err error) string {
+func describeError(err error) string {
 	if closedEarly(err) {
 		return "the connection was closed early"
 	}
@@ -140,11 +152,12 @@ func mayQuoteReply(err error) bool {
 	return !network && !certificate && !notTLS && !closedEarly(err)
 }
 
-// secretsOf lists what a receiver might echo in an error, as many do with the path that they were called on.
+// secretsOf lists the secrets that a receiver might echo in an error. Many echo the path that they were called on.
 func secretsOf(sub stream.Subscription) secret.Set {
 	values := []string{sub.Secret, sub.OldSecret}
 	for _, value := range sub.Headers {
-		values = append(values, value, value[strings.LastIndexByte(value, ' ')+1:])
+		token := value[strings.LastIndexByte(value, ' ')+1:] // This drops a scheme such as "Bearer".
+		values = append(values, value, token)
 	}
 	for _, address := range []string{sub.URL, sub.ReadyURL} {
 		if u, err := url.Parse(address); err == nil {

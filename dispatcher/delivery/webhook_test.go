@@ -23,22 +23,27 @@ func TestAPayloadArrivesWithItsDigitsAndOrderUnderAValidSignature(t *testing.T) 
 	r := newRig(t)
 	const payload = `{"z":9223372036854775807,"a":1.10,"m":[1e999,-0,"<é&>"]}`
 	rc := r.receiver(nil)
-	secret := r.subscribe("billing", rc.url, func(s *stream.Settings) { s.Headers = map[string]string{"x-key": "abc"} }).Secret
+	secret := r.subscribe("billing", rc.url, func(s *stream.Settings) {
+		s.Headers = map[string]string{"x-key": "abc"}
+	}).Secret
 	r.emitOne("orders", "paid", payload)
 	r.await("billing", caughtUp)
 	call := rc.seen()[0]
-	if !bytes.HasPrefix(call.body, []byte(`{"subscription":"billing","events":[{"id":1,"stream":"orders","kind":"paid","payload":`+payload+`,"actor":"ada"`)) {
+	const want = `{"subscription":"billing","events":[{"id":1,"stream":"orders","kind":"paid","payload":` +
+		payload + `,"actor":"ada"`
+	if !bytes.HasPrefix(call.body, []byte(want)) {
 		t.Errorf("the body is %s", call.body)
 	}
-	if !verifies(t, secret, call) || call.Method != http.MethodPost || call.Header.Get("Content-Type") != "application/json" || call.Header.Get("X-Key") != "abc" {
+	if !verifies(t, secret, call) || call.Method != http.MethodPost ||
+		call.Header.Get("Content-Type") != "application/json" || call.Header.Get("X-Key") != "abc" {
 		t.Errorf("the call is a %s with %v", call.Method, call.Header)
 	}
 }
 
 func TestBothSecretsVerifyAfterARotationAndARetryKeepsItsID(t *testing.T) {
 	r := newRig(t)
-	rc := r.receiver(says(503, ""))
-	first := r.subscribe("billing", rc.url, attempts(1)).Secret
+	rc := r.receiver(responds(503, ""))
+	first := r.subscribe("billing", rc.url, withMaxAttempts(1)).Secret
 	r.emit(2)
 	r.await("billing", halted)
 	second := must(r.Subscriptions.RotateSecret(t.Context(), "billing", "ada"))(t).Secret
@@ -75,12 +80,16 @@ func TestNoCallIsLargerThanAMebibyte(t *testing.T) {
 func TestReadableFormatsNameTheCardAndLinkToIt(t *testing.T) {
 	r := newRig(t)
 	card := must(r.Tasks.Create(t.Context(), "ada", task.Draft{Settings: task.Settings{Title: "Tell <!channel>"}}))(t)
+	link := "http://board/tasks/" + string(card.ID)
 	for format, parts := range map[stream.Format][]string{
-		stream.Text:  {"text/plain", "Tell <!channel>", " http://board/tasks/" + string(card.ID) + "\n"},
-		stream.Slack: {`application/json{"text":"`, "Tell &lt;!channel&gt;", "<http://board/tasks/" + string(card.ID) + "|Open>"},
+		stream.Text:  {"text/plain", "Tell <!channel>", " " + link + "\n"},
+		stream.Slack: {`application/json{"text":"`, "Tell &lt;!channel&gt;", "<" + link + "|Open>"},
 	} {
 		rc := r.receiver(nil)
-		r.subscribe(string(format), rc.url, func(s *stream.Settings) { s.Streams, s.Format = []string{stream.Board}, format })
+		r.subscribe(string(format), rc.url, func(s *stream.Settings) {
+			s.Streams = []string{stream.Board}
+			s.Format = format
+		})
 		r.await(string(format), caughtUp)
 		got := rc.seen()[0].Header.Get("Content-Type") + string(rc.seen()[0].body)
 		for _, part := range parts {
@@ -95,48 +104,52 @@ func TestARedirectIsNeverFollowed(t *testing.T) {
 	r := newRig(t)
 	elsewhere := r.receiver(nil)
 	for _, code := range []int{301, 302, 303, 307, 308} {
-		rc := r.receiver(func(w http.ResponseWriter, call request) { http.Redirect(w, call.Request, elsewhere.url, code) })
+		rc := r.receiver(func(w http.ResponseWriter, call request) {
+			http.Redirect(w, call.Request, elsewhere.url, code)
+		})
 		r.subscribe(fmt.Sprint(code), rc.url)
-		if call := r.test(fmt.Sprint(code)); call.Class != stream.Unavailable || *call.Code != code || len(elsewhere.seen()) > 0 {
+		call := r.testCall(fmt.Sprint(code))
+		if call.Class != stream.Unavailable || *call.Code != code || len(elsewhere.seen()) > 0 {
 			t.Errorf("%d gives %+v", code, call)
 		}
 	}
 }
 
-func TestStrangeRepliesEndAndAreJudged(t *testing.T) {
+func TestStrangeRepliesEndAndAreClassified(t *testing.T) {
 	r := newRig(t)
-	endless := func(code int) behaviour {
+	endless := func(code int) handler {
 		return func(w http.ResponseWriter, _ request) {
 			w.WriteHeader(code)
-			for err := error(nil); err == nil; {
-				_, err = w.Write(bytes.Repeat([]byte("x"), 4096))
+			for {
+				if _, err := w.Write(bytes.Repeat([]byte("x"), 4096)); err != nil {
+					return
+				}
 			}
 		}
 	}
-	raw := func(reply string) behaviour {
-		return func(w http.ResponseWriter, _ request) {
-			if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
-				_, _ = conn.Write([]byte(reply))
-				conn.Close()
-			}
-		}
-	}
+	hugeHeaders := func(w http.ResponseWriter, _ request) { w.Header().Set("X-Big", strings.Repeat("x", 1<<20)) }
 	for name, c := range map[string]struct {
-		does behaviour
-		want stream.Class
+		handle handler
+		want   stream.Class
 	}{
 		"endless-200":  {endless(200), stream.Success},
 		"endless-500":  {endless(500), stream.Refused},
-		"binary":       {says(500, "\xff\x00\x1b[2J"), stream.Refused},
-		"huge-headers": {func(w http.ResponseWriter, _ request) { w.Header().Set("X-Big", strings.Repeat("x", 1<<20)) }, stream.Unavailable},
-		"not-http":     {raw("220 mail ready\r\n\r\n"), stream.Unavailable},
-		"silence":      {raw(""), stream.Unavailable},
-		"upgrade":      {raw("HTTP/1.1 101 Switching\r\nConnection: Upgrade\r\nUpgrade: x\r\n\r\n"), stream.Unavailable},
-		"cut-off-500":  {raw("HTTP/1.1 500 Oops\r\nContent-Length: 99\r\n\r\n{\"name\": \"Worker"), stream.Unavailable},
-		"cut-off-200":  {raw("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nok"), stream.Success},
+		"binary":       {responds(500, "\xff\x00\x1b[2J"), stream.Refused},
+		"huge-headers": {hugeHeaders, stream.Unavailable},
+		"not-http":     {respondsRaw("220 mail ready\r\n\r\n"), stream.Unavailable},
+		"silence":      {respondsRaw(""), stream.Unavailable},
+		"upgrade": {
+			respondsRaw("HTTP/1.1 101 Switching\r\nConnection: Upgrade\r\nUpgrade: x\r\n\r\n"), stream.Unavailable,
+		},
+		"cut-off-500": {
+			respondsRaw("HTTP/1.1 500 Oops\r\nContent-Length: 99\r\n\r\n{\"name\": \"Worker"), stream.Unavailable,
+		},
+		"cut-off-200": {respondsRaw("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nok"), stream.Success},
 	} {
-		r.subscribe(name, r.receiver(c.does).url)
-		if call := r.test(name); call.Class != c.want || len(call.Excerpt) > 4000 || strings.ContainsAny(call.Error+call.Excerpt, "\x00\x1b") {
+		r.subscribe(name, r.receiver(c.handle).url)
+		call := r.testCall(name)
+		if call.Class != c.want || len(call.Excerpt) > 4000 ||
+			strings.ContainsAny(call.Error+call.Excerpt, "\x00\x1b") {
 			t.Errorf("%s gives %+v, want %s", name, call, c.want)
 		}
 	}
@@ -154,11 +167,11 @@ func TestWhatAReceiverEchoesOfItsAddressAndHeadersIsMasked(t *testing.T) {
 		rc := r.receiver(func(w http.ResponseWriter, call request) {
 			http.Error(w, "not found: "+echo(call), http.StatusNotFound)
 		})
-		r.subscribe(name, rc.url+"/bot-hunter2/send?key=query-hunter2", attempts(1), func(s *stream.Settings) {
+		r.subscribe(name, rc.url+"/bot-hunter2/send?key=query-hunter2", withMaxAttempts(1), func(s *stream.Settings) {
 			s.Headers = map[string]string{"X-Key": "Bearer header-hunter2"}
 		})
 		kept := fmt.Sprint(r.await(name, halted).LastError, must(r.Subscriptions.Calls(t.Context(), name, 0, 1))(t))
-		for _, e := range r.told(stream.DeliveryHalted) {
+		for _, e := range r.notices(stream.DeliveryHalted) {
 			if e.About == name {
 				kept += string(e.Payload)
 			}
@@ -171,13 +184,15 @@ func TestWhatAReceiverEchoesOfItsAddressAndHeadersIsMasked(t *testing.T) {
 
 func TestATestCallChangesNothing(t *testing.T) {
 	r := newRig(t)
-	rc := r.receiver(says(410, "no more"))
+	rc := r.receiver(responds(410, "no more"))
 	before := r.subscribe("billing", rc.url)
-	if call := r.test("billing"); call.Class != stream.GoneForGood || call.Excerpt != "no more" || !verifies(t, before.Secret, rc.seen()[0]) {
+	call := r.testCall("billing")
+	if call.Class != stream.GoneForGood || call.Excerpt != "no more" || !verifies(t, before.Secret, rc.seen()[0]) {
 		t.Errorf("it gives %+v", call)
 	}
 	after := r.status("billing")
-	if calls := must(r.Subscriptions.Calls(t.Context(), "billing", 0, 1))(t); !reflect.DeepEqual(after.Progress, before.Progress) || after.Position != 0 || len(calls) > 0 {
+	calls := must(r.Subscriptions.Calls(t.Context(), "billing", 0, 1))(t)
+	if !reflect.DeepEqual(after.Progress, before.Progress) || after.Position != 0 || len(calls) > 0 {
 		t.Errorf("it leaves %+v and the calls %+v", after, calls)
 	}
 }

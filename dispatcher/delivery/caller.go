@@ -1,0 +1,115 @@
+package delivery
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"andon/internal/secret"
+	"andon/internal/stream"
+	"andon/internal/text"
+	"andon/internal/wire"
+)
+
+// caller calls one subscription's receiver. The sender and test calls share it, and take turns.
+type caller struct {
+	service   *Service
+	transport *http.Transport
+	semaphore chan struct{}
+	// orphansEnded is set once no process of an earlier command can still be running.
+	orphansEnded atomic.Bool
+}
+
+func (s *Service) callerFor(id int64) *caller {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.callers[id] == nil {
+		s.callers[id] = &caller{service: s, transport: newTransport(), semaphore: make(chan struct{}, 1)}
+	}
+	return s.callers[id]
+}
+
+func (s *Service) removeCaller(id int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.callers[id].transport.CloseIdleConnections()
+	delete(s.callers, id)
+}
+
+func (c *caller) acquire(ctx context.Context) (release func(), err error) {
+	select {
+	case c.semaphore <- struct{}{}:
+		return func() { <-c.semaphore }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// call sends a batch and classifies the reply. A failure of the receiver is part of the result, and is not an error.
+func (c *caller) call(ctx context.Context, b stream.Batch) (stream.Call, error) {
+	if err := c.endOrphans(ctx, b.Sub); err != nil {
+		return stream.Call{}, err
+	}
+	release, err := c.acquire(ctx)
+	if err != nil {
+		return stream.Call{}, err
+	}
+	defer release()
+
+	started := time.Now()
+	reply, secrets := c.exchange(ctx, b)
+	if ctx.Err() != nil && !reply.Acknowledged() {
+		return stream.Call{}, ctx.Err()
+	}
+	return stream.NewCall(b, reply, secrets, started, time.Now()), nil
+}
+
+// exchange sends a batch, and returns the reply with the secrets that must be masked in it.
+func (c *caller) exchange(ctx context.Context, b stream.Batch) (stream.Reply, secret.Set) {
+	if b.NeedsProbe() {
+		if probed := c.probe(ctx, b.Sub); probed.NotReady {
+			return probed, nil
+		}
+	}
+	timed, cancel := context.WithTimeout(ctx, b.Sub.Timeout)
+	defer cancel()
+	body, mediaType := encode(b, c.service.store.Policy().ServerURL)
+	var reply stream.Reply
+	var secrets secret.Set
+	if b.Sub.Receiver != "" {
+		reply, secrets = c.runCommand(timed, b.Sub, body)
+	} else {
+		reply = c.post(timed, b, body, mediaType)
+		secrets = secretsOf(b.Sub)
+	}
+	if reply.Acknowledged() {
+		return reply, secrets
+	}
+	if reply.Trouble != "" && errors.Is(timed.Err(), context.DeadlineExceeded) {
+		reply.TimedOut = true
+		reply.Trouble = "timed out after " + text.ExactDuration(b.Sub.Timeout)
+		reply.Malformed = false
+	}
+	if b.Sub.ReadyURL != "" {
+		reply.NotReady = c.probe(ctx, b.Sub).NotReady
+	}
+	return reply, secrets
+}
+
+func encode(b stream.Batch, server string) (body []byte, mediaType string) {
+	var out bytes.Buffer
+	// Encoding cannot fail, because each payload was validated when it was appended.
+	switch b.Sub.Format {
+	case stream.Text:
+		return []byte(b.Text(server)), "text/plain; charset=utf-8"
+	case stream.Slack:
+		_ = wire.NewEncoder(&out).Encode(wire.SlackMessage{Text: b.SlackText(server)})
+	default:
+		events := wire.List(b.Events, wire.FromEvent)
+		_ = wire.NewEncoder(&out).Encode(wire.Delivery{Subscription: b.Sub.Name, Events: events})
+	}
+	return out.Bytes(), "application/json"
+}
