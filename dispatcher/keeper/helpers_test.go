@@ -1,4 +1,4 @@
-package keeper_test
+package keeper
 
 import (
 	"context"
@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"andon/dispatcher/keeper"
 	"andon/internal/proc"
 	"andon/internal/rundir"
 	"andon/internal/task"
@@ -40,8 +39,8 @@ const (
 func TestMain(m *testing.M) {
 	var err error
 	switch {
-	case len(os.Args) == 3 && os.Args[1] == keeper.Verb:
-		err = keeper.Main(rundir.Dir(os.Args[2]))
+	case len(os.Args) == 3 && os.Args[1] == Verb:
+		err = Main(rundir.Dir(os.Args[2]))
 	case len(os.Args) == 2 && os.Args[1] == "daemon":
 		err = runDaemon()
 	default:
@@ -90,7 +89,7 @@ type run struct {
 	binary string
 	// alive is the read end of a named pipe. Every process of the run inherits the write end.
 	alive int
-	// workerPID is what [keeper.Start] returned.
+	// workerPID is what [Start] returned.
 	workerPID int
 }
 
@@ -127,7 +126,7 @@ func shell(script string) []string {
 }
 
 func (r *run) markerPair() string {
-	return keeper.MarkerVariable + "=" + r.marker
+	return MarkerVariable + "=" + r.marker
 }
 
 // path returns the path of a file in the workspace.
@@ -143,7 +142,7 @@ func (r *run) hasFile(name string) bool {
 func (r *run) start() {
 	r.t.Helper()
 	check(r.t, r.dir.Create(r.spec, "the context\n", ""))
-	pid, err := keeper.Start(r.binary, r.dir)
+	pid, err := Start(r.binary, r.dir)
 	check(r.t, err)
 	r.workerPID = pid
 }

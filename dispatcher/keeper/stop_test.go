@@ -1,4 +1,4 @@
-package keeper_test
+package keeper
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"syscall"
 	"testing"
 
-	"andon/dispatcher/keeper"
 	"andon/internal/rundir"
 	"andon/internal/task"
 )
@@ -149,7 +148,7 @@ func TestEndOrphansEndsOnlyTheProcessesOfAKilledKeeper(t *testing.T) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), testTimeout)
 	defer cancel()
-	check(t, keeper.EndOrphans(ctx, r.dir, r.marker))
+	check(t, EndOrphans(ctx, r.dir, r.marker))
 	eventually(t, "the orphans to end", func() bool { return !r.hasProcesses() })
 	wantEqual(t, "whether the stop_command ran", r.hasFile("stopped"), true)
 
