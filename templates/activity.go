@@ -10,29 +10,36 @@ import (
 	"andon/store"
 )
 
-// entry is a comment or an event on a card's timeline.
-type entry struct {
-	at      time.Time
-	actor   string
-	words   string
-	comment bool
+// timelineEntry is a comment or an event on a card's timeline.
+type timelineEntry struct {
+	at        time.Time
+	actor     string
+	text      string
+	isComment bool
 }
 
-// These kinds would only repeat a comment, or the start of an attempt.
-var unlisted = []task.EventKind{task.EventCommented, task.EventSpawned}
+// hiddenEventKinds are left off the timeline, because they only repeat a comment or the start of a run.
+var hiddenEventKinds = []task.EventKind{task.EventCommented, task.EventSpawned}
 
-func timeline(s store.CardDetails) []entry {
-	var entries []entry
-	for _, c := range s.Comments {
-		entries = append(entries, entry{at: c.CreatedAt, actor: c.Author, words: text.Plain(c.Body), comment: true})
+// timeline merges a card's comments and events, oldest first.
+func timeline(card store.CardDetails) []timelineEntry {
+	var entries []timelineEntry
+	for _, c := range card.Comments {
+		entry := timelineEntry{at: c.CreatedAt, actor: c.Author, text: text.Plain(c.Body), isComment: true}
+		entries = append(entries, entry)
 	}
-	for _, e := range s.Events {
-		if e.Stream != stream.Board && e.Stream != stream.Imported {
-			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: "Emitted " + e.Kind + " on " + e.Stream})
-		} else if !slices.Contains(unlisted, task.EventKind(e.Kind)) {
-			entries = append(entries, entry{at: e.CreatedAt, actor: e.Actor, words: text.Sentence(besideTitle(e))})
+	for _, e := range card.Events {
+		entry := timelineEntry{at: e.CreatedAt, actor: e.Actor}
+		switch {
+		case e.Stream != stream.Board && e.Stream != stream.Imported:
+			entry.text = "Emitted " + e.Kind + " on " + e.Stream
+		case slices.Contains(hiddenEventKinds, task.EventKind(e.Kind)):
+			continue
+		default:
+			entry.text = text.Sentence(describeWithoutTitle(e))
 		}
+		entries = append(entries, entry)
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return a.at.Compare(b.at) })
+	slices.SortStableFunc(entries, func(a, b timelineEntry) int { return a.at.Compare(b.at) })
 	return entries
 }

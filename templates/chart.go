@@ -9,10 +9,12 @@ import (
 	"andon/store"
 )
 
-// Period is a stretch of time that the run history can be cut to.
+// Period is a time range that the run history can be filtered by.
 type Period struct {
-	Length, BarWidth time.Duration
-	value, name      string
+	Length     time.Duration
+	BarWidth   time.Duration // BarWidth is the time that one bar of the chart covers.
+	queryValue string
+	label      string
 }
 
 const day = 24 * time.Hour
@@ -24,7 +26,7 @@ var periods = []Period{
 	{30 * day, 12 * time.Hour, "30d", "Last 30 days"},
 }
 
-// PeriodOf returns the shortest period that holds a length of time, or else the longest.
+// PeriodOf returns the shortest period that is at least d long, or the longest period if none is.
 func PeriodOf(d time.Duration) Period {
 	for _, p := range periods {
 		if p.Length >= d {
@@ -34,68 +36,100 @@ func PeriodOf(d time.Duration) Period {
 	return periods[len(periods)-1]
 }
 
-// Chart is the outcomes of runs over a period.
+// Chart is a stacked bar chart of the outcomes of runs over a period.
 type Chart struct {
 	Period
 	Bars []store.Bar
 }
 
-// bands groups outcomes by their colour, from the foot of a bar to its top.
-var bands = []look{
-	{"red", "■", "failed"}, {"amber", "↻", "cut short"}, {"grey", "○", "stopped or asked"}, {"blue", "◆", "for review"}, {"green", "✓", "completed"},
+// chartSeries groups the outcomes by their colour, in order from the bottom of a bar to its top.
+var chartSeries = []indicator{
+	{red, "■", "failed"},
+	{amber, "↻", "cut short"},
+	{grey, "○", "stopped or asked"},
+	{blue, "◆", "for review"},
+	{green, "✓", "completed"},
 }
 
-func inBand(band look, bars ...store.Bar) (n int) {
+func outcomeColour(outcome task.Outcome) string {
+	return runIndicator(task.Run{Outcome: outcome}).colour
+}
+
+func runsInSeries(series indicator, bars ...store.Bar) int {
+	total := 0
 	for _, bar := range bars {
 		for outcome, runs := range bar.Runs {
-			if runLook(task.Run{Outcome: outcome}).colour == band.colour {
-				n += runs
+			if outcomeColour(outcome) == series.colour {
+				total += runs
 			}
 		}
 	}
-	return n
+	return total
 }
 
-func height(bar store.Bar) (n int) {
+func runsInBar(bar store.Bar) int {
+	total := 0
 	for _, runs := range bar.Runs {
-		n += runs
+		total += runs
 	}
-	return n
+	return total
 }
 
-func (c Chart) peak() (n int) {
+// peak returns the number of runs in the tallest bar.
+func (c Chart) peak() int {
+	peak := 0
 	for _, bar := range c.Bars {
-		n = max(n, height(bar))
+		peak = max(peak, runsInBar(bar))
 	}
-	return n
+	return peak
 }
 
-// block is one band of one bar, in hundredths of the chart's height from its top.
-type block struct {
+// barSegment is the part of a bar that shows one series.
+// Its top and height are percentages of the chart's height, measured from the top.
+type barSegment struct {
 	colour      string
 	top, height float64
 }
 
-// blocks keeps each band tall enough to see: one failure among thousands is what a person looks for.
-func blocks(bar store.Bar, peak int) (stack []block) {
-	const least = 3
+// barSegments stacks the series of one bar. Each has a minimum height, so that one failure among thousands of runs
+// is still visible.
+func barSegments(bar store.Bar, peak int) []barSegment {
+	const minHeight = 3
+	peakHeight := float64(100 - minHeight*len(chartSeries))
+	var segments []barSegment
 	top := 100.0
-	for _, band := range bands {
-		if n := inBand(band, bar); n > 0 {
-			h := max(least, float64(100-least*len(bands))*float64(n)/float64(peak))
-			top -= h
-			stack = append(stack, block{band.colour, top, h})
+	for _, series := range chartSeries {
+		runs := runsInSeries(series, bar)
+		if runs == 0 {
+			continue
 		}
+		height := max(minHeight, peakHeight*float64(runs)/float64(peak))
+		top -= height
+		segments = append(segments, barSegment{series.colour, top, height})
 	}
-	return stack
+	return segments
 }
 
-func barWords(bar store.Bar) string {
-	words := bar.From.Format("2 Jan 15:04 MST")
+func barTooltip(bar store.Bar) string {
+	tooltip := bar.From.Format("2 Jan 15:04 MST")
 	for _, outcome := range task.Outcomes {
-		if n := bar.Runs[outcome]; n > 0 {
-			words += fmt.Sprintf("\n%s %s", text.Number(n), outcome.Label())
+		if runs := bar.Runs[outcome]; runs > 0 {
+			tooltip += fmt.Sprintf("\n%s %s", text.Number(runs), outcome.Label())
 		}
 	}
-	return words
+	return tooltip
+}
+
+// These are the sizes of an [outcomeStrip], in pixels.
+const (
+	stripHeight      = 14
+	stripMarkSpacing = 7
+)
+
+// stripMarkHeight is greater for a failure, so that colour is not the only sign of one.
+func stripMarkHeight(outcome task.Outcome) int {
+	if outcome.Failed() {
+		return stripHeight
+	}
+	return 8
 }

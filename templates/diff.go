@@ -7,79 +7,86 @@ import (
 	"andon/internal/text"
 )
 
-// DiffView is the start of what a run left in its worktree.
+// DiffView is the start of the diff that a run left in its worktree.
 type DiffView struct {
 	Run   task.Run
 	Patch string
-	Cut   bool // there is more after it
+	Cut   bool // Cut is true if the diff has more after Patch.
 }
+
+// A file whose diff has more lines than maxExpandedLines starts collapsed.
+const maxExpandedLines = 300
 
 // fileDiff is one file's part of a patch.
 type fileDiff struct {
-	name, note     string
+	name           string
+	note           string // note says, for example, that the file is new or binary.
 	lines          []diffLine
 	added, removed int
 }
 
-type diffLine struct{ class, words string }
+type diffLine struct {
+	class string
+	text  string
+}
 
-// The headers of git's that say something of a file, and what a page calls that.
-var fileNotes = [][2]string{{"new file", "new"}, {"deleted file", "deleted"}, {"rename from", "renamed"}, {"new mode", "mode changed"}, {"Binary files", "binary"}}
+// headerNotes gives the note that a file gets for each kind of header line in git's output.
+var headerNotes = []struct{ prefix, note string }{
+	{"new file", "new"},
+	{"deleted file", "deleted"},
+	{"rename from", "renamed"},
+	{"new mode", "mode changed"},
+	{"Binary files", "binary"},
+}
 
-func filesIn(patch string) (files []*fileDiff) {
+// parsePatch splits the output of git diff into files.
+func parsePatch(patch string) []*fileDiff {
+	const fileHeader = "diff --git "
+	var files []*fileDiff
 	var file *fileDiff
-	for line := range strings.Lines(patch) {
-		// A line is told by its first byte, before any escape or carriage return in it is dropped.
-		words := strings.ReplaceAll(text.Plain(line), "\n", "") + "\n"
+	for raw := range strings.Lines(patch) {
+		// The raw line decides the kind of line, because removing control characters can change how it starts.
+		line := strings.ReplaceAll(text.Plain(raw), "\n", "") + "\n"
 		switch {
-		case strings.HasPrefix(line, "diff --git "):
-			file = &fileDiff{name: nameIn(strings.TrimSpace(strings.TrimPrefix(words, "diff --git ")))}
+		case strings.HasPrefix(raw, fileHeader):
+			paths := strings.TrimSpace(strings.TrimPrefix(line, fileHeader))
+			file = &fileDiff{name: parseFileName(paths)}
 			files = append(files, file)
 		case file == nil:
-		case strings.HasPrefix(line, "@@"):
-			file.lines = append(file.lines, diffLine{"hunk", words})
+			continue
+		case strings.HasPrefix(raw, "@@"):
+			file.lines = append(file.lines, diffLine{"hunk", line})
 		case len(file.lines) == 0:
-			file.readHeader(strings.TrimSpace(words))
-		case line[0] == '+':
-			file.lines, file.added = append(file.lines, diffLine{"added", words}), file.added+1
-		case line[0] == '-':
-			file.lines, file.removed = append(file.lines, diffLine{"removed", words}), file.removed+1
+			file.readHeader(strings.TrimSpace(line))
+		case raw[0] == '+':
+			file.lines = append(file.lines, diffLine{"added", line})
+			file.added++
+		case raw[0] == '-':
+			file.lines = append(file.lines, diffLine{"removed", line})
+			file.removed++
 		default:
-			file.lines = append(file.lines, diffLine{"", words})
+			file.lines = append(file.lines, diffLine{"", line})
 		}
 	}
 	return files
 }
 
-// nameIn reads "a/NAME b/NAME", in which a name may hold spaces. A rename's header corrects it.
-func nameIn(pair string) string {
-	return strings.Replace(strings.ToValidUTF8(pair[min(len(pair), len(pair)/2+1):], ""), "b/", "", 1)
+// parseFileName returns NAME from "a/NAME b/NAME". A name may contain spaces, so it splits the text in the middle.
+// That is wrong for a renamed file, whose name [fileDiff.readHeader] sets later.
+func parseFileName(paths string) string {
+	middle := min(len(paths), len(paths)/2+1)
+	secondPath := strings.ToValidUTF8(paths[middle:], "")
+	return strings.Replace(secondPath, "b/", "", 1)
 }
 
+// readHeader reads one of the lines that come before a file's first hunk.
 func (f *fileDiff) readHeader(line string) {
 	if name, renamed := strings.CutPrefix(line, "rename to "); renamed {
 		f.name = name
 	}
-	for _, note := range fileNotes {
-		if strings.HasPrefix(line, note[0]) {
-			f.note = strings.TrimSpace(f.note + " " + note[1])
+	for _, header := range headerNotes {
+		if strings.HasPrefix(line, header.prefix) {
+			f.note = strings.TrimSpace(f.note + " " + header.note)
 		}
 	}
-}
-
-// reviewWords adds to a line what a reviewer wants to know of a run: "· 4 files, +120 −8 · $0.41".
-func reviewWords(run *task.Run) (words string) {
-	if run != nil && run.Changes != nil {
-		words += " · " + run.Changes.Describe()
-	}
-	if run != nil && run.Changes != nil && run.Changes.Uncommitted {
-		words += " · not all committed"
-	}
-	if run != nil && run.Check != nil && run.Check.Passed {
-		words += " · check passed"
-	}
-	if run != nil && run.CostUSD != nil {
-		words += " · " + run.Cost()
-	}
-	return words
 }

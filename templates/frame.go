@@ -9,13 +9,14 @@ import (
 
 // Frame is what every page shows around its content.
 type Frame struct {
-	URL string // where the page fetches itself from when something changes
+	URL string // URL is the address from which the page reloads itself when something changes.
 	store.Overview
-	Capacity int
+	Capacity int // Capacity is the number of workers that may run at once.
 	Outages  []health.Problem
-	Flash    string // the result of the action that led here
+	Flash    string // Flash is the result of the action that redirected to this page.
 }
 
+// title returns the title of the browser's tab, which starts with the number of things that need a person.
 func (f Frame) title(page string) string {
 	if f.AttentionItems > 0 {
 		return fmt.Sprintf("(%d) %s · Andon", f.AttentionItems, page)
@@ -23,17 +24,22 @@ func (f Frame) title(page string) string {
 	return page + " · Andon"
 }
 
-func (f Frame) lamp() string {
+// icon returns the file name of the page's icon, which is red while anything needs a person.
+func (f Frame) icon() string {
 	if f.AttentionItems > 0 {
 		return "stopped.svg"
 	}
 	return "clear.svg"
 }
 
-// Section is an entry of the navigation. Its key follows g.
-type Section struct{ name, path, key string }
+// Section is an entry of the navigation bar.
+type Section struct {
+	name string
+	path string
+	key  string // Pressing g and then key opens the section.
+}
 
-// The sections.
+// These are the sections of the navigation bar.
 var (
 	BoardSection         = Section{"Board", "/", "b"}
 	AttentionSection     = Section{"Attention", "/attention", "a"}
@@ -43,12 +49,23 @@ var (
 	ProfilesSection      = Section{"Profiles", "/profiles", "p"}
 )
 
-var sections = []Section{BoardSection, AttentionSection, RunsSection, SubscriptionsSection, EventsSection, ProfilesSection}
-
-// badge counts what needs a person in a section.
-func (f Frame) badge(s Section) int {
-	return map[Section]int{AttentionSection: f.AttentionItems, SubscriptionsSection: f.HaltedSubscriptions, ProfilesSection: f.HaltedProfiles}[s]
+var sections = []Section{
+	BoardSection, AttentionSection, RunsSection, SubscriptionsSection, EventsSection, ProfilesSection,
 }
 
-// htmxConfig keeps open sections open through an update.
+// badgeCount returns the number of things in a section that need a person.
+func (f Frame) badgeCount(s Section) int {
+	switch s {
+	case AttentionSection:
+		return f.AttentionItems
+	case SubscriptionsSection:
+		return f.HaltedSubscriptions
+	case ProfilesSection:
+		return f.HaltedProfiles
+	default:
+		return 0
+	}
+}
+
+// htmxConfig has htmx ignore the open attribute, so that an open <details> stays open when the page is updated.
 const htmxConfig = `{"morphIgnore":["data-htmx-powered","open"],"history":false,"includeIndicatorCSS":false}`

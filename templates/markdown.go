@@ -16,8 +16,8 @@ import (
 	"andon/internal/text"
 )
 
-// converter has no parsers for HTML, so a tag is neither run nor dropped: it shows as text.
-var converter = sync.OnceValue(func() goldmark.Markdown {
+// markdownConverter has no parsers for raw HTML, so an HTML tag in the source is shown as text.
+var markdownConverter = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(
 		goldmark.WithRendererOptions(html.WithHardWraps()),
 		goldmark.WithParser(parser.NewParser(
@@ -42,7 +42,7 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 	)
 })
 
-// imagesAsLinks keeps a page from loading anything that a card names.
+// imagesAsLinks replaces each image with a link, so that a card's body cannot have the browser fetch an address.
 type imagesAsLinks struct{}
 
 func (imagesAsLinks) Transform(document *ast.Document, _ mdtext.Reader, _ parser.Context) {
@@ -64,8 +64,9 @@ func (imagesAsLinks) Transform(document *ast.Document, _ mdtext.Reader, _ parser
 	}
 }
 
+// markdown renders untrusted Markdown as HTML.
 func markdown(source string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
-		return converter().Convert([]byte(text.Plain(source)), w)
+		return markdownConverter().Convert([]byte(text.Plain(source)), w)
 	})
 }

@@ -14,8 +14,8 @@ import (
 	"andon/internal/task"
 )
 
-// release is the one action of a card that needs a person.
-func release(t task.Task, offerArchive bool) templ.Component {
+// decisionForm is the main form of a card that needs a person: it reviews, promotes or unblocks the card.
+func decisionForm(t task.Task, offerArchive bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -46,7 +46,7 @@ func release(t task.Task, offerArchive bool) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = seen(t).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = statusVersionInput(t).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -57,7 +57,7 @@ func release(t task.Task, offerArchive bool) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(task.VerbApprove)).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 18, Col: 73}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 24, Col: 73}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 				if templ_7745c5c3_Err != nil {
@@ -69,7 +69,7 @@ func release(t task.Task, offerArchive bool) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = action("review-"+string(t.ID), actionURL(t.ID, task.VerbRequestChanges), class("reply stack")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = actionForm("review-"+string(t.ID), actionURL(t.ID, task.VerbRequestChanges), withClass("reply stack")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -94,7 +94,7 @@ func release(t task.Task, offerArchive bool) templ.Component {
 					var templ_7745c5c3_Var5 string
 					templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(task.VerbArchive)).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 24, Col: 57}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 30, Col: 57}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 					if templ_7745c5c3_Err != nil {
@@ -107,17 +107,17 @@ func release(t task.Task, offerArchive bool) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = reply(t, task.VerbPromote, "note", "What has changed? The next worker reads this.", "Promote").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noteForm(t, task.VerbPromote, "note", "What has changed? The next worker reads this.", "Promote").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case t.Status == task.Blocked && t.Block.Kind == task.NeedsInput:
-			templ_7745c5c3_Err = reply(t, task.VerbUnblock, "reason", "Your answer", "Reply and unblock").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noteForm(t, task.VerbUnblock, "reason", "Your answer", "Reply and unblock").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case t.Status == task.Blocked:
-			templ_7745c5c3_Err = reply(t, task.VerbUnblock, "reason", "What did you change? The next worker reads this.", "Unblock").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noteForm(t, task.VerbUnblock, "reason", "What did you change? The next worker reads this.", "Unblock").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -126,8 +126,9 @@ func release(t task.Task, offerArchive bool) templ.Component {
 	})
 }
 
-// reply has the main button ahead of any other, so that Enter presses it. It is shown last.
-func reply(t task.Task, verb task.Verb, field, prompt, label string) templ.Component {
+// noteForm is an action with a text field. Its main button comes first in the markup, so that Enter presses it,
+// and the stylesheet shows it last. Its children are further buttons.
+func noteForm(t task.Task, verb task.Verb, field, prompt, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -157,7 +158,7 @@ func reply(t task.Task, verb task.Verb, field, prompt, label string) templ.Compo
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = seen(t).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = statusVersionInput(t).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -168,7 +169,7 @@ func reply(t task.Task, verb task.Verb, field, prompt, label string) templ.Compo
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(field).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 39, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 48, Col: 16}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {
@@ -181,7 +182,7 @@ func reply(t task.Task, verb task.Verb, field, prompt, label string) templ.Compo
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(prompt).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 39, Col: 58}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 49, Col: 24}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 			if templ_7745c5c3_Err != nil {
@@ -194,7 +195,7 @@ func reply(t task.Task, verb task.Verb, field, prompt, label string) templ.Compo
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(prompt).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 39, Col: 80}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 50, Col: 23}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 			if templ_7745c5c3_Err != nil {
@@ -205,9 +206,9 @@ func reply(t task.Task, verb task.Verb, field, prompt, label string) templ.Compo
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(topic(t) + string(verb)).Resolve(ctx)
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(draftKey(t) + string(verb)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 39, Col: 138}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 52, Col: 43}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 			if templ_7745c5c3_Err != nil {
@@ -230,7 +231,7 @@ func reply(t task.Task, verb task.Verb, field, prompt, label string) templ.Compo
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 40, Col: 77}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 54, Col: 77}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -250,7 +251,7 @@ func reply(t task.Task, verb task.Verb, field, prompt, label string) templ.Compo
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = action(string(verb)+"-"+string(t.ID), actionURL(t.ID, verb), class("reply stack")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = actionForm(string(verb)+"-"+string(t.ID), actionURL(t.ID, verb), withClass("reply stack")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -258,15 +259,9 @@ func reply(t task.Task, verb task.Verb, field, prompt, label string) templ.Compo
 	})
 }
 
-// topic is what a draft is about. It follows a blocked card into an incident, and never moves to another card.
-func topic(t task.Task) string {
-	if t.Status == task.Blocked {
-		return string(t.Block.Cause)
-	}
-	return string(t.ID)
-}
-
-func seen(t task.Task) templ.Component {
+// statusVersionInput sends the version of the status that the page shows, so that the server can reject the action
+// if the card has changed since.
+func statusVersionInput(t task.Task) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -290,7 +285,7 @@ func seen(t task.Task) templ.Component {
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(t.StatusVersion())).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 55, Col: 67}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 63, Col: 67}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 		if templ_7745c5c3_Err != nil {
@@ -304,8 +299,8 @@ func seen(t task.Task) templ.Component {
 	})
 }
 
-// moreActions is the menu of a card's page. The rows that have a field come first.
-func moreActions(c task.Card) templ.Component {
+// cardMenu is the menu of a card's page. The rows that have a field come first.
+func cardMenu(c task.Card) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -355,7 +350,7 @@ func moreActions(c task.Card) templ.Component {
 						var templ_7745c5c3_Var18 string
 						templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(note.Name).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 66, Col: 22}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 74, Col: 22}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var18)
 						if templ_7745c5c3_Err != nil {
@@ -368,7 +363,7 @@ func moreActions(c task.Card) templ.Component {
 						var templ_7745c5c3_Var19 string
 						templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(a.Button.Prompt).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 67, Col: 35}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 75, Col: 35}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 						if templ_7745c5c3_Err != nil {
@@ -381,7 +376,7 @@ func moreActions(c task.Card) templ.Component {
 						var templ_7745c5c3_Var20 string
 						templ_7745c5c3_Var20, templ_7745c5c3_Err = templruntime.NewAttributeExpression(a.Button.Label + ": " + note.Name).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 68, Col: 52}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 76, Col: 52}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var20)
 						if templ_7745c5c3_Err != nil {
@@ -399,7 +394,7 @@ func moreActions(c task.Card) templ.Component {
 							var templ_7745c5c3_Var21 string
 							templ_7745c5c3_Var21, templ_7745c5c3_Err = templruntime.NewAttributeExpression(a.Button.Hint).Resolve(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 70, Col: 28}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 78, Col: 28}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var21)
 							if templ_7745c5c3_Err != nil {
@@ -426,7 +421,7 @@ func moreActions(c task.Card) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = menuItem(c, a).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = cardMenuAction(c, a).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -501,7 +496,7 @@ func moreActions(c task.Card) templ.Component {
 						var templ_7745c5c3_Var25 string
 						templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(a.Button.Hint)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 87, Col: 44}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 109, Col: 44}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 						if templ_7745c5c3_Err != nil {
@@ -513,7 +508,7 @@ func moreActions(c task.Card) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = menuItem(c, a).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = cardMenuAction(c, a).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -529,19 +524,7 @@ func moreActions(c task.Card) templ.Component {
 	})
 }
 
-// menuActions lists the actions that the menu offers for a card with this status.
-func menuActions(status task.Status) []cardspec.Action {
-	var actions []cardspec.Action
-	for _, a := range cardspec.Actions {
-		isMainButton := status == task.Triage && a.Verb == task.VerbPromote
-		if a.Button.InMenu && status.Allows(a.Verb) && !isMainButton {
-			actions = append(actions, a)
-		}
-	}
-	return actions
-}
-
-func menuItem(c task.Card, a cardspec.Action) templ.Component {
+func cardMenuAction(c task.Card, a cardspec.Action) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -577,20 +560,12 @@ func menuItem(c task.Card, a cardspec.Action) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = menuAction(string(a.Verb), actionURL(c.ID, a.Path()), a.Button.Label, askIfItStopsWorker(c.Status, a)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = menuAction(string(a.Verb), actionURL(c.ID, a.Path()), a.Button.Label, confirmIfStopsWorker(c.Status, a)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		return nil
 	})
-}
-
-// askIfItStopsWorker asks for confirmation only where work would be lost.
-func askIfItStopsWorker(s task.Status, a cardspec.Action) templ.Attributes {
-	if s != task.Running || !a.StopsWorker() {
-		return nil
-	}
-	return asking("This stops the running worker. Go on?")
 }
 
 var _ = templruntime.GeneratedTemplate

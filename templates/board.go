@@ -1,0 +1,93 @@
+package templates
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"andon/internal/cardspec"
+	"andon/internal/health"
+	"andon/internal/task"
+	"andon/store"
+)
+
+// BoardView is what the board shows.
+type BoardView struct {
+	store.Board
+	Filter    store.TaskFilter
+	Profiles  []string
+	Attention []health.Item
+	// DepthURL returns the address of the board with more cards in one column than it shows now.
+	DepthURL func(status task.Status, shown int) string
+}
+
+func (v BoardView) hasCards() bool {
+	return slices.ContainsFunc(v.Columns, func(c store.Column) bool { return c.Count > 0 })
+}
+
+// move describes the action that dropping a card on a column performs. board.js reads it.
+type move struct {
+	Verb  task.Verb    `json:"verb"`
+	Label string       `json:"label"`
+	Seen  task.Version `json:"seen"`
+	// Prompt asks for the note that the action needs, and is empty if it needs none.
+	Prompt string `json:"prompt,omitempty"`
+	// StopsWorker is true if the action stops a running worker.
+	StopsWorker bool `json:"stops,omitempty"`
+}
+
+// movesJSON returns a card's possible moves as a JSON object, keyed by the status of the target column.
+func movesJSON(t task.Task) (string, error) {
+	moves := map[task.Status]move{}
+	for _, target := range task.Statuses {
+		action, possible := cardspec.FindMove(t.Status, target)
+		if !possible {
+			continue
+		}
+		m := move{
+			Verb:        action.Verb,
+			Label:       action.Button.Label,
+			Seen:        t.StatusVersion(),
+			StopsWorker: t.Status == task.Running,
+		}
+		if action.NeedsNote(t) {
+			m.Prompt = action.Button.Prompt
+		}
+		moves[target] = m
+	}
+	return templ.JSONString(moves)
+}
+
+// statusesAllowing lists the statuses that allow a verb. The stylesheet shows the verb's button in the bulk bar
+// only while a selected card has one of them.
+func statusesAllowing(verb task.Verb) string {
+	var statuses []string
+	for _, status := range task.Statuses {
+		if status.Allows(verb) {
+			statuses = append(statuses, string(status))
+		}
+	}
+	return strings.Join(statuses, " ")
+}
+
+// CardResult is the result of a bulk action for one card.
+type CardResult struct {
+	task.Ref
+	Refusal string // Refusal says why the action failed, and is empty if it succeeded.
+}
+
+// parentIsStuck reports whether a card's unfinished parent cannot finish without a person.
+func parentIsStuck(c task.Card) bool {
+	return c.OpenParent.Status.NeedsPerson() || c.OpenParent.Status == task.Archived
+}
+
+// doneText is what the board says of a card that is done.
+func doneText(t task.Task) string {
+	if t.Result == "" && t.Attempts > 1 {
+		return fmt.Sprint("On attempt ", t.Attempts)
+	}
+	return cmp.Or(t.Result, "Done")
+}

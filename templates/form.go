@@ -1,0 +1,33 @@
+package templates
+
+import (
+	"net/url"
+
+	"github.com/a-h/templ"
+)
+
+// Form holds the values of a form, and the error if the server rejected them.
+type Form struct {
+	Action  string
+	Values  url.Values
+	Field   string // Field names the field that Problem is about, and is empty if it is about the whole form.
+	Problem string
+}
+
+// problemOf returns the error message of a field, or that of the whole form if field is empty.
+func (f Form) problemOf(field string) string {
+	if f.Field == field {
+		return f.Problem
+	}
+	return ""
+}
+
+// inputAttrs returns the attributes that tie an input to its label and to its help text or error.
+func (f Form) inputAttrs(name string) templ.Attributes {
+	attrs := templ.Attributes{"id": "field-" + name, "name": name, "aria-describedby": "help-" + name}
+	if f.problemOf(name) != "" {
+		attrs["aria-invalid"] = "true"
+		attrs["autofocus"] = true
+	}
+	return attrs
+}

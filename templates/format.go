@@ -1,0 +1,53 @@
+package templates
+
+import (
+	"time"
+
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// shortLine turns any text into one line that is short enough for a card or a table cell.
+func shortLine(s string) string {
+	return text.Line(text.Truncate(s, 300))
+}
+
+// shortTitle is a card's title where it shares a line with other text.
+func shortTitle(title string) string {
+	return text.Truncate(shortLine(title), 60)
+}
+
+// isoTime formats a time for the datetime attribute, which live.js reads.
+func isoTime(t time.Time) string {
+	return t.UTC().Format("2006-01-02T15:04:05.000Z")
+}
+
+// plusIf returns the "+" that follows a count which is only a lower bound.
+func plusIf(isLowerBound bool) string {
+	if isLowerBound {
+		return "+"
+	}
+	return ""
+}
+
+// reviewSummary returns what a reviewer wants to know about a run, to be appended to a line.
+// An example is " · 4 files, +120 −8 · $0.41".
+func reviewSummary(run *task.Run) string {
+	if run == nil {
+		return ""
+	}
+	summary := ""
+	if run.Changes != nil {
+		summary += " · " + run.Changes.Describe()
+		if run.Changes.Uncommitted {
+			summary += " · not all committed"
+		}
+	}
+	if run.Check != nil && run.Check.Passed {
+		summary += " · check passed"
+	}
+	if run.CostUSD != nil {
+		summary += " · " + run.Cost()
+	}
+	return summary
+}

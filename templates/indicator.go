@@ -1,0 +1,148 @@
+package templates
+
+import (
+	"andon/internal/health"
+	"andon/internal/stream"
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// These are the colours of indicators. Each is a class in the stylesheet.
+const (
+	red   = "red"   // Something needs a person.
+	amber = "amber" // Something went wrong, and should recover by itself.
+	green = "green"
+	blue  = "blue"
+	grey  = "grey"
+)
+
+// indicator is how a page shows a state. It has a symbol and a label, so that nobody has to rely on its colour.
+type indicator struct {
+	colour string
+	symbol string
+	label  string
+}
+
+// highlightClass returns the class that highlights a table row or a box whose indicator is red.
+func (ind indicator) highlightClass() string {
+	if ind.colour == red {
+		return "stopped"
+	}
+	return ""
+}
+
+func statusIndicator(s task.Status) indicator {
+	label := text.Sentence(string(s))
+	switch s {
+	case task.Blocked:
+		return indicator{red, "■", label}
+	case task.Triage:
+		return indicator{red, "◆", label}
+	case task.Running:
+		return indicator{blue, "▶", label}
+	case task.Review:
+		return indicator{blue, "◆", label}
+	case task.Done:
+		return indicator{green, "✓", label}
+	default:
+		return indicator{grey, "○", label}
+	}
+}
+
+func runIndicator(r task.Run) indicator {
+	label := text.Sentence(r.Outcome.Label())
+	switch {
+	case r.Open() && r.Stop != "":
+		return indicator{amber, "▶", "Stopping"}
+	case r.Open():
+		return statusIndicator(task.Running)
+	case r.Outcome == task.Completed:
+		return indicator{green, "✓", label}
+	case r.Outcome == task.ReviewRequested:
+		return indicator{blue, "◆", label}
+	case r.Outcome.Charged() || r.Outcome == task.Unauthorized || r.Outcome == task.RunGaveUp:
+		return indicator{red, "■", label}
+	case r.Outcome.Failed():
+		return indicator{amber, "↻", label}
+	default:
+		return indicator{grey, "○", label}
+	}
+}
+
+// waitIndicator says why a card waits. A detail that starts with a profile's name is not capitalised.
+func waitIndicator(w task.Waiting) indicator {
+	label := text.Sentence(w.Detail)
+	switch w.Reason {
+	case task.WaitProfileHalted:
+		return indicator{red, "■", w.Detail}
+	case task.WaitProfileHeld:
+		return indicator{amber, "◔", w.Detail}
+	case task.WaitProfilePaused:
+		return indicator{grey, "‖", w.Detail}
+	case task.WaitBoardPaused:
+		return indicator{grey, "‖", label}
+	case task.WaitBackoff, task.WaitPreviousRun:
+		return indicator{amber, "↻", label}
+	default:
+		return indicator{grey, "◔", label}
+	}
+}
+
+// headlineIndicator says why a card has stopped.
+func headlineIndicator(t task.Task) indicator {
+	ind := statusIndicator(t.Status)
+	ind.label = t.Headline()
+	if t.Status == task.Blocked && t.Block.Kind == task.NeedsInput {
+		ind.symbol = "?"
+	}
+	return ind
+}
+
+func deliveryIndicator(s stream.State) indicator {
+	label := text.Sentence(string(s))
+	switch s {
+	case stream.Halted:
+		return indicator{red, "■", label}
+	case stream.Retrying:
+		return indicator{amber, "↻", label}
+	case stream.Paused:
+		return indicator{grey, "‖", label}
+	default:
+		return indicator{green, "●", label}
+	}
+}
+
+func callIndicator(c stream.Class) indicator {
+	switch c {
+	case stream.Success:
+		return indicator{green, "✓", "Delivered"}
+	case stream.Unavailable:
+		return indicator{amber, "↻", "Unavailable"}
+	case stream.Refused:
+		return indicator{red, "■", "Refused"}
+	default:
+		return indicator{red, "■", "Gone"}
+	}
+}
+
+func watchdogIndicator(w stream.WatchdogStatus) indicator {
+	if w.Missed > 0 {
+		return indicator{red, "■", "Missed"}
+	}
+	return indicator{green, "●", "On time"}
+}
+
+func profileIndicator(s task.ProfileState) indicator {
+	if s == task.Held {
+		return indicator{amber, "◔", "Held"}
+	}
+	// A profile's other states have the same names as a subscription's.
+	return deliveryIndicator(stream.State(s))
+}
+
+func severityIndicator(s health.Severity) indicator {
+	if s == health.Warning {
+		return indicator{amber, "◔", "Warning"}
+	}
+	return indicator{red, "■", text.Sentence(string(s))}
+}

@@ -1,0 +1,23 @@
+package templates
+
+import "github.com/a-h/templ"
+
+// keyboardItem marks an element as one that the j and k keys move the focus to.
+var keyboardItem = templ.Attributes{"data-item": true, "tabindex": "-1"}
+
+// shortcuts are the keyboard shortcuts of keys.js, as the help dialog lists them.
+var shortcuts = []struct {
+	keys         string
+	description  string
+	operatorOnly bool
+}{
+	{"j k", "Move down and up", false},
+	{"h l", "Move between columns", false},
+	{"Enter", "Open", false},
+	{"x", "Select a card", true},
+	{"r", "Type a note or a reply; Esc leaves it", true},
+	{"u", "Unblock or resume", true},
+	{"c", "Create a card", true},
+	{"/", "Search", false},
+	{"?", "Show these keys", false},
+}

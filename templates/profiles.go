@@ -1,0 +1,33 @@
+package templates
+
+import (
+	"time"
+
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+func describeZone(zone *time.Location) string {
+	if zone == time.Local {
+		return "in the server's zone"
+	}
+	return "in " + zone.String()
+}
+
+// describeSpending names a profile's coding agent, and says what it has cost today.
+// It returns "" for a profile that runs a plain command.
+func describeSpending(p task.ProfileStatus) string {
+	agent := string(p.Agent)
+	switch {
+	case agent == "":
+		return ""
+	case p.Today == nil && p.Budget > 0:
+		return agent + " · cost unknown, so nothing counts against its " + text.Dollars(p.Budget) + " a day"
+	case p.Today == nil:
+		return agent + " · cost unknown"
+	case p.Budget > 0:
+		return agent + " · " + text.Dollars(*p.Today) + " of " + text.Dollars(p.Budget) + " today"
+	default:
+		return agent + " · " + text.Dollars(*p.Today) + " today"
+	}
+}

@@ -1,0 +1,36 @@
+package templates
+
+import (
+	"fmt"
+
+	"andon/internal/task"
+)
+
+// TaskURL returns the path of a card's page.
+func TaskURL(id task.ID) string {
+	return "/tasks/" + string(id)
+}
+
+// SubscriptionURL returns the path of a subscription's page.
+func SubscriptionURL(name string) string {
+	return "/subscriptions/" + name
+}
+
+// actionURL returns the path of an action on a card.
+func actionURL[V ~string](id task.ID, verb V) string {
+	return TaskURL(id) + "/" + string(verb)
+}
+
+func runURL(id task.RunID) string {
+	return fmt.Sprint("/runs/", id)
+}
+
+// incidentURL returns the address of an incident on the attention page.
+func incidentURL(cause task.Cause) string {
+	return "/attention#cause-" + string(cause)
+}
+
+// eventURL returns the address of the page of the event log that starts with an event.
+func eventURL(id int64) string {
+	return fmt.Sprintf("/events?before=%d#event-%d", id+1, id)
+}
