@@ -1,81 +1,116 @@
-// Dragging and selecting on the board. The server says on each card which verb takes it to which column.
-const on = (name, handle) => document.addEventListener(name, handle);
+// This script lets a person drag and select cards on the board.
+// Each card's data-moves attribute says which action takes it to which column.
+
+const on = (eventName, listener) => document.addEventListener(eventName, listener);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 // Dragging
 
-let dragged;
-const moveTo = (column) => dragged?.moves[column?.dataset.status];
+let draggedCard = null;
+
+// moveTo returns the move that takes the dragged card to a column, or undefined if there is none.
+function moveTo(column) {
+  return draggedCard?.moves[column?.dataset.status];
+}
+
+// The target of a drag event can be a text node, which has no closest method.
+const columnUnder = (event) => event.target.closest?.(".column");
 
 on("dragstart", ({ target, dataTransfer }) => {
-  const card = target.closest?.(".card[data-moves]");
-  if (card !== target) return; // text can be dragged out of a card's field too
-  dragged = { id: card.dataset.id, title: card.querySelector("h3").innerText, moves: JSON.parse(card.dataset.moves) };
+  // Text can be dragged out of a card's field too, which is not a drag of the card.
+  if (!target.matches?.(".card[data-moves]")) return;
+  draggedCard = {
+    id: target.dataset.id,
+    title: target.querySelector("h3").innerText,
+    moves: JSON.parse(target.dataset.moves),
+  };
   dataTransfer.effectAllowed = "move";
-  dataTransfer.setData("text/plain", dragged.id);
+  dataTransfer.setData("text/plain", draggedCard.id);
   for (const column of all(".column")) column.classList.add(moveTo(column) ? "takes" : "refuses");
 });
 
-on("dragover", (event) => moveTo(event.target.closest?.(".column")) && event.preventDefault());
+// Cancelling dragover tells the browser that a drop is allowed.
+on("dragover", (event) => {
+  if (moveTo(columnUnder(event))) event.preventDefault();
+});
 
 on("dragend", () => {
-  dragged = null;
+  draggedCard = null;
   for (const column of all(".column")) column.classList.remove("takes", "refuses");
 });
 
 on("drop", (event) => {
-  const move = moveTo(event.target.closest?.(".column"));
+  const move = moveTo(columnUnder(event));
   if (!move) return;
   event.preventDefault();
-  const dialog = document.getElementById("move"), form = dialog.querySelector("form"), { card, verb, seen, note } = form.elements;
-  if (card.value !== dragged.id || verb.value !== move.verb) note.value = "";
-  [card.value, verb.value, seen.value] = [dragged.id, move.verb, move.seen];
-  form.querySelector("output").replaceChildren();
-  note.hidden = note.disabled = !move.prompt;
-  note.placeholder = note.ariaLabel = move.prompt ?? "";
-  dialog.querySelector("h2").textContent = `${move.label} “${dragged.title}”`;
-  dialog.querySelector(".primary").textContent = move.label;
-  dialog.querySelector("[data-stops]").hidden = !move.stops;
+  const dialog = document.getElementById("move");
+  fillMoveDialog(dialog, draggedCard, move);
   if (move.prompt || move.stops) dialog.showModal();
-  else form.requestSubmit();
+  else dialog.querySelector("form").requestSubmit();
 });
 
-// A refusal of the note shows in the dialog. Any other is a notice, which the dialog would cover.
-on("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (ctx.sourceElement.id !== "move-form") return;
+function fillMoveDialog(dialog, card, move) {
+  const fields = dialog.querySelector("form").elements;
+  // The note is kept if this is another try at the same move.
+  if (fields.card.value !== card.id || fields.verb.value !== move.verb) fields.note.value = "";
+  fields.card.value = card.id;
+  fields.verb.value = move.verb;
+  fields.seen.value = move.seen;
+
+  const prompt = move.prompt ?? "";
+  fields.note.hidden = !prompt;
+  fields.note.disabled = !prompt;
+  fields.note.placeholder = prompt;
+  fields.note.ariaLabel = prompt;
+
+  dialog.querySelector("output").replaceChildren();
+  dialog.querySelector("h2").textContent = `${move.label} “${card.title}”`;
+  dialog.querySelector(".primary").textContent = move.label;
+  dialog.querySelector("[data-stops]").hidden = !move.stops;
+}
+
+// An error in the note is shown in the dialog. Any other result is a notice, which an open dialog would cover.
+on("htmx:finally:request", (event) => {
+  if (event.detail.ctx.sourceElement.id !== "move-form") return;
   const dialog = document.getElementById("move");
   if (dialog.querySelector("output").textContent) dialog.showModal();
   else dialog.close();
 });
 
+on("click", ({ target }) => target.closest("[data-close]")?.closest("dialog").close());
+
 // Selecting
 
-const picked = () => all(".card input[name=card]:checked");
+const cardCheckboxes = (within) => all(".card input[name=card]", within);
 
-function count() {
+// showSelection updates the count in the bulk bar, and the checkbox at the top of each column.
+function showSelection() {
   const label = document.getElementById("picked");
-  if (label) label.textContent = `${picked().length} selected`;
-  for (const box of all("[data-pick-column]")) {
-    const boxes = all(".card input[name=card]", box.closest(".column"));
-    box.checked = boxes.length > 0 && boxes.every((one) => one.checked);
+  if (label) label.textContent = `${all(".card input[name=card]:checked").length} selected`;
+  for (const columnCheckbox of all("[data-pick-column]")) {
+    const checkboxes = cardCheckboxes(columnCheckbox.closest(".column"));
+    columnCheckbox.checked = checkboxes.length > 0 && checkboxes.every((checkbox) => checkbox.checked);
   }
 }
 
 on("change", ({ target }) => {
   if (target.matches("[data-pick-column]")) {
-    for (const box of all(".card input[name=card]", target.closest(".column"))) box.checked = target.checked;
+    for (const checkbox of cardCheckboxes(target.closest(".column"))) checkbox.checked = target.checked;
   }
-  count();
+  showSelection();
 });
-on("htmx:after:swap", count);
-on("reset", () => setTimeout(count));
-on("click", ({ target }) => target.closest("[data-close]")?.closest("dialog").close());
 
-// Only what stops a worker asks first.
-on("htmx:config:request", ({ target, detail: { ctx } }) => {
-  const running = picked().filter((box) => box.closest("#column-running")).length;
-  if (target.id === "bulk" && running && ctx.request.submitter?.matches("[data-stops]")) {
-    ctx.confirm = `This stops ${running} running ${running === 1 ? "worker" : "workers"}. Go on?`;
-  }
+on("htmx:after:swap", showSelection);
+
+// The reset event fires before the browser clears the checkboxes.
+on("reset", () => setTimeout(showSelection));
+
+// A bulk action asks for confirmation only if it would stop a worker.
+on("htmx:config:request", (event) => {
+  const { ctx } = event.detail;
+  if (event.target.id !== "bulk" || !ctx.request.submitter?.matches("[data-stops]")) return;
+  const running = all("#column-running .card input[name=card]:checked").length;
+  if (running > 0) ctx.confirm = `This stops ${running} running ${running === 1 ? "worker" : "workers"}. Continue?`;
 });
-count();
+
+showSelection();

@@ -1,70 +1,123 @@
-// The keys. An item is whatever has data-item: a card, a row, or a thing that needs a person.
-const help = document.getElementById("keys");
-const switchedOn = document.getElementById("keys-on");
-const items = (within = document) => [...within.querySelectorAll("[data-item]")].filter((item) => item.offsetParent);
-const current = () => document.activeElement.closest("[data-item]");
-const clickIn = (selector) => current()?.querySelector(selector)?.click();
+// This script handles the keyboard shortcuts.
+// An "item" is an element with data-item: a card, a table row, or an entry on the attention page.
 
-// After an action its item is gone, and the next step starts from where it stood.
-let lastPlace = 0;
-document.addEventListener("focusin", () => { lastPlace = current() ? items().indexOf(current()) : lastPlace; });
+// These two are null on a page that has no shortcuts, such as the sign-in page.
+const helpDialog = document.getElementById("keys");
+const enabledCheckbox = document.getElementById("keys-on");
 
-function step(by) {
-  const list = items();
-  const place = current() ? list.indexOf(current()) + by : lastPlace;
-  list[Math.max(0, Math.min(place, list.length - 1))]?.focus();
+function visibleItems(within = document) {
+  return [...within.querySelectorAll("[data-item]")].filter((item) => item.offsetParent);
 }
 
-function stepColumn(by) {
-  const columns = [...document.querySelectorAll(".column")].filter((column) => items(column).length);
-  const next = columns[columns.indexOf(current()?.closest(".column")) + by];
-  if (next) items(next)[0].focus();
+const focusedItem = () => document.activeElement.closest("[data-item]");
+const clickInFocusedItem = (selector) => focusedItem()?.querySelector(selector)?.click();
+
+// An action can remove the focused item. The next j or k then focuses the item that has taken its index.
+let lastFocusedIndex = 0;
+
+document.addEventListener("focusin", () => {
+  const item = focusedItem();
+  if (item) lastFocusedIndex = visibleItems().indexOf(item);
+});
+
+function moveFocus(offset) {
+  const items = visibleItems();
+  const item = focusedItem();
+  const index = item ? items.indexOf(item) + offset : lastFocusedIndex;
+  const clampedIndex = Math.max(0, Math.min(index, items.length - 1));
+  items[clampedIndex]?.focus();
 }
 
-function search() {
+function moveFocusToColumn(offset) {
+  const columns = [...document.querySelectorAll(".column")].filter((column) => visibleItems(column).length > 0);
+  const index = columns.indexOf(focusedItem()?.closest(".column"));
+  const column = columns[index + offset];
+  if (column) visibleItems(column)[0].focus();
+}
+
+function unblockOrResume() {
+  const scope = focusedItem() ?? document.getElementById("standing");
+  scope?.querySelector("[data-release]")?.click();
+}
+
+function focusNote() {
+  const scope = focusedItem() ?? document.querySelector("main");
+  scope.querySelector("input:not([type])")?.focus();
+}
+
+function focusSearch() {
   const field = document.querySelector("input[type=search]");
   if (field) field.select();
   else location.assign("/#search");
 }
 
-const actions = {
-  j: () => step(1),
-  k: () => step(-1),
-  l: () => stepColumn(1),
-  h: () => stepColumn(-1),
-  x: () => clickIn("input[type=checkbox]"),
-  u: () => (current() ?? document.getElementById("standing"))?.querySelector("[data-release]")?.click(),
-  r: () => (current() ?? document.querySelector("main")).querySelector("input:not([type])")?.focus(),
+function goToSection(key) {
+  document.querySelector(`nav [data-key="${CSS.escape(key)}"]`)?.click();
+}
+
+// handleEscape closes the open menu, or else moves the focus out of a field.
+function handleEscape(target) {
+  const menu = document.querySelector(".menu[open]");
+  const item = focusedItem();
+  if (menu) {
+    menu.removeAttribute("open");
+    menu.querySelector("summary").focus();
+  } else if (item) {
+    item.focus();
+  } else {
+    target.blur();
+  }
+}
+
+const shortcuts = {
+  j: () => moveFocus(1),
+  k: () => moveFocus(-1),
+  l: () => moveFocusToColumn(1),
+  h: () => moveFocusToColumn(-1),
+  x: () => clickInFocusedItem("input[type=checkbox]"),
+  u: unblockOrResume,
+  r: focusNote,
   c: () => document.querySelector("[data-create]")?.click(),
-  "/": search,
-  "?": () => help.showModal(),
+  "/": focusSearch,
+  "?": () => helpDialog.showModal(),
 };
 
-let going = false;
+// After g, the next key names a section of the navigation bar.
+let awaitingSectionKey = false;
+
+function handleShortcut(event) {
+  const { key } = event;
+  const action = awaitingSectionKey ? () => goToSection(key) : shortcuts[key];
+  awaitingSectionKey = !awaitingSectionKey && key === "g";
+  // Holding u down must not repeat its action.
+  if (!action || (event.repeat && key === "u")) return;
+  event.preventDefault();
+  action();
+}
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (!help || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || target.closest("dialog[open]")) return;
-  if (key === "Escape") {
-    const menu = document.querySelector(".menu[open]");
-    menu?.removeAttribute("open");
-    return (menu?.firstElementChild ?? current() ?? { focus: () => target.blur() }).focus();
-  }
-  if (key === "Enter" && target.matches("[data-item]")) return clickIn("[data-open]");
-  if (!switchedOn.checked || target.matches("input:not([type=checkbox]), textarea, select")) return;
+  const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+  if (!helpDialog || hasModifier || event.isComposing || target.closest("dialog[open]")) return;
 
-  const action = going ? () => document.querySelector(`nav [data-key="${CSS.escape(key)}"]`)?.click() : actions[key];
-  going = !going && key === "g";
-  if (action && !(event.repeat && key === "u")) {
-    event.preventDefault();
-    action();
+  const isTyping = target.matches("input:not([type=checkbox]), textarea, select");
+  if (key === "Escape") {
+    handleEscape(target);
+  } else if (key === "Enter" && target.matches("[data-item]")) {
+    clickInFocusedItem("[data-open]");
+  } else if (enabledCheckbox.checked && !isTyping) {
+    handleShortcut(event);
   }
 });
 
-document.addEventListener("click", ({ target }) => target.closest("[data-keys]") && help.showModal());
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-keys]")) helpDialog.showModal();
+});
 
-// Single keys get in the way of speech input, so they can be turned off.
-if (switchedOn) {
-  switchedOn.checked = localStorage.getItem("keys") !== "off";
-  switchedOn.addEventListener("change", () => localStorage.setItem("keys", switchedOn.checked ? "on" : "off"));
+// Single-key shortcuts get in the way of speech input, so they can be turned off.
+if (enabledCheckbox) {
+  enabledCheckbox.checked = localStorage.getItem("keys") !== "off";
+  enabledCheckbox.addEventListener("change", () => {
+    localStorage.setItem("keys", enabledCheckbox.checked ? "on" : "off");
+  });
 }

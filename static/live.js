@@ -1,33 +1,46 @@
-// Keeps a page current, and keeps an update from disturbing anyone. The pages work without any script.
+// This script keeps a page up to date without disturbing the person who uses it. The pages also work without it.
+//
+// An "update" is the request with which #page fetches itself, and which htmx then morphs into the document.
+
 const root = document.documentElement;
-const on = (name, handle) => document.addEventListener(name, handle);
+const on = (eventName, listener) => document.addEventListener(eventName, listener);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const refresh = () => document.body.dispatchEvent(new Event("changed-state"));
+const requestUpdate = () => document.body.dispatchEvent(new Event("changed-state"));
 const isUpdate = (event) => event.detail.ctx.sourceElement?.id === "page";
 
-// A sign-in link is used by a POST, so that a chat's preview of it uses nothing up.
+// A sign-in link works once. Only a POST uses it, so that a chat app's preview of the link does not.
 document.querySelector("form[data-submit-at-once]")?.submit();
 
-// Notices
+// Notices and menus
 
-function notice(name) {
-  return document.getElementById("notice-" + name).content.firstElementChild.cloneNode(true);
+const SUCCESS_NOTICE_MS = 6000;
+
+function createNotice(name) {
+  const template = document.getElementById("notice-" + name);
+  return template.content.firstElementChild.cloneNode(true);
 }
-const showNotice = (name) => document.getElementById("notice").replaceChildren(notice(name));
 
-function fadeGoodNews() {
-  for (const news of all(".notice:not(.stopped, .lasting)")) setTimeout(() => news.remove(), 6000);
+function showNotice(name) {
+  document.getElementById("notice").replaceChildren(createNotice(name));
+}
+
+function expireSuccessNotices() {
+  for (const notice of all(".notice:not(.stopped, .lasting)")) {
+    setTimeout(() => notice.remove(), SUCCESS_NOTICE_MS);
+  }
 }
 
 on("click", ({ target }) => {
   target.closest("[data-dismiss]")?.closest(".notice").remove();
-  for (const menu of all(".menu[open]")) menu.open = menu.contains(target);
+  for (const menu of all(".menu[open]")) {
+    if (!menu.contains(target)) menu.open = false;
+  }
 });
 
-// The connection
+// The connection. The stylesheet reads its state from data-link, which is "live", "offline" or "signed-out".
 
-// Each retry of the stream is refused too, but the notice comes once.
-function signedOut() {
+// The event stream keeps reconnecting and being rejected, so the notice is shown only the first time.
+function markSignedOut() {
   if (root.dataset.link !== "signed-out") showNotice("signed-out");
   root.dataset.link = "signed-out";
 }
@@ -36,172 +49,274 @@ on("htmx:sse:after:connection", () => {
   root.dataset.link = "live";
   document.querySelector("#notice [data-signed-out]")?.remove();
 });
+
 on("htmx:sse:error", (event) => {
-  if (event.detail.status === 401) signedOut();
+  if (event.detail.status === 401) markSignedOut();
   else root.dataset.link = "offline";
 });
+
 on("htmx:error", (event) => {
   root.dataset.link = "offline";
   if (event.detail.ctx?.sourceElement?.matches("form")) showNotice("unreachable");
 });
+
+function handleUpdateStatus(status) {
+  if (status === 401) {
+    markSignedOut();
+  } else if (status === 404) {
+    root.dataset.link = "live";
+    showNotice("gone");
+  } else {
+    root.dataset.link = status < 400 ? "live" : "offline";
+  }
+}
+
+// Andon answers a failed action with a notice, so a server error without one is the error page of a proxy.
+function isProxyError({ request, response, text }) {
+  return request.method === "POST" && response.status >= 500 && !text.includes('class="notice');
+}
+
 on("htmx:after:request", (event) => {
-  const { status } = event.detail.ctx.response;
-  if (isUpdate(event) && status === 401) {
-    signedOut();
-  } else if (isUpdate(event)) {
-    root.dataset.link = status < 400 || status === 404 ? "live" : "offline";
-    if (status === 404) showNotice("gone");
-  } else if (status >= 500 && !event.detail.ctx.text.includes('class="notice') && event.detail.ctx.request.method === "POST") {
-    event.preventDefault(); // this is a proxy's page, and not Andon's answer
+  const { ctx } = event.detail;
+  if (isUpdate(event)) {
+    handleUpdateStatus(ctx.response.status);
+  } else if (isProxyError(ctx)) {
+    event.preventDefault();
     showNotice("unreachable");
   }
 });
 
-// Signing out wakes this page too, which must not tell its own user that the sign-in has ended.
-let leaving = false;
-on("submit", ({ target }) => { leaving ||= target.matches('[action="/logout"]'); });
-on("htmx:before:request", (event) => leaving && event.preventDefault());
-addEventListener("pageshow", () => { leaving = false; });
+// Signing out triggers an update of this page too. It is cancelled, because it would report the sign-out as an error.
+let signingOut = false;
 
-// A stream can die with no sign, and some things change only with time.
+on("submit", ({ target }) => {
+  if (target.matches('[action="/logout"]')) signingOut = true;
+});
+
+on("htmx:before:request", (event) => {
+  if (signingOut) event.preventDefault();
+});
+
+addEventListener("pageshow", (event) => {
+  signingOut = false;
+  if (event.persisted) requestUpdate(); // The browser restored an old page from its back-forward cache.
+});
+
+// The page also polls, because the event stream can die without an error, and some states change with time alone.
+const POLL_INTERVAL_MS = 15000;
+const STALE_AFTER_MS = 45000;
 let updatedAt = Date.now();
-setInterval(() => !document.hidden && Date.now() - updatedAt > 45000 && refresh(), 15000);
-addEventListener("pageshow", (event) => event.persisted && refresh());
 
-// An update waits while something is pressed or dragged, so that nothing moves under the pointer.
+setInterval(() => {
+  const isStale = Date.now() - updatedAt > STALE_AFTER_MS;
+  if (isStale && !document.hidden) requestUpdate();
+}, POLL_INTERVAL_MS);
 
-let held = false, owed = false;
-for (const name of ["pointerdown", "dragstart", "dragover"]) {
-  on(name, () => {
-    clearTimeout(held);
-    held = setTimeout(letGo, 1500); // not every press is seen to end
-  });
-}
-for (const name of ["pointerup", "dragend"]) on(name, () => setTimeout(letGo));
+// Updates are postponed during a press or a drag, so that nothing moves under the pointer.
 
-function letGo() {
-  clearTimeout(held);
-  held = false;
-  if (owed) refresh();
-  owed = false;
+// The browser does not report the end of every press, so a press also times out.
+const PRESS_TIMEOUT_MS = 1500;
+let pressTimer = null;
+let updatePostponed = false;
+
+function startPress() {
+  clearTimeout(pressTimer);
+  pressTimer = setTimeout(endPress, PRESS_TIMEOUT_MS);
 }
 
-// A log stands still while it is scrolled back or has a selection.
+function endPress() {
+  clearTimeout(pressTimer);
+  pressTimer = null;
+  if (updatePostponed) requestUpdate();
+  updatePostponed = false;
+}
 
-function holdLogs() {
+for (const eventName of ["pointerdown", "dragstart", "dragover"]) on(eventName, startPress);
+for (const eventName of ["pointerup", "dragend"]) on(eventName, () => setTimeout(endPress));
+
+// Updates skip a log while it is scrolled back or has selected text.
+
+function freezeLogsBeingRead() {
   const selection = getSelection();
   for (const log of all(".log")) {
-    const reading = log.scrollTop < -4 || (!selection.isCollapsed && selection.containsNode(log, true));
-    if (log.firstElementChild.hasAttribute("hx-morph-skip") && !reading) refresh();
-    log.firstElementChild.toggleAttribute("hx-morph-skip", reading);
+    // A log is laid out in reverse, so scrollTop is 0 at its end and negative above that.
+    const isScrolledBack = log.scrollTop < -4;
+    const hasSelection = !selection.isCollapsed && selection.containsNode(log, true);
+    const isBeingRead = isScrolledBack || hasSelection;
+    const content = log.firstElementChild;
+    if (content.hasAttribute("hx-morph-skip") && !isBeingRead) requestUpdate();
+    content.toggleAttribute("hx-morph-skip", isBeingRead);
   }
 }
-on("selectionchange", holdLogs);
-document.addEventListener("scroll", holdLogs, true);
 
-// What a morph does not keep by itself.
+on("selectionchange", freezeLogsBeingRead);
+document.addEventListener("scroll", freezeLogsBeingRead, { capture: true });
 
-let before;
+// A morph can lose the focus, the selected text and half-typed notes, so they are saved and restored around it.
+
+let savedState = null;
+
 on("htmx:before:swap", (event) => {
   if (!isUpdate(event)) return;
-  if ((owed = Boolean(held))) return event.preventDefault();
-  const focus = document.activeElement, selection = getSelection();
-  before = {
-    focus,
-    item: focus.closest("[data-item]"),
-    caret: [focus.selectionStart, focus.selectionEnd],
-    selected: String(selection),
-    ends: [selection.anchorNode, selection.anchorOffset, selection.focusNode, selection.focusOffset],
-    drafts: all("#page form[method=post] input:not([type])")
-      .filter((input) => input.value && !sending.has(input.form))
-      .map((input) => ({ input, topic: topicOf(input) })),
-  };
+  updatePostponed = pressTimer !== null;
+  if (updatePostponed) {
+    event.preventDefault();
+    return;
+  }
+  savedState = { focus: saveFocus(), selection: saveSelection(), drafts: saveDrafts() };
 });
 
 on("htmx:after:swap", (event) => {
-  fadeGoodNews();
-  if (!isUpdate(event) || !before) return;
-  const { focus, item, caret, selected, ends, drafts } = before;
-  if (focus.isConnected && document.activeElement !== focus) {
-    focus.focus({ preventScroll: true });
-    if (typeof caret[0] === "number") focus.setSelectionRange(...caret);
-  } else if (!focus.isConnected && item?.isConnected) {
-    item.focus({ preventScroll: true }); // a button that was pressed has given way to another
-  }
-  if (selected && String(getSelection()) !== selected && ends[0]?.isConnected && ends[2]?.isConnected) {
-    try { getSelection().setBaseAndExtent(...ends); } catch { /* the text has become shorter */ }
-  }
-  for (const { input, topic } of drafts) {
-    if (!input.isConnected || topicOf(input) !== topic) rescue(input, topic, input === focus);
-  }
-  before = null;
+  expireSuccessNotices();
+  if (!isUpdate(event) || !savedState) return;
+  restoreFocus(savedState.focus);
+  restoreSelection(savedState.selection);
+  restoreDrafts(savedState.drafts, savedState.focus.element);
+  savedState = null;
   updatedAt = Date.now();
   readServerClock();
+  // The tab's icon is outside #page, so it is copied from the logo.
   document.querySelector("link[rel=icon]").href = document.querySelector(".brand img").src;
 });
 
-// A form can outlive its topic, and an answer to one question must not end up under the next.
-const topicOf = (input) => input.dataset.draft ?? input.form.elements.seen?.value;
-
-// rescue moves what was typed to the form that now has its topic, or else to a notice.
-function rescue(draft, topic, focused) {
-  let heir = all("#page [data-draft]").find((input) => input.dataset.draft === topic && !input.value);
-  if (!heir) {
-    const kept = notice("draft");
-    document.getElementById("notices").prepend(kept);
-    heir = kept.querySelector("textarea");
-  }
-  [heir.value, draft.value] = [draft.value, ""];
-  if (focused) heir.focus();
+function saveFocus() {
+  const element = document.activeElement;
+  return {
+    element,
+    item: element.closest("[data-item]"),
+    caretStart: element.selectionStart,
+    caretEnd: element.selectionEnd,
+  };
 }
 
-// Forms. The server sends "accepted" to one whose action has happened.
+function restoreFocus({ element, item, caretStart, caretEnd }) {
+  if (!element.isConnected) {
+    // The focused element is gone, as a button is after its action, so its card or row gets the focus.
+    if (item?.isConnected) item.focus({ preventScroll: true });
+  } else if (document.activeElement !== element) {
+    element.focus({ preventScroll: true });
+    if (typeof caretStart === "number") element.setSelectionRange(caretStart, caretEnd);
+  }
+}
 
-const sending = new WeakSet(); // the server hands back what these hold, if it refuses them
-on("htmx:before:request", ({ detail: { ctx } }) => {
-  sending.add(ctx.sourceElement);
-  ctx.sourceElement.querySelector(":scope > output")?.replaceChildren(); // the last refusal
+function saveSelection() {
+  const selection = getSelection();
+  const { anchorNode, anchorOffset, focusNode, focusOffset } = selection;
+  return { text: String(selection), anchorNode, anchorOffset, focusNode, focusOffset };
+}
+
+function restoreSelection({ text, anchorNode, anchorOffset, focusNode, focusOffset }) {
+  if (!text || String(getSelection()) === text) return;
+  if (!anchorNode?.isConnected || !focusNode?.isConnected) return;
+  try {
+    getSelection().setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
+  } catch {
+    // The text has become shorter than an offset, so the selection is lost.
+  }
+}
+
+// draftKey identifies what an input's text is about. An update can reuse a form for something else, and the answer
+// to one question must not end up under the next.
+function draftKey(input) {
+  return input.dataset.draft ?? input.form.elements.seen?.value;
+}
+
+// saveDrafts leaves out a form that is being sent, because the server repeats its text if it rejects it.
+function saveDrafts() {
+  return all("#page form[method=post] input:not([type])")
+    .filter((input) => input.value && !formsInFlight.has(input.form))
+    .map((input) => ({ input, key: draftKey(input) }));
+}
+
+// restoreDrafts moves each draft that has lost its form to the input that now has its key, or else to a notice.
+function restoreDrafts(drafts, focusedElement) {
+  for (const { input, key } of drafts) {
+    if (input.isConnected && draftKey(input) === key) continue;
+    const destination = findEmptyInput(key) ?? addDraftNotice();
+    destination.value = input.value;
+    input.value = "";
+    if (input === focusedElement) destination.focus();
+  }
+}
+
+function findEmptyInput(key) {
+  return all("#page [data-draft]").find((input) => input.dataset.draft === key && !input.value);
+}
+
+// addDraftNotice shows a notice that can hold a draft, and returns its textarea.
+function addDraftNotice() {
+  const notice = createNotice("draft");
+  document.getElementById("notices").prepend(notice);
+  return notice.querySelector("textarea");
+}
+
+// Forms
+
+const formsInFlight = new WeakSet();
+
+on("htmx:before:request", (event) => {
+  const { sourceElement } = event.detail.ctx;
+  formsInFlight.add(sourceElement);
+  const previousError = sourceElement.querySelector(":scope > output");
+  previousError?.replaceChildren();
 });
-on("htmx:finally:request", (event) => sending.delete(event.detail.ctx.sourceElement));
 
+on("htmx:finally:request", (event) => formsInFlight.delete(event.detail.ctx.sourceElement));
+
+// The server triggers "accepted" on a form whose action has succeeded.
 on("accepted", ({ target: form }) => {
   if (!(form instanceof HTMLFormElement)) return;
   form.reset();
   form.closest(".menu")?.removeAttribute("open");
 });
 
-on("change", ({ target }) => target.matches("[data-submit-on-change] select") && target.form.requestSubmit());
+on("change", ({ target }) => {
+  if (target.matches("[data-submit-on-change] select")) target.form.requestSubmit();
+});
 
-// Times, in the words that the server uses for them.
+// Relative times. They are formatted as the server formats them, and refreshed every second.
 
-const units = [[86400, "d"], [3600, "h"], [60, "min"], [1, "s"]];
+const TIME_UNITS = [
+  { name: "d", seconds: 86400 },
+  { name: "h", seconds: 3600 },
+  { name: "min", seconds: 60 },
+  { name: "s", seconds: 1 },
+];
 
-function rough(seconds) {
-  const [size, name] = units.find(([size]) => seconds >= size) ?? [1, "s"];
-  return `${Math.floor(seconds / size)} ${name}`;
+function formatDuration(seconds) {
+  const unit = TIME_UNITS.find((unit) => seconds >= unit.seconds) ?? TIME_UNITS.at(-1);
+  return `${Math.floor(seconds / unit.seconds)} ${unit.name}`;
 }
 
-// The server's clock decides, as a phone's may be minutes off.
-let clockLead = 0;
+function formatRelative(secondsFromNow) {
+  if (secondsFromNow >= 1) return "in " + formatDuration(secondsFromNow);
+  if (secondsFromNow <= -1) return formatDuration(-secondsFromNow) + " ago";
+  return "now";
+}
+
+// Times are relative to the server's clock, because the browser's may be minutes off.
+let serverClockOffsetMs = 0;
+
 function readServerClock() {
-  clockLead = (document.getElementById("page")?.dataset.now ?? Date.now()) - Date.now();
+  const serverNow = document.getElementById("page")?.dataset.now;
+  serverClockOffsetMs = serverNow ? Number(serverNow) - Date.now() : 0;
 }
 
-function tick() {
+function refreshTimes() {
+  const serverNow = Date.now() + serverClockOffsetMs;
   for (const time of all("time[datetime]")) {
-    const ahead = (Date.parse(time.dateTime) - Date.now() - clockLead) / 1000;
-    let words = "now";
-    if ("age" in time.dataset) words = rough(Math.max(0, -ahead));
-    else if (ahead >= 1) words = "in " + rough(ahead);
-    else if (ahead <= -1) words = rough(-ahead) + " ago";
-    if (time.textContent !== words) time.firstChild.data = words;
+    const secondsFromNow = (Date.parse(time.dateTime) - serverNow) / 1000;
+    const isAge = time.hasAttribute("data-age");
+    const text = isAge ? formatDuration(Math.max(0, -secondsFromNow)) : formatRelative(secondsFromNow);
+    if (time.textContent !== text) time.firstChild.data = text;
   }
 }
 
+// The server writes a time's tooltip in its own time zone, and this replaces it with the browser's.
 on("mouseover", ({ target }) => {
   if (target.matches?.("time[datetime]")) target.title = new Date(target.dateTime).toLocaleString();
 });
 
 readServerClock();
-fadeGoodNews();
-setInterval(tick, 1000);
+expireSuccessNotices();
+setInterval(refreshTimes, 1000);

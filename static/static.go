@@ -14,25 +14,29 @@ import (
 //go:embed *.css *.js *.svg htmx
 var files embed.FS
 
-// Prefix is where the files are served.
+// Prefix is the URL path under which the files are served.
 const Prefix = "/static/"
 
-// URL returns a file's address, which changes whenever any file does.
+// URL returns a file's address. It changes whenever any file does, so a browser never uses a stale copy.
 func URL(name string) string {
 	return Prefix + name + "?v=" + version()
 }
 
+// version returns a short hash of all the files.
 var version = sync.OnceValue(func() string {
 	sum := sha256.New()
-	_ = fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, _ error) error {
-		data, _ := files.ReadFile(path) // a folder adds nothing
-		_, err := sum.Write(data)
-		return err
+	// Reading an embedded file cannot fail.
+	_ = fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, _ error) error {
+		if !entry.IsDir() {
+			data, _ := files.ReadFile(path)
+			sum.Write(data)
+		}
+		return nil
 	})
 	return fmt.Sprintf("%.6x", sum.Sum(nil))
 })
 
-// Handler serves the files, and lets browsers keep them.
+// Handler serves the files, and lets browsers cache them for a year. It does not list directories.
 func Handler() http.Handler {
 	server := http.StripPrefix(Prefix, http.FileServerFS(files))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
