@@ -13,7 +13,7 @@ const maxNameLength = 64
 
 var namePattern = regexp.MustCompile(`^[a-z0-9._-]+$`)
 
-// Name validates the name of something such as a profile, a stream or a subscription, and returns it in lower case.
+// Name validates a name, such as that of a profile or a stream, and returns it in lower case.
 func Name(field, value string) (string, error) {
 	name := strings.ToLower(strings.TrimSpace(value))
 	// A name such as ".." could not be used as a segment of a URL's path.

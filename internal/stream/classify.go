@@ -8,7 +8,7 @@ type Class string
 // The classes of reply.
 const (
 	Success     Class = "success"
-	Unavailable Class = "unavailable"   // The receiver is not working, so the reply says nothing about the events.
+	Unavailable Class = "unavailable"   // The receiver is not working, so no event is to blame.
 	Refused     Class = "failing_event" // The receiver is working, and rejected an event.
 	GoneForGood Class = "gone"          // The receiver asked never to be called again.
 )

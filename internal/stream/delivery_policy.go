@@ -125,7 +125,8 @@ func (c *Change) retryOrSkip(e Event) {
 // skipEvent moves the cursor past an event, and keeps the event as a dead letter.
 func (c *Change) skipEvent(e Event) {
 	s := &c.Sub
-	c.Buried = append(c.Buried, DeadLetter{Event: e, Error: s.LastError, ErrorSummary: s.LastErrorSummary})
+	letter := DeadLetter{Event: e, Error: s.LastError, ErrorSummary: s.LastErrorSummary}
+	c.Buried = append(c.Buried, letter)
 	s.advanceTo(e.ID)
 
 	// Skipping a system event adds no new one, or two broken receivers could create events for each other forever.
@@ -161,9 +162,9 @@ func (c *Change) halt(reason HaltReason) {
 	})
 }
 
-// Probed applies the result of checking ready_url during a backoff. The backoff ends only when the check changes
-// from failing to passing, because a receiver that was ready all along has shown no sign of recovery.
-// The checked argument is the subscription as it was when the check began.
+// Probed applies the result of checking ready_url during a backoff. The backoff ends only when
+// the check changes from failing to passing, because a receiver that was ready all along has shown no sign
+// of recovery. The checked argument is the subscription as it was when the check began.
 func Probed(checked Subscription, ready bool) Action {
 	return func(c *Change) error {
 		if c.Sub.Generation != checked.Generation {

@@ -6,11 +6,11 @@ import (
 )
 
 func TestTextHasOneLineAndOneLinkForEachEvent(t *testing.T) {
-	skipped := Notice{Kind: EventSkipped, Subscription: "billing", EventID: 7, Error: "HTTP 500"}.Event("dispatcher")
+	skipped := Notice{Kind: EventSkipped, Subscription: "billing", EventID: 7, Error: "HTTP 500"}
 	b := Batch{Titles: map[string]string{"t_1": "Two\nlines"}, Events: []Event{
 		{ID: 1, Stream: Board, Kind: "created", TaskID: "t_1", Payload: []byte(`{}`)},
 		{ID: 2, Stream: "orders", Kind: "paid", Payload: []byte(`{"total":1.10}`)},
-		skipped,
+		skipped.Event("dispatcher"),
 	}}
 	lines := strings.Split(strings.TrimSuffix(b.Text("http://board"), "\n"), "\n")
 	if len(lines) != 3 {

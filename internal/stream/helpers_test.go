@@ -55,7 +55,9 @@ func (sub *testSub) try(action Action) error {
 	}
 	sub.Subscription = c.Sub
 	sub.systemEvents = append(sub.systemEvents, c.Notices...)
-	sub.deadLetters = slices.DeleteFunc(sub.deadLetters, func(id int64) bool { return slices.Contains(c.Revived, id) })
+	sub.deadLetters = slices.DeleteFunc(sub.deadLetters, func(id int64) bool {
+		return slices.Contains(c.Revived, id)
+	})
 	for _, letter := range c.Buried {
 		sub.deadLetters = append(sub.deadLetters, letter.Event.ID)
 	}

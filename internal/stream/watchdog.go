@@ -99,8 +99,8 @@ func (w Watchdog) Start(key string, eventID int64, now time.Time) Timer {
 	return Timer{Key: key, EventID: eventID, Deadline: now.Add(w.Within)}
 }
 
-// Sighting says what an event does to a watchdog's timers. The caller stops timers first. It then starts the new one
-// only if its key has no timer, so that repeating the starting event does not extend a deadline.
+// Sighting says what an event does to a watchdog's timers. The caller stops timers first. It then starts
+// the new one only if its key has no timer, so that repeating the starting event does not extend a deadline.
 type Sighting struct {
 	// Stop lists the keys whose timers the event stops.
 	Stop []string
@@ -187,5 +187,11 @@ func (w WatchdogStatus) Misses() string {
 
 // Expired returns the system event that reports a missed deadline.
 func (w Watchdog) Expired(t Timer) Notice {
-	return Notice{Kind: WatchdogExpired, Watchdog: w.Name, Key: t.Key, EventID: t.EventID, Detail: w.Miss(t)}
+	return Notice{
+		Kind:     WatchdogExpired,
+		Watchdog: w.Name,
+		Key:      t.Key,
+		EventID:  t.EventID,
+		Detail:   w.Miss(t),
+	}
 }

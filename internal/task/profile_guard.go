@@ -33,7 +33,8 @@ type Guard struct {
 	Probation bool
 	// Holds counts the consecutive rate limits, which lengthen each hold and finally halt the profile.
 	Holds int
-	// Suspects lists the cards whose rate limits caused the recent holds, the latest last. See [Guard.PickNext].
+	// Suspects lists the cards whose rate limits caused the recent holds, the latest last.
+	// See [Guard.PickNext].
 	Suspects []ID
 	// FuseCause is the cause of the latest charged run.
 	FuseCause Cause

@@ -24,7 +24,8 @@ type ProfileStatus struct {
 	Recent []Outcome
 }
 
-// ProfileStatus computes a profile's status. The caller fills in [ProfileStatus.Ready] and [ProfileStatus.Recent].
+// ProfileStatus computes a profile's status.
+// The caller fills in [ProfileStatus.Ready] and [ProfileStatus.Recent].
 func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileStatus {
 	g := load.Guard(name)
 	profile := p.Profiles[name]

@@ -41,8 +41,8 @@ func (d *StaleDetector) Stale(run Run, p *Policy, now ClockReading) bool {
 	return p.StaleTimeout > 0 && run.NeedsHeartbeats() && d.age >= p.StaleTimeout && d.silence >= p.HeartbeatTimeout
 }
 
-// StopAsStale orders the worker to be stopped, unless it has sent a heartbeat or otherwise stopped being stale
-// since the caller read the run as seen.
+// StopAsStale orders the worker to be stopped. The seen argument is the run as it was when it was found to be stale.
+// If the run has had a heartbeat since then, or no longer needs one, the action does nothing.
 func StopAsStale(seen Run) Action {
 	return func(c *Change) error {
 		if c.Run.NeedsHeartbeats() && c.Run.HeartbeatAt.Equal(seen.HeartbeatAt) {
