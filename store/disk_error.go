@@ -10,6 +10,14 @@ import (
 
 // isDiskError reports an error after which SQLite may have rolled back the whole transaction.
 func isDiskError(err error) bool {
-	e, ok := errors.AsType[sqlite3.Error](err)
-	return ok && (e.Code == sqlite3.ErrFull || e.Code == sqlite3.ErrIoErr || e.Code == sqlite3.ErrReadonly || e.Code == sqlite3.ErrCantOpen)
+	sqliteErr, ok := errors.AsType[sqlite3.Error](err)
+	if !ok {
+		return false
+	}
+	switch sqliteErr.Code {
+	case sqlite3.ErrFull, sqlite3.ErrIoErr, sqlite3.ErrReadonly, sqlite3.ErrCantOpen:
+		return true
+	default:
+		return false
+	}
 }

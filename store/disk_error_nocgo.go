@@ -2,6 +2,6 @@
 
 package store
 
-// Without cgo the driver has no error codes and opens no database.
+// isDiskError is a stub, because without cgo the driver has no error codes and opens no database.
 // The CLI still works against a server elsewhere, and the code can be vetted for other systems.
 func isDiskTrouble(error) bool { return false }

@@ -5,38 +5,49 @@ import "sync"
 // Topic is a set of the things that a commit can change.
 type Topic uint
 
-// The topics.
 const (
-	TopicCards       Topic = 1 << iota // a card, or the policy that cards run under
-	TopicHeartbeats                    // an open run, in a way that moves no card
-	TopicOrders                        // a stop or a verdict, which a keeper must be told
-	TopicEvents                        // the log
-	TopicDeliveries                    // a subscription, its calls or its dead letters
-	TopicSubscribers                   // which subscriptions there are
-	TopicWatchdogs                     // a watchdog or its timers
-	TopicPolicy                        // config.yaml was applied
-	TopicSignIns                       // a sign-in has ended
+	// TopicCards covers the cards, and anything that decides when they may run.
+	TopicCards Topic = 1 << iota
+	// TopicHeartbeats covers any change to a run, including those that leave its card as it was.
+	TopicHeartbeats
+	// TopicOrders covers a run's stop or verdict, which must be passed on to its keeper.
+	TopicOrders
+	// TopicEvents covers the event log.
+	TopicEvents
+	// TopicDeliveries covers a subscription, its calls and its dead letters.
+	TopicDeliveries
+	// TopicSubscribers means that a subscription was created or removed.
+	TopicSubscribers
+	// TopicWatchdogs covers the watchdogs and their timers.
+	TopicWatchdogs
+	// TopicPolicy means that config.yaml was applied.
+	TopicPolicy
+	// TopicSignIns means that a sign-in has ended.
+	TopicSignIns
 )
 
 // Commit says what one transaction changed.
 type Commit struct {
-	Topics               Topic
-	Appended             []EventLabel // of its events, each once
-	ChangedSubscriptions []int64      // the subscriptions that something other than their sender has changed
+	Topics Topic
+
+	// Appended holds the label of each new event, without duplicates.
+	Appended []EventLabel
+	// ChangedSubscriptions holds the ids of the subscriptions that something other than their sender has changed.
+	ChangedSubscriptions []int64
 }
 
-// EventLabel is what a filter sees of an event.
+// EventLabel is the part of an event that a filter looks at.
 type EventLabel struct {
 	Stream, Kind string
 }
 
-// Listener is woken after the commits that it wants. Wake-ups coalesce.
+// Listener is woken after the commits that it wants. Wake-ups that it has not yet received merge into one.
 type Listener struct {
 	C <-chan struct{}
 
 	wake  chan struct{}
 	wants func(*Commit) bool
-	among *listeners
+	owner *listeners
 }
 
 type listeners struct {
@@ -45,19 +56,19 @@ type listeners struct {
 }
 
 // Listen returns a listener for commits on any of the topics.
-// Read the state after this call, and no change can fall between the two.
+// A caller that reads the state after this call misses no change.
 func (s *Store) Listen(topics Topic) *Listener {
 	return s.listeners.add(func(c *Commit) bool { return c.Topics&topics != 0 })
 }
 
-// ListenFor returns a listener for the commits that wants picks. The writer calls it, so it must be quick.
+// ListenFor returns a listener for the commits that wants accepts. The writer calls wants, so it must be quick.
 func (s *Store) ListenFor(wants func(*Commit) bool) *Listener {
 	return s.listeners.add(wants)
 }
 
 func (ls *listeners) add(wants func(*Commit) bool) *Listener {
 	wake := make(chan struct{}, 1)
-	l := &Listener{C: wake, wake: wake, wants: wants, among: ls}
+	l := &Listener{C: wake, wake: wake, wants: wants, owner: ls}
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
 	if ls.all == nil {
@@ -67,11 +78,11 @@ func (ls *listeners) add(wants func(*Commit) bool) *Listener {
 	return l
 }
 
-// Close ends the wake-ups.
+// Close stops the wake-ups.
 func (l *Listener) Close() {
-	l.among.mu.Lock()
-	defer l.among.mu.Unlock()
-	delete(l.among.all, l)
+	l.owner.mu.Lock()
+	defer l.owner.mu.Unlock()
+	delete(l.owner.all, l)
 }
 
 func (ls *listeners) notify(c *Commit) {

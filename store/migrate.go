@@ -24,20 +24,24 @@ func migrationProvider(db *sql.DB) (*goose.Provider, error) {
 }
 
 func migrate(ctx context.Context, db *sql.DB) error {
-	p, err := migrationProvider(db)
+	provider, err := migrationProvider(db)
 	if err != nil {
 		return err
 	}
-	if _, err := p.Up(ctx); err != nil {
+	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("preparing the database: %w", err)
 	}
 	return nil
 }
 
-// Inspect checks, without writing to it, that path holds a whole database which this version can open.
-// It is outdated if opening it will migrate it. The error finishes the words "the database".
+// ErrNewer marks a database that a later version of Andon has written.
+var ErrNewer = errors.New("is from a newer version of Andon")
+
+// Inspect checks, without writing to it, that path holds an intact database which this version can open.
+// The database is outdated if opening it will migrate it. An error's text completes the words "the database".
 func Inspect(ctx context.Context, path string) (outdated bool, err error) {
-	switch info, err := os.Stat(path); {
+	info, err := os.Stat(path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return false, errors.New("is missing")
 	case err != nil:
@@ -47,33 +51,33 @@ func Inspect(ctx context.Context, path string) (outdated bool, err error) {
 	case info.Size() == 0:
 		return false, errors.New("is empty")
 	}
-	db, err := connect(path, "mode=ro&_query_only=on")
+	db, err := connect(path, readOnly)
 	if err != nil {
 		return false, err
 	}
 	defer db.Close()
 
-	var verdict string
-	var version int64
-	if err := db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
+	var integrity string
+	if err := db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&integrity); err != nil {
 		return false, fmt.Errorf("is damaged (%w)", err)
-	} else if verdict != "ok" {
-		return false, fmt.Errorf("is damaged (%s)", verdict)
 	}
-	if err := db.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version, settings`).Scan(&version); err != nil {
+	if integrity != "ok" {
+		return false, fmt.Errorf("is damaged (%s)", integrity)
+	}
+	// The query names settings so that it fails on the database of another program that uses goose.
+	const versionQuery = `SELECT max(version_id) FROM goose_db_version, settings`
+	var version int64
+	if err := db.QueryRowContext(ctx, versionQuery).Scan(&version); err != nil {
 		return false, fmt.Errorf("holds no Andon board (%w)", err)
 	}
-	p, err := migrationProvider(db)
+	provider, err := migrationProvider(db)
 	if err != nil {
 		return false, err
 	}
-	sources := p.ListSources()
-	known := sources[len(sources)-1].Version
-	if version > known {
-		return false, fmt.Errorf("%w (its schema is number %d, and this one knows up to %d)", ErrNewer, version, known)
+	sources := provider.ListSources()
+	latest := sources[len(sources)-1].Version
+	if version > latest {
+		return false, fmt.Errorf("%w (its schema is number %d, and this one knows up to %d)", ErrNewer, version, latest)
 	}
-	return version < known, nil
+	return version < latest, nil
 }
-
-// ErrNewer marks a database that a later version of Andon has written.
-var ErrNewer = errors.New("is from a newer version of Andon")

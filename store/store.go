@@ -1,5 +1,7 @@
-// Package store holds every query and transaction. It applies a rule and writes
-// the rule's events in one transaction, and tells listeners after the commit.
+// Package store holds every query and transaction. It loads the state, applies a rule, and writes the result
+// with its events in one transaction. After the commit it notifies listeners.
+//
+// Rows are read and written through bindings, which column.go describes.
 package store
 
 import (
@@ -10,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	_ "github.com/mattn/go-sqlite3" // the driver
+	_ "github.com/mattn/go-sqlite3" // This registers the driver.
 
 	"andon/internal/task"
 )
@@ -37,55 +39,74 @@ const maxReaders = 4
 
 // Open opens the database at path, creating it if there is none, and brings its schema up to date.
 func Open(ctx context.Context, path string, policy *task.Policy) (*Store, error) {
-	db, err := connect(path, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate")
+	writeDB, err := connect(path, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate")
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(1)
-	if err := migrate(ctx, db); err != nil {
-		return nil, errors.Join(err, db.Close())
+	writeDB.SetMaxOpenConns(1)
+	if err := migrate(ctx, writeDB); err != nil {
+		return nil, errors.Join(err, writeDB.Close())
 	}
-	s := &Store{}
-	s.Tasks, s.Runs, s.Attachments, s.Profiles, s.Schedules = Tasks{s}, Runs{s}, Attachments{s}, Profiles{s}, Schedules{s}
-	s.Events, s.Subscriptions, s.Watchdogs, s.Tokens = Events{s}, Subscriptions{s}, Watchdogs{s}, Tokens{s}
-	s.policy.Store(policy)
-	if s.readers, err = connect(path, "mode=ro&_query_only=on"); err != nil {
-		return nil, errors.Join(err, db.Close())
+	readers, err := connect(path, readOnly)
+	if err != nil {
+		return nil, errors.Join(err, writeDB.Close())
 	}
-	s.readers.SetMaxOpenConns(maxReaders)
-	s.readers.SetMaxIdleConns(maxReaders)
-	if s.writer, err = startWriter(ctx, s, db); err != nil {
-		return nil, errors.Join(err, s.readers.Close(), db.Close())
+	readers.SetMaxOpenConns(maxReaders)
+	readers.SetMaxIdleConns(maxReaders)
+
+	s := newStore(readers, policy)
+	s.writer, err = startWriter(ctx, s, writeDB)
+	if err != nil {
+		return nil, errors.Join(err, readers.Close(), writeDB.Close())
 	}
-	// What a killed server had half received. On a full disk it waits for the next start.
+	// A server that was killed may have left partial uploads. If the disk is full, they wait for the next start.
 	_ = update(ctx, s, func(t *tx) error { return t.exec(`DELETE FROM attachments WHERE task_id IS NULL`) })
 	return s, nil
 }
 
-// connect asks for no lock on a connection, as database/sql never shares one.
+func newStore(readers *sql.DB, policy *task.Policy) *Store {
+	s := &Store{readers: readers}
+	s.Tasks = Tasks{s}
+	s.Runs = Runs{s}
+	s.Attachments = Attachments{s}
+	s.Profiles = Profiles{s}
+	s.Schedules = Schedules{s}
+	s.Events = Events{s}
+	s.Subscriptions = Subscriptions{s}
+	s.Watchdogs = Watchdogs{s}
+	s.Tokens = Tokens{s}
+	s.policy.Store(policy)
+	return s
+}
+
+// readOnly holds the options of a connection that cannot write.
+const readOnly = "mode=ro&_query_only=on"
+
+// connect turns off SQLite's mutex on each connection, because database/sql never uses one concurrently.
 func connect(path, options string) (*sql.DB, error) {
-	dsn := url.URL{Scheme: "file", Path: path, OmitHost: true, RawQuery: options + "&_busy_timeout=5000&_stmt_cache_size=256&_mutex=no"}
+	options += "&_busy_timeout=5000&_stmt_cache_size=256&_mutex=no"
+	dsn := url.URL{Scheme: "file", Path: path, OmitHost: true, RawQuery: options}
 	return sql.Open("sqlite3", dsn.String())
 }
 
 // Close finishes the writes that are under way, and closes the database.
 func (s *Store) Close() error {
-	// The readers go first, so that the writer can fold the WAL back into the file.
+	// The readers close first, so that the writer can checkpoint the WAL into the database file.
 	return errors.Join(s.readers.Close(), s.writer.close())
 }
 
-// Policy returns the policy in force.
+// Policy returns the current policy.
 func (s *Store) Policy() *task.Policy {
 	return s.policy.Load()
 }
 
-// SetPolicy puts a new policy in force.
+// SetPolicy replaces the policy, and notifies listeners.
 func (s *Store) SetPolicy(policy *task.Policy) {
 	s.policy.Store(policy)
 	s.listeners.notify(&Commit{Topics: TopicCards | TopicPolicy})
 }
 
-// now is the time, as precisely as it is stored.
+// now returns the current time, truncated to the millisecond as it is when stored.
 func now() time.Time {
 	return time.UnixMilli(time.Now().UnixMilli())
 }

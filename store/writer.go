@@ -13,8 +13,8 @@ import (
 	"andon/internal/limit"
 )
 
-// writer owns the one connection that writes. It commits whatever is queued as one
-// transaction, so that many callers share one sync of the disk, and answers them after it.
+// writer owns the one connection that writes. It commits whatever is queued as one transaction,
+// so that many callers share one sync of the disk, and it answers them after that sync.
 type writer struct {
 	store   *Store
 	db      *sql.DB
@@ -22,10 +22,12 @@ type writer struct {
 	queue   chan *operation
 	closing chan struct{}
 	closed  chan struct{}
-	failure atomic.Pointer[error] // of the last batch that failed, until there is room again
+
+	// failure holds the error of the last batch that failed, until [writer.checkRecovery] clears it.
+	failure atomic.Pointer[error]
 }
 
-// operation is one caller's share of a batch. It has a savepoint of its own.
+// operation is one caller's part of a batch. It runs in a savepoint of its own.
 type operation struct {
 	apply func(*tx) error
 	err   error
@@ -36,19 +38,25 @@ const maxBatch = 256
 
 var errClosed = fault.New(fault.Unavailable, "the server is shutting down")
 
+// writerPragmas keep each savepoint's journal in memory, and give the cache room for the pages of a batch.
+// They also space out checkpoints, so that a page which changes often is written back less often.
+const writerPragmas = `PRAGMA temp_store = MEMORY; PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 4000`
+
 func startWriter(ctx context.Context, s *Store, db *sql.DB) (*writer, error) {
 	conn, err := db.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// Otherwise each savepoint's journal goes to a file, and a batch's pages do not fit the cache.
-	// Fewer checkpoints write each busy page back less often.
-	if _, err := conn.ExecContext(ctx, `PRAGMA temp_store = MEMORY; PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 4000`); err != nil {
+	if _, err := conn.ExecContext(ctx, writerPragmas); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
 	w := &writer{
-		store: s, db: db, conn: conn,
-		queue: make(chan *operation), closing: make(chan struct{}), closed: make(chan struct{}),
+		store:   s,
+		db:      db,
+		conn:    conn,
+		queue:   make(chan *operation),
+		closing: make(chan struct{}),
+		closed:  make(chan struct{}),
 	}
 	go w.run()
 	return w, nil
@@ -60,7 +68,7 @@ func (w *writer) close() error {
 	return errors.Join(w.conn.Close(), w.db.Close())
 }
 
-// submit waits for the commit. Once the writer has taken an operation, cancelling does not stop it.
+// submit queues an operation and waits for its commit. Once the writer has taken it, canceling ctx does not stop it.
 func (w *writer) submit(ctx context.Context, apply func(*tx) error) error {
 	op := &operation{apply: apply, done: make(chan struct{})}
 	select {
@@ -76,16 +84,17 @@ func (w *writer) submit(ctx context.Context, apply func(*tx) error) error {
 
 func (w *writer) run() {
 	defer close(w.closed)
-	var tryAgain <-chan time.Time
+	var recoveryTimer <-chan time.Time
 	for {
+		// A running timer is never restarted, or a stream of operations that write nothing would postpone it forever.
 		if w.failure.Load() == nil {
-			tryAgain = nil
-		} else if tryAgain == nil { // operations that write nothing must not put it off
-			tryAgain = time.After(time.Second)
+			recoveryTimer = nil
+		} else if recoveryTimer == nil {
+			recoveryTimer = time.After(time.Second)
 		}
 		select {
-		case <-tryAgain:
-			tryAgain = nil
+		case <-recoveryTimer:
+			recoveryTimer = nil
 			w.checkRecovery()
 		case first := <-w.queue:
 			w.processBatch(w.collectBatch(first))
@@ -95,7 +104,8 @@ func (w *writer) run() {
 	}
 }
 
-// checkRecovery ends a failure once a write of some size works. A small one may still fit on a full disk.
+// checkRecovery clears the failure if a fairly large test write succeeds.
+// An ordinary write proves nothing, because a small one may still fit on a full disk.
 func (w *writer) checkRecovery() {
 	if w.failure.Load() == nil {
 		return
@@ -103,18 +113,20 @@ func (w *writer) checkRecovery() {
 	probe := &operation{apply: func(t *tx) error {
 		return t.exec(`REPLACE INTO settings (name, value) VALUES ('probe', hex(randomblob(?)))`, int(limit.Note))
 	}}
-	if t := w.newTx(); t.commit([]*operation{probe}) != nil {
-		_ = t.control("ROLLBACK")
-	} else {
-		w.failure.Store(nil)
+	t := w.newTx()
+	if err := t.commit([]*operation{probe}); err != nil {
+		t.rollback()
+		return
 	}
+	w.failure.Store(nil)
 }
 
 func (w *writer) newTx() *tx {
-	// A cancellable context on each statement would cost a goroutine each.
+	// A context that can be canceled would cost a goroutine for each statement.
 	return &tx{view: view{ctx: context.Background(), db: w.conn, policy: w.store.Policy()}, conn: w.conn}
 }
 
+// collectBatch adds to the first operation those that are already waiting. It never waits for more.
 func (w *writer) collectBatch(first *operation) []*operation {
 	batch := []*operation{first}
 	for len(batch) < maxBatch {
@@ -128,10 +140,11 @@ func (w *writer) collectBatch(first *operation) []*operation {
 	return batch
 }
 
+// processBatch commits a batch, notifies the listeners, and then answers the callers.
 func (w *writer) processBatch(batch []*operation) {
 	t := w.newTx()
 	if err := t.commit(batch); err != nil {
-		_ = t.control("ROLLBACK") // SQLite has often done so itself
+		t.rollback()
 		w.failure.Store(&err)
 		for _, op := range batch {
 			op.err = fault.New(fault.Unavailable, "the database cannot be written, so nothing was changed: %v", err)
@@ -145,7 +158,7 @@ func (w *writer) processBatch(batch []*operation) {
 	}
 }
 
-// commit runs a batch. An error from it fails every operation.
+// commit runs a batch in one transaction. If it returns an error, every operation has failed.
 func (t *tx) commit(batch []*operation) error {
 	if err := t.control("BEGIN IMMEDIATE"); err != nil {
 		return err
@@ -161,18 +174,27 @@ func (t *tx) commit(batch []*operation) error {
 	return t.control("COMMIT")
 }
 
-// runOperation runs one operation, and takes it back if it fails.
+// rollback ignores its error, because after a disk error SQLite has often rolled back by itself.
+func (t *tx) rollback() {
+	_ = t.control("ROLLBACK")
+}
+
+// runOperation runs one operation. If that fails, it sets op.err and rolls back only that operation.
+// It returns an error only if the whole batch must fail.
 func (t *tx) runOperation(op *operation) error {
 	if err := t.control("SAVEPOINT operation"); err != nil {
 		return err
 	}
 	before := t.pending
 	t.now = now()
-	if op.err = t.applyAndRecover(op.apply); op.err != nil {
-		if isDiskError(op.err) {
-			return op.err
-		}
-		t.pending, t.triggers, t.guards = before, nil, nil
+	op.err = t.applyAndRecover(op.apply)
+	if isDiskError(op.err) {
+		return op.err
+	}
+	if op.err != nil {
+		t.pending = before
+		t.triggers = nil
+		t.guards = nil
 		if err := t.control("ROLLBACK TO operation"); err != nil {
 			return err
 		}
@@ -180,7 +202,7 @@ func (t *tx) runOperation(op *operation) error {
 	return t.control("RELEASE operation")
 }
 
-// applyAndRecover keeps a bug in one operation from ending the server.
+// applyAndRecover turns a panic into an error, so that a bug in one operation does not end the server.
 func (t *tx) applyAndRecover(apply func(*tx) error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
@@ -190,7 +212,7 @@ func (t *tx) applyAndRecover(apply func(*tx) error) (err error) {
 	return apply(t)
 }
 
-// WriteError says why writes fail, or is "" if they do not.
+// WriteError says why writes are failing, or returns "" if they are not.
 func (s *Store) WriteError() string {
 	if err := s.writer.failure.Load(); err != nil {
 		return (*err).Error()

@@ -14,11 +14,11 @@ import (
 	"andon/internal/text"
 )
 
-// File is one of a card's attachments, or the whole of a text that was cut.
+// File is one of a card's attachments, or the full text of a value that was truncated.
 type File struct {
 	task.Attachment
-	path string // "" for a text
-	text string
+	path string // path is where an attachment is stored. It is empty for a full text.
+	text string // text is the content of a full text.
 }
 
 // Open returns the file's content.
@@ -29,37 +29,41 @@ func (f File) Open() (io.ReadCloser, error) {
 	return os.Open(f.path)
 }
 
-func (b *Board) fileOf(p part, card task.Task) File {
-	f := File{path: p.raw("stored_path")}
+func (b *Board) fileOf(r cardRow, card task.Task) File {
+	f := File{path: r.raw("stored_path")}
 	if !filepath.IsAbs(f.path) {
 		f.path = filepath.Join(b.folder, f.path)
 	}
-	f.UploadedBy, f.CreatedAt = cmp.Or(p.line("uploaded_by"), actor), cmp.Or(p.time("created_at"), card.CreatedAt)
-	f.Filename, _ = task.CleanFilename(p.raw("filename"))
-	if f.Filename = cmp.Or(f.Filename, "attachment"); f.Filename != p.raw("filename") {
-		p.keep("names that were respelled", "filename")
+	f.UploadedBy = cmp.Or(r.line("uploaded_by"), defaultActor)
+	f.CreatedAt = cmp.Or(r.time("created_at"), card.CreatedAt)
+	cleaned, _ := task.CleanFilename(r.raw("filename")) // A name that cannot be cleaned is replaced.
+	f.Filename = cmp.Or(cleaned, "attachment")
+	if f.Filename != r.raw("filename") {
+		r.keepOriginal("names that were respelled", "filename")
 	}
 	return f
 }
 
-// addFile takes a file that can be attached, and reports one that cannot.
+// addFile adds a file to the card, or reports why it cannot be attached.
 func (c *Card) addFile(f File, report *Report) {
-	if flaw := f.flaw(); flaw != "" {
-		report.LeftOut.Add("attachments whose file "+flaw, string(c.ID)+" "+text.Truncate(cmp.Or(f.path, f.Filename), limit.Line))
+	if problem := f.problem(); problem != "" {
+		name := text.Truncate(cmp.Or(f.path, f.Filename), limit.Line)
+		report.LeftOut.Add("attachments whose file "+problem, string(c.ID)+" "+name)
 		return
 	}
 	f.TaskID = c.ID
 	c.Files = append(c.Files, f)
 }
 
-func (f File) flaw() string {
+// problem says why the file cannot be attached, such as "is missing". It returns "" if it can be.
+func (f File) problem() string {
 	size := int64(len(f.text))
 	if f.path != "" {
 		info, err := os.Stat(f.path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return "is missing"
-		case err != nil || !info.Mode().IsRegular() || !f.opens():
+		case err != nil || !info.Mode().IsRegular() || !f.canOpen():
 			return "cannot be read"
 		}
 		size = info.Size()
@@ -70,7 +74,10 @@ func (f File) flaw() string {
 	return ""
 }
 
-func (f File) opens() bool {
+func (f File) canOpen() bool {
 	content, err := f.Open()
-	return err == nil && content.Close() == nil
+	if err != nil {
+		return false
+	}
+	return content.Close() == nil
 }

@@ -12,52 +12,86 @@ import (
 	"andon/internal/text"
 )
 
-func (b *Board) readHistory(ctx context.Context, f *fitter, c *Card) error {
-	eachOf := func(noun string, read func(part)) error {
-		n := 0
-		// The copy numbers its rows from 1, in Hermes's order, whatever ids they had.
-		return b.each(ctx, `SELECT rowid AS place, * FROM task_`+noun+`s WHERE task_id = ? ORDER BY rowid`, []any{f.id}, func(r row) error {
-			n++
-			read(part{row: r, fitter: f, prefix: fmt.Sprintf("%s-%d-", noun, n)})
-			return nil
-		})
+// readHistory adds to a card its runs, comments and attachments.
+func (b *Board) readHistory(ctx context.Context, notes *cardNotes, c *Card) error {
+	err := b.eachHistoryRow(ctx, notes, "task_runs", "run", func(r cardRow) {
+		c.Runs = append(c.Runs, runOf(r, c.Task))
+	})
+	if err != nil {
+		return err
 	}
-	return cmp.Or(
-		eachOf("run", func(p part) { c.Runs = append(c.Runs, runOf(p, c.Task)) }),
-		eachOf("comment", func(p part) { c.Comments = append(c.Comments, commentOf(p, c.Task)) }),
-		eachOf("attachment", func(p part) { c.addFile(b.fileOf(p, c.Task), &b.Report) }),
-	)
+	err = b.eachHistoryRow(ctx, notes, "task_comments", "comment", func(r cardRow) {
+		c.Comments = append(c.Comments, commentOf(r, c.Task))
+	})
+	if err != nil {
+		return err
+	}
+	return b.eachHistoryRow(ctx, notes, "task_attachments", "attachment", func(r cardRow) {
+		c.addFile(b.fileOf(r, c.Task), &b.Report)
+	})
 }
 
-func commentOf(p part, card task.Task) task.Comment {
+// eachHistoryRow visits one card's rows of a table. The report calls each of them by the noun and a number.
+func (b *Board) eachHistoryRow(ctx context.Context, notes *cardNotes, table, noun string, visit func(cardRow)) error {
+	// The copy numbers its rows from 1, in Hermes's order, whatever ids they had.
+	query := `SELECT rowid AS place, * FROM ` + table + ` WHERE task_id = ? ORDER BY rowid`
+	n := 0
+	return b.eachRow(ctx, query, []any{notes.cardID}, func(r row) error {
+		n++
+		visit(cardRow{row: r, cardNotes: notes, prefix: fmt.Sprintf("%s-%d-", noun, n)})
+		return nil
+	})
+}
+
+func commentOf(r cardRow, card task.Task) task.Comment {
 	return task.Comment{
-		Author: cmp.Or(p.line("author"), actor), Body: p.text("body", limit.Note), CreatedAt: cmp.Or(p.time("created_at"), card.CreatedAt),
+		Author:    cmp.Or(r.line("author"), defaultActor),
+		Body:      r.text("body", limit.Note),
+		CreatedAt: cmp.Or(r.time("created_at"), card.CreatedAt),
 	}
 }
 
-func runOf(p part, card task.Task) task.Run {
+func runOf(r cardRow, card task.Task) task.Run {
 	run := task.Run{
-		ID: task.RunID(p.number("place")), Profile: p.name("profile"), MaxRuntime: runtimeOf(p), WorkerPID: p.number("worker_pid"),
-		StartedAt: cmp.Or(p.time("started_at"), card.CreatedAt), HeartbeatAt: p.time("last_heartbeat_at"), EndedAt: p.time("ended_at"),
-		Summary: p.text("summary", limit.Note), Error: p.text("error", limit.Note), Metadata: p.object("metadata", limit.Note),
-		Outcome: task.Outcome(p.name("outcome")),
+		ID:          task.RunID(r.number("place")),
+		Profile:     r.name("profile"),
+		MaxRuntime:  runtimeOf(r),
+		WorkerPID:   r.number("worker_pid"),
+		StartedAt:   cmp.Or(r.time("started_at"), card.CreatedAt),
+		HeartbeatAt: r.time("last_heartbeat_at"),
+		EndedAt:     r.time("ended_at"),
+		Summary:     r.text("summary", limit.Note),
+		Error:       r.text("error", limit.Note),
+		Metadata:    r.object("metadata", limit.Note),
+		Outcome:     task.Outcome(r.name("outcome")),
 	}
-	if run.Open() && !run.EndedAt.IsZero() { // only its status says how it ended
-		switch status := p.name("status"); status {
-		case "done":
-			run.Outcome = task.Completed
-		case "running":
-		default:
-			run.Outcome = task.Outcome(status)
-		}
+	if run.Open() && !run.EndedAt.IsZero() {
+		run.Outcome = outcomeOfStatus(r.name("status"))
 	}
-	var facts struct {
-		ProtocolViolation bool `json:"protocol_violation"`
-	}
-	if run.Outcome == task.Crashed && json.Unmarshal(run.Metadata, &facts) == nil && facts.ProtocolViolation {
+	if run.Outcome == task.Crashed && marksProtocolViolation(run.Metadata) {
 		run.Outcome = task.ProtocolViolation
 	}
 	return run
+}
+
+// outcomeOfStatus is for a run that has ended without an outcome, so that only its status says how.
+func outcomeOfStatus(status string) task.Outcome {
+	switch status {
+	case "done":
+		return task.Completed
+	case "running":
+		return ""
+	default:
+		return task.Outcome(status)
+	}
+}
+
+func marksProtocolViolation(metadata json.RawMessage) bool {
+	var fields struct {
+		ProtocolViolation bool `json:"protocol_violation"`
+	}
+	err := json.Unmarshal(metadata, &fields)
+	return err == nil && fields.ProtocolViolation
 }
 
 // EachEvent visits the chosen cards' events in Hermes's order. Run ids are those of [Card].
@@ -65,21 +99,31 @@ func (b *Board) EachEvent(ctx context.Context, visit func(stream.Event) error) e
 	const events = `SELECT id, task_id, kind, payload, created_at,
 		(SELECT min(rowid) FROM task_runs AS run WHERE run.task_id = event.task_id AND run.id = event.run_id) AS run
 		FROM task_events AS event WHERE task_id IN (SELECT id FROM chosen) ORDER BY rowid`
-	return b.each(ctx, events, nil, func(r row) error {
-		p := part{row: r, fitter: &fitter{report: &b.Report, id: r.raw("task_id")}, prefix: "event-" + text.Truncate(r.raw("id"), 20) + "-"}
-		e := stream.Event{
-			Stream: stream.Imported, Kind: stream.ImportedKind(r.raw("kind")), Payload: p.object("payload", limit.Body),
-			Actor: actor, TaskID: p.id, RunID: int64(p.number("run")), CreatedAt: createdAt(r),
-		}
-		if e.Kind != r.raw("kind") {
-			p.changed("names that were respelled", "kind")
-		}
-		if e.CreatedAt.Unix() == 0 {
-			p.unusable("created_at")
-		}
-		if e.Payload == nil {
-			e.Payload = json.RawMessage(`{}`)
-		}
-		return visit(e)
+	return b.eachRow(ctx, events, nil, func(r row) error {
+		notes := &cardNotes{report: &b.Report, cardID: r.raw("task_id")}
+		prefix := "event-" + text.Truncate(r.raw("id"), 20) + "-"
+		return visit(eventOf(cardRow{row: r, cardNotes: notes, prefix: prefix}))
 	})
+}
+
+func eventOf(r cardRow) stream.Event {
+	e := stream.Event{
+		Stream:    stream.Imported,
+		Kind:      stream.ImportedKind(r.raw("kind")),
+		Payload:   r.object("payload", limit.Body),
+		Actor:     defaultActor,
+		TaskID:    r.cardID,
+		RunID:     int64(r.number("run")),
+		CreatedAt: createdAt(r.row),
+	}
+	if e.Kind != r.raw("kind") {
+		r.reportChange("names that were respelled", "kind")
+	}
+	if e.CreatedAt.Unix() == 0 {
+		r.reportUnusable("created_at")
+	}
+	if e.Payload == nil {
+		e.Payload = json.RawMessage(`{}`)
+	}
+	return e
 }

@@ -11,7 +11,7 @@ import (
 	"andon/internal/input"
 )
 
-// row is one row of the copy. SQLite lets any column hold any type, so values are read by way of their text.
+// row is one row of the copy. SQLite lets any column hold any type, so every value is read as text and then parsed.
 type row struct {
 	columns []string
 	values  []any
@@ -45,6 +45,7 @@ func (r row) word(column string) string {
 	return strings.ToLower(strings.TrimSpace(r.raw(column)))
 }
 
+// parseTime accepts Unix seconds, with or without a fraction, or a written time.
 func parseTime(s string) (time.Time, bool) {
 	if seconds, err := strconv.ParseFloat(s, 64); err == nil {
 		s = strconv.FormatFloat(seconds, 'f', 0, 64)
@@ -53,28 +54,29 @@ func parseTime(s string) (time.Time, bool) {
 	return t, err == nil
 }
 
-// each visits a query's rows one at a time, until ctx ends.
-func (b *Board) each(ctx context.Context, query string, args []any, visit func(row) error) error {
+// eachRow visits a query's rows one at a time, until ctx ends.
+func (b *Board) eachRow(ctx context.Context, query string, args []any, visit func(row) error) error {
 	// The driver would watch a context with a goroutine for each row.
-	rows, err := b.copy.QueryContext(context.WithoutCancel(ctx), query, args...)
+	rows, err := b.conn.QueryContext(context.WithoutCancel(ctx), query, args...)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
-	var r row
-	if r.columns, err = rows.Columns(); err != nil {
+	columns, err := rows.Columns()
+	if err != nil {
 		return err
 	}
-	r.values = make([]any, len(r.columns))
-	into := make([]any, len(r.columns))
+	r := row{columns: columns, values: make([]any, len(columns))}
+	targets := make([]any, len(columns))
 	for i, column := range r.columns {
-		r.columns[i], into[i] = strings.ToLower(column), &r.values[i]
+		r.columns[i] = strings.ToLower(column)
+		targets[i] = &r.values[i]
 	}
 	for rows.Next() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := rows.Scan(into...); err != nil {
+		if err := rows.Scan(targets...); err != nil {
 			return err
 		}
 		if err := visit(r); err != nil {
@@ -85,6 +87,6 @@ func (b *Board) each(ctx context.Context, query string, args []any, visit func(r
 }
 
 func (b *Board) exec(ctx context.Context, statements string, args ...any) error {
-	_, err := b.copy.ExecContext(context.WithoutCancel(ctx), statements, args...)
+	_, err := b.conn.ExecContext(context.WithoutCancel(ctx), statements, args...)
 	return err
 }

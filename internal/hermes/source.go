@@ -17,49 +17,63 @@ import (
 type source struct {
 	path string
 	info fs.FileInfo
-	// asleep is true of a file in WAL mode that nobody has open. To read one in the usual
-	// way, SQLite would leave two files beside it, or fail if the folder is read-only.
-	asleep bool
+	// idleWAL is true for a file in WAL mode that nobody has open. Such a file is read without a lock,
+	// because SQLite would otherwise leave two files beside it, or fail if the folder is read-only.
+	idleWAL bool
 }
 
-// From SQLite's file format.
+// These constants come from SQLite's file format.
 const (
 	magic         = "SQLite format 3\x00"
 	journalOffset = 18
 	journalIsWAL  = 2
 )
 
-func findSource(path string) (s source, err error) {
+// findSource checks that path names an SQLite database, without opening it as one.
+func findSource(path string) (source, error) {
 	if !filepath.IsAbs(path) {
-		return s, fault.Field("file", "file must be an absolute path on the server's machine, such as /home/ada/.hermes/kanban.db")
+		return source{}, fault.Field("file",
+			"file must be an absolute path on the server's machine, such as /home/ada/.hermes/kanban.db")
 	}
-	if s.path, err = filepath.EvalSymlinks(path); err == nil {
-		s.info, err = os.Stat(s.path)
-	}
+	s, err := statSource(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return s, fault.Field("file", "there is no file %s on the server's machine: Hermes keeps its board in ~/.hermes/kanban.db", path)
+		return source{}, fault.Field("file",
+			"there is no file %s on the server's machine: Hermes keeps its board in ~/.hermes/kanban.db", path)
 	case err != nil:
-		return s, unreadable(path, err)
+		return source{}, unreadable(path, err)
 	case s.info.IsDir():
-		return s, notABoard(path, "it is a folder")
+		return source{}, notABoard(path, "it is a folder")
 	case !s.info.Mode().IsRegular():
-		return s, notABoard(path, "it is not a regular file")
-	case s.has("-wal"):
-		// It may be the server's own database, whose locks would go if this process opened and closed it.
+		return source{}, notABoard(path, "it is not a regular file")
+	case s.hasSideFile("-wal"):
+		// The file may be the server's own database. Closing it after reading its header
+		// would release every lock that this process holds on it.
 		return s, nil
 	case s.info.Size() == 0:
-		return s, notABoard(path, "it is empty")
+		return source{}, notABoard(path, "it is empty")
 	}
 	header, err := readHeader(s.path)
 	if err != nil {
-		return s, unreadable(path, err)
+		return source{}, unreadable(path, err)
 	}
 	if len(header) <= journalOffset || !strings.HasPrefix(header, magic) {
-		return s, notABoard(path, "it is not an SQLite database")
+		return source{}, notABoard(path, "it is not an SQLite database")
 	}
-	s.asleep = header[journalOffset] == journalIsWAL
+	s.idleWAL = header[journalOffset] == journalIsWAL
 	return s, nil
+}
+
+func statSource(path string) (source, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return source{}, err
+	}
+	info, err := os.Stat(resolved)
+	if err != nil {
+		return source{}, err
+	}
+	return source{path: resolved, info: info}, nil
 }
 
 func readHeader(path string) (string, error) {
@@ -69,18 +83,21 @@ func readHeader(path string) (string, error) {
 	}
 	defer file.Close()
 	header, err := io.ReadAll(io.LimitReader(file, journalOffset+1))
-	return string(header), err
+	if err != nil {
+		return "", err
+	}
+	return string(header), nil
 }
 
-// has reports whether one of SQLite's other files lies beside the source.
-func (s source) has(suffix string) bool {
+// hasSideFile reports whether one of SQLite's other files, such as the WAL, exists beside the source.
+func (s source) hasSideFile(suffix string) bool {
 	_, err := os.Stat(s.path + suffix)
 	return err == nil
 }
 
-// explain words SQLite's failure to read the source.
-func (s source) explain(err error) error {
-	if s.has("-wal") && !s.has("-shm") {
+// readError explains SQLite's failure to read the source.
+func (s source) readError(err error) error {
+	if s.hasSideFile("-wal") && !s.hasSideFile("-shm") {
 		err = fmt.Errorf("%w; if its folder is read-only, copy it and its -wal file to one that is not", err)
 	}
 	return unreadable(s.path, err)
@@ -88,15 +105,15 @@ func (s source) explain(err error) error {
 
 func (s source) uri() string {
 	uri := url.URL{Scheme: "file", Path: s.path, OmitHost: true, RawQuery: "mode=ro"}
-	if s.asleep {
+	if s.idleWAL {
 		uri.RawQuery += "&immutable=1"
 	}
 	return uri.String()
 }
 
-// woke reports whether a file that was read with no lock has been written meanwhile.
-func (s source) woke() bool {
-	if !s.asleep {
+// changedWhileUnlocked reports whether a file that was read without a lock has been written since it was found.
+func (s source) changedWhileUnlocked() bool {
+	if !s.idleWAL {
 		return false
 	}
 	now, err := os.Stat(s.path)

@@ -11,7 +11,7 @@ import (
 	"andon/internal/hermes/hermestest"
 )
 
-func folderOf(t *testing.T, path string) map[string]string {
+func filesBeside(t *testing.T, path string) map[string]string {
 	t.Helper()
 	entries, err := os.ReadDir(filepath.Dir(path))
 	check(t, err)
@@ -31,9 +31,9 @@ func TestASourceAndItsFolderAreLeftAsTheyWere(t *testing.T) {
 				path := hermestest.New(t, `PRAGMA journal_mode = `+journal+`; INSERT INTO tasks (id) VALUES ('t_00000001')`)
 				check(t, os.Chmod(filepath.Dir(path), mode))
 				t.Cleanup(func() { check(t, os.Chmod(filepath.Dir(path), 0o700)) })
-				before := folderOf(t, path)
+				before := filesBeside(t, path)
 				want(t, "cards", len(readAll(t, path).cards), 1)
-				after := folderOf(t, path)
+				after := filesBeside(t, path)
 				want(t, "files", len(after), 1)
 				want(t, "same bytes", after[filepath.Base(path)] == before[filepath.Base(path)], true)
 			})
@@ -63,9 +63,9 @@ func TestAWriteToASleepingSourceIsNoticed(t *testing.T) {
 	path := hermestest.New(t, `PRAGMA journal_mode = WAL`)
 	s, err := findSource(path)
 	check(t, err)
-	want(t, "woke before", s.woke(), false)
+	want(t, "woke before", s.changedWhileUnlocked(), false)
 	hermestest.Exec(t, path, `INSERT INTO tasks (body) VALUES (zeroblob(100000))`)
-	want(t, "woke after", s.woke(), true)
+	want(t, "woke after", s.changedWhileUnlocked(), true)
 }
 
 func TestWhatIsNoBoardIsRefusedWithItsCause(t *testing.T) {
