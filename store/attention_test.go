@@ -16,22 +16,25 @@ import (
 func (b board) attention() []health.Item {
 	b.t.Helper()
 	items := must(b.Attention(b.t.Context(), AttentionLimits{Items: 1000, Cards: 1000}))(b.t)
-	if tally := must(b.Overview(b.t.Context()))(b.t); tally.AttentionItems != len(items) {
-		b.t.Fatalf("the tally is %d, but %d things are listed", tally.AttentionItems, len(items))
+	if overview := must(b.Overview(b.t.Context()))(b.t); overview.AttentionItems != len(items) {
+		b.t.Fatalf("the overview counts %d, but %d things are listed", overview.AttentionItems, len(items))
 	}
 	return items
 }
 
-// wantRaised checks the types of all the notices so far.
-func (b board) wantRaised(want ...health.Type) (notices []stream.Notice) {
+// wantRaised checks the types of all the notices that have been raised, and returns them.
+func (b board) wantRaised(want ...health.Type) []stream.Notice {
 	b.t.Helper()
 	var got []health.Type
-	for _, e := range must(b.Events.List(b.t.Context(), EventFilter{Kinds: []string{string(stream.AttentionRaised)}}, 0, 1000))(b.t) {
+	var notices []stream.Notice
+	raised := EventFilter{Kinds: []string{string(stream.AttentionRaised)}}
+	for _, e := range must(b.Events.List(b.t.Context(), raised, 0, 1000))(b.t) {
 		var n stream.Notice
 		if err := json.Unmarshal(e.Payload, &n); err != nil {
 			b.t.Fatal(err)
 		}
-		got, notices = append(got, health.Type(n.Type)), append(notices, n)
+		got = append(got, health.Type(n.Type))
+		notices = append(notices, n)
 	}
 	if !slices.Equal(got, want) {
 		b.t.Fatalf("%d notices were raised, the first %v; want %v", len(got), got[:min(len(got), 10)], want)
@@ -39,37 +42,46 @@ func (b board) wantRaised(want ...health.Type) (notices []stream.Notice) {
 	return notices
 }
 
-// deliverWithClass subscribes to two events, and answers every call about them in one way.
+// deliverWithClass creates a subscription with two events, and answers every call with one class of reply.
 func (b board) deliverWithClass(name string, class stream.Class) {
 	b.t.Helper()
-	ctx, settings := b.t.Context(), stream.DefaultSettings()
-	settings.Streams, settings.URL, settings.OnFailingEvent = []string{name}, "http://127.0.0.1/hook", stream.SkipOnFailure
+	ctx := b.t.Context()
+	settings := stream.DefaultSettings()
+	settings.Streams = []string{name}
+	settings.URL = "http://127.0.0.1/hook"
+	settings.OnFailingEvent = stream.SkipOnFailure
 	sub := must(b.Subscriptions.Create(ctx, "admin", name, settings, stream.Now))(b.t)
 	must(b.Events.Append(ctx, "admin", name, []stream.Draft{{Kind: "a"}, {Kind: "b"}}))(b.t)
-	for ; ; time.Sleep(time.Minute) {
+	for {
 		batch := must(b.Subscriptions.Next(ctx, sub.ID))(b.t)
 		if len(batch.Events) == 0 {
 			return
 		}
 		id := batch.Events[0].ID
-		if _, err := b.Subscriptions.Record(ctx, batch, stream.Call{At: now(), FirstID: id, LastID: id, Events: 1, Class: class, Error: "no thanks"}); err != nil {
-			b.t.Fatal(err)
-		}
+		call := stream.Call{At: now(), FirstID: id, LastID: id, Events: 1, Class: class, Error: "no thanks"}
+		must(b.Subscriptions.Record(ctx, batch, call))(b.t)
+		time.Sleep(time.Minute)
 	}
 }
 
 func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		ctx := t.Context()
-		must(b.Watchdogs.Create(ctx, stream.Watchdog{Name: "shipping", Stream: "orders", After: "paid", Expect: []string{"sent"}, Key: "n", Within: time.Minute}))(t)
+		must(b.Watchdogs.Create(ctx, stream.Watchdog{
+			Name: "shipping", Stream: "orders", After: "paid", Expect: []string{"sent"}, Key: "n", Within: time.Minute,
+		}))(t)
 		for _, order := range []string{`{"n":1}`, `{"n":2}`} {
-			must(b.Events.Append(ctx, "admin", "orders", []stream.Draft{{Kind: "paid", Payload: json.RawMessage(order)}}))(t)
+			paid := stream.Draft{Kind: "paid", Payload: json.RawMessage(order)}
+			must(b.Events.Append(ctx, "admin", "orders", []stream.Draft{paid}))(t)
 			time.Sleep(time.Hour)
 			must(b.Watchdogs.Expire(ctx))(t)
 		}
 		b.deliverWithClass("picky", stream.Refused)
 		review := b.create(draft("look", ""))
-		b.apply(review, func(c *task.Change) error { c.Task.Status = task.Review; return nil })
+		b.apply(review, func(c *task.Change) error {
+			c.Task.Status = task.Review
+			return nil
+		})
 		triage := b.create(task.Draft{Settings: task.Settings{Title: "decide"}, Status: task.Triage})
 		_, cause := b.createIncident(2, "no route")
 		b.deliverWithClass("gone", stream.GoneForGood)
@@ -77,8 +89,12 @@ func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) 
 			b.finish(run, 78, "bad key")
 		}
 
-		notices := b.wantRaised(health.Watchdog, health.DeadLetters, health.Review, health.Triage, health.Cause, health.Subscription, health.Profile)
-		want := []string{"profile-agent", "subscription-gone", "cause-" + string(cause), "triage-" + string(triage), "review-" + string(review), "dead_letters-picky", "watchdog-shipping"}
+		notices := b.wantRaised(health.Watchdog, health.DeadLetters, health.Review, health.Triage,
+			health.Cause, health.Subscription, health.Profile)
+		want := []string{
+			"profile-agent", "subscription-gone", "cause-" + string(cause), "triage-" + string(triage),
+			"review-" + string(review), "dead_letters-picky", "watchdog-shipping",
+		}
 		var got []string
 		for _, item := range b.attention() {
 			got = append(got, item.Anchor())
@@ -100,7 +116,7 @@ func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) 
 	})
 }
 
-func TestFailuresComeBeforeQuestionsAndCountWhatWaitsBehindThem(t *testing.T) {
+func TestFailuresComeBeforeQuestionsAndCountTheirDescendants(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		for _, id := range b.createMany(3, draft("asks", "")) {
 			b.apply(id, task.Block("Which region?", task.NeedsInput))
@@ -118,7 +134,7 @@ func TestFailuresComeBeforeQuestionsAndCountWhatWaitsBehindThem(t *testing.T) {
 	})
 }
 
-func TestAHaltListsTheCardsThatAreItsOwnByDefault(t *testing.T) {
+func TestAHaltOfTheDefaultAssigneeListsUnassignedCards(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		id := b.create(draft("nobody's", ""))
 		b.finish(b.wantClaims(b.create(draft("card", "agent")))[0], 78, "bad key")

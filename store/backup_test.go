@@ -12,8 +12,9 @@ import (
 	"andon/internal/task"
 )
 
-func TestABackupUnderWritesIsWholeAndReplacesNothing(t *testing.T) {
-	ctx, dir := t.Context(), t.TempDir()
+func TestABackupUnderWritesIsConsistentAndReplacesNothing(t *testing.T) {
+	ctx := t.Context()
+	dir := t.TempDir()
 	source := filepath.Join(dir, "andon.db")
 	s := must(Open(ctx, source, testPolicy()))(t)
 	defer s.Close()
@@ -46,9 +47,12 @@ func TestABackupUnderWritesIsWholeAndReplacesNothing(t *testing.T) {
 		}
 		must(Inspect(ctx, target))(t)
 		copied := must(Open(ctx, target, testPolicy()))(t)
-		cards, events := must(copied.Tasks.Stats(ctx))(t).ByStatus[task.Ready], must(copied.Events.Head(ctx))(t)
-		if err := copied.Close(); err != nil || cards < atLeast || int64(cards) != events {
-			t.Errorf("it has %d cards and %d events, and %d were acknowledged before it (%v)", cards, events, atLeast, err)
+		cards := must(copied.Tasks.Stats(ctx))(t).ByStatus[task.Ready]
+		events := must(copied.Events.Head(ctx))(t)
+		err := copied.Close()
+		if err != nil || cards < atLeast || int64(cards) != events {
+			t.Errorf("it has %d cards and %d events, and %d were acknowledged before it (%v)",
+				cards, events, atLeast, err)
 		}
 	}
 

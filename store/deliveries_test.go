@@ -18,17 +18,22 @@ func TestTheWriterLooksOnlyForANextEventThatIsQuickToFind(t *testing.T) {
 		"many pairs":   {stream.Filter{Streams: []string{"orders", "a", "b"}, Kinds: []string{"paid", "c", "d"}}, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b, ctx, settings := newBoard(t), t.Context(), stream.DefaultSettings()
-			settings.Filter, settings.URL = c.filter, "http://127.0.0.1/hook"
+			b := newBoard(t)
+			ctx := t.Context()
+			settings := stream.DefaultSettings()
+			settings.Filter = c.filter
+			settings.URL = "http://127.0.0.1/hook"
 			sub := must(b.Subscriptions.Create(ctx, "ada", "billing", settings, stream.Now))(t)
 			ids := must(b.Events.Append(ctx, "ada", "orders", []stream.Draft{{Kind: "paid"}, {Kind: "paid"}}))(t)
 
 			first := must(b.Subscriptions.Next(ctx, sub.ID))(t)
-			taken := stream.NewCall(first, stream.Reply{Code: 200}, nil, time.Now(), time.Now())
-			if ahead := must(b.Subscriptions.Record(ctx, first, taken))(t); len(ahead.Events) != c.ahead {
+			accepted := stream.NewCall(first, stream.Reply{Code: 200}, nil, time.Now(), time.Now())
+			ahead := must(b.Subscriptions.Record(ctx, first, accepted))(t)
+			if len(ahead.Events) != c.ahead {
 				t.Errorf("the writer read %d events, want %d", len(ahead.Events), c.ahead)
 			}
-			if next := must(b.Subscriptions.Next(ctx, sub.ID))(t); len(next.Events) != 1 || next.Events[0].ID != ids[1] {
+			next := must(b.Subscriptions.Next(ctx, sub.ID))(t)
+			if len(next.Events) != 1 || next.Events[0].ID != ids[1] {
 				t.Errorf("the next batch is %+v", next.Events)
 			}
 		})

@@ -29,13 +29,21 @@ func TestNoEventIsLostOrReordered(t *testing.T) {
 	cases := 0
 	rapid.Check(t, func(t *rapid.T) {
 		cases++
-		l := p.subscribe(t, fmt.Sprint("case-", cases))
+		m := p.subscribe(t, fmt.Sprint("case-", cases))
 		t.Repeat(map[string]func(*rapid.T){
-			"append": l.append, "begin": l.begin, "calls": l.calls, "more calls": l.calls, "restart": l.restart,
-			"resume": l.resume, "seek": l.seek, "pause": l.pause, "move": l.move, "letter": l.letter,
-			"": l.check,
+			"append":     m.append,
+			"begin":      m.beginCall,
+			"calls":      m.makeCalls,
+			"more calls": m.makeCalls,
+			"restart":    m.restart,
+			"resume":     m.resume,
+			"seek":       m.seek,
+			"pause":      m.pause,
+			"move":       m.changeURL,
+			"letter":     m.redriveOrDiscard,
+			"":           m.check,
 		})
-		l.settle(t)
+		m.drain(t)
 	})
 }
 
@@ -46,19 +54,19 @@ type sharedStore struct {
 	path string
 }
 
-// subscriptionModel is what the test expects of a subscription, worked out with none of the policy's state.
+// subscriptionModel is what the test expects of a subscription, worked out independently of the code under test.
 type subscriptionModel struct {
 	*sharedStore
 	name  string
 	id    int64
 	skips bool
 
-	open  *stream.Batch // the call in flight
-	stale bool          // a person has moved the cursor or the target since it began
+	inFlight *stream.Batch // inFlight is the batch of the call that has begun, if any.
+	stale    bool          // stale is true if the cursor or the URL has changed since that call began.
 
-	matching, owed, dead, delivered []int64
-	strikes                         int
-	streak                          []int64
+	matching, pending, dead, delivered []int64
+	strikes                            int
+	streak                             []int64
 }
 
 func mustOrPanic[T any](value T, err error) T {
@@ -72,7 +80,8 @@ func without(ids []int64, gone ...int64) []int64 {
 	return slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return slices.Contains(gone, id) })
 }
 
-func idsOf(b *stream.Batch) (ids []int64) {
+func idsOf(b *stream.Batch) []int64 {
+	var ids []int64
 	for _, e := range b.Events {
 		ids = append(ids, e.ID)
 	}
@@ -81,180 +90,152 @@ func idsOf(b *stream.Batch) (ids []int64) {
 
 func (p *sharedStore) subscribe(t *rapid.T, name string) *subscriptionModel {
 	s := stream.DefaultSettings()
-	s.Streams, s.Kinds, s.URL = []string{name}, []string{"paid"}, "http://127.0.0.1/never-called"
-	s.BackoffBase, s.BackoffCap = time.Hour, time.Hour // so that only the test ends a wait
-	s.BatchSize, s.MaxAttempts = rapid.IntRange(1, 4).Draw(t, "batch"), rapid.IntRange(2, 6).Draw(t, "attempts")
+	s.Streams = []string{name}
+	s.Kinds = []string{"paid"}
+	s.URL = "http://127.0.0.1/never-called"
+	// The backoff is so long that only the test ends it.
+	s.BackoffBase = time.Hour
+	s.BackoffCap = time.Hour
+	s.BatchSize = rapid.IntRange(1, 4).Draw(t, "batch")
+	s.MaxAttempts = rapid.IntRange(2, 6).Draw(t, "attempts")
 	s.OnFailingEvent = rapid.SampledFrom([]stream.OnFailure{"skip", "skip", "halt"}).Draw(t, "on failure")
 	id := mustOrPanic(p.Subscriptions.Create(p.ctx, "ada", name, s, stream.Now)).ID
-	l := &subscriptionModel{sharedStore: p, name: name, id: id, skips: s.OnFailingEvent == stream.SkipOnFailure}
-	l.append(t)
-	return l
+	m := &subscriptionModel{sharedStore: p, name: name, id: id, skips: s.OnFailingEvent == stream.SkipOnFailure}
+	m.append(t)
+	return m
 }
 
-func (l *subscriptionModel) status() stream.Status {
-	return mustOrPanic(l.Subscriptions.Get(l.ctx, l.name))
+func (m *subscriptionModel) status() stream.Status {
+	return mustOrPanic(m.Subscriptions.Get(m.ctx, m.name))
 }
 
 // apply reports false for an action that does not fit the state.
-func (l *subscriptionModel) apply(action stream.Action) bool {
-	_, err := l.Subscriptions.Apply(l.ctx, l.name, "ada", action)
-	return fault.CodeOf(err) != fault.Conflict && mustOrPanic(true, err)
+func (m *subscriptionModel) apply(action stream.Action) bool {
+	_, err := m.Subscriptions.Apply(m.ctx, m.name, "ada", action)
+	if fault.CodeOf(err) == fault.Conflict {
+		return false
+	}
+	return mustOrPanic(true, err)
 }
 
-func (l *subscriptionModel) append(t *rapid.T) {
-	drafts := rapid.SliceOfN(rapid.SampledFrom([]stream.Draft{{Kind: "paid"}, {Kind: "paid"}, {Kind: "viewed"}}), 3, 8).Draw(t, "events")
-	for i, id := range mustOrPanic(l.Events.Append(l.ctx, "ada", l.name, drafts)) {
+func (m *subscriptionModel) append(t *rapid.T) {
+	anyDraft := rapid.SampledFrom([]stream.Draft{{Kind: "paid"}, {Kind: "paid"}, {Kind: "viewed"}})
+	drafts := rapid.SliceOfN(anyDraft, 3, 8).Draw(t, "events")
+	for i, id := range mustOrPanic(m.Events.Append(m.ctx, "ada", m.name, drafts)) {
 		if drafts[i].Kind == "paid" {
-			l.matching, l.owed = append(l.matching, id), append(l.owed, id)
+			m.matching = append(m.matching, id)
+			m.pending = append(m.pending, id)
 		}
 	}
 }
 
-// begin opens a call, if one is due once any backoff has ended.
-func (l *subscriptionModel) begin(t *rapid.T) {
-	if l.open != nil {
+// beginCall opens a call, if one is due once any backoff has ended.
+func (m *subscriptionModel) beginCall(t *rapid.T) {
+	if m.inFlight != nil {
 		return
 	}
-	b := mustOrPanic(l.Subscriptions.Next(l.ctx, l.id))
-	if !b.Sub.NextAttemptAt.IsZero() && l.apply(stream.RetryNow) {
-		b = mustOrPanic(l.Subscriptions.Next(l.ctx, l.id))
+	b := mustOrPanic(m.Subscriptions.Next(m.ctx, m.id))
+	if !b.Sub.NextAttemptAt.IsZero() && m.apply(stream.RetryNow) {
+		b = mustOrPanic(m.Subscriptions.Next(m.ctx, m.id))
 	}
 	switch ids := idsOf(&b); {
 	case len(ids) == 0:
 		return
-	case b.Redrive && (!slices.Contains(l.dead, ids[0]) || (len(l.owed) > 0 && b.Sub.Halt == "")):
-		t.Fatalf("%v is redriven, while %v are dead and %v wait", ids, l.dead, l.owed)
-	case !b.Redrive && !slices.Equal(ids, l.owed[:min(len(ids), len(l.owed))]):
-		t.Fatalf("%v are sent, but %v are next", ids, l.owed)
+	case b.Redrive && (!slices.Contains(m.dead, ids[0]) || (len(m.pending) > 0 && b.Sub.Halt == "")):
+		t.Fatalf("%v is redriven, while %v are dead and %v wait", ids, m.dead, m.pending)
+	case !b.Redrive && !slices.Equal(ids, m.pending[:min(len(ids), len(m.pending))]):
+		t.Fatalf("%v are sent, but %v are next", ids, m.pending)
 	}
-	l.open, l.stale = &b, false
+	m.inFlight = &b
+	m.stale = false
 }
 
-func (l *subscriptionModel) calls(t *rapid.T) {
+func (m *subscriptionModel) makeCalls(t *rapid.T) {
 	// Runs of replies reach the rare states, which single random ones seldom do.
 	for _, code := range rapid.SampledFrom([][]int{
-		{500}, {200}, {500, 500, 503, 500}, slices.Repeat([]int{500}, 11), {500, 500, 500, 200}, {503, 0, 503}, {0}, {410},
+		{500}, {200}, {500, 500, 503, 500}, slices.Repeat([]int{500}, 11), {500, 500, 500, 200},
+		{503, 0, 503}, {0}, {410},
 	}).Draw(t, "statuses") {
-		if l.begin(t); l.open != nil {
-			l.answer(code)
+		m.beginCall(t)
+		if m.inFlight != nil {
+			m.finishCall(code)
 		}
 	}
 }
 
-// answer ends the open call with a status, or with a timeout for 0.
-func (l *subscriptionModel) answer(code int) {
-	b, ids, reply := *l.open, idsOf(l.open), stream.Reply{Code: code}
+// finishCall ends the open call with a status, or with a timeout for 0.
+func (m *subscriptionModel) finishCall(code int) {
+	b := *m.inFlight
+	ids := idsOf(m.inFlight)
+	reply := stream.Reply{Code: code}
 	if code == 0 {
-		reply.Trouble, reply.TimedOut = "timed out", true
+		reply.Trouble = "timed out"
+		reply.TimedOut = true
 	}
-	l.open = nil
-	mustOrPanic(l.Subscriptions.Record(l.ctx, b, stream.NewCall(b, reply, nil, time.Now(), time.Now())))
+	m.inFlight = nil
+	mustOrPanic(m.Subscriptions.Record(m.ctx, b, stream.NewCall(b, reply, nil, time.Now(), time.Now())))
 	switch {
-	case l.stale:
+	case m.stale:
 	case code == 200:
-		l.delivered, l.dead = append(l.delivered, ids...), without(l.dead, ids...)
+		m.delivered = append(m.delivered, ids...)
+		m.dead = without(m.dead, ids...)
 		if !b.Redrive {
-			l.owed, l.strikes, l.streak = without(l.owed, ids...), 0, nil
+			m.pending = without(m.pending, ids...)
+			m.resetFailures()
 		}
 	case b.Redrive:
 	case code != 500:
-		l.strikes = 0
-	case l.skips && len(ids) == 1:
-		if l.strikes++; l.strikes == 3 {
-			l.strikes, l.streak = 0, append(l.streak, ids[0])
-			l.buryNext()
+		m.strikes = 0
+	case m.skips && len(ids) == 1:
+		m.strikes++
+		if m.strikes == 3 {
+			m.strikes = 0
+			m.streak = append(m.streak, ids[0])
+			m.deadLetterNext()
 		}
 	}
 }
 
-func (l *subscriptionModel) buryNext() {
-	l.dead, l.owed = append(without(l.dead, l.owed[0]), l.owed[0]), l.owed[1:]
+func (m *subscriptionModel) deadLetterNext() {
+	m.dead = append(without(m.dead, m.pending[0]), m.pending[0])
+	m.pending = m.pending[1:]
 }
 
-func (l *subscriptionModel) restart(*rapid.T) {
-	mustOrPanic(0, l.Close())
-	l.Store, l.open = mustOrPanic(Open(l.ctx, l.path, testPolicy())), nil
+func (m *subscriptionModel) resetFailures() {
+	m.strikes = 0
+	m.streak = nil
 }
 
-func (l *subscriptionModel) resume(t *rapid.T) {
-	l.resumeWith(rapid.Bool().Draw(t, "skip"))
-}
-
-func (l *subscriptionModel) resumeWith(skip bool) {
-	fused := l.status().Halt == stream.SkipFuse
-	if !l.apply(stream.Resume(skip)) {
-		return
-	}
-	if fused && !skip {
-		stillDead := without(l.streak, without(l.streak, l.dead...)...)
-		l.owed, l.dead, l.stale = slices.Concat(stillDead, l.owed), without(l.dead, stillDead...), true
-	} else if !fused && skip && len(l.owed) > 0 {
-		l.buryNext()
-		l.stale = true
-	}
-	l.strikes, l.streak = 0, nil
-}
-
-func (l *subscriptionModel) seek(t *rapid.T) {
-	if len(l.matching) == 0 {
-		t.Skip()
-	}
-	i := rapid.IntRange(0, len(l.matching)-1).Draw(t, "to")
-	l.apply(stream.Seek(l.matching[i] - 1))
-	l.owed, l.strikes, l.streak, l.stale = slices.Clone(l.matching[i:]), 0, nil, true
-}
-
-func (l *subscriptionModel) pause(t *rapid.T) {
-	if l.apply(stream.Pause); rapid.IntRange(0, 3).Draw(t, "stays") < 3 {
-		l.resumeWith(false)
-	}
-}
-
-func (l *subscriptionModel) move(*rapid.T) {
-	l.apply(stream.Edit(func(s *stream.Settings) error { s.URL += "/v"; return nil }))
-	l.strikes, l.stale = 0, true
-}
-
-func (l *subscriptionModel) letter(t *rapid.T) {
-	if len(l.dead) == 0 {
-		t.Skip()
-	}
-	one := DeadLetterSelection{EventIDs: []int64{rapid.SampledFrom(l.dead).Draw(t, "letter")}}
-	if rapid.Bool().Draw(t, "discard") {
-		mustOrPanic(l.Subscriptions.Discard(l.ctx, l.name, "ada", one))
-		l.dead = without(l.dead, one.EventIDs...)
-	} else {
-		mustOrPanic(l.Subscriptions.Redrive(l.ctx, l.name, one))
-	}
-}
-
-func (l *subscriptionModel) check(t *rapid.T) {
+func (m *subscriptionModel) check(t *rapid.T) {
 	var dead []int64
-	for _, letter := range mustOrPanic(l.Subscriptions.DeadLetters(l.ctx, l.name, 0, 500)) {
+	for _, letter := range mustOrPanic(m.Subscriptions.DeadLetters(m.ctx, m.name, 0, 500)) {
 		dead = append(dead, letter.Event.ID)
 	}
-	s := l.status()
-	if s.Lag != len(l.owed) || !slices.Equal(dead, slices.Sorted(slices.Values(l.dead))) || (len(l.streak) >= 3 && s.Halt != stream.SkipFuse) {
-		t.Fatalf("%d wait and %v are dead, with %+v; want %v and %v, after the skips %v", s.Lag, dead, s.Progress, l.owed, l.dead, l.streak)
+	s := m.status()
+	missedHalt := len(m.streak) >= 3 && s.Halt != stream.SkipFuse
+	if s.Lag != len(m.pending) || !slices.Equal(dead, slices.Sorted(slices.Values(m.dead))) || missedHalt {
+		t.Fatalf("%d wait and %v are dead, with %+v; want %v and %v, after the skips %v",
+			s.Lag, dead, s.Progress, m.pending, m.dead, m.streak)
 	}
 }
 
-// settle mends the receiver, and then looks for every event.
-func (l *subscriptionModel) settle(t *rapid.T) {
-	l.resumeWith(false)
-	for l.begin(t); l.open != nil; l.begin(t) {
-		l.answer(200)
+// drain accepts every call until nothing is left, and then checks that no event was lost.
+func (m *subscriptionModel) drain(t *rapid.T) {
+	m.resumeWith(false)
+	for m.beginCall(t); m.inFlight != nil; m.beginCall(t) {
+		m.finishCall(200)
 	}
-	l.check(t)
-	lost := without(l.matching, slices.Concat(l.delivered, l.dead)...)
+	m.check(t)
+	lost := without(m.matching, slices.Concat(m.delivered, m.dead)...)
 	if len(lost) == 0 {
 		return
 	}
-	for _, e := range mustOrPanic(l.Events.List(l.ctx, EventFilter{Stream: stream.System}, lost[0], 10_000)) {
+	for _, e := range mustOrPanic(m.Events.List(m.ctx, EventFilter{Stream: stream.System}, lost[0], 10_000)) {
 		var n stream.Notice
 		mustOrPanic(0, json.Unmarshal(e.Payload, &n))
 		lost = slices.DeleteFunc(lost, func(id int64) bool {
-			return e.About == l.name && (slices.Contains(n.EventIDs, id) || (n.From != nil && *n.From < id && id <= *n.To))
+			passedBySeek := n.From != nil && *n.From < id && id <= *n.To
+			return e.About == m.name && (slices.Contains(n.EventIDs, id) || passedBySeek)
 		})
 	}
 	if len(lost) > 0 {

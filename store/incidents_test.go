@@ -10,7 +10,7 @@ import (
 	"andon/internal/task"
 )
 
-// failAll fails every run in one way, until no card can start.
+// failAll fails every run with the same output, until no card can start.
 func (b board) failAll(output string) {
 	b.t.Helper()
 	for claims := b.claim(); len(claims) > 0; claims = b.claim() {
@@ -20,7 +20,7 @@ func (b board) failAll(output string) {
 	}
 }
 
-// createIncident makes n cards that gave up for one cause.
+// createIncident creates n cards that gave up for one cause.
 func (b board) createIncident(n int, output string) ([]task.ID, task.Cause) {
 	b.t.Helper()
 	d := draft("card", "shell")
@@ -48,7 +48,8 @@ func TestATrialThatGetsDoneReleasesTheRestOfItsCauseOnly(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		ids, cause := b.createIncident(3, "no route")
 		others, _ := b.createIncident(1, "no key")
-		if got := b.retry(cause, task.Retry{Note: "mended"}); got != (Retried{Cards: 3, Trial: ids[0]}) {
+		got := b.retry(cause, task.Retry{Note: "fixed"})
+		if got != (Retried{Cards: 3, Trial: ids[0]}) {
 			t.Fatalf("the retry gives %+v", got)
 		}
 		if _, err := b.Tasks.Retry(t.Context(), cause, "admin", task.Retry{}); fault.CodeOf(err) != fault.Conflict {
@@ -57,7 +58,8 @@ func TestATrialThatGetsDoneReleasesTheRestOfItsCauseOnly(t *testing.T) {
 		b.finish(b.wantClaims(ids[0])[0], 0, "")
 		b.wantClaims(ids[1:]...)
 		for _, id := range ids {
-			if notes := must(b.Tasks.History(t.Context(), id))(t).Comments; len(notes) != 1 || notes[0].Body != "mended" {
+			notes := must(b.Tasks.History(t.Context(), id))(t).Comments
+			if len(notes) != 1 || notes[0].Body != "fixed" {
 				t.Errorf("%s has the comments %v", id, notes)
 			}
 		}
@@ -74,7 +76,8 @@ func TestATrialThatFailsReleasesNothingAndSaysSoOnce(t *testing.T) {
 		b.retry(cause, task.Retry{})
 		b.finish(b.wantClaims(ids[0])[0], 1, "no route")
 		b.wantClaims()
-		if item := b.onlyItem(); item.Count != 3 || !strings.Contains(item.Detail(), "released nothing, as its attempt crashed") {
+		item := b.onlyItem()
+		if item.Count != 3 || !strings.Contains(item.Detail(), "released nothing, as its attempt crashed") {
 			t.Errorf("the incident is %+v", item)
 		}
 		b.wantRaised(health.Cause, health.Cause)
@@ -121,7 +124,9 @@ func TestATrialEndsWithItsIncident(t *testing.T) {
 func TestTwoHundredCardsWithOneCauseRaiseOneNoticeEachTimeTheyStop(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		ids, cause := b.createIncident(200, "no route")
-		if item := b.onlyItem(); item.Count != 200 || item.Key != string(cause) || !slices.EqualFunc(item.Cards, ids, func(r task.Ref, id task.ID) bool { return r.ID == id }) {
+		item := b.onlyItem()
+		listsAll := slices.EqualFunc(item.Cards, ids, func(r task.Ref, id task.ID) bool { return r.ID == id })
+		if item.Count != 200 || item.Key != string(cause) || !listsAll {
 			t.Errorf("the incident is %q, with %d cards", item.Title, len(item.Cards))
 		}
 		b.wantRaised(health.Cause)

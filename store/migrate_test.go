@@ -2,7 +2,11 @@ package store
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"andon/internal/stream"
@@ -46,6 +50,46 @@ func TestTheMigrationSummarizesErrorsThatWereStoredAsText(t *testing.T) {
 		}
 		if want := summaries[notice.Error+notice.Evidence]; e.ErrorSummary != want {
 			t.Errorf("the summary of %s is %q, want %q", e.Payload, e.ErrorSummary, want)
+		}
+	}
+}
+
+func TestInspectNamesWhatIsWrongAndWritesNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "andon.db")
+	bytesAfter := func(statement string) []byte {
+		s := must(Open(t.Context(), path, testPolicy()))(t)
+		updateErr := update(t.Context(), s, func(t *tx) error { return t.exec(statement) })
+		if err := errors.Join(updateErr, s.Close()); err != nil {
+			t.Fatal(err)
+		}
+		return must(os.ReadFile(path))(t)
+	}
+	intact := bytesAfter(`SELECT 1`)
+	newer := bytesAfter(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)`)
+	scribbled := append([]byte{}, intact...)
+	copy(scribbled[len(intact)/2:], strings.Repeat("junk", 3000))
+
+	for _, c := range []struct {
+		content []byte
+		want    string
+	}{
+		{intact, "<nil>"},
+		{newer, "is from a newer version"},
+		{nil, "is empty"},
+		{[]byte(strings.Repeat("junk", 2000)), "is damaged"},
+		{intact[:len(intact)/2], "is damaged"},
+		{scribbled, "is damaged"},
+	} {
+		path := filepath.Join(t.TempDir(), "andon.db")
+		if err := os.WriteFile(path, c.content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, err := Inspect(t.Context(), path)
+		if got := fmt.Sprint(err); !strings.HasPrefix(got, c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+		if string(must(os.ReadFile(path))(t)) != string(c.content) {
+			t.Errorf("a database that %s was changed", c.want)
 		}
 	}
 }

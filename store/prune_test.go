@@ -13,7 +13,8 @@ import (
 func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		ctx := t.Context()
-		ids := func(f EventFilter) (ids []int64) {
+		ids := func(f EventFilter) []int64 {
+			var ids []int64
 			for _, e := range must(b.Events.List(ctx, f, 0, 5000))(t) {
 				ids = append(ids, e.ID)
 			}
@@ -28,9 +29,12 @@ func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 		b.deliverWithClass("letters", stream.Refused)
 		letters := ids(EventFilter{Stream: "letters"})
 
-		emit("orders", "paid", limit.Batch) // before the subscription, and more than a page in all
+		// These come before the subscription, and make the log longer than one page.
+		emit("orders", "paid", limit.Batch)
 		settings := stream.DefaultSettings()
-		settings.Streams, settings.Kinds, settings.URL = []string{"orders"}, []string{"paid"}, "http://127.0.0.1/hook"
+		settings.Streams = []string{"orders"}
+		settings.Kinds = []string{"paid"}
+		settings.URL = "http://127.0.0.1/hook"
 		must(b.Subscriptions.Create(ctx, "admin", "billing", settings, stream.Now))(t)
 		must(b.Subscriptions.Apply(ctx, "billing", "admin", stream.Pause))(t)
 		unsent := emit("orders", "paid", 2)
@@ -40,24 +44,28 @@ func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 		want := slices.Concat(unfinished, letters, unsent, emit("orders", "viewed", 1))
 
 		every := ids(EventFilter{})
-		if n := must(b.Events.Prune(ctx, before, true))(t); n != len(every)-len(want) || !slices.Equal(ids(EventFilter{}), every) {
+		n := must(b.Events.Prune(ctx, before, true))(t)
+		if n != len(every)-len(want) || !slices.Equal(ids(EventFilter{}), every) {
 			t.Errorf("a dry run counts %d of %d, and leaves %d", n, len(every), len(ids(EventFilter{})))
 		}
-		if n := must(b.Events.Prune(ctx, before, false))(t); n != len(every)-len(want) || !slices.Equal(ids(EventFilter{}), want) {
+		n = must(b.Events.Prune(ctx, before, false))(t)
+		if n != len(every)-len(want) || !slices.Equal(ids(EventFilter{}), want) {
 			t.Errorf("%d went and %v are left, want %v", n, ids(EventFilter{}), want)
 		}
 		if dead := must(b.Subscriptions.DeadLetters(ctx, "letters", 0, 10))(t); len(dead) != 2 {
 			t.Errorf("the dead letters are %v", dead)
 		}
 		must(b.Events.Prune(ctx, time.Now(), false))(t)
-		if id := emit("orders", "viewed", 1)[0]; id <= slices.Max(every) {
+		id := emit("orders", "viewed", 1)[0]
+		if id <= slices.Max(every) {
 			t.Errorf("the id %d is used again", id)
 		}
 	})
 }
 
 func TestAProfilesWorkspaceIsAFolderInUse(t *testing.T) {
-	b, policy := newBoard(t), testPolicy()
+	b := newBoard(t)
+	policy := testPolicy()
 	policy.Profiles["coder"] = task.Profile{Workspace: task.Workspace{Kind: task.Worktree, Path: "/srv/shop"}}
 	b.SetPolicy(policy)
 	if got := must(b.Tasks.FoldersInUse(t.Context()))(t); !slices.Equal(got, []string{"/srv/shop"}) {

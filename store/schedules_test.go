@@ -7,8 +7,8 @@ import (
 	"andon/internal/task"
 )
 
-// schedule reloads with one schedule, which is due at each multiple of a period, or with none for 0.
-func (b board) schedule(period time.Duration) {
+// setSchedule sets a policy with one schedule, which is due at each multiple of period, or with none for 0.
+func (b board) setSchedule(period time.Duration) {
 	policy := testPolicy()
 	if period > 0 {
 		policy.Schedules = map[string]task.Schedule{"job": {
@@ -19,20 +19,22 @@ func (b board) schedule(period time.Duration) {
 	b.SetPolicy(policy)
 }
 
-// tickAfter lets time pass, and checks how many cards there are once the schedules have been looked at.
-func (b board) tickAfter(wait time.Duration, cards int) (next time.Time) {
+// tickAfter lets time pass, and checks how many cards there are after the next tick.
+func (b board) tickAfter(wait time.Duration, cards int) time.Time {
 	b.t.Helper()
 	time.Sleep(wait)
-	next = must(b.Schedules.Tick(b.t.Context()))(b.t)
-	if made := must(b.Events.List(b.t.Context(), EventFilter{Kinds: []string{string(task.EventCreated)}}, 0, 100))(b.t); len(made) != cards {
-		b.t.Fatalf("there are %d cards, want %d", len(made), cards)
+	next := must(b.Schedules.Tick(b.t.Context()))(b.t)
+	filter := EventFilter{Kinds: []string{string(task.EventCreated)}}
+	created := must(b.Events.List(b.t.Context(), filter, 0, 100))(b.t)
+	if len(created) != cards {
+		b.t.Fatalf("there are %d cards, want %d", len(created), cards)
 	}
 	return next
 }
 
-func TestAScheduleMakesOneCardForAllTheTimesThatItMissed(t *testing.T) {
+func TestAScheduleCreatesOneCardForAllTheTimesThatItMissed(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
-		b.schedule(time.Hour)
+		b.setSchedule(time.Hour)
 		b.tickAfter(0, 0)
 		b.tickAfter(time.Hour-time.Millisecond, 0)
 		b.tickAfter(time.Millisecond, 1)
@@ -46,7 +48,8 @@ func TestAScheduleMakesOneCardForAllTheTimesThatItMissed(t *testing.T) {
 		if time.Until(next) != 40*time.Minute || !status.NextAt.Equal(next) || !status.LastAt.Equal(time.Now()) {
 			t.Errorf("it is next due at %v, and shows %+v", next, status.ScheduleState)
 		}
-		if card := b.get(status.LastCard.ID); card.CreatedBy != "schedule:job" || card.Title != "Back up" || card.Status != task.Ready {
+		card := b.get(status.LastCard.ID)
+		if card.CreatedBy != "schedule:job" || card.Title != "Back up" || card.Status != task.Ready {
 			t.Errorf("its card is %+v", card)
 		}
 	})
@@ -54,7 +57,7 @@ func TestAScheduleMakesOneCardForAllTheTimesThatItMissed(t *testing.T) {
 
 func TestAScheduleSkipsWhileItsLastCardIsUnfinished(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
-		b.schedule(time.Hour)
+		b.setSchedule(time.Hour)
 		b.tickAfter(0, 0)
 		b.tickAfter(time.Hour, 1)
 		b.tickAfter(time.Hour, 1)
@@ -62,32 +65,34 @@ func TestAScheduleSkipsWhileItsLastCardIsUnfinished(t *testing.T) {
 		b.tickAfter(5*time.Hour, 1)
 		b.wantSystemEvents("schedule/skipped", "schedule/skipped")
 		b.finish(run, 0, "")
-		b.tickAfter(0, 1) // a skipped time is not made up for
+		b.tickAfter(0, 1) // A skipped time is not made up for.
 		b.tickAfter(time.Hour, 2)
 	})
 }
 
-func TestAReloadedScheduleOwesNothingForThePast(t *testing.T) {
+func TestAReloadedScheduleCreatesNoCardsForThePast(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
-		b.schedule(24 * time.Hour)
+		b.setSchedule(24 * time.Hour)
 		b.tickAfter(0, 0)
 		time.Sleep(90 * time.Minute)
-		b.schedule(time.Hour)
+		b.setSchedule(time.Hour)
 		shown := must(b.Schedules.List(t.Context()))(t)[0].NextAt
-		if next := b.tickAfter(0, 0); time.Until(next) != 30*time.Minute || !shown.Equal(next) {
+		next := b.tickAfter(0, 0)
+		if time.Until(next) != 30*time.Minute || !shown.Equal(next) {
 			t.Errorf("it is next due at %v, and showed %v", next, shown)
 		}
 
-		b.schedule(0)
-		if next := b.tickAfter(0, 0); !next.IsZero() {
+		b.setSchedule(0)
+		next = b.tickAfter(0, 0)
+		if !next.IsZero() {
 			t.Errorf("with no schedule, one is due at %v", next)
 		}
 		time.Sleep(9 * time.Hour)
-		b.schedule(time.Hour)
+		b.setSchedule(time.Hour)
 		b.tickAfter(0, 0)
 
 		time.Sleep(time.Hour)
-		b.schedule(time.Hour) // an unchanged one loses nothing
+		b.setSchedule(time.Hour) // Reloading an unchanged schedule loses nothing.
 		b.tickAfter(0, 1)
 	})
 }

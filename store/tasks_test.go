@@ -2,9 +2,7 @@ package store
 
 import (
 	"encoding/json"
-	"errors"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,15 +14,18 @@ import (
 func TestACardAndItsRunAreReadAsTheyWereWritten(t *testing.T) {
 	b := newBoard(t)
 	id := b.create(task.Draft{IdempotencyKey: "k", Settings: task.Settings{
-		Title: "T", Body: "B", Assignee: "shell", Priority: -3, Tenant: "acme", Workspace: task.Workspace{Kind: task.Dir, Path: "/w"},
+		Title: "T", Body: "B", Assignee: "shell", Priority: -3, Tenant: "acme",
+		Workspace:  task.Workspace{Kind: task.Dir, Path: "/w"},
 		MaxRetries: 1, MaxRuntime: 1500 * time.Millisecond, ScheduledAt: time.Unix(1e9, 0), AtMostOnce: true,
 	}})
 	closed := b.finish(b.claim()[0].Run, 3, "boom")
 	if got := must(b.Runs.Get(t.Context(), closed.ID))(t); !reflect.DeepEqual(got, closed) {
 		t.Errorf("read %+v\nwrote %+v", got, closed)
 	}
-	for _, action := range []task.Action{task.AddComment("blocked"), task.Complete(task.Handoff{Summary: "S", Result: "R", Metadata: json.RawMessage(`{"z":1.10}`)})} {
-		if written := b.apply(id, action); !reflect.DeepEqual(b.get(id), written) {
+	handoff := task.Handoff{Summary: "S", Result: "R", Metadata: json.RawMessage(`{"z":1.10}`)}
+	for _, action := range []task.Action{task.AddComment("blocked"), task.Complete(handoff)} {
+		written := b.apply(id, action)
+		if !reflect.DeepEqual(b.get(id), written) {
 			t.Errorf("read %+v\nwrote %+v", b.get(id), written)
 		}
 	}
@@ -32,12 +33,14 @@ func TestACardAndItsRunAreReadAsTheyWereWritten(t *testing.T) {
 
 func TestChildrenFollowTheirParents(t *testing.T) {
 	b := newBoard(t)
-	p1, p2 := b.create(draft("p1", "")), b.create(draft("p2", ""))
+	p1 := b.create(draft("p1", ""))
+	p2 := b.create(draft("p2", ""))
 	child := b.create(draft("child", "shell", p1, p2, p1))
 	b.apply(p1, task.Complete(task.Handoff{}))
 	b.apply(p1, task.Archive)
 	b.apply(p2, task.Archive)
-	if why := b.get(child).Waiting; why == nil || !strings.Contains(why.Detail, "“p2”") || !strings.Contains(why.Detail, "archived unfinished") {
+	why := b.get(child).Waiting
+	if why == nil || !strings.Contains(why.Detail, "“p2”") || !strings.Contains(why.Detail, "archived unfinished") {
 		t.Fatalf("the child waits for %+v", why)
 	}
 	if stranded := must(b.Snapshot(t.Context()))(t).Stranded; len(stranded) != 1 || stranded[0].Parent != p2 {
@@ -61,15 +64,16 @@ func TestARefusalChangesNothing(t *testing.T) {
 	if _, err := b.Tasks.Link(t.Context(), "admin", bottom, top); fault.CodeOf(err) != fault.Conflict {
 		t.Errorf("a cycle gives %v", err)
 	}
-	if _, err := b.Tasks.Create(t.Context(), "admin", draft("orphan", "", top, "t_00000000")); fault.CodeOf(err) != fault.NotFound {
+	orphan := draft("orphan", "", top, "t_00000000")
+	if _, err := b.Tasks.Create(t.Context(), "admin", orphan); fault.CodeOf(err) != fault.NotFound {
 		t.Errorf("an unknown parent gives %v", err)
 	}
 	if _, err := b.Tasks.Apply(t.Context(), top, "admin", task.Unblock("a note")); fault.CodeOf(err) != fault.Conflict {
 		t.Errorf("unblocking a ready card gives %v", err)
 	}
-	story := must(b.Tasks.Details(t.Context(), top))(t)
-	if b.head() != before || len(story.Comments) > 0 || len(story.Parents) > 0 || len(story.Children) != 1 {
-		t.Errorf("something changed: %+v", story)
+	details := must(b.Tasks.Details(t.Context(), top))(t)
+	if b.head() != before || len(details.Comments) > 0 || len(details.Parents) > 0 || len(details.Children) != 1 {
+		t.Errorf("something changed: %+v", details)
 	}
 }
 
@@ -78,74 +82,27 @@ func TestAKnownKeyReturnsTheUnarchivedCard(t *testing.T) {
 	d := draft("nightly", "")
 	d.IdempotencyKey = "2027-03-01"
 	first := b.create(d)
-	if again := must(b.Tasks.Create(t.Context(), "admin", d))(t); again.ID != first || !again.Existed {
+	again := must(b.Tasks.Create(t.Context(), "admin", d))(t)
+	if again.ID != first || !again.Existed {
 		t.Errorf("got %s, existed %v", again.ID, again.Existed)
 	}
-	if b.apply(first, task.Archive); b.create(d) == first {
+	b.apply(first, task.Archive)
+	if b.create(d) == first {
 		t.Error("the archived card was returned")
-	}
-}
-
-func TestClaimsGoByPriorityThenAgeAndPassCardsThatCannotRun(t *testing.T) {
-	b := newBoard(t)
-	tomorrow := time.Now().Add(24 * time.Hour).Truncate(time.Second)
-	for _, s := range []task.Settings{
-		{Title: "old", Assignee: "shell"},
-		{Title: "newer", Assignee: "shell"},
-		{Title: "newest", Assignee: "shell"},
-		{Title: "urgent", Assignee: "shell", Priority: 1},
-		{Title: "one a", Assignee: "one", Priority: 5},
-		{Title: "one b", Assignee: "one", Priority: 5},
-		{Title: "nobody's", Priority: 9},
-		{Title: "tomorrow", Assignee: "shell", Priority: 9, ScheduledAt: tomorrow},
-	} {
-		b.create(task.Draft{Settings: s})
-	}
-	claims := must(b.Runs.Claim(t.Context()))(t)
-	var order []string
-	for _, c := range claims.Runs {
-		order = append(order, c.Task.Title)
-	}
-	if !slices.Equal(order, []string{"one a", "urgent", "old", "newer"}) || !claims.WakeAt.Equal(tomorrow) {
-		t.Errorf("claimed %q, and wakes at %v", order, claims.WakeAt)
-	}
-	reasons := map[string]task.WaitReason{}
-	for _, c := range must(b.Tasks.List(t.Context(), TaskFilter{Status: task.Ready}, 0, 10))(t) {
-		reasons[c.Title] = c.Waiting.Reason
-	}
-	want := map[string]task.WaitReason{"newest": task.WaitBoardFull, "one b": task.WaitProfileFull, "nobody's": task.WaitUnassigned, "tomorrow": task.WaitScheduled}
-	if !reflect.DeepEqual(reasons, want) {
-		t.Errorf("the rest wait for %v", reasons)
-	}
-}
-
-func TestACardIsNotClaimedUntilItsLastRunHasClosed(t *testing.T) {
-	b := newBoard(t)
-	id := b.create(draft("x", "shell"))
-	first := b.claim()[0]
-	b.apply(id, task.Block("stop", ""))
-	if why := b.apply(id, task.Unblock("")).Waiting; why.Reason != task.WaitPreviousRun || len(b.claim()) > 0 {
-		t.Fatalf("it waits for %+v", why)
-	}
-	if _, err := b.Runs.ByToken(t.Context(), first.Token); !errors.Is(err, task.ErrRunOver) {
-		t.Errorf("the stopped run's token gives %v", err)
-	}
-	b.finish(first.Run, 0, "")
-	second := b.claim()[0]
-	if _, err := b.Runs.Apply(t.Context(), first.Run, task.ByWorker(task.ReportComplete(task.Handoff{Summary: "late"}))); !errors.Is(err, task.ErrRunOver) {
-		t.Errorf("the first run's completion during the second gives %v", err)
-	}
-	if run := must(b.Runs.ByToken(t.Context(), second.Token))(t); run.Attempt != 2 || run.Verdict != "" {
-		t.Errorf("the second run is %+v", run)
 	}
 }
 
 func TestSearchFindsTitlesBodiesAndErrorsAndTakesNoOperators(t *testing.T) {
 	b := newBoard(t)
-	b.create(task.Draft{Settings: task.Settings{Title: "Export invoices", Body: "psql -f Übersicht.sql", Assignee: "shell", MaxRetries: 1}})
+	b.create(task.Draft{Settings: task.Settings{
+		Title: "Export invoices", Body: "psql -f Übersicht.sql", Assignee: "shell", MaxRetries: 1,
+	}})
 	renamed := b.create(draft("Old name", ""))
 	b.finish(b.claim()[0].Run, 1, "connection refused")
-	b.apply(renamed, task.Edit(func(s *task.Settings) error { s.Title = "Export OR import"; return nil }))
+	b.apply(renamed, task.Edit(func(s *task.Settings) error {
+		s.Title = "Export OR import"
+		return nil
+	}))
 	for search, want := range map[string]int{
 		"export": 2, "INVOI": 1, "übersicht": 1, "refused connection": 1, "old": 0, "invoices OR name": 0,
 		`"export`: 2, "export -invoices": 1, "*": 0, "')--": 0, string(renamed): 1,
@@ -156,17 +113,21 @@ func TestSearchFindsTitlesBodiesAndErrorsAndTakesNoOperators(t *testing.T) {
 	}
 }
 
-func TestTheBoardShowsKeptCountsAndTheFirstOfEachColumn(t *testing.T) {
+func TestTheBoardShowsStoredCountsAndTheFirstOfEachColumn(t *testing.T) {
 	b := newBoard(t)
 	for range 5 {
 		b.apply(b.create(draft("done", "shell")), task.Complete(task.Handoff{}))
 	}
 	moved := b.create(draft("failed", "shell"))
 	b.apply(moved, task.Block("x", ""))
-	b.apply(moved, task.Edit(func(s *task.Settings) error { s.Assignee = "one"; return nil }))
+	b.apply(moved, task.Edit(func(s *task.Settings) error {
+		s.Assignee = "one"
+		return nil
+	}))
 
 	got := map[task.Status][2]int{}
-	for _, column := range must(b.Tasks.Board(t.Context(), TaskFilter{}, func(task.Status) int { return 2 }))(t).Columns {
+	depth := func(task.Status) int { return 2 }
+	for _, column := range must(b.Tasks.Board(t.Context(), TaskFilter{}, depth))(t).Columns {
 		if column.Count > 0 {
 			got[column.Status] = [2]int{column.Count, len(column.Cards)}
 		}

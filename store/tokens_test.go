@@ -10,43 +10,45 @@ import (
 
 func TestLinksAndSignInsLastAsLongAsPromised(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b, ctx := newBoard(t), t.Context()
+		b := newBoard(t)
+		ctx := t.Context()
 		setAdmin := func(token string) {
 			if err := b.Tokens.SetAdmin(ctx, token); err != nil {
 				t.Fatal(err)
 			}
 		}
-		refused := func(what string, _ string, err error) {
+		refused := func(what string, err error) {
 			t.Helper()
 			if fault.CodeOf(err) != fault.Unauthorized {
 				t.Errorf("%s gives %v", what, err)
 			}
 		}
 		setAdmin("first")
-		used, late := must(b.Tokens.NewLink(ctx, Admin))(t), must(b.Tokens.NewLink(ctx, Admin))(t)
-		caller, err := b.Tokens.SignedIn(ctx, used)
-		refused("a link's code as a cookie", caller.Name, err)
+		used := must(b.Tokens.NewLink(ctx, Admin))(t)
+		late := must(b.Tokens.NewLink(ctx, Admin))(t)
+		_, err := b.Tokens.SignedIn(ctx, used)
+		refused("a link's code as a cookie", err)
 
 		time.Sleep(9 * time.Minute)
 		browser := must(b.Tokens.SignInByLink(ctx, used))(t)
-		name, err := b.Tokens.SignInByLink(ctx, used)
-		refused("a used link", name, err)
+		_, err = b.Tokens.SignInByLink(ctx, used)
+		refused("a used link", err)
 		time.Sleep(time.Minute)
-		name, err = b.Tokens.SignInByLink(ctx, late)
-		refused("an old link", name, err)
+		_, err = b.Tokens.SignInByLink(ctx, late)
+		refused("an old link", err)
 
 		time.Sleep(29 * 24 * time.Hour)
 		setAdmin("first")
 		must(b.Tokens.SignedIn(ctx, browser))(t)
 		time.Sleep(24 * time.Hour)
-		caller, err = b.Tokens.SignedIn(ctx, browser)
-		refused("an old sign-in", caller.Name, err)
+		_, err = b.Tokens.SignedIn(ctx, browser)
+		refused("an old sign-in", err)
 
 		browser = must(b.Tokens.SignIn(ctx, Admin))(t)
 		setAdmin("second")
-		caller, err = b.Tokens.SignedIn(ctx, browser)
-		refused("a sign-in under a replaced token", caller.Name, err)
-		caller, err = b.Tokens.Identify(ctx, "first")
-		refused("a replaced token", caller.Name, err)
+		_, err = b.Tokens.SignedIn(ctx, browser)
+		refused("a sign-in under a replaced token", err)
+		_, err = b.Tokens.Identify(ctx, "first")
+		refused("a replaced token", err)
 	})
 }

@@ -3,8 +3,6 @@ package store
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,7 +12,7 @@ import (
 	"andon/internal/task"
 )
 
-func TestAFailedOperationTakesNothingElseOfItsBatchWithIt(t *testing.T) {
+func TestAFailedOperationDoesNotAffectTheRestOfItsBatch(t *testing.T) {
 	b := newBoard(t)
 	create := func(title string, then func() error) *operation {
 		return &operation{done: make(chan struct{}), apply: func(t *tx) error {
@@ -60,8 +58,9 @@ func TestEightUnblocksAtOnceReleaseACardOnce(t *testing.T) {
 		})
 	}
 	clicks.Wait()
-	if story := must(b.Tasks.Details(t.Context(), id))(t); accepted.Load() != 1 || len(story.Comments) != 1 || len(b.claim()) != 1 {
-		t.Errorf("%d were accepted, with %d comments", accepted.Load(), len(story.Comments))
+	details := must(b.Tasks.Details(t.Context(), id))(t)
+	if accepted.Load() != 1 || len(details.Comments) != 1 || len(b.claim()) != 1 {
+		t.Errorf("%d were accepted, with %d comments", accepted.Load(), len(details.Comments))
 	}
 }
 
@@ -71,7 +70,8 @@ func TestARepeatedRequestHappensOnce(t *testing.T) {
 	first := must(b.Tasks.Create(ctx, "admin", draft("x", "shell")))(t)
 	b.claim()
 	before := b.head()
-	if again := must(b.Tasks.Create(ctx, "admin", draft("x", "shell")))(t); again.ID != first.ID || again.Existed || b.head() != before {
+	again := must(b.Tasks.Create(ctx, "admin", draft("x", "shell")))(t)
+	if again.ID != first.ID || again.Existed || b.head() != before {
 		t.Errorf("got %+v", again)
 	}
 }
@@ -101,20 +101,23 @@ func TestAFullDatabaseRefusesWritesAndRecovers(t *testing.T) {
 	b := newBoard(t)
 	limitPages := func(n int) {
 		t.Helper()
-		if err := update(t.Context(), b.Store, func(t *tx) error { return t.control(fmt.Sprint("PRAGMA max_page_count = ", n)) }); err != nil {
+		pragma := fmt.Sprint("PRAGMA max_page_count = ", n)
+		if err := update(t.Context(), b.Store, func(t *tx) error { return t.control(pragma) }); err != nil {
 			t.Fatal(err)
 		}
 	}
 	kept := b.create(draft("kept", ""))
 	big := task.Draft{Settings: task.Settings{Title: "big", Body: strings.Repeat("x ", 100_000)}}
 
-	limitPages(1) // SQLite takes that as no more than it has
-	if _, err := b.Tasks.Create(t.Context(), "admin", big); fault.CodeOf(err) != fault.Unavailable || !strings.Contains(b.WriteError(), "full") {
+	limitPages(1) // SQLite raises the limit to the current size, so the file cannot grow.
+	_, err := b.Tasks.Create(t.Context(), "admin", big)
+	if fault.CodeOf(err) != fault.Unavailable || !strings.Contains(b.WriteError(), "full") {
 		t.Fatalf("got %v, and health says %q", err, b.WriteError())
 	}
 	limitPages(1 << 20)
 	b.create(big)
-	if cards := must(b.Tasks.List(t.Context(), TaskFilter{}, 0, 10))(t); len(cards) != 2 || cards[0].ID != kept || b.WriteError() != "" {
+	cards := must(b.Tasks.List(t.Context(), TaskFilter{}, 0, 10))(t)
+	if len(cards) != 2 || cards[0].ID != kept || b.WriteError() != "" {
 		t.Errorf("there are %d cards, and health says %q", len(cards), b.WriteError())
 	}
 }
@@ -127,41 +130,6 @@ func TestTheWriterIsDurableAndChecksForeignKeys(t *testing.T) {
 		}))(t)
 		if got != want {
 			t.Errorf("%s is %s, want %s", pragma, got, want)
-		}
-	}
-}
-
-func TestInspectNamesWhatIsWrongAndWritesNothing(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "andon.db")
-	bytesAfter := func(statement string) []byte {
-		s := must(Open(t.Context(), path, testPolicy()))(t)
-		if err := errors.Join(update(t.Context(), s, func(t *tx) error { return t.exec(statement) }), s.Close()); err != nil {
-			t.Fatal(err)
-		}
-		return must(os.ReadFile(path))(t)
-	}
-	sound := bytesAfter(`SELECT 1`)
-	newer := bytesAfter(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)`)
-	scribbled := append([]byte{}, sound...)
-	copy(scribbled[len(sound)/2:], strings.Repeat("junk", 3000))
-
-	for _, c := range []struct {
-		content []byte
-		want    string
-	}{
-		{sound, "<nil>"}, {newer, "is from a newer version"}, {nil, "is empty"},
-		{[]byte(strings.Repeat("junk", 2000)), "is damaged"}, {sound[:len(sound)/2], "is damaged"}, {scribbled, "is damaged"},
-	} {
-		path := filepath.Join(t.TempDir(), "andon.db")
-		if err := os.WriteFile(path, c.content, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		_, err := Inspect(t.Context(), path)
-		if got := fmt.Sprint(err); !strings.HasPrefix(got, c.want) {
-			t.Errorf("got %q, want %q", got, c.want)
-		}
-		if string(must(os.ReadFile(path))(t)) != string(c.content) {
-			t.Errorf("a database that %s was changed", c.want)
 		}
 	}
 }

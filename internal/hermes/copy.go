@@ -44,7 +44,8 @@ type schema map[string][]string
 func (b *Board) copyFrom(ctx context.Context, s source) error {
 	tables, err := b.copyTables(ctx, s)
 	if s.changedWhileUnlocked() {
-		return fault.New(fault.Conflict, "%s changed while it was read, so nothing was imported: run this again", s.path)
+		return fault.New(fault.Conflict,
+			"%s changed while it was read, so nothing was imported: run this again", s.path)
 	}
 	if err != nil {
 		return copyError(ctx, s, err)

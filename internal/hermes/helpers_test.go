@@ -10,7 +10,7 @@ import (
 	"andon/internal/task"
 )
 
-// contents is all that is read of a board.
+// contents is everything that is read from a board.
 type contents struct {
 	Report
 	cards  map[task.ID]Card

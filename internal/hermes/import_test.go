@@ -200,7 +200,8 @@ func TestAnImportThatFailsLeavesNothing(t *testing.T) {
 	// Pausing the board, which writes to guards, is an import's last step.
 	db := hermestest.Hold(t, d.path,
 		`CREATE TRIGGER trap BEFORE INSERT ON guards BEGIN SELECT raise(ABORT, 'trapped'); END`)
-	if _, err := d.tryImport(t.Context(), boardWithHistory(t)); err == nil || !strings.Contains(err.Error(), "trapped") {
+	_, err := d.tryImport(t.Context(), boardWithHistory(t))
+	if err == nil || !strings.Contains(err.Error(), "trapped") {
 		t.Fatalf("got %v, want the trap's error", err)
 	}
 	for _, table := range []string{

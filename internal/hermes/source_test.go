@@ -28,7 +28,8 @@ func TestASourceAndItsFolderAreLeftAsTheyWere(t *testing.T) {
 	for _, journal := range []string{"DELETE", "WAL"} {
 		for _, mode := range []os.FileMode{0o700, 0o500} {
 			t.Run(journal+mode.String(), func(t *testing.T) {
-				path := hermestest.New(t, `PRAGMA journal_mode = `+journal+`; INSERT INTO tasks (id) VALUES ('t_00000001')`)
+				path := hermestest.New(t, `PRAGMA journal_mode = `+journal+`;
+					INSERT INTO tasks (id) VALUES ('t_00000001')`)
 				check(t, os.Chmod(filepath.Dir(path), mode))
 				t.Cleanup(func() { check(t, os.Chmod(filepath.Dir(path), 0o700)) })
 				before := filesBeside(t, path)
@@ -45,7 +46,8 @@ func TestABoardInUseIsReadAsOfItsLastCommit(t *testing.T) {
 	for _, journal := range []string{"DELETE", "WAL"} {
 		t.Run(journal, func(t *testing.T) {
 			path := hermestest.New(t, `PRAGMA journal_mode = `+journal)
-			live := hermestest.Hold(t, path, `INSERT INTO tasks (id) VALUES ('t_00000001'); BEGIN; INSERT INTO tasks (id) VALUES ('t_00000002')`)
+			live := hermestest.Hold(t, path, `INSERT INTO tasks (id) VALUES ('t_00000001');
+				BEGIN; INSERT INTO tasks (id) VALUES ('t_00000002')`)
 			cards := readAll(t, path).cards
 			want(t, "cards", len(cards), 1)
 			want(t, "the committed card", cards["t_00000001"].Title, "A card")
@@ -53,22 +55,22 @@ func TestABoardInUseIsReadAsOfItsLastCommit(t *testing.T) {
 			b, err := Open(t.Context(), path)
 			check(t, err)
 			defer b.Close()
-			_, err = live.Exec(`COMMIT`) // an open board holds no lock
+			_, err = live.Exec(`COMMIT`) // This would block if the open Board held a lock.
 			check(t, err)
 		})
 	}
 }
 
-func TestAWriteToASleepingSourceIsNoticed(t *testing.T) {
+func TestAWriteToASourceThatIsReadWithoutALockIsNoticed(t *testing.T) {
 	path := hermestest.New(t, `PRAGMA journal_mode = WAL`)
 	s, err := findSource(path)
 	check(t, err)
-	want(t, "woke before", s.changedWhileUnlocked(), false)
+	want(t, "changed before", s.changedWhileUnlocked(), false)
 	hermestest.Exec(t, path, `INSERT INTO tasks (body) VALUES (zeroblob(100000))`)
-	want(t, "woke after", s.changedWhileUnlocked(), true)
+	want(t, "changed after", s.changedWhileUnlocked(), true)
 }
 
-func TestWhatIsNoBoardIsRefusedWithItsCause(t *testing.T) {
+func TestAFileThatIsNotABoardIsRefusedWithTheReason(t *testing.T) {
 	dir := t.TempDir()
 	file := func(name, content string) string {
 		check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
@@ -94,7 +96,8 @@ func TestWhatIsNoBoardIsRefusedWithItsCause(t *testing.T) {
 		"no column status":       database("todo", `CREATE TABLE tasks (id, title)`),
 		"none of the tables":     database("chores", `CREATE TABLE tasks (id, title, status)`),
 	} {
-		if _, err := Open(t.Context(), path); fault.CodeOf(err) != fault.Invalid || !strings.Contains(err.Error(), cause) {
+		_, err := Open(t.Context(), path)
+		if fault.CodeOf(err) != fault.Invalid || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want a refusal with %q", path, err, cause)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"andon/internal/task"
 )
 
-func TestHealthRecoversThoughPassesThatWriteNothingKeepComing(t *testing.T) {
+func TestAWriteErrorClearsWhileOnlyIdleClaimsRun(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		b.writer.failure.Store(new(errors.New("the disk was full")))
 		for range 30 {
@@ -23,15 +23,17 @@ func TestHealthRecoversThoughPassesThatWriteNothingKeepComing(t *testing.T) {
 	})
 }
 
-func TestASmallWriteThatStillFitsIsNoRecovery(t *testing.T) {
+func TestASmallWriteThatStillFitsDoesNotClearTheWriteError(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		id := b.create(draft("kept", ""))
-		must(b.writer.conn.ExecContext(t.Context(), `PRAGMA max_page_count = 1`))(t) // no more than it has
+		// SQLite raises the limit to the current size, so the file cannot grow.
+		must(b.writer.conn.ExecContext(t.Context(), `PRAGMA max_page_count = 1`))(t)
 		big := task.Draft{Settings: task.Settings{Title: "big", Body: strings.Repeat("x ", 100_000)}}
 		if _, err := b.Tasks.Create(t.Context(), "admin", big); fault.CodeOf(err) != fault.Unavailable {
 			t.Fatalf("a write to a full database gives %v", err)
 		}
-		if b.apply(id, task.AddComment("hm")); !strings.Contains(b.WriteError(), "full") {
+		b.apply(id, task.AddComment("hm"))
+		if !strings.Contains(b.WriteError(), "full") {
 			t.Errorf("the store says %q", b.WriteError())
 		}
 	})
