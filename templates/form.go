@@ -10,7 +10,7 @@ import (
 type Form struct {
 	Action  string
 	Values  url.Values
-	Field   string // Field names the field that Problem is about, and is empty if it is about the whole form.
+	Field   string // Field names the field that Problem is about, or is empty for the whole form.
 	Problem string
 }
 
