@@ -15,9 +15,9 @@ import (
 )
 
 func TestArtifactsAreRegularFilesOfTheWorkspaceAndReachTheCardsChildren(t *testing.T) {
-	s := serve(t, quickWith("failure_limit: 1"))
-	s.put("private", "not for the board\n")
-	id := s.card("agent", `
+	s := startServer(t, fastConfigWith("failure_limit: 1"))
+	s.writeFile("private", "not for the board\n")
+	id := s.createCard("agent", `
 		refused() { andon worker complete --summary no --artifact out/report.txt --artifact "$1" 2>&1 | grep -F "$2"; }
 		mkdir out; echo "12 rows for $ANDON_RUN_TOKEN" > out/report.txt
 		ln -s ~/private link; ln -s ~ door; mkfifo pipe; dd if=/dev/zero of=large bs=1 count=1 seek=26214400
@@ -30,26 +30,26 @@ func TestArtifactsAreRegularFilesOfTheWorkspaceAndReachTheCardsChildren(t *testi
 		refused lost "does not exist"
 		refused large "25 MiB"
 		for twice in 1 2; do andon worker complete --summary ok --artifact "$PWD/out/report.txt"; done`)
-	child := s.card("shell", `cat "$(sed -n 's/^- report.txt .*: //p' "$ANDON_CONTEXT_FILE")"`, "--parent", id)
-	if show := s.settled(id, task.Done, task.Completed); len(show.Attachments) != 1 || show.Attachments[0].UploadedBy != "agent" || *show.LatestSummary != "ok" {
+	child := s.createCard("shell", `cat "$(sed -n 's/^- report.txt .*: //p' "$ANDON_CONTEXT_FILE")"`, "--parent", id)
+	if show := s.waitForCard(id, task.Done, task.Completed); len(show.Attachments) != 1 || show.Attachments[0].UploadedBy != "agent" || *show.LatestSummary != "ok" {
 		t.Errorf("got:\n%s", s.andon("show", id))
 	}
-	wantIn(t, *s.settled(child, task.Done, task.Completed).LatestSummary, "12 rows for [masked]")
+	wantContains(t, *s.waitForCard(child, task.Done, task.Completed).LatestSummary, "12 rows for [masked]")
 }
 
 func TestAnAttachmentComesBackAsItWent(t *testing.T) {
-	s := serve(t, quick)
-	id := s.card("shell", "true", "--triage")
+	s := startServer(t, fastConfig)
+	id := s.createCard("shell", "true", "--triage")
 	largest := make([]byte, limit.Attachment)
 	rand.Read(largest)
 	files := map[string][]byte{"largest.bin": largest, "empty": {}, `naïve "quote"; 100%.html`: []byte("<b>hi"), ".env": []byte("a")}
 	for name, content := range files {
-		s.put(name, string(content))
+		s.writeFile(name, string(content))
 		s.andon("attach", id, name)
 	}
-	s.put("more.bin", string(largest)+"x")
-	s.refused("25 MiB", "attach", id, "more.bin")
-	s.refused("t_00000000", "attach", "t_00000000", "empty")
+	s.writeFile("more.bin", string(largest)+"x")
+	s.wantRefused("25 MiB", "attach", id, "more.bin")
+	s.wantRefused("t_00000000", "attach", "t_00000000", "empty")
 
 	saved := andonJSON[[]wire.Attachment](s, "attachments", id, "--save", "saved")
 	for _, a := range saved {
@@ -63,22 +63,22 @@ func TestAnAttachmentComesBackAsItWent(t *testing.T) {
 }
 
 func TestAReviewerSeesTheDiffAttachesAFileAndAsksForChanges(t *testing.T) {
-	s := serve(t, quick)
-	id := s.card("agent", `echo "<b>jam $ANDON_ATTEMPT" >> prices.txt; seq 99 >> prices.txt; andon worker request-review --summary "Added jam"`, "--workspace", s.repository("shop"))
-	s.settled(id, task.Review, task.ReviewRequested)
-	b := s.browse(t).see("#card-"+id, "Added jam", "1 file, +100 −0").click("#card-" + id + " a.button")
-	b.see("#diff", "prices.txt", "Not all committed").see("#diff .added", "+<b>jam 1").see(".pulse", "Live")
-	b.until(`(e => e.scrollHeight <= e.clientHeight)(`+element("#diff pre")+`)`, "true") // no change hides behind a scroll bar
+	s := startServer(t, fastConfig)
+	id := s.createCard("agent", `echo "<b>jam $ANDON_ATTEMPT" >> prices.txt; seq 99 >> prices.txt; andon worker request-review --summary "Added jam"`, "--workspace", s.createRepository("shop"))
+	s.waitForCard(id, task.Review, task.ReviewRequested)
+	b := s.openBrowser(t).waitForText("#card-"+id, "Added jam", "1 file, +100 −0").click("#card-" + id + " a.button")
+	b.waitForText("#diff", "prices.txt", "Not all committed").waitForText("#diff .added", "+<b>jam 1").waitForText(".pulse", "Live")
+	b.waitForExprContains(`(e => e.scrollHeight <= e.clientHeight)(`+elementJS("#diff pre")+`)`, "true") // no change hides behind a scroll bar
 
-	s.put("sketch.html", "<script>alert(1)</script>")
+	s.writeFile("sketch.html", "<script>alert(1)</script>")
 	b.do(chromedp.SetUploadFiles("#attachments input[type=file]", []string{s.path("sketch.html")})).click("#attachments button")
-	b.see("#attachments a", "sketch.html")
-	b.value(`fetch(` + element("#attachments a") + `.href).then(async r => window.got = r.headers.get("content-disposition") + await r.text())`)
-	b.until("window.got", "attachment; filename=sketch.html<script>")
+	b.waitForText("#attachments a", "sketch.html")
+	b.eval(`fetch(` + elementJS("#attachments a") + `.href).then(async r => window.got = r.headers.get("content-disposition") + await r.text())`)
+	b.waitForExprContains("window.got", "attachment; filename=sketch.html<script>")
 
-	b.fill("#review-"+id+" input[name=reason]", "More jam\r").see("#diff", "after attempt 2", "+<b>jam 2")
-	s.settled(id, task.Review, task.ReviewRequested, task.ReviewRequested)
-	wantIn(t, s.andon("context", id, "--run", "2"), "More jam", "sketch.html")
-	b.open("/attention").click("#review-"+id+" button.primary").see("main", "Nothing needs you")
-	s.settled(id, task.Done, task.ReviewRequested, task.ReviewRequested)
+	b.typeInto("#review-"+id+" input[name=reason]", "More jam\r").waitForText("#diff", "after attempt 2", "+<b>jam 2")
+	s.waitForCard(id, task.Review, task.ReviewRequested, task.ReviewRequested)
+	wantContains(t, s.andon("context", id, "--run", "2"), "More jam", "sketch.html")
+	b.open("/attention").click("#review-"+id+" button.primary").waitForText("main", "Nothing needs you")
+	s.waitForCard(id, task.Done, task.ReviewRequested, task.ReviewRequested)
 }

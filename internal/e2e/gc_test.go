@@ -12,7 +12,7 @@ import (
 	"andon/internal/wire"
 )
 
-func (s *server) gc(want string, flags ...string) (kept string) {
+func (s *server) wantCollected(want string, flags ...string) (kept string) {
 	s.t.Helper()
 	c := andonJSON[wire.Collected](s, append([]string{"gc"}, flags...)...)
 	if got := fmt.Sprintf("%d logs, %d scratch, %d worktrees", c.Logs, c.Workspaces, c.Worktrees); got != want {
@@ -22,28 +22,28 @@ func (s *server) gc(want string, flags ...string) (kept string) {
 }
 
 func TestGCRemovesOnlyTheFoldersOfFinishedCards(t *testing.T) {
-	s := serve(t, quickWith("failure_limit: 1"))
-	s.sh("mkdir -p mine/deep; echo precious > mine/deep/file; chmod 555 mine/deep")
-	t.Cleanup(func() { s.sh("chmod -R u+w .") })
-	plain := s.done("echo hello; mkdir -p cache/mod; echo x > cache/mod/x; chmod -R a-w cache; ln -s ~/mine link")
-	swapped := s.done(`cd ..; rmdir "$ANDON_TASK"; ln -s ~/mine "$ANDON_TASK"`)
-	s.done("true", "--workspace", "dir:"+s.path("mine"))
-	lent := s.done("true")
+	s := startServer(t, fastConfigWith("failure_limit: 1"))
+	s.runShell("mkdir -p mine/deep; echo precious > mine/deep/file; chmod 555 mine/deep")
+	t.Cleanup(func() { s.runShell("chmod -R u+w .") })
+	plain := s.runToDone("echo hello; mkdir -p cache/mod; echo x > cache/mod/x; chmod -R a-w cache; ln -s ~/mine link")
+	swapped := s.runToDone(`cd ..; rmdir "$ANDON_TASK"; ln -s ~/mine "$ANDON_TASK"`)
+	s.runToDone("true", "--workspace", "dir:"+s.path("mine"))
+	lent := s.runToDone("true")
 	scratch := func(id string) string { return s.home.Scratch(task.ID(id)) }
-	s.card("shell", "true", "--initial-status", "blocked", "--workspace", "dir:"+scratch(lent))
-	failed := s.card("shell", "touch half; echo no route; exit 1")
-	s.settled(failed, task.Blocked, task.Crashed)
-	s.sh(fmt.Sprint("mkdir ", scratch(plain)+"-saved ", scratch("t_00000000")))
+	s.createCard("shell", "true", "--initial-status", "blocked", "--workspace", "dir:"+scratch(lent))
+	failed := s.createCard("shell", "touch half; echo no route; exit 1")
+	s.waitForCard(failed, task.Blocked, task.Crashed)
+	s.runShell(fmt.Sprint("mkdir ", scratch(plain)+"-saved ", scratch("t_00000000")))
 	kept := []string{s.path("mine"), scratch(lent), scratch(failed), scratch(plain) + "-saved", scratch("t_00000000")}
-	precious, everything, events := listing(t, kept...), listing(t, scratch("")), s.andon("events")
+	precious, everything, events := listFiles(t, kept...), listFiles(t, scratch("")), s.andon("events")
 
-	s.gc("0 logs, 0 scratch, 0 worktrees")
-	s.gc("4 logs, 2 scratch, 0 worktrees", "--older-than", "0", "--dry-run")
-	if listing(t, scratch("")) != everything || s.andon("events") != events || s.andon("log", plain) != "hello\n" {
+	s.wantCollected("0 logs, 0 scratch, 0 worktrees")
+	s.wantCollected("4 logs, 2 scratch, 0 worktrees", "--older-than", "0", "--dry-run")
+	if listFiles(t, scratch("")) != everything || s.andon("events") != events || s.andon("log", plain) != "hello\n" {
 		t.Fatal("a dry run changed something")
 	}
-	wantIn(t, s.gc("4 logs, 2 scratch, 0 worktrees", "--older-than", "0"), lent+" another card")
-	if after := listing(t, kept...); after != precious {
+	wantContains(t, s.wantCollected("4 logs, 2 scratch, 0 worktrees", "--older-than", "0"), lent+" another card")
+	if after := listFiles(t, kept...); after != precious {
 		t.Errorf("these were changed:\n%s", after)
 	}
 	for _, id := range []string{plain, swapped} {
@@ -51,68 +51,68 @@ func TestGCRemovesOnlyTheFoldersOfFinishedCards(t *testing.T) {
 			t.Errorf("%s is still there", scratch(id))
 		}
 	}
-	wantIn(t, s.andon("log", failed), "no route")
+	wantContains(t, s.andon("log", failed), "no route")
 	if left := s.andon("events"); strings.Contains(left, plain) || !strings.Contains(left, failed) {
 		t.Errorf("the events are:\n%s", left)
 	}
 
-	wantIn(t, s.page("/tasks/"+plain)+s.page(fmt.Sprint("/runs/", s.show(plain).Runs[0].ID)), "hello")
+	wantContains(t, s.getPage("/tasks/"+plain)+s.getPage(fmt.Sprint("/runs/", s.showCard(plain).Runs[0].ID)), "hello")
 	s.andon("reopen", plain)
-	s.settled(plain, task.Done, task.Completed, task.Completed)
+	s.waitForCard(plain, task.Done, task.Completed, task.Completed)
 }
 
 func TestGCDoesNotFollowAFolderThatWasMovedOutAndLinked(t *testing.T) {
-	s := serve(t, quick)
-	s.done("echo x > file")
-	s.sh("mv .andon/workspaces elsewhere; ln -s ~/elsewhere .andon/workspaces")
-	before := listing(t, s.path("elsewhere"))
-	wantIn(t, s.gc("1 logs, 0 scratch, 0 worktrees", "--older-than", "0"), "outside the data folder")
-	if after := listing(t, s.path("elsewhere")); after != before {
+	s := startServer(t, fastConfig)
+	s.runToDone("echo x > file")
+	s.runShell("mv .andon/workspaces elsewhere; ln -s ~/elsewhere .andon/workspaces")
+	before := listFiles(t, s.path("elsewhere"))
+	wantContains(t, s.wantCollected("1 logs, 0 scratch, 0 worktrees", "--older-than", "0"), "outside the data folder")
+	if after := listFiles(t, s.path("elsewhere")); after != before {
 		t.Errorf("it now holds:\n%s", after)
 	}
 }
 
 func TestGCKeepsUncommittedWorkAndEveryBranch(t *testing.T) {
-	needs(t, "install git", "git")
-	s := serve(t, quick)
+	requireProgram(t, "install git", "git")
+	s := startServer(t, fastConfig)
 	const commit, start = "git -c user.name=A -c user.email=a@example.com commit -qm work", "git init -q; echo 1 > file; git add .; "
-	s.sh("mkdir shop; cd shop; " + start + commit)
-	in := func(script string) string { return s.done(script, "--workspace", "worktree:"+s.path("shop")) }
+	s.runShell("mkdir shop; cd shop; " + start + commit)
+	in := func(script string) string { return s.runToDone(script, "--workspace", "worktree:"+s.path("shop")) }
 	clean := in("echo more >> file; git add .; " + commit)
 	edited, added, detached := in("echo more >> file"), in("touch new"), in("git checkout -q --detach; "+commit+" --allow-empty")
-	cloned := s.done(start + commit) // its scratch folder is the repository of the next card's branch
-	s.done(commit+" --allow-empty", "--workspace", "worktree:"+s.home.Scratch(task.ID(cloned)))
+	cloned := s.runToDone(start + commit) // its scratch folder is the repository of the next card's branch
+	s.runToDone(commit+" --allow-empty", "--workspace", "worktree:"+s.home.Scratch(task.ID(cloned)))
 	branches := "git -C shop for-each-ref; git -C " + s.home.Scratch(task.ID(cloned)) + " for-each-ref"
-	before := s.sh(branches)
+	before := s.runShell(branches)
 
-	s.gc("6 logs, 0 scratch, 2 worktrees", "--older-than", "0", "--dry-run")
-	wantIn(t, s.gc("6 logs, 0 scratch, 2 worktrees", "--older-than", "0"), "uncommitted changes", "on no branch", "repository")
-	left := listing(t, filepath.Join(string(s.home), config.WorktreesFolder))
-	if wantIn(t, left, edited, added, detached); strings.Contains(left, clean) || s.sh(branches) != before {
-		t.Errorf("the branches are\n%s\nand the worktrees\n%s", s.sh(branches), left)
+	s.wantCollected("6 logs, 0 scratch, 2 worktrees", "--older-than", "0", "--dry-run")
+	wantContains(t, s.wantCollected("6 logs, 0 scratch, 2 worktrees", "--older-than", "0"), "uncommitted changes", "on no branch", "repository")
+	left := listFiles(t, filepath.Join(string(s.home), config.WorktreesFolder))
+	if wantContains(t, left, edited, added, detached); strings.Contains(left, clean) || s.runShell(branches) != before {
+		t.Errorf("the branches are\n%s\nand the worktrees\n%s", s.runShell(branches), left)
 	}
 
 	s.andon("reopen", clean)
-	s.settled(clean, task.Done, task.Completed, task.Completed)
-	if got := s.sh("cat .andon/worktrees/" + clean + "-*/file"); got != "1\nmore\nmore\n" {
+	s.waitForCard(clean, task.Done, task.Completed, task.Completed)
+	if got := s.runShell("cat .andon/worktrees/" + clean + "-*/file"); got != "1\nmore\nmore\n" {
 		t.Errorf("the reopened card did not go on from its branch: %q", got)
 	}
 }
 
 func TestAPersonsOwnFolderIsUntouchedByCompleteArchiveAndGC(t *testing.T) {
-	s := serve(t, quick)
-	s.put("project/notes", "precious")
-	before := listing(t, s.path("project"))
+	s := startServer(t, fastConfig)
+	s.writeFile("project/notes", "precious")
+	before := listFiles(t, s.path("project"))
 	wantUntouched := func(by string) {
 		t.Helper()
-		if after := listing(t, s.path("project")); after != before || s.contents("project/notes") != "precious" {
+		if after := listFiles(t, s.path("project")); after != before || s.readFile("project/notes") != "precious" {
 			t.Fatalf("after %s the folder holds:\n%s", by, after)
 		}
 	}
-	own, linked := s.done("ls notes", "--workspace", "dir:project"), s.done("ln -s ~/project folder; ln -s ~/project/notes file")
+	own, linked := s.runToDone("ls notes", "--workspace", "dir:project"), s.runToDone("ln -s ~/project folder; ln -s ~/project/notes file")
 	wantUntouched("complete")
 	s.andon("archive", own, linked)
 	wantUntouched("archive")
-	s.gc("2 logs, 1 scratch, 0 worktrees", "--older-than", "0")
+	s.wantCollected("2 logs, 1 scratch, 0 worktrees", "--older-than", "0")
 	wantUntouched("gc")
 }

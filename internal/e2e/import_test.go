@@ -12,37 +12,37 @@ import (
 )
 
 func TestMovingFromARunningHermes(t *testing.T) {
-	s := serve(t, "")
+	s := startServer(t, "")
 	hermestest.Hold(t, s.path("kanban.db"), `PRAGMA journal_mode = WAL;`+hermestest.Schema+`
 		INSERT INTO tasks (id, body, assignee, status) VALUES ('t_0000000a', 'echo wound', 'shell', 'running'), ('t_0000000b', '', 'smith', 'triage');
 		INSERT INTO task_runs (task_id, profile, status) VALUES ('t_0000000a', 'shell', 'running');
 		INSERT INTO task_events (task_id, run_id, kind, payload) VALUES ('t_0000000a', 1, 'heartbeat', '{"note": "half wound"}');
 		INSERT INTO task_attachments (task_id, filename, stored_path) VALUES ('t_0000000a', 'key.txt', 'gone.txt')`)
 
-	s.refused("it is not an SQLite database", "import", "hermes", s.home.ConfigFile())
-	s.refused("it is an Andon database", "import", "hermes", ".andon/andon.db")
-	s.refused("only Andon writes", "emit", "imported", "created")
+	s.wantRefused("it is not an SQLite database", "import", "hermes", s.home.ConfigFile())
+	s.wantRefused("it is an Andon database", "import", "hermes", ".andon/andon.db")
+	s.wantRefused("only Andon writes", "emit", "imported", "created")
 
 	said := must(s.command("import", "hermes", "kanban.db").CombinedOutput())(t)
-	wantIn(t, string(said), "Imported 2 cards", "Attachments whose file is missing: 1", "gone.txt", "no profile for smith", "andon resume")
-	wantIn(t, s.andon("show", "t_0000000a"), "paused", "interrupted", "heartbeat: half wound")
+	wantContains(t, string(said), "Imported 2 cards", "Attachments whose file is missing: 1", "gone.txt", "no profile for smith", "andon resume")
+	wantContains(t, s.andon("show", "t_0000000a"), "paused", "interrupted", "heartbeat: half wound")
 
 	s.andon("resume")
-	s.settled("t_0000000a", task.Done, task.Interrupted, task.Completed)
+	s.waitForCard("t_0000000a", task.Done, task.Interrupted, task.Completed)
 	if again := andonJSON[wire.Imported](s, "import", "hermes", "kanban.db"); again.Tasks != 0 || again.AlreadyImported != 2 || again.Paused {
 		t.Errorf("a second import reports %+v", again)
 	}
 }
 
 func TestKanbanBeforeAVerbChangesNothing(t *testing.T) {
-	s := serve(t, "")
+	s := startServer(t, "")
 	s.andon("create", "kanban", "--triage")
 	run := func(args []string) (string, int) {
 		out, err := s.command(args...).CombinedOutput()
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 			return string(out), exit.ExitCode()
 		}
-		check(t, err)
+		noError(t, err)
 		return string(out), 0
 	}
 	for _, c := range []struct {

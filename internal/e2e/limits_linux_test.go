@@ -20,10 +20,10 @@ import (
 	"andon/internal/wire"
 )
 
-// endless reads as one letter for ever, so that the test need not hold what it sends.
-type endless struct{}
+// endlessReader reads as one letter for ever, so that the test need not hold what it sends.
+type endlessReader struct{}
 
-func (endless) Read(p []byte) (int, error) {
+func (endlessReader) Read(p []byte) (int, error) {
 	copy(p, bytes.Repeat([]byte("x"), len(p)))
 	return len(p), nil
 }
@@ -33,15 +33,15 @@ func (s *server) capMemory(more uint64) {
 	s.t.Helper()
 	status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid)))(s.t)
 	most := must(strconv.ParseUint(string(regexp.MustCompile(`VmData:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64))(s.t)<<10 + more
-	check(s.t, unix.Prlimit(s.cmd.Process.Pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: most, Max: most}, nil))
+	noError(s.t, unix.Prlimit(s.cmd.Process.Pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: most, Max: most}, nil))
 }
 
 func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
-	if racing() {
+	if raceEnabled() {
 		t.Skip("the race detector maps more memory than any useful cap allows")
 	}
-	s := serve(t, quick)
-	card := "/tasks/" + s.unassigned("A card")
+	s := startServer(t, fastConfig)
+	card := "/tasks/" + s.createUnassigned("A card")
 	s.capMemory(300 << 20)
 	events := func() int { return len(andonJSON[[]wire.Event](s, "events")) }
 	before := events()
@@ -74,7 +74,7 @@ func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
 		for range 4 { // together they would not fit, were the large ones read
 			senders.Go(func() {
 				head, tail, _ := strings.Cut(c.body, "%")
-				status, reply, err := s.sendStream(c.request, io.MultiReader(strings.NewReader(head), io.LimitReader(endless{}, int64(c.filling)), strings.NewReader(tail)))
+				status, reply, err := s.sendStream(c.request, io.MultiReader(strings.NewReader(head), io.LimitReader(endlessReader{}, int64(c.filling)), strings.NewReader(tail)))
 				if err != nil || (status != 413 && status != 422) || !strings.Contains(reply, c.says) || len(reply) > 1000 {
 					t.Errorf("%.60s with %.40s gives %d, %.300s, %v", c.request, c.body, status, reply, err)
 				}

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "andon")
-	if out, err := exec.Command("go", "build", fmt.Sprint("-race=", racing()), "-o", binary, "andon").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", fmt.Sprint("-race=", raceEnabled()), "-o", binary, "andon").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
 	// These tests mostly wait for other processes, so more can run at once than there are cores.
@@ -38,18 +38,18 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// racing reports whether the tests have the race detector. The program then gets it too.
-func racing() bool {
+// raceEnabled reports whether the tests have the race detector. The program then gets it too.
+func raceEnabled() bool {
 	info, _ := debug.ReadBuildInfo()
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
-// patience is how long anything may take before a test calls it stuck.
-const patience = 60 * time.Second
+// waitTimeout is how long anything may take before a test calls it stuck.
+const waitTimeout = 60 * time.Second
 
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(waitTimeout); !holds(); time.Sleep(15 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
@@ -59,19 +59,19 @@ func eventually(t testing.TB, what string, holds func() bool) {
 func must[T any](value T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {
 		t.Helper()
-		check(t, err)
+		noError(t, err)
 		return value
 	}
 }
 
-func check(t testing.TB, err error) {
+func noError(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func wantIn(t testing.TB, text string, parts ...string) {
+func wantContains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -80,7 +80,7 @@ func wantIn(t testing.TB, text string, parts ...string) {
 	}
 }
 
-func wantNotIn(t testing.TB, text string, parts ...string) {
+func wantNotContains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if i := strings.Index(text, part); i >= 0 {

@@ -12,16 +12,16 @@ import (
 	"andon/internal/wire"
 )
 
-// chat is where a person gets messages.
-type chat struct {
+// fakeChat is where a person gets messages.
+type fakeChat struct {
 	*httptest.Server
 	mu       sync.Mutex
 	ids      []string
 	messages []string
 }
 
-func newChat(t *testing.T) *chat {
-	c := &chat{}
+func newFakeChat(t *testing.T) *fakeChat {
+	c := &fakeChat{}
 	c.Server = httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
 		c.mu.Lock()
@@ -35,8 +35,8 @@ func newChat(t *testing.T) *chat {
 	return c
 }
 
-// heard returns the messages, once the subscription has no more to send.
-func (c *chat) heard(s *server, subscription string) []string {
+// waitForMessages returns the messages, once the subscription has no more to send.
+func (c *fakeChat) waitForMessages(s *server, subscription string) []string {
 	s.t.Helper()
 	eventually(s.t, subscription+" has caught up", func() bool {
 		return andonJSON[wire.Subscription](s, "subscription", "show", subscription).Lag == 0
@@ -47,19 +47,19 @@ func (c *chat) heard(s *server, subscription string) []string {
 }
 
 func TestNotifySendsEachReceiverOneMessageForACauseInItsFormat(t *testing.T) {
-	s := serve(t, quickWith("failure_limit: 1"))
-	s.card("shell", "true", "--initial-status", "blocked") // which is no news to a receiver that comes later
-	plain, program := newChat(t), newChat(t)
+	s := startServer(t, fastConfigWith("failure_limit: 1"))
+	s.createCard("shell", "true", "--initial-status", "blocked") // which is no news to a receiver that comes later
+	plain, program := newFakeChat(t), newFakeChat(t)
 	s.andon("notify", plain.URL+"/hook?key=1")
-	wantIn(t, s.andon("notify", plain.URL+"/hook?key=1", "--format", "text"), "Kept")
+	wantContains(t, s.andon("notify", plain.URL+"/hook?key=1", "--format", "text"), "Kept")
 	s.andon("notify", program.URL, "--format", "json")
-	for _, id := range s.cards(3, "shell", "echo no route; exit 1") {
-		s.settled(id, task.Blocked, task.Crashed)
+	for _, id := range s.createCards(3, "shell", "echo no route; exit 1") {
+		s.waitForCard(id, task.Blocked, task.Crashed)
 	}
-	lines, batches := plain.heard(s, "notify"), program.heard(s, "notify-2")
+	lines, batches := plain.waitForMessages(s, "notify"), program.waitForMessages(s, "notify-2")
 	if len(lines) != 1 || len(batches) != 1 {
 		t.Fatalf("the messages are %q and %q", lines, batches)
 	}
-	wantIn(t, lines[0], "“A card” gave up after 1 attempt: exit 1: no route http://", "/attention#cause-")
-	wantIn(t, batches[0], `"kind":"attention/raised"`, `"type":"cause"`, `"evidence":"exit 1: no route"`, `"link":"http://`)
+	wantContains(t, lines[0], "“A card” gave up after 1 attempt: exit 1: no route http://", "/attention#cause-")
+	wantContains(t, batches[0], `"kind":"attention/raised"`, `"type":"cause"`, `"evidence":"exit 1: no route"`, `"link":"http://`)
 }

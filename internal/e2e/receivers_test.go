@@ -9,7 +9,7 @@ func TestACommandLeftByAKilledServerIsEndedBeforeTheNextCall(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux can follow a process that leaves its group")
 	}
-	s := serve(t, `
+	s := startServer(t, `
 receivers:
   archive:
     command:
@@ -29,9 +29,9 @@ receivers:
 `)
 	s.andon("subscription", "add", "archive", "--streams", "orders", "--receiver", "archive", "--timeout-ms", "600000")
 	s.andon("emit", "orders", "paid", `{"order": 7}`)
-	first := s.pid("first")
-	if s.kill(); !alive(first) {
+	first := s.waitForPID("first")
+	if s.kill(); !processAlive(first) {
 		t.Fatal("the command did not outlive the server, so this proves nothing")
 	}
-	wantIn(t, s.start().line("second"), `"payload":{"order":7}`)
+	wantContains(t, s.start().waitForLine("second"), `"payload":{"order":7}`)
 }

@@ -9,24 +9,24 @@ import (
 )
 
 func TestAReloadStartsAScheduleAndABadLineChangesNothing(t *testing.T) {
-	s := serve(t, quick)
+	s := startServer(t, fastConfig)
 	write := func(cron string) {
-		schedule := "schedules:\n  job:\n    cron: '" + cron + "'\n    card: {title: Tick, assignee: shell, body: 'echo $ANDON_TASK >> ~/cards; " + until("go") + "'}\n"
-		s.configure(quick + schedule)
+		schedule := "schedules:\n  job:\n    cron: '" + cron + "'\n    card: {title: Tick, assignee: shell, body: 'echo $ANDON_TASK >> ~/cards; " + shellWaitFor("go") + "'}\n"
+		s.writeConfig(fastConfig + schedule)
 	}
 	write("@every 1s")
 	s.andon("reload")
-	first := s.line("cards")
+	first := s.waitForLine("cards")
 	write("61 * * * *")
-	s.refused(`line 11: schedules.job.cron "61 * * * *" is not a cron line`, "reload")
+	s.wantRefused(`line 11: schedules.job.cron "61 * * * *" is not a cron line`, "reload")
 
 	eventually(t, "a time is skipped", func() bool { return strings.Contains(s.andon("events", "--stream", "system"), "schedule/skipped") })
 	if cards := andonJSON[[]wire.Task](s, "list"); len(cards) != 1 {
 		t.Fatalf("there are %d cards", len(cards))
 	}
-	wantIn(t, s.andon("schedules"), "@every 1s", first)
-	wantIn(t, s.page("/profiles"), `id="schedule-job"`, first)
+	wantContains(t, s.andon("schedules"), "@every 1s", first)
+	wantContains(t, s.getPage("/profiles"), `id="schedule-job"`, first)
 	s.touch("go")
-	s.settled(first, task.Done, task.Completed)
-	eventually(t, "it makes the next card", func() bool { return s.line("cards") != first })
+	s.waitForCard(first, task.Done, task.Completed)
+	eventually(t, "it makes the next card", func() bool { return s.waitForLine("cards") != first })
 }

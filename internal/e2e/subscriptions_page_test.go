@@ -11,7 +11,7 @@ import (
 )
 
 func TestASubscriptionIsMadeHaltsAndIsResumedFromItsPages(t *testing.T) {
-	s := serve(t, quick)
+	s := startServer(t, fastConfig)
 	var down atomic.Bool
 	var taken atomic.Int64
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -26,55 +26,55 @@ func TestASubscriptionIsMadeHaltsAndIsResumedFromItsPages(t *testing.T) {
 	}))
 	t.Cleanup(receiver.Close)
 	s.andon("subscription", "add", "alpha", "--streams", "other", "--url", receiver.URL)
-	b := s.browse(t)
+	b := s.openBrowser(t)
 	const row, top = "#subscription-billing", "#subscriptions tbody tr"
 
-	b.step(s, "the form shows its secret once", func(t *testing.T) {
-		b.expect("422")
-		b.open("/new-subscription").fill("#field-name", "billing").fill("#field-streams", "orders").click("#form summary")
-		b.fill("#field-headers", "X-Key: sesame").fill("#field-url", "\r").see("#form output:not(:empty)", "url")
-		b.holds("#field-name", "billing").holds("#field-headers", "X-Key: sesame").fill("#field-url", receiver.URL+"\r")
-		secret := b.see(".secret", "whsec_").value(element(".secret") + ".innerText")
+	b.subtest(s, "the form shows its secret once", func(t *testing.T) {
+		b.allowConsoleErrors("422")
+		b.open("/new-subscription").typeInto("#field-name", "billing").typeInto("#field-streams", "orders").click("#form summary")
+		b.typeInto("#field-headers", "X-Key: sesame").typeInto("#field-url", "\r").waitForText("#form output:not(:empty)", "url")
+		b.waitForValue("#field-name", "billing").waitForValue("#field-headers", "X-Key: sesame").typeInto("#field-url", receiver.URL+"\r")
+		secret := b.waitForText(".secret", "whsec_").eval(elementJS(".secret") + ".innerText")
 
-		s.parked("Causes an update", "why not")
-		b.see(".badge", "1").see(".secret", "whsec_", secret).click("#form a").at("/subscriptions/billing").see("aside", "X-Key")
-		page := b.value("document.documentElement.outerHTML")
-		page += b.run("history.back()").at("/new-subscription").value("document.documentElement.outerHTML")
+		s.createBlocked("Causes an update", "why not")
+		b.waitForText(".badge", "1").waitForText(".secret", "whsec_", secret).click("#form a").waitForPage("/subscriptions/billing").waitForText("aside", "X-Key")
+		page := b.eval("document.documentElement.outerHTML")
+		page += b.runScript("history.back()").waitForPage("/new-subscription").eval("document.documentElement.outerHTML")
 		if strings.Contains(page, secret) || strings.Contains(page, "sesame") {
 			t.Error("a secret is shown again")
 		}
 	})
-	b.step(s, "an edit keeps the headers and another's change", func(*testing.T) {
+	b.subtest(s, "an edit keeps the headers and another's change", func(*testing.T) {
 		b.open("/subscriptions/billing/edit").click("#form summary")
 		s.andon("subscription", "edit", "billing", "--backoff-base-ms", "10")
-		b.choose("#field-max_attempts", "").fill("#field-max_attempts", "2\r").at("/subscriptions/billing").see("aside", "2, with waits from 10 ms", "X-Key")
+		b.selectOption("#field-max_attempts", "").typeInto("#field-max_attempts", "2\r").waitForPage("/subscriptions/billing").waitForText("aside", "2, with waits from 10 ms", "X-Key")
 	})
-	b.step(s, "the row turns red, and Resume drains it", func(t *testing.T) {
-		b.open("/subscriptions").see(top, "alpha")
+	b.subtest(s, "the row turns red, and Resume drains it", func(t *testing.T) {
+		b.open("/subscriptions").waitForText(top, "alpha")
 		down.Store(true)
 		for range 3 {
 			s.andon("emit", "orders", "paid")
 		}
-		b.see(top, "billing", "Halted", "The receiver was unavailable for 2 attempts", "<b>closed</b> for repairs").isRed(top).see(row+" [data-unit=waiting]", "3")
+		b.waitForText(top, "billing", "Halted", "The receiver was unavailable for 2 attempts", "<b>closed</b> for repairs").waitForRed(top).waitForText(row+" [data-unit=waiting]", "3")
 		down.Store(false)
-		b.click(row+" [data-release]").see(row, "Active", "Delivered").see(row+" [data-unit=waiting]", "0").gone("tr.stopped")
+		b.click(row+" [data-release]").waitForText(row, "Active", "Delivered").waitForText(row+" [data-unit=waiting]", "0").waitForAbsent("tr.stopped")
 		if n := taken.Load(); n != 3 {
 			t.Errorf("the receiver took %d events", n)
 		}
 	})
-	b.step(s, "Resume and Unblock with scripts off", func(t *testing.T) {
+	b.subtest(s, "Resume and Unblock with scripts off", func(t *testing.T) {
 		down.Store(true)
 		s.andon("emit", "orders", "paid")
-		b.see(row, "Halted")
+		b.waitForText(row, "Halted")
 		down.Store(false)
-		id, stale := s.card("shell", "true", "--initial-status", "blocked"), s.parked("Stale", "another matter")
-		b.withoutScripts("/subscriptions").click(row+" [data-release]").see("#notice", "Resumed billing").is("location.pathname", "/subscriptions")
+		id, stale := s.createCard("shell", "true", "--initial-status", "blocked"), s.createBlocked("Stale", "another matter")
+		b.openWithoutScripts("/subscriptions").click(row+" [data-release]").waitForText("#notice", "Resumed billing").waitForExpr("location.pathname", "/subscriptions")
 		eventually(t, "the event is delivered", func() bool { return taken.Load() == 4 })
 
-		b.withoutScripts("/attention").fill(itemOf(id)+" [name=reason]", "go ahead\r").see("#notice", "Unblocked").is("location.pathname", "/attention")
-		s.settled(id, task.Done, task.Completed)
+		b.openWithoutScripts("/attention").typeInto(attentionItem(id)+" [name=reason]", "go ahead\r").waitForText("#notice", "Unblocked").waitForExpr("location.pathname", "/attention")
+		s.waitForCard(id, task.Done, task.Completed)
 		s.andon("archive", stale)
-		b.expect("409")
-		b.fill(itemOf(stale)+" [name=reason]", "my long note\r").see("main", "That has changed", "it is archived", "my long note")
+		b.allowConsoleErrors("409")
+		b.typeInto(attentionItem(stale)+" [name=reason]", "my long note\r").waitForText("main", "That has changed", "it is archived", "my long note")
 	})
 }

@@ -9,8 +9,8 @@ import (
 	"andon/internal/wire"
 )
 
-// judgeCards holds the board against the ledger, for the first five promises.
-func (n *night) judgeCards() (runs, unstarted int) {
+// verifyCards holds the board against the ledger, for the first five promises.
+func (n *torture) verifyCards() (runs, unstarted int) {
 	listed := map[task.ID]bool{}
 	for _, item := range must(client.List[wire.Item](context.Background(), n.api, "/attention", nil))(n.t) {
 		for _, id := range item.TaskIDs {
@@ -20,20 +20,20 @@ func (n *night) judgeCards() (runs, unstarted int) {
 	if made := len(andonJSON[[]wire.Task](n.server, "list")); made != len(n.cards) {
 		n.t.Errorf("promise 1: %d cards were acknowledged, and the board has %d", len(n.cards), made)
 	}
-	if left := n.processes(); len(left) != 1 { // the server
+	if left := n.listProcesses(); len(left) != 1 { // the server
 		n.t.Errorf("promise 2: no run is open, and there are the processes %.2000q", left)
 	}
 
-	lines, _ := n.ledger()
+	lines, _ := n.readLedger()
 	for id, p := range n.cards {
-		show := n.show(string(id))
+		show := n.showCard(string(id))
 		if notes := slices.DeleteFunc(show.Comments, func(c wire.Comment) bool { return c.Body != p.comment }); len(notes) != 1 {
 			n.t.Errorf("promise 1: one comment on %s was acknowledged, and it has %d", id, len(notes))
 		}
 		switch card := show.Task; {
 		case card.Status == task.Todo && (card.Waiting == nil || card.Waiting.Reason != task.WaitParents):
 			n.t.Errorf("promise 4: %s waits, and does not say for what", id)
-		case card.Status == task.Todo && (p.parent == "" || n.show(string(p.parent)).Task.Status == task.Done):
+		case card.Status == task.Todo && (p.parent == "" || n.showCard(string(p.parent)).Task.Status == task.Done):
 			n.t.Errorf("promise 4: %s waits for a parent, and has none that is unfinished", id)
 		case card.Status != task.Todo && card.Status != task.Done && !listed[id]:
 			n.t.Errorf("promise 3: %s has stopped %s, and nothing says so", id, card.Status)
@@ -41,7 +41,7 @@ func (n *night) judgeCards() (runs, unstarted int) {
 		if _, unknown := lines[attempt{id, len(show.Runs) + 1}]; unknown {
 			n.t.Errorf("promise 1: %s had a worker that the board has no run for", id)
 		}
-		runs, unstarted = runs+len(show.Runs), unstarted+n.judgeRuns(show, p, lines)
+		runs, unstarted = runs+len(show.Runs), unstarted+n.verifyRuns(show, p, lines)
 	}
 	return runs, unstarted
 }
@@ -50,19 +50,19 @@ const lostRunsAllowed = 5
 
 var plannedOutcomes = map[int]task.Outcome{0: task.Completed, 1: task.Crashed, 75: task.RateLimited}
 
-func (n *night) judgeRuns(show wire.Show, p plan, lines map[attempt][]string) (unstarted int) {
+func (n *torture) verifyRuns(show wire.Show, p cardPlan, lines map[attempt][]string) (unstarted int) {
 	failures, hurt, succeeded := 0, 0, false
 	for _, run := range show.Runs {
 		a := attempt{run.TaskID, run.Attempt}
-		words, want := lines[a], plannedOutcomes[p.exitOf(run.Attempt)]
+		words, want := lines[a], plannedOutcomes[p.exitCodeOf(run.Attempt)]
 		if slices.Contains(words, "overlap") {
 			n.t.Errorf("promise 2: %v started beside a process of an earlier attempt", a)
 		}
-		if failures >= p.limit || succeeded {
+		if failures >= p.failureLimit || succeeded {
 			n.t.Errorf("promise 3: %v ran after the card had ended", a)
 		}
 		switch {
-		case n.hurt[a]:
+		case n.killed[a]:
 			hurt++
 			if *run.Outcome == task.Completed && (want != task.Completed || !slices.Contains(words, "end")) {
 				n.t.Errorf("promise 1: %v was killed, and counts as completed", a)
@@ -81,8 +81,8 @@ func (n *night) judgeRuns(show wire.Show, p plan, lines map[attempt][]string) (u
 	if succeeded && show.Task.Status != task.Done {
 		n.t.Errorf("promise 5: %s succeeded, and is %s", show.Task.ID, show.Task.Status)
 	}
-	if show.Task.Status.NeedsPerson() && failures+hurt < p.limit && hurt+unstarted < lostRunsAllowed {
-		n.t.Errorf("promise 5: %s has stopped after %d failures and %d kills, with a limit of %d", show.Task.ID, failures, hurt, p.limit)
+	if show.Task.Status.NeedsPerson() && failures+hurt < p.failureLimit && hurt+unstarted < lostRunsAllowed {
+		n.t.Errorf("promise 5: %s has stopped after %d failures and %d kills, with a limit of %d", show.Task.ID, failures, hurt, p.failureLimit)
 	}
 	return unstarted
 }

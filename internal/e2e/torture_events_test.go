@@ -21,26 +21,26 @@ import (
 
 // flakyReceiver fails at random in the ways that blame no event, and writes down what it takes.
 type flakyReceiver struct {
-	name  string
-	picky bool // it also refuses some events for good
+	name          string
+	rejectsPoison bool // it also refuses some events for good
 
-	mu     sync.Mutex
-	chance *rand.Rand
-	taken  []numbered
+	mu       sync.Mutex
+	rng      *rand.Rand
+	accepted []numberedEvent
 }
 
-// numbered is an event's id, with the number that is its payload.
-type numbered struct {
+// numberedEvent is an event's id, with the number that is its payload.
+type numberedEvent struct {
 	id     int64
 	number int
 }
 
-func numberOf(e wire.Event) numbered {
+func toNumberedEvent(e wire.Event) numberedEvent {
 	number, _ := strconv.Atoi(string(e.Payload)) // 0 is no event's
-	return numbered{e.ID, number}
+	return numberedEvent{e.ID, number}
 }
 
-func poisoned(number int) bool { return number%23 == 0 }
+func isPoison(number int) bool { return number%23 == 0 }
 
 func (r *flakyReceiver) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	var delivery wire.Delivery
@@ -49,8 +49,8 @@ func (r *flakyReceiver) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	refused := func(e wire.Event) bool { return r.picky && poisoned(numberOf(e).number) }
-	fault := r.chance.IntN(16)
+	refused := func(e wire.Event) bool { return r.rejectsPoison && isPoison(toNumberedEvent(e).number) }
+	fault := r.rng.IntN(16)
 	switch {
 	case fault == 0:
 		w.WriteHeader(http.StatusServiceUnavailable)
@@ -59,14 +59,14 @@ func (r *flakyReceiver) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	case slices.ContainsFunc(delivery.Events, refused):
 		w.WriteHeader(http.StatusUnprocessableEntity)
 	default:
-		r.taken = append(r.taken, wire.List(delivery.Events, numberOf)...)
+		r.accepted = append(r.accepted, wire.List(delivery.Events, toNumberedEvent)...)
 		if fault == 2 {
 			panic(http.ErrAbortHandler) // taken, and the reply is lost
 		}
 	}
 }
 
-func (n *night) subscribe(t *testing.T, seed uint64) {
+func (n *torture) addSubscriptions(t *testing.T, seed uint64) {
 	add := func(name string, handler http.Handler, flags ...string) {
 		receiver := httptest.NewServer(handler)
 		t.Cleanup(func() {
@@ -80,13 +80,13 @@ func (n *night) subscribe(t *testing.T, seed uint64) {
 		<-call.Context().Done()
 	}), "--timeout-ms", "86400000")
 	for i, name := range []string{"single", "batched", "picky"} {
-		r := &flakyReceiver{name: name, picky: name == "picky", chance: rand.New(rand.NewPCG(seed, uint64(10+i)))}
+		r := &flakyReceiver{name: name, rejectsPoison: name == "picky", rng: rand.New(rand.NewPCG(seed, uint64(10+i)))}
 		n.receivers = append(n.receivers, r)
 		add(name, r, "--on-failing-event", "skip", "--batch-size", strconv.Itoa(1+10*i), "--max-attempts", "1000")
 	}
 }
 
-func (n *night) appendEvents(chance *rand.Rand) error {
+func (n *torture) appendEvents(chance *rand.Rand) error {
 	var request wire.Append
 	first := len(n.events) + 1
 	for i := range 1 + chance.IntN(3) {
@@ -99,27 +99,27 @@ func (n *night) appendEvents(chance *rand.Rand) error {
 	return err
 }
 
-// judgeDeliveries holds what the receivers took against what was appended, for the last two promises.
-func (n *night) judgeDeliveries() {
+// verifyDeliveries holds what the receivers took against what was appended, for the last two promises.
+func (n *torture) verifyDeliveries() {
 	ctx, appended := context.Background(), slices.Sorted(maps.Keys(n.events))
 	subscription := func(name string) wire.Subscription {
 		return must(client.Get[wire.Subscription](ctx, n.api, "/subscriptions/"+name))(n.t)
 	}
 	for _, r := range n.receivers {
 		eventually(n.t, r.name+" has caught up beside a subscriber that hangs (promise 7)", func() bool { return subscription(r.name).Lag == 0 })
-		var want, dead []numbered
+		var want, dead []numberedEvent
 		for _, id := range appended {
-			if r.picky && poisoned(n.events[id]) {
-				dead = append(dead, numbered{id, n.events[id]})
+			if r.rejectsPoison && isPoison(n.events[id]) {
+				dead = append(dead, numberedEvent{id, n.events[id]})
 			} else {
-				want = append(want, numbered{id, n.events[id]})
+				want = append(want, numberedEvent{id, n.events[id]})
 			}
 		}
 		if got := r.firstArrivals(); !slices.Equal(got, want) {
 			n.t.Errorf("promise 6: %s took %d events, not the %d in their order: %.500s", r.name, len(got), len(want), fmt.Sprint(got))
 		}
 		letters := must(client.List[wire.DeadLetter](ctx, n.api, "/subscriptions/"+r.name+"/dead-letters", nil))(n.t)
-		if got := wire.List(letters, func(l wire.DeadLetter) numbered { return numberOf(l.Event) }); !slices.Equal(got, dead) {
+		if got := wire.List(letters, func(l wire.DeadLetter) numberedEvent { return toNumberedEvent(l.Event) }); !slices.Equal(got, dead) {
 			n.t.Errorf("promise 6: %s refused the events %v, and its dead letters are %v", r.name, dead, got)
 		}
 	}
@@ -129,12 +129,12 @@ func (n *night) judgeDeliveries() {
 }
 
 // firstArrivals drops the repeats, which at-least-once allows.
-func (r *flakyReceiver) firstArrivals() []numbered {
+func (r *flakyReceiver) firstArrivals() []numberedEvent {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var first []numbered
-	seen := map[numbered]bool{}
-	for _, e := range r.taken {
+	var first []numberedEvent
+	seen := map[numberedEvent]bool{}
+	for _, e := range r.accepted {
 		if !seen[e] {
 			first, seen[e] = append(first, e), true
 		}

@@ -42,7 +42,7 @@ func (b *releasedBoard) recordedCalls(name string) []recordedCall {
 	var calls []recordedCall
 	for line := range strings.Lines(b.recorded(name)) {
 		var call recordedCall
-		check(b.t, json.Unmarshal([]byte(line), &call))
+		noError(b.t, json.Unmarshal([]byte(line), &call))
 		calls = append(calls, call)
 	}
 	if len(calls) == 0 {
@@ -81,7 +81,7 @@ func (b *releasedBoard) getJSON(path string, into any) {
 	if status != http.StatusOK {
 		b.t.Fatalf("%s gives %d: %s", path, status, answer)
 	}
-	check(b.t, json.Unmarshal([]byte(answer), into))
+	noError(b.t, json.Unmarshal([]byte(answer), into))
 }
 
 // wantAnswers repeats every request in a file of the recording.
@@ -122,7 +122,7 @@ func (b *releasedBoard) decodeJSON(text string) any {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	var decoded any
-	check(b.t, decoder.Decode(&decoded))
+	noError(b.t, decoder.Decode(&decoded))
 	return decoded
 }
 

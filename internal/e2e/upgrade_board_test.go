@@ -72,7 +72,7 @@ func forEachFormat(t *testing.T, test func(*testing.T, *releasedBoard)) {
 func unpackBoard(t *testing.T, recording string) *releasedBoard {
 	b := &releasedBoard{server: newServer(t, t.TempDir(), ""), recording: recording}
 	t.Cleanup(b.cleanUp)
-	check(t, json.Unmarshal([]byte(b.recorded("board.json")), &b.names))
+	noError(t, json.Unmarshal([]byte(b.recorded("board.json")), &b.names))
 	b.startReceiver()
 	b.unpackFiles()
 	b.db = b.loadDatabase(".andon/andon.db")
@@ -83,7 +83,7 @@ func unpackBoard(t *testing.T, recording string) *releasedBoard {
 		if b.cmd == nil {
 			return
 		}
-		output := b.signal(syscall.SIGKILL)
+		output := b.stopWith(syscall.SIGKILL)
 		if t.Failed() {
 			t.Logf("the server said:\n%s", output)
 		}
@@ -127,8 +127,8 @@ func (b *releasedBoard) unpackFiles() {
 		if filepath.Base(name) == "spec.json" {
 			content = strings.ReplaceAll(content, recordedHome, b.path(".andon"))
 		}
-		b.put(name, content)
-		check(b.t, os.Chtimes(b.path(name), longAgo, longAgo))
+		b.writeFile(name, content)
+		noError(b.t, os.Chtimes(b.path(name), longAgo, longAgo))
 	}
 }
 
@@ -141,7 +141,7 @@ func (b *releasedBoard) loadDatabase(name string) *sql.DB {
 // createDatabase runs statements on a new file in HOME.
 func (b *releasedBoard) createDatabase(name, statements string) *sql.DB {
 	db := must(sql.Open("sqlite3", b.path(name)))(b.t)
-	b.t.Cleanup(func() { check(b.t, db.Close()) })
+	b.t.Cleanup(func() { noError(b.t, db.Close()) })
 	must(db.Exec(statements))(b.t)
 	return db
 }

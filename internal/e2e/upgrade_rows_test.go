@@ -130,10 +130,10 @@ func selectTexts(t testing.TB, db *sql.DB, query string, args ...any) []string {
 	var texts []string
 	for rows.Next() {
 		var text string
-		check(t, rows.Scan(&text))
+		noError(t, rows.Scan(&text))
 		texts = append(texts, text)
 	}
-	check(t, rows.Err())
+	noError(t, rows.Err())
 	return texts
 }
 

@@ -31,8 +31,8 @@ func (b *releasedBoard) startKeepers() {
 	for _, title := range selectTexts(b.t, b.db, "SELECT title FROM tasks WHERE open_run != 0") {
 		k := &releasedKeeper{board: b, folder: b.runFolder(b.id(title))}
 		k.lock = must(os.Open(b.path(k.folder + "/lock")))(b.t)
-		check(b.t, syscall.Flock(int(k.lock.Fd()), syscall.LOCK_EX))
-		check(b.t, syscall.Mkfifo(b.path(k.folder+"/orders"), 0o600))
+		noError(b.t, syscall.Flock(int(k.lock.Fd()), syscall.LOCK_EX))
+		noError(b.t, syscall.Mkfifo(b.path(k.folder+"/orders"), 0o600))
 		k.orders = must(os.OpenFile(b.path(k.folder+"/orders"), os.O_RDWR, 0))(b.t)
 		b.t.Cleanup(k.end)
 		b.keepers[title] = k
@@ -55,13 +55,13 @@ func (k *releasedKeeper) end() {
 // exit writes an exit record that the real keeper wrote for a clean exit, and ends.
 func (k *releasedKeeper) exit() {
 	b := k.board
-	b.put(k.folder+"/exit.json", b.contents(b.keepers["Ends well"].folder+"/exit.json"))
+	b.writeFile(k.folder+"/exit.json", b.readFile(b.keepers["Ends well"].folder+"/exit.json"))
 	k.end()
 }
 
 func (k *releasedKeeper) spec() releasedSpec {
 	var spec releasedSpec
-	check(k.board.t, json.Unmarshal([]byte(k.board.contents(k.folder+"/spec.json")), &spec))
+	noError(k.board.t, json.Unmarshal([]byte(k.board.readFile(k.folder+"/spec.json")), &spec))
 	return spec
 }
 
@@ -79,7 +79,7 @@ func (k *releasedKeeper) wantOrder(want byte) {
 		if got != want {
 			t.Fatalf("the keeper got the order %q, want %q", got, want)
 		}
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		t.Fatalf("the keeper never got the order %q", want)
 	}
 }
@@ -91,7 +91,7 @@ func (k *releasedKeeper) worker(args ...string) {
 	cmd := b.command(append([]string{"worker"}, args...)...)
 	cmd.Env = k.spec().Env
 	cmd.Env = append(cmd.Env, "HOME="+b.dir, "ANDON_URL="+b.url())
-	outputOf(b.t, cmd)
+	runCommand(b.t, cmd)
 }
 
 func TestUpgradeClosesRunsThatEndedWhileTheServerWasDown(t *testing.T) {
@@ -115,9 +115,9 @@ func TestUpgradeClosesRunsThatEndedWhileTheServerWasDown(t *testing.T) {
 		b.wantRows(`SELECT profile FROM guards WHERE profile = 'limited' AND held_until > since + 86400000`, "limited")
 
 		b.andon("resume")
-		b.fence()
-		b.settled(b.id("Ends well"), "done", "completed")
-		b.settled(b.id("Ends with an error"), "blocked", "crashed")
+		b.waitForDispatch()
+		b.waitForCard(b.id("Ends well"), "done", "completed")
+		b.waitForCard(b.id("Ends with an error"), "blocked", "crashed")
 	})
 }
 
@@ -126,8 +126,8 @@ func TestUpgradeAdoptsALiveKeeper(t *testing.T) {
 		id := b.id("Still working")
 		keeper := b.keepers["Still working"]
 		workspace := keeper.spec().Workspace
-		check(t, os.MkdirAll(workspace, 0o700))
-		check(t, os.WriteFile(workspace+"/result.txt", []byte("12 rows\n"), 0o600))
+		noError(t, os.MkdirAll(workspace, 0o700))
+		noError(t, os.WriteFile(workspace+"/result.txt", []byte("12 rows\n"), 0o600))
 		b.upgrade()
 		b.andon("resume")
 
@@ -136,11 +136,11 @@ func TestUpgradeAdoptsALiveKeeper(t *testing.T) {
 		must(os.Stat(b.path(keeper.folder + "/verdict.completed")))(t)
 		keeper.exit()
 
-		b.settled(id, "done", "completed")
+		b.waitForCard(id, "done", "completed")
 		shown := b.andon("show", id, "--json")
-		wantIn(t, shown, "Signed in with", "result.txt")
-		wantNotIn(t, shown, "not-a-real-password")
-		wantIn(t, b.andon("log", id), "working")
+		wantContains(t, shown, "Signed in with", "result.txt")
+		wantNotContains(t, shown, "not-a-real-password")
+		wantContains(t, b.andon("log", id), "working")
 	})
 }
 
@@ -150,13 +150,13 @@ func TestUpgradePassesOrdersToLiveKeepers(t *testing.T) {
 		finished := b.keepers["Has given its verdict"]
 		finished.wantOrder('v')
 		finished.exit()
-		b.settled(b.id("Has given its verdict"), "done", "completed")
+		b.waitForCard(b.id("Has given its verdict"), "done", "completed")
 
 		working := b.keepers["Still working"]
 		b.andon("reclaim", b.id("Still working"))
 		working.wantOrder('s')
 		working.exit()
-		b.settled(b.id("Still working"), "ready", "reclaimed")
+		b.waitForCard(b.id("Still working"), "ready", "reclaimed")
 	})
 }
 
@@ -165,11 +165,11 @@ func TestUpgradeRunsTheStopCommandOfALostKeeper(t *testing.T) {
 		id := b.id("Still working")
 		keeper := b.keepers["Still working"]
 		workspace := keeper.spec().Workspace
-		check(t, os.MkdirAll(workspace, 0o700))
+		noError(t, os.MkdirAll(workspace, 0o700))
 		keeper.end()
 		b.upgrade()
-		b.settled(id, "ready", "interrupted")
-		wantIn(t, string(must(os.ReadFile(workspace+"/stopped"))(t)), id)
+		b.waitForCard(id, "ready", "interrupted")
+		wantContains(t, string(must(os.ReadFile(workspace+"/stopped"))(t)), id)
 	})
 }
 
@@ -178,16 +178,16 @@ func TestUpgradeKeepsTheKeysOfRunFiles(t *testing.T) {
 	forEachFormat(t, func(t *testing.T, b *releasedBoard) {
 		b.upgrade()
 		b.andon("resume")
-		id := b.done(`cp "$(dirname "$ANDON_CONTEXT_FILE")/spec.json" ~/spec.json`)
+		id := b.runToDone(`cp "$(dirname "$ANDON_CONTEXT_FILE")/spec.json" ~/spec.json`)
 		released := b.keepers["Ends well"].folder
 		for old, current := range map[string]string{
 			released + "/spec.json": "spec.json",
 			released + "/exit.json": b.runFolder(id) + "/exit.json",
 		} {
 			var keys map[string]json.RawMessage
-			check(t, json.Unmarshal([]byte(b.contents(old)), &keys))
+			noError(t, json.Unmarshal([]byte(b.readFile(old)), &keys))
 			for key := range keys {
-				wantIn(t, b.contents(current), fmt.Sprintf("%q:", key))
+				wantContains(t, b.readFile(current), fmt.Sprintf("%q:", key))
 			}
 		}
 	})

@@ -35,7 +35,7 @@ func TestUpgradeKeepsWhatAViewerReads(t *testing.T) {
 			}
 			call.Token = b.names.Tokens["viewer"]
 			// A new key passes the comparison, so the whole answer is searched as well.
-			wantNotIn(t, b.wantAnswer(call), privateWord)
+			wantNotContains(t, b.wantAnswer(call), privateWord)
 		}
 	})
 }
@@ -65,8 +65,8 @@ func TestUpgradeKeepsTokensAndSignIns(t *testing.T) {
 		pages := selectTexts(t, b.db, `SELECT '/tasks/' || id FROM tasks UNION ALL SELECT '/runs/' || id FROM runs
 			UNION ALL SELECT '/subscriptions/' || name FROM subscriptions`)
 		pages = append(pages, "/", "/attention", "/profiles", "/runs", "/subscriptions", "/events?stream=system")
-		wantIn(t, b.pagesFor("ops", pages), privateWord)
-		wantNotIn(t, b.pagesFor("viewer", pages), privateWord)
+		wantContains(t, b.pagesFor("ops", pages), privateWord)
+		wantNotContains(t, b.pagesFor("viewer", pages), privateWord)
 
 		form := map[string]string{"Content-Type": "application/x-www-form-urlencoded"}
 		status, page := b.fetch(http.MethodPost, "/login", "link="+b.names.Link, form)
@@ -100,32 +100,32 @@ func TestUpgradeLetsCardsGoOn(t *testing.T) {
 		// The trial that was under way releases the rest of its incident.
 		for _, title := range []string{"Print labels 1", "Print labels 2", "Print labels 3"} {
 			id := b.id(title)
-			eventually(t, title+" is done", func() bool { return b.show(id).Task.Status == "done" })
-			b.settled(id, "done", "crashed", "completed")
+			eventually(t, title+" is done", func() bool { return b.showCard(id).Task.Status == "done" })
+			b.waitForCard(id, "done", "crashed", "completed")
 		}
 
 		// A child starts once its last two parents are done.
 		b.andon("unblock", b.id("Made blocked"))
-		b.settled(b.id("Made blocked"), "done", "completed")
-		b.settled(b.id("Waits for parents"), "todo")
+		b.waitForCard(b.id("Made blocked"), "done", "completed")
+		b.waitForCard(b.id("Waits for parents"), "todo")
 		b.andon("promote", b.id("Made in triage"))
-		b.settled(b.id("Waits for parents"), "done", "completed")
+		b.waitForCard(b.id("Waits for parents"), "done", "completed")
 
 		// A new failure joins the old incident, as its cause is the same.
-		old := b.show(b.id("Load invoices 1")).Task
-		again := b.card("shell", "echo 'error: no such table: invoices'; exit 3", "--max-retries", "1")
-		b.settled(again, "blocked", "crashed")
+		old := b.showCard(b.id("Load invoices 1")).Task
+		again := b.createCard("shell", "echo 'error: no such table: invoices'; exit 3", "--max-retries", "1")
+		b.waitForCard(again, "blocked", "crashed")
 		b.wantRows(fmt.Sprintf("SELECT n FROM incidents WHERE cause = '%s'", *old.Cause), "3")
-		wantIn(t, b.andon("list", "--search", "invoices"), again, string(old.ID))
+		wantContains(t, b.andon("list", "--search", "invoices"), again, string(old.ID))
 
 		// An old block counts towards the loop breaker.
 		asks := b.id("Asks a question")
 		b.andon("unblock", asks)
-		b.settled(asks, "blocked", "blocked", "blocked")
+		b.waitForCard(asks, "blocked", "blocked", "blocked")
 		b.andon("unblock", asks)
-		b.settled(asks, "triage", "blocked", "blocked", "blocked")
+		b.waitForCard(asks, "triage", "blocked", "blocked", "blocked")
 
-		repeated := b.unassigned("A repeat", "--idempotency-key", "export-1")
+		repeated := b.createUnassigned("A repeat", "--idempotency-key", "export-1")
 		if repeated != b.id("Export the café's orders ✓") {
 			t.Errorf("an old idempotency key created the card %s", repeated)
 		}
@@ -144,15 +144,15 @@ func TestUpgradeLetsDeliveriesGoOn(t *testing.T) {
 		var call webhookCall
 		select {
 		case call = <-b.deliveries:
-		case <-time.After(patience):
+		case <-time.After(waitTimeout):
 			t.Fatal("the active subscription delivered nothing")
 		}
-		wantIn(t, string(call.body), `"subscription":"billing"`, `{"order":4}`)
-		wantNotIn(t, string(call.body), `"note"`)
-		wantIn(t, call.header.Get("X-Shop-Key"), "confidential-header")
+		wantContains(t, string(call.body), `"subscription":"billing"`, `{"order":4}`)
+		wantNotContains(t, string(call.body), `"note"`)
+		wantContains(t, call.header.Get("X-Shop-Key"), "confidential-header")
 		for _, secret := range b.names.SigningSecrets {
 			verifier := must(webhooks.NewWebhook(secret))(t)
-			check(t, verifier.Verify(call.body, call.header))
+			noError(t, verifier.Verify(call.body, call.header))
 		}
 		eventually(t, "the call is stored after the release's two", func() bool {
 			var calls struct{ Items []struct{} }

@@ -14,12 +14,12 @@ import (
 )
 
 func TestWhatAWorkerGets(t *testing.T) {
-	s := serve(t, quick+`
+	s := startServer(t, fastConfig+`
   probe:
     command: [sh, "{body_file}", "{task_id}", "{workspace}", "{context_file}", "{run_marker}", "{other}"]
     env: {GREETING: hello}
 `)
-	id := s.card("probe", `
+	id := s.createCard("probe", `
 		[ "$1 $2 $3 $4 $5" = "$ANDON_TASK $ANDON_WORKSPACE $ANDON_CONTEXT_FILE $ANDON_RUN_MARKER {other}" ] || exit 11
 		[ "$(cat)" = "$(cat "$ANDON_CONTEXT_FILE")" ] || exit 12
 		[ "$(command -v andon)" = "$ANDON_BIN" ] && [ . -ef "$ANDON_WORKSPACE" ] || exit 13
@@ -27,30 +27,30 @@ func TestWhatAWorkerGets(t *testing.T) {
 		andon unblock "$ANDON_TASK" 2>&1 | grep -q "run token" || exit 14
 		andon worker comment --body "half way"
 		andon worker complete --summary "$GREETING $ANDON_RUN $ANDON_ATTEMPT" --metadata '{"rows": 12}'`)
-	child := s.card("shell", `[ -z "$(cat)" ]; andon worker show | grep Metadata`, "--parent", id)
+	child := s.createCard("shell", `[ -z "$(cat)" ]; andon worker show | grep Metadata`, "--parent", id)
 
-	show := s.settled(id, task.Done, task.Crashed, task.Completed)
+	show := s.waitForCard(id, task.Done, task.Crashed, task.Completed)
 	if *show.Runs[0].ExitCode != 1 || *show.LatestSummary != "hello 2 2" || show.Comments[0].Author != "probe" || show.Runs[1].WorkerPID == nil {
 		t.Errorf("got:\n%s", s.andon("show", id))
 	}
-	wantIn(t, *s.settled(child, task.Done, task.Completed).LatestSummary, `{"rows":12}`)
+	wantContains(t, *s.waitForCard(child, task.Done, task.Completed).LatestSummary, `{"rows":12}`)
 }
 
 func TestSecretsAreMaskedEverywhereAndOtherVariablesNeverArrive(t *testing.T) {
 	t.Parallel()
 	const key, other = "sk-0123456789abcdef", "only-the-server-has-this"
-	s := newServer(t, t.TempDir(), quick+`  keyed: {command: [sh, -e, "{body_file}"], completion: exit, pass_env: [SHOP_*]}`)
+	s := newServer(t, t.TempDir(), fastConfig+`  keyed: {command: [sh, -e, "{body_file}"], completion: exit, pass_env: [SHOP_*]}`)
 	t.Cleanup(s.cleanUp)
 	s.env = append(s.env, "SHOP_KEY="+key, "OTHER="+other)
-	id := s.start().card("keyed", `echo "$ANDON_RUN_TOKEN" > ~/token; env
+	id := s.start().createCard("keyed", `echo "$ANDON_RUN_TOKEN" > ~/token; env
 		andon worker comment --body "I use $SHOP_KEY"
 		printf 'error: bad key %.7s' "$SHOP_KEY"; sleep 0.2; echo "${SHOP_KEY#???????}"; exit 1`, "--max-retries", "1")
 
-	wantIn(t, *s.settled(id, task.Blocked, task.Crashed).Task.BlockReason, "bad key [masked]")
-	wantIn(t, s.andon("log", id), "SHOP_KEY=[masked]", "ANDON_RUN_TOKEN=[masked]")
-	check(t, filepath.WalkDir(string(s.home), func(path string, entry fs.DirEntry, err error) error {
+	wantContains(t, *s.waitForCard(id, task.Blocked, task.Crashed).Task.BlockReason, "bad key [masked]")
+	wantContains(t, s.andon("log", id), "SHOP_KEY=[masked]", "ANDON_RUN_TOKEN=[masked]")
+	noError(t, filepath.WalkDir(string(s.home), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
-			for _, secret := range []string{key, other, s.line("token")} {
+			for _, secret := range []string{key, other, s.waitForLine("token")} {
 				if strings.Contains(string(must(os.ReadFile(path))(t)), secret) {
 					t.Errorf("%s holds %s", path, secret)
 				}
@@ -61,9 +61,9 @@ func TestSecretsAreMaskedEverywhereAndOtherVariablesNeverArrive(t *testing.T) {
 }
 
 func TestAFloodOfOutputKeepsItsHeadAndItsTail(t *testing.T) {
-	s := serve(t, quick)
-	id := s.card("shell", `printf first; head -c 200000000 /dev/zero | tr '\0' x; printf last`)
-	s.settled(id, task.Done, task.Completed)
+	s := startServer(t, fastConfig)
+	id := s.createCard("shell", `printf first; head -c 200000000 /dev/zero | tr '\0' x; printf last`)
+	s.waitForCard(id, task.Done, task.Completed)
 	mark := fmt.Sprintf("\n[andon: %d bytes of output were dropped here]\n", 200_000_009-8<<20)
 	if log := s.andon("log", id); log != "first"+strings.Repeat("x", 1<<20-5)+mark+strings.Repeat("x", 7<<20-4)+"last" {
 		t.Errorf("the log has %d bytes: %.20q … %.20q", len(log), log, log[max(0, len(log)-20):])
@@ -71,46 +71,46 @@ func TestAFloodOfOutputKeepsItsHeadAndItsTail(t *testing.T) {
 }
 
 func TestLogFollowsARunToItsEnd(t *testing.T) {
-	s := serve(t, quick)
-	id := s.card("shell", "echo one; echo > ~/started; "+until("go")+"echo two")
-	s.line("started")
+	s := startServer(t, fastConfig)
+	id := s.createCard("shell", "echo one; echo > ~/started; "+shellWaitFor("go")+"echo two")
+	s.waitForLine("started")
 	follow := s.command("log", id, "-f")
 	out := bufio.NewReader(must(follow.StdoutPipe())(t))
-	check(t, follow.Start())
+	noError(t, follow.Start())
 	first := must(out.ReadString('\n'))(t)
 	s.touch("go")
 	if got := first + string(must(io.ReadAll(out))(t)); got != "one\ntwo\n" {
 		t.Errorf("got %q", got)
 	}
-	check(t, follow.Wait())
+	noError(t, follow.Wait())
 }
 
 func TestWhatAHelperSaysWhenItIsStoppedIsOnlyInTheLog(t *testing.T) {
-	s := serve(t, strings.Replace(quick, "kill_grace_seconds: 0.2", "kill_grace_seconds: 50", 1))
-	id := s.card("shell", `(trap "echo error: helper stopping; exit" TERM; touch up; while :; do sleep 0.05 || :; done) &
+	s := startServer(t, strings.Replace(fastConfig, "kill_grace_seconds: 0.2", "kill_grace_seconds: 50", 1))
+	id := s.createCard("shell", `(trap "echo error: helper stopping; exit" TERM; touch up; while :; do sleep 0.05 || :; done) &
 		until [ -e up ]; do sleep 0.02; done; printf "indexed the data"`)
-	if got := *s.settled(id, task.Done, task.Completed).LatestSummary; got != "indexed the data" {
+	if got := *s.waitForCard(id, task.Done, task.Completed).LatestSummary; got != "indexed the data" {
 		t.Errorf("the summary is %q", got)
 	}
-	wantIn(t, s.andon("log", id), "helper stopping")
+	wantContains(t, s.andon("log", id), "helper stopping")
 }
 
 func TestTheServersOwnFaultIsNotChargedToACard(t *testing.T) {
-	s := serve(t, quickWith("failure_limit: 1"))
-	check(t, os.Rename(s.home.Binary(), s.path("moved")))
-	id := s.card("shell", "true")
+	s := startServer(t, fastConfigWith("failure_limit: 1"))
+	noError(t, os.Rename(s.home.Binary(), s.path("moved")))
+	id := s.createCard("shell", "true")
 	eventually(t, "the diagnostics say so", func() bool { return strings.Contains(s.andon("diagnostics"), "launching a worker") })
-	check(t, os.Rename(s.path("moved"), s.home.Binary()))
-	s.settled(id, task.Done, task.Completed)
-	wantIn(t, s.andon("diagnostics"), "Healthy")
+	noError(t, os.Rename(s.path("moved"), s.home.Binary()))
+	s.waitForCard(id, task.Done, task.Completed)
+	wantContains(t, s.andon("diagnostics"), "Healthy")
 }
 
 func TestAWorkerFindsAServerThatHasMoved(t *testing.T) {
-	s := serve(t, quick)
-	id := s.card("agent", "echo > ~/started; "+until("moved")+"andon worker complete --summary found")
-	s.line("started")
+	s := startServer(t, fastConfig)
+	id := s.createCard("agent", "echo > ~/started; "+shellWaitFor("moved")+"andon worker complete --summary found")
+	s.waitForLine("started")
 	s.kill().args = []string{"--addr", "127.0.0.1:0"}
-	check(t, os.Remove(s.home.URLFile()))
+	noError(t, os.Remove(s.home.URLFile()))
 	s.start().touch("moved")
-	s.settled(id, task.Done, task.Completed)
+	s.waitForCard(id, task.Done, task.Completed)
 }

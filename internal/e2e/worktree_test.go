@@ -9,59 +9,59 @@ import (
 )
 
 func TestAWorktreeCardRecordsItsChangesAndLeavesTheCheckoutAlone(t *testing.T) {
-	s := serve(t, quick)
-	shop := s.repository("shop")
-	s.put("shop/staged.txt", "mine\n")
+	s := startServer(t, fastConfig)
+	shop := s.createRepository("shop")
+	s.writeFile("shop/staged.txt", "mine\n")
 	s.git("shop", "add", "staged.txt")
-	s.put("shop/prices.txt", "half typed\n")
+	s.writeFile("shop/prices.txt", "half typed\n")
 	checkout := func() string {
-		return s.contents("shop/.git/index") + s.contents("shop/prices.txt") +
+		return s.readFile("shop/.git/index") + s.readFile("shop/prices.txt") +
 			s.git("shop", "log", "-1", "--format=%H %D", "--decorate-refs=HEAD") + s.git("shop", "--no-optional-locks", "status", "--branch", "--porcelain")
 	}
 	before := checkout()
 
-	id := s.card("shell", `
+	id := s.createCard("shell", `
 		[ ! -e staged.txt ]
 		if [ $ANDON_ATTEMPT = 1 ]; then echo jam 2 >> prices.txt; git commit -qam Jam; exit 1; fi
 		pwd > ~/worktree; sed -i.old /tea/d prices.txt; echo '*.old' > .gitignore; echo "key $ANDON_RUN_TOKEN" > 'new café.txt'`, "--workspace", shop)
-	show := s.settled(id, task.Done, task.Crashed, task.Completed)
+	show := s.waitForCard(id, task.Done, task.Crashed, task.Completed)
 	first, second := show.Runs[0], show.Runs[1]
 	if want := (wire.Diffstat{Base: s.git("shop", "rev-parse", "main"), Files: 3, Insertions: 3, Deletions: 1}); *second.Diffstat != want ||
 		*first.Uncommitted || !*second.Uncommitted || *second.Commit != s.git("shop", "rev-parse", "andon/"+id) || *show.Task.BranchName != "andon/"+id {
 		t.Errorf("got %s", toJSON(show.Runs))
 	}
-	wantIn(t, s.andon("diff", id), "+jam 2", "-tea 3", "b/new café.txt", "+key [masked]")
-	wantIn(t, s.git(strings.TrimPrefix(s.line("worktree"), s.dir), "status", "--porcelain"), "?? .gitignore") // nothing was staged
+	wantContains(t, s.andon("diff", id), "+jam 2", "-tea 3", "b/new café.txt", "+key [masked]")
+	wantContains(t, s.git(strings.TrimPrefix(s.waitForLine("worktree"), s.dir), "status", "--porcelain"), "?? .gitignore") // nothing was staged
 	if checkout() != before {
 		t.Errorf("the checkout has changed: %s", s.git("shop", "status"))
 	}
 }
 
 func TestWhereAWorktreesBranchStarts(t *testing.T) {
-	s := serve(t, quick)
-	shop, other := s.repository("shop"), s.repository("other")
+	s := startServer(t, fastConfig)
+	shop, other := s.createRepository("shop"), s.createRepository("other")
 	commit := func(name string) string { return "touch " + name + "; git add .; git commit -qm " + name }
-	a := s.card("shell", commit("a"), "--workspace", shop, "--branch", "fix/a")
-	b := s.card("shell", commit("b"), "--workspace", shop)
-	elsewhere := s.card("shell", commit("c"), "--workspace", other)
+	a := s.createCard("shell", commit("a"), "--workspace", shop, "--branch", "fix/a")
+	b := s.createCard("shell", commit("b"), "--workspace", shop)
+	elsewhere := s.createCard("shell", commit("c"), "--workspace", other)
 	s.git("shop", "branch", "old", s.git("shop", "commit-tree", "-m", "Old", "HEAD^{tree}"))
 	for want, flags := range map[string][]string{
 		"a":             {"--parent", a, "--parent", elsewhere},
 		"Open the shop": {"--parent", a, "--parent", b},
 		"Old":           {"--parent", a, "--branch", "old"},
 	} {
-		id := s.card("shell", "git log -1 --format=%s", append(flags, "--workspace", shop)...)
-		if show := s.settled(id, task.Done, task.Completed); *show.LatestSummary != want || show.Runs[0].Diffstat.Files != 0 {
+		id := s.createCard("shell", "git log -1 --format=%s", append(flags, "--workspace", shop)...)
+		if show := s.waitForCard(id, task.Done, task.Completed); *show.LatestSummary != want || show.Runs[0].Diffstat.Files != 0 {
 			t.Errorf("with %q it starts from %q, want %q", flags, *show.LatestSummary, want)
 		}
 	}
-	wantIn(t, s.git("shop", "ls-tree", "--name-only", "fix/a"), "a\n")
+	wantContains(t, s.git("shop", "ls-tree", "--name-only", "fix/a"), "a\n")
 }
 
 func TestAWorktreeThatCannotBeMadeSaysWhatToFix(t *testing.T) {
-	s := serve(t, quickWith("failure_limit: 1")+"  coder: {agent: claude, env: {PATH: /nowhere}}")
-	shop := s.repository("shop")
-	s.put("plain/file", "")
+	s := startServer(t, fastConfigWith("failure_limit: 1")+"  coder: {agent: claude, env: {PATH: /nowhere}}")
+	shop := s.createRepository("shop")
+	s.writeFile("plain/file", "")
 	s.git(".", "init", "empty")
 	for words, flags := range map[string][]string{
 		"is not a git repository: name one, or use dir:": {"--workspace", "worktree:plain"},
@@ -70,30 +70,30 @@ func TestAWorktreeThatCannotBeMadeSaysWhatToFix(t *testing.T) {
 		"needs another --branch":                         {"--workspace", shop, "--branch", "main"},
 		"npm install -g @anthropic-ai/claude-code":       {"--assignee", "coder"},
 	} {
-		wantIn(t, *s.settled(s.card("shell", "true", flags...), task.Blocked, task.SpawnFailed).Task.BlockReason, words)
+		wantContains(t, *s.waitForCard(s.createCard("shell", "true", flags...), task.Blocked, task.SpawnFailed).Task.BlockReason, words)
 	}
-	s.refused("not a name that git takes", "create", "A card", "--workspace", shop, "--branch", "a..b")
+	s.wantRefused("not a name that git takes", "create", "A card", "--workspace", shop, "--branch", "a..b")
 }
 
 func TestADeletedWorktreeComesBackWithItsCommits(t *testing.T) {
-	s := serve(t, quick)
-	id := s.card("shell", `
+	s := startServer(t, fastConfig)
+	id := s.createCard("shell", `
 		[ $ANDON_ATTEMPT = 2 ] && exit
-		echo jam 2 >> prices.txt; git commit -qam Jam; cd; rm -rf "$ANDON_WORKSPACE"; exit 1`, "--workspace", s.repository("shop"))
-	s.settled(id, task.Done, task.Crashed, task.Completed)
-	wantIn(t, s.andon("diff", id), "+jam 2")
+		echo jam 2 >> prices.txt; git commit -qam Jam; cd; rm -rf "$ANDON_WORKSPACE"; exit 1`, "--workspace", s.createRepository("shop"))
+	s.waitForCard(id, task.Done, task.Crashed, task.Completed)
+	wantContains(t, s.andon("diff", id), "+jam 2")
 }
 
 func TestFifteenCardsShareOneRepository(t *testing.T) {
-	s := serve(t, quick)
-	s.put(".andon/config.yaml", quickWith("failure_limit: 1", "max_in_progress: 15")+
-		`  coder: {command: [sh, -e, "{body_file}"], completion: exit, workspace: "`+s.repository("shop")+`"}`)
+	s := startServer(t, fastConfig)
+	s.writeFile(".andon/config.yaml", fastConfigWith("failure_limit: 1", "max_in_progress: 15")+
+		`  coder: {command: [sh, -e, "{body_file}"], completion: exit, workspace: "`+s.createRepository("shop")+`"}`)
 	s.andon("reload")
 	s.andon("pause")
-	ids := s.cards(15, "coder", `echo $ANDON_TASK > mine; git add mine; git commit -qm Mine`)
+	ids := s.createCards(15, "coder", `echo $ANDON_TASK > mine; git add mine; git commit -qm Mine`)
 	s.andon("resume")
 	for _, id := range ids {
-		if s.settled(id, task.Done, task.Completed); s.git("shop", "show", "andon/"+id+":mine") != id {
+		if s.waitForCard(id, task.Done, task.Completed); s.git("shop", "show", "andon/"+id+":mine") != id {
 			t.Errorf("the branch of %s has another card's work", id)
 		}
 	}

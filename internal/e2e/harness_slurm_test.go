@@ -25,49 +25,49 @@ NodeName=n2 NodeHostname=localhost Port=17002 CPUs=1
 PartitionName=all Nodes=ALL Default=YES
 `
 
-// cluster is a real Slurm whose two nodes take one job each.
-type cluster struct {
+// slurmCluster is a real Slurm whose two nodes take one job each.
+type slurmCluster struct {
 	t     *testing.T
 	conf  string
 	nodes map[string]*exec.Cmd
 }
 
-// isolated reports whether the test has a network and process ids of its own. If not, it runs the test again
+// inSlurmNamespaces reports whether the test has a network and process ids of its own. If not, it runs the test again
 // where it has. There Slurm's ports are free, and the kernel ends the step daemons that detach themselves.
-func isolated(t *testing.T) bool {
+func inSlurmNamespaces(t *testing.T) bool {
 	t.Helper()
 	if os.Getenv("ANDON_TEST_ISOLATED") != "" {
 		return true
 	}
 	t.Parallel()
 	if os.Geteuid() != 0 {
-		unavailable(t, "this test needs root, as slurmd does")
+		skipUnlessCI(t, "this test needs root, as slurmd does")
 	}
 	for _, program := range []string{"unshare", "ip", "ps", "munged", "slurmctld", "slurmd", "srun"} {
-		needs(t, "install it, for example with `apt-get install slurmctld slurmd slurm-client munge iproute2 procps`", program)
+		requireProgram(t, "install it, for example with `apt-get install slurmctld slurmd slurm-client munge iproute2 procps`", program)
 	}
 	// Names resolve only where there is an address besides 127.0.0.1. The shell stays, to reap orphans.
 	script := `ip link set lo up && ip address add 127.0.0.2/8 dev lo && "$@"; exit`
-	runAgain(t, "ANDON_TEST_ISOLATED=1", "unshare", "--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c", script, "sh")
+	rerunUnder(t, "ANDON_TEST_ISOLATED=1", "unshare", "--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c", script, "sh")
 	return false
 }
 
-func startCluster(t *testing.T) *cluster {
+func startSlurmCluster(t *testing.T) *slurmCluster {
 	t.Helper()
 	dir := must(os.MkdirTemp("", "slurm"))(t) // the path of a socket must be short
 	t.Cleanup(func() { os.RemoveAll(dir) })
-	check(t, os.Chmod(dir, 0o755)) // munged insists
-	c := &cluster{t: t, conf: filepath.Join(dir, "slurm.conf"), nodes: map[string]*exec.Cmd{}}
-	check(t, os.WriteFile(c.conf, []byte(strings.ReplaceAll(slurmConf, "DIR", dir)), 0o600))
+	noError(t, os.Chmod(dir, 0o755)) // munged insists
+	c := &slurmCluster{t: t, conf: filepath.Join(dir, "slurm.conf"), nodes: map[string]*exec.Cmd{}}
+	noError(t, os.WriteFile(c.conf, []byte(strings.ReplaceAll(slurmConf, "DIR", dir)), 0o600))
 	t.Setenv("SLURM_CONF", c.conf)
 
 	c.run("mungekey", "--create", "--keyfile", dir+"/key")
-	daemon(t, "munged", "--foreground", "--socket", dir+"/munge.sock", "--key-file", dir+"/key",
+	startDaemon(t, "munged", "--foreground", "--socket", dir+"/munge.sock", "--key-file", dir+"/key",
 		"--pid-file", dir+"/munged.pid", "--seed-file", dir+"/seed")
 	eventually(t, "munged answers", func() bool { return exec.Command("munge", "--no-input", "--socket", dir+"/munge.sock").Run() == nil })
-	daemon(t, "slurmctld", "-D")
+	startDaemon(t, "slurmctld", "-D")
 	for _, node := range []string{"n1", "n2"} {
-		c.nodes[node] = daemon(t, "slurmd", "-D", "-N", node)
+		c.nodes[node] = startDaemon(t, "slurmd", "-D", "-N", node)
 	}
 	eventually(t, "both nodes are idle", func() bool {
 		states, _ := exec.Command("sinfo", "--noheader", "--Node", "--format=%T").Output()
@@ -76,14 +76,14 @@ func startCluster(t *testing.T) *cluster {
 	return c
 }
 
-func (c *cluster) run(program string, args ...string) string {
+func (c *slurmCluster) run(program string, args ...string) string {
 	c.t.Helper()
-	return strings.TrimSpace(outputOf(c.t, exec.Command(program, args...)))
+	return strings.TrimSpace(runCommand(c.t, exec.Command(program, args...)))
 }
 
-// lose kills a node's daemon, and spares the controller the minutes that it would take to notice.
-func (c *cluster) lose(node string) {
+// killNode kills a node's daemon, and spares the controller the minutes that it would take to notice.
+func (c *slurmCluster) killNode(node string) {
 	c.t.Helper()
-	check(c.t, c.nodes[node].Process.Kill())
+	noError(c.t, c.nodes[node].Process.Kill())
 	c.run("scontrol", "update", "NodeName="+node, "State=DOWN", "Reason=lost")
 }

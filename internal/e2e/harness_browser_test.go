@@ -19,17 +19,17 @@ type browser struct {
 	ctx context.Context
 	url string
 
-	mu       sync.Mutex
-	expected []string
+	mu            sync.Mutex
+	allowedErrors []string
 }
 
 // Chromium is heavy, and several at once would only starve each other.
 var browserSlots = make(chan struct{}, 2)
 
-// browse opens the link that the server printed, and waits for the live board.
-func (s *server) browse(t *testing.T) *browser {
+// openBrowser opens the link that the server printed, and waits for the live board.
+func (s *server) openBrowser(t *testing.T) *browser {
 	t.Helper()
-	path := needs(t, "install it, for example with `apt-get install chromium`", "chromium", "chromium-browser", "google-chrome")
+	path := requireProgram(t, "install it, for example with `apt-get install chromium`", "chromium", "chromium-browser", "google-chrome")
 	browserSlots <- struct{}{}
 	t.Cleanup(func() { <-browserSlots })
 
@@ -49,7 +49,7 @@ func (s *server) browse(t *testing.T) *browser {
 			if err != nil {
 				return
 			}
-			if (message.Type == "error" || message.Type == chromedp.ConsoleException) && !b.expects(message.Text) {
+			if (message.Type == "error" || message.Type == chromedp.ConsoleException) && !b.isAllowedError(message.Text) {
 				t.Errorf("the console says: %s (%s)", message.Text, message.URL)
 			}
 		}
@@ -60,70 +60,70 @@ func (s *server) browse(t *testing.T) *browser {
 		watching.Wait()
 	})
 
-	b.do(chromedp.Navigate(s.link))
-	return b.see(".pulse", "Live")
+	b.do(chromedp.Navigate(s.loginLink))
+	return b.waitForText(".pulse", "Live")
 }
 
-// expect allows console errors that the test causes on purpose, such as a 409.
-func (b *browser) expect(words ...string) {
+// allowConsoleErrors allows console errors that the test causes on purpose, such as a 409.
+func (b *browser) allowConsoleErrors(words ...string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.expected = append(b.expected, words...)
+	b.allowedErrors = append(b.allowedErrors, words...)
 }
 
-func (b *browser) expects(message string) bool {
+func (b *browser) isAllowedError(message string) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return slices.ContainsFunc(b.expected, func(words string) bool { return strings.Contains(message, words) })
+	return slices.ContainsFunc(b.allowedErrors, func(words string) bool { return strings.Contains(message, words) })
 }
 
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) *browser {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.ctx, waitTimeout)
 	defer cancel()
-	check(b.t, chromedp.Do(ctx, steps...))
+	noError(b.t, chromedp.Do(ctx, steps...))
 	return b
 }
 
 func (b *browser) open(path string) *browser {
 	b.t.Helper()
-	return b.do(chromedp.Navigate(b.url+path)).see(".pulse", "Live")
+	return b.do(chromedp.Navigate(b.url+path)).waitForText(".pulse", "Live")
 }
 
-// value evaluates an expression as text. While a page is being replaced it gives "".
-func (b *browser) value(expression string) string {
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+// eval evaluates an expression as text. While a page is being replaced it gives "".
+func (b *browser) eval(expression string) string {
+	ctx, cancel := context.WithTimeout(b.ctx, waitTimeout)
 	defer cancel()
 	value, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")"))
 	return value
 }
 
-// until waits for an expression to have all of the parts.
-func (b *browser) until(expression string, parts ...string) *browser {
+// waitForExprContains waits for an expression to have all of the parts.
+func (b *browser) waitForExprContains(expression string, parts ...string) *browser {
 	b.t.Helper()
 	var got string
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(30 * time.Millisecond) {
-		if got = b.value(expression); !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(got, part) }) {
+	for deadline := time.Now().Add(waitTimeout); time.Now().Before(deadline); time.Sleep(30 * time.Millisecond) {
+		if got = b.eval(expression); !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(got, part) }) {
 			return b
 		}
 	}
-	b.t.Fatalf("%s is %q, want %q in it. The page says:\n%s", expression, got, parts, b.value("document.body.innerText"))
+	b.t.Fatalf("%s is %q, want %q in it. The page says:\n%s", expression, got, parts, b.eval("document.body.innerText"))
 	return nil
 }
 
-func element(selector string) string {
+func elementJS(selector string) string {
 	return fmt.Sprintf("document.querySelector(%q)", selector)
 }
 
-// see waits until an element shows all of the parts.
-func (b *browser) see(selector string, parts ...string) *browser {
+// waitForText waits until an element shows all of the parts.
+func (b *browser) waitForText(selector string, parts ...string) *browser {
 	b.t.Helper()
-	return b.until(element(selector)+"?.innerText", parts...)
+	return b.waitForExprContains(elementJS(selector)+"?.innerText", parts...)
 }
 
-func (b *browser) gone(selector string) *browser {
+func (b *browser) waitForAbsent(selector string) *browser {
 	b.t.Helper()
-	return b.until(element(selector)+" === null", "true")
+	return b.waitForExprContains(elementJS(selector)+" === null", "true")
 }
 
 // click presses the mouse on an element, once it is there and nothing covers it.
@@ -131,22 +131,22 @@ func (b *browser) click(selector string) *browser {
 	b.t.Helper()
 	var x, y float64
 	eventually(b.t, selector+" can be clicked", func() bool {
-		_, err := fmt.Sscan(b.value(`(e => {
+		_, err := fmt.Sscan(b.eval(`(e => {
 			e.scrollIntoView({block: "center"});
 			const r = e.getClientRects()[0], x = r.x + r.width / 2, y = r.y + r.height / 2;
 			return e.contains(document.elementFromPoint(x, y)) ? x + " " + y : "";
-		})(`+element(selector)+`)`), &x, &y)
+		})(`+elementJS(selector)+`)`), &x, &y)
 		return err == nil
 	})
 	return b.do(chromedp.MouseClickXY(x, y))
 }
 
-func (b *browser) press(keys string) *browser {
+func (b *browser) typeKeys(keys string) *browser {
 	b.t.Helper()
 	return b.do(chromedp.KeyEvent(keys))
 }
 
-func (b *browser) fill(selector, keys string) *browser {
+func (b *browser) typeInto(selector, keys string) *browser {
 	b.t.Helper()
-	return b.click(selector).press(keys)
+	return b.click(selector).typeKeys(keys)
 }

@@ -22,8 +22,8 @@ import (
 	"andon/internal/rundir"
 )
 
-// quick is a configuration whose waits are short. Tests add profiles to its end.
-const quick = `
+// fastConfig is a configuration whose waits are short. Tests add profiles to its end.
+const fastConfig = `
 kanban:
   retry_backoff_seconds: 0.01
   kill_grace_seconds: 0.2
@@ -33,22 +33,22 @@ profiles:
   agent: {command: [sh, -e, "{body_file}"]}
 `
 
-// quickWith adds lines to the kanban section.
-func quickWith(lines ...string) string {
-	return strings.Replace(quick, "# more", strings.Join(lines, "\n  "), 1)
+// fastConfigWith adds lines to the kanban section.
+func fastConfigWith(lines ...string) string {
+	return strings.Replace(fastConfig, "# more", strings.Join(lines, "\n  "), 1)
 }
 
 // server is one data folder and the `andon serve` on it.
 type server struct {
-	t    testing.TB
-	dir  string // HOME of the server and of its workers, for the files that they share with the test
-	home config.Home
-	args []string
-	env  []string
-	link string
-	cmd  *exec.Cmd
-	said chan string // its output, once it has ended
-	api  *client.Client
+	t         testing.TB
+	dir       string // HOME of the server and of its workers, for the files that they share with the test
+	home      config.Home
+	args      []string
+	env       []string
+	loginLink string
+	cmd       *exec.Cmd
+	output    chan string // its output, once it has ended
+	api       *client.Client
 }
 
 // newServer makes a data folder. With an empty configuration it gets the starter file.
@@ -56,21 +56,21 @@ func newServer(t testing.TB, dir, configuration string) *server {
 	t.Helper()
 	s := &server{t: t, dir: dir, home: config.Home(filepath.Join(dir, ".andon"))}
 	s.env = []string{"HOME=" + dir, "PATH=" + os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0"}
-	s.api = &client.Client{RetryFor: patience, Find: func() (client.Server, error) {
+	s.api = &client.Client{RetryFor: waitTimeout, Find: func() (client.Server, error) {
 		address, _ := s.home.ServerURL()
 		token, err := s.home.AdminToken()
 		return client.Server{URL: address, Token: token}, err
 	}}
 	if configuration != "" {
-		s.configure(configuration)
+		s.writeConfig(configuration)
 	}
 	return s
 }
 
-func (s *server) configure(configuration string) {
+func (s *server) writeConfig(configuration string) {
 	s.t.Helper()
-	check(s.t, os.MkdirAll(string(s.home), 0o700))
-	check(s.t, os.WriteFile(s.home.ConfigFile(), []byte(configuration), 0o600))
+	noError(s.t, os.MkdirAll(string(s.home), 0o700))
+	noError(s.t, os.WriteFile(s.home.ConfigFile(), []byte(configuration), 0o600))
 }
 
 // url is where the server listens.
@@ -79,8 +79,8 @@ func (s *server) url() string {
 	return must(s.home.ServerURL())(s.t)
 }
 
-// serve starts a server for a parallel test.
-func serve(t *testing.T, configuration string, args ...string) *server {
+// startServer starts a server for a parallel test.
+func startServer(t *testing.T, configuration string, args ...string) *server {
 	t.Helper()
 	t.Parallel()
 	s := newServer(t, t.TempDir(), configuration)
@@ -99,7 +99,7 @@ func (s *server) command(args ...string) *exec.Cmd {
 func (s *server) start() *server {
 	s.t.Helper()
 	// Each test has a loopback address of its own where the system allows, so that no other can take its port during a restart.
-	return s.launch(append([]string{"serve", "--addr", s.host() + ":0"}, s.args...)...)
+	return s.launch(append([]string{"serve", "--addr", s.loopbackHost() + ":0"}, s.args...)...)
 }
 
 func (s *server) launch(args ...string) *server {
@@ -107,20 +107,20 @@ func (s *server) launch(args ...string) *server {
 	s.cmd = s.command(args...)
 	pipe := must(s.cmd.StdoutPipe())(s.t)
 	s.cmd.Stderr = s.cmd.Stdout
-	check(s.t, s.cmd.Start())
+	noError(s.t, s.cmd.Start())
 
 	var output bytes.Buffer
 	lines := bufio.NewScanner(io.TeeReader(pipe, &output))
-	for s.link = ""; s.link == "" && lines.Scan(); {
+	for s.loginLink = ""; s.loginLink == "" && lines.Scan(); {
 		if strings.Contains(lines.Text(), "/login") {
-			s.link = strings.TrimSpace(lines.Text())
+			s.loginLink = strings.TrimSpace(lines.Text())
 		}
 	}
-	if s.link == "" {
+	if s.loginLink == "" {
 		s.t.Fatalf("the server did not start: %s", &output)
 	}
 	said := make(chan string, 1)
-	s.said = said
+	s.output = said
 	go func() {
 		_, _ = output.ReadFrom(pipe)
 		said <- output.String()
@@ -128,7 +128,7 @@ func (s *server) launch(args ...string) *server {
 	return s
 }
 
-func (s *server) host() string {
+func (s *server) loopbackHost() string {
 	if runtime.GOOS != "linux" {
 		return "127.0.0.1"
 	}
@@ -136,11 +136,11 @@ func (s *server) host() string {
 	return fmt.Sprintf("127.%d.%d.%d", 1+sum[0]%250, sum[1], 1+sum[2]%250)
 }
 
-// signal ends the server, and returns all that it printed.
-func (s *server) signal(sig syscall.Signal) string {
+// stopWith ends the server, and returns all that it printed.
+func (s *server) stopWith(sig syscall.Signal) string {
 	s.t.Helper()
-	check(s.t, s.cmd.Process.Signal(sig))
-	said := <-s.said
+	noError(s.t, s.cmd.Process.Signal(sig))
+	said := <-s.output
 	if err := s.cmd.Wait(); (err != nil && sig != syscall.SIGKILL) || strings.Contains(said, "DATA RACE") {
 		s.t.Errorf("the server ended with %v: %s", err, said)
 	}
@@ -150,24 +150,24 @@ func (s *server) signal(sig syscall.Signal) string {
 
 func (s *server) kill() *server {
 	s.t.Helper()
-	s.signal(syscall.SIGKILL)
+	s.stopWith(syscall.SIGKILL)
 	return s
 }
 
 // cleanUp leaves no process behind, and no keeper writing into a folder that is about to go.
 func (s *server) cleanUp() {
 	if s.cmd != nil {
-		if said := s.signal(syscall.SIGKILL); s.t.Failed() {
+		if said := s.stopWith(syscall.SIGKILL); s.t.Failed() {
 			s.t.Logf("the server said:\n%s", said)
 		}
 	}
 	runs, _ := filepath.Glob(filepath.Join(string(s.home), "runs", "*"))
 	for _, dir := range runs {
-		check(s.t, rundir.Dir(dir).Tell(rundir.OrderStop))
+		noError(s.t, rundir.Dir(dir).Tell(rundir.OrderStop))
 	}
-	check(s.t, proc.EndMarked(context.Background(), "HOME="+s.dir, 0))
+	noError(s.t, proc.EndMarked(context.Background(), "HOME="+s.dir, 0))
 	for _, dir := range runs {
-		check(s.t, rundir.Dir(dir).AwaitKeeper())
+		noError(s.t, rundir.Dir(dir).AwaitKeeper())
 	}
 }
 
@@ -184,8 +184,8 @@ func (s *server) andon(args ...string) string {
 	return string(out)
 }
 
-// refused runs a command that must fail, and checks its message.
-func (s *server) refused(words string, args ...string) {
+// wantRefused runs a command that must fail, and checks its message.
+func (s *server) wantRefused(words string, args ...string) {
 	s.t.Helper()
 	if out, err := s.command(args...).CombinedOutput(); err == nil || !strings.Contains(string(out), words) {
 		s.t.Fatalf("andon %q gives %v, %q; want a refusal with %q", args, err, out, words)
@@ -194,6 +194,6 @@ func (s *server) refused(words string, args ...string) {
 
 func andonJSON[T any](s *server, args ...string) (value T) {
 	s.t.Helper()
-	check(s.t, json.Unmarshal([]byte(s.andon(append(args, "--json")...)), &value))
+	noError(s.t, json.Unmarshal([]byte(s.andon(append(args, "--json")...)), &value))
 	return value
 }

@@ -25,17 +25,17 @@ func smallDisk(t *testing.T) string {
 		return dir
 	}
 	t.Parallel()
-	unshare, dir := needs(t, "it is part of util-linux, on Linux only", "unshare"), t.TempDir()
+	unshare, dir := requireProgram(t, "it is part of util-linux, on Linux only", "unshare"), t.TempDir()
 	inside := []string{unshare, "--map-root-user", "--mount", "sh", "-c", `mount -t tmpfs -o size=128m small "$0" && exec "$@"`, dir}
 	if out, err := exec.Command(unshare, append(inside[1:], "true")...).CombinedOutput(); err != nil {
-		unavailable(t, fmt.Sprintf("this test mounts a tmpfs in a user namespace, which `unshare -rm` must allow: %v: %s", err, out))
+		skipUnlessCI(t, fmt.Sprintf("this test mounts a tmpfs in a user namespace, which `unshare -rm` must allow: %v: %s", err, out))
 	}
-	runAgain(t, "ANDON_TEST_DISK="+dir, inside...)
+	rerunUnder(t, "ANDON_TEST_DISK="+dir, inside...)
 	return ""
 }
 
-// fill takes all the room that a small disk has left, and returns the file that holds it.
-func fill(t *testing.T, disk string) string {
+// fillDisk takes all the room that a small disk has left, and returns the file that holds it.
+func fillDisk(t *testing.T, disk string) string {
 	t.Helper()
 	file := must(os.CreateTemp(disk, "filler"))(t)
 	defer file.Close()
@@ -63,17 +63,17 @@ func TestAFullDiskLosesNothingAndWorkGoesOnOnceThereIsRoom(t *testing.T) {
 	}
 	// Only the data folder is on the small disk, so that workers can still signal through HOME.
 	dir := t.TempDir()
-	check(t, os.Symlink(disk, dir+"/.andon"))
-	s := newServer(t, dir, quickWith("failure_limit: 1"))
+	noError(t, os.Symlink(disk, dir+"/.andon"))
+	s := newServer(t, dir, fastConfigWith("failure_limit: 1"))
 	t.Cleanup(s.cleanUp)
 	s.start()
-	script := s.card("shell", "echo $$ > ~/script; "+until("full")+"echo kept")
-	agent := s.card("agent", "echo > ~/agent; "+until("full")+"echo > ~/calling; andon worker complete --summary waited")
-	child := s.card("shell", "true", "--parent", script)
-	worker := s.pid("script")
-	s.line("agent")
+	script := s.createCard("shell", "echo $$ > ~/script; "+shellWaitFor("full")+"echo kept")
+	agent := s.createCard("agent", "echo > ~/agent; "+shellWaitFor("full")+"echo > ~/calling; andon worker complete --summary waited")
+	child := s.createCard("shell", "true", "--parent", script)
+	worker := s.waitForPID("script")
+	s.waitForLine("agent")
 
-	filler := fill(t, disk)
+	filler := fillDisk(t, disk)
 	impatient, acknowledged := &client.Client{Find: s.api.Find}, 0
 	eventually(t, "a write is refused", func() bool {
 		_, err := client.Post[wire.Task](context.Background(), impatient, "/tasks", map[string]string{"title": "Meanwhile"})
@@ -84,23 +84,23 @@ func TestAFullDiskLosesNothingAndWorkGoesOnOnceThereIsRoom(t *testing.T) {
 		if problem, ok := errors.AsType[*wire.Problem](err); !ok || problem.Status != http.StatusServiceUnavailable {
 			t.Fatalf("the refusal is %v", err)
 		}
-		wantIn(t, err.Error(), "nothing was changed", "full")
+		wantContains(t, err.Error(), "nothing was changed", "full")
 		return true
 	})
 	s.touch("full")
-	s.line("calling")
-	eventually(t, "the script has ended", func() bool { return !alive(worker) })
+	s.waitForLine("calling")
+	eventually(t, "the script has ended", func() bool { return !processAlive(worker) })
 	eventually(t, "health says why", func() bool {
 		return strings.HasPrefix(s.healthz(), "503 store_unwritable: the database cannot be written: database or disk is full")
 	})
-	wantIn(t, s.andon("diagnostics"), "low_disk")
-	s.settled(child, task.Todo)
+	wantContains(t, s.andon("diagnostics"), "low_disk")
+	s.waitForCard(child, task.Todo)
 
-	check(t, os.Remove(filler))
+	noError(t, os.Remove(filler))
 	for id, summary := range map[string]string{script: "kept", agent: "waited"} {
-		wantIn(t, *s.settled(id, task.Done, task.Completed).LatestSummary, summary)
+		wantContains(t, *s.waitForCard(id, task.Done, task.Completed).LatestSummary, summary)
 	}
-	s.settled(child, task.Done, task.Completed)
+	s.waitForCard(child, task.Done, task.Completed)
 	eventually(t, "health is back", func() bool { return s.healthz() == "200 ok\n" })
 	if cards := andonJSON[[]wire.Task](s.kill().start(), "list"); len(cards) != 3+acknowledged {
 		t.Errorf("there are %d cards, of %d that were acknowledged", len(cards), 3+acknowledged)

@@ -77,7 +77,7 @@ func scriptFollow(ts *testscript.TestScript, _ bool, args []string) {
 	out, err := cmd.StdoutPipe()
 	ts.Check(err)
 	ts.Check(cmd.Start())
-	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	defer time.AfterFunc(waitTimeout, func() { _ = cmd.Process.Kill() }).Stop()
 	last := regexp.MustCompile(args[0])
 	for lines := bufio.NewScanner(io.TeeReader(out, ts.Stdout())); lines.Scan() && !last.MatchString(lines.Text()); {
 	}

@@ -16,29 +16,29 @@ func (s *server) path(name string) string {
 	return filepath.Join(s.dir, name)
 }
 
-func (s *server) put(name, content string) {
+func (s *server) writeFile(name, content string) {
 	s.t.Helper()
-	check(s.t, os.MkdirAll(filepath.Dir(s.path(name)), 0o700))
-	check(s.t, os.WriteFile(s.path(name), []byte(content), 0o600))
+	noError(s.t, os.MkdirAll(filepath.Dir(s.path(name)), 0o700))
+	noError(s.t, os.WriteFile(s.path(name), []byte(content), 0o600))
 }
 
-func (s *server) contents(name string) string {
+func (s *server) readFile(name string) string {
 	s.t.Helper()
 	return string(must(os.ReadFile(s.path(name)))(s.t))
 }
 
-// touch makes a file in HOME, for which a script may wait with [until].
+// touch makes a file in HOME, for which a script may wait with [shellWaitFor].
 func (s *server) touch(name string) {
 	s.t.Helper()
-	s.put(name, "")
+	s.writeFile(name, "")
 }
 
-func until(name string) string {
+func shellWaitFor(name string) string {
 	return fmt.Sprintf("while [ ! -e ~/%s ]; do sleep 0.02; done; ", name)
 }
 
-// line waits until a script has written a whole line to a file in HOME.
-func (s *server) line(name string) string {
+// waitForLine waits until a script has written a whole line to a file in HOME.
+func (s *server) waitForLine(name string) string {
 	s.t.Helper()
 	var data []byte
 	eventually(s.t, name+" is written", func() bool {
@@ -48,16 +48,16 @@ func (s *server) line(name string) string {
 	return strings.TrimSpace(string(data))
 }
 
-func (s *server) pid(name string) int {
+func (s *server) waitForPID(name string) int {
 	s.t.Helper()
-	return must(strconv.Atoi(s.line(name)))(s.t)
+	return must(strconv.Atoi(s.waitForLine(name)))(s.t)
 }
 
-// listing names all that some folders hold, with modes and sizes.
-func listing(t *testing.T, folders ...string) string {
+// listFiles names all that some folders hold, with modes and sizes.
+func listFiles(t *testing.T, folders ...string) string {
 	var all strings.Builder
 	for _, folder := range folders {
-		check(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		noError(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil {
 				info := must(entry.Info())(t)
 				fmt.Fprintln(&all, path, info.Mode(), info.Size())
@@ -68,12 +68,12 @@ func listing(t *testing.T, folders ...string) string {
 	return all.String()
 }
 
-// sh runs a script in HOME, which must succeed.
-func (s *server) sh(script string) string {
+// runShell runs a script in HOME, which must succeed.
+func (s *server) runShell(script string) string {
 	s.t.Helper()
 	cmd := exec.Command("sh", "-ec", script)
 	cmd.Env, cmd.Dir = s.env, s.dir
-	return outputOf(s.t, cmd)
+	return runCommand(s.t, cmd)
 }
 
 // git runs in a folder of HOME.
@@ -81,14 +81,14 @@ func (s *server) git(folder string, args ...string) string {
 	s.t.Helper()
 	cmd := exec.Command("git", args...)
 	cmd.Dir, cmd.Env = s.path(folder), s.env
-	return strings.TrimSpace(outputOf(s.t, cmd))
+	return strings.TrimSpace(runCommand(s.t, cmd))
 }
 
-// repository makes one in HOME with a commit, and returns it as a workspace.
-func (s *server) repository(name string) string {
+// createRepository makes one in HOME with a commit, and returns it as a workspace.
+func (s *server) createRepository(name string) string {
 	s.t.Helper()
-	s.put(".gitconfig", "[user]\nname = Ada\nemail = ada@example.com\n[maintenance]\nauto = false\n")
-	s.put(name+"/prices.txt", "tea 3\ncake 4\n")
+	s.writeFile(".gitconfig", "[user]\nname = Ada\nemail = ada@example.com\n[maintenance]\nauto = false\n")
+	s.writeFile(name+"/prices.txt", "tea 3\ncake 4\n")
 	s.git(name, "init", "--initial-branch=main")
 	s.git(name, "add", ".")
 	s.git(name, "commit", "-m", "Open the shop")

@@ -38,8 +38,8 @@ http {
   include andon.conf;
 }`
 
-// certify writes a certificate for the public host, and returns the roots that trust it.
-func certify(t *testing.T, dir string) *x509.CertPool {
+// writeCertificate writes a certificate for the public host, and returns the roots that trust it.
+func writeCertificate(t *testing.T, dir string) *x509.CertPool {
 	t.Helper()
 	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
 	template := &x509.Certificate{DNSNames: []string{publicHost}, NotAfter: time.Now().Add(time.Hour)}
@@ -48,60 +48,60 @@ func certify(t *testing.T, dir string) *x509.CertPool {
 		"/fullchain.pem": {Type: "CERTIFICATE", Bytes: certificate},
 		"/key.pem":       {Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(key))(t)},
 	} {
-		check(t, os.WriteFile(dir+name, pem.EncodeToMemory(block), 0o600))
+		noError(t, os.WriteFile(dir+name, pem.EncodeToMemory(block), 0o600))
 	}
 	roots := x509.NewCertPool()
 	roots.AddCert(must(x509.ParseCertificate(certificate))(t))
 	return roots
 }
 
-// visitor keeps cookies as a browser does. Its every connection goes to nginx.
-type visitor struct {
+// proxyClient keeps cookies as a browser does. Its every connection goes to nginx.
+type proxyClient struct {
 	t      *testing.T
 	client *http.Client
 }
 
-func (s *server) behindNginx(t *testing.T) visitor {
+func (s *server) startNginx(t *testing.T) proxyClient {
 	t.Helper()
-	nginx := needs(t, "install it, for example with `apt-get install nginx`", "nginx", "/usr/sbin/nginx")
-	free := must(net.Listen("tcp", s.host()+":0"))(t)
-	check(t, free.Close())
+	nginx := requireProgram(t, "install it, for example with `apt-get install nginx`", "nginx", "/usr/sbin/nginx")
+	free := must(net.Listen("tcp", s.loopbackHost()+":0"))(t)
+	noError(t, free.Close())
 	dir, address := t.TempDir(), free.Addr().String()
-	roots := certify(t, dir)
-	block := recipe(t, "installing.md", "nginx", "443", address, "/etc/ssl/andon", dir, "http://127.0.0.1:7420", s.url())
-	check(t, os.WriteFile(dir+"/andon.conf", []byte(block), 0o600))
-	check(t, os.WriteFile(dir+"/nginx.conf", []byte(nginxConf), 0o600))
-	daemon(t, nginx, "-p", dir, "-c", dir+"/nginx.conf", "-e", "stderr")
+	roots := writeCertificate(t, dir)
+	block := docsCodeBlock(t, "installing.md", "nginx", "443", address, "/etc/ssl/andon", dir, "http://127.0.0.1:7420", s.url())
+	noError(t, os.WriteFile(dir+"/andon.conf", []byte(block), 0o600))
+	noError(t, os.WriteFile(dir+"/nginx.conf", []byte(nginxConf), 0o600))
+	startDaemon(t, nginx, "-p", dir, "-c", dir+"/nginx.conf", "-e", "stderr")
 
 	dial := func(context.Context, string, string) (net.Conn, error) { return net.Dial("tcp", address) }
 	eventually(t, "nginx listens", func() bool {
 		connection, err := net.Dial("tcp", address)
 		return err == nil && connection.Close() == nil
 	})
-	return visitor{t, &http.Client{
+	return proxyClient{t, &http.Client{
 		Transport:     &http.Transport{DialContext: dial, TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Jar:           must(cookiejar.New(nil))(t),
-		Timeout:       patience,
+		Timeout:       waitTimeout,
 	}}
 }
 
-func (v visitor) send(status int, request *http.Request) *http.Response {
+func (v proxyClient) send(status int, request *http.Request) *http.Response {
 	v.t.Helper()
 	response := must(v.client.Do(request))(v.t)
 	v.t.Cleanup(func() { response.Body.Close() })
 	if response.StatusCode != status {
-		v.t.Fatalf("%s %s gives %s, want %d:\n%.2000s", request.Method, request.URL, response.Status, status, v.read(response))
+		v.t.Fatalf("%s %s gives %s, want %d:\n%.2000s", request.Method, request.URL, response.Status, status, v.readBody(response))
 	}
 	return response
 }
 
-func (v visitor) get(path string) *http.Response {
+func (v proxyClient) get(path string) *http.Response {
 	v.t.Helper()
 	return v.send(http.StatusOK, must(http.NewRequest(http.MethodGet, publicURL+path, nil))(v.t))
 }
 
-func (v visitor) post(status int, origin, path, mediaType, body string) *http.Response {
+func (v proxyClient) post(status int, origin, path, mediaType, body string) *http.Response {
 	v.t.Helper()
 	request := must(http.NewRequest(http.MethodPost, publicURL+path, strings.NewReader(body)))(v.t)
 	request.Header.Set("Origin", origin)
@@ -109,30 +109,30 @@ func (v visitor) post(status int, origin, path, mediaType, body string) *http.Re
 	return v.send(status, request)
 }
 
-func (v visitor) read(response *http.Response) string {
+func (v proxyClient) readBody(response *http.Response) string {
 	v.t.Helper()
 	return string(must(io.ReadAll(response.Body))(v.t))
 }
 
 func TestTheDashboardWorksBehindNginx(t *testing.T) {
 	const form = "application/x-www-form-urlencoded"
-	s := serve(t, recipe(t, "installing.md", "yaml"))
-	v := s.behindNginx(t)
-	card := "/tasks/" + s.unassigned("Reached through a proxy")
+	s := startServer(t, docsCodeBlock(t, "installing.md", "yaml"))
+	v := s.startNginx(t)
+	card := "/tasks/" + s.createUnassigned("Reached through a proxy")
 
-	path, public := strings.CutPrefix(s.link, publicURL)
+	path, public := strings.CutPrefix(s.loginLink, publicURL)
 	if !public {
-		t.Fatalf("the sign-in link is %s", s.link)
+		t.Fatalf("the sign-in link is %s", s.loginLink)
 	}
 	code := must(url.Parse(path))(t).Query().Get("link")
-	wantIn(t, v.read(v.get(path)), code)
+	wantContains(t, v.readBody(v.get(path)), code)
 	signedIn := v.post(http.StatusSeeOther, publicURL, "/login", form, "link="+code)
-	wantIn(t, signedIn.Header.Get("Set-Cookie"), "; Secure", "; HttpOnly")
-	wantIn(t, v.read(v.get(signedIn.Header.Get("Location"))), "Reached through a proxy")
+	wantContains(t, signedIn.Header.Get("Set-Cookie"), "; Secure", "; HttpOnly")
+	wantContains(t, v.readBody(v.get(signedIn.Header.Get("Location"))), "Reached through a proxy")
 
 	// A proxy that buffered would hold these few bytes back for good.
 	live := v.get("/live")
-	wantIn(t, live.Proto, "HTTP/2")
+	wantContains(t, live.Proto, "HTTP/2")
 	lines := bufio.NewScanner(live.Body)
 	hear := func(line string) {
 		t.Helper()
@@ -150,15 +150,15 @@ func TestTheDashboardWorksBehindNginx(t *testing.T) {
 
 	// The page that shows a message rewrites the cookie, and a GET has no Origin to go by.
 	page := v.get(card)
-	wantIn(t, page.Header.Get("Set-Cookie"), "; Secure")
-	wantIn(t, v.read(page), "From afar")
+	wantContains(t, page.Header.Get("Set-Cookie"), "; Secure")
+	wantContains(t, v.readBody(page), "From afar")
 
 	var upload bytes.Buffer
 	parts, largest := multipart.NewWriter(&upload), strings.Repeat("x", int(limit.Attachment))
 	must(io.WriteString(must(parts.CreateFormFile("file", "large.txt"))(t), largest))(t)
-	check(t, parts.Close())
+	noError(t, parts.Close())
 	v.post(http.StatusSeeOther, publicURL, card+"/attachments", parts.FormDataContentType(), upload.String())
-	if got := v.read(v.get("/attachments/1")); got != largest {
+	if got := v.readBody(v.get("/attachments/1")); got != largest {
 		t.Errorf("%d bytes came back, of %d", len(got), len(largest))
 	}
 }

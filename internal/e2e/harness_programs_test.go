@@ -11,19 +11,19 @@ import (
 	"testing"
 )
 
-// needs finds a program on PATH. Without it a test is skipped, except in CI.
-func needs(t *testing.T, hint string, names ...string) string {
+// requireProgram finds a program on PATH. Without it a test is skipped, except in CI.
+func requireProgram(t *testing.T, hint string, names ...string) string {
 	t.Helper()
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	unavailable(t, "this test needs "+names[0]+": "+hint)
+	skipUnlessCI(t, "this test needs "+names[0]+": "+hint)
 	return ""
 }
 
-func unavailable(t *testing.T, why string) {
+func skipUnlessCI(t *testing.T, why string) {
 	t.Helper()
 	if os.Getenv("CI") != "" {
 		t.Fatal(why)
@@ -31,8 +31,8 @@ func unavailable(t *testing.T, why string) {
 	t.Skip(why)
 }
 
-// outputOf runs a program that must succeed, and returns all that it printed.
-func outputOf(t testing.TB, cmd *exec.Cmd) string {
+// runCommand runs a program that must succeed, and returns all that it printed.
+func runCommand(t testing.TB, cmd *exec.Cmd) string {
 	t.Helper()
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -41,8 +41,8 @@ func outputOf(t testing.TB, cmd *exec.Cmd) string {
 	return string(out)
 }
 
-// runAgain runs the test once more under a wrapper, such as unshare, with a variable by which it knows. It must pass there.
-func runAgain(t *testing.T, variable string, wrapper ...string) {
+// rerunUnder runs the test once more under a wrapper, such as unshare, with a variable by which it knows. It must pass there.
+func rerunUnder(t *testing.T, variable string, wrapper ...string) {
 	t.Helper()
 	only := "^" + t.Name() + "$"
 	if _, subtests, found := strings.Cut(flag.Lookup("test.run").Value.String(), "/"); found {
@@ -50,20 +50,20 @@ func runAgain(t *testing.T, variable string, wrapper ...string) {
 	}
 	again := exec.Command(wrapper[0], append(wrapper[1:], os.Args[0], "-test.run="+only, "-test.v", "-test.timeout=8m", "-test.parallel=3")...)
 	again.Env = append(os.Environ(), variable, "ANDON_TEST_BINARY="+binary)
-	out := outputOf(t, again)
+	out := runCommand(t, again)
 	if t.Log(out); !strings.Contains(out, "--- PASS: "+t.Name()+" ") {
 		t.Fatal("it ran again, and did not pass")
 	}
 }
 
-// daemon runs a program until the test ends, and shows its output if the test has failed.
-func daemon(t *testing.T, program string, args ...string) *exec.Cmd {
+// startDaemon runs a program until the test ends, and shows its output if the test has failed.
+func startDaemon(t *testing.T, program string, args ...string) *exec.Cmd {
 	t.Helper()
 	log := must(os.CreateTemp(t.TempDir(), "log"))(t)
 	defer log.Close()
 	cmd := exec.Command(program, args...)
 	cmd.Stdout, cmd.Stderr = log, log
-	check(t, cmd.Start())
+	noError(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = cmd.Process.Kill() // the test may have done so
 		_ = cmd.Wait()
@@ -74,14 +74,14 @@ func daemon(t *testing.T, program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// alive is false for a zombie too, as a container may have no init to reap it.
-func alive(pid int) bool {
+// processAlive is false for a zombie too, as a container may have no init to reap it.
+func processAlive(pid int) bool {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	return syscall.Kill(pid, 0) == nil && !bytes.Contains(stat, []byte(") Z "))
 }
 
-// processes lists those that have the server's HOME.
-func (s *server) processes() (found []string) {
+// listProcesses lists those that have the server's HOME.
+func (s *server) listProcesses() (found []string) {
 	s.t.Helper()
 	for line := range strings.Lines(string(must(exec.Command("ps", "axeww").Output())(s.t))) {
 		if strings.Contains(line, "HOME="+s.dir) {

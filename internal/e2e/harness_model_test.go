@@ -18,45 +18,47 @@ func toJSON(value any) string {
 	return string(data)
 }
 
-// reply is what a model does with one request: it calls a tool, says something, or is refused by its provider.
-type reply struct {
+// modelReply is what a model does with one request: it calls a tool, says something, or is refused by its provider.
+type modelReply struct {
 	tool      string
 	arguments any // an object, or a string for a tool that takes free text
-	words     string
+	text      string
 	status    int
 	problem   object
 	headers   map[string]string
 }
 
-// step makes a reply once its request has come, so it can look at the card and at the agent.
-type step func(r *http.Request) reply
+// modelStep makes a reply once its request has come, so it can look at the card and at the agent.
+type modelStep func(r *http.Request) modelReply
 
-func always(r reply) step { return func(*http.Request) reply { return r } }
+func replyWith(r modelReply) modelStep { return func(*http.Request) modelReply { return r } }
 
-func call(tool string, arguments any) step { return always(reply{tool: tool, arguments: arguments}) }
+func callTool(tool string, arguments any) modelStep {
+	return replyWith(modelReply{tool: tool, arguments: arguments})
+}
 
-func say(words string) step { return always(reply{words: words}) }
+func sayText(words string) modelStep { return replyWith(modelReply{text: words}) }
 
-// model is a provider on loopback that plays its steps in order, and then repeats the last.
-type model struct {
+// fakeModel is a provider on loopback that plays its steps in order, and then repeats the last.
+type fakeModel struct {
 	*httptest.Server
 
-	mu    sync.Mutex
-	steps []step
-	heard []string
+	mu       sync.Mutex
+	steps    []modelStep
+	requests []string
 }
 
 // The path at which each provider answers, and how.
-var protocols = map[string]func(w io.Writer, id string, r reply){
-	"/v1/messages": speakAnthropic, "/v1/responses": speakOpenAI, ":streamGenerateContent": speakGoogle,
+var replyWriters = map[string]func(w io.Writer, id string, r modelReply){
+	"/v1/messages": writeAnthropicReply, "/v1/responses": writeOpenAIReply, ":streamGenerateContent": writeGoogleReply,
 }
 
-func newModel(t *testing.T) *model {
-	m := &model{}
+func newFakeModel(t *testing.T) *fakeModel {
+	m := &fakeModel{}
 	m.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for path, speak := range protocols {
+		for path, speak := range replyWriters {
 			if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, path) {
-				m.answer(w, r, speak)
+				m.respond(w, r, speak)
 				return
 			}
 		}
@@ -70,27 +72,27 @@ func newModel(t *testing.T) *model {
 	return m
 }
 
-func (m *model) play(steps ...step) {
+func (m *fakeModel) setSteps(steps ...modelStep) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.steps, m.heard = steps, nil
+	m.steps, m.requests = steps, nil
 }
 
-// request returns the body of one since the last play. A negative number counts from the end.
-func (m *model) request(n int) string {
+// requestBody returns the body of one since the last play. A negative number counts from the end.
+func (m *fakeModel) requestBody(n int) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(m.heard) == 0 {
+	if len(m.requests) == 0 {
 		return ""
 	}
-	return m.heard[(n+len(m.heard))%len(m.heard)]
+	return m.requests[(n+len(m.requests))%len(m.requests)]
 }
 
-func (m *model) answer(w http.ResponseWriter, r *http.Request, speak func(io.Writer, string, reply)) {
+func (m *fakeModel) respond(w http.ResponseWriter, r *http.Request, speak func(io.Writer, string, modelReply)) {
 	body, _ := io.ReadAll(r.Body)
 	m.mu.Lock()
-	n := len(m.heard)
-	m.heard = append(m.heard, string(body))
+	n := len(m.requests)
+	m.requests = append(m.requests, string(body))
 	next := m.steps[min(n, len(m.steps)-1)]
 	m.mu.Unlock()
 
@@ -111,46 +113,46 @@ func (m *model) answer(w http.ResponseWriter, r *http.Request, speak func(io.Wri
 // Every reply takes this many tokens.
 const tokensIn, tokensOut = 1000, 100
 
-func event(w io.Writer, kind string, fields object) {
+func writeSSE(w io.Writer, kind string, fields object) {
 	fields["type"] = kind
 	fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, toJSON(fields))
 }
 
-func speakAnthropic(w io.Writer, id string, r reply) {
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": r.words}, "end_turn"
+func writeAnthropicReply(w io.Writer, id string, r modelReply) {
+	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": r.text}, "end_turn"
 	if r.tool != "" {
 		block = object{"type": "tool_use", "id": "toolu_" + id, "name": strings.Replace(r.tool, "kanban_", "mcp__andon__kanban_", 1), "input": object{}}
 		delta, stop = object{"type": "input_json_delta", "partial_json": toJSON(r.arguments)}, "tool_use"
 	}
-	event(w, "message_start", object{"message": object{
+	writeSSE(w, "message_start", object{"message": object{
 		"id": id, "type": "message", "role": "assistant", "model": "claude-sonnet-4-5", "content": []any{},
 		"usage": object{"input_tokens": tokensIn, "output_tokens": 1},
 	}})
-	event(w, "content_block_start", object{"index": 0, "content_block": block})
-	event(w, "content_block_delta", object{"index": 0, "delta": delta})
-	event(w, "content_block_stop", object{"index": 0})
-	event(w, "message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": tokensOut}})
-	event(w, "message_stop", object{})
+	writeSSE(w, "content_block_start", object{"index": 0, "content_block": block})
+	writeSSE(w, "content_block_delta", object{"index": 0, "delta": delta})
+	writeSSE(w, "content_block_stop", object{"index": 0})
+	writeSSE(w, "message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": tokensOut}})
+	writeSSE(w, "message_stop", object{})
 }
 
-func speakOpenAI(w io.Writer, id string, r reply) {
+func writeOpenAIReply(w io.Writer, id string, r modelReply) {
 	item := object{"type": "function_call", "call_id": id, "name": r.tool, "arguments": toJSON(r.arguments)}
 	switch input, free := r.arguments.(string); {
 	case r.tool == "":
-		item = object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": r.words}}}
+		item = object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": r.text}}}
 	case free:
 		item = object{"type": "custom_tool_call", "call_id": id, "name": r.tool, "input": input}
 	case strings.HasPrefix(r.tool, "kanban_"):
 		item["namespace"] = "mcp__andon"
 	}
-	event(w, "response.output_item.done", object{"item": item})
-	event(w, "response.completed", object{"response": object{
+	writeSSE(w, "response.output_item.done", object{"item": item})
+	writeSSE(w, "response.completed", object{"response": object{
 		"id": id, "usage": object{"input_tokens": tokensIn, "output_tokens": tokensOut, "total_tokens": tokensIn + tokensOut},
 	}})
 }
 
-func speakGoogle(w io.Writer, _ string, r reply) {
-	part := object{"text": r.words}
+func writeGoogleReply(w io.Writer, _ string, r modelReply) {
+	part := object{"text": r.text}
 	if r.tool != "" {
 		part = object{"functionCall": object{"name": strings.Replace(r.tool, "kanban_", "mcp_andon_kanban_", 1), "args": r.arguments}}
 	}

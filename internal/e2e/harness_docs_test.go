@@ -8,9 +8,9 @@ import (
 	"testing"
 )
 
-// recipe returns the first code block in a language on a page of the docs, so that what people copy is what is tested.
+// docsCodeBlock returns the first code block in a language on a page of the docs, so that what people copy is what is tested.
 // Each pair of changes is something that a reader would fill in, and its value here.
-func recipe(t *testing.T, page, language string, changes ...string) string {
+func docsCodeBlock(t *testing.T, page, language string, changes ...string) string {
 	t.Helper()
 	_, block, found := strings.Cut(string(must(os.ReadFile(filepath.Join("..", "..", "docs", page)))(t)), "```"+language+"\n")
 	if !found {
@@ -18,7 +18,7 @@ func recipe(t *testing.T, page, language string, changes ...string) string {
 	}
 	block, _, _ = strings.Cut(block, "```")
 	for pair := range slices.Chunk(changes, 2) {
-		wantIn(t, block, pair[0])
+		wantContains(t, block, pair[0])
 	}
 	return strings.NewReplacer(changes...).Replace(block)
 }

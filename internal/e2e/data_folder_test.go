@@ -16,48 +16,48 @@ import (
 )
 
 func TestANewFolderIsPrivateAndHasOneServer(t *testing.T) {
-	s := serve(t, "")
+	s := startServer(t, "")
 	for path, want := range map[string]os.FileMode{string(s.home): 0o700, s.home.TokenFile(): 0o600, s.home.ConfigFile(): 0o600} {
 		if got := must(os.Stat(path))(t).Mode().Perm(); got != want {
 			t.Errorf("%s has mode %o, want %o", path, got, want)
 		}
 	}
-	s.refused("another server", "serve", "--addr", "127.0.0.1:0")
-	s.fence()
+	s.wantRefused("another server", "serve", "--addr", "127.0.0.1:0")
+	s.waitForDispatch()
 }
 
 func TestABadDatabaseIsRefusedAndLeftAsItIs(t *testing.T) {
-	s := serve(t, quick)
-	s.fence()
-	s.signal(syscall.SIGTERM)
+	s := startServer(t, fastConfig)
+	s.waitForDispatch()
+	s.stopWith(syscall.SIGTERM)
 	for words, content := range map[string]string{"is empty": "", "is damaged": strings.Repeat("overwritten ", 999)} {
-		check(t, os.WriteFile(s.home.Database(), []byte(content), 0o600))
-		s.refused(words, "serve", "--addr", "127.0.0.1:0")
+		noError(t, os.WriteFile(s.home.Database(), []byte(content), 0o600))
+		s.wantRefused(words, "serve", "--addr", "127.0.0.1:0")
 		if string(must(os.ReadFile(s.home.Database()))(t)) != content {
 			t.Errorf("a database that %s was changed", words)
 		}
 	}
-	check(t, os.Remove(s.home.Database()))
-	s.refused("is missing", "serve", "--addr", "127.0.0.1:0")
+	noError(t, os.Remove(s.home.Database()))
+	s.wantRefused("is missing", "serve", "--addr", "127.0.0.1:0")
 
-	check(t, os.Remove(s.home.TokenFile())) // the way back that the message names
-	s.start().fence()
+	noError(t, os.Remove(s.home.TokenFile())) // the way back that the message names
+	s.start().waitForDispatch()
 }
 
 func TestAReloadAppliesAGoodFileAndKeepsTheOldOverABadOne(t *testing.T) {
-	s := serve(t, quick)
-	s.configure(quick + "  broken: {comand: [x]}\n")
-	s.refused(`line 9: unknown key "profiles.broken.comand"`, "reload")
-	s.fence()
+	s := startServer(t, fastConfig)
+	s.writeConfig(fastConfig + "  broken: {comand: [x]}\n")
+	s.wantRefused(`line 9: unknown key "profiles.broken.comand"`, "reload")
+	s.waitForDispatch()
 
 	waiting := string(andonJSON[wire.Task](s, "create", "Nobody's", "--body", "true").ID)
-	s.configure(quickWith("default_assignee: shell"))
-	check(t, s.cmd.Process.Signal(syscall.SIGHUP))
-	s.settled(waiting, task.Done, task.Completed)
+	s.writeConfig(fastConfigWith("default_assignee: shell"))
+	noError(t, s.cmd.Process.Signal(syscall.SIGHUP))
+	s.waitForCard(waiting, task.Done, task.Completed)
 }
 
 func TestEveryAcknowledgedWriteSurvivesKillsAndNoneHappensTwice(t *testing.T) {
-	s := serve(t, quick)
+	s := startServer(t, fastConfig)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var writers sync.WaitGroup
