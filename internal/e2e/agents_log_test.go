@@ -10,7 +10,8 @@ import (
 	"andon/internal/task"
 )
 
-// startServerWithFakeClaude has a profile whose Claude Code is a script: that of the card, whose lines start with "$ ".
+// startServerWithFakeClaude starts a server whose profile "mimic" runs a shell script in place of Claude Code. The
+// script executes the lines of its prompt that start with "$ ", so a card's body decides what the agent prints.
 func startServerWithFakeClaude(t *testing.T, settings string) *server {
 	t.Helper()
 	t.Parallel()
@@ -20,22 +21,32 @@ func startServerWithFakeClaude(t *testing.T, settings string) *server {
 	s.writeFile("bin/claude", "#!/bin/sh\nsed -n 's/^\\$ //p' | sh -e\n")
 	noError(t, os.Chmod(s.path("bin/claude"), 0o700))
 	s.env = []string{"HOME=" + dir, "PATH=" + s.path("bin") + ":" + os.Getenv("PATH")}
-	return s.start()
+	s.start()
+	return s
 }
 
 func TestAnAgentsLogSurvivesHugeAndBrokenLinesAndHoldsNoSecret(t *testing.T) {
 	s := startServerWithFakeClaude(t, "")
-	said := func(words string) string {
-		return toJSON(object{"type": "assistant", "message": object{"content": []object{{"type": "text", "text": words}}}}) + "\n"
+	textLine := func(text string) string {
+		content := []object{{"type": "text", "text": text}}
+		return toJSON(object{"type": "assistant", "message": object{"content": content}}) + "\n"
 	}
+	// The log truncates this command in the middle of the secret.
+	command := strings.Repeat("x", 290) + `sk-"quoted"-0123`
 	call := toJSON(object{"type": "assistant", "message": object{"content": []object{
-		{"type": "tool_use", "name": "Bash", "input": object{"command": strings.Repeat("x", 290) + `sk-"quoted"-0123`}}, // the log cuts it there
+		{"type": "tool_use", "name": "Bash", "input": object{"command": command}},
 	}}})
-	s.writeFile("output", said(strings.Repeat("y", 5<<20))+"{broken\n"+call+"\n"+said(`I use sk-"quoted"-0123`)+`{"type":"result","total_cost_usd":0.5}`)
+	s.writeFile("output", textLine(strings.Repeat("y", 5<<20))+
+		"{broken\n"+
+		call+"\n"+
+		textLine(`I use sk-"quoted"-0123`)+
+		`{"type":"result","total_cost_usd":0.5}`)
 	id := s.createCard("mimic", "$ cat ~/output", "--max-retries", "1")
 
-	show, log := s.waitForCard(id, task.Blocked, task.ProtocolViolation), s.andon("log", id)
-	wantContains(t, log, "yyy\",\"type\":\"text\"}]},\"type\":\"assistant\"}\n{broken\n→ Bash xxx", "\nI use [masked]\n", "cost $0.50]")
+	show := s.waitForCard(id, task.Blocked, task.ProtocolViolation)
+	log := s.andon("log", id)
+	wantContains(t, log,
+		"yyy\",\"type\":\"text\"}]},\"type\":\"assistant\"}\n{broken\n→ Bash xxx", "\nI use [masked]\n", "cost $0.50]")
 	wantNotContains(t, log, "sk-")
 	wantContains(t, *show.Task.BlockReason, "I use [masked]")
 }
@@ -47,16 +58,22 @@ func TestAProfileIsHeldUntilMidnightOnceItsBudgetIsSpent(t *testing.T) {
 	zone := time.FixedZone("", -hoursWest*3600)
 	s.kill()
 	s.env = append(s.env, fmt.Sprintf("TZ=Etc/GMT%+d", hoursWest))
-	ids := s.start().createCards(3, "mimic", `$ andon worker complete --summary ok; echo '{"type":"result","total_cost_usd":0.6}'`)
+	s.start()
+	ids := s.createCards(3, "mimic",
+		`$ andon worker complete --summary ok; echo '{"type":"result","total_cost_usd":0.6}'`)
 
 	held := s.waitForProfile("mimic", task.Held)
-	if until := time.Unix(int64(*held.Until), 0).In(zone); until.Format(time.TimeOnly) != "00:00:00" || *held.CostTodayUSD != 1.2 {
+	until := time.Unix(int64(*held.Until), 0).In(zone)
+	if until.Format(time.TimeOnly) != "00:00:00" || *held.CostTodayUSD != 1.2 {
 		t.Errorf("it is held until %v: %s", until, toJSON(held))
 	}
-	wantContains(t, s.waitForCard(ids[2], task.Ready).Task.Waiting.Detail, "budget")
-	s.openBrowser(t).open("/profiles").waitForText("main", "$1.20", "$1.00", "budget")
+	show := s.waitForCard(ids[2], task.Ready)
+	wantContains(t, show.Task.Waiting.Detail, "budget")
+	b := s.openBrowser(t)
+	b.open("/profiles")
+	b.waitForText("main", "$1.20", "$1.00", "budget")
 
-	// A resume buys one more run.
+	// A resume allows one more run.
 	s.andon("profiles", "resume", "mimic")
 	s.waitForCard(ids[2], task.Done, task.Completed)
 	wantContains(t, *s.waitForProfile("mimic", task.Held).Error, "$1.80 of $1.00")

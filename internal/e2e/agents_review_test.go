@@ -10,28 +10,48 @@ func TestARealAgentTakesACardFromAQuestionToApproval(t *testing.T) {
 	if !inOfflineNamespace(t) {
 		return
 	}
-	b := newAgentServer(t, task.Claude, object{"check": []string{"sh", "-c", `grep -x 'scone [0-9]*' menu.txt || { echo "FAIL: a scone has no price"; exit 1; }`}})
+	const check = `grep -x 'scone [0-9]*' menu.txt || { echo "FAIL: a scone has no price"; exit 1; }`
+	s := newAgentServer(t, task.Claude, object{"check": []string{"sh", "-c", check}})
 	review := func(summary string) modelStep { return callTool("kanban_request_review", object{"summary": summary}) }
-	b.model.setSteps(callTool("kanban_block", object{"reason": "Scones or muffins?", "kind": "needs_input"}), sayText("I have asked."))
-	page := b.start().openBrowser(t)
-	id := b.createCard("coder", "Write the menu, and have it reviewed.")
-	page.waitForText("#column-blocked #card-"+id, "Scones or muffins?", "Reply and unblock")
-
-	b.model.setSteps(
-		b.writeStep("menu.txt", "scone\n"), review("Wrote the menu"), sayText("Done."),
-		b.readStep("menu.txt"), callTool("Edit", object{"file_path": "menu.txt", "old_string": "scone", "new_string": "scone 5"}), review("Priced the scone"), sayText("Done."),
+	s.model.setSteps(
+		callTool("kanban_block", object{"reason": "Scones or muffins?", "kind": "needs_input"}),
+		sayText("I have asked."),
 	)
-	page.typeInto("#card-"+id+" input[name=reason]", "Scones, always").click("#card-" + id + " button")
-	page.waitForText("#card-"+id, "Priced the scone")
-	b.waitForCard(id, task.Review, task.RunBlocked, task.CheckFailed, task.ReviewRequested)
-	wantContains(t, b.model.requestBody(0), "Scones or muffins?", "Scones, always")
-	wantContains(t, b.model.requestBody(3), "FAIL: a scone has no price")
+	s.start()
+	b := s.openBrowser(t)
+	id := s.createCard("coder", "Write the menu, and have it reviewed.")
+	b.waitForText("#column-blocked #card-"+id, "Scones or muffins?", "Reply and unblock")
 
-	page.open("/attention").waitForText("#decisions", "Priced the scone", "1 file, +1 −0", "check passed", "$").click("#decisions a.button")
-	page.waitForText("#diff", "menu.txt", "+scone 5").waitForText(".log", "→ Edit menu.txt", "running the check").waitForText(".pulse", "Live")
-	page.click("#review-"+id+" button.primary").waitForText("#standing", "Done", "Priced the scone")
-	b.waitForCard(id, task.Done, task.RunBlocked, task.CheckFailed, task.ReviewRequested)
-	if log, status := b.git("shop", "log", "--format=%s"), b.git("shop", "status", "--porcelain"); log != "Open the shop" || status != "" {
+	s.model.setSteps(
+		// The second run fails the check.
+		s.writeStep("menu.txt", "scone\n"),
+		review("Wrote the menu"),
+		sayText("Done."),
+		// The third run passes it.
+		s.readStep("menu.txt"),
+		callTool("Edit", object{"file_path": "menu.txt", "old_string": "scone", "new_string": "scone 5"}),
+		review("Priced the scone"),
+		sayText("Done."),
+	)
+	b.typeInto("#card-"+id+" input[name=reason]", "Scones, always")
+	b.click("#card-" + id + " button")
+	b.waitForText("#card-"+id, "Priced the scone")
+	s.waitForCard(id, task.Review, task.RunBlocked, task.CheckFailed, task.ReviewRequested)
+	wantContains(t, s.model.requestBody(0), "Scones or muffins?", "Scones, always")
+	wantContains(t, s.model.requestBody(3), "FAIL: a scone has no price")
+
+	b.open("/attention")
+	b.waitForText("#decisions", "Priced the scone", "1 file, +1 −0", "check passed", "$")
+	b.click("#decisions a.button")
+	b.waitForText("#diff", "menu.txt", "+scone 5")
+	b.waitForText(".log", "→ Edit menu.txt", "running the check")
+	b.waitForText(".pulse", "Live")
+	b.click("#review-" + id + " button.primary")
+	b.waitForText("#standing", "Done", "Priced the scone")
+	s.waitForCard(id, task.Done, task.RunBlocked, task.CheckFailed, task.ReviewRequested)
+	log := s.git("shop", "log", "--format=%s")
+	status := s.git("shop", "status", "--porcelain")
+	if log != "Open the shop" || status != "" {
 		t.Errorf("the checkout has changed: %s\n%s", log, status)
 	}
 }

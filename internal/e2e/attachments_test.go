@@ -31,18 +31,25 @@ func TestArtifactsAreRegularFilesOfTheWorkspaceAndReachTheCardsChildren(t *testi
 		refused large "25 MiB"
 		for twice in 1 2; do andon worker complete --summary ok --artifact "$PWD/out/report.txt"; done`)
 	child := s.createCard("shell", `cat "$(sed -n 's/^- report.txt .*: //p' "$ANDON_CONTEXT_FILE")"`, "--parent", id)
-	if show := s.waitForCard(id, task.Done, task.Completed); len(show.Attachments) != 1 || show.Attachments[0].UploadedBy != "agent" || *show.LatestSummary != "ok" {
+	show := s.waitForCard(id, task.Done, task.Completed)
+	if len(show.Attachments) != 1 || show.Attachments[0].UploadedBy != "agent" || *show.LatestSummary != "ok" {
 		t.Errorf("got:\n%s", s.andon("show", id))
 	}
-	wantContains(t, *s.waitForCard(child, task.Done, task.Completed).LatestSummary, "12 rows for [masked]")
+	show = s.waitForCard(child, task.Done, task.Completed)
+	wantContains(t, *show.LatestSummary, "12 rows for [masked]")
 }
 
-func TestAnAttachmentComesBackAsItWent(t *testing.T) {
+func TestAttachmentsAreSavedByteForByte(t *testing.T) {
 	s := startServer(t, fastConfig)
 	id := s.createCard("shell", "true", "--triage")
 	largest := make([]byte, limit.Attachment)
 	rand.Read(largest)
-	files := map[string][]byte{"largest.bin": largest, "empty": {}, `naïve "quote"; 100%.html`: []byte("<b>hi"), ".env": []byte("a")}
+	files := map[string][]byte{
+		"largest.bin":              largest,
+		"empty":                    {},
+		`naïve "quote"; 100%.html`: []byte("<b>hi"),
+		".env":                     []byte("a"),
+	}
 	for name, content := range files {
 		s.writeFile(name, string(content))
 		s.andon("attach", id, name)
@@ -53,7 +60,8 @@ func TestAnAttachmentComesBackAsItWent(t *testing.T) {
 
 	saved := andonJSON[[]wire.Attachment](s, "attachments", id, "--save", "saved")
 	for _, a := range saved {
-		if got := must(os.ReadFile(s.path(fmt.Sprint("saved/", a.ID, "-", a.Filename))))(t); files[a.Filename] == nil || !bytes.Equal(got, files[a.Filename]) {
+		got := must(os.ReadFile(s.path(fmt.Sprint("saved/", a.ID, "-", a.Filename))))(t)
+		if files[a.Filename] == nil || !bytes.Equal(got, files[a.Filename]) {
 			t.Errorf("%q came back with %d bytes", a.Filename, len(got))
 		}
 	}
@@ -64,21 +72,33 @@ func TestAnAttachmentComesBackAsItWent(t *testing.T) {
 
 func TestAReviewerSeesTheDiffAttachesAFileAndAsksForChanges(t *testing.T) {
 	s := startServer(t, fastConfig)
-	id := s.createCard("agent", `echo "<b>jam $ANDON_ATTEMPT" >> prices.txt; seq 99 >> prices.txt; andon worker request-review --summary "Added jam"`, "--workspace", s.createRepository("shop"))
+	const script = `echo "<b>jam $ANDON_ATTEMPT" >> prices.txt; seq 99 >> prices.txt; ` +
+		`andon worker request-review --summary "Added jam"`
+	id := s.createCard("agent", script, "--workspace", s.createRepository("shop"))
 	s.waitForCard(id, task.Review, task.ReviewRequested)
-	b := s.openBrowser(t).waitForText("#card-"+id, "Added jam", "1 file, +100 −0").click("#card-" + id + " a.button")
-	b.waitForText("#diff", "prices.txt", "Not all committed").waitForText("#diff .added", "+<b>jam 1").waitForText(".pulse", "Live")
-	b.waitForExprContains(`(e => e.scrollHeight <= e.clientHeight)(`+elementJS("#diff pre")+`)`, "true") // no change hides behind a scroll bar
+	b := s.openBrowser(t)
+	b.waitForText("#card-"+id, "Added jam", "1 file, +100 −0")
+	b.click("#card-" + id + " a.button")
+	b.waitForText("#diff", "prices.txt", "Not all committed")
+	b.waitForText("#diff .added", "+<b>jam 1")
+	b.waitForText(".pulse", "Live")
+	// No part of the diff may be hidden behind a scroll bar.
+	b.waitForExprContains(`(e => e.scrollHeight <= e.clientHeight)(`+elementJS("#diff pre")+`)`, "true")
 
 	s.writeFile("sketch.html", "<script>alert(1)</script>")
-	b.do(chromedp.SetUploadFiles("#attachments input[type=file]", []string{s.path("sketch.html")})).click("#attachments button")
+	b.do(chromedp.SetUploadFiles("#attachments input[type=file]", []string{s.path("sketch.html")}))
+	b.click("#attachments button")
 	b.waitForText("#attachments a", "sketch.html")
-	b.eval(`fetch(` + elementJS("#attachments a") + `.href).then(async r => window.got = r.headers.get("content-disposition") + await r.text())`)
+	b.eval(`fetch(` + elementJS("#attachments a") +
+		`.href).then(async r => window.got = r.headers.get("content-disposition") + await r.text())`)
 	b.waitForExprContains("window.got", "attachment; filename=sketch.html<script>")
 
-	b.typeInto("#review-"+id+" input[name=reason]", "More jam\r").waitForText("#diff", "after attempt 2", "+<b>jam 2")
+	b.typeInto("#review-"+id+" input[name=reason]", "More jam\r")
+	b.waitForText("#diff", "after attempt 2", "+<b>jam 2")
 	s.waitForCard(id, task.Review, task.ReviewRequested, task.ReviewRequested)
 	wantContains(t, s.andon("context", id, "--run", "2"), "More jam", "sketch.html")
-	b.open("/attention").click("#review-"+id+" button.primary").waitForText("main", "Nothing needs you")
+	b.open("/attention")
+	b.click("#review-" + id + " button.primary")
+	b.waitForText("main", "Nothing needs you")
 	s.waitForCard(id, task.Done, task.ReviewRequested, task.ReviewRequested)
 }

@@ -15,6 +15,7 @@ const checkProfiles = `
   broken: {command: [sh, -e, "{body_file}"], check: [no-such-check], completion: exit}
 `
 
+// shellWriteCheck returns shell code with which a worker writes a script to check.sh.
 func shellWriteCheck(script string) string {
 	return "cat > check.sh <<'END'\n" + script + "\nEND\n"
 }
@@ -23,7 +24,8 @@ const completeScript = "exec andon worker complete --summary ok"
 
 func TestAFailedCheckIsChargedAndItsOutputReachesTheNextAttempt(t *testing.T) {
 	s := startServer(t, fastConfig+checkProfiles)
-	test := shellWriteCheck(`[ $ANDON_ATTEMPT = 2 ] || { echo "ran 9 tests with $SHOP_KEY"; echo "FAIL: TestTotal" >&2; exit 3; }`)
+	test := shellWriteCheck(
+		`[ $ANDON_ATTEMPT = 2 ] || { echo "ran 9 tests with $SHOP_KEY"; echo "FAIL: TestTotal" >&2; exit 3; }`)
 	for _, c := range []struct {
 		profile, finish string
 		status          task.Status
@@ -42,69 +44,64 @@ func TestAFailedCheckIsChargedAndItsOutputReachesTheNextAttempt(t *testing.T) {
 		wantContains(t, context, "Attempt 1: check_failed", "    ran 9 tests with", "    FAIL: TestTotal")
 		wantNotContains(t, context+s.andon("log", id, "--run", "1"), "sk-0123456789")
 	}
-	wantContains(t, *s.waitForCard(s.createCard("broken", "true"), task.Blocked, task.CheckFailed, task.CheckFailed).Task.BlockReason, "could not start", "no-such-check")
+	id := s.createCard("broken", "true")
+	show := s.waitForCard(id, task.Blocked, task.CheckFailed, task.CheckFailed)
+	wantContains(t, *show.Task.BlockReason, "could not start", "no-such-check")
 }
 
-func TestOnlyAClaimOfSuccessIsChecked(t *testing.T) {
+func TestTheCheckRunsOnlyAfterAWorkerReportsSuccess(t *testing.T) {
 	s := startServer(t, fastConfigWith("failure_limit: 1", "exit_grace_seconds: 0.1")+checkProfiles)
 	test := shellWriteCheck("touch ~/ran")
-	s.waitForCard(s.createCard("checked", test+"andon worker block --reason why"), task.Blocked, task.RunBlocked)
-	s.waitForCard(s.createCard("checked", test), task.Blocked, task.ProtocolViolation)
-	s.waitForCard(s.createCard("script", test+"exit 1"), task.Blocked, task.Crashed)
+	id := s.createCard("checked", test+"andon worker block --reason why")
+	s.waitForCard(id, task.Blocked, task.RunBlocked)
+	id = s.createCard("checked", test)
+	s.waitForCard(id, task.Blocked, task.ProtocolViolation)
+	id = s.createCard("script", test+"exit 1")
+	s.waitForCard(id, task.Blocked, task.Crashed)
 	if _, err := os.Stat(s.path("ran")); err == nil {
 		t.Fatal("a check ran")
 	}
-	// The grace after a verdict ends the worker, and not the check.
-	s.waitForCard(s.createCard("checked", shellWriteCheck("sleep 0.3")+"andon worker complete --summary ok; sleep 600"), task.Done, task.Completed)
+	// The grace period after a verdict limits the worker, but not the check.
+	id = s.createCard("checked", shellWriteCheck("sleep 0.3")+"andon worker complete --summary ok; sleep 600")
+	s.waitForCard(id, task.Done, task.Completed)
 }
 
-func TestACheckThatIsCutShortLetsNoSuccessStand(t *testing.T) {
+func TestAnInterruptedCheckDoesNotCompleteTheRun(t *testing.T) {
 	s := startServer(t, fastConfig+checkProfiles)
 	hangs := func(name string) string {
-		return shellWriteCheck("[ $ANDON_ATTEMPT = 2 ] && exit; echo $PPID > ~/"+name+"-keeper; echo $$ > ~/"+name+"; exec sleep 600") + completeScript
+		script := "[ $ANDON_ATTEMPT = 2 ] && exit; echo $PPID > ~/" + name + "-keeper; " +
+			"echo $$ > ~/" + name + "; exec sleep 600"
+		return shellWriteCheck(script) + completeScript
 	}
 	late := s.createCard("script", shellWriteCheck("sleep 600"), "--max-runtime", "2", "--max-retries", "1")
-	reclaimed, orphaned := s.createCard("checked", hangs("reclaimed")), s.createCard("checked", hangs("orphaned"))
+	reclaimed := s.createCard("checked", hangs("reclaimed"))
+	orphaned := s.createCard("checked", hangs("orphaned"))
 	checks := []int{s.waitForPID("reclaimed"), s.waitForPID("orphaned")}
 	s.andon("reclaim", reclaimed)
 	noError(t, syscall.Kill(s.waitForPID("orphaned-keeper"), syscall.SIGKILL))
 
 	s.waitForCard(reclaimed, task.Done, task.Reclaimed, task.Completed)
 	s.waitForCard(orphaned, task.Done, task.Interrupted, task.Completed)
-	wantContains(t, *s.waitForCard(late, task.Blocked, task.TimedOut).Task.BlockReason, "the check had not finished")
+	show := s.waitForCard(late, task.Blocked, task.TimedOut)
+	wantContains(t, *show.Task.BlockReason, "the check had not finished")
 	if processAlive(checks[0]) || processAlive(checks[1]) {
 		t.Error("a check is still there")
 	}
 }
 
-func TestACheckRunsWithNoServer(t *testing.T) {
+func TestACheckRunsWhileTheServerIsDown(t *testing.T) {
 	s := startServer(t, fastConfigWith("failure_limit: 1")+checkProfiles)
-	after := func(name string) string {
+	completeAndWait := func(name string) string {
 		return "andon worker complete --summary ok; echo $PPID > ~/" + name + "; " + shellWaitFor("away")
 	}
-	passes, fails := s.createCard("checked", shellWriteCheck("true")+after("a")), s.createCard("checked", shellWriteCheck("false")+after("b"))
-	a, b := s.waitForPID("a"), s.waitForPID("b")
-	s.kill().touch("away")
+	passes := s.createCard("checked", shellWriteCheck("true")+completeAndWait("a"))
+	fails := s.createCard("checked", shellWriteCheck("false")+completeAndWait("b"))
+	a := s.waitForPID("a")
+	b := s.waitForPID("b")
+	s.kill()
+	s.touch("away")
 	eventually(t, "both keepers have ended", func() bool { return !processAlive(a) && !processAlive(b) })
-	s.start().waitForCard(passes, task.Done, task.Completed)
+	s.start()
+	s.waitForCard(passes, task.Done, task.Completed)
 	s.waitForCard(fails, task.Blocked, task.CheckFailed)
-}
-
-func TestOnlyApprovalLetsAReviewedCardsChildStart(t *testing.T) {
-	s := startServer(t, fastConfig)
-	id := s.createCard("agent", `andon worker request-review --summary "draft $ANDON_ATTEMPT" --metadata '{"pages": 2}'`)
-	child := s.createCard("shell", "true", "--parent", id)
-	s.waitForCard(id, task.Review, task.ReviewRequested)
-	wantContains(t, s.andon("attention"), "draft 1", id)
-	s.wantRefused("review", "unblock", id)
-
-	s.andon("request-changes", id, "Shorter, please")
-	s.waitForCard(id, task.Review, task.ReviewRequested, task.ReviewRequested)
-	wantContains(t, s.andon("context", id, "--run", "2"), "Shorter, please", "draft 1")
-	s.waitForCard(child, task.Todo)
-
-	s.andon("complete", id)
-	s.waitForCard(child, task.Done, task.Completed)
-	wantContains(t, s.andon("context", child), "Summary: draft 2", `{"pages":2}`)
-	s.wantRefused("done", "request-changes", id, "Too late")
 }

@@ -43,6 +43,7 @@ func TestCLI(t *testing.T) {
 	})
 }
 
+// scriptServer returns a handle on the server whose HOME is the transcript's working folder.
 func scriptServer(ts *testscript.TestScript, configuration string) *server {
 	return newServer(ts.Value("t").(testing.TB), ts.Getenv("WORK"), configuration)
 }
@@ -54,7 +55,8 @@ func scriptServe(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	s := scriptServer(ts, configuration)
 	ts.Defer(s.cleanUp)
-	ts.Setenv("URL", s.start().url())
+	s.start()
+	ts.Setenv("URL", s.url())
 }
 
 func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
@@ -77,9 +79,14 @@ func scriptFollow(ts *testscript.TestScript, _ bool, args []string) {
 	out, err := cmd.StdoutPipe()
 	ts.Check(err)
 	ts.Check(cmd.Start())
-	defer time.AfterFunc(waitTimeout, func() { _ = cmd.Process.Kill() }).Stop()
-	last := regexp.MustCompile(args[0])
-	for lines := bufio.NewScanner(io.TeeReader(out, ts.Stdout())); lines.Scan() && !last.MatchString(lines.Text()); {
+	timeout := time.AfterFunc(waitTimeout, func() { _ = cmd.Process.Kill() })
+	defer timeout.Stop()
+	lastLine := regexp.MustCompile(args[0])
+	lines := bufio.NewScanner(io.TeeReader(out, ts.Stdout()))
+	for lines.Scan() {
+		if lastLine.MatchString(lines.Text()) {
+			break
+		}
 	}
 	ts.Check(cmd.Process.Signal(os.Interrupt))
 	ts.Check(cmd.Wait())

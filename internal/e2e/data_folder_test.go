@@ -17,7 +17,8 @@ import (
 
 func TestANewFolderIsPrivateAndHasOneServer(t *testing.T) {
 	s := startServer(t, "")
-	for path, want := range map[string]os.FileMode{string(s.home): 0o700, s.home.TokenFile(): 0o600, s.home.ConfigFile(): 0o600} {
+	modes := map[string]os.FileMode{string(s.home): 0o700, s.home.TokenFile(): 0o600, s.home.ConfigFile(): 0o600}
+	for path, want := range modes {
 		if got := must(os.Stat(path))(t).Mode().Perm(); got != want {
 			t.Errorf("%s has mode %o, want %o", path, got, want)
 		}
@@ -40,11 +41,13 @@ func TestABadDatabaseIsRefusedAndLeftAsItIs(t *testing.T) {
 	noError(t, os.Remove(s.home.Database()))
 	s.wantRefused("is missing", "serve", "--addr", "127.0.0.1:0")
 
-	noError(t, os.Remove(s.home.TokenFile())) // the way back that the message names
-	s.start().waitForDispatch()
+	// The refusal tells the user to remove this file in order to start a new board.
+	noError(t, os.Remove(s.home.TokenFile()))
+	s.start()
+	s.waitForDispatch()
 }
 
-func TestAReloadAppliesAGoodFileAndKeepsTheOldOverABadOne(t *testing.T) {
+func TestAReloadAppliesAValidConfigAndRejectsAnInvalidOne(t *testing.T) {
 	s := startServer(t, fastConfig)
 	s.writeConfig(fastConfig + "  broken: {comand: [x]}\n")
 	s.wantRefused(`line 9: unknown key "profiles.broken.comand"`, "reload")
@@ -86,7 +89,8 @@ func TestEveryAcknowledgedWriteSurvivesKillsAndNoneHappensTwice(t *testing.T) {
 	for range 8 {
 		target := count() + 50
 		eventually(t, "more writes are acknowledged", func() bool { return count() >= target })
-		s.kill().start()
+		s.kill()
+		s.start()
 	}
 	stop()
 	writers.Wait()
@@ -100,5 +104,6 @@ func TestEveryAcknowledgedWriteSurvivesKillsAndNoneHappensTwice(t *testing.T) {
 	if len(stored) != len(acknowledged) {
 		t.Errorf("%d cards were acknowledged, and %d are there", len(acknowledged), len(stored))
 	}
-	must(store.Inspect(t.Context(), s.kill().home.Database()))(t)
+	s.kill()
+	must(store.Inspect(t.Context(), s.home.Database()))(t)
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,17 +10,17 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"andon/internal/config"
-	"andon/internal/wire"
 )
 
-// startDemo starts `andon demo` with a temporary folder of its own, and returns once the night is staged.
+// startDemo starts `andon demo` with a temporary folder of its own, and returns once the demo's board is ready.
 func startDemo(t *testing.T) *server {
 	t.Helper()
 	t.Parallel()
 	s := newServer(t, t.TempDir(), "")
 	t.Cleanup(s.cleanUp)
 	s.env = append(s.env, "TMPDIR="+s.dir)
-	homes := must(filepath.Glob(s.launch("demo").path("andon-demo-*")))(t)
+	s.launch("demo")
+	homes := must(filepath.Glob(s.path("andon-demo-*")))(t)
 	if len(homes) != 1 {
 		t.Fatalf("the demo has the folders %v", homes)
 	}
@@ -30,23 +29,7 @@ func startDemo(t *testing.T) *server {
 	return s
 }
 
-func (s *server) cardIDByTitle(title string) string {
-	s.t.Helper()
-	for _, card := range andonJSON[[]wire.Task](s, "list") {
-		if card.Title == title {
-			return string(card.ID)
-		}
-	}
-	s.t.Fatalf("no card is called %q", title)
-	return ""
-}
-
-// attentionItem selects the thing on /attention that links to a card.
-func attentionItem(id string) string {
-	return fmt.Sprintf(`article:has(a[href="/tasks/%s"])`, id)
-}
-
-func TestTheDemoGoesFromRedToClearAndLeavesNothingBehind(t *testing.T) {
+func TestTheDemoCanBeClearedInTheBrowserAndLeavesNothingBehind(t *testing.T) {
 	s := startDemo(t)
 	b := s.openBrowser(t)
 	index := s.cardIDByTitle("Rebuild the search index")
@@ -55,27 +38,45 @@ func TestTheDemoGoesFromRedToClearAndLeavesNothingBehind(t *testing.T) {
 	s.andon("edit", wide, "--title", strings.Repeat(long, 8))
 	b.waitForText("#column-blocked #card-"+wide, "there is no profile")
 	views := []view{
-		{"/", "#pick-blocked"}, {"/attention", ""}, {"/tasks/" + index, "#more summary"}, {"/tasks/" + wide, ""}, {"/tasks/new", ""},
-		{"/runs", ""}, {"/runs/1", ""}, {"/subscriptions", ""}, {"/subscriptions/billing-sync", "#more summary"},
-		{"/subscriptions/deploy-feed/edit", "#form summary"}, {"/events?stream=orders", ".payload summary"}, {"/profiles", ""},
+		{"/", "#pick-blocked"},
+		{"/attention", ""},
+		{"/tasks/" + index, "#more summary"},
+		{"/tasks/" + wide, ""},
+		{"/tasks/new", ""},
+		{"/runs", ""},
+		{"/runs/1", ""},
+		{"/subscriptions", ""},
+		{"/subscriptions/billing-sync", "#more summary"},
+		{"/subscriptions/deploy-feed/edit", "#form summary"},
+		{"/events?stream=orders", ".payload summary"},
+		{"/profiles", ""},
 		{"/tasks/" + s.cardIDByTitle("Round totals to the cent"), ""},
 	}
 
 	b.subtest(s, "every page fits a phone", func(*testing.T) {
 		for _, v := range views {
-			b.openView(v).wantFitsSmallScreens()
+			b.openView(v)
+			b.wantFitsSmallScreens()
 		}
 	})
 	b.subtest(s, "axe-core finds nothing", func(t *testing.T) {
 		axe := axeSource(t)
 		for _, v := range append(views, view{"/?search=nothing+has+this", "[data-keys]"}) {
-			b.openView(v).wantNoAxeViolations(axe)
+			b.openView(v)
+			b.wantNoAxeViolations(axe)
 		}
 		b.allowConsoleErrors("404")
-		b.do(chromedp.Navigate(b.url+"/nowhere")).waitForText("h1", "Not found").wantNoAxeViolations(axe)
-		b.allowConsoleErrors("401") // of an update that was already on its way
-		b.open("/profiles").click(`[action="/logout"] button`).waitForText("h1", "Sign in").wantNoAxeViolations(axe)
-		b.do(chromedp.Navigate(strings.TrimSpace(s.andon("open")))).waitForPage("/")
+		b.do(chromedp.Navigate(b.url + "/nowhere"))
+		b.waitForText("h1", "Not found")
+		b.wantNoAxeViolations(axe)
+		// A live update that is under way during the sign-out gets a 401.
+		b.allowConsoleErrors("401")
+		b.open("/profiles")
+		b.click(`[action="/logout"] button`)
+		b.waitForText("h1", "Sign in")
+		b.wantNoAxeViolations(axe)
+		b.do(chromedp.Navigate(strings.TrimSpace(s.andon("open"))))
+		b.waitForPage("/")
 	})
 	b.subtest(s, "each action on attention", func(t *testing.T) {
 		s.andon("archive", wide)
@@ -90,18 +91,29 @@ func TestTheDemoGoesFromRedToClearAndLeavesNothingBehind(t *testing.T) {
 	}
 	b.do(chromedp.Navigate("about:blank"))
 	s.stopWith(syscall.SIGINT)
-	if files, left := must(os.ReadDir(s.dir))(t), s.listProcesses(); len(files) > 0 || len(left) > 0 {
+	files := must(os.ReadDir(s.dir))(t)
+	left := s.listProcesses()
+	if len(files) > 0 || len(left) > 0 {
 		t.Errorf("the demo left %v and %q", files, left)
 	}
 }
 
+// clearDemoAttention takes the main action of each item on /attention, and checks that nothing is left stopped.
 func clearDemoAttention(s *server, b *browser) {
-	b.open("/attention").waitForText("h1", "11 things need you").waitForExprContains("document.title", "(11)").waitForExprContains(elementJS("link[rel=icon]")+".href", "stopped.svg")
-	b.waitForText("main article", "Halted", "deployer", "the deploy token has expired").waitForRed("main article")
-	// An item that goes moves those below it, so each press waits for the last to show.
+	b.open("/attention")
+	b.waitForText("h1", "11 things need you")
+	b.waitForExprContains("document.title", "(11)")
+	b.waitForExprContains(elementJS("link[rel=icon]")+".href", "stopped.svg")
+	b.waitForText("main article", "Halted", "deployer", "the deploy token has expired")
+	b.waitForRed("main article")
+
+	// An item that disappears moves those below it, so each press waits until its item has gone.
 	press := func(item, evidence, news string) {
 		b.t.Helper()
-		b.waitForText(item, evidence).click(item+" button.primary").waitForText("#notice", news).waitForAbsent(item)
+		b.waitForText(item, evidence)
+		b.click(item + " button.primary")
+		b.waitForText("#notice", news)
+		b.waitForAbsent(item)
 	}
 	press("#profile-deployer", "2 cards are waiting", "The profile deployer is resumed")
 	press("#subscription-deploy-feed", "WorkerBuildFailedError", "Resumed deploy-feed")
@@ -115,7 +127,9 @@ func clearDemoAttention(s *server, b *browser) {
 	b.typeInto(attentionItem(loop)+" [name=note]", "It has access now")
 	press(attentionItem(loop), "no access to the DNS zone", "Promoted")
 	for title, evidence := range map[string]string{
-		"Mirror the package archive": "timed out", "Render the sales charts": "could not start", "Fix the flaky login test": "without completing",
+		"Mirror the package archive": "timed out",
+		"Render the sales charts":    "could not start",
+		"Fix the flaky login test":   "without completing",
 	} {
 		press(attentionItem(s.cardIDByTitle(title)), evidence, "Unblocked “"+title)
 	}
@@ -124,8 +138,16 @@ func clearDemoAttention(s *server, b *browser) {
 	b.waitForText(incident, "3 cards failed the same way", "2 more cards wait behind", "Retry one, then the rest")
 	press(incident, "connection refused", "Trying one card. If it gets done, 2 more will follow.")
 
-	b.waitForText("main", "Nothing needs you").waitForExpr("document.title", "Attention · Andon").waitForExprContains(elementJS("link[rel=icon]")+".href", "clear.svg")
-	b.open("/").waitForText("#column-done", "Limited as you said", "by user", "Renewed for 90 days", "Deploy the docs site", "Deploy the status page",
-		"Up to date", "6 charts rendered", "waits for the cookie", "documents indexed", "invoices exported", "prices refreshed").waitForAbsent(".stopped")
-	b.open("/subscriptions").waitForText("#subscription-deploy-feed", "Active", "Delivered").waitForAbsent(".stopped")
+	b.waitForText("main", "Nothing needs you")
+	b.waitForExpr("document.title", "Attention · Andon")
+	b.waitForExprContains(elementJS("link[rel=icon]")+".href", "clear.svg")
+	b.open("/")
+	b.waitForText("#column-done",
+		"Limited as you said", "by user", "Renewed for 90 days", "Deploy the docs site", "Deploy the status page",
+		"Up to date", "6 charts rendered", "waits for the cookie", "documents indexed", "invoices exported",
+		"prices refreshed")
+	b.waitForAbsent(".stopped")
+	b.open("/subscriptions")
+	b.waitForText("#subscription-deploy-feed", "Active", "Delivered")
+	b.waitForAbsent(".stopped")
 }

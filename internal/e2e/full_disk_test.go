@@ -17,31 +17,36 @@ import (
 	"andon/internal/wire"
 )
 
-// smallDisk returns a folder on a disk of its own. Outside a private mount namespace,
-// it runs the test again inside one, and returns "".
+// smallDisk returns a folder on a small file system of its own. Outside a private mount namespace, it runs the test
+// again inside one and returns "", and the caller must then return.
 func smallDisk(t *testing.T) string {
 	t.Helper()
 	if dir := os.Getenv("ANDON_TEST_DISK"); dir != "" {
 		return dir
 	}
 	t.Parallel()
-	unshare, dir := requireProgram(t, "it is part of util-linux, on Linux only", "unshare"), t.TempDir()
-	inside := []string{unshare, "--map-root-user", "--mount", "sh", "-c", `mount -t tmpfs -o size=128m small "$0" && exec "$@"`, dir}
-	if out, err := exec.Command(unshare, append(inside[1:], "true")...).CombinedOutput(); err != nil {
-		skipUnlessCI(t, fmt.Sprintf("this test mounts a tmpfs in a user namespace, which `unshare -rm` must allow: %v: %s", err, out))
+	unshare := requireProgram(t, "it is part of util-linux, on Linux only", "unshare")
+	dir := t.TempDir()
+	const mountAndRun = `mount -t tmpfs -o size=128m small "$0" && exec "$@"`
+	inside := []string{unshare, "--map-root-user", "--mount", "sh", "-c", mountAndRun, dir}
+	out, err := exec.Command(unshare, append(inside[1:], "true")...).CombinedOutput()
+	if err != nil {
+		const why = "this test mounts a tmpfs in a user namespace, which `unshare -rm` must allow: %v: %s"
+		skipUnlessCI(t, fmt.Sprintf(why, err, out))
 	}
 	rerunUnder(t, "ANDON_TEST_DISK="+dir, inside...)
 	return ""
 }
 
-// fillDisk takes all the room that a small disk has left, and returns the file that holds it.
+// fillDisk writes a file that takes all the free space of a small disk, and returns its path.
 func fillDisk(t *testing.T, disk string) string {
 	t.Helper()
 	file := must(os.CreateTemp(disk, "filler"))(t)
 	defer file.Close()
 	block := make([]byte, 1<<20)
 	for range 128 {
-		if _, err := file.Write(block); errors.Is(err, syscall.ENOSPC) {
+		_, err := file.Write(block)
+		if errors.Is(err, syscall.ENOSPC) {
 			return file.Name()
 		}
 	}
@@ -49,6 +54,7 @@ func fillDisk(t *testing.T, disk string) string {
 	return ""
 }
 
+// healthz returns the status code and the body of /healthz as one string.
 func (s *server) healthz() string {
 	s.t.Helper()
 	response := must(http.Get(s.url() + "/healthz"))(s.t)
@@ -68,15 +74,18 @@ func TestAFullDiskLosesNothingAndWorkGoesOnOnceThereIsRoom(t *testing.T) {
 	t.Cleanup(s.cleanUp)
 	s.start()
 	script := s.createCard("shell", "echo $$ > ~/script; "+shellWaitFor("full")+"echo kept")
-	agent := s.createCard("agent", "echo > ~/agent; "+shellWaitFor("full")+"echo > ~/calling; andon worker complete --summary waited")
+	agent := s.createCard("agent",
+		"echo > ~/agent; "+shellWaitFor("full")+"echo > ~/calling; andon worker complete --summary waited")
 	child := s.createCard("shell", "true", "--parent", script)
 	worker := s.waitForPID("script")
 	s.waitForLine("agent")
 
 	filler := fillDisk(t, disk)
-	impatient, acknowledged := &client.Client{Find: s.api.Find}, 0
+	noRetries := &client.Client{Find: s.api.Find}
+	acknowledged := 0
 	eventually(t, "a write is refused", func() bool {
-		_, err := client.Post[wire.Task](context.Background(), impatient, "/tasks", map[string]string{"title": "Meanwhile"})
+		body := map[string]string{"title": "Meanwhile"}
+		_, err := client.Post[wire.Task](context.Background(), noRetries, "/tasks", body)
 		if err == nil {
 			acknowledged++
 			return false
@@ -91,18 +100,23 @@ func TestAFullDiskLosesNothingAndWorkGoesOnOnceThereIsRoom(t *testing.T) {
 	s.waitForLine("calling")
 	eventually(t, "the script has ended", func() bool { return !processAlive(worker) })
 	eventually(t, "health says why", func() bool {
-		return strings.HasPrefix(s.healthz(), "503 store_unwritable: the database cannot be written: database or disk is full")
+		const want = "503 store_unwritable: the database cannot be written: database or disk is full"
+		return strings.HasPrefix(s.healthz(), want)
 	})
 	wantContains(t, s.andon("diagnostics"), "low_disk")
 	s.waitForCard(child, task.Todo)
 
 	noError(t, os.Remove(filler))
 	for id, summary := range map[string]string{script: "kept", agent: "waited"} {
-		wantContains(t, *s.waitForCard(id, task.Done, task.Completed).LatestSummary, summary)
+		show := s.waitForCard(id, task.Done, task.Completed)
+		wantContains(t, *show.LatestSummary, summary)
 	}
 	s.waitForCard(child, task.Done, task.Completed)
 	eventually(t, "health is back", func() bool { return s.healthz() == "200 ok\n" })
-	if cards := andonJSON[[]wire.Task](s.kill().start(), "list"); len(cards) != 3+acknowledged {
+	s.kill()
+	s.start()
+	cards := andonJSON[[]wire.Task](s, "list")
+	if len(cards) != 3+acknowledged {
 		t.Errorf("there are %d cards, of %d that were acknowledged", len(cards), 3+acknowledged)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"andon/internal/wire"
 )
 
+// wantCollected runs `andon gc` and checks its counts. It returns gc's reasons for the folders that it kept.
 func (s *server) wantCollected(want string, flags ...string) (kept string) {
 	s.t.Helper()
 	c := andonJSON[wire.Collected](s, append([]string{"gc"}, flags...)...)
@@ -35,14 +36,17 @@ func TestGCRemovesOnlyTheFoldersOfFinishedCards(t *testing.T) {
 	s.waitForCard(failed, task.Blocked, task.Crashed)
 	s.runShell(fmt.Sprint("mkdir ", scratch(plain)+"-saved ", scratch("t_00000000")))
 	kept := []string{s.path("mine"), scratch(lent), scratch(failed), scratch(plain) + "-saved", scratch("t_00000000")}
-	precious, everything, events := listFiles(t, kept...), listFiles(t, scratch("")), s.andon("events")
+	precious := listFiles(t, kept...)
+	everything := listFiles(t, scratch(""))
+	events := s.andon("events")
 
 	s.wantCollected("0 logs, 0 scratch, 0 worktrees")
 	s.wantCollected("4 logs, 2 scratch, 0 worktrees", "--older-than", "0", "--dry-run")
 	if listFiles(t, scratch("")) != everything || s.andon("events") != events || s.andon("log", plain) != "hello\n" {
 		t.Fatal("a dry run changed something")
 	}
-	wantContains(t, s.wantCollected("4 logs, 2 scratch, 0 worktrees", "--older-than", "0"), lent+" another card")
+	reasons := s.wantCollected("4 logs, 2 scratch, 0 worktrees", "--older-than", "0")
+	wantContains(t, reasons, lent+" another card")
 	if after := listFiles(t, kept...); after != precious {
 		t.Errorf("these were changed:\n%s", after)
 	}
@@ -66,7 +70,8 @@ func TestGCDoesNotFollowAFolderThatWasMovedOutAndLinked(t *testing.T) {
 	s.runToDone("echo x > file")
 	s.runShell("mv .andon/workspaces elsewhere; ln -s ~/elsewhere .andon/workspaces")
 	before := listFiles(t, s.path("elsewhere"))
-	wantContains(t, s.wantCollected("1 logs, 0 scratch, 0 worktrees", "--older-than", "0"), "outside the data folder")
+	reasons := s.wantCollected("1 logs, 0 scratch, 0 worktrees", "--older-than", "0")
+	wantContains(t, reasons, "outside the data folder")
 	if after := listFiles(t, s.path("elsewhere")); after != before {
 		t.Errorf("it now holds:\n%s", after)
 	}
@@ -75,20 +80,28 @@ func TestGCDoesNotFollowAFolderThatWasMovedOutAndLinked(t *testing.T) {
 func TestGCKeepsUncommittedWorkAndEveryBranch(t *testing.T) {
 	requireProgram(t, "install git", "git")
 	s := startServer(t, fastConfig)
-	const commit, start = "git -c user.name=A -c user.email=a@example.com commit -qm work", "git init -q; echo 1 > file; git add .; "
+	const commit = "git -c user.name=A -c user.email=a@example.com commit -qm work"
+	const start = "git init -q; echo 1 > file; git add .; "
 	s.runShell("mkdir shop; cd shop; " + start + commit)
-	in := func(script string) string { return s.runToDone(script, "--workspace", "worktree:"+s.path("shop")) }
-	clean := in("echo more >> file; git add .; " + commit)
-	edited, added, detached := in("echo more >> file"), in("touch new"), in("git checkout -q --detach; "+commit+" --allow-empty")
-	cloned := s.runToDone(start + commit) // its scratch folder is the repository of the next card's branch
+	runInWorktree := func(script string) string {
+		return s.runToDone(script, "--workspace", "worktree:"+s.path("shop"))
+	}
+	clean := runInWorktree("echo more >> file; git add .; " + commit)
+	edited := runInWorktree("echo more >> file")
+	added := runInWorktree("touch new")
+	detached := runInWorktree("git checkout -q --detach; " + commit + " --allow-empty")
+	// This card's scratch folder is the repository that holds the next card's branch.
+	cloned := s.runToDone(start + commit)
 	s.runToDone(commit+" --allow-empty", "--workspace", "worktree:"+s.home.Scratch(task.ID(cloned)))
 	branches := "git -C shop for-each-ref; git -C " + s.home.Scratch(task.ID(cloned)) + " for-each-ref"
 	before := s.runShell(branches)
 
 	s.wantCollected("6 logs, 0 scratch, 2 worktrees", "--older-than", "0", "--dry-run")
-	wantContains(t, s.wantCollected("6 logs, 0 scratch, 2 worktrees", "--older-than", "0"), "uncommitted changes", "on no branch", "repository")
+	reasons := s.wantCollected("6 logs, 0 scratch, 2 worktrees", "--older-than", "0")
+	wantContains(t, reasons, "uncommitted changes", "on no branch", "repository")
 	left := listFiles(t, filepath.Join(string(s.home), config.WorktreesFolder))
-	if wantContains(t, left, edited, added, detached); strings.Contains(left, clean) || s.runShell(branches) != before {
+	wantContains(t, left, edited, added, detached)
+	if strings.Contains(left, clean) || s.runShell(branches) != before {
 		t.Errorf("the branches are\n%s\nand the worktrees\n%s", s.runShell(branches), left)
 	}
 
@@ -109,7 +122,8 @@ func TestAPersonsOwnFolderIsUntouchedByCompleteArchiveAndGC(t *testing.T) {
 			t.Fatalf("after %s the folder holds:\n%s", by, after)
 		}
 	}
-	own, linked := s.runToDone("ls notes", "--workspace", "dir:project"), s.runToDone("ln -s ~/project folder; ln -s ~/project/notes file")
+	own := s.runToDone("ls notes", "--workspace", "dir:project")
+	linked := s.runToDone("ln -s ~/project folder; ln -s ~/project/notes file")
 	wantUntouched("complete")
 	s.andon("archive", own, linked)
 	wantUntouched("archive")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,8 +14,9 @@ import (
 	"andon/internal/task"
 )
 
-// inOfflineNamespace reports whether a test may start real agents: those of the install that ANDON_TEST_AGENTS names,
-// where loopback is the only network. Anywhere else it runs the test again in such a namespace, and returns false.
+// inOfflineNamespace reports whether the test is in a network namespace that has only loopback, where it may start the
+// real agents that are installed in ANDON_TEST_AGENTS. If it is not, the test is run again in such a namespace, and the
+// caller must return.
 func inOfflineNamespace(t *testing.T) bool {
 	t.Helper()
 	if os.Getenv("ANDON_TEST_AGENTS") == "" {
@@ -25,21 +25,30 @@ func inOfflineNamespace(t *testing.T) bool {
 	if os.Getenv("ANDON_TEST_OFFLINE") != "" {
 		return true
 	}
-	unshare, ip := requireProgram(t, "it is part of util-linux, on Linux only", "unshare"), requireProgram(t, "install iproute2", "ip", "/usr/sbin/ip")
-	rerunUnder(t, "ANDON_TEST_OFFLINE=1", unshare, "--map-root-user", "--net", "sh", "-c", `"$0" link set lo up && exec "$@"`, ip)
+	unshare := requireProgram(t, "it is part of util-linux, on Linux only", "unshare")
+	ip := requireProgram(t, "install iproute2", "ip", "/usr/sbin/ip")
+	rerunUnder(t, "ANDON_TEST_OFFLINE=1", unshare, "--map-root-user", "--net", "sh", "-c",
+		`"$0" link set lo up && exec "$@"`, ip)
 	return false
 }
 
 const fakeAPIKey = "sk-made-up-0123456789"
 
-// agentDriver is how a test points one agent at a model, and speaks to it.
+// agentDriver holds what differs between the coding agents: how to point one at a fake model, and its tool calls.
 type agentDriver struct {
-	authEnv         func(url string) []string // the server's variables
-	profileSettings func(url string) object   // settings that cut its retries short
-	shellTool       string                    // the name of that tool
-	writeStep       func(path, content string) modelStep
-	shellStep       func(script string) modelStep
-	readStep        func(path string) modelStep
+	// authEnv returns the server's environment variables that sign the agent in. The API key comes last.
+	authEnv func(url string) []string
+
+	// profileSettings returns the profile keys that the agent needs in a test, such as those that turn off retries.
+	profileSettings func(url string) object
+
+	// shellTool is the name of the agent's tool that runs shell commands.
+	shellTool string
+
+	// These return a step in which the model asks the agent to write a file, run a script or read a file.
+	writeStep func(path, content string) modelStep
+	shellStep func(script string) modelStep
+	readStep  func(path string) modelStep
 }
 
 var agentDrivers = map[task.Agent]agentDriver{
@@ -48,7 +57,10 @@ var agentDrivers = map[task.Agent]agentDriver{
 			return []string{"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=" + fakeAPIKey}
 		},
 		profileSettings: func(string) object {
-			return object{"env": object{"CLAUDE_CODE_MAX_RETRIES": "0", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}}
+			return object{"env": object{
+				"CLAUDE_CODE_MAX_RETRIES":                  "0",
+				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+			}}
 		},
 		shellTool: "Bash",
 		writeStep: func(path, content string) modelStep {
@@ -61,9 +73,13 @@ var agentDrivers = map[task.Agent]agentDriver{
 		authEnv: func(string) []string { return []string{"CODEX_API_KEY=" + fakeAPIKey} },
 		profileSettings: func(url string) object {
 			return object{"args": []string{
-				"-c", `model_provider="scripted"`, "-c", "features.plugins=false", "-c", "analytics.enabled=false",
-				"-c", "sandbox_workspace_write.exclude_slash_tmp=true", "-c", // or the test's repository would be open to it
-				`model_providers.scripted={name="scripted",base_url="` + url + `/v1",env_key="CODEX_API_KEY",request_max_retries=0,stream_max_retries=0}`,
+				"-c", `model_provider="scripted"`,
+				"-c", "features.plugins=false",
+				"-c", "analytics.enabled=false",
+				// Without this, the sandbox would let the agent write to the test's repository.
+				"-c", "sandbox_workspace_write.exclude_slash_tmp=true",
+				"-c", `model_providers.scripted={name="scripted",base_url="` + url +
+					`/v1",env_key="CODEX_API_KEY",request_max_retries=0,stream_max_retries=0}`,
 			}}
 		},
 		shellTool: "exec_command",
@@ -87,35 +103,40 @@ var agentDrivers = map[task.Agent]agentDriver{
 	},
 }
 
-// agentServer is a server whose profile "coder" is a real agent, with a repository and a scripted model.
+// agentServer is a server whose profile "coder" runs a real agent against a fake model, in the repository "shop".
 type agentServer struct {
 	*server
 	agentDriver
 	model *fakeModel
 }
 
-// newAgentServer gives the agent an empty HOME and a made-up key, and refuses to go on if it could reach a network.
+// newAgentServer prepares a server, but does not start it. The agent gets an empty HOME and a fake key, and the test
+// fails if it could reach a network. settings overrides keys of the profile, and a nil value removes a key.
 func newAgentServer(t *testing.T, agent task.Agent, settings object) *agentServer {
 	t.Helper()
-	if all := must(net.Interfaces())(t); slices.ContainsFunc(all, func(i net.Interface) bool { return i.Flags&net.FlagLoopback == 0 }) {
+	all := must(net.Interfaces())(t)
+	if slices.ContainsFunc(all, func(i net.Interface) bool { return i.Flags&net.FlagLoopback == 0 }) {
 		t.Fatalf("no agent is started where there is more than loopback: %v", all)
 	}
 	programs := must(filepath.Abs(filepath.Join(os.Getenv("ANDON_TEST_AGENTS"), "node_modules", ".bin")))(t)
-	must(exec.LookPath(filepath.Join(programs, string(agent))))(t) // or PATH would lead to the user's own
+	// If the agent were missing here, PATH would lead to the user's own installation.
+	must(exec.LookPath(filepath.Join(programs, string(agent))))(t)
 
-	b := &agentServer{agentDriver: agentDrivers[agent], model: newFakeModel(t)}
-	dir, profile := t.TempDir(), b.agentDriver.profileSettings(b.model.URL)
+	s := &agentServer{agentDriver: agentDrivers[agent], model: newFakeModel(t)}
+	dir := t.TempDir()
+	profile := s.profileSettings(s.model.URL)
 	maps.Copy(profile, object{"agent": agent, "workspace": "worktree:" + filepath.Join(dir, "shop")})
 	maps.Copy(profile, settings)
 	maps.DeleteFunc(profile, func(_ string, value any) bool { return value == nil })
-	b.server = newServer(t, dir, fastConfig+"  coder: "+toJSON(profile))
-	t.Cleanup(b.cleanUp)
-	b.env = append([]string{"HOME=" + dir, "TMPDIR=" + t.TempDir(), "PATH=" + programs + ":" + os.Getenv("PATH")}, b.authEnv(b.model.URL)...)
-	b.createRepository("shop")
-	return b
+	s.server = newServer(t, dir, fastConfig+"  coder: "+toJSON(profile))
+	t.Cleanup(s.cleanUp)
+	s.env = []string{"HOME=" + dir, "TMPDIR=" + t.TempDir(), "PATH=" + programs + ":" + os.Getenv("PATH")}
+	s.env = append(s.env, s.authEnv(s.model.URL)...)
+	s.createRepository("shop")
+	return s
 }
 
-// forEachAgent runs a test on all three.
+// forEachAgent runs a parallel subtest for each supported agent, in a namespace that has no network.
 func forEachAgent(t *testing.T, test func(t *testing.T, agent task.Agent)) {
 	t.Helper()
 	if !inOfflineNamespace(t) {
@@ -129,24 +150,13 @@ func forEachAgent(t *testing.T, test func(t *testing.T, agent task.Agent)) {
 	}
 }
 
-func failWith(status int, problem object) modelStep {
-	return replyWith(modelReply{status: status, problem: problem})
-}
-
-// withHook does something while the agent waits for a step.
-func withHook(do func(), next modelStep) modelStep {
-	return func(r *http.Request) modelReply {
-		do()
-		return next(r)
-	}
-}
-
-// processesOfRuns returns the arguments of each live process of a run, by its pid, and the run's token.
+// processesOfRuns returns the command line of each live process that belongs to a run, by process id. It also returns
+// the run token from their environment.
 func (s *server) processesOfRuns() (arguments map[string]string, token string) {
 	arguments = map[string]string{}
 	folders, _ := filepath.Glob("/proc/[0-9]*")
 	for _, folder := range folders {
-		environ, _ := os.ReadFile(folder + "/environ") // it may have just ended
+		environ, _ := os.ReadFile(folder + "/environ") // The process may have just exited.
 		env := strings.Split(string(environ), "\x00")
 		if !slices.Contains(env, "ANDON_BIN="+s.home.Binary()) {
 			continue
@@ -158,4 +168,16 @@ func (s *server) processesOfRuns() (arguments map[string]string, token string) {
 		}
 	}
 	return arguments, token
+}
+
+// attachmentPath finds the path that a card's context gives for an attachment.
+func (s *server) attachmentPath(id, name string) string {
+	s.t.Helper()
+	for word := range strings.FieldsSeq(s.andon("context", id)) {
+		if filepath.IsAbs(word) && strings.HasSuffix(word, name) {
+			return word
+		}
+	}
+	s.t.Fatalf("the context does not name %s", name)
+	return ""
 }

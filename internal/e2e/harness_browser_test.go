@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
 
@@ -23,20 +23,27 @@ type browser struct {
 	allowedErrors []string
 }
 
-// Chromium is heavy, and several at once would only starve each other.
+// browserSlots limits how many browsers run at once, because more would only compete for the processor.
 var browserSlots = make(chan struct{}, 2)
 
-// openBrowser opens the link that the server printed, and waits for the live board.
+// openBrowser signs in with the link that the server printed, and waits until the board receives live updates.
 func (s *server) openBrowser(t *testing.T) *browser {
 	t.Helper()
-	path := requireProgram(t, "install it, for example with `apt-get install chromium`", "chromium", "chromium-browser", "google-chrome")
+	path := requireProgram(t, "install it, for example with `apt-get install chromium`",
+		"chromium", "chromium-browser", "google-chrome")
 	browserSlots <- struct{}{}
 	t.Cleanup(func() { <-browserSlots })
 
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1400, 900),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path),
+		chromedp.DisableGPU,
+		chromedp.WindowSize(1400, 900),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
+	)
 	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox) // Chromium refuses to start as root with its sandbox
+		// Chromium refuses to start as root with its sandbox.
+		options = append(options, chromedp.NoSandbox)
 	}
 	ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, stopBrowser := chromedp.NewContext(ctx)
@@ -49,7 +56,8 @@ func (s *server) openBrowser(t *testing.T) *browser {
 			if err != nil {
 				return
 			}
-			if (message.Type == "error" || message.Type == chromedp.ConsoleException) && !b.isAllowedError(message.Text) {
+			isError := message.Type == "error" || message.Type == chromedp.ConsoleException
+			if isError && !b.isAllowedError(message.Text) {
 				t.Errorf("the console says: %s (%s)", message.Text, message.URL)
 			}
 		}
@@ -61,7 +69,8 @@ func (s *server) openBrowser(t *testing.T) *browser {
 	})
 
 	b.do(chromedp.Navigate(s.loginLink))
-	return b.waitForText(".pulse", "Live")
+	b.waitForText(".pulse", "Live")
+	return b
 }
 
 // allowConsoleErrors allows console errors that the test causes on purpose, such as a 409.
@@ -77,20 +86,23 @@ func (b *browser) isAllowedError(message string) bool {
 	return slices.ContainsFunc(b.allowedErrors, func(words string) bool { return strings.Contains(message, words) })
 }
 
-func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) *browser {
+// do runs chromedp actions, for steps that have no helper of their own.
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.ctx, waitTimeout)
 	defer cancel()
 	noError(b.t, chromedp.Do(ctx, steps...))
-	return b
 }
 
-func (b *browser) open(path string) *browser {
+// open loads a page, and waits until it receives live updates.
+func (b *browser) open(path string) {
 	b.t.Helper()
-	return b.do(chromedp.Navigate(b.url+path)).waitForText(".pulse", "Live")
+	b.do(chromedp.Navigate(b.url + path))
+	b.waitForText(".pulse", "Live")
 }
 
-// eval evaluates an expression as text. While a page is being replaced it gives "".
+// eval returns the value of a JavaScript expression as text. It returns "" if the evaluation fails, as it does during a
+// navigation.
 func (b *browser) eval(expression string) string {
 	ctx, cancel := context.WithTimeout(b.ctx, waitTimeout)
 	defer cancel()
@@ -98,55 +110,47 @@ func (b *browser) eval(expression string) string {
 	return value
 }
 
-// waitForExprContains waits for an expression to have all of the parts.
-func (b *browser) waitForExprContains(expression string, parts ...string) *browser {
-	b.t.Helper()
-	var got string
-	for deadline := time.Now().Add(waitTimeout); time.Now().Before(deadline); time.Sleep(30 * time.Millisecond) {
-		if got = b.eval(expression); !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(got, part) }) {
-			return b
-		}
-	}
-	b.t.Fatalf("%s is %q, want %q in it. The page says:\n%s", expression, got, parts, b.eval("document.body.innerText"))
-	return nil
-}
-
+// elementJS returns a JavaScript expression for the first element that matches a selector.
 func elementJS(selector string) string {
 	return fmt.Sprintf("document.querySelector(%q)", selector)
 }
 
-// waitForText waits until an element shows all of the parts.
-func (b *browser) waitForText(selector string, parts ...string) *browser {
-	b.t.Helper()
-	return b.waitForExprContains(elementJS(selector)+"?.innerText", parts...)
-}
-
-func (b *browser) waitForAbsent(selector string) *browser {
-	b.t.Helper()
-	return b.waitForExprContains(elementJS(selector)+" === null", "true")
-}
-
-// click presses the mouse on an element, once it is there and nothing covers it.
-func (b *browser) click(selector string) *browser {
-	b.t.Helper()
-	var x, y float64
-	eventually(b.t, selector+" can be clicked", func() bool {
-		_, err := fmt.Sscan(b.eval(`(e => {
-			e.scrollIntoView({block: "center"});
-			const r = e.getClientRects()[0], x = r.x + r.width / 2, y = r.y + r.height / 2;
-			return e.contains(document.elementFromPoint(x, y)) ? x + " " + y : "";
-		})(`+elementJS(selector)+`)`), &x, &y)
-		return err == nil
+// subtest runs a subtest that shares the tab and the server. Such subtests build on each other, so one that fails ends
+// the whole test.
+func (b *browser) subtest(s *server, name string, run func(t *testing.T)) {
+	outer := b.t
+	passed := outer.Run(name, func(t *testing.T) {
+		b.t = t
+		s.t = t
+		defer func() {
+			b.t = outer
+			s.t = outer
+		}()
+		run(t)
 	})
-	return b.do(chromedp.MouseClickXY(x, y))
+	if !passed {
+		outer.FailNow()
+	}
 }
 
-func (b *browser) typeKeys(keys string) *browser {
+// runScript runs JavaScript once, and fails the test if it throws.
+func (b *browser) runScript(script string) {
 	b.t.Helper()
-	return b.do(chromedp.KeyEvent(keys))
+	ctx, cancel := context.WithTimeout(b.ctx, waitTimeout)
+	defer cancel()
+	must(chromedp.Run(ctx, chromedp.Evaluate[bool](script+"\n;true")))(b.t)
 }
 
-func (b *browser) typeInto(selector, keys string) *browser {
+// openWithoutScripts loads a page with JavaScript turned off. It stays off for the rest of the test.
+func (b *browser) openWithoutScripts(path string) {
 	b.t.Helper()
-	return b.click(selector).typeKeys(keys)
+	disabled := emulation.SetScriptExecutionDisabledParams{Value: true}
+	must(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, disabled))(b.t)
+	b.do(chromedp.Navigate(b.url + path))
+	b.waitForExpr("typeof htmx", "undefined")
+}
+
+// attentionItem returns the selector of the item on /attention that links to a card.
+func attentionItem(id string) string {
+	return fmt.Sprintf(`article:has(a[href="/tasks/%s"])`, id)
 }

@@ -10,28 +10,31 @@ import (
 	"andon/internal/wire"
 )
 
-// createCard makes a card that runs a script under a profile.
+// createCard creates a card that runs a script under a profile, and returns its id.
 func (s *server) createCard(profile, script string, flags ...string) string {
 	s.t.Helper()
 	return s.createUnassigned("A card", append([]string{"--assignee", profile, "--body", script}, flags...)...)
 }
 
-func (s *server) createCards(n int, profile, script string) (ids []string) {
+// createCards creates n identical cards through the API, which is faster than the CLI, and returns their ids.
+func (s *server) createCards(n int, profile, script string) []string {
 	s.t.Helper()
+	var ids []string
 	for range n {
 		body := map[string]string{"title": "A card", "assignee": profile, "body": script}
-		ids = append(ids, string(must(client.Post[wire.Task](context.Background(), s.api, "/tasks", body))(s.t).ID))
+		card := must(client.Post[wire.Task](context.Background(), s.api, "/tasks", body))(s.t)
+		ids = append(ids, string(card.ID))
 	}
 	return ids
 }
 
-// createUnassigned makes a card that nobody runs, unless the flags name a profile.
+// createUnassigned creates a card that does not run, unless the flags name a profile.
 func (s *server) createUnassigned(title string, flags ...string) string {
 	s.t.Helper()
 	return string(andonJSON[wire.Task](s, append([]string{"create", title}, flags...)...).ID)
 }
 
-// createBlocked makes a card that is blocked for a reason.
+// createBlocked creates an unassigned card and blocks it.
 func (s *server) createBlocked(title, reason string) string {
 	s.t.Helper()
 	id := s.createUnassigned(title)
@@ -39,7 +42,7 @@ func (s *server) createBlocked(title, reason string) string {
 	return id
 }
 
-// runToDone runs a script, which must succeed at once.
+// runToDone creates a shell card, waits until its first run has completed it, and returns its id.
 func (s *server) runToDone(script string, flags ...string) string {
 	s.t.Helper()
 	id := s.createCard("shell", script, flags...)
@@ -47,7 +50,8 @@ func (s *server) runToDone(script string, flags ...string) string {
 	return id
 }
 
-// waitForDispatch returns once the dispatcher has had the chance to start whatever else it would.
+// waitForDispatch runs a card of very low priority to its end. By then the dispatcher has had the chance to start every
+// other card, so a test can check that one did not start.
 func (s *server) waitForDispatch() {
 	s.t.Helper()
 	s.runToDone("true", "--priority", "-100")
@@ -58,17 +62,21 @@ func (s *server) showCard(id string) wire.Show {
 	return must(client.Get[wire.Show](context.Background(), s.api, "/tasks/"+id))(s.t)
 }
 
-// waitForCard waits until a card has a status and no open run, and checks its runs' outcomes.
-func (s *server) waitForCard(id string, status task.Status, outcomes ...task.Outcome) (show wire.Show) {
+// waitForCard waits until a card has a status and no open run, and checks that its runs had exactly these outcomes. It
+// fails at once if the card is done or needs a person instead.
+func (s *server) waitForCard(id string, status task.Status, outcomes ...task.Outcome) wire.Show {
 	s.t.Helper()
+	var show wire.Show
 	eventually(s.t, fmt.Sprint(id, " is ", status), func() bool {
 		show = s.showCard(id)
 		if now := show.Task.Status; now != status && (now == task.Done || now.NeedsPerson()) {
 			s.t.Fatalf("it is %s, not %s:\n%s", now, status, s.andon("show", id))
 		}
-		return show.Task.Status == status && !slices.ContainsFunc(show.Runs, func(r wire.Run) bool { return r.Outcome == nil })
+		hasOpenRun := slices.ContainsFunc(show.Runs, func(r wire.Run) bool { return r.Outcome == nil })
+		return show.Task.Status == status && !hasOpenRun
 	})
-	if got := wire.List(show.Runs, func(r wire.Run) task.Outcome { return *r.Outcome }); !slices.Equal(got, outcomes) {
+	got := wire.List(show.Runs, func(r wire.Run) task.Outcome { return *r.Outcome })
+	if !slices.Equal(got, outcomes) {
 		s.t.Fatalf("the outcomes are %v, want %v:\n%s", got, outcomes, s.andon("show", id))
 	}
 	return show
@@ -76,4 +84,32 @@ func (s *server) waitForCard(id string, status task.Status, outcomes ...task.Out
 
 func eventKinds(events []wire.Event) []string {
 	return wire.List(events, func(e wire.Event) string { return e.Kind })
+}
+
+func (s *server) cardIDByTitle(title string) string {
+	s.t.Helper()
+	for _, card := range andonJSON[[]wire.Task](s, "list") {
+		if card.Title == title {
+			return string(card.ID)
+		}
+	}
+	s.t.Fatalf("no card is called %q", title)
+	return ""
+}
+
+func (s *server) showProfile(name string) wire.Profile {
+	s.t.Helper()
+	all := must(client.List[wire.Profile](context.Background(), s.api, "/profiles", nil))(s.t)
+	return all[slices.IndexFunc(all, func(p wire.Profile) bool { return p.Name == name })]
+}
+
+// waitForProfile waits until a profile has a state and no open run.
+func (s *server) waitForProfile(name string, state task.ProfileState) wire.Profile {
+	s.t.Helper()
+	var p wire.Profile
+	eventually(s.t, fmt.Sprint(name, " is ", state), func() bool {
+		p = s.showProfile(name)
+		return p.State == state && p.Running == 0
+	})
+	return p
 }

@@ -8,11 +8,12 @@ import (
 	"testing"
 )
 
-// docsCodeBlock returns the first code block in a language on a page of the docs, so that what people copy is what is tested.
-// Each pair of changes is something that a reader would fill in, and its value here.
+// docsCodeBlock returns the first code block in a language on a page of the docs, so that a test runs what readers
+// copy. changes holds pairs: a text that a reader would replace, and the value that the test uses for it.
 func docsCodeBlock(t *testing.T, page, language string, changes ...string) string {
 	t.Helper()
-	_, block, found := strings.Cut(string(must(os.ReadFile(filepath.Join("..", "..", "docs", page)))(t)), "```"+language+"\n")
+	markdown := must(os.ReadFile(filepath.Join("..", "..", "docs", page)))(t)
+	_, block, found := strings.Cut(string(markdown), "```"+language+"\n")
 	if !found {
 		t.Fatalf("%s has no %s block", page, language)
 	}

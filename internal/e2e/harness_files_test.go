@@ -12,6 +12,7 @@ import (
 	"testing"
 )
 
+// path returns the absolute path of a file in the server's HOME. The helpers below take names relative to HOME too.
 func (s *server) path(name string) string {
 	return filepath.Join(s.dir, name)
 }
@@ -27,17 +28,18 @@ func (s *server) readFile(name string) string {
 	return string(must(os.ReadFile(s.path(name)))(s.t))
 }
 
-// touch makes a file in HOME, for which a script may wait with [shellWaitFor].
+// touch creates an empty file in HOME, which lets a script that waits with [shellWaitFor] continue.
 func (s *server) touch(name string) {
 	s.t.Helper()
 	s.writeFile(name, "")
 }
 
+// shellWaitFor returns shell code that waits until a file exists in HOME. More commands can be appended to it.
 func shellWaitFor(name string) string {
 	return fmt.Sprintf("while [ ! -e ~/%s ]; do sleep 0.02; done; ", name)
 }
 
-// waitForLine waits until a script has written a whole line to a file in HOME.
+// waitForLine waits until a file in HOME ends with a newline, and returns its trimmed contents.
 func (s *server) waitForLine(name string) string {
 	s.t.Helper()
 	var data []byte
@@ -48,43 +50,47 @@ func (s *server) waitForLine(name string) string {
 	return strings.TrimSpace(string(data))
 }
 
+// waitForPID waits until a script has written a process id to a file in HOME, and returns it.
 func (s *server) waitForPID(name string) int {
 	s.t.Helper()
 	return must(strconv.Atoi(s.waitForLine(name)))(s.t)
 }
 
-// listFiles names all that some folders hold, with modes and sizes.
+// listFiles lists everything under the folders with its mode and size, so that a test can detect a change.
 func listFiles(t *testing.T, folders ...string) string {
 	var all strings.Builder
 	for _, folder := range folders {
 		noError(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil {
-				info := must(entry.Info())(t)
-				fmt.Fprintln(&all, path, info.Mode(), info.Size())
+			if err != nil {
+				return err
 			}
-			return err
+			info := must(entry.Info())(t)
+			fmt.Fprintln(&all, path, info.Mode(), info.Size())
+			return nil
 		}))
 	}
 	return all.String()
 }
 
-// runShell runs a script in HOME, which must succeed.
+// runShell runs a script in HOME and returns its output. The script must succeed.
 func (s *server) runShell(script string) string {
 	s.t.Helper()
 	cmd := exec.Command("sh", "-ec", script)
-	cmd.Env, cmd.Dir = s.env, s.dir
+	cmd.Env = s.env
+	cmd.Dir = s.dir
 	return runCommand(s.t, cmd)
 }
 
-// git runs in a folder of HOME.
+// git runs a git command in a folder under HOME, and returns its trimmed output.
 func (s *server) git(folder string, args ...string) string {
 	s.t.Helper()
 	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env = s.path(folder), s.env
+	cmd.Dir = s.path(folder)
+	cmd.Env = s.env
 	return strings.TrimSpace(runCommand(s.t, cmd))
 }
 
-// createRepository makes one in HOME with a commit, and returns it as a workspace.
+// createRepository creates a git repository with one commit in HOME, and returns the --workspace value for it.
 func (s *server) createRepository(name string) string {
 	s.t.Helper()
 	s.writeFile(".gitconfig", "[user]\nname = Ada\nemail = ada@example.com\n[maintenance]\nauto = false\n")

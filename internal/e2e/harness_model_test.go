@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,24 +10,23 @@ import (
 	"testing"
 )
 
-type object = map[string]any
-
-func toJSON(value any) string {
-	data, _ := json.Marshal(value) // it holds only plain values
-	return string(data)
-}
-
-// modelReply is what a model does with one request: it calls a tool, says something, or is refused by its provider.
+// modelReply is the answer to one request of an agent: a tool call, a text or an HTTP error.
 type modelReply struct {
+	// tool is the tool to call. arguments is an object, or a string for a tool that takes free text.
 	tool      string
-	arguments any // an object, or a string for a tool that takes free text
-	text      string
-	status    int
-	problem   object
-	headers   map[string]string
+	arguments any
+
+	// text is what the model says if it calls no tool.
+	text string
+
+	// status, if it is set, makes the reply an HTTP error whose body holds problem.
+	status  int
+	problem object
+
+	headers map[string]string
 }
 
-// modelStep makes a reply once its request has come, so it can look at the card and at the agent.
+// modelStep builds a reply when its request arrives, so it can inspect the card and the agent at that moment.
 type modelStep func(r *http.Request) modelReply
 
 func replyWith(r modelReply) modelStep { return func(*http.Request) modelReply { return r } }
@@ -39,7 +37,7 @@ func callTool(tool string, arguments any) modelStep {
 
 func sayText(words string) modelStep { return replyWith(modelReply{text: words}) }
 
-// fakeModel is a provider on loopback that plays its steps in order, and then repeats the last.
+// fakeModel is a model provider on loopback. It answers each request with its next step, and repeats the last step.
 type fakeModel struct {
 	*httptest.Server
 
@@ -48,22 +46,28 @@ type fakeModel struct {
 	requests []string
 }
 
-// The path at which each provider answers, and how.
-var replyWriters = map[string]func(w io.Writer, id string, r modelReply){
-	"/v1/messages": writeAnthropicReply, "/v1/responses": writeOpenAIReply, ":streamGenerateContent": writeGoogleReply,
+// replyWriter writes a reply in the streaming format of one provider.
+type replyWriter func(w io.Writer, id string, r modelReply)
+
+// replyWriters maps the end of each provider's request path to the writer of its format.
+var replyWriters = map[string]replyWriter{
+	"/v1/messages":           writeAnthropicReply,
+	"/v1/responses":          writeOpenAIReply,
+	":streamGenerateContent": writeGoogleReply,
 }
 
 func newFakeModel(t *testing.T) *fakeModel {
 	m := &fakeModel{}
 	m.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for path, speak := range replyWriters {
+		for path, write := range replyWriters {
 			if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, path) {
-				m.respond(w, r, speak)
+				m.respond(w, r, write)
 				return
 			}
 		}
 		if r.Header.Get("Upgrade") != "" {
-			w.WriteHeader(http.StatusUpgradeRequired) // so that Codex gives up on WebSockets at once
+			// This status makes Codex give up on WebSockets at once.
+			w.WriteHeader(http.StatusUpgradeRequired)
 			return
 		}
 		http.NotFound(w, r)
@@ -72,13 +76,15 @@ func newFakeModel(t *testing.T) *fakeModel {
 	return m
 }
 
+// setSteps replaces the model's steps, and forgets the requests so far.
 func (m *fakeModel) setSteps(steps ...modelStep) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.steps, m.requests = steps, nil
+	m.steps = steps
+	m.requests = nil
 }
 
-// requestBody returns the body of one since the last play. A negative number counts from the end.
+// requestBody returns the body of request n since the last setSteps. A negative n counts from the end.
 func (m *fakeModel) requestBody(n int) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -88,7 +94,7 @@ func (m *fakeModel) requestBody(n int) string {
 	return m.requests[(n+len(m.requests))%len(m.requests)]
 }
 
-func (m *fakeModel) respond(w http.ResponseWriter, r *http.Request, speak func(io.Writer, string, modelReply)) {
+func (m *fakeModel) respond(w http.ResponseWriter, r *http.Request, write replyWriter) {
 	body, _ := io.ReadAll(r.Body)
 	m.mu.Lock()
 	n := len(m.requests)
@@ -107,11 +113,14 @@ func (m *fakeModel) respond(w http.ResponseWriter, r *http.Request, speak func(i
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	speak(w, fmt.Sprint("id_", n), reply)
+	write(w, fmt.Sprint("id_", n), reply)
 }
 
-// Every reply takes this many tokens.
-const tokensIn, tokensOut = 1000, 100
+// Every reply reports this token usage.
+const (
+	tokensIn  = 1000
+	tokensOut = 100
+)
 
 func writeSSE(w io.Writer, kind string, fields object) {
 	fields["type"] = kind
@@ -119,10 +128,14 @@ func writeSSE(w io.Writer, kind string, fields object) {
 }
 
 func writeAnthropicReply(w io.Writer, id string, r modelReply) {
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": r.text}, "end_turn"
+	block := object{"type": "text", "text": ""}
+	delta := object{"type": "text_delta", "text": r.text}
+	stop := "end_turn"
 	if r.tool != "" {
-		block = object{"type": "tool_use", "id": "toolu_" + id, "name": strings.Replace(r.tool, "kanban_", "mcp__andon__kanban_", 1), "input": object{}}
-		delta, stop = object{"type": "input_json_delta", "partial_json": toJSON(r.arguments)}, "tool_use"
+		name := strings.Replace(r.tool, "kanban_", "mcp__andon__kanban_", 1)
+		block = object{"type": "tool_use", "id": "toolu_" + id, "name": name, "input": object{}}
+		delta = object{"type": "input_json_delta", "partial_json": toJSON(r.arguments)}
+		stop = "tool_use"
 	}
 	writeSSE(w, "message_start", object{"message": object{
 		"id": id, "type": "message", "role": "assistant", "model": "claude-sonnet-4-5", "content": []any{},
@@ -131,33 +144,64 @@ func writeAnthropicReply(w io.Writer, id string, r modelReply) {
 	writeSSE(w, "content_block_start", object{"index": 0, "content_block": block})
 	writeSSE(w, "content_block_delta", object{"index": 0, "delta": delta})
 	writeSSE(w, "content_block_stop", object{"index": 0})
-	writeSSE(w, "message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": tokensOut}})
+	writeSSE(w, "message_delta", object{
+		"delta": object{"stop_reason": stop},
+		"usage": object{"output_tokens": tokensOut},
+	})
 	writeSSE(w, "message_stop", object{})
 }
 
 func writeOpenAIReply(w io.Writer, id string, r modelReply) {
 	item := object{"type": "function_call", "call_id": id, "name": r.tool, "arguments": toJSON(r.arguments)}
-	switch input, free := r.arguments.(string); {
+	input, isFreeText := r.arguments.(string)
+	switch {
 	case r.tool == "":
-		item = object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": r.text}}}
-	case free:
+		content := []object{{"type": "output_text", "text": r.text}}
+		item = object{"type": "message", "role": "assistant", "content": content}
+	case isFreeText:
 		item = object{"type": "custom_tool_call", "call_id": id, "name": r.tool, "input": input}
 	case strings.HasPrefix(r.tool, "kanban_"):
 		item["namespace"] = "mcp__andon"
 	}
 	writeSSE(w, "response.output_item.done", object{"item": item})
 	writeSSE(w, "response.completed", object{"response": object{
-		"id": id, "usage": object{"input_tokens": tokensIn, "output_tokens": tokensOut, "total_tokens": tokensIn + tokensOut},
+		"id":    id,
+		"usage": object{"input_tokens": tokensIn, "output_tokens": tokensOut, "total_tokens": tokensIn + tokensOut},
 	}})
 }
 
 func writeGoogleReply(w io.Writer, _ string, r modelReply) {
 	part := object{"text": r.text}
 	if r.tool != "" {
-		part = object{"functionCall": object{"name": strings.Replace(r.tool, "kanban_", "mcp_andon_kanban_", 1), "args": r.arguments}}
+		name := strings.Replace(r.tool, "kanban_", "mcp_andon_kanban_", 1)
+		part = object{"functionCall": object{"name": name, "args": r.arguments}}
 	}
 	fmt.Fprintf(w, "data: %s\n\n", toJSON(object{
-		"candidates":    []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}},
-		"usageMetadata": object{"promptTokenCount": tokensIn, "candidatesTokenCount": tokensOut, "totalTokenCount": tokensIn + tokensOut},
+		"candidates": []object{{
+			"content":      object{"role": "model", "parts": []object{part}},
+			"finishReason": "STOP",
+		}},
+		"usageMetadata": object{
+			"promptTokenCount":     tokensIn,
+			"candidatesTokenCount": tokensOut,
+			"totalTokenCount":      tokensIn + tokensOut,
+		},
 	}))
+}
+
+func completeStep(summary string) modelStep {
+	return callTool("kanban_complete", object{"summary": summary})
+}
+
+// failWith returns a step in which the provider answers with an HTTP error.
+func failWith(status int, problem object) modelStep {
+	return replyWith(modelReply{status: status, problem: problem})
+}
+
+// withHook returns a step that calls do while the agent waits for the reply, and then replies as next does.
+func withHook(do func(), next modelStep) modelStep {
+	return func(r *http.Request) modelReply {
+		do()
+		return next(r)
+	}
 }

@@ -11,7 +11,8 @@ import (
 	"testing"
 )
 
-// requireProgram finds a program on PATH. Without it a test is skipped, except in CI.
+// requireProgram returns the path of the first of the programs that is installed. If none is, it calls [skipUnlessCI]
+// with the hint.
 func requireProgram(t *testing.T, hint string, names ...string) string {
 	t.Helper()
 	for _, name := range names {
@@ -23,6 +24,7 @@ func requireProgram(t *testing.T, hint string, names ...string) string {
 	return ""
 }
 
+// skipUnlessCI skips a test that lacks something that it needs. In CI, where every test must run, it fails the test.
 func skipUnlessCI(t *testing.T, why string) {
 	t.Helper()
 	if os.Getenv("CI") != "" {
@@ -41,17 +43,20 @@ func runCommand(t testing.TB, cmd *exec.Cmd) string {
 	return string(out)
 }
 
-// rerunUnder runs the test once more under a wrapper, such as unshare, with a variable by which it knows. It must pass there.
+// rerunUnder runs the current test again under a wrapper command, such as unshare, and requires it to pass there.
+// variable is a NAME=value pair from which the test can tell that it is the second run.
 func rerunUnder(t *testing.T, variable string, wrapper ...string) {
 	t.Helper()
 	only := "^" + t.Name() + "$"
 	if _, subtests, found := strings.Cut(flag.Lookup("test.run").Value.String(), "/"); found {
 		only += "/" + subtests
 	}
-	again := exec.Command(wrapper[0], append(wrapper[1:], os.Args[0], "-test.run="+only, "-test.v", "-test.timeout=8m", "-test.parallel=3")...)
+	testCommand := []string{os.Args[0], "-test.run=" + only, "-test.v", "-test.timeout=8m", "-test.parallel=3"}
+	again := exec.Command(wrapper[0], append(wrapper[1:], testCommand...)...)
 	again.Env = append(os.Environ(), variable, "ANDON_TEST_BINARY="+binary)
 	out := runCommand(t, again)
-	if t.Log(out); !strings.Contains(out, "--- PASS: "+t.Name()+" ") {
+	t.Log(out)
+	if !strings.Contains(out, "--- PASS: "+t.Name()+" ") {
 		t.Fatal("it ran again, and did not pass")
 	}
 }
@@ -62,10 +67,11 @@ func startDaemon(t *testing.T, program string, args ...string) *exec.Cmd {
 	log := must(os.CreateTemp(t.TempDir(), "log"))(t)
 	defer log.Close()
 	cmd := exec.Command(program, args...)
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Stdout = log
+	cmd.Stderr = log
 	noError(t, cmd.Start())
 	t.Cleanup(func() {
-		_ = cmd.Process.Kill() // the test may have done so
+		_ = cmd.Process.Kill() // The test may have killed it already.
 		_ = cmd.Wait()
 		if t.Failed() {
 			t.Logf("%s said:\n%s", cmd, must(os.ReadFile(log.Name()))(t))
@@ -74,16 +80,19 @@ func startDaemon(t *testing.T, program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// processAlive is false for a zombie too, as a container may have no init to reap it.
+// processAlive reports whether a process is running. A zombie counts as dead, because a container may have no init
+// process to reap it.
 func processAlive(pid int) bool {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	return syscall.Kill(pid, 0) == nil && !bytes.Contains(stat, []byte(") Z "))
 }
 
-// listProcesses lists those that have the server's HOME.
-func (s *server) listProcesses() (found []string) {
+// listProcesses returns a line of ps output for each process that has the server's HOME.
+func (s *server) listProcesses() []string {
 	s.t.Helper()
-	for line := range strings.Lines(string(must(exec.Command("ps", "axeww").Output())(s.t))) {
+	all := must(exec.Command("ps", "axeww").Output())(s.t)
+	var found []string
+	for line := range strings.Lines(string(all)) {
 		if strings.Contains(line, "HOME="+s.dir) {
 			found = append(found, line)
 		}

@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,9 +22,11 @@ import (
 	"andon/internal/config"
 	"andon/internal/proc"
 	"andon/internal/rundir"
+	"andon/store"
 )
 
-// fastConfig is a configuration whose waits are short. Tests add profiles to its end.
+// fastConfig is a configuration with short waits. A "shell" card is done when its script exits with 0, and an "agent"
+// card must report a verdict. A test can append more profiles.
 const fastConfig = `
 kanban:
   retry_backoff_seconds: 0.01
@@ -33,25 +37,34 @@ profiles:
   agent: {command: [sh, -e, "{body_file}"]}
 `
 
-// fastConfigWith adds lines to the kanban section.
+// fastConfigWith returns fastConfig with more lines in its kanban section.
 func fastConfigWith(lines ...string) string {
 	return strings.Replace(fastConfig, "# more", strings.Join(lines, "\n  "), 1)
 }
 
-// server is one data folder and the `andon serve` on it.
+// server is one data folder and the `andon serve` process that uses it.
 type server struct {
-	t         testing.TB
-	dir       string // HOME of the server and of its workers, for the files that they share with the test
-	home      config.Home
-	args      []string
-	env       []string
-	loginLink string
+	t   testing.TB
+	api *client.Client
+
+	// dir is the HOME of the server and its workers, and home is the data folder.
+	dir  string
+	home config.Home
+
+	// args holds extra arguments for the next start, and env is the environment of every command.
+	args []string
+	env  []string
+
+	// cmd is the running process, or nil, and loginLink is the sign-in link that it printed.
 	cmd       *exec.Cmd
-	output    chan string // its output, once it has ended
-	api       *client.Client
+	loginLink string
+
+	// output receives everything that the process printed, once it has exited.
+	output chan string
 }
 
-// newServer makes a data folder. With an empty configuration it gets the starter file.
+// newServer prepares a server but does not start it. The caller must arrange a call of cleanUp. With an empty
+// configuration, the server writes its starter file.
 func newServer(t testing.TB, dir, configuration string) *server {
 	t.Helper()
 	s := &server{t: t, dir: dir, home: config.Home(filepath.Join(dir, ".andon"))}
@@ -73,36 +86,31 @@ func (s *server) writeConfig(configuration string) {
 	noError(s.t, os.WriteFile(s.home.ConfigFile(), []byte(configuration), 0o600))
 }
 
-// url is where the server listens.
+// url returns the URL at which the server listens.
 func (s *server) url() string {
 	s.t.Helper()
 	return must(s.home.ServerURL())(s.t)
 }
 
-// startServer starts a server for a parallel test.
+// startServer marks the test as parallel, and starts a server that is cleaned up when the test ends.
 func startServer(t *testing.T, configuration string, args ...string) *server {
 	t.Helper()
 	t.Parallel()
 	s := newServer(t, t.TempDir(), configuration)
 	t.Cleanup(s.cleanUp)
 	s.args = args
-	return s.start()
+	s.start()
+	return s
 }
 
-func (s *server) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
-	cmd.Env, cmd.Dir = s.env, s.dir
-	return cmd
-}
-
-// start returns once the server has printed its link.
-func (s *server) start() *server {
+// start starts `andon serve`, and returns once it is ready. It also restarts a server that was stopped.
+func (s *server) start() {
 	s.t.Helper()
-	// Each test has a loopback address of its own where the system allows, so that no other can take its port during a restart.
-	return s.launch(append([]string{"serve", "--addr", s.loopbackHost() + ":0"}, s.args...)...)
+	s.launch(append([]string{"serve", "--addr", s.loopbackHost() + ":0"}, s.args...)...)
 }
 
-func (s *server) launch(args ...string) *server {
+// launch starts an andon command that runs a server, and returns once it has printed its sign-in link.
+func (s *server) launch(args ...string) {
 	s.t.Helper()
 	s.cmd = s.command(args...)
 	pipe := must(s.cmd.StdoutPipe())(s.t)
@@ -111,7 +119,8 @@ func (s *server) launch(args ...string) *server {
 
 	var output bytes.Buffer
 	lines := bufio.NewScanner(io.TeeReader(pipe, &output))
-	for s.loginLink = ""; s.loginLink == "" && lines.Scan(); {
+	s.loginLink = ""
+	for s.loginLink == "" && lines.Scan() {
 		if strings.Contains(lines.Text(), "/login") {
 			s.loginLink = strings.TrimSpace(lines.Text())
 		}
@@ -119,15 +128,16 @@ func (s *server) launch(args ...string) *server {
 	if s.loginLink == "" {
 		s.t.Fatalf("the server did not start: %s", &output)
 	}
-	said := make(chan string, 1)
-	s.output = said
+	finished := make(chan string, 1)
+	s.output = finished
 	go func() {
 		_, _ = output.ReadFrom(pipe)
-		said <- output.String()
+		finished <- output.String()
 	}()
-	return s
 }
 
+// loopbackHost gives each test its own loopback address where the system allows it, so that no other test can take its
+// port during a restart.
 func (s *server) loopbackHost() string {
 	if runtime.GOOS != "linux" {
 		return "127.0.0.1"
@@ -136,29 +146,32 @@ func (s *server) loopbackHost() string {
 	return fmt.Sprintf("127.%d.%d.%d", 1+sum[0]%250, sum[1], 1+sum[2]%250)
 }
 
-// stopWith ends the server, and returns all that it printed.
+// stopWith sends the server a signal, waits for it to exit, and returns everything that it printed.
 func (s *server) stopWith(sig syscall.Signal) string {
 	s.t.Helper()
 	noError(s.t, s.cmd.Process.Signal(sig))
-	said := <-s.output
-	if err := s.cmd.Wait(); (err != nil && sig != syscall.SIGKILL) || strings.Contains(said, "DATA RACE") {
-		s.t.Errorf("the server ended with %v: %s", err, said)
+	output := <-s.output
+	err := s.cmd.Wait()
+	if (err != nil && sig != syscall.SIGKILL) || strings.Contains(output, "DATA RACE") {
+		s.t.Errorf("the server ended with %v: %s", err, output)
 	}
 	s.cmd = nil
-	return said
+	return output
 }
 
-func (s *server) kill() *server {
+// kill stops the server with SIGKILL. Its keepers and workers keep running.
+func (s *server) kill() {
 	s.t.Helper()
 	s.stopWith(syscall.SIGKILL)
-	return s
 }
 
-// cleanUp leaves no process behind, and no keeper writing into a folder that is about to go.
+// cleanUp stops the server and its workers, and waits for the keepers, so that nothing writes to the folder while it is
+// being removed.
 func (s *server) cleanUp() {
 	if s.cmd != nil {
-		if said := s.stopWith(syscall.SIGKILL); s.t.Failed() {
-			s.t.Logf("the server said:\n%s", said)
+		output := s.stopWith(syscall.SIGKILL)
+		if s.t.Failed() {
+			s.t.Logf("the server said:\n%s", output)
 		}
 	}
 	runs, _ := filepath.Glob(filepath.Join(string(s.home), "runs", "*"))
@@ -171,29 +184,25 @@ func (s *server) cleanUp() {
 	}
 }
 
-// andon runs a command that must succeed, and returns its output.
-func (s *server) andon(args ...string) string {
+// getPage signs in as the admin without a browser, and returns the body of a page, which must answer with 200.
+func (s *server) getPage(path string) string {
 	s.t.Helper()
-	var stderr bytes.Buffer
-	cmd := s.command(args...)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		s.t.Fatalf("andon %q: %v: %s", args, err, &stderr)
+	admin := http.Client{Jar: must(cookiejar.New(nil))(s.t)}
+	form := url.Values{"token": {must(s.home.AdminToken())(s.t)}, "next": {path}}
+	response := must(admin.PostForm(s.url()+"/login", form))(s.t)
+	defer response.Body.Close()
+	body := string(must(io.ReadAll(response.Body))(s.t))
+	if response.StatusCode != http.StatusOK {
+		s.t.Fatalf("%s gives %d: %s", path, response.StatusCode, body)
 	}
-	return string(out)
+	return body
 }
 
-// wantRefused runs a command that must fail, and checks its message.
-func (s *server) wantRefused(words string, args ...string) {
+// withStore changes the database of a server that is not running.
+func (s *server) withStore(change func(*store.Store)) {
 	s.t.Helper()
-	if out, err := s.command(args...).CombinedOutput(); err == nil || !strings.Contains(string(out), words) {
-		s.t.Fatalf("andon %q gives %v, %q; want a refusal with %q", args, err, out, words)
-	}
-}
-
-func andonJSON[T any](s *server, args ...string) (value T) {
-	s.t.Helper()
-	noError(s.t, json.Unmarshal([]byte(s.andon(append(args, "--json")...)), &value))
-	return value
+	policy := must(s.home.Load())(s.t).Policy
+	st := must(store.Open(s.t.Context(), s.home.Database(), policy))(s.t)
+	change(st)
+	noError(s.t, st.Close())
 }

@@ -32,8 +32,9 @@ type slurmCluster struct {
 	nodes map[string]*exec.Cmd
 }
 
-// inSlurmNamespaces reports whether the test has a network and process ids of its own. If not, it runs the test again
-// where it has. There Slurm's ports are free, and the kernel ends the step daemons that detach themselves.
+// inSlurmNamespaces reports whether the test has its own network and PID namespaces. If it has not, the test is run
+// again in new ones, and the caller must return. In them Slurm's ports are free, and the kernel kills the step daemons
+// that detach themselves.
 func inSlurmNamespaces(t *testing.T) bool {
 	t.Helper()
 	if os.Getenv("ANDON_TEST_ISOLATED") != "" {
@@ -43,20 +44,24 @@ func inSlurmNamespaces(t *testing.T) bool {
 	if os.Geteuid() != 0 {
 		skipUnlessCI(t, "this test needs root, as slurmd does")
 	}
+	const hint = "install it, for example with `apt-get install slurmctld slurmd slurm-client munge iproute2 procps`"
 	for _, program := range []string{"unshare", "ip", "ps", "munged", "slurmctld", "slurmd", "srun"} {
-		requireProgram(t, "install it, for example with `apt-get install slurmctld slurmd slurm-client munge iproute2 procps`", program)
+		requireProgram(t, hint, program)
 	}
 	// Names resolve only where there is an address besides 127.0.0.1. The shell stays, to reap orphans.
 	script := `ip link set lo up && ip address add 127.0.0.2/8 dev lo && "$@"; exit`
-	rerunUnder(t, "ANDON_TEST_ISOLATED=1", "unshare", "--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c", script, "sh")
+	rerunUnder(t, "ANDON_TEST_ISOLATED=1",
+		"unshare", "--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c", script, "sh")
 	return false
 }
 
 func startSlurmCluster(t *testing.T) *slurmCluster {
 	t.Helper()
-	dir := must(os.MkdirTemp("", "slurm"))(t) // the path of a socket must be short
+	// The folder holds a socket, whose path must be shorter than t.TempDir would make it.
+	dir := must(os.MkdirTemp("", "slurm"))(t)
 	t.Cleanup(func() { os.RemoveAll(dir) })
-	noError(t, os.Chmod(dir, 0o755)) // munged insists
+	// munged refuses a socket in a folder that other users cannot enter.
+	noError(t, os.Chmod(dir, 0o755))
 	c := &slurmCluster{t: t, conf: filepath.Join(dir, "slurm.conf"), nodes: map[string]*exec.Cmd{}}
 	noError(t, os.WriteFile(c.conf, []byte(strings.ReplaceAll(slurmConf, "DIR", dir)), 0o600))
 	t.Setenv("SLURM_CONF", c.conf)
@@ -64,7 +69,9 @@ func startSlurmCluster(t *testing.T) *slurmCluster {
 	c.run("mungekey", "--create", "--keyfile", dir+"/key")
 	startDaemon(t, "munged", "--foreground", "--socket", dir+"/munge.sock", "--key-file", dir+"/key",
 		"--pid-file", dir+"/munged.pid", "--seed-file", dir+"/seed")
-	eventually(t, "munged answers", func() bool { return exec.Command("munge", "--no-input", "--socket", dir+"/munge.sock").Run() == nil })
+	eventually(t, "munged answers", func() bool {
+		return exec.Command("munge", "--no-input", "--socket", dir+"/munge.sock").Run() == nil
+	})
 	startDaemon(t, "slurmctld", "-D")
 	for _, node := range []string{"n1", "n2"} {
 		c.nodes[node] = startDaemon(t, "slurmd", "-D", "-N", node)
@@ -76,12 +83,13 @@ func startSlurmCluster(t *testing.T) *slurmCluster {
 	return c
 }
 
+// run runs a program that must succeed, and returns its trimmed output.
 func (c *slurmCluster) run(program string, args ...string) string {
 	c.t.Helper()
 	return strings.TrimSpace(runCommand(c.t, exec.Command(program, args...)))
 }
 
-// killNode kills a node's daemon, and spares the controller the minutes that it would take to notice.
+// killNode kills a node's daemon and marks the node as down, because the controller would take minutes to notice.
 func (c *slurmCluster) killNode(node string) {
 	c.t.Helper()
 	noError(c.t, c.nodes[node].Process.Kill())

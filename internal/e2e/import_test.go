@@ -11,30 +11,34 @@ import (
 	"andon/internal/wire"
 )
 
-func TestMovingFromARunningHermes(t *testing.T) {
+func TestImportFromARunningHermesBoard(t *testing.T) {
 	s := startServer(t, "")
 	hermestest.Hold(t, s.path("kanban.db"), `PRAGMA journal_mode = WAL;`+hermestest.Schema+`
-		INSERT INTO tasks (id, body, assignee, status) VALUES ('t_0000000a', 'echo wound', 'shell', 'running'), ('t_0000000b', '', 'smith', 'triage');
+		INSERT INTO tasks (id, body, assignee, status)
+			VALUES ('t_0000000a', 'echo wound', 'shell', 'running'), ('t_0000000b', '', 'smith', 'triage');
 		INSERT INTO task_runs (task_id, profile, status) VALUES ('t_0000000a', 'shell', 'running');
-		INSERT INTO task_events (task_id, run_id, kind, payload) VALUES ('t_0000000a', 1, 'heartbeat', '{"note": "half wound"}');
+		INSERT INTO task_events (task_id, run_id, kind, payload)
+			VALUES ('t_0000000a', 1, 'heartbeat', '{"note": "half wound"}');
 		INSERT INTO task_attachments (task_id, filename, stored_path) VALUES ('t_0000000a', 'key.txt', 'gone.txt')`)
 
 	s.wantRefused("it is not an SQLite database", "import", "hermes", s.home.ConfigFile())
 	s.wantRefused("it is an Andon database", "import", "hermes", ".andon/andon.db")
 	s.wantRefused("only Andon writes", "emit", "imported", "created")
 
-	said := must(s.command("import", "hermes", "kanban.db").CombinedOutput())(t)
-	wantContains(t, string(said), "Imported 2 cards", "Attachments whose file is missing: 1", "gone.txt", "no profile for smith", "andon resume")
+	output := must(s.command("import", "hermes", "kanban.db").CombinedOutput())(t)
+	wantContains(t, string(output),
+		"Imported 2 cards", "Attachments whose file is missing: 1", "gone.txt", "no profile for smith", "andon resume")
 	wantContains(t, s.andon("show", "t_0000000a"), "paused", "interrupted", "heartbeat: half wound")
 
 	s.andon("resume")
 	s.waitForCard("t_0000000a", task.Done, task.Interrupted, task.Completed)
-	if again := andonJSON[wire.Imported](s, "import", "hermes", "kanban.db"); again.Tasks != 0 || again.AlreadyImported != 2 || again.Paused {
+	again := andonJSON[wire.Imported](s, "import", "hermes", "kanban.db")
+	if again.Tasks != 0 || again.AlreadyImported != 2 || again.Paused {
 		t.Errorf("a second import reports %+v", again)
 	}
 }
 
-func TestKanbanBeforeAVerbChangesNothing(t *testing.T) {
+func TestTheKanbanPrefixBeforeAVerbIsIgnored(t *testing.T) {
 	s := startServer(t, "")
 	s.andon("create", "kanban", "--triage")
 	run := func(args []string) (string, int) {

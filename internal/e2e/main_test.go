@@ -1,4 +1,25 @@
-// Package e2e tests the built binary: with real processes and signals, from a terminal and in a browser.
+// Package e2e tests the built binary, with real processes and signals, from a terminal and in a browser.
+//
+// A test starts a server of its own, acts as a user would, and waits for the result:
+//
+//	func TestACrashedCardIsBlocked(t *testing.T) {
+//		s := startServer(t, fastConfig)
+//		id := s.createCard("shell", "exit 1", "--max-retries", "1")
+//		s.waitForCard(id, task.Blocked, task.Crashed)
+//		wantContains(t, s.andon("show", id), "exit 1")
+//
+//		b := s.openBrowser(t)
+//		b.waitForText("#column-blocked #card-"+id, "Gave up after 1 attempt")
+//	}
+//
+// The shared helpers are in the harness_*_test.go files. They fail the test themselves, so they return no errors.
+// Those named waitFor* poll for up to [waitTimeout], and those named want* check a result.
+//
+// Do not sleep to put steps in order. The server and its workers have a temporary HOME, and a test and a card's
+// script signal each other with files in it: the script waits with [shellWaitFor] until the test calls
+// [server.touch], and the test waits with [server.waitForLine] until the script has written a file.
+//
+// A test that needs only CLI commands and their output is shorter as a transcript in testdata. See [TestCLI].
 package e2e
 
 import (
@@ -9,18 +30,18 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"testing"
-	"time"
 
-	_ "andon/cli" // so that a change to the product makes `go test` run these again
+	_ "andon/cli" // This import makes a change to the product invalidate cached test results.
 )
 
 // binary is the path of the program under test.
 var binary string
 
 func TestMain(m *testing.M) {
-	if binary = os.Getenv("ANDON_TEST_BINARY"); binary != "" { // a test that runs itself again need not build again
+	// A test that runs itself again with rerunUnder passes on the binary, so that it is built only once.
+	binary = os.Getenv("ANDON_TEST_BINARY")
+	if binary != "" {
 		m.Run()
 		return
 	}
@@ -30,7 +51,9 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "andon")
-	if out, err := exec.Command("go", "build", fmt.Sprint("-race=", raceEnabled()), "-o", binary, "andon").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", fmt.Sprint("-race=", raceEnabled()), "-o", binary, "andon")
+	out, err := build.CombinedOutput()
+	if err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
 	// These tests mostly wait for other processes, so more can run at once than there are cores.
@@ -38,53 +61,8 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// raceEnabled reports whether the tests have the race detector. The program then gets it too.
+// raceEnabled reports whether the tests were built with the race detector. If so, the binary is built with it too.
 func raceEnabled() bool {
 	info, _ := debug.ReadBuildInfo()
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-}
-
-// waitTimeout is how long anything may take before a test calls it stuck.
-const waitTimeout = 60 * time.Second
-
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(waitTimeout); !holds(); time.Sleep(15 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		noError(t, err)
-		return value
-	}
-}
-
-func noError(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantContains(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Fatalf("%q is not in:\n%.3000s", part, text)
-		}
-	}
-}
-
-func wantNotContains(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if i := strings.Index(text, part); i >= 0 {
-			t.Fatalf("%q is in:\n%.1000s", part, text[max(0, i-500):])
-		}
-	}
 }

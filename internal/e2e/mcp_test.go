@@ -13,27 +13,31 @@ import (
 	"andon/internal/wire"
 )
 
-// mcpClient is an MCP client of `andon mcp`, in the place of a card's worker.
+// mcpClient calls the tools of `andon mcp` as a card's worker would.
 type mcpClient struct {
 	*mcp.ClientSession
 	t *testing.T
 }
 
 // shareEnvScript is the script of a worker that hands its environment to the test, and ends once ~/ID.over exists.
-const shareEnvScript = `echo "ANDON_URL=$ANDON_URL ANDON_RUN_TOKEN=$ANDON_RUN_TOKEN ANDON_BIN=$ANDON_BIN" > ~/$ANDON_TASK
+const shareEnvScript = `
+	echo "ANDON_URL=$ANDON_URL ANDON_RUN_TOKEN=$ANDON_RUN_TOKEN ANDON_BIN=$ANDON_BIN" > ~/$ANDON_TASK
 	while [ ! -e ~/$ANDON_TASK.over ]; do sleep 0.05; done`
 
+// connectMCP starts `andon mcp` with the environment of a card that runs [shareEnvScript], and connects to it.
 func (s *server) connectMCP(t *testing.T, id string) mcpClient {
 	t.Helper()
 	cmd := s.command("mcp")
 	cmd.Env = append(strings.Fields(s.waitForLine(id)), "HOME="+s.dir)
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil))(t)
+	sdkClient := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	session := must(sdkClient.Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil))(t)
 	t.Cleanup(func() { session.Close() })
 	return mcpClient{session, t}
 }
 
-func (b mcpClient) tryCall(verb string, arguments any) (words string, refused bool) {
-	result, err := b.CallTool(b.t.Context(), &mcp.CallToolParams{Name: "kanban_" + verb, Arguments: arguments})
+// tryCall calls the tool kanban_VERB, and returns the text of its result or of its error.
+func (c mcpClient) tryCall(verb string, arguments any) (words string, refused bool) {
+	result, err := c.CallTool(c.t.Context(), &mcp.CallToolParams{Name: "kanban_" + verb, Arguments: arguments})
 	if err != nil {
 		return err.Error(), true
 	}
@@ -43,37 +47,42 @@ func (b mcpClient) tryCall(verb string, arguments any) (words string, refused bo
 	return words, result.IsError
 }
 
-func (b mcpClient) call(verb string, arguments any) string {
-	b.t.Helper()
-	words, refused := b.tryCall(verb, arguments)
+// call calls a tool that must succeed.
+func (c mcpClient) call(verb string, arguments any) string {
+	c.t.Helper()
+	words, refused := c.tryCall(verb, arguments)
 	if refused {
-		b.t.Fatalf("%s is refused: %s", verb, words)
+		c.t.Fatalf("%s is refused: %s", verb, words)
 	}
 	return words
 }
 
-func (b mcpClient) wantRefused(verb string, arguments any, parts ...string) {
-	b.t.Helper()
-	words, refused := b.tryCall(verb, arguments)
+func (c mcpClient) wantRefused(verb string, arguments any, parts ...string) {
+	c.t.Helper()
+	words, refused := c.tryCall(verb, arguments)
 	if !refused {
-		b.t.Fatalf("%s takes %v: %s", verb, arguments, words)
+		c.t.Fatalf("%s takes %v: %s", verb, arguments, words)
 	}
-	wantContains(b.t, words, parts...)
+	wantContains(c.t, words, parts...)
 }
 
-func (b mcpClient) createCard(arguments object) string {
-	b.t.Helper()
-	var made wire.Task
-	noError(b.t, json.Unmarshal([]byte(b.call("create", arguments)), &made))
-	return string(made.ID)
+func (c mcpClient) createCard(arguments object) string {
+	c.t.Helper()
+	var created wire.Task
+	noError(c.t, json.Unmarshal([]byte(c.call("create", arguments)), &created))
+	return string(created.ID)
 }
 
 func TestEveryToolWorksOverMCP(t *testing.T) {
 	s := startServer(t, fastConfig)
-	id, blocked, reviewed := s.createCard("agent", shareEnvScript), s.createCard("agent", shareEnvScript), s.createCard("agent", shareEnvScript)
+	id := s.createCard("agent", shareEnvScript)
+	blocked := s.createCard("agent", shareEnvScript)
+	reviewed := s.createCard("agent", shareEnvScript)
 	tools := s.connectMCP(t, id)
-	names := wire.List(must(tools.ListTools(t.Context(), nil))(t).Tools, func(tool *mcp.Tool) string { return strings.TrimPrefix(tool.Name, "kanban_") })
-	if slices.Sort(names); strings.Join(names, " ") != "block comment complete create emit heartbeat request_review show" {
+	listed := must(tools.ListTools(t.Context(), nil))(t)
+	names := wire.List(listed.Tools, func(tool *mcp.Tool) string { return strings.TrimPrefix(tool.Name, "kanban_") })
+	slices.Sort(names)
+	if strings.Join(names, " ") != "block comment complete create emit heartbeat request_review show" {
 		t.Errorf("the tools are %v", names)
 	}
 
@@ -88,7 +97,8 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 	tools.wantRefused("complete", object{"summary": "ok", "verdict": "ok"}, "verdict")
 	tools.wantRefused("block", object{"reason": "why", "kind": "tired"}, "needs_input")
 	tools.wantRefused("emit", object{"stream": "board", "kind": "completed"}, "board")
-	tools.wantRefused("emit", object{"stream": "reports", "kind": "big", "payload": object{"x": strings.Repeat("x", 256<<10)}}, "256 KiB")
+	tooLarge := object{"x": strings.Repeat("x", 256<<10)}
+	tools.wantRefused("emit", object{"stream": "reports", "kind": "big", "payload": tooLarge}, "256 KiB")
 	for range 2 {
 		wantContains(t, tools.call("complete", object{"summary": "ok"}), "end your turn")
 	}
@@ -99,9 +109,12 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 	for _, card := range []string{id, blocked, reviewed} {
 		s.touch(card + ".over")
 	}
-	wantContains(t, toJSON(s.waitForCard(id, task.Done, task.Completed).Events), "half way")
-	wantContains(t, *s.waitForCard(blocked, task.Blocked, task.RunBlocked).Task.BlockReason, "Which one?")
-	wantContains(t, *s.waitForCard(reviewed, task.Review, task.ReviewRequested).LatestSummary, "Have a look")
+	show := s.waitForCard(id, task.Done, task.Completed)
+	wantContains(t, toJSON(show.Events), "half way")
+	show = s.waitForCard(blocked, task.Blocked, task.RunBlocked)
+	wantContains(t, *show.Task.BlockReason, "Which one?")
+	show = s.waitForCard(reviewed, task.Review, task.ReviewRequested)
+	wantContains(t, *show.LatestSummary, "Have a look")
 	tools.wantRefused("comment", object{"body": "late"}, "run is over")
 }
 
@@ -115,28 +128,32 @@ func TestAToolCallWaitsForARestartingServer(t *testing.T) {
 		words, _ := tools.tryCall("complete", object{"summary": "waited"})
 		answer <- words
 	}()
-	wantContains(t, tools.call("heartbeat", nil), "The server is away") // it gives up, while the other call goes on
+	// A heartbeat gives up while the server is down, but the call above keeps waiting.
+	wantContains(t, tools.call("heartbeat", nil), "The server is away")
 	s.start()
 	wantContains(t, <-answer, "verdict is recorded")
 	s.touch(id + ".over")
 	s.waitForCard(id, task.Done, task.Completed)
 }
 
-func TestAWorkerMakesCardsOnlyWithinItsBounds(t *testing.T) {
+func TestAWorkerCreatesCardsOnlyWithinItsLimits(t *testing.T) {
 	s := startServer(t, fastConfig+`
   planner: {command: [sh, "{body_file}"], can_assign: [shell]}
   loner: {command: [sh, "{body_file}"], can_assign: []}
 `)
-	id, loner := s.createCard("planner", shareEnvScript), s.createCard("loner", shareEnvScript)
+	id := s.createCard("planner", shareEnvScript)
+	loner := s.createCard("loner", shareEnvScript)
 	stranger := s.createCard("shell", "true", "--triage", "--idempotency-key", "first")
 	s.connectMCP(t, loner).wantRefused("create", object{"title": "More"}, "may make no cards")
 	tools := s.connectMCP(t, id)
 	tools.wantRefused("create", object{"title": "More", "assignee": "agent"}, "may not assign", "use shell")
-	tools.wantRefused("create", object{"title": "More", "assignee": "shell", "parents": []string{stranger}}, "cannot be a parent")
+	tools.wantRefused("create", object{"title": "More", "assignee": "shell", "parents": []string{stranger}},
+		"cannot be a parent")
 
 	draft := object{"title": "First", "assignee": "shell", "parents": []string{id}, "idempotency_key": "first"}
 	first := tools.createCard(draft)
-	if again := tools.createCard(draft); first == stranger || again != first {
+	again := tools.createCard(draft)
+	if first == stranger || again != first {
 		t.Errorf("one key gives %s and %s, and a person's card has it as %s", first, again, stranger)
 	}
 	for n := 2; n <= 50; n++ {
@@ -148,9 +165,10 @@ func TestAWorkerMakesCardsOnlyWithinItsBounds(t *testing.T) {
 	}
 }
 
-func TestCardsThatMakeCardsEndAfterFiveGenerations(t *testing.T) {
+func TestCardsThatCreateCardsStopAfterFiveGenerations(t *testing.T) {
 	s := startServer(t, fastConfig)
-	s.writeFile("beget", `andon worker create --title Again --body "sh ~/beget" --parent $ANDON_TASK 2> ~/error || mv ~/error ~/refusal`)
+	s.writeFile("beget", `andon worker create --title Again --body "sh ~/beget" --parent $ANDON_TASK `+
+		`2> ~/error || mv ~/error ~/refusal`)
 	s.createCard("shell", "sh ~/beget")
 	wantContains(t, s.waitForLine("refusal"), "5 generations")
 	if cards := andonJSON[[]wire.Task](s, "list"); len(cards) != 6 {

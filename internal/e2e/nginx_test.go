@@ -29,12 +29,13 @@ const (
 	publicURL  = "https://" + publicHost
 )
 
-// One process, with every file in the test's folder.
+// nginxConf runs nginx as one process, with all of its files in the test's folder.
 const nginxConf = `daemon off; master_process off; pid nginx.pid; error_log stderr;
 events {}
 http {
   access_log off;
-  client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+  client_body_temp_path body; proxy_temp_path proxy;
+  fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
   include andon.conf;
 }`
 
@@ -55,20 +56,23 @@ func writeCertificate(t *testing.T, dir string) *x509.CertPool {
 	return roots
 }
 
-// proxyClient keeps cookies as a browser does. Its every connection goes to nginx.
+// proxyClient is an HTTP client that keeps cookies as a browser does, and sends every request to nginx.
 type proxyClient struct {
 	t      *testing.T
 	client *http.Client
 }
 
+// startNginx puts nginx in front of the server, with the configuration from the docs, and returns a client of it.
 func (s *server) startNginx(t *testing.T) proxyClient {
 	t.Helper()
 	nginx := requireProgram(t, "install it, for example with `apt-get install nginx`", "nginx", "/usr/sbin/nginx")
 	free := must(net.Listen("tcp", s.loopbackHost()+":0"))(t)
 	noError(t, free.Close())
-	dir, address := t.TempDir(), free.Addr().String()
+	dir := t.TempDir()
+	address := free.Addr().String()
 	roots := writeCertificate(t, dir)
-	block := docsCodeBlock(t, "installing.md", "nginx", "443", address, "/etc/ssl/andon", dir, "http://127.0.0.1:7420", s.url())
+	block := docsCodeBlock(t, "installing.md", "nginx",
+		"443", address, "/etc/ssl/andon", dir, "http://127.0.0.1:7420", s.url())
 	noError(t, os.WriteFile(dir+"/andon.conf", []byte(block), 0o600))
 	noError(t, os.WriteFile(dir+"/nginx.conf", []byte(nginxConf), 0o600))
 	startDaemon(t, nginx, "-p", dir, "-c", dir+"/nginx.conf", "-e", "stderr")
@@ -79,45 +83,51 @@ func (s *server) startNginx(t *testing.T) proxyClient {
 		return err == nil && connection.Close() == nil
 	})
 	return proxyClient{t, &http.Client{
-		Transport:     &http.Transport{DialContext: dial, TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true},
+		Transport: &http.Transport{
+			DialContext:       dial,
+			TLSClientConfig:   &tls.Config{RootCAs: roots},
+			ForceAttemptHTTP2: true,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Jar:           must(cookiejar.New(nil))(t),
 		Timeout:       waitTimeout,
 	}}
 }
 
-func (v proxyClient) send(status int, request *http.Request) *http.Response {
-	v.t.Helper()
-	response := must(v.client.Do(request))(v.t)
-	v.t.Cleanup(func() { response.Body.Close() })
+// send sends a request whose response must have the given status.
+func (proxy proxyClient) send(status int, request *http.Request) *http.Response {
+	proxy.t.Helper()
+	response := must(proxy.client.Do(request))(proxy.t)
+	proxy.t.Cleanup(func() { response.Body.Close() })
 	if response.StatusCode != status {
-		v.t.Fatalf("%s %s gives %s, want %d:\n%.2000s", request.Method, request.URL, response.Status, status, v.readBody(response))
+		proxy.t.Fatalf("%s %s gives %s, want %d:\n%.2000s",
+			request.Method, request.URL, response.Status, status, proxy.readBody(response))
 	}
 	return response
 }
 
-func (v proxyClient) get(path string) *http.Response {
-	v.t.Helper()
-	return v.send(http.StatusOK, must(http.NewRequest(http.MethodGet, publicURL+path, nil))(v.t))
+func (proxy proxyClient) get(path string) *http.Response {
+	proxy.t.Helper()
+	return proxy.send(http.StatusOK, must(http.NewRequest(http.MethodGet, publicURL+path, nil))(proxy.t))
 }
 
-func (v proxyClient) post(status int, origin, path, mediaType, body string) *http.Response {
-	v.t.Helper()
-	request := must(http.NewRequest(http.MethodPost, publicURL+path, strings.NewReader(body)))(v.t)
+func (proxy proxyClient) post(status int, origin, path, mediaType, body string) *http.Response {
+	proxy.t.Helper()
+	request := must(http.NewRequest(http.MethodPost, publicURL+path, strings.NewReader(body)))(proxy.t)
 	request.Header.Set("Origin", origin)
 	request.Header.Set("Content-Type", mediaType)
-	return v.send(status, request)
+	return proxy.send(status, request)
 }
 
-func (v proxyClient) readBody(response *http.Response) string {
-	v.t.Helper()
-	return string(must(io.ReadAll(response.Body))(v.t))
+func (proxy proxyClient) readBody(response *http.Response) string {
+	proxy.t.Helper()
+	return string(must(io.ReadAll(response.Body))(proxy.t))
 }
 
 func TestTheDashboardWorksBehindNginx(t *testing.T) {
 	const form = "application/x-www-form-urlencoded"
 	s := startServer(t, docsCodeBlock(t, "installing.md", "yaml"))
-	v := s.startNginx(t)
+	proxy := s.startNginx(t)
 	card := "/tasks/" + s.createUnassigned("Reached through a proxy")
 
 	path, public := strings.CutPrefix(s.loginLink, publicURL)
@@ -125,16 +135,16 @@ func TestTheDashboardWorksBehindNginx(t *testing.T) {
 		t.Fatalf("the sign-in link is %s", s.loginLink)
 	}
 	code := must(url.Parse(path))(t).Query().Get("link")
-	wantContains(t, v.readBody(v.get(path)), code)
-	signedIn := v.post(http.StatusSeeOther, publicURL, "/login", form, "link="+code)
+	wantContains(t, proxy.readBody(proxy.get(path)), code)
+	signedIn := proxy.post(http.StatusSeeOther, publicURL, "/login", form, "link="+code)
 	wantContains(t, signedIn.Header.Get("Set-Cookie"), "; Secure", "; HttpOnly")
-	wantContains(t, v.readBody(v.get(signedIn.Header.Get("Location"))), "Reached through a proxy")
+	wantContains(t, proxy.readBody(proxy.get(signedIn.Header.Get("Location"))), "Reached through a proxy")
 
-	// A proxy that buffered would hold these few bytes back for good.
-	live := v.get("/live")
+	// A proxy that buffered responses would never pass on the few bytes of this event stream.
+	live := proxy.get("/live")
 	wantContains(t, live.Proto, "HTTP/2")
 	lines := bufio.NewScanner(live.Body)
-	hear := func(line string) {
+	waitForStreamLine := func(line string) {
 		t.Helper()
 		for lines.Scan() {
 			if lines.Text() == line {
@@ -143,22 +153,24 @@ func TestTheDashboardWorksBehindNginx(t *testing.T) {
 		}
 		t.Fatalf("the stream ended without %q: %v", line, lines.Err())
 	}
-	hear(": alive")
-	v.post(http.StatusForbidden, "https://other.example.com", card+"/comments", form, "body=From+elsewhere")
-	v.post(http.StatusSeeOther, publicURL, card+"/comments", form, "body=From+afar")
-	hear("event: changed-state")
+	waitForStreamLine(": alive")
+	proxy.post(http.StatusForbidden, "https://other.example.com", card+"/comments", form, "body=From+elsewhere")
+	proxy.post(http.StatusSeeOther, publicURL, card+"/comments", form, "body=From+afar")
+	waitForStreamLine("event: changed-state")
 
-	// The page that shows a message rewrites the cookie, and a GET has no Origin to go by.
-	page := v.get(card)
+	// The page that shows a message rewrites the cookie. It must stay Secure, although a GET has no Origin header.
+	page := proxy.get(card)
 	wantContains(t, page.Header.Get("Set-Cookie"), "; Secure")
-	wantContains(t, v.readBody(page), "From afar")
+	wantContains(t, proxy.readBody(page), "From afar")
 
 	var upload bytes.Buffer
-	parts, largest := multipart.NewWriter(&upload), strings.Repeat("x", int(limit.Attachment))
-	must(io.WriteString(must(parts.CreateFormFile("file", "large.txt"))(t), largest))(t)
+	parts := multipart.NewWriter(&upload)
+	largest := strings.Repeat("x", int(limit.Attachment))
+	file := must(parts.CreateFormFile("file", "large.txt"))(t)
+	must(io.WriteString(file, largest))(t)
 	noError(t, parts.Close())
-	v.post(http.StatusSeeOther, publicURL, card+"/attachments", parts.FormDataContentType(), upload.String())
-	if got := v.readBody(v.get("/attachments/1")); got != largest {
+	proxy.post(http.StatusSeeOther, publicURL, card+"/attachments", parts.FormDataContentType(), upload.String())
+	if got := proxy.readBody(proxy.get("/attachments/1")); got != largest {
 		t.Errorf("%d bytes came back, of %d", len(got), len(largest))
 	}
 }

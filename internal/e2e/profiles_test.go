@@ -1,55 +1,43 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
-	"andon/cli/client"
 	"andon/internal/health"
 	"andon/internal/task"
 	"andon/internal/wire"
 )
 
-// sharedProfile is a profile for scripts whose cards share a breaker.
+// sharedProfile is a profile for scripts that, unlike "shell", can be held or halted by its cards' failures.
 const sharedProfile = `  shared: {command: [sh, -e, "{body_file}"], completion: exit}` + "\n"
 
-func (s *server) showProfile(name string) wire.Profile {
-	s.t.Helper()
-	all := must(client.List[wire.Profile](context.Background(), s.api, "/profiles", nil))(s.t)
-	return all[slices.IndexFunc(all, func(p wire.Profile) bool { return p.Name == name })]
-}
-
-// waitForProfile waits until a profile has a state and no open run.
-func (s *server) waitForProfile(name string, state task.ProfileState) (p wire.Profile) {
-	s.t.Helper()
-	eventually(s.t, fmt.Sprint(name, " is ", state), func() bool {
-		p = s.showProfile(name)
-		return p.State == state && p.Running == 0
-	})
-	return p
-}
-
-func TestThirtyCardsOnABrokenProfileCostTenRunsAndOneNoticeAndOneResumeFinishesThem(t *testing.T) {
+// Thirty cards on a broken profile cost at most ten runs and one notice, and one resume finishes them all.
+func TestABrokenProfileHaltsEarlyAndOneResumeFinishesItsCards(t *testing.T) {
 	t.Parallel()
 	for reason, code := range map[task.HaltReason]int{task.FuseBlown: 1, task.BadCredentials: 78} {
 		t.Run(string(reason), func(t *testing.T) {
-			s := startServer(t, strings.Replace(fastConfig, "retry_backoff_seconds: 0.01", "", 1)+sharedProfile) // with the default caps and waits
+			// The bound on runs must hold with the default limits and backoff.
+			s := startServer(t, strings.Replace(fastConfig, "retry_backoff_seconds: 0.01", "", 1)+sharedProfile)
 			chat := newFakeChat(t)
 			s.andon("notify", chat.URL)
 			s.andon("pause")
-			broken := s.createCards(30, "shared", fmt.Sprintf(`[ -e ~/mended ] || { echo "error: no licence for $ANDON_TASK"; exit %d; }`, code))
-			sound := s.createCards(5, "shell", "true")
+			script := fmt.Sprintf(`[ -e ~/mended ] || { echo "error: no licence for $ANDON_TASK"; exit %d; }`, code)
+			broken := s.createCards(30, "shared", script)
+			healthy := s.createCards(5, "shell", "true")
 			s.andon("resume")
-			for _, id := range sound {
+			for _, id := range healthy {
 				s.waitForCard(id, task.Done, task.Completed)
 			}
-			if p := s.waitForProfile("shared", task.Halted); *p.Halt != reason {
+			p := s.waitForProfile("shared", task.Halted)
+			if *p.Halt != reason {
 				t.Errorf("it halted for %s", *p.Halt)
 			}
-			s.kill().start().waitForDispatch()
+			s.kill()
+			s.start()
+			s.waitForDispatch()
 
 			runs := 0
 			for _, id := range broken {
@@ -64,10 +52,12 @@ func TestThirtyCardsOnABrokenProfileCostTenRunsAndOneNoticeAndOneResumeFinishesT
 			s.touch("mended")
 			s.andon("profiles", "resume", "shared")
 			s.andon(append([]string{"wait", "--timeout", "1m"}, broken...)...)
-			if messages := chat.waitForMessages(s, "notify"); len(messages) != 1 {
+			messages := chat.waitForMessages(s, "notify")
+			if len(messages) != 1 {
 				t.Errorf("the messages are %q", messages)
 			} else {
-				wantContains(t, messages[0], `{"text":"The profile shared is halted`, "error: no licence", "/attention#profile-shared")
+				wantContains(t, messages[0],
+					`{"text":"The profile shared is halted`, "error: no licence", "/attention#profile-shared")
 			}
 			wantContains(t, s.andon("attention"), "Nothing needs you")
 		})
@@ -78,18 +68,20 @@ func TestAfterAResumeTheNextCardIsTriedIfTheFirstCrashesOrIsArchived(t *testing.
 	s := startServer(t, fastConfig+sharedProfile)
 	crashing := s.createCard("shared", `[ $ANDON_ATTEMPT = 2 ] || exit 78; exit 1`, "--max-retries", "1")
 	s.waitForProfile("shared", task.Halted)
-	hanging, last := s.createCard("shared", "echo > ~/hanging; sleep 600"), s.createCard("shared", "true")
+	hanging := s.createCard("shared", "echo > ~/hanging; sleep 600")
+	last := s.createCard("shared", "true")
 
 	s.andon("profiles", "resume", "shared")
 	s.waitForCard(crashing, task.Blocked, task.Unauthorized, task.Crashed)
 	s.waitForLine("hanging")
 	s.waitForDispatch()
-	wantContains(t, s.waitForCard(last, task.Ready).Task.Waiting.Detail, "tries one card first")
+	show := s.waitForCard(last, task.Ready)
+	wantContains(t, show.Task.Waiting.Detail, "tries one card first")
 	s.andon("archive", hanging)
 	s.waitForCard(last, task.Done, task.Completed)
 }
 
-func TestAHaltStandsWhenAnotherRunEndsRateLimited(t *testing.T) {
+func TestARateLimitedRunDoesNotTurnAHaltIntoAHold(t *testing.T) {
 	s := startServer(t, fastConfigWith("rate_limit_backoff_seconds: 0.01")+sharedProfile)
 	late := s.createCard("shared", "echo > ~/started; "+shellWaitFor("go")+"exit 75")
 	s.waitForLine("started")
@@ -110,9 +102,12 @@ func TestAHoldChargesNothingShowsItsEndAndOutlivesARestart(t *testing.T) {
 	s := startServer(t, fastConfigWith("rate_limit_backoff_seconds: 600", "failure_limit: 1")+sharedProfile)
 	id := s.createCard("shared", rateLimitedOnceScript)
 	held := s.waitForProfile("shared", task.Held)
-	s.kill().start().waitForDispatch()
+	s.kill()
+	s.start()
+	s.waitForDispatch()
 	card := s.waitForCard(id, task.Ready, task.RateLimited).Task
-	if why := card.Waiting; card.ConsecutiveFailures != 0 || why.Reason != task.WaitProfileHeld || *why.Until != *held.Until {
+	why := card.Waiting
+	if card.ConsecutiveFailures != 0 || why.Reason != task.WaitProfileHeld || *why.Until != *held.Until {
 		t.Errorf("it has %d failures, and waits for %+v", card.ConsecutiveFailures, why)
 	}
 	wantContains(t, s.andon("list"), "shared is held", "the hold ends in")
@@ -122,65 +117,53 @@ func TestAHoldChargesNothingShowsItsEndAndOutlivesARestart(t *testing.T) {
 }
 
 func TestARateLimitedCardRunsAgainByItself(t *testing.T) {
-	s := startServer(t, fastConfigWith("rate_limit_backoff_seconds: 0.2", "dispatch_interval_seconds: 3600", "failure_limit: 1")+sharedProfile)
+	configuration := fastConfigWith("rate_limit_backoff_seconds: 0.2", "dispatch_interval_seconds: 3600",
+		"failure_limit: 1")
+	s := startServer(t, configuration+sharedProfile)
 	for profile, holds := range map[string]bool{"shared": true, "shell": false} {
-		show := s.waitForCard(s.createCard(profile, rateLimitedOnceScript), task.Done, task.RateLimited, task.Completed)
+		id := s.createCard(profile, rateLimitedOnceScript)
+		show := s.waitForCard(id, task.Done, task.RateLimited, task.Completed)
 		if slices.Contains(eventKinds(show.Events), "respawn_guarded") != holds {
 			t.Errorf("under %s the events are %v", profile, eventKinds(show.Events))
 		}
 	}
 }
 
-func TestWordsAboutAQuotaHoldNothing(t *testing.T) {
+func TestOutputThatMentionsAQuotaDoesNotHoldTheProfile(t *testing.T) {
 	s := startServer(t, fastConfig+sharedProfile)
-	id := andonJSON[wire.Task](s, "create", "403 quota", "--assignee", "shared", "--body", `echo "403 quota: 429 rate limit"; exit 1`).ID
+	id := andonJSON[wire.Task](s, "create", "403 quota", "--assignee", "shared",
+		"--body", `echo "403 quota: 429 rate limit"; exit 1`).ID
 	s.waitForCard(string(id), task.Blocked, task.Crashed, task.Crashed)
 	if p := s.showProfile("shared"); p.State != task.Active {
 		t.Errorf("the profile is %+v", p)
 	}
 }
 
-func TestPauseWaitsForWhatRunsAndOutlivesARestart(t *testing.T) {
+func TestPauseWaitsForRunningCardsAndOutlivesARestart(t *testing.T) {
 	s := startServer(t, fastConfig)
 	running := s.createCard("shell", "echo > ~/started; "+shellWaitFor("go"))
 	s.waitForLine("started")
-	var said strings.Builder
+	var output strings.Builder
 	pause := s.command("pause", "--wait")
-	pause.Stdout = &said
+	pause.Stdout = &output
 	noError(t, pause.Start())
-	eventually(t, "the board is paused", func() bool { return andonJSON[wire.Diagnostics](s, "diagnostics").Dispatcher.Paused })
+	eventually(t, "the board is paused", func() bool {
+		return andonJSON[wire.Diagnostics](s, "diagnostics").Dispatcher.Paused
+	})
 	next := s.createCard("shell", "true")
 	s.touch("go")
 	noError(t, pause.Wait())
-	if wantContains(t, said.String(), "with 0 cards running"); s.showCard(running).Task.Status != task.Done {
+	wantContains(t, output.String(), "with 0 cards running")
+	if s.showCard(running).Task.Status != task.Done {
 		t.Error("pause returned before the card was done")
 	}
 
-	if why := s.kill().start().waitForCard(next, task.Ready).Task.Waiting; why == nil || why.Reason != task.WaitBoardPaused {
+	s.kill()
+	s.start()
+	why := s.waitForCard(next, task.Ready).Task.Waiting
+	if why == nil || why.Reason != task.WaitBoardPaused {
 		t.Errorf("the next card waits for %+v", why)
 	}
 	s.andon("resume")
 	s.waitForCard(next, task.Done, task.Completed)
-}
-
-func TestFourRunningCardsFinishOnTheirFirstRunAfterAKill(t *testing.T) {
-	s := startServer(t, fastConfig)
-	ids := s.createCards(4, "agent", "echo > ~/$ANDON_TASK; "+shellWaitFor("go")+"andon worker complete --summary ok")
-	for _, id := range ids {
-		s.waitForLine(id)
-	}
-	s.kill().start().touch("go")
-	for _, id := range ids {
-		s.waitForCard(id, task.Done, task.Completed)
-	}
-}
-
-func TestTheChildOfAnArchivedParentWaitsAndSaysSo(t *testing.T) {
-	s := startServer(t, fastConfig)
-	parent := s.createCard("shell", "true", "--initial-status", "blocked")
-	child := s.createCard("shell", "true", "--parent", parent)
-	s.andon("archive", parent)
-	s.waitForDispatch()
-	wantContains(t, s.waitForCard(child, task.Todo).Task.Waiting.Detail, parent, "archived unfinished")
-	wantContains(t, s.andon("diagnostics"), "andon unlink "+parent+" "+child)
 }

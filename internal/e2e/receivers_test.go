@@ -30,8 +30,10 @@ receivers:
 	s.andon("subscription", "add", "archive", "--streams", "orders", "--receiver", "archive", "--timeout-ms", "600000")
 	s.andon("emit", "orders", "paid", `{"order": 7}`)
 	first := s.waitForPID("first")
-	if s.kill(); !processAlive(first) {
+	s.kill()
+	if !processAlive(first) {
 		t.Fatal("the command did not outlive the server, so this proves nothing")
 	}
-	wantContains(t, s.start().waitForLine("second"), `"payload":{"order":7}`)
+	s.start()
+	wantContains(t, s.waitForLine("second"), `"payload":{"order":7}`)
 }

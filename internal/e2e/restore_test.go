@@ -3,10 +3,6 @@ package e2e
 import (
 	"context"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/cookiejar"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,41 +20,32 @@ func (s *server) emitOrderEvent(kind string) int64 {
 	return must(client.Post[wire.Appended](context.Background(), s.api, "/streams/orders/events", body))(s.t).IDs[0]
 }
 
-// getPage signs in as the admin, and reads a page that must be there.
-func (s *server) getPage(path string) string {
-	s.t.Helper()
-	visitor := http.Client{Jar: must(cookiejar.New(nil))(s.t)}
-	form := url.Values{"token": {must(s.home.AdminToken())(s.t)}, "next": {path}}
-	response := must(visitor.PostForm(s.url()+"/login", form))(s.t)
-	defer response.Body.Close()
-	body := string(must(io.ReadAll(response.Body))(s.t))
-	if response.StatusCode != http.StatusOK {
-		s.t.Fatalf("%s gives %d: %s", path, response.StatusCode, body)
-	}
-	return body
-}
-
 func TestARestoreBringsBackADestroyedBoardAndReusesNoID(t *testing.T) {
-	s, receiver := startServer(t, fastConfig), newFakeChat(t)
+	s := startServer(t, fastConfig)
+	receiver := newFakeChat(t)
 	s.andon("subscription", "add", "billing", "--streams", "orders", "--url", receiver.URL)
 	done := s.createCard("shell", "echo hello")
 	s.waitForCard(done, task.Done, task.Completed)
-	parked := s.createCard("shell", "true", "--initial-status", "blocked", "--parent", done)
-	s.andon("comment", parked, "Wait for me")
+	blocked := s.createCard("shell", "true", "--initial-status", "blocked", "--parent", done)
+	s.andon("comment", blocked, "Wait for me")
 	content := strings.Repeat("several chunks ", 100_000)
 	s.writeFile("big.txt", content)
-	file := andonJSON[wire.Attachment](s, "attach", parked, "big.txt")
-	whole := func() string { return s.andon("show", done, "--json") + s.andon("show", parked, "--json") }
-	before := whole()
+	file := andonJSON[wire.Attachment](s, "attach", blocked, "big.txt")
+	showBoth := func() string { return s.andon("show", done, "--json") + s.andon("show", blocked, "--json") }
+	before := showBoth()
 	s.andon("backup", "board.db")
 
 	var event int64
 	var run task.RunID
 	var lost string
+	// work runs a card and emits an event, and checks that both get higher ids than the last time.
 	work := func() {
 		lost = s.createCard("shell", "echo later")
-		lastEvent, lastRun := event, run
-		if event, run = s.emitOrderEvent("paid"), s.waitForCard(lost, task.Done, task.Completed).Runs[0].ID; event <= lastEvent || run <= lastRun {
+		lastEvent := event
+		lastRun := run
+		event = s.emitOrderEvent("paid")
+		run = s.waitForCard(lost, task.Done, task.Completed).Runs[0].ID
+		if event <= lastEvent || run <= lastRun {
 			t.Fatalf("event %d and run %d came after %d and %d", event, run, lastEvent, lastRun)
 		}
 		wantContains(t, strings.Join(receiver.waitForMessages(s, "billing"), ""), fmt.Sprintf(`"id":%d,`, event))
@@ -71,10 +58,13 @@ func TestARestoreBringsBackADestroyedBoardAndReusesNoID(t *testing.T) {
 		func() error { return os.Remove(s.home.Database()) },
 	} {
 		s.kill()
-		must(os.Stat(s.home.Database() + "-wal"))(t) // it holds writes that the backup must not get
+		// The write-ahead log holds later writes, which must not be applied to the restored database.
+		must(os.Stat(s.home.Database() + "-wal"))(t)
 		noError(t, destroy())
 		wantContains(t, s.andon("restore", "board.db"), "Restored 2 cards and 1 subscription")
-		if after := s.start().andon("list", "--json"); whole() != before || strings.Contains(after, lost) {
+		s.start()
+		after := s.andon("list", "--json")
+		if showBoth() != before || strings.Contains(after, lost) {
 			t.Fatalf("the board is now %s", after)
 		}
 		work()
@@ -98,21 +88,27 @@ func TestARestoreStopsWorkersAndKeepsTheDatabaseThatItReplaces(t *testing.T) {
 	unknown := s.createCard("shell", "echo $$ > ~/unknown; "+shellWaitFor("go"))
 	second := s.waitForPID("unknown")
 
-	restored := andonJSON[struct {
+	type restoreResult struct {
 		Replaced string
 		Stopped  int `json:"workers_stopped"`
-	}](s.kill(), "restore", "board.db", "--pause")
+	}
+	s.kill()
+	restored := andonJSON[restoreResult](s, "restore", "board.db", "--pause")
 	if restored.Stopped != 2 || processAlive(first) || processAlive(second) {
 		t.Fatalf("%d workers were stopped; alive: %v, %v", restored.Stopped, processAlive(first), processAlive(second))
 	}
 	s.touch("go")
-	s.start().waitForCard(known, task.Ready, task.Interrupted)
+	s.start()
+	s.waitForCard(known, task.Ready, task.Interrupted)
 	s.wantRefused(unknown, "show", unknown)
 	s.andon("resume")
 	s.waitForCard(known, task.Done, task.Interrupted, task.Completed)
 
-	s.kill().andon("restore", restored.Replaced) // its last writes are only in its -wal
-	s.start().waitForCard(unknown, task.Done, task.Interrupted, task.Completed)
+	// The replaced database can itself be restored, although its last writes are only in its write-ahead log.
+	s.kill()
+	s.andon("restore", restored.Replaced)
+	s.start()
+	s.waitForCard(unknown, task.Done, task.Interrupted, task.Completed)
 }
 
 func TestARefusedRestoreChangesNothing(t *testing.T) {
@@ -123,12 +119,18 @@ func TestARefusedRestoreChangesNothing(t *testing.T) {
 	s.wantRefused("stop it", "restore", "board.db")
 	s.stopWith(syscall.SIGTERM)
 	state := func() string {
-		return fmt.Sprint(filepath.Glob(string(s.home)+"/*")) + fmt.Sprint(filepath.Glob(s.home.Backups()+"/*")) + string(must(os.ReadFile(s.home.Database()))(t))
+		files := fmt.Sprint(filepath.Glob(string(s.home) + "/*"))
+		backups := fmt.Sprint(filepath.Glob(s.home.Backups() + "/*"))
+		database := must(os.ReadFile(s.home.Database()))(t)
+		return files + backups + string(database)
 	}
-	before, backup := state(), s.readFile("board.db")
+	before := state()
+	backup := s.readFile("board.db")
 
 	for _, bad := range []struct{ content, words string }{
-		{"", "is empty"}, {fastConfig, "not a database"}, {backup[:len(backup)/2], "is damaged"},
+		{"", "is empty"},
+		{fastConfig, "not a database"},
+		{backup[:len(backup)/2], "is damaged"},
 		{strings.ReplaceAll(backup, "goose_db_version", "other_db_version"), "holds no Andon board"},
 	} {
 		s.writeFile("bad", bad.content)
@@ -151,7 +153,8 @@ func TestABackupMovesABoardToANewFolder(t *testing.T) {
 	t.Cleanup(s.cleanUp)
 	s.touch("go")
 	s.andon("restore", old.path("board.db"))
-	s.start().waitForCard(id, task.Done, task.Interrupted, task.Completed)
+	s.start()
+	s.waitForCard(id, task.Done, task.Interrupted, task.Completed)
 }
 
 func TestAFailingDailyBackupIsADiagnostic(t *testing.T) {

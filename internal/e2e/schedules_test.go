@@ -11,7 +11,9 @@ import (
 func TestAReloadStartsAScheduleAndABadLineChangesNothing(t *testing.T) {
 	s := startServer(t, fastConfig)
 	write := func(cron string) {
-		schedule := "schedules:\n  job:\n    cron: '" + cron + "'\n    card: {title: Tick, assignee: shell, body: 'echo $ANDON_TASK >> ~/cards; " + shellWaitFor("go") + "'}\n"
+		schedule := "schedules:\n  job:\n    cron: '" + cron + "'\n" +
+			"    card: {title: Tick, assignee: shell, body: 'echo $ANDON_TASK >> ~/cards; " +
+			shellWaitFor("go") + "'}\n"
 		s.writeConfig(fastConfig + schedule)
 	}
 	write("@every 1s")
@@ -20,7 +22,9 @@ func TestAReloadStartsAScheduleAndABadLineChangesNothing(t *testing.T) {
 	write("61 * * * *")
 	s.wantRefused(`line 11: schedules.job.cron "61 * * * *" is not a cron line`, "reload")
 
-	eventually(t, "a time is skipped", func() bool { return strings.Contains(s.andon("events", "--stream", "system"), "schedule/skipped") })
+	eventually(t, "a time is skipped", func() bool {
+		return strings.Contains(s.andon("events", "--stream", "system"), "schedule/skipped")
+	})
 	if cards := andonJSON[[]wire.Task](s, "list"); len(cards) != 1 {
 		t.Fatalf("there are %d cards", len(cards))
 	}

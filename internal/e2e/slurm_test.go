@@ -21,13 +21,18 @@ func TestTheSlurmRecipe(t *testing.T) {
 	c := startSlurmCluster(t)
 	step := func(name string, run func(*testing.T, *server, *slurmCluster), changes ...string) {
 		passed := t.Run(name, func(t *testing.T) {
-			s := newServer(t, t.TempDir(), docsCodeBlock(t, "clusters.md", "yaml", append(changes, "head.example.com", "127.0.0.2")...))
-			s.args, s.env = []string{"--addr", "0.0.0.0:7420"}, append(s.env, "SLURM_CONF="+c.conf)
+			configuration := docsCodeBlock(t, "clusters.md", "yaml",
+				append(changes, "head.example.com", "127.0.0.2")...)
+			s := newServer(t, t.TempDir(), configuration)
+			s.args = []string{"--addr", "0.0.0.0:7420"}
+			s.env = append(s.env, "SLURM_CONF="+c.conf)
 			t.Cleanup(s.cleanUp)
-			run(t, s.start(), &slurmCluster{t: t, conf: c.conf, nodes: c.nodes})
+			s.start()
+			run(t, s, &slurmCluster{t: t, conf: c.conf, nodes: c.nodes})
 		})
 		if !passed {
-			t.FailNow() // the steps share the nodes
+			// The steps share the nodes, so a later step cannot be trusted after a failure.
+			t.FailNow()
 		}
 		eventually(t, "the queue is empty", func() bool { return c.run("squeue", "--noheader") == "" })
 	}
@@ -40,31 +45,37 @@ func TestTheSlurmRecipe(t *testing.T) {
 }
 
 func testSlurmBothNodes(t *testing.T, s *server, _ *slurmCluster) {
-	ids := s.createCards(2, "cluster", `echo "$ANDON_URL" > ~/$SLURMD_NODENAME; `+shellWaitFor("go")+`echo > ~/$ANDON_TASK`)
+	ids := s.createCards(2, "cluster",
+		`echo "$ANDON_URL" > ~/$SLURMD_NODENAME; `+shellWaitFor("go")+`echo > ~/$ANDON_TASK`)
 	for _, node := range []string{"n1", "n2"} {
 		wantContains(t, s.waitForLine(node), "http://127.0.0.2:7420")
 	}
-	s.kill().touch("go")
+	s.kill()
+	s.touch("go")
 	for _, id := range ids {
 		s.waitForLine(id)
 	}
 	s.start()
 	var summaries []string
 	for _, id := range ids {
-		summaries = append(summaries, *s.waitForCard(id, task.Done, task.Completed).LatestSummary)
+		show := s.waitForCard(id, task.Done, task.Completed)
+		summaries = append(summaries, *show.LatestSummary)
 	}
-	if slices.Sort(summaries); !slices.Equal(summaries, []string{"Ran on n1", "Ran on n2"}) {
+	slices.Sort(summaries)
+	if !slices.Equal(summaries, []string{"Ran on n1", "Ran on n2"}) {
 		t.Errorf("the summaries are %q", summaries)
 	}
 }
 
 func testSlurmScriptFailure(t *testing.T, s *server, _ *slurmCluster) {
 	id := s.createCard("cluster", "echo 'error: no such scene'; exit 3", "--max-retries", "1")
-	wantContains(t, *s.waitForCard(id, task.Blocked, task.Crashed).Runs[0].Error, "exit 3", "no such scene")
+	show := s.waitForCard(id, task.Blocked, task.Crashed)
+	wantContains(t, *show.Runs[0].Error, "exit 3", "no such scene")
 }
 
 func testSlurmTimeout(t *testing.T, s *server, c *slurmCluster) {
-	id := s.createCard("cluster", "echo $SLURM_JOB_ID > ~/job; echo $$ > ~/script; exec sleep 600", "--max-retries", "1", "--max-runtime", "8")
+	id := s.createCard("cluster", "echo $SLURM_JOB_ID > ~/job; echo $$ > ~/script; exec sleep 600",
+		"--max-retries", "1", "--max-runtime", "8")
 	script := s.waitForPID("script")
 	s.waitForCard(id, task.Blocked, task.TimedOut)
 	if jobs := c.run("squeue", "--noheader"); jobs != "" || processAlive(script) {
@@ -75,10 +86,13 @@ func testSlurmTimeout(t *testing.T, s *server, c *slurmCluster) {
 
 func testSlurmFullCluster(t *testing.T, s *server, c *slurmCluster) {
 	job := c.run("sbatch", "--parsable", "--nodes=2", "--output=/dev/null", "--wrap=sleep 600")
-	eventually(t, "both nodes are taken", func() bool { return c.run("squeue", "--noheader", "--format=%T") == "RUNNING" })
+	eventually(t, "both nodes are taken", func() bool {
+		return c.run("squeue", "--noheader", "--format=%T") == "RUNNING"
+	})
 	id := s.createCard("cluster", "true")
 	eventually(t, "the card has been tried", func() bool { return len(s.showCard(id).Runs) > 0 })
-	if card := s.waitForCard(id, task.Ready, task.RateLimited).Task; card.ConsecutiveFailures != 0 {
+	card := s.waitForCard(id, task.Ready, task.RateLimited).Task
+	if card.ConsecutiveFailures != 0 {
 		t.Errorf("the card has %d failures", card.ConsecutiveFailures)
 	}
 	if jobs := c.run("squeue", "--noheader", "--format=%A"); jobs != job {
@@ -88,7 +102,8 @@ func testSlurmFullCluster(t *testing.T, s *server, c *slurmCluster) {
 }
 
 func testSlurmLostKeeper(t *testing.T, s *server, c *slurmCluster) {
-	id := s.createCard("cluster", `if [ $ANDON_ATTEMPT = 1 ]; then echo $SLURM_JOB_ID > ~/job; echo $$ > ~/script; exec sleep 600; fi
+	id := s.createCard("cluster", `
+		if [ $ANDON_ATTEMPT = 1 ]; then echo $SLURM_JOB_ID > ~/job; echo $$ > ~/script; exec sleep 600; fi
 		[ ! -e /proc/$(cat ~/script) ]`)
 	s.waitForLine("script")
 	eventually(t, "srun is on record", func() bool { return s.showCard(id).Runs[0].WorkerPID != nil })
@@ -97,18 +112,21 @@ func testSlurmLostKeeper(t *testing.T, s *server, c *slurmCluster) {
 	s.kill()
 	noError(t, syscall.Kill(keeper, syscall.SIGKILL))
 	noError(t, syscall.Kill(-srun, syscall.SIGKILL))
-	s.start().waitForCard(id, task.Done, task.Interrupted, task.Completed)
-	// On one machine the server could end the job by its marker. Only a cancellation would reach another.
+	s.start()
+	s.waitForCard(id, task.Done, task.Interrupted, task.Completed)
+	// On one machine, the server could kill the job by its run marker. A real cluster needs Slurm to cancel it.
 	wantContains(t, c.run("scontrol", "show", "job", s.waitForLine("job")), "JobState=CANCELLED")
 }
 
 func testSlurmLostNode(t *testing.T, s *server, c *slurmCluster) {
-	id := s.createCard("cluster", `if [ $ANDON_ATTEMPT = 1 ]; then echo $SLURMD_NODENAME $SLURM_JOB_ID > ~/where; `+shellWaitFor("late")+
-		`andon worker complete --summary late || echo refused > ~/answer; else echo > ~/second; `+shellWaitFor("answer")+`fi`)
+	script := `if [ $ANDON_ATTEMPT = 1 ]; then echo $SLURMD_NODENAME $SLURM_JOB_ID > ~/where; ` +
+		shellWaitFor("late") + `andon worker complete --summary late || echo refused > ~/answer; ` +
+		`else echo > ~/second; ` + shellWaitFor("answer") + `fi`
+	id := s.createCard("cluster", script)
 	node, job, _ := strings.Cut(s.waitForLine("where"), " ")
 	c.killNode(node)
 
-	// The first script lives on beside the second, as the docs warn, and must not speak for it.
+	// The first attempt's script is still running, as the docs warn. Its verdict must not count for the second attempt.
 	s.waitForLine("second")
 	s.touch("late")
 	wantContains(t, s.waitForLine("answer"), "refused")

@@ -10,7 +10,7 @@ import (
 	"andon/internal/task"
 )
 
-func TestASubscriptionIsMadeHaltsAndIsResumedFromItsPages(t *testing.T) {
+func TestASubscriptionIsCreatedEditedAndResumedInTheBrowser(t *testing.T) {
 	s := startServer(t, fastConfig)
 	var down atomic.Bool
 	var taken atomic.Int64
@@ -27,37 +27,63 @@ func TestASubscriptionIsMadeHaltsAndIsResumedFromItsPages(t *testing.T) {
 	t.Cleanup(receiver.Close)
 	s.andon("subscription", "add", "alpha", "--streams", "other", "--url", receiver.URL)
 	b := s.openBrowser(t)
-	const row, top = "#subscription-billing", "#subscriptions tbody tr"
+	const row = "#subscription-billing"
+	const top = "#subscriptions tbody tr"
 
 	b.subtest(s, "the form shows its secret once", func(t *testing.T) {
 		b.allowConsoleErrors("422")
-		b.open("/new-subscription").typeInto("#field-name", "billing").typeInto("#field-streams", "orders").click("#form summary")
-		b.typeInto("#field-headers", "X-Key: sesame").typeInto("#field-url", "\r").waitForText("#form output:not(:empty)", "url")
-		b.waitForValue("#field-name", "billing").waitForValue("#field-headers", "X-Key: sesame").typeInto("#field-url", receiver.URL+"\r")
-		secret := b.waitForText(".secret", "whsec_").eval(elementJS(".secret") + ".innerText")
+		b.open("/new-subscription")
+		b.typeInto("#field-name", "billing")
+		b.typeInto("#field-streams", "orders")
+		b.click("#form summary")
+		b.typeInto("#field-headers", "X-Key: sesame")
+		b.typeInto("#field-url", "\r")
+		b.waitForText("#form output:not(:empty)", "url")
+		b.waitForValue("#field-name", "billing")
+		b.waitForValue("#field-headers", "X-Key: sesame")
+		b.typeInto("#field-url", receiver.URL+"\r")
+		b.waitForText(".secret", "whsec_")
+		secret := b.eval(elementJS(".secret") + ".innerText")
 
 		s.createBlocked("Causes an update", "why not")
-		b.waitForText(".badge", "1").waitForText(".secret", "whsec_", secret).click("#form a").waitForPage("/subscriptions/billing").waitForText("aside", "X-Key")
+		b.waitForText(".badge", "1")
+		b.waitForText(".secret", "whsec_", secret)
+		b.click("#form a")
+		b.waitForPage("/subscriptions/billing")
+		b.waitForText("aside", "X-Key")
 		page := b.eval("document.documentElement.outerHTML")
-		page += b.runScript("history.back()").waitForPage("/new-subscription").eval("document.documentElement.outerHTML")
+		b.runScript("history.back()")
+		b.waitForPage("/new-subscription")
+		page += b.eval("document.documentElement.outerHTML")
 		if strings.Contains(page, secret) || strings.Contains(page, "sesame") {
 			t.Error("a secret is shown again")
 		}
 	})
 	b.subtest(s, "an edit keeps the headers and another's change", func(*testing.T) {
-		b.open("/subscriptions/billing/edit").click("#form summary")
+		b.open("/subscriptions/billing/edit")
+		b.click("#form summary")
 		s.andon("subscription", "edit", "billing", "--backoff-base-ms", "10")
-		b.selectOption("#field-max_attempts", "").typeInto("#field-max_attempts", "2\r").waitForPage("/subscriptions/billing").waitForText("aside", "2, with waits from 10 ms", "X-Key")
+		b.selectOption("#field-max_attempts", "")
+		b.typeInto("#field-max_attempts", "2\r")
+		b.waitForPage("/subscriptions/billing")
+		b.waitForText("aside", "2, with waits from 10 ms", "X-Key")
 	})
 	b.subtest(s, "the row turns red, and Resume drains it", func(t *testing.T) {
-		b.open("/subscriptions").waitForText(top, "alpha")
+		b.open("/subscriptions")
+		b.waitForText(top, "alpha")
 		down.Store(true)
 		for range 3 {
 			s.andon("emit", "orders", "paid")
 		}
-		b.waitForText(top, "billing", "Halted", "The receiver was unavailable for 2 attempts", "<b>closed</b> for repairs").waitForRed(top).waitForText(row+" [data-unit=waiting]", "3")
+		b.waitForText(top, "billing", "Halted", "The receiver was unavailable for 2 attempts",
+			"<b>closed</b> for repairs")
+		b.waitForRed(top)
+		b.waitForText(row+" [data-unit=waiting]", "3")
 		down.Store(false)
-		b.click(row+" [data-release]").waitForText(row, "Active", "Delivered").waitForText(row+" [data-unit=waiting]", "0").waitForAbsent("tr.stopped")
+		b.click(row + " [data-release]")
+		b.waitForText(row, "Active", "Delivered")
+		b.waitForText(row+" [data-unit=waiting]", "0")
+		b.waitForAbsent("tr.stopped")
 		if n := taken.Load(); n != 3 {
 			t.Errorf("the receiver took %d events", n)
 		}
@@ -67,14 +93,22 @@ func TestASubscriptionIsMadeHaltsAndIsResumedFromItsPages(t *testing.T) {
 		s.andon("emit", "orders", "paid")
 		b.waitForText(row, "Halted")
 		down.Store(false)
-		id, stale := s.createCard("shell", "true", "--initial-status", "blocked"), s.createBlocked("Stale", "another matter")
-		b.openWithoutScripts("/subscriptions").click(row+" [data-release]").waitForText("#notice", "Resumed billing").waitForExpr("location.pathname", "/subscriptions")
+		id := s.createCard("shell", "true", "--initial-status", "blocked")
+		stale := s.createBlocked("Stale", "another matter")
+		b.openWithoutScripts("/subscriptions")
+		b.click(row + " [data-release]")
+		b.waitForText("#notice", "Resumed billing")
+		b.waitForExpr("location.pathname", "/subscriptions")
 		eventually(t, "the event is delivered", func() bool { return taken.Load() == 4 })
 
-		b.openWithoutScripts("/attention").typeInto(attentionItem(id)+" [name=reason]", "go ahead\r").waitForText("#notice", "Unblocked").waitForExpr("location.pathname", "/attention")
+		b.openWithoutScripts("/attention")
+		b.typeInto(attentionItem(id)+" [name=reason]", "go ahead\r")
+		b.waitForText("#notice", "Unblocked")
+		b.waitForExpr("location.pathname", "/attention")
 		s.waitForCard(id, task.Done, task.Completed)
 		s.andon("archive", stale)
 		b.allowConsoleErrors("409")
-		b.typeInto(attentionItem(stale)+" [name=reason]", "my long note\r").waitForText("main", "That has changed", "it is archived", "my long note")
+		b.typeInto(attentionItem(stale)+" [name=reason]", "my long note\r")
+		b.waitForText("main", "That has changed", "it is archived", "my long note")
 	})
 }

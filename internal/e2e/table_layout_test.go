@@ -20,8 +20,10 @@ const widenTimesJS = `(() => {
 func TestTablesWithLongNamesFitEveryScreen(t *testing.T) {
 	s := startServer(t, fastConfig)
 	long := strings.Repeat("w", 60)
-	s.waitForCard(s.createCard(long, "true", "--max-retries", "1"), task.Blocked, task.SpawnFailed)
-	s.waitForCard(s.createCard("agent", "true", "--max-retries", "1"), task.Blocked, task.ProtocolViolation)
+	id := s.createCard(long, "true", "--max-retries", "1")
+	s.waitForCard(id, task.Blocked, task.SpawnFailed)
+	id = s.createCard("agent", "true", "--max-retries", "1")
+	s.waitForCard(id, task.Blocked, task.ProtocolViolation)
 	s.andon("watchdog", "add", "backup", "--stream", "jobs", "--after", "start", "--expect", "end", "--within", "1h")
 	token := andonJSON[struct{ Token string }](s, "token", "create", long, "--role", "emitter").Token
 	emit := s.command("emit", long, long, "{}")
@@ -30,16 +32,21 @@ func TestTablesWithLongNamesFitEveryScreen(t *testing.T) {
 	b := s.openBrowser(t)
 
 	for _, path := range []string{"/runs", "/events", "/subscriptions"} {
-		b.open(path).runScript(widenTimesJS)
+		b.open(path)
+		b.runScript(widenTimesJS)
 		// 761, 901 and 1041 are the narrowest screens that get each of the stylesheet's wider layouts.
 		for _, width := range []int64{390, 761, 800, 901, 1041} {
-			b.do(chromedp.EmulateViewport(width, 800)).waitForExpr("innerWidth", width)
-			b.waitForExpr("document.documentElement.scrollWidth <= innerWidth", true).waitForExpr(overflowingElementsJS, "")
+			b.do(chromedp.EmulateViewport(width, 800))
+			b.waitForExpr("innerWidth", width)
+			b.waitForExpr("document.documentElement.scrollWidth <= innerWidth", true)
+			b.waitForExpr(overflowingElementsJS, "")
 		}
 	}
 
-	b.do(chromedp.EmulateViewport(390, 800)).waitForExpr("innerWidth", 390)
+	b.do(chromedp.EmulateViewport(390, 800))
+	b.waitForExpr("innerWidth", 390)
 	name := elementJS("#watchdog-backup b")
 	button := elementJS("#watchdog-backup button")
-	b.waitForExpr(fmt.Sprintf("%s.getBoundingClientRect().bottom <= %s.getBoundingClientRect().top", name, button), true)
+	above := fmt.Sprintf("%s.getBoundingClientRect().bottom <= %s.getBoundingClientRect().top", name, button)
+	b.waitForExpr(above, true)
 }

@@ -19,10 +19,13 @@ import (
 	"andon/internal/wire"
 )
 
-// flakyReceiver fails at random in the ways that blame no event, and writes down what it takes.
+// flakyReceiver is a webhook that records the events that it accepts. It fails at random, in ways that are not an
+// event's fault.
 type flakyReceiver struct {
-	name          string
-	rejectsPoison bool // it also refuses some events for good
+	name string
+
+	// rejectsPoison makes it also reject, every time, the events for which isPoison is true.
+	rejectsPoison bool
 
 	mu       sync.Mutex
 	rng      *rand.Rand
@@ -36,7 +39,8 @@ type numberedEvent struct {
 }
 
 func toNumberedEvent(e wire.Event) numberedEvent {
-	number, _ := strconv.Atoi(string(e.Payload)) // 0 is no event's
+	// A payload that is not a number gives 0, which matches no appended event.
+	number, _ := strconv.Atoi(string(e.Payload))
 	return numberedEvent{e.ID, number}
 }
 
@@ -45,7 +49,7 @@ func isPoison(number int) bool { return number%23 == 0 }
 func (r *flakyReceiver) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	var delivery wire.Delivery
 	if json.NewDecoder(call.Body).Decode(&delivery) != nil {
-		panic(http.ErrAbortHandler) // the server died in mid-call
+		panic(http.ErrAbortHandler) // The server was killed during the call.
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -55,25 +59,31 @@ func (r *flakyReceiver) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	case fault == 0:
 		w.WriteHeader(http.StatusServiceUnavailable)
 	case fault == 1:
-		http.Error(w, `{"name": "Error", "cause": {"name": "WorkerBuildInProgressError"}}`, http.StatusInternalServerError)
+		const building = `{"name": "Error", "cause": {"name": "WorkerBuildInProgressError"}}`
+		http.Error(w, building, http.StatusInternalServerError)
 	case slices.ContainsFunc(delivery.Events, refused):
 		w.WriteHeader(http.StatusUnprocessableEntity)
 	default:
 		r.accepted = append(r.accepted, wire.List(delivery.Events, toNumberedEvent)...)
 		if fault == 2 {
-			panic(http.ErrAbortHandler) // taken, and the reply is lost
+			panic(http.ErrAbortHandler) // The events were accepted, but the reply is lost.
 		}
 	}
 }
 
-func (n *torture) addSubscriptions(t *testing.T, seed uint64) {
+// addSubscriptions subscribes three flaky receivers, and one that never answers.
+func (tt *torture) addSubscriptions(t *testing.T, seed uint64) {
 	add := func(name string, handler http.Handler, flags ...string) {
 		receiver := httptest.NewServer(handler)
 		t.Cleanup(func() {
 			receiver.CloseClientConnections()
-			_ = receiver.Config.Close() // it does not wait for a call that hangs
+			_ = receiver.Config.Close() // Unlike receiver.Close, this does not wait for a call that hangs.
 		})
-		n.andon(append([]string{"sub", "add", name, "--streams", "orders", "--url", receiver.URL, "--backoff-base-ms", "2", "--backoff-cap-ms", "20"}, flags...)...)
+		args := []string{
+			"sub", "add", name, "--streams", "orders", "--url", receiver.URL,
+			"--backoff-base-ms", "2", "--backoff-cap-ms", "20",
+		}
+		tt.andon(append(args, flags...)...)
 	}
 	add("hung", http.HandlerFunc(func(_ http.ResponseWriter, call *http.Request) {
 		_, _ = io.Copy(io.Discard, call.Body)
@@ -81,54 +91,65 @@ func (n *torture) addSubscriptions(t *testing.T, seed uint64) {
 	}), "--timeout-ms", "86400000")
 	for i, name := range []string{"single", "batched", "picky"} {
 		r := &flakyReceiver{name: name, rejectsPoison: name == "picky", rng: rand.New(rand.NewPCG(seed, uint64(10+i)))}
-		n.receivers = append(n.receivers, r)
+		tt.receivers = append(tt.receivers, r)
 		add(name, r, "--on-failing-event", "skip", "--batch-size", strconv.Itoa(1+10*i), "--max-attempts", "1000")
 	}
 }
 
-func (n *torture) appendEvents(chance *rand.Rand) error {
+// appendEvents appends one to three events whose payloads are consecutive numbers.
+func (tt *torture) appendEvents(rng *rand.Rand) error {
 	var request wire.Append
-	first := len(n.events) + 1
-	for i := range 1 + chance.IntN(3) {
-		request.Events = append(request.Events, wire.NewEvent{Kind: "order/paid", Payload: json.RawMessage(strconv.Itoa(first + i))})
+	first := len(tt.events) + 1
+	for i := range 1 + rng.IntN(3) {
+		payload := json.RawMessage(strconv.Itoa(first + i))
+		request.Events = append(request.Events, wire.NewEvent{Kind: "order/paid", Payload: payload})
 	}
-	appended, err := client.Post[wire.Appended](context.Background(), n.api, "/streams/orders/events", request)
+	appended, err := client.Post[wire.Appended](context.Background(), tt.api, "/streams/orders/events", request)
+	if err != nil {
+		return err
+	}
 	for i, id := range appended.IDs {
-		n.events[id] = first + i
+		tt.events[id] = first + i
 	}
-	return err
+	return nil
 }
 
-// verifyDeliveries holds what the receivers took against what was appended, for the last two promises.
-func (n *torture) verifyDeliveries() {
-	ctx, appended := context.Background(), slices.Sorted(maps.Keys(n.events))
+// verifyDeliveries compares the events that the receivers accepted with those appended, to check promises 6 and 7.
+func (tt *torture) verifyDeliveries() {
+	ctx := context.Background()
+	appended := slices.Sorted(maps.Keys(tt.events))
 	subscription := func(name string) wire.Subscription {
-		return must(client.Get[wire.Subscription](ctx, n.api, "/subscriptions/"+name))(n.t)
+		return must(client.Get[wire.Subscription](ctx, tt.api, "/subscriptions/"+name))(tt.t)
 	}
-	for _, r := range n.receivers {
-		eventually(n.t, r.name+" has caught up beside a subscriber that hangs (promise 7)", func() bool { return subscription(r.name).Lag == 0 })
+	for _, r := range tt.receivers {
+		eventually(tt.t, r.name+" has caught up beside a subscriber that hangs (promise 7)", func() bool {
+			return subscription(r.name).Lag == 0
+		})
 		var want, dead []numberedEvent
 		for _, id := range appended {
-			if r.rejectsPoison && isPoison(n.events[id]) {
-				dead = append(dead, numberedEvent{id, n.events[id]})
+			if r.rejectsPoison && isPoison(tt.events[id]) {
+				dead = append(dead, numberedEvent{id, tt.events[id]})
 			} else {
-				want = append(want, numberedEvent{id, n.events[id]})
+				want = append(want, numberedEvent{id, tt.events[id]})
 			}
 		}
 		if got := r.firstArrivals(); !slices.Equal(got, want) {
-			n.t.Errorf("promise 6: %s took %d events, not the %d in their order: %.500s", r.name, len(got), len(want), fmt.Sprint(got))
+			tt.t.Errorf("promise 6: %s took %d events, not the %d in their order: %.500s",
+				r.name, len(got), len(want), fmt.Sprint(got))
 		}
-		letters := must(client.List[wire.DeadLetter](ctx, n.api, "/subscriptions/"+r.name+"/dead-letters", nil))(n.t)
-		if got := wire.List(letters, func(l wire.DeadLetter) numberedEvent { return toNumberedEvent(l.Event) }); !slices.Equal(got, dead) {
-			n.t.Errorf("promise 6: %s refused the events %v, and its dead letters are %v", r.name, dead, got)
+		letters := must(client.List[wire.DeadLetter](ctx, tt.api, "/subscriptions/"+r.name+"/dead-letters", nil))(tt.t)
+		got := wire.List(letters, func(l wire.DeadLetter) numberedEvent { return toNumberedEvent(l.Event) })
+		if !slices.Equal(got, dead) {
+			tt.t.Errorf("promise 6: %s refused the events %v, and its dead letters are %v", r.name, dead, got)
 		}
 	}
 	if hung := subscription("hung"); len(appended) == 0 || hung.Lag != min(len(appended), stream.MaxLag) {
-		n.t.Errorf("promise 6: %d events were appended, and %d wait for the receiver that took none", len(appended), hung.Lag)
+		tt.t.Errorf("promise 6: %d events were appended, and %d wait for the receiver that took none",
+			len(appended), hung.Lag)
 	}
 }
 
-// firstArrivals drops the repeats, which at-least-once allows.
+// firstArrivals returns the accepted events without repeats, which at-least-once delivery allows.
 func (r *flakyReceiver) firstArrivals() []numberedEvent {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -136,7 +157,8 @@ func (r *flakyReceiver) firstArrivals() []numberedEvent {
 	seen := map[numberedEvent]bool{}
 	for _, e := range r.accepted {
 		if !seen[e] {
-			first, seen[e] = append(first, e), true
+			first = append(first, e)
+			seen[e] = true
 		}
 	}
 	return first

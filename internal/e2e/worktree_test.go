@@ -16,30 +16,37 @@ func TestAWorktreeCardRecordsItsChangesAndLeavesTheCheckoutAlone(t *testing.T) {
 	s.writeFile("shop/prices.txt", "half typed\n")
 	checkout := func() string {
 		return s.readFile("shop/.git/index") + s.readFile("shop/prices.txt") +
-			s.git("shop", "log", "-1", "--format=%H %D", "--decorate-refs=HEAD") + s.git("shop", "--no-optional-locks", "status", "--branch", "--porcelain")
+			s.git("shop", "log", "-1", "--format=%H %D", "--decorate-refs=HEAD") +
+			s.git("shop", "--no-optional-locks", "status", "--branch", "--porcelain")
 	}
 	before := checkout()
 
 	id := s.createCard("shell", `
 		[ ! -e staged.txt ]
 		if [ $ANDON_ATTEMPT = 1 ]; then echo jam 2 >> prices.txt; git commit -qam Jam; exit 1; fi
-		pwd > ~/worktree; sed -i.old /tea/d prices.txt; echo '*.old' > .gitignore; echo "key $ANDON_RUN_TOKEN" > 'new café.txt'`, "--workspace", shop)
+		pwd > ~/worktree; sed -i.old /tea/d prices.txt; echo '*.old' > .gitignore
+		echo "key $ANDON_RUN_TOKEN" > 'new café.txt'`, "--workspace", shop)
 	show := s.waitForCard(id, task.Done, task.Crashed, task.Completed)
-	first, second := show.Runs[0], show.Runs[1]
-	if want := (wire.Diffstat{Base: s.git("shop", "rev-parse", "main"), Files: 3, Insertions: 3, Deletions: 1}); *second.Diffstat != want ||
-		*first.Uncommitted || !*second.Uncommitted || *second.Commit != s.git("shop", "rev-parse", "andon/"+id) || *show.Task.BranchName != "andon/"+id {
+	first := show.Runs[0]
+	second := show.Runs[1]
+	want := wire.Diffstat{Base: s.git("shop", "rev-parse", "main"), Files: 3, Insertions: 3, Deletions: 1}
+	if *second.Diffstat != want || *first.Uncommitted || !*second.Uncommitted ||
+		*second.Commit != s.git("shop", "rev-parse", "andon/"+id) || *show.Task.BranchName != "andon/"+id {
 		t.Errorf("got %s", toJSON(show.Runs))
 	}
 	wantContains(t, s.andon("diff", id), "+jam 2", "-tea 3", "b/new café.txt", "+key [masked]")
-	wantContains(t, s.git(strings.TrimPrefix(s.waitForLine("worktree"), s.dir), "status", "--porcelain"), "?? .gitignore") // nothing was staged
+	// Recording the diff must not stage anything in the worktree.
+	worktree := strings.TrimPrefix(s.waitForLine("worktree"), s.dir)
+	wantContains(t, s.git(worktree, "status", "--porcelain"), "?? .gitignore")
 	if checkout() != before {
 		t.Errorf("the checkout has changed: %s", s.git("shop", "status"))
 	}
 }
 
-func TestWhereAWorktreesBranchStarts(t *testing.T) {
+func TestAWorktreesStartingCommitDependsOnItsParentsAndBranch(t *testing.T) {
 	s := startServer(t, fastConfig)
-	shop, other := s.createRepository("shop"), s.createRepository("other")
+	shop := s.createRepository("shop")
+	other := s.createRepository("other")
 	commit := func(name string) string { return "touch " + name + "; git add .; git commit -qm " + name }
 	a := s.createCard("shell", commit("a"), "--workspace", shop, "--branch", "fix/a")
 	b := s.createCard("shell", commit("b"), "--workspace", shop)
@@ -51,14 +58,15 @@ func TestWhereAWorktreesBranchStarts(t *testing.T) {
 		"Old":           {"--parent", a, "--branch", "old"},
 	} {
 		id := s.createCard("shell", "git log -1 --format=%s", append(flags, "--workspace", shop)...)
-		if show := s.waitForCard(id, task.Done, task.Completed); *show.LatestSummary != want || show.Runs[0].Diffstat.Files != 0 {
+		show := s.waitForCard(id, task.Done, task.Completed)
+		if *show.LatestSummary != want || show.Runs[0].Diffstat.Files != 0 {
 			t.Errorf("with %q it starts from %q, want %q", flags, *show.LatestSummary, want)
 		}
 	}
 	wantContains(t, s.git("shop", "ls-tree", "--name-only", "fix/a"), "a\n")
 }
 
-func TestAWorktreeThatCannotBeMadeSaysWhatToFix(t *testing.T) {
+func TestAWorktreeThatCannotBeCreatedSaysWhatToFix(t *testing.T) {
 	s := startServer(t, fastConfigWith("failure_limit: 1")+"  coder: {agent: claude, env: {PATH: /nowhere}}")
 	shop := s.createRepository("shop")
 	s.writeFile("plain/file", "")
@@ -70,7 +78,9 @@ func TestAWorktreeThatCannotBeMadeSaysWhatToFix(t *testing.T) {
 		"needs another --branch":                         {"--workspace", shop, "--branch", "main"},
 		"npm install -g @anthropic-ai/claude-code":       {"--assignee", "coder"},
 	} {
-		wantContains(t, *s.waitForCard(s.createCard("shell", "true", flags...), task.Blocked, task.SpawnFailed).Task.BlockReason, words)
+		id := s.createCard("shell", "true", flags...)
+		show := s.waitForCard(id, task.Blocked, task.SpawnFailed)
+		wantContains(t, *show.Task.BlockReason, words)
 	}
 	s.wantRefused("not a name that git takes", "create", "A card", "--workspace", shop, "--branch", "a..b")
 }
@@ -79,7 +89,8 @@ func TestADeletedWorktreeComesBackWithItsCommits(t *testing.T) {
 	s := startServer(t, fastConfig)
 	id := s.createCard("shell", `
 		[ $ANDON_ATTEMPT = 2 ] && exit
-		echo jam 2 >> prices.txt; git commit -qam Jam; cd; rm -rf "$ANDON_WORKSPACE"; exit 1`, "--workspace", s.createRepository("shop"))
+		echo jam 2 >> prices.txt; git commit -qam Jam; cd; rm -rf "$ANDON_WORKSPACE"; exit 1`,
+		"--workspace", s.createRepository("shop"))
 	s.waitForCard(id, task.Done, task.Crashed, task.Completed)
 	wantContains(t, s.andon("diff", id), "+jam 2")
 }
@@ -93,7 +104,8 @@ func TestFifteenCardsShareOneRepository(t *testing.T) {
 	ids := s.createCards(15, "coder", `echo $ANDON_TASK > mine; git add mine; git commit -qm Mine`)
 	s.andon("resume")
 	for _, id := range ids {
-		if s.waitForCard(id, task.Done, task.Completed); s.git("shop", "show", "andon/"+id+":mine") != id {
+		s.waitForCard(id, task.Done, task.Completed)
+		if s.git("shop", "show", "andon/"+id+":mine") != id {
 			t.Errorf("the branch of %s has another card's work", id)
 		}
 	}
