@@ -60,7 +60,7 @@ func createOriginals(home config.Home) (done, waiting task.Run) {
 	settings.Streams = []string{stream.Board}
 	settings.Kinds = []string{"gave_up"}
 	settings.URL = "http://127.0.0.1:1/"
-	must(s.Subscriptions.Create(ctx, "bench", "audit", settings, stream.Beginning))
+	must(s.Subscriptions.Create(ctx, "bench", "audit", settings, stream.StartBeginning))
 	must(s.Subscriptions.Apply(ctx, "audit", "bench", stream.Pause))
 	check(s.Close())
 	return done, waiting

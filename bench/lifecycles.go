@@ -51,7 +51,7 @@ func (b *bench) lifecycles() {
 func (b *bench) andonLifecycles() time.Duration {
 	policy := task.DefaultPolicy()
 	policy.MaxInProgress = maxWorkers
-	policy.Profiles = map[string]task.Profile{"ops": {Completion: task.ByExit, SharedBreaker: true}}
+	policy.Profiles = map[string]task.Profile{"ops": {Completion: task.CompleteByExit, SharedBreaker: true}}
 	s := must(store.Open(ctx, b.newDatabasePath(), policy))
 	defer s.Close()
 	changes := s.Listen(store.TopicCards)

@@ -57,7 +57,7 @@ func newFileUpload(path string) (client.Upload, error) {
 		return client.Upload{}, err
 	}
 	if size > int64(limit.Attachment) {
-		return client.Upload{}, limit.Attachment.Exceeded(name)
+		return client.Upload{}, limit.Attachment.ExceededError(name)
 	}
 	if err := form.Close(); err != nil {
 		return client.Upload{}, err

@@ -57,7 +57,7 @@ func (a *app) completions(cmd *cobra.Command, argName string) ([]string, cobra.S
 	case "FILE":
 		return nil, cobra.ShellCompDirectiveDefault
 	case "STATUS":
-		choices = wire.List(task.Statuses, func(status task.Status) string { return string(status) })
+		choices = wire.ConvertAll(task.Statuses, func(status task.Status) string { return string(status) })
 	case "ROLE":
 		choices = []string{string(access.Viewer), string(access.Emitter), string(access.Operator)}
 	case "CAUSE":
@@ -99,11 +99,11 @@ func causeCompletion(item wire.Item) string {
 	if item.Type != health.Cause {
 		return ""
 	}
-	return cobra.CompletionWithDesc(item.Key, text.Line(item.Title))
+	return cobra.CompletionWithDesc(item.Key, text.SingleLine(item.Title))
 }
 
 func cardCompletion(card wire.Task) string {
-	return cobra.CompletionWithDesc(string(card.ID), text.Line(card.Title))
+	return cobra.CompletionWithDesc(string(card.ID), text.SingleLine(card.Title))
 }
 
 // namedResource is the part of a profile, subscription, watchdog or token that completion needs.

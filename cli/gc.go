@@ -30,7 +30,7 @@ func (a *app) gcCommand() *cobra.Command {
 
 // parseAge checks an age such as 30d, and returns it as a JSON string, which the server parses again.
 func parseAge(s string) (json.RawMessage, error) {
-	if _, err := input.Age("the time", s); err != nil {
+	if _, err := input.DurationOrZero("the time", s); err != nil {
 		return nil, err
 	}
 	return json.Marshal(s)

@@ -66,10 +66,10 @@ func (a *app) printRemarks(title string, remarks []wire.Remark) {
 	}
 	a.printLine("\n%s:", title)
 	for _, remark := range remarks {
-		a.printLine("  %s: %s", text.Sentence(remark.What), text.Number(remark.Count))
+		a.printLine("  %s: %s", text.Capitalize(remark.What), text.Number(remark.Count))
 		shown := remark.Examples[:min(len(remark.Examples), maxRemarkExamples)]
 		for _, example := range shown {
-			a.printLine("    %s", text.Line(example))
+			a.printLine("    %s", text.SingleLine(example))
 		}
 		if more := remark.Count - len(shown); more > 0 && len(shown) > 0 {
 			a.printLine("    and %s more", text.Number(more))

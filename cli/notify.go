@@ -17,7 +17,7 @@ import (
 const notifyMaxAttempts = 2000
 
 func (a *app) notifyCommand() *cobra.Command {
-	format := stream.Slack
+	format := stream.FormatSlack
 	run := func(ctx context.Context, args []string) error {
 		return a.subscribeToNotices(ctx, args[0], format)
 	}

@@ -42,7 +42,7 @@ func (a *app) printTable(rows [][]string) {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i := range row {
-			row[i] = text.Line(row[i])
+			row[i] = text.SingleLine(row[i])
 			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
 		}
 	}

@@ -47,7 +47,7 @@ func (a *app) printSubscription(sub wire.Subscription, calls []wire.Call) {
 	}
 	if sub.State == stream.Halted {
 		a.printLine("\nWhen the receiver is mended: andon subscription resume %s", sub.Name)
-		if wire.OrZero(sub.HaltReason) == stream.FailingEvent {
+		if wire.OrZero(sub.HaltReason) == stream.HaltFailingEvent {
 			a.printLine("If the event is at fault, add --skip to keep it as a dead letter.")
 		}
 	}

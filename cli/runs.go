@@ -46,7 +46,7 @@ func runRow(run wire.Run) []string {
 func runDetail(run wire.Run) string {
 	detail := text.Truncate(wire.OrZero(cmp.Or(run.Error, run.Summary)), 200)
 	if run.Diffstat != nil {
-		changes := task.Changes{
+		changes := task.WorktreeChanges{
 			Commit:     wire.OrZero(run.Commit),
 			Files:      run.Diffstat.Files,
 			Insertions: run.Diffstat.Insertions,
@@ -55,7 +55,7 @@ func runDetail(run wire.Run) string {
 		detail += " (" + changes.Describe() + ")"
 	}
 	if run.ConversationID != nil {
-		detail += " (cost " + task.Usage{CostUSD: run.CostUSD}.Cost() + ")"
+		detail += " (cost " + task.Usage{CostUSD: run.CostUSD}.FormatCost() + ")"
 	}
 	if run.GaveUp {
 		detail += " (gave up)"

@@ -63,7 +63,7 @@ func parseFailureLimit(s string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := task.CheckLimit("it", attempts); err != nil {
+	if err := task.CheckFailureLimit("it", attempts); err != nil {
 		return 0, err
 	}
 	return attempts, nil

@@ -35,7 +35,7 @@ func (a *app) runShow(ctx context.Context, args []string) error {
 
 func (a *app) printCard(details wire.Show) {
 	card := details.Task
-	a.printLine("%s  %s\n", card.ID, text.Line(card.Title))
+	a.printLine("%s  %s\n", card.ID, text.SingleLine(card.Title))
 	a.printTable(cardFields(details))
 	if card.Body != nil {
 		a.printLine("\nBody\n%s", indent(*card.Body))
@@ -103,7 +103,7 @@ func cardFields(details wire.Show) fieldTable {
 	fields.add("Tenant", wire.OrZero(card.Tenant))
 	fields.add("Workspace", task.Workspace{Kind: card.WorkspaceKind, Path: wire.OrZero(card.WorkspacePath)}.String())
 	fields.add("Branch", wire.OrZero(card.BranchName))
-	filenames := wire.List(details.Attachments, func(file wire.Attachment) string { return file.Filename })
+	filenames := wire.ConvertAll(details.Attachments, func(file wire.Attachment) string { return file.Filename })
 	fields.add("Attachments", strings.Join(filenames, ", "))
 	fields.add("Parents", joinIDs(details.Parents))
 	fields.add("Children", joinIDs(details.Children))
@@ -116,5 +116,5 @@ func cardFields(details wire.Show) fieldTable {
 }
 
 func joinIDs(ids []task.ID) string {
-	return strings.Join(wire.List(ids, func(id task.ID) string { return string(id) }), " ")
+	return strings.Join(wire.ConvertAll(ids, func(id task.ID) string { return string(id) }), " ")
 }

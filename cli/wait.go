@@ -125,7 +125,7 @@ func stuckError(card wire.Task) error {
 		return fmt.Errorf("%s was archived unfinished", card.ID)
 	case card.Status.NeedsPerson():
 		state := card.Status.Phrase()
-		if note := text.Line(cardNote(card)); note != "" {
+		if note := text.SingleLine(cardNote(card)); note != "" {
 			state += ": " + note
 		}
 		return fmt.Errorf("%s needs a person: it is %s", card.ID, state)

@@ -64,7 +64,7 @@ func (a *app) runDismissWatchdog(ctx context.Context, args []string) error {
 
 func (a *app) printWatchdog(done string, watchdog wire.Watchdog) error {
 	return a.printResult(watchdog, func() {
-		a.printLine("%s %s, which %s", done, watchdog.Name, watchdog.Watchdog().Promise())
+		a.printLine("%s %s, which %s", done, watchdog.Name, watchdog.Watchdog().Describe())
 	})
 }
 
@@ -83,5 +83,5 @@ func watchdogRow(watchdog wire.Watchdog) []string {
 	if watchdog.NextDueAt != nil {
 		due = relativeTime(*watchdog.NextDueAt)
 	}
-	return []string{watchdog.Name, state, due, watchdog.Watchdog().Promise()}
+	return []string{watchdog.Name, state, due, watchdog.Watchdog().Describe()}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (a *app) workerCommand() *cobra.Command {
-	subcommands := wire.List(wire.Tools, a.toolCommand)
+	subcommands := wire.ConvertAll(wire.Tools, a.toolCommand)
 	return newParentCommand("worker", "Report on the card that this process is running", subcommands...)
 }
 
@@ -87,7 +87,7 @@ func (f argumentFlag) parse(s string) (any, error) {
 		return parseInt[int](s)
 	case wire.Object:
 		return parseJSON(s)
-	case wire.Strings:
+	case wire.StringArray:
 		list, _ := f.values[f.argument.Name].([]string)
 		// Only ids are split at commas, because the path of an artifact may contain one.
 		if f.argument.Name == "parents" {
@@ -106,7 +106,7 @@ func (f argumentFlag) Type() string {
 		return "number"
 	case wire.Object:
 		return "JSON"
-	case wire.Strings:
+	case wire.StringArray:
 		return "text..."
 	default:
 		return "text"

@@ -35,7 +35,7 @@ func newOpenRun(t *testing.T) *openRun {
 	t.Helper()
 	home := config.Home(t.TempDir())
 	policy := task.DefaultPolicy()
-	policy.Profiles = map[string]task.Profile{"shell": {Completion: task.ByExit}}
+	policy.Profiles = map[string]task.Profile{"shell": {Completion: task.CompleteByExit}}
 	policy.InputsFolder = t.TempDir()
 	s, err := store.Open(t.Context(), home.Database(), policy)
 	check(t, err)
@@ -91,7 +91,7 @@ func TestAnAtMostOnceCardRunsAgainOnlyIfNoWorkerCanHaveStarted(t *testing.T) {
 
 func TestARunsChangesOutliveAKillJustBeforeItsClose(t *testing.T) {
 	o := newOpenRun(t)
-	changes := task.Changes{Worktree: "/srv/shop", Base: "abc", Commit: "def", Files: 2}
+	changes := task.WorktreeChanges{Worktree: "/srv/shop", Base: "abc", Commit: "def", Files: 2}
 	o.markLaunched()
 	check(t, o.dir.WriteExit(success))
 	check(t, o.dir.Cleanup(&changes))
@@ -113,7 +113,7 @@ func TestAResultThatCannotBeReadYetIsNotLost(t *testing.T) {
 	defer cancel()
 	adopting.Go(func() { o.adopt(ctx, o.run) })
 	err := wait.Until(ctx, time.Millisecond, func() (bool, error) {
-		return strings.HasPrefix(o.DispatcherStatus().Trouble, "reading a run's result keeps failing"), nil
+		return strings.HasPrefix(o.DispatcherStatus().StepError, "reading a run's result keeps failing"), nil
 	})
 	if err != nil {
 		t.Fatal("the status never showed the failure")

@@ -42,7 +42,7 @@ const maxDiffBytes = 8 << 20
 
 // worktreeChanges writes the run's diff and returns its summary, or nil if the run had no worktree.
 // With an error it still returns the base commit, because later runs are compared with it.
-func worktreeChanges(ctx context.Context, dir rundir.Dir) (*task.Changes, error) {
+func worktreeChanges(ctx context.Context, dir rundir.Dir) (*task.WorktreeChanges, error) {
 	spec, err := dir.Spec()
 	if err != nil {
 		// Either the run was never launched, or a server cleaned up its folder and was killed before closing it.
@@ -51,7 +51,7 @@ func worktreeChanges(ctx context.Context, dir rundir.Dir) (*task.Changes, error)
 	if spec.Base == "" {
 		return nil, nil
 	}
-	baseOnly := &task.Changes{Worktree: spec.Workspace, Base: spec.Base}
+	baseOnly := &task.WorktreeChanges{Worktree: spec.Workspace, Base: spec.Base}
 	file, err := os.Create(dir.DiffFile())
 	if err != nil {
 		return baseOnly, err

@@ -69,7 +69,7 @@ func (d *Dispatcher) pass(ctx context.Context) (time.Duration, error) {
 	for _, claim := range claims.Runs {
 		d.goroutines.Go(func() { d.execute(ctx, claim) })
 	}
-	idle := d.store.Policy().SweepInterval
+	idle := d.store.Policy().PollInterval
 	if !claims.WakeAt.IsZero() {
 		idle = min(idle, time.Until(claims.WakeAt))
 	}

@@ -35,7 +35,7 @@ func (d *Dispatcher) execute(ctx context.Context, claim store.Claim) {
 	}
 	if pid != 0 {
 		// If this write fails, the exit record still has the pid.
-		_, _ = d.store.Runs.Apply(uncancelled, claim.Run, task.Spawned(pid))
+		_, _ = d.store.Runs.Apply(uncancelled, claim.Run, task.RecordSpawn(pid))
 	}
 	d.supervise(ctx, claim.Run)
 }

@@ -100,7 +100,7 @@ func (d *Dispatcher) writeRunFolder(
 		ExitGrace:   claim.Policy.ExitGrace,
 		KillGrace:   claim.Policy.KillGrace,
 	}
-	if profile.Completion == task.ByExit {
+	if profile.Completion == task.CompleteByExit {
 		spec.Stdin = os.DevNull
 	}
 	var body string

@@ -59,16 +59,16 @@ func (d *Dispatcher) DispatcherStatus() health.DispatcherStatus {
 	s := &d.status
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	status := health.DispatcherStatus{LastPass: s.lastPass}
+	status := health.DispatcherStatus{LastPassAt: s.lastPass}
 	if !s.busySince.IsZero() {
 		status.BusyFor = time.Since(s.busySince)
 	}
 	for step, err := range s.failing {
 		// Choosing the message that sorts last keeps the answer stable, whatever the order of the map.
 		message := step.name + " keeps failing: " + err.Error()
-		if message > status.Trouble {
-			status.Trouble = message
-			status.NoRoom = errors.Is(err, syscall.ENOSPC)
+		if message > status.StepError {
+			status.StepError = message
+			status.DiskFull = errors.Is(err, syscall.ENOSPC)
 		}
 	}
 	return status

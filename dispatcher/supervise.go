@@ -70,7 +70,7 @@ func (d *Dispatcher) endOrphans(ctx context.Context, run task.Run) bool {
 
 // watch polls a run until its keeper has ended. It returns false if ctx ends first.
 func (d *Dispatcher) watch(ctx context.Context, run task.Run, keeperEnded <-chan struct{}) bool {
-	orders := d.store.Listen(store.TopicOrders)
+	orders := d.store.Listen(store.TopicStopsAndVerdicts)
 	defer orders.Close()
 	detector := task.NewStaleDetector(run, readClocks())
 	var lastOrder rundir.Order
@@ -108,7 +108,7 @@ func (d *Dispatcher) poll(
 	if err != nil {
 		return err
 	}
-	if !detector.Stale(run, d.store.Policy(), readClocks()) {
+	if !detector.Observe(run, d.store.Policy(), readClocks()) {
 		return nil
 	}
 	_, err = d.store.Runs.Apply(ctx, run, task.StopAsStale(run))
@@ -118,7 +118,7 @@ func (d *Dispatcher) poll(
 // sendOrder sends the order even if the verdict cannot be marked, so that a worker can be stopped on a full disk.
 func sendOrder(dir rundir.Dir, run task.Run, order rundir.Order) error {
 	markErr := dir.MarkVerdict(run)
-	sendErr := dir.Tell(order)
+	sendErr := dir.SendOrder(order)
 	if markErr != nil {
 		return markErr
 	}
@@ -128,7 +128,7 @@ func sendOrder(dir rundir.Dir, run task.Run, order rundir.Order) error {
 // orderFor returns the order that the run's keeper should have, or 0 if there is none.
 func orderFor(run task.Run) rundir.Order {
 	switch {
-	case run.Stop != "":
+	case run.StopReason != "":
 		return rundir.OrderStop
 	case run.Verdict != "":
 		return rundir.OrderVerdict
@@ -171,5 +171,5 @@ var processStart = time.Now()
 // readClocks reads the wall clock, and the monotonic clock, which stops while the machine is suspended.
 func readClocks() task.ClockReading {
 	now := time.Now()
-	return task.ClockReading{Wall: now.Round(0), Awake: now.Sub(processStart)}
+	return task.ClockReading{Wall: now.Round(0), Monotonic: now.Sub(processStart)}
 }

@@ -117,7 +117,7 @@ func eachChunk(name string, content io.Reader, save func(start int64, data []byt
 		n, err := io.CopyN(&chunk, content, chunkSize)
 		switch {
 		case size+n > int64(limit.Attachment):
-			return 0, limit.Attachment.Exceeded(name)
+			return 0, limit.Attachment.ExceededError(name)
 		case err != nil && !errors.Is(err, io.EOF):
 			return 0, fault.Field("file", "%s could not be read to its end: %v", name, err)
 		case n == 0:

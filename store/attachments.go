@@ -31,13 +31,13 @@ func bindAttachment(a *task.Attachment) []column {
 // attachments returns the latest page of a card's own attachments and of its parents', each oldest first.
 func (v *view) attachments(card task.Task) (own, inherited []task.Attachment, err error) {
 	own, err = selectRows(v, bindAttachment,
-		`FROM attachments WHERE task_id = ? ORDER BY id DESC LIMIT ?`, card.ID, limit.Page)
+		`FROM attachments WHERE task_id = ? ORDER BY id DESC LIMIT ?`, card.ID, limit.MaxPageSize)
 	if err != nil {
 		return nil, nil, err
 	}
 	inherited, err = selectRows(v, bindAttachment, `FROM attachments
 		WHERE task_id IN (SELECT tasks.id FROM links JOIN tasks ON seq = parent WHERE child = ?)
-		ORDER BY id DESC LIMIT ?`, card.Seq, limit.Page)
+		ORDER BY id DESC LIMIT ?`, card.Seq, limit.MaxPageSize)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,7 +90,7 @@ func (as Attachments) Copy(ctx context.Context, w io.Writer, a task.Attachment) 
 // It skips a file that is already there with the right size.
 func (as Attachments) Export(ctx context.Context, h task.History) error {
 	folder := as.s.Policy().InputsFolderOf(h.ID)
-	for _, a := range slices.Concat(h.Inherited, h.Attachments) {
+	for _, a := range slices.Concat(h.ParentAttachments, h.Attachments) {
 		path := filepath.Join(folder, a.CopyName())
 		if info, err := os.Stat(path); err == nil && info.Size() == a.Size {
 			continue

@@ -16,35 +16,35 @@ type AttentionLimits struct {
 
 // Attention lists what needs a person, worst first.
 func (s *Store) Attention(ctx context.Context, limits AttentionLimits) ([]health.Item, error) {
-	stopped, err := read(ctx, s, func(v *view) (health.Stopped, error) { return v.stopped(limits) })
+	stopped, err := read(ctx, s, func(v *view) (health.AttentionState, error) { return v.stopped(limits) })
 	if err != nil {
 		return nil, err
 	}
 	return stopped.Attention(), nil
 }
 
-func (v *view) stopped(limits AttentionLimits) (health.Stopped, error) {
-	var s health.Stopped
+func (v *view) stopped(limits AttentionLimits) (health.AttentionState, error) {
+	var s health.AttentionState
 	var err error
 	s.Profiles, err = v.haltedProfiles(limits.Cards)
 	if err != nil {
-		return health.Stopped{}, err
+		return health.AttentionState{}, err
 	}
 	s.Subscriptions, err = v.subscriptionStatuses(`WHERE halt != '' OR ` + hasDeadLetters)
 	if err != nil {
-		return health.Stopped{}, err
+		return health.AttentionState{}, err
 	}
 	s.Incidents, err = v.incidents(limits)
 	if err != nil {
-		return health.Stopped{}, err
+		return health.AttentionState{}, err
 	}
-	s.Undecided, err = v.triageAndReviewCards(limits.Items)
+	s.Decisions, err = v.triageAndReviewCards(limits.Items)
 	if err != nil {
-		return health.Stopped{}, err
+		return health.AttentionState{}, err
 	}
 	s.Watchdogs, err = v.watchdogStatuses(`WHERE ` + hasMissedTimers)
 	if err != nil {
-		return health.Stopped{}, err
+		return health.AttentionState{}, err
 	}
 	return s, nil
 }
@@ -83,7 +83,7 @@ func (v *view) firstReadyCards(assignee string, n int) ([]task.Ref, error) {
 }
 
 // triageAndReviewCards returns up to n cards of each of the two statuses, those that have waited longest first.
-func (v *view) triageAndReviewCards(n int) ([]health.Undecided, error) {
+func (v *view) triageAndReviewCards(n int) ([]health.PendingDecision, error) {
 	const from = `FROM tasks WHERE status = ? ORDER BY place DESC, seq LIMIT ?`
 	triage, err := selectRows(v, bindTaskWithoutBody, from, task.Triage, n)
 	if err != nil {
@@ -96,19 +96,19 @@ func (v *view) triageAndReviewCards(n int) ([]health.Undecided, error) {
 	return mapRows(append(triage, review...), v.triageOrReviewCard)
 }
 
-func (v *view) triageOrReviewCard(card task.Task) (health.Undecided, error) {
+func (v *view) triageOrReviewCard(card task.Task) (health.PendingDecision, error) {
 	waiting, err := v.countDescendants(`?`, card.Seq)
 	if err != nil {
-		return health.Undecided{}, err
+		return health.PendingDecision{}, err
 	}
 	var reviewed *task.Run
 	if card.Status == task.Review {
 		reviewed, err = v.lastRun(card)
 		if err != nil {
-			return health.Undecided{}, err
+			return health.PendingDecision{}, err
 		}
 	}
-	return health.Undecided{Task: card, Reviewed: reviewed, Behind: waiting}, nil
+	return health.PendingDecision{Task: card, ReviewRun: reviewed, Dependents: waiting}, nil
 }
 
 // Overview holds the few numbers that every page shows.

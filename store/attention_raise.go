@@ -13,7 +13,7 @@ import (
 // raiseAttention appends the event which says that something now needs a person.
 // The event is part of the transaction that caused the need, so it cannot be lost.
 func (t *tx) raiseAttention(item health.Item) error {
-	return t.appendEvent(item.Raised(t.policy.ServerURL))
+	return t.appendEvent(item.RaisedEvent(t.policy.ServerURL))
 }
 
 // raiseCard raises attention if a change has left a card waiting for a person.
@@ -74,7 +74,7 @@ func (t *tx) raiseIncidentIf(cause task.Cause, shouldRaise func(health.Incident)
 // raiseSubscription raises attention if a change has halted a subscription, or given it its first dead letters.
 func (t *tx) raiseSubscription(old stream.Subscription, c *stream.Change) error {
 	halted := old.Halt == "" && c.Sub.Halt != ""
-	skipped := slices.ContainsFunc(c.Notices, func(n stream.Notice) bool { return n.Kind == stream.EventSkipped })
+	skipped := slices.ContainsFunc(c.SystemEvents, func(n stream.SystemEvent) bool { return n.Kind == stream.EventSkipped })
 	if !halted && !skipped {
 		return nil
 	}
@@ -84,9 +84,9 @@ func (t *tx) raiseSubscription(old stream.Subscription, c *stream.Change) error 
 	}
 	switch {
 	case halted:
-		return t.raiseAttention(health.OfHalt(status))
-	case status.DeadLetters == len(c.Buried):
-		return t.raiseAttention(health.OfLetters(status))
+		return t.raiseAttention(health.HaltedSubscriptionItem(status))
+	case status.DeadLetters == len(c.NewDeadLetters):
+		return t.raiseAttention(health.DeadLettersItem(status))
 	default:
 		return nil
 	}

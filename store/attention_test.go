@@ -23,13 +23,13 @@ func (b board) attention() []health.Item {
 }
 
 // wantRaised checks the types of all the notices that have been raised, and returns them.
-func (b board) wantRaised(want ...health.Type) []stream.Notice {
+func (b board) wantRaised(want ...health.Type) []stream.SystemEvent {
 	b.t.Helper()
 	var got []health.Type
-	var notices []stream.Notice
+	var notices []stream.SystemEvent
 	raised := EventFilter{Kinds: []string{string(stream.AttentionRaised)}}
 	for _, e := range must(b.Events.List(b.t.Context(), raised, 0, 1000))(b.t) {
-		var n stream.Notice
+		var n stream.SystemEvent
 		if err := json.Unmarshal(e.Payload, &n); err != nil {
 			b.t.Fatal(err)
 		}
@@ -50,7 +50,7 @@ func (b board) deliverWithClass(name string, class stream.Class) {
 	settings.Streams = []string{name}
 	settings.URL = "http://127.0.0.1/hook"
 	settings.OnFailingEvent = stream.SkipOnFailure
-	sub := must(b.Subscriptions.Create(ctx, "admin", name, settings, stream.Now))(b.t)
+	sub := must(b.Subscriptions.Create(ctx, "admin", name, settings, stream.StartNow))(b.t)
 	must(b.Events.Append(ctx, "admin", name, []stream.Draft{{Kind: "a"}, {Kind: "b"}}))(b.t)
 	for {
 		batch := must(b.Subscriptions.Next(ctx, sub.ID))(b.t)
@@ -76,7 +76,7 @@ func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) 
 			time.Sleep(time.Hour)
 			must(b.Watchdogs.Expire(ctx))(t)
 		}
-		b.deliverWithClass("picky", stream.Refused)
+		b.deliverWithClass("picky", stream.ClassFailingEvent)
 		review := b.create(draft("look", ""))
 		b.apply(review, func(c *task.Change) error {
 			c.Task.Status = task.Review
@@ -84,7 +84,7 @@ func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) 
 		})
 		triage := b.create(task.Draft{Settings: task.Settings{Title: "decide"}, Status: task.Triage})
 		_, cause := b.createIncident(2, "no route")
-		b.deliverWithClass("gone", stream.GoneForGood)
+		b.deliverWithClass("gone", stream.ClassGone)
 		for _, run := range b.wantClaims(b.createMany(2, draft("card", "agent"))...) {
 			b.finish(run, 78, "bad key")
 		}
@@ -98,7 +98,7 @@ func TestEachThingThatNeedsAPersonIsRaisedOnceAndListedWorstFirst(t *testing.T) 
 		var got []string
 		for _, item := range b.attention() {
 			got = append(got, item.Anchor())
-			if !slices.ContainsFunc(notices, func(n stream.Notice) bool {
+			if !slices.ContainsFunc(notices, func(n stream.SystemEvent) bool {
 				return n.Key == item.Key && n.Title != "" && n.Link == "http://andon.test/attention#"+item.Anchor()
 			}) {
 				t.Errorf("no notice leads to %s", item.Anchor())
@@ -126,7 +126,7 @@ func TestFailuresComeBeforeQuestionsAndCountTheirDescendants(t *testing.T) {
 		b.create(draft("grandchild", "", b.create(draft("child", "", large...)), small[0]))
 		var got [][2]int
 		for _, item := range b.attention() {
-			got = append(got, [2]int{item.Count, item.Behind})
+			got = append(got, [2]int{item.Count, item.Dependents})
 		}
 		if want := [][2]int{{2, 2}, {1, 1}, {3, 0}}; !slices.Equal(got, want) {
 			t.Errorf("the cards, and those behind them, are %v; want %v", got, want)

@@ -71,14 +71,14 @@ func (rs Runs) FirstStart(ctx context.Context) (time.Time, error) {
 	})
 }
 
-// Total is how many of a profile's runs have had one outcome.
-type Total struct {
+// OutcomeTotal is how many of a profile's runs have had one outcome.
+type OutcomeTotal struct {
 	Profile string
 	Outcome task.Outcome
 	Runs    int
 }
 
-func bindTotal(t *Total) []column {
+func bindTotal(t *OutcomeTotal) []column {
 	return []column{
 		stringColumn("profile", &t.Profile),
 		stringColumn("outcome", &t.Outcome),
@@ -87,8 +87,8 @@ func bindTotal(t *Total) []column {
 }
 
 // Totals counts every closed run.
-func (rs Runs) Totals(ctx context.Context) ([]Total, error) {
-	return read(ctx, rs.s, func(v *view) ([]Total, error) {
+func (rs Runs) Totals(ctx context.Context) ([]OutcomeTotal, error) {
+	return read(ctx, rs.s, func(v *view) ([]OutcomeTotal, error) {
 		return selectRows(v, bindTotal,
 			`FROM run_counts WHERE grain = ? GROUP BY profile, outcome`, time.Hour.Milliseconds())
 	})

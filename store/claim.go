@@ -116,7 +116,7 @@ func (t *tx) nextToRun(queues []readyQueue, load task.Load) (*task.Task, error) 
 		}
 		guard := load.Guard(t.policy.ProfileFor(queue.assignee))
 		freeSlots := min(t.policy.MaxInProgress-len(load.Slots), maxClaims)
-		if err := t.refill(queue, freeSlots+len(guard.Suspects)); err != nil {
+		if err := t.refill(queue, freeSlots+len(guard.RateLimitedCards)); err != nil {
 			return nil, err
 		}
 		if len(queue.cards) == 0 {

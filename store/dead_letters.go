@@ -33,12 +33,12 @@ func bindDeadLetterWithEvent(l *stream.DeadLetter) []column {
 
 // saveDeadLetters stores what a change to a subscription has done to its dead letters.
 func (t *tx) saveDeadLetters(c *stream.Change) error {
-	if len(c.Revived) > 0 {
-		if err := t.exec(`DELETE FROM dead_letters `+whereDeadLetterIn, c.Sub.ID, listArg(c.Revived)); err != nil {
+	if len(c.RemovedDeadLetters) > 0 {
+		if err := t.exec(`DELETE FROM dead_letters `+whereDeadLetterIn, c.Sub.ID, listArg(c.RemovedDeadLetters)); err != nil {
 			return err
 		}
 	}
-	for _, letter := range c.Buried {
+	for _, letter := range c.NewDeadLetters {
 		letter.Redrive = false
 		letter.CreatedAt = t.now
 		err := t.replaceRow("dead_letters", append(bindDeadLetter(&letter),
@@ -49,7 +49,7 @@ func (t *tx) saveDeadLetters(c *stream.Change) error {
 			return err
 		}
 	}
-	if letter := c.StillFailing; letter != nil {
+	if letter := c.FailedRedrive; letter != nil {
 		return t.updateRows("dead_letters", []column{
 			stringColumn("error", &letter.Error),
 			stringColumn("error_summary", &letter.ErrorSummary),

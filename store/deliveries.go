@@ -32,7 +32,7 @@ func (v *view) nextBatch(sub stream.Subscription) (stream.Batch, error) {
 	if err != nil {
 		return stream.Batch{}, err
 	}
-	if len(ids) == 0 && sub.Redrives(v.now) {
+	if len(ids) == 0 && sub.CanRedrive(v.now) {
 		batch.Redrive = true
 		ids, err = queryInts[int64](v,
 			`SELECT event FROM dead_letters WHERE subscription = ? AND redrive ORDER BY event LIMIT 1`, sub.ID)
@@ -43,12 +43,12 @@ func (v *view) nextBatch(sub stream.Subscription) (stream.Batch, error) {
 	if len(ids) == 0 {
 		return batch, nil
 	}
-	var room stream.Room
-	batch.Events, err = selectRowsWhile(v, bindEvent, room.Takes, fromEventsWithIDs, listArg(ids))
+	var room stream.ByteBudget
+	batch.Events, err = selectRowsWhile(v, bindEvent, room.Add, fromEventsWithIDs, listArg(ids))
 	if err != nil {
 		return stream.Batch{}, err
 	}
-	if sub.Format != stream.JSON {
+	if sub.Format != stream.FormatJSON {
 		batch.Titles, err = v.titles(batch.Events)
 		if err != nil {
 			return stream.Batch{}, err
@@ -59,7 +59,7 @@ func (v *view) nextBatch(sub stream.Subscription) (stream.Batch, error) {
 
 // nextLiveEventIDs looks at the first pending event before the rest, because the size of the batch depends on it.
 func (v *view) nextLiveEventIDs(sub stream.Subscription) ([]int64, error) {
-	if !sub.Sends(v.now) {
+	if !sub.CanSend(v.now) {
 		return nil, nil
 	}
 	first, err := v.pendingEventIDs(sub, 1)
@@ -113,16 +113,16 @@ func (t *tx) saveCall(subscriptionID int64, call NumberedCall) error {
 func (ss Subscriptions) Record(ctx context.Context, sent stream.Batch, call stream.Call) (stream.Batch, error) {
 	return write(ctx, ss.s, func(t *tx) (stream.Batch, error) {
 		sub, err := t.applySenderResult(sent.Sub.ID, func(c *stream.Change) error {
-			c.Sub.Calls++
-			return stream.Delivered(sent, call)(c)
+			c.Sub.CallCount++
+			return stream.RecordCall(sent, call)(c)
 		})
 		if err != nil {
 			return stream.Batch{}, err
 		}
-		if err := t.saveCall(sub.ID, NumberedCall{N: sub.Calls, Call: call}); err != nil {
+		if err := t.saveCall(sub.ID, NumberedCall{N: sub.CallCount, Call: call}); err != nil {
 			return stream.Batch{}, err
 		}
-		if sub.BatchSize > 1 || !sub.Narrow() {
+		if sub.BatchSize > 1 || !sub.IsSmallAndExact() {
 			return stream.Batch{}, nil
 		}
 		return t.nextBatch(sub)
@@ -132,7 +132,7 @@ func (ss Subscriptions) Record(ctx context.Context, sent stream.Batch, call stre
 // RecordProbe stores the answer of a subscription's ready_url.
 func (ss Subscriptions) RecordProbe(ctx context.Context, probed stream.Subscription, ready bool) error {
 	return update(ctx, ss.s, func(t *tx) error {
-		_, err := t.applySenderResult(probed.ID, stream.Probed(probed, ready))
+		_, err := t.applySenderResult(probed.ID, stream.RecordReadyCheck(probed, ready))
 		return err
 	})
 }
@@ -143,7 +143,7 @@ func (t *tx) applySenderResult(id int64, action stream.Action) (stream.Subscript
 	if err != nil {
 		return stream.Subscription{}, err
 	}
-	return t.changeSubscription(sub, task.Dispatcher, stream.Log{}, action)
+	return t.changeSubscription(sub, task.Dispatcher, stream.LogState{}, action)
 }
 
 // Calls returns up to n of a subscription's calls before the one with this number, newest first.

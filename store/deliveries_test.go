@@ -23,7 +23,7 @@ func TestTheWriterLooksOnlyForANextEventThatIsQuickToFind(t *testing.T) {
 			settings := stream.DefaultSettings()
 			settings.Filter = c.filter
 			settings.URL = "http://127.0.0.1/hook"
-			sub := must(b.Subscriptions.Create(ctx, "ada", "billing", settings, stream.Now))(t)
+			sub := must(b.Subscriptions.Create(ctx, "ada", "billing", settings, stream.StartNow))(t)
 			ids := must(b.Events.Append(ctx, "ada", "orders", []stream.Draft{{Kind: "paid"}, {Kind: "paid"}}))(t)
 
 			first := must(b.Subscriptions.Next(ctx, sub.ID))(t)

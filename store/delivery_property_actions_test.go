@@ -19,7 +19,7 @@ func (m *subscriptionModel) resume(t *rapid.T) {
 }
 
 func (m *subscriptionModel) resumeWith(skip bool) {
-	fused := m.status().Halt == stream.SkipFuse
+	fused := m.status().Halt == stream.HaltSkipFuse
 	if !m.apply(stream.Resume(skip)) {
 		return
 	}

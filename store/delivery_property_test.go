@@ -99,7 +99,7 @@ func (p *sharedStore) subscribe(t *rapid.T, name string) *subscriptionModel {
 	s.BatchSize = rapid.IntRange(1, 4).Draw(t, "batch")
 	s.MaxAttempts = rapid.IntRange(2, 6).Draw(t, "attempts")
 	s.OnFailingEvent = rapid.SampledFrom([]stream.OnFailure{"skip", "skip", "halt"}).Draw(t, "on failure")
-	id := mustOrPanic(p.Subscriptions.Create(p.ctx, "ada", name, s, stream.Now)).ID
+	id := mustOrPanic(p.Subscriptions.Create(p.ctx, "ada", name, s, stream.StartNow)).ID
 	m := &subscriptionModel{sharedStore: p, name: name, id: id, skips: s.OnFailingEvent == stream.SkipOnFailure}
 	m.append(t)
 	return m
@@ -169,7 +169,7 @@ func (m *subscriptionModel) finishCall(code int) {
 	ids := idsOf(m.inFlight)
 	reply := stream.Reply{Code: code}
 	if code == 0 {
-		reply.Trouble = "timed out"
+		reply.Failure = "timed out"
 		reply.TimedOut = true
 	}
 	m.inFlight = nil
@@ -212,7 +212,7 @@ func (m *subscriptionModel) check(t *rapid.T) {
 		dead = append(dead, letter.Event.ID)
 	}
 	s := m.status()
-	missedHalt := len(m.streak) >= 3 && s.Halt != stream.SkipFuse
+	missedHalt := len(m.streak) >= 3 && s.Halt != stream.HaltSkipFuse
 	if s.Lag != len(m.pending) || !slices.Equal(dead, slices.Sorted(slices.Values(m.dead))) || missedHalt {
 		t.Fatalf("%d wait and %v are dead, with %+v; want %v and %v, after the skips %v",
 			s.Lag, dead, s.Progress, m.pending, m.dead, m.streak)
@@ -231,7 +231,7 @@ func (m *subscriptionModel) drain(t *rapid.T) {
 		return
 	}
 	for _, e := range mustOrPanic(m.Events.List(m.ctx, EventFilter{Stream: stream.System}, lost[0], 10_000)) {
-		var n stream.Notice
+		var n stream.SystemEvent
 		mustOrPanic(0, json.Unmarshal(e.Payload, &n))
 		lost = slices.DeleteFunc(lost, func(id int64) bool {
 			passedBySeek := n.From != nil && *n.From < id && id <= *n.To

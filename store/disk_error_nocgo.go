@@ -4,4 +4,4 @@ package store
 
 // isDiskError is a stub, because without cgo the driver has no error codes and opens no database.
 // The CLI still works against a server elsewhere, and the code can be vetted for other systems.
-func isDiskTrouble(error) bool { return false }
+func isDiskError(error) bool { return false }

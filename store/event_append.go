@@ -28,7 +28,7 @@ func (t *tx) appendDraft(actor, name string, d stream.Draft) (int64, error) {
 		earlier, err := selectRow(&t.view, bindEvent,
 			`FROM events WHERE stream = ? AND idempotency_key = ? AND idempotency_key != ''`, name, d.IdempotencyKey)
 		if err == nil {
-			return earlier.ID, d.CheckRepeat(earlier)
+			return earlier.ID, d.CheckDuplicate(earlier)
 		}
 		if !errors.Is(err, sql.ErrNoRows) {
 			return 0, err

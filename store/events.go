@@ -53,7 +53,7 @@ func (es Events) Latest(ctx context.Context, f EventFilter, before int64, n int)
 }
 
 func (es Events) list(ctx context.Context, f EventFilter, w window) ([]stream.Event, error) {
-	filter := stream.Filter{Streams: stream.EveryStream, Kinds: f.Kinds}
+	filter := stream.Filter{Streams: stream.AllStreams, Kinds: f.Kinds}
 	if f.Stream != "" {
 		filter.Streams = []string{f.Stream}
 	}

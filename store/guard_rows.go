@@ -21,7 +21,7 @@ func bindGuard(g *task.Guard) []column {
 		intColumn("round", &g.Round),
 		boolColumn("probation", &g.Probation),
 		intColumn("holds", &g.Holds),
-		jsonColumn("suspects", &g.Suspects, equalSlices),
+		jsonColumn("suspects", &g.RateLimitedCards, equalSlices),
 		stringColumn("fuse_cause", &g.FuseCause),
 		jsonColumn("fuse_cards", &g.FuseCards, equalSlices),
 		floatColumn("spent", &g.Spent),
@@ -87,7 +87,7 @@ func (t *tx) saveGuard(old, g task.Guard, actor string, events ...task.GuardEven
 		return err
 	}
 	for _, kind := range events {
-		if err := t.appendEvent(stream.GuardNotice(kind, g).Event(actor)); err != nil {
+		if err := t.appendEvent(stream.FromGuardEvent(kind, g).Event(actor)); err != nil {
 			return err
 		}
 	}

@@ -19,8 +19,8 @@ func testPolicy() *task.Policy {
 	p := task.DefaultPolicy()
 	p.RetryBackoff = 0
 	p.Profiles = map[string]task.Profile{
-		"shell": {Completion: task.ByExit},
-		"one":   {Completion: task.ByExit, MaxInProgress: 1},
+		"shell": {Completion: task.CompleteByExit},
+		"one":   {Completion: task.CompleteByExit, MaxInProgress: 1},
 	}
 	return p
 }
@@ -94,7 +94,7 @@ func withFakeClock(t *testing.T, test func(*testing.T, board)) {
 	synctest.Test(t, func(t *testing.T) {
 		b := newBoard(t)
 		policy := testPolicy()
-		policy.Profiles["agent"] = task.Profile{Completion: task.ByExit, SharedBreaker: true}
+		policy.Profiles["agent"] = task.Profile{Completion: task.CompleteByExit, SharedBreaker: true}
 		policy.ServerURL = "http://andon.test"
 		b.SetPolicy(policy)
 		b.skipSyncs()

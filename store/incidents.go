@@ -26,7 +26,7 @@ func bindIncident(i *health.Incident) []column {
 func bindTrial(t *task.Trial) []column {
 	return []column{
 		stringColumn("trial_card", &t.Card),
-		stringColumn("trial_result", &t.Result),
+		stringColumn("trial_result", &t.Failure),
 	}
 }
 
@@ -58,7 +58,7 @@ func (v *view) incidentWithCards(i health.Incident, maxCards int) (health.Incide
 	if err != nil {
 		return health.Incident{}, err
 	}
-	i.Behind, err = v.countDescendants(`SELECT seq `+fromBlockedCards+` LIMIT 1000`, cause)
+	i.Dependents, err = v.countDescendants(`SELECT seq `+fromBlockedCards+` LIMIT 1000`, cause)
 	if err != nil {
 		return health.Incident{}, err
 	}
@@ -121,27 +121,27 @@ func (t *tx) saveTrial(cause task.Cause, trial task.Trial) error {
 // clearObsoleteTrial takes a card off trial if its incident has ended or no longer waits for it.
 // Otherwise its result would decide a later incident that has the same cause.
 func (v *view) clearObsoleteTrial(card *task.Task) error {
-	if card.OnTrial == "" {
+	if card.TrialCause == "" {
 		return nil
 	}
 	isCurrent, err := queryBool(v,
-		`SELECT EXISTS (SELECT 1 FROM incidents WHERE cause = ? AND trial_card = ?)`, card.OnTrial, card.ID)
+		`SELECT EXISTS (SELECT 1 FROM incidents WHERE cause = ? AND trial_card = ?)`, card.TrialCause, card.ID)
 	if err != nil {
 		return err
 	}
 	if !isCurrent {
-		card.OnTrial = ""
+		card.TrialCause = ""
 	}
 	return nil
 }
 
 // endTrial unblocks the rest of an incident if its trial has passed. Otherwise it records why the trial failed.
 func (t *tx) endTrial(card task.ID, end task.TrialEnd) error {
-	if end.Result == "" {
+	if end.Failure == "" {
 		_, err := t.retryCards(end.Cause, task.Dispatcher, task.Retry{All: true})
 		return err
 	}
-	if err := t.saveTrial(end.Cause, task.Trial{Card: card, Result: end.Result}); err != nil {
+	if err := t.saveTrial(end.Cause, task.Trial{Card: card, Failure: end.Failure}); err != nil {
 		return err
 	}
 	if end.ByPerson {

@@ -8,10 +8,10 @@ type Topic uint
 const (
 	// TopicCards covers the cards, and anything that decides when they may run.
 	TopicCards Topic = 1 << iota
-	// TopicHeartbeats covers any change to a run, including those that leave its card as it was.
-	TopicHeartbeats
-	// TopicOrders covers a run's stop or verdict, which must be passed on to its keeper.
-	TopicOrders
+	// TopicRuns covers any change to a run, including those that leave its card as it was.
+	TopicRuns
+	// TopicStopsAndVerdicts covers a run's stop or verdict, which must be passed on to its keeper.
+	TopicStopsAndVerdicts
 	// TopicEvents covers the event log.
 	TopicEvents
 	// TopicDeliveries covers a subscription, its calls and its dead letters.

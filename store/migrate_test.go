@@ -28,7 +28,7 @@ func TestTheMigrationSummarizesErrorsThatWereStoredAsText(t *testing.T) {
 	db := must(connect(path, ""))(t)
 	must(must(migrationProvider(db))(t).UpTo(t.Context(), 1))(t)
 	for callError := range summaries {
-		for _, notice := range []stream.Notice{{Error: callError}, {Evidence: callError}} {
+		for _, notice := range []stream.SystemEvent{{Error: callError}, {Evidence: callError}} {
 			must(db.Exec(`INSERT INTO events (stream, kind, actor, task_id, run_id, about, created_at, payload)
 				VALUES ('system', 'kind', 'dispatcher', '', 0, 'billing', 1, ?)`, string(notice.Event("").Payload)))(t)
 		}
@@ -44,7 +44,7 @@ func TestTheMigrationSummarizesErrorsThatWereStoredAsText(t *testing.T) {
 		t.Fatalf("there are %d events", len(events))
 	}
 	for _, e := range events {
-		var notice stream.Notice
+		var notice stream.SystemEvent
 		if err := json.Unmarshal(e.Payload, &notice); err != nil {
 			t.Fatal(err)
 		}

@@ -105,6 +105,6 @@ func (v *view) profileStatus(name string, load task.Load) (task.ProfileStatus, e
 	}
 	status := v.policy.ProfileStatus(name, load, v.now)
 	status.Ready = ready
-	status.Recent = recent
+	status.RecentOutcomes = recent
 	return status, nil
 }

@@ -18,7 +18,7 @@ func (es Events) Prune(ctx context.Context, before time.Time, dryRun bool) (int,
 	for {
 		page, err := read(ctx, es.s, func(v *view) ([]int64, error) {
 			return queryInts[int64](v, `SELECT id FROM events WHERE id > ? AND created_at <= ? ORDER BY id LIMIT ?`,
-				after, timeArg(before), limit.Batch)
+				after, timeArg(before), limit.MaxBatch)
 		})
 		if err != nil {
 			return total, err
@@ -73,7 +73,7 @@ func (v *view) prunableEvents(candidates []int64) ([]int64, error) {
 	}
 	ids := []int64{}
 	for _, e := range events {
-		if !slices.ContainsFunc(subs, func(s stream.Subscription) bool { return s.Needs(e) }) {
+		if !slices.ContainsFunc(subs, func(s stream.Subscription) bool { return s.IsPending(e) }) {
 			ids = append(ids, e.ID)
 		}
 	}

@@ -26,16 +26,16 @@ func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 		b.create(draft("done", "shell"))
 		b.finish(b.claim()[0].Run, 0, "")
 		unfinished := ids(EventFilter{TaskID: b.create(draft("waits", ""))})
-		b.deliverWithClass("letters", stream.Refused)
+		b.deliverWithClass("letters", stream.ClassFailingEvent)
 		letters := ids(EventFilter{Stream: "letters"})
 
 		// These come before the subscription, and make the log longer than one page.
-		emit("orders", "paid", limit.Batch)
+		emit("orders", "paid", limit.MaxBatch)
 		settings := stream.DefaultSettings()
 		settings.Streams = []string{"orders"}
 		settings.Kinds = []string{"paid"}
 		settings.URL = "http://127.0.0.1/hook"
-		must(b.Subscriptions.Create(ctx, "admin", "billing", settings, stream.Now))(t)
+		must(b.Subscriptions.Create(ctx, "admin", "billing", settings, stream.StartNow))(t)
 		must(b.Subscriptions.Apply(ctx, "billing", "admin", stream.Pause))(t)
 		unsent := emit("orders", "paid", 2)
 		emit("orders", "viewed", 2)

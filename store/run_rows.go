@@ -17,7 +17,7 @@ func bindRun(r *task.Run) []column {
 		stringColumn("profile", &r.Profile),
 		stringColumn("agent", &r.Agent),
 		stringColumn("completion", &r.Completion),
-		boolColumn("checked", &r.Checked),
+		boolColumn("checked", &r.HasCheck),
 		durationColumn("max_runtime", &r.MaxRuntime),
 		stringColumn("marker", &r.Marker),
 		blobColumn("token_hash", &r.TokenHash),
@@ -30,7 +30,7 @@ func bindRun(r *task.Run) []column {
 		stringColumn("verdict", &r.Verdict),
 		stringColumn("block_kind", &r.BlockKind),
 		intColumn("made", &r.CardsCreated),
-		stringColumn("stop", &r.Stop),
+		stringColumn("stop", &r.StopReason),
 
 		stringColumn("outcome", &r.Outcome),
 		boolColumn("gave_up", &r.GaveUp),
@@ -78,7 +78,7 @@ func (v *view) lastRun(card task.Task) (*task.Run, error) {
 }
 
 func (t *tx) insertRun(run *task.Run) error {
-	t.changes.Topics |= TopicHeartbeats
+	t.changes.Topics |= TopicRuns
 	if err := t.insertRow("runs", bindRun(run)); err != nil {
 		return err
 	}
@@ -91,9 +91,9 @@ func (t *tx) updateRun(old, run *task.Run) error {
 	if len(changed) == 0 {
 		return nil
 	}
-	t.changes.Topics |= TopicHeartbeats
-	if run.Stop != old.Stop || run.Verdict != old.Verdict {
-		t.changes.Topics |= TopicOrders
+	t.changes.Topics |= TopicRuns
+	if run.StopReason != old.StopReason || run.Verdict != old.Verdict {
+		t.changes.Topics |= TopicStopsAndVerdicts
 	}
 	if err := t.updateRows("runs", changed, `WHERE id = ?`, int64(old.ID)); err != nil {
 		return err

@@ -108,8 +108,8 @@ func (t *tx) tickSchedule(state *task.ScheduleState) error {
 			return err
 		}
 		state.LastCard.ID = card.ID
-	case task.Skip:
-		notice := stream.Notice{Kind: stream.ScheduleSkipped, Schedule: state.Name, TaskID: state.LastCard.ID}
+	case task.SkipCard:
+		notice := stream.SystemEvent{Kind: stream.ScheduleSkipped, Schedule: state.Name, TaskID: state.LastCard.ID}
 		if err := t.appendEvent(notice.Event(actor)); err != nil {
 			return err
 		}

@@ -26,7 +26,7 @@ func (v *view) snapshot() (health.Snapshot, error) {
 		return health.Snapshot{}, err
 	}
 	snap := health.Snapshot{Now: v.now, Policy: v.policy, Counts: counts.ByStatus}
-	snap.Stopped, err = v.stopped(AttentionLimits{Items: maxProblemsPerKind})
+	snap.AttentionState, err = v.stopped(AttentionLimits{Items: maxProblemsPerKind})
 	if err != nil {
 		return health.Snapshot{}, err
 	}
@@ -38,11 +38,11 @@ func (v *view) snapshot() (health.Snapshot, error) {
 	if err != nil {
 		return health.Snapshot{}, err
 	}
-	snap.Flowing, err = v.subscriptionStatuses(`WHERE halt = ''`)
+	snap.UnhaltedSubscriptions, err = v.subscriptionStatuses(`WHERE halt = ''`)
 	if err != nil {
 		return health.Snapshot{}, err
 	}
-	snap.Stranded, err = v.strandedCards()
+	snap.AbandonedLinks, err = v.strandedCards()
 	if err != nil {
 		return health.Snapshot{}, err
 	}
@@ -57,8 +57,8 @@ func (v *view) snapshot() (health.Snapshot, error) {
 }
 
 // strandedCards lists the cards that wait for a parent which was archived unfinished.
-func (v *view) strandedCards() ([]health.Stranded, error) {
-	bind := func(s *health.Stranded) []column {
+func (v *view) strandedCards() ([]health.AbandonedLink, error) {
+	bind := func(s *health.AbandonedLink) []column {
 		return []column{
 			stringColumn("p.id", &s.Parent),
 			stringColumn("c.id", &s.Child),

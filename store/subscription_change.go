@@ -25,27 +25,27 @@ func (t *tx) changeAndWakeSender(
 }
 
 // logState reads what an action on a subscription may need to know about the event log.
-func (v *view) logState(sub stream.Subscription) (stream.Log, error) {
+func (v *view) logState(sub stream.Subscription) (stream.LogState, error) {
 	head, err := v.head()
 	if err != nil {
-		return stream.Log{}, err
+		return stream.LogState{}, err
 	}
-	log := stream.Log{Head: head, Receivers: slices.Collect(maps.Keys(v.policy.Receivers))}
+	log := stream.LogState{Head: head, Receivers: slices.Collect(maps.Keys(v.policy.Receivers))}
 	ids, err := v.pendingEventIDs(sub, 1)
 	if err != nil {
-		return stream.Log{}, err
+		return stream.LogState{}, err
 	}
 	if len(ids) > 0 {
 		next, err := selectRow(v, bindEvent, `FROM events WHERE id = ?`, ids[0])
 		if err != nil {
-			return stream.Log{}, err
+			return stream.LogState{}, err
 		}
 		log.Next = &next
 	}
-	if len(sub.Streak) > 0 {
-		log.StillDead, err = v.deadLettersAmong(sub, sub.Streak)
+	if len(sub.SkipStreak) > 0 {
+		log.StreakDeadLetters, err = v.deadLettersAmong(sub, sub.SkipStreak)
 		if err != nil {
-			return stream.Log{}, err
+			return stream.LogState{}, err
 		}
 	}
 	return log, nil
@@ -53,7 +53,7 @@ func (v *view) logState(sub stream.Subscription) (stream.Log, error) {
 
 // changeSubscription applies an action to a subscription, and stores everything that follows from it.
 func (t *tx) changeSubscription(
-	old stream.Subscription, actor string, log stream.Log, action stream.Action,
+	old stream.Subscription, actor string, log stream.LogState, action stream.Action,
 ) (stream.Subscription, error) {
 	c := &stream.Change{Sub: old, Actor: actor, Now: t.now, Jitter: rand.Float64(), Log: log}
 	if err := action(c); err != nil {
@@ -69,7 +69,7 @@ func (t *tx) changeSubscription(
 	if err := t.saveDeadLetters(c); err != nil {
 		return stream.Subscription{}, err
 	}
-	for _, notice := range c.Notices {
+	for _, notice := range c.SystemEvents {
 		if err := t.appendEvent(notice.Event(actor)); err != nil {
 			return stream.Subscription{}, err
 		}

@@ -40,13 +40,13 @@ func bindSubscription(s *stream.Subscription) []column {
 
 		// These are the fields of stream.Progress.
 		intColumn("cursor", &s.Cursor),
-		jsonColumn("retaken", &s.Retaken, equalSlices),
+		jsonColumn("retaken", &s.Requeued, equalSlices),
 		intColumn("generation", &s.Generation),
-		intColumn("calls", &s.Calls),
+		intColumn("calls", &s.CallCount),
 		intColumn("attempts", &s.Attempts),
 		intColumn("strikes", &s.Strikes),
-		jsonColumn("streak", &s.Streak, equalSlices),
-		intColumn("pinned_through", &s.PinnedThrough),
+		jsonColumn("streak", &s.SkipStreak, equalSlices),
+		intColumn("pinned_through", &s.UnbatchedThrough),
 		timeColumn("next_attempt_at", &s.NextAttemptAt),
 		timeColumn("retry_after", &s.RetryAfter),
 		boolColumn("not_ready", &s.NotReady),

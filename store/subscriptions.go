@@ -50,7 +50,7 @@ func (ss Subscriptions) Apply(ctx context.Context, name, actor string, action st
 
 // RotateSecret gives a subscription a new signing secret.
 func (ss Subscriptions) RotateSecret(ctx context.Context, name, actor string) (stream.Status, error) {
-	return ss.Apply(ctx, name, actor, stream.Rotate(newSigningSecret()))
+	return ss.Apply(ctx, name, actor, stream.RotateSecret(newSigningSecret()))
 }
 
 // writeStatus runs a write, and then reads the subscription's status. Counting the backlog would hold up the writer.
@@ -118,9 +118,9 @@ func bindDeadLetterSummary(s *stream.Status) []column {
 	return []column{
 		intColumn("count(*)", &s.DeadLetters),
 		intColumn("ifnull(sum(redrive), 0)", &s.Redriving),
-		timeColumn("min(created_at)", &s.LettersAt),
-		nullStringColumn("error", &s.LetterError),
-		nullStringColumn("error_summary", &s.LetterErrorSummary),
+		timeColumn("min(created_at)", &s.OldestDeadLetterAt),
+		nullStringColumn("error", &s.DeadLetterError),
+		nullStringColumn("error_summary", &s.DeadLetterErrorSummary),
 	}
 }
 
@@ -143,7 +143,7 @@ func (v *view) subscriptionStatus(sub stream.Subscription) (stream.Status, error
 		return s, nil
 	}
 	s.Position = next[0] - 1
-	s.WaitsSince, err = queryTime(v, `SELECT created_at FROM events WHERE id = ?`, next[0])
+	s.WaitingSince, err = queryTime(v, `SELECT created_at FROM events WHERE id = ?`, next[0])
 	if err != nil {
 		return stream.Status{}, err
 	}
@@ -156,8 +156,8 @@ func (v *view) subscriptionStatus(sub stream.Subscription) (stream.Status, error
 
 // pendingEventIDs returns the ids of the next n events that a subscription has to send.
 func (v *view) pendingEventIDs(sub stream.Subscription, n int) ([]int64, error) {
-	if len(sub.Retaken) > 0 {
-		return sub.Retaken[:min(n, len(sub.Retaken))], nil
+	if len(sub.Requeued) > 0 {
+		return sub.Requeued[:min(n, len(sub.Requeued))], nil
 	}
 	ranges, err := v.indexRanges(sub.Filter, sub.Name)
 	if err != nil {
@@ -172,10 +172,10 @@ func (v *view) countPendingEvents(sub stream.Subscription) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	afterCursor := window{after: sub.Cursor, before: math.MaxInt64, n: stream.MaxLag - len(sub.Retaken)}
+	afterCursor := window{after: sub.Cursor, before: math.MaxInt64, n: stream.MaxLag - len(sub.Requeued)}
 	n, err := v.countIn(ranges, afterCursor)
 	if err != nil {
 		return 0, err
 	}
-	return n + len(sub.Retaken), nil
+	return n + len(sub.Requeued), nil
 }

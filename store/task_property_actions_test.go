@@ -37,7 +37,7 @@ func (m *boardModel) create(t *rapid.T) {
 }
 
 func anyExit(t *rapid.T) task.Exit {
-	passed := task.Exit{Ending: task.Exited, Code: new(0), Check: &task.Check{Passed: true}}
+	passed := task.Exit{Ending: task.Exited, Code: new(0), Check: &task.CheckResult{Passed: true}}
 	return rapid.SampledFrom(slices.Concat(failures, []task.Exit{exitWith(0, ""), passed, passed})).Draw(t, "exit")
 }
 

@@ -38,7 +38,7 @@ var (
 		{Ending: task.KeeperLost},
 		{Ending: task.OutOfTime, ErrorLine: "slow"},
 		{Ending: task.NotStarted, ErrorLine: "absent"},
-		{Ending: task.Exited, Code: new(0), Check: &task.Check{Error: "exit 1"}},
+		{Ending: task.Exited, Code: new(0), Check: &task.CheckResult{Error: "exit 1"}},
 		{Ending: task.Exited, Code: new(1), AgentOutcome: task.RateLimited},
 	}
 	manualActions = []task.Action{
@@ -101,9 +101,9 @@ func TestNoCardIsLostOrRunsWithoutBoundWhateverHappens(t *testing.T) {
 func newBoardModel(t *rapid.T, path string, schema []byte) *boardModel {
 	policy := task.DefaultPolicy()
 	policy.Profiles = map[string]task.Profile{
-		"agent": {Completion: task.ByExit, SharedBreaker: true},
-		"solo":  {Completion: task.ByTools, SharedBreaker: true, MaxInProgress: 1, Check: []string{"test"}},
-		"shell": {Completion: task.ByExit},
+		"agent": {Completion: task.CompleteByExit, SharedBreaker: true},
+		"solo":  {Completion: task.CompleteByTools, SharedBreaker: true, MaxInProgress: 1, Check: []string{"test"}},
+		"shell": {Completion: task.CompleteByExit},
 	}
 	m := &boardModel{t: t, used: map[task.ID]runCounts{}, halted: map[string]bool{}}
 	m.check(nil, os.WriteFile(path, schema, 0o600))
@@ -157,7 +157,7 @@ func (m *boardModel) dispatch() time.Time {
 		case len(m.open) >= c.Policy.MaxInProgress || m.halted[c.Run.Profile]:
 			m.t.Fatalf("%s starts on %s beside %d runs, with %v halted",
 				c.Task.ID, c.Run.Profile, len(m.open), m.halted)
-		case s.charged >= c.Policy.LimitOf(c.Task).Attempts || s.lost >= 5 || s.limited >= 15 ||
+		case s.charged >= c.Policy.FailureLimitOf(c.Task).Attempts || s.lost >= 5 || s.limited >= 15 ||
 			s.blocks > 0 || (c.Task.AtMostOnce && s != runCounts{}):
 			m.t.Fatalf("%s runs again, having used %+v", c.Task.ID, s)
 		}

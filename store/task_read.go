@@ -62,7 +62,7 @@ func (v *view) cardUnderLoad(t task.Task, load task.Load) (task.Card, error) {
 	card := v.policy.NewCard(t, openRun, openParent, load, v.now)
 	switch t.Status {
 	case task.Blocked:
-		card.SameCause, err = queryInt[int](v, `SELECT n - 1 FROM incidents WHERE cause = ?`, t.Block.Cause)
+		card.SameCauseCount, err = queryInt[int](v, `SELECT n - 1 FROM incidents WHERE cause = ?`, t.Block.Cause)
 	case task.Review:
 		card.ReviewRun, err = v.lastRun(t)
 	}
@@ -86,7 +86,7 @@ func (ts Tasks) Details(ctx context.Context, id task.ID) (CardDetails, error) {
 			return CardDetails{}, err
 		}
 		events, err := selectRows(v, bindEvent,
-			`FROM events WHERE task_id = ? AND task_id != '' ORDER BY id DESC LIMIT ?`, id, limit.Page)
+			`FROM events WHERE task_id = ? AND task_id != '' ORDER BY id DESC LIMIT ?`, id, limit.MaxPageSize)
 		if err != nil {
 			return CardDetails{}, err
 		}
@@ -114,17 +114,17 @@ func (v *view) history(id task.ID) (task.History, error) {
 	if err != nil {
 		return task.History{}, err
 	}
-	h.Runs, err = selectRows(v, bindRun, `FROM runs WHERE task_id = ? ORDER BY attempt DESC LIMIT ?`, id, limit.Page)
+	h.Runs, err = selectRows(v, bindRun, `FROM runs WHERE task_id = ? ORDER BY attempt DESC LIMIT ?`, id, limit.MaxPageSize)
 	if err != nil {
 		return task.History{}, err
 	}
 	slices.Reverse(h.Runs)
-	h.Attachments, h.Inherited, err = v.attachments(card.Task)
+	h.Attachments, h.ParentAttachments, err = v.attachments(card.Task)
 	if err != nil {
 		return task.History{}, err
 	}
 	h.Comments, err = selectRows(v, bindComment,
-		`FROM comments WHERE task = ? ORDER BY id DESC LIMIT ?`, card.Seq, limit.Page)
+		`FROM comments WHERE task = ? ORDER BY id DESC LIMIT ?`, card.Seq, limit.MaxPageSize)
 	if err != nil {
 		return task.History{}, err
 	}

@@ -53,7 +53,7 @@ func bindTask(t *task.Task) []column {
 		stringColumn("block_kind", &t.Block.Kind),
 		stringColumn("cause", &t.Block.Cause),
 		jsonColumn("block_history", &t.BlockHistory, equalSlices),
-		stringColumn("on_trial", &t.OnTrial),
+		stringColumn("on_trial", &t.TrialCause),
 		stringColumn("summary", &t.Summary),
 		stringColumn("result", &t.Result),
 		rawJSONColumn("metadata", &t.Metadata),

@@ -43,7 +43,7 @@ func TestChildrenFollowTheirParents(t *testing.T) {
 	if why == nil || !strings.Contains(why.Detail, "“p2”") || !strings.Contains(why.Detail, "archived unfinished") {
 		t.Fatalf("the child waits for %+v", why)
 	}
-	if stranded := must(b.Snapshot(t.Context()))(t).Stranded; len(stranded) != 1 || stranded[0].Parent != p2 {
+	if stranded := must(b.Snapshot(t.Context()))(t).AbandonedLinks; len(stranded) != 1 || stranded[0].Parent != p2 {
 		t.Errorf("stranded are %v", stranded)
 	}
 	b.apply(p2, task.Reopen)

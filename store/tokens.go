@@ -100,7 +100,7 @@ func (ts Tokens) Identify(ctx context.Context, token string) (access.Caller, err
 
 // Create creates a token.
 func (ts Tokens) Create(ctx context.Context, name, roleName string) (Token, error) {
-	name, err := limit.Name("name", name)
+	name, err := limit.CleanName("name", name)
 	if err != nil {
 		return Token{}, err
 	}

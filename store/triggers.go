@@ -31,7 +31,7 @@ func (t *tx) runTriggers(e stream.Event) error {
 		return err
 	}
 	for _, w := range waiting.watchdogs {
-		if err := t.updateTimers(w, w.See(e)); err != nil {
+		if err := t.updateTimers(w, w.Observe(e)); err != nil {
 			return err
 		}
 	}

@@ -25,7 +25,7 @@ func (t *tx) startTimer(w stream.Watchdog, timer stream.Timer) error {
 }
 
 // updateTimers stops the timers that an event satisfies, and starts the one that it calls for.
-func (t *tx) updateTimers(w stream.Watchdog, s stream.Sighting) error {
+func (t *tx) updateTimers(w stream.Watchdog, s stream.TimerChanges) error {
 	for _, key := range s.Stop {
 		t.changes.Topics |= TopicWatchdogs
 		if err := t.exec(`DELETE FROM timers WHERE watchdog = ? AND key = ?`, w.ID, key); err != nil {
@@ -60,7 +60,7 @@ func (ws Watchdogs) Expire(ctx context.Context) (time.Time, error) {
 func (t *tx) expireTimers(w stream.Watchdog) error {
 	due, err := selectRows(&t.view, bindTimer,
 		`FROM timers WHERE watchdog = ? AND missed = 0 AND deadline <= ? ORDER BY deadline LIMIT ?`,
-		w.ID, timeArg(t.now), limit.Page)
+		w.ID, timeArg(t.now), limit.MaxPageSize)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (t *tx) expireTimers(w stream.Watchdog) error {
 		if err := t.exec(`UPDATE timers SET missed = 1 WHERE watchdog = ? AND key = ?`, w.ID, timer.Key); err != nil {
 			return err
 		}
-		if err := t.appendEvent(w.Expired(timer).Event(task.Dispatcher)); err != nil {
+		if err := t.appendEvent(w.ExpiredEvent(timer).Event(task.Dispatcher)); err != nil {
 			return err
 		}
 	}
@@ -83,5 +83,5 @@ func (t *tx) expireTimers(w stream.Watchdog) error {
 	if status.Missed > len(due) {
 		return nil // An earlier miss has already raised attention.
 	}
-	return t.raiseAttention(health.OfMisses(status))
+	return t.raiseAttention(health.WatchdogItem(status))
 }

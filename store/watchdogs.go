@@ -53,7 +53,7 @@ func (ws Watchdogs) Create(ctx context.Context, w stream.Watchdog) (stream.Watch
 		}
 		w.ID = id
 		if w.Recurring() {
-			if err := t.startTimer(w, w.Start("", 0, t.now)); err != nil {
+			if err := t.startTimer(w, w.NewTimer("", 0, t.now)); err != nil {
 				return stream.WatchdogStatus{}, err
 			}
 		}
@@ -87,7 +87,7 @@ func (ws Watchdogs) Dismiss(ctx context.Context, name string) (stream.WatchdogSt
 			return stream.WatchdogStatus{}, err
 		}
 		if w.Recurring() && w.Key == "" {
-			if err := t.startTimer(w, w.Start("", 0, t.now)); err != nil {
+			if err := t.startTimer(w, w.NewTimer("", 0, t.now)); err != nil {
 				return stream.WatchdogStatus{}, err
 			}
 		}
@@ -127,7 +127,7 @@ func (v *view) watchdogStatus(w stream.Watchdog) (stream.WatchdogStatus, error) 
 	}
 	s.Watchdog = w
 	if s.Missed > 0 {
-		s.Oldest, err = selectRow(v, bindTimer,
+		s.OldestMissed, err = selectRow(v, bindTimer,
 			`FROM timers WHERE watchdog = ? AND missed = 1 ORDER BY deadline LIMIT 1`, w.ID)
 		if err != nil {
 			return stream.WatchdogStatus{}, err

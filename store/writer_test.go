@@ -80,7 +80,7 @@ func TestListenersHearOnlyOfCommitsOnTheirTopics(t *testing.T) {
 	b := newBoard(t)
 	id := b.create(draft("x", "shell"))
 	b.claim()
-	cards, orders := b.Listen(TopicCards), b.Listen(TopicOrders)
+	cards, orders := b.Listen(TopicCards), b.Listen(TopicStopsAndVerdicts)
 	want := func(after string, wantCards, wantOrders int) {
 		t.Helper()
 		if len(cards.C) != wantCards || len(orders.C) != wantOrders {

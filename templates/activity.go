@@ -36,7 +36,7 @@ func timeline(card store.CardDetails) []timelineEntry {
 		case slices.Contains(hiddenEventKinds, task.EventKind(e.Kind)):
 			continue
 		default:
-			entry.text = text.Sentence(describeWithoutTitle(e))
+			entry.text = text.Capitalize(describeWithoutTitle(e))
 		}
 		entries = append(entries, entry)
 	}

@@ -20,8 +20,8 @@ type BoardView struct {
 	Filter    store.TaskFilter
 	Profiles  []string
 	Attention []health.Item
-	// DepthURL returns the address of the board with more cards in one column than it shows now.
-	DepthURL func(status task.Status, shown int) string
+	// ShowMoreURL returns the address of the board with more cards in one column than it shows now.
+	ShowMoreURL func(status task.Status, shown int) string
 }
 
 func (v BoardView) hasCards() bool {
@@ -76,7 +76,7 @@ func statusesAllowing(verb task.Verb) string {
 // CardResult is the result of a bulk action for one card.
 type CardResult struct {
 	task.Ref
-	Refusal string // Refusal says why the action failed, and is empty if it succeeded.
+	Failure string // Failure says why the action failed, and is empty if it succeeded.
 }
 
 // parentIsStuck reports whether a card's unfinished parent cannot finish without a person.

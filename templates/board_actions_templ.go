@@ -262,7 +262,7 @@ func CardResults(results []CardResult) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, r := range results {
-			if r.Refusal != "" {
+			if r.Failure != "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -271,7 +271,7 @@ func CardResults(results []CardResult) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = indicatorLine(indicator{red, "■", r.Refusal}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = indicatorLine(indicator{red, "■", r.Failure}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -282,7 +282,7 @@ func CardResults(results []CardResult) templ.Component {
 			}
 		}
 		for _, r := range results {
-			if r.Refusal == "" {
+			if r.Failure == "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<div class=\"row\"><span class=\"grow\"><span class=\"green\" aria-hidden=\"true\">✓</span>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -26,8 +26,8 @@ var periods = []Period{
 	{30 * day, 12 * time.Hour, "30d", "Last 30 days"},
 }
 
-// PeriodOf returns the shortest period that is at least d long, or the longest period if none is.
-func PeriodOf(d time.Duration) Period {
+// PeriodCovering returns the shortest period that is at least d long, or the longest period if none is.
+func PeriodCovering(d time.Duration) Period {
 	for _, p := range periods {
 		if p.Length >= d {
 			return p

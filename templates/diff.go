@@ -9,9 +9,9 @@ import (
 
 // DiffView is the start of the diff that a run left in its worktree.
 type DiffView struct {
-	Run   task.Run
-	Patch string
-	Cut   bool // Cut is true if the diff has more after Patch.
+	Run       task.Run
+	Patch     string
+	Truncated bool // Truncated is true if the diff has more after Patch.
 }
 
 // A file whose diff has more lines than maxExpandedLines starts collapsed.

@@ -266,7 +266,7 @@ func diffSection(v DiffView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if v.Cut {
+			if v.Truncated {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<p class=\"soft\">This is the start of a longer diff. The download has more.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

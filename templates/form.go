@@ -8,15 +8,15 @@ import (
 
 // Form holds the values of a form, and the error if the server rejected them.
 type Form struct {
-	Action  string
-	Values  url.Values
-	Field   string // Field names the field that Problem is about, or is empty for the whole form.
-	Problem string
+	Action       string
+	Values       url.Values
+	ProblemField string // ProblemField names the field that Problem is about, or is empty for the whole form.
+	Problem      string
 }
 
 // problemOf returns the error message of a field, or that of the whole form if field is empty.
 func (f Form) problemOf(field string) string {
-	if f.Field == field {
+	if f.ProblemField == field {
 		return f.Problem
 	}
 	return ""

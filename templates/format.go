@@ -9,7 +9,7 @@ import (
 
 // shortLine turns any text into one line that is short enough for a card or a table cell.
 func shortLine(s string) string {
-	return text.Line(text.Truncate(s, 300))
+	return text.SingleLine(text.Truncate(s, 300))
 }
 
 // shortTitle is a card's title where it shares a line with other text.
@@ -47,7 +47,7 @@ func reviewSummary(run *task.Run) string {
 		summary += " · check passed"
 	}
 	if run.CostUSD != nil {
-		summary += " · " + run.Cost()
+		summary += " · " + run.FormatCost()
 	}
 	return summary
 }

@@ -32,7 +32,7 @@ func (ind indicator) highlightClass() string {
 }
 
 func statusIndicator(s task.Status) indicator {
-	label := text.Sentence(string(s))
+	label := text.Capitalize(string(s))
 	switch s {
 	case task.Blocked:
 		return indicator{red, "■", label}
@@ -50,9 +50,9 @@ func statusIndicator(s task.Status) indicator {
 }
 
 func runIndicator(r task.Run) indicator {
-	label := text.Sentence(r.Outcome.Label())
+	label := text.Capitalize(r.Outcome.Label())
 	switch {
-	case r.Open() && r.Stop != "":
+	case r.Open() && r.StopReason != "":
 		return indicator{amber, "▶", "Stopping"}
 	case r.Open():
 		return statusIndicator(task.Running)
@@ -71,7 +71,7 @@ func runIndicator(r task.Run) indicator {
 
 // waitIndicator says why a card waits. A detail that starts with a profile's name is not capitalised.
 func waitIndicator(w task.Waiting) indicator {
-	label := text.Sentence(w.Detail)
+	label := text.Capitalize(w.Detail)
 	switch w.Reason {
 	case task.WaitProfileHalted:
 		return indicator{red, "■", w.Detail}
@@ -99,7 +99,7 @@ func headlineIndicator(t task.Task) indicator {
 }
 
 func deliveryIndicator(s stream.State) indicator {
-	label := text.Sentence(string(s))
+	label := text.Capitalize(string(s))
 	switch s {
 	case stream.Halted:
 		return indicator{red, "■", label}
@@ -114,11 +114,11 @@ func deliveryIndicator(s stream.State) indicator {
 
 func callIndicator(c stream.Class) indicator {
 	switch c {
-	case stream.Success:
+	case stream.ClassSuccess:
 		return indicator{green, "✓", "Delivered"}
-	case stream.Unavailable:
+	case stream.ClassUnavailable:
 		return indicator{amber, "↻", "Unavailable"}
-	case stream.Refused:
+	case stream.ClassFailingEvent:
 		return indicator{red, "■", "Refused"}
 	default:
 		return indicator{red, "■", "Gone"}
@@ -144,5 +144,5 @@ func severityIndicator(s health.Severity) indicator {
 	if s == health.Warning {
 		return indicator{amber, "◔", "Warning"}
 	}
-	return indicator{red, "■", text.Sentence(string(s))}
+	return indicator{red, "■", text.Capitalize(string(s))}
 }

@@ -32,7 +32,7 @@ func notices(flash string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if flash != "" {
-			templ_7745c5c3_Err = GoodNews(flash).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = SuccessNotice(flash).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -41,7 +41,7 @@ func notices(flash string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = SignedOut().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = SignedOutNotice().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -49,7 +49,7 @@ func notices(flash string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = BadNews("The server did not answer. What you typed is still here: try again when the page is live.", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ErrorNotice("The server did not answer. What you typed is still here: try again when the page is live.", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -57,7 +57,7 @@ func notices(flash string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = BadNews("What this page shows has been removed.", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ErrorNotice("What this page shows has been removed.", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -65,7 +65,7 @@ func notices(flash string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Result("That changed while you were typing, so your words are kept here", draftTextarea()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ResultNotice("That changed while you were typing, so your words are kept here", draftTextarea()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -176,8 +176,8 @@ func notice(isError bool, attrs templ.Attributes) templ.Component {
 	})
 }
 
-// GoodNews is a notice that says what an action did.
-func GoodNews(message string) templ.Component {
+// SuccessNotice is a notice that says what an action did.
+func SuccessNotice(message string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -233,9 +233,9 @@ func GoodNews(message string) templ.Component {
 	})
 }
 
-// BadNews is a notice that says why an action failed. It repeats what the user typed, because the form may
+// ErrorNotice is a notice that says why an action failed. It repeats what the user typed, because the form may
 // have left the page.
-func BadNews(message, typed string) templ.Component {
+func ErrorNotice(message, typed string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -326,8 +326,8 @@ func typedText(typed string) templ.Component {
 	})
 }
 
-// SignedOut is a notice that the sign-in has ended. Its link opens a new tab, so that no draft is lost.
-func SignedOut() templ.Component {
+// SignedOutNotice is a notice that the sign-in has ended. Its link opens a new tab, so that no draft is lost.
+func SignedOutNotice() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -370,8 +370,8 @@ func SignedOut() templ.Component {
 	})
 }
 
-// Words is a message with no markup, for the error beside a field.
-func Words(message string) templ.Component {
+// PlainText is a message with no markup, for the error beside a field.
+func PlainText(message string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -401,8 +401,8 @@ func Words(message string) templ.Component {
 	})
 }
 
-// Result is a notice that stays until it is dismissed.
-func Result(title string, result templ.Component) templ.Component {
+// ResultNotice is a notice that stays until it is dismissed.
+func ResultNotice(title string, result templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

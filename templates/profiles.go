@@ -21,13 +21,13 @@ func describeSpending(p task.ProfileStatus) string {
 	switch {
 	case agent == "":
 		return ""
-	case p.Today == nil && p.Budget > 0:
+	case p.CostToday == nil && p.Budget > 0:
 		return agent + " · cost unknown, so nothing counts against its " + text.Dollars(p.Budget) + " a day"
-	case p.Today == nil:
+	case p.CostToday == nil:
 		return agent + " · cost unknown"
 	case p.Budget > 0:
-		return agent + " · " + text.Dollars(*p.Today) + " of " + text.Dollars(p.Budget) + " today"
+		return agent + " · " + text.Dollars(*p.CostToday) + " of " + text.Dollars(p.Budget) + " today"
 	default:
-		return agent + " · " + text.Dollars(*p.Today) + " today"
+		return agent + " · " + text.Dollars(*p.CostToday) + " today"
 	}
 }

@@ -65,9 +65,9 @@ func Run(f Frame, card task.Card, log LogView, workerContext string, diff DiffVi
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var4 string
-			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(text.Line(card.Title))
+			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(text.SingleLine(card.Title))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `run.templ`, Line: 18, Col: 72}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `run.templ`, Line: 18, Col: 78}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -369,7 +369,7 @@ func runFacts(run task.Run, f Frame) templ.Component {
 			}
 		}
 		if run.Agent != "" && !run.Open() {
-			templ_7745c5c3_Err = factRow("Cost", run.Cost()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = factRow("Cost", run.FormatCost()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -12,7 +12,7 @@ import (
 // SubscriptionView is one subscription, with one page of its dead letters and one page of its calls.
 type SubscriptionView struct {
 	stream.Status
-	Head           int64 // Head is the id of the newest event in the log.
+	LastEventID    int64 // LastEventID is the id of the newest event in the log.
 	Letters        []stream.DeadLetter
 	MoreLettersURL string
 	Calls          []store.NumberedCall
@@ -36,6 +36,6 @@ func describeRetries(s stream.Status) string {
 
 // These are the choices of the subscription form's select fields.
 var (
-	startChoices     = []stream.Start{stream.Now, stream.Beginning}
+	startChoices     = []stream.Start{stream.StartNow, stream.StartBeginning}
 	onFailureChoices = []stream.OnFailure{stream.HaltOnFailure, stream.SkipOnFailure}
 )

@@ -307,8 +307,8 @@ func deliveryFields(f Form, receivers []string, headersHelp string) templ.Compon
 	})
 }
 
-// Subscribed replaces the form once it has created a subscription that has a signing secret.
-func Subscribed(s stream.Subscription) templ.Component {
+// SubscriptionCreated replaces the form once it has created a subscription that has a signing secret.
+func SubscriptionCreated(s stream.Subscription) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

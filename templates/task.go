@@ -18,7 +18,7 @@ const maxLinkedCards = 100
 const maxBudgetSquares = 10
 
 func parentRefs(h task.History) []task.Ref {
-	return wire.List(h.Parents, func(p task.Parent) task.Ref { return p.Ref })
+	return wire.ConvertAll(h.Parents, func(p task.Parent) task.Ref { return p.Ref })
 }
 
 // describeRepeatedFailures says how many of its last runs failed with the cause for which a card gave up.

@@ -126,7 +126,7 @@ func TestListsArePaged(t *testing.T) {
 	var pages []string
 	for cursor := new(""); cursor != nil; {
 		page := decode[wire.Page[wire.Task]](f.api("GET /tasks?limit=2&cursor="+*cursor, "").want(200))
-		titles := wire.List(page.Items, func(card wire.Task) string { return card.Title })
+		titles := wire.ConvertAll(page.Items, func(card wire.Task) string { return card.Title })
 		pages = append(pages, strings.Join(titles, ""))
 		cursor = page.NextCursor
 	}

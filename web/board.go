@@ -44,11 +44,11 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	view := templates.BoardView{
-		Board:     board,
-		Filter:    filter,
-		Profiles:  s.store.Policy().ProfileNames(),
-		Attention: redact.Items(ctx, attention),
-		DepthURL:  func(status task.Status, shown int) string { return showMoreURL(r, string(status), shown) },
+		Board:       board,
+		Filter:      filter,
+		Profiles:    s.store.Policy().ProfileNames(),
+		Attention:   redact.Items(ctx, attention),
+		ShowMoreURL: func(status task.Status, shown int) string { return showMoreURL(r, string(status), shown) },
 	}
 	return render(w, r, http.StatusOK, templates.Board(frame, view))
 }

@@ -38,7 +38,7 @@ func TestTheBoardSearchesAndFilters(t *testing.T) {
 	} {
 		f.send("GET /?"+query, "").wantRows("card").want(200, "No card matches")
 	}
-	f.send("GET /?search="+strings.Repeat("x", limit.Line+1), "").want(422, "the limit is")
+	f.send("GET /?search="+strings.Repeat("x", limit.MaxLineChars+1), "").want(422, "the limit is")
 }
 
 func TestAColumnShowsMoreOnDemandAndKeepsItsFilter(t *testing.T) {

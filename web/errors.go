@@ -32,17 +32,17 @@ func renderError(w http.ResponseWriter, r *http.Request, err error) error {
 	var view templ.Component
 	switch {
 	case !isHTMX(r):
-		view = templates.Refusal(errorTitles[code], errorMessage(err), unsavedText(r), refererPath(r))
+		view = templates.ErrorPage(errorTitles[code], errorMessage(err), unsavedText(r), refererPath(r))
 	case code == fault.Unauthorized:
-		view = templates.SignedOut()
+		view = templates.SignedOutNotice()
 	case fault.FieldOf(err) != "" && r.Method == http.MethodPost:
 		// An error about a field goes into the <output> element of the form that was submitted.
 		w.Header().Set("HX-Retarget", "find output")
-		view = templates.Words(errorMessage(err))
+		view = templates.PlainText(errorMessage(err))
 	default:
-		view = templates.BadNews(errorMessage(err), unsavedText(r))
+		view = templates.ErrorNotice(errorMessage(err), unsavedText(r))
 	}
-	return render(w, r, code.Status(), view)
+	return render(w, r, code.HTTPStatus(), view)
 }
 
 var errorTitles = map[fault.Code]string{
@@ -58,7 +58,7 @@ var errorTitles = map[fault.Code]string{
 
 // errorMessage formats an error as a sentence.
 func errorMessage(err error) string {
-	return text.Sentence(text.Plain(err.Error())) + "."
+	return text.Capitalize(text.Plain(err.Error())) + "."
 }
 
 // freeTextFields are the form fields that hold a person's own writing. The others hold ids, choices and secrets.

@@ -84,7 +84,7 @@ func (f *fixture) Test(ctx context.Context, name, _ string) (stream.Call, error)
 	if _, err := f.store.Subscriptions.Get(ctx, name); err != nil {
 		return stream.Call{}, err
 	}
-	return stream.Call{Class: stream.Unavailable, Error: "no receiver runs in these tests"}, nil
+	return stream.Call{Class: stream.ClassUnavailable, Error: "no receiver runs in these tests"}, nil
 }
 
 // signIn signs the fixture's browser in as the admin.

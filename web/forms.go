@@ -36,10 +36,10 @@ func (s *server) renderFormError(w http.ResponseWriter, r *http.Request, page fo
 	}
 	form := templates.Form{Action: r.URL.Path, Values: r.PostForm, Problem: errorMessage(err)}
 	if field := fault.FieldOf(err); r.PostForm.Has(field) {
-		form.Field = field
+		form.ProblemField = field
 		form.Problem = fieldErrorMessage(field, err)
 	}
-	return s.renderFormPage(w, r, code.Status(), page, page.form(form))
+	return s.renderFormPage(w, r, code.HTTPStatus(), page, page.form(form))
 }
 
 // fieldErrorMessage drops the field's name from the start of an error, because the field's label already shows it.
@@ -101,5 +101,5 @@ func mergeEditedFields(current, submitted url.Values) url.Values {
 
 // fingerprint hashes a field's value. It ignores the style of line endings, because browsers change them.
 func fingerprint(value string) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text.LF(value))))
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text.NormalizeNewlines(value))))
 }

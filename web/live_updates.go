@@ -12,7 +12,7 @@ import (
 const minRefreshInterval = 300 * time.Millisecond
 
 // liveTopics are the changes that a page can show, and the changes that can end a sign-in.
-const liveTopics = store.TopicCards | store.TopicHeartbeats | store.TopicEvents | store.TopicDeliveries |
+const liveTopics = store.TopicCards | store.TopicRuns | store.TopicEvents | store.TopicDeliveries |
 	store.TopicWatchdogs | store.TopicSignIns
 
 // liveUpdates sends an open page an event whenever something changes, and the page then fetches itself again.

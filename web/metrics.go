@@ -39,7 +39,7 @@ func writeTextError(w http.ResponseWriter, err error) {
 	if code == fault.Unauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	http.Error(w, err.Error(), code.Status())
+	http.Error(w, err.Error(), code.HTTPStatus())
 }
 
 func (s *server) authorizeMetrics(r *http.Request) error {

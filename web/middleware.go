@@ -46,7 +46,7 @@ func (s *server) parseForm(next http.Handler) http.Handler {
 		}
 		err := r.ParseForm()
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return limit.Request.Exceeded("the form")
+			return limit.Request.ExceededError("the form")
 		}
 		if err != nil {
 			return fault.New(fault.Invalid, "the request cannot be read: %v", err)

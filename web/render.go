@@ -47,7 +47,7 @@ func (s *server) confirm(w http.ResponseWriter, r *http.Request, message string)
 	}
 	// In the browser, "accepted" resets the form, and "changed-state" refreshes the page.
 	w.Header().Set("HX-Trigger", "accepted, changed-state")
-	return render(w, r, http.StatusOK, templates.GoodNews(message))
+	return render(w, r, http.StatusOK, templates.SuccessNotice(message))
 }
 
 // redirectWithFlash sends the user to another page, which shows the message once.
@@ -78,5 +78,5 @@ func renderResult(w http.ResponseWriter, r *http.Request, result actionResult) e
 	if !result.keepForm {
 		w.Header().Set("HX-Trigger", "accepted")
 	}
-	return render(w, r, http.StatusOK, templates.Result(result.title, result.content))
+	return render(w, r, http.StatusOK, templates.ResultNotice(result.title, result.content))
 }

@@ -112,7 +112,7 @@ func (s *server) logView(run task.Run) (templates.LogView, error) {
 	if err != nil {
 		return templates.LogView{}, err
 	}
-	return templates.LogView{Run: run, Tail: tail, Cut: log.Size > maxLogBytes}, nil
+	return templates.LogView{Run: run, Tail: tail, Truncated: log.Size > maxLogBytes}, nil
 }
 
 // diffView reads the start of a run's diff. If `andon gc` has removed the file, the view has only the run's diffstat.
@@ -126,5 +126,5 @@ func (s *server) diffView(run task.Run) templates.DiffView {
 	}
 	defer file.Close()
 	patch, _ := io.ReadAll(io.LimitReader(file, maxDiffBytes)) // After an error, the page shows what was read.
-	return templates.DiffView{Run: run, Patch: string(patch), Cut: len(patch) == maxDiffBytes}
+	return templates.DiffView{Run: run, Patch: string(patch), Truncated: len(patch) == maxDiffBytes}
 }

@@ -74,7 +74,7 @@ func (s *server) runChart(ctx context.Context, filter store.RunFilter) (template
 		}
 		since = firstStart
 	}
-	period := templates.PeriodOf(time.Since(since).Truncate(time.Minute))
+	period := templates.PeriodCovering(time.Since(since).Truncate(time.Minute))
 	bars, err := s.store.Runs.Chart(ctx, filter, period.BarWidth, int(period.Length/period.BarWidth))
 	if err != nil {
 		return templates.Chart{}, err

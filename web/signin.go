@@ -24,7 +24,7 @@ func (s *server) login(w http.ResponseWriter, r *http.Request) error {
 	next := localPath(r.PostForm.Get("next"))
 	secret, err := s.createSignIn(r.Context(), r.PostForm)
 	if code := fault.CodeOf(err); code == fault.Unauthorized || code == fault.Forbidden {
-		return render(w, r, code.Status(), templates.Login("", next, errorMessage(err)))
+		return render(w, r, code.HTTPStatus(), templates.Login("", next, errorMessage(err)))
 	}
 	if err != nil {
 		return err

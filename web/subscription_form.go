@@ -52,7 +52,7 @@ func (s *server) createSubscription(w http.ResponseWriter, r *http.Request) erro
 		// Calls to a command are not signed, so there is no signing secret to show.
 		return s.redirectWithFlash(w, r, templates.SubscriptionURL(sub.Name), "Created "+sub.Name+".")
 	}
-	return s.renderFormPage(w, r, http.StatusOK, page, templates.Subscribed(sub.Subscription))
+	return s.renderFormPage(w, r, http.StatusOK, page, templates.SubscriptionCreated(sub.Subscription))
 }
 
 func (s *server) editSubscriptionPage(w http.ResponseWriter, r *http.Request) error {

@@ -57,7 +57,7 @@ func (s *server) subscriptionPage(w http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 
-	view := templates.SubscriptionView{Status: redact.Subscription(ctx, sub), Head: head}
+	view := templates.SubscriptionView{Status: redact.Subscription(ctx, sub), LastEventID: head}
 	letterKey := func(l stream.DeadLetter) int64 { return l.Event.ID }
 	view.Letters, view.MoreLettersURL = cutPage(r, redact.DeadLetters(ctx, letters), "after", letterKey)
 	callKey := func(c store.NumberedCall) int64 { return c.N }

@@ -14,7 +14,7 @@ func TestAHaltedSubscriptionIsFirstAndRed(t *testing.T) {
 	f.api("POST /subscriptions", subscriptionBody("alpha", "")).want(201)
 	f.api("POST /subscriptions", subscriptionBody("omega", `, "max_attempts": 1`)).want(201)
 	f.api("POST /streams/orders/events", `{"events": [{"kind": "paid"}]}`).want(200)
-	f.failDelivery("omega", stream.Unavailable, "HTTP 503")
+	f.failDelivery("omega", stream.ClassUnavailable, "HTTP 503")
 
 	page := f.send("GET /subscriptions", "").wantRows("subscription", "omega", "alpha")
 	page.want(200, `id="subscription-omega" class="stopped"`, `action="/subscriptions/omega/resume"`)

@@ -93,7 +93,7 @@ func (s *server) actOnMany(w http.ResponseWriter, r *http.Request) error {
 		card, err := s.store.Tasks.Apply(r.Context(), id, actorOf(r), action.rule)
 		if err != nil {
 			refused++
-			results[i].Refusal = errorMessage(err)
+			results[i].Failure = errorMessage(err)
 			card, _ = s.store.Tasks.Get(r.Context(), id) // A card that cannot be read is listed by its id.
 		}
 		results[i].Ref = task.Ref{ID: id, Title: cmp.Or(card.Title, typed), Status: card.Status}
@@ -130,5 +130,5 @@ func cardMessage(done string, card task.Card) string {
 }
 
 func quotedTitle(card task.Card) string {
-	return "“" + text.Truncate(text.Line(card.Title), 60) + "”"
+	return "“" + text.Truncate(text.SingleLine(card.Title), 60) + "”"
 }

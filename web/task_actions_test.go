@@ -42,7 +42,7 @@ func TestABulkActionTriesEachCardWithinItsLimits(t *testing.T) {
 	blocked := f.createCard(task.Draft{Status: task.Blocked})
 	f.send("POST /tasks", "verb=unblock").want(422, "No card is selected")
 	f.send("POST /tasks", "verb=polish&card="+blocked).want(404, "no action")
-	tooManyCards := strings.Repeat("&card="+blocked, limit.Batch+1)
+	tooManyCards := strings.Repeat("&card="+blocked, limit.MaxBatch+1)
 	f.send("POST /tasks", "verb=unblock&note=kept"+tooManyCards).want(422, "limit is 1000", "kept")
 	if got := f.cardStatus(blocked); got != task.Blocked {
 		t.Fatalf("a refused action left the card %s", got)

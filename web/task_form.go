@@ -24,7 +24,7 @@ func (s *server) newTaskPage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) createTask(w http.ResponseWriter, r *http.Request) error {
-	draft := task.Draft{Parents: wire.List(splitList(r.PostForm.Get("parents")), task.ParseID)}
+	draft := task.Draft{Parents: wire.ConvertAll(splitList(r.PostForm.Get("parents")), task.ParseID)}
 	if err := readCardSettings(r.PostForm, &draft.Settings); err != nil {
 		return s.renderFormError(w, r, s.taskFormPage(r), err)
 	}

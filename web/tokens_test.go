@@ -72,7 +72,7 @@ func TestATokensNameIsTheActor(t *testing.T) {
 	f.apiAs(emil, "POST /streams/orders/events", `{"events": [{"kind": "paid"}]}`).want(200)
 
 	events := decode[wire.Page[wire.Event]](f.api("GET /events", "")).Items
-	actors := wire.List(events, func(e wire.Event) string { return e.Actor })
+	actors := wire.ConvertAll(events, func(e wire.Event) string { return e.Actor })
 	if got := fmt.Sprint(actors); got != "[otto olga otto emil]" {
 		t.Errorf("the actors are %s", got)
 	}

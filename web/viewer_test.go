@@ -70,7 +70,7 @@ func newFixtureWithProblems(t *testing.T) (*fixture, []string) {
 	must(f.store.Watchdogs.Create(t.Context(), watchdog))(t)
 	f.api("POST /streams/orders/events", `{"events": [{"kind": "paid"}]}`).want(200)
 	for _, name := range failingSubscriptions {
-		f.failDelivery(name, stream.Unavailable, "HTTP 503: malformed HUSH")
+		f.failDelivery(name, stream.ClassUnavailable, "HTTP 503: malformed HUSH")
 	}
 	f.api("POST /subscriptions/skipped/resume", `{"skip": true}`).want(200)
 	return f, cards

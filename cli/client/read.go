@@ -15,7 +15,7 @@ import (
 
 // List fetches every page of a list.
 func List[T any](ctx context.Context, c *Client, path string, query url.Values) ([]T, error) {
-	query = withParameter(query, "limit", strconv.Itoa(limit.Page))
+	query = withParameter(query, "limit", strconv.Itoa(limit.MaxPageSize))
 	items := []T{}
 	for {
 		page, err := Get[wire.Page[T]](ctx, c, path+"?"+query.Encode())

@@ -38,7 +38,7 @@ func encode(body any) ([]byte, error) {
 		return nil, err
 	}
 	if data.Len() > int(limit.Request) {
-		return nil, limit.Request.Exceeded("the request")
+		return nil, limit.Request.ExceededError("the request")
 	}
 	return data.Bytes(), nil
 }

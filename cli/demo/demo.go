@@ -36,7 +36,7 @@ func Run(ctx context.Context, address string, staged func(home config.Home, sign
 	if err := os.WriteFile(home.ConfigFile(), configuration, 0o600); err != nil {
 		return err
 	}
-	w, err := newWorld(home)
+	w, err := newEnvironment(home)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func Run(ctx context.Context, address string, staged func(home config.Home, sign
 	group, serving := errgroup.WithContext(ctx)
 	group.Go(func() error { return serve.Run(serving, serve.Options{Home: home, Address: address}) })
 	group.Go(func() error {
-		link, err := stage(serving, connect(home), w)
+		link, err := runScenario(serving, connect(home), w)
 		if err != nil {
 			return err
 		}

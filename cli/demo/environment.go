@@ -32,7 +32,7 @@ type environment struct {
 	startedAt   time.Time
 }
 
-func newWorld(home config.Home) (*environment, error) {
+func newEnvironment(home config.Home) (*environment, error) {
 	env := &environment{
 		outageFile: filepath.Join(string(home), "outage"),
 		reportsDir: filepath.Join(string(home), "reports"),

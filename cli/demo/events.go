@@ -63,7 +63,7 @@ func subscriptions(receiverURL string) []wire.NewSubscription {
 			Streams: wire.Set(&[]string{stream.System}),
 			URL:     wire.Set(new(receiverURL + "/chat")),
 			Kinds:   wire.Set(&[]string{string(stream.AttentionRaised)}),
-			Format:  wire.Set(new(stream.Text)),
+			Format:  wire.Set(new(stream.FormatText)),
 		}},
 	}
 }

@@ -36,7 +36,7 @@ func (o Options) load() (config.Config, error) {
 		return config.Config{}, err
 	}
 	if o.FailureLimit > 0 {
-		c.Policy.FailureLimit = task.Limit{Attempts: o.FailureLimit, Source: task.FromDispatcher}
+		c.Policy.FailureLimit = task.FailureLimit{Attempts: o.FailureLimit, Source: task.FromDispatcher}
 	}
 	return c, nil
 }

@@ -65,8 +65,8 @@ func handleCall(ctx context.Context, c client.Client, tool wire.Tool, arguments 
 		result.IsError = true
 	default:
 		addText(string(withoutEvents(reply)))
-		if tool.Then != "" {
-			addText(tool.Then)
+		if tool.SuccessMessage != "" {
+			addText(tool.SuccessMessage)
 		}
 	}
 	return &result
@@ -89,7 +89,7 @@ func schemaOf(tool wire.Tool) *jsonschema.Schema {
 	schema := &jsonschema.Schema{Type: string(wire.Object), Properties: map[string]*jsonschema.Schema{}}
 	for _, argument := range tool.Arguments() {
 		property := &jsonschema.Schema{Type: string(argument.Type), Description: argument.Doc}
-		if argument.Type == wire.Strings {
+		if argument.Type == wire.StringArray {
 			property.Items = &jsonschema.Schema{Type: string(wire.String)}
 		}
 		schema.Properties[argument.Name] = property

@@ -151,7 +151,7 @@ func (r *Reader) onToolCall(tool string, arguments json.RawMessage) {
 func (r *Reader) onAction(what, subject string) {
 	r.worked = true
 	subject = strings.TrimPrefix(subject, r.workspacePrefix)
-	r.logf("→ %s", strings.TrimSpace(what+" "+text.Line(text.Truncate(subject, maxToolChars))))
+	r.logf("→ %s", strings.TrimSpace(what+" "+text.SingleLine(text.Truncate(subject, maxToolChars))))
 }
 
 // onToolResult logs the start of a tool's result.
@@ -174,7 +174,7 @@ func (r *Reader) onToolResult(result string, failed bool) {
 }
 
 func (r *Reader) onFailure(message string, outcome task.Outcome) {
-	r.report.Error = text.Line(text.Truncate(message, maxMessageChars))
+	r.report.Error = text.SingleLine(text.Truncate(message, maxMessageChars))
 	r.report.Outcome = outcome
 	r.logf("error: %s", r.report.Error)
 }
@@ -183,7 +183,7 @@ func (r *Reader) onUsage(input, output int, cost *float64) {
 	r.report.InputTokens = &input
 	r.report.OutputTokens = &output
 	r.report.CostUSD = cost
-	r.logf("[%s tokens in, %s out; cost %s]", text.Number(input), text.Number(output), r.report.Cost())
+	r.logf("[%s tokens in, %s out; cost %s]", text.Number(input), text.Number(output), r.report.FormatCost())
 }
 
 // outcomeOfStatus returns the outcome for a provider's HTTP status, or "" if the failure counts against the run.

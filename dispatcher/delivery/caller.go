@@ -69,7 +69,7 @@ func (c *caller) call(ctx context.Context, b stream.Batch) (stream.Call, error) 
 
 // exchange sends a batch, and returns the reply with the secrets that must be masked in it.
 func (c *caller) exchange(ctx context.Context, b stream.Batch) (stream.Reply, secret.Set) {
-	if b.NeedsProbe() {
+	if b.NeedsReadyCheck() {
 		if probed := c.probe(ctx, b.Sub); probed.NotReady {
 			return probed, nil
 		}
@@ -88,9 +88,9 @@ func (c *caller) exchange(ctx context.Context, b stream.Batch) (stream.Reply, se
 	if reply.Acknowledged() {
 		return reply, secrets
 	}
-	if reply.Trouble != "" && errors.Is(timed.Err(), context.DeadlineExceeded) {
+	if reply.Failure != "" && errors.Is(timed.Err(), context.DeadlineExceeded) {
 		reply.TimedOut = true
-		reply.Trouble = "timed out after " + text.ExactDuration(b.Sub.Timeout)
+		reply.Failure = "timed out after " + text.ExactDuration(b.Sub.Timeout)
 		reply.Malformed = false
 	}
 	if b.Sub.ReadyURL != "" {
@@ -103,12 +103,12 @@ func encode(b stream.Batch, server string) (body []byte, mediaType string) {
 	var out bytes.Buffer
 	// Encoding cannot fail, because each payload was validated when it was appended.
 	switch b.Sub.Format {
-	case stream.Text:
+	case stream.FormatText:
 		return []byte(b.Text(server)), "text/plain; charset=utf-8"
-	case stream.Slack:
+	case stream.FormatSlack:
 		_ = wire.NewEncoder(&out).Encode(wire.SlackMessage{Text: b.SlackText(server)})
 	default:
-		events := wire.List(b.Events, wire.FromEvent)
+		events := wire.ConvertAll(b.Events, wire.FromEvent)
 		_ = wire.NewEncoder(&out).Encode(wire.Delivery{Subscription: b.Sub.Name, Events: events})
 	}
 	return out.Bytes(), "application/json"

@@ -59,7 +59,7 @@ func TestTheDefaultBackoffHaltsAfterFifteenAttemptsInAboutTwoHours(t *testing.T)
 
 		calls := rc.seen()
 		s := r.status("billing")
-		if len(calls) != 15 || s.Halt != stream.ReceiverUnavailable || s.Lag != 15 || s.DeadLetters > 0 {
+		if len(calls) != 15 || s.Halt != stream.HaltReceiverUnavailable || s.Lag != 15 || s.DeadLetters > 0 {
 			t.Fatalf("%d calls left %+v", len(calls), s)
 		}
 		for i := range 14 {

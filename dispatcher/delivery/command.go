@@ -21,10 +21,10 @@ const markerVariable = "ANDON_SUBSCRIPTION_MARKER"
 
 // runCommand runs a receiver from config.yaml, with the body on its stdin.
 func (c *caller) runCommand(ctx context.Context, sub stream.Subscription, body []byte) (stream.Reply, secret.Set) {
-	reply := stream.Reply{Command: true}
+	reply := stream.Reply{IsCommand: true}
 	program, known := c.service.store.Policy().Receivers[sub.Receiver]
 	if !known {
-		reply.Trouble = fmt.Sprintf("there is no receiver %q in config.yaml", sub.Receiver)
+		reply.Failure = fmt.Sprintf("there is no receiver %q in config.yaml", sub.Receiver)
 		return reply, nil
 	}
 	variables := program.Environment(os.Environ())
@@ -33,7 +33,7 @@ func (c *caller) runCommand(ctx context.Context, sub stream.Subscription, body [
 	secrets := secret.FromEnv(env, program.Secrets)
 	path, err := proc.LookPath(program.Command[0], env)
 	if err != nil {
-		reply.Trouble = "could not start: " + err.Error()
+		reply.Failure = "could not start: " + err.Error()
 		return reply, secrets
 	}
 
@@ -52,7 +52,7 @@ func (c *caller) runCommand(ctx context.Context, sub stream.Subscription, body [
 	cmd.WaitDelay = time.Second // The command may leave a child behind that holds the pipes open.
 	err = cmd.Run()
 	if cmd.ProcessState == nil {
-		reply.Trouble = "could not start: " + err.Error()
+		reply.Failure = "could not start: " + err.Error()
 		return reply, secrets
 	}
 	_ = maskedOut.Flush()
@@ -61,7 +61,7 @@ func (c *caller) runCommand(ctx context.Context, sub stream.Subscription, body [
 	reply.Stderr = string(stderr)
 
 	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		reply.Trouble = "killed by " + unix.SignalName(status.Signal())
+		reply.Failure = "killed by " + unix.SignalName(status.Signal())
 		c.orphansEnded.Store(false) // A process that left the group may have survived.
 	} else {
 		reply.Code = status.ExitStatus()
@@ -88,7 +88,7 @@ func (c *caller) endOrphans(ctx context.Context, sub stream.Subscription) error 
 type prefixBuffer []byte
 
 func (b *prefixBuffer) Write(p []byte) (int, error) {
-	room := stream.ReplyLimit - len(*b)
+	room := stream.MaxReplyBytes - len(*b)
 	*b = append(*b, p[:min(len(p), room)]...)
 	return len(p), nil
 }

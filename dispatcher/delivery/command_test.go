@@ -49,7 +49,7 @@ func TestACommandGetsTheEventsOnStdinAndACleanEnvironment(t *testing.T) {
 
 	var got wire.Delivery
 	check(t, json.Unmarshal(r.file("stdin"), &got))
-	wantIDs(t, wire.List(got.Events, func(e wire.Event) int64 { return e.ID }), ids)
+	wantIDs(t, wire.ConvertAll(got.Events, func(e wire.Event) int64 { return e.ID }), ids)
 	env := string(r.file("env"))
 	if got.Subscription != "archive" || strings.Contains(env, "SERVERS_OWN") ||
 		!strings.Contains(env, "LET_THROUGH=2") || !strings.Contains(env, "GIVEN=3") {
@@ -64,19 +64,19 @@ func TestHowACommandEndsDecidesItsClass(t *testing.T) {
 		class   stream.Class
 		message string
 	}{
-		"success": {script(`echo fine`), stream.Success, ""},
-		"flood":   {script(`head -c 3000000 /dev/zero`), stream.Success, ""},
-		"failure": {script(`echo 'no such order' >&2; exit 1`), stream.Refused, "exit 1: no such order"},
-		"later":   {script(`exit 75`), stream.Unavailable, "exit 75"},
+		"success": {script(`echo fine`), stream.ClassSuccess, ""},
+		"flood":   {script(`head -c 3000000 /dev/zero`), stream.ClassSuccess, ""},
+		"failure": {script(`echo 'no such order' >&2; exit 1`), stream.ClassFailingEvent, "exit 1: no such order"},
+		"later":   {script(`exit 75`), stream.ClassUnavailable, "exit 75"},
 		"building": {
-			script(`echo '` + stillBuilding + `'; exit 1`), stream.Unavailable, "WorkerBuildInProgressError",
+			script(`echo '` + stillBuilding + `'; exit 1`), stream.ClassUnavailable, "WorkerBuildInProgressError",
 		},
-		"signal":     {script(`kill -TERM $$`), stream.Unavailable, "killed by SIGTERM"},
-		"no-program": {task.Program{Command: []string{"andon-no-such-program"}}, stream.Unavailable, "could not start"},
+		"signal":     {script(`kill -TERM $$`), stream.ClassUnavailable, "killed by SIGTERM"},
+		"no-program": {task.Program{Command: []string{"andon-no-such-program"}}, stream.ClassUnavailable, "could not start"},
 		"secret": {
 			task.Program{Command: script(`echo "$API_TOKEN"; echo "denied $DSN" >&2; exit 1`).Command,
 				Env: map[string]string{"API_TOKEN": "token-hunter2", "DSN": "dsn-hunter2"}, Secrets: []string{"DSN"}},
-			stream.Refused, "denied [masked]",
+			stream.ClassFailingEvent, "denied [masked]",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

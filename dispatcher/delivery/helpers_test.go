@@ -111,7 +111,7 @@ func (r *rig) subscribe(name, url string, options ...option) stream.Status {
 	for _, change := range append([]option{withMaxAttempts(1_000_000), withBackoff(5 * time.Millisecond)}, options...) {
 		change(&s)
 	}
-	return must(r.Subscriptions.Create(r.t.Context(), "ada", name, s, stream.Beginning))(r.t)
+	return must(r.Subscriptions.Create(r.t.Context(), "ada", name, s, stream.StartBeginning))(r.t)
 }
 
 // emit appends n orders.
@@ -168,7 +168,7 @@ func attempted(n int) func(stream.Status) bool {
 	return func(s stream.Status) bool { return s.Attempts >= n }
 }
 
-func (r *rig) notices(kind stream.NoticeKind) []stream.Event {
+func (r *rig) notices(kind stream.SystemEventKind) []stream.Event {
 	r.t.Helper()
 	filter := store.EventFilter{Stream: stream.System, Kinds: []string{string(kind)}}
 	return must(r.Events.List(r.t.Context(), filter, 0, 500))(r.t)

@@ -231,7 +231,7 @@ func TestResumeOnEndsAHaltButNotAfterGone(t *testing.T) {
 	}
 	r.await("down", caughtUp)
 	down.wantAccepted(t, ids)
-	if s := r.status("gone"); s.Halt != stream.Gone || s.Lag != 2 || len(gone.seen()) != 1 {
+	if s := r.status("gone"); s.Halt != stream.HaltGone || s.Lag != 2 || len(gone.seen()) != 1 {
 		t.Errorf("after %d calls it is %+v", len(gone.seen()), s)
 	}
 }

@@ -61,7 +61,7 @@ func (rc *receiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	seen.body, _ = io.ReadAll(r.Body)
 	var delivery wire.Delivery
 	_ = json.Unmarshal(seen.body, &delivery) // This fails for a probe, which has no body.
-	seen.ids = wire.List(delivery.Events, func(e wire.Event) int64 { return e.ID })
+	seen.ids = wire.ConvertAll(delivery.Events, func(e wire.Event) int64 { return e.ID })
 
 	rc.mu.Lock()
 	handle := rc.handler

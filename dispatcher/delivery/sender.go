@@ -64,7 +64,7 @@ func (s *sender) drain(ctx context.Context) (time.Time, error) {
 		if err != nil {
 			return time.Time{}, err
 		}
-		s.nextProbe = time.Now().Add(stream.ProbeInterval)
+		s.nextProbe = time.Now().Add(stream.ReadyCheckInterval)
 		s.unrecorded = &finishedCall{batch: batch, call: call}
 	}
 }
@@ -90,13 +90,13 @@ func (s *sender) idleUntil(ctx context.Context, sub stream.Subscription, readAt 
 	if err := s.caller.endOrphans(ctx, sub); err != nil {
 		return time.Time{}, err
 	}
-	if sub.Sends(readAt) {
+	if sub.CanSend(readAt) {
 		s.wakeFilter.Store(&sub.Filter)
 		return time.Time{}, nil
 	}
 	// The empty filter matches nothing, because new events do not end a pause, a halt or a backoff.
 	s.wakeFilter.Store(&stream.Filter{})
-	if sub.PausedBy != "" || (sub.Halt != "" && sub.Redrives(readAt)) {
+	if sub.PausedBy != "" || (sub.Halt != "" && sub.CanRedrive(readAt)) {
 		return time.Time{}, nil
 	}
 	return s.backOff(ctx, sub)
@@ -110,7 +110,7 @@ func (s *sender) backOff(ctx context.Context, sub stream.Subscription) (time.Tim
 	if time.Now().Before(s.nextProbe) {
 		return s.nextProbe, nil
 	}
-	s.nextProbe = time.Now().Add(stream.ProbeInterval)
+	s.nextProbe = time.Now().Add(stream.ReadyCheckInterval)
 	ready := !s.caller.probe(ctx, sub).NotReady
 	wasReady := !sub.NotReady
 	if ready != wasReady && ctx.Err() == nil {

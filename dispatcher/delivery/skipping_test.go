@@ -39,7 +39,7 @@ func TestAfterTheFuseAResumeDeliversEverythingInOrder(t *testing.T) {
 	ids := r.emit(8)
 	rc := r.receiver(responds(500, "broken"))
 	r.subscribe("billing", rc.url, skipOnFailure, func(s *stream.Settings) { s.BatchSize = 4 })
-	if s := r.await("billing", halted); s.Halt != stream.SkipFuse || s.DeadLetters != 3 || s.Lag != 5 {
+	if s := r.await("billing", halted); s.Halt != stream.HaltSkipFuse || s.DeadLetters != 3 || s.Lag != 5 {
 		t.Fatalf("it halted with %+v", s)
 	}
 	r.restart()

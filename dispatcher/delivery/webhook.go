@@ -29,7 +29,7 @@ func newTransport() *http.Transport {
 		DialContext:            (&net.Dialer{Control: refuseMetadata}).DialContext,
 		IdleConnTimeout:        30 * time.Second,
 		TLSHandshakeTimeout:    time.Minute,
-		MaxResponseHeaderBytes: stream.ReplyLimit,
+		MaxResponseHeaderBytes: stream.MaxReplyBytes,
 	}
 }
 
@@ -48,7 +48,7 @@ func refuseMetadata(_, address string, _ syscall.RawConn) error {
 func (c *caller) post(ctx context.Context, b stream.Batch, body []byte, mediaType string) stream.Reply {
 	header := http.Header{"Content-Type": {mediaType}}
 	if err := sign(header, b, body); err != nil {
-		return stream.Reply{Trouble: err.Error()}
+		return stream.Reply{Failure: err.Error()}
 	}
 	return c.request(ctx, b.Sub, http.MethodPost, b.Sub.URL, header, body)
 }
@@ -57,7 +57,7 @@ func sign(header http.Header, b stream.Batch, body []byte) error {
 	id := b.MessageID()
 	now := time.Now()
 	var signatures []string
-	for _, key := range b.Sub.Signing(now) {
+	for _, key := range b.Sub.SigningSecrets(now) {
 		signer, err := webhooks.NewWebhook(key)
 		if err != nil {
 			return err
@@ -76,7 +76,7 @@ func sign(header http.Header, b stream.Batch, body []byte) error {
 
 // probe asks ready_url whether the receiver is ready. If it is not, the reply says why.
 func (c *caller) probe(ctx context.Context, sub stream.Subscription) stream.Reply {
-	ctx, cancel := context.WithTimeout(ctx, min(sub.Timeout, stream.ProbeInterval))
+	ctx, cancel := context.WithTimeout(ctx, min(sub.Timeout, stream.ReadyCheckInterval))
 	defer cancel()
 	const prefix = "ready_url says no: "
 	reply := c.request(ctx, sub, http.MethodGet, sub.ReadyURL, http.Header{}, nil)
@@ -84,12 +84,12 @@ func (c *caller) probe(ctx context.Context, sub stream.Subscription) stream.Repl
 	case reply.Acknowledged():
 		return reply
 	case reply.Code != 0:
-		return stream.Reply{NotReady: true, Trouble: fmt.Sprint(prefix, "HTTP ", reply.Code)}
+		return stream.Reply{NotReady: true, Failure: fmt.Sprint(prefix, "HTTP ", reply.Code)}
 	case ctx.Err() != nil:
-		return stream.Reply{NotReady: true, Trouble: prefix + "it did not answer in time"}
+		return stream.Reply{NotReady: true, Failure: prefix + "it did not answer in time"}
 	default:
-		masked := secretsOf(sub).Mask(reply.Trouble)
-		return stream.Reply{NotReady: true, Trouble: prefix + masked, Malformed: reply.Malformed}
+		masked := secretsOf(sub).Mask(reply.Failure)
+		return stream.Reply{NotReady: true, Failure: prefix + masked, Malformed: reply.Malformed}
 	}
 }
 
@@ -98,7 +98,7 @@ func (c *caller) request(
 ) stream.Reply {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
-		return stream.Reply{Trouble: "the address cannot be called"}
+		return stream.Reply{Failure: "the address cannot be called"}
 	}
 	request.Header = header
 	header.Set("User-Agent", "Andon")
@@ -115,18 +115,18 @@ func (c *caller) request(
 
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {
-		return stream.Reply{Trouble: describeError(err), Malformed: mayQuoteReply(err)}
+		return stream.Reply{Failure: describeError(err), Malformed: mayQuoteReply(err)}
 	}
 	defer response.Body.Close()
 	reply := stream.Reply{Code: response.StatusCode, RetryAfter: response.Header.Get("Retry-After")}
 	if response.StatusCode < http.StatusOK {
 		// The body of such a response is the raw connection, and no timeout would end a read from it.
-		reply.Trouble = "it switched protocols"
+		reply.Failure = "it switched protocols"
 		return reply
 	}
-	reply.Body, err = io.ReadAll(io.LimitReader(response.Body, stream.ReplyLimit))
+	reply.Body, err = io.ReadAll(io.LimitReader(response.Body, stream.MaxReplyBytes))
 	if err != nil {
-		reply.Trouble = fmt.Sprintf("HTTP %d, and then %s", reply.Code, describeError(err))
+		reply.Failure = fmt.Sprintf("HTTP %d, and then %s", reply.Code, describeError(err))
 		reply.Malformed = mayQuoteReply(err)
 	}
 	return reply
@@ -169,5 +169,5 @@ func secretsOf(sub stream.Subscription) secret.Set {
 			}
 		}
 	}
-	return secret.Of(values...)
+	return secret.NewSet(values...)
 }

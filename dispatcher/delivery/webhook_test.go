@@ -82,8 +82,8 @@ func TestReadableFormatsNameTheCardAndLinkToIt(t *testing.T) {
 	card := must(r.Tasks.Create(t.Context(), "ada", task.Draft{Settings: task.Settings{Title: "Tell <!channel>"}}))(t)
 	link := "http://board/tasks/" + string(card.ID)
 	for format, parts := range map[stream.Format][]string{
-		stream.Text:  {"text/plain", "Tell <!channel>", " " + link + "\n"},
-		stream.Slack: {`application/json{"text":"`, "Tell &lt;!channel&gt;", "<" + link + "|Open>"},
+		stream.FormatText:  {"text/plain", "Tell <!channel>", " " + link + "\n"},
+		stream.FormatSlack: {`application/json{"text":"`, "Tell &lt;!channel&gt;", "<" + link + "|Open>"},
 	} {
 		rc := r.receiver(nil)
 		r.subscribe(string(format), rc.url, func(s *stream.Settings) {
@@ -109,7 +109,7 @@ func TestARedirectIsNeverFollowed(t *testing.T) {
 		})
 		r.subscribe(fmt.Sprint(code), rc.url)
 		call := r.testCall(fmt.Sprint(code))
-		if call.Class != stream.Unavailable || *call.Code != code || len(elsewhere.seen()) > 0 {
+		if call.Class != stream.ClassUnavailable || *call.Code != code || len(elsewhere.seen()) > 0 {
 			t.Errorf("%d gives %+v", code, call)
 		}
 	}
@@ -132,19 +132,19 @@ func TestStrangeRepliesEndAndAreClassified(t *testing.T) {
 		handle handler
 		want   stream.Class
 	}{
-		"endless-200":  {endless(200), stream.Success},
-		"endless-500":  {endless(500), stream.Refused},
-		"binary":       {responds(500, "\xff\x00\x1b[2J"), stream.Refused},
-		"huge-headers": {hugeHeaders, stream.Unavailable},
-		"not-http":     {respondsRaw("220 mail ready\r\n\r\n"), stream.Unavailable},
-		"silence":      {respondsRaw(""), stream.Unavailable},
+		"endless-200":  {endless(200), stream.ClassSuccess},
+		"endless-500":  {endless(500), stream.ClassFailingEvent},
+		"binary":       {responds(500, "\xff\x00\x1b[2J"), stream.ClassFailingEvent},
+		"huge-headers": {hugeHeaders, stream.ClassUnavailable},
+		"not-http":     {respondsRaw("220 mail ready\r\n\r\n"), stream.ClassUnavailable},
+		"silence":      {respondsRaw(""), stream.ClassUnavailable},
 		"upgrade": {
-			respondsRaw("HTTP/1.1 101 Switching\r\nConnection: Upgrade\r\nUpgrade: x\r\n\r\n"), stream.Unavailable,
+			respondsRaw("HTTP/1.1 101 Switching\r\nConnection: Upgrade\r\nUpgrade: x\r\n\r\n"), stream.ClassUnavailable,
 		},
 		"cut-off-500": {
-			respondsRaw("HTTP/1.1 500 Oops\r\nContent-Length: 99\r\n\r\n{\"name\": \"Worker"), stream.Unavailable,
+			respondsRaw("HTTP/1.1 500 Oops\r\nContent-Length: 99\r\n\r\n{\"name\": \"Worker"), stream.ClassUnavailable,
 		},
-		"cut-off-200": {respondsRaw("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nok"), stream.Success},
+		"cut-off-200": {respondsRaw("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nok"), stream.ClassSuccess},
 	} {
 		r.subscribe(name, r.receiver(c.handle).url)
 		call := r.testCall(name)
@@ -187,7 +187,7 @@ func TestATestCallChangesNothing(t *testing.T) {
 	rc := r.receiver(responds(410, "no more"))
 	before := r.subscribe("billing", rc.url)
 	call := r.testCall("billing")
-	if call.Class != stream.GoneForGood || call.Excerpt != "no more" || !verifies(t, before.Secret, rc.seen()[0]) {
+	if call.Class != stream.ClassGone || call.Excerpt != "no more" || !verifies(t, before.Secret, rc.seen()[0]) {
 		t.Errorf("it gives %+v", call)
 	}
 	after := r.status("billing")

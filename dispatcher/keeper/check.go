@@ -29,7 +29,7 @@ func (k *keeper) needsCheck(exit task.Exit) bool {
 	if verdict := k.dir.Verdict(); verdict != "" {
 		return verdict.ClaimsSuccess()
 	}
-	return k.spec.Completion == task.ByExit && exit.Code != nil && *exit.Code == 0
+	return k.spec.Completion == task.CompleteByExit && exit.Code != nil && *exit.Code == 0
 }
 
 // runCheck runs the profile's check in what remains of max_runtime, and adds its result to exit.
@@ -38,13 +38,13 @@ func (k *keeper) runCheck(log *rundir.LogWriter, exit *task.Exit) {
 	_, _ = fmt.Fprintf(log, "\n[andon: running the check: %s]\n", k.spec.Secrets.Mask(strings.Join(k.spec.Check, " ")))
 	out, err := captureOutput(log, k.spec.Secrets)
 	if err != nil {
-		exit.Check = &task.Check{Error: "it could not start: " + err.Error()}
+		exit.Check = &task.CheckResult{Error: "it could not start: " + err.Error()}
 		return
 	}
 	defer out.finish()
 	pid, err := k.processes.start(k.spec.Check, os.DevNull, out.writeEnd, out.writeEnd)
 	if err != nil {
-		exit.Check = &task.Check{Error: "it could not start: " + k.spec.Secrets.Mask(err.Error())}
+		exit.Check = &task.CheckResult{Error: "it could not start: " + k.spec.Secrets.Mask(err.Error())}
 		return
 	}
 	ending := k.watch(pid, false)
@@ -58,9 +58,9 @@ func (k *keeper) runCheck(log *rundir.LogWriter, exit *task.Exit) {
 	exit.Check = k.checkResult(k.processes.statuses[pid], tail)
 }
 
-func (k *keeper) checkResult(status syscall.WaitStatus, tail string) *task.Check {
+func (k *keeper) checkResult(status syscall.WaitStatus, tail string) *task.CheckResult {
 	if status == 0 {
-		return &task.Check{Passed: true}
+		return &task.CheckResult{Passed: true}
 	}
 	how := fmt.Sprint("exit ", status.ExitStatus())
 	if status.Signaled() {
@@ -70,7 +70,7 @@ func (k *keeper) checkResult(status syscall.WaitStatus, tail string) *task.Check
 	if errorLine == "" {
 		errorLine = k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0])) + " printed nothing"
 	}
-	return &task.Check{
+	return &task.CheckResult{
 		Error:  how + ": " + errorLine,
 		Output: strings.TrimSpace(text.Plain(tail[max(0, len(tail)-maxCheckOutput):])),
 	}

@@ -10,20 +10,20 @@ import (
 func TestTheResultOfTheCheckIsRecorded(t *testing.T) {
 	for name, c := range map[string]struct {
 		command []string
-		want    task.Check
+		want    task.CheckResult
 	}{
-		"it passes": {shell("echo ok"), task.Check{Passed: true}},
+		"it passes": {shell("echo ok"), task.CheckResult{Passed: true}},
 		"it fails": {
 			shell(`echo "3 tests"; echo "error: wrong total"; exit 2`),
-			task.Check{Error: "exit 2: error: wrong total", Output: "3 tests\nerror: wrong total"},
+			task.CheckResult{Error: "exit 2: error: wrong total", Output: "3 tests\nerror: wrong total"},
 		},
-		"it fails silently": {shell("exit 1"), task.Check{Error: "exit 1: sh printed nothing"}},
-		"it is killed":      {shell("kill -KILL $$"), task.Check{Error: "killed by SIGKILL: sh printed nothing"}},
+		"it fails silently": {shell("exit 1"), task.CheckResult{Error: "exit 1: sh printed nothing"}},
+		"it is killed":      {shell("kill -KILL $$"), task.CheckResult{Error: "killed by SIGKILL: sh printed nothing"}},
 		"it is not found": {
 			[]string{"no-such-check"},
-			task.Check{Error: `it could not start: the program "no-such-check" is not on PATH`},
+			task.CheckResult{Error: `it could not start: the program "no-such-check" is not on PATH`},
 		},
-		"it leaves a process behind": {shell("sleep 600 &"), task.Check{Passed: true}},
+		"it leaves a process behind": {shell("sleep 600 &"), task.CheckResult{Passed: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRun(t, "echo built")
@@ -50,11 +50,11 @@ func TestTheCheckRunsOnlyAfterAClaimOfSuccess(t *testing.T) {
 		verdict    task.Outcome
 		want       bool
 	}{
-		"exit 0":                  {"exit 0", task.ByExit, "", true},
-		"exit 1":                  {"exit 1", task.ByExit, "", false},
-		"exit 0 with no verdict":  {"exit 0", task.ByTools, "", false},
-		"exit 1 after completing": {"exit 1", task.ByTools, task.Completed, true},
-		"exit 0 after blocking":   {"exit 0", task.ByExit, task.RunBlocked, false},
+		"exit 0":                  {"exit 0", task.CompleteByExit, "", true},
+		"exit 1":                  {"exit 1", task.CompleteByExit, "", false},
+		"exit 0 with no verdict":  {"exit 0", task.CompleteByTools, "", false},
+		"exit 1 after completing": {"exit 1", task.CompleteByTools, task.Completed, true},
+		"exit 0 after blocking":   {"exit 0", task.CompleteByExit, task.RunBlocked, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRun(t, c.script)
@@ -73,7 +73,7 @@ func TestTheCheckRunsAfterTheGraceButNotAfterAStopOrder(t *testing.T) {
 		r.spec.ExitGrace = soon
 		r.startUntilReady()
 		check(t, r.dir.MarkVerdict(task.Run{Verdict: task.Completed}))
-		check(t, r.dir.Tell(order))
+		check(t, r.dir.SendOrder(order))
 		wantEqual(t, "whether the check ran after order "+string(order), r.awaitExit().Check != nil, want)
 	}
 }
@@ -82,7 +82,7 @@ func TestACheckThatIsStoppedHasNoResult(t *testing.T) {
 	r := newRun(t, "exit 0")
 	r.spec.Check = shell(hang)
 	r.startUntilReady()
-	check(t, r.dir.Tell(rundir.OrderStop))
+	check(t, r.dir.SendOrder(rundir.OrderStop))
 	exit := r.awaitExit()
 
 	wantEnding(t, exit, "stopped, code 0")

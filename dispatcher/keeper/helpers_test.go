@@ -101,7 +101,7 @@ func newRun(t *testing.T, script string) *run {
 	r := &run{t: t, dir: rundir.Dir(t.TempDir()), marker: rand.Text(), binary: binary}
 	r.spec = rundir.Spec{
 		Command:    shell(script),
-		Completion: task.ByExit,
+		Completion: task.CompleteByExit,
 		Env:        []string{"PATH=" + os.Getenv("PATH"), "TEST_BINARY=" + binary, r.markerPair()},
 		Workspace:  t.TempDir(),
 		Stdin:      os.DevNull,
@@ -113,7 +113,7 @@ func newRun(t *testing.T, script string) *run {
 	check(t, err)
 	t.Cleanup(func() {
 		// A test that fails must not leave processes behind.
-		check(t, r.dir.Tell(rundir.OrderStop))
+		check(t, r.dir.SendOrder(rundir.OrderStop))
 		check(t, proc.EndMarked(context.Background(), r.markerPair(), 0))
 		check(t, syscall.Close(r.alive))
 	})
@@ -163,8 +163,8 @@ func (r *run) release() {
 // giveVerdict does what the server does when the worker reports a verdict.
 func (r *run) giveVerdict(verdict task.Outcome) {
 	r.t.Helper()
-	check(r.t, r.dir.MarkVerdict(task.Run{Verdict: verdict, Checked: true}))
-	check(r.t, r.dir.Tell(rundir.OrderVerdict))
+	check(r.t, r.dir.MarkVerdict(task.Run{Verdict: verdict, HasCheck: true}))
+	check(r.t, r.dir.SendOrder(rundir.OrderVerdict))
 }
 
 // signalKeeper needs a script that has written $PPID to the file "keeper.pid".

@@ -212,7 +212,7 @@ func looksLikeShutdown(status syscall.WaitStatus) bool {
 // stop ends every remaining process of the run. It returns the error of the stop_command, if that fails.
 func (k *keeper) stop(worker int) error {
 	// Exit code 0 alone does not prove that the work finished: srun exits with 0 when its node is lost.
-	finished := k.spec.Completion == task.ByExit || k.dir.Verdict() != ""
+	finished := k.spec.Completion == task.CompleteByExit || k.dir.Verdict() != ""
 	if k.processes.isEmpty() && k.processes.statuses[worker] == 0 && finished {
 		return nil
 	}

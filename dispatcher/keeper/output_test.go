@@ -13,7 +13,7 @@ const password = "hunter2-hunter2"
 
 func (r *run) addPassword() {
 	r.spec.Env = append(r.spec.Env, "PASSWORD="+password)
-	r.spec.Secrets = secret.Of(password)
+	r.spec.Secrets = secret.NewSet(password)
 }
 
 // newAgentRun prepares a run whose worker prints the lines as Claude Code would, and then runs the script.
@@ -50,7 +50,7 @@ func TestSecretsAreMaskedInTheCheck(t *testing.T) {
 	exit := r.runToEnd()
 
 	wantEqual(t, "the log", r.log(), "\n[andon: running the check: sh -c echo [masked]; exit 1]\n[masked]\n")
-	wantEqual(t, "the result", *exit.Check, task.Check{Error: "exit 1: [masked]", Output: "[masked]"})
+	wantEqual(t, "the result", *exit.Check, task.CheckResult{Error: "exit 1: [masked]", Output: "[masked]"})
 }
 
 func TestAnAgentsEventsBecomeATranscript(t *testing.T) {
@@ -68,7 +68,7 @@ func TestAnAgentsEventsBecomeATranscript(t *testing.T) {
 	wantEqual(t, "the log", r.log(), want)
 	wantEqual(t, "the error line", exit.ErrorLine, "It is [masked].")
 	wantEqual(t, "the conversation", exit.Usage.Conversation, "c1")
-	wantEqual(t, "the cost", exit.Usage.Cost(), "$0.41")
+	wantEqual(t, "the cost", exit.Usage.FormatCost(), "$0.41")
 	heartbeat, err := r.dir.LastHeartbeat()
 	check(t, err)
 	if heartbeat.IsZero() {

@@ -22,14 +22,14 @@ func TestAWorkerIsStoppedAtItsMaxRuntime(t *testing.T) {
 func TestAStopOrderTerminatesTheWorker(t *testing.T) {
 	r := newRun(t, hang)
 	r.startUntilReady()
-	check(t, r.dir.Tell(rundir.OrderStop))
+	check(t, r.dir.SendOrder(rundir.OrderStop))
 	wantEnding(t, r.awaitExit(), "stopped, SIGTERM")
 }
 
 func TestOutputDuringAStopIsLoggedButIsNotTheResult(t *testing.T) {
 	r := newRun(t, `trap 'echo "error: interrupted"; exit 1' TERM; echo working; `+pause)
 	r.startUntilReady()
-	check(t, r.dir.Tell(rundir.OrderStop))
+	check(t, r.dir.SendOrder(rundir.OrderStop))
 	exit := r.awaitExit()
 
 	wantEnding(t, exit, "stopped, code 1")
@@ -64,7 +64,7 @@ func TestAWorkerAndItsChildThatIgnoreSIGTERMAreKilled(t *testing.T) {
 	r := newRun(t, `trap "" TERM; sleep 600 & `+hang)
 	r.spec.KillGrace = soon
 	r.startUntilReady()
-	check(t, r.dir.Tell(rundir.OrderStop))
+	check(t, r.dir.SendOrder(rundir.OrderStop))
 	wantEnding(t, r.awaitExit(), "stopped, SIGKILL")
 }
 
@@ -93,11 +93,11 @@ func TestTheStopCommandRunsUnlessTheExitIsClean(t *testing.T) {
 		verdict    task.Outcome
 		want       bool
 	}{
-		"exit 0":                 {"exit 0", task.ByExit, "", false},
-		"exit 1":                 {"exit 1", task.ByExit, "", true},
-		"a process left behind":  {"sleep 600 &", task.ByExit, "", true},
-		"exit 0 with a verdict":  {"exit 0", task.ByTools, task.Completed, false},
-		"exit 0 with no verdict": {"exit 0", task.ByTools, "", true},
+		"exit 0":                 {"exit 0", task.CompleteByExit, "", false},
+		"exit 1":                 {"exit 1", task.CompleteByExit, "", true},
+		"a process left behind":  {"sleep 600 &", task.CompleteByExit, "", true},
+		"exit 0 with a verdict":  {"exit 0", task.CompleteByTools, task.Completed, false},
+		"exit 0 with no verdict": {"exit 0", task.CompleteByTools, "", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRun(t, c.script)
@@ -115,7 +115,7 @@ func TestTheStopCommandRunsBeforeAnySignal(t *testing.T) {
 	r := newRun(t, "echo $$ > worker.pid; "+pause+"; exit 7")
 	r.spec.StopCommand = shell(`: > released; while kill -0 "$(cat worker.pid)"; do sleep 0.01; done`)
 	r.startUntilReady()
-	check(t, r.dir.Tell(rundir.OrderStop))
+	check(t, r.dir.SendOrder(rundir.OrderStop))
 	wantEnding(t, r.awaitExit(), "stopped, code 7")
 }
 
@@ -123,7 +123,7 @@ func TestAFailedStopCommandIsLoggedAndTheWorkerIsStillStopped(t *testing.T) {
 	r := newRun(t, hang)
 	r.spec.StopCommand = shell("exit 4")
 	r.startUntilReady()
-	check(t, r.dir.Tell(rundir.OrderStop))
+	check(t, r.dir.SendOrder(rundir.OrderStop))
 
 	wantEnding(t, r.awaitExit(), "stopped, SIGTERM")
 	wantEqual(t, "the log", r.log(), "\n[andon: stop_command: exit 4]\n")

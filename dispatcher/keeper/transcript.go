@@ -87,7 +87,7 @@ func (t *transcript) finish(exit *task.Exit, secrets secret.Set) {
 	exit.ResetAt = report.ResetAt
 	// Unless the agent crashed, its stderr has only warnings, so its last message explains more.
 	if exit.Ending != task.Exited || (exit.Code != nil && *exit.Code == 0) {
-		exit.ErrorLine = text.Line(report.LastMessage)
+		exit.ErrorLine = text.SingleLine(report.LastMessage)
 	}
 	exit.ErrorLine = secrets.Mask(cmp.Or(report.Error, exit.ErrorLine))
 }

@@ -14,21 +14,21 @@ import (
 
 // Compare writes the diff between a commit and the worktree, including uncommitted and untracked files, and returns its
 // summary. It stages nothing, because it uses a temporary index in the scratch folder.
-func (t Tree) Compare(ctx context.Context, base, scratch string, diff io.Writer) (task.Changes, error) {
+func (t Tree) Compare(ctx context.Context, base, scratch string, diff io.Writer) (task.WorktreeChanges, error) {
 	commit, err := t.Head(ctx)
 	if err != nil {
-		return task.Changes{}, err
+		return task.WorktreeChanges{}, err
 	}
 	dirty, err := t.Dirty(ctx)
 	if err != nil {
-		return task.Changes{}, err
+		return task.WorktreeChanges{}, err
 	}
 
 	index := filepath.Join(scratch, "index")
 	defer os.Remove(index)
 	temp := t.pinned("GIT_INDEX_FILE=" + index)
 	if err := temp.git(ctx, t.Path, nil, "read-tree", "HEAD"); err != nil {
-		return task.Changes{}, err
+		return task.WorktreeChanges{}, err
 	}
 	// One entry that git cannot add, such as an empty repository, must not hide the rest.
 	_ = temp.git(ctx, t.Path, nil, "add", "--intent-to-add", "--ignore-errors", ".")
@@ -40,12 +40,12 @@ func (t Tree) Compare(ctx context.Context, base, scratch string, diff io.Writer)
 	}
 	stat, err := temp.output(ctx, t.Path, append(slices.Clone(diffArgs), "--shortstat", "--")...)
 	if err != nil {
-		return task.Changes{}, err
+		return task.WorktreeChanges{}, err
 	}
 	if err := temp.git(ctx, t.Path, diff, append(diffArgs, "--")...); err != nil {
-		return task.Changes{}, err
+		return task.WorktreeChanges{}, err
 	}
-	return task.Changes{
+	return task.WorktreeChanges{
 		Worktree:    t.Path,
 		Base:        base,
 		Commit:      commit,

@@ -10,7 +10,7 @@ import (
 )
 
 // compare returns the worktree's changes since base, and their diff.
-func (c checkout) compare(base string) (task.Changes, string) {
+func (c checkout) compare(base string) (task.WorktreeChanges, string) {
 	c.t.Helper()
 	scratch := c.t.TempDir()
 	var diff strings.Builder
@@ -27,7 +27,7 @@ func TestCompareFindsNothingInAnUntouchedWorktree(t *testing.T) {
 	base := tree.head()
 
 	changes, diff := tree.compare(base)
-	wantEqual(t, "the changes", changes, task.Changes{Worktree: tree.Path, Base: base, Commit: base})
+	wantEqual(t, "the changes", changes, task.WorktreeChanges{Worktree: tree.Path, Base: base, Commit: base})
 	wantEqual(t, "the diff", diff, "")
 }
 
@@ -42,7 +42,7 @@ func TestCompareCountsCommittedUncommittedAndUntrackedFilesAndStagesNothing(t *t
 	tree.write("ignored.log", "ignored\n")
 
 	changes, diff := tree.compare(base)
-	wantEqual(t, "the changes", changes, task.Changes{
+	wantEqual(t, "the changes", changes, task.WorktreeChanges{
 		Worktree: tree.Path, Base: base, Commit: commit, Files: 4, Insertions: 5, Deletions: 2, Uncommitted: true,
 	})
 	for _, line := range []string{"+committed", "+staged", "-two", "+edited", "+++ b/untracked.txt", "+untracked"} {
@@ -61,7 +61,7 @@ func TestCompareCountsARenameAsOneFileWithNoLines(t *testing.T) {
 	tree.git("commit", "--message", "Move the notes")
 
 	changes, _ := tree.compare(base)
-	wantEqual(t, "the changes", changes, task.Changes{Worktree: tree.Path, Base: base, Commit: tree.head(), Files: 1})
+	wantEqual(t, "the changes", changes, task.WorktreeChanges{Worktree: tree.Path, Base: base, Commit: tree.head(), Files: 1})
 }
 
 func TestCompareSkipsAnEmptyRepositoryInsideTheWorktree(t *testing.T) {

@@ -56,8 +56,8 @@ func TestEachActionMovesACardWhereTheTableSays(t *testing.T) {
 			if c.Task.Status != want || (from.Allows(action.Verb) && err != nil) {
 				t.Errorf("%s takes a card from %s to %s, want %s (%v)", action.Verb, from, c.Task.Status, want, err)
 			}
-			if from == task.Running && (c.Run.Stop != "") != action.StopsWorker() {
-				t.Errorf("%s leaves the stop order %q, but StopsWorker is %t", action.Verb, c.Run.Stop, action.StopsWorker())
+			if from == task.Running && (c.Run.StopReason != "") != action.StopsWorker() {
+				t.Errorf("%s leaves the stop order %q, but StopsWorker is %t", action.Verb, c.Run.StopReason, action.StopsWorker())
 			}
 		}
 	}

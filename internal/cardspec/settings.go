@@ -43,7 +43,7 @@ var Settings = []Setting{
 		Default: func(p *task.Policy) string { return strconv.Itoa(p.FailureLimit.Attempts) },
 		Help:    "Failures in a row before the card is blocked.",
 		Usage:   "the `number` of attempts before it is blocked",
-		value:   numberValue(func(s *task.Settings) *int { return &s.MaxRetries }, task.CheckLimit),
+		value:   numberValue(func(s *task.Settings) *int { return &s.MaxRetries }, task.CheckFailureLimit),
 	},
 	{
 		Name: "max_runtime", Label: "Time limit", Placeholder: "none", yamlAlias: "max_runtime_seconds",

@@ -75,7 +75,7 @@ func kanbanSection(policy *task.Policy) decoder {
 		"block_recurrence_limit":         intAtLeast(1, &policy.BlockRecurrenceLimit),
 		"retry_backoff_seconds":          scalar(&policy.RetryBackoff, parseSecondsOrZero),
 		"rate_limit_backoff_seconds":     scalar(&policy.RateLimitBackoff, parseSecondsOrZero),
-		"dispatch_interval_seconds":      scalar(&policy.SweepInterval, parseSeconds),
+		"dispatch_interval_seconds":      scalar(&policy.PollInterval, parseSeconds),
 		"dispatch_stale_timeout_seconds": scalar(&policy.StaleTimeout, parseSecondsOrZero),
 		"heartbeat_timeout_seconds":      scalar(&policy.HeartbeatTimeout, parseSeconds),
 		"exit_grace_seconds":             scalar(&policy.ExitGrace, parseSecondsOrZero),

@@ -79,21 +79,21 @@ func TestParseSample(t *testing.T) {
 			Env:     map[string]string{"Mode": "007"},
 			PassEnv: []string{"AWS_*"},
 		},
-		Completion:    task.ByTools,
+		Completion:    task.CompleteByTools,
 		SharedBreaker: true,
 		MaxRuntime:    30 * time.Minute,
 		Workspace:     task.Workspace{Kind: task.Dir, Path: "/data/repos/Shop"},
 	}
 	quick := build
 	quick.MaxRuntime = 90 * time.Second
-	quick.Completion = task.ByExit
+	quick.Completion = task.CompleteByExit
 	quick.SharedBreaker = false
 
 	policy := config.Policy
 	if want := map[string]task.Profile{"build": build, "quick": quick}; !reflect.DeepEqual(policy.Profiles, want) {
 		t.Errorf("the profiles are %+v", policy.Profiles)
 	}
-	if policy.FailureLimit != (task.Limit{Attempts: 3, Source: task.FromConfig}) {
+	if policy.FailureLimit != (task.FailureLimit{Attempts: 3, Source: task.FromConfig}) {
 		t.Errorf("the failure limit is %+v", policy.FailureLimit)
 	}
 	if policy.RetryBackoff != 250*time.Millisecond {

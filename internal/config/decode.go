@@ -63,7 +63,7 @@ func mapByName[T any](into *map[string]T, home Home, decodeEntry entryDecoder[T]
 	return func(key string, node *yaml.Node) error {
 		*into = map[string]T{}
 		return forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
-			name, err := limit.Name(key+":", keyNode.Value)
+			name, err := limit.CleanName(key+":", keyNode.Value)
 			if err != nil {
 				return errorAt(keyNode, "%v", err)
 			}

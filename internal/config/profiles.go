@@ -15,14 +15,14 @@ import (
 // shellProfile is the only profile when the file has no profiles section.
 var shellProfile = task.Profile{
 	Program:    task.Program{Command: []string{"sh", "-e", "{body_file}"}},
-	Completion: task.ByExit,
+	Completion: task.CompleteByExit,
 }
 
 func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error) {
 	parseWorkspace := func(_, s string) (task.Workspace, error) {
 		return task.ParseWorkspace(s, string(home))
 	}
-	profile := task.Profile{Completion: task.ByTools, SharedBreaker: true}
+	profile := task.Profile{Completion: task.CompleteByTools, SharedBreaker: true}
 	known := fields{
 		"agent":            scalar(&profile.Agent, parseAgent),
 		"model":            scalar(&profile.Model, parseString),
@@ -69,7 +69,7 @@ func checkAgentProfile(key string, node *yaml.Node, profile task.Profile) error 
 	if profile.Command != nil {
 		return errorAt(node, "%s has an agent or a command, not both: use args to add to the agent's command line", key)
 	}
-	if profile.Completion == task.ByExit {
+	if profile.Completion == task.CompleteByExit {
 		return errorAt(node,
 			"%s cannot have completion: exit, as an agent exits 0 whether or not it has done the work", key)
 	}
@@ -79,13 +79,13 @@ func checkAgentProfile(key string, node *yaml.Node, profile task.Profile) error 
 func checkCommandProfile(key string, node *yaml.Node, profile task.Profile) error {
 	if profile.Model != "" || profile.AllowShell || profile.Args != nil {
 		return errorAt(node, "%s has model, allow_shell or args, which go only with agent: %s",
-			key, text.Or(task.Agents))
+			key, text.JoinOr(task.Agents))
 	}
 	if err := requireCommand(key, node, profile.Program); err != nil {
 		return err
 	}
 	usesSrun := filepath.Base(profile.Command[0]) == "srun"
-	if usesSrun && profile.Completion == task.ByExit && profile.Check == nil {
+	if usesSrun && profile.Completion == task.CompleteByExit && profile.Check == nil {
 		return errorAt(node, "%s cannot have completion: exit without a check, as srun exits 0 when its node fails: "+
 			"have the job run `andon worker complete`, as docs/clusters.md shows", key)
 	}

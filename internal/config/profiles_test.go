@@ -30,7 +30,7 @@ func TestParseAgentProfile(t *testing.T) {
 		CanAssign:     []string{"coder"},
 		DailyBudget:   2.5,
 		Workspace:     task.Workspace{Kind: task.Worktree, Path: "/data/shop"},
-		Completion:    task.ByTools,
+		Completion:    task.CompleteByTools,
 		SharedBreaker: true,
 	}
 	if got := config.Policy.Profiles["coder"]; !reflect.DeepEqual(got, want) {

@@ -86,7 +86,7 @@ func nameList(into *[]string) decoder {
 		}
 		names := []string{}
 		for _, item := range items {
-			name, err := limit.Name(key+":", item)
+			name, err := limit.CleanName(key+":", item)
 			if err != nil {
 				return errorAt(node, "%v", err)
 			}
@@ -121,7 +121,7 @@ func parseOptionalName(key, s string) (string, error) {
 	if s == "" {
 		return "", nil
 	}
-	return limit.Name(key, s)
+	return limit.CleanName(key, s)
 }
 
 // parseOrigin parses an HTTP or HTTPS address that has no path. It allows an empty value.

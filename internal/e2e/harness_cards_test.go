@@ -75,7 +75,7 @@ func (s *server) waitForCard(id string, status task.Status, outcomes ...task.Out
 		hasOpenRun := slices.ContainsFunc(show.Runs, func(r wire.Run) bool { return r.Outcome == nil })
 		return show.Task.Status == status && !hasOpenRun
 	})
-	got := wire.List(show.Runs, func(r wire.Run) task.Outcome { return *r.Outcome })
+	got := wire.ConvertAll(show.Runs, func(r wire.Run) task.Outcome { return *r.Outcome })
 	if !slices.Equal(got, outcomes) {
 		s.t.Fatalf("the outcomes are %v, want %v:\n%s", got, outcomes, s.andon("show", id))
 	}
@@ -83,7 +83,7 @@ func (s *server) waitForCard(id string, status task.Status, outcomes ...task.Out
 }
 
 func eventKinds(events []wire.Event) []string {
-	return wire.List(events, func(e wire.Event) string { return e.Kind })
+	return wire.ConvertAll(events, func(e wire.Event) string { return e.Kind })
 }
 
 func (s *server) cardIDByTitle(title string) string {

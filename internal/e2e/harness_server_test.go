@@ -176,7 +176,7 @@ func (s *server) cleanUp() {
 	}
 	runs, _ := filepath.Glob(filepath.Join(string(s.home), "runs", "*"))
 	for _, dir := range runs {
-		noError(s.t, rundir.Dir(dir).Tell(rundir.OrderStop))
+		noError(s.t, rundir.Dir(dir).SendOrder(rundir.OrderStop))
 	}
 	noError(s.t, proc.EndMarked(context.Background(), "HOME="+s.dir, 0))
 	for _, dir := range runs {

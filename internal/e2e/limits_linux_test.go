@@ -56,21 +56,21 @@ func TestTenTimesEachLimitIsRefusedUnderAMemoryCap(t *testing.T) {
 		filling       limit.Size
 		says          string
 	}{
-		{"POST /tasks", `{"title": "%"}`, 10 * limit.Line, "limit is 500"},
+		{"POST /tasks", `{"title": "%"}`, 10 * limit.MaxLineChars, "limit is 500"},
 		{"POST /tasks", `{"title": "x", "assignee": "%"}`, 640, "1 to 64"},
 		{"POST /tasks", `{"title": "x", "body": "%"}`, 10 * limit.Body, "256 KiB"},
-		{"POST /tasks", `{"title": "x", "parents": [` + list(`"t_1"`, 10*limit.Batch) + `]}`, 0, "limit is 1000"},
+		{"POST /tasks", `{"title": "x", "parents": [` + list(`"t_1"`, 10*limit.MaxBatch) + `]}`, 0, "limit is 1000"},
 		{"POST /tasks", `{"title": "%"}`, 10 * limit.Request, "8 MiB"},
 		{"POST " + card + "/comments", `{"body": "%"}`, 10 * limit.Note, "64 KiB"},
 		{"POST " + card + "/block", `{"reason": "%"}`, 10 * limit.Note, "64 KiB"},
 		{"POST " + card + "/complete", `{"summary": "%"}`, 10 * limit.Note, "64 KiB"},
 		{"POST " + card + "/complete", `{"metadata": {"a": "%"}}`, 10 * limit.Note, "64 KiB"},
-		{"POST " + card + "/complete", `{"metadata": ` + strings.Repeat("[", 10*limit.Nesting), 0, "64 levels"},
+		{"POST " + card + "/complete", `{"metadata": ` + strings.Repeat("[", 10*limit.MaxNesting), 0, "64 levels"},
 		{"POST " + card + "/attachments", form + "%\r\n--b--\r\n", 10 * limit.Attachment, "25 MiB"},
 		{"POST /streams/orders/events", `{"events": [{"kind": "%"}]}`, 2000, "1 to 200"},
 		{"POST /streams/orders/events", `{"events": [{"kind": "k", "payload": "%"}]}`, 10 * limit.Body, "256 KiB"},
 		{
-			"POST /streams/orders/events", `{"events": [` + list(`{"kind": "k"}`, 10*limit.Batch) + `]}`,
+			"POST /streams/orders/events", `{"events": [` + list(`{"kind": "k"}`, 10*limit.MaxBatch) + `]}`,
 			0, "limit is 1000",
 		},
 		{"POST /streams/" + strings.Repeat("x", 640) + "/events", `{"events": [{"kind": "k"}]}`, 0, "1 to 64"},

@@ -80,7 +80,7 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 	reviewed := s.createCard("agent", shareEnvScript)
 	tools := s.connectMCP(t, id)
 	listed := must(tools.ListTools(t.Context(), nil))(t)
-	names := wire.List(listed.Tools, func(tool *mcp.Tool) string { return strings.TrimPrefix(tool.Name, "kanban_") })
+	names := wire.ConvertAll(listed.Tools, func(tool *mcp.Tool) string { return strings.TrimPrefix(tool.Name, "kanban_") })
 	slices.Sort(names)
 	if strings.Join(names, " ") != "block comment complete create emit heartbeat request_review show" {
 		t.Errorf("the tools are %v", names)

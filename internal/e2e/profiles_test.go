@@ -17,7 +17,7 @@ const sharedProfile = `  shared: {command: [sh, -e, "{body_file}"], completion: 
 // Thirty cards on a broken profile cost at most ten runs and one notice, and one resume finishes them all.
 func TestABrokenProfileHaltsEarlyAndOneResumeFinishesItsCards(t *testing.T) {
 	t.Parallel()
-	for reason, code := range map[task.HaltReason]int{task.FuseBlown: 1, task.BadCredentials: 78} {
+	for reason, code := range map[task.HaltReason]int{task.HaltFuse: 1, task.HaltUnauthorized: 78} {
 		t.Run(string(reason), func(t *testing.T) {
 			// The bound on runs must hold with the default limits and backoff.
 			s := startServer(t, strings.Replace(fastConfig, "retry_backoff_seconds: 0.01", "", 1)+sharedProfile)
@@ -90,7 +90,7 @@ func TestARateLimitedRunDoesNotTurnAHaltIntoAHold(t *testing.T) {
 	s.touch("go")
 	s.waitForCard(late, task.Ready, task.RateLimited)
 	s.waitForDispatch()
-	if p := s.showProfile("shared"); p.State != task.Halted || *p.Halt != task.BadCredentials || p.Until != nil {
+	if p := s.showProfile("shared"); p.State != task.Halted || *p.Halt != task.HaltUnauthorized || p.Until != nil {
 		t.Errorf("the profile is %+v", p)
 	}
 	s.waitForCard(late, task.Ready, task.RateLimited)

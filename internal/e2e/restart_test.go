@@ -108,7 +108,7 @@ func TestAProcessThatReusesAStoredPIDGetsNoSignal(t *testing.T) {
 		draft := task.Draft{Settings: task.Settings{Title: "x", Assignee: "shell", Body: "true"}}
 		id = must(st.Tasks.Create(t.Context(), "admin", draft))(t).ID
 		run := must(st.Runs.Claim(t.Context()))(t).Runs[0].Run
-		must(st.Runs.Apply(t.Context(), run, task.Spawned(bystander.Process.Pid)))(t)
+		must(st.Runs.Apply(t.Context(), run, task.RecordSpawn(bystander.Process.Pid)))(t)
 	})
 	s.start()
 	s.waitForCard(string(id), task.Done, task.Interrupted, task.Completed)

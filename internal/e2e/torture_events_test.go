@@ -64,7 +64,7 @@ func (r *flakyReceiver) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 	case slices.ContainsFunc(delivery.Events, refused):
 		w.WriteHeader(http.StatusUnprocessableEntity)
 	default:
-		r.accepted = append(r.accepted, wire.List(delivery.Events, toNumberedEvent)...)
+		r.accepted = append(r.accepted, wire.ConvertAll(delivery.Events, toNumberedEvent)...)
 		if fault == 2 {
 			panic(http.ErrAbortHandler) // The events were accepted, but the reply is lost.
 		}
@@ -138,7 +138,7 @@ func (tt *torture) verifyDeliveries() {
 				r.name, len(got), len(want), fmt.Sprint(got))
 		}
 		letters := must(client.List[wire.DeadLetter](ctx, tt.api, "/subscriptions/"+r.name+"/dead-letters", nil))(tt.t)
-		got := wire.List(letters, func(l wire.DeadLetter) numberedEvent { return toNumberedEvent(l.Event) })
+		got := wire.ConvertAll(letters, func(l wire.DeadLetter) numberedEvent { return toNumberedEvent(l.Event) })
 		if !slices.Equal(got, dead) {
 			tt.t.Errorf("promise 6: %s refused the events %v, and its dead letters are %v", r.name, dead, got)
 		}

@@ -1,7 +1,7 @@
 package fault
 
-// Status returns the HTTP status with which both the dashboard and the API report the code.
-func (c Code) Status() int {
+// HTTPStatus returns the HTTP status with which both the dashboard and the API report the code.
+func (c Code) HTTPStatus() int {
 	return [...]int{
 		Internal:     500,
 		Invalid:      422,

@@ -8,14 +8,14 @@ import (
 	"andon/internal/task"
 )
 
-// Stopped is everything that has stopped and needs a person. On a large board, its lists may be incomplete.
-type Stopped struct {
+// AttentionState is everything that has stopped and needs a person. On a large board, its lists may be incomplete.
+type AttentionState struct {
 	Profiles []HaltedProfile
 	// Subscriptions lists the subscriptions that are halted or have dead letters.
 	Subscriptions []stream.Status
 	Incidents     []Incident
-	// Undecided lists the cards that are in triage or in review.
-	Undecided []Undecided
+	// Decisions lists the cards that are in triage or in review.
+	Decisions []PendingDecision
 	// Watchdogs lists the watchdogs that have a missed deadline.
 	Watchdogs []stream.WatchdogStatus
 }
@@ -39,44 +39,44 @@ type Incident struct {
 	Cards []task.Ref
 	// Since is when the incident began.
 	Since time.Time
-	// Behind is the number of queued cards that depend on the incident's cards, directly or indirectly.
-	Behind int
+	// Dependents is the number of queued cards that depend on the incident's cards, directly or indirectly.
+	Dependents int
 	// Trial is the incident's latest trial, if it has had one.
 	Trial task.Trial
 }
 
-// Undecided is a card that waits for a person's decision, in triage or in review.
-type Undecided struct {
+// PendingDecision is a card that waits for a person's decision, in triage or in review.
+type PendingDecision struct {
 	task.Task
-	// Reviewed is the run that requested the review, if the card is in review.
-	Reviewed *task.Run
-	// Behind is the number of queued cards that depend on this one, directly or indirectly.
-	Behind int
+	// ReviewRun is the run that requested the review, if the card is in review.
+	ReviewRun *task.Run
+	// Dependents is the number of queued cards that depend on this one, directly or indirectly.
+	Dependents int
 }
 
 // Attention returns the items that need a person, most urgent first. Halts come first, because each one stops many
 // cards or events. Stopped cards come next, and then dead letters and missed deadlines, which hold nothing up.
-func (s Stopped) Attention() []Item {
+func (s AttentionState) Attention() []Item {
 	var halts, cards, others []Item
 	for _, profile := range s.Profiles {
 		halts = append(halts, profile.Item())
 	}
 	for _, sub := range s.Subscriptions {
 		if sub.Halt != "" {
-			halts = append(halts, OfHalt(sub))
+			halts = append(halts, HaltedSubscriptionItem(sub))
 		}
 		if sub.DeadLetters > 0 {
-			others = append(others, OfLetters(sub))
+			others = append(others, DeadLettersItem(sub))
 		}
 	}
 	for _, incident := range s.Incidents {
 		cards = append(cards, incident.Item())
 	}
-	for _, card := range s.Undecided {
+	for _, card := range s.Decisions {
 		cards = append(cards, card.Item())
 	}
 	for _, watchdog := range s.Watchdogs {
-		others = append(others, OfMisses(watchdog))
+		others = append(others, WatchdogItem(watchdog))
 	}
 	return slices.Concat(halts, cards, others)
 }

@@ -64,16 +64,16 @@ func stalledDispatcher(d DispatcherStatus, writeError string) Problem {
 	switch {
 	case d.BusyFor > stalledAfter:
 		problem.Detail = "the dispatcher has been stuck for " + text.RoughDuration(d.BusyFor) + restartIsSafe
-	case d.NoRoom || writeError != "":
-		problem.Detail = d.Trouble + "; it goes on by itself once the disk can be written"
+	case d.DiskFull || writeError != "":
+		problem.Detail = d.StepError + "; it goes on by itself once the disk can be written"
 		problem.Fix = "df -h"
 	default:
-		problem.Detail = d.Trouble + restartIsSafe
+		problem.Detail = d.StepError + restartIsSafe
 	}
 	return problem
 }
 
-var problemKindOfItem = map[Type]Kind{
+var problemKindOfItem = map[Type]ProblemKind{
 	Profile:      ProfileHalted,
 	Subscription: SubscriptionHalted,
 	Cause:        BlockedCards,
@@ -116,8 +116,8 @@ var laggingFix = map[stream.State]string{
 
 func (s Snapshot) laggingSubscriptions() []Problem {
 	var problems []Problem
-	for _, sub := range s.Flowing {
-		waited := s.Now.Sub(sub.WaitsSince)
+	for _, sub := range s.UnhaltedSubscriptions {
+		waited := s.Now.Sub(sub.WaitingSince)
 		lagging := sub.Lag >= stream.MaxLag || (sub.Lag > 0 && waited >= laggingAfter)
 		if !lagging {
 			continue
@@ -128,7 +128,7 @@ func (s Snapshot) laggingSubscriptions() []Problem {
 			Severity: Warning,
 			Subject:  sub.Name,
 			Detail: fmt.Sprintf("it is %s, and %s, the oldest for %s",
-				state, sub.Backlog(), text.RoughDuration(waited)),
+				state, sub.DescribeBacklog(), text.RoughDuration(waited)),
 			Fix: fmt.Sprintf("andon subscription %s %s", laggingFix[state], sub.Name),
 		})
 	}
@@ -176,7 +176,7 @@ func (s Snapshot) unassignedCards() []Problem {
 func (s Snapshot) silentRuns() []Problem {
 	var problems []Problem
 	for _, run := range s.OpenRuns {
-		silence := s.Now.Sub(run.LastSignOfLife())
+		silence := s.Now.Sub(run.LastSeenAt())
 		if !run.NeedsHeartbeats() || silence < s.Policy.HeartbeatTimeout {
 			continue
 		}
@@ -193,7 +193,7 @@ func (s Snapshot) silentRuns() []Problem {
 
 func (s Snapshot) archivedParents() []Problem {
 	var problems []Problem
-	for _, link := range s.Stranded {
+	for _, link := range s.AbandonedLinks {
 		problems = append(problems, Problem{
 			Kind:     ArchivedParent,
 			Severity: Warning,

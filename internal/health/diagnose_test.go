@@ -24,8 +24,8 @@ func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 
 	s.OpenRuns = append(s.OpenRuns, task.Run{TaskID: "t_silent", StartedAt: now.Add(-time.Hour)})
 	s.Unassigned = []task.Task{card("t_nobody", task.Ready)}
-	s.Stranded = []Stranded{{Child: "t_child", Parent: "t_parent"}}
-	s.Undecided = []Undecided{{Task: card("t_loop", task.Triage)}}
+	s.AbandonedLinks = []AbandonedLink{{Child: "t_child", Parent: "t_parent"}}
+	s.Decisions = []PendingDecision{{Task: card("t_loop", task.Triage)}}
 	s.Incidents = []Incident{{Oldest: card("t_a", task.Blocked), Count: 1}}
 	s.WriteError = "disk full"
 	s.Dispatcher.BusyFor = time.Minute
@@ -57,7 +57,7 @@ func TestTheFixForAFullDiskIsNotARestart(t *testing.T) {
 		"a run's files do not fit": {"", true, "df -h"},
 		"anything else":            {"", false, "andon serve"},
 	} {
-		outages := Outages(c.writeError, DispatcherStatus{Trouble: "a step keeps failing", NoRoom: c.diskFull})
+		outages := Outages(c.writeError, DispatcherStatus{StepError: "a step keeps failing", DiskFull: c.diskFull})
 		last := outages[len(outages)-1]
 		mentionsRestart := strings.Contains(last.Detail, "restart")
 		if last.Kind != DispatcherStalled || last.Fix != c.fix || mentionsRestart != (c.fix == "andon serve") {

@@ -33,8 +33,8 @@ type Item struct {
 	Name string
 	// Title says what has stopped and how, as in "The profile builder is halted".
 	Title string
-	// Words adds Andon's explanation to the title, such as how many cards are waiting.
-	Words string
+	// Explanation adds Andon's explanation to the title, such as how many cards are waiting.
+	Explanation string
 	// Evidence is the error, the question or the summary, exactly as the worker, receiver or person gave it.
 	Evidence string
 	// Since is when the subject stopped.
@@ -46,14 +46,14 @@ type Item struct {
 	Count int
 	// Cards lists the first few of the item's cards.
 	Cards []task.Ref
-	// Behind is the number of queued cards that depend on the item's cards, directly or indirectly.
-	Behind int
+	// Dependents is the number of queued cards that depend on the item's cards, directly or indirectly.
+	Dependents int
 	// Card is the card in triage or review, or the oldest card of an incident. It is zero for other types.
 	Card task.Task
 	// Trial is an incident's latest trial, if it has had one.
 	Trial task.Trial
-	// Reviewed is the run that requested the review, for a card in review.
-	Reviewed *task.Run
+	// ReviewRun is the run that requested the review, for a card in review.
+	ReviewRun *task.Run
 
 	// errorSummary is the Evidence of a subscription or of dead letters, without anything that the receiver said.
 	errorSummary string
@@ -74,7 +74,7 @@ func (i Item) WithoutReply() Item {
 
 // Detail returns the evidence, the explanation and the state of any trial, joined into one line.
 func (i Item) Detail() string {
-	parts := []string{text.Truncate(text.Line(i.Evidence), 600), i.Words, i.Trial.Describe()}
+	parts := []string{text.Truncate(text.SingleLine(i.Evidence), 600), i.Explanation, i.Trial.Describe()}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
@@ -83,9 +83,9 @@ func (i Item) Anchor() string {
 	return string(i.Type) + "-" + i.Key
 }
 
-// Raised returns the attention/raised event that notifies people of the item.
-func (i Item) Raised(serverURL string) stream.Event {
-	notice := stream.Notice{
+// RaisedEvent returns the attention/raised event that notifies people of the item.
+func (i Item) RaisedEvent(serverURL string) stream.Event {
+	notice := stream.SystemEvent{
 		Kind:     stream.AttentionRaised,
 		Type:     string(i.Type),
 		Key:      i.Key,

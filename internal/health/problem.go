@@ -2,7 +2,7 @@ package health
 
 // Problem is one thing that is wrong.
 type Problem struct {
-	Kind     Kind
+	Kind     ProblemKind
 	Severity Severity
 	// Subject identifies what has the problem, such as a card's id, a profile's name or "disk".
 	Subject string
@@ -11,26 +11,26 @@ type Problem struct {
 	Fix string
 }
 
-// Kind classifies a [Problem].
-type Kind string
+// ProblemKind classifies a [Problem].
+type ProblemKind string
 
 // The kinds of problem.
 const (
-	StoreUnwritable    Kind = "store_unwritable"
-	DispatcherStalled  Kind = "dispatcher_stalled"
-	ProfileHalted      Kind = "profile_halted"
-	SubscriptionHalted Kind = "subscription_halted"
-	BlockedCards       Kind = "blocked"
-	InTriage           Kind = "triage"
-	InReview           Kind = "review"
-	HasDeadLetters     Kind = "dead_letters"
-	WatchdogMissed     Kind = "watchdog_missed"
-	BackupFailed       Kind = "backup_failed"
-	LowDisk            Kind = "low_disk"
-	Lagging            Kind = "subscription_lagging"
-	Unassigned         Kind = "unassigned"
-	SilentRun          Kind = "silent_run"
-	ArchivedParent     Kind = "archived_parent"
+	StoreUnwritable    ProblemKind = "store_unwritable"
+	DispatcherStalled  ProblemKind = "dispatcher_stalled"
+	ProfileHalted      ProblemKind = "profile_halted"
+	SubscriptionHalted ProblemKind = "subscription_halted"
+	BlockedCards       ProblemKind = "blocked"
+	InTriage           ProblemKind = "triage"
+	InReview           ProblemKind = "review"
+	HasDeadLetters     ProblemKind = "dead_letters"
+	WatchdogMissed     ProblemKind = "watchdog_missed"
+	BackupFailed       ProblemKind = "backup_failed"
+	LowDisk            ProblemKind = "low_disk"
+	Lagging            ProblemKind = "subscription_lagging"
+	Unassigned         ProblemKind = "unassigned"
+	SilentRun          ProblemKind = "silent_run"
+	ArchivedParent     ProblemKind = "archived_parent"
 )
 
 // Severity says how much work a problem stops.

@@ -16,14 +16,14 @@ type Snapshot struct {
 	// Board says whether the whole board is paused.
 	Board task.Guard
 
-	Stopped
-	// Flowing lists the subscriptions that are not halted.
-	Flowing []stream.Status
+	AttentionState
+	// UnhaltedSubscriptions lists the subscriptions that are not halted.
+	UnhaltedSubscriptions []stream.Status
 	// Unassigned lists the ready cards that have no profile to run them.
 	Unassigned []task.Task
-	// Stranded lists the links whose child will never start.
-	Stranded []Stranded
-	OpenRuns []task.Run
+	// AbandonedLinks lists the links whose child will never start.
+	AbandonedLinks []AbandonedLink
+	OpenRuns       []task.Run
 
 	// WriteError says why the store's latest write failed. It is empty if that write succeeded.
 	WriteError string
@@ -43,21 +43,21 @@ func (d Disk) Low() bool {
 	return d.Free < min(1<<30, d.Total/10)
 }
 
-// Stranded is a link from a parent that was archived unfinished. The child waits until a person intervenes.
-type Stranded struct {
+// AbandonedLink is a link from a parent that was archived unfinished. The child waits until a person intervenes.
+type AbandonedLink struct {
 	Child, Parent task.ID
 }
 
 // DispatcherStatus is what the dispatcher reports about itself. A pass is one iteration of its loop.
 type DispatcherStatus struct {
-	// LastPass is the time of the latest pass.
-	LastPass time.Time
+	// LastPassAt is the time of the latest pass.
+	LastPassAt time.Time
 	// BusyFor is how long the current pass has taken. It is zero between passes.
 	BusyFor time.Duration
-	// Trouble describes a step that has failed, and that the dispatcher keeps retrying. It is usually empty.
-	Trouble string
-	// NoRoom is true if that step fails because the disk is full.
-	NoRoom bool
+	// StepError describes a step that has failed, and that the dispatcher keeps retrying. It is usually empty.
+	StepError string
+	// DiskFull is true if that step fails because the disk is full.
+	DiskFull bool
 }
 
 // stalledAfter is the time after which a pass is considered stuck. A pass normally takes milliseconds.
@@ -65,5 +65,5 @@ const stalledAfter = 30 * time.Second
 
 // Stalled reports whether the dispatcher is stuck in a pass, or keeps failing at a step.
 func (d DispatcherStatus) Stalled() bool {
-	return d.BusyFor > stalledAfter || d.Trouble != ""
+	return d.BusyFor > stalledAfter || d.StepError != ""
 }

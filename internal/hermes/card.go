@@ -84,7 +84,7 @@ func taskOf(r cardRow) task.Task {
 func settingsOf(r cardRow) task.Settings {
 	s := task.Settings{
 		Title:      cmp.Or(r.line("title"), "Untitled"),
-		Body:       text.LF(r.text("body", limit.Body)),
+		Body:       text.NormalizeNewlines(r.text("body", limit.Body)),
 		Assignee:   r.name("assignee"),
 		Priority:   r.number("priority"),
 		Tenant:     r.line("tenant"),

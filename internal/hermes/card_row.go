@@ -70,7 +70,7 @@ func (r cardRow) line(column string) string {
 	if limit.CheckLine(column, s) != nil {
 		r.attachFullText(column, s)
 	}
-	return text.Truncate(s, limit.Line)
+	return text.Truncate(s, limit.MaxLineChars)
 }
 
 func (r cardRow) attachFullText(column, content string) {
@@ -116,7 +116,7 @@ var notInName = regexp.MustCompile(`[^a-z0-9._-]+`)
 // Dropping a profile's name instead would hand the card to the default assignee.
 func (r cardRow) name(column string) string {
 	word := r.word(column)
-	if _, err := limit.Name(column, word); err == nil || word == "" {
+	if _, err := limit.CleanName(column, word); err == nil || word == "" {
 		return word
 	}
 	r.keepOriginal("names that were respelled", column)

@@ -47,7 +47,7 @@ func (b *Board) fileOf(r cardRow, card task.Task) File {
 // addFile adds a file to the card, or reports why it cannot be attached.
 func (c *Card) addFile(f File, report *Report) {
 	if problem := f.problem(); problem != "" {
-		name := text.Truncate(cmp.Or(f.path, f.Filename), limit.Line)
+		name := text.Truncate(cmp.Or(f.path, f.Filename), limit.MaxLineChars)
 		report.LeftOut.Add("attachments whose file "+problem, string(c.ID)+" "+name)
 		return
 	}

@@ -29,7 +29,7 @@ func (b *Board) addKeptEvent(ctx context.Context, r cardRow) error {
 	}
 	columns := slices.Sorted(maps.Keys(r.kept))
 	// Each value gets an equal share of the largest payload.
-	share := max(limit.Body/maxEscapeGrowth/limit.Size(len(columns)), limit.Line)
+	share := max(limit.Body/maxEscapeGrowth/limit.Size(len(columns)), limit.MaxLineChars)
 	for _, column := range columns {
 		if value := r.kept[column]; len(value) > int(share) {
 			r.attachFullText(column, value)

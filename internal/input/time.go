@@ -43,8 +43,8 @@ func Duration(field, s string) (time.Duration, error) {
 	return Seconds(field, days*24*60*60+d.Seconds())
 }
 
-// Age is like [Duration], but also accepts zero.
-func Age(field, s string) (time.Duration, error) {
+// DurationOrZero is like [Duration], but also accepts zero.
+func DurationOrZero(field, s string) (time.Duration, error) {
 	if strings.TrimRight(s, "smhd") == "0" {
 		return 0, nil
 	}

@@ -27,16 +27,16 @@ const (
 
 // The limits on counts.
 const (
-	// Line limits the characters in a title, a tenant or a key.
-	Line = 500
-	// Batch limits the items in a list, such as a card's parents, the events in an append or the ids in an action.
-	Batch = 1000
-	// Artifacts limits the files that a worker attaches with its verdict.
-	Artifacts = 100
-	// Nesting limits the depth of JSON.
-	Nesting = 64
-	// Page limits the items in one page of a list.
-	Page = 500
+	// MaxLineChars limits the characters in a title, a tenant or a key.
+	MaxLineChars = 500
+	// MaxBatch limits the items in a list, such as a card's parents, the events in an append or the ids in an action.
+	MaxBatch = 1000
+	// MaxArtifacts limits the files that a worker attaches with its verdict.
+	MaxArtifacts = 100
+	// MaxNesting limits the depth of JSON.
+	MaxNesting = 64
+	// MaxPageSize limits the items in one page of a list.
+	MaxPageSize = 500
 )
 
 func (s Size) String() string {
@@ -49,7 +49,7 @@ func (s Size) String() string {
 // Check returns an error if the value is larger than s, or is not valid UTF-8.
 func (s Size) Check(field, value string) error {
 	if len(value) > int(s) {
-		return s.Exceeded(field)
+		return s.ExceededError(field)
 	}
 	if !utf8.ValidString(value) {
 		return fault.Field(field, "%s is not UTF-8 text", field)
@@ -57,8 +57,8 @@ func (s Size) Check(field, value string) error {
 	return nil
 }
 
-// Exceeded returns the error for a value that is larger than s.
-func (s Size) Exceeded(field string) error {
+// ExceededError returns the error for a value that is larger than s.
+func (s Size) ExceededError(field string) error {
 	return &fault.Error{
 		Code:    fault.TooLarge,
 		Field:   field,
@@ -74,23 +74,23 @@ func (s Size) Require(field, value string) error {
 	return s.Check(field, value)
 }
 
-// CheckLine returns an error if the value has more than [Line] characters, or is not valid UTF-8.
+// CheckLine returns an error if the value has more than [MaxLineChars] characters, or is not valid UTF-8.
 func CheckLine(field, value string) error {
-	if n := utf8.RuneCountInString(value); n > Line {
-		return fault.Field(field, "%s has %d characters, and the limit is %d", field, n, Line)
+	if n := utf8.RuneCountInString(value); n > MaxLineChars {
+		return fault.Field(field, "%s has %d characters, and the limit is %d", field, n, MaxLineChars)
 	}
 	return Note.Check(field, value)
 }
 
-// CheckBatch returns an error if a list has more than [Batch] items.
+// CheckBatch returns an error if a list has more than [MaxBatch] items.
 func CheckBatch(field string, n int) error {
-	if n > Batch {
-		return fault.Field(field, "%s has %d items, and the limit is %d", field, n, Batch)
+	if n > MaxBatch {
+		return fault.Field(field, "%s has %d items, and the limit is %d", field, n, MaxBatch)
 	}
 	return nil
 }
 
-// CheckNesting returns an error if JSON is nested deeper than [Nesting].
+// CheckNesting returns an error if JSON is nested deeper than [MaxNesting].
 // It only counts brackets, so it can run before a parser sees the input.
 func CheckNesting(field string, json []byte) error {
 	depth := 0
@@ -106,8 +106,8 @@ func CheckNesting(field string, json []byte) error {
 			// Brackets inside a string do not count.
 		case c == '[' || c == '{':
 			depth++
-			if depth > Nesting {
-				return fault.Field(field, "%s is nested deeper than the limit of %d levels", field, Nesting)
+			if depth > MaxNesting {
+				return fault.Field(field, "%s is nested deeper than the limit of %d levels", field, MaxNesting)
 			}
 		case c == ']' || c == '}':
 			depth--

@@ -10,7 +10,7 @@ func TestANameIsValidatedAndPutInLowerCase(t *testing.T) {
 		" Deploy-Feed_2.x ": "deploy-feed_2.x", strings.Repeat("a", 64): strings.Repeat("a", 64),
 		"": "", "a b": "", "a/b": "", "..": "", "é": "", strings.Repeat("a", 65): "",
 	} {
-		if got, err := Name("name", in); got != want || (err != nil) != (want == "") {
+		if got, err := CleanName("name", in); got != want || (err != nil) != (want == "") {
 			t.Errorf("Name(%q) = %q, %v", in, got, err)
 		}
 	}

@@ -13,8 +13,8 @@ const maxNameLength = 64
 
 var namePattern = regexp.MustCompile(`^[a-z0-9._-]+$`)
 
-// Name validates a name, such as that of a profile or a stream, and returns it in lower case.
-func Name(field, value string) (string, error) {
+// CleanName validates a name, such as that of a profile or a stream, and returns it in lower case.
+func CleanName(field, value string) (string, error) {
 	name := strings.ToLower(strings.TrimSpace(value))
 	// A name such as ".." could not be used as a segment of a URL's path.
 	onlyDots := strings.Trim(name, ".") == ""
@@ -29,7 +29,7 @@ func Name(field, value string) (string, error) {
 func OneOf[S ~string](field, value string, choices []S) (S, error) {
 	choice := S(strings.ToLower(strings.TrimSpace(value)))
 	if !slices.Contains(choices, choice) {
-		return "", fault.Field(field, "%s %s is not known: use %s", field, text.Quote(value), text.Or(choices))
+		return "", fault.Field(field, "%s %s is not known: use %s", field, text.Quote(value), text.JoinOr(choices))
 	}
 	return choice, nil
 }

@@ -101,7 +101,7 @@ func ErrorLine(output string) string {
 		}
 	}
 	best := cmp.Or(lastError, lastIndentedError, lastPlain, LastLine(output))
-	return text.Truncate(text.Line(best), MaxErrorLine)
+	return text.Truncate(text.SingleLine(best), MaxErrorLine)
 }
 
 // LastLine returns the last line of output that is not blank.

@@ -55,7 +55,7 @@ func Build(h task.History, p *task.Policy) string {
 	}
 
 	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\nCard %s, attempt %d.\n", text.Line(h.Title), h.ID, attempt)
+	fmt.Fprintf(&b, "# %s\n\nCard %s, attempt %d.\n", text.SingleLine(h.Title), h.ID, attempt)
 	fmt.Fprintf(&b, "\n## How to finish\n\n%s\n", howToFinish(profile))
 	if h.EffectiveMaxRuntime > 0 {
 		fmt.Fprintf(&b, "\nThe attempt is stopped after %s.\n", text.ExactDuration(h.EffectiveMaxRuntime))
@@ -75,7 +75,7 @@ func Build(h task.History, p *task.Policy) string {
 	writeSection(&b, "Earlier attempts", closedRuns, runEntry)
 	writeSection(&b, "Comments", h.Comments, commentEntry)
 	writeSection(&b, "Results of parent cards", h.Parents, parentEntry)
-	writeSection(&b, "Attachments", slices.Concat(h.Inherited, h.Attachments), func(a task.Attachment) string {
+	writeSection(&b, "Attachments", slices.Concat(h.ParentAttachments, h.Attachments), func(a task.Attachment) string {
 		return attachmentEntry(a, p.InputsFolderOf(h.ID))
 	})
 	return b.String()
@@ -83,7 +83,7 @@ func Build(h task.History, p *task.Policy) string {
 
 func howToFinish(profile task.Profile) string {
 	switch {
-	case profile.Completion == task.ByExit:
+	case profile.Completion == task.CompleteByExit:
 		return finishByExit
 	case profile.Agent != "":
 		return finishByAgent
@@ -150,7 +150,7 @@ func commentEntry(c task.Comment) string {
 }
 
 func parentEntry(p task.Parent) string {
-	entry := fmt.Sprintf("### %s (%s, %s)\n", text.Line(p.Title), p.ID, p.Status) + labelled("Summary", p.Summary)
+	entry := fmt.Sprintf("### %s (%s, %s)\n", text.SingleLine(p.Title), p.ID, p.Status) + labelled("Summary", p.Summary)
 	if p.Result != p.Summary {
 		entry += labelled("Result", p.Result)
 	}

@@ -11,19 +11,19 @@ import (
 // exitRecord is [task.Exit] on disk. A server reads the records of older keepers,
 // so keys may be added, but none renamed or given a new meaning.
 type exitRecord struct {
-	Ending       task.Ending   `json:"ending"`
-	At           time.Time     `json:"at"`
-	PID          int           `json:"pid"`
-	Code         *int          `json:"code"`
-	Signal       string        `json:"signal"`
-	ErrorLine    string        `json:"evidence"`
-	LastLine     string        `json:"last_line"`
-	Workspace    string        `json:"workspace"`
-	AgentOutcome task.Outcome  `json:"trouble,omitempty"`
-	ResetAt      time.Time     `json:"reset_at,omitzero"`
-	Usage        task.Usage    `json:"usage,omitzero"`
-	Check        *task.Check   `json:"check,omitempty"`
-	Changes      *task.Changes `json:"-"` // The server computes the changes after the keeper has ended.
+	Ending       task.Ending           `json:"ending"`
+	At           time.Time             `json:"at"`
+	PID          int                   `json:"pid"`
+	Code         *int                  `json:"code"`
+	Signal       string                `json:"signal"`
+	ErrorLine    string                `json:"evidence"`
+	LastLine     string                `json:"last_line"`
+	Workspace    string                `json:"workspace"`
+	AgentOutcome task.Outcome          `json:"trouble,omitempty"`
+	ResetAt      time.Time             `json:"reset_at,omitzero"`
+	Usage        task.Usage            `json:"usage,omitzero"`
+	Check        *task.CheckResult     `json:"check,omitempty"`
+	Changes      *task.WorktreeChanges `json:"-"` // The server computes the changes after the keeper has ended.
 }
 
 // WriteExit writes the exit record atomically.

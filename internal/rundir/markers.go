@@ -19,7 +19,7 @@ func (d Dir) MarkVerdict(run task.Run) error {
 		return nil
 	}
 	err := d.touch("verdict." + string(run.Verdict))
-	if run.Checked {
+	if run.HasCheck {
 		return err
 	}
 	// Without a check, a failure here only causes an unnecessary stop_command.

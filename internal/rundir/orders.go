@@ -25,8 +25,8 @@ func (d Dir) OpenOrders() (*os.File, error) {
 	return os.OpenFile(d.path("orders"), os.O_RDWR, 0)
 }
 
-// Tell sends the keeper an order. It does nothing if the keeper has already ended.
-func (d Dir) Tell(order Order) error {
+// SendOrder sends the keeper an order. It does nothing if the keeper has already ended.
+func (d Dir) SendOrder(order Order) error {
 	pipe, err := os.OpenFile(d.path("orders"), os.O_WRONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return ignoreNoKeeper(err)

@@ -115,7 +115,7 @@ func (d Dir) Diff() (*os.File, error) {
 // Cleanup removes the files that only an open run needs, which are the ones that hold secrets. They include the
 // tools folder, where Gemini keeps its whole conversation unmasked. A worktree's changes cannot be computed without
 // the spec, so Cleanup saves them first, and removes nothing if that fails.
-func (d Dir) Cleanup(changes *task.Changes) error {
+func (d Dir) Cleanup(changes *task.WorktreeChanges) error {
 	if changes != nil {
 		if err := d.writeJSON("changes.json", changes); err != nil {
 			return err
@@ -130,8 +130,8 @@ func (d Dir) Cleanup(changes *task.Changes) error {
 }
 
 // Changes reads what [Dir.Cleanup] has saved, or returns nil.
-func (d Dir) Changes() (*task.Changes, error) {
-	var changes *task.Changes
+func (d Dir) Changes() (*task.WorktreeChanges, error) {
+	var changes *task.WorktreeChanges
 	if err := d.readJSON("changes.json", &changes); err != nil {
 		return nil, ignoreMissing(err)
 	}

@@ -76,7 +76,7 @@ func TestAnExitRecordOfTheFirstKeepersStillReads(t *testing.T) {
 
 func TestAnOrderToAKeeperThatHasEndedIsHarmless(t *testing.T) {
 	dir := Dir(t.TempDir())
-	if err := dir.Tell(OrderStop); err != nil {
+	if err := dir.SendOrder(OrderStop); err != nil {
 		t.Errorf("with no pipe: %v", err)
 	}
 	pipe, err := dir.OpenOrders()
@@ -84,7 +84,7 @@ func TestAnOrderToAKeeperThatHasEndedIsHarmless(t *testing.T) {
 		t.Fatal(err)
 	}
 	pipe.Close()
-	if err := dir.Tell(OrderStop); err != nil {
+	if err := dir.SendOrder(OrderStop); err != nil {
 		t.Errorf("with no reader: %v", err)
 	}
 }

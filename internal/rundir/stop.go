@@ -18,7 +18,7 @@ func StopAll(runsFolder string) (int, error) {
 	for _, entry := range entries {
 		dir := Dir(filepath.Join(runsFolder, entry.Name()))
 		if dir.hasKeeper() {
-			errs = append(errs, dir.Tell(OrderStop))
+			errs = append(errs, dir.SendOrder(OrderStop))
 			stopping = append(stopping, dir)
 		}
 	}

@@ -14,7 +14,7 @@ func FuzzNoSecretSurvivesHoweverItIsWritten(f *testing.F) {
 	f.Add("hunter2hunter2", "abababab", "x ", "ab", uint8(3))
 	f.Add(`pass"word\é`, "password", `"`, "\n", uint8(1))
 	f.Fuzz(func(t *testing.T, first, second, before, after string, step uint8) {
-		set := Of(first, second)
+		set := NewSet(first, second)
 		whole := before + first + after + second
 		masked := set.Mask(whole)
 		for piece := range strings.SplitSeq(masked, Placeholder) {

@@ -26,11 +26,11 @@ func FromEnv(env, listed []string) Set {
 			values = append(values, value)
 		}
 	}
-	return Of(values...)
+	return NewSet(values...)
 }
 
-// Of returns the set of those values that are long enough to mask.
-func Of(values ...string) Set {
+// NewSet returns the set of those values that are long enough to mask.
+func NewSet(values ...string) Set {
 	set := slices.DeleteFunc(values, func(value string) bool { return len(value) < minLength })
 	slices.SortFunc(set, func(a, b string) int { return len(b) - len(a) })
 	return set

@@ -16,14 +16,14 @@ type Start string
 
 // The places at which a subscription can start.
 const (
-	Now       Start = "now"       // Only future events are delivered. This is the default.
-	Beginning Start = "beginning" // Existing events are delivered too.
+	StartNow       Start = "now"       // Only future events are delivered. This is the default.
+	StartBeginning Start = "beginning" // Existing events are delivered too.
 )
 
 // Subscribe creates a subscription. The caller generates the secret and the marker, because they are random.
 func Subscribe(name string, settings Settings, start Start, secret, marker string) Action {
 	return func(c *Change) error {
-		name, err := limit.Name("name", name)
+		name, err := limit.CleanName("name", name)
 		if err != nil {
 			return err
 		}
@@ -31,7 +31,7 @@ func Subscribe(name string, settings Settings, start Start, secret, marker strin
 		if err != nil {
 			return err
 		}
-		start, err := limit.OneOf("start", string(cmp.Or(start, Now)), []Start{Now, Beginning})
+		start, err := limit.OneOf("start", string(cmp.Or(start, StartNow)), []Start{StartNow, StartBeginning})
 		if err != nil {
 			return err
 		}
@@ -45,7 +45,7 @@ func Subscribe(name string, settings Settings, start Start, secret, marker strin
 			Settings:  settings,
 			Keys:      Keys{Secret: secret},
 		}
-		if start == Now {
+		if start == StartNow {
 			c.Sub.Cursor = c.Log.Head
 		}
 		return nil
@@ -126,7 +126,7 @@ func Resume(skip bool) Action {
 
 // ResumesOn reports whether the subscription is halted, and the event is one that should resume it.
 func (s Subscription) ResumesOn(e Event) bool {
-	return s.Halt != "" && s.Halt != Gone && e.Kind == s.ResumeOn && e.Stream != System
+	return s.Halt != "" && s.Halt != HaltGone && e.Kind == s.ResumeOn && e.Stream != System
 }
 
 // ResumeOnEvent ends a halt because the subscription's resume_on event has arrived. It does not end a pause.
@@ -139,19 +139,19 @@ func ResumeOnEvent(c *Change) error {
 func (c *Change) resumeDelivery(skip bool) {
 	s := &c.Sub
 	switch {
-	case s.Halt == SkipFuse && !skip:
+	case s.Halt == HaltSkipFuse && !skip:
 		// The receiver was broken, so the events that tripped the fuse are delivered after all, and before any others.
-		s.Retaken = slices.Concat(c.Log.StillDead, s.Retaken)
-		c.Revived = c.Log.StillDead
+		s.Requeued = slices.Concat(c.Log.StreakDeadLetters, s.Requeued)
+		c.RemovedDeadLetters = c.Log.StreakDeadLetters
 		s.Generation++
-	case s.Halt != SkipFuse && skip && c.Log.Next != nil:
+	case s.Halt != HaltSkipFuse && skip && c.Log.Next != nil:
 		c.skipEvent(*c.Log.Next)
 		s.Generation++
 	}
-	c.record(DeliveryResumed, Notice{Reason: string(s.Halt), Cursor: new(s.Cursor), Skip: skip})
+	c.record(DeliveryResumed, SystemEvent{Reason: string(s.Halt), Cursor: new(s.Cursor), Skip: skip})
 	s.Halt = ""
 	s.HaltedAt = time.Time{}
-	s.Streak = nil
+	s.SkipStreak = nil
 	s.resetRetries()
 }
 
@@ -162,7 +162,7 @@ func Pause(c *Change) error {
 	}
 	c.Sub.PausedBy = c.Actor
 	c.Sub.PausedAt = c.Now
-	c.record(DeliveryPaused, Notice{})
+	c.record(DeliveryPaused, SystemEvent{})
 	return nil
 }
 
@@ -186,13 +186,13 @@ func Seek(after int64) Action {
 		if c.Log.Next != nil {
 			from = c.Log.Next.ID - 1
 		}
-		c.record(CursorMoved, Notice{From: new(from), To: new(after)})
+		c.record(CursorMoved, SystemEvent{From: new(from), To: new(after)})
 
 		s := &c.Sub
 		s.Cursor = after
-		s.Retaken = nil
-		s.Streak = nil
-		s.PinnedThrough = 0
+		s.Requeued = nil
+		s.SkipStreak = nil
+		s.UnbatchedThrough = 0
 		s.resetRetries()
 		s.Generation++
 		return nil
@@ -201,16 +201,16 @@ func Seek(after int64) Action {
 
 // Unsubscribe records that a subscription is being removed, and where its cursor was. The caller deletes it.
 func Unsubscribe(c *Change) error {
-	c.record(SubscriptionRemoved, Notice{Cursor: new(c.Sub.Cursor)})
+	c.record(SubscriptionRemoved, SystemEvent{Cursor: new(c.Sub.Cursor)})
 	return nil
 }
 
 // Discard removes the dead letters that have the given event ids, and records which they were.
 func Discard(ids []int64) Action {
 	return func(c *Change) error {
-		c.Revived = ids
-		for chunk := range slices.Chunk(ids, limit.Batch) {
-			c.record(LettersDiscarded, Notice{EventIDs: chunk})
+		c.RemovedDeadLetters = ids
+		for chunk := range slices.Chunk(ids, limit.MaxBatch) {
+			c.record(DeadLettersDiscarded, SystemEvent{EventIDs: chunk})
 		}
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestASubscriptionStartsAtTheHeadUnlessItAsksForHistory(t *testing.T) {
-	for start, want := range map[Start]int64{"": 100, Now: 100, Beginning: 0} {
+	for start, want := range map[Start]int64{"": 100, StartNow: 100, StartBeginning: 0} {
 		sub := newTestSub(t, HaltOnFailure).do(Subscribe("a", webhookSettings(), start, "", ""))
 		if sub.Cursor != want {
 			t.Errorf("%q starts at %d", start, sub.Cursor)
@@ -22,7 +22,7 @@ func TestResumeResetsTheCountsAndKeepsTheCursor(t *testing.T) {
 	sub := newTestSub(t, HaltOnFailure).call(15, rejected, 4)
 	sub.log.Next = &Event{ID: 4}
 	sub.do(Resume(false))
-	if sub.State() != Active || !sub.Sends(epoch) || sub.Cursor != 3 ||
+	if sub.State() != Active || !sub.CanSend(epoch) || sub.Cursor != 3 ||
 		len(sub.deadLetters) > 0 || len(sub.recorded(DeliveryResumed)) != 1 {
 		t.Errorf("it is left with %+v", sub.Progress)
 	}
@@ -39,24 +39,24 @@ func TestResumeWithSkipTurnsTheNextEventIntoADeadLetter(t *testing.T) {
 
 func TestResumeAfterTheFuseRequeuesTheEventsThatAreStillDeadLetters(t *testing.T) {
 	sub := haltedByFuse(t).edit(func(s *Settings) { s.BatchSize = 10 }).do(Discard([]int64{2}))
-	sub.log.StillDead = []int64{1, 3}
+	sub.log.StreakDeadLetters = []int64{1, 3}
 	sub.log.Next = &Event{ID: 4}
 	sub.do(Resume(false))
-	if !slices.Equal(sub.Retaken, []int64{1, 3}) || len(sub.deadLetters) > 0 || sub.BatchLimit(1) != 1 {
+	if !slices.Equal(sub.Requeued, []int64{1, 3}) || len(sub.deadLetters) > 0 || sub.BatchLimit(1) != 1 {
 		t.Fatalf("it is left with %+v and the dead letters %v", sub.Progress, sub.deadLetters)
 	}
 	sub.call(1, accepted, 1)
-	if !slices.Equal(sub.Retaken, []int64{3}) || sub.Cursor != 3 {
+	if !slices.Equal(sub.Requeued, []int64{3}) || sub.Cursor != 3 {
 		t.Errorf("after the first, it has %+v", sub.Progress)
 	}
 }
 
 func TestResumeWithSkipAfterTheFuseSkipsNoFurtherEvent(t *testing.T) {
 	sub := haltedByFuse(t)
-	sub.log.StillDead = []int64{1, 2, 3}
+	sub.log.StreakDeadLetters = []int64{1, 2, 3}
 	sub.log.Next = &Event{ID: 4}
 	sub.do(Resume(true))
-	if len(sub.Retaken) > 0 || len(sub.deadLetters) != 3 || sub.Cursor != 3 || sub.State() != Active {
+	if len(sub.Requeued) > 0 || len(sub.deadLetters) != 3 || sub.Cursor != 3 || sub.State() != Active {
 		t.Errorf("it is left with %+v and the dead letters %v", sub.Progress, sub.deadLetters)
 	}
 }
@@ -75,7 +75,7 @@ func TestActionsThatDoNotFitTheStateAreRefused(t *testing.T) {
 func TestRetryNowEndsTheBackoffAndKeepsTheCount(t *testing.T) {
 	sub := newTestSub(t, HaltOnFailure).do(RetryNow)
 	sub.call(3, Reply{Code: 429, RetryAfter: "600"}, 1).do(RetryNow)
-	if !sub.Sends(epoch) || sub.Attempts != 3 {
+	if !sub.CanSend(epoch) || sub.Attempts != 3 {
 		t.Errorf("it is left with %+v", sub.Progress)
 	}
 }
@@ -83,7 +83,7 @@ func TestRetryNowEndsTheBackoffAndKeepsTheCount(t *testing.T) {
 func TestOnlyAResumeEndsAPause(t *testing.T) {
 	sub := newTestSub(t, HaltOnFailure).do(Pause).do(Pause)
 	sub.call(1, accepted, 1).call(15, unavailable, 2).do(ResumeOnEvent).do(Seek(0))
-	if sub.State() != Paused || sub.Sends(epoch) || len(sub.recorded(DeliveryPaused)) != 1 {
+	if sub.State() != Paused || sub.CanSend(epoch) || len(sub.recorded(DeliveryPaused)) != 1 {
 		t.Fatalf("it is left with %+v", sub.Progress)
 	}
 	sub.do(Resume(false))
@@ -98,13 +98,13 @@ func TestResumeOnEndsEveryHaltButGone(t *testing.T) {
 		stream, kind string
 		want         bool
 	}{
-		{ReceiverUnavailable, "deploys", "updated", true},
-		{FailingEvent, Board, "updated", true},
-		{SkipFuse, "orders", "updated", true},
-		{Gone, "deploys", "updated", false},
+		{HaltReceiverUnavailable, "deploys", "updated", true},
+		{HaltFailingEvent, Board, "updated", true},
+		{HaltSkipFuse, "orders", "updated", true},
+		{HaltGone, "deploys", "updated", false},
 		{"", "deploys", "updated", false},
-		{FailingEvent, System, "updated", false},
-		{FailingEvent, "deploys", "other", false},
+		{HaltFailingEvent, System, "updated", false},
+		{HaltFailingEvent, "deploys", "other", false},
 	} {
 		s := Subscription{Settings: Settings{ResumeOn: "updated"}, Progress: Progress{Halt: c.halt}}
 		if s.ResumesOn(Event{Stream: c.stream, Kind: c.kind}) != c.want {
@@ -159,12 +159,12 @@ func TestTheFilterChangesOnlyWhileNothingWaits(t *testing.T) {
 }
 
 func TestBothSecretsSignForADayAfterARotation(t *testing.T) {
-	sub := newTestSub(t, HaltOnFailure).do(Rotate("whsec_second"))
+	sub := newTestSub(t, HaltOnFailure).do(RotateSecret("whsec_second"))
 	for after, want := range map[time.Duration][]string{
 		23 * time.Hour: {"whsec_second", "whsec_first"},
 		24 * time.Hour: {"whsec_second"},
 	} {
-		if got := sub.Signing(epoch.Add(after)); !slices.Equal(got, want) {
+		if got := sub.SigningSecrets(epoch.Add(after)); !slices.Equal(got, want) {
 			t.Errorf("after %s, %v sign", after, got)
 		}
 	}

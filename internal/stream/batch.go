@@ -24,19 +24,19 @@ const (
 
 // BatchLimit returns how many events may be sent in the call that starts with the given event id.
 func (s Subscription) BatchLimit(first int64) int {
-	if first <= s.PinnedThrough || len(s.Retaken) > 0 {
+	if first <= s.UnbatchedThrough || len(s.Requeued) > 0 {
 		return 1
 	}
 	return s.BatchSize
 }
 
-// Room keeps a batch within its limit in bytes. The zero value is ready for an empty batch.
-type Room struct {
+// ByteBudget keeps a batch within its limit in bytes. The zero value is ready for an empty batch.
+type ByteBudget struct {
 	used int
 }
 
-// Takes counts one more event, and reports whether it fits. The first event always does, however large it is.
-func (b *Room) Takes(e Event) bool {
+// Add counts one more event, and reports whether it fits. The first event always does, however large it is.
+func (b *ByteBudget) Add(e Event) bool {
 	first := b.used == 0
 	b.used += eventOverhead + len(e.Stream) + len(e.Kind) + len(e.Actor) + len(e.Payload)
 	return first || b.used <= maxBatchBytes
@@ -52,8 +52,8 @@ func (b Batch) MessageID() string {
 	return fmt.Sprintf("msg_%.16x", sum.Sum(nil))
 }
 
-// NeedsProbe reports whether the check of ready_url must pass before the batch is sent.
+// NeedsReadyCheck reports whether the check of ready_url must pass before the batch is sent.
 // That is so until the current receiver has accepted its first batch.
-func (b Batch) NeedsProbe() bool {
+func (b Batch) NeedsReadyCheck() bool {
 	return b.Sub.ReadyURL != "" && b.Sub.DeliveredAt.IsZero()
 }

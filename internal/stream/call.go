@@ -12,7 +12,7 @@ import (
 	"andon/internal/text"
 )
 
-// Call is the record of one attempt to deliver a [Batch]. The secrets in its text are masked.
+// Call is the record of one attempt to deliver a [MaxBatch]. The secrets in its text are masked.
 type Call struct {
 	// At is when the call started.
 	At       time.Time
@@ -68,20 +68,20 @@ func NewCall(b Batch, r Reply, secrets secret.Set, started, ended time.Time) Cal
 	if r.Code != 0 || r.Acknowledged() {
 		call.Code = &r.Code
 	}
-	if call.Class != Success {
-		call.Error = text.Truncate(text.Line(r.errorText(b.Sub.UnavailableErrors, secrets)), maxErrorChars)
-		call.ErrorSummary = text.Truncate(text.Line(r.errorSummary(secrets)), maxErrorChars)
+	if call.Class != ClassSuccess {
+		call.Error = text.Truncate(text.SingleLine(r.errorText(b.Sub.UnavailableErrors, secrets)), maxErrorChars)
+		call.ErrorSummary = text.Truncate(text.SingleLine(r.errorSummary(secrets)), maxErrorChars)
 	}
 	return call
 }
 
 // errorText says why a call failed, and quotes the receiver's own error if it gave one.
 func (r Reply) errorText(unavailableErrors []string, secrets secret.Set) string {
-	if r.Trouble != "" {
-		return secrets.Mask(r.Trouble)
+	if r.Failure != "" {
+		return secrets.Mask(r.Failure)
 	}
 	message := secrets.Mask(parseErrorChain(r.Body).describe(unavailableErrors))
-	if message == "" && r.Command {
+	if message == "" && r.IsCommand {
 		message = logscan.ErrorLine(secrets.Mask(cmp.Or(strings.TrimSpace(r.Stderr), string(r.Body))))
 	}
 	if message == "" {
@@ -95,8 +95,8 @@ func (r Reply) errorSummary(secrets secret.Set) string {
 	switch {
 	case r.Malformed:
 		return "the reply was not HTTP"
-	case r.Trouble != "":
-		return secrets.Mask(r.Trouble)
+	case r.Failure != "":
+		return secrets.Mask(r.Failure)
 	default:
 		return r.status()
 	}
@@ -105,7 +105,7 @@ func (r Reply) errorSummary(secrets secret.Set) string {
 // status formats the HTTP status or the exit code, and mentions a failed check of ready_url.
 func (r Reply) status() string {
 	status := fmt.Sprint("HTTP ", r.Code)
-	if r.Command {
+	if r.IsCommand {
 		status = fmt.Sprint("exit ", r.Code)
 	}
 	if r.NotReady {

@@ -15,29 +15,29 @@ type Change struct {
 	Now   time.Time
 	// Jitter is a random number from 0 to 1, which varies the length of a backoff.
 	Jitter float64
-	// Log may be left empty for [Delivered] and [Probed], which do not read it.
-	Log Log
+	// Log may be left empty for [RecordCall] and [RecordReadyCheck], which do not read it.
+	Log LogState
 
 	// The action produces these results.
 
-	// Notices lists the events to append to the system stream.
-	Notices []Notice
-	// Buried lists the events that were skipped, and must be stored as dead letters.
-	Buried []DeadLetter
-	// StillFailing is a dead letter that was sent again and failed, with its new error.
-	StillFailing *DeadLetter
-	// Revived lists the ids of the events whose dead letters must be deleted, if they have any.
-	Revived []int64
+	// SystemEvents lists the events to append to the system stream.
+	SystemEvents []SystemEvent
+	// NewDeadLetters lists the events that were skipped, and must be stored as dead letters.
+	NewDeadLetters []DeadLetter
+	// FailedRedrive is a dead letter that was sent again and failed, with its new error.
+	FailedRedrive *DeadLetter
+	// RemovedDeadLetters lists the ids of the events whose dead letters must be deleted, if they have any.
+	RemovedDeadLetters []int64
 }
 
-// Log is what the caller has looked up about the event log and the configuration for one subscription.
-type Log struct {
+// LogState is what the caller has looked up about the event log and the configuration for one subscription.
+type LogState struct {
 	// Head is the id of the newest event in the log.
 	Head int64
 	// Next is the first event that is waiting for delivery, or nil if none is.
 	Next *Event
-	// StillDead lists the events in [Progress.Streak] that are still dead letters.
-	StillDead []int64
+	// StreakDeadLetters lists the events in [Progress.SkipStreak] that are still dead letters.
+	StreakDeadLetters []int64
 	// Receivers lists the names of the receivers in config.yaml.
 	Receivers []string
 }
@@ -47,8 +47,8 @@ type Log struct {
 type Action func(*Change) error
 
 // record adds a system event about the subscription.
-func (c *Change) record(kind NoticeKind, e Notice) {
+func (c *Change) record(kind SystemEventKind, e SystemEvent) {
 	e.Kind = kind
 	e.Subscription = c.Sub.Name
-	c.Notices = append(c.Notices, e)
+	c.SystemEvents = append(c.SystemEvents, e)
 }

@@ -7,21 +7,21 @@ type Class string
 
 // The classes of reply.
 const (
-	Success     Class = "success"
-	Unavailable Class = "unavailable"   // The receiver is not working, so no event is to blame.
-	Refused     Class = "failing_event" // The receiver is working, and rejected an event.
-	GoneForGood Class = "gone"          // The receiver asked never to be called again.
+	ClassSuccess      Class = "success"
+	ClassUnavailable  Class = "unavailable"   // The receiver is not working, so no event is to blame.
+	ClassFailingEvent Class = "failing_event" // The receiver is working, and rejected an event.
+	ClassGone         Class = "gone"          // The receiver asked never to be called again.
 )
 
 // Reply is the raw result of one call, whether or not the receiver answered.
 type Reply struct {
-	// Command is true if the receiver is a command, and false if it is a webhook.
-	Command bool
+	// IsCommand is true if the receiver is a command, and false if it is a webhook.
+	IsCommand bool
 	// Code is a command's exit code, or a webhook's HTTP status. It is zero for a webhook that did not answer.
 	Code int
-	// Trouble says why there is no complete answer, such as a failed connection, a signal or a timeout.
-	Trouble string
-	// Malformed is true if the answer was not valid HTTP. [Reply.Trouble] may then quote the receiver's bytes.
+	// Failure says why there is no complete answer, such as a failed connection, a signal or a timeout.
+	Failure string
+	// Malformed is true if the answer was not valid HTTP. [Reply.Failure] may then quote the receiver's bytes.
 	Malformed bool
 	TimedOut  bool
 	// Body is the body of a webhook's response, or a command's stdout.
@@ -33,8 +33,8 @@ type Reply struct {
 	NotReady bool
 }
 
-// ReplyLimit is how many bytes of a reply are read. It also limits the length of an error chain.
-const ReplyLimit = 64 << 10
+// MaxReplyBytes is how many bytes of a reply are read. It also limits the length of an error chain.
+const MaxReplyBytes = 64 << 10
 
 const statusGone = 410
 
@@ -47,8 +47,8 @@ var (
 
 // Acknowledged reports whether the receiver accepted the events.
 func (r Reply) Acknowledged() bool {
-	if r.Command {
-		return r.Trouble == "" && r.Code == 0
+	if r.IsCommand {
+		return r.Failure == "" && r.Code == 0
 	}
 	return r.Code/100 == 2
 }
@@ -58,20 +58,20 @@ func (r Reply) Acknowledged() bool {
 func Classify(r Reply, unavailableErrors []string) Class {
 	switch {
 	case r.Acknowledged():
-		return Success
-	case r.Trouble != "" || r.NotReady || r.hasUnavailableCode():
-		return Unavailable
+		return ClassSuccess
+	case r.Failure != "" || r.NotReady || r.hasUnavailableCode():
+		return ClassUnavailable
 	case parseErrorChain(r.Body).find(unavailableErrors) != nil:
-		return Unavailable
-	case !r.Command && r.Code == statusGone:
-		return GoneForGood
+		return ClassUnavailable
+	case !r.IsCommand && r.Code == statusGone:
+		return ClassGone
 	default:
-		return Refused
+		return ClassFailingEvent
 	}
 }
 
 func (r Reply) hasUnavailableCode() bool {
-	if r.Command {
+	if r.IsCommand {
 		return slices.Contains(unavailableExitCodes, r.Code)
 	}
 	redirect := r.Code/100 == 3

@@ -13,52 +13,52 @@ const building = `{"name": "WorkerBuildInProgressError", "message": "try later"}
 func wantClass(t *testing.T, r Reply, want Class) {
 	t.Helper()
 	if got := Classify(r, DefaultSettings().UnavailableErrors); got != want {
-		t.Errorf("code %d, failure %q and body %.100q is %s, want %s", r.Code, r.Trouble, r.Body, got, want)
+		t.Errorf("code %d, failure %q and body %.100q is %s, want %s", r.Code, r.Failure, r.Body, got, want)
 	}
 }
 
 func TestStatusesAndExitCodesHaveTheirClass(t *testing.T) {
 	for class, codes := range map[Class][]int{
-		Success:     {200, 201, 202, 204, 299},
-		Unavailable: {300, 301, 302, 304, 307, 308, 401, 403, 404, 405, 407, 408, 425, 429, 502, 503, 504},
-		GoneForGood: {410},
-		Refused:     {400, 402, 409, 413, 415, 422, 500, 501, 599},
+		ClassSuccess:      {200, 201, 202, 204, 299},
+		ClassUnavailable:  {300, 301, 302, 304, 307, 308, 401, 403, 404, 405, 407, 408, 425, 429, 502, 503, 504},
+		ClassGone:         {410},
+		ClassFailingEvent: {400, 402, 409, 413, 415, 422, 500, 501, 599},
 	} {
 		for _, code := range codes {
 			wantClass(t, Reply{Code: code}, class)
 		}
 	}
 	for class, codes := range map[Class][]int{
-		Success:     {0},
-		Unavailable: {75, 78, 126, 127},
-		Refused:     {1, 2, 74, 200, 255},
+		ClassSuccess:      {0},
+		ClassUnavailable:  {75, 78, 126, 127},
+		ClassFailingEvent: {1, 2, 74, 200, 255},
 	} {
 		for _, code := range codes {
-			wantClass(t, Reply{Command: true, Code: code}, class)
+			wantClass(t, Reply{IsCommand: true, Code: code}, class)
 		}
 	}
 }
 
 func TestAReceiverThatCouldNotHandleTheCallIsUnavailable(t *testing.T) {
 	for _, r := range []Reply{
-		{Trouble: "connection refused"},
+		{Failure: "connection refused"},
 		timedOut,
-		{Code: 500, Trouble: "HTTP 500, and then the connection was closed early"},
-		{Command: true, Trouble: "could not start"},
-		{Command: true, Trouble: "killed by SIGKILL"},
-		{Command: true, Code: 1, Body: []byte(building)},
+		{Code: 500, Failure: "HTTP 500, and then the connection was closed early"},
+		{IsCommand: true, Failure: "could not start"},
+		{IsCommand: true, Failure: "killed by SIGKILL"},
+		{IsCommand: true, Code: 1, Body: []byte(building)},
 		{Code: 500, NotReady: true},
 		{Code: 410, NotReady: true},
 		{Code: 410, Body: []byte(building)},
 	} {
-		wantClass(t, r, Unavailable)
+		wantClass(t, r, ClassUnavailable)
 	}
 }
 
 func TestASuccessIsASuccessWhateverItsBody(t *testing.T) {
-	wantClass(t, Reply{Code: 200, Body: []byte(building)}, Success)
-	wantClass(t, Reply{Code: 200, Trouble: "HTTP 200, and then the connection was closed early"}, Success)
-	wantClass(t, Reply{Command: true, Body: []byte(building)}, Success)
+	wantClass(t, Reply{Code: 200, Body: []byte(building)}, ClassSuccess)
+	wantClass(t, Reply{Code: 200, Failure: "HTTP 200, and then the connection was closed early"}, ClassSuccess)
+	wantClass(t, Reply{IsCommand: true, Body: []byte(building)}, ClassSuccess)
 }
 
 func TestAnErrorIsRecognizedByANameInItsChainOfCauses(t *testing.T) {
@@ -72,7 +72,7 @@ func TestAnErrorIsRecognizedByANameInItsChainOfCauses(t *testing.T) {
 		`{"stack": [{"a": [1e999]}, "}"], "code": null, "cause": ` + building + `}`,
 		`{"cause": {"name": "RepoNotSeededError", "message": "cut o`,
 	} {
-		wantClass(t, Reply{Code: 500, Body: []byte(body)}, Unavailable)
+		wantClass(t, Reply{Code: 500, Body: []byte(body)}, ClassUnavailable)
 	}
 	for _, body := range []string{
 		``, `null`, `{`, `{"name"`, `{"name": 7}`, `{"name": "RepoNotSeededErr`, `{"cause": null}`,
@@ -84,17 +84,17 @@ func TestAnErrorIsRecognizedByANameInItsChainOfCauses(t *testing.T) {
 		`{"name": "BadEvent", "payload": ` + building + `}`,
 		`{"message": ` + building + `}`,
 		`{"name": "NotWorkerBuildInProgressError"}`,
-		strings.Repeat(`{"cause":`, ReplyLimit/9),
+		strings.Repeat(`{"cause":`, MaxReplyBytes/9),
 	} {
-		wantClass(t, Reply{Code: 500, Body: []byte(body)}, Refused)
+		wantClass(t, Reply{Code: 500, Body: []byte(body)}, ClassFailingEvent)
 	}
-	wantClass(t, Reply{Command: true, Code: 1, Stderr: building}, Refused)
+	wantClass(t, Reply{IsCommand: true, Code: 1, Stderr: building}, ClassFailingEvent)
 }
 
 func TestASubscriptionsOwnErrorNamesReplaceTheDefaults(t *testing.T) {
 	names := []string{"Migrating"}
-	if Classify(Reply{Code: 500, Body: []byte(`{"name": "Migrating"}`)}, names) != Unavailable ||
-		Classify(Reply{Code: 500, Body: []byte(building)}, names) != Refused {
+	if Classify(Reply{Code: 500, Body: []byte(`{"name": "Migrating"}`)}, names) != ClassUnavailable ||
+		Classify(Reply{Code: 500, Body: []byte(building)}, names) != ClassFailingEvent {
 		t.Error("the names of the subscription did not decide")
 	}
 }
@@ -110,9 +110,9 @@ func TestAnErrorIsOneShortLineWithNoSecret(t *testing.T) {
 		"HTTP 422: no such order":         {Code: 422, Body: []byte(`{"error": "no such order"}`)},
 		"HTTP 500, and ready_url says no": {Code: 500, NotReady: true},
 		"HTTP 401: bad key [masked]":      {Code: 401, Body: []byte("bad key\nhunter2hunter2")},
-		"exit 3: no room":                 {Command: true, Code: 3, Body: []byte("working"), Stderr: "no room\n"},
+		"exit 3: no room":                 {IsCommand: true, Code: 3, Body: []byte("working"), Stderr: "no room\n"},
 	} {
-		call := NewCall(b, r, secret.Of("hunter2hunter2"), epoch, epoch)
+		call := NewCall(b, r, secret.NewSet("hunter2hunter2"), epoch, epoch)
 		if call.Error != want || strings.Contains(call.Excerpt, "hunter2") {
 			t.Errorf("the error is %q, want %q; the excerpt is %q", call.Error, want, call.Excerpt)
 		}

@@ -17,21 +17,21 @@ const (
 	// fuseThreshold is the number of skipped events, with no success between them, that halts a subscription.
 	fuseThreshold = 3
 
-	// ProbeInterval is how often ready_url is checked during a backoff.
-	ProbeInterval = 5 * time.Second
+	// ReadyCheckInterval is how often ready_url is checked during a backoff.
+	ReadyCheckInterval = 5 * time.Second
 )
 
-// Delivered applies the result of a call, whether it succeeded or failed.
-func Delivered(b Batch, call Call) Action {
+// RecordCall applies the result of a call, whether it succeeded or failed.
+func RecordCall(b Batch, call Call) Action {
 	return func(c *Change) error {
 		if c.Sub.Generation != b.Sub.Generation {
 			// The cursor or the receiver was changed during the call, and the reply must not undo that.
 			return nil
 		}
-		if call.Class == Success {
+		if call.Class == ClassSuccess {
 			// After a seek, an ordinary call can also deliver an event that is a dead letter.
 			for _, e := range b.Events {
-				c.Revived = append(c.Revived, e.ID)
+				c.RemovedDeadLetters = append(c.RemovedDeadLetters, e.ID)
 			}
 		}
 		if b.Redrive {
@@ -46,10 +46,10 @@ func Delivered(b Batch, call Call) Action {
 // applyRedrive applies the result of sending a dead letter again. That never affects the cursor or the failure
 // counts. A failure delays later calls only if the receiver asked for that.
 func (c *Change) applyRedrive(e Event, call Call) {
-	if call.Class == Success {
+	if call.Class == ClassSuccess {
 		return
 	}
-	c.StillFailing = &DeadLetter{Event: e, Error: call.Error, ErrorSummary: call.ErrorSummary}
+	c.FailedRedrive = &DeadLetter{Event: e, Error: call.Error, ErrorSummary: call.ErrorSummary}
 	c.Sub.RetryAfter = call.RetryAfter
 	c.delayNextCall(0)
 }
@@ -64,27 +64,27 @@ func (c *Change) applyCall(first Event, call Call) {
 	s.RetryAfter = call.RetryAfter
 
 	severalEvents := call.Events > 1
-	if severalEvents && (call.Class == Refused || call.TimedOut) {
+	if severalEvents && (call.Class == ClassFailingEvent || call.TimedOut) {
 		// Sending these events one at a time will show which of them is at fault, if any is.
-		s.PinnedThrough = call.LastID
+		s.UnbatchedThrough = call.LastID
 	}
 
 	switch {
-	case call.Class == Success:
+	case call.Class == ClassSuccess:
 		s.advanceTo(call.LastID)
 		s.resetRetries()
-		s.Streak = nil
+		s.SkipStreak = nil
 		s.DeliveredAt = c.Now
-	case call.Class == GoneForGood:
-		c.halt(Gone)
-	case call.Class == Unavailable:
+	case call.Class == ClassGone:
+		c.halt(HaltGone)
+	case call.Class == ClassUnavailable:
 		s.Strikes = 0
-		c.retryOrHalt(ReceiverUnavailable)
+		c.retryOrHalt(HaltReceiverUnavailable)
 	case severalEvents:
 		// The receiver rejected one of the events, but it is not known which, so the failure is not counted.
 		c.delayNextCall(0)
 	case s.OnFailingEvent == HaltOnFailure:
-		c.retryOrHalt(FailingEvent)
+		c.retryOrHalt(HaltFailingEvent)
 	default:
 		c.retryOrSkip(first)
 	}
@@ -114,9 +114,9 @@ func (c *Change) retryOrSkip(e Event) {
 	c.skipEvent(e)
 	s.Attempts = 0
 	s.Strikes = 0
-	s.Streak = append(slices.Clip(s.Streak), e.ID)
-	if len(s.Streak) >= fuseThreshold {
-		c.halt(SkipFuse)
+	s.SkipStreak = append(slices.Clip(s.SkipStreak), e.ID)
+	if len(s.SkipStreak) >= fuseThreshold {
+		c.halt(HaltSkipFuse)
 		return
 	}
 	c.delayNextCall(0)
@@ -126,12 +126,12 @@ func (c *Change) retryOrSkip(e Event) {
 func (c *Change) skipEvent(e Event) {
 	s := &c.Sub
 	letter := DeadLetter{Event: e, Error: s.LastError, ErrorSummary: s.LastErrorSummary}
-	c.Buried = append(c.Buried, letter)
+	c.NewDeadLetters = append(c.NewDeadLetters, letter)
 	s.advanceTo(e.ID)
 
 	// Skipping a system event adds no new one, or two broken receivers could create events for each other forever.
 	if e.Stream != System {
-		c.record(EventSkipped, Notice{EventID: e.ID, Error: s.LastError, ErrorSummary: s.LastErrorSummary})
+		c.record(EventSkipped, SystemEvent{EventID: e.ID, Error: s.LastError, ErrorSummary: s.LastErrorSummary})
 	}
 }
 
@@ -153,7 +153,7 @@ func (c *Change) halt(reason HaltReason) {
 	s.Halt = reason
 	s.HaltedAt = c.Now
 	s.endBackoff()
-	c.record(DeliveryHalted, Notice{
+	c.record(DeliveryHalted, SystemEvent{
 		Reason:       string(reason),
 		Cursor:       new(s.Cursor),
 		Attempts:     new(s.Attempts),
@@ -162,10 +162,10 @@ func (c *Change) halt(reason HaltReason) {
 	})
 }
 
-// Probed applies the result of checking ready_url during a backoff. The backoff ends only when
+// RecordReadyCheck applies the result of checking ready_url during a backoff. The backoff ends only when
 // the check changes from failing to passing, because a receiver that was ready all along has shown no sign
 // of recovery. The checked argument is the subscription as it was when the check began.
-func Probed(checked Subscription, ready bool) Action {
+func RecordReadyCheck(checked Subscription, ready bool) Action {
 	return func(c *Change) error {
 		if c.Sub.Generation != checked.Generation {
 			return nil

@@ -13,9 +13,9 @@ func TestTheBackoffDoublesToItsCapAndHaltsOnTheFifteenthAttempt(t *testing.T) {
 		reply     Reply
 		reason    HaltReason
 	}{
-		{HaltOnFailure, unavailable, ReceiverUnavailable},
-		{SkipOnFailure, unavailable, ReceiverUnavailable},
-		{HaltOnFailure, rejected, FailingEvent},
+		{HaltOnFailure, unavailable, HaltReceiverUnavailable},
+		{SkipOnFailure, unavailable, HaltReceiverUnavailable},
+		{HaltOnFailure, rejected, HaltFailingEvent},
 	} {
 		sub := newTestSub(t, c.onFailure)
 		for i, seconds := range []time.Duration{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 1800, 1800, 1800} {
@@ -27,7 +27,7 @@ func TestTheBackoffDoublesToItsCapAndHaltsOnTheFifteenthAttempt(t *testing.T) {
 		sub.call(1, c.reply, 5)
 		halts := sub.recorded(DeliveryHalted)
 		if sub.Halt != c.reason || len(sub.deadLetters) > 0 || len(halts) != 1 ||
-			sub.Sends(sub.now.Add(1000*time.Hour)) {
+			sub.CanSend(sub.now.Add(1000*time.Hour)) {
 			t.Fatalf("%s: it ends with %+v and dead letters %v", c.reason, sub.Progress, sub.deadLetters)
 		}
 		e := halts[0]
@@ -95,7 +95,7 @@ func TestASuccessClearsEveryCount(t *testing.T) {
 }
 
 func TestOnlyThreeSkipsWithNoSuccessBetweenTripTheFuse(t *testing.T) {
-	if sub := haltedByFuse(t); sub.Halt != SkipFuse || sub.Cursor != 3 || len(sub.deadLetters) != 3 {
+	if sub := haltedByFuse(t); sub.Halt != HaltSkipFuse || sub.Cursor != 3 || len(sub.deadLetters) != 3 {
 		t.Errorf("three in a row leave %+v", sub.Progress)
 	}
 	sub := newTestSub(t, SkipOnFailure)
@@ -106,7 +106,7 @@ func TestOnlyThreeSkipsWithNoSuccessBetweenTripTheFuse(t *testing.T) {
 		t.Fatalf("it halted across a success: %+v", sub.Progress)
 	}
 	sub.call(1, unavailable, 90).call(3, rejected, 90)
-	if sub.Halt != SkipFuse {
+	if sub.Halt != HaltSkipFuse {
 		t.Errorf("an outage or other events cleared the streak: %+v", sub.Progress)
 	}
 }
@@ -142,7 +142,7 @@ func TestAFailingOrTimedOutBatchIsSentAgainOneEventAtATime(t *testing.T) {
 
 func TestGoneHaltsAtOnce(t *testing.T) {
 	sub := newTestSub(t, SkipOnFailure).call(1, gone, 1, 2)
-	if sub.Halt != Gone || sub.Cursor != 0 || len(sub.deadLetters) > 0 {
+	if sub.Halt != HaltGone || sub.Cursor != 0 || len(sub.deadLetters) > 0 {
 		t.Errorf("it is left with %+v", sub.Progress)
 	}
 }
@@ -179,33 +179,33 @@ func TestARedriveChangesOnlyItsDeadLetter(t *testing.T) {
 }
 
 func TestRedrivesAreSentDuringAHaltButNotAPauseOrABackoff(t *testing.T) {
-	if halted := haltedByFuse(t); !halted.Redrives(epoch) {
+	if halted := haltedByFuse(t); !halted.CanRedrive(epoch) {
 		t.Error("a halt prevents redrives")
 	}
-	if paused := newTestSub(t, HaltOnFailure).do(Pause); paused.Redrives(epoch) {
+	if paused := newTestSub(t, HaltOnFailure).do(Pause); paused.CanRedrive(epoch) {
 		t.Error("a pause allows redrives")
 	}
-	if retrying := newTestSub(t, HaltOnFailure).call(1, unavailable, 1); retrying.Redrives(epoch) {
+	if retrying := newTestSub(t, HaltOnFailure).call(1, unavailable, 1); retrying.CanRedrive(epoch) {
 		t.Error("a backoff allows redrives")
 	}
 }
 
 func TestOnlyAReadyCheckThatStartsToPassEndsABackoff(t *testing.T) {
 	sub := newTestSub(t, HaltOnFailure).call(1, unavailable, 1)
-	sub.do(Probed(sub.Subscription, true))
+	sub.do(RecordReadyCheck(sub.Subscription, true))
 	if sub.backoff() == 0 {
 		t.Fatal("a check that had never failed ended the backoff")
 	}
-	sub.do(Probed(sub.Subscription, false))
+	sub.do(RecordReadyCheck(sub.Subscription, false))
 	if sub.backoff() == 0 {
 		t.Fatal("a failed check ended the backoff")
 	}
-	sub.do(Probed(sub.Subscription, true))
+	sub.do(RecordReadyCheck(sub.Subscription, true))
 	if sub.backoff() != 0 || sub.Attempts != 1 {
 		t.Fatalf("a check that starts to pass leaves %+v", sub.Progress)
 	}
 	sub.call(1, Reply{Code: 503, NotReady: true, RetryAfter: "60"}, 1)
-	sub.do(Probed(sub.Subscription, true))
+	sub.do(RecordReadyCheck(sub.Subscription, true))
 	if got := sub.backoff(); got != time.Minute {
 		t.Errorf("it waits %s, though the receiver asked for a minute", got)
 	}
@@ -213,9 +213,9 @@ func TestOnlyAReadyCheckThatStartsToPassEndsABackoff(t *testing.T) {
 
 func TestABatchHoldsAMebibyteButAlwaysOneEvent(t *testing.T) {
 	for size, want := range map[int]int{2 << 20: 1, 256 << 10: 3, 100 << 10: 10} {
-		var budget Room
+		var budget ByteBudget
 		n := 0
-		for budget.Takes(Event{Payload: make([]byte, size)}) {
+		for budget.Add(Event{Payload: make([]byte, size)}) {
 			n++
 		}
 		if n != want {

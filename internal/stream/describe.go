@@ -18,9 +18,9 @@ func (e Event) Describe() string {
 	case Imported:
 		return e.describeImported()
 	case System:
-		return text.Line(decodeSystemEvent(e).describe())
+		return text.SingleLine(decodeSystemEvent(e).describe())
 	default:
-		return text.Line(text.Truncate(string(e.Payload), 300))
+		return text.SingleLine(text.Truncate(string(e.Payload), 300))
 	}
 }
 
@@ -32,9 +32,9 @@ func (e Event) cardDetail() task.Detail {
 	return detail
 }
 
-// Path returns the path of the dashboard page that shows what the event is about.
-func (e Event) Path() string {
-	var system Notice
+// PagePath returns the path of the dashboard page that shows what the event is about.
+func (e Event) PagePath() string {
+	var system SystemEvent
 	if e.Stream == System {
 		system = decodeSystemEvent(e)
 	}

@@ -52,7 +52,7 @@ type Draft struct {
 // CleanAppend validates a user's request to append events, and returns the stream's name and the drafts
 // as they are stored. One invalid draft makes the whole request invalid.
 func CleanAppend(stream string, drafts []Draft) (string, []Draft, error) {
-	stream, err := limit.Name("stream", stream)
+	stream, err := limit.CleanName("stream", stream)
 	if err != nil {
 		return "", nil, err
 	}
@@ -99,8 +99,8 @@ func (d Draft) clean() (Draft, error) {
 	return d, nil
 }
 
-// CheckRepeat returns an error if the draft differs from the stored event that has the same idempotency key.
-func (d Draft) CheckRepeat(stored Event) error {
+// CheckDuplicate returns an error if the draft differs from the stored event that has the same idempotency key.
+func (d Draft) CheckDuplicate(stored Event) error {
 	if d.Kind != stored.Kind || !bytes.Equal(d.Payload, stored.Payload) {
 		return fault.New(fault.Conflict,
 			"the idempotency key %s belongs to event %d, which has another kind or payload",

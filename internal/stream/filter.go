@@ -15,8 +15,8 @@ type Filter struct {
 	Kinds []string
 }
 
-// EveryStream is the list of stream patterns that selects the whole log.
-var EveryStream = []string{"*", System, Imported}
+// AllStreams is the list of stream patterns that selects the whole log.
+var AllStreams = []string{"*", System, Imported}
 
 // Matches reports whether the filter selects the events that have this stream and kind.
 func (f Filter) Matches(stream, kind string) bool {
@@ -38,9 +38,9 @@ func matchesAny(patterns []string, name string) bool {
 	})
 }
 
-// Narrow reports whether the filter names only a few streams and kinds, and has no prefixes.
+// IsSmallAndExact reports whether the filter names only a few streams and kinds, and has no prefixes.
 // Finding its next event then takes only a few index lookups, however many streams and kinds the log has.
-func (f Filter) Narrow() bool {
+func (f Filter) IsSmallAndExact() bool {
 	const maxLookups = 8
 	isPrefix := func(pattern string) bool { return strings.HasSuffix(pattern, "*") }
 	if slices.ContainsFunc(f.Streams, isPrefix) || slices.ContainsFunc(f.Kinds, isPrefix) {
@@ -75,7 +75,7 @@ func cleanStreamPattern(field, pattern string) (string, error) {
 		return pattern, nil
 	}
 	prefix, isPrefix := strings.CutSuffix(pattern, "*")
-	name, err := limit.Name(field, prefix)
+	name, err := limit.CleanName(field, prefix)
 	if err != nil {
 		return "", err
 	}

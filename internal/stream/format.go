@@ -14,13 +14,13 @@ type Format string
 
 // The formats of a call's body. The slack and text formats have one readable line for each event.
 const (
-	JSON  Format = "json"
-	Slack Format = "slack"
-	Text  Format = "text"
+	FormatJSON  Format = "json"
+	FormatSlack Format = "slack"
+	FormatText  Format = "text"
 )
 
 // Formats lists every format.
-var Formats = []Format{JSON, Slack, Text}
+var Formats = []Format{FormatJSON, FormatSlack, FormatText}
 
 const testKind = "andon/test"
 
@@ -44,7 +44,7 @@ func (b Batch) line(e Event) string {
 	}
 	switch e.Stream {
 	case Board, Imported:
-		return fmt.Sprintf("“%s”: %s", text.Truncate(text.Line(b.Titles[e.TaskID]), 100), e.Describe())
+		return fmt.Sprintf("“%s”: %s", text.Truncate(text.SingleLine(b.Titles[e.TaskID]), 100), e.Describe())
 	case System:
 		return e.Describe()
 	default:
@@ -56,7 +56,7 @@ func (b Batch) line(e Event) string {
 func (b Batch) Text(serverURL string) string {
 	var out strings.Builder
 	for _, e := range b.Events {
-		fmt.Fprintf(&out, "%s %s%s\n", b.line(e), serverURL, e.Path())
+		fmt.Fprintf(&out, "%s %s%s\n", b.line(e), serverURL, e.PagePath())
 	}
 	return out.String()
 }
@@ -69,7 +69,7 @@ var slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "
 func (b Batch) SlackText(serverURL string) string {
 	lines := make([]string, len(b.Events))
 	for i, e := range b.Events {
-		lines[i] = fmt.Sprintf("%s <%s%s|Open>", slackEscaper.Replace(b.line(e)), serverURL, e.Path())
+		lines[i] = fmt.Sprintf("%s <%s%s|Open>", slackEscaper.Replace(b.line(e)), serverURL, e.PagePath())
 	}
 	return strings.Join(lines, "\n")
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func TestTextHasOneLineAndOneLinkForEachEvent(t *testing.T) {
-	skipped := Notice{Kind: EventSkipped, Subscription: "billing", EventID: 7, Error: "HTTP 500"}
+	skipped := SystemEvent{Kind: EventSkipped, Subscription: "billing", EventID: 7, Error: "HTTP 500"}
 	b := Batch{Titles: map[string]string{"t_1": "Two\nlines"}, Events: []Event{
 		{ID: 1, Stream: Board, Kind: "created", TaskID: "t_1", Payload: []byte(`{}`)},
 		{ID: 2, Stream: "orders", Kind: "paid", Payload: []byte(`{"total":1.10}`)},
@@ -34,10 +34,10 @@ func TestNothingInASlackMessageCanMentionOrLink(t *testing.T) {
 	for _, e := range []Event{
 		{Stream: Board, Kind: "created", TaskID: "t_1"},
 		{Stream: "orders", Kind: "paid", Payload: []byte(`"` + markup + `"`)},
-		Notice{Kind: EventSkipped, Subscription: "billing", Error: markup}.Event(""),
+		SystemEvent{Kind: EventSkipped, Subscription: "billing", Error: markup}.Event(""),
 	} {
 		got := Batch{Events: []Event{e}, Titles: map[string]string{"t_1": markup}}.SlackText("http://board")
-		message, linked := strings.CutSuffix(got, " <http://board"+e.Path()+"|Open>")
+		message, linked := strings.CutSuffix(got, " <http://board"+e.PagePath()+"|Open>")
 		if !linked || strings.ContainsAny(message, "<>") || strings.Contains(message, "@here") ||
 			!strings.Contains(message, "&lt;!channel&gt;") || !strings.Contains(message, "&amp;") {
 			t.Errorf("the message is %q", got)
@@ -48,7 +48,7 @@ func TestNothingInASlackMessageCanMentionOrLink(t *testing.T) {
 func TestAMessageIDDependsOnlyOnTheSubscriptionAndTheEvents(t *testing.T) {
 	sub := newTestSub(t, HaltOnFailure)
 	id := sub.batch(1, 2).MessageID()
-	sub.call(2, unavailable, 1, 2).do(Seek(0)).do(Rotate("whsec_second"))
+	sub.call(2, unavailable, 1, 2).do(Seek(0)).do(RotateSecret("whsec_second"))
 	if again := sub.batch(1, 2).MessageID(); again != id {
 		t.Errorf("%s became %s", id, again)
 	}

@@ -17,7 +17,7 @@ var (
 	rejected    = Reply{Code: 500, Body: []byte("boom")}
 	unavailable = Reply{Code: 503}
 	gone        = Reply{Code: 410}
-	timedOut    = Reply{Trouble: "timed out", TimedOut: true}
+	timedOut    = Reply{Failure: "timed out", TimedOut: true}
 )
 
 // testSub applies actions to one subscription and keeps the results, as the store would.
@@ -26,8 +26,8 @@ type testSub struct {
 	t            *testing.T
 	now          time.Time
 	jitter       float64
-	log          Log
-	systemEvents []Notice
+	log          LogState
+	systemEvents []SystemEvent
 	deadLetters  []int64
 }
 
@@ -41,10 +41,10 @@ func webhookSettings() Settings {
 
 func newTestSub(t *testing.T, onFailure OnFailure) *testSub {
 	t.Helper()
-	sub := &testSub{t: t, now: epoch, jitter: 0.5, log: Log{Head: 100, Receivers: []string{"archive"}}}
+	sub := &testSub{t: t, now: epoch, jitter: 0.5, log: LogState{Head: 100, Receivers: []string{"archive"}}}
 	settings := webhookSettings()
 	settings.OnFailingEvent = onFailure
-	return sub.do(Subscribe("billing", settings, Beginning, "whsec_first", "marker"))
+	return sub.do(Subscribe("billing", settings, StartBeginning, "whsec_first", "marker"))
 }
 
 // try applies an action, and keeps its effects only if it succeeds.
@@ -54,11 +54,11 @@ func (sub *testSub) try(action Action) error {
 		return err
 	}
 	sub.Subscription = c.Sub
-	sub.systemEvents = append(sub.systemEvents, c.Notices...)
+	sub.systemEvents = append(sub.systemEvents, c.SystemEvents...)
 	sub.deadLetters = slices.DeleteFunc(sub.deadLetters, func(id int64) bool {
-		return slices.Contains(c.Revived, id)
+		return slices.Contains(c.RemovedDeadLetters, id)
 	})
-	for _, letter := range c.Buried {
+	for _, letter := range c.NewDeadLetters {
 		sub.deadLetters = append(sub.deadLetters, letter.Event.ID)
 	}
 	return nil
@@ -96,7 +96,7 @@ func (sub *testSub) batch(ids ...int64) Batch {
 
 func (sub *testSub) applyReply(b Batch, r Reply) {
 	sub.t.Helper()
-	sub.do(Delivered(b, NewCall(b, r, nil, sub.now, sub.now)))
+	sub.do(RecordCall(b, NewCall(b, r, nil, sub.now, sub.now)))
 }
 
 // call makes n calls that each send the events with these ids, and each get the same reply.
@@ -124,8 +124,8 @@ func (sub *testSub) backoff() time.Duration {
 }
 
 // recorded returns the system events of one kind that the actions have produced.
-func (sub *testSub) recorded(kind NoticeKind) []Notice {
-	return slices.DeleteFunc(slices.Clone(sub.systemEvents), func(e Notice) bool { return e.Kind != kind })
+func (sub *testSub) recorded(kind SystemEventKind) []SystemEvent {
+	return slices.DeleteFunc(slices.Clone(sub.systemEvents), func(e SystemEvent) bool { return e.Kind != kind })
 }
 
 func wantError(t *testing.T, err error, code fault.Code, message string) {

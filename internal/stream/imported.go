@@ -25,11 +25,11 @@ func ImportedKind(kind string) string {
 func (e Event) describeImported() string {
 	d := e.cardDetail()
 	if kind := task.EventKind(e.Kind); kind == task.EventAssigned {
-		return text.Line(d.Describe(kind))
+		return text.SingleLine(d.Describe(kind))
 	}
 	label := strings.ReplaceAll(e.Kind, "_", " ")
 	if evidence := cmp.Or(d.Error, d.Reason, d.Summary, d.Note, d.Filename); evidence != "" {
-		return label + ": " + text.Line(text.Truncate(evidence, 500))
+		return label + ": " + text.SingleLine(text.Truncate(evidence, 500))
 	}
 	return label
 }

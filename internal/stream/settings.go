@@ -50,7 +50,7 @@ func DefaultSettings() Settings {
 	return Settings{
 		OnFailingEvent: HaltOnFailure,
 		BatchSize:      1,
-		Format:         JSON,
+		Format:         FormatJSON,
 		// These errors come from a receiver whose code is being built, is missing or failed to build.
 		UnavailableErrors: []string{"WorkerBuildInProgressError", "RepoNotSeededError", "WorkerBuildFailedError"},
 		MaxAttempts:       15,
@@ -141,7 +141,7 @@ func cleanErrorName(field, name string) (string, error) {
 }
 
 func (s Settings) checkNumbers() error {
-	if err := checkRange("batch_size", int64(s.BatchSize), limit.Batch); err != nil {
+	if err := checkRange("batch_size", int64(s.BatchSize), limit.MaxBatch); err != nil {
 		return err
 	}
 	if err := checkRange("max_attempts", int64(s.MaxAttempts), 1_000_000); err != nil {

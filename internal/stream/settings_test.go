@@ -55,7 +55,7 @@ func TestAnInvalidSettingIsNamedAndNoSecretIsQuoted(t *testing.T) {
 	} {
 		settings := webhookSettings()
 		c.change(&settings)
-		err := newTestSub(t, HaltOnFailure).try(Subscribe("a", settings, Now, "", ""))
+		err := newTestSub(t, HaltOnFailure).try(Subscribe("a", settings, StartNow, "", ""))
 		wantError(t, err, fault.Invalid, c.message)
 		if err != nil && (fault.FieldOf(err) != c.field || strings.Contains(err.Error(), "hunter2")) {
 			t.Errorf("%s is refused as %s, with %q", c.field, fault.FieldOf(err), err)

@@ -13,16 +13,16 @@ type Keys struct {
 	RotatedAt time.Time
 }
 
-// Signing returns the secrets with which a call is signed at the given time.
-func (k Keys) Signing(now time.Time) []string {
+// SigningSecrets returns the secrets with which a call is signed at the given time.
+func (k Keys) SigningSecrets(now time.Time) []string {
 	if k.OldSecret != "" && now.Sub(k.RotatedAt) < rotationOverlap {
 		return []string{k.Secret, k.OldSecret}
 	}
 	return []string{k.Secret}
 }
 
-// Rotate replaces the signing secret. Calls are also signed with the old one for another day.
-func Rotate(secret string) Action {
+// RotateSecret replaces the signing secret. Calls are also signed with the old one for another day.
+func RotateSecret(secret string) Action {
 	return func(c *Change) error {
 		c.Sub.Keys = Keys{Secret: secret, OldSecret: c.Sub.Secret, RotatedAt: c.Now}
 		return nil

@@ -16,18 +16,18 @@ type Status struct {
 	Position int64
 	// Lag is the number of events that are waiting for delivery, up to [MaxLag].
 	Lag int
-	// WaitsSince is when the oldest waiting event was created, or zero if none is waiting.
-	WaitsSince time.Time
+	// WaitingSince is when the oldest waiting event was created, or zero if none is waiting.
+	WaitingSince time.Time
 	// DeadLetters is the number of dead letters.
 	DeadLetters int
 	// Redriving is the number of dead letters that are waiting to be sent again.
 	Redriving int
-	// LettersAt is when the oldest dead letter was skipped.
-	LettersAt time.Time
-	// LetterError is the [DeadLetter.Error] of the oldest dead letter.
-	LetterError string
-	// LetterErrorSummary is the [DeadLetter.ErrorSummary] of the oldest dead letter.
-	LetterErrorSummary string
+	// OldestDeadLetterAt is when the oldest dead letter was skipped.
+	OldestDeadLetterAt time.Time
+	// DeadLetterError is the [DeadLetter.Error] of the oldest dead letter.
+	DeadLetterError string
+	// DeadLetterErrorSummary is the [DeadLetter.ErrorSummary] of the oldest dead letter.
+	DeadLetterErrorSummary string
 }
 
 // Urgency ranks subscriptions for display. The higher it is, the more the subscription needs a person.
@@ -47,8 +47,8 @@ func (s Status) Urgency() int {
 	}
 }
 
-// Backlog says how many events are waiting, as in "3 events are waiting".
-func (s Status) Backlog() string {
+// DescribeBacklog says how many events are waiting, as in "3 events are waiting".
+func (s Status) DescribeBacklog() string {
 	if s.Lag >= MaxLag {
 		return text.Number(MaxLag) + " or more events are waiting"
 	}

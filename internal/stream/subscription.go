@@ -23,24 +23,25 @@ type Subscription struct {
 
 // Progress is the part of a subscription that the rules maintain: how far it has got, and how it is failing.
 type Progress struct {
-	// Cursor is the event id up to which no event is waiting for delivery, except for those in [Progress.Retaken].
+	// Cursor is the event id up to which no event is waiting for delivery, except for those in [Progress.Requeued].
 	Cursor int64
-	// Retaken lists the skipped events that a resume has queued again. They are sent first, one at a time.
-	Retaken []int64
+	// Requeued lists the skipped events that a resume has queued again. They are sent first, one at a time.
+	// The tag keeps the key under which the store's receipts already hold it.
+	Requeued []int64 `json:"Retaken"`
 	// Generation increases when an action changes what is sent next, or where it is sent.
 	// The result of a call is ignored if the generation changed during the call.
 	Generation int64
-	// Calls is the number of calls that the subscription has ever made.
-	Calls int64
+	// CallCount is the number of calls that the subscription has ever made.
+	CallCount int64
 
 	// Attempts counts the failed calls that lead towards a halt. It decides the length of the backoff.
 	Attempts int
 	// Strikes counts how often in a row the next event has been rejected. It is used only with [SkipOnFailure].
 	Strikes int
-	// Streak lists the events that have been skipped since the last successful call. Too many trip the fuse.
-	Streak []int64
-	// PinnedThrough is the last event id of a batch that failed. Events up to it are sent one at a time.
-	PinnedThrough int64
+	// SkipStreak lists the events that have been skipped since the last successful call. Too many trip the fuse.
+	SkipStreak []int64
+	// UnbatchedThrough is the last event id of a batch that failed. Events up to it are sent one at a time.
+	UnbatchedThrough int64
 	// NextAttemptAt is when the current backoff ends, or zero if there is none.
 	NextAttemptAt time.Time
 	// RetryAfter is the time before which the receiver asked not to be called, or zero if it did not ask.
@@ -62,9 +63,9 @@ type Progress struct {
 	PausedAt time.Time
 }
 
-// Needs reports whether the event is waiting to be delivered by this subscription.
-func (s Subscription) Needs(e Event) bool {
-	if slices.Contains(s.Retaken, e.ID) {
+// IsPending reports whether the event is waiting to be delivered by this subscription.
+func (s Subscription) IsPending(e Event) bool {
+	if slices.Contains(s.Requeued, e.ID) {
 		return true
 	}
 	return e.ID > s.Cursor && e.About != s.Name && s.Matches(e.Stream, e.Kind)
@@ -75,20 +76,20 @@ type HaltReason string
 
 // The reasons to halt a subscription.
 const (
-	ReceiverUnavailable HaltReason = "receiver_unavailable"
-	FailingEvent        HaltReason = "failing_event"
-	SkipFuse            HaltReason = "skip_fuse"
-	Gone                HaltReason = "gone"
+	HaltReceiverUnavailable HaltReason = "receiver_unavailable"
+	HaltFailingEvent        HaltReason = "failing_event"
+	HaltSkipFuse            HaltReason = "skip_fuse"
+	HaltGone                HaltReason = "gone"
 )
 
 // Describe returns the reason as a clause for people to read, given the number of attempts that failed.
 func (r HaltReason) Describe(attempts int) string {
 	switch r {
-	case ReceiverUnavailable:
+	case HaltReceiverUnavailable:
 		return "the receiver was unavailable for " + text.Count(attempts, "attempt")
-	case FailingEvent:
+	case HaltFailingEvent:
 		return "the receiver still refused an event after " + text.Count(attempts, "attempt")
-	case SkipFuse:
+	case HaltSkipFuse:
 		return fmt.Sprintf("the receiver refused %d events in a row, so it is taken to be broken", fuseThreshold)
 	default:
 		return "the receiver said that it is gone for good"
@@ -130,14 +131,14 @@ func (p Progress) AsOf(now time.Time) Progress {
 	return p
 }
 
-// Sends reports whether new events may be sent now.
-func (p Progress) Sends(now time.Time) bool {
+// CanSend reports whether new events may be sent now.
+func (p Progress) CanSend(now time.Time) bool {
 	return p.PausedBy == "" && p.Halt == "" && !p.NextAttemptAt.After(now)
 }
 
-// Redrives reports whether dead letters may be sent again now, provided that no new event is ready to go first.
+// CanRedrive reports whether dead letters may be sent again now, provided that no new event is ready to go first.
 // A halt does not prevent it, because a person has asked for each redrive.
-func (p Progress) Redrives(now time.Time) bool {
+func (p Progress) CanRedrive(now time.Time) bool {
 	return p.PausedBy == "" && !p.NextAttemptAt.After(now)
 }
 
@@ -148,8 +149,8 @@ func (p Progress) hasFailures() bool {
 // advanceTo marks the events up to the given id as no longer waiting. It never moves the cursor back.
 func (p *Progress) advanceTo(id int64) {
 	p.Cursor = max(p.Cursor, id)
-	for len(p.Retaken) > 0 && p.Retaken[0] <= id {
-		p.Retaken = p.Retaken[1:]
+	for len(p.Requeued) > 0 && p.Requeued[0] <= id {
+		p.Requeued = p.Requeued[1:]
 	}
 }
 

@@ -10,55 +10,55 @@ import (
 	"andon/internal/text"
 )
 
-// NoticeKind is the kind of an event on the system stream.
-type NoticeKind string
+// SystemEventKind is the kind of an event on the system stream.
+type SystemEventKind string
 
 // The kinds of event on the system stream. Each [task.GuardEvent] is one too.
 const (
-	EventSkipped        NoticeKind = "stream/error-occurred"
-	DeliveryHalted      NoticeKind = "stream/subscription-delivery-halted"
-	DeliveryResumed     NoticeKind = "stream/subscription-delivery-resumed"
-	DeliveryPaused      NoticeKind = "stream/subscription-delivery-paused"
-	CursorMoved         NoticeKind = "stream/subscription-cursor-moved"
-	SubscriptionRemoved NoticeKind = "stream/subscription-removed"
-	LettersDiscarded    NoticeKind = "stream/dead-letters-discarded"
-	WatchdogExpired     NoticeKind = "watchdog/expired"
-	ScheduleSkipped     NoticeKind = "schedule/skipped"
-	AttentionRaised     NoticeKind = "attention/raised"
+	EventSkipped         SystemEventKind = "stream/error-occurred"
+	DeliveryHalted       SystemEventKind = "stream/subscription-delivery-halted"
+	DeliveryResumed      SystemEventKind = "stream/subscription-delivery-resumed"
+	DeliveryPaused       SystemEventKind = "stream/subscription-delivery-paused"
+	CursorMoved          SystemEventKind = "stream/subscription-cursor-moved"
+	SubscriptionRemoved  SystemEventKind = "stream/subscription-removed"
+	DeadLettersDiscarded SystemEventKind = "stream/dead-letters-discarded"
+	WatchdogExpired      SystemEventKind = "watchdog/expired"
+	ScheduleSkipped      SystemEventKind = "schedule/skipped"
+	AttentionRaised      SystemEventKind = "attention/raised"
 )
 
-// Notice is an event on the system stream. Its JSON is the payload, and each kind uses a few of the fields.
+// SystemEvent is an event on the system stream. Its JSON is the payload, and each kind uses a few of the fields.
 // The file docs/events.md lists them.
-type Notice struct {
-	Kind         NoticeKind `json:"-"`
-	Subscription string     `json:"subscription,omitempty"`
-	Watchdog     string     `json:"watchdog,omitempty"`
-	Profile      string     `json:"profile,omitempty"`
-	Schedule     string     `json:"schedule,omitempty"`
-	TaskID       task.ID    `json:"task_id,omitempty"`
-	Type         string     `json:"type,omitempty"`
-	Key          string     `json:"key,omitempty"`
-	EventID      int64      `json:"event_id,omitempty"`
-	EventIDs     []int64    `json:"event_ids,omitempty"`
-	Reason       string     `json:"reason,omitempty"`
-	Cursor       *int64     `json:"cursor,omitempty"`
-	Attempts     *int       `json:"attempts,omitempty"`
-	Skip         bool       `json:"skip,omitempty"`
-	From         *int64     `json:"from,omitempty"`
-	To           *int64     `json:"to,omitempty"`
-	Until        int64      `json:"until,omitempty"` // Until is the end of a hold, in Unix seconds.
-	Title        string     `json:"title,omitempty"`
-	Evidence     string     `json:"evidence,omitempty"`
-	Link         string     `json:"link,omitempty"`
-	Detail       string     `json:"detail,omitempty"`
-	Error        string     `json:"error,omitempty"`
+type SystemEvent struct {
+	Kind         SystemEventKind `json:"-"`
+	Subscription string          `json:"subscription,omitempty"`
+	Watchdog     string          `json:"watchdog,omitempty"`
+	Profile      string          `json:"profile,omitempty"`
+	Schedule     string          `json:"schedule,omitempty"`
+	TaskID       task.ID         `json:"task_id,omitempty"`
+	Type         string          `json:"type,omitempty"`
+	Key          string          `json:"key,omitempty"`
+	EventID      int64           `json:"event_id,omitempty"`
+	EventIDs     []int64         `json:"event_ids,omitempty"`
+	Reason       string          `json:"reason,omitempty"`
+	Cursor       *int64          `json:"cursor,omitempty"`
+	Attempts     *int            `json:"attempts,omitempty"`
+	Skip         bool            `json:"skip,omitempty"`
+	From         *int64          `json:"from,omitempty"`
+	To           *int64          `json:"to,omitempty"`
+	Until        int64           `json:"until,omitempty"` // Until is the end of a hold, in Unix seconds.
+	Title        string          `json:"title,omitempty"`
+	Evidence     string          `json:"evidence,omitempty"`
+	Link         string          `json:"link,omitempty"`
+	Detail       string          `json:"detail,omitempty"`
+	Error        string          `json:"error,omitempty"`
 
 	// ErrorSummary is Error or Evidence without anything that a receiver said. It is stored beside the payload.
 	ErrorSummary string `json:"-"`
 }
 
 // Event returns the entry to append to the log.
-func (e Notice) Event(actor string) Event {
+func (e SystemEvent) Event(actor string) Event {
 	payload, _ := json.Marshal(e) // Encoding strings and integers cannot fail.
 	return Event{
 		Stream:       System,
@@ -70,9 +70,9 @@ func (e Notice) Event(actor string) Event {
 	}
 }
 
-// GuardNotice returns the system event that reports a change to a profile or to the whole board.
-func GuardNotice(kind task.GuardEvent, g task.Guard) Notice {
-	e := Notice{Kind: NoticeKind(kind)}
+// FromGuardEvent returns the system event that reports a change to a profile or to the whole board.
+func FromGuardEvent(kind task.GuardEvent, g task.Guard) SystemEvent {
+	e := SystemEvent{Kind: SystemEventKind(kind)}
 	if g.Profile != task.WholeBoard {
 		e.Profile = g.Profile
 	}
@@ -89,13 +89,13 @@ func GuardNotice(kind task.GuardEvent, g task.Guard) Notice {
 
 // decodeSystemEvent decodes an entry of the system stream. It ignores an error, because the event can still be
 // described by its kind. The pointers that headline dereferences are set even if the payload lacks their keys.
-func decodeSystemEvent(entry Event) Notice {
-	e := Notice{Kind: NoticeKind(entry.Kind), Attempts: new(0), From: new(int64(0)), To: new(int64(0))}
+func decodeSystemEvent(entry Event) SystemEvent {
+	e := SystemEvent{Kind: SystemEventKind(entry.Kind), Attempts: new(0), From: new(int64(0)), To: new(int64(0))}
 	_ = json.Unmarshal(entry.Payload, &e)
 	return e
 }
 
-func (e Notice) describe() string {
+func (e SystemEvent) describe() string {
 	description := e.headline()
 	if evidence := cmp.Or(e.Evidence, e.Error, e.Detail); evidence != "" {
 		description += ": " + text.Truncate(evidence, 600)
@@ -103,7 +103,7 @@ func (e Notice) describe() string {
 	return description
 }
 
-func (e Notice) headline() string {
+func (e SystemEvent) headline() string {
 	switch e.Kind {
 	case EventSkipped:
 		return fmt.Sprintf("%s set event %d aside as a dead letter", e.Subscription, e.EventID)
@@ -117,7 +117,7 @@ func (e Notice) headline() string {
 		return fmt.Sprintf("the cursor of %s was moved from %d to %d", e.Subscription, *e.From, *e.To)
 	case SubscriptionRemoved:
 		return e.Subscription + " was removed"
-	case LettersDiscarded:
+	case DeadLettersDiscarded:
 		return fmt.Sprintf("%s discarded %s", e.Subscription, text.Count(len(e.EventIDs), "dead letter"))
 	case WatchdogExpired:
 		return "the watchdog " + e.Watchdog + " expired"
@@ -126,11 +126,11 @@ func (e Notice) headline() string {
 			e.Schedule, e.TaskID)
 	case AttentionRaised:
 		return e.Title
-	case NoticeKind(task.ProfileHalted):
+	case SystemEventKind(task.ProfileHalted):
 		return fmt.Sprintf("the profile %s halted, as %s", e.Profile, task.HaltReason(e.Reason).Describe())
-	case NoticeKind(task.ProfileHeld), NoticeKind(task.ProfilePaused), NoticeKind(task.ProfileResumed):
+	case SystemEventKind(task.ProfileHeld), SystemEventKind(task.ProfilePaused), SystemEventKind(task.ProfileResumed):
 		return fmt.Sprintf("the profile %s was %s", e.Profile, path.Base(string(e.Kind)))
-	case NoticeKind(task.BoardPaused), NoticeKind(task.BoardResumed):
+	case SystemEventKind(task.BoardPaused), SystemEventKind(task.BoardResumed):
 		return "the board was " + path.Base(string(e.Kind))
 	default:
 		return string(e.Kind)

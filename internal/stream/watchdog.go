@@ -52,18 +52,18 @@ type WatchdogStatus struct {
 	NextDue time.Time
 	// Missed is the number of timers whose deadlines have been missed.
 	Missed int
-	// Oldest is the missed timer that has the earliest deadline.
-	Oldest Timer
+	// OldestMissed is the missed timer that has the earliest deadline.
+	OldestMissed Timer
 }
 
 // Clean returns the watchdog as it is stored, or an error that names the first invalid field.
 func (w Watchdog) Clean() (Watchdog, error) {
 	var err error
-	w.Name, err = limit.Name("name", w.Name)
+	w.Name, err = limit.CleanName("name", w.Name)
 	if err != nil {
 		return Watchdog{}, err
 	}
-	w.Stream, err = limit.Name("stream", w.Stream)
+	w.Stream, err = limit.CleanName("stream", w.Stream)
 	if err != nil {
 		return Watchdog{}, err
 	}
@@ -94,23 +94,23 @@ func (w Watchdog) Recurring() bool {
 	return slices.Equal(w.Expect, []string{w.After})
 }
 
-// Start returns a timer for the key that starts at the given time.
-func (w Watchdog) Start(key string, eventID int64, now time.Time) Timer {
+// NewTimer returns a timer for the key that starts at the given time.
+func (w Watchdog) NewTimer(key string, eventID int64, now time.Time) Timer {
 	return Timer{Key: key, EventID: eventID, Deadline: now.Add(w.Within)}
 }
 
-// Sighting says what an event does to a watchdog's timers. The caller stops timers first. It then starts
+// TimerChanges says what an event does to a watchdog's timers. The caller stops timers first. It then starts
 // the new one only if its key has no timer, so that repeating the starting event does not extend a deadline.
-type Sighting struct {
+type TimerChanges struct {
 	// Stop lists the keys whose timers the event stops.
 	Stop []string
 	// Start is the timer that the event starts, or nil.
 	Start *Timer
 }
 
-// See returns what an event does to the watchdog's timers.
-func (w Watchdog) See(e Event) Sighting {
-	var changes Sighting
+// Observe returns what an event does to the watchdog's timers.
+func (w Watchdog) Observe(e Event) TimerChanges {
+	var changes TimerChanges
 	stops := slices.Contains(w.Expect, e.Kind)
 	starts := e.Kind == w.After
 	if e.Stream != w.Stream || (!stops && !starts) {
@@ -125,7 +125,7 @@ func (w Watchdog) See(e Event) Sighting {
 		changes.Stop = slices.Compact([]string{key, ""})
 	}
 	if starts {
-		changes.Start = new(w.Start(key, e.ID, e.CreatedAt))
+		changes.Start = new(w.NewTimer(key, e.ID, e.CreatedAt))
 	}
 	return changes
 }
@@ -154,44 +154,44 @@ func (w Watchdog) keyOf(e Event) (string, bool) {
 	return key, key != ""
 }
 
-// Promise says what the watchdog expects, as in "expects backup/done every 1 d on jobs".
-func (w Watchdog) Promise() string {
-	expected := text.Or(w.Expect)
+// Describe says what the watchdog expects, as in "expects backup/done every 1 d on jobs".
+func (w Watchdog) Describe() string {
+	expected := text.JoinOr(w.Expect)
 	within := text.ExactDuration(w.Within)
 	description := fmt.Sprintf("expects %s within %s of %s on %s", expected, within, w.After, w.Stream)
 	if w.Recurring() {
 		description = fmt.Sprintf("expects %s every %s on %s", expected, within, w.Stream)
 	}
 	if w.Key != "" {
-		description += ", for each " + text.Line(w.Key)
+		description += ", for each " + text.SingleLine(w.Key)
 	}
 	return description
 }
 
-// Miss says what did not happen before a timer's deadline.
-func (w Watchdog) Miss(t Timer) string {
-	description := fmt.Sprintf("no %s came within %s", text.Or(w.Expect), text.ExactDuration(w.Within))
+// DescribeMiss says what did not happen before a timer's deadline.
+func (w Watchdog) DescribeMiss(t Timer) string {
+	description := fmt.Sprintf("no %s came within %s", text.JoinOr(w.Expect), text.ExactDuration(w.Within))
 	if t.Key != "" {
-		description += " for " + text.Line(w.Key+" "+t.Key)
+		description += " for " + text.SingleLine(w.Key+" "+t.Key)
 	}
 	return description
 }
 
-// Misses describes the oldest missed deadline, and says how many others were missed.
-func (w WatchdogStatus) Misses() string {
+// DescribeMisses describes the oldest missed deadline, and says how many others were missed.
+func (w WatchdogStatus) DescribeMisses() string {
 	if w.Missed > 1 {
-		return fmt.Sprintf("%s, nor for %s more", w.Miss(w.Oldest), text.Number(w.Missed-1))
+		return fmt.Sprintf("%s, nor for %s more", w.DescribeMiss(w.OldestMissed), text.Number(w.Missed-1))
 	}
-	return w.Miss(w.Oldest)
+	return w.DescribeMiss(w.OldestMissed)
 }
 
-// Expired returns the system event that reports a missed deadline.
-func (w Watchdog) Expired(t Timer) Notice {
-	return Notice{
+// ExpiredEvent returns the system event that reports a missed deadline.
+func (w Watchdog) ExpiredEvent(t Timer) SystemEvent {
+	return SystemEvent{
 		Kind:     WatchdogExpired,
 		Watchdog: w.Name,
 		Key:      t.Key,
 		EventID:  t.EventID,
-		Detail:   w.Miss(t),
+		Detail:   w.DescribeMiss(t),
 	}
 }

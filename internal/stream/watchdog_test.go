@@ -33,10 +33,10 @@ func TestAnEventStartsAndStopsTheTimerOfItsKey(t *testing.T) {
 		{"task_id", `{}`, "t_1", "t_1"},
 		{"task_id", `{"task_id":"t_2"}`, "", "t_2"},
 	} {
-		observe := func(kind string) Sighting {
+		observe := func(kind string) TimerChanges {
 			e := order(kind, c.payload)
 			e.TaskID = c.taskID
-			return shipping(c.field).See(e)
+			return shipping(c.field).Observe(e)
 		}
 		want := Timer{Key: c.key, EventID: 9, Deadline: epoch.Add(time.Hour)}
 		if s := observe("paid"); s.Start == nil || *s.Start != want || len(s.Stop) > 0 {
@@ -55,7 +55,7 @@ func TestAnEventOfAnotherStreamOrKindOrWithNoKeyIsNotWatched(t *testing.T) {
 		elsewhere, order("viewed", `{"order":7}`), order("paid", `{}`), order("shipped", `{"order":null}`),
 		order("paid", `[7]`), order("paid", `{"inner":{"order":7}}`),
 	} {
-		if s := shipping("order").See(e); s.Start != nil || len(s.Stop) > 0 {
+		if s := shipping("order").Observe(e); s.Start != nil || len(s.Stop) > 0 {
 			t.Errorf("%s %s gives %+v", e.Kind, e.Payload, s)
 		}
 	}
@@ -63,7 +63,7 @@ func TestAnEventOfAnotherStreamOrKindOrWithNoKeyIsNotWatched(t *testing.T) {
 
 func TestLongKeysAreShortenedAndStayApart(t *testing.T) {
 	key := func(end string) string {
-		return shipping("order").See(order("paid", `{"order":"`+strings.Repeat("x", 5000)+end+`"}`)).Start.Key
+		return shipping("order").Observe(order("paid", `{"order":"`+strings.Repeat("x", 5000)+end+`"}`)).Start.Key
 	}
 	if a, b := key("a"), key("b"); a == b || len(a) > 200 {
 		t.Errorf("the keys are %q and %q", a, b)
@@ -72,7 +72,7 @@ func TestLongKeysAreShortenedAndStayApart(t *testing.T) {
 
 func TestEachEventOfADeadMansSwitchStartsItAgain(t *testing.T) {
 	w := Watchdog{Stream: "orders", After: "report", Expect: []string{"report"}, Key: "shop", Within: time.Hour}
-	s := w.See(order("report", `{"shop":"a"}`))
+	s := w.Observe(order("report", `{"shop":"a"}`))
 	if !w.Recurring() || !slices.Equal(s.Stop, []string{"a", ""}) || s.Start == nil {
 		t.Errorf("it gives %+v", s)
 	}
@@ -80,10 +80,10 @@ func TestEachEventOfADeadMansSwitchStartsItAgain(t *testing.T) {
 
 func TestAWatchdogThatAnotherKindCanEndIsNoDeadMansSwitch(t *testing.T) {
 	w := Watchdog{Stream: "orders", After: "progress", Expect: []string{"progress", "done"}, Within: time.Hour}
-	if w.Recurring() || strings.Contains(w.Promise(), "every") {
-		t.Errorf("it would be armed before any work has begun, and %s", w.Promise())
+	if w.Recurring() || strings.Contains(w.Describe(), "every") {
+		t.Errorf("it would be armed before any work has begun, and %s", w.Describe())
 	}
-	if w.See(order("progress", `{}`)).Start == nil || w.See(order("done", `{}`)).Start != nil {
+	if w.Observe(order("progress", `{}`)).Start == nil || w.Observe(order("done", `{}`)).Start != nil {
 		t.Error("progress must renew it, and done must end it")
 	}
 }

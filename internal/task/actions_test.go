@@ -38,7 +38,7 @@ func TestEachActionAppliesOnlyToItsStatuses(t *testing.T) {
 					return
 				}
 				card.do(c.action).wantStatus(to)
-				if from == Running && card.Run.Stop != Reclaimed {
+				if from == Running && card.Run.StopReason != Reclaimed {
 					t.Error("the worker was not told to stop")
 				}
 			})

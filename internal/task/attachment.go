@@ -24,7 +24,7 @@ type Attachment struct {
 // CleanFilename returns the last element of a path, without the control characters that would be unsafe
 // in a file name or an HTTP header. It returns an error if no usable name is left.
 func CleanFilename(path string) (string, error) {
-	name := text.Line(path[strings.LastIndexAny(path, `/\`)+1:])
+	name := text.SingleLine(path[strings.LastIndexAny(path, `/\`)+1:])
 	if strings.Trim(name, ".") == "" || len(name) > maxFilenameBytes {
 		return "", fault.Field("file",
 			"a file needs a name of 1 to %d bytes, not %s", maxFilenameBytes, text.Quote(name))

@@ -41,7 +41,7 @@ func parseBlock(reason string, kind BlockKind) (BlockInfo, error) {
 }
 
 func newBlock(reason string, kind BlockKind) BlockInfo {
-	reason = text.LF(strings.TrimSpace(reason))
+	reason = text.NormalizeNewlines(strings.TrimSpace(reason))
 	return BlockInfo{Reason: reason, Kind: kind, Cause: causeOfBlock(reason, "")}
 }
 

@@ -9,7 +9,7 @@ import (
 type Card struct {
 	Task
 	// Limit is the failure limit that applies to the card.
-	Limit Limit
+	Limit FailureLimit
 	// EffectiveWorkspace is the card's own workspace, or else its profile's, or else a scratch folder.
 	EffectiveWorkspace Workspace
 	// EffectiveMaxRuntime is the card's own timeout, or else its profile's. Zero means no timeout.
@@ -22,19 +22,19 @@ type Card struct {
 	Run *Run
 	// ReviewRun is the run that requested the review, if the card is in review.
 	ReviewRun *Run
-	// SameCause is the number of other cards that are blocked for the same cause.
-	SameCause int
+	// SameCauseCount is the number of other cards that are blocked for the same cause.
+	SameCauseCount int
 	// IsScript is true if the card's profile runs the body as a file.
 	IsScript bool
 	// Warning describes a known problem that will make the next run fail.
 	Warning string
 }
 
-// NewCard computes the view of a stored card. The caller fills in [Card.ReviewRun] and [Card.SameCause].
+// NewCard computes the view of a stored card. The caller fills in [Card.ReviewRun] and [Card.SameCauseCount].
 func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time) Card {
 	card := Card{
 		Task:                t,
-		Limit:               p.LimitOf(t),
+		Limit:               p.FailureLimitOf(t),
 		EffectiveWorkspace:  p.WorkspaceOf(t),
 		EffectiveMaxRuntime: p.MaxRuntimeOf(t),
 		Waiting:             p.WhyWaiting(t, parent, load, now),

@@ -28,7 +28,7 @@ func causeOfFailure(outcome Outcome, errorText, workspace string, privateTo ID) 
 
 // causeOfBlock returns the cause of a block that a person or a worker asked for. It ignores letter case and spacing.
 func causeOfBlock(reason, workspace string) Cause {
-	return hashCause(string(RunBlocked), strings.ToLower(logscan.Normalize(text.Line(reason), workspace)))
+	return hashCause(string(RunBlocked), strings.ToLower(logscan.Normalize(text.SingleLine(reason), workspace)))
 }
 
 func hashCause(parts ...string) Cause {

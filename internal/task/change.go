@@ -71,7 +71,7 @@ func (c *Change) addComment(field, body string) error {
 	if err := limit.Note.Check(field, body); err != nil {
 		return err
 	}
-	body = text.LF(body)
+	body = text.NormalizeNewlines(body)
 	c.Comments = append(c.Comments, Comment{Author: c.Actor, Body: body, CreatedAt: c.Now})
 	c.record(EventCommented, Detail{Note: body})
 	return nil
@@ -85,7 +85,7 @@ func (c *Change) move(to Status) {
 		return
 	}
 	if t.Status == Running && c.Run.Open() {
-		c.Run.Stop = Reclaimed
+		c.Run.StopReason = Reclaimed
 	}
 	if to != Blocked && to != Triage {
 		t.Block = BlockInfo{}

@@ -38,7 +38,7 @@ func (c *Change) updateGuard(exit Exit) {
 	if g.Halt == "" && c.runProfile().SharedBreaker {
 		switch {
 		case run.Outcome == Unauthorized:
-			c.haltProfile(BadCredentials)
+			c.haltProfile(HaltUnauthorized)
 		case run.Outcome == RateLimited && g.inCurrentRound(*run):
 			// A run that started before the latest hold has hit the same rate limit, which counts only once.
 			c.countRateLimit(exit.ResetAt)
@@ -56,7 +56,7 @@ func (c *Change) countRateLimit(resetAt time.Time) {
 	g := &c.Guard
 	g.Holds++
 	if g.Holds >= maxHolds {
-		c.haltProfile(QuotaSpent)
+		c.haltProfile(HaltRateLimited)
 		return
 	}
 	c.holdProfile(c.rateLimitEnd(g.Holds, resetAt), c.Run.Error)
@@ -84,7 +84,7 @@ func (c *Change) countTowardsFuse() {
 		g.FuseCards = append(slices.Clip(g.FuseCards), c.Task.ID)
 	}
 	if len(g.FuseCards) >= fuseThreshold {
-		c.haltProfile(FuseBlown)
+		c.haltProfile(HaltFuse)
 	}
 }
 
@@ -109,7 +109,7 @@ func (c *Change) holdProfile(until time.Time, evidence string) {
 	g.trip(evidence, c.Now)
 	g.HeldUntil = until
 	g.OverBudget = false
-	c.recordForRun(EventGuarded, Detail{Assignee: g.Profile, Until: until.Unix(), Error: evidence})
+	c.recordForRun(EventProfileHeld, Detail{Assignee: g.Profile, Until: until.Unix(), Error: evidence})
 	c.GuardEvents = append(c.GuardEvents, ProfileHeld)
 }
 
@@ -138,7 +138,7 @@ func (g Guard) inCurrentRound(run Run) bool {
 func (g *Guard) endProbation(proof Run) {
 	if g.inCurrentRound(proof) {
 		g.Probation = false
-		g.Suspects = nil
+		g.RateLimitedCards = nil
 	}
 }
 
@@ -149,12 +149,12 @@ func (g *Guard) resetCounts() {
 	g.FuseCards = nil
 }
 
-// noteRateLimited puts a card at the end of [Guard.Suspects], and keeps that list short.
+// noteRateLimited puts a card at the end of [Guard.RateLimitedCards], and keeps that list short.
 func (g *Guard) noteRateLimited(card ID) {
 	// The list is cloned because the caller's copy of the old state shares its array.
-	cards := slices.DeleteFunc(slices.Clone(g.Suspects), func(id ID) bool { return id == card })
+	cards := slices.DeleteFunc(slices.Clone(g.RateLimitedCards), func(id ID) bool { return id == card })
 	cards = append(cards, card)
-	g.Suspects = cards[max(0, len(cards)-maxHolds):]
+	g.RateLimitedCards = cards[max(0, len(cards)-maxHolds):]
 }
 
 // PickNext chooses which of a profile's cards starts next. The candidates must be in claim order, and there must be
@@ -162,6 +162,6 @@ func (g *Guard) noteRateLimited(card ID) {
 // longest ago, so that one oversized card cannot use up all of the profile's retries.
 func (g Guard) PickNext(candidates []Task) Task {
 	return slices.MinFunc(candidates, func(a, b Task) int {
-		return slices.Index(g.Suspects, a.ID) - slices.Index(g.Suspects, b.ID)
+		return slices.Index(g.RateLimitedCards, a.ID) - slices.Index(g.RateLimitedCards, b.ID)
 	})
 }

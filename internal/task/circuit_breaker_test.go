@@ -19,7 +19,7 @@ type testProfile struct {
 
 func newTestProfile(t *testing.T, shared bool) *testProfile {
 	p := &testProfile{t: t, profile: "agent", policy: testPolicy(), guard: Guard{Profile: "agent"}, now: epoch}
-	p.policy.Profiles["agent"] = Profile{Completion: ByExit, SharedBreaker: shared}
+	p.policy.Profiles["agent"] = Profile{Completion: CompleteByExit, SharedBreaker: shared}
 	return p
 }
 
@@ -93,16 +93,16 @@ func TestWhatHaltsAProfile(t *testing.T) {
 		runs []run
 		want HaltReason
 	}{
-		"bad credentials":       {each(unauthorized, 1), BadCredentials},
+		"bad credentials":       {each(unauthorized, 1), HaltUnauthorized},
 		"four cards":            {four, ""},
-		"five cards":            {each(crash, 1, 2, 3, 4, 5), FuseBlown},
+		"five cards":            {each(crash, 1, 2, 3, 4, 5), HaltFuse},
 		"four cards, twice":     {slices.Concat(four, four), ""},
 		"another cause between": {slices.Concat(four, each(exited(1, "other"), 5), each(crash, 6)), ""},
 		"a success between":     {slices.Concat(four, each(success, 5), each(crash, 6)), ""},
-		"a lost run between":    {slices.Concat(four, each(lost, 5), each(crash, 6)), FuseBlown},
+		"a lost run between":    {slices.Concat(four, each(lost, 5), each(crash, 6)), HaltFuse},
 		"five lost runs":        {each(lost, 1, 2, 3, 4, 5), ""},
 		"fourteen holds":        {holds, ""},
-		"fifteen holds":         {slices.Concat(holds, each(rateLimited, 2)), QuotaSpent},
+		"fifteen holds":         {slices.Concat(holds, each(rateLimited, 2)), HaltRateLimited},
 		"a success among holds": {slices.Concat(holds, each(success, 2), holds), ""},
 		"a quota in the output": {each(exited(1, "429 quota exceeded, 401 unauthorized"), 1), ""},
 	} {
@@ -126,7 +126,7 @@ func TestWhatHaltsAProfile(t *testing.T) {
 func TestAHoldDoublesFromAMinuteToHalfAnHourAndChargesNothing(t *testing.T) {
 	p := newTestProfile(t, true)
 	for n, minutes := range []time.Duration{1, 2, 4, 8, 16, 30, 30} {
-		card := p.run(n, rateLimited).wantStatus(Ready).wantEvents(EventKind(RateLimited), EventGuarded)
+		card := p.run(n, rateLimited).wantStatus(Ready).wantEvents(EventKind(RateLimited), EventProfileHeld)
 		if got := p.guard.HeldUntil.Sub(p.now); got != minutes*time.Minute || card.Task.Failures != 0 {
 			t.Fatalf("hold %d lasts %v, with %d failures", n+1, got, card.Task.Failures)
 		}

@@ -36,7 +36,7 @@ func Claim(load Load, id RunID, marker string) Action {
 			Profile:    t.Assignee,
 			Agent:      profile.Agent,
 			Completion: profile.Completion,
-			Checked:    len(profile.Check) > 0,
+			HasCheck:   len(profile.Check) > 0,
 			MaxRuntime: c.Policy.MaxRuntimeOf(*t),
 			Marker:     marker,
 			Round:      load.Guard(t.Assignee).Round,
@@ -55,8 +55,8 @@ func (t Task) Precedes(other Task) bool {
 	return t.Seq < other.Seq
 }
 
-// Spawned records that the run's worker has started.
-func Spawned(pid int) Action {
+// RecordSpawn records that the run's worker has started.
+func RecordSpawn(pid int) Action {
 	return func(c *Change) error {
 		c.Run.WorkerPID = pid
 		c.recordForRun(EventSpawned, Detail{PID: pid})

@@ -14,7 +14,7 @@ func TestTheOutcomeOfARunAndTheStatusOfItsCard(t *testing.T) {
 	block := ByWorker(ReportBlock("why?", NeedsInput))
 	stale := func(c *Change) error { return StopAsStale(*c.Run)(c) }
 	markStale := func(c *Change) error {
-		c.Run.Stop = Stale
+		c.Run.StopReason = Stale
 		return nil
 	}
 	stopped := Exit{Ending: Stopped, Signal: "SIGTERM"}

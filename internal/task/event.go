@@ -28,7 +28,7 @@ const (
 	EventChangesRequested EventKind = "changes_requested"
 	EventArchived         EventKind = "archived"
 	EventReopened         EventKind = "reopened"
-	EventGuarded          EventKind = "respawn_guarded" // The card's run put its profile on hold.
+	EventProfileHeld      EventKind = "respawn_guarded" // The card's run put its profile on hold.
 	EventGaveUp           EventKind = "gave_up"
 	EventBlockLoop        EventKind = "block_loop_detected"
 
@@ -88,7 +88,7 @@ func (d Detail) Describe(kind EventKind) string {
 	if evidence == "" {
 		return headline
 	}
-	return headline + ": " + text.Line(text.Truncate(evidence, maxDescribedText))
+	return headline + ": " + text.SingleLine(text.Truncate(evidence, maxDescribedText))
 }
 
 func (d Detail) headline(kind EventKind) string {
@@ -108,7 +108,7 @@ func (d Detail) headline(kind EventKind) string {
 		return fmt.Sprintf("unlinked from parent %s", d.Parent)
 	case EventPromoted, EventUnblocked, EventChangesRequested, EventReopened:
 		return fmt.Sprintf("%s, now %s", label, d.Status.Phrase())
-	case EventGuarded:
+	case EventProfileHeld:
 		return fmt.Sprintf("attempt %d put %s on hold", d.Attempt, d.Assignee)
 	case EventGaveUp:
 		return fmt.Sprintf("gave up at attempt %d", d.Attempt)

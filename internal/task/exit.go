@@ -28,9 +28,9 @@ type Exit struct {
 	ResetAt time.Time
 	Usage   Usage
 	// Check is the result of the profile's check. It is nil unless a check ran to its end.
-	Check *Check
+	Check *CheckResult
 	// Changes is the state in which the run left its worktree. It is nil if the run had no worktree.
-	Changes *Changes
+	Changes *WorktreeChanges
 }
 
 // Ending says why a worker is no longer running. It is one of the facts that decide a run's [Outcome].
@@ -46,8 +46,8 @@ const (
 	NeverLaunched Ending = "unlaunched"  // The server stopped before it had started a keeper.
 )
 
-// Check is the result of a profile's check.
-type Check struct {
+// CheckResult is the result of a profile's check.
+type CheckResult struct {
 	Passed bool `json:"passed"`
 	// Error is the exit status of a failed check, with the line of output that best explains it.
 	Error string `json:"error,omitempty"`
@@ -65,7 +65,7 @@ const (
 // decideOutcome returns the run's outcome. If the profile has a check, the run succeeds only if that check passed.
 func (r Run) decideOutcome(exit Exit) Outcome {
 	outcome := r.outcomeWithoutCheck(exit)
-	if !r.Checked || !outcome.ClaimsSuccess() {
+	if !r.HasCheck || !outcome.ClaimsSuccess() {
 		return outcome
 	}
 	if exit.Check != nil {
@@ -76,10 +76,10 @@ func (r Run) decideOutcome(exit Exit) Outcome {
 	}
 
 	// The check did not finish, so the outcome is whatever cut it short.
-	if exit.Ending == OutOfTime && r.Stop != Reclaimed {
+	if exit.Ending == OutOfTime && r.StopReason != Reclaimed {
 		return TimedOut
 	}
-	return cmp.Or(r.Stop, Interrupted)
+	return cmp.Or(r.StopReason, Interrupted)
 }
 
 // outcomeWithoutCheck returns the outcome that the worker itself earned. Its verdict takes precedence,
@@ -88,14 +88,14 @@ func (r Run) outcomeWithoutCheck(exit Exit) Outcome {
 	switch {
 	case r.Verdict != "":
 		return r.Verdict
-	case r.Stop == Reclaimed:
+	case r.StopReason == Reclaimed:
 		return Reclaimed
 	case exit.Ending == NotStarted:
 		return SpawnFailed
 	case exit.Ending == OutOfTime:
 		return TimedOut
 	case exit.Ending != Exited:
-		return cmp.Or(r.Stop, Interrupted)
+		return cmp.Or(r.StopReason, Interrupted)
 	case exit.AgentOutcome != "":
 		return exit.AgentOutcome
 	case exit.Code == nil:
@@ -106,7 +106,7 @@ func (r Run) outcomeWithoutCheck(exit Exit) Outcome {
 		return Unauthorized
 	case *exit.Code != 0:
 		return Crashed
-	case r.Completion == ByExit:
+	case r.Completion == CompleteByExit:
 		return Completed
 	default:
 		return ProtocolViolation

@@ -1,7 +1,7 @@
 package task
 
-// Limit is the number of charged runs at which a card is blocked, together with where that number was set.
-type Limit struct {
+// FailureLimit is the number of charged runs at which a card is blocked, together with where that number was set.
+type FailureLimit struct {
 	Attempts int
 	Source   LimitSource
 }
@@ -31,10 +31,10 @@ func (s LimitSource) Phrase() string {
 	}
 }
 
-// LimitOf returns the card's own failure limit, or else the board's.
-func (p *Policy) LimitOf(t Task) Limit {
+// FailureLimitOf returns the card's own failure limit, or else the board's.
+func (p *Policy) FailureLimitOf(t Task) FailureLimit {
 	if t.MaxRetries > 0 {
-		return Limit{Attempts: t.MaxRetries, Source: FromTask}
+		return FailureLimit{Attempts: t.MaxRetries, Source: FromTask}
 	}
 	return p.FailureLimit
 }

@@ -17,7 +17,7 @@ func FuzzAnyOutputGivesOneErrorLineAndACauseThatIgnoresCardIDs(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, output string, one, other uint32) {
 		line := logscan.ErrorLine(output)
-		if line != text.Line(line) || utf8.RuneCountInString(line) > logscan.MaxErrorLine {
+		if line != text.SingleLine(line) || utf8.RuneCountInString(line) > logscan.MaxErrorLine {
 			t.Fatalf("the line is %q", line)
 		}
 		cause := func(id uint32) Cause {

@@ -39,7 +39,7 @@ func (r Run) NeedsHeartbeats() bool {
 	switch {
 	case !r.Live():
 		return false
-	case r.Verdict != "" && !r.Checked:
+	case r.Verdict != "" && !r.HasCheck:
 		// The keeper stops the worker soon after its verdict, and no check follows.
 		return false
 	case r.OutputIsHeartbeat() && r.MaxRuntime != 0:
@@ -52,11 +52,11 @@ func (r Run) NeedsHeartbeats() bool {
 
 // OutputIsHeartbeat reports whether any output counts as a heartbeat, which it does for a script and for a check.
 func (r Run) OutputIsHeartbeat() bool {
-	return r.Completion == ByExit || (r.Checked && r.Verdict.ClaimsSuccess())
+	return r.Completion == CompleteByExit || (r.HasCheck && r.Verdict.ClaimsSuccess())
 }
 
-// LastSignOfLife returns the time of the run's latest heartbeat, or of its start if it has had none.
-func (r Run) LastSignOfLife() time.Time {
+// LastSeenAt returns the time of the run's latest heartbeat, or of its start if it has had none.
+func (r Run) LastSeenAt() time.Time {
 	if r.HeartbeatAt.IsZero() {
 		return r.StartedAt
 	}

@@ -21,8 +21,8 @@ type testCard struct {
 func testPolicy() *Policy {
 	p := DefaultPolicy()
 	p.Profiles = map[string]Profile{
-		"agent": {Completion: ByTools, SharedBreaker: true},
-		"shell": {Completion: ByExit},
+		"agent": {Completion: CompleteByTools, SharedBreaker: true},
+		"shell": {Completion: CompleteByExit},
 	}
 	return p
 }

@@ -15,8 +15,8 @@ type History struct {
 	Comments    []Comment
 	Runs        []Run
 	Attachments []Attachment
-	// Inherited lists the attachments of the card's parents.
-	Inherited []Attachment
+	// ParentAttachments lists the attachments of the card's parents.
+	ParentAttachments []Attachment
 }
 
 // Parent is a card as its children see it: what it produced, and where.
@@ -61,8 +61,8 @@ func (h History) LastChanges() (Run, bool) {
 	return Run{}, false
 }
 
-// Cost formats the total cost of the card's runs. It returns "" if no coding agent has finished a run.
-func (h History) Cost() string {
+// FormatCost formats the total cost of the card's runs. It returns "" if no coding agent has finished a run.
+func (h History) FormatCost() string {
 	var total float64
 	var known, unknown int
 	for _, run := range h.Runs {

@@ -114,7 +114,7 @@ type LinkRefusal string
 const (
 	AbandonedLinks LinkRefusal = "links from a parent that was archived unfinished" // The child would wait forever.
 	CyclicLinks    LinkRefusal = "links that would close a cycle"
-	SurplusLinks   LinkRefusal = "links past the limit on a card's parents"
+	ExcessLinks    LinkRefusal = "links past the limit on a card's parents"
 )
 
 // LinkImported applies [Link] for a link that the card had on the other board, and discards its events.
@@ -131,6 +131,6 @@ func (t Task) LinkImported(parent Task, link LinkState) (Task, LinkRefusal) {
 	case link.WouldCycle:
 		return t, CyclicLinks
 	default:
-		return t, SurplusLinks
+		return t, ExcessLinks
 	}
 }

@@ -12,15 +12,15 @@ import (
 // Policy is the board's configuration. It is never modified: a reload replaces it with a new one.
 type Policy struct {
 	// FailureLimit applies to the cards that have no limit of their own.
-	FailureLimit Limit
+	FailureLimit FailureLimit
 	// BlockRecurrenceLimit is how often a card may be blocked for one cause. The next such block sends it to triage.
 	BlockRecurrenceLimit int
 	// RetryBackoff is the delay after a card's first charged run. It doubles after each further one.
 	RetryBackoff time.Duration
 	// RateLimitBackoff is the delay after a first rate limit. It doubles after each further one.
 	RateLimitBackoff time.Duration
-	// SweepInterval is the longest that the dispatcher sleeps when nothing wakes it.
-	SweepInterval time.Duration
+	// PollInterval is the longest that the dispatcher sleeps when nothing wakes it.
+	PollInterval time.Duration
 	// StaleTimeout is the age from which a run can be stopped as stale. Zero means that no run is ever stale.
 	StaleTimeout time.Duration
 	// HeartbeatTimeout is how long a run must also have gone without a heartbeat to be stale.
@@ -49,11 +49,11 @@ type Policy struct {
 // DefaultPolicy returns the policy of an empty configuration, which has no profiles.
 func DefaultPolicy() *Policy {
 	return &Policy{
-		FailureLimit:         Limit{Attempts: 2, Source: FromDefault},
+		FailureLimit:         FailureLimit{Attempts: 2, Source: FromDefault},
 		BlockRecurrenceLimit: 2,
 		RetryBackoff:         5 * time.Second,
 		RateLimitBackoff:     time.Minute,
-		SweepInterval:        time.Minute,
+		PollInterval:         time.Minute,
 		StaleTimeout:         4 * time.Hour,
 		HeartbeatTimeout:     time.Hour,
 		ExitGrace:            30 * time.Second,

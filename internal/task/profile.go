@@ -75,11 +75,11 @@ type Completion string
 
 // The completion modes.
 const (
-	ByTools Completion = "tools" // The worker must give a verdict. Exiting without one is a failure.
-	ByExit  Completion = "exit"  // Exiting with code 0 completes the card.
+	CompleteByTools Completion = "tools" // The worker must give a verdict. Exiting without one is a failure.
+	CompleteByExit  Completion = "exit"  // Exiting with code 0 completes the card.
 )
 
 // ParseCompletion parses a completion mode, ignoring letter case.
 func ParseCompletion(s string) (Completion, error) {
-	return limit.OneOf("completion", s, []Completion{ByTools, ByExit})
+	return limit.OneOf("completion", s, []Completion{CompleteByTools, CompleteByExit})
 }

@@ -33,9 +33,9 @@ type Guard struct {
 	Probation bool
 	// Holds counts the consecutive rate limits, which lengthen each hold and finally halt the profile.
 	Holds int
-	// Suspects lists the cards whose rate limits caused the recent holds, the latest last.
+	// RateLimitedCards lists the cards whose rate limits caused the recent holds, the latest last.
 	// See [Guard.PickNext].
-	Suspects []ID
+	RateLimitedCards []ID
 	// FuseCause is the cause of the latest charged run.
 	FuseCause Cause
 	// FuseCards lists the different cards that have failed in a row with FuseCause.
@@ -62,17 +62,17 @@ type HaltReason string
 
 // The reasons to halt a profile.
 const (
-	BadCredentials HaltReason = "unauthorized"
-	QuotaSpent     HaltReason = "rate_limited"
-	FuseBlown      HaltReason = "fuse"
+	HaltUnauthorized HaltReason = "unauthorized"
+	HaltRateLimited  HaltReason = "rate_limited"
+	HaltFuse         HaltReason = "fuse"
 )
 
 // Describe returns the reason as a clause for people to read.
 func (r HaltReason) Describe() string {
 	switch r {
-	case BadCredentials:
+	case HaltUnauthorized:
 		return "its credentials or its billing failed"
-	case QuotaSpent:
+	case HaltRateLimited:
 		return fmt.Sprintf("it hit a rate limit %d times in a row", maxHolds)
 	default:
 		return fmt.Sprintf("%d cards in a row failed the same way", fuseThreshold)

@@ -15,17 +15,17 @@ type ProfileStatus struct {
 	// Ready is the number of the profile's cards that are ready.
 	Ready int
 	Agent Agent
-	// Today is the cost of today's runs, in dollars. It is nil if no run of the profile has ever reported a cost.
+	// CostToday is the cost of today's runs, in dollars. It is nil if no run of the profile has ever reported a cost.
 	// The tag keeps the key under which the store's receipts already hold it.
-	Today *float64 `json:"Today"`
+	CostToday *float64 `json:"Today"`
 	// Budget is the daily budget, in dollars. Zero means that there is none.
 	Budget float64
-	// Recent lists the outcomes of the latest runs, newest first.
-	Recent []Outcome
+	// RecentOutcomes lists the outcomes of the latest runs, newest first.
+	RecentOutcomes []Outcome
 }
 
 // ProfileStatus computes a profile's status.
-// The caller fills in [ProfileStatus.Ready] and [ProfileStatus.Recent].
+// The caller fills in [ProfileStatus.Ready] and [ProfileStatus.RecentOutcomes].
 func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileStatus {
 	g := load.Guard(name)
 	profile := p.Profiles[name]
@@ -39,7 +39,7 @@ func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileSta
 		Budget:     profile.DailyBudget,
 	}
 	if !g.SpentUntil.IsZero() {
-		status.Today = new(g.SpentToday(now))
+		status.CostToday = new(g.SpentToday(now))
 	}
 	return status
 }
@@ -47,7 +47,7 @@ func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileSta
 // SuccessRate returns how many of the recent runs ended well, and out of how many.
 // It leaves out the runs that a person stopped.
 func (s ProfileStatus) SuccessRate() (succeeded, total int) {
-	for _, outcome := range s.Recent {
+	for _, outcome := range s.RecentOutcomes {
 		if outcome.EndedWell() {
 			succeeded++
 		}

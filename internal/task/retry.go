@@ -55,7 +55,7 @@ func (c *Change) countFailure(exit Exit) (retryAt time.Time, exhausted bool) {
 	case outcome.Charged():
 		t.Failures++
 		delay := backoff.Exponential{Base: c.Policy.RetryBackoff, Cap: maxRetryBackoff}.Wait(t.Failures, c.Jitter)
-		return c.Now.Add(delay), t.Failures >= c.Policy.LimitOf(*t).Attempts
+		return c.Now.Add(delay), t.Failures >= c.Policy.FailureLimitOf(*t).Attempts
 	case outcome == RateLimited:
 		t.RateLimits++
 		exhausted := t.RateLimits >= maxRateLimits
@@ -75,7 +75,7 @@ func (c *Change) countFailure(exit Exit) (retryAt time.Time, exhausted bool) {
 func (c *Change) giveUp() {
 	run := c.Run
 	run.GaveUp = true
-	limit := c.Policy.LimitOf(c.Task)
+	limit := c.Policy.FailureLimitOf(c.Task)
 	c.block(BlockInfo{Reason: run.Error, Kind: GaveUp, Cause: run.Cause}, func() {
 		c.recordOutcome()
 		c.recordForRun(EventGaveUp, Detail{

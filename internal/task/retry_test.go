@@ -21,10 +21,10 @@ func TestACardGetsExactlyItsLimitOfAttempts(t *testing.T) {
 			for _, n := range []int{1, 2, 5} {
 				t.Run(fmt.Sprint(outcome, "/", source, "/", n), func(t *testing.T) {
 					card := newTestCard(t, Draft{})
-					card.Policy.FailureLimit = Limit{n, source}
+					card.Policy.FailureLimit = FailureLimit{n, source}
 					if source == FromTask {
 						card.Task.MaxRetries = n
-						card.Policy.FailureLimit = Limit{3, FromDispatcher}
+						card.Policy.FailureLimit = FailureLimit{3, FromDispatcher}
 					}
 					for range n - 1 {
 						card.run(exit).wantStatus(Ready).wantEvents(EventKind(outcome))

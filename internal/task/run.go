@@ -19,8 +19,9 @@ type Run struct {
 	Profile    string
 	Agent      Agent
 	Completion Completion
-	// Checked is true if the profile has a check, which must pass before the run can succeed.
-	Checked bool
+	// HasCheck is true if the profile has a check, which must pass before the run can succeed.
+	// The tag keeps the key under which the store's receipts already hold it.
+	HasCheck bool `json:"Checked"`
 	// MaxRuntime is the run's timeout. Zero means no timeout.
 	MaxRuntime time.Duration
 	// Marker is a random string in the environment of each of the run's processes, by which orphans are found.
@@ -45,8 +46,8 @@ type Run struct {
 	BlockKind BlockKind
 	// CardsCreated is the number of cards that the worker has created.
 	CardsCreated int
-	// Stop is [Reclaimed] or [Stale] once Andon has decided to stop the worker. Until then it is empty.
-	Stop Outcome
+	// StopReason is [Reclaimed] or [Stale] once Andon has decided to stop the worker. Until then it is empty.
+	StopReason Outcome
 
 	// These fields describe the result. The summary and the metadata may arrive earlier, with the verdict.
 
@@ -66,9 +67,9 @@ type Run struct {
 	Cause Cause
 	Usage
 	// Check is the result of the profile's check. It is nil unless a check ran to its end.
-	Check *Check
+	Check *CheckResult
 	// Changes is the state in which the run left its worktree. It is nil if the run had no worktree.
-	Changes *Changes
+	Changes *WorktreeChanges
 }
 
 // Open reports whether the run has no outcome yet, which means that it may still have processes.
@@ -78,7 +79,7 @@ func (r Run) Open() bool {
 
 // Live reports whether the run is open and is not being stopped. The token of a run works only while it is live.
 func (r Run) Live() bool {
-	return r.Open() && r.Stop == ""
+	return r.Open() && r.StopReason == ""
 }
 
 // Duration returns how long the run took, or how long it has taken so far.

@@ -43,7 +43,7 @@ type TickResult int
 const (
 	NotDue     TickResult = iota
 	CreateCard            // Create one card, however many due times have passed.
-	Skip                  // The schedule is due, but its previous card is not yet done or archived.
+	SkipCard              // The schedule is due, but its previous card is not yet done or archived.
 )
 
 // Tick advances a schedule's state to now. A schedule that is new, or whose timing has changed,
@@ -59,7 +59,7 @@ func (s Schedule) Tick(state *ScheduleState, now time.Time) TickResult {
 	}
 	state.NextAt = s.Next(now)
 	if last := state.LastCard; last.ID != "" && !last.Status.closed() {
-		return Skip
+		return SkipCard
 	}
 	state.LastAt = now
 	return CreateCard

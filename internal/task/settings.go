@@ -49,7 +49,7 @@ func (s Settings) changedFields(other Settings) []string {
 // Clean returns the settings as they are stored, or an error that names the first invalid one.
 func (s Settings) Clean() (Settings, error) {
 	s.Title = strings.TrimSpace(s.Title)
-	s.Body = text.LF(strings.TrimPrefix(s.Body, "\uFEFF"))
+	s.Body = text.NormalizeNewlines(strings.TrimPrefix(s.Body, "\uFEFF"))
 	s.Tenant = strings.TrimSpace(s.Tenant)
 	s.Assignee = strings.TrimSpace(s.Assignee)
 
@@ -67,7 +67,7 @@ func (s Settings) Clean() (Settings, error) {
 	}
 	var err error
 	if s.Assignee != "" {
-		s.Assignee, err = limit.Name("assignee", s.Assignee)
+		s.Assignee, err = limit.CleanName("assignee", s.Assignee)
 		if err != nil {
 			return Settings{}, err
 		}
@@ -82,8 +82,8 @@ func (s Settings) Clean() (Settings, error) {
 	return s, nil
 }
 
-// CheckLimit refuses a limit on attempts that would allow none.
-func CheckLimit(field string, attempts int) error {
+// CheckFailureLimit refuses a limit on attempts that would allow none.
+func CheckFailureLimit(field string, attempts int) error {
 	if attempts < 1 {
 		return fault.Field(field,
 			"%s must be at least 1: it counts attempts, so 1 blocks the card on its first failure", field)

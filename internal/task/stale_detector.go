@@ -5,8 +5,8 @@ import "time"
 // ClockReading is a reading of the wall clock and the monotonic clock, taken at the same moment.
 type ClockReading struct {
 	Wall time.Time
-	// Awake is the reading of the monotonic clock, which never jumps and stands still while the machine sleeps.
-	Awake time.Duration
+	// Monotonic is the reading of the monotonic clock, which never jumps and stands still while the machine sleeps.
+	Monotonic time.Duration
 }
 
 // maxClockDrift is how far the two clocks may disagree between readings.
@@ -27,9 +27,9 @@ func NewStaleDetector(run Run, now ClockReading) *StaleDetector {
 	return &StaleDetector{age: run.Duration(now.Wall), lastHeartbeat: run.HeartbeatAt, lastReading: now}
 }
 
-// Stale updates the measurements from the run's current state, and reports whether the run is stale.
-func (d *StaleDetector) Stale(run Run, p *Policy, now ClockReading) bool {
-	elapsed := now.Awake - d.lastReading.Awake
+// Observe updates the measurements from the run's current state, and reports whether the run is stale.
+func (d *StaleDetector) Observe(run Run, p *Policy, now ClockReading) bool {
+	elapsed := now.Monotonic - d.lastReading.Monotonic
 	clockJumped := (now.Wall.Sub(d.lastReading.Wall) - elapsed).Abs() > maxClockDrift
 	d.age += elapsed
 	d.silence += elapsed
@@ -46,7 +46,7 @@ func (d *StaleDetector) Stale(run Run, p *Policy, now ClockReading) bool {
 func StopAsStale(seen Run) Action {
 	return func(c *Change) error {
 		if c.Run.NeedsHeartbeats() && c.Run.HeartbeatAt.Equal(seen.HeartbeatAt) {
-			c.Run.Stop = Stale
+			c.Run.StopReason = Stale
 		}
 		return nil
 	}

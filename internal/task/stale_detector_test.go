@@ -40,13 +40,13 @@ func TestARunIsStaleOnlyIfItIsOldAndWasSilentWhileWatched(t *testing.T) {
 			{awake: 50 * m, wall: 50 * m},
 			{awake: 10 * m, wall: 10 * m, stale: true},
 		}},
-		"a script with a limit": {Run{Completion: ByExit, MaxRuntime: 24 * h}, 0, []step{
+		"a script with a limit": {Run{Completion: CompleteByExit, MaxRuntime: 24 * h}, 0, []step{
 			{awake: 9 * h, wall: 9 * h},
 		}},
-		"an agent with a limit": {Run{Completion: ByTools, MaxRuntime: 24 * h}, 0, []step{
+		"an agent with a limit": {Run{Completion: CompleteByTools, MaxRuntime: 24 * h}, 0, []step{
 			{awake: 9 * h, wall: 9 * h, stale: true},
 		}},
-		"a script with no limit": {Run{Completion: ByExit}, 0, []step{
+		"a script with no limit": {Run{Completion: CompleteByExit}, 0, []step{
 			{awake: 9 * h, wall: 9 * h, stale: true},
 		}},
 		"a worker with a verdict": {Run{Verdict: Completed}, 0, []step{
@@ -59,11 +59,11 @@ func TestARunIsStaleOnlyIfItIsOldAndWasSilentWhileWatched(t *testing.T) {
 			run.StartedAt = epoch.Add(-c.age)
 			detector := NewStaleDetector(run, now)
 			for i, s := range c.steps {
-				now = ClockReading{now.Wall.Add(s.wall), now.Awake + s.awake}
+				now = ClockReading{now.Wall.Add(s.wall), now.Monotonic + s.awake}
 				if s.heartbeat {
 					run.HeartbeatAt = now.Wall
 				}
-				if got := detector.Stale(run, DefaultPolicy(), now); got != s.stale {
+				if got := detector.Observe(run, DefaultPolicy(), now); got != s.stale {
 					t.Fatalf("at step %d stale is %v", i, got)
 				}
 			}
@@ -76,7 +76,7 @@ func TestAStaleTimeoutOfZeroDisablesTheDetector(t *testing.T) {
 	p.StaleTimeout = 0
 	run := Run{StartedAt: epoch}
 	detector := NewStaleDetector(run, ClockReading{Wall: epoch})
-	if detector.Stale(run, p, ClockReading{epoch.Add(99 * time.Hour), 99 * time.Hour}) {
+	if detector.Observe(run, p, ClockReading{epoch.Add(99 * time.Hour), 99 * time.Hour}) {
 		t.Error("the run went stale")
 	}
 }

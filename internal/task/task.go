@@ -60,8 +60,8 @@ type State struct {
 	Block BlockInfo
 	// BlockHistory lists the cause of each block since the card was last promoted, completed or reopened.
 	BlockHistory []Cause
-	// OnTrial is the cause of the incident whose [Trial] is this card's next run. It is usually empty.
-	OnTrial Cause
+	// TrialCause is the cause of the incident whose [Trial] is this card's next run. It is usually empty.
+	TrialCause Cause
 
 	Handoff
 }

@@ -12,13 +12,13 @@ import (
 type Trial struct {
 	// Card is the card that was unblocked. It is empty if the incident has had no trial.
 	Card ID
-	// Result says why the trial ended without unblocking the other cards. It is empty while the trial is in progress.
-	Result string
+	// Failure says why the trial ended without unblocking the other cards. It is empty while the trial is in progress.
+	Failure string
 }
 
-// UnderWay reports whether the trial has started and has not ended yet.
-func (t Trial) UnderWay() bool {
-	return t.Card != "" && t.Result == ""
+// InProgress reports whether the trial has started and has not ended yet.
+func (t Trial) InProgress() bool {
+	return t.Card != "" && t.Failure == ""
 }
 
 // Describe tells people how the trial is going. It returns "" if there has been no trial.
@@ -26,10 +26,10 @@ func (t Trial) Describe() string {
 	switch {
 	case t.Card == "":
 		return ""
-	case t.UnderWay():
+	case t.InProgress():
 		return fmt.Sprintf("%s is being tried, and the rest follow if it gets done", t.Card)
 	default:
-		return fmt.Sprintf("the trial of %s released nothing, as %s", t.Card, t.Result)
+		return fmt.Sprintf("the trial of %s released nothing, as %s", t.Card, t.Failure)
 	}
 }
 
@@ -37,8 +37,8 @@ func (t Trial) Describe() string {
 type TrialEnd struct {
 	// Cause identifies the incident.
 	Cause Cause
-	// Result says why the other cards stay blocked. It is empty if the trial passed.
-	Result string
+	// Failure says why the other cards stay blocked. It is empty if the trial passed.
+	Failure string
 	// ByPerson is true if a person ended the trial by moving its card.
 	ByPerson bool
 }
@@ -53,7 +53,7 @@ type Retry struct {
 
 // Check validates the request, given the incident's latest trial. An incident can have only one trial at a time.
 func (r Retry) Check(trial Trial) error {
-	if trial.UnderWay() && !r.All {
+	if trial.InProgress() && !r.All {
 		return fault.New(fault.Conflict, "%s: wait for it, or retry all", trial.Describe())
 	}
 	return limit.Note.Check("note", r.Note)
@@ -76,7 +76,7 @@ func (r Retry) startTrial(c *Change) error {
 	if err := Unblock(r.Note)(c); err != nil {
 		return err
 	}
-	c.Task.OnTrial = cause
+	c.Task.TrialCause = cause
 	return nil
 }
 
@@ -84,17 +84,17 @@ func (r Retry) startTrial(c *Change) error {
 func (c *Change) endTrialAfterRun() {
 	var end TrialEnd
 	if c.Task.Status != Done {
-		end.Result = "its attempt " + c.Run.Outcome.Phrase()
+		end.Failure = "its attempt " + c.Run.Outcome.Phrase()
 	}
 	c.endTrial(end)
 }
 
 // endTrial ends the card's trial. It does nothing if the card is not on trial.
 func (c *Change) endTrial(end TrialEnd) {
-	if c.Task.OnTrial == "" {
+	if c.Task.TrialCause == "" {
 		return
 	}
-	end.Cause = c.Task.OnTrial
+	end.Cause = c.Task.TrialCause
 	c.TrialEnd = &end
-	c.Task.OnTrial = ""
+	c.Task.TrialCause = ""
 }

@@ -19,23 +19,23 @@ func TestHowATrialEnds(t *testing.T) {
 		},
 		"a crash": {
 			func(card *testCard) { card.run(crash) },
-			&TrialEnd{Result: "its attempt crashed"},
+			&TrialEnd{Failure: "its attempt crashed"},
 		},
 		"a rate limit": {
 			func(card *testCard) { card.run(rateLimited) },
-			&TrialEnd{Result: "its attempt was rate limited"},
+			&TrialEnd{Failure: "its attempt was rate limited"},
 		},
 		"a question": {
 			func(card *testCard) { card.start().do(ReportBlock("why?", ""), Close(success)) },
-			&TrialEnd{Result: "its attempt blocked"},
+			&TrialEnd{Failure: "its attempt blocked"},
 		},
 		"done by hand": {
 			func(card *testCard) { card.do(Complete(Handoff{})) },
-			&TrialEnd{Result: "admin chose to complete it", ByPerson: true},
+			&TrialEnd{Failure: "admin chose to complete it", ByPerson: true},
 		},
 		"reclaimed": {
 			func(card *testCard) { card.start().do(Reclaim).do(Close(success)) },
-			&TrialEnd{Result: "admin chose to reclaim it", ByPerson: true},
+			&TrialEnd{Failure: "admin chose to reclaim it", ByPerson: true},
 		},
 		"a comment and an edit": {
 			func(card *testCard) { card.do(AddComment("hm"), edit(func(s *Settings) { s.Priority++ })) },
@@ -48,13 +48,13 @@ func TestHowATrialEnds(t *testing.T) {
 			card.do(Retry{}.ActionFor(true)).wantStatus(Ready)
 			c.then(card)
 			if c.want == nil {
-				if card.TrialEnd != nil || card.Task.OnTrial != cause {
+				if card.TrialEnd != nil || card.Task.TrialCause != cause {
 					t.Errorf("the trial ended with %+v", card.TrialEnd)
 				}
 				return
 			}
 			c.want.Cause = cause
-			if card.TrialEnd == nil || *card.TrialEnd != *c.want || card.Task.OnTrial != "" {
+			if card.TrialEnd == nil || *card.TrialEnd != *c.want || card.Task.TrialCause != "" {
 				t.Errorf("got %+v, want %+v", card.TrialEnd, c.want)
 			}
 		})
@@ -73,15 +73,15 @@ func TestARetryCommentsOnEveryCardAndUnblocksTheOldestOrAll(t *testing.T) {
 		{all: true, oldest: false, status: Ready},
 	} {
 		card := cardIn(t, Blocked).do(Retry{Note: "fixed", All: c.all}.ActionFor(c.oldest)).wantStatus(c.status)
-		if len(card.Comments) != 1 || card.Comments[0].Body != "fixed" || (card.Task.OnTrial != "") != c.onTrial {
-			t.Errorf("%+v leaves the comments %v and the trial %q", c, card.Comments, card.Task.OnTrial)
+		if len(card.Comments) != 1 || card.Comments[0].Body != "fixed" || (card.Task.TrialCause != "") != c.onTrial {
+			t.Errorf("%+v leaves the comments %v and the trial %q", c, card.Comments, card.Task.TrialCause)
 		}
 	}
 }
 
 func TestAnIncidentHasOneTrialAtATime(t *testing.T) {
 	inProgress := Trial{Card: "t_1"}
-	failed := Trial{Card: "t_1", Result: "its attempt crashed"}
+	failed := Trial{Card: "t_1", Failure: "its attempt crashed"}
 	wantError(t, Retry{}.Check(inProgress), fault.Conflict, "t_1 is being tried")
 	all := Retry{All: true}.Check(inProgress)
 	again := Retry{}.Check(failed)

@@ -13,8 +13,8 @@ type Usage struct {
 
 const unknownCost = "unknown"
 
-// Cost formats the cost in dollars, or returns "unknown".
-func (u Usage) Cost() string {
+// FormatCost formats the cost in dollars, or returns "unknown".
+func (u Usage) FormatCost() string {
 	if u.CostUSD == nil {
 		return unknownCost
 	}

@@ -52,7 +52,7 @@ func (s Status) Allows(v Verb) bool {
 func (c *Change) beginMove(v Verb) error {
 	status := c.Task.Status
 	if status.Allows(v) {
-		c.endTrial(TrialEnd{Result: fmt.Sprintf("%s chose to %s it", c.Actor, v), ByPerson: true})
+		c.endTrial(TrialEnd{Failure: fmt.Sprintf("%s chose to %s it", c.Actor, v), ByPerson: true})
 		return nil
 	}
 	if status == Triage && v == VerbUnblock {
@@ -62,5 +62,5 @@ func (c *Change) beginMove(v Verb) error {
 	if v == VerbRequestChanges {
 		action = "request changes to"
 	}
-	return c.statusError(action, fmt.Sprintf("%s takes a card that is %s", v, text.Or(allowedFrom[v])))
+	return c.statusError(action, fmt.Sprintf("%s takes a card that is %s", v, text.JoinOr(allowedFrom[v])))
 }

@@ -118,11 +118,11 @@ func (p *Policy) describeBackoff(t Task) string {
 	}
 	next := t.Failures + 1
 	// A person may have lowered the limit below the count, and the card still gets this attempt.
-	return fmt.Sprintf("attempt %d of %d starts", next, max(p.LimitOf(t).Attempts, next))
+	return fmt.Sprintf("attempt %d of %d starts", next, max(p.FailureLimitOf(t).Attempts, next))
 }
 
 func describeOpenParents(parent Ref, count int) string {
-	detail := fmt.Sprintf("waits for “%s” (%s)", text.Truncate(text.Line(parent.Title), 60), parent.ID)
+	detail := fmt.Sprintf("waits for “%s” (%s)", text.Truncate(text.SingleLine(parent.Title), 60), parent.ID)
 	switch {
 	case parent.Status == Archived:
 		detail += ", which was archived unfinished"

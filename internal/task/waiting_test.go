@@ -96,7 +96,7 @@ func TestWhyACardWaits(t *testing.T) {
 }
 
 func TestAPauseDoesNotHideAHalt(t *testing.T) {
-	load := Load{Guards: map[string]Guard{"agent": {PausedBy: "ann", Halt: BadCredentials}}}
+	load := Load{Guards: map[string]Guard{"agent": {PausedBy: "ann", Halt: HaltUnauthorized}}}
 	const want = "paused by ann, and also halted, as its credentials or its billing failed"
 	why := testPolicy().WhyProfileWaits("agent", load, epoch)
 	if why.Reason != WaitProfilePaused || why.Detail != "agent was "+want {
@@ -129,7 +129,7 @@ func TestACardReportsTheWaitThatLastsLongest(t *testing.T) {
 			profile: Guard{HeldUntil: soon}, scheduledAt: later, want: WaitScheduled, until: later,
 		},
 		"a halt": {
-			profile: Guard{Halt: FuseBlown}, retryAt: later, want: WaitProfileHalted,
+			profile: Guard{Halt: HaltFuse}, retryAt: later, want: WaitProfileHalted,
 		},
 		"a pause": {
 			profile: Guard{PausedBy: "ann"}, retryAt: later, want: WaitProfilePaused,

@@ -41,7 +41,7 @@ func AuthorizeChild(d *Draft) Action {
 				"the profile %s may make no cards: describe the work in your summary instead", run.Profile)
 		case !slices.Contains(allowed, d.Assignee):
 			return fault.New(fault.Forbidden, "the profile %s may not assign cards to %s: use %s",
-				run.Profile, text.Quote(d.Assignee), text.Or(allowed))
+				run.Profile, text.Quote(d.Assignee), text.JoinOr(allowed))
 		case run.CardsCreated >= maxCardsPerRun:
 			return fault.New(fault.Invalid,
 				"this run has created %d cards, which is the limit: list what is left in your summary", maxCardsPerRun)

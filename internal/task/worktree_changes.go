@@ -6,8 +6,8 @@ import (
 	"andon/internal/text"
 )
 
-// Changes compares a card's worktree, at the end of a run, with the commit that the card started from.
-type Changes struct {
+// WorktreeChanges compares a card's worktree, at the end of a run, with the commit that the card started from.
+type WorktreeChanges struct {
 	// Worktree is the path of the worktree.
 	Worktree string `json:"worktree"`
 	// Base is the commit that the card started from.
@@ -22,12 +22,12 @@ type Changes struct {
 }
 
 // Known reports whether the worktree could be compared with its base.
-func (c Changes) Known() bool {
+func (c WorktreeChanges) Known() bool {
 	return c.Commit != ""
 }
 
 // Describe summarizes the changes, as in "4 files, +120 −8".
-func (c Changes) Describe() string {
+func (c WorktreeChanges) Describe() string {
 	if !c.Known() {
 		return "changes unknown"
 	}

@@ -13,7 +13,7 @@ import (
 // Plain removes terminal escapes and control characters, and keeps tabs and newlines.
 // A carriage return, with which a progress bar redraws itself, becomes a newline.
 func Plain(s string) string {
-	s = strings.ReplaceAll(LF(strings.ToValidUTF8(s, "\uFFFD")), "\r", "\n")
+	s = strings.ReplaceAll(NormalizeNewlines(strings.ToValidUTF8(s, "\uFFFD")), "\r", "\n")
 	var b strings.Builder
 	// Each line is stripped separately, so that an unterminated escape cannot swallow the lines after it.
 	for line := range strings.Lines(s) {
@@ -33,13 +33,13 @@ func dropControl(r rune) rune {
 	return r
 }
 
-// Line is like [Plain], but also replaces each run of white space with one space, and trims the ends.
-func Line(s string) string {
+// SingleLine is like [Plain], but also replaces each run of white space with one space, and trims the ends.
+func SingleLine(s string) string {
 	return strings.Join(strings.Fields(Plain(s)), " ")
 }
 
-// LF replaces each CRLF with LF.
-func LF(s string) string {
+// NormalizeNewlines replaces each CRLF with LF.
+func NormalizeNewlines(s string) string {
 	return strings.ReplaceAll(s, "\r\n", "\n")
 }
 
@@ -61,8 +61,8 @@ func Quote(s string) string {
 	return strconv.Quote(Truncate(s, 80))
 }
 
-// Sentence puts the first letter of s in upper case, unless its first word is an id such as t_3fa9c2d1.
-func Sentence(s string) string {
+// Capitalize puts the first letter of s in upper case, unless its first word is an id such as t_3fa9c2d1.
+func Capitalize(s string) string {
 	first, size := utf8.DecodeRuneInString(s)
 	word, _, _ := strings.Cut(s, " ")
 	if size == 0 || strings.Contains(word, "_") {
@@ -71,8 +71,8 @@ func Sentence(s string) string {
 	return string(unicode.ToUpper(first)) + s[size:]
 }
 
-// Or formats a list of choices, as in "a, b or c". The list must not be empty.
-func Or[S ~string](choices []S) string {
+// JoinOr formats a list of choices, as in "a, b or c". The list must not be empty.
+func JoinOr[S ~string](choices []S) string {
 	list := string(choices[0])
 	for i := 1; i < len(choices); i++ {
 		separator := ", "

@@ -26,8 +26,8 @@ func TestFormatting(t *testing.T) {
 	for _, c := range []struct{ got, want string }{
 		{Truncate("ééééé", 5), "ééééé"},
 		{Truncate("éééééé", 5), "éééé…"},
-		{Line(" a\n\tb "), "a b"},
-		{Sentence("élan"), "Élan"},
+		{SingleLine(" a\n\tb "), "a b"},
+		{Capitalize("élan"), "Élan"},
 		{RoughDuration(119 * time.Minute), "1 h"},
 		{ExactDuration(25*time.Hour + 1500*time.Millisecond), "1 d 1 h 1 s 500 ms"},
 		{Relative(now.Add(8*time.Second), now), "in 8 s"},

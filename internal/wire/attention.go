@@ -25,7 +25,7 @@ func FromItem(i health.Item) Item {
 		Title:   i.Title,
 		Detail:  i.Detail(),
 		Since:   unix(i.Since),
-		TaskIDs: List(i.Cards, func(r task.Ref) task.ID { return r.ID }),
+		TaskIDs: ConvertAll(i.Cards, func(r task.Ref) task.ID { return r.ID }),
 		Count:   i.Count,
 		Fix:     i.Fix,
 	}

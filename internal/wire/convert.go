@@ -29,8 +29,8 @@ func OrZero[T any](value *T) T {
 	return *value
 }
 
-// List converts each item. It never returns nil, so an empty list is encoded as [].
-func List[From, To any](items []From, convert func(From) To) []To {
+// ConvertAll converts each item. It never returns nil, so an empty list is encoded as [].
+func ConvertAll[From, To any](items []From, convert func(From) To) []To {
 	list := make([]To, len(items))
 	for i, item := range items {
 		list[i] = convert(item)

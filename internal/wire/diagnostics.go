@@ -24,11 +24,11 @@ type Dispatcher struct {
 
 // Finding is one problem that the diagnostics have found.
 type Finding struct {
-	Kind     health.Kind     `json:"kind"`
-	Severity health.Severity `json:"severity"`
-	Subject  string          `json:"subject"`
-	Detail   string          `json:"detail"`
-	Fix      string          `json:"fix" doc:"The command that fixes it."`
+	Kind     health.ProblemKind `json:"kind"`
+	Severity health.Severity    `json:"severity"`
+	Subject  string             `json:"subject"`
+	Detail   string             `json:"detail"`
+	Fix      string             `json:"fix" doc:"The command that fixes it."`
 }
 
 // FromReport converts a health report.
@@ -38,11 +38,11 @@ func FromReport(r health.Report) Diagnostics {
 		Dispatcher: Dispatcher{
 			Paused:        r.Board.PausedBy != "",
 			Stalled:       r.Dispatcher.Stalled(),
-			LastPassAt:    unixOrNull(r.Dispatcher.LastPass),
+			LastPassAt:    unixOrNull(r.Dispatcher.LastPassAt),
 			Running:       len(r.OpenRuns),
 			MaxInProgress: r.Policy.MaxInProgress,
 		},
 		Counts:   r.Counts,
-		Problems: List(r.Problems, func(p health.Problem) Finding { return Finding(p) }),
+		Problems: ConvertAll(r.Problems, func(p health.Problem) Finding { return Finding(p) }),
 	}
 }

@@ -18,7 +18,7 @@ type Collect struct {
 // Age returns how old something must be to be removed.
 func (c Collect) Age() (time.Duration, error) {
 	olderThan := strings.Trim(string(c.OlderThan), `"`) // It may be a JSON number or a JSON string.
-	return input.Age("older_than", cmp.Or(olderThan, "30d"))
+	return input.DurationOrZero("older_than", cmp.Or(olderThan, "30d"))
 }
 
 // Collected reports what garbage collection has removed, or in a dry run what it would remove.

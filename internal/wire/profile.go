@@ -25,7 +25,7 @@ func FromProfile(s task.ProfileStatus) Profile {
 		Halt:           OrNull(s.Halt),
 		Running:        s.Running,
 		Ready:          s.Ready,
-		CostTodayUSD:   s.Today,
+		CostTodayUSD:   s.CostToday,
 		DailyBudgetUSD: OrNull(s.Budget),
 	}
 	if s.State == task.Held {

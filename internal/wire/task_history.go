@@ -39,12 +39,12 @@ func FromHistory(h task.History, events []stream.Event) Show {
 	return Show{
 		Task:          FromCard(h.Card),
 		LatestSummary: OrNull(h.LatestSummary()),
-		Parents:       List(h.Parents, func(p task.Parent) task.ID { return p.ID }),
-		Children:      List(h.Children, func(r task.Ref) task.ID { return r.ID }),
-		Comments:      List(h.Comments, fromComment),
-		Events:        List(events, FromEvent),
-		Runs:          List(h.Runs, FromRun),
-		Attachments:   List(h.Attachments, FromAttachment),
+		Parents:       ConvertAll(h.Parents, func(p task.Parent) task.ID { return p.ID }),
+		Children:      ConvertAll(h.Children, func(r task.Ref) task.ID { return r.ID }),
+		Comments:      ConvertAll(h.Comments, fromComment),
+		Events:        ConvertAll(events, FromEvent),
+		Runs:          ConvertAll(h.Runs, FromRun),
+		Attachments:   ConvertAll(h.Attachments, FromAttachment),
 	}
 }
 

@@ -97,7 +97,7 @@ func (n *NewTask) UnmarshalJSON(data []byte) error {
 
 // Draft converts the request.
 func (n NewTask) Draft() (task.Draft, error) {
-	draft := task.Draft{Parents: List(n.Parents, task.ParseID), IdempotencyKey: n.IdempotencyKey}
+	draft := task.Draft{Parents: ConvertAll(n.Parents, task.ParseID), IdempotencyKey: n.IdempotencyKey}
 	if n.InitialStatus != "" {
 		status, err := task.ParseStatus(n.InitialStatus)
 		if err != nil {

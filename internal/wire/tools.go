@@ -12,8 +12,8 @@ type Tool struct {
 	Summary string
 	// Advice tells a model when to use the tool, and how to use it well.
 	Advice string
-	// Then tells a model what to do after the tool has succeeded.
-	Then string
+	// SuccessMessage tells a model what to do after the tool has succeeded.
+	SuccessMessage string
 	// body is the type of the request body, whose fields are the tool's arguments.
 	body reflect.Type
 }
@@ -47,8 +47,8 @@ var (
 		Summary: "Report that the work is done",
 		Advice: "Call it last, and only when all that the card asks for is done. " +
 			"In the summary say what changed, how it was verified, and what risk is left.",
-		Then: stopAfterVerdict,
-		body: reflect.TypeFor[WorkerComplete](),
+		SuccessMessage: stopAfterVerdict,
+		body:           reflect.TypeFor[WorkerComplete](),
 	}
 	BlockTool = Tool{
 		Verb:    "block",
@@ -56,16 +56,16 @@ var (
 		Advice: "Call it last, when you need a decision, access or a tool that you lack. " +
 			"A person answers, perhaps hours later, and a new attempt starts with their answer and your files. " +
 			"Ask one clear question, with the options that you see.",
-		Then: stopAfterVerdict,
-		body: reflect.TypeFor[WorkerBlock](),
+		SuccessMessage: stopAfterVerdict,
+		body:           reflect.TypeFor[WorkerBlock](),
 	}
 	ReviewTool = Tool{
 		Verb:    "request-review",
 		Summary: "Report that the work is done, if a person approves",
 		Advice: "Call it last, in place of kanban_complete, when the card asks for review or the change is risky. " +
 			"Say what the reviewer should look at.",
-		Then: stopAfterVerdict,
-		body: reflect.TypeFor[WorkerReview](),
+		SuccessMessage: stopAfterVerdict,
+		body:           reflect.TypeFor[WorkerReview](),
 	}
 	CreateTool = Tool{
 		Verb:    "create",
@@ -103,16 +103,16 @@ type ArgumentType string
 
 // These are the types that an argument can have.
 const (
-	String  ArgumentType = "string"
-	Integer ArgumentType = "integer"
-	Strings ArgumentType = "array"
-	Object  ArgumentType = "object"
+	String      ArgumentType = "string"
+	Integer     ArgumentType = "integer"
+	StringArray ArgumentType = "array"
+	Object      ArgumentType = "object"
 )
 
 var argumentTypes = map[reflect.Type]ArgumentType{
 	reflect.TypeFor[string]():          String,
 	reflect.TypeFor[int]():             Integer,
-	reflect.TypeFor[[]string]():        Strings,
+	reflect.TypeFor[[]string]():        StringArray,
 	reflect.TypeFor[json.RawMessage](): Object,
 }
 

@@ -33,7 +33,7 @@ func openArtifact(workspace, path string) (*os.File, error) {
 		return nil, artifactError(path, "is not a regular file: name each file, or an archive")
 	}
 	if info.Size() > int64(limit.Attachment) {
-		return nil, limit.Attachment.Exceeded("the artifact " + text.Quote(path))
+		return nil, limit.Attachment.ExceededError("the artifact " + text.Quote(path))
 	}
 	// OpenInRoot stays inside the workspace even if a link has changed since the checks above.
 	file, err := os.OpenInRoot(root, relative)

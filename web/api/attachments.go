@@ -85,7 +85,7 @@ var errNoFile = fault.Field("file", "this takes a file in a multipart form, as `
 // UploadedFile returns the first file in a multipart form. Its content is read straight from the request's body.
 func UploadedFile(r *http.Request) (store.File, error) {
 	if r.ContentLength > maxUploadBytes {
-		return store.File{}, limit.Attachment.Exceeded("the file")
+		return store.File{}, limit.Attachment.ExceededError("the file")
 	}
 	r.Body = http.MaxBytesReader(nil, r.Body, maxUploadBytes)
 	parts, err := r.MultipartReader()

@@ -21,7 +21,7 @@ func (s *server) eventRoutes() {
 }
 
 func (s *server) appendEvents(ctx context.Context, in *namedInput[wire.Append]) (wire.Appended, error) {
-	drafts := wire.List(in.Body.Events, func(e wire.NewEvent) stream.Draft { return stream.Draft(e) })
+	drafts := wire.ConvertAll(in.Body.Events, func(e wire.NewEvent) stream.Draft { return stream.Draft(e) })
 	ids, err := s.store.Events.Append(ctx, actorOf(ctx), in.Name, drafts)
 	if err != nil {
 		return wire.Appended{}, err

@@ -34,8 +34,8 @@ func (s *server) importBoard(ctx context.Context, in *withBody[wire.Import]) (wi
 		Events:          got.Events,
 		Attachments:     got.Attachments,
 		AlreadyImported: got.Known,
-		LeftOut:         wire.List(got.LeftOut, fromRemark),
-		Changed:         wire.List(got.Changed, fromRemark),
+		LeftOut:         wire.ConvertAll(got.LeftOut, fromRemark),
+		Changed:         wire.ConvertAll(got.Changed, fromRemark),
 		MissingProfiles: append([]string{}, got.MissingProfiles...),
 		Paused:          got.Paused,
 	}, nil

@@ -73,7 +73,7 @@ func markRequiredBodies(doc *huma.OpenAPI) {
 }
 
 func enum[T ~string](words []T) []any {
-	return wire.List(words, func(word T) any { return string(word) })
+	return wire.ConvertAll(words, func(word T) any { return string(word) })
 }
 
 // streamedResponse describes a successful response that is not JSON.

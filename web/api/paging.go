@@ -21,10 +21,10 @@ func (p Paging) fetchLimit() int {
 // The next cursor is the key of the page's last row.
 func pageByKey[From, To any](p Paging, rows []From, key func(From) int64, convert func(From) To) wire.Page[To] {
 	if len(rows) <= p.Limit {
-		return wire.Page[To]{Items: wire.List(rows, convert)}
+		return wire.Page[To]{Items: wire.ConvertAll(rows, convert)}
 	}
 	next := strconv.FormatInt(key(rows[p.Limit-1]), 10)
-	return wire.Page[To]{Items: wire.List(rows[:p.Limit], convert), NextCursor: &next}
+	return wire.Page[To]{Items: wire.ConvertAll(rows[:p.Limit], convert), NextCursor: &next}
 }
 
 // pageByOffset cuts a page out of a list that is short enough to be read whole. The cursor is an offset into it.

@@ -35,7 +35,7 @@ func problemFor(ctx context.Context, err error) *Problem {
 	if code == fault.Internal && ctx.Err() == nil {
 		slog.Error("a request failed", "error", err)
 	}
-	return newProblem(code.Status(), err.Error())
+	return newProblem(code.HTTPStatus(), err.Error())
 }
 
 // problemHandler responds to every request with the same problem.
@@ -61,13 +61,13 @@ const maxValidationErrors = 5
 func validationProblem(status int, message string, errs ...error) huma.StatusError {
 	if len(errs) > 0 {
 		reported := errs[:min(len(errs), maxValidationErrors)]
-		message = strings.Join(wire.List(reported, describeValidationError), "; ")
+		message = strings.Join(wire.ConvertAll(reported, describeValidationError), "; ")
 	}
 	switch status {
 	case http.StatusBadRequest:
 		status = http.StatusUnprocessableEntity
 	case http.StatusRequestEntityTooLarge:
-		message = limit.Request.Exceeded("the request").Error()
+		message = limit.Request.ExceededError("the request").Error()
 	}
 	return newProblem(status, message)
 }

@@ -77,7 +77,7 @@ func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerS
 	}
 	return wire.WorkerShow{
 		Show:          wire.FromHistory(details.History, details.Events),
-		ParentResults: wire.List(details.Parents, wire.FromParent),
+		ParentResults: wire.ConvertAll(details.Parents, wire.FromParent),
 		WorkerContext: prompt.Build(details.History, s.store.Policy()),
 	}, nil
 }
@@ -120,9 +120,9 @@ func (s *server) notifyKeeper(run task.Run) error {
 }
 
 func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
-	if len(body.Artifacts) > limit.Artifacts {
+	if len(body.Artifacts) > limit.MaxArtifacts {
 		return wire.Run{}, fault.Field("artifacts",
-			"artifacts has %d files, and the limit is %d: put them in an archive", len(body.Artifacts), limit.Artifacts)
+			"artifacts has %d files, and the limit is %d: put them in an archive", len(body.Artifacts), limit.MaxArtifacts)
 	}
 	var artifacts []store.File
 	for _, path := range body.Artifacts {
@@ -152,7 +152,7 @@ func (s *server) workerCreate(ctx context.Context, w worker, body wire.WorkerCre
 			Assignee: body.Assignee,
 			Priority: body.Priority,
 		},
-		Parents:        wire.List(body.Parents, task.ParseID),
+		Parents:        wire.ConvertAll(body.Parents, task.ParseID),
 		IdempotencyKey: w.secrets.Mask(body.IdempotencyKey),
 	}
 	created, err := s.store.Tasks.CreateForWorker(ctx, w.run, draft)

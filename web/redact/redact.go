@@ -57,7 +57,7 @@ func Items(ctx context.Context, items []health.Item) []health.Item {
 // Snapshot returns what the caller of ctx may see of the state that diagnostics are worked out from.
 func Snapshot(ctx context.Context, s health.Snapshot) health.Snapshot {
 	s.Subscriptions = Subscriptions(ctx, s.Subscriptions)
-	s.Flowing = Subscriptions(ctx, s.Flowing)
+	s.UnhaltedSubscriptions = Subscriptions(ctx, s.UnhaltedSubscriptions)
 	return s
 }
 
@@ -76,7 +76,7 @@ func redactSubscription(s *stream.Status) {
 	s.ReadyURL = schemeAndHost(s.ReadyURL)
 	s.Keys = stream.Keys{}
 	s.LastError = s.LastErrorSummary
-	s.LetterError = s.LetterErrorSummary
+	s.DeadLetterError = s.DeadLetterErrorSummary
 }
 
 // redactEvent changes only Andon's own events about a subscription, as no others can quote a receiver.
@@ -84,7 +84,7 @@ func redactEvent(e *stream.Event) {
 	if e.About == "" {
 		return
 	}
-	var notice stream.Notice
+	var notice stream.SystemEvent
 	_ = json.Unmarshal(e.Payload, &notice) // If the payload cannot be read, the viewer gets an empty one.
 	if notice.Error != "" {
 		notice.Error = e.ErrorSummary

@@ -23,10 +23,10 @@ func TestAViewerGetsTheStatusOfAnErrorAndNoneOfTheReply(t *testing.T) {
 	}{
 		{stream.Reply{Code: 400, Body: []byte("malformed JSON")}, "HTTP 400"},
 		{stream.Reply{Code: 500, NotReady: true, Body: []byte("a\nb")}, "HTTP 500, and ready_url says no"},
-		{stream.Reply{Command: true, Code: 3, Stderr: "no such table"}, "exit 3"},
-		{stream.Reply{Trouble: `malformed HTTP response "hello"`, Malformed: true}, "the reply was not HTTP"},
-		{stream.Reply{Trouble: broken, Malformed: true}, "the reply was not HTTP"},
-		{stream.Reply{Trouble: refused}, refused},
+		{stream.Reply{IsCommand: true, Code: 3, Stderr: "no such table"}, "exit 3"},
+		{stream.Reply{Failure: `malformed HTTP response "hello"`, Malformed: true}, "the reply was not HTTP"},
+		{stream.Reply{Failure: broken, Malformed: true}, "the reply was not HTTP"},
+		{stream.Reply{Failure: refused}, refused},
 	} {
 		call := stream.NewCall(batch, c.reply, nil, time.Now(), time.Now())
 		call.Excerpt = "the reply"
@@ -39,7 +39,7 @@ func TestAViewerGetsTheStatusOfAnErrorAndNoneOfTheReply(t *testing.T) {
 
 func TestAnErrorWithNoSummaryIsHiddenFromAViewer(t *testing.T) {
 	viewer := access.WithCaller(t.Context(), access.Caller{Role: access.Viewer})
-	event := stream.Notice{Subscription: "billing", Error: "HUSH", Evidence: "HUSH"}.Event("dispatcher")
+	event := stream.SystemEvent{Subscription: "billing", Error: "HUSH", Evidence: "HUSH"}.Event("dispatcher")
 	got := DeadLetters(viewer, []stream.DeadLetter{{Event: event, Error: "HUSH"}})[0]
 	if got.Error != "" || strings.Contains(string(got.Event.Payload), "HUSH") {
 		t.Errorf("a viewer sees %q and %s", got.Error, got.Event.Payload)
