@@ -46,7 +46,7 @@ func (a *app) printSubscription(sub wire.Subscription, calls []wire.Call) {
 		callTable.print(a, calls)
 	}
 	if sub.State == stream.Halted {
-		a.printLine("\nWhen the receiver is mended: andon subscription resume %s", sub.Name)
+		a.printLine("\nWhen the receiver is fixed: andon subscription resume %s", sub.Name)
 		if wire.OrZero(sub.HaltReason) == stream.HaltFailingEvent {
 			a.printLine("If the event is at fault, add --skip to keep it as a dead letter.")
 		}

@@ -74,7 +74,9 @@ func (t *tx) raiseIncidentIf(cause task.Cause, shouldRaise func(health.Incident)
 // raiseSubscription raises attention if a change has halted a subscription, or given it its first dead letters.
 func (t *tx) raiseSubscription(old stream.Subscription, c *stream.Change) error {
 	halted := old.Halt == "" && c.Sub.Halt != ""
-	skipped := slices.ContainsFunc(c.SystemEvents, func(n stream.SystemEvent) bool { return n.Kind == stream.EventSkipped })
+	skipped := slices.ContainsFunc(c.SystemEvents, func(e stream.SystemEvent) bool {
+		return e.Kind == stream.EventSkipped
+	})
 	if !halted && !skipped {
 		return nil
 	}

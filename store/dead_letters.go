@@ -34,7 +34,8 @@ func bindDeadLetterWithEvent(l *stream.DeadLetter) []column {
 // saveDeadLetters stores what a change to a subscription has done to its dead letters.
 func (t *tx) saveDeadLetters(c *stream.Change) error {
 	if len(c.RemovedDeadLetters) > 0 {
-		if err := t.exec(`DELETE FROM dead_letters `+whereDeadLetterIn, c.Sub.ID, listArg(c.RemovedDeadLetters)); err != nil {
+		err := t.exec(`DELETE FROM dead_letters `+whereDeadLetterIn, c.Sub.ID, listArg(c.RemovedDeadLetters))
+		if err != nil {
 			return err
 		}
 	}

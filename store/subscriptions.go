@@ -21,9 +21,13 @@ func (ss Subscriptions) Create(
 	ctx context.Context, actor, name string, settings stream.Settings, start stream.Start,
 ) (stream.Status, error) {
 	return ss.writeStatus(ctx, func(t *tx) (stream.Subscription, error) {
-		if existing, err := t.subscription(strings.TrimSpace(name)); err == nil {
+		existing, err := t.subscription(strings.TrimSpace(name))
+		if err == nil {
 			message := "there is already a subscription named " + existing.Name
 			return stream.Subscription{}, &fault.Error{Code: fault.Conflict, Field: "name", Message: message}
+		}
+		if fault.CodeOf(err) != fault.NotFound {
+			return stream.Subscription{}, err
 		}
 		t.changes.Topics |= TopicSubscribers
 		subscribe := stream.Subscribe(name, settings, start, newSigningSecret(), rand.Text())

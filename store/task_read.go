@@ -114,7 +114,8 @@ func (v *view) history(id task.ID) (task.History, error) {
 	if err != nil {
 		return task.History{}, err
 	}
-	h.Runs, err = selectRows(v, bindRun, `FROM runs WHERE task_id = ? ORDER BY attempt DESC LIMIT ?`, id, limit.MaxPageSize)
+	h.Runs, err = selectRows(v, bindRun,
+		`FROM runs WHERE task_id = ? ORDER BY attempt DESC LIMIT ?`, id, limit.MaxPageSize)
 	if err != nil {
 		return task.History{}, err
 	}

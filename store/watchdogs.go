@@ -41,8 +41,12 @@ func (ws Watchdogs) Create(ctx context.Context, w stream.Watchdog) (stream.Watch
 		return stream.WatchdogStatus{}, err
 	}
 	return write(ctx, ws.s, func(t *tx) (stream.WatchdogStatus, error) {
-		if _, err := t.watchdog(w.Name); err == nil {
+		_, err := t.watchdog(w.Name)
+		if err == nil {
 			return stream.WatchdogStatus{}, fault.New(fault.Conflict, "there is already a watchdog named %s", w.Name)
+		}
+		if fault.CodeOf(err) != fault.NotFound {
+			return stream.WatchdogStatus{}, err
 		}
 		t.triggers = nil
 		t.changes.Topics |= TopicWatchdogs

@@ -20,8 +20,8 @@ const (
 var errScenarioTimeout = errors.New("the demo's scripts did not fail as they should within a minute: " +
 	"they need sh, and a temporary folder that programs can run from")
 
-// runScenario fills the board, waits until the outage has stopped everything that it is meant to, and then ends the outage,
-// so that whatever the user retries will succeed. It returns a sign-in link.
+// runScenario fills the board, waits until the outage has stopped everything that it is meant to, and then ends
+// the outage, so that whatever the user retries will succeed. It returns a sign-in link.
 func runScenario(ctx context.Context, api *client.Client, env *environment) (string, error) {
 	if err := setUpEvents(ctx, api, env); err != nil {
 		return "", err

@@ -71,8 +71,10 @@ func TestHowACommandEndsDecidesItsClass(t *testing.T) {
 		"building": {
 			script(`echo '` + stillBuilding + `'; exit 1`), stream.ClassUnavailable, "WorkerBuildInProgressError",
 		},
-		"signal":     {script(`kill -TERM $$`), stream.ClassUnavailable, "killed by SIGTERM"},
-		"no-program": {task.Program{Command: []string{"andon-no-such-program"}}, stream.ClassUnavailable, "could not start"},
+		"signal": {script(`kill -TERM $$`), stream.ClassUnavailable, "killed by SIGTERM"},
+		"no-program": {
+			task.Program{Command: []string{"andon-no-such-program"}}, stream.ClassUnavailable, "could not start",
+		},
 		"secret": {
 			task.Program{Command: script(`echo "$API_TOKEN"; echo "denied $DSN" >&2; exit 1`).Command,
 				Env: map[string]string{"API_TOKEN": "token-hunter2", "DSN": "dsn-hunter2"}, Secrets: []string{"DSN"}},

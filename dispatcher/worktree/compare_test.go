@@ -61,7 +61,8 @@ func TestCompareCountsARenameAsOneFileWithNoLines(t *testing.T) {
 	tree.git("commit", "--message", "Move the notes")
 
 	changes, _ := tree.compare(base)
-	wantEqual(t, "the changes", changes, task.WorktreeChanges{Worktree: tree.Path, Base: base, Commit: tree.head(), Files: 1})
+	wantEqual(t, "the changes", changes,
+		task.WorktreeChanges{Worktree: tree.Path, Base: base, Commit: tree.head(), Files: 1})
 }
 
 func TestCompareSkipsAnEmptyRepositoryInsideTheWorktree(t *testing.T) {

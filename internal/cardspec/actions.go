@@ -120,9 +120,10 @@ var Actions = []Action{
 		Verb:    task.VerbAssign,
 		Summary: "Give a card to a profile, or to none",
 		Done:    "Assigned",
-		Params: []Param{
-			{Name: "assignee", Type: ProfileParam, Argument: "PROFILE", Required: true, Help: `A profile, or "" for none.`},
-		},
+		Params: []Param{{
+			Name: "assignee", Type: ProfileParam, Argument: "PROFILE", Required: true,
+			Help: `A profile, or "" for none.`,
+		}},
 		Button: Button{Label: "Assign", InBulkBar: true},
 		rule:   func(args Args) task.Action { return task.Assign(args["assignee"]) },
 	},

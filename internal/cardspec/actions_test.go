@@ -57,7 +57,8 @@ func TestEachActionMovesACardWhereTheTableSays(t *testing.T) {
 				t.Errorf("%s takes a card from %s to %s, want %s (%v)", action.Verb, from, c.Task.Status, want, err)
 			}
 			if from == task.Running && (c.Run.StopReason != "") != action.StopsWorker() {
-				t.Errorf("%s leaves the stop order %q, but StopsWorker is %t", action.Verb, c.Run.StopReason, action.StopsWorker())
+				t.Errorf("%s leaves the stop order %q, but StopsWorker is %t",
+					action.Verb, c.Run.StopReason, action.StopsWorker())
 			}
 		}
 	}

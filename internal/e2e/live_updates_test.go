@@ -49,8 +49,8 @@ func TestLiveUpdatesKeepDraftsSelectionsAndScrollPositions(t *testing.T) {
 		b.typeInto(attentionItem(last)+" [name=reason]", "I have ")
 		s.createBlocked("Its twin", "first trouble")
 		b.waitForText("main", "Retry one, then the rest")
-		b.typeKeys("mended it")
-		b.waitForValue("[name=note]", "I have mended it")
+		b.typeKeys("fixed it")
+		b.waitForValue("[name=note]", "I have fixed it")
 		b.waitForAbsent(keptDraft)
 
 		b.runScript(`getSelection().selectAllChildren(document.querySelector(".prose-text"))`)
@@ -62,7 +62,7 @@ func TestLiveUpdatesKeepDraftsSelectionsAndScrollPositions(t *testing.T) {
 		b.waitForText("#notice", "Unblocked 2 cards")
 		b.waitForAbsent(attentionItem(last))
 		b.waitForAbsent(keptDraft)
-		wantContains(s.t, s.andon("show", last), "I have mended it")
+		wantContains(s.t, s.andon("show", last), "I have fixed it")
 	})
 	b.subtest(s, "a draft whose form goes is kept, and given to no other card", func(*testing.T) {
 		mine := s.createUnassigned("Mine", "--triage")

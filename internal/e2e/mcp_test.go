@@ -80,7 +80,9 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 	reviewed := s.createCard("agent", shareEnvScript)
 	tools := s.connectMCP(t, id)
 	listed := must(tools.ListTools(t.Context(), nil))(t)
-	names := wire.ConvertAll(listed.Tools, func(tool *mcp.Tool) string { return strings.TrimPrefix(tool.Name, "kanban_") })
+	names := wire.ConvertAll(listed.Tools, func(tool *mcp.Tool) string {
+		return strings.TrimPrefix(tool.Name, "kanban_")
+	})
 	slices.Sort(names)
 	if strings.Join(names, " ") != "block comment complete create emit heartbeat request_review show" {
 		t.Errorf("the tools are %v", names)
@@ -167,9 +169,9 @@ func TestAWorkerCreatesCardsOnlyWithinItsLimits(t *testing.T) {
 
 func TestCardsThatCreateCardsStopAfterFiveGenerations(t *testing.T) {
 	s := startServer(t, fastConfig)
-	s.writeFile("beget", `andon worker create --title Again --body "sh ~/beget" --parent $ANDON_TASK `+
+	s.writeFile("create-child", `andon worker create --title Again --body "sh ~/create-child" --parent $ANDON_TASK `+
 		`2> ~/error || mv ~/error ~/refusal`)
-	s.createCard("shell", "sh ~/beget")
+	s.createCard("shell", "sh ~/create-child")
 	wantContains(t, s.waitForLine("refusal"), "5 generations")
 	if cards := andonJSON[[]wire.Task](s, "list"); len(cards) != 6 {
 		t.Errorf("there are %d cards", len(cards))

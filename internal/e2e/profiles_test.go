@@ -24,7 +24,7 @@ func TestABrokenProfileHaltsEarlyAndOneResumeFinishesItsCards(t *testing.T) {
 			chat := newFakeChat(t)
 			s.andon("notify", chat.URL)
 			s.andon("pause")
-			script := fmt.Sprintf(`[ -e ~/mended ] || { echo "error: no licence for $ANDON_TASK"; exit %d; }`, code)
+			script := fmt.Sprintf(`[ -e ~/fixed ] || { echo "error: no licence for $ANDON_TASK"; exit %d; }`, code)
 			broken := s.createCards(30, "shared", script)
 			healthy := s.createCards(5, "shell", "true")
 			s.andon("resume")
@@ -49,7 +49,7 @@ func TestABrokenProfileHaltsEarlyAndOneResumeFinishesItsCards(t *testing.T) {
 			}
 			s.wantRefused("shared is halted", "wait", broken[29])
 
-			s.touch("mended")
+			s.touch("fixed")
 			s.andon("profiles", "resume", "shared")
 			s.andon(append([]string{"wait", "--timeout", "1m"}, broken...)...)
 			messages := chat.waitForMessages(s, "notify")

@@ -122,7 +122,8 @@ func (s *server) notifyKeeper(run task.Run) error {
 func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
 	if len(body.Artifacts) > limit.MaxArtifacts {
 		return wire.Run{}, fault.Field("artifacts",
-			"artifacts has %d files, and the limit is %d: put them in an archive", len(body.Artifacts), limit.MaxArtifacts)
+			"artifacts has %d files, and the limit is %d: put them in an archive",
+			len(body.Artifacts), limit.MaxArtifacts)
 	}
 	var artifacts []store.File
 	for _, path := range body.Artifacts {
