@@ -76,3 +76,8 @@ func itemURL(item health.Item) string {
 		return TaskURL(item.Card.ID)
 	}
 }
+
+// itemName is the heading of an item. It has room for a longer title than a row does.
+func itemName(item health.Item) string {
+	return text.Truncate(text.SingleLine(item.Name), 200)
+}

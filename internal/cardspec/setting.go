@@ -22,6 +22,9 @@ type Setting struct {
 	Control Control
 	// Advanced puts the field in the part of the form that starts folded.
 	Advanced bool
+	// OnCardPage lists the setting on the card's page, if it is set. The page has rows of its own for the settings
+	// whose value may come from a profile or from the board.
+	OnCardPage bool
 
 	// shortName replaces Name in the flag and in config.yaml.
 	shortName string

@@ -33,7 +33,7 @@ var Settings = []Setting{
 		value: textValue(func(s *task.Settings) *string { return &s.Assignee }),
 	},
 	{
-		Name: "priority", Label: "Priority", Placeholder: "0",
+		Name: "priority", Label: "Priority", Placeholder: "0", OnCardPage: true,
 		Help:  "Higher runs first.",
 		Usage: "a `number`; higher runs first",
 		value: numberValue(func(s *task.Settings) *int { return &s.Priority }, anyNumber),
@@ -64,7 +64,7 @@ var Settings = []Setting{
 		value: textValue(func(s *task.Settings) *string { return &s.Branch }),
 	},
 	{
-		Name: "tenant", Label: "Tenant", Advanced: true,
+		Name: "tenant", Label: "Tenant", Advanced: true, OnCardPage: true,
 		Help:  "A label to filter by.",
 		Usage: "a `label` to filter by",
 		value: textValue(func(s *task.Settings) *string { return &s.Tenant }),
