@@ -19,7 +19,7 @@ Press Resume, Retry and Unblock until nothing is red. The CLI works too:
 
 Ctrl-C ends the demo, and removes its folder.`
 
-// demoCommand has the flags and the messages of `andon demo`. The demo itself is in package [startDemo].
+// demoCommand has the flags and the messages of `andon demo`. The demo itself is in package [demo].
 func (a *app) demoCommand() *cobra.Command {
 	var address string
 	run := func(ctx context.Context, _ []string) error {

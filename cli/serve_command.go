@@ -34,7 +34,7 @@ type stoppedJSON struct {
 	WorkersRunning int `json:"workers_running"`
 }
 
-// serveCommand has the flags and the messages of `andon serve`. The server itself is in package [startServer].
+// serveCommand has the flags and the messages of `andon serve`. The server itself is in package [serve].
 func (a *app) serveCommand() *cobra.Command {
 	var options serve.Options
 	run := func(ctx context.Context, _ []string) error {

@@ -28,7 +28,7 @@ type collector struct {
 	result wire.Collected
 }
 
-// Collect removes the logs, scratch folders and clean worktrees of the cards that finished before a time.
+// Collect removes the logs, scratch folders and clean worktrees of cards that were done or archived before a time.
 func (d *Dispatcher) Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error) {
 	d.gcMu.Lock()
 	defer d.gcMu.Unlock()
@@ -61,7 +61,7 @@ var entryPatterns = map[string]*regexp.Regexp{
 	config.WorktreesFolder: regexp.MustCompile(`^\w+-[0-9a-f]{6}$`),
 }
 
-// sweep removes the entries of one folder that belong to finished cards, and counts them in removed.
+// sweep removes the entries of one folder that belong to done or archived cards, and counts them in removed.
 func (c *collector) sweep(ctx context.Context, folder string, removed *int) error {
 	entries, err := fs.ReadDir(c.root.FS(), folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -82,7 +82,7 @@ func (c *collector) sweep(ctx context.Context, folder string, removed *int) erro
 	return nil
 }
 
-// collectEntry removes an entry if its card has finished, and reports whether it did.
+// collectEntry removes an entry if its card is done or archived, and reports whether it did.
 func (c *collector) collectEntry(ctx context.Context, folder string, entry fs.DirEntry) (bool, error) {
 	id, _, _ := strings.Cut(entry.Name(), "-")
 	unlock := c.lockCardForGC(task.ID(id))

@@ -16,14 +16,14 @@ type AttentionLimits struct {
 
 // Attention lists what needs a person, worst first.
 func (s *Store) Attention(ctx context.Context, limits AttentionLimits) ([]health.Item, error) {
-	stopped, err := read(ctx, s, func(v *view) (health.AttentionState, error) { return v.stopped(limits) })
+	stopped, err := read(ctx, s, func(v *view) (health.AttentionState, error) { return v.attentionState(limits) })
 	if err != nil {
 		return nil, err
 	}
 	return stopped.Attention(), nil
 }
 
-func (v *view) stopped(limits AttentionLimits) (health.AttentionState, error) {
+func (v *view) attentionState(limits AttentionLimits) (health.AttentionState, error) {
 	var s health.AttentionState
 	var err error
 	s.Profiles, err = v.haltedProfiles(limits.Cards)

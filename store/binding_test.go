@@ -3,6 +3,7 @@ package store
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"andon/internal/health"
@@ -18,6 +19,8 @@ type boundTable[T any] struct {
 	// otherColumns are the columns that the binding leaves out, and otherFields the fields.
 	otherColumns []string
 	otherFields  []string
+	// columnOf gives the column of each field that is not named like its column.
+	columnOf map[string]string
 
 	// insert stores a value. If it is nil, the binding is inserted as it is.
 	insert func(*tx, *T) error
@@ -35,16 +38,24 @@ func TestBindings(t *testing.T) {
 	boundTable[task.Task]{
 		name: "tasks", bind: bindTask, otherColumns: []string{"wake_at", "place"},
 		insert: (*tx).insertTask, update: (*tx).updateTask, key: "Seq",
+		columnOf: map[string]string{"CreatorCard": "made_by", "Block.Cause": "cause", "TrialCause": "on_trial"},
 	}.test(b)
 	boundTable[task.Run]{
 		name: "runs", bind: bindRun, insert: (*tx).insertRun, update: (*tx).updateRun, key: "ID",
+		columnOf: map[string]string{
+			"HasCheck": "checked", "CardsCreated": "made", "StopReason": "stop", "Check": "check_result",
+			"Conversation": "usage", "CostUSD": "usage", "InputTokens": "usage", "OutputTokens": "usage",
+		},
 	}.test(b)
 	boundTable[task.Guard]{
-		name: "guards", bind: bindGuard, key: "Profile",
+		name: "guards", bind: bindGuard, key: "Profile", columnOf: map[string]string{"RateLimitedCards": "suspects"},
 		update: func(t *tx, old, updated *task.Guard) error { return t.saveGuard(*old, *updated, "admin") },
 	}.test(b)
 	boundTable[stream.Subscription]{
 		name: "subscriptions", bind: bindSubscription, update: (*tx).saveSubscription, key: "ID",
+		columnOf: map[string]string{
+			"Requeued": "retaken", "CallCount": "calls", "SkipStreak": "streak", "UnbatchedThrough": "pinned_through",
+		},
 	}.test(b)
 	boundTable[task.Attachment]{name: "attachments", bind: bindAttachment}.test(b)
 	boundTable[stream.Watchdog]{name: "watchdogs", bind: bindWatchdog}.test(b)
@@ -118,13 +129,17 @@ func (table boundTable[T]) checkColumns(b board) {
 	}
 }
 
-// checkField checks that a change to one field changes exactly one column, and is stored.
+// checkField checks that a change to one field changes exactly the column of that name, and is stored.
 func (table boundTable[T]) checkField(b board, path string) {
 	old, _ := filled[T](table.otherFields, "")
 	updated, _ := filled[T](table.otherFields, path)
-	if changed := columnNames(changedColumns(table.bind, &old, &updated)); len(changed) != 1 {
+	changed := columnNames(changedColumns(table.bind, &old, &updated))
+	if len(changed) != 1 {
 		b.t.Errorf("a change to the field %s changes the columns %q, want exactly one", path, changed)
 		return
+	}
+	if !table.isColumnOf(path, changed[0]) {
+		b.t.Errorf("the field %s is bound to the column %s: if that is right, add it to columnOf", path, changed[0])
 	}
 	table.checkRoundTrip(b, path, updated, func(t *tx) error {
 		if table.update == nil || path == table.key {
@@ -135,6 +150,21 @@ func (table boundTable[T]) checkField(b board, path string) {
 		}
 		return table.update(t, &old, &updated)
 	})
+}
+
+// isColumnOf reports whether a column has the name of a field, or of the struct that holds the field.
+// A round trip alone would not notice two fields of one type that are bound to each other's columns.
+func (table boundTable[T]) isColumnOf(path, column string) bool {
+	outer, _, _ := strings.Cut(path, ".")
+	for _, field := range []string{path, outer} {
+		if declared, ok := table.columnOf[field]; ok {
+			return declared == column
+		}
+		if strings.EqualFold(strings.ReplaceAll(field, ".", ""), strings.ReplaceAll(column, "_", "")) {
+			return true
+		}
+	}
+	return false
 }
 
 // checkRoundTrip empties the table, calls save, and checks that the row is then read as want.

@@ -140,6 +140,7 @@ func (v *view) countColumn(filter TaskFilter, stored Counts, maxCount int) (coun
 	return min(n, maxCount), n > maxCount, nil
 }
 
+// columnCards sorts by the generated column place: queued cards in the order in which they run, others newest first.
 func (v *view) columnCards(where *conditions, n int) ([]task.Card, error) {
 	from := `FROM tasks` + where.String() + ` ORDER BY place, seq LIMIT ?`
 	tasks, err := selectRows(v, bindTaskWithoutBody, from, append(where.args, n)...)

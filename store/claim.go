@@ -75,7 +75,8 @@ func (t *tx) claimReadyCards() (Claims, error) {
 	return Claims{Runs: claims, WakeAt: wakeAt}, nil
 }
 
-// wakeDueCards returns the cards that are due to the claim index, and reports when the next one is due.
+// wakeDueCards makes the cards whose wait has ended claimable again, by clearing wake_at.
+// It returns when the next wait ends.
 func (t *tx) wakeDueCards() (time.Time, error) {
 	const earliest = `SELECT min(wake_at) FROM tasks WHERE wake_at > 0`
 	next, err := queryTime(&t.view, earliest)

@@ -12,8 +12,9 @@ import (
 // column pairs the name of a column with the Go field that holds its value.
 //
 // A binding is a function, such as [bindTask], that returns the columns of one Go value. The SELECT list, the INSERT
-// and the UPDATE are all derived from it, so a column cannot meet the wrong field. In a binding that is only read,
-// a name may be any SQL expression.
+// and the UPDATE are all derived from it, so they cannot disagree about the order of the columns.
+// TestBindings checks that each name matches its field. In a binding that is only read, a name may be any
+// SQL expression.
 type column struct {
 	name  string
 	field field

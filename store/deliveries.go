@@ -129,8 +129,8 @@ func (ss Subscriptions) Record(ctx context.Context, sent stream.Batch, call stre
 	})
 }
 
-// RecordProbe stores the answer of a subscription's ready_url.
-func (ss Subscriptions) RecordProbe(ctx context.Context, probed stream.Subscription, ready bool) error {
+// RecordReadyCheck stores the answer of a subscription's ready_url.
+func (ss Subscriptions) RecordReadyCheck(ctx context.Context, probed stream.Subscription, ready bool) error {
 	return update(ctx, ss.s, func(t *tx) error {
 		_, err := t.applySenderResult(probed.ID, stream.RecordReadyCheck(probed, ready))
 		return err

@@ -36,6 +36,7 @@ func (v *view) incident(cause task.Cause) (health.Incident, error) {
 }
 
 // incidents lists failures before questions, and within each group the largest incident first.
+// The column asks is 1 if the incident is a question.
 func (v *view) incidents(limits AttentionLimits) ([]health.Incident, error) {
 	list, err := selectRows(v, bindIncident, `FROM incidents ORDER BY asks, n DESC, since, cause LIMIT ?`, limits.Items)
 	if err != nil {

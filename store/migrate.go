@@ -64,7 +64,7 @@ func Inspect(ctx context.Context, path string) (outdated bool, err error) {
 	if integrity != "ok" {
 		return false, fmt.Errorf("is damaged (%s)", integrity)
 	}
-	// The query names settings so that it fails on the database of another program that uses goose.
+	// The query also reads Andon's settings table, so that it fails on another program's goose database.
 	const versionQuery = `SELECT max(version_id) FROM goose_db_version, settings`
 	var version int64
 	if err := db.QueryRowContext(ctx, versionQuery).Scan(&version); err != nil {

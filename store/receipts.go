@@ -7,6 +7,7 @@ import (
 	"errors"
 )
 
+// A receipt is the stored result of a write, which answers a repeat of the same request.
 // maxReceipts can be small, because a client repeats a request within moments of the server's return.
 const maxReceipts = 2000
 

@@ -94,7 +94,8 @@ type RunFilter struct {
 	OldestFirst bool
 }
 
-// startedSince takes the same time twice. Its bound on the id lets SQLite stop early, whichever index it scans.
+// startedSince has two placeholders, and both take the start time.
+// Its bound on the id lets SQLite stop early, whichever index it scans.
 // That bound is not enough by itself, because an imported run is older than its id suggests.
 const startedSince = `+started_at >= ? AND id >= (SELECT min(id) FROM (
 	SELECT first_run AS id FROM run_counts WHERE grain = 3600000 AND started_at > ? - 3600000

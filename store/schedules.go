@@ -109,8 +109,8 @@ func (t *tx) tickSchedule(state *task.ScheduleState) error {
 		}
 		state.LastCard.ID = card.ID
 	case task.SkipCard:
-		notice := stream.SystemEvent{Kind: stream.ScheduleSkipped, Schedule: state.Name, TaskID: state.LastCard.ID}
-		if err := t.appendEvent(notice.Event(actor)); err != nil {
+		skipped := stream.SystemEvent{Kind: stream.ScheduleSkipped, Schedule: state.Name, TaskID: state.LastCard.ID}
+		if err := t.appendEvent(skipped.Event(actor)); err != nil {
 			return err
 		}
 	}

@@ -26,7 +26,7 @@ func (v *view) snapshot() (health.Snapshot, error) {
 		return health.Snapshot{}, err
 	}
 	snap := health.Snapshot{Now: v.now, Policy: v.policy, Counts: counts.ByStatus}
-	snap.AttentionState, err = v.stopped(AttentionLimits{Items: maxProblemsPerKind})
+	snap.AttentionState, err = v.attentionState(AttentionLimits{Items: maxProblemsPerKind})
 	if err != nil {
 		return health.Snapshot{}, err
 	}
@@ -42,7 +42,7 @@ func (v *view) snapshot() (health.Snapshot, error) {
 	if err != nil {
 		return health.Snapshot{}, err
 	}
-	snap.AbandonedLinks, err = v.strandedCards()
+	snap.AbandonedLinks, err = v.abandonedLinks()
 	if err != nil {
 		return health.Snapshot{}, err
 	}
@@ -56,8 +56,8 @@ func (v *view) snapshot() (health.Snapshot, error) {
 	return snap, nil
 }
 
-// strandedCards lists the cards that wait for a parent which was archived unfinished.
-func (v *view) strandedCards() ([]health.AbandonedLink, error) {
+// abandonedLinks lists the cards that wait for a parent which was archived unfinished.
+func (v *view) abandonedLinks() ([]health.AbandonedLink, error) {
 	bind := func(s *health.AbandonedLink) []column {
 		return []column{
 			stringColumn("p.id", &s.Parent),

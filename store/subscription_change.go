@@ -69,8 +69,8 @@ func (t *tx) changeSubscription(
 	if err := t.saveDeadLetters(c); err != nil {
 		return stream.Subscription{}, err
 	}
-	for _, notice := range c.SystemEvents {
-		if err := t.appendEvent(notice.Event(actor)); err != nil {
+	for _, event := range c.SystemEvents {
+		if err := t.appendEvent(event.Event(actor)); err != nil {
 			return stream.Subscription{}, err
 		}
 	}

@@ -57,8 +57,8 @@ func (ts Tasks) CreateForWorker(ctx context.Context, run task.Run, draft task.Dr
 	})
 }
 
-// taskByKey finds the unarchived card that has an idempotency key. The keys that one card's workers use are
-// separate from all others: creator is that card, or "" for a caller that is not a worker.
+// taskByKey finds the unarchived card that has an idempotency key. A worker finds only its own card and the cards
+// that its card's workers created. creator is the worker's card, or "" for any other caller.
 func (v *view) taskByKey(key string, creator task.ID) (card task.Task, found bool, err error) {
 	if key == "" {
 		return task.Task{}, false, nil

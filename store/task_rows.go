@@ -109,8 +109,8 @@ func (t *tx) updateTask(old, card *task.Task) error {
 	if len(changed) == 0 {
 		return nil
 	}
-	// wake_at is never read back, and a claim may have cleared it. So its stored value is known only
-	// for a card that had no time to wait for, where it is NULL.
+	// wake_at is not loaded with the card, so it cannot be compared. It is written unless it is sure to be NULL
+	// both before and after.
 	wakeAt := card.WakeAt(t.now)
 	if !wakeAt.IsZero() || !old.NotBefore().IsZero() {
 		changed = append(changed, timeColumn("wake_at", &wakeAt))

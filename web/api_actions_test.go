@@ -34,7 +34,7 @@ func TestAssignNeedsItsAssigneeEvenToClearIt(t *testing.T) {
 	f := newFixture(t)
 	assign := "POST /tasks/" + f.createCard(task.Draft{}) + "/assign"
 	f.api(assign, `{"assignee": "Shell"}`).want(200, `"assignee":"shell"`)
-	f.api(assign, ``).want(422, "assignee must not be empty")
+	f.api(assign, ``).want(422, "assignee is required")
 	f.api(assign, `{}`).want(422, "assignee")
 	f.api(assign, `{"assignee": ""}`).want(200, `"assignee":null`)
 }

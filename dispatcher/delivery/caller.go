@@ -91,7 +91,7 @@ func (c *caller) exchange(ctx context.Context, b stream.Batch) (stream.Reply, se
 	if reply.Failure != "" && errors.Is(timed.Err(), context.DeadlineExceeded) {
 		reply.TimedOut = true
 		reply.Failure = "timed out after " + text.ExactDuration(b.Sub.Timeout)
-		reply.Malformed = false
+		reply.MayQuoteReply = false
 	}
 	if b.Sub.ReadyURL != "" {
 		reply.NotReady = c.probe(ctx, b.Sub).NotReady

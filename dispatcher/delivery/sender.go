@@ -114,7 +114,7 @@ func (s *sender) backOff(ctx context.Context, sub stream.Subscription) (time.Tim
 	ready := !s.caller.probe(ctx, sub).NotReady
 	wasReady := !sub.NotReady
 	if ready != wasReady && ctx.Err() == nil {
-		if err := s.store.RecordProbe(ctx, sub, ready); err != nil {
+		if err := s.store.RecordReadyCheck(ctx, sub, ready); err != nil {
 			return time.Time{}, err
 		}
 	}

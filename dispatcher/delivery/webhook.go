@@ -89,7 +89,7 @@ func (c *caller) probe(ctx context.Context, sub stream.Subscription) stream.Repl
 		return stream.Reply{NotReady: true, Failure: prefix + "it did not answer in time"}
 	default:
 		masked := secretsOf(sub).Mask(reply.Failure)
-		return stream.Reply{NotReady: true, Failure: prefix + masked, Malformed: reply.Malformed}
+		return stream.Reply{NotReady: true, Failure: prefix + masked, MayQuoteReply: reply.MayQuoteReply}
 	}
 }
 
@@ -115,7 +115,7 @@ func (c *caller) request(
 
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {
-		return stream.Reply{Failure: describeError(err), Malformed: mayQuoteReply(err)}
+		return stream.Reply{Failure: describeError(err), MayQuoteReply: mayQuoteReply(err)}
 	}
 	defer response.Body.Close()
 	reply := stream.Reply{Code: response.StatusCode, RetryAfter: response.Header.Get("Retry-After")}
@@ -127,7 +127,7 @@ func (c *caller) request(
 	reply.Body, err = io.ReadAll(io.LimitReader(response.Body, stream.MaxReplyBytes))
 	if err != nil {
 		reply.Failure = fmt.Sprintf("HTTP %d, and then %s", reply.Code, describeError(err))
-		reply.Malformed = mayQuoteReply(err)
+		reply.MayQuoteReply = mayQuoteReply(err)
 	}
 	return reply
 }

@@ -138,6 +138,9 @@ func (a Action) Rule(args Args, seen task.Version) task.Action {
 func (a Action) checkRequired(args Args) error {
 	for _, param := range a.Params {
 		if _, given := args[param.Name]; param.Required && !given {
+			if param.Type == ProfileParam {
+				return fault.Field(param.Name, `%s is required: name a profile, or send "" for none`, param.Name)
+			}
 			return fault.Field(param.Name, "%s must not be empty", param.Name)
 		}
 	}

@@ -13,7 +13,7 @@ const leftAsComment = "Left as a comment, which the next worker reads."
 var Actions = []Action{
 	{
 		Verb:      task.VerbUnblock,
-		Summary:   "Queue a blocked card with a fresh budget",
+		Summary:   "Queue a blocked card, and reset its failure count",
 		Done:      "Unblocked",
 		MovesTo:   task.Ready,
 		ManyCards: true,
@@ -94,7 +94,7 @@ var Actions = []Action{
 		ManyCards: true,
 		Button: Button{
 			Label: "Restart", Done: "Restarted", InMenu: true, InBulkBar: true,
-			Hint: "Stop the worker and queue the card, at no charge",
+			Hint: "Stop the worker and queue the card, without counting a failure",
 		},
 		rule: func(Args) task.Action { return task.Reclaim },
 	},
@@ -104,7 +104,7 @@ var Actions = []Action{
 		Done:      "Reopened",
 		MovesTo:   task.Ready,
 		ManyCards: true,
-		Button:    Button{Label: "Reopen", InMenu: true, InBulkBar: true, Hint: "Queue it again with a fresh budget"},
+		Button:    Button{Label: "Reopen", InMenu: true, InBulkBar: true, Hint: "Queue it again, as if it were new"},
 		rule:      func(Args) task.Action { return task.Reopen },
 	},
 	{

@@ -56,6 +56,10 @@ func TestEachActionMovesACardWhereTheTableSays(t *testing.T) {
 			if c.Task.Status != want || (from.Allows(action.Verb) && err != nil) {
 				t.Errorf("%s takes a card from %s to %s, want %s (%v)", action.Verb, from, c.Task.Status, want, err)
 			}
+			harmlessRepeat := action.Verb == task.VerbArchive && from == task.Archived
+			if !from.Allows(action.Verb) && !harmlessRepeat && fault.CodeOf(err) != fault.Conflict {
+				t.Errorf("%s of a card that is %s gives %v, want a conflict", action.Verb, from, err)
+			}
 			if from == task.Running && (c.Run.StopReason != "") != action.StopsWorker() {
 				t.Errorf("%s leaves the stop order %q, but StopsWorker is %t",
 					action.Verb, c.Run.StopReason, action.StopsWorker())

@@ -36,11 +36,11 @@ func TestTheBoardWorksByMouseAndByKeyboard(t *testing.T) {
 		b.waitForPage("/tasks/" + pears)
 
 		s.andon("edit", pears, "--title", "Ripe pears")
-		b.runScript("history.back()")
+		b.goBack()
 		b.waitForPage("/?search=&assignee=&tenant=south")
 		b.waitForText(".card", "Ripe pears")
 		b.waitForValue("[name=tenant]", "south")
-		b.runScript("history.back()")
+		b.goBack()
 		b.waitForPage("/")
 		b.waitForCount(".card", 3)
 		b.waitForValue("[name=tenant]", "")

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -14,6 +16,15 @@ func (b *browser) selectOption(selector, value string) {
 	b.t.Helper()
 	const script = `(e => { e.value = %q; e.dispatchEvent(new Event("change", {bubbles: true})) })(%s)`
 	b.runScript(fmt.Sprintf(script, value, elementJS(selector)))
+}
+
+// goBack presses the browser's Back button. A script must not do that: the navigation may replace the page before
+// the script's result has been sent, which the browser reports as an error.
+func (b *browser) goBack() {
+	b.t.Helper()
+	history := must(chromedp.Call(b.ctx, page.GetNavigationHistory, cdp.Empty{}))(b.t)
+	previous := page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}
+	must(chromedp.Call(b.ctx, page.NavigateToHistoryEntry, previous))(b.t)
 }
 
 // pressShortcuts presses each key in turn. Unlike typeKeys, it types no letter if the page handles the key itself.

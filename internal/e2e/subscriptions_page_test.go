@@ -52,7 +52,7 @@ func TestASubscriptionIsCreatedEditedAndResumedInTheBrowser(t *testing.T) {
 		b.waitForPage("/subscriptions/billing")
 		b.waitForText("aside", "X-Key")
 		page := b.eval("document.documentElement.outerHTML")
-		b.runScript("history.back()")
+		b.goBack()
 		b.waitForPage("/new-subscription")
 		page += b.eval("document.documentElement.outerHTML")
 		if strings.Contains(page, secret) || strings.Contains(page, "sesame") {

@@ -12,7 +12,7 @@ import (
 	"andon/internal/text"
 )
 
-// Call is the record of one attempt to deliver a [MaxBatch]. The secrets in its text are masked.
+// Call is the record of one attempt to deliver a [Batch]. The secrets in its text are masked.
 type Call struct {
 	// At is when the call started.
 	At       time.Time
@@ -93,7 +93,7 @@ func (r Reply) errorText(unavailableErrors []string, secrets secret.Set) string 
 // errorSummary says why a call failed, without quoting the receiver.
 func (r Reply) errorSummary(secrets secret.Set) string {
 	switch {
-	case r.Malformed:
+	case r.MayQuoteReply:
 		return "the reply was not HTTP"
 	case r.Failure != "":
 		return secrets.Mask(r.Failure)

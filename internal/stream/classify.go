@@ -21,9 +21,9 @@ type Reply struct {
 	Code int
 	// Failure says why there is no complete answer, such as a failed connection, a signal or a timeout.
 	Failure string
-	// Malformed is true if the answer was not valid HTTP. [Reply.Failure] may then quote the receiver's bytes.
-	Malformed bool
-	TimedOut  bool
+	// MayQuoteReply is true if [Reply.Failure] may hold the receiver's bytes, as when its answer is not valid HTTP.
+	MayQuoteReply bool
+	TimedOut      bool
 	// Body is the body of a webhook's response, or a command's stdout.
 	Body   []byte
 	Stderr string

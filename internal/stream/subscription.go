@@ -26,7 +26,7 @@ type Progress struct {
 	// Cursor is the event id up to which no event is waiting for delivery, except for those in [Progress.Requeued].
 	Cursor int64
 	// Requeued lists the skipped events that a resume has queued again. They are sent first, one at a time.
-	// The tag keeps the key under which the store's receipts already hold it.
+	// The JSON key is the one that results stored by earlier releases have (see store/receipts.go).
 	Requeued []int64 `json:"Retaken"`
 	// Generation increases when an action changes what is sent next, or where it is sent.
 	// The result of a call is ignored if the generation changed during the call.

@@ -110,5 +110,7 @@ func TestBadTextIsRefused(t *testing.T) {
 	wantError(t, card.try(AddComment("")), fault.Invalid, "body must not be empty")
 	wantError(t, card.try(AddComment(strings.Repeat("x", 64<<10+1))), fault.TooLarge, "64 KiB")
 	wantError(t, card.try(Complete(Handoff{Metadata: json.RawMessage(`[1]`)})), fault.Invalid, "JSON object")
+	deep := `{"a":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + "}"
+	wantError(t, card.try(Complete(Handoff{Metadata: json.RawMessage(deep)})), fault.Invalid, "64 levels")
 	wantError(t, card.try(Heartbeat("")), fault.Conflict, "it is ready")
 }

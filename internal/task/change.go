@@ -77,8 +77,8 @@ func (c *Change) addComment(field, body string) error {
 	return nil
 }
 
-// move sets the card's status. Every action goes through it, which guarantees that the worker is stopped
-// when a card leaves running, and that only a card which is blocked or in triage has a block.
+// move sets the card's status. Every action that moves a card calls it, which guarantees that the worker is
+// stopped when a card leaves running, and that only a card which is blocked or in triage has a block.
 func (c *Change) move(to Status) {
 	t := &c.Task
 	if t.Status == to {

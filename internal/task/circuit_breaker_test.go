@@ -164,7 +164,7 @@ func TestARunThatStartedBeforeAHoldDoesNotLengthenIt(t *testing.T) {
 	}
 }
 
-func TestNoOucomeEndsAHaltOrAPause(t *testing.T) {
+func TestNoOutcomeEndsAHaltOrAPause(t *testing.T) {
 	for _, exit := range []Exit{success, crash, rateLimited, unauthorized, {Ending: KeeperLost}} {
 		halted := newTestProfile(t, true)
 		early := halted.start(1)

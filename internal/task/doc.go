@@ -5,7 +5,7 @@
 //
 // The package is pure: it has no storage, network, clock or randomness. Each rule is an [Action]. The caller
 // loads the current state into a [Change], applies an action, and stores the new state with its events.
-// The actions of people are in actions.go, and those of workers are in worker_actions.go.
+// The actions of people are in actions.go, settings.go and links.go, and those of workers in worker_actions.go.
 //
 // Two policies decide what follows a failed run:
 //

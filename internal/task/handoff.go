@@ -26,6 +26,9 @@ func (h Handoff) clean() (Handoff, error) {
 	if len(h.Metadata) > 0 && (h.Metadata[0] != '{' || !json.Valid(h.Metadata)) {
 		return Handoff{}, fault.Field("metadata", `metadata must be a JSON object, such as {"rows": 12}`)
 	}
+	if err := limit.CheckNesting("metadata", h.Metadata); err != nil {
+		return Handoff{}, err
+	}
 	if err := limit.Note.Check("summary", h.Summary); err != nil {
 		return Handoff{}, err
 	}

@@ -16,7 +16,7 @@ type ProfileStatus struct {
 	Ready int
 	Agent Agent
 	// CostToday is the cost of today's runs, in dollars. It is nil if no run of the profile has ever reported a cost.
-	// The tag keeps the key under which the store's receipts already hold it.
+	// The JSON key is the one that results stored by earlier releases have (see store/receipts.go).
 	CostToday *float64 `json:"Today"`
 	// Budget is the daily budget, in dollars. Zero means that there is none.
 	Budget float64

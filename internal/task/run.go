@@ -20,7 +20,7 @@ type Run struct {
 	Agent      Agent
 	Completion Completion
 	// HasCheck is true if the profile has a check, which must pass before the run can succeed.
-	// The tag keeps the key under which the store's receipts already hold it.
+	// The JSON key is the one that results stored by earlier releases have (see store/receipts.go).
 	HasCheck bool `json:"Checked"`
 	// MaxRuntime is the run's timeout. Zero means no timeout.
 	MaxRuntime time.Duration

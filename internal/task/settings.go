@@ -19,7 +19,7 @@ type Settings struct {
 	Tenant      string
 	Workspace   Workspace     // The zero value means the profile's workspace.
 	Branch      string        // Branch is the branch of the card's worktree. Empty means andon/ID.
-	MaxRetries  int           // Zero means the board's limit.
+	MaxRetries  int           // MaxRetries is the failure limit, first attempt included. Zero means the board's.
 	MaxRuntime  time.Duration // Zero means the profile's limit.
 	ScheduledAt time.Time
 	AtMostOnce  bool

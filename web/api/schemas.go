@@ -25,9 +25,14 @@ func (s *server) newTaskSchema() *huma.Schema {
 	return ref
 }
 
+// numberFormats tells a generator of clients how large a number may be.
+var numberFormats = map[cardspec.JSONType]string{cardspec.JSONInteger: "int64", cardspec.JSONNumber: "double"}
+
 func addSettings(schema *huma.Schema) {
 	for _, p := range cardspec.Properties {
-		schema.Properties[p.Name] = &huma.Schema{Type: string(p.Type), Nullable: true, Description: p.Doc}
+		schema.Properties[p.Name] = &huma.Schema{
+			Type: string(p.Type), Format: numberFormats[p.Type], Nullable: true, Description: p.Doc,
+		}
 	}
 	schema.PrecomputeMessages() // huma validates only the properties that it has listed here.
 }

@@ -24,8 +24,8 @@ func TestAViewerGetsTheStatusOfAnErrorAndNoneOfTheReply(t *testing.T) {
 		{stream.Reply{Code: 400, Body: []byte("malformed JSON")}, "HTTP 400"},
 		{stream.Reply{Code: 500, NotReady: true, Body: []byte("a\nb")}, "HTTP 500, and ready_url says no"},
 		{stream.Reply{IsCommand: true, Code: 3, Stderr: "no such table"}, "exit 3"},
-		{stream.Reply{Failure: `malformed HTTP response "hello"`, Malformed: true}, "the reply was not HTTP"},
-		{stream.Reply{Failure: broken, Malformed: true}, "the reply was not HTTP"},
+		{stream.Reply{Failure: `malformed HTTP response "hello"`, MayQuoteReply: true}, "the reply was not HTTP"},
+		{stream.Reply{Failure: broken, MayQuoteReply: true}, "the reply was not HTTP"},
 		{stream.Reply{Failure: refused}, refused},
 	} {
 		call := stream.NewCall(batch, c.reply, nil, time.Now(), time.Now())
