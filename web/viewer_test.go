@@ -144,6 +144,18 @@ func TestAViewerSeesNoReceiverURLPathOrReply(t *testing.T) {
 	}
 }
 
+// The board's banner shows only the most serious problem, which in the test above is a halted profile.
+func TestAViewerSeesNoReplyInTheBoardsBanner(t *testing.T) {
+	f, _ := newFixtureWithProblems(t)
+	f.api("POST /profiles/keyless/resume", "").want(200)
+	viewer := f.signedInAs(f.createToken("vera", "viewer"))
+
+	f.signedInAs(adminToken).send("GET /", "").want(200, "HUSH")
+	if leaks := viewer.send("GET /", "").want(200, "HTTP 503").findAll(`(.{0,80}HUSH)`); leaks != nil {
+		t.Errorf("the board shows a viewer %q", leaks)
+	}
+}
+
 // controlPattern matches the markup that lets a user change something: a tag that posts, drags, selects a card or
 // links to a form; a text area; or the hint for a keyboard shortcut that acts.
 var controlPattern = regexp.MustCompile(

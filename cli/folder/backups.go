@@ -95,6 +95,16 @@ func addBackup(ctx context.Context, home config.Home, s series) error {
 	return errors.Join(errs...)
 }
 
+// BackUpBeforeMigration keeps a copy of the database that an earlier version can still open.
+func BackUpBeforeMigration(ctx context.Context, home config.Home) error {
+	slog.Info("this version migrates the database, after backing it up", "backups", home.Backups())
+	if err := addBackup(ctx, home, beforeMigration); err != nil {
+		return fmt.Errorf("this version must migrate the database, and cannot back it up first: %w. "+
+			"Nothing was changed", err)
+	}
+	return nil
+}
+
 // dailyIsDue decides from the files, so that a restart neither skips a day nor adds an extra backup.
 // It checks every file and not only the newest, because a wrong clock may have left one dated in the future.
 func dailyIsDue(home config.Home) bool {

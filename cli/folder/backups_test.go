@@ -100,23 +100,32 @@ func TestAFailedDailyBackupIsReportedUntilOneWorks(t *testing.T) {
 	})
 }
 
+// prepareToOpen takes the steps that a starting server takes before it opens the database.
+func prepareToOpen(t *testing.T, home config.Home) error {
+	outdated, err := CheckDatabase(t.Context(), home)
+	if err != nil || !outdated {
+		return err
+	}
+	return BackUpBeforeMigration(t.Context(), home)
+}
+
 func TestADatabaseIsBackedUpBeforeAMigration(t *testing.T) {
 	current := usedHome(t, "SELECT 1")
-	check(t, CheckDatabase(t.Context(), current))
+	check(t, prepareToOpen(t, current))
 	if files := backupsWithPrefix(current, ""); files != nil {
 		t.Errorf("with nothing to migrate, there are %q", files)
 	}
 
 	home := usedHome(t, "DELETE FROM goose_db_version WHERE version_id > 0")
 	check(t, os.WriteFile(home.Backups(), nil, 0o600))
-	err := CheckDatabase(t.Context(), home)
+	err := prepareToOpen(t, home)
 	if err == nil || !strings.Contains(err.Error(), "cannot back it up first") {
 		t.Errorf("with no room for a backup, it gives %v", err)
 	}
 	check(t, os.Remove(home.Backups()))
-	check(t, CheckDatabase(t.Context(), home))
+	check(t, prepareToOpen(t, home))
 	check(t, os.Remove(home.TokenFile())) // This is how a person gets a new token.
-	check(t, CheckDatabase(t.Context(), home))
+	check(t, prepareToOpen(t, home))
 	files := beforeMigration.files(home)
 	if len(files) != 2 {
 		t.Fatalf("two starts made %q", files)
@@ -130,7 +139,7 @@ func TestANewerDatabaseIsNeitherOpenedNorRestored(t *testing.T) {
 	home := usedHome(t, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)")
 	check(t, os.Remove(home.TokenFile()))
 	_, restoring := Restore(t.Context(), config.Home(t.TempDir()), home.Database(), false)
-	for _, err := range []error{CheckDatabase(t.Context(), home), restoring} {
+	for _, err := range []error{prepareToOpen(t, home), restoring} {
 		if err == nil || !strings.Contains(err.Error(), "newer version") {
 			t.Errorf("it gives %v", err)
 		}

@@ -37,28 +37,23 @@ func Lock(home config.Home) (*os.File, error) {
 }
 
 // CheckDatabase refuses a database that is too new, and one that is missing or damaged in a folder that has been used,
-// so that a server never starts with an empty board by accident. It backs up a database that is about to be migrated.
-func CheckDatabase(ctx context.Context, home config.Home) error {
-	_, err := os.Stat(home.TokenFile())
+// so that a server never starts with an empty board by accident. It reports whether opening it will migrate it.
+func CheckDatabase(ctx context.Context, home config.Home) (outdated bool, err error) {
+	_, err = os.Stat(home.TokenFile())
 	used := !errors.Is(err, fs.ErrNotExist)
 	// The database is inspected even without a token file, which a person may have deleted to get a new token.
-	outdated, err := store.Inspect(ctx, home.Database())
+	outdated, err = store.Inspect(ctx, home.Database())
 	switch {
 	case errors.Is(err, store.ErrNewer):
-		return fmt.Errorf("the database %s %w. Nothing was changed. Run that version, or a later one",
+		return false, fmt.Errorf("the database %s %w. Nothing was changed. Run that version, or a later one",
 			home.Database(), err)
 	case err != nil && used:
-		return fmt.Errorf("the database %s %w. Nothing was changed. "+
+		return false, fmt.Errorf("the database %s %w. Nothing was changed. "+
 			"Put a backup in its place with `andon restore %s`; or, to start with an empty board, "+
 			"move andon.db, any andon.db-wal and admin.token out of the folder",
 			home.Database(), err, newestBackup(home))
-	case outdated:
-		if err := addBackup(ctx, home, beforeMigration); err != nil {
-			return fmt.Errorf("this version must migrate the database, and cannot back it up first: %w. "+
-				"Nothing was changed", err)
-		}
 	}
-	return nil
+	return outdated, nil
 }
 
 // Init makes the folder private, and gives it a config.yaml if it has none.

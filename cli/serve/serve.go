@@ -45,7 +45,8 @@ func Run(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	defer lock.Close()
-	if err := folder.CheckDatabase(ctx, o.Home); err != nil {
+	outdated, err := folder.CheckDatabase(ctx, o.Home)
+	if err != nil {
 		return err
 	}
 	if err := folder.Init(o.Home); err != nil {
@@ -60,6 +61,12 @@ func Run(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	defer listener.Close()
+	// This comes after every other reason to refuse a start, so that failed starts do not each leave a backup.
+	if outdated {
+		if err := folder.BackUpBeforeMigration(ctx, o.Home); err != nil {
+			return err
+		}
+	}
 	s, err := store.Open(ctx, o.Home.Database(), c.Policy)
 	if err != nil {
 		return fmt.Errorf("cannot open %s: %w", o.Home.Database(), err)
