@@ -14,7 +14,7 @@ func (d *Dispatcher) runSchedules(ctx context.Context) {
 	defer reloads.Close()
 	wait.Loop(ctx, reloads.C, func() <-chan time.Time {
 		var next time.Time
-		d.retry(ctx, "making a schedule's card", func() (err error) {
+		d.retry(ctx, "creating a schedule's card", func() (err error) {
 			next, err = d.store.Schedules.Tick(ctx)
 			return err
 		})
