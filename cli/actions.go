@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"strings"
@@ -117,10 +118,23 @@ type paramValue struct {
 }
 
 func (v paramValue) Set(s string) error {
-	if v.param.Type == cardspec.ProfileParam && isNone(s) {
-		s = ""
+	value, err := v.encode(s)
+	if err != nil {
+		return err
 	}
-	return v.request.Set(v.param, s)
+	v.request[v.param.Name] = value
+	return nil
+}
+
+func (v paramValue) encode(s string) (json.RawMessage, error) {
+	switch {
+	case v.param.Type == cardspec.JSONParam:
+		return parseJSON(s)
+	case v.param.Type == cardspec.ProfileParam && isNone(s):
+		return json.Marshal("")
+	default:
+		return json.Marshal(s)
+	}
 }
 
 // Type is what --help calls the value.

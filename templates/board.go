@@ -42,6 +42,7 @@ type move struct {
 // movesJSON returns a card's possible moves as a JSON object, keyed by the status of the target column.
 func movesJSON(t task.Task) (string, error) {
 	moves := map[task.Status]move{}
+	version := t.StatusVersion()
 	for _, target := range task.Statuses {
 		action, possible := cardspec.FindMove(t.Status, target)
 		if !possible {
@@ -50,7 +51,7 @@ func movesJSON(t task.Task) (string, error) {
 		m := move{
 			Verb:        action.Verb,
 			Label:       action.Button.Label,
-			Seen:        t.StatusVersion(),
+			Seen:        version,
 			StopsWorker: t.Status == task.Running,
 		}
 		if action.NeedsNote(t) {

@@ -2,6 +2,7 @@ package templates
 
 import (
 	"net/url"
+	"slices"
 
 	"github.com/a-h/templ"
 )
@@ -30,4 +31,13 @@ func (f Form) inputAttrs(name string) templ.Attributes {
 		attrs["autofocus"] = true
 	}
 	return attrs
+}
+
+// EnsureOption adds the selected value to the options of a <select> if it is missing from them.
+// The form would otherwise silently drop a value such as a profile that is no longer in config.yaml.
+func EnsureOption(options []string, selected string) []string {
+	if selected == "" || slices.Contains(options, selected) {
+		return options
+	}
+	return append(options, selected)
 }

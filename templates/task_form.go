@@ -1,8 +1,6 @@
 package templates
 
 import (
-	"slices"
-
 	"andon/internal/cardspec"
 	"andon/internal/task"
 )
@@ -26,15 +24,6 @@ func (v TaskFormView) cancelURL() string {
 		return "/"
 	}
 	return TaskURL(v.ID)
-}
-
-// profileChoices includes a chosen profile that config.yaml lacks, so that saving the form does not drop it.
-func (v TaskFormView) profileChoices(chosen string) []string {
-	names := v.Policy.ProfileNames()
-	if chosen != "" && !slices.Contains(names, chosen) {
-		names = append(names, chosen)
-	}
-	return names
 }
 
 func (v TaskFormView) placeholder(s cardspec.Setting) string {

@@ -257,7 +257,7 @@ func settingField(v TaskFormView, s cardspec.Setting) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case cardspec.ProfileSelect:
-			templ_7745c5c3_Err = selectField(v.Form, s.Name, s.Label, s.Placeholder, v.profileChoices(value), s.Help).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selectField(v.Form, s.Name, s.Label, s.Placeholder, EnsureOption(v.Policy.ProfileNames(), value), s.Help).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

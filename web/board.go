@@ -30,8 +30,8 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	board.Assignees = ensureOption(board.Assignees, filter.Assignee)
-	board.Tenants = ensureOption(board.Tenants, filter.Tenant)
+	board.Assignees = templates.EnsureOption(board.Assignees, filter.Assignee)
+	board.Tenants = templates.EnsureOption(board.Tenants, filter.Tenant)
 	// A browser cannot send such a tenant back from a <select> unchanged, so it is not offered as a filter.
 	board.Tenants = slices.DeleteFunc(board.Tenants, hasControlCharacter)
 

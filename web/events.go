@@ -27,7 +27,7 @@ func (s *server) eventsPage(w http.ResponseWriter, r *http.Request) error {
 		Before:    before,
 		NewestURL: urlWithParam(r, "before", ""),
 	}
-	view.Streams = ensureOption(streams, view.Stream)
+	view.Streams = templates.EnsureOption(streams, view.Stream)
 
 	filter := store.EventFilter{Stream: view.Stream, Kinds: splitList(view.Kinds)}
 	events, err := s.store.Events.Latest(ctx, filter, before, fetchLimit)

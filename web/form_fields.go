@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 )
 
@@ -27,13 +26,4 @@ func parseFieldOr[T any](form url.Values, field string, parse fieldParser[T], de
 // splitList splits a list of words that are separated by commas or spaces.
 func splitList(value string) []string {
 	return strings.Fields(strings.ReplaceAll(value, ",", " "))
-}
-
-// ensureOption adds the selected value to the options of a <select> if it is missing from them.
-// The form would otherwise silently drop a value such as a profile that is no longer in config.yaml.
-func ensureOption(options []string, selected string) []string {
-	if selected == "" || slices.Contains(options, selected) {
-		return options
-	}
-	return append(options, selected)
 }

@@ -50,7 +50,7 @@ func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
 		Filter:    filter,
 		Within:    within,
 		Before:    before,
-		Profiles:  ensureOption(s.store.Policy().ProfileNames(), filter.Profile),
+		Profiles:  templates.EnsureOption(s.store.Policy().ProfileNames(), filter.Profile),
 		Runs:      runs,
 		Chart:     chart,
 		NewestURL: urlWithParam(r, "before", ""),

@@ -28,7 +28,8 @@ func (s *server) subscriptionFormPage(r *http.Request) formPage {
 		section: templates.SubscriptionsSection,
 		form: func(form templates.Form) templ.Component {
 			configured := slices.Sorted(maps.Keys(s.store.Policy().Receivers))
-			return templates.SubscriptionForm(form, name, ensureOption(configured, form.Values.Get("receiver")))
+			receivers := templates.EnsureOption(configured, form.Values.Get("receiver"))
+			return templates.SubscriptionForm(form, name, receivers)
 		},
 	}
 }

@@ -99,21 +99,17 @@ func cardSection(card *task.Settings, home Home) decoder {
 }
 
 func cardSetting(setting cardspec.Setting, card *task.Settings, home Home) decoder {
-	return func(key string, node *yaml.Node) error {
-		value, err := scalarText(key, node)
-		if err != nil {
-			return err
-		}
-		typed := cardspec.Typed{Text: value, Field: key, Folder: string(home)}
-		if err := setting.Parse(card, typed); err != nil {
-			return errorAt(node, "%v", err)
+	return scalar(card, func(key, value string) (task.Settings, error) {
+		updated := *card
+		if err := setting.Parse(&updated, cardspec.Typed{Text: value, Field: key, Folder: string(home)}); err != nil {
+			return task.Settings{}, err
 		}
 		// The card is checked after each key, so that an error has that key's line. Its title may come in a later key.
-		soFar := *card
+		soFar := updated
 		soFar.Title = cmp.Or(soFar.Title, "untitled")
 		if _, err := soFar.Clean(); err != nil {
-			return errorAt(node, "%s: %v", key, err)
+			return task.Settings{}, fmt.Errorf("%s: %w", key, err)
 		}
-		return nil
-	}
+		return updated, nil
+	})
 }

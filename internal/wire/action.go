@@ -17,20 +17,6 @@ var IfVersion = cardspec.Param{
 // ActionRequest is the body of an action on a card. Its keys are the action's parameters, and [IfVersion].
 type ActionRequest map[string]json.RawMessage
 
-// Set gives a parameter its value. It fails only if the parameter takes JSON and the value is not JSON.
-func (r ActionRequest) Set(param cardspec.Param, value string) error {
-	if param.Type != cardspec.JSONParam {
-		r[param.Name], _ = json.Marshal(value) // A string always encodes.
-		return nil
-	}
-	var checked json.RawMessage
-	if err := json.Unmarshal([]byte(value), &checked); err != nil {
-		return fault.Field(param.Name, "%s is not valid JSON: %v", param.Name, err)
-	}
-	r[param.Name] = checked
-	return nil
-}
-
 // Rule returns the rule that carries out the request.
 func (r ActionRequest) Rule(action cardspec.Action) (task.Action, error) {
 	args := cardspec.Args{}
