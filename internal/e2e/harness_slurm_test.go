@@ -45,7 +45,7 @@ func inSlurmNamespaces(t *testing.T) bool {
 		skipUnlessCI(t, "this test needs root, as slurmd does")
 	}
 	const hint = "install it, for example with `apt-get install slurmctld slurmd slurm-client munge iproute2 procps`"
-	for _, program := range []string{"unshare", "ip", "ps", "munged", "slurmctld", "slurmd", "srun"} {
+	for _, program := range []string{"unshare", "ip", "ss", "ps", "munged", "slurmctld", "slurmd", "srun"} {
 		requireProgram(t, hint, program)
 	}
 	// Names resolve only where there is an address besides 127.0.0.1. The shell stays, to reap orphans.
@@ -92,6 +92,11 @@ func (c *slurmCluster) run(program string, args ...string) string {
 // killNode kills a node's daemon and marks the node as down, because the controller would take minutes to notice.
 func (c *slurmCluster) killNode(node string) {
 	c.t.Helper()
+	// A job's script can start before the daemon has answered srun's request to launch it. If the daemon dies in
+	// between, srun reports a failed launch or hangs, which is a different failure from losing a running job.
+	eventually(c.t, "the nodes have answered every request", func() bool {
+		return c.run("ss", "--no-header", "--tcp", "state", "established", "dport = :17001 or dport = :17002") == ""
+	})
 	noError(c.t, c.nodes[node].Process.Kill())
 	c.run("scontrol", "update", "NodeName="+node, "State=DOWN", "Reason=lost")
 }
