@@ -7,8 +7,6 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/sys/unix"
-
 	"andon/internal/logscan"
 	"andon/internal/rundir"
 	"andon/internal/task"
@@ -62,16 +60,12 @@ func (k *keeper) checkResult(status syscall.WaitStatus, tail string) *task.Check
 	if status == 0 {
 		return &task.CheckResult{Passed: true}
 	}
-	how := fmt.Sprint("exit ", status.ExitStatus())
-	if status.Signaled() {
-		how = "killed by " + unix.SignalName(status.Signal())
-	}
 	errorLine := logscan.ErrorLine(tail)
 	if errorLine == "" {
 		errorLine = k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0])) + " printed nothing"
 	}
 	return &task.CheckResult{
-		Error:  how + ": " + errorLine,
+		Error:  describeStatus(status) + ": " + errorLine,
 		Output: strings.TrimSpace(text.Plain(tail[max(0, len(tail)-maxCheckOutput):])),
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"andon/internal/proc"
 	"andon/internal/text"
 )
@@ -77,9 +79,17 @@ func (t *processTree) run(command []string, timeout time.Duration) error {
 		return fmt.Errorf("still running after %s", text.ExactDuration(timeout))
 	}
 	if status := t.statuses[pid]; status != 0 {
-		return fmt.Errorf("exit %d", status.ExitStatus())
+		return errors.New(describeStatus(status))
 	}
 	return nil
+}
+
+// describeStatus says how a process ended.
+func describeStatus(status syscall.WaitStatus) string {
+	if status.Signaled() {
+		return "killed by " + unix.SignalName(status.Signal())
+	}
+	return fmt.Sprintf("exit %d", status.ExitStatus())
 }
 
 // terminateAll sends SIGTERM to every process. After the grace period it sends SIGKILL until none is left.

@@ -120,13 +120,20 @@ func TestTheStopCommandRunsBeforeAnySignal(t *testing.T) {
 }
 
 func TestAFailedStopCommandIsLoggedAndTheWorkerIsStillStopped(t *testing.T) {
-	r := newRun(t, hang)
-	r.spec.StopCommand = shell("exit 4")
-	r.startUntilReady()
-	check(t, r.dir.SendOrder(rundir.OrderStop))
+	for script, want := range map[string]string{
+		"exit 4":        "exit 4",
+		"kill -KILL $$": "killed by SIGKILL",
+	} {
+		t.Run(want, func(t *testing.T) {
+			r := newRun(t, hang)
+			r.spec.StopCommand = shell(script)
+			r.startUntilReady()
+			check(t, r.dir.SendOrder(rundir.OrderStop))
 
-	wantEnding(t, r.awaitExit(), "stopped, SIGTERM")
-	wantEqual(t, "the log", r.log(), "\n[andon: stop_command: exit 4]\n")
+			wantEnding(t, r.awaitExit(), "stopped, SIGTERM")
+			wantEqual(t, "the log", r.log(), "\n[andon: stop_command: "+want+"]\n")
+		})
+	}
 }
 
 func TestEndOrphansEndsOnlyTheProcessesOfAKilledKeeper(t *testing.T) {
