@@ -1,10 +1,13 @@
 package e2e
 
 import (
+	"context"
 	"encoding/json"
 	"strings"
 	"testing"
 	"time"
+
+	"andon/internal/wait"
 )
 
 // waitTimeout is how long a test waits for anything before it fails.
@@ -13,13 +16,16 @@ const waitTimeout = 60 * time.Second
 // eventually polls until the condition is true. The failure message puts what after "gave up waiting until".
 func eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()
-	deadline := time.Now().Add(waitTimeout)
-	for !condition() {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-		time.Sleep(15 * time.Millisecond)
+	if !poll(15*time.Millisecond, condition) {
+		t.Fatalf("gave up waiting until %s", what)
 	}
+}
+
+// poll reports whether the condition becomes true within [waitTimeout].
+func poll(interval time.Duration, condition func() bool) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), waitTimeout)
+	defer cancel()
+	return wait.Until(ctx, interval, func() (bool, error) { return condition(), nil }) == nil
 }
 
 // must unwraps a value and an error, and fails the test if the error is set: data := must(os.ReadFile(path))(t). The

@@ -11,14 +11,12 @@ import (
 func (b *browser) waitForExprContains(expression string, parts ...string) {
 	b.t.Helper()
 	var got string
-	deadline := time.Now().Add(waitTimeout)
-	for time.Now().Before(deadline) {
+	hasEveryPart := func() bool {
 		got = b.eval(expression)
-		isMissing := func(part string) bool { return !strings.Contains(got, part) }
-		if !slices.ContainsFunc(parts, isMissing) {
-			return
-		}
-		time.Sleep(30 * time.Millisecond)
+		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(got, part) })
+	}
+	if poll(30*time.Millisecond, hasEveryPart) {
+		return
 	}
 	b.t.Fatalf("%s is %q, want %q in it. The page says:\n%s", expression, got, parts, b.eval("document.body.innerText"))
 }

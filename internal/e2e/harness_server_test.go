@@ -165,15 +165,21 @@ func (s *server) kill() {
 	s.stopWith(syscall.SIGKILL)
 }
 
+// killIfRunning kills the server at the end of a test, and logs its output if the test has failed.
+func (s *server) killIfRunning() {
+	if s.cmd == nil {
+		return
+	}
+	output := s.stopWith(syscall.SIGKILL)
+	if s.t.Failed() {
+		s.t.Logf("the server said:\n%s", output)
+	}
+}
+
 // cleanUp stops the server and its workers, and waits for the keepers, so that nothing writes to the folder while it is
 // being removed.
 func (s *server) cleanUp() {
-	if s.cmd != nil {
-		output := s.stopWith(syscall.SIGKILL)
-		if s.t.Failed() {
-			s.t.Logf("the server said:\n%s", output)
-		}
-	}
+	s.killIfRunning()
 	runs, _ := filepath.Glob(filepath.Join(string(s.home), "runs", "*"))
 	for _, dir := range runs {
 		noError(s.t, rundir.Dir(dir).SendOrder(rundir.OrderStop))

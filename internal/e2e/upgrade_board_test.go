@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -79,15 +78,7 @@ func unpackBoard(t *testing.T, recording string) *releasedBoard {
 	b.startKeepers()
 
 	// The server must end before the keepers do, or it would start to close their runs.
-	t.Cleanup(func() {
-		if b.cmd == nil {
-			return
-		}
-		output := b.stopWith(syscall.SIGKILL)
-		if t.Failed() {
-			t.Logf("the server said:\n%s", output)
-		}
-	})
+	t.Cleanup(b.killIfRunning)
 	return b
 }
 
