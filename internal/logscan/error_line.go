@@ -100,7 +100,10 @@ func ErrorLine(output string) string {
 			break
 		}
 	}
-	best := cmp.Or(lastError, lastIndentedError, lastPlain, LastLine(output))
+	best := cmp.Or(lastError, lastIndentedError, lastPlain)
+	if best == "" {
+		best = LastLine(output)
+	}
 	return text.Truncate(text.SingleLine(best), MaxErrorLine)
 }
 
