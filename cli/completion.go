@@ -59,7 +59,7 @@ func (a *app) completions(cmd *cobra.Command, argName string) ([]string, cobra.S
 	case "STATUS":
 		choices = wire.ConvertAll(task.Statuses, func(status task.Status) string { return string(status) })
 	case "ROLE":
-		choices = []string{string(access.Viewer), string(access.Emitter), string(access.Operator)}
+		choices = wire.ConvertAll(access.Roles, func(role access.Role) string { return string(role) })
 	case "CAUSE":
 		choices = fetchCompletions(cmd.Context(), a, "/attention?limit=500", causeCompletion)
 	case "ID", "PARENT", "CHILD":

@@ -100,6 +100,5 @@ func (a *app) commandPrefix(home config.Home) string {
 	if a.home == "" {
 		return programName()
 	}
-	quoted := "'" + strings.ReplaceAll(string(home), "'", `'\''`) + "'"
-	return programName() + " --home " + quoted
+	return programName() + " --home " + text.QuoteForShell(string(home))
 }

@@ -33,9 +33,3 @@ func describeRetries(s stream.Status) string {
 	return fmt.Sprintf("%s, with waits from %s to %s",
 		text.Number(s.MaxAttempts), text.ExactDuration(s.BackoffBase), text.ExactDuration(s.BackoffCap))
 }
-
-// These are the choices of the subscription form's select fields.
-var (
-	startChoices     = []stream.Start{stream.StartNow, stream.StartBeginning}
-	onFailureChoices = []stream.OnFailure{stream.HaltOnFailure, stream.SkipOnFailure}
-)

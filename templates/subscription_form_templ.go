@@ -46,7 +46,7 @@ func SubscriptionForm(f Form, name string, receivers []string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = selectField(f, "start", "Start", "", startChoices, "From the beginning, it gets all history.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = selectField(f, "start", "Start", "", stream.Starts, "From the beginning, it gets all history.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -181,7 +181,7 @@ func deliveryFields(f Form, receivers []string, headersHelp string) templ.Compon
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = selectField(f, "on_failing_event", "When one event keeps failing", "", onFailureChoices,
+		templ_7745c5c3_Err = selectField(f, "on_failing_event", "When one event keeps failing", "", stream.OnFailureChoices,
 			"Skip sets it aside as a dead letter, and goes on.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

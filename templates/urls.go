@@ -29,8 +29,3 @@ func runURL(id task.RunID) string {
 func incidentURL(cause task.Cause) string {
 	return "/attention#cause-" + string(cause)
 }
-
-// eventURL returns the address of the page of the event log that starts with an event.
-func eventURL(id int64) string {
-	return fmt.Sprintf("/events?before=%d#event-%d", id+1, id)
-}

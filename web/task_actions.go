@@ -130,5 +130,5 @@ func cardMessage(done string, card task.Card) string {
 }
 
 func quotedTitle(card task.Card) string {
-	return "“" + text.Truncate(text.SingleLine(card.Title), 60) + "”"
+	return text.QuoteTitle(card.Title, 60)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"andon/internal/task"
+	"andon/internal/text"
 	"andon/internal/wire"
 )
 
@@ -137,7 +138,7 @@ echo "48 batches copied"`,
 
 // request returns the API request that creates the card. idByTitle must already have the card's parent.
 func (c demoCard) request(env *environment, idByTitle map[string]string) wire.NewTask {
-	outageTest := "test -e '" + strings.ReplaceAll(env.outageFile, "'", `'\''`) + "'"
+	outageTest := "test -e " + text.QuoteForShell(env.outageFile)
 	settings := task.Settings{
 		Title:      c.title,
 		Assignee:   c.assignee,

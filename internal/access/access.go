@@ -18,9 +18,12 @@ const (
 	Operator Role = "operator" // An operator may do everything.
 )
 
+// Roles lists every role.
+var Roles = []Role{Viewer, Emitter, Operator}
+
 // ParseRole parses a role, ignoring letter case.
 func ParseRole(s string) (Role, error) {
-	return limit.OneOf("role", s, []Role{Viewer, Emitter, Operator})
+	return limit.OneOf("role", s, Roles)
 }
 
 // Permission is what a request requires of its caller. Its value completes "may not" in an error message.

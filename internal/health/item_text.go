@@ -93,7 +93,7 @@ func headlineAfterTitle(t task.Task) string {
 }
 
 func quoteTitle(t task.Task) string {
-	return "“" + text.Truncate(text.SingleLine(t.Title), 80) + "”"
+	return text.QuoteTitle(t.Title, 80)
 }
 
 // HaltedSubscriptionItem returns the attention item for a halted subscription.

@@ -84,8 +84,13 @@ func CheckLine(field, value string) error {
 
 // CheckBatch returns an error if a list has more than [MaxBatch] items.
 func CheckBatch(field string, n int) error {
-	if n > MaxBatch {
-		return fault.Field(field, "%s has %d items, and the limit is %d", field, n, MaxBatch)
+	return CheckCount(field, n, MaxBatch)
+}
+
+// CheckCount returns an error if a list has more than maxItems items.
+func CheckCount(field string, n, maxItems int) error {
+	if n > maxItems {
+		return fault.Field(field, "%s has %d items, and the limit is %d", field, n, maxItems)
 	}
 	return nil
 }

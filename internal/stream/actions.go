@@ -20,6 +20,9 @@ const (
 	StartBeginning Start = "beginning" // Existing events are delivered too.
 )
 
+// Starts lists every place at which a subscription can start.
+var Starts = []Start{StartNow, StartBeginning}
+
 // Subscribe creates a subscription. The caller generates the secret and the marker, because they are random.
 func Subscribe(name string, settings Settings, start Start, secret, marker string) Action {
 	return func(c *Change) error {
@@ -31,7 +34,7 @@ func Subscribe(name string, settings Settings, start Start, secret, marker strin
 		if err != nil {
 			return err
 		}
-		start, err := limit.OneOf("start", string(cmp.Or(start, StartNow)), []Start{StartNow, StartBeginning})
+		start, err := limit.OneOf("start", string(cmp.Or(start, StartNow)), Starts)
 		if err != nil {
 			return err
 		}

@@ -51,8 +51,13 @@ func (e Event) PagePath() string {
 	case system.Profile != "" || system.Schedule != "":
 		return "/profiles"
 	default:
-		return fmt.Sprintf("/events?before=%d#event-%d", e.ID+1, e.ID)
+		return LogPagePath(e.ID)
 	}
+}
+
+// LogPagePath returns the path of the page of the event log that starts with an event.
+func LogPagePath(id int64) string {
+	return fmt.Sprintf("/events?before=%d#event-%d", id+1, id)
 }
 
 // pathOfLink returns a link without its scheme and host. It reports false if the link is empty or invalid.

@@ -6,6 +6,7 @@ import (
 
 	"andon/internal/fault"
 	"andon/internal/limit"
+	"andon/internal/text"
 )
 
 // Filter selects events. Each of its patterns is an exact name, or a prefix that ends in *.
@@ -20,7 +21,7 @@ var AllStreams = []string{"*", System, Imported}
 
 // Matches reports whether the filter selects the events that have this stream and kind.
 func (f Filter) Matches(stream, kind string) bool {
-	return f.HasStream(stream) && (len(f.Kinds) == 0 || matchesAny(f.Kinds, kind))
+	return f.HasStream(stream) && (len(f.Kinds) == 0 || text.MatchesAny(f.Kinds, kind))
 }
 
 // HasStream reports whether the filter includes a stream. No prefix matches the system and imported streams.
@@ -28,14 +29,7 @@ func (f Filter) HasStream(stream string) bool {
 	if stream == System || stream == Imported {
 		return slices.Contains(f.Streams, stream)
 	}
-	return matchesAny(f.Streams, stream)
-}
-
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		prefix, isPrefix := strings.CutSuffix(pattern, "*")
-		return name == pattern || (isPrefix && strings.HasPrefix(name, prefix))
-	})
+	return text.MatchesAny(f.Streams, stream)
 }
 
 // IsSmallAndExact reports whether the filter names only a few streams and kinds, and has no prefixes.

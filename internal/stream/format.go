@@ -44,7 +44,7 @@ func (b Batch) line(e Event) string {
 	}
 	switch e.Stream {
 	case Board, Imported:
-		return fmt.Sprintf("“%s”: %s", text.Truncate(text.SingleLine(b.Titles[e.TaskID]), 100), e.Describe())
+		return text.QuoteTitle(b.Titles[e.TaskID], 100) + ": " + e.Describe()
 	case System:
 		return e.Describe()
 	default:

@@ -26,7 +26,7 @@ var reservedHeaders = []string{
 
 // cleanHeaders returns the headers as they are stored, with canonical names. Its errors never quote a value.
 func cleanHeaders(headers map[string]string) (map[string]string, error) {
-	if err := checkListLength("headers", len(headers)); err != nil {
+	if err := limit.CheckCount("headers", len(headers), maxListLength); err != nil {
 		return nil, err
 	}
 	cleaned := map[string]string{}

@@ -45,6 +45,9 @@ const (
 	SkipOnFailure OnFailure = "skip" // The event becomes a dead letter, and delivery continues.
 )
 
+// OnFailureChoices lists every way to handle a failing event.
+var OnFailureChoices = []OnFailure{HaltOnFailure, SkipOnFailure}
+
 // DefaultSettings returns the defaults. They are valid once they have streams, and a URL or a receiver.
 func DefaultSettings() Settings {
 	return Settings{
@@ -90,8 +93,7 @@ func (s Settings) clean() (Settings, error) {
 	if err := checkURL("ready_url", s.ReadyURL); err != nil {
 		return Settings{}, err
 	}
-	choices := []OnFailure{HaltOnFailure, SkipOnFailure}
-	s.OnFailingEvent, err = limit.OneOf("on_failing_event", string(s.OnFailingEvent), choices)
+	s.OnFailingEvent, err = limit.OneOf("on_failing_event", string(s.OnFailingEvent), OnFailureChoices)
 	if err != nil {
 		return Settings{}, err
 	}

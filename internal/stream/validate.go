@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"andon/internal/fault"
+	"andon/internal/limit"
 	"andon/internal/text"
 )
 
@@ -14,16 +15,9 @@ const maxListLength = 100
 
 const millisPerDay = 24 * 60 * 60 * 1000
 
-func checkListLength(field string, n int) error {
-	if n > maxListLength {
-		return fault.Field(field, "%s has %d items, and the limit is %d", field, n, maxListLength)
-	}
-	return nil
-}
-
 // cleanList trims each item and passes it through cleanItem. It returns the results without duplicates.
 func cleanList(field string, items []string, cleanItem func(field, item string) (string, error)) ([]string, error) {
-	if err := checkListLength(field, len(items)); err != nil {
+	if err := limit.CheckCount(field, len(items), maxListLength); err != nil {
 		return nil, err
 	}
 	var list []string

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"andon/internal/text"
 )
 
 // Program is a command from config.yaml, with the environment that it may see.
@@ -26,17 +28,10 @@ func (p Program) Environment(server []string) map[string]string {
 	passed := slices.Concat(alwaysPassed, p.PassEnv)
 	for _, pair := range server {
 		name, value, _ := strings.Cut(pair, "=")
-		if slices.ContainsFunc(passed, func(pattern string) bool { return matchesName(pattern, name) }) {
+		if text.MatchesAny(passed, name) {
 			env[name] = value
 		}
 	}
 	maps.Copy(env, p.Env)
 	return env
-}
-
-func matchesName(pattern, name string) bool {
-	if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
-		return strings.HasPrefix(name, prefix)
-	}
-	return pattern == name
 }

@@ -122,7 +122,7 @@ func (p *Policy) describeBackoff(t Task) string {
 }
 
 func describeOpenParents(parent Ref, count int) string {
-	detail := fmt.Sprintf("waits for “%s” (%s)", text.Truncate(text.SingleLine(parent.Title), 60), parent.ID)
+	detail := fmt.Sprintf("waits for %s (%s)", text.QuoteTitle(parent.Title, 60), parent.ID)
 	switch {
 	case parent.Status == Archived:
 		detail += ", which was archived unfinished"

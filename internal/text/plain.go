@@ -1,4 +1,5 @@
-// Package text makes untrusted text safe to display, and formats numbers, durations and lists for people.
+// Package text makes untrusted text safe to display, formats numbers, durations and lists for people,
+// and matches names against patterns.
 package text
 
 import (
@@ -59,6 +60,16 @@ func Truncate(s string, n int) string {
 // Quote shortens and quotes a value, so that an error message can include it safely.
 func Quote(s string) string {
 	return strconv.Quote(Truncate(s, 80))
+}
+
+// QuoteTitle puts a title on one line of at most n characters, in the quotation marks of a sentence for people.
+func QuoteTitle(title string, n int) string {
+	return "“" + Truncate(SingleLine(title), n) + "”"
+}
+
+// QuoteForShell quotes s so that a shell reads it as one word, exactly as it is.
+func QuoteForShell(s string) string {
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
 // Capitalize puts the first letter of s in upper case, unless its first word is an id such as t_3fa9c2d1.

@@ -27,6 +27,8 @@ func TestFormatting(t *testing.T) {
 		{Truncate("ééééé", 5), "ééééé"},
 		{Truncate("éééééé", 5), "éééé…"},
 		{SingleLine(" a\n\tb "), "a b"},
+		{QuoteTitle("Fix\n\x1b[31mthe index", 8), "“Fix the…”"},
+		{QuoteForShell("it's $HOME"), `'it'\''s $HOME'`},
 		{Capitalize("élan"), "Élan"},
 		{RoughDuration(119 * time.Minute), "1 h"},
 		{ExactDuration(25*time.Hour + 1500*time.Millisecond), "1 d 1 h 1 s 500 ms"},

@@ -38,7 +38,7 @@ func ConvertAll[From, To any](items []From, convert func(From) To) []To {
 	return list
 }
 
-// orEmpty returns a copy of list that is never nil, so that it is encoded as [] and not as null.
-func orEmpty[T any](list []T) []T {
+// OrEmpty returns a copy of list that is never nil, so that it is encoded as [] and not as null.
+func OrEmpty[T any](list []T) []T {
 	return append([]T{}, list...)
 }

@@ -32,6 +32,5 @@ func (s *server) reload(context.Context, *noInput) (wire.Reloaded, error) {
 	if err := s.host.Reload(); err != nil {
 		return wire.Reloaded{}, err
 	}
-	names := append([]string{}, s.store.Policy().ProfileNames()...) // An empty list must be [], and not null.
-	return wire.Reloaded{Profiles: names}, nil
+	return wire.Reloaded{Profiles: wire.OrEmpty(s.store.Policy().ProfileNames())}, nil
 }

@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 
-	"andon/internal/access"
 	"andon/internal/hermes"
 	"andon/internal/limit"
 	"andon/internal/wire"
@@ -22,7 +21,7 @@ func (s *server) importBoard(ctx context.Context, in *withBody[wire.Import]) (wi
 		return wire.Imported{}, err
 	}
 	defer board.Close()
-	got, err := board.ImportInto(ctx, s.store, access.CallerOf(ctx).Name)
+	got, err := board.ImportInto(ctx, s.store, actorOf(ctx))
 	if err != nil {
 		return wire.Imported{}, err
 	}
@@ -36,11 +35,11 @@ func (s *server) importBoard(ctx context.Context, in *withBody[wire.Import]) (wi
 		AlreadyImported: got.Known,
 		LeftOut:         wire.ConvertAll(got.LeftOut, fromRemark),
 		Changed:         wire.ConvertAll(got.Changed, fromRemark),
-		MissingProfiles: append([]string{}, got.MissingProfiles...),
+		MissingProfiles: wire.OrEmpty(got.MissingProfiles),
 		Paused:          got.Paused,
 	}, nil
 }
 
 func fromRemark(r hermes.Remark) wire.Remark {
-	return wire.Remark{What: r.What, Count: r.Count, Examples: append([]string{}, r.Examples...)}
+	return wire.Remark{What: r.What, Count: r.Count, Examples: wire.OrEmpty(r.Examples)}
 }
