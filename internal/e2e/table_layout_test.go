@@ -45,8 +45,17 @@ func TestTablesWithLongNamesFitEveryScreen(t *testing.T) {
 
 	b.do(chromedp.EmulateViewport(390, 800))
 	b.waitForExpr("innerWidth", 390)
-	name := elementJS("#watchdog-backup b")
-	button := elementJS("#watchdog-backup button")
+	b.waitForNameAboveButton("#watchdog-backup")
+	b.open("/runs")
+	b.waitForExpr("innerWidth", 390)
+	b.waitForNameAboveButton("#runs tr:has(button)")
+}
+
+// waitForNameAboveButton waits until a row shows what it is about before it shows its button.
+func (b *browser) waitForNameAboveButton(row string) {
+	b.t.Helper()
+	name := elementJS(row + " b")
+	button := elementJS(row + " button")
 	above := fmt.Sprintf("%s.getBoundingClientRect().bottom <= %s.getBoundingClientRect().top", name, button)
 	b.waitForExpr(above, true)
 }
