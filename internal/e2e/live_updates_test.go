@@ -2,9 +2,16 @@ package e2e
 
 import (
 	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -156,4 +163,33 @@ func TestAnOpenPageOutlivesARestartAndASignOut(t *testing.T) {
 		b.waitForText("#notice", "Unblocked “Stuck”")
 		wantContains(t, s.andon("show", id), "more disk")
 	})
+}
+
+func TestAPageOpensItsEventStreamWhenAScriptArrivesLate(t *testing.T) {
+	s := startServer(t, fastConfig)
+	target := must(url.Parse(s.url()))(t)
+	forward := httputil.NewSingleHostReverseProxy(target)
+	var delayed, streamOpened atomic.Bool
+	proxy := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case strings.Contains(r.URL.Path, "hx-sse"):
+			delayed.Store(true)
+			time.Sleep(500 * time.Millisecond)
+		case r.URL.Path == "/live":
+			streamOpened.Store(true)
+		}
+		forward.ServeHTTP(w, r)
+	}))
+	// On another port of the same host, the browser has the sign-in cookie but none of the scripts in its cache.
+	noError(t, proxy.Listener.Close())
+	proxy.Listener = must(net.Listen("tcp", net.JoinHostPort(target.Hostname(), "0")))(t)
+	proxy.Start()
+	t.Cleanup(proxy.Close)
+	b := s.openBrowser(t)
+
+	b.do(chromedp.Navigate(proxy.URL))
+	eventually(t, "the script is delayed", delayed.Load)
+	eventually(t, "the page opens its event stream", streamOpened.Load)
+	s.createUnassigned("Made afterwards")
+	b.waitForText("#column-ready", "Made afterwards")
 }
