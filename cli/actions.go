@@ -12,6 +12,7 @@ import (
 	"andon/cli/client"
 	"andon/internal/cardspec"
 	"andon/internal/limit"
+	"andon/internal/task"
 	"andon/internal/wire"
 )
 
@@ -30,7 +31,7 @@ func (a *app) actionCommands() (moves, others []*cobra.Command) {
 func (a *app) actionCommand(action cardspec.Action) *cobra.Command {
 	request := wire.ActionRequest{}
 	var arguments []paramValue
-	flags := []paramValue{{wire.IfVersion, request}}
+	var flags []paramValue
 	for _, param := range action.Params {
 		if param.Argument != "" {
 			arguments = append(arguments, paramValue{param, request})
@@ -48,16 +49,37 @@ func (a *app) actionCommand(action cardspec.Action) *cobra.Command {
 				return usageError{err}
 			}
 		}
+		if action.Verb == task.VerbPromote && task.IsCause(args[0]) {
+			return a.promoteLoop(ctx, args[0], request)
+		}
 		return a.changeCard(ctx, action.Done, actionCall(action, args[0], request))
 	})
 	for _, flag := range flags {
-		name := strings.ReplaceAll(flag.param.Name, "_", "-")
-		cmd.Flags().Var(flag, name, flag.param.Help)
-		if flag.param.Required {
-			requireFlags(cmd, name)
-		}
+		addParamFlag(cmd, flag)
 	}
+	addVersionFlag(cmd, request)
 	return cmd
+}
+
+func addParamFlag(cmd *cobra.Command, flag paramValue) {
+	name := strings.ReplaceAll(flag.param.Name, "_", "-")
+	cmd.Flags().Var(flag, name, flag.param.Help)
+	if flag.param.Required {
+		requireFlags(cmd, name)
+	}
+}
+
+// addVersionFlag adds --if-version, which sets its key in the body of a request.
+func addVersionFlag(cmd *cobra.Command, body map[string]json.RawMessage) {
+	addParamFlag(cmd, paramValue{wire.IfVersion, body})
+}
+
+// refuseVersionOfMany returns an error if a request for several cards has --if-version.
+func refuseVersionOfMany(request wire.ActionRequest) error {
+	if _, given := request[wire.IfVersion.Name]; given {
+		return usageError{errors.New("--if-version takes one ID, as each card has a version of its own")}
+	}
+	return nil
 }
 
 // actionUsage writes a usage line, such as "block ID REASON".
@@ -84,8 +106,10 @@ func actionCall(action cardspec.Action, id string, request wire.ActionRequest) c
 
 // actOnMany tries each card, even if another is refused, and prints the cards that it changed.
 func (a *app) actOnMany(ctx context.Context, action cardspec.Action, ids []string, request wire.ActionRequest) error {
-	if _, guarded := request[wire.IfVersion.Name]; guarded && len(ids) > 1 {
-		return usageError{errors.New("--if-version takes one ID, as each card has a version of its own")}
+	if len(ids) > 1 {
+		if err := refuseVersionOfMany(request); err != nil {
+			return err
+		}
 	}
 	if err := limit.CheckBatch("the list of ids", len(ids)); err != nil {
 		return err
@@ -139,10 +163,14 @@ func (v paramValue) encode(s string) (json.RawMessage, error) {
 
 // Type is what --help calls the value.
 func (v paramValue) Type() string {
-	if v.param.Type == cardspec.JSONParam {
+	switch v.param.Type {
+	case cardspec.JSONParam:
 		return "JSON"
+	case cardspec.VersionParam:
+		return "number"
+	default:
+		return "text"
 	}
-	return "text"
 }
 
 // String is the default that --help shows, and there is none.

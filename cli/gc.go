@@ -8,7 +8,6 @@ import (
 
 	"andon/cli/client"
 	"andon/internal/input"
-	"andon/internal/text"
 	"andon/internal/wire"
 )
 
@@ -37,17 +36,7 @@ func parseAge(s string) (json.RawMessage, error) {
 }
 
 func (a *app) printCollected(collected wire.Collected) {
-	action := "Removed"
-	if collected.DryRun {
-		action = "Would remove"
-	}
-	a.printLine("%s %s, %s and %s (%s), and %s.",
-		action,
-		text.Count(collected.Logs, "log"),
-		text.Count(collected.Workspaces, "scratch folder"),
-		text.Count(collected.Worktrees, "worktree"),
-		text.Bytes(collected.Bytes),
-		text.Count(collected.Events, "event"))
+	a.printLine("%s", collected.Describe())
 	for _, kept := range collected.Kept {
 		a.printLine("Kept %s: %s", kept.Path, kept.Reason)
 	}

@@ -11,18 +11,19 @@ import (
 )
 
 func (a *app) linkCommand() *cobra.Command {
-	run := a.changeLink(http.MethodPost, "Linked")
-	return newCommand("link PARENT CHILD", "Make a card wait until another is done", run)
+	return a.linkingCommand("link", "Make a card wait until another is done", http.MethodPost, "Linked")
 }
 
 func (a *app) unlinkCommand() *cobra.Command {
-	run := a.changeLink(http.MethodDelete, "Unlinked")
-	return newCommand("unlink PARENT CHILD", "Remove a card's dependency on a parent", run)
+	return a.linkingCommand("unlink", "Remove a card's dependency on a parent", http.MethodDelete, "Unlinked")
 }
 
-func (a *app) changeLink(method, done string) runFunc {
-	return func(ctx context.Context, args []string) error {
-		link := wire.Link{ParentID: args[0], ChildID: args[1]}
+func (a *app) linkingCommand(verb, summary, method, done string) *cobra.Command {
+	flags := wire.ActionRequest{}
+	cmd := newCommand(verb+" PARENT CHILD", summary, func(ctx context.Context, args []string) error {
+		link := wire.Link{ParentID: args[0], ChildID: args[1], IfVersion: flags[wire.IfVersion.Name]}
 		return a.changeCard(ctx, done, client.Request{Method: method, Path: "/links", Body: link})
-	}
+	})
+	addVersionFlag(cmd, flags)
+	return cmd
 }

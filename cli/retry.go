@@ -29,7 +29,23 @@ func (a *app) retryCommand() *cobra.Command {
 func (a *app) printRetried(retried wire.Retried) {
 	if retried.Trial == nil || retried.Count == 1 {
 		a.printLine("Unblocked %s.", text.Count(retried.Count, "card"))
-		return
+	} else {
+		others := text.Count(retried.Count-1, "more card")
+		a.printLine("Trying %s. If it gets done, %s will follow.", *retried.Trial, others)
 	}
-	a.printLine("Trying %s. If it gets done, %s will follow.", *retried.Trial, text.Count(retried.Count-1, "more card"))
+	if retried.Obstacle != nil {
+		a.printLine("It cannot start yet: %s.", *retried.Obstacle)
+	}
+}
+
+// promoteLoop is `andon promote` with a cause in place of a card's id.
+func (a *app) promoteLoop(ctx context.Context, cause string, request wire.ActionRequest) error {
+	if err := refuseVersionOfMany(request); err != nil {
+		return err
+	}
+	promoted, err := client.Post[wire.Promoted](ctx, a.client, "/causes/"+escapeSegment(cause)+"/promote", request)
+	if err != nil {
+		return err
+	}
+	return a.printResult(promoted, func() { a.printLine("Promoted %s.", text.Count(promoted.Count, "card")) })
 }

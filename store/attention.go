@@ -10,7 +10,7 @@ import (
 
 // AttentionLimits limits how much of the attention list is read.
 type AttentionLimits struct {
-	Items int // Items limits the incidents, the cards in triage and the cards in review, each separately.
+	Items int // Items limits each type of item about cards separately.
 	Cards int // Cards limits the cards that each item names.
 }
 
@@ -34,11 +34,23 @@ func (v *view) attentionState(limits AttentionLimits) (health.AttentionState, er
 	if err != nil {
 		return health.AttentionState{}, err
 	}
-	s.Incidents, err = v.incidents(limits)
+	s.Server, err = selectRows(v, bindServerProblem, `FROM server_problems ORDER BY since, type`)
 	if err != nil {
 		return health.AttentionState{}, err
 	}
-	s.Decisions, err = v.triageAndReviewCards(limits.Items)
+	s.Incidents, err = v.blockedIncidents(limits)
+	if err != nil {
+		return health.AttentionState{}, err
+	}
+	s.AbandonedParents, err = v.abandonedParents(limits)
+	if err != nil {
+		return health.AttentionState{}, err
+	}
+	s.Triage, err = v.triageIncidents(limits)
+	if err != nil {
+		return health.AttentionState{}, err
+	}
+	s.Reviews, err = v.pendingReviews(limits.Items)
 	if err != nil {
 		return health.AttentionState{}, err
 	}
@@ -82,33 +94,26 @@ func (v *view) firstReadyCards(assignee string, n int) ([]task.Ref, error) {
 		WHERE assignee = ? AND status = 'ready' ORDER BY place, seq LIMIT ?`, assignee, n)
 }
 
-// triageAndReviewCards returns up to n cards of each of the two statuses, those that have waited longest first.
-func (v *view) triageAndReviewCards(n int) ([]health.PendingDecision, error) {
-	const from = `FROM tasks WHERE status = ? ORDER BY place DESC, seq LIMIT ?`
-	triage, err := selectRows(v, bindTaskWithoutBody, from, task.Triage, n)
+// pendingReviews returns up to n cards that are in review, those that have waited longest first.
+func (v *view) pendingReviews(n int) ([]health.PendingReview, error) {
+	cards, err := selectRows(v, bindTaskWithoutBody,
+		`FROM tasks WHERE status = 'review' ORDER BY place DESC, seq LIMIT ?`, n)
 	if err != nil {
 		return nil, err
 	}
-	review, err := selectRows(v, bindTaskWithoutBody, from, task.Review, n)
-	if err != nil {
-		return nil, err
-	}
-	return mapRows(append(triage, review...), v.triageOrReviewCard)
+	return mapRows(cards, v.pendingReview)
 }
 
-func (v *view) triageOrReviewCard(card task.Task) (health.PendingDecision, error) {
-	waiting, err := v.countDescendants(`?`, card.Seq)
+func (v *view) pendingReview(card task.Task) (health.PendingReview, error) {
+	dependents, err := v.countDescendants(`?`, card.Seq)
 	if err != nil {
-		return health.PendingDecision{}, err
+		return health.PendingReview{}, err
 	}
-	var reviewed *task.Run
-	if card.Status == task.Review {
-		reviewed, err = v.lastRun(card)
-		if err != nil {
-			return health.PendingDecision{}, err
-		}
+	run, err := v.lastRun(card)
+	if err != nil {
+		return health.PendingReview{}, err
 	}
-	return health.PendingDecision{Task: card, ReviewRun: reviewed, Dependents: waiting}, nil
+	return health.PendingReview{Task: card, Run: run, Dependents: dependents}, nil
 }
 
 // Overview holds the few numbers that every page shows.
@@ -127,8 +132,12 @@ func (s *Store) Overview(ctx context.Context) (Overview, error) {
 }
 
 func (v *view) overview() (Overview, error) {
+	// The cards of an incident in triage are counted as cards first, and then replaced by their one item.
 	const itemsOtherThanHalts = `(SELECT count(*) FROM incidents)
 		+ (SELECT ifnull(sum(n), 0) FROM task_counts WHERE status IN ('triage', 'review'))
+		- (SELECT ifnull(sum(n), 0) FROM incidents WHERE status = 'triage')
+		+ (SELECT count(*) FROM abandoned_parents)
+		+ (SELECT count(*) FROM server_problems)
 		+ (SELECT count(*) FROM subscriptions WHERE ` + hasDeadLetters + `)
 		+ (SELECT count(*) FROM watchdogs WHERE ` + hasMissedTimers + `)`
 	bind := func(o *Overview) []column {

@@ -17,44 +17,34 @@ func (t *tx) raiseAttention(item health.Item) error {
 }
 
 // raiseCard raises attention if a change has left a card waiting for a person.
-// Of the cards that are blocked for one cause, only the first raises it.
+// Of the cards of one incident, only the first raises it.
 func (t *tx) raiseCard(old task.Task, c *task.Change) error {
 	card := c.Task
 	switch {
 	case card.Status == old.Status || !card.Status.NeedsPerson():
 		return nil
-	case card.Status != task.Blocked:
-		return t.raiseTriageOrReview(card)
-	case c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause && !c.TrialEnd.ByPerson:
-		return nil // The end of the trial raises it instead.
-	default:
-		return t.raiseIncidentIf(card.Block.Cause, func(i health.Incident) bool { return i.Count == 1 })
-	}
-}
-
-// raiseTriageOrReview raises attention for a card, unless another card is already in triage for the same cause.
-func (t *tx) raiseTriageOrReview(card task.Task) error {
-	if card.Block.Cause != "" {
-		alreadyRaised, err := queryBool(&t.view,
-			`SELECT EXISTS (SELECT 1 FROM tasks WHERE status = 'triage' AND cause = ? AND seq != ?)`,
-			card.Block.Cause, card.Seq)
+	case card.Status == task.Review:
+		review, err := t.pendingReview(card)
 		if err != nil {
 			return err
 		}
-		if alreadyRaised {
-			return nil
+		return t.raiseAttention(review.Item())
+	case card.Block.Cause == "":
+		incident, err := t.incidentOfOne(card)
+		if err != nil {
+			return err
 		}
+		return t.raiseAttention(incident.Item())
+	case card.Status == task.Blocked && c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause:
+		return nil // The end of the trial raises it instead.
+	default:
+		return t.raiseIncidentIf(card.Block.Cause, card.Status, func(i health.Incident) bool { return i.Count == 1 })
 	}
-	waiting, err := t.triageOrReviewCard(card)
-	if err != nil {
-		return err
-	}
-	return t.raiseAttention(waiting.Item())
 }
 
-// raiseIncidentIf raises attention for the incident of a cause, if there is one and shouldRaise accepts it.
-func (t *tx) raiseIncidentIf(cause task.Cause, shouldRaise func(health.Incident) bool) error {
-	incident, err := t.incident(cause)
+// raiseIncidentIf raises attention for an incident, if it has any cards and shouldRaise accepts it.
+func (t *tx) raiseIncidentIf(cause task.Cause, status task.Status, shouldRaise func(health.Incident) bool) error {
+	incident, err := t.incident(cause, status)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}

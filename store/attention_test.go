@@ -128,7 +128,7 @@ func TestFailuresComeBeforeQuestionsAndCountTheirDescendants(t *testing.T) {
 		for _, item := range b.attention() {
 			got = append(got, [2]int{item.Count, item.Dependents})
 		}
-		if want := [][2]int{{2, 2}, {1, 1}, {3, 0}}; !slices.Equal(got, want) {
+		if want := [][2]int{{2, 2}, {1, 1}, {1, 0}, {1, 0}, {1, 0}}; !slices.Equal(got, want) {
 			t.Errorf("the cards, and those behind them, are %v; want %v", got, want)
 		}
 	})

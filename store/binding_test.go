@@ -61,7 +61,8 @@ func TestBindings(t *testing.T) {
 	boundTable[stream.Watchdog]{name: "watchdogs", bind: bindWatchdog}.test(b)
 	boundTable[stream.Event]{name: "events", bind: bindEvent, otherColumns: []string{"idempotency_key"}}.test(b)
 	boundTable[task.ScheduleState]{
-		name: "schedules", bind: bindSchedule, otherFields: []string{"LastCard.Title", "LastCard.Status"},
+		name: "schedules", bind: bindSchedule,
+		otherFields: []string{"LastCard.Title", "LastCard.Status", "LastCard.Version"},
 	}.test(b)
 	boundTable[task.Comment]{
 		name: "comments", bind: bindComment, otherColumns: []string{"id", "task"},

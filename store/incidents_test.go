@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"andon/internal/fault"
 	"andon/internal/health"
@@ -112,7 +113,7 @@ func TestATrialEndsWithItsIncident(t *testing.T) {
 				b.retry(cause, task.Retry{})
 				b.finish(overtaken, code, "no route")
 				b.wantClaims(ids[1])
-				if trial := b.onlyItem().Trial; trial != (task.Trial{Card: ids[1]}) {
+				if trial := b.onlyItem().Trial.Trial; trial != (task.Trial{Card: ids[1]}) {
 					t.Errorf("the later trial is %+v", trial)
 				}
 				b.wantRaised(health.Cause, health.Cause)
@@ -137,5 +138,127 @@ func TestTwoHundredCardsWithOneCauseRaiseOneNoticeEachTimeTheyStop(t *testing.T)
 		}
 		b.wantStatus(ids[199], task.Triage)
 		b.wantRaised(health.Cause, health.Cause, health.Triage)
+	})
+}
+
+func TestATrialReleasesOnlyTheCardsThatItStartedWith(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		ids, cause := b.createIncident(2, "no route")
+		b.retry(cause, task.Retry{})
+		trial := b.wantClaims(ids[0])[0]
+		late, _ := b.createIncident(1, "no route")
+		if detail := b.onlyItem().Detail(); !strings.Contains(detail, "except 1 card that stopped since") {
+			t.Errorf("the incident says %q", detail)
+		}
+
+		b.finish(trial, 0, "")
+		b.wantClaims(ids[1])
+		if item := b.onlyItem(); item.Card.ID != late[0] || item.Trial.Card != "" {
+			t.Errorf("what is left is %+v", item)
+		}
+		b.wantRaised(health.Cause, health.Cause)
+	})
+}
+
+func TestARetryLeavesOutTheCardsThatStoppedAfterItsPageWasShown(t *testing.T) {
+	for _, all := range []bool{false, true} {
+		withFakeClock(t, func(t *testing.T, b board) {
+			_, cause := b.createIncident(2, "no route")
+			shown := b.onlyItem().LastJoinedAt
+			time.Sleep(time.Millisecond)
+			late, _ := b.createIncident(1, "no route")
+			if got := b.retry(cause, task.Retry{Note: "fixed", All: all, Until: shown}); got.Cards != 2 {
+				t.Errorf("the retry gives %+v", got)
+			}
+			b.finish(b.claim()[0].Run, 0, "")
+			b.wantStatus(late[0], task.Blocked)
+			if notes := must(b.Tasks.History(t.Context(), late[0]))(t).Comments; len(notes) > 0 {
+				t.Errorf("the late card has the comments %v", notes)
+			}
+		})
+	}
+}
+
+func TestATrialThatReachesReviewHasPassed(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		ids, cause := b.createIncident(3, "no route")
+		b.retry(cause, task.Retry{})
+		run := b.wantClaims(ids[0])[0]
+		must(b.Runs.Apply(t.Context(), run, task.ByWorker(task.RequestReview(task.Handoff{Summary: "look"}))))(t)
+		b.finish(run, 0, "")
+		b.wantStatus(ids[0], task.Review)
+		b.wantClaims(ids[1:]...)
+	})
+}
+
+func TestATrialBehindAHaltedProfileSaysSoAndOffersTheResume(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		d := draft("card", "agent")
+		d.MaxRetries = 1
+		ids := b.createMany(5, d)
+		b.failAll("no route")
+		const obstacle = "agent is halted, as 5 cards in a row failed the same way"
+		if got := b.retry(b.get(ids[0]).Block.Cause, task.Retry{}); got.Obstacle != obstacle {
+			t.Errorf("the retry gives %+v", got)
+		}
+		item := b.attention()[1]
+		if !strings.Contains(item.Detail(), "it cannot start: "+obstacle) || item.Fix != "andon profiles resume agent" {
+			t.Errorf("the incident says %q, and its fix is %q", item.Detail(), item.Fix)
+		}
+		must(b.Profiles.Apply(t.Context(), "agent", "admin", task.Resume))(t)
+		if item := b.onlyItem(); item.Trial.Stuck() || !item.Trial.InProgress() {
+			t.Errorf("after the resume the trial is %+v", item.Trial)
+		}
+	})
+}
+
+func TestEachQuestionIsAnItemOfItsOwnAndIsShownWhole(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		background := strings.Repeat("The customer wrote again. ", 200)
+		questions := map[task.ID]string{
+			b.create(draft("first", "shell")):  background + "Refund order 10482211 in full?",
+			b.create(draft("second", "shell")): background + "Refund order 10497730 in full?",
+		}
+		for _, claim := range b.claim() {
+			ask := task.ReportBlock(questions[claim.Task.ID], task.NeedsInput)
+			must(b.Runs.Apply(t.Context(), claim.Run, task.ByWorker(ask)))(t)
+			b.finish(claim.Run, 0, "")
+		}
+		b.wantRaised(health.Cause, health.Cause)
+		items := b.attention()
+		for _, item := range items {
+			if item.Count != 1 || item.Detail() != questions[item.Card.ID] {
+				t.Errorf("an item has %d cards, and says %q", item.Count, item.Detail())
+			}
+		}
+		if got := b.retry(task.Cause(items[0].Key), task.Retry{Note: "Yes"}); got != (Retried{Cards: 1}) {
+			t.Errorf("the answer gives %+v", got)
+		}
+		b.finish(b.wantClaims(items[0].Card.ID)[0], 0, "")
+		if left := b.onlyItem().Card; left.ID != items[1].Card.ID || !left.Block.NeedsAnswer() {
+			t.Errorf("the other question is %+v", left.Block)
+		}
+	})
+}
+
+func TestCardsThatLoopForOneCauseAreOneItemWithOneAction(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		ids, cause := b.createIncident(3, "no route")
+		for range 2 {
+			b.retry(cause, task.Retry{All: true})
+			b.failAll("no route")
+		}
+		item := b.onlyItem()
+		if item.Type != health.Triage || item.Count != 3 || item.Key != string(cause) {
+			t.Fatalf("the item is %+v", item)
+		}
+
+		blocked, _ := b.createIncident(1, "no route")
+		if _, err := b.Tasks.PromoteLoop(t.Context(), cause, "admin", "", time.Time{}); fault.FieldOf(err) != "note" {
+			t.Errorf("promoting without a note gives %v", err)
+		}
+		must(b.Tasks.PromoteLoop(t.Context(), cause, "admin", "a new route", item.LastJoinedAt))(t)
+		b.wantClaims(ids...)
+		b.wantStatus(blocked[0], task.Blocked)
 	})
 }

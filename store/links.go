@@ -6,28 +6,35 @@ import (
 	"andon/internal/task"
 )
 
-// Link makes child wait for parent, and returns the child.
-func (ts Tasks) Link(ctx context.Context, actor string, parent, child task.ID) (task.Card, error) {
-	return ts.changeLink(ctx, actor, parent, child, task.Link, (*tx).insertLink)
+// Link names a parent and a child.
+type Link struct {
+	Parent, Child task.ID
+	// Seen is the version of the child that the caller saw, or [task.AnyVersion].
+	Seen task.Version
 }
 
-// Unlink stops child from waiting for parent, and returns the child.
-func (ts Tasks) Unlink(ctx context.Context, actor string, parent, child task.ID) (task.Card, error) {
-	return ts.changeLink(ctx, actor, parent, child, task.Unlink, (*tx).deleteLink)
+// Link makes a child wait for a parent, and returns the child.
+func (ts Tasks) Link(ctx context.Context, actor string, link Link) (task.Card, error) {
+	return ts.changeLink(ctx, actor, link, task.Link, (*tx).insertLink)
+}
+
+// Unlink stops a child from waiting for a parent, and returns the child.
+func (ts Tasks) Unlink(ctx context.Context, actor string, link Link) (task.Card, error) {
+	return ts.changeLink(ctx, actor, link, task.Unlink, (*tx).deleteLink)
 }
 
 // changeLink applies a rule to the child, and calls save if the rule allows the change.
 func (ts Tasks) changeLink(
-	ctx context.Context, actor string, parentID, childID task.ID,
+	ctx context.Context, actor string, link Link,
 	rule func(parent task.Task, state task.LinkState) task.Action,
 	save func(t *tx, parentSeq, childSeq int64) error,
 ) (task.Card, error) {
 	return ts.changeCard(ctx, func(t *tx) (*task.Change, error) {
-		parent, err := t.task(parentID)
+		parent, err := t.task(link.Parent)
 		if err != nil {
 			return nil, err
 		}
-		child, err := t.task(childID)
+		child, err := t.task(link.Child)
 		if err != nil {
 			return nil, err
 		}
@@ -35,14 +42,14 @@ func (ts Tasks) changeLink(
 		if err != nil {
 			return nil, err
 		}
-		c, err := t.change(child, actor, rule(parent, state))
+		c, err := t.change(child, actor, task.IfVersion(link.Seen, rule(parent, state)))
 		if err != nil {
 			return nil, err
 		}
 		if err := save(t, parent.Seq, child.Seq); err != nil {
 			return nil, err
 		}
-		return c, nil
+		return c, t.trackLink(parent)
 	})
 }
 

@@ -24,6 +24,8 @@ const (
 	TopicPolicy
 	// TopicSignIns means that a sign-in has ended.
 	TopicSignIns
+	// TopicServerProblems covers the server's own problems, such as a failing backup.
+	TopicServerProblems
 )
 
 // Commit says what one transaction changed.

@@ -19,6 +19,14 @@ func WithRequest(ctx context.Context, id string) context.Context {
 	return context.WithValue(ctx, requestKey{}, id)
 }
 
+// WithRequestPart names one of several writes of the request that ctx belongs to, so that each has its own receipt.
+func WithRequestPart(ctx context.Context, part string) context.Context {
+	if request := requestOf(ctx); request != "" {
+		return WithRequest(ctx, request+" "+part)
+	}
+	return ctx
+}
+
 // withoutReceipt returns a context whose writes neither store a receipt nor are answered from one.
 func withoutReceipt(ctx context.Context) context.Context {
 	return WithRequest(ctx, "")

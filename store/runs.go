@@ -116,12 +116,17 @@ type RunWithCard struct {
 	task.Run
 	Card   task.Ref
 	Latest bool // Latest is true if the card has had no run since.
+	// Asks is true if the card is stopped on a question.
+	Asks bool
 }
 
 func bindRunWithCard(r *RunWithCard) []column {
 	columns := qualify("page", bindRun(&r.Run))
 	columns = append(columns, bindRef(&r.Card)...)
-	return append(columns, boolColumn("page.attempt = tasks.attempts", &r.Latest))
+	return append(columns,
+		boolColumn("page.attempt = tasks.attempts", &r.Latest),
+		boolColumn("tasks.block_kind = 'needs_input'", &r.Asks),
+	)
 }
 
 // List returns up to n runs that follow the one with this id, or the first n if the id is 0.

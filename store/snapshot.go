@@ -55,16 +55,3 @@ func (v *view) snapshot() (health.Snapshot, error) {
 	}
 	return snap, nil
 }
-
-// abandonedLinks lists the cards that wait for a parent which was archived unfinished.
-func (v *view) abandonedLinks() ([]health.AbandonedLink, error) {
-	bind := func(s *health.AbandonedLink) []column {
-		return []column{
-			stringColumn("p.id", &s.Parent),
-			stringColumn("c.id", &s.Child),
-		}
-	}
-	return selectRows(v, bind, `FROM tasks AS p INDEXED BY tasks_abandoned
-		CROSS JOIN links ON parent = p.seq CROSS JOIN tasks AS c ON c.seq = child
-		WHERE p.status = 'archived' AND p.completed_at IS NULL AND c.status = 'todo' LIMIT ?`, maxProblemsPerKind)
-}

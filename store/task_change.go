@@ -49,6 +49,16 @@ func (t *tx) changeByID(id task.ID, actor string, action task.Action) (*task.Cha
 	return t.change(card, actor, action)
 }
 
+// changeEach applies an action to some cards. It loads one at a time, because there is no limit on their number.
+func (t *tx) changeEach(ids []task.ID, actor string, action task.Action) error {
+	for _, id := range ids {
+		if _, err := t.changeByID(id, actor, action); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // saveChange writes the differences between old and c, and the comments and events of c.
 func (t *tx) saveChange(old, c *task.Change) error {
 	if err := t.saveTask(&old.Task, &c.Task); err != nil {
@@ -97,23 +107,20 @@ func (t *tx) propagate(old task.Task, c *task.Change) error {
 			return err
 		}
 	}
+	if err := t.trackAbandonment(old, c.Task); err != nil {
+		return err
+	}
 	if old.Finished() != c.Task.Finished() {
 		return t.updateChildren(old, c.Task)
 	}
 	return nil
 }
 
-// updateChildren loads one child at a time, because there is no limit on their number.
 func (t *tx) updateChildren(before, after task.Task) error {
 	children, err := queryStrings[task.ID](&t.view,
 		`SELECT id FROM links JOIN tasks ON seq = child WHERE parent = ?`, after.Seq)
 	if err != nil {
 		return err
 	}
-	for _, id := range children {
-		if _, err := t.changeByID(id, task.Dispatcher, task.ParentChanged(before, after)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return t.changeEach(children, task.Dispatcher, task.ParentChanged(before, after))
 }

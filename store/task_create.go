@@ -100,6 +100,9 @@ func (t *tx) create(actor string, draft task.Draft) (task.Task, error) {
 		if err := t.insertLink(parent.Seq, c.Task.Seq); err != nil {
 			return task.Task{}, err
 		}
+		if err := t.trackLink(parent); err != nil {
+			return task.Task{}, err
+		}
 	}
 	return c.Task, nil
 }

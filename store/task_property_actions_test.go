@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"andon/internal/fault"
 	"andon/internal/task"
 )
 
@@ -70,13 +71,22 @@ func (m *boardModel) reassign(t *rapid.T) {
 	})))
 }
 
+func (m *boardModel) linkOrUnlink(t *rapid.T) {
+	link := Link{Parent: m.anyCard(t), Child: m.anyCard(t)}
+	_, err := m.Tasks.Unlink(t.Context(), "admin", link)
+	if fault.CodeOf(err) == fault.NotFound {
+		_, err = m.Tasks.Link(t.Context(), "admin", link)
+	}
+	m.allowRefusal(nil, err)
+}
+
 func (m *boardModel) retry(t *rapid.T) {
 	blocked := slices.DeleteFunc(m.list(), func(c task.Card) bool { return c.Status != task.Blocked })
 	if len(blocked) == 0 {
 		t.Skip("nothing is blocked")
 	}
 	cause := blocked[rapid.IntRange(0, len(blocked)-1).Draw(t, "card")].Block.Cause
-	_, err := m.Tasks.Retry(t.Context(), cause, "admin", task.Retry{All: rapid.Bool().Draw(t, "all")})
+	_, err := m.Tasks.Retry(t.Context(), cause, "admin", task.Retry{Note: "yes", All: rapid.Bool().Draw(t, "all")})
 	m.allowRefusal(nil, err)
 	for _, card := range blocked {
 		if m.card(card.ID).Status != task.Blocked {

@@ -43,7 +43,7 @@ var (
 	}
 	manualActions = []task.Action{
 		task.Block("wait", ""),
-		task.Unblock(""),
+		task.Unblock("yes"),
 		task.Promote("changed"),
 		task.Complete(task.Handoff{}),
 		task.Reclaim,
@@ -55,6 +55,7 @@ var (
 		task.Heartbeat(""),
 		task.ReportComplete(task.Handoff{Summary: "ok"}),
 		task.ReportBlock("why?", task.NeedsInput),
+		task.ReportBlock("no key", task.Capability),
 		task.RequestReview(task.Handoff{Summary: "look"}),
 	}
 )
@@ -85,6 +86,7 @@ func TestNoCardIsLostOrRunsWithoutBoundWhateverHappens(t *testing.T) {
 				"call a tool":     m.callTool,
 				"act":             m.act,
 				"reassign":        m.reassign,
+				"link or unlink":  m.linkOrUnlink,
 				"retry":           m.retry,
 				"pause or resume": m.pauseOrResume,
 				"wait":            func(*rapid.T) { time.Sleep(time.Hour) },
@@ -190,9 +192,9 @@ func (m *boardModel) close(run task.Run, exit task.Exit) {
 		m.used[run.TaskID] = runCounts{s.charged, s.lost, s.limited + 1, s.blocks}
 	case run.Outcome == task.Unauthorized && run.Profile != "shell":
 		m.halted[run.Profile] = true
-	case run.Outcome == task.Completed:
+	case run.Outcome.ClaimsSuccess():
 		for _, item := range items {
-			if item.Trial == (task.Trial{Card: run.TaskID}) { // A passed trial counts as a person's action.
+			if item.Trial.Trial == (task.Trial{Card: run.TaskID}) { // A passed trial counts as a person's action.
 				for _, card := range item.Cards {
 					delete(m.used, card.ID)
 				}
@@ -224,6 +226,8 @@ func (m *boardModel) checkEveryCard() {
 			fine = !fine
 		case card.Status == task.Running:
 			fine = slices.ContainsFunc(m.open, func(r task.Run) bool { return r.TaskID == card.ID })
+		case card.Status == task.Todo:
+			fine = fine == (card.OpenParent.Status == task.Archived)
 		case card.Waiting != nil && card.Waiting.Reason != task.WaitProfileHalted:
 			fine = card.Waiting.Detail != ""
 		}

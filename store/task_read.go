@@ -60,10 +60,11 @@ func (v *view) cardUnderLoad(t task.Task, load task.Load) (task.Card, error) {
 		}
 	}
 	card := v.policy.NewCard(t, openRun, openParent, load, v.now)
-	switch t.Status {
-	case task.Blocked:
-		card.SameCauseCount, err = queryInt[int](v, `SELECT n - 1 FROM incidents WHERE cause = ?`, t.Block.Cause)
-	case task.Review:
+	switch {
+	case t.Block.Cause != "":
+		card.SameCauseCount, err = queryInt[int](v,
+			`SELECT n - 1 FROM incidents WHERE cause = ? AND status = ?`, t.Block.Cause, t.Status)
+	case t.Status == task.Review:
 		card.ReviewRun, err = v.lastRun(t)
 	}
 	if err != nil {

@@ -36,6 +36,7 @@ func bindTask(t *task.Task) []column {
 		boolColumn("at_most_once", &t.AtMostOnce),
 
 		// These are the fields of task.State.
+		intColumn("version", &t.Version),
 		stringColumn("status", &t.Status),
 		timeColumn("since", &t.Since),
 		timeColumn("started_at", &t.StartedAt),
@@ -52,6 +53,8 @@ func bindTask(t *task.Task) []column {
 		stringColumn("block_reason", &t.Block.Reason),
 		stringColumn("block_kind", &t.Block.Kind),
 		stringColumn("cause", &t.Block.Cause),
+		boolColumn("block_answered", &t.Block.Answered),
+		stringColumn("block_trial_card", &t.Block.TrialCard),
 		jsonColumn("block_history", &t.BlockHistory, equalSlices),
 		stringColumn("on_trial", &t.TrialCause),
 		stringColumn("summary", &t.Summary),
@@ -71,6 +74,7 @@ func bindRef(r *task.Ref) []column {
 		stringColumn("tasks.id", &r.ID),
 		stringColumn("tasks.title", &r.Title),
 		stringColumn("tasks.status", &r.Status),
+		intColumn("tasks.version", &r.Version),
 	}
 }
 

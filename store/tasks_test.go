@@ -51,7 +51,7 @@ func TestChildrenFollowTheirParents(t *testing.T) {
 	b.wantStatus(child, task.Ready)
 	b.apply(p1, task.Reopen)
 	b.wantStatus(child, task.Todo)
-	must(b.Tasks.Unlink(t.Context(), "admin", p1, child))(t)
+	must(b.Tasks.Unlink(t.Context(), "admin", Link{Parent: p1, Child: child}))(t)
 	b.wantStatus(child, task.Ready)
 }
 
@@ -61,7 +61,7 @@ func TestARefusalChangesNothing(t *testing.T) {
 	bottom := b.create(draft("bottom", "", b.create(draft("middle", "", top))))
 	before := b.head()
 
-	if _, err := b.Tasks.Link(t.Context(), "admin", bottom, top); fault.CodeOf(err) != fault.Conflict {
+	if _, err := b.Tasks.Link(t.Context(), "admin", Link{Parent: bottom, Child: top}); fault.CodeOf(err) != fault.Conflict {
 		t.Errorf("a cycle gives %v", err)
 	}
 	orphan := draft("orphan", "", top, "t_00000000")

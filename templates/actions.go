@@ -8,6 +8,9 @@ import (
 	"andon/internal/access"
 )
 
+// RequestIDField is the hidden field in which every form has a random id.
+const RequestIDField = "request_id"
+
 // canAct reports whether the user may change anything. A viewer may not, and is shown no controls for it.
 func canAct(ctx context.Context) bool {
 	return !access.IsViewer(ctx)

@@ -3,6 +3,8 @@ package templates
 import (
 	"slices"
 
+	"github.com/a-h/templ"
+
 	"andon/internal/health"
 	"andon/internal/task"
 	"andon/internal/text"
@@ -12,30 +14,50 @@ import (
 type itemGroup struct {
 	id    string
 	title string
-	types []health.Type
 }
 
-var itemGroups = []itemGroup{
-	{"halts", "Halted", []health.Type{health.Profile, health.Subscription}},
-	{"blocks", "Blocked", []health.Type{health.Cause}},
-	{"decisions", "Decisions", []health.Type{health.Triage, health.Review}},
-	{"misses", "Set aside or missed", []health.Type{health.DeadLetters, health.Watchdog}},
+var (
+	haltsGroup     = itemGroup{"halts", "Halted"}
+	serverGroup    = itemGroup{"server", "The server"}
+	blocksGroup    = itemGroup{"blocks", "Blocked"}
+	questionsGroup = itemGroup{"questions", "Questions"}
+	decisionsGroup = itemGroup{"decisions", "Decisions"}
+	missesGroup    = itemGroup{"misses", "Set aside or missed"}
+
+	itemGroups = []itemGroup{haltsGroup, serverGroup, blocksGroup, questionsGroup, decisionsGroup, missesGroup}
+)
+
+func groupOf(item health.Item) itemGroup {
+	switch item.Type {
+	case health.Profile, health.Subscription:
+		return haltsGroup
+	case health.Config, health.DiskSpace, health.Backups:
+		return serverGroup
+	case health.Triage, health.Review:
+		return decisionsGroup
+	case health.DeadLetters, health.Watchdog:
+		return missesGroup
+	default:
+		if item.Card.Block.IsQuestion() {
+			return questionsGroup
+		}
+		return blocksGroup
+	}
 }
 
 // filter returns the items that belong in the group.
 func (g itemGroup) filter(items []health.Item) []health.Item {
-	var members []health.Item
-	for _, item := range items {
-		if slices.Contains(g.types, item.Type) {
-			members = append(members, item)
-		}
-	}
-	return members
+	return slices.DeleteFunc(slices.Clone(items), func(item health.Item) bool { return groupOf(item) != g })
+}
+
+// needYou says how many things need a person.
+func needYou(n int) string {
+	return text.Count(n, "thing") + text.Plural(n, " needs", " need") + " you"
 }
 
 // isHalt reports whether an item is a halted profile or a halted subscription.
 func isHalt(item health.Item) bool {
-	return item.Type == health.Profile || item.Type == health.Subscription
+	return groupOf(item) == haltsGroup
 }
 
 func itemIndicator(item health.Item) indicator {
@@ -50,9 +72,13 @@ func itemIndicator(item health.Item) indicator {
 		return indicator{red, "■", text.Plural(item.Count, "Dead letter", "Dead letters")}
 	case item.Type == health.Watchdog:
 		return indicator{red, "■", "Missed"}
-	case item.Type != health.Cause:
+	case item.Type == health.Abandoned:
+		return indicator{red, "■", "Archived unfinished"}
+	case groupOf(item) == serverGroup:
+		return indicator{red, "■", text.Capitalize(string(item.Type))}
+	case isHalt(item):
 		return profileIndicator(task.Halted)
-	case item.Card.Block.Kind == task.NeedsInput:
+	case item.Card.Block.IsQuestion():
 		return indicator{red, "?", "Question"}
 	case item.Card.Block.Kind == task.GaveUp:
 		return indicator{red, "■", "Gave up"}
@@ -61,16 +87,23 @@ func itemIndicator(item health.Item) indicator {
 	}
 }
 
-// itemURL returns the path of the page that has the details of an item.
+// isGroup reports whether an item is an incident that is acted on as a whole, and not as its one card.
+func isGroup(item health.Item) bool {
+	return item.Card.Status.NeedsPerson() && (item.Count > 1 || item.Trial.Card != "")
+}
+
+// itemURL returns the path of the page that has the details of an item, or "" if there is no such page.
 func itemURL(item health.Item) string {
 	switch {
+	case groupOf(item) == serverGroup:
+		return ""
 	case item.Type == health.Profile:
 		return "/runs?profile=" + item.Key
 	case item.Type == health.Watchdog:
 		return "/subscriptions#watchdog-" + item.Key
 	case item.Card.ID == "":
 		return SubscriptionURL(item.Key)
-	case item.Count > 1:
+	case isGroup(item):
 		return "/runs?cause=" + item.Key
 	default:
 		return TaskURL(item.Card.ID)
@@ -81,3 +114,23 @@ func itemURL(item health.Item) string {
 func itemName(item health.Item) string {
 	return text.Truncate(text.SingleLine(item.Name), 200)
 }
+
+// maxShownText is how many characters of a summary or a reason an item shows.
+const maxShownText = 2000
+
+// itemProse returns an item's question, reason or summary. A question is never shortened.
+func itemProse(item health.Item) string {
+	if item.Card.Block.IsQuestion() {
+		return text.Plain(item.Evidence)
+	}
+	return text.Plain(text.Truncate(item.Evidence, maxShownText))
+}
+
+// gcAttrs are for the button that removes old data, which cannot be undone and can take long.
+var gcAttrs = templ.Attributes{
+	"hx-confirm": "This removes the logs, folders and events of cards that finished over 30 days ago. Continue?",
+	"hx-config":  "timeout:0",
+}
+
+// backupAttrs are for the button that writes a backup, which can take long.
+var backupAttrs = templ.Attributes{"hx-config": "timeout:0"}

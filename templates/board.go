@@ -11,6 +11,7 @@ import (
 	"andon/internal/cardspec"
 	"andon/internal/health"
 	"andon/internal/task"
+	"andon/internal/text"
 	"andon/store"
 )
 
@@ -30,9 +31,8 @@ func (v BoardView) hasCards() bool {
 
 // move describes the action that dropping a card on a column performs. board.js reads it.
 type move struct {
-	Verb  task.Verb    `json:"verb"`
-	Label string       `json:"label"`
-	Seen  task.Version `json:"seen"`
+	Verb  task.Verb `json:"verb"`
+	Label string    `json:"label"`
 	// Prompt asks for the note that the action needs, and is empty if it needs none.
 	Prompt string `json:"prompt,omitempty"`
 	// StopsWorker is true if the action stops a running worker.
@@ -42,7 +42,6 @@ type move struct {
 // movesJSON returns a card's possible moves as a JSON object, keyed by the status of the target column.
 func movesJSON(t task.Task) (string, error) {
 	moves := map[task.Status]move{}
-	version := t.StatusVersion()
 	for _, target := range task.Statuses {
 		action, possible := cardspec.FindMove(t.Status, target)
 		if !possible {
@@ -51,7 +50,6 @@ func movesJSON(t task.Task) (string, error) {
 		m := move{
 			Verb:        action.Verb,
 			Label:       action.Button.Label,
-			Seen:        version,
 			StopsWorker: t.Status == task.Running,
 		}
 		if action.NeedsNote(t) {
@@ -60,6 +58,17 @@ func movesJSON(t task.Task) (string, error) {
 		moves[target] = m
 	}
 	return templ.JSONString(moves)
+}
+
+// selectionValue is how the bulk bar and the move dialog name a card: by its id and the version that the page shows.
+func selectionValue(t task.Task) string {
+	return fmt.Sprint(t.ID, "@", t.Version)
+}
+
+// questionFitsOnBoard reports whether a card's question is short enough to be shown whole, and so to be answered,
+// on the board.
+func questionFitsOnBoard(t task.Task) bool {
+	return shortLine(t.Block.Reason) == text.SingleLine(t.Block.Reason)
 }
 
 // statusesAllowing lists the statuses that allow a verb. The stylesheet shows the verb's button in the bulk bar

@@ -92,7 +92,7 @@ func waitIndicator(w task.Waiting) indicator {
 func headlineIndicator(t task.Task) indicator {
 	ind := statusIndicator(t.Status)
 	ind.label = t.Headline()
-	if t.Status == task.Blocked && t.Block.Kind == task.NeedsInput {
+	if t.Status == task.Blocked && t.Block.IsQuestion() {
 		ind.symbol = "?"
 	}
 	return ind

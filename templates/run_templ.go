@@ -125,7 +125,7 @@ func Run(f Frame, card task.Card, log LogView, workerContext string, diff DiffVi
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = statusVersionInput(card.Task).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = versionInput(card.Version).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -17,6 +17,11 @@ const maxLinkedCards = 100
 // maxBudgetSquares is the highest failure limit that is also drawn as a row of squares.
 const maxBudgetSquares = 10
 
+// link is the dependency of a child on a parent.
+type link struct {
+	parent, child task.Ref
+}
+
 func parentRefs(h task.History) []task.Ref {
 	return wire.ConvertAll(h.Parents, func(p task.Parent) task.Ref { return p.Ref })
 }
@@ -38,15 +43,6 @@ func describeRepeatedFailures(h task.History) string {
 		return ""
 	}
 	return "The last " + text.Number(repeats) + " failed the same way."
-}
-
-// draftKey identifies what a half-typed note is about, so that live.js can move it to the right form after an update.
-// A blocked card's key is its cause, so the draft follows the card when it becomes part of an incident.
-func draftKey(t task.Task) string {
-	if t.Status == task.Blocked {
-		return string(t.Block.Cause)
-	}
-	return string(t.ID)
 }
 
 // menuActions lists the actions that the menu offers for a card with this status.

@@ -3,6 +3,7 @@ package templates
 import (
 	"fmt"
 
+	"andon/internal/health"
 	"andon/internal/task"
 )
 
@@ -25,7 +26,7 @@ func runURL(id task.RunID) string {
 	return fmt.Sprint("/runs/", id)
 }
 
-// incidentURL returns the address of an incident on the attention page.
-func incidentURL(cause task.Cause) string {
-	return "/attention#cause-" + string(cause)
+// incidentURL returns the address of a stopped card's item on the attention page.
+func incidentURL(t task.Task) string {
+	return "/attention#" + health.IncidentAnchor(t)
 }

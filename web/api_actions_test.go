@@ -2,6 +2,7 @@ package web
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 
 	"andon/internal/cardspec"
@@ -13,21 +14,31 @@ func TestEveryActionOfTheAPIRefusesAStaleVersion(t *testing.T) {
 	f := newFixture(t)
 	id := f.createCard(task.Draft{Status: task.Triage})
 	seen := decode[wire.Show](f.api("GET /tasks/"+id, "").want(200)).Task.Version
-	promoted := f.api("POST /tasks/"+id+"/promote", `{"if_version": "`+string(seen)+`"}`).want(200)
-	current := decode[wire.Task](promoted)
+	guard := fmt.Sprintf(`"if_version": %d`, seen)
+	current := decode[wire.Task](f.api("POST /tasks/"+id+"/promote", "{"+guard+"}").want(200)).Version
+	link := fmt.Sprintf(`{"parent_id": %q, "child_id": %q, %s}`, f.createCard(task.Draft{}), id, guard)
 	before := f.lastEventID()
 	for _, action := range cardspec.Actions {
-		body := map[string]string{"if_version": string(seen)}
+		body := map[string]string{"if_version": fmt.Sprint(seen)}
 		for _, param := range action.Params {
 			body[param.Name] = "x"
 		}
 		encoded := must(json.Marshal(body))(t)
-		f.api("POST /tasks/"+id+"/"+action.Path(), string(encoded)).want(409, "it is ready now")
+		f.api("POST /tasks/"+id+"/"+action.Path(), string(encoded)).want(409, "has changed since", "it is ready")
+	}
+	f.api("PATCH /tasks/"+id, `{"title": "Mine", `+guard+`}`).want(409, "has changed since")
+	f.api("POST /links", link).want(409, "has changed since")
+	f.api("DELETE /links", link).want(409, "has changed since")
+	for _, bad := range []string{`""`, `0`, `"latest"`, `1.5`, `[1]`} {
+		f.api("POST /tasks/"+id+"/archive", `{"if_version": `+bad+`}`).want(422, "if_version")
 	}
 	if f.lastEventID() != before {
 		t.Error("a stale action changed something")
 	}
-	f.api("POST /tasks/"+id+"/archive", `{"if_version": "`+string(current.Version)+`"}`).want(200, `"archived"`)
+
+	edit := fmt.Sprintf(`{"title": "Mine", "if_version": %d}`, current)
+	f.api("PATCH /tasks/"+id, edit).want(200, `"title":"Mine"`)
+	f.api("PATCH /tasks/"+id, edit).want(409, "has changed since")
 }
 
 func TestAssignNeedsItsAssigneeEvenToClearIt(t *testing.T) {

@@ -2,10 +2,12 @@ package web
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
 	"andon/internal/fault"
+	"andon/internal/input"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/store"
@@ -33,8 +35,11 @@ func (s *server) attentionPage(w http.ResponseWriter, r *http.Request) error {
 
 // retryCause retries the cards of an incident, either all at once or starting with a trial.
 func (s *server) retryCause(w http.ResponseWriter, r *http.Request) error {
-	cause := task.ParseCause(chi.URLParam(r, "cause"))
-	retry := task.Retry{Note: r.PostForm.Get("note"), All: r.PostForm.Has("all")}
+	cause, until, err := readIncident(r)
+	if err != nil {
+		return err
+	}
+	retry := task.Retry{Note: r.PostForm.Get("note"), All: r.PostForm.Has("all"), Until: until}
 	retried, err := s.store.Tasks.Retry(r.Context(), cause, actorOf(r), retry)
 	if fault.CodeOf(err) == fault.NotFound {
 		return fault.New(fault.Conflict, "nothing was done, as those cards are no longer blocked")
@@ -42,8 +47,37 @@ func (s *server) retryCause(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if retry.All || retried.Cards == 1 {
-		return s.confirm(w, r, "Unblocked "+text.Count(retried.Cards, "card")+".")
+	message := "Unblocked " + text.Count(retried.Cards, "card") + "."
+	if retried.Trial != "" && retried.Cards > 1 {
+		message = "Trying one card. If it gets done, " + text.Number(retried.Cards-1) + " more will follow."
 	}
-	return s.confirm(w, r, "Trying one card. If it gets done, "+text.Number(retried.Cards-1)+" more will follow.")
+	if retried.Obstacle != "" {
+		message += " It cannot start yet: " + retried.Obstacle + "."
+	}
+	return s.confirm(w, r, message)
+}
+
+// promoteLoop promotes the cards that have looped into triage for one cause.
+func (s *server) promoteLoop(w http.ResponseWriter, r *http.Request) error {
+	cause, until, err := readIncident(r)
+	if err != nil {
+		return err
+	}
+	count, err := s.store.Tasks.PromoteLoop(r.Context(), cause, actorOf(r), r.PostForm.Get("note"), until)
+	if fault.CodeOf(err) == fault.NotFound {
+		return fault.New(fault.Conflict, "nothing was done, as those cards are no longer in triage")
+	}
+	if err != nil {
+		return err
+	}
+	return s.confirm(w, r, "Promoted "+text.Count(count, "card")+".")
+}
+
+// readIncident returns the cause in the path, and when the latest of the cards that the page showed joined it.
+func readIncident(r *http.Request) (cause task.Cause, until time.Time, err error) {
+	until, err = parseField(r.PostForm, "until", func(field, value string) (time.Time, error) {
+		ms, err := input.WholeNumber[int64](field, value)
+		return time.UnixMilli(ms), err
+	})
+	return task.ParseCause(chi.URLParam(r, "cause")), until, err
 }

@@ -71,10 +71,13 @@ func must[T any](value T, err error) func(*testing.T) T {
 }
 
 func (f *fixture) DispatcherStatus() health.DispatcherStatus { return f.dispatcher }
-func (f *fixture) Reload() error                             { return nil }
-func (f *fixture) BackupError() string                       { return "" }
+func (f *fixture) Reload(context.Context) error              { return nil }
 func (f *fixture) URL() string                               { return cmp.Or(f.publicURL, f.server.URL) }
 func (f *fixture) Stopping() <-chan struct{}                 { return f.t.Context().Done() }
+
+func (f *fixture) EnsureDailyBackup(context.Context) (wire.Backup, error) {
+	return wire.Backup{}, nil
+}
 
 func (f *fixture) Collect(context.Context, time.Time, bool) (wire.Collected, error) {
 	return wire.Collected{}, nil

@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -87,16 +89,37 @@ func withFingerprints(values url.Values) url.Values {
 
 // mergeEditedFields copies onto the current values only the submitted fields that the user has changed.
 // Saving a form therefore does not undo what someone else changed while it was open.
-func mergeEditedFields(current, submitted url.Values) url.Values {
-	// A field whose fingerprint is missing or unreadable counts as changed.
-	fingerprints, _ := url.ParseQuery(submitted.Get(fingerprintsField))
-	for field := range current {
-		value := submitted.Get(field)
-		if fingerprint(value) != fingerprints.Get(field) {
-			current.Set(field, value)
+//
+// It returns an error if both have changed the same field. The submitted form then takes the other person's value
+// for the one that it showed, so that saving it again, after reading the error, replaces that value.
+func mergeEditedFields(current, submitted url.Values) (url.Values, error) {
+	// A field whose fingerprint is missing or unreadable counts as changed, and only by this user.
+	shown, _ := url.ParseQuery(submitted.Get(fingerprintsField))
+	for _, field := range slices.Sorted(maps.Keys(current)) {
+		mine, theirs := fingerprint(submitted.Get(field)), fingerprint(current.Get(field))
+		switch {
+		case mine == shown.Get(field) || mine == theirs:
+		case theirs == shown.Get(field) || !shown.Has(field):
+			current.Set(field, submitted.Get(field))
+		default:
+			shown.Set(field, theirs)
+			submitted.Set(fingerprintsField, shown.Encode())
+			return nil, editConflict(field, current.Get(field))
 		}
 	}
-	return current
+	return current, nil
+}
+
+// maxConflictValue is how many characters of someone else's value an edit conflict shows.
+const maxConflictValue = 300
+
+func editConflict(field, theirValue string) error {
+	change := "cleared"
+	if theirValue != "" {
+		change = "changed to " + text.QuoteTitle(theirValue, maxConflictValue)
+	}
+	message := field + " was " + change + " while you were editing, so nothing was saved. Save again to replace that"
+	return &fault.Error{Code: fault.Conflict, Field: field, Message: message}
 }
 
 // fingerprint hashes a field's value. It ignores the style of line endings, because browsers change them.

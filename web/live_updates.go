@@ -13,7 +13,7 @@ const minRefreshInterval = 300 * time.Millisecond
 
 // liveTopics are the changes that a page can show, and the changes that can end a sign-in.
 const liveTopics = store.TopicCards | store.TopicRuns | store.TopicEvents | store.TopicDeliveries |
-	store.TopicWatchdogs | store.TopicSignIns
+	store.TopicWatchdogs | store.TopicServerProblems | store.TopicSignIns
 
 // liveUpdates sends an open page an event whenever something changes, and the page then fetches itself again.
 // The stream ends when the browser disconnects, the sign-in ends or the server stops.

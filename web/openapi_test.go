@@ -72,7 +72,7 @@ POST /tokens *
 DELETE /tokens/{name}
 POST /sign-in-links
 POST /data/import *
-POST /data/backup *
+POST /data/backup
 POST /data/gc
 `
 

@@ -68,7 +68,7 @@ func TestMarkupInErrorsAndFiltersShowsAsText(t *testing.T) {
 	f.api("POST /subscriptions", subscriptionBody("billing", `, "max_attempts": 1`)).want(201)
 	f.api("POST /streams/orders/events", `{"events": [{"kind": "paid", "payload": {"x": "\"><img src=x>"}}]}`).want(200)
 	f.failDelivery("billing", stream.ClassUnavailable, markup)
-	wantEscaped("/", "/attention", "/subscriptions", "/subscriptions/billing", "/profiles", "/events?stream=system")
+	wantEscaped("/", "/attention", "/subscriptions", "/subscriptions/billing", "/events?stream=system")
 
 	f.send("POST /subscriptions/billing/resume", "skip=true").want(303)
 	f.send("GET /subscriptions/billing", "").want(200, "1 dead letter")
@@ -78,6 +78,7 @@ func TestMarkupInErrorsAndFiltersShowsAsText(t *testing.T) {
 	one := f.runCard(task.Settings{Title: markup}, 1, markup)
 	two := f.runCard(task.Settings{Title: markup}, 1, markup)
 	typed := url.QueryEscape(markup)
+	f.createCard(task.Draft{Settings: task.Settings{Title: markup}}) // The diagnostics name an unassigned card.
 	wantEscaped("/attention", "/profiles", "/events?stream=board", "/tasks/"+one+"/edit")
 	wantEscaped("/?search="+typed, "/?assignee="+typed, "/runs?profile="+typed, "/events?kind="+typed)
 	for _, got := range []response{

@@ -67,7 +67,10 @@ func (s *server) editSubscriptionPage(w http.ResponseWriter, r *http.Request) er
 
 func (s *server) editSubscription(w http.ResponseWriter, r *http.Request) error {
 	edit := stream.Edit(func(settings *stream.Settings) error {
-		values := mergeEditedFields(formatSubscriptionSettings(*settings), r.PostForm)
+		values, err := mergeEditedFields(formatSubscriptionSettings(*settings), r.PostForm)
+		if err != nil {
+			return err
+		}
 		return readSubscriptionSettings(values, settings)
 	})
 	sub, err := s.store.Subscriptions.Apply(r.Context(), nameParam(r), actorOf(r), edit)

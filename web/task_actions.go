@@ -17,13 +17,15 @@ import (
 	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/text"
+	"andon/internal/wire"
+	"andon/store"
 	"andon/templates"
 )
 
 // cardAction is an action as a form asked for it.
 type cardAction struct {
-	rule task.Action
-	done string
+	cardspec.Action
+	args cardspec.Args
 }
 
 // readCardAction reads the action that a form asks for.
@@ -42,10 +44,48 @@ func readCardAction(name string, form url.Values) (cardAction, error) {
 			args[param.Name] = form.Get(field)
 		}
 	}
-	return cardAction{
-		rule: action.Rule(args, task.Version(form.Get("seen"))),
-		done: cmp.Or(action.Button.Done, action.Done),
-	}, nil
+	return cardAction{Action: action, args: args}, nil
+}
+
+// done returns the word that starts the action's confirmation.
+func (a cardAction) done() string {
+	return cmp.Or(a.Button.Done, a.Done)
+}
+
+// seenCard is a card as a page showed it.
+type seenCard struct {
+	id      task.ID
+	version task.Version
+}
+
+// readVersion returns the version of the card that a form is about.
+func readVersion(form url.Values) (task.Version, error) {
+	return parseField(form, wire.IfVersion.Name, task.ParseVersion)
+}
+
+// readSelection returns the cards that a form names. Each value is an id, followed by "@" and the card's version.
+func readSelection(form url.Values) ([]seenCard, error) {
+	values := form["card"]
+	if len(values) == 0 {
+		return nil, fault.New(fault.Invalid, "no card is selected")
+	}
+	if err := limit.CheckBatch("the selection", len(values)); err != nil {
+		return nil, err
+	}
+	cards := make([]seenCard, len(values))
+	for i, value := range values {
+		id, version, hasVersion := strings.Cut(value, "@")
+		cards[i].id = task.ParseID(id)
+		if !hasVersion {
+			continue
+		}
+		var err error
+		cards[i].version, err = task.ParseVersion("a card's version", version)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return cards, nil
 }
 
 // actOnTask applies the action in the path, unless the form has a second button that names another.
@@ -54,18 +94,22 @@ func (s *server) actOnTask(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return s.actOnOne(w, r, taskIDParam(r), action)
+	version, err := readVersion(r.PostForm)
+	if err != nil {
+		return err
+	}
+	return s.actOnOne(w, r, seenCard{id: taskIDParam(r), version: version}, action)
 }
 
-func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, id task.ID, action cardAction) error {
-	card, err := s.store.Tasks.Apply(r.Context(), id, actorOf(r), action.rule)
+func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, seen seenCard, action cardAction) error {
+	card, err := s.store.Tasks.Apply(r.Context(), seen.id, actorOf(r), action.Rule(action.args, seen.version))
 	if fault.CodeOf(err) == fault.Conflict {
-		return s.explainConflict(r.Context(), id, err)
+		return s.explainConflict(r.Context(), seen.id, err)
 	}
 	if err != nil {
 		return err
 	}
-	return s.confirm(w, r, cardMessage(action.done, card))
+	return s.confirm(w, r, cardMessage(action.done(), card))
 }
 
 // actOnMany serves the bulk bar, and a card that is dropped on a column.
@@ -75,31 +119,28 @@ func (s *server) actOnMany(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	ids := r.PostForm["card"]
-	switch len(ids) {
-	case 0:
-		return fault.New(fault.Invalid, "no card is selected")
-	case 1:
-		return s.actOnOne(w, r, task.ParseID(ids[0]), action)
-	}
-	if err := limit.CheckBatch("the selection", len(ids)); err != nil {
+	selection, err := readSelection(r.PostForm)
+	if err != nil {
 		return err
 	}
+	if len(selection) == 1 {
+		return s.actOnOne(w, r, selection[0], action)
+	}
 
-	results := make([]templates.CardResult, len(ids))
+	results := make([]templates.CardResult, len(selection))
 	refused := 0
-	for i, typed := range ids {
-		id := task.ParseID(typed)
-		card, err := s.store.Tasks.Apply(r.Context(), id, actorOf(r), action.rule)
+	for i, seen := range selection {
+		ctx := store.WithRequestPart(r.Context(), string(seen.id))
+		card, err := s.store.Tasks.Apply(ctx, seen.id, actorOf(r), action.Rule(action.args, seen.version))
 		if err != nil {
 			refused++
 			results[i].Failure = errorMessage(err)
-			card, _ = s.store.Tasks.Get(r.Context(), id) // A card that cannot be read is listed by its id.
+			card, _ = s.store.Tasks.Get(ctx, seen.id) // A card that cannot be read is listed by its id.
 		}
-		results[i].Ref = task.Ref{ID: id, Title: cmp.Or(card.Title, typed), Status: card.Status}
+		results[i].Ref = task.Ref{ID: seen.id, Title: cmp.Or(card.Title, string(seen.id)), Status: card.Status}
 	}
 	return renderResult(w, r, actionResult{
-		title:    fmt.Sprintf("%s %d of %s", action.done, len(ids)-refused, text.Count(len(ids), "card")),
+		title:    fmt.Sprintf("%s %d of %s", action.done(), len(selection)-refused, text.Count(len(selection), "card")),
 		content:  templates.CardResults(results),
 		keepForm: refused > 0,
 	})
@@ -111,10 +152,13 @@ func (s *server) explainConflict(ctx context.Context, id task.ID, conflict error
 	if err != nil {
 		return conflict
 	}
-	message := fmt.Sprintf("nothing was done to %s: it is %s", quotedTitle(card.Card), card.Status.Phrase())
+	message := fmt.Sprintf("nothing was done to %s, as it has changed: it is %s",
+		quotedTitle(card.Card), card.Status.Phrase())
 	for _, e := range slices.Backward(card.Events) {
-		byPerson := e.RunID == 0 && e.Actor != task.Dispatcher
-		if byPerson && e.Kind != string(task.EventCommented) {
+		// A worker's comment looks like a person's, but cannot have come after the card stopped running.
+		mayBeWorkers := e.Kind == string(task.EventCommented) &&
+			(card.Status == task.Running || !e.CreatedAt.After(card.Since))
+		if e.RunID == 0 && e.Actor != task.Dispatcher && !mayBeWorkers {
 			what := strings.ReplaceAll(e.Kind, "_", " ")
 			age := max(time.Since(e.CreatedAt), time.Second).Truncate(time.Second)
 			message += fmt.Sprintf(" now, and was last %s by %s %s ago", what, e.Actor, text.RoughDuration(age))

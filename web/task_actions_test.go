@@ -2,11 +2,13 @@ package web
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
 	"andon/internal/limit"
 	"andon/internal/task"
+	"andon/internal/wire"
 )
 
 func TestUnblockWorksWithoutScripts(t *testing.T) {
@@ -22,18 +24,82 @@ func TestUnblockWorksWithoutScripts(t *testing.T) {
 func TestAClickOnACardThatHasMovedAndComeBackDoesNothing(t *testing.T) {
 	f := newFixture(t).signIn()
 	id := f.createCard(task.Draft{Status: task.Blocked})
-	seen := func() string { return f.send("GET /attention", "").findFirst(`name="seen" value="(.+?)"`) }
+	seen := func() string { return f.send("GET /attention", "").findFirst(`name="if_version" value="(.+?)"`) }
 	before := seen()
-	// A card's version includes the time of its last move, so this repeats until the clock has advanced.
-	for seen() == before {
-		f.send("POST /tasks/"+id+"/promote", "note=other").want(303)
-		f.send("POST /tasks/"+id+"/block", "reason=another+question").want(303)
-	}
-	f.send("POST /tasks/"+id+"/unblock", "reason=my+answer&seen="+before).
+	f.send("POST /tasks/"+id+"/promote", "note=other").want(303)
+	f.send("POST /tasks/"+id+"/block", "reason=another+question").want(303)
+
+	f.send("POST /tasks/"+id+"/unblock", "reason=my+answer&if_version="+before).
 		want(409, "it is blocked now", "blocked by admin", "my answer")
-	f.send("POST /tasks", "verb=unblock&note=my+answer&card="+id+"&seen="+before).
+	f.send("POST /tasks", "verb=unblock&note=my+answer&card="+id+"@"+before).
 		want(409, "it is blocked now", "my answer")
-	f.send("POST /tasks/"+id+"/unblock", "seen="+seen()).want(303)
+	other := f.createCard(task.Draft{Status: task.Blocked})
+	f.send("POST /tasks", "verb=unblock&card="+id+"@"+before+"&card="+other+"@1").
+		want(200, "Unblocked 1 of 2 cards", "has changed since you saw it")
+	f.send("POST /tasks/"+id+"/unblock", "if_version="+seen()).want(303)
+}
+
+var formPattern = regexp.MustCompile(`(?s)<form [^>]*method="post" action="(.*?)".*?</form>`)
+
+func TestEveryFormSendsARequestIDAndTheVersionOfItsCard(t *testing.T) {
+	f := newFixture(t).signIn()
+	failed := f.runCard(task.Settings{}, 1, "broken")
+	parent := f.createCard(task.Draft{Status: task.Triage})
+	child := f.createCard(task.Draft{Parents: []task.ID{task.ID(parent)}})
+	f.api("POST /tasks/"+parent+"/archive", "").want(200)
+	forms := 0
+	for _, page := range []string{"/", "/attention", "/runs", "/tasks/" + failed, "/tasks/" + parent, "/tasks/" + child} {
+		for _, match := range formPattern.FindAllStringSubmatch(f.send("GET "+page, "").want(200).body, -1) {
+			form, action := match[0], match[1]
+			if action != "/logout" && !strings.Contains(form, `name="request_id"`) {
+				t.Errorf("the form for %s on %s has no request id", action, page)
+			}
+			// A file is no decision, and the page has not shown a child whose id is typed.
+			actsOnCard := strings.HasPrefix(action, "/tasks/") &&
+				!strings.HasSuffix(action, "/attachments") && !strings.Contains(form, `name="child_id"`)
+			if actsOnCard && !strings.Contains(form, `name="if_version"`) {
+				t.Errorf("the form for %s on %s has no version", action, page)
+			}
+			forms++
+		}
+	}
+	if forms < 20 {
+		t.Errorf("only %d forms were found", forms)
+	}
+}
+
+func TestAFormThatIsSentAgainGetsItsFirstResult(t *testing.T) {
+	f := newFixture(t).signIn()
+	first, second := f.createCard(task.Draft{}), f.createCard(task.Draft{})
+	for request, form := range map[string]string{
+		"POST /tasks/new":                    "title=Pay&at_most_once=on",
+		"POST /tasks/" + first + "/comments": "body=hello",
+		"POST /tasks":                        "verb=assign&assignee=a&note=yours&card=" + first + "&card=" + second,
+	} {
+		f.send(request, form+"&request_id=one")
+		before := f.lastEventID()
+		if f.send(request, form+"&request_id=one").status >= 400 || f.lastEventID() != before {
+			t.Errorf("repeating %s was refused, or changed something", request)
+		}
+		f.send(request, form+"&request_id=two")
+		if f.lastEventID() == before {
+			t.Errorf("another %s was taken for a repeat", request)
+		}
+	}
+	f.api("GET /tasks/"+second, "").want(200, `"assignee":"a"`, `"body":"yours"`)
+
+	// The first try has changed the card's version, and the page has caught up with that before the second.
+	comment := "POST /tasks/" + f.createCard(task.Draft{}) + "/comments"
+	f.send(comment, "body=once&if_version=1&request_id=a", wire.RequestIDHeader, "lost").want(303)
+	before := f.lastEventID()
+	f.send(comment, "body=once&if_version=2&request_id=b", wire.RequestIDHeader, "lost").want(303)
+	if f.lastEventID() != before {
+		t.Error("the comment was added twice")
+	}
+	f.send(comment, "body=edited&if_version=2&request_id=b", wire.RequestIDHeader, "lost").want(303)
+	if f.lastEventID() == before {
+		t.Error("an edited comment was taken for a repeat")
+	}
 }
 
 func TestABulkActionTriesEachCardWithinItsLimits(t *testing.T) {

@@ -24,7 +24,11 @@ func (s *server) newTaskPage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) createTask(w http.ResponseWriter, r *http.Request) error {
-	draft := task.Draft{Parents: wire.ConvertAll(splitList(r.PostForm.Get("parents")), task.ParseID)}
+	draft := task.Draft{
+		Parents: wire.ConvertAll(splitList(r.PostForm.Get("parents")), task.ParseID),
+		// A busy board soon forgets a receipt. The key prevents a second card for as long as the first is on the board.
+		IdempotencyKey: submissionKey(r),
+	}
 	if err := readCardSettings(r.PostForm, &draft.Settings); err != nil {
 		return s.renderFormError(w, r, s.taskFormPage(r), err)
 	}
@@ -45,7 +49,10 @@ func (s *server) editTaskPage(w http.ResponseWriter, r *http.Request) error {
 
 func (s *server) editTask(w http.ResponseWriter, r *http.Request) error {
 	edit := task.Edit(func(settings *task.Settings) error {
-		values := mergeEditedFields(formatCardSettings(*settings), r.PostForm)
+		values, err := mergeEditedFields(formatCardSettings(*settings), r.PostForm)
+		if err != nil {
+			return err
+		}
 		return readCardSettings(values, settings)
 	})
 	card, err := s.store.Tasks.Apply(r.Context(), taskIDParam(r), actorOf(r), edit)

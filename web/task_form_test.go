@@ -59,3 +59,20 @@ func TestSavingTheEditFormUndoesNoOtherChange(t *testing.T) {
 	f.send("POST /tasks/"+id+"/edit", form.Encode()).want(303)
 	f.api("GET /tasks/"+id, "").want(200, `"title":"mine"`, `"body":"theirs"`, `"max_retries":7`)
 }
+
+func TestTwoEditsOfOneFieldDoNotOverwriteEachOtherSilently(t *testing.T) {
+	f := newFixture(t).signIn()
+	id := f.createCard(task.Draft{Settings: task.Settings{Title: "old"}})
+	form := formatCardSettings(task.Settings{Title: "mine", Body: "my body"})
+	const shown = `name="shown" value="(.*?)"`
+	form.Set("shown", f.send("GET /tasks/"+id+"/edit", "").findFirst(shown))
+	f.api("PATCH /tasks/"+id, `{"title": "theirs"}`).want(200)
+
+	refused := f.send("POST /tasks/"+id+"/edit", form.Encode()).
+		want(409, "This was changed to “theirs” while you were editing", `value="mine"`, "my body")
+	f.api("GET /tasks/"+id, "").want(200, `"title":"theirs"`, `"body":null`)
+
+	form.Set("shown", refused.findFirst(shown))
+	f.send("POST /tasks/"+id+"/edit", form.Encode()).want(303)
+	f.api("GET /tasks/"+id, "").want(200, `"title":"mine"`, `"body":"my body"`)
+}

@@ -6,6 +6,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"andon/internal/task"
+	"andon/store"
 )
 
 // linkOrUnlink changes the link between the card in the path and the parent or child that the form names.
@@ -16,17 +17,24 @@ func (s *server) linkOrUnlink(w http.ResponseWriter, r *http.Request) error {
 		change = s.store.Tasks.Unlink
 		done = "Unlinked"
 	}
-	parent, child := readLink(r)
-	card, err := change(r.Context(), actorOf(r), parent, child)
+	link, err := readLink(r)
+	if err != nil {
+		return err
+	}
+	card, err := change(r.Context(), actorOf(r), link)
 	if err != nil {
 		return err
 	}
 	return s.confirm(w, r, cardMessage(done, card))
 }
 
-func readLink(r *http.Request) (parent, child task.ID) {
-	if r.PostForm.Has("child_id") {
-		return taskIDParam(r), task.ParseID(r.PostForm.Get("child_id"))
+func readLink(r *http.Request) (store.Link, error) {
+	seen, err := readVersion(r.PostForm)
+	if err != nil {
+		return store.Link{}, err
 	}
-	return task.ParseID(r.PostForm.Get("parent_id")), taskIDParam(r)
+	if r.PostForm.Has("child_id") {
+		return store.Link{Parent: taskIDParam(r), Child: task.ParseID(r.PostForm.Get("child_id")), Seen: seen}, nil
+	}
+	return store.Link{Parent: task.ParseID(r.PostForm.Get("parent_id")), Child: taskIDParam(r), Seen: seen}, nil
 }

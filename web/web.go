@@ -57,7 +57,7 @@ func (s *server) pageRoutes(r chi.Router) {
 	r.Get("/attachments/{id}", s.handle(s.downloadAttachment))
 	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
-	r.With(s.requireOperator).Group(s.actionRoutes)
+	r.With(s.requireOperator, ignoreRepeats).Group(s.actionRoutes)
 
 	r = r.With(newRefreshThrottle().middleware)
 	r.Get("/", s.handle(s.boardPage))
@@ -84,8 +84,11 @@ func (s *server) actionRoutes(r chi.Router) {
 	r.Post("/tasks/{id}/attachments", s.handle(s.uploadAttachment))
 	r.Post("/tasks/{id}/{verb}", s.handle(s.actOnTask))
 	r.Post("/causes/{cause}/retry", s.handle(s.retryCause))
+	r.Post("/causes/{cause}/promote", s.handle(s.promoteLoop))
 	r.Post("/profiles/{name}/{verb:pause|resume}", s.handle(s.pauseOrResumeProfile))
 	r.Post("/reload", s.handle(s.reloadConfig))
+	r.Post("/backup", s.handle(s.retryBackup))
+	r.Post("/gc", s.handle(s.collectGarbage))
 	// The path is not /subscriptions/new, because "new" is a valid name for a subscription.
 	r.Get("/new-subscription", s.handle(s.newSubscriptionPage))
 	r.Post("/new-subscription", s.handle(s.createSubscription))

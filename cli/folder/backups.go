@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"andon/internal/config"
+	"andon/internal/fault"
 	"andon/internal/text"
 	"andon/internal/wait"
+	"andon/internal/wire"
 	"andon/store"
 )
 
@@ -70,9 +72,9 @@ func newestBackup(home config.Home) string {
 }
 
 // addBackup adds a backup to a series, and deletes the oldest ones only after that has succeeded.
-func addBackup(ctx context.Context, home config.Home, s series) error {
+func addBackup(ctx context.Context, home config.Home, s series) (wire.Backup, error) {
 	if err := os.MkdirAll(home.Backups(), 0o700); err != nil {
-		return err
+		return wire.Backup{}, err
 	}
 	// A server that was killed during a backup leaves a temporary file. If it cannot be removed, it only takes space.
 	for _, partial := range backupsWithPrefix(home, "."+s.prefix) {
@@ -81,68 +83,85 @@ func addBackup(ctx context.Context, home config.Home, s series) error {
 	if info, err := os.Stat(home.Database()); err == nil {
 		if free, _, _ := home.DiskSpace(); free < 2*uint64(info.Size()) {
 			size := text.Bytes(info.Size())
-			return fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", size)
+			return wire.Backup{}, fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", size)
 		}
 	}
-	if _, err := store.Backup(ctx, home.Database(), backupPath(home, s.prefix)); err != nil {
-		return err
+	path := backupPath(home, s.prefix)
+	size, err := store.Backup(ctx, home.Database(), path)
+	if err != nil {
+		return wire.Backup{}, err
 	}
 	files := s.files(home)
 	var errs []error
 	for _, old := range files[:max(0, len(files)-s.keep)] {
 		errs = append(errs, os.Remove(old))
 	}
-	return errors.Join(errs...)
+	return wire.Backup{File: path, Size: size}, errors.Join(errs...)
 }
 
 // BackUpBeforeMigration keeps a copy of the database that an earlier version can still open.
 func BackUpBeforeMigration(ctx context.Context, home config.Home) error {
 	slog.Info("this version migrates the database, after backing it up", "backups", home.Backups())
-	if err := addBackup(ctx, home, beforeMigration); err != nil {
+	if _, err := addBackup(ctx, home, beforeMigration); err != nil {
 		return fmt.Errorf("this version must migrate the database, and cannot back it up first: %w. "+
 			"Nothing was changed", err)
 	}
 	return nil
 }
 
-// dailyIsDue decides from the files, so that a restart neither skips a day nor adds an extra backup.
-// It checks every file and not only the newest, because a wrong clock may have left one dated in the future.
-func dailyIsDue(home config.Home) bool {
-	return !slices.ContainsFunc(daily.files(home), func(path string) bool {
+// todaysBackup finds a daily backup that is less than a day old. Deciding from the files means that a restart neither
+// skips a day nor adds an extra backup. It checks every file and not only the newest,
+// because a wrong clock may have left one dated in the future.
+func todaysBackup(home config.Home) (backup wire.Backup, found bool) {
+	for _, path := range daily.files(home) {
 		at, _ := daily.createdAt(path)
-		return time.Since(at).Abs() < 24*time.Hour
-	})
+		if info, err := os.Stat(path); err == nil && time.Since(at).Abs() < 24*time.Hour {
+			return wire.Backup{File: path, Size: info.Size()}, true
+		}
+	}
+	return wire.Backup{}, false
 }
 
 // dailyCheckInterval is how often the server checks whether a daily backup is due.
 const dailyCheckInterval = 10 * time.Minute
 
-// DailyBackups creates a backup whenever one is due, and remembers why the last attempt failed.
+// DailyBackups creates a backup whenever one is due.
 type DailyBackups struct {
-	lastError atomic.Pointer[string]
+	Home config.Home
+	// Report is told why today's backup is missing, or is given nil once there is one.
+	Report func(context.Context, error)
+
+	// mu lets only one backup run at a time, because each removes the temporary files of earlier ones.
+	mu sync.Mutex
 }
 
 // Run creates backups until ctx ends.
-func (d *DailyBackups) Run(ctx context.Context, home config.Home) {
+func (d *DailyBackups) Run(ctx context.Context) {
 	for {
-		var message string
-		if dailyIsDue(home) {
-			if err := addBackup(ctx, home, daily); err != nil && ctx.Err() == nil {
-				message = err.Error()
-				slog.Error("the daily backup failed", "error", err)
-			}
-		}
-		d.lastError.Store(&message)
+		_, _ = d.EnsureDailyBackup(ctx) // Report has been told of any error.
 		if wait.Sleep(ctx, dailyCheckInterval) != nil {
 			return
 		}
 	}
 }
 
-// BackupError returns why the last attempt failed, or "" if it did not.
-func (d *DailyBackups) BackupError() string {
-	if message := d.lastError.Load(); message != nil {
-		return *message
+// EnsureDailyBackup returns today's backup, and creates it first if it is due. Repeating it creates no more,
+// because each new backup would replace one of the seven days that are kept.
+func (d *DailyBackups) EnsureDailyBackup(ctx context.Context) (wire.Backup, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	backup, found := todaysBackup(d.Home)
+	var err error
+	if !found {
+		backup, err = addBackup(ctx, d.Home, daily)
 	}
-	return ""
+	if ctx.Err() != nil {
+		return wire.Backup{}, ctx.Err()
+	}
+	d.Report(ctx, err)
+	if err != nil {
+		slog.Error("the daily backup failed", "error", err)
+		return wire.Backup{}, fault.New(fault.Conflict, "the daily backup failed: %v", err)
+	}
+	return backup, nil
 }

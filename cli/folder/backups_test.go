@@ -42,7 +42,8 @@ func usedHome(t *testing.T, statements string) config.Home {
 func backUpFor(t *testing.T, home config.Home, d time.Duration) {
 	ctx, cancel := context.WithTimeout(t.Context(), d)
 	defer cancel()
-	new(DailyBackups).Run(ctx, home)
+	backups := DailyBackups{Home: home, Report: func(_ context.Context, err error) { check(t, err) }}
+	backups.Run(ctx)
 }
 
 func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
@@ -75,7 +76,8 @@ func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
 
 func TestABackupFromTheFutureNeitherStopsNorSpeedsUpTheDailyOnes(t *testing.T) {
 	home := usedHome(t, "SELECT 1")
-	check(t, addBackup(t.Context(), home, daily))
+	_, err := addBackup(t.Context(), home, daily)
+	check(t, err)
 	synctest.Test(t, func(t *testing.T) { backUpFor(t, home, 25*time.Hour) })
 	if files := daily.files(home); len(files) != 3 {
 		t.Errorf("there are %q", files)
@@ -86,18 +88,30 @@ func TestAFailedDailyBackupIsReportedUntilOneWorks(t *testing.T) {
 	home := usedHome(t, "SELECT 1")
 	check(t, os.WriteFile(home.Backups(), nil, 0o600))
 	synctest.Test(t, func(t *testing.T) {
-		var backups DailyBackups
-		go backups.Run(t.Context(), home)
-		synctest.Wait()
-		if !strings.Contains(backups.BackupError(), "not a directory") {
-			t.Errorf("the error is %q", backups.BackupError())
+		reports := make(chan error, 10)
+		backups := DailyBackups{Home: home, Report: func(_ context.Context, err error) { reports <- err }}
+		go backups.Run(t.Context())
+		if err := <-reports; err == nil || !strings.Contains(err.Error(), "not a directory") {
+			t.Errorf("the error is %v", err)
 		}
 		check(t, os.Remove(home.Backups()))
 		time.Sleep(11 * time.Minute)
-		if backups.BackupError() != "" || len(daily.files(home)) != 1 {
-			t.Errorf("the error is %q, with %q", backups.BackupError(), daily.files(home))
+		if err := <-reports; err != nil || len(daily.files(home)) != 1 {
+			t.Errorf("the error is %v, with %q", err, daily.files(home))
 		}
 	})
+}
+
+func TestAskingForTheDailyBackupAgainReplacesNoOlderOne(t *testing.T) {
+	home := usedHome(t, "SELECT 1")
+	backups := DailyBackups{Home: home, Report: func(_ context.Context, err error) { check(t, err) }}
+	first, err := backups.EnsureDailyBackup(t.Context())
+	check(t, err)
+	second, err := backups.EnsureDailyBackup(t.Context())
+	check(t, err)
+	if files := daily.files(home); first != second || len(files) != 1 || files[0] != first.File {
+		t.Errorf("the backups are %+v and %+v, and the folder has %q", first, second, files)
+	}
 }
 
 // prepareToOpen takes the steps that a starting server takes before it opens the database.

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"andon/dispatcher"
 	"andon/dispatcher/delivery"
 	"andon/internal/config"
+	"andon/internal/health"
 	"andon/internal/task"
 	"andon/store"
 )
@@ -19,7 +21,7 @@ import (
 type host struct {
 	*dispatcher.Dispatcher
 	*delivery.Service
-	folder.DailyBackups
+	*folder.DailyBackups
 	options  Options
 	store    *store.Store
 	localURL string
@@ -41,16 +43,18 @@ func (o Options) load() (config.Config, error) {
 	return c, nil
 }
 
-// Reload applies config.yaml. If the file is bad, the old one stays in force.
-func (h *host) Reload() error {
+// Reload applies config.yaml. If the file is bad, the old one stays in force, and that needs a person's attention.
+func (h *host) Reload(ctx context.Context) error {
 	h.reloadMu.Lock()
 	defer h.reloadMu.Unlock()
 	c, err := h.options.load()
 	if err != nil {
 		slog.Error("config.yaml was not applied", "error", err)
+		h.reportError(ctx, health.Config, err)
 		return fmt.Errorf("%w; the old configuration stays in force", err)
 	}
 	h.apply(c)
+	h.reportError(ctx, health.Config, nil)
 	slog.Info("config.yaml was applied")
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 	"andon/dispatcher"
 	"andon/dispatcher/delivery"
 	"andon/internal/config"
+	"andon/internal/health"
 	"andon/internal/wire"
 	"andon/store"
 	"andon/web"
@@ -83,6 +84,12 @@ func Run(ctx context.Context, o Options) (err error) {
 	h.apply(c)
 	h.Dispatcher = dispatcher.New(s, o.Home, h.workerURL)
 	h.Service = delivery.New(s, o.Home)
+	h.DailyBackups = &folder.DailyBackups{
+		Home:   o.Home,
+		Report: func(ctx context.Context, err error) { h.reportError(ctx, health.Backups, err) },
+	}
+	h.reportError(ctx, health.Config, nil) // The file that an earlier server refused has been fixed.
+	h.checkDisk(ctx)
 	if err := h.serve(ctx, listener, sighup); err != nil {
 		return err
 	}
@@ -114,7 +121,11 @@ func (h *host) serve(ctx context.Context, listener net.Listener, sighup <-chan o
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	group.Go(func() error { return h.Dispatcher.Run(ctx) })
 	group.Go(func() error {
-		h.DailyBackups.Run(ctx, h.options.Home)
+		h.DailyBackups.Run(ctx)
+		return nil
+	})
+	group.Go(func() error {
+		h.watchDisk(ctx)
 		return nil
 	})
 	group.Go(func() error {
@@ -131,7 +142,7 @@ func (h *host) serve(ctx context.Context, listener net.Listener, sighup <-chan o
 		for {
 			select {
 			case <-sighup:
-				_ = h.Reload() // Reload logs its own result.
+				_ = h.Reload(ctx) // Reload reports its own result.
 			case <-ctx.Done():
 				return shutDown(server)
 			}

@@ -39,7 +39,7 @@ type Button struct {
 	Done string
 	// Hint explains the action in the menu of a card's page.
 	Hint string
-	// Prompt is the placeholder of the field in which the action's note is typed.
+	// Prompt is the placeholder of the field in which the action's note is typed. Without one, the menu has no field.
 	Prompt string
 	// NeedsNote reports whether to ask for a note on this card, although the note is optional on others.
 	NeedsNote func(task.Task) bool
@@ -67,6 +67,7 @@ const (
 	NoteParam                     // The action's main text, which the bulk bar's single note field fills in.
 	ProfileParam                  // The name of a profile, or empty for none.
 	JSONParam                     // A JSON value, kept as it was written.
+	VersionParam                  // A card's version.
 )
 
 // Args holds the parameters that were given, by name.
@@ -121,8 +122,8 @@ func (a Action) StopsWorker() bool {
 	return a.MovesTo != "" && task.Running.Allows(a.Verb)
 }
 
-// Rule returns the rule that carries out the action. Unless seen is empty,
-// the rule refuses a card that has moved since the caller saw that version of it.
+// Rule returns the rule that carries out the action. Unless seen is [task.AnyVersion],
+// the rule refuses a card that has changed since the caller saw that version of it.
 func (a Action) Rule(args Args, seen task.Version) task.Action {
 	return task.IfVersion(seen, func(c *task.Change) error {
 		// If the card's status forbids the action, the rule says so, which is the more useful error.

@@ -8,6 +8,9 @@ import (
 
 const leftAsComment = "Left as a comment, which the next worker reads."
 
+// optionalNote is the parameter of the actions that need no note, but keep one if it is given.
+var optionalNote = Param{Name: "note", Type: NoteParam, Help: leftAsComment}
+
 // Actions lists every action on a card, in the order of their buttons.
 // When a card is dropped on a column, the first action that can move it there is used.
 var Actions = []Action{
@@ -17,10 +20,10 @@ var Actions = []Action{
 		Done:      "Unblocked",
 		MovesTo:   task.Ready,
 		ManyCards: true,
-		Params:    []Param{{Name: "reason", Type: NoteParam, Help: "What has changed. " + leftAsComment}},
+		Params:    []Param{{Name: "reason", Type: NoteParam, Help: "What has changed, or an answer. " + leftAsComment}},
 		Button: Button{
 			Label: "Unblock", InBulkBar: true, Prompt: "Your answer",
-			NeedsNote: func(t task.Task) bool { return t.Block.Kind == task.NeedsInput },
+			NeedsNote: func(t task.Task) bool { return t.Block.NeedsAnswer() },
 		},
 		rule: func(args Args) task.Action { return task.Unblock(args["reason"]) },
 	},
@@ -35,7 +38,7 @@ var Actions = []Action{
 		Button: Button{
 			Label: "Promote", InMenu: true, InBulkBar: true, Prompt: "What has changed?",
 			Hint:      "Also forgets its earlier blocks",
-			NeedsNote: func(t task.Task) bool { return len(t.BlockHistory) > 0 },
+			NeedsNote: func(t task.Task) bool { return len(t.BlockHistory) > 0 || t.Block.NeedsAnswer() },
 		},
 		rule: func(args Args) task.Action { return task.Promote(args["note"]) },
 	},
@@ -53,7 +56,7 @@ var Actions = []Action{
 	},
 	{
 		Verb:      task.VerbComplete,
-		Summary:   "Mark a card as done, or approve it if it is in review",
+		Summary:   "Mark a card as done, whatever its status, and stop its worker if it has one",
 		Done:      "Completed",
 		MovesTo:   task.Done,
 		ManyCards: true,
@@ -92,11 +95,12 @@ var Actions = []Action{
 		Done:      "Reclaimed",
 		MovesTo:   task.Ready,
 		ManyCards: true,
+		Params:    []Param{optionalNote},
 		Button: Button{
 			Label: "Restart", Done: "Restarted", InMenu: true, InBulkBar: true,
 			Hint: "Stop the worker and queue the card, without counting a failure",
 		},
-		rule: func(Args) task.Action { return task.Reclaim },
+		rule: func(args Args) task.Action { return task.WithNote(args["note"], task.Reclaim) },
 	},
 	{
 		Verb:      task.VerbReopen,
@@ -104,8 +108,9 @@ var Actions = []Action{
 		Done:      "Reopened",
 		MovesTo:   task.Ready,
 		ManyCards: true,
+		Params:    []Param{optionalNote},
 		Button:    Button{Label: "Reopen", InMenu: true, InBulkBar: true, Hint: "Queue it again, as if it were new"},
-		rule:      func(Args) task.Action { return task.Reopen },
+		rule:      func(args Args) task.Action { return task.WithNote(args["note"], task.Reopen) },
 	},
 	{
 		Verb:      task.VerbArchive,
@@ -113,19 +118,23 @@ var Actions = []Action{
 		Done:      "Archived",
 		MovesTo:   task.Archived,
 		ManyCards: true,
+		Params:    []Param{optionalNote},
 		Button:    Button{Label: "Archive", InMenu: true, InBulkBar: true, Hint: "Take it off the board"},
-		rule:      func(Args) task.Action { return task.Archive },
+		rule:      func(args Args) task.Action { return task.WithNote(args["note"], task.Archive) },
 	},
 	{
 		Verb:    task.VerbAssign,
 		Summary: "Give a card to a profile, or to none",
 		Done:    "Assigned",
-		Params: []Param{{
-			Name: "assignee", Type: ProfileParam, Argument: "PROFILE", Required: true,
-			Help: `A profile, or "" for none.`,
-		}},
+		Params: []Param{
+			{
+				Name: "assignee", Type: ProfileParam, Argument: "PROFILE", Required: true,
+				Help: `A profile, or "" for none.`,
+			},
+			optionalNote,
+		},
 		Button: Button{Label: "Assign", InBulkBar: true},
-		rule:   func(args Args) task.Action { return task.Assign(args["assignee"]) },
+		rule:   func(args Args) task.Action { return task.WithNote(args["note"], task.Assign(args["assignee"])) },
 	},
 	{
 		Verb:    task.VerbComment,

@@ -48,7 +48,7 @@ func TestEachActionMovesACardWhereTheTableSays(t *testing.T) {
 	for _, action := range Actions {
 		for _, from := range task.Statuses {
 			c := cardIn(from)
-			err := action.Rule(validArgs(action), "")(c)
+			err := action.Rule(validArgs(action), task.AnyVersion)(c)
 			want := from
 			if from.Allows(action.Verb) && action.MovesTo != "" {
 				want = action.MovesTo
@@ -74,27 +74,35 @@ func TestEachParameterReachesItsRule(t *testing.T) {
 		for _, param := range action.Params {
 			args := validArgs(action)
 			with, without := allowedCard(t, action), allowedCard(t, action)
-			if err := action.Rule(args, "")(with); err != nil {
+			if err := action.Rule(args, task.AnyVersion)(with); err != nil {
 				t.Fatalf("%s: %v", action.Verb, err)
 			}
 			args[param.Name] = ""
-			if err := action.Rule(args, "")(without); err == nil && reflect.DeepEqual(with, without) {
+			if err := action.Rule(args, task.AnyVersion)(without); err == nil && reflect.DeepEqual(with, without) {
 				t.Errorf("%s ignores its parameter %s", action.Verb, param.Name)
 			}
 		}
 	}
 }
 
-func TestEachActionRefusesACardThatHasMovedSinceItWasSeen(t *testing.T) {
+func TestEachActionRefusesACardThatHasChangedSinceItWasSeen(t *testing.T) {
 	for _, action := range Actions {
 		c := allowedCard(t, action)
-		seen := c.Task.StatusVersion()
-		c.Task.Since = c.Now
+		const seen = 1
+		c.Task.Version = seen + 1
 		if err := action.Rule(validArgs(action), seen)(c); fault.CodeOf(err) != fault.Conflict || len(c.Events) > 0 {
 			t.Errorf("a stale %s gives %v and the events %+v", action.Verb, err, c.Events)
 		}
-		if err := action.Rule(validArgs(action), c.Task.StatusVersion())(c); err != nil {
+		if err := action.Rule(validArgs(action), c.Task.Version)(c); err != nil {
 			t.Errorf("a current %s gives %v", action.Verb, err)
+		}
+	}
+}
+
+func TestEachActionOfTheBulkBarKeepsItsNote(t *testing.T) {
+	for _, action := range Actions {
+		if _, takesNote := action.Param(NoteParam); action.Button.InBulkBar && !takesNote {
+			t.Errorf("%s drops the note that was typed in the bulk bar", action.Verb)
 		}
 	}
 }

@@ -13,9 +13,14 @@ type AttentionState struct {
 	Profiles []HaltedProfile
 	// Subscriptions lists the subscriptions that are halted or have dead letters.
 	Subscriptions []stream.Status
-	Incidents     []Incident
-	// Decisions lists the cards that are in triage or in review.
-	Decisions []PendingDecision
+	Server        []ServerProblem
+	// Incidents lists the groups of blocked cards.
+	Incidents []Incident
+	// Triage lists the cards in triage, those that looped there for one cause together.
+	Triage  []Incident
+	Reviews []PendingReview
+	// AbandonedParents lists the cards that were archived unfinished while others wait for them.
+	AbandonedParents []AbandonedParent
 	// Watchdogs lists the watchdogs that have a missed deadline.
 	Watchdogs []stream.WatchdogStatus
 }
@@ -29,7 +34,7 @@ type HaltedProfile struct {
 	Cards []task.Ref
 }
 
-// Incident is all the blocked cards that have the same cause.
+// Incident is all the blocked cards that have the same cause, or all the cards in triage that have the same cause.
 type Incident struct {
 	// Oldest is the incident's oldest card, which stands for the others.
 	Oldest task.Task
@@ -39,44 +44,78 @@ type Incident struct {
 	Cards []task.Ref
 	// Since is when the incident began.
 	Since time.Time
+	// LastJoinedAt is when the latest card joined the incident.
+	LastJoinedAt time.Time
 	// Dependents is the number of queued cards that depend on the incident's cards, directly or indirectly.
 	Dependents int
-	// Trial is the incident's latest trial, if it has had one.
-	Trial task.Trial
+	Trial      TrialStatus
 }
 
-// PendingDecision is a card that waits for a person's decision, in triage or in review.
-type PendingDecision struct {
+// TrialStatus is an incident's latest trial, if it has had one, and how far a trial in progress has come.
+type TrialStatus struct {
+	task.Trial
+	// Profile is the profile that runs the card on trial.
+	Profile string
+	// Waiting says why the card on trial has not started. It is nil if nothing is in the way.
+	Waiting *task.Waiting
+	// Latecomers is the number of cards that have joined the incident since the trial started.
+	// The trial does not release them.
+	Latecomers int
+}
+
+// Stuck reports whether the trial cannot start until a person resumes its profile or the board.
+func (t TrialStatus) Stuck() bool {
+	return t.Waiting != nil && t.Waiting.NeedsResume()
+}
+
+// PendingReview is a card that waits for a person's approval.
+type PendingReview struct {
 	task.Task
-	// ReviewRun is the run that requested the review, if the card is in review.
-	ReviewRun *task.Run
+	// Run is the run that requested the review.
+	Run *task.Run
 	// Dependents is the number of queued cards that depend on this one, directly or indirectly.
 	Dependents int
 }
 
+// AbandonedParent is a card that was archived unfinished, with the queued cards that wait for it.
+type AbandonedParent struct {
+	task.Task
+	// Count is the number of those children.
+	Count int
+	// Children lists the first few of them.
+	Children []task.Ref
+}
+
 // Attention returns the items that need a person, most urgent first. Halts come first, because each one stops many
-// cards or events. Stopped cards come next, and then dead letters and missed deadlines, which hold nothing up.
+// cards or events, and then the server's own problems, which put everything at risk. Stopped cards come next,
+// and then dead letters and missed deadlines, which hold nothing up.
 func (s AttentionState) Attention() []Item {
-	var halts, cards, others []Item
-	for _, profile := range s.Profiles {
-		halts = append(halts, profile.Item())
-	}
+	var haltedSubscriptions, deadLetters []Item
 	for _, sub := range s.Subscriptions {
 		if sub.Halt != "" {
-			halts = append(halts, HaltedSubscriptionItem(sub))
+			haltedSubscriptions = append(haltedSubscriptions, HaltedSubscriptionItem(sub))
 		}
 		if sub.DeadLetters > 0 {
-			others = append(others, DeadLettersItem(sub))
+			deadLetters = append(deadLetters, DeadLettersItem(sub))
 		}
 	}
-	for _, incident := range s.Incidents {
-		cards = append(cards, incident.Item())
+	return slices.Concat(
+		itemsOf(s.Profiles, HaltedProfile.Item),
+		haltedSubscriptions,
+		itemsOf(s.Server, ServerProblem.Item),
+		itemsOf(s.Incidents, Incident.Item),
+		itemsOf(s.AbandonedParents, AbandonedParent.Item),
+		itemsOf(s.Triage, Incident.Item),
+		itemsOf(s.Reviews, PendingReview.Item),
+		deadLetters,
+		itemsOf(s.Watchdogs, WatchdogItem),
+	)
+}
+
+func itemsOf[T any](subjects []T, itemOf func(T) Item) []Item {
+	items := make([]Item, len(subjects))
+	for i, subject := range subjects {
+		items[i] = itemOf(subject)
 	}
-	for _, card := range s.Decisions {
-		cards = append(cards, card.Item())
-	}
-	for _, watchdog := range s.Watchdogs {
-		others = append(others, WatchdogItem(watchdog))
-	}
-	return slices.Concat(halts, cards, others)
+	return items
 }

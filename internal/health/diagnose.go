@@ -23,13 +23,21 @@ func (r Report) Healthy() bool {
 	return len(r.Problems) == 0
 }
 
+// BesidesAttention returns the problems that the attention list does not show.
+func (r Report) BesidesAttention() []Problem {
+	onAttention := map[ProblemKind]bool{ArchivedParent: true}
+	for _, problem := range problemOfItem {
+		onAttention[problem.Kind] = true
+	}
+	return slices.DeleteFunc(slices.Clone(r.Problems), func(p Problem) bool { return onAttention[p.Kind] })
+}
+
 // Diagnose finds the problems in a snapshot.
 func Diagnose(s Snapshot) Report {
 	problems := slices.Concat(
 		Outages(s.WriteError, s.Dispatcher),
 		s.attentionProblems(),
 		s.laggingSubscriptions(),
-		s.storageWarnings(),
 		s.unassignedCards(),
 		s.silentRuns(),
 		s.archivedParents(),
@@ -73,32 +81,33 @@ func stalledDispatcher(d DispatcherStatus, writeError string) Problem {
 	return problem
 }
 
-var problemKindOfItem = map[Type]ProblemKind{
-	Profile:      ProfileHalted,
-	Subscription: SubscriptionHalted,
-	Cause:        BlockedCards,
-	Triage:       InTriage,
-	Review:       InReview,
-	DeadLetters:  HasDeadLetters,
-	Watchdog:     WatchdogMissed,
+// problemOfItem holds the kind and the severity of the problem that repeats each type of item.
+// An item is only a warning if no work has gone wrong. [Snapshot.archivedParents] reports the type that is missing.
+var problemOfItem = map[Type]Problem{
+	Profile:      {Kind: ProfileHalted, Severity: Error},
+	Subscription: {Kind: SubscriptionHalted, Severity: Error},
+	Config:       {Kind: ConfigRefused, Severity: Error, Subject: "config.yaml"},
+	DiskSpace:    {Kind: LowDisk, Severity: Warning, Subject: "disk"},
+	Backups:      {Kind: BackupFailed, Severity: Warning, Subject: "backups"},
+	Cause:        {Kind: BlockedCards, Severity: Error},
+	Triage:       {Kind: InTriage, Severity: Error},
+	Review:       {Kind: InReview, Severity: Warning},
+	DeadLetters:  {Kind: HasDeadLetters, Severity: Error},
+	Watchdog:     {Kind: WatchdogMissed, Severity: Error},
 }
 
 // attentionProblems returns a problem for each item in the attention list.
 func (s Snapshot) attentionProblems() []Problem {
 	var problems []Problem
 	for _, item := range s.Attention() {
-		severity := Error
-		if item.Type == Review {
-			// A review is not an error, so it is only a warning.
-			severity = Warning
+		problem, found := problemOfItem[item.Type]
+		if !found {
+			continue
 		}
-		problems = append(problems, Problem{
-			Kind:     problemKindOfItem[item.Type],
-			Severity: severity,
-			Subject:  cmp.Or(string(item.Card.ID), item.Key),
-			Detail:   strings.TrimSuffix(item.Title+": "+item.Detail(), ": "),
-			Fix:      item.Fix,
-		})
+		problem.Subject = cmp.Or(problem.Subject, string(item.Card.ID), item.Key)
+		problem.Detail = strings.TrimSuffix(item.Title+": "+item.Detail(), ": ")
+		problem.Fix = item.Fix
+		problems = append(problems, problem)
 	}
 	return problems
 }
@@ -130,30 +139,6 @@ func (s Snapshot) laggingSubscriptions() []Problem {
 			Detail: fmt.Sprintf("it is %s, and %s, the oldest for %s",
 				state, sub.DescribeBacklog(), text.RoughDuration(waited)),
 			Fix: fmt.Sprintf("andon subscription %s %s", laggingFix[state], sub.Name),
-		})
-	}
-	return problems
-}
-
-func (s Snapshot) storageWarnings() []Problem {
-	var problems []Problem
-	if s.BackupError != "" {
-		problems = append(problems, Problem{
-			Kind:     BackupFailed,
-			Severity: Warning,
-			Subject:  "backups",
-			Detail:   "the daily backup failed: " + s.BackupError,
-			Fix:      "andon backup FILE",
-		})
-	}
-	if s.Disk.Low() {
-		freeMiB := text.Number(int(s.Disk.Free >> 20))
-		problems = append(problems, Problem{
-			Kind:     LowDisk,
-			Severity: Warning,
-			Subject:  "disk",
-			Detail:   "the data folder's disk has " + freeMiB + " MiB free; once it is full, work stands still",
-			Fix:      "df -h",
 		})
 	}
 	return problems

@@ -25,7 +25,9 @@ func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 	s.OpenRuns = append(s.OpenRuns, task.Run{TaskID: "t_silent", StartedAt: now.Add(-time.Hour)})
 	s.Unassigned = []task.Task{card("t_nobody", task.Ready)}
 	s.AbandonedLinks = []AbandonedLink{{Child: "t_child", Parent: "t_parent"}}
-	s.Decisions = []PendingDecision{{Task: card("t_loop", task.Triage)}}
+	s.AbandonedParents = []AbandonedParent{{Task: card("t_parent", task.Archived), Count: 1}}
+	s.Server = []ServerProblem{{Type: Backups}, {Type: Config}, {Type: DiskSpace}}
+	s.Triage = []Incident{{Oldest: card("t_loop", task.Triage), Count: 1}}
 	s.Incidents = []Incident{{Oldest: card("t_a", task.Blocked), Count: 1}}
 	s.WriteError = "disk full"
 	s.Dispatcher.BusyFor = time.Minute
@@ -36,14 +38,45 @@ func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 	want := []string{
 		"critical store_unwritable: df -h",
 		"critical dispatcher_stalled: andon serve",
+		"error config_refused: andon reload  # after fixing the file",
 		"error blocked: andon unblock t_a",
 		"error triage: andon promote t_loop 'what has changed'",
+		"warning backup_failed: andon backup",
+		"warning low_disk: andon gc  # or free some space in another way",
 		"warning unassigned: andon assign t_nobody PROFILE",
 		"warning silent_run: andon reclaim t_silent",
 		"warning archived_parent: andon unlink t_parent t_child",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+
+	var besides []ProblemKind
+	for _, p := range Diagnose(s).BesidesAttention() {
+		besides = append(besides, p.Kind)
+	}
+	if !slices.Equal(besides, []ProblemKind{StoreUnwritable, DispatcherStalled, Unassigned, SilentRun}) {
+		t.Errorf("besides the attention list there are %q", besides)
+	}
+}
+
+func TestADiskThatHoversAtTheLimitStaysLow(t *testing.T) {
+	const gib = 1 << 30
+	for _, c := range []struct {
+		disk   Disk
+		wasLow bool
+		want   string
+	}{
+		{Disk{}, false, ""},
+		{Disk{Free: gib, Total: 100 * gib}, false, ""},
+		{Disk{Free: gib / 2, Total: 4 * gib}, false, ""},
+		{Disk{Free: gib / 2, Total: 100 * gib}, false, "the data folder's disk has 512 MiB free"},
+		{Disk{Free: gib, Total: 100 * gib}, true, "the data folder's disk has 1,024 MiB free"},
+		{Disk{Free: 2 * gib, Total: 100 * gib}, true, ""},
+	} {
+		if got := c.disk.Shortage(c.wasLow); got != c.want {
+			t.Errorf("%+v gives %q", c, got)
+		}
 	}
 }
 

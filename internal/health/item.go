@@ -15,13 +15,17 @@ type Type string
 
 // The types of item.
 const (
-	Profile      Type = "profile"      // A profile is halted.
-	Subscription Type = "subscription" // A subscription is halted.
-	Cause        Type = "cause"        // One or more cards are blocked for the same cause.
-	Triage       Type = "triage"       // A card is in triage.
-	Review       Type = "review"       // A card is in review.
-	DeadLetters  Type = "dead_letters" // A subscription has dead letters.
-	Watchdog     Type = "watchdog"     // A watchdog has missed deadlines.
+	Profile      Type = "profile"         // A profile is halted.
+	Subscription Type = "subscription"    // A subscription is halted.
+	Config       Type = "config"          // The latest reload refused config.yaml.
+	DiskSpace    Type = "disk"            // The data folder's disk is nearly full.
+	Backups      Type = "backup"          // The daily backup is failing.
+	Cause        Type = "cause"           // One or more cards are blocked for the same cause.
+	Abandoned    Type = "archived_parent" // Cards wait for a parent that was archived unfinished.
+	Triage       Type = "triage"          // A card is in triage, or several have looped there for the same cause.
+	Review       Type = "review"          // A card is in review.
+	DeadLetters  Type = "dead_letters"    // A subscription has dead letters.
+	Watchdog     Type = "watchdog"        // A watchdog has missed deadlines.
 )
 
 // Item is one entry in the attention list: something that has stopped and needs a person.
@@ -48,14 +52,16 @@ type Item struct {
 	Cards []task.Ref
 	// Dependents is the number of queued cards that depend on the item's cards, directly or indirectly.
 	Dependents int
-	// Card is the card in triage or review, or the oldest card of an incident. It is zero for other types.
+	// Card is the card in review, the archived parent, or the oldest card of an incident. It is zero for other types.
 	Card task.Task
+	// LastJoinedAt is when the latest card joined an incident.
+	LastJoinedAt time.Time
 	// Trial is an incident's latest trial, if it has had one.
-	Trial task.Trial
+	Trial TrialStatus
 	// ReviewRun is the run that requested the review, for a card in review.
 	ReviewRun *task.Run
 
-	// errorSummary is the Evidence of a subscription or of dead letters, without anything that the receiver said.
+	// errorSummary is what a viewer gets in place of Evidence that quotes a receiver or config.yaml.
 	errorSummary string
 }
 
@@ -64,23 +70,48 @@ func (i Item) aboutSubscription() bool {
 	return i.Type == Subscription || i.Type == DeadLetters
 }
 
-// WithoutReply returns the item without anything that a receiver said, so that a viewer may see it.
-func (i Item) WithoutReply() Item {
-	if i.aboutSubscription() {
+// hasPrivateEvidence reports whether the item's Evidence may quote a receiver or config.yaml, and so hold a secret.
+func (i Item) hasPrivateEvidence() bool {
+	return i.aboutSubscription() || i.Type == Config
+}
+
+// ForViewer returns the item without anything that a viewer may not see.
+func (i Item) ForViewer() Item {
+	if i.hasPrivateEvidence() {
 		i.Evidence = i.errorSummary
 	}
 	return i
 }
 
+// maxDetailEvidence is how many characters of evidence a detail includes.
+const maxDetailEvidence = 600
+
 // Detail returns the evidence, the explanation and the state of any trial, joined into one line.
+// A question is never shortened, because nobody can answer half of one.
 func (i Item) Detail() string {
-	parts := []string{text.Truncate(text.SingleLine(i.Evidence), 600), i.Explanation, i.Trial.Describe()}
+	evidence := text.SingleLine(i.Evidence)
+	if !i.Card.Block.IsQuestion() {
+		evidence = text.Truncate(evidence, maxDetailEvidence)
+	}
+	parts := []string{evidence, i.Explanation, i.Trial.Describe()}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
 // Anchor returns the item's HTML id on the attention page.
 func (i Item) Anchor() string {
+	if i.Card.Block.Cause != "" {
+		return IncidentAnchor(i.Card)
+	}
 	return string(i.Type) + "-" + i.Key
+}
+
+// IncidentAnchor returns the HTML id of the item that lists a card which has a cause.
+// It stays the same while other cards join and leave the item.
+func IncidentAnchor(t task.Task) string {
+	if t.Status == task.Triage {
+		return string(Triage) + "-" + string(t.Block.Cause)
+	}
+	return string(Cause) + "-" + string(t.Block.Cause)
 }
 
 // RaisedEvent returns the attention/raised event that notifies people of the item.
@@ -95,7 +126,9 @@ func (i Item) RaisedEvent(serverURL string) stream.Event {
 	}
 	if i.aboutSubscription() {
 		notice.Subscription = i.Key
-		notice.ErrorSummary = i.WithoutReply().Detail()
+	}
+	if i.hasPrivateEvidence() {
+		notice.ErrorSummary = i.ForViewer().Detail()
 	}
 	return notice.Event(task.Dispatcher)
 }

@@ -1,11 +1,7 @@
 package health
 
 import (
-	"fmt"
-	"strings"
-
 	"andon/internal/stream"
-	"andon/internal/task"
 	"andon/internal/text"
 )
 
@@ -24,76 +20,6 @@ func (p HaltedProfile) Item() Item {
 		Count:       p.Ready,
 		Cards:       p.Cards,
 	}
-}
-
-// Item returns the attention item for the incident. An incident with one card is presented as that card.
-func (in Incident) Item() Item {
-	item := cardItem(Cause, in.Oldest, in.Dependents)
-	item.Key = string(in.Oldest.Block.Cause)
-	item.Since = in.Since
-	item.Count = in.Count
-	item.Cards = in.Cards
-	item.Trial = in.Trial
-	if in.Count <= 1 {
-		item.Fix = "andon unblock " + string(in.Oldest.ID)
-		return item
-	}
-
-	item.Title = text.Count(in.Count, "card") + " are blocked for the same reason"
-	if in.Oldest.Block.Kind == task.GaveUp {
-		item.Title = text.Count(in.Count, "card") + " failed the same way"
-	}
-	item.Name = item.Title
-	item.Fix = "andon retry " + item.Key
-	if in.Trial.InProgress() {
-		item.Fix += " --all" // A second trial would be refused.
-	}
-	return item
-}
-
-// Item returns the attention item for the card in triage or review.
-func (d PendingDecision) Item() Item {
-	if d.Status == task.Review {
-		item := cardItem(Review, d.Task, d.Dependents)
-		item.ReviewRun = d.ReviewRun
-		item.Evidence = d.Summary
-		item.Fix = "andon complete " + item.Key
-		return item
-	}
-	item := cardItem(Triage, d.Task, d.Dependents)
-	item.Fix = fmt.Sprintf("andon promote %s 'what has changed'", item.Key)
-	return item
-}
-
-// cardItem fills in the fields that all items about a card have in common.
-func cardItem(itemType Type, t task.Task, dependents int) Item {
-	item := Item{
-		Type:       itemType,
-		Key:        string(t.ID),
-		Name:       t.Title,
-		Title:      quoteTitle(t) + " " + headlineAfterTitle(t),
-		Evidence:   t.Block.Reason,
-		Since:      t.Since,
-		Count:      1,
-		Cards:      []task.Ref{{ID: t.ID, Title: t.Title, Status: t.Status}},
-		Dependents: dependents,
-		Card:       t,
-	}
-	if dependents > 0 {
-		item.Explanation = text.Count(dependents, "more card") + text.Plural(dependents, " waits", " wait") + " behind"
-	}
-	return item
-}
-
-// headlineAfterTitle rewords a card's headline so that it can follow the card's title in a sentence.
-// "Blocked" becomes "is blocked", and "Blocked 3 times" becomes "was blocked 3 times".
-func headlineAfterTitle(t task.Task) string {
-	return strings.NewReplacer("blocked ", "was blocked ", "blocked", "is blocked").
-		Replace(strings.ToLower(t.Headline()))
-}
-
-func quoteTitle(t task.Task) string {
-	return text.QuoteTitle(t.Title, 80)
 }
 
 // HaltedSubscriptionItem returns the attention item for a halted subscription.

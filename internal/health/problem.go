@@ -25,6 +25,7 @@ const (
 	InReview           ProblemKind = "review"
 	HasDeadLetters     ProblemKind = "dead_letters"
 	WatchdogMissed     ProblemKind = "watchdog_missed"
+	ConfigRefused      ProblemKind = "config_refused"
 	BackupFailed       ProblemKind = "backup_failed"
 	LowDisk            ProblemKind = "low_disk"
 	Lagging            ProblemKind = "subscription_lagging"

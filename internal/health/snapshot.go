@@ -28,19 +28,6 @@ type Snapshot struct {
 	// WriteError says why the store's latest write failed. It is empty if that write succeeded.
 	WriteError string
 	Dispatcher DispatcherStatus
-	// BackupError says why the latest daily backup failed. It is empty if that backup succeeded.
-	BackupError string
-	Disk        Disk
-}
-
-// Disk is the space on the disk that holds the data folder, in bytes. The zero value means that it is not known.
-type Disk struct {
-	Free, Total uint64
-}
-
-// Low reports whether the free space is less than both 1 GiB and a tenth of the disk.
-func (d Disk) Low() bool {
-	return d.Free < min(1<<30, d.Total/10)
 }
 
 // AbandonedLink is a link from a parent that was archived unfinished. The child waits until a person intervenes.

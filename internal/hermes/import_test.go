@@ -138,7 +138,7 @@ func TestImportedCardsJoinABoardInUse(t *testing.T) {
 	check(t, d.Attachments.Copy(ctx, &manual, details.Attachments[0]))
 	want(t, "attachment", manual.String(), "Turn left.")
 
-	want(t, "cards with the same cause", d.get("b").SameCauseCount, 1)
+	want(t, "cards that share the cause of one that a person blocked", d.get("b").SameCauseCount, 0)
 	want(t, "blocked", must(d.Tasks.Stats(ctx))(t).ByStatus[task.Blocked], 2)
 	want(t, "found", len(must(d.Tasks.List(ctx, store.TaskFilter{Search: "clock"}, 0, 10))(t)), 1)
 	want(t, "recent runs", len(must(d.Runs.List(ctx, store.RunFilter{Since: native.StartedAt}, 0, 10))(t)), 1)

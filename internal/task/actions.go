@@ -9,7 +9,7 @@ import (
 	"andon/internal/limit"
 )
 
-// Block stops a card until a person unblocks it. A card that has been blocked too often goes to triage instead.
+// Block stops a card until a person unblocks it.
 func Block(reason string, kind BlockKind) Action {
 	return func(c *Change) error {
 		block, err := parseBlock(reason, kind)
@@ -19,19 +19,24 @@ func Block(reason string, kind BlockKind) Action {
 		if err := c.beginMove(VerbBlock); err != nil {
 			return err
 		}
-		c.block(block, func() { c.record(EventBlocked, block.detail()) })
+		c.blockForPerson(block)
+		c.record(EventBlocked, c.Task.Block.detail())
 		return nil
 	}
 }
 
 // Unblock queues a blocked card and resets its retries. It keeps the block history,
-// so that a card which is blocked again and again is noticed.
+// so that a card which is blocked again and again is noticed. A card that asks a question needs an answer:
+// the note, or an earlier comment.
 func Unblock(note string) Action {
 	return func(c *Change) error {
 		if err := c.beginMove(VerbUnblock); err != nil {
 			return err
 		}
 		if err := c.addComment("reason", note); err != nil {
+			return err
+		}
+		if err := c.requireAnswer("reason"); err != nil {
 			return err
 		}
 		c.resetRetries()
@@ -49,6 +54,9 @@ func Promote(note string) Action {
 			return err
 		}
 		if err := c.addComment("note", note); err != nil {
+			return err
+		}
+		if err := c.requireAnswer("note"); err != nil {
 			return err
 		}
 		if len(c.Task.BlockHistory) > 0 && strings.TrimSpace(note) == "" {
@@ -151,6 +159,16 @@ func Reopen(c *Change) error {
 	c.queue()
 	c.record(EventReopened, Detail{})
 	return nil
+}
+
+// WithNote leaves a note as a comment, unless it is blank, and then applies an action that has no note of its own.
+func WithNote(note string, action Action) Action {
+	return func(c *Change) error {
+		if err := c.addComment("note", note); err != nil {
+			return err
+		}
+		return action(c)
+	}
 }
 
 // AddComment adds a comment, which people and later workers can read.

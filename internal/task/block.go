@@ -3,6 +3,7 @@ package task
 import (
 	"strings"
 
+	"andon/internal/fault"
 	"andon/internal/limit"
 	"andon/internal/text"
 )
@@ -11,7 +12,31 @@ import (
 type BlockInfo struct {
 	Reason string
 	Kind   BlockKind
-	Cause  Cause
+	// Cause groups the card with others. A question, and a block that a person asked for, has a cause of its own.
+	Cause Cause
+	// Answered is true if the block is a question, and a person has commented on the card since it was asked.
+	Answered bool
+	// TrialCard is the card on trial whose success unblocks this one. It is empty if no trial includes this card.
+	TrialCard ID
+}
+
+// IsQuestion reports whether the block asks a person for an answer.
+func (b BlockInfo) IsQuestion() bool {
+	return b.Kind == NeedsInput
+}
+
+// NeedsAnswer reports whether the block is a question that no person has answered yet.
+func (b BlockInfo) NeedsAnswer() bool {
+	return b.IsQuestion() && !b.Answered
+}
+
+// historyEntry returns what [State.BlockHistory] records of the block. Nothing is masked in a question,
+// because two questions that differ only in an id are about different things.
+func (b BlockInfo) historyEntry() Cause {
+	if b.IsQuestion() {
+		return hashReason(b.Reason)
+	}
+	return b.Cause
 }
 
 // BlockKind says what a blocked card needs. It is optional.
@@ -26,6 +51,7 @@ const (
 )
 
 // parseBlock validates the reason and the kind that a person or a worker gave for a block.
+// The block that it returns has no cause yet.
 func parseBlock(reason string, kind BlockKind) (BlockInfo, error) {
 	if err := limit.Note.Require("reason", reason); err != nil {
 		return BlockInfo{}, err
@@ -41,8 +67,24 @@ func parseBlock(reason string, kind BlockKind) (BlockInfo, error) {
 }
 
 func newBlock(reason string, kind BlockKind) BlockInfo {
-	reason = text.NormalizeNewlines(strings.TrimSpace(reason))
-	return BlockInfo{Reason: reason, Kind: kind, Cause: causeOfBlock(reason, "")}
+	return BlockInfo{Reason: text.NormalizeNewlines(strings.TrimSpace(reason)), Kind: kind}
+}
+
+// blockForPerson blocks the card because a person chose to. That says nothing about other cards,
+// or about whether this one is in a loop, so the card stands alone and its block history stays as it is.
+func (c *Change) blockForPerson(block BlockInfo) {
+	block.Cause = privateCause(c.Task.ID, block.Reason)
+	c.move(Blocked)
+	c.Task.Block = block
+}
+
+// requireAnswer refuses to release a card from a question that has no answer. An error names the given input field.
+func (c *Change) requireAnswer(field string) error {
+	if c.Task.Block.NeedsAnswer() {
+		return fault.Field(field, "%s asks a question, so it needs an answer: %s",
+			c.Task.ID, text.Truncate(text.SingleLine(c.Task.Block.Reason), maxDescribedText))
+	}
+	return nil
 }
 
 func (b BlockInfo) detail() Detail {
@@ -57,7 +99,7 @@ func (t Task) Headline() string {
 		return "Waits for approval"
 	case t.Status == Triage && blocks == 0:
 		return "Waits for a decision"
-	case t.Status == Triage && t.blocksWithCause(t.Block.Cause) == blocks:
+	case t.Status == Triage && t.countBlocksLike(t.Block) == blocks:
 		return "Blocked " + text.Count(blocks, "time") + " for the same reason"
 	case t.Status == Triage:
 		return "Blocked " + text.Count(blocks, "time")
@@ -65,8 +107,10 @@ func (t Task) Headline() string {
 		return "Was not authorized"
 	case t.Block.Kind == GaveUp:
 		return "Gave up after " + text.Count(t.Failures+t.LostRuns+t.RateLimits, "attempt")
-	case t.Block.Kind == NeedsInput:
+	case t.Block.NeedsAnswer():
 		return "Needs an answer"
+	case t.Block.IsQuestion():
+		return "Has an answer, and waits to be unblocked"
 	default:
 		return "Blocked"
 	}

@@ -22,7 +22,7 @@ type Card struct {
 	Run *Run
 	// ReviewRun is the run that requested the review, if the card is in review.
 	ReviewRun *Run
-	// SameCauseCount is the number of other cards that are blocked for the same cause.
+	// SameCauseCount is the number of other cards that have the same status and the same cause.
 	SameCauseCount int
 	// IsScript is true if the card's profile runs the body as a file.
 	IsScript bool

@@ -40,6 +40,11 @@ type Change struct {
 	GuardEvents []GuardEvent
 	// TrialEnd is set if the action ended a trial of this card.
 	TrialEnd *TrialEnd
+
+	// byWorker is true if the actor is the worker of the card's run.
+	byWorker bool
+	// advanced is true once the change has given the card a new version.
+	advanced bool
 }
 
 // Action is a rule that is ready to be applied to a card. If it returns an error, the change must be discarded.
@@ -74,6 +79,10 @@ func (c *Change) addComment(field, body string) error {
 	body = text.NormalizeNewlines(body)
 	c.Comments = append(c.Comments, Comment{Author: c.Actor, Body: body, CreatedAt: c.Now})
 	c.record(EventCommented, Detail{Note: body})
+	if !c.byWorker {
+		c.advanceVersion()
+		c.Task.Block.Answered = c.Task.Block.IsQuestion()
+	}
 	return nil
 }
 
@@ -92,6 +101,7 @@ func (c *Change) move(to Status) {
 	}
 	t.Status = to
 	t.Since = c.Now
+	c.advanceVersion()
 }
 
 // queue moves the card to ready, or to todo if it has an unfinished parent.

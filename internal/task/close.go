@@ -77,7 +77,7 @@ func (c *Change) fillRunResult(exit Exit) {
 	case run.Outcome == Completed && run.Verdict == "":
 		run.Summary = exit.LastLine
 	case run.Outcome == RunBlocked:
-		run.Cause = causeOfBlock(run.Summary, exit.Workspace)
+		run.Cause = run.causeOfBlock(exit.Workspace)
 	case run.Outcome == CheckFailed:
 		run.Error = checkFailedPrefix + ": " + run.Check.Error
 		run.Cause = causeOfFailure(run.Outcome, run.Error, exit.Workspace, "")

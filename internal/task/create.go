@@ -57,8 +57,7 @@ func Create(id ID, d Draft, parents []Task) Action {
 		case Triage:
 			c.move(Triage)
 		case Blocked:
-			c.move(Blocked)
-			c.Task.Block = newBlock("created blocked, to wait for a person", "")
+			c.blockForPerson(newBlock("created blocked, to wait for a person", ""))
 		default:
 			c.queue()
 		}

@@ -45,6 +45,8 @@ func (card *testCard) try(action Action) error {
 	c.Task.BlockHistory = slices.Clone(c.Task.BlockHistory)
 	c.Events = nil
 	c.Comments = nil
+	c.byWorker = false
+	c.advanced = false
 	if c.Run != nil {
 		c.Run = new(*c.Run)
 	}
@@ -84,6 +86,12 @@ func (card *testCard) start() *testCard {
 func (card *testCard) run(exit Exit) *testCard {
 	card.t.Helper()
 	return card.start().do(Close(exit))
+}
+
+// blockByWorker claims the card, and has its worker block it.
+func (card *testCard) blockByWorker(reason string, kind BlockKind) *testCard {
+	card.t.Helper()
+	return card.start().do(ByWorker(ReportBlock(reason, kind)), Close(success))
 }
 
 func (card *testCard) lastRun() Run {

@@ -31,7 +31,7 @@ type Parent struct {
 func (p *Policy) AsParent(t Task) Parent {
 	workspace := p.WorkspaceOf(t)
 	return Parent{
-		Ref:       Ref{ID: t.ID, Title: t.Title, Status: t.Status},
+		Ref:       t.AsRef(),
 		Handoff:   t.Handoff,
 		Workspace: workspace,
 		Branch:    BranchOf(t.ID, t.Branch, workspace),

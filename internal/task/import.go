@@ -44,6 +44,7 @@ func (c *ImportedCard) Normalize() {
 		}
 		lastRun = *run
 	}
+	c.Version = 1
 	c.Attempts = len(c.Runs)
 	c.Since = cmp.Or(lastRun.EndedAt, c.CreatedAt)
 
@@ -74,7 +75,7 @@ func (r *Run) normalizeImported() {
 	r.GaveUp = r.Outcome == RunGaveUp
 	switch {
 	case r.Outcome == RunBlocked:
-		r.Cause = causeOfBlock(r.Summary, "")
+		r.Cause = r.causeOfBlock("")
 	case r.Outcome.Failed() && r.Error == "":
 		// Without an error, nothing shows that another card failed for the same reason.
 		r.Cause = causeOfFailure(r.Outcome, "", "", r.TaskID)
@@ -97,11 +98,17 @@ func (c *ImportedCard) normalizeBlock(lastRun Run) {
 	}
 
 	block := newBlock(cmp.Or(imported.Reason, "imported as blocked, with no reason on record"), imported.Kind)
-	if block.Kind == GaveUp && c.Status == Blocked && lastRun.Outcome.Failed() {
+	switch {
+	case block.Kind == GaveUp && c.Status == Blocked && lastRun.Outcome.Failed():
 		block.Cause = lastRun.Cause
 		c.Runs[len(c.Runs)-1].GaveUp = true
+	case block.IsQuestion() || (block.Kind != GaveUp && lastRun.Outcome != RunBlocked):
+		// Unless a run ended in this block, a person is taken to have asked for it.
+		block.Cause = privateCause(c.ID, block.Reason)
+	default:
+		block.Cause = sharedCause(block.Reason, "")
 	}
-	c.BlockHistory = slices.Repeat([]Cause{block.Cause}, min(max(c.Blocks, 1), maxBlocks))
+	c.BlockHistory = slices.Repeat([]Cause{block.historyEntry()}, min(max(c.Blocks, 1), maxBlocks))
 	if c.Status == Blocked || c.Status == Triage {
 		c.Block = block
 	}
@@ -120,7 +127,7 @@ const (
 // LinkImported applies [Link] for a link that the card had on the other board, and discards its events.
 // It returns the linked card, or the unchanged card and the reason why the link was refused.
 func (t Task) LinkImported(parent Task, link LinkState) (Task, LinkRefusal) {
-	if parent.Status == Archived && !parent.Finished() {
+	if parent.Abandoned() {
 		return t, AbandonedLinks
 	}
 	c := Change{Task: t, Now: t.Since}

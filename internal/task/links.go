@@ -33,6 +33,7 @@ func Link(parent Task, link LinkState) Action {
 		if err := limit.CheckBatch("parents", link.ParentCount+1); err != nil {
 			return err
 		}
+		c.advanceVersion()
 		c.addOpenParents(countIfOpen(parent), func() { c.record(EventLinked, Detail{Parent: parent.ID}) })
 		return nil
 	}
@@ -44,6 +45,7 @@ func Unlink(parent Task, link LinkState) Action {
 		if !link.Linked {
 			return fault.New(fault.NotFound, "%s is not a parent of %s", parent.ID, c.Task.ID)
 		}
+		c.advanceVersion()
 		c.addOpenParents(-countIfOpen(parent), func() { c.record(EventUnlinked, Detail{Parent: parent.ID}) })
 		return nil
 	}

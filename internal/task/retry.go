@@ -93,9 +93,9 @@ func (c *Change) giveUp() {
 // and before it records that the card is in a loop.
 func (c *Change) block(block BlockInfo, recordBlock func()) {
 	t := &c.Task
-	looping := t.blocksWithCause(block.Cause) >= c.Policy.BlockRecurrenceLimit || len(t.BlockHistory)+1 >= maxBlocks
+	looping := t.countBlocksLike(block) >= c.Policy.BlockRecurrenceLimit || len(t.BlockHistory)+1 >= maxBlocks
 	t.Block = block
-	t.BlockHistory = append(t.BlockHistory, block.Cause)
+	t.BlockHistory = append(t.BlockHistory, block.historyEntry())
 	if !looping {
 		c.move(Blocked)
 		recordBlock()
@@ -106,11 +106,12 @@ func (c *Change) block(block BlockInfo, recordBlock func()) {
 	c.record(EventBlockLoop, Detail{Reason: block.Reason, Cause: block.Cause, Blocks: len(t.BlockHistory)})
 }
 
-// blocksWithCause counts the blocks in the card's history that had the given cause.
-func (t Task) blocksWithCause(cause Cause) int {
+// countBlocksLike counts the blocks in the card's history that had the same reason as this one.
+func (t Task) countBlocksLike(block BlockInfo) int {
+	entry := block.historyEntry()
 	n := 0
 	for _, earlier := range t.BlockHistory {
-		if earlier == cause {
+		if earlier == entry {
 			n++
 		}
 	}

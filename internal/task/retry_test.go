@@ -32,7 +32,7 @@ func TestACardGetsExactlyItsLimitOfAttempts(t *testing.T) {
 					card.run(exit).wantStatus(Blocked).wantEvents(EventKind(outcome), EventGaveUp)
 
 					run := card.lastRun()
-					wantBlock := BlockInfo{run.Error, GaveUp, run.Cause}
+					wantBlock := BlockInfo{Reason: run.Error, Kind: GaveUp, Cause: run.Cause}
 					if run.Outcome != outcome || !run.GaveUp || card.Task.Block != wantBlock {
 						t.Errorf("the run is %+v, and the card's block %+v", run, card.Task.Block)
 					}
@@ -74,7 +74,8 @@ func TestALimitLoweredBelowTheCountBlocksOnTheNextFailure(t *testing.T) {
 }
 
 func TestUnblockClearsTheCountAndTheBackoff(t *testing.T) {
-	card := newTestCard(t, Draft{}).run(crash).do(Block("wait", ""), Unblock(""))
+	card := newTestCard(t, Draft{}).run(crash).blockByWorker("wait", "").do(Unblock(""))
+	card.run(crash).do(Block("wait", ""), Unblock(""))
 	waiting := card.Policy.WhyWaiting(card.Task, Ref{}, Load{}, card.Now)
 	if card.Task.Failures != 0 || waiting != nil || len(card.Task.BlockHistory) != 1 {
 		t.Errorf("the card is %+v", card.Task.State)
@@ -104,14 +105,14 @@ func TestAnAtMostOnceCardIsBlockedByAnyFailedRun(t *testing.T) {
 func TestTheThirdBlockForOneCauseGoesToTriage(t *testing.T) {
 	card := newTestCard(t, Draft{})
 	for _, reason := range []string{"No access", "other", "no   ACCESS", "other"} {
-		card.start().do(ByWorker(ReportBlock(reason, "")), Close(exited(0, ""))).wantStatus(Blocked)
+		card.blockByWorker(reason, "").wantStatus(Blocked)
 		card.do(Unblock(""))
 	}
-	card.do(Block("No access", "")).wantStatus(Triage).wantEvents(EventBlocked, EventBlockLoop)
+	card.blockByWorker("No access", "").wantStatus(Triage).wantEvents(EventBlocked, EventBlockLoop)
 
 	wantError(t, card.try(Unblock("")), fault.Conflict, "promote it with a note")
 	wantError(t, card.try(Promote(" ")), fault.Invalid, "needs a note")
-	card.do(Promote("granted access"), Block("No access", "")).wantStatus(Blocked)
+	card.do(Promote("granted access")).blockByWorker("No access", "").wantStatus(Blocked)
 }
 
 func TestGivingUpCountsAsABlock(t *testing.T) {
@@ -124,10 +125,10 @@ func TestGivingUpCountsAsABlock(t *testing.T) {
 func TestTheTenthBlockOfAnyCauseGoesToTriage(t *testing.T) {
 	card := newTestCard(t, Draft{})
 	for i := range 9 {
-		card.do(Block(fmt.Sprint("reason ", i), "")).wantStatus(Blocked)
+		card.blockByWorker(fmt.Sprint("reason ", i), "").wantStatus(Blocked)
 		card.do(Unblock(""))
 	}
-	card.do(Block("a new one", "")).wantStatus(Triage)
+	card.blockByWorker("a new one", "").wantStatus(Triage)
 }
 
 func TestCompleteAndReopenClearEverything(t *testing.T) {

@@ -106,9 +106,11 @@ func Edit(edit func(*Settings) error) Action {
 		}
 		c.Task.Settings = edited
 		if fields := old.changedFields(edited); len(fields) > 0 {
+			c.advanceVersion()
 			c.record(EventEdited, Detail{Fields: fields})
 		}
 		if edited.Assignee != old.Assignee {
+			c.advanceVersion()
 			c.record(EventAssigned, Detail{Assignee: edited.Assignee})
 		}
 		return nil

@@ -28,7 +28,8 @@ type Task struct {
 
 // State is the part of a card that the rules maintain, and that a person cannot edit.
 type State struct {
-	Status Status
+	Version Version
+	Status  Status
 	// Since is when the card entered its current status.
 	Since time.Time
 	// StartedAt is when the first run started.
@@ -58,7 +59,8 @@ type State struct {
 
 	// Block says why the card is blocked or in triage. It is zero in every other status.
 	Block BlockInfo
-	// BlockHistory lists the cause of each block since the card was last promoted, completed or reopened.
+	// BlockHistory has a hash of the reason for each block since the card was last promoted, completed or reopened.
+	// It leaves out the blocks that a person asked for.
 	BlockHistory []Cause
 	// TrialCause is the cause of the incident whose [Trial] is this card's next run. It is usually empty.
 	TrialCause Cause
@@ -69,6 +71,11 @@ type State struct {
 // Finished reports whether the card's children may start: it is done, or was archived after it was done.
 func (t Task) Finished() bool {
 	return !t.CompletedAt.IsZero()
+}
+
+// Abandoned reports whether the card was archived unfinished, so that its children will never start by themselves.
+func (t Task) Abandoned() bool {
+	return t.Status == Archived && !t.Finished()
 }
 
 // InactiveSince reports whether the card was done or archived by the given time, and has no worker left.
@@ -94,9 +101,15 @@ func (t Task) WakeAt(now time.Time) time.Time {
 
 // Ref identifies a card where its whole record is not needed.
 type Ref struct {
-	ID     ID
-	Title  string
-	Status Status
+	ID      ID
+	Title   string
+	Status  Status
+	Version Version
+}
+
+// AsRef returns the card's [Ref].
+func (t Task) AsRef() Ref {
+	return Ref{ID: t.ID, Title: t.Title, Status: t.Status, Version: t.Version}
 }
 
 // Comment is a note on a card. The card's workers receive its comments in their context.

@@ -2,13 +2,14 @@ package task
 
 import (
 	"fmt"
+	"time"
 
 	"andon/internal/fault"
 	"andon/internal/limit"
 )
 
 // Trial tests a fix for an incident, which is all the blocked cards with one cause. One of the cards is unblocked,
-// and if its next run completes it, the others are unblocked too.
+// and if its next run succeeds, so are the others that were in the incident when the trial started.
 type Trial struct {
 	// Card is the card that was unblocked. It is empty if the incident has had no trial.
 	Card ID
@@ -49,6 +50,8 @@ type Retry struct {
 	Note string
 	// All unblocks every card at once, without a trial.
 	All bool
+	// Until leaves out the cards that stopped after this time, which the person has not seen. Zero leaves out none.
+	Until time.Time
 }
 
 // Check validates the request, given the incident's latest trial. An incident can have only one trial at a time.
@@ -59,15 +62,24 @@ func (r Retry) Check(trial Trial) error {
 	return limit.Note.Check("note", r.Note)
 }
 
-// ActionFor returns the action to apply to one of the incident's cards. A trial uses the oldest card.
-func (r Retry) ActionFor(oldest bool) Action {
-	switch {
-	case r.All:
-		return Unblock(r.Note)
-	case oldest:
-		return r.startTrial
-	default:
-		return func(c *Change) error { return c.addComment("note", r.Note) }
+// NeedsTrial reports whether the retry starts with a trial, given the oldest of its cards.
+// The answer to a question is not a fix that could be tested.
+func (r Retry) NeedsTrial(oldest Task) bool {
+	return !r.All && !oldest.Block.IsQuestion()
+}
+
+// Action returns the action to apply to each of the retry's cards, given the oldest one, which a trial uses.
+func (r Retry) Action(oldest Task) Action {
+	return func(c *Change) error {
+		switch {
+		case !r.NeedsTrial(oldest):
+			return Unblock(r.Note)(c)
+		case c.Task.ID == oldest.ID:
+			return r.startTrial(c)
+		default:
+			c.Task.Block.TrialCard = oldest.ID
+			return c.addComment("note", r.Note)
+		}
 	}
 }
 
@@ -80,10 +92,11 @@ func (r Retry) startTrial(c *Change) error {
 	return nil
 }
 
-// endTrialAfterRun ends the card's trial once a run has moved the card. The trial passes only if the card is done.
+// endTrialAfterRun ends the card's trial once a run has moved the card. The trial passes if the run
+// did its work, even if that work still waits for approval.
 func (c *Change) endTrialAfterRun() {
 	var end TrialEnd
-	if c.Task.Status != Done {
+	if !c.Run.Outcome.ClaimsSuccess() {
 		end.Failure = "its attempt " + c.Run.Outcome.Phrase()
 	}
 	c.endTrial(end)

@@ -17,6 +17,10 @@ func TestHowATrialEnds(t *testing.T) {
 			func(card *testCard) { card.run(success) },
 			&TrialEnd{},
 		},
+		"a review": {
+			func(card *testCard) { card.start().do(RequestReview(Handoff{Summary: "look"}), Close(success)) },
+			&TrialEnd{},
+		},
 		"a crash": {
 			func(card *testCard) { card.run(crash) },
 			&TrialEnd{Failure: "its attempt crashed"},
@@ -45,7 +49,7 @@ func TestHowATrialEnds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			card := newTestCard(t, Draft{Status: Blocked, Settings: Settings{Assignee: "shell"}})
 			cause := card.Task.Block.Cause
-			card.do(Retry{}.ActionFor(true)).wantStatus(Ready)
+			card.do(Retry{}.Action(card.Task)).wantStatus(Ready)
 			c.then(card)
 			if c.want == nil {
 				if card.TrialEnd != nil || card.Task.TrialCause != cause {
@@ -72,9 +76,17 @@ func TestARetryCommentsOnEveryCardAndUnblocksTheOldestOrAll(t *testing.T) {
 		{all: true, oldest: true, status: Ready},
 		{all: true, oldest: false, status: Ready},
 	} {
-		card := cardIn(t, Blocked).do(Retry{Note: "fixed", All: c.all}.ActionFor(c.oldest)).wantStatus(c.status)
+		card := cardIn(t, Blocked)
+		oldest := Task{ID: "t_0000000a"}
+		if c.oldest {
+			oldest = card.Task
+		}
+		card.do(Retry{Note: "fixed", All: c.all}.Action(oldest)).wantStatus(c.status)
 		if len(card.Comments) != 1 || card.Comments[0].Body != "fixed" || (card.Task.TrialCause != "") != c.onTrial {
 			t.Errorf("%+v leaves the comments %v and the trial %q", c, card.Comments, card.Task.TrialCause)
+		}
+		if waits := card.Task.Block.TrialCard == oldest.ID; waits != (c.status == Blocked) {
+			t.Errorf("%+v leaves the card waiting for the trial of %q", c, card.Task.Block.TrialCard)
 		}
 	}
 }

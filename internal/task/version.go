@@ -1,27 +1,47 @@
 package task
 
 import (
-	"fmt"
-
 	"andon/internal/fault"
+	"andon/internal/input"
 )
 
-// Version identifies one period that a card has spent in one status. It is opaque to users.
-type Version string
+// Version tells one state of a card from another. It grows whenever the card moves, is edited, gains or loses
+// a parent, or gets a person's comment. What a worker reports while it runs does not change it.
+type Version int64
 
-// StatusVersion changes whenever the card moves to another status.
-func (t Task) StatusVersion() Version {
-	return Version(fmt.Sprint(t.Status, "-", t.Since.UnixMilli()))
+// AnyVersion stands for a version that the caller did not give. No card has it.
+const AnyVersion Version = 0
+
+// ParseVersion parses the version that a caller saw. It refuses an empty one,
+// so that a script whose variable is not set cannot lose its guard without noticing.
+func ParseVersion(field, s string) (Version, error) {
+	n, err := input.WholeNumber[int64](field, s)
+	if err != nil {
+		return 0, err
+	}
+	if n < 1 {
+		return 0, fault.Field(field, "%s must be at least 1, as a card's version is", field)
+	}
+	return Version(n), nil
 }
 
-// IfVersion refuses an action if the card has moved since the caller saw this version of it, so that
-// the answer to one question cannot release the card from the next. An empty version matches any.
+// IfVersion refuses an action if the card has changed since the caller saw this version of it, so that
+// the answer to one question cannot release the card from the next.
 func IfVersion(seen Version, action Action) Action {
 	return func(c *Change) error {
-		if seen != "" && seen != c.Task.StatusVersion() {
-			return fault.New(fault.Conflict, "nothing was done to %s, as it has moved since you saw it: it is %s now",
-				c.Task.ID, c.Task.Status.Phrase())
+		if seen != AnyVersion && seen != c.Task.Version {
+			return fault.New(fault.Conflict,
+				"nothing was done to %s, as it has changed since you saw it: it is %s, at version %d",
+				c.Task.ID, c.Task.Status.Phrase(), c.Task.Version)
 		}
 		return action(c)
+	}
+}
+
+// advanceVersion gives the card a new version. It counts once for each change, however often it is called.
+func (c *Change) advanceVersion() {
+	if !c.advanced {
+		c.Task.Version++
+		c.advanced = true
 	}
 }

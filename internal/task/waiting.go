@@ -62,16 +62,14 @@ func (p *Policy) WhyWaiting(t Task, parent Ref, load Load, now time.Time) *Waiti
 	}
 }
 
+// NeedsResume reports whether the wait lasts until a person resumes the card's profile or the board.
+func (w Waiting) NeedsResume() bool {
+	return w.Reason == WaitProfileHalted || w.Reason == WaitProfilePaused || w.Reason == WaitBoardPaused
+}
+
 // outlasts reports whether the wait is sure to continue after the given time, unless a person ends it.
 func (w Waiting) outlasts(t time.Time) bool {
-	switch w.Reason {
-	case WaitProfileHalted, WaitProfilePaused, WaitBoardPaused:
-		return true
-	case WaitProfileHeld:
-		return w.Until.After(t)
-	default:
-		return false
-	}
+	return w.NeedsResume() || (w.Reason == WaitProfileHeld && w.Until.After(t))
 }
 
 // WhyProfileWaits returns what keeps every card of an assignee from being claimed, or nil if nothing does.

@@ -81,7 +81,8 @@ func TestWhyACardWaits(t *testing.T) {
 				c.change(&card.Task, card.Policy)
 			}
 			var got Waiting
-			if why := card.Policy.WhyWaiting(card.Task, Ref{"t_0000000a", "Old", Archived}, c.load, epoch); why != nil {
+			parent := Ref{ID: "t_0000000a", Title: "Old", Status: Archived}
+			if why := card.Policy.WhyWaiting(card.Task, parent, c.load, epoch); why != nil {
 				got = *why
 			}
 			if got.Reason != c.reason || !strings.Contains(got.Detail, c.detail) || !got.Until.Equal(c.until) {

@@ -17,6 +17,7 @@ func ByWorker(action Action) Action {
 			return ErrRunOver
 		}
 		c.Actor = c.Run.Profile
+		c.byWorker = true
 		c.Run.HeartbeatAt = c.Now
 		c.Guard.endProbation(*c.Run)
 		return action(c)

@@ -2,16 +2,26 @@ package wire
 
 import (
 	"encoding/json"
+	"strings"
 
 	"andon/internal/cardspec"
 	"andon/internal/fault"
 	"andon/internal/task"
 )
 
-// IfVersion is the parameter that every action takes besides its own.
+// IfVersion is the parameter that every change to a card takes besides its own.
 var IfVersion = cardspec.Param{
 	Name: "if_version",
-	Help: "Refuse the action unless the card still has this version, which changes whenever the card moves.",
+	Type: cardspec.VersionParam,
+	Help: "Do nothing, and fail, unless the card still has this version.",
+}
+
+// readVersion parses the value of [IfVersion], which may be a number or a string, and may be missing or null.
+func readVersion(value json.RawMessage) (task.Version, error) {
+	if value == nil || string(value) == "null" {
+		return task.AnyVersion, nil
+	}
+	return task.ParseVersion(IfVersion.Name, strings.Trim(string(value), `"`))
 }
 
 // ActionRequest is the body of an action on a card. Its keys are the action's parameters, and [IfVersion].
@@ -25,15 +35,12 @@ func (r ActionRequest) Rule(action cardspec.Action) (task.Action, error) {
 			return nil, err
 		}
 	}
-	if err := r.read(IfVersion, args); err != nil {
+	value, _ := lookUp(r, IfVersion.Name)
+	seen, err := readVersion(value)
+	if err != nil {
 		return nil, err
 	}
-	seen, given := args[IfVersion.Name]
-	if given && seen == "" {
-		// A script whose variable is empty must not lose its guard without noticing.
-		return nil, fault.Field(IfVersion.Name, "%s must not be empty", IfVersion.Name)
-	}
-	return action.Rule(args, task.Version(seen)), nil
+	return action.Rule(args, seen), nil
 }
 
 // read copies a parameter into args, unless it is missing or null.

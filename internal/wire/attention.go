@@ -7,12 +7,12 @@ import (
 
 // Item is one thing that needs a person.
 type Item struct {
-	Type    health.Type `json:"type" enum:"cause,triage,review,profile,subscription,dead_letters,watchdog"`
+	Type    health.Type `json:"type" enum:"profile,subscription,config,disk,backup,cause,archived_parent,triage,review,dead_letters,watchdog"`
 	Key     string      `json:"key" doc:"The argument of the action that fixes it: a cause, a card's id, or a name."`
 	Title   string      `json:"title"`
 	Detail  string      `json:"detail"`
 	Since   Unix        `json:"since"`
-	TaskIDs []task.ID   `json:"task_ids" doc:"Its first 1,000 cards. For a profile, these are the cards that are waiting for it."`
+	TaskIDs []task.ID   `json:"task_ids" doc:"Its first 1,000 cards. For a profile or an archived parent, these are the cards that are waiting for it."`
 	Count   int         `json:"count" doc:"The number of its cards, waiting events, dead letters or misses."`
 	Fix     string      `json:"fix" doc:"The command that fixes it."`
 }
@@ -39,6 +39,17 @@ type Retry struct {
 
 // Retried is the response to a retry by cause.
 type Retried struct {
-	Count int      `json:"count" doc:"The number of cards in the incident."`
-	Trial *task.ID `json:"trial" doc:"The card that is tried first; null if all were unblocked."`
+	Count    int      `json:"count" doc:"The number of cards in the incident."`
+	Trial    *task.ID `json:"trial" doc:"The card that is tried first; null if all were unblocked."`
+	Obstacle *string  `json:"obstacle" doc:"What must be resumed before the trial can start; usually null."`
+}
+
+// PromoteLoop is the body of a request to promote the cards that are in triage for a cause.
+type PromoteLoop struct {
+	Note string `json:"note,omitempty" doc:"What has changed. It is required, and is added to every card."`
+}
+
+// Promoted is the response to such a request.
+type Promoted struct {
+	Count int `json:"count" doc:"The number of cards that were promoted."`
 }

@@ -3,10 +3,12 @@ package wire
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
 	"andon/internal/input"
+	"andon/internal/text"
 )
 
 // Collect is the body of a request for garbage collection, which `andon gc` sends.
@@ -36,4 +38,19 @@ type Collected struct {
 type Kept struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
+}
+
+// Describe says in one sentence what was removed.
+func (c Collected) Describe() string {
+	action := "Removed"
+	if c.DryRun {
+		action = "Would remove"
+	}
+	return fmt.Sprintf("%s %s, %s and %s (%s), and %s.",
+		action,
+		text.Count(c.Logs, "log"),
+		text.Count(c.Workspaces, "scratch folder"),
+		text.Count(c.Worktrees, "worktree"),
+		text.Bytes(c.Bytes),
+		text.Count(c.Events, "event"))
 }

@@ -9,7 +9,7 @@ type Task struct {
 	Body                *string            `json:"body"`
 	Assignee            *string            `json:"assignee"`
 	Status              task.Status        `json:"status"`
-	Version             task.Version       `json:"version" doc:"Changes whenever the card moves. Send it as an action's if_version."`
+	Version             task.Version       `json:"version" doc:"Grows whenever the card changes. Send it as an action's if_version."`
 	Priority            int                `json:"priority"`
 	Tenant              *string            `json:"tenant"`
 	WorkspaceKind       task.WorkspaceKind `json:"workspace_kind" doc:"The card's own setting. If it has none, its profile's, or else scratch."`
@@ -52,7 +52,7 @@ func FromCard(c task.Card) Task {
 		Body:                OrNull(c.Body),
 		Assignee:            OrNull(c.Assignee),
 		Status:              c.Status,
-		Version:             c.StatusVersion(),
+		Version:             c.Version,
 		Priority:            c.Priority,
 		Tenant:              OrNull(c.Tenant),
 		WorkspaceKind:       c.EffectiveWorkspace.Kind,

@@ -30,6 +30,16 @@ func (p TaskPatch) Set(setting cardspec.Setting, from task.Settings) {
 	}
 }
 
+// Rule returns the rule that applies the patch, which may also have the key [IfVersion].
+func (p TaskPatch) Rule() (task.Action, error) {
+	value, _ := lookUp(p, IfVersion.Name)
+	seen, err := readVersion(value)
+	if err != nil {
+		return nil, err
+	}
+	return task.IfVersion(seen, task.Edit(p.Apply)), nil
+}
+
 // Apply writes the patch into a card's settings.
 func (p TaskPatch) Apply(into *task.Settings) error {
 	for _, property := range cardspec.Properties {
@@ -119,6 +129,12 @@ func (n NewTask) Draft() (task.Draft, error) {
 
 // Link is the body of a request to link or unlink a parent and a child.
 type Link struct {
-	ParentID string `json:"parent_id"`
-	ChildID  string `json:"child_id"`
+	ParentID  string          `json:"parent_id"`
+	ChildID   string          `json:"child_id"`
+	IfVersion json.RawMessage `json:"if_version,omitempty" doc:"Do nothing, and fail, unless the child still has this version."`
+}
+
+// Seen returns the version of the child that the request depends on.
+func (l Link) Seen() (task.Version, error) {
+	return readVersion(l.IfVersion)
 }

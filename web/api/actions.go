@@ -36,7 +36,8 @@ func (s *server) applyToCard(ctx context.Context, id task.ID, rule task.Action) 
 
 func actionSchema(action cardspec.Action) *huma.Schema {
 	schema := objectSchema()
-	for _, param := range append([]cardspec.Param{wire.IfVersion}, action.Params...) {
+	schema.Properties[wire.IfVersion.Name] = ifVersionSchema()
+	for _, param := range action.Params {
 		property := &huma.Schema{Type: huma.TypeString, Description: param.Help}
 		if param.Type == cardspec.JSONParam {
 			property.Type = "" // The rule checks the value, and has the clearer error.

@@ -23,9 +23,9 @@ type Host interface {
 	// DispatcherStatus reports whether the dispatcher is making progress.
 	DispatcherStatus() health.DispatcherStatus
 	// Reload reads config.yaml again and applies it.
-	Reload() error
-	// BackupError says why the last daily backup failed, or is "" if it did not.
-	BackupError() string
+	Reload(ctx context.Context) error
+	// EnsureDailyBackup returns today's backup, and creates it first if there is none.
+	EnsureDailyBackup(ctx context.Context) (wire.Backup, error)
 	// Collect removes the folders of cards that finished before a time.
 	Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error)
 	// Test sends a test event to a subscription's receiver.

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"math"
+	"time"
 
 	"andon/internal/limit"
 	"andon/internal/task"
@@ -15,6 +16,8 @@ func (s *server) attentionRoutes() {
 	route(s, "attention", "GET /attention", "List what needs a person, worst first", s.listAttention)
 	route(s, "retry-cause", "POST /causes/{cause}/retry",
 		"Retry one card that is blocked for a cause, and then the rest", s.retryCause)
+	route(s, "promote-cause", "POST /causes/{cause}/promote",
+		"Promote the cards that have looped into triage for a cause", s.promoteLoop)
 }
 
 func (s *server) listAttention(ctx context.Context, in *Paging) (wire.Page[wire.Item], error) {
@@ -26,16 +29,31 @@ func (s *server) listAttention(ctx context.Context, in *Paging) (wire.Page[wire.
 	return pageByOffset(*in, redact.Items(ctx, items), wire.FromItem), nil
 }
 
-type retryCauseInput struct {
+// causeInput is a request with a {cause} in its path, and an optional body.
+type causeInput[Body any] struct {
 	Cause string `path:"cause"`
-	Body  *wire.Retry
+	Body  *Body
 }
 
-func (s *server) retryCause(ctx context.Context, in *retryCauseInput) (wire.Retried, error) {
-	retry := task.Retry(wire.OrZero(in.Body))
+func (s *server) retryCause(ctx context.Context, in *causeInput[wire.Retry]) (wire.Retried, error) {
+	request := wire.OrZero(in.Body)
+	retry := task.Retry{Note: request.Note, All: request.All}
 	retried, err := s.store.Tasks.Retry(ctx, task.ParseCause(in.Cause), actorOf(ctx), retry)
 	if err != nil {
 		return wire.Retried{}, err
 	}
-	return wire.Retried{Count: retried.Cards, Trial: wire.OrNull(retried.Trial)}, nil
+	return wire.Retried{
+		Count:    retried.Cards,
+		Trial:    wire.OrNull(retried.Trial),
+		Obstacle: wire.OrNull(retried.Obstacle),
+	}, nil
+}
+
+func (s *server) promoteLoop(ctx context.Context, in *causeInput[wire.PromoteLoop]) (wire.Promoted, error) {
+	note := wire.OrZero(in.Body).Note
+	count, err := s.store.Tasks.PromoteLoop(ctx, task.ParseCause(in.Cause), actorOf(ctx), note, time.Time{})
+	if err != nil {
+		return wire.Promoted{}, err
+	}
+	return wire.Promoted{Count: count}, nil
 }

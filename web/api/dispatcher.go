@@ -28,8 +28,8 @@ func (s *server) boardAction(action task.GuardAction) handler[noInput, wire.Boar
 	}
 }
 
-func (s *server) reload(context.Context, *noInput) (wire.Reloaded, error) {
-	if err := s.host.Reload(); err != nil {
+func (s *server) reload(ctx context.Context, _ *noInput) (wire.Reloaded, error) {
+	if err := s.host.Reload(ctx); err != nil {
 		return wire.Reloaded{}, err
 	}
 	return wire.Reloaded{Profiles: wire.OrEmpty(s.store.Policy().ProfileNames())}, nil

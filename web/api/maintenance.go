@@ -15,8 +15,11 @@ func (s *server) maintenanceRoutes() {
 	route(s, "gc", "POST /data/gc", "Remove the folders of finished cards, and old events", s.collectGarbage)
 }
 
-func (s *server) backup(ctx context.Context, in *withBody[wire.Backup]) (wire.Backup, error) {
-	file := in.Body.File
+func (s *server) backup(ctx context.Context, in *withBody[*wire.Backup]) (wire.Backup, error) {
+	file := wire.OrZero(in.Body).File
+	if file == "" {
+		return s.host.EnsureDailyBackup(ctx)
+	}
 	if !filepath.IsAbs(file) {
 		return wire.Backup{}, fault.Field("file",
 			"file must be an absolute path on the server's machine, such as /srv/backups/andon.db")
@@ -29,17 +32,21 @@ func (s *server) backup(ctx context.Context, in *withBody[wire.Backup]) (wire.Ba
 }
 
 func (s *server) collectGarbage(ctx context.Context, in *withBody[*wire.Collect]) (wire.Collected, error) {
-	request := wire.OrZero(in.Body)
+	return CollectGarbage(ctx, s.store, s.host, wire.OrZero(in.Body))
+}
+
+// CollectGarbage removes the folders of finished cards, and old events.
+func CollectGarbage(ctx context.Context, st *store.Store, host Host, request wire.Collect) (wire.Collected, error) {
 	age, err := request.Age()
 	if err != nil {
 		return wire.Collected{}, err
 	}
 	cutoff := time.Now().Add(-age)
-	collected, err := s.host.Collect(ctx, cutoff, request.DryRun)
+	collected, err := host.Collect(ctx, cutoff, request.DryRun)
 	if err != nil {
 		return wire.Collected{}, err
 	}
-	collected.Events, err = s.store.Events.Prune(ctx, cutoff, request.DryRun)
+	collected.Events, err = st.Events.Prune(ctx, cutoff, request.DryRun)
 	if err != nil {
 		return wire.Collected{}, err
 	}

@@ -12,6 +12,7 @@ import (
 // taskPatchSchema describes the body that edits a card. A map has no fields from which huma could work it out.
 func (s *server) taskPatchSchema() *huma.Schema {
 	schema := objectSchema()
+	schema.Properties[wire.IfVersion.Name] = ifVersionSchema()
 	addSettings(schema)
 	s.huma.OpenAPI().Components.Schemas.Map()["TaskPatch"] = schema
 	return &huma.Schema{Ref: "#/components/schemas/TaskPatch"}
@@ -35,6 +36,11 @@ func addSettings(schema *huma.Schema) {
 		}
 	}
 	schema.PrecomputeMessages() // huma validates only the properties that it has listed here.
+}
+
+// ifVersionSchema has no type, because a shell script may as well send the number as a string.
+func ifVersionSchema() *huma.Schema {
+	return &huma.Schema{Description: wire.IfVersion.Help}
 }
 
 // objectSchema describes an object that refuses unknown keys.

@@ -56,7 +56,11 @@ func (s *server) createTask(ctx context.Context, in *withBody[wire.NewTask]) (*c
 }
 
 func (s *server) editTask(ctx context.Context, in *cardInput[wire.TaskPatch]) (wire.Task, error) {
-	return s.applyToCard(ctx, in.id(), task.Edit(wire.OrZero(in.Body).Apply))
+	rule, err := wire.OrZero(in.Body).Rule()
+	if err != nil {
+		return wire.Task{}, err
+	}
+	return s.applyToCard(ctx, in.id(), rule)
 }
 
 type listTasksInput struct {
@@ -102,11 +106,16 @@ func (s *server) taskContext(ctx context.Context, in *TaskIDParam) (wire.Context
 }
 
 // linkFunc adds or removes the link between two cards, and returns the child.
-type linkFunc func(ctx context.Context, actor string, parent, child task.ID) (task.Card, error)
+type linkFunc func(ctx context.Context, actor string, link store.Link) (task.Card, error)
 
 func linkHandler(change linkFunc) handler[withBody[wire.Link], wire.Task] {
 	return func(ctx context.Context, in *withBody[wire.Link]) (wire.Task, error) {
-		child, err := change(ctx, actorOf(ctx), task.ParseID(in.Body.ParentID), task.ParseID(in.Body.ChildID))
+		seen, err := in.Body.Seen()
+		if err != nil {
+			return wire.Task{}, err
+		}
+		link := store.Link{Parent: task.ParseID(in.Body.ParentID), Child: task.ParseID(in.Body.ChildID), Seen: seen}
+		child, err := change(ctx, actorOf(ctx), link)
 		if err != nil {
 			return wire.Task{}, err
 		}

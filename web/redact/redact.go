@@ -1,7 +1,8 @@
 // Package redact removes from what the store returns everything that a viewer may not see.
 //
 // A receiver's URL and its replies may hold secrets. A viewer therefore gets only the scheme and host of a URL,
-// and in place of a delivery error gets the summary that was stored beside it. Other callers get everything.
+// and in place of a delivery error gets the summary that was stored beside it.
+// The same goes for an error in config.yaml. Other callers get everything.
 package redact
 
 import (
@@ -51,13 +52,14 @@ func Events(ctx context.Context, events []stream.Event) []stream.Event {
 
 // Items returns what the caller of ctx may see of the things that need a person.
 func Items(ctx context.Context, items []health.Item) []health.Item {
-	return each(ctx, items, func(i *health.Item) { *i = i.WithoutReply() })
+	return each(ctx, items, func(i *health.Item) { *i = i.ForViewer() })
 }
 
 // Snapshot returns what the caller of ctx may see of the state that diagnostics are worked out from.
 func Snapshot(ctx context.Context, s health.Snapshot) health.Snapshot {
 	s.Subscriptions = Subscriptions(ctx, s.Subscriptions)
 	s.UnhaltedSubscriptions = Subscriptions(ctx, s.UnhaltedSubscriptions)
+	s.Server = each(ctx, s.Server, func(p *health.ServerProblem) { *p = p.ForViewer() })
 	return s
 }
 
@@ -79,9 +81,10 @@ func redactSubscription(s *stream.Status) {
 	s.DeadLetterError = s.DeadLetterErrorSummary
 }
 
-// redactEvent changes only Andon's own events about a subscription, as no others can quote a receiver.
+// redactEvent changes only Andon's own events that are about a subscription or have a summary,
+// as no others can quote a receiver or config.yaml.
 func redactEvent(e *stream.Event) {
-	if e.About == "" {
+	if e.About == "" && e.ErrorSummary == "" {
 		return
 	}
 	var notice stream.SystemEvent

@@ -1,0 +1,150 @@
+package health
+
+import (
+	"fmt"
+	"strings"
+
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// Item returns the attention item for the incident. An incident with one card is presented as that card.
+func (in Incident) Item() Item {
+	item := cardItem(in.Oldest, in.Dependents)
+	item.Since = in.Since
+	item.LastJoinedAt = in.LastJoinedAt
+	item.Count = in.Count
+	item.Cards = in.Cards
+	item.Trial = in.Trial
+
+	item.Type = Triage
+	if in.Oldest.Status == task.Blocked {
+		item.Type = Cause
+	}
+	if item.Type == Cause || in.Count > 1 {
+		item.Key = string(in.Oldest.Block.Cause)
+	}
+	if in.Count > 1 {
+		item.Title = text.Count(in.Count, "card") + " " + in.describeGroup()
+		item.Name = item.Title
+	}
+	item.Fix = in.fix(item.Key)
+	return item
+}
+
+// describeGroup says what the incident's cards have in common, in words that follow their number.
+func (in Incident) describeGroup() string {
+	gaveUp := in.Oldest.Block.Kind == task.GaveUp
+	switch {
+	case in.Oldest.Status == task.Triage && gaveUp:
+		return "keep failing the same way"
+	case in.Oldest.Status == task.Triage:
+		return "keep being blocked for the same reason"
+	case gaveUp:
+		return "failed the same way"
+	default:
+		return "are blocked for the same reason"
+	}
+}
+
+func (in Incident) fix(key string) string {
+	card := in.Oldest
+	switch {
+	case card.Status == task.Triage:
+		return fmt.Sprintf("andon promote %s 'what has changed'", key)
+	case in.Trial.Stuck():
+		return in.Trial.resumeCommand()
+	case card.Block.NeedsAnswer():
+		return fmt.Sprintf("andon unblock %s --reason 'your answer' --if-version %d", card.ID, card.Version)
+	case in.Count == 1:
+		return "andon unblock " + string(card.ID)
+	case in.Trial.InProgress():
+		return "andon retry " + key + " --all" // A second trial would be refused.
+	default:
+		return "andon retry " + key
+	}
+}
+
+// Describe tells people how the trial is going. It returns "" if there has been no trial.
+func (t TrialStatus) Describe() string {
+	description := t.Trial.Describe()
+	if t.Latecomers > 0 {
+		description += ", except " + text.Count(t.Latecomers, "card") + " that stopped since"
+	}
+	if t.Stuck() {
+		description += "; it cannot start: " + t.Waiting.Detail
+	}
+	return description
+}
+
+// resumeCommand returns the command that lets a stuck trial start.
+func (t TrialStatus) resumeCommand() string {
+	if t.Waiting.Reason == task.WaitBoardPaused {
+		return "andon resume"
+	}
+	return "andon profiles resume " + t.Profile
+}
+
+// Item returns the attention item for the card in review.
+func (r PendingReview) Item() Item {
+	item := cardItem(r.Task, r.Dependents)
+	item.Type = Review
+	item.ReviewRun = r.Run
+	item.Evidence = r.Summary
+	item.Fix = fmt.Sprintf("andon approve %s --if-version %d", r.ID, r.Version)
+	return item
+}
+
+// Item returns the attention item for the parent's children.
+func (p AbandonedParent) Item() Item {
+	waiting := text.Count(p.Count, "card") + text.Plural(p.Count, " waits", " wait")
+	return Item{
+		Type:        Abandoned,
+		Key:         string(p.ID),
+		Name:        p.Title,
+		Title:       quoteTitle(p.Task) + " was archived unfinished",
+		Explanation: waiting + " for it, and cannot start until it is reopened or unlinked",
+		Since:       p.Since,
+		Fix:         "andon reopen " + string(p.ID),
+		Count:       p.Count,
+		Cards:       p.Children,
+		Card:        p.Task,
+	}
+}
+
+// cardItem fills in the fields that all items about a stopped card have in common.
+func cardItem(t task.Task, dependents int) Item {
+	item := Item{
+		Key:        string(t.ID),
+		Name:       t.Title,
+		Title:      quoteTitle(t) + " " + headlineAfterTitle(t),
+		Evidence:   t.Block.Reason,
+		Since:      t.Since,
+		Count:      1,
+		Cards:      []task.Ref{t.AsRef()},
+		Dependents: dependents,
+		Card:       t,
+	}
+	if dependents > 0 {
+		item.Explanation = text.Count(dependents, "more card") + text.Plural(dependents, " waits", " wait") + " behind"
+	}
+	return item
+}
+
+// headlineAfterTitle rewords a card's headline so that it can follow the card's title in a sentence.
+// "Blocked" becomes "is blocked", and "Blocked 3 times" becomes "was blocked 3 times".
+func headlineAfterTitle(t task.Task) string {
+	headline := strings.ToLower(t.Headline())
+	switch {
+	case headline == "blocked":
+		return "is blocked"
+	case strings.HasPrefix(headline, "blocked"):
+		return "was " + headline
+	default:
+		return headline
+	}
+}
+
+func quoteTitle(t task.Task) string {
+	return text.QuoteTitle(t.Title, 80)
+}

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"andon/internal/health"
+	"andon/internal/task"
+)
+
+// The table abandoned_parents lists the cards that were archived unfinished and have a child in todo. Every page
+// counts them, and most archived cards have no such child, so they are kept in a table and not searched for.
+
+// fromWaitingChildren takes the Seq of a card, and selects its children that are in todo.
+const fromWaitingChildren = `FROM links CROSS JOIN tasks ON seq = child WHERE parent = ? AND status = 'todo' `
+
+// trackAbandonment keeps abandoned_parents up to date after a change to a card, which may be a parent or a child.
+func (t *tx) trackAbandonment(old, card task.Task) error {
+	if old.Abandoned() != card.Abandoned() {
+		if err := t.trackParent(card); err != nil {
+			return err
+		}
+	}
+	if card.OpenParents == 0 || (old.Status == task.Todo) == (card.Status == task.Todo) {
+		return nil
+	}
+	parents, err := selectRows(&t.view, bindTaskWithoutBody, `FROM links CROSS JOIN tasks ON seq = parent
+		WHERE child = ? AND status = 'archived' AND completed_at IS NULL`, card.Seq)
+	if err != nil {
+		return err
+	}
+	for _, parent := range parents {
+		if err := t.trackParent(parent); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// trackLink keeps abandoned_parents up to date after a link from a parent was added or removed.
+func (t *tx) trackLink(parent task.Task) error {
+	if !parent.Abandoned() {
+		return nil
+	}
+	return t.trackParent(parent)
+}
+
+// trackParent adds a card to abandoned_parents or removes it, and raises attention if it is new there.
+func (t *tx) trackParent(parent task.Task) error {
+	hasWaitingChild, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 `+fromWaitingChildren+`)`, parent.Seq)
+	if err != nil {
+		return err
+	}
+	if !parent.Abandoned() || !hasWaitingChild {
+		return t.exec(`DELETE FROM abandoned_parents WHERE task = ?`, parent.Seq)
+	}
+	listed, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 FROM abandoned_parents WHERE task = ?)`, parent.Seq)
+	if err != nil {
+		return err
+	}
+	if listed {
+		return nil
+	}
+	if err := t.exec(`INSERT INTO abandoned_parents VALUES (?)`, parent.Seq); err != nil {
+		return err
+	}
+	abandoned, err := t.abandonedParent(parent, 0)
+	if err != nil {
+		return err
+	}
+	return t.raiseAttention(abandoned.Item())
+}
+
+func (v *view) abandonedParents(limits AttentionLimits) ([]health.AbandonedParent, error) {
+	parents, err := selectRows(v, bindTaskWithoutBody,
+		`FROM abandoned_parents CROSS JOIN tasks ON seq = task ORDER BY task LIMIT ?`, limits.Items)
+	if err != nil {
+		return nil, err
+	}
+	return mapRows(parents, func(parent task.Task) (health.AbandonedParent, error) {
+		return v.abandonedParent(parent, limits.Cards)
+	})
+}
+
+func (v *view) abandonedParent(parent task.Task, maxCards int) (health.AbandonedParent, error) {
+	count, err := queryInt[int](v, `SELECT count(*) `+fromWaitingChildren, parent.Seq)
+	if err != nil {
+		return health.AbandonedParent{}, err
+	}
+	children, err := selectRows(v, bindRef, fromWaitingChildren+`ORDER BY child LIMIT ?`, parent.Seq, maxCards)
+	if err != nil {
+		return health.AbandonedParent{}, err
+	}
+	return health.AbandonedParent{Task: parent, Count: count, Children: children}, nil
+}
+
+// abandonedLinks lists the cards that wait for a parent which was archived unfinished.
+func (v *view) abandonedLinks() ([]health.AbandonedLink, error) {
+	bind := func(s *health.AbandonedLink) []column {
+		return []column{
+			stringColumn("p.id", &s.Parent),
+			stringColumn("c.id", &s.Child),
+		}
+	}
+	return selectRows(v, bind, `FROM abandoned_parents CROSS JOIN tasks AS p ON p.seq = task
+		CROSS JOIN links ON parent = p.seq CROSS JOIN tasks AS c ON c.seq = child
+		WHERE c.status = 'todo' LIMIT ?`, maxProblemsPerKind)
+}

@@ -1,0 +1,37 @@
+package web
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"net/http"
+
+	"andon/internal/wire"
+	"andon/store"
+	"andon/templates"
+)
+
+// ignoreRepeats answers a form that is sent again, after a double click or a lost reply, with its first result.
+func ignoreRepeats(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next.ServeHTTP(w, r.WithContext(store.WithRequest(r.Context(), submissionKey(r))))
+	})
+}
+
+// submissionKey returns a hash that a form's submission shares only with its repeats, or "" if it has no id.
+// The id comes from presses.js, or with scripts off from the form itself.
+//
+// The hash includes the values, so a form that was edited before it was sent again is not taken for a repeat.
+// It leaves out the card's version, which the first submission has changed if it arrived.
+func submissionKey(r *http.Request) string {
+	id := cmp.Or(r.Header.Get(wire.RequestIDHeader), r.PostForm.Get(templates.RequestIDField))
+	if id == "" {
+		return ""
+	}
+	values := maps.Clone(r.PostForm)
+	values.Del(templates.RequestIDField)
+	values.Del(wire.IfVersion.Name)
+	submission := fmt.Sprintf("%q %q %q %s", actorOf(r), r.URL.Path, id, values.Encode())
+	return fmt.Sprintf("form-%.16x", sha256.Sum256([]byte(submission)))
+}
