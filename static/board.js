@@ -4,6 +4,9 @@
 const on = (eventName, listener) => document.addEventListener(eventName, listener);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
+// A form names a card by its id, an @ and its version.
+const idOf = (cardValue) => cardValue.split("@")[0];
+
 // Dragging
 
 let draggedCard = null;
@@ -20,12 +23,12 @@ on("dragstart", ({ target, dataTransfer }) => {
   // Text can be dragged out of a card's field too, which is not a drag of the card.
   if (!target.matches?.(".card[data-moves]")) return;
   draggedCard = {
-    id: target.dataset.id,
+    value: target.dataset.card,
     title: target.querySelector("h3").innerText,
     moves: JSON.parse(target.dataset.moves),
   };
   dataTransfer.effectAllowed = "move";
-  dataTransfer.setData("text/plain", draggedCard.id);
+  dataTransfer.setData("text/plain", idOf(draggedCard.value));
   for (const column of all(".column")) column.classList.add(moveTo(column) ? "takes" : "refuses");
 });
 
@@ -52,10 +55,9 @@ on("drop", (event) => {
 function fillMoveDialog(dialog, card, move) {
   const fields = dialog.querySelector("form").elements;
   // The note is kept if this is another try at the same move.
-  if (fields.card.value !== card.id || fields.verb.value !== move.verb) fields.note.value = "";
-  fields.card.value = card.id;
+  if (idOf(fields.card.value) !== idOf(card.value) || fields.verb.value !== move.verb) fields.note.value = "";
+  fields.card.value = card.value;
   fields.verb.value = move.verb;
-  fields.seen.value = move.seen;
 
   const prompt = move.prompt ?? "";
   fields.note.hidden = !prompt;
@@ -83,10 +85,27 @@ on("click", ({ target }) => target.closest("[data-close]")?.closest("dialog").cl
 
 const cardCheckboxes = (within) => all(".card input[name=card]", within);
 
+// holdTickedVersions keeps each ticked box at the version that its card had when it was ticked, so that the server
+// refuses a card that has changed since. Updates skip such a box. It returns the number of cards that have changed.
+function holdTickedVersions() {
+  let changed = 0;
+  for (const checkbox of cardCheckboxes()) {
+    const card = checkbox.closest(".card");
+    if (!checkbox.checked) checkbox.value = card.dataset.card;
+    checkbox.toggleAttribute("hx-morph-skip", checkbox.checked);
+    if (card.classList.toggle("changed", checkbox.value !== card.dataset.card)) changed++;
+  }
+  return changed;
+}
+
 // showSelection updates the count in the bulk bar, and the checkbox at the top of each column.
 function showSelection() {
+  const changed = holdTickedVersions();
   const label = document.getElementById("picked");
-  if (label) label.textContent = `${all(".card input[name=card]:checked").length} selected`;
+  if (label) {
+    label.textContent = `${all(".card input[name=card]:checked").length} selected`;
+    if (changed > 0) label.textContent += `, ${changed} changed since`;
+  }
   for (const columnCheckbox of all("[data-pick-column]")) {
     const checkboxes = cardCheckboxes(columnCheckbox.closest(".column"));
     columnCheckbox.checked = checkboxes.length > 0 && checkboxes.every((checkbox) => checkbox.checked);

@@ -40,9 +40,22 @@ function unblockOrResume() {
   scope?.querySelector("[data-release]")?.click();
 }
 
+// A person who believes that a field has the focus types words, and their letters must not act as shortcuts.
+// So after a letter that did nothing, there are no shortcuts until the typing has paused.
+const TYPING_PAUSE_MS = 1000;
+let strayKeyAt = -Infinity;
+
 function focusNote() {
   const scope = focusedItem() ?? document.querySelector("main");
-  scope.querySelector("input:not([type])")?.focus();
+  // An open menu is searched first. The fields of a closed one cannot take the focus.
+  const fields = [".menu[open]", ""].flatMap((within) => [...scope.querySelectorAll(`${within} input:not([type])`)]);
+  const field = fields.find((field) => field.checkVisibility());
+  if (field) {
+    field.focus();
+  } else {
+    strayKeyAt = Date.now();
+    document.dispatchEvent(new CustomEvent("show-notice", { detail: "no-field" }));
+  }
 }
 
 function focusSearch() {
@@ -88,6 +101,11 @@ let awaitingSectionKey = false;
 function handleShortcut(event) {
   const { key } = event;
   const action = awaitingSectionKey ? () => goToSection(key) : shortcuts[key];
+  const isUnusedLetter = !action && key !== "g" && /^\p{L}$/u.test(key);
+  if (isUnusedLetter || Date.now() - strayKeyAt < TYPING_PAUSE_MS) {
+    strayKeyAt = Date.now();
+    return;
+  }
   awaitingSectionKey = !awaitingSectionKey && key === "g";
   // Holding u down must not repeat its action.
   if (!action || (event.repeat && key === "u")) return;
@@ -102,6 +120,7 @@ document.addEventListener("keydown", (event) => {
 
   const isTyping = target.matches("input:not([type=checkbox]), textarea, select");
   if (key === "Escape") {
+    strayKeyAt = -Infinity;
     handleEscape(target);
   } else if (key === "Enter" && target.matches("[data-item]")) {
     clickInFocusedItem("[data-open]");

@@ -6,32 +6,13 @@ const root = document.documentElement;
 const on = (eventName, listener) => document.addEventListener(eventName, listener);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const requestUpdate = () => document.body.dispatchEvent(new Event("changed-state"));
+const showNotice = (name) => document.dispatchEvent(new CustomEvent("show-notice", { detail: name }));
 const isUpdate = (event) => event.detail.ctx.sourceElement?.id === "page";
 
 // A sign-in link works once. Only a POST uses it, so that a chat app's preview of the link does not.
 document.querySelector("form[data-submit-at-once]")?.submit();
 
-// Notices and menus
-
-const SUCCESS_NOTICE_MS = 6000;
-
-function createNotice(name) {
-  const template = document.getElementById("notice-" + name);
-  return template.content.firstElementChild.cloneNode(true);
-}
-
-function showNotice(name) {
-  document.getElementById("notice").replaceChildren(createNotice(name));
-}
-
-function expireSuccessNotices() {
-  for (const notice of all(".notice:not(.stopped, .lasting)")) {
-    setTimeout(() => notice.remove(), SUCCESS_NOTICE_MS);
-  }
-}
-
 on("click", ({ target }) => {
-  target.closest("[data-dismiss]")?.closest(".notice").remove();
   for (const menu of all(".menu[open]")) {
     if (!menu.contains(target)) menu.open = false;
   }
@@ -167,7 +148,6 @@ on("htmx:before:swap", (event) => {
 });
 
 on("htmx:after:swap", (event) => {
-  expireSuccessNotices();
   if (!isUpdate(event) || !savedState) return;
   restoreFocus(savedState.focus);
   restoreSelection(savedState.selection);
@@ -215,39 +195,28 @@ function restoreSelection({ text, anchorNode, anchorOffset, focusNode, focusOffs
   }
 }
 
-// draftKey identifies what an input's text is about. An update can reuse a form for something else, and the answer
-// to one question must not end up under the next.
-function draftKey(input) {
-  return input.dataset.draft ?? input.form.elements.seen?.value;
-}
-
 // saveDrafts leaves out a form that is being sent, because the server repeats its text if it rejects it.
+// An input's data-draft says what its text is about.
 function saveDrafts() {
   return all("#page form[method=post] input:not([type])")
     .filter((input) => input.value && !formsInFlight.has(input.form))
-    .map((input) => ({ input, key: draftKey(input) }));
+    .map((input) => ({ input, key: input.dataset.draft }));
 }
 
 // restoreDrafts moves each draft that has lost its form to the input that now has its key, or else to a notice.
 function restoreDrafts(drafts, focusedElement) {
   for (const { input, key } of drafts) {
-    if (input.isConnected && draftKey(input) === key) continue;
-    const destination = findEmptyInput(key) ?? addDraftNotice();
-    destination.value = input.value;
+    if (input.isConnected && input.dataset.draft === key) continue;
+    const draft = { text: input.value, hasFocus: input === focusedElement };
     input.value = "";
-    if (input === focusedElement) destination.focus();
+    const destination = all("#page [data-draft]").find((other) => other.dataset.draft === key && !other.value);
+    if (destination) {
+      destination.value = draft.text;
+      if (draft.hasFocus) destination.focus();
+    } else {
+      document.dispatchEvent(new CustomEvent("keep-draft", { detail: draft }));
+    }
   }
-}
-
-function findEmptyInput(key) {
-  return all("#page [data-draft]").find((input) => input.dataset.draft === key && !input.value);
-}
-
-// addDraftNotice shows a notice that can hold a draft, and returns its textarea.
-function addDraftNotice() {
-  const notice = createNotice("draft");
-  document.getElementById("notices").prepend(notice);
-  return notice.querySelector("textarea");
 }
 
 // Forms
@@ -318,5 +287,4 @@ on("mouseover", ({ target }) => {
 });
 
 readServerClock();
-expireSuccessNotices();
 setInterval(refreshTimes, 1000);

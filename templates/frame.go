@@ -67,5 +67,6 @@ func (f Frame) badgeCount(s Section) int {
 	}
 }
 
-// htmxConfig has htmx ignore the open attribute, so that an open <details> stays open when the page is updated.
-const htmxConfig = `{"morphIgnore":["data-htmx-powered","open"],"history":false,"includeIndicatorCSS":false}`
+// htmxConfig has an update leave alone the attributes that only the browser sets, so that an open <details> stays open.
+const htmxConfig = `{"morphIgnore":["data-htmx-powered","data-settling","open"],` +
+	`"history":false,"includeIndicatorCSS":false}`

@@ -69,6 +69,8 @@ type actionResult struct {
 	content templ.Component
 	// keepForm leaves the form filled in, so that the user can try again.
 	keepForm bool
+	// shownOnce keeps the result on the screen until the user dismisses it, because it cannot be shown again.
+	shownOnce bool
 }
 
 func renderResult(w http.ResponseWriter, r *http.Request, result actionResult) error {
@@ -77,6 +79,9 @@ func renderResult(w http.ResponseWriter, r *http.Request, result actionResult) e
 	}
 	if !result.keepForm {
 		w.Header().Set("HX-Trigger", "accepted")
+	}
+	if result.shownOnce {
+		return render(w, r, http.StatusOK, templates.KeptNotice(result.title, result.content))
 	}
 	return render(w, r, http.StatusOK, templates.ResultNotice(result.title, result.content))
 }
