@@ -79,6 +79,10 @@ func sampleValue(typ reflect.Type, n int) reflect.Value {
 	case reflect.Map:
 		v = reflect.MakeMap(typ)
 		v.SetMapIndex(sampleValue(typ.Key(), 0), sampleValue(typ.Elem(), n))
+	case reflect.Struct:
+		for i := range typ.NumField() {
+			v.Field(i).Set(sampleValue(typ.Field(i).Type, n))
+		}
 	default:
 		panic("sampleValue has no case for " + typ.String())
 	}

@@ -35,8 +35,7 @@ func bindSubscription(s *stream.Subscription) []column {
 
 		// These are the fields of stream.Keys.
 		stringColumn("secret", &s.Secret),
-		stringColumn("old_secret", &s.OldSecret),
-		timeColumn("rotated_at", &s.RotatedAt),
+		jsonColumn("old_secrets", &s.OldSecrets, equalSlices),
 
 		// These are the fields of stream.Progress.
 		intColumn("cursor", &s.Cursor),

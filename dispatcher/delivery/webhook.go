@@ -154,7 +154,10 @@ func mayQuoteReply(err error) bool {
 
 // secretsOf lists the secrets that a receiver might echo in an error. Many echo the path that they were called on.
 func secretsOf(sub stream.Subscription) secret.Set {
-	values := []string{sub.Secret, sub.OldSecret}
+	values := []string{sub.Secret}
+	for _, old := range sub.OldSecrets {
+		values = append(values, old.Secret)
+	}
 	for _, value := range sub.Headers {
 		token := value[strings.LastIndexByte(value, ' ')+1:] // This drops a scheme such as "Bearer".
 		values = append(values, value, token)

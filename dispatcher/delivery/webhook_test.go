@@ -40,20 +40,22 @@ func TestAPayloadArrivesWithItsDigitsAndOrderUnderAValidSignature(t *testing.T) 
 	}
 }
 
-func TestBothSecretsVerifyAfterARotationAndARetryKeepsItsID(t *testing.T) {
+func TestEverySecretVerifiesAfterTwoRotationsAndARetryKeepsItsID(t *testing.T) {
 	r := newRig(t)
 	rc := r.receiver(responds(503, ""))
 	first := r.subscribe("billing", rc.url, withMaxAttempts(1)).Secret
 	r.emit(2)
 	r.await("billing", halted)
 	second := must(r.Subscriptions.RotateSecret(t.Context(), "billing", "ada"))(t).Secret
+	third := must(r.Subscriptions.RotateSecret(t.Context(), "billing", "ada"))(t).Secret
 	r.restart()
 	rc.set(nil)
 	r.apply("billing", stream.Resume(false))
 	r.await("billing", caughtUp)
 
 	calls := rc.seen()
-	if verifies(t, second, calls[0]) || !verifies(t, first, calls[1]) || !verifies(t, second, calls[1]) {
+	if verifies(t, second, calls[0]) || !verifies(t, first, calls[1]) || !verifies(t, second, calls[1]) ||
+		!verifies(t, third, calls[1]) {
 		t.Errorf("the signatures are %v and then %v", calls[0].Header, calls[1].Header)
 	}
 	if id := func(i int) string { return calls[i].Header.Get("Webhook-Id") }; id(0) != id(1) || id(1) == id(2) {
@@ -179,6 +181,16 @@ func TestWhatAReceiverEchoesOfItsAddressAndHeadersIsMasked(t *testing.T) {
 		if strings.Contains(kept, "hunter2") || !strings.Contains(kept, "not found") {
 			t.Errorf("%s: it keeps %s", name, kept)
 		}
+	}
+}
+
+func TestEveryOldSigningSecretIsMasked(t *testing.T) {
+	sub := stream.Subscription{Keys: stream.Keys{
+		Secret:     "whsec_third",
+		OldSecrets: []stream.OldSecret{{Secret: "whsec_second"}, {Secret: "whsec_first"}},
+	}}
+	if got := secretsOf(sub).Mask("whsec_first whsec_second whsec_third"); strings.Contains(got, "whsec_") {
+		t.Errorf("the reply is kept as %q", got)
 	}
 }
 

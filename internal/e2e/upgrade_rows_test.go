@@ -13,15 +13,19 @@ import (
 // landedMigrations has the SHA-256 of every migration. Add a line with each new one, and never change a line:
 // a board that has run a migration does not run it again, so an edit would leave two schemas with one number.
 var landedMigrations = map[string]string{
-	"00001_schema.sql":          "734a11cebf942cf4c22e90e826fda452368a8016417c253600a539c20b34a791",
-	"00002_error_summaries.sql": "c0fd0b3d3e0730c12ad81b17eda8121f277f9ecb4b32d967ca9824c50521f8b0",
+	"00001_schema.sql":                      "734a11cebf942cf4c22e90e826fda452368a8016417c253600a539c20b34a791",
+	"00002_error_summaries.sql":             "c0fd0b3d3e0730c12ad81b17eda8121f277f9ecb4b32d967ca9824c50521f8b0",
+	"00003_subscriptions_and_watchdogs.sql": "8b41d893a7f9a6abd1851175336f99911dd4d75c85a5d1e114b5816f7fa04b4b",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression
 // that gives the released value from a row of that table as it is now. For example:
 //
 //	"calls.error": "status_text || reply_text",
-var movedColumns = map[string]string{}
+var movedColumns = map[string]string{
+	"subscriptions.old_secret": "ifnull(old_secrets ->> '$[0].secret', '')",
+	"subscriptions.rotated_at": "old_secrets ->> '$[0].rotated_at'",
+}
 
 func TestUpgradeMigrationsAreNeverEdited(t *testing.T) {
 	const folder = "../../store/migrations"
@@ -62,7 +66,8 @@ func TestUpgradeKeepsTheMeaningOfHiddenColumns(t *testing.T) {
 		b.wantRows(`SELECT concat_ws(' ', round, holds) FROM guards WHERE profile = 'quota'`, "3 0")
 
 		b.andon("subscription", "rotate-secret", "billing")
-		b.wantRows(`SELECT old_secret FROM subscriptions WHERE name = 'billing'`, b.names.SigningSecrets[1])
+		b.wantRows(`SELECT old_secrets ->> '$[0].secret' FROM subscriptions WHERE name = 'billing'`,
+			b.names.SigningSecrets[1])
 
 		b.andon("subscription", "pause", "striking")
 		b.andon("subscription", "seek", "striking", "--after", "0")

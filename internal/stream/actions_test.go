@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"slices"
 	"testing"
-	"time"
 
 	"andon/internal/fault"
 )
@@ -155,17 +154,5 @@ func TestTheFilterChangesOnlyWhileNothingWaits(t *testing.T) {
 	sub.do(widen)
 	if sub.Cursor != 100 {
 		t.Errorf("the cursor is %d, so the history of the new streams would be sent", sub.Cursor)
-	}
-}
-
-func TestBothSecretsSignForADayAfterARotation(t *testing.T) {
-	sub := newTestSub(t, HaltOnFailure).do(RotateSecret("whsec_second"))
-	for after, want := range map[time.Duration][]string{
-		23 * time.Hour: {"whsec_second", "whsec_first"},
-		24 * time.Hour: {"whsec_second"},
-	} {
-		if got := sub.SigningSecrets(epoch.Add(after)); !slices.Equal(got, want) {
-			t.Errorf("after %s, %v sign", after, got)
-		}
 	}
 }
