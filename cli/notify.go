@@ -38,7 +38,8 @@ func (a *app) subscribeToNotices(ctx context.Context, webhook string, format str
 	kinds := []string{string(stream.AttentionRaised)}
 	for _, existing := range subscriptions {
 		if wire.OrZero(existing.URL) == webhook && slices.Equal(existing.Kinds, kinds) {
-			return a.patchSubscription(ctx, "Kept", existing.Name, wire.SubscriptionPatch{Format: wire.Set(&format)})
+			patch := wire.SubscriptionPatch{Format: wire.Set(&format)}
+			return a.patchSubscription(ctx, "Kept", existing.Name, wire.SubscriptionEdit{SubscriptionPatch: patch})
 		}
 	}
 

@@ -33,7 +33,7 @@ func addSubscriptionFlags(flags *pflag.FlagSet, patch *wire.SubscriptionPatch) {
 		setOrClearField(&patch.ResumeOn, parseString))
 	flags.Func("unavailable-errors", "the error `names` that mean the receiver is unavailable",
 		appendToList(&patch.UnavailableErrors))
-	flags.Func("headers", "a `header` for each call, as 'Name: value'; may be repeated",
+	flags.Func("headers", "a `header` for each call, as 'Name: value'; repeat it for each, as it replaces them all",
 		addHeader(&patch.Headers))
 	flags.Func("max-attempts", "the `number` of attempts before a halt (default 15)",
 		setOrClearField(&patch.MaxAttempts, parseInt))

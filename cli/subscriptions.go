@@ -48,15 +48,17 @@ func (a *app) addSubscriptionCommand() *cobra.Command {
 }
 
 func (a *app) editSubscriptionCommand() *cobra.Command {
-	var patch wire.SubscriptionPatch
+	var edit wire.SubscriptionEdit
 	run := func(ctx context.Context, args []string) error {
-		if patch == (wire.SubscriptionPatch{}) {
+		if edit.SubscriptionPatch == (wire.SubscriptionPatch{}) {
 			return errNothingToEdit
 		}
-		return a.patchSubscription(ctx, "Edited", args[0], patch)
+		return a.patchSubscription(ctx, "Edited", args[0], edit)
 	}
 	cmd := newCommand("edit NAME", "Change a subscription; the value none resets a setting to its default", run)
-	addSubscriptionFlags(cmd.Flags(), &patch)
+	addSubscriptionFlags(cmd.Flags(), &edit.SubscriptionPatch)
+	cmd.Flags().BoolVar(&edit.KeepHeaders, "keep-headers", false,
+		"send the stored headers to a --url on another host or port")
 	return cmd
 }
 
@@ -89,8 +91,8 @@ func (a *app) addSubscription(ctx context.Context, subscription wire.NewSubscrip
 	return a.changeSubscription(ctx, "Added", request)
 }
 
-func (a *app) patchSubscription(ctx context.Context, done, name string, patch wire.SubscriptionPatch) error {
-	request := client.Request{Method: http.MethodPatch, Path: subscriptionPath(name), Body: patch}
+func (a *app) patchSubscription(ctx context.Context, done, name string, edit wire.SubscriptionEdit) error {
+	request := client.Request{Method: http.MethodPatch, Path: subscriptionPath(name), Body: edit}
 	return a.changeSubscription(ctx, done, request)
 }
 

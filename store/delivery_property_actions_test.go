@@ -57,7 +57,7 @@ func (m *subscriptionModel) changeURL(*rapid.T) {
 	m.apply(stream.Edit(func(s *stream.Settings) error {
 		s.URL += "/v"
 		return nil
-	}))
+	}, false))
 	m.strikes = 0
 	m.stale = true
 }

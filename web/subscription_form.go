@@ -66,13 +66,17 @@ func (s *server) editSubscriptionPage(w http.ResponseWriter, r *http.Request) er
 }
 
 func (s *server) editSubscription(w http.ResponseWriter, r *http.Request) error {
+	headersChoice := r.PostForm.Get(stream.KeepHeadersField)
 	edit := stream.Edit(func(settings *stream.Settings) error {
 		values, err := mergeEditedFields(formatSubscriptionSettings(*settings), r.PostForm)
 		if err != nil {
 			return err
 		}
+		if headersChoice == templates.RemoveHeaders && strings.TrimSpace(values.Get("headers")) == "" {
+			values.Set("headers", noHeaders)
+		}
 		return readSubscriptionSettings(values, settings)
-	})
+	}, headersChoice == templates.KeepHeaders)
 	sub, err := s.store.Subscriptions.Apply(r.Context(), nameParam(r), actorOf(r), edit)
 	if err != nil {
 		return s.renderFormError(w, r, s.subscriptionFormPage(r), err)
@@ -84,7 +88,7 @@ func (s *server) editSubscription(w http.ResponseWriter, r *http.Request) error 
 func readSubscriptionSettings(form url.Values, into *stream.Settings) error {
 	into.Streams = splitList(form.Get("streams"))
 	into.Kinds = splitList(form.Get("kinds"))
-	into.UnavailableErrors = splitList(form.Get("unavailable_errors"))
+	into.UnavailableErrors = parseErrorNames(form.Get("unavailable_errors"), into.UnavailableErrors)
 	into.URL = form.Get("url")
 	into.Receiver = form.Get("receiver")
 	into.ReadyURL = form.Get("ready_url")
@@ -147,11 +151,22 @@ func parseMilliseconds(field, value string) (time.Duration, error) {
 	return stream.Milliseconds(ms), nil
 }
 
-// parseHeaders reads one header from each line. A blank field keeps the stored headers, so the word "none" is how a
-// user removes them.
+// parseErrorNames splits a list only at commas, because a name may have spaces. A name that was stored through the API
+// may even have a comma, so the stored list is kept if the field still shows it.
+func parseErrorNames(value string, stored []string) []string {
+	if value == strings.Join(stored, ", ") {
+		return stored
+	}
+	return slices.DeleteFunc(strings.Split(value, ","), func(name string) bool { return strings.TrimSpace(name) == "" })
+}
+
+// noHeaders is the word with which a user removes the stored headers, because a blank field keeps them.
+const noHeaders = "none"
+
+// parseHeaders reads one header from each line.
 func parseHeaders(_, lines string) (map[string]string, error) {
 	headers := map[string]string{}
-	if strings.EqualFold(lines, "none") {
+	if strings.EqualFold(lines, noHeaders) {
 		return headers, nil
 	}
 	isLineBreak := func(r rune) bool { return r == '\r' || r == '\n' }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,10 +55,57 @@ func TestEditingASubscriptionChangesOnlyWhatWasEdited(t *testing.T) {
 		{"headers", "none", nil},
 		{"headers", "A: 3", map[string]string{"A": "3"}},
 		{"url", hookURL + "/v2", map[string]string{"A": "3"}},
-		{"url", "http://127.0.0.1:8081/hook", nil},
 	} {
 		if got := save(c.field, c.value, "").Headers; !maps.Equal(got, c.want) {
 			t.Errorf("after %s %q the headers are %v", c.field, c.value, got)
+		}
+	}
+}
+
+func TestMovingAWebhookAsksWhatHappensToItsHeaders(t *testing.T) {
+	const moved = "http://127.0.0.1:8081/hook"
+	f := newFixture(t).signIn()
+	for _, c := range []struct {
+		name, choice, typed, patch string
+		want                       map[string]string
+	}{
+		{"kept", "keep", "", `"keep_headers": true`, map[string]string{"X-Key": "hunter2"}},
+		{"replaced", "", "A: 1", `"headers": {"A": "1"}`, map[string]string{"A": "1"}},
+		{"removed", "remove", "", `"headers": null`, nil},
+	} {
+		byForm, byAPI := c.name, c.name+"-api"
+		for _, name := range []string{byForm, byAPI} {
+			f.api("POST /subscriptions", subscriptionBody(name, `, "headers": {"X-Key": "hunter2"}`)).want(201)
+		}
+		form := formatSubscriptionSettings(f.subscription(byForm).Settings)
+		form.Set("url", moved)
+		form.Set("keep_headers", "")
+		f.send("POST /subscriptions/"+byForm+"/edit", form.Encode()).
+			want(422, "keep, replace or remove its headers (X-Key)", "Send them to the new address")
+		form.Set("keep_headers", c.choice)
+		form.Set("headers", c.typed)
+		f.send("POST /subscriptions/"+byForm+"/edit", form.Encode()).want(303)
+
+		f.api("PATCH /subscriptions/"+byAPI, `{"url": "`+moved+`"}`).want(422, "(X-Key)", "--keep-headers")
+		f.api("PATCH /subscriptions/"+byAPI, `{"url": "`+moved+`", `+c.patch+`}`).want(200)
+
+		for _, name := range []string{byForm, byAPI} {
+			if got := f.subscription(name); got.URL != moved || !maps.Equal(got.Headers, c.want) {
+				t.Errorf("%s has %s and %v", name, got.URL, got.Headers)
+			}
+		}
+	}
+}
+
+func TestSavingTheFormKeepsErrorNamesWhole(t *testing.T) {
+	f := newFixture(t).signIn()
+	f.api("POST /subscriptions", subscriptionBody("billing", `, "unavailable_errors": ["Sorry, not yet"]`)).want(201)
+	form := formatSubscriptionSettings(f.subscription("billing").Settings)
+	for _, want := range [][]string{{"Sorry, not yet"}, {"Bad Gateway", "Warming"}} {
+		form.Set("unavailable_errors", strings.Join(want, ", "))
+		f.send("POST /subscriptions/billing/edit", form.Encode()).want(303)
+		if got := f.subscription("billing").UnavailableErrors; !slices.Equal(got, want) {
+			t.Errorf("the names are %q, want %q", got, want)
 		}
 	}
 }

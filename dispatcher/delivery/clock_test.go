@@ -125,7 +125,7 @@ func TestRetryNowAndANewURLEndABackoffAtOnce(t *testing.T) {
 		changeURL := stream.Edit(func(s *stream.Settings) error {
 			s.URL += "/v2"
 			return nil
-		})
+		}, false)
 		for i, action := range []stream.Action{stream.RetryNow, changeURL} {
 			synctest.Wait()
 			r.apply("billing", action)

@@ -99,7 +99,7 @@ func TestABadCertificateUnderSkipLosesNothing(t *testing.T) {
 	r.apply("billing", stream.Edit(func(s *stream.Settings) error {
 		s.URL = rc.url
 		return nil
-	}))
+	}, false))
 	r.wantNothingLost(rc, ids)
 }
 

@@ -106,8 +106,8 @@ func (c *caller) request(
 		password, _ := user.Password()
 		request.SetBasicAuth(user.Username(), password)
 	}
-	// The subscription's headers may hold credentials, so a ready_url on another host does not get them.
-	if stream.Host(address) == stream.Host(sub.URL) {
+	// The subscription's headers may hold credentials, so a ready_url on another server does not get them.
+	if sub.SharesHeadersWith(address) {
 		for name, value := range sub.Headers {
 			header.Set(name, value)
 		}

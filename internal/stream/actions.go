@@ -2,7 +2,6 @@ package stream
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -66,8 +65,8 @@ func (c *Change) checkReceiver(name string) error {
 }
 
 // Edit changes a subscription's settings. Headers may hold secrets, so the edit function gets settings without them.
-// If it leaves them nil, the old headers are kept, unless the URL now names another host.
-func Edit(edit func(*Settings) error) Action {
+// If it leaves them nil, the old headers are kept. They follow the URL to another server only with keepHeaders.
+func Edit(edit func(*Settings) error, keepHeaders bool) Action {
 	return func(c *Change) error {
 		s := &c.Sub
 		old := s.Settings
@@ -76,8 +75,9 @@ func Edit(edit func(*Settings) error) Action {
 		if err := edit(&edited); err != nil {
 			return err
 		}
-		if edited.Headers == nil && Host(edited.URL) == Host(old.URL) {
-			edited.Headers = maps.Clone(old.Headers)
+		replacesHeaders := edited.Headers != nil
+		if replacesHeaders && keepHeaders {
+			return fault.Field("headers", "either keep the stored headers or replace them, not both")
 		}
 		edited, err := edited.clean()
 		if err != nil {
@@ -85,6 +85,12 @@ func Edit(edit func(*Settings) error) Action {
 		}
 		if err := c.checkReceiver(edited.Receiver); err != nil {
 			return err
+		}
+		if !replacesHeaders {
+			edited.Headers, err = old.headersFor(edited, keepHeaders)
+			if err != nil {
+				return err
+			}
 		}
 
 		if !edited.Equal(old.Filter) {

@@ -127,7 +127,7 @@ func TestSeekClearsEveryCounterAndRecordsTheRange(t *testing.T) {
 	}
 }
 
-func TestANewURLEndsABackoffAndANewHostDropsTheHeaders(t *testing.T) {
+func TestANewPathEndsABackoffAndKeepsTheHeaders(t *testing.T) {
 	sub := newTestSub(t, HaltOnFailure)
 	sub.edit(func(s *Settings) { s.Headers = map[string]string{"x-key": " abc"} })
 	sub.call(1, unavailable, 4)
@@ -138,10 +138,6 @@ func TestANewURLEndsABackoffAndANewHostDropsTheHeaders(t *testing.T) {
 	sub.edit(func(s *Settings) { s.URL += "/v2" })
 	if sub.backoff() != 0 || sub.Cursor != 3 || sub.Headers["X-Key"] != "abc" {
 		t.Errorf("a new path leaves %+v", sub.Subscription)
-	}
-	sub.edit(func(s *Settings) { s.URL = "http://127.0.0.1:9090/hook" })
-	if len(sub.Headers) > 0 {
-		t.Errorf("a new host gets %v", sub.Headers)
 	}
 }
 

@@ -68,3 +68,17 @@ func Host(address string) string {
 	}
 	return strings.ToLower(u.Host)
 }
+
+// SchemeAndHost returns a URL without the parts that may contain a secret, or "" if it has no scheme.
+func SchemeAndHost(address string) string {
+	scheme, _, found := strings.Cut(address, "://")
+	if !found {
+		return ""
+	}
+	return scheme + "://" + Host(address)
+}
+
+func isHTTPS(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Scheme == "https"
+}

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"maps"
 	"net/textproto"
 	"regexp"
 	"slices"
@@ -46,6 +47,38 @@ func cleanHeaders(headers map[string]string) (map[string]string, error) {
 		cleaned[name] = value
 	}
 	return cleaned, nil
+}
+
+// HeaderNames returns the names of the headers in order. Unlike their values, they may be shown.
+func (s Settings) HeaderNames() []string {
+	return slices.Sorted(maps.Keys(s.Headers))
+}
+
+// KeepHeadersField is the field of the error that asks what should happen to the headers when a webhook moves.
+const KeepHeadersField = "keep_headers"
+
+// headersFor returns the stored headers for an edit that does not mention them. Nobody can read a header back, and it
+// is often a credential, so the edit is refused if it would lose them or, without keep, send them to another server.
+func (s Settings) headersFor(edited Settings, keep bool) (map[string]string, error) {
+	names := strings.Join(s.HeaderNames(), ", ")
+	switch {
+	case len(s.Headers) > 0 && edited.Receiver != "":
+		return nil, fault.Field("headers",
+			"a command gets no headers, so the stored ones (%s) would be lost: "+
+				"to remove them, set headers to none (null in the API)", names)
+	case len(s.Headers) > 0 && !keep && !s.SharesHeadersWith(edited.URL):
+		return nil, fault.Field(KeepHeadersField,
+			"the webhook moves from %s to %s: choose whether to keep, replace or remove its headers (%s)",
+			SchemeAndHost(s.URL), SchemeAndHost(edited.URL), names)
+	default:
+		return maps.Clone(s.Headers), nil
+	}
+}
+
+// SharesHeadersWith reports whether the headers that were given for the webhook may also go to an address.
+// It must name the same host and port, and must not use http if the webhook uses https.
+func (s Settings) SharesHeadersWith(address string) bool {
+	return Host(address) == Host(s.URL) && (isHTTPS(address) || !isHTTPS(s.URL))
 }
 
 // ParseHeader splits a header that a person typed as "Name: value" or "Name=value".

@@ -83,7 +83,7 @@ func editing(change func(*Settings)) Action {
 	return Edit(func(s *Settings) error {
 		change(s)
 		return nil
-	})
+	}, false)
 }
 
 func (sub *testSub) batch(ids ...int64) Batch {

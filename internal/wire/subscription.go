@@ -1,11 +1,6 @@
 package wire
 
-import (
-	"maps"
-	"slices"
-
-	"andon/internal/stream"
-)
+import "andon/internal/stream"
 
 // Subscription sends events to one receiver.
 type Subscription struct {
@@ -56,7 +51,7 @@ func FromSubscription(s stream.Status) Subscription {
 		ReadyURL:          OrNull(s.ReadyURL),
 		ResumeOn:          OrNull(s.ResumeOn),
 		UnavailableErrors: OrEmpty(s.UnavailableErrors),
-		HeaderNames:       OrEmpty(slices.Sorted(maps.Keys(s.Headers))),
+		HeaderNames:       OrEmpty(s.HeaderNames()),
 		MaxAttempts:       s.MaxAttempts,
 		BackoffBaseMS:     s.BackoffBase.Milliseconds(),
 		BackoffCapMS:      s.BackoffCap.Milliseconds(),

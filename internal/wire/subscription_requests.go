@@ -59,6 +59,12 @@ func applyMilliseconds(field Clearable[int64], setting *time.Duration, defaultVa
 	*setting = stream.Milliseconds(ms)
 }
 
+// SubscriptionEdit is the body of a request to edit a subscription.
+type SubscriptionEdit struct {
+	SubscriptionPatch
+	KeepHeaders bool `json:"keep_headers,omitempty" doc:"Send the stored headers to a url on another host or port."`
+}
+
 // NewSubscription is the body of a request to create a subscription.
 // It needs a name, streams, and a url or a receiver.
 type NewSubscription struct {

@@ -2,7 +2,9 @@ package api
 
 import (
 	"context"
+	"fmt"
 
+	"andon/internal/fault"
 	"andon/internal/stream"
 	"andon/internal/wire"
 	"andon/store"
@@ -63,9 +65,16 @@ func (s *server) showSubscription(ctx context.Context, in *NameParam) (wire.Subs
 }
 
 func (s *server) editSubscription(
-	ctx context.Context, in *namedInput[*wire.SubscriptionPatch],
+	ctx context.Context, in *namedInput[*wire.SubscriptionEdit],
 ) (wire.Subscription, error) {
-	return s.applyToSubscription(ctx, in.Name, stream.Edit(wire.OrZero(in.Body).Apply))
+	edit := wire.OrZero(in.Body)
+	sub, err := s.applyToSubscription(ctx, in.Name, stream.Edit(edit.Apply, edit.KeepHeaders))
+	if fault.FieldOf(err) == stream.KeepHeadersField {
+		// The page offers the answers to this question as a list, but a script and the CLI have to be told them.
+		err = fmt.Errorf("%w. Add --keep-headers, new --headers or --headers none "+
+			"(in the API: keep_headers true, new headers or headers null)", err)
+	}
+	return sub, err
 }
 
 func (s *server) removeSubscription(ctx context.Context, in *NameParam) error {

@@ -8,7 +8,6 @@ package redact
 import (
 	"context"
 	"encoding/json"
-	"strings"
 
 	"andon/internal/access"
 	"andon/internal/health"
@@ -74,8 +73,8 @@ func each[T any](ctx context.Context, list []T, redact func(*T)) []T {
 }
 
 func redactSubscription(s *stream.Status) {
-	s.URL = schemeAndHost(s.URL)
-	s.ReadyURL = schemeAndHost(s.ReadyURL)
+	s.URL = stream.SchemeAndHost(s.URL)
+	s.ReadyURL = stream.SchemeAndHost(s.ReadyURL)
 	s.Keys = stream.Keys{}
 	s.LastError = s.LastErrorSummary
 	s.DeadLetterError = s.DeadLetterErrorSummary
@@ -96,12 +95,4 @@ func redactEvent(e *stream.Event) {
 		notice.Evidence = e.ErrorSummary
 	}
 	e.Payload = notice.Event(e.Actor).Payload
-}
-
-func schemeAndHost(address string) string {
-	scheme, _, found := strings.Cut(address, "://")
-	if !found {
-		return ""
-	}
-	return scheme + "://" + stream.Host(address)
 }
