@@ -54,6 +54,42 @@ func TestTheMigrationSummarizesErrorsThatWereStoredAsText(t *testing.T) {
 	}
 }
 
+func TestTheMigrationMakesTheKindsAllSelectEveryKindFromThenOn(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "andon.db")
+	db := must(connect(path, ""))(t)
+	must(must(migrationProvider(db))(t).UpTo(t.Context(), 2))(t)
+	must(db.Exec(`INSERT INTO events (stream, kind, actor, task_id, run_id, about, created_at, payload)
+		VALUES ('orders', 'paid', 'ada', '', 0, '', 1, '{}'), ('orders', 'ALL', 'ada', '', 0, '', 1, '{}')`))(t)
+	cases := []struct {
+		name, kinds string
+		calls       int
+		want        string
+	}{
+		{"typed", `["all"]`, 0, "[] 0"},
+		{"emitted", `["ALL"]`, 0, "[ALL] 1"},
+		{"delivered", `["all"]`, 1, "[all] 0"},
+		{"other", `["paid"]`, 0, "[paid] 1"},
+	}
+	for _, c := range cases {
+		must(db.Exec(`INSERT INTO subscriptions VALUES (NULL, ?, '', 1, '["orders"]', ?, 'http://127.0.0.1:1', '',
+			'halt', 1, 'json', '', '', 'null', '{}', 1, 1, 1, 1, 'whsec_', '', NULL,
+			0, 'null', 0, ?, 0, 0, 'null', 0, NULL, NULL, 0, '', NULL, '', NULL, '', NULL, '')`,
+			c.name, c.kinds, c.calls))(t)
+	}
+	if err := db.Close(); err != nil {
+		t.Fatal(err)
+	}
+
+	s := must(Open(t.Context(), path, testPolicy()))(t)
+	defer s.Close()
+	for _, c := range cases {
+		sub := must(s.Subscriptions.Get(t.Context(), c.name))(t)
+		if got := fmt.Sprint(sub.Kinds, sub.Lag); got != c.want {
+			t.Errorf("the kinds and the lag of %s are %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
 func TestInspectNamesWhatIsWrongAndWritesNothing(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "andon.db")
 	bytesAfter := func(statement string) []byte {

@@ -2,11 +2,13 @@ package web
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"andon/internal/stream"
+	"andon/internal/task"
 )
 
 func TestAHaltedSubscriptionIsFirstAndRed(t *testing.T) {
@@ -107,5 +109,26 @@ func TestSavingTheFormKeepsErrorNamesWhole(t *testing.T) {
 		if got := f.subscription("billing").UnavailableErrors; !slices.Equal(got, want) {
 			t.Errorf("the names are %q, want %q", got, want)
 		}
+	}
+}
+
+func TestTypingEveryPlaceholderGivesASubscriptionThatDelivers(t *testing.T) {
+	f := newFixture(t).signIn()
+	form := formatSubscriptionSettings(stream.DefaultSettings())
+	form.Set("url", hookURL)
+	var typed []string
+	for _, input := range f.send("GET /new-subscription", "").findAll(`<input ([^>]*id="field-[^>]*)>`) {
+		if match := regexp.MustCompile(`name="(.+?)".* placeholder="([^"]+)"`).FindStringSubmatch(input); match != nil {
+			form.Set(match[1], match[2])
+			typed = append(typed, match[1])
+		}
+	}
+	if want := []string{"name", "streams", "kinds"}; !slices.Equal(typed, want) {
+		t.Errorf("%v have placeholders, but only those of %v are known to work", typed, want)
+	}
+	f.send("POST /new-subscription", form.Encode()).want(200, "Created billing")
+	f.createCard(task.Draft{})
+	if got := f.subscription("billing"); got.Lag == 0 {
+		t.Errorf("no event waits for %v", got.Filter)
 	}
 }

@@ -33,6 +33,10 @@ func Subscribe(name string, settings Settings, start Start, secret, marker strin
 		if err != nil {
 			return err
 		}
+		settings.Filter, err = resolveFilter(settings.Filter, Filter{})
+		if err != nil {
+			return err
+		}
 		start, err := limit.OneOf("start", string(cmp.Or(start, StartNow)), Starts)
 		if err != nil {
 			return err
@@ -80,6 +84,10 @@ func Edit(edit func(*Settings) error, keepHeaders bool) Action {
 			return fault.Field("headers", "either keep the stored headers or replace them, not both")
 		}
 		edited, err := edited.clean()
+		if err != nil {
+			return err
+		}
+		edited.Filter, err = resolveFilter(edited.Filter, old.Filter)
 		if err != nil {
 			return err
 		}

@@ -27,6 +27,12 @@ const (
 	AttentionRaised      SystemEventKind = "attention/raised"
 )
 
+// systemEventKinds lists every kind of event on the system stream, except for the [task.GuardEvents].
+var systemEventKinds = []SystemEventKind{
+	EventSkipped, DeliveryHalted, DeliveryResumed, DeliveryPaused, CursorMoved, SubscriptionRemoved,
+	DeadLettersDiscarded, WatchdogExpired, ScheduleSkipped, AttentionRaised,
+}
+
 // SystemEvent is an event on the system stream. Its JSON is the payload, and each kind uses a few of the fields.
 // The file docs/events.md lists them.
 type SystemEvent struct {

@@ -70,6 +70,10 @@ func (w Watchdog) Clean() (Watchdog, error) {
 	if err := checkKind("after", w.After); err != nil {
 		return Watchdog{}, err
 	}
+	// A watchdog whose timer can never start would look healthy forever.
+	if err := (Filter{Streams: []string{w.Stream}, Kinds: []string{w.After}}).checkMatchable("after"); err != nil {
+		return Watchdog{}, err
+	}
 	w.Expect, err = cleanList("expect", w.Expect, func(field, kind string) (string, error) {
 		return kind, checkKind(field, kind)
 	})

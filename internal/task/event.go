@@ -39,6 +39,13 @@ const (
 	EventReclaimed = EventKind(Reclaimed)
 )
 
+// EventKinds lists every kind of event on the board stream, except for the [Outcomes].
+var EventKinds = []EventKind{
+	EventCreated, EventPromoted, EventClaimed, EventSpawned, EventHeartbeat, EventCommented, EventEdited, EventAssigned,
+	EventLinked, EventUnlinked, EventUnblocked, EventAttached, EventChangesRequested, EventArchived, EventReopened,
+	EventProfileHeld, EventGaveUp, EventBlockLoop,
+}
+
 // Event is one entry in a card's history.
 type Event struct {
 	Kind EventKind

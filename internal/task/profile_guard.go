@@ -137,3 +137,6 @@ const (
 	BoardPaused    GuardEvent = "board/paused"
 	BoardResumed   GuardEvent = "board/resumed"
 )
+
+// GuardEvents lists every kind of event about profiles and the board.
+var GuardEvents = []GuardEvent{ProfileHeld, ProfileHalted, ProfilePaused, ProfileResumed, BoardPaused, BoardResumed}

@@ -6,3 +6,10 @@ UPDATE subscriptions SET old_secrets = json_array(json_object('secret', old_secr
 WHERE old_secret != '';
 ALTER TABLE subscriptions DROP COLUMN old_secret;
 ALTER TABLE subscriptions DROP COLUMN rotated_at;
+
+-- The kinds "all" now mean every kind. A subscription that was stored with them has matched nothing, unless a user's
+-- events really have that kind. As after any change of its kinds, it starts with the next event, not with the history.
+UPDATE subscriptions
+SET kinds = 'null', cursor = (SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'events')
+WHERE lower(kinds) = '["all"]' AND calls = 0
+    AND NOT EXISTS (SELECT 1 FROM events WHERE kind = subscriptions.kinds ->> 0);
