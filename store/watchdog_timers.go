@@ -16,6 +16,7 @@ func bindTimer(t *stream.Timer) []column {
 		intColumn("event_id", &t.EventID),
 		timeColumn("deadline", &t.Deadline),
 		boolColumn("missed", &t.Missed),
+		boolColumn("follows_miss", &t.FollowsMiss),
 	}
 }
 
@@ -72,7 +73,7 @@ func (t *tx) expireTimers(w stream.Watchdog) error {
 		if err := t.exec(`UPDATE timers SET missed = 1 WHERE watchdog = ? AND key = ?`, w.ID, timer.Key); err != nil {
 			return err
 		}
-		if err := t.appendEvent(w.ExpiredEvent(timer).Event(task.Dispatcher)); err != nil {
+		if _, err := t.reportMiss(w.ExpiredEvent(timer).Event(task.Dispatcher), timer); err != nil {
 			return err
 		}
 	}
@@ -83,5 +84,16 @@ func (t *tx) expireTimers(w stream.Watchdog) error {
 	if status.Missed > len(due) {
 		return nil // An earlier miss has already raised attention.
 	}
-	return t.raiseAttention(health.WatchdogItem(status))
+	_, err = t.reportMiss(health.WatchdogItem(status).RaisedEvent(t.policy.ServerURL), status.OldestMissed)
+	return err
+}
+
+// reportMiss appends an event about a missed timer, and returns its id.
+// Subscriptions always get the event, but watchdogs do not if the timer follows another miss.
+func (t *tx) reportMiss(e stream.Event, timer stream.Timer) (int64, error) {
+	if timer.FollowsMiss {
+		e.CreatedAt = t.now
+		return t.insertEvent(e, "")
+	}
+	return t.appendEventWithKey(e, "")
 }

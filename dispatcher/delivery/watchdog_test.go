@@ -91,3 +91,45 @@ func TestARemovedWatchdogLeavesNoDeadline(t *testing.T) {
 		r.advanceAndWant(2*time.Hour, 0, 0, 0)
 	})
 }
+
+func TestWatchdogsOnMissesFeedNeitherThemselvesNorEachOther(t *testing.T) {
+	const expired, raised = string(stream.WatchdogExpired), string(stream.AttentionRaised)
+	onSystem := func(name, after, expect, key string, within time.Duration) stream.Watchdog {
+		return stream.Watchdog{
+			Name: name, Stream: stream.System, After: after, Expect: []string{expect}, Key: key, Within: within,
+		}
+	}
+	for name, c := range map[string]struct {
+		watchdogs []stream.Watchdog
+		misses    int
+	}{
+		"its own miss":   {[]stream.Watchdog{onSystem("a", expired, expired, "", time.Minute)}, 1},
+		"its own notice": {[]stream.Watchdog{onSystem("a", raised, raised, "", time.Minute)}, 1},
+		"each other": {[]stream.Watchdog{
+			onSystem("a", expired, expired, "", time.Minute), onSystem("b", raised, raised, "", 2*time.Minute),
+		}, 2},
+		"a new key for each miss": {[]stream.Watchdog{
+			shipping,
+			onSystem("a", expired, "board/resumed", "event_id", time.Minute),
+			onSystem("b", expired, "board/resumed", "event_id", time.Minute),
+		}, 3},
+	} {
+		t.Run(name, func(t *testing.T) {
+			onFakeClock(t, func(t *testing.T, r *rig, _ *receiver) {
+				for _, w := range c.watchdogs {
+					r.watch(w)
+				}
+				r.emitOne("orders", "paid", `{"order": 1}`)
+				advance(2 * time.Hour)
+				if n := len(r.notices(stream.WatchdogExpired)); n != c.misses {
+					t.Errorf("%d misses are reported, want %d", n, c.misses)
+				}
+				for _, w := range must(r.Watchdogs.List(t.Context()))(t) {
+					if w.Missed != 1 || w.Armed != 0 {
+						t.Errorf("%s has %d missed and %d armed", w.Name, w.Missed, w.Armed)
+					}
+				}
+			})
+		})
+	}
+}

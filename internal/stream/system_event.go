@@ -101,6 +101,24 @@ func decodeSystemEvent(entry Event) SystemEvent {
 	return e
 }
 
+// watchdogNotice is the type in the attention/raised event that reports a watchdog's miss.
+const watchdogNotice = "watchdog"
+
+// missedWatchdog returns the name of the watchdog whose miss the event reports, or "" for any other event.
+func (e Event) missedWatchdog() string {
+	if e.Stream != System {
+		return ""
+	}
+	switch report := decodeSystemEvent(e); {
+	case report.Kind == WatchdogExpired:
+		return report.Watchdog
+	case report.Kind == AttentionRaised && report.Type == watchdogNotice:
+		return report.Key
+	default:
+		return ""
+	}
+}
+
 func (e SystemEvent) describe() string {
 	description := e.headline()
 	if evidence := cmp.Or(e.Evidence, e.Error, e.Detail); evidence != "" {

@@ -41,6 +41,9 @@ type Timer struct {
 	Deadline time.Time
 	// Missed is true once the deadline has passed and has been reported.
 	Missed bool
+	// FollowsMiss is true if the report of another watchdog's miss started the timer. No watchdog may observe
+	// the reports of this timer's own miss, or two watchdogs could keep starting each other's timers.
+	FollowsMiss bool
 }
 
 // WatchdogStatus is a watchdog with a summary of its timers.
@@ -112,12 +115,16 @@ type TimerChanges struct {
 	Start *Timer
 }
 
-// Observe returns what an event does to the watchdog's timers.
+// Observe returns what an event does to the watchdog's timers. The reports of its own misses do nothing.
 func (w Watchdog) Observe(e Event) TimerChanges {
 	var changes TimerChanges
 	stops := slices.Contains(w.Expect, e.Kind)
 	starts := e.Kind == w.After
 	if e.Stream != w.Stream || (!stops && !starts) {
+		return changes
+	}
+	missedBy := e.missedWatchdog()
+	if missedBy != "" && missedBy == w.Name {
 		return changes
 	}
 	key, ok := w.keyOf(e)
@@ -130,6 +137,7 @@ func (w Watchdog) Observe(e Event) TimerChanges {
 	}
 	if starts {
 		changes.Start = new(w.NewTimer(key, e.ID, e.CreatedAt))
+		changes.Start.FollowsMiss = missedBy != ""
 	}
 	return changes
 }

@@ -13,3 +13,10 @@ UPDATE subscriptions
 SET kinds = 'null', cursor = (SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'events')
 WHERE lower(kinds) = '["all"]' AND calls = 0
     AND NOT EXISTS (SELECT 1 FROM events WHERE kind = subscriptions.kinds ->> 0);
+
+-- The miss of a timer that another miss started must not start a further timer.
+ALTER TABLE timers ADD COLUMN follows_miss INTEGER NOT NULL DEFAULT 0;
+UPDATE timers SET follows_miss = 1 WHERE EXISTS (
+    SELECT 1 FROM events WHERE id = event_id AND stream = 'system'
+        AND (kind = 'watchdog/expired' OR (kind = 'attention/raised' AND payload ->> 'type' = 'watchdog'))
+);
