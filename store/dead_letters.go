@@ -20,6 +20,7 @@ const (
 // bindDeadLetter leaves out the event, which has a table of its own.
 func bindDeadLetter(l *stream.DeadLetter) []column {
 	return []column{
+		intColumn("number", &l.Number),
 		stringColumn("error", &l.Error),
 		stringColumn("error_summary", &l.ErrorSummary),
 		boolColumn("redrive", &l.Redrive),
@@ -82,6 +83,8 @@ func (ss Subscriptions) DeadLetters(ctx context.Context, name string, after int6
 type DeadLetterSelection struct {
 	EventIDs []int64
 	All      bool
+	// Seen, if it is set, leaves out the dead letters that have arrived since a page showed the subscription.
+	Seen *stream.Seen
 }
 
 // Redrive marks dead letters to be sent once more, and returns how many.
@@ -130,6 +133,9 @@ func (ss Subscriptions) changeDeadLetters(
 
 // selectedDeadLetters fails if the selection names an event that is not a dead letter of the subscription.
 func (v *view) selectedDeadLetters(sub stream.Subscription, selection DeadLetterSelection) ([]int64, error) {
+	if selection.Seen != nil {
+		return v.seenDeadLetters(sub, selection)
+	}
 	if selection.All {
 		return queryInts[int64](v, `SELECT event FROM dead_letters WHERE subscription = ? ORDER BY event`, sub.ID)
 	}
@@ -141,6 +147,23 @@ func (v *view) selectedDeadLetters(sub stream.Subscription, selection DeadLetter
 		if !slices.Contains(ids, id) {
 			return nil, fault.New(fault.NotFound, "event %d is not a dead letter of %s", id, sub.Name)
 		}
+	}
+	return ids, nil
+}
+
+// seenDeadLetters returns the selected dead letters that a page showed. It fails if none of them is left.
+func (v *view) seenDeadLetters(sub stream.Subscription, selection DeadLetterSelection) ([]int64, error) {
+	if err := selection.Seen.CheckSame(sub); err != nil {
+		return nil, err
+	}
+	ids, err := queryInts[int64](v, `SELECT event FROM dead_letters WHERE subscription = ? AND number <= ?
+		AND (? OR event IN (SELECT value FROM json_each(?))) ORDER BY event`,
+		sub.ID, selection.Seen.SkipCount, selection.All, listArg(selection.EventIDs))
+	if err != nil {
+		return nil, err
+	}
+	if len(ids) == 0 {
+		return nil, stream.ChangedSinceSeen(sub.Name, "had those dead letters delivered or discarded")
 	}
 	return ids, nil
 }

@@ -42,6 +42,7 @@ func bindSubscription(s *stream.Subscription) []column {
 		jsonColumn("retaken", &s.Requeued, equalSlices),
 		intColumn("generation", &s.Generation),
 		intColumn("calls", &s.CallCount),
+		intColumn("skip_count", &s.SkipCount),
 		intColumn("attempts", &s.Attempts),
 		intColumn("strikes", &s.Strikes),
 		jsonColumn("streak", &s.SkipStreak, equalSlices),

@@ -52,9 +52,15 @@ func (ss Subscriptions) Apply(ctx context.Context, name, actor string, action st
 	})
 }
 
-// RotateSecret gives a subscription a new signing secret.
-func (ss Subscriptions) RotateSecret(ctx context.Context, name, actor string) (stream.Status, error) {
-	return ss.Apply(ctx, name, actor, stream.RotateSecret(newSigningSecret()))
+// RotateSecret gives a subscription a new signing secret. See [Subscriptions.Remove] for seen.
+func (ss Subscriptions) RotateSecret(
+	ctx context.Context, name, actor string, seen *stream.Seen,
+) (stream.Status, error) {
+	rotate := stream.RotateSecret(newSigningSecret())
+	if seen != nil {
+		rotate = seen.Apply(rotate)
+	}
+	return ss.Apply(ctx, name, actor, rotate)
 }
 
 // writeStatus runs a write, and then reads the subscription's status. Counting the backlog would hold up the writer.
@@ -71,13 +77,18 @@ func (ss Subscriptions) writeStatus(
 }
 
 // Remove deletes a subscription and its dead letters. Their events stay in the log.
-func (ss Subscriptions) Remove(ctx context.Context, name, actor string) error {
+// If a page asks for it, seen is what that page showed. Otherwise it is nil.
+func (ss Subscriptions) Remove(ctx context.Context, name, actor string, seen *stream.Seen) error {
+	unsubscribe := stream.Unsubscribe
+	if seen != nil {
+		unsubscribe = seen.Unsubscribe
+	}
 	return update(ctx, ss.s, func(t *tx) error {
 		sub, err := t.subscription(name)
 		if err != nil {
 			return err
 		}
-		if _, err := t.changeAndWakeSender(sub, actor, stream.Unsubscribe); err != nil {
+		if _, err := t.changeAndWakeSender(sub, actor, unsubscribe); err != nil {
 			return err
 		}
 		t.changes.Topics |= TopicSubscribers

@@ -16,6 +16,7 @@ func bindTimer(t *stream.Timer) []column {
 		intColumn("event_id", &t.EventID),
 		timeColumn("deadline", &t.Deadline),
 		boolColumn("missed", &t.Missed),
+		intColumn("report_id", &t.ReportID),
 		boolColumn("follows_miss", &t.FollowsMiss),
 	}
 }
@@ -70,10 +71,13 @@ func (t *tx) expireTimers(w stream.Watchdog) error {
 	}
 	t.changes.Topics |= TopicWatchdogs
 	for _, timer := range due {
-		if err := t.exec(`UPDATE timers SET missed = 1 WHERE watchdog = ? AND key = ?`, w.ID, timer.Key); err != nil {
+		reportID, err := t.reportMiss(w.ExpiredEvent(timer).Event(task.Dispatcher), timer)
+		if err != nil {
 			return err
 		}
-		if _, err := t.reportMiss(w.ExpiredEvent(timer).Event(task.Dispatcher), timer); err != nil {
+		err = t.exec(`UPDATE timers SET missed = 1, report_id = ? WHERE watchdog = ? AND key = ?`,
+			reportID, w.ID, timer.Key)
+		if err != nil {
 			return err
 		}
 	}

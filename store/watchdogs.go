@@ -65,12 +65,17 @@ func (ws Watchdogs) Create(ctx context.Context, w stream.Watchdog) (stream.Watch
 	})
 }
 
-// Remove deletes a watchdog and its timers.
-func (ws Watchdogs) Remove(ctx context.Context, name string) error {
+// Remove deletes a watchdog and its timers. If a page asks for it, seen is what that page showed. Otherwise it is nil.
+func (ws Watchdogs) Remove(ctx context.Context, name string, seen *stream.SeenWatchdog) error {
 	return update(ctx, ws.s, func(t *tx) error {
-		w, err := t.watchdog(name)
+		w, err := t.namedWatchdogStatus(name)
 		if err != nil {
 			return err
+		}
+		if seen != nil {
+			if err := seen.CheckRemove(w); err != nil {
+				return err
+			}
 		}
 		t.triggers = nil
 		t.changes.Topics |= TopicWatchdogs
@@ -78,16 +83,27 @@ func (ws Watchdogs) Remove(ctx context.Context, name string) error {
 	})
 }
 
-// Dismiss deletes a watchdog's missed timers.
+// Dismiss deletes a watchdog's missed timers, or only those that a page showed if seen is not nil.
 // The timer of a recurring watchdog starts again, because otherwise its next miss would go unnoticed.
-func (ws Watchdogs) Dismiss(ctx context.Context, name string) (stream.WatchdogStatus, error) {
+func (ws Watchdogs) Dismiss(
+	ctx context.Context, name string, seen *stream.SeenWatchdog,
+) (stream.WatchdogStatus, error) {
 	return write(ctx, ws.s, func(t *tx) (stream.WatchdogStatus, error) {
-		w, err := t.watchdog(name)
+		status, err := t.namedWatchdogStatus(name)
 		if err != nil {
 			return stream.WatchdogStatus{}, err
 		}
+		w := status.Watchdog
+		lastReportID := status.LastReportID
+		if seen != nil {
+			if err := seen.CheckDismiss(status); err != nil {
+				return stream.WatchdogStatus{}, err
+			}
+			lastReportID = seen.LastReportID
+		}
 		t.changes.Topics |= TopicWatchdogs
-		if err := t.exec(`DELETE FROM timers WHERE watchdog = ? AND missed = 1`, w.ID); err != nil {
+		err = t.exec(`DELETE FROM timers WHERE watchdog = ? AND missed = 1 AND report_id <= ?`, w.ID, lastReportID)
+		if err != nil {
 			return stream.WatchdogStatus{}, err
 		}
 		if w.Recurring() && w.Key == "" {
@@ -121,7 +137,17 @@ func bindTimerSummary(s *stream.WatchdogStatus) []column {
 		intColumn("count(*) FILTER (WHERE NOT missed)", &s.Armed),
 		timeColumn("min(deadline) FILTER (WHERE NOT missed)", &s.NextDue),
 		intColumn("count(*) FILTER (WHERE missed)", &s.Missed),
+		intColumn("ifnull(min(report_id) FILTER (WHERE missed), 0)", &s.FirstReportID),
+		intColumn("ifnull(max(report_id), 0)", &s.LastReportID),
 	}
+}
+
+func (v *view) namedWatchdogStatus(name string) (stream.WatchdogStatus, error) {
+	w, err := v.watchdog(name)
+	if err != nil {
+		return stream.WatchdogStatus{}, err
+	}
+	return v.watchdogStatus(w)
 }
 
 func (v *view) watchdogStatus(w stream.Watchdog) (stream.WatchdogStatus, error) {

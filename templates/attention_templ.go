@@ -523,7 +523,7 @@ func itemButtons(item health.Item) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = actionButton("redrive-"+item.Key, itemURL(item)+"/redrive", "Redrive", true, nil).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = redriveButton(item.Key, item.Seen).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -552,7 +552,7 @@ func itemButtons(item health.Item) templ.Component {
 				}
 			}
 		case health.Watchdog:
-			templ_7745c5c3_Err = dismissWatchdogButton(item.Key).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = dismissWatchdogButton(item.Key, item.Seen).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -578,7 +578,7 @@ func resumeButton(item health.Item) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = actionButton("resume-"+item.Anchor(), "/"+string(item.Type)+"s/"+item.Key+"/resume", "Resume", true, nil).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = seenButton("resume-"+item.Anchor(), "/"+string(item.Type)+"s/"+item.Key+"/resume", "Resume", true, item.Seen, nil).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -555,20 +555,21 @@ func deliveryButton(s stream.Status) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		seen := s.Seen().String()
 		switch s.State() {
 		case stream.Halted, stream.Paused:
 			primary := s.State() == stream.Halted
-			templ_7745c5c3_Err = actionButton("resume-"+s.Name, SubscriptionURL(s.Name)+"/resume", "Resume", primary, nil).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = seenButton("resume-"+s.Name, SubscriptionURL(s.Name)+"/resume", "Resume", primary, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case stream.Retrying:
-			templ_7745c5c3_Err = actionButton("retry-"+s.Name, SubscriptionURL(s.Name)+"/retry-now", "Retry now", false, nil).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = seenButton("retry-"+s.Name, SubscriptionURL(s.Name)+"/retry-now", "Retry now", false, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = actionButton("pause-"+s.Name, SubscriptionURL(s.Name)+"/pause", "Pause", false, nil).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = seenButton("pause-"+s.Name, SubscriptionURL(s.Name)+"/pause", "Pause", false, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

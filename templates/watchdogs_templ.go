@@ -247,13 +247,14 @@ func watchdogRow(w stream.WatchdogStatus) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if w.Missed > 0 {
-			templ_7745c5c3_Err = dismissWatchdogButton(w.Name).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = dismissWatchdogButton(w.Name, w.Seen().String()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		confirm := withConfirm("Remove the watchdog " + w.Name + "?")
-		templ_7745c5c3_Err = actionButton("remove-watchdog-"+w.Name, "/watchdogs/"+w.Name+"/remove", "Remove", false, confirm).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = seenButton("remove-watchdog-"+w.Name, "/watchdogs/"+w.Name+"/remove", "Remove", false,
+			w.Seen().String(), confirm).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -265,7 +266,7 @@ func watchdogRow(w stream.WatchdogStatus) templ.Component {
 	})
 }
 
-func dismissWatchdogButton(watchdog string) templ.Component {
+func dismissWatchdogButton(watchdog, seen string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -282,7 +283,7 @@ func dismissWatchdogButton(watchdog string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = actionButton("dismiss-"+watchdog, "/watchdogs/"+watchdog+"/dismiss", "Dismiss", true, nil).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = seenButton("dismiss-"+watchdog, "/watchdogs/"+watchdog+"/dismiss", "Dismiss", true, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

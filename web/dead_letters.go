@@ -33,14 +33,18 @@ func (s *server) discardDeadLetters(w http.ResponseWriter, r *http.Request) erro
 	return s.confirm(w, r, "Discarded "+text.Count(count, "dead letter")+".")
 }
 
-// readDeadLetterSelection selects the dead letter that the form names, or all of them if it names none.
+// readDeadLetterSelection selects the dead letter that the form names, or all that its page showed if it names none.
 func readDeadLetterSelection(form url.Values) (store.DeadLetterSelection, error) {
+	seen, err := readSeen(form)
+	if err != nil {
+		return store.DeadLetterSelection{}, err
+	}
 	if !form.Has("event_id") {
-		return store.DeadLetterSelection{All: true}, nil
+		return store.DeadLetterSelection{All: true, Seen: &seen}, nil
 	}
 	id, err := input.WholeNumber[int64]("event_id", form.Get("event_id"))
 	if err != nil {
 		return store.DeadLetterSelection{}, err
 	}
-	return store.DeadLetterSelection{EventIDs: []int64{id}}, nil
+	return store.DeadLetterSelection{EventIDs: []int64{id}, Seen: &seen}, nil
 }

@@ -70,10 +70,10 @@ func TestMarkupInErrorsAndFiltersShowsAsText(t *testing.T) {
 	f.failDelivery("billing", stream.ClassUnavailable, markup)
 	wantEscaped("/", "/attention", "/subscriptions", "/subscriptions/billing", "/events?stream=system")
 
-	f.send("POST /subscriptions/billing/resume", "skip=true").want(303)
+	f.shownForm("/subscriptions/billing", "skip-billing").press().want(303)
 	f.send("GET /subscriptions/billing", "").want(200, "1 dead letter")
 	wantEscaped("/subscriptions/billing", "/attention", "/events?stream=orders")
-	f.send("POST /subscriptions/billing/discard", "").want(303)
+	f.shownForm("/subscriptions/billing", "discard-1").press().want(303)
 
 	one := f.runCard(task.Settings{Title: markup}, 1, markup)
 	two := f.runCard(task.Settings{Title: markup}, 1, markup)

@@ -13,21 +13,30 @@ import (
 	"andon/templates"
 )
 
+// readSeen returns what the page of a form showed of its subscription. A form that does not say is refused.
+func readSeen(form url.Values) (stream.Seen, error) {
+	return stream.ParseSeen(form.Get(stream.SeenField))
+}
+
 // readSubscriptionAction returns the rule that a form asks for, and the words that start its confirmation.
 func readSubscriptionAction(verb string, form url.Values) (rule stream.Action, done string, err error) {
+	seen, err := readSeen(form)
+	if err != nil {
+		return nil, "", err
+	}
 	switch verb {
 	case "resume":
-		return stream.Resume(form.Has("skip")), "Resumed", nil
+		return seen.Resume(form.Has("skip")), "Resumed", nil
 	case "pause":
-		return stream.Pause, "Paused", nil
+		return seen.Apply(stream.Pause), "Paused", nil
 	case "retry-now":
-		return stream.RetryNow, "Ended the wait of", nil
+		return seen.Apply(stream.RetryNow), "Ended the wait of", nil
 	case "seek":
 		after, err := input.WholeNumber[int64]("after", form.Get("after"))
 		if err != nil {
 			return nil, "", err
 		}
-		return stream.Seek(after), "Moved the cursor of", nil
+		return seen.MoveCursor(after), "Moved the cursor of", nil
 	default:
 		return nil, "", fault.New(fault.NotFound, "a subscription has no action %s", text.Quote(verb))
 	}
@@ -58,7 +67,11 @@ func (s *server) testSubscription(w http.ResponseWriter, r *http.Request) error 
 }
 
 func (s *server) rotateSecret(w http.ResponseWriter, r *http.Request) error {
-	sub, err := s.store.Subscriptions.RotateSecret(r.Context(), nameParam(r), actorOf(r))
+	seen, err := readSeen(r.PostForm)
+	if err != nil {
+		return err
+	}
+	sub, err := s.store.Subscriptions.RotateSecret(r.Context(), nameParam(r), actorOf(r), &seen)
 	if err != nil {
 		return err
 	}
@@ -69,8 +82,12 @@ func (s *server) rotateSecret(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) removeSubscription(w http.ResponseWriter, r *http.Request) error {
+	seen, err := readSeen(r.PostForm)
+	if err != nil {
+		return err
+	}
 	name := nameParam(r)
-	if err := s.store.Subscriptions.Remove(r.Context(), name, actorOf(r)); err != nil {
+	if err := s.store.Subscriptions.Remove(r.Context(), name, actorOf(r), &seen); err != nil {
 		return err
 	}
 	return s.redirectWithFlash(w, r, "/subscriptions", "Removed "+name+".")

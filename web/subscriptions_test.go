@@ -22,8 +22,9 @@ func TestAHaltedSubscriptionIsFirstAndRed(t *testing.T) {
 	page := f.send("GET /subscriptions", "").wantRows("subscription", "omega", "alpha")
 	page.want(200, `id="subscription-omega" class="stopped"`, `action="/subscriptions/omega/resume"`)
 	page.want(200, "The receiver was unavailable", "HTTP 503")
-	f.send("POST /subscriptions/omega/resume", "").want(303)
-	f.send("POST /subscriptions/omega/resume", "").want(409, "it is active")
+	resume := f.shownForm("/subscriptions", "resume-omega")
+	resume.press().want(303)
+	resume.press().want(409, "was resumed since the page showed it")
 }
 
 func TestEditingASubscriptionChangesOnlyWhatWasEdited(t *testing.T) {

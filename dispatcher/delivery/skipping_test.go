@@ -75,7 +75,7 @@ func TestRemovingASubscriptionEndsItsCallAndFreesItsName(t *testing.T) {
 	fresh := r.receiver(nil)
 	r.subscribe("billing", old.url)
 	g.await(g.arrived)
-	check(t, r.Subscriptions.Remove(t.Context(), "billing", "ada"))
+	check(t, r.Subscriptions.Remove(t.Context(), "billing", "ada", nil))
 	r.subscribe("billing", fresh.url)
 	g.await(g.cancelled)
 	r.wantNothingLost(fresh, ids)

@@ -77,7 +77,7 @@ func TestADeadMansSwitchIsArmedByItsCreationEachEventAndADismissal(t *testing.T)
 			r.advanceAndWant(59*time.Minute, 1, 0, 1)
 		}
 		r.advanceAndWant(time.Minute, 0, 1, 2)
-		must(r.Watchdogs.Dismiss(t.Context(), "nightly"))(t)
+		must(r.Watchdogs.Dismiss(t.Context(), "nightly", nil))(t)
 		r.advanceAndWant(0, 1, 0, 2)
 		r.advanceAndWant(time.Hour, 0, 1, 3)
 	})
@@ -86,7 +86,7 @@ func TestADeadMansSwitchIsArmedByItsCreationEachEventAndADismissal(t *testing.T)
 func TestARemovedWatchdogLeavesNoDeadline(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, r *rig, _ *receiver) {
 		r.watch(nightly)
-		check(t, r.Watchdogs.Remove(t.Context(), "nightly"))
+		check(t, r.Watchdogs.Remove(t.Context(), "nightly", nil))
 		r.watch(shipping)
 		r.advanceAndWant(2*time.Hour, 0, 0, 0)
 	})

@@ -46,8 +46,8 @@ func TestEverySecretVerifiesAfterTwoRotationsAndARetryKeepsItsID(t *testing.T) {
 	first := r.subscribe("billing", rc.url, withMaxAttempts(1)).Secret
 	r.emit(2)
 	r.await("billing", halted)
-	second := must(r.Subscriptions.RotateSecret(t.Context(), "billing", "ada"))(t).Secret
-	third := must(r.Subscriptions.RotateSecret(t.Context(), "billing", "ada"))(t).Secret
+	second := must(r.Subscriptions.RotateSecret(t.Context(), "billing", "ada", nil))(t).Secret
+	third := must(r.Subscriptions.RotateSecret(t.Context(), "billing", "ada", nil))(t).Secret
 	r.restart()
 	rc.set(nil)
 	r.apply("billing", stream.Resume(false))

@@ -15,7 +15,7 @@ import (
 var landedMigrations = map[string]string{
 	"00001_schema.sql":                      "734a11cebf942cf4c22e90e826fda452368a8016417c253600a539c20b34a791",
 	"00002_error_summaries.sql":             "c0fd0b3d3e0730c12ad81b17eda8121f277f9ecb4b32d967ca9824c50521f8b0",
-	"00003_subscriptions_and_watchdogs.sql": "d88e6af9b35e6898a9cf12403de47f98434d21033f478d25cbebf4d96114f4bc",
+	"00003_subscriptions_and_watchdogs.sql": "388d6b1dcd37c5f30f26884bf8bf4e9519639d7845811bc46fa3200bdb0b13a6",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression

@@ -61,6 +61,9 @@ type Item struct {
 	// ReviewRun is the run that requested the review, for a card in review.
 	ReviewRun *task.Run
 
+	// Seen is what the buttons of a subscription, dead letters or a watchdog send back as [stream.SeenField].
+	Seen string
+
 	// errorSummary is what a viewer gets in place of Evidence that quotes a receiver or config.yaml.
 	errorSummary string
 }

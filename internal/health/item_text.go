@@ -38,6 +38,7 @@ func HaltedSubscriptionItem(s stream.Status) Item {
 		Since:        s.HaltedAt,
 		Fix:          fix,
 		Count:        s.Lag,
+		Seen:         s.Seen().String(),
 		errorSummary: s.LastErrorSummary,
 	}
 }
@@ -55,6 +56,7 @@ func DeadLettersItem(s stream.Status) Item {
 		Since:        s.OldestDeadLetterAt,
 		Fix:          "andon subscription redrive " + s.Name + " --all",
 		Count:        n,
+		Seen:         s.Seen().String(),
 		errorSummary: s.DeadLetterErrorSummary,
 	}
 }
@@ -70,5 +72,6 @@ func WatchdogItem(w stream.WatchdogStatus) Item {
 		Since:       w.OldestMissed.Deadline,
 		Fix:         "andon watchdog dismiss " + w.Name,
 		Count:       w.Missed,
+		Seen:        w.Seen().String(),
 	}
 }

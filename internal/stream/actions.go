@@ -199,11 +199,7 @@ func Seek(after int64) Action {
 		if after < 0 || after > c.Log.Head {
 			return fault.Field("after", "after must be from 0 to %d, the id of the newest event", c.Log.Head)
 		}
-		from := c.Log.Head
-		if c.Log.Next != nil {
-			from = c.Log.Next.ID - 1
-		}
-		c.record(CursorMoved, SystemEvent{From: new(from), To: new(after)})
+		c.record(CursorMoved, SystemEvent{From: new(c.Log.position()), To: new(after)})
 
 		s := &c.Sub
 		s.Cursor = after

@@ -117,7 +117,9 @@ func TestSeekClearsEveryCounterAndRecordsTheRange(t *testing.T) {
 	sub.call(1, rejected, 1, 2, 3).call(3, rejected, 1)
 	sub.call(1, unavailable, 2).call(1, rejected, 2)
 	sub.log.Next = &Event{ID: 2}
-	want := Progress{Cursor: 50, Generation: 1, LastError: sub.LastError, LastErrorSummary: sub.LastErrorSummary}
+	want := Progress{
+		Cursor: 50, Generation: 1, SkipCount: 1, LastError: sub.LastError, LastErrorSummary: sub.LastErrorSummary,
+	}
 	sub.do(Seek(50))
 	if !reflect.DeepEqual(sub.Progress, want) {
 		t.Errorf("it is left with %+v", sub.Progress)

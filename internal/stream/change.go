@@ -42,6 +42,14 @@ type LogState struct {
 	Receivers []string
 }
 
+// position returns the id after which delivery continues, as [Status.Position] does.
+func (l LogState) position() int64 {
+	if l.Next != nil {
+		return l.Next.ID - 1
+	}
+	return l.Head
+}
+
 // Action is a rule that is ready to be applied to a subscription.
 // If it returns an error, the change must be discarded.
 type Action func(*Change) error

@@ -125,7 +125,8 @@ func (c *Change) retryOrSkip(e Event) {
 // skipEvent moves the cursor past an event, and keeps the event as a dead letter.
 func (c *Change) skipEvent(e Event) {
 	s := &c.Sub
-	letter := DeadLetter{Event: e, Error: s.LastError, ErrorSummary: s.LastErrorSummary}
+	s.SkipCount++
+	letter := DeadLetter{Event: e, Number: s.SkipCount, Error: s.LastError, ErrorSummary: s.LastErrorSummary}
 	c.NewDeadLetters = append(c.NewDeadLetters, letter)
 	s.advanceTo(e.ID)
 

@@ -89,7 +89,7 @@ func TestASuccessClearsEveryCount(t *testing.T) {
 	sub := newTestSub(t, SkipOnFailure)
 	sub.call(3, rejected, 1).call(2, unavailable, 2)
 	sub.call(2, rejected, 2).call(1, accepted, 2, 5)
-	if want := (Progress{Cursor: 5, DeliveredAt: epoch}); !reflect.DeepEqual(sub.Progress, want) {
+	if want := (Progress{Cursor: 5, SkipCount: 1, DeliveredAt: epoch}); !reflect.DeepEqual(sub.Progress, want) {
 		t.Errorf("it is left with %+v", sub.Progress)
 	}
 }

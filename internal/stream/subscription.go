@@ -33,6 +33,8 @@ type Progress struct {
 	Generation int64
 	// CallCount is the number of calls that the subscription has ever made.
 	CallCount int64
+	// SkipCount is the [DeadLetter.Number] of the latest dead letter. It never decreases.
+	SkipCount int64
 
 	// Attempts counts the failed calls that lead towards a halt. It decides the length of the backoff.
 	Attempts int
@@ -169,6 +171,9 @@ func (p *Progress) endBackoff() {
 // DeadLetter is an event that a subscription skipped. A person can send it again or discard it.
 type DeadLetter struct {
 	Event Event
+	// Number gives the order in which a subscription's events were skipped, which a seek can make differ from that of
+	// their ids. It is zero for a dead letter that an earlier release stored.
+	Number int64
 	// Error and ErrorSummary come from the latest [Call] that failed to deliver the event.
 	Error        string
 	ErrorSummary string

@@ -41,6 +41,8 @@ type Timer struct {
 	Deadline time.Time
 	// Missed is true once the deadline has passed and has been reported.
 	Missed bool
+	// ReportID is the id of the event that reported the miss. It is zero if an earlier release reported it.
+	ReportID int64
 	// FollowsMiss is true if the report of another watchdog's miss started the timer. No watchdog may observe
 	// the reports of this timer's own miss, or two watchdogs could keep starting each other's timers.
 	FollowsMiss bool
@@ -57,6 +59,9 @@ type WatchdogStatus struct {
 	Missed int
 	// OldestMissed is the missed timer that has the earliest deadline.
 	OldestMissed Timer
+	// FirstReportID and LastReportID are the lowest and the highest [Timer.ReportID] of the missed timers.
+	FirstReportID int64
+	LastReportID  int64
 }
 
 // Clean returns the watchdog as it is stored, or an error that names the first invalid field.

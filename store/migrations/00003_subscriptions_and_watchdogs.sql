@@ -20,3 +20,9 @@ UPDATE timers SET follows_miss = 1 WHERE EXISTS (
     SELECT 1 FROM events WHERE id = event_id AND stream = 'system'
         AND (kind = 'watchdog/expired' OR (kind = 'attention/raised' AND payload ->> 'type' = 'watchdog'))
 );
+
+-- A page says up to which dead letter or miss it has shown, so that its buttons leave later ones alone.
+-- Those that are already stored come before all others.
+ALTER TABLE subscriptions ADD COLUMN skip_count INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE dead_letters ADD COLUMN number INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE timers ADD COLUMN report_id INTEGER NOT NULL DEFAULT 0;

@@ -28,7 +28,7 @@ func (s *server) listDeadLetters(ctx context.Context, in *namedListInput) (wire.
 }
 
 func (s *server) redriveDeadLetters(ctx context.Context, in *namedInput[wire.DeadLetterSelection]) (wire.Count, error) {
-	count, err := s.store.Subscriptions.Redrive(ctx, in.Name, store.DeadLetterSelection(in.Body))
+	count, err := s.store.Subscriptions.Redrive(ctx, in.Name, selectionOf(in.Body))
 	if err != nil {
 		return wire.Count{}, err
 	}
@@ -36,9 +36,13 @@ func (s *server) redriveDeadLetters(ctx context.Context, in *namedInput[wire.Dea
 }
 
 func (s *server) discardDeadLetters(ctx context.Context, in *namedInput[wire.DeadLetterSelection]) (wire.Count, error) {
-	count, err := s.store.Subscriptions.Discard(ctx, in.Name, actorOf(ctx), store.DeadLetterSelection(in.Body))
+	count, err := s.store.Subscriptions.Discard(ctx, in.Name, actorOf(ctx), selectionOf(in.Body))
 	if err != nil {
 		return wire.Count{}, err
 	}
 	return wire.Count{Count: count}, nil
+}
+
+func selectionOf(body wire.DeadLetterSelection) store.DeadLetterSelection {
+	return store.DeadLetterSelection{EventIDs: body.EventIDs, All: body.All}
 }

@@ -78,7 +78,7 @@ func (s *server) editSubscription(
 }
 
 func (s *server) removeSubscription(ctx context.Context, in *NameParam) error {
-	return s.store.Subscriptions.Remove(ctx, in.Name, actorOf(ctx))
+	return s.store.Subscriptions.Remove(ctx, in.Name, actorOf(ctx), nil)
 }
 
 func (s *server) resumeSubscription(ctx context.Context, in *namedInput[*wire.Resume]) (wire.Subscription, error) {
@@ -116,7 +116,7 @@ func (s *server) testSubscription(ctx context.Context, in *NameParam) (wire.Call
 }
 
 func (s *server) rotateSecret(ctx context.Context, in *NameParam) (wire.Subscription, error) {
-	sub, err := s.store.Subscriptions.RotateSecret(ctx, in.Name, actorOf(ctx))
+	sub, err := s.store.Subscriptions.RotateSecret(ctx, in.Name, actorOf(ctx), nil)
 	if err != nil {
 		return wire.Subscription{}, err
 	}

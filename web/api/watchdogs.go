@@ -31,11 +31,11 @@ func (s *server) listWatchdogs(ctx context.Context, in *Paging) (wire.Page[wire.
 }
 
 func (s *server) removeWatchdog(ctx context.Context, in *NameParam) error {
-	return s.store.Watchdogs.Remove(ctx, in.Name)
+	return s.store.Watchdogs.Remove(ctx, in.Name, nil)
 }
 
 func (s *server) dismissWatchdog(ctx context.Context, in *NameParam) (wire.Watchdog, error) {
-	watchdog, err := s.store.Watchdogs.Dismiss(ctx, in.Name)
+	watchdog, err := s.store.Watchdogs.Dismiss(ctx, in.Name, nil)
 	if err != nil {
 		return wire.Watchdog{}, err
 	}
