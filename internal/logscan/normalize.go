@@ -37,6 +37,10 @@ var variablePatterns = sync.OnceValue(func() []*regexp.Regexp {
 		// A random name with a prefix, as in "req_8f3k2j1h" or "tmp.Ab3dEf9hIj".
 		`(\b(?:req|msg|tmp)[_.])[0-9a-z]{8,}\b`,
 
+		// The names that compilers, Python and pytest give to their temporary files and folders.
+		`(/tmp/(?:cc|tmp|go-build))\w{6,}`,
+		`(/pytest-)\d+\b`,
+
 		// A duration, such as "1.5s", "2m30s" or "3 seconds".
 		`\b(?:\d+(?:\.\d+)? ?` + unit + ` ?)*\d+(?:\.\d+)? ?` + unit + `\b`,
 
@@ -44,6 +48,10 @@ var variablePatterns = sync.OnceValue(func() []*regexp.Regexp {
 		`(\b(?:pid|process|thread|goroutine)[ =:#(]*)\d+`,
 		// A pid as syslog prints it, as in "sshd[4312]:".
 		`(\w\[)\d+\]:`,
+		// A pid as a logger, a sanitizer or Rust prints it, as in "ERROR [4312]", "==4312==" or "thread 'main' (4312)".
+		`(\b(?:error|fatal|critical|warning|info):? \[)\d{4,}\]`,
+		`(==)\d+==`,
+		`(\bthread '[^']*' \()\d+`,
 		// A pid as a shell prints it, as in "line 1:  4312 Killed".
 		`(:) +\d+ +(?:killed|terminated|aborted|segmentation fault)`,
 	} {
@@ -55,17 +63,24 @@ var variablePatterns = sync.OnceValue(func() []*regexp.Regexp {
 var (
 	hexIDPattern = regexp.MustCompile(`(?i)\b[0-9a-f]{8,}\b`)
 	portPattern  = regexp.MustCompile(`(?i)(?::|\bport )\d{5}\b`)
+	// tempNamePattern matches a name in a temporary folder that ends as mktemp and its like end one.
+	tempNamePattern = anywhere(`(/tmp/[\w.-]*?[._-])(\w{6,10})(\.\w{1,4})?([^\w.-]|$)`)
+	// timingPattern matches what varies between two runs of one test, but is unlikely to be part of its name.
+	timingPattern = anywhere(
+		`\d+\.\d+ ?(?:[mµn]?s|sec(?:ond)?s?)\b|[(\[] ?(?:< )?\d+ ?m?s[)\]]|\btook \d+ ?m?s\b`,
+		`\b\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:[\d:.,]+|\b\d\d:\d\d:\d\d[\d.,]*|\[ *\d+%\]|\(cached\)`,
+		`(?i:\b(?:seed|pid|duration_ms|goroutine)[ =:]+)[\d.]+|[\d.]+ \w+/s\b|' \(\d+\) panicked`,
+		`\bt_[0-9a-f]{8}\b|\b0x[0-9a-f]{9,}\b`,
+	)
 )
 
 // firstEphemeralPort starts the range from which Linux picks the port of a client. Services usually listen below it.
 const firstEphemeralPort = 32768
 
-// Normalize replaces ids, the workspace's path, times, durations, pids and ephemeral ports with "#".
+// Normalize replaces ids, the workspace's path, temporary names, times, durations, pids and ephemeral ports with "#".
 // It keeps exit codes, HTTP statuses and service ports, because those distinguish one failure from another.
 func Normalize(s, workspace string) string {
-	if len(workspace) > 1 { // Masking "/" would alter every path.
-		s = strings.ReplaceAll(s, workspace, "#")
-	}
+	s = tempNamePattern().ReplaceAllStringFunc(maskWorkspace(s, workspace), maskRandomName)
 	for _, pattern := range variablePatterns() {
 		s = pattern.ReplaceAllString(s, "${1}#")
 	}
@@ -77,4 +92,28 @@ func Normalize(s, workspace string) string {
 		}
 		return match
 	})
+}
+
+// maskRandomName masks the end of a match of tempNamePattern, unless it could be a word or a date that someone chose.
+func maskRandomName(match string) string {
+	parts := tempNamePattern().FindStringSubmatch(match)
+	name := parts[2]
+	isWord := strings.Trim(name[1:], "abcdefghijklmnopqrstuvwxyz") == ""
+	isNumber := strings.Trim(name, "0123456789") == ""
+	if isWord || (isNumber && len(name) == len("20270101")) {
+		return match
+	}
+	return parts[1] + "#" + parts[3] + parts[4]
+}
+
+// maskTimings masks less than [Normalize] does, for text in which any other number may belong to the name of a test.
+func maskTimings(s, workspace string) string {
+	return timingPattern().ReplaceAllLiteralString(maskWorkspace(s, workspace), "#")
+}
+
+func maskWorkspace(s, workspace string) string {
+	if len(workspace) <= 1 { // Masking "/" would alter every path.
+		return s
+	}
+	return strings.ReplaceAll(s, workspace, "#")
 }

@@ -49,6 +49,19 @@ func TestErrorLineFindsTheReasonForAFailure(t *testing.T) {
 			"thread 'main' panicked at src/main.rs:2:5:\nno config\nnote: run with `RUST_BACKTRACE=1`\n",
 			"thread 'main' panicked at src/main.rs:2:5: no config",
 		},
+		{"error: file not found\nbye\n", "error: file not found"},
+		{"cat: debug.log: No such file or directory\nbye\n", "cat: debug.log: No such file or directory"},
+		{"Error: Request failed with status code 502\nbye\n", "Error: Request failed with status code 502"},
+		{"no zone given\nUsage:\n  -z  fail if the zone is not found\nexit status 2\n", "no zone given"},
+		{"Error: billing\n\nCaused by:\n    0: zone 4\n    1: odd dial\n", "Error: billing | 1: odd dial"},
+		{"1) read the dial\n2) add it up\nthe dial is stuck\n", "the dial is stuck"},
+		{"HTTP 502, retrying in 2s\ngiving up after 2 attempts\n", "HTTP 502, retrying in 2s"},
+		{"ERROR: no cache\n" + strings.Repeat("sent a bill\n", 30) + "out of stamps\n", "out of stamps"},
+		{"du: x: Permission denied\n" + strings.Repeat("4\t./a\n", 30), "du: x: Permission denied"},
+		{
+			"error: " + strings.Repeat("x", 900) + "\nerror: disk 2 is full\n",
+			"error: " + strings.Repeat("x", 468) + "… | error: disk 2 is full",
+		},
 		{strings.Repeat("x", 9000), strings.Repeat("x", 499) + "…"},
 	} {
 		if got := ErrorLine(c.output); got != c.want {

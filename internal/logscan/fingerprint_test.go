@@ -1,0 +1,87 @@
+package logscan
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestATrailerAloneIsVague(t *testing.T) {
+	for _, output := range []string{
+		"..F\nRan 3 tests in 0.001s\n\nFAILED (failures=1)\n",
+		"collect2: error: ld returned 1 exit status\nmake: *** [Makefile:4: meter] Error 1\n",
+		"Uploading the bills\nERROR: nightly billing failed\n",
+		"❌ Release failed\n",
+		"2 runs, 2 assertions, 1 failures, 0 errors, 0 skips\n",
+	} {
+		if got := Find(output, ""); !got.Vague || got.Error == "" {
+			t.Errorf("%q gives %+v", output, got)
+		}
+	}
+}
+
+func TestTheFingerprintHasEveryFailedTestInAnyOrder(t *testing.T) {
+	run := func(names ...string) Failure {
+		var output string
+		for _, name := range names {
+			output += "FAIL: " + name + "\nAssertionError: 2 != 3\n"
+		}
+		return Find(output, "")
+	}
+	if a, b := run("peak", "night"), run("peak", "zone"); a.Error != b.Error || a.Fingerprint == b.Fingerprint {
+		t.Errorf("different sets give %+v and %+v", a, b)
+	}
+	if a, b := run("day[20270101]"), run("day[20270102]"); a.Fingerprint == b.Fingerprint {
+		t.Errorf("two cases of one test give %+v and %+v", a, b)
+	}
+	if a, b := run("peak", "night"), run("night", "peak"); a.Fingerprint != b.Fingerprint {
+		t.Errorf("two orders give %+v and %+v", a, b)
+	}
+}
+
+func TestWhichChecksHaveTheSameFault(t *testing.T) {
+	// Each output is printed twice, with a different number in place of %s.
+	for output, want := range map[string]bool{
+		"%.0s":                                 false,
+		"something is off%.0s\n":               false,
+		"1 of 9 checks failed%.0s\n":           false,
+		"case %s :(\nerror: 2 is not 3\n":      false,
+		"INFO case %s :(\nerror: 2 is not 3\n": false,
+		"case %s\n  Permission denied\n":       false,
+		"FAIL: t%s\nConnection refused\n":      false,
+		"Connection refused\ncase %s :(\n":     false,
+
+		"card %s\ndb:5432: Connection refused\nmake: *** [test] Error 1\n": true,
+		"card %s\nsh: 1: pytest: not found\n":                              true,
+		"ok %s - new\nnot ok - old\nError: 2 is not 3\n":                   true,
+		"--- FAIL: TestPeak (0.0%ss)\n    a_test.go:3: 2 is not 3\n":       true,
+	} {
+		a, b := FindInCheck(fmt.Sprintf(output, "1"), ""), FindInCheck(fmt.Sprintf(output, "2"), "")
+		if same := !a.Vague && a.Fingerprint == b.Fingerprint; same != want {
+			t.Errorf("%q gives %+v and %+v", output, a, b)
+		}
+	}
+}
+
+func TestRepetitiveOutputTakesLinearTime(t *testing.T) {
+	fastest := func(unit string, size int) time.Duration {
+		output := strings.Repeat(unit, size/len(unit))
+		best := time.Hour
+		for range 2 {
+			start := time.Now()
+			Locate(FindInCheck(output, "").Error, strings.Split(output, "\n"))
+			best = min(best, time.Since(start))
+		}
+		return best
+	}
+	for _, unit := range []string{
+		"\n", "a\n", "a: ", "error:\n", "FAIL: a\n", "1) a\n 1 failed\n", "a.c:1:1: error: a\n", "Caused by:\n a\n",
+	} {
+		// Sixteen times the input would take 256 times as long if the work were quadratic.
+		small, large := fastest(unit, 4<<10), fastest(unit, 64<<10)
+		if large > 80*small+time.Second {
+			t.Errorf("%q takes %v, and sixteen times as much takes %v", unit, small, large)
+		}
+	}
+}
