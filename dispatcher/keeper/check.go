@@ -33,6 +33,7 @@ func (k *keeper) needsCheck(exit task.Exit) bool {
 // runCheck runs the profile's check in what remains of max_runtime, and adds its result to exit.
 // If the check is stopped before it ends, there is no result, and exit's Ending gives the reason.
 func (k *keeper) runCheck(log *rundir.LogWriter, exit *task.Exit) {
+	exit.Fingerprint, exit.Vague = "", false // From here on, the error is the check's.
 	_, _ = fmt.Fprintf(log, "\n[andon: running the check: %s]\n", k.spec.Secrets.Mask(strings.Join(k.spec.Check, " ")))
 	out, err := captureOutput(log, k.spec.Secrets)
 	if err != nil {
@@ -53,19 +54,21 @@ func (k *keeper) runCheck(log *rundir.LogWriter, exit *task.Exit) {
 		exit.ErrorLine = "the check had not finished"
 		return
 	}
-	exit.Check = k.checkResult(k.processes.statuses[pid], tail)
+	if status := k.processes.statuses[pid]; status == 0 {
+		exit.Check = &task.CheckResult{Passed: true}
+	} else {
+		k.recordFailedCheck(exit, status, tail)
+	}
 }
 
-func (k *keeper) checkResult(status syscall.WaitStatus, tail string) *task.CheckResult {
-	if status == 0 {
-		return &task.CheckResult{Passed: true}
+func (k *keeper) recordFailedCheck(exit *task.Exit, status syscall.WaitStatus, tail string) {
+	failure := logscan.FindInCheck(k.dir.ShortenPaths(tail), k.spec.Workspace)
+	if failure.Error == "" {
+		failure.Error = k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0])) + " printed nothing"
 	}
-	errorLine := logscan.ErrorLine(tail)
-	if errorLine == "" {
-		errorLine = k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0])) + " printed nothing"
-	}
-	return &task.CheckResult{
-		Error:  describeStatus(status) + ": " + errorLine,
+	exit.Fingerprint, exit.Vague = failure.Fingerprint, failure.Vague
+	exit.Check = &task.CheckResult{
+		Error:  describeStatus(status) + ": " + failure.Error,
 		Output: strings.TrimSpace(text.Plain(tail[max(0, len(tail)-maxCheckOutput):])),
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -157,8 +156,10 @@ func (k *keeper) runWorker(log *rundir.LogWriter, pidPipe *os.File) (task.Exit, 
 		exit.Code = new(status.ExitStatus())
 	}
 	exit.LastLine = logscan.LastLine(tail)
-	// A shell puts the path of its script in errors, and the run's folder in that path is only noise.
-	exit.ErrorLine = logscan.ErrorLine(strings.ReplaceAll(tail, string(k.dir)+"/", ""))
+	if exit.Ending != task.Exited || !k.succeeded(pid) {
+		failure := logscan.Find(k.dir.ShortenPaths(tail), k.spec.Workspace)
+		exit.ErrorLine, exit.Fingerprint, exit.Vague = failure.Error, failure.Fingerprint, failure.Vague
+	}
 	if events != nil {
 		events.finish(&exit, k.spec.Secrets)
 	}
@@ -209,11 +210,16 @@ func looksLikeShutdown(status syscall.WaitStatus) bool {
 	return slices.Contains(shutdownSignals, syscall.Signal(status.ExitStatus()-128))
 }
 
-// stop ends every remaining process of the run. It returns the error of the stop_command, if that fails.
-func (k *keeper) stop(worker int) error {
+// succeeded reports whether a worker that has ended finished its work and exited with 0.
+func (k *keeper) succeeded(worker int) bool {
 	// Exit code 0 alone does not prove that the work finished: srun exits with 0 when its node is lost.
 	finished := k.spec.Completion == task.CompleteByExit || k.dir.Verdict() != ""
-	if k.processes.isEmpty() && k.processes.statuses[worker] == 0 && finished {
+	return finished && k.processes.statuses[worker] == 0
+}
+
+// stop ends every remaining process of the run. It returns the error of the stop_command, if that fails.
+func (k *keeper) stop(worker int) error {
+	if k.processes.isEmpty() && k.succeeded(worker) {
 		return nil
 	}
 	// The worker may have left work that no signal can reach, such as a job on a cluster.

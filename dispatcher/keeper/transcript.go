@@ -86,8 +86,10 @@ func (t *transcript) finish(exit *task.Exit, secrets secret.Set) {
 	exit.AgentOutcome = report.Outcome
 	exit.ResetAt = report.ResetAt
 	// Unless the agent crashed, its stderr has only warnings, so its last message explains more.
-	if exit.Ending != task.Exited || (exit.Code != nil && *exit.Code == 0) {
-		exit.ErrorLine = text.SingleLine(report.LastMessage)
+	crashed := exit.Ending == task.Exited && (exit.Code == nil || *exit.Code != 0)
+	if report.Error != "" || !crashed {
+		exit.ErrorLine = cmp.Or(report.Error, text.SingleLine(report.LastMessage))
+		exit.Fingerprint, exit.Vague = "", false
 	}
-	exit.ErrorLine = secrets.Mask(cmp.Or(report.Error, exit.ErrorLine))
+	exit.ErrorLine = secrets.Mask(exit.ErrorLine)
 }

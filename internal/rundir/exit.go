@@ -17,6 +17,8 @@ type exitRecord struct {
 	Code         *int                  `json:"code"`
 	Signal       string                `json:"signal"`
 	ErrorLine    string                `json:"evidence"`
+	Fingerprint  string                `json:"fingerprint,omitempty"`
+	Vague        bool                  `json:"vague,omitempty"`
 	LastLine     string                `json:"last_line"`
 	Workspace    string                `json:"workspace"`
 	AgentOutcome task.Outcome          `json:"trouble,omitempty"`

@@ -37,6 +37,12 @@ func (d Dir) Log() (Log, error) {
 	return Log{Size: last*segmentSize + info.Size(), WrittenAt: info.ModTime(), dir: d}, nil
 }
 
+// ShortenPaths removes the run's folder from the paths in its output, as the run's error does. A shell puts the path of
+// its script in errors, and the folder in that path is only noise.
+func (d Dir) ShortenPaths(output string) string {
+	return strings.ReplaceAll(output, string(d)+"/", "")
+}
+
 // Copy writes the log from an offset to its end, with a note where its middle was dropped.
 func (l Log) Copy(w io.Writer, from int64) error {
 	tailStart := l.Size - tailSegments*segmentSize

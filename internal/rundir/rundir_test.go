@@ -74,6 +74,17 @@ func TestAnExitRecordOfTheFirstKeepersStillReads(t *testing.T) {
 	}
 }
 
+func TestAnExitRecordKeepsWhatIdentifiesAFault(t *testing.T) {
+	dir := Dir(t.TempDir())
+	want := task.Exit{Ending: task.Exited, Fingerprint: "f1", Vague: true}
+	if err := dir.WriteExit(want); err != nil {
+		t.Fatal(err)
+	}
+	if got, _, err := dir.Exit(); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestAnOrderToAKeeperThatHasEndedIsHarmless(t *testing.T) {
 	dir := Dir(t.TempDir())
 	if err := dir.SendOrder(OrderStop); err != nil {

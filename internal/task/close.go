@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"andon/internal/text"
 )
@@ -80,18 +81,40 @@ func (c *Change) fillRunResult(exit Exit) {
 		run.Cause = run.causeOfBlock(exit.Workspace)
 	case run.Outcome == CheckFailed:
 		run.Error = checkFailedPrefix + ": " + run.Check.Error
-		run.Cause = causeOfFailure(run.Outcome, run.Error, exit.Workspace, "")
+		run.Cause = run.failureCause(checkFailedPrefix, exit)
 	case run.Outcome.Failed():
-		run.Error = c.errorPrefix(exit)
-		var privateTo ID
+		prefix := c.errorPrefix(exit)
+		run.Error = prefix
 		if exit.ErrorLine != "" {
 			run.Error += ": " + exit.ErrorLine
 		} else if !c.runProfile().SharedBreaker {
 			// The profile's cards are unrelated programs, so an exit code alone does not show a common cause.
-			privateTo = run.TaskID
+			exit.Vague = true
 		}
-		run.Cause = causeOfFailure(run.Outcome, run.Error, exit.Workspace, privateTo)
+		run.Cause = run.failureCause(prefix, exit)
 	}
+}
+
+// failureCause returns the cause of a failed run, whose error starts with prefix.
+func (r Run) failureCause(prefix string, exit Exit) Cause {
+	switch {
+	case exit.Vague:
+		return causeOfFailure(r.Outcome, r.Error, exit.Workspace, r.TaskID)
+	case exit.Fingerprint != "":
+		// The error is left out, because which of several failed tests it names can vary from run to run.
+		return hashCause(string(r.Outcome), prefix, exit.Fingerprint)
+	default:
+		return causeOfFailure(r.Outcome, r.Error, exit.Workspace, "")
+	}
+}
+
+// QuotedOutput returns the part of a run's error that comes from its log, or "" if there is none.
+func QuotedOutput(runError string) string {
+	if strings.HasPrefix(runError, spawnFailedPrefix) {
+		return ""
+	}
+	_, quoted, _ := strings.Cut(strings.TrimPrefix(runError, checkFailedPrefix+": "), ": ")
+	return quoted
 }
 
 // The text of a run's error is hashed into its [Cause], so these prefixes and those in errorPrefix must never change.

@@ -16,8 +16,13 @@ type Exit struct {
 	Code *int
 	// Signal is the name of the signal that killed the worker, if one did.
 	Signal string
-	// ErrorLine is the line of output that best explains a failure, or the reason why the worker could not start.
+	// ErrorLine quotes the output that best explains a failure, or is the reason why the worker could not start.
 	ErrorLine string
+	// Fingerprint identifies the fault where the text of the error is not enough, and is empty otherwise.
+	// Like Vague, it describes the check's error if the check failed, and otherwise the worker's.
+	Fingerprint string
+	// Vague is true if the output does not identify the fault, so that no other card may get the same cause.
+	Vague bool
 	// LastLine is the last line of output. It becomes the summary of a run that completes its card by exiting 0.
 	LastLine string
 	// Workspace is the path of the worker's folder. The cause of a failure ignores it.
@@ -49,7 +54,7 @@ const (
 // CheckResult is the result of a profile's check.
 type CheckResult struct {
 	Passed bool `json:"passed"`
-	// Error is the exit status of a failed check, with the line of output that best explains it.
+	// Error is the exit status of a failed check, with the output that best explains it.
 	Error string `json:"error,omitempty"`
 	// Output is the end of the check's output, which the next worker receives.
 	Output string `json:"output,omitempty"`
