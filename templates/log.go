@@ -1,24 +1,47 @@
 package templates
 
 import (
-	"strings"
+	"fmt"
+	"slices"
 
 	"andon/internal/task"
-	"andon/internal/text"
 )
 
-// LogView is the end of a run's log.
+// errorAnchor is the id of the first line that a run's error quotes. A link to it scrolls the log without a script.
+const errorAnchor = "error"
+
+// LogView is the end of a run's log, and the part that has its error.
 type LogView struct {
 	Run       task.Run
-	Tail      string
+	Tail      []LogLine
 	Truncated bool // Truncated is true if the log has more before Tail.
+	// AroundError holds the lines around those of the error that come before Tail.
+	AroundError []LogLine
 }
 
-// isQuotedInError reports whether a line of the log is the one that the run's error quotes.
-func (v LogView) isQuotedInError(line string) bool {
-	if v.Run.Error == "" {
-		return false
-	}
-	line = text.SingleLine(line)
-	return line != "" && strings.HasSuffix(v.Run.Error, ": "+line)
+// LogLine is a line of a log as plain text, with its newline.
+type LogLine struct {
+	Text   string
+	Marked bool // Marked is true if the run's error quotes the line.
+	First  bool // First is true for the first marked line.
+}
+
+// HasMarks reports whether the view shows any line of the run's error.
+func (v LogView) HasMarks() bool {
+	return len(v.AroundError) > 0 || slices.ContainsFunc(v.Tail, func(line LogLine) bool { return line.Marked })
+}
+
+// RunURL returns the path of a run's page.
+func RunURL(run task.Run) string {
+	return runURL(run.ID)
+}
+
+// errorURL returns the address of a run's error in its log.
+func errorURL(run task.Run) string {
+	return runURL(run.ID) + "#" + errorAnchor
+}
+
+// lastAttemptURL returns a path that leads to the page of a card's latest run.
+func lastAttemptURL(t task.Task) string {
+	return fmt.Sprint(TaskURL(t.ID), "/attempts/", t.Attempts)
 }

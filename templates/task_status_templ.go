@@ -209,7 +209,7 @@ func stoppedPanel(h task.History) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if h.Block.Kind == task.GaveUp {
-			templ_7745c5c3_Err = codeBlock(h.Block.Reason).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = failure(h.Task).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -29,7 +29,7 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	log, err := s.logView(run)
+	log, err := s.logViewWithError(run)
 	if err != nil {
 		return err
 	}
@@ -55,6 +55,24 @@ func (s *server) runLogTail(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return render(w, r, http.StatusOK, templates.Log(log))
+}
+
+// redirectToAttempt leads from a card's id and the number of an attempt to that run's page.
+// The browser keeps the fragment of the address.
+func (s *server) redirectToAttempt(w http.ResponseWriter, r *http.Request) error {
+	details, err := s.store.Tasks.Details(r.Context(), taskIDParam(r))
+	if err != nil {
+		return err
+	}
+	// If the run is gone, the card's page is the nearest thing to it.
+	target := templates.TaskURL(details.ID)
+	for _, run := range details.Runs {
+		if strconv.Itoa(run.Attempt) == chi.URLParam(r, "attempt") {
+			target = templates.RunURL(run)
+		}
+	}
+	http.Redirect(w, r, target, http.StatusSeeOther)
+	return nil
 }
 
 func (s *server) downloadLog(w http.ResponseWriter, r *http.Request) error {
@@ -100,19 +118,6 @@ func (s *server) loadRun(r *http.Request) (task.Run, error) {
 		return task.Run{}, fault.New(fault.NotFound, "there is no run %s", text.Quote(param))
 	}
 	return s.store.Runs.Get(r.Context(), task.RunID(id))
-}
-
-// logView reads the end of a run's log.
-func (s *server) logView(run task.Run) (templates.LogView, error) {
-	log, err := s.home.RunDir(run).Log()
-	if err != nil {
-		return templates.LogView{}, err
-	}
-	tail, err := log.Tail(maxLogBytes)
-	if err != nil {
-		return templates.LogView{}, err
-	}
-	return templates.LogView{Run: run, Tail: tail, Truncated: log.Size > maxLogBytes}, nil
 }
 
 // diffView reads the start of a run's diff. If `andon gc` has removed the file, the view has only the run's diffstat.

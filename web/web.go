@@ -55,6 +55,7 @@ func (s *server) pageRoutes(r chi.Router) {
 	r.Post("/logout", s.handle(s.logout))
 	r.Get("/live", s.liveUpdates)
 	r.Get("/attachments/{id}", s.handle(s.downloadAttachment))
+	r.Get("/tasks/{id}/attempts/{attempt}", s.handle(s.redirectToAttempt))
 	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
 	r.With(s.requireOperator, ignoreRepeats).Group(s.actionRoutes)

@@ -1,0 +1,97 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"andon/internal/logscan"
+	"andon/internal/task"
+	"andon/internal/text"
+	"andon/templates"
+)
+
+const (
+	// maxErrorDistance is how many bytes before the end of a log its error is looked for. The keeper takes the error
+	// from the last 256 KiB, but a worker can print more while it is being stopped.
+	maxErrorDistance = 512 << 10
+	// errorContext is how many lines are shown on each side of an error that comes before the end of its log.
+	errorContext = 30
+	// maxContextLine is the most characters that each of those lines shows.
+	maxContextLine = 2000
+)
+
+// logView reads the end of a run's log, and marks the lines there that its error quotes.
+func (s *server) logView(run task.Run) (templates.LogView, error) {
+	view, _, err := s.readLog(run, maxLogBytes)
+	return view, err
+}
+
+// logViewWithError is like logView, but adds the lines around the error if they come before the end that is shown.
+func (s *server) logViewWithError(run task.Run) (templates.LogView, error) {
+	view, complete, err := s.readLog(run, maxLogBytes)
+	if err != nil || complete || !view.Truncated {
+		return view, err
+	}
+	longer, _, err := s.readLog(run, maxErrorDistance)
+	if err != nil {
+		return templates.LogView{}, err
+	}
+	tailStart := max(0, len(longer.Tail)-len(view.Tail))
+	view.AroundError = aroundMarks(longer.Tail[:tailStart])
+	for i, line := range longer.Tail[tailStart:] {
+		// The text stays, because the first line of the shorter view may be only the end of a very long one.
+		view.Tail[i].Marked, view.Tail[i].First = line.Marked, line.First
+	}
+	return view, nil
+}
+
+// readLog reads at most n bytes from the end of a run's log. It also reports whether they have all of the run's error.
+func (s *server) readLog(run task.Run, n int64) (view templates.LogView, complete bool, err error) {
+	dir := s.home.RunDir(run)
+	log, err := dir.Log()
+	if err != nil {
+		return templates.LogView{}, false, err
+	}
+	tail, err := log.Tail(n)
+	if err != nil {
+		return templates.LogView{}, false, err
+	}
+	tail = text.Plain(tail)
+	view = templates.LogView{Run: run, Truncated: log.Size > n}
+	for line := range strings.Lines(tail) {
+		view.Tail = append(view.Tail, templates.LogLine{Text: line})
+	}
+	quoted := task.QuotedOutput(run.Error)
+	if quoted == "" {
+		return view, true, nil
+	}
+	found, complete := logscan.Locate(quoted, slices.Collect(strings.Lines(dir.ShortenPaths(tail))))
+	for _, i := range found {
+		view.Tail[i].Marked = true
+		view.Tail[i].First = i == found[0]
+	}
+	return view, complete, nil
+}
+
+// aroundMarks returns the marked lines and their neighbours, with a note wherever lines between them are left out.
+func aroundMarks(lines []templates.LogLine) []templates.LogLine {
+	var shown []templates.LogLine
+	next := 0
+	for i, line := range lines {
+		if !line.Marked {
+			continue
+		}
+		start := max(next, i-errorContext)
+		if start > next && shown != nil {
+			note := fmt.Sprintf("[andon: %s not shown]\n", text.Count(start-next, "line"))
+			shown = append(shown, templates.LogLine{Text: note})
+		}
+		next = min(len(lines), i+errorContext+1)
+		for _, near := range lines[start:next] {
+			near.Text = text.Truncate(strings.TrimSuffix(near.Text, "\n"), maxContextLine) + "\n"
+			shown = append(shown, near)
+		}
+	}
+	return shown
+}
