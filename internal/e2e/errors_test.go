@@ -24,7 +24,8 @@ func TestOnlyChecksThatFailForOneReasonBlowTheFuse(t *testing.T) {
 			s := startServer(t, fastConfigWith("failure_limit: 1")+checkProfiles)
 			var cards []string
 			for n := range 5 {
-				cards = append(cards, s.createCard("script", shellWriteCheck(fmt.Sprintf("N=%d; %s; exit 1", n, c.check))))
+				check := fmt.Sprintf("N=%d; %s; exit 1", n, c.check)
+				cards = append(cards, s.createCard("script", shellWriteCheck(check)))
 			}
 			causes := map[string]bool{}
 			for _, id := range cards {

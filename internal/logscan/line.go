@@ -58,6 +58,7 @@ func parseLines(output string) []line {
 		lines = append(lines, l)
 	}
 	markSourceCode(lines)
+	markRaisedExceptions(lines)
 	markContinuedAsides(lines)
 	markUsageTexts(lines)
 	markListedCauses(lines)

@@ -18,6 +18,23 @@ func markSourceCode(lines []line) {
 	}
 }
 
+// markRaisedExceptions makes a reason of the line that ends a Python traceback, whatever the exception is called.
+func markRaisedExceptions(lines []line) {
+	var heading *line
+	for i := range lines {
+		l := &lines[i]
+		switch {
+		case l.kind == frame && strings.HasPrefix(l.body, "Traceback ("):
+			heading = l
+		case heading != nil && l.kind != blank && l.indent <= heading.indent:
+			if l.kind == plain || l.kind == complaint {
+				l.kind = reason
+			}
+			heading = nil
+		}
+	}
+}
+
 // markContinuedAsides gives the kind of a hint or a warning to the lines that continue it.
 func markContinuedAsides(lines []line) {
 	var aside *line

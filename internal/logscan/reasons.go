@@ -16,6 +16,9 @@ const (
 func (r report) statedReason() []int {
 	last := r.last(line.statesError)
 	if last < 0 || r.survived(last) {
+		if fatal := r.fatalWarning(); fatal >= 0 {
+			return r.withDetails(fatal)
+		}
 		last = r.last(is(complaint))
 		if last < 0 || r.survived(last) {
 			return r.exhaustedRetry()
@@ -26,6 +29,18 @@ func (r report) statedReason() []int {
 		chosen = append(chosen, later)
 	}
 	return chosen
+}
+
+// fatalWarning returns the first warning of a program whose last line blames its failure on warnings.
+func (r report) fatalWarning() int {
+	last := r.last(func(l line) bool { return l.kind >= trailer })
+	if last < 0 || !r[last].words.has(failureWords) || !r[last].words.has(warningWords) {
+		return -1
+	}
+	if r[last:].last(func(l line) bool { return errorCountShape().MatchString(l.body) }) >= 0 {
+		return -1
+	}
+	return slices.IndexFunc(r[:last], is(warning))
 }
 
 // exhaustedRetry returns a warning about a well-known error if the next thing that the program did was to give up.
@@ -85,7 +100,7 @@ func (r report) blockEndingAt(last int) []int {
 			gap = 0
 		case l.indent > 0, l.kind == plain && earliest.indent > 0 && gap == 0 && r[i+1].indent > 0:
 			// Indented lines, and the heading above them, elaborate on an error.
-		case l.kind == progress || l.kind == passed:
+		case l.kind == progress, l.kind == passed, l.kind == warning && l.words.has(recoveryPhrases):
 			gap += 3 // Such a line shows more clearly than a plain one that the work went on.
 		case l.isOrdinary():
 			gap++
@@ -147,7 +162,9 @@ func (r report) laterMessage(lastError int) int {
 		return -1
 	}
 	wentOn := r[lastError:later].count(is(progress)) > 0 && r[later:].count(line.isOrdinary) <= 2
-	if wentOn && (r[later].kind == complaint || r[later].isSentence()) {
+	// A line that only looks like a program's message is no surer than a sentence after it.
+	onlyLooks := r[lastError].kind == complaint && !r[lastError].words.has(complaintPhrases) && later == lastError+1
+	if (wentOn || onlyLooks) && (r[later].kind == complaint || r[later].isSentence()) {
 		return later
 	}
 	if r[lastError].namesKnownError() || r[lastError].kind == diagnostic {

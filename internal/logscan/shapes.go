@@ -27,8 +27,8 @@ const (
 // What other programs put before a line.
 var (
 	timestampShape = atStart(`\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?` + clock + `\]?:? +`)
-	// prefixShape is a build step's number and clock, a remote side, a comment sign, or the side of a box.
-	prefixShape = atStart(`#\d+ \d+\.\d+ |remote: |# |[│╷╵] ?`)
+	// prefixShape is a build step's number and clock, a pid, a remote side, a comment sign, or the side of a box.
+	prefixShape = atStart(`#\d+ \d+\.\d+ |==\d+== |remote: |# |[│╷╵] ?`)
 	tagShape    = atStart(`(?:npm (?:error|ERR!)|\[(?:ERROR|error)\])(?: |$)`, `E  +`)
 )
 
@@ -45,10 +45,10 @@ var (
 		// What a compiler was doing when it met the error.
 		`In file included from |\S+: (?:\S+: )?[Ii]n (?:\w+ ){1,2}\S.*:$|\S+:\d+: +required (?:from|by) `,
 	)
-	indentedFrameShape = atStart(`at |from .*:\d|File ".*", line \d|\.\.\. \d+ |\[C\]: in `)
+	indentedFrameShape = atStart(`at |from .*:\d|File ".*", line \d|\.\.\. \d+ |\[C\]: in |Error Trace:`)
 	excerptShape       = atStart(
 		// Source code beside a gutter, an underline with a label, and a pointer to the source.
-		`>? ?\d* *[|│┃](?: |$)|[\^~]+[ ~^-]|[╭┌╰└]─+[\[ ─]|--> |LINE \d+: `,
+		`>? ?\d* *[|│┃](?: |$)|[\^~]+[ ~^-]|[╭┌╰└]─(?:[\[─]| \S+$)|--> |LINE \d+: `,
 		// The dots of a test run, a command that a shell or a script runner echoes, and a line of a diff.
 		`[.FEsSx]+(?: +\[ *\d+%\])?$`,
 		`\++ |\$ |> [a-z@]|[-+]\S*$|\? +[\^+-]`,
@@ -81,11 +81,11 @@ var (
 	)
 	stepCounterShape = atStart(`\[ *\d+(?:/\d+|%)\] `)
 	warningShape     = atStart(
-		level+`(?:\w* ?Warning|WARN(?:ING)?|(?:npm )?warn(?:ing)?|DEPRECATION|Deprecated|W:)(?:[\s:\[\]]|$)`,
+		level+`(?:\w* ?Warning|WARN(?:ING)?|(?:npm )?warn(?:ing)?|DEPRECATION|Deprecated)(?:[\s:\[\]]|$)|W: `,
 		`.*\blevel"?[=:] ?"?(?i:warn)`,
 	)
 	survivedShape = anywhere(`(?i)[,;.(:-] ?(?:retrying|will retry|trying again|continuing|going on|carrying on|` +
-		`ignor(?:ed|ing)|skipping|falling back|using (?:the )?(?:default|cache))\b[^:]*$`)
+		`ignor(?:ed|ing)|skipping|falling back|using (?:the )?(?:default|cache|local|old|previous)\w*)\b[^:]*$`)
 )
 
 // The lines that say that something failed, but not why.
@@ -95,9 +95,9 @@ var (
 			`examples?|runs|tests)(?:[,;]| \|) \d+ )`,
 		`(?i:\W*(?:found )?\d+ (?:\w+ )?(?:errors?|problems?|issues?|offenses?)(?: in \S+| \(.*|[.:]?$))`,
 		`\W*\d+ (?:of|out of|/) \d+ (?:\w+ )?(?:tests?|checks?|specs?|cases?)\b`,
-		`Tests run: \d|.*\(Wstat: |Files=\d+, |Tasks: TOP|[^=]*(?:\w+=\d+ +){3,}\w+=\d+$`,
+		`ERROR SUMMARY: |Tests run: \d|.*\(Wstat: |Files=\d+, |Tasks: TOP|[^=]*(?:\w+=\d+ +){3,}\w+=\d+$`,
 	)
-	errorCountShape = atStart(`[^:]*\b[1-9]\d* (?:errors?|failures?)\b[^:]*$`)
+	errorCountShape = atStart(`[^:]*\b[1-9]\d* (?:errors?|failures?|offenses?)\b[^:]*$`)
 	// buildStepShape is a step of a build or a package of tests, whose own output says what went wrong.
 	buildStepShape = atStart(
 		`FAILED: (?:\[code=|\S+$|[^\s:]*[./][^\s:]*(?: [^\s:]*[./][^\s:]*)+$)`,
@@ -112,6 +112,7 @@ var (
 		`\b(?:previous|earlier|above|prior|compilation) errors?\b|\bsee (?:the )?(?:\w+ )?(?:above|logs?\b|output)`,
 		`\b(?:did not|didn't) (?:\w+ ){1,2}successfully`,
 		`(?:^Errors while |\berrors? (?:while )?(?:processing|generating) (?:package|archive))`,
+		`\bthere (?:are|were) (?:\w+ )?(?:failures|errors)\W*$|\bcompil(?:e|ation) fail(?:ed|ure)\W*$`,
 		`\bcompilation (?:aborted|terminated)|\bnot recoverable|\blifecycle script|\d+ Aborted |\bto rerun pass `,
 	)
 	refersBackShape   = anywhere(`(?i)\b(?:previous|earlier|above|prior) errors?\b`)
@@ -157,7 +158,7 @@ var (
 		`ERROR:? +(?:test\w* \(|\S+::)|Failed \S+ \[[^\]]*s\]$|rspec \S+:\d+ |(?:Test|Failure) (?:Failed at|\()`,
 		// The name, and then a word for failure.
 		`.*\S(?: ?\.\.\.+ ?(?:\*\*\*)?(?i:fail(?:ed)?|error)\b|: FAIL(?:ED)?(?:$|:))`,
-		`.*\S(?: \*\*\* FAILED| <<< (?:FAILURE|ERROR))`,
+		`.*(?: \*\*\* FAILED| <<< (?:FAILURE|ERROR))`,
 		`.*(?:::| > |\(\)).* (?:FAILED|ERROR)(?: +\[.*\])?$|\d+ - .* \([A-Z][\w ]+\)$`,
 		// The heading of one test's report.
 		`\d+\) \S|_{3,} .*\pL.* _{3,}$|---- .* stdout ----$|[\w:]+#test.*:$`,

@@ -47,6 +47,9 @@ var (
 		conflicting`)
 	// activityPhrases say the same later in a line.
 	activityPhrases = newVocabulary(`entering directory, leaving directory, has been allocated`)
+	// recoveryPhrases say that a program has found a way around the error above.
+	recoveryPhrases = newVocabulary(`continuing, going on, carrying on, ignored, ignoring, falling back, using`)
+	warningWords    = newVocabulary(`warning, warnings`)
 	// headingWords are in the headings of a test run.
 	headingWords = newVocabulary(`summary, ran all, console`)
 	// specificFailures are the things whose failure is a reason in itself.
