@@ -73,8 +73,9 @@ on("htmx:after:swap", ({ detail }) => {
 
 // Presses
 
-// lastPress is the latest press of a control or a link. One that was made with a key has no x and y.
+// lastPress is the latest press of a control or a link. It has either the pointer's x and y, or a key.
 let lastPress = null;
+let lastKey = "";
 // lastIntentAt is when the person last did something that shows them to be following the page, such as typing.
 let lastIntentAt = 0;
 
@@ -116,8 +117,8 @@ function checkKeyPress(event) {
   const pressed = event.target.closest("button, a");
   if (!pressed) return;
   const isUnseen = (time) => isRecent(time) && time >= lastIntentAt;
-  const isRepeat = lastPress && isUnseen(lastPress.at);
-  lastPress = { at: Date.now() };
+  const isRepeat = lastPress?.key === lastKey && isUnseen(lastPress.at);
+  lastPress = { key: lastKey, at: Date.now() };
   if (isRepeat || isUnseen(changedAt.get(pressed))) refuse(event, { explain: !isRepeat });
 }
 
@@ -127,6 +128,7 @@ on("click", (event) => (event.detail > 0 ? checkPointerPress(event) : checkKeyPr
 const PRESS_KEYS = ["Enter", " ", "u"];
 
 on("keydown", (event) => {
+  lastKey = event.key;
   if (!PRESS_KEYS.includes(event.key)) lastIntentAt = Date.now();
   if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) event.preventDefault();
 });

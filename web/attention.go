@@ -75,7 +75,7 @@ func (s *server) promoteLoop(w http.ResponseWriter, r *http.Request) error {
 
 // readIncident returns the cause in the path, and when the latest of the cards that the page showed joined it.
 func readIncident(r *http.Request) (cause task.Cause, until time.Time, err error) {
-	until, err = parseField(r.PostForm, "until", func(field, value string) (time.Time, error) {
+	until, err = parseField(r.PostForm, templates.UntilField, func(field, value string) (time.Time, error) {
 		ms, err := input.WholeNumber[int64](field, value)
 		return time.UnixMilli(ms), err
 	})

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 
+	"andon/internal/stream"
 	"andon/internal/wire"
 	"andon/store"
 	"andon/templates"
@@ -23,15 +24,17 @@ func ignoreRepeats(next http.Handler) http.Handler {
 // The id comes from presses.js, or with scripts off from the form itself.
 //
 // The hash includes the values, so a form that was edited before it was sent again is not taken for a repeat.
-// It leaves out the card's version, which the first submission has changed if it arrived.
+// It leaves out what the form says of the state that its page showed, which the first submission has changed
+// if it arrived.
 func submissionKey(r *http.Request) string {
 	id := cmp.Or(r.Header.Get(wire.RequestIDHeader), r.PostForm.Get(templates.RequestIDField))
 	if id == "" {
 		return ""
 	}
 	values := maps.Clone(r.PostForm)
-	values.Del(templates.RequestIDField)
-	values.Del(wire.IfVersion.Name)
+	for _, name := range []string{templates.RequestIDField, wire.IfVersion.Name, stream.SeenField, templates.UntilField} {
+		values.Del(name)
+	}
 	submission := fmt.Sprintf("%q %q %q %s", actorOf(r), r.URL.Path, id, values.Encode())
 	return fmt.Sprintf("form-%.16x", sha256.Sum256([]byte(submission)))
 }

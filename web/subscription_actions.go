@@ -76,8 +76,9 @@ func (s *server) rotateSecret(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return renderResult(w, r, actionResult{
-		title:   "For one day, calls are also signed with the old secret",
-		content: templates.Secret(sub.Secret),
+		title:     "For one day, calls to " + sub.Name + " are also signed with the old secret",
+		content:   templates.Secret(sub.Secret),
+		shownOnce: true,
 	})
 }
 

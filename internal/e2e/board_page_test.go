@@ -74,10 +74,10 @@ func TestACardsPageFollowsItsLogAndTakesActions(t *testing.T) {
 	s.touch("fail")
 	b.waitForText("#standing", "Gave up after 1 attempt")
 
-	b.typeInto("#comment input", "looking into it\r")
+	b.typeInto("#comment [name=body]", "looking into it\r")
 	b.waitForText(".timeline", "looking into it")
-	b.waitForExprContains(elementJS("#comment input")+".value === ''", "true")
+	b.waitForExprContains(elementJS("#comment [name=body]")+".value === ''", "true")
 	b.click("#more summary")
-	b.typeInto("#menu-complete input", "done by hand\r")
+	b.typeInto("#menu-complete [name=summary]", "done by hand\r")
 	b.waitForText("#standing", "Done", "done by hand")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"andon/cli/client"
 	"andon/internal/task"
@@ -39,6 +40,15 @@ func (s *server) createBlocked(title, reason string) string {
 	s.t.Helper()
 	id := s.createUnassigned(title)
 	s.andon("block", id, reason)
+	return id
+}
+
+// createBlockedByWorker creates a card whose worker blocks it with these flags, and waits until it has.
+func (s *server) createBlockedByWorker(title, reason string, flags ...string) string {
+	s.t.Helper()
+	script := fmt.Sprintf("andon worker block --reason '%s' %s", reason, strings.Join(flags, " "))
+	id := s.createUnassigned(title, "--assignee", "agent", "--body", script)
+	s.waitForCard(id, task.Blocked, task.RunBlocked)
 	return id
 }
 

@@ -17,9 +17,18 @@ var clockKeys = []string{"now", "oldest_ready_age_seconds", "last_pass_at"}
 // passingProblems are the kinds of diagnostic that come with the passing of time, or with the machine.
 var passingProblems = []string{"subscription_lagging", "silent_run", "low_disk"}
 
+// laterItemTypes are the types of attention item that the release does not have.
+var laterItemTypes = []string{"archived_parent", "disk"}
+
 // reworded has pairs of a phrase of the release and the phrase that took its place on purpose. It is only for
-// text that the server composes for each answer. Stored text never changes.
-var reworded = strings.NewReplacer()
+// text that the server composes for each answer, and for the causes in [splitCauses]. Stored text never changes.
+var reworded = strings.NewReplacer(slices.Concat(splitCauses, []string{
+	"andon complete t_f1841d76", "andon approve t_f1841d76 --if-version 1",
+	"andon unblock t_6a0fa2e8", "andon unblock t_6a0fa2e8 --reason 'your answer' --if-version 1",
+	// The recorded board is paused, so the card of this trial cannot start.
+	"andon retry 7fc3b79478fd --all", "andon resume",
+	"if it gets done", "if it gets done; it cannot start: the board was paused by ops",
+})...)
 
 // recordedCall is a request to the API, with the answer that the release gave.
 type recordedCall struct {
@@ -169,6 +178,9 @@ func compareLists(path string, was, is []any) []string {
 		was = slices.DeleteFunc(was, isPassingProblem)
 		is = slices.DeleteFunc(is, isPassingProblem)
 	}
+	if path == ".items" {
+		is = slices.DeleteFunc(is, isLaterItem)
+	}
 	if len(is) != len(was) {
 		return []string{fmt.Sprintf("%s has %d items, and had %d", path, len(is), len(was))}
 	}
@@ -183,4 +195,10 @@ func isPassingProblem(item any) bool {
 	problem, _ := item.(map[string]any)
 	kind, _ := problem["kind"].(string)
 	return slices.Contains(passingProblems, kind)
+}
+
+func isLaterItem(listed any) bool {
+	item, _ := listed.(map[string]any)
+	itemType, _ := item["type"].(string)
+	return slices.Contains(laterItemTypes, itemType)
 }

@@ -16,6 +16,7 @@ var landedMigrations = map[string]string{
 	"00001_schema.sql":                      "734a11cebf942cf4c22e90e826fda452368a8016417c253600a539c20b34a791",
 	"00002_error_summaries.sql":             "c0fd0b3d3e0730c12ad81b17eda8121f277f9ecb4b32d967ca9824c50521f8b0",
 	"00003_subscriptions_and_watchdogs.sql": "388d6b1dcd37c5f30f26884bf8bf4e9519639d7845811bc46fa3200bdb0b13a6",
+	"00004_exact_triage.sql":                "1fdbf1befdc2a09c8cc96aa3e881262a316b7e993e7a8977329ca57e7fb1fd4f",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression
@@ -25,6 +26,25 @@ var landedMigrations = map[string]string{
 var movedColumns = map[string]string{
 	"subscriptions.old_secret": "ifnull(old_secrets ->> '$[0].secret', '')",
 	"subscriptions.rotated_at": "old_secrets ->> '$[0].rotated_at'",
+	"tasks.cause":              releasedCause(),
+	"incidents.cause":          releasedCause(),
+}
+
+// splitCauses has pairs of a recorded cause and the private one that its card has now. The cards are one that was
+// imported blocked, one that was created blocked, and a question.
+var splitCauses = []string{
+	"fa35373635fc", "000000000002",
+	"9c2818979c6c", "000000000008",
+	"d832d04aa939", "00000000000e",
+}
+
+// releasedCause returns an SQL expression that undoes [splitCauses].
+func releasedCause() string {
+	expression := "cause"
+	for pair := range slices.Chunk(splitCauses, 2) {
+		expression = fmt.Sprintf("replace(%s, '%s', '%s')", expression, pair[1], pair[0])
+	}
+	return expression
 }
 
 func TestUpgradeMigrationsAreNeverEdited(t *testing.T) {
@@ -168,8 +188,8 @@ func (b *releasedBoard) wantCountsRight() {
 	for kept, counted := range map[string]string{
 		`SELECT concat_ws(' ', status, assignee, n) FROM task_counts WHERE n != 0`: `
 			SELECT concat_ws(' ', status, assignee, count(*)) FROM tasks GROUP BY status, assignee`,
-		`SELECT concat_ws(' ', cause, n) FROM incidents`: `
-			SELECT concat_ws(' ', cause, count(*)) FROM tasks WHERE status = 'blocked' GROUP BY cause`,
+		`SELECT concat_ws(' ', cause, status, n) FROM incidents`: `
+			SELECT concat_ws(' ', cause, status, count(*)) FROM tasks WHERE cause != '' GROUP BY cause, status`,
 		`SELECT concat_ws(' ', profile, outcome, sum(n)) FROM run_counts WHERE grain = 3600000
 			GROUP BY profile, outcome`: `
 			SELECT concat_ws(' ', profile, outcome, count(*)) FROM runs WHERE outcome != '' GROUP BY profile, outcome`,

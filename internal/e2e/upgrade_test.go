@@ -120,9 +120,9 @@ func TestUpgradeLetsCardsGoOn(t *testing.T) {
 
 		// An old block counts towards the loop breaker.
 		asks := b.id("Asks a question")
-		b.andon("unblock", asks)
+		b.andon("unblock", asks, "--reason", "Yes")
 		b.waitForCard(asks, "blocked", "blocked", "blocked")
-		b.andon("unblock", asks)
+		b.andon("unblock", asks, "--reason", "Yes")
 		b.waitForCard(asks, "triage", "blocked", "blocked", "blocked")
 
 		repeated := b.createUnassigned("A repeat", "--idempotency-key", "export-1")

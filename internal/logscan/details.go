@@ -51,7 +51,7 @@ func (r report) withDetails(head int) []int {
 			return chosen
 		case len(chosen) == 1 && l.kind == reason && assertionShape().MatchString(previous.body):
 			chosen = append(chosen, i)
-		case previous.announcesMore(), below && l.kind >= plain && l.kind != diagnostic:
+		case previous.announcesMore(), below && (l.announcesMore() || l.kind >= plain) && l.kind != diagnostic:
 			chosen = append(chosen, i)
 		default:
 			return chosen

@@ -71,6 +71,8 @@ var (
 		`\b\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:[\d:.,]+|\b\d\d:\d\d:\d\d[\d.,]*|\[ *\d+%\]|\(cached\)`,
 		`(?i:\b(?:seed|pid|duration_ms|goroutine)[ =:]+)[\d.]+|[\d.]+ \w+/s\b|' \(\d+\) panicked`,
 		`\bt_[0-9a-f]{8}\b|\b0x[0-9a-f]{9,}\b`,
+		// Vitest puts a bare duration after a name. The group is kept.
+		`^([×❯] .* )\d+ms$`,
 	)
 )
 
@@ -108,7 +110,7 @@ func maskRandomName(match string) string {
 
 // maskTimings masks less than [Normalize] does, for text in which any other number may belong to the name of a test.
 func maskTimings(s, workspace string) string {
-	return timingPattern().ReplaceAllLiteralString(maskWorkspace(s, workspace), "#")
+	return timingPattern().ReplaceAllString(maskWorkspace(s, workspace), "${1}#")
 }
 
 func maskWorkspace(s, workspace string) string {
