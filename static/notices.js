@@ -73,6 +73,8 @@ on("keep-draft", ({ detail: { text, hasFocus } }) => {
 function saveKeptNotices() {
   moveKeptNoticeAside();
   for (const field of noticeArea.querySelectorAll("textarea")) field.textContent = field.value;
+  // The timer that would end this state does not reach the next page.
+  for (const button of all("#notices [data-settling]")) button.removeAttribute("data-settling");
   sessionStorage.setItem("kept-notices", all("#notices [data-keep]").map((notice) => notice.outerHTML).join(""));
 }
 

@@ -80,7 +80,7 @@ func decisionForm(t task.Task, offerArchive bool) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = cardForm("review", t, task.VerbRequestChanges).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = cardForm("decide", t, task.VerbRequestChanges).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

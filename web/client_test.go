@@ -31,7 +31,23 @@ func (f *fixture) send(pattern, body string, headers ...string) response {
 	f.t.Helper()
 	resp := f.open(pattern, body, headers...)
 	content := must(io.ReadAll(resp.Body))(f.t)
+	wantUniqueIDs(f.t, pattern, string(content))
 	return response{t: f.t, status: resp.StatusCode, header: resp.Header, body: string(content)}
+}
+
+var idAttribute = regexp.MustCompile(`<\w+[^<>]* id="([^"]+)"`)
+
+// wantUniqueIDs checks every page that a test loads. A live update would rebuild an element that shares its id,
+// and a button that has just been rebuilt takes no press.
+func wantUniqueIDs(t *testing.T, pattern, page string) {
+	t.Helper()
+	seen := map[string]bool{}
+	for _, match := range idAttribute.FindAllStringSubmatch(page, -1) {
+		if seen[match[1]] {
+			t.Errorf("%s has two elements with the id %q", pattern, match[1])
+		}
+		seen[match[1]] = true
+	}
 }
 
 // api calls an API endpoint as the admin. The pattern leaves out /api/v1.

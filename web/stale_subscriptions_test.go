@@ -1,6 +1,7 @@
 package web
 
 import (
+	"crypto/rand"
 	"fmt"
 	"html"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"andon/internal/stream"
+	"andon/templates"
 )
 
 // shownForm is a form as a page showed it, which a test can submit after things have changed.
@@ -36,7 +38,14 @@ func (s shownForm) with(field string, value any) shownForm {
 	return s
 }
 
+// press submits the form as a new press, which is not a repeat of an earlier one.
 func (s shownForm) press() response {
+	s.f.t.Helper()
+	return s.with(templates.RequestIDField, rand.Text()).repeat()
+}
+
+// repeat submits the form again, as a browser does after a lost reply.
+func (s shownForm) repeat() response {
 	s.f.t.Helper()
 	return s.f.send("POST "+s.action, s.values.Encode())
 }
@@ -199,4 +208,21 @@ func TestAWatchdogsButtonsLeaveMissesThatCameAfterThePage(t *testing.T) {
 	remove.press().want(409, "created again")
 	f.shownForm("/subscriptions", "remove-watchdog-w").press().want(303)
 	f.send("GET /subscriptions", "").wantRows("watchdog")
+}
+
+func TestARotationThatIsSentAgainShowsTheSameSecret(t *testing.T) {
+	f := billingWithBacklog(t)
+	const secret = `(whsec_[^<]+)`
+	rotate := f.shownForm(billingPage, "menu-rotate")
+	first := rotate.press().want(200).findFirst(secret)
+
+	// The page has been updated since, but its form still has the id of the request that got no reply.
+	f.seekBilling(2)
+	rotate.with(stream.SeenField, f.shownForm(billingPage, "menu-rotate").values.Get(stream.SeenField))
+	if again := rotate.repeat().want(200).findFirst(secret); again != first {
+		t.Errorf("the secret is %s, and was %s", again, first)
+	}
+	if next := rotate.press().want(200).findFirst(secret); next == first {
+		t.Error("a new press kept the secret")
+	}
 }

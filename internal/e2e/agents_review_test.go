@@ -46,7 +46,7 @@ func TestARealAgentTakesACardFromAQuestionToApproval(t *testing.T) {
 	b.waitForText("#diff", "menu.txt", "+scone 5")
 	b.waitForText(".log", "→ Edit menu.txt", "running the check")
 	b.waitForText(".pulse", "Live")
-	b.click("#review-" + id + " button.primary")
+	b.click("#decide-" + id + " button.primary")
 	b.waitForText("#standing", "Done", "Priced the scone")
 	s.waitForCard(id, task.Done, task.RunBlocked, task.CheckFailed, task.ReviewRequested)
 	log := s.git("shop", "log", "--format=%s")

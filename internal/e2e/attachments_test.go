@@ -93,12 +93,12 @@ func TestAReviewerSeesTheDiffAttachesAFileAndAsksForChanges(t *testing.T) {
 		`.href).then(async r => window.got = r.headers.get("content-disposition") + await r.text())`)
 	b.waitForExprContains("window.got", "attachment; filename=sketch.html<script>")
 
-	b.typeInto("#review-"+id+" input[name=reason]", "More jam\r")
+	b.typeInto("#decide-"+id+" input[name=reason]", "More jam\r")
 	b.waitForText("#diff", "after attempt 2", "+<b>jam 2")
 	s.waitForCard(id, task.Review, task.ReviewRequested, task.ReviewRequested)
 	wantContains(t, s.andon("context", id, "--run", "2"), "More jam", "sketch.html")
 	b.open("/attention")
-	b.click("#review-" + id + " button.primary")
+	b.click("#decide-" + id + " button.primary")
 	b.waitForText("main", "Nothing needs you")
 	s.waitForCard(id, task.Done, task.ReviewRequested, task.ReviewRequested)
 }

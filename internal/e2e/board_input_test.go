@@ -15,7 +15,6 @@ func TestTheBoardWorksByMouseAndByKeyboard(t *testing.T) {
 	failed := s.createCard("shell", "printf 'the le%s is locked' dger; exit 1", "--max-retries", "1")
 	s.waitForCard(failed, task.Blocked, task.Crashed)
 	b := s.openBrowser(t)
-	cardIn := func(column, id string) string { return "#column-" + column + " #card-" + id }
 
 	b.subtest(s, "search, filters and Back", func(*testing.T) {
 		b.typeInto("#search", "ledger\r")
@@ -150,6 +149,7 @@ func TestTheBoardWorksByMouseAndByKeyboard(t *testing.T) {
 		b.typeKeys("\r")
 		b.waitForText("#profile-agent", "Paused")
 		b.waitForFocus("#profile-agent")
+		b.waitUntilSettled()
 		b.pressShortcuts("u")
 		b.waitForText("#profile-agent", "Active")
 

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -66,16 +67,31 @@ func (b *browser) setColorScheme(name string) {
 // click waits until an element exists and nothing covers it, and then clicks its centre with the mouse.
 func (b *browser) click(selector string) {
 	b.t.Helper()
-	var x, y float64
-	eventually(b.t, selector+" can be clicked", func() bool {
+	b.do(chromedp.MouseClickXY(b.waitForCentre(elementJS(selector))))
+}
+
+// doubleClick clicks the element that a JavaScript expression gives. After a pause it clicks the same spot again,
+// whatever has come to be there.
+func (b *browser) doubleClick(element string, pause time.Duration) {
+	b.t.Helper()
+	x, y := b.waitForCentre(element)
+	b.do(chromedp.MouseClickXY(x, y))
+	time.Sleep(pause)
+	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+}
+
+// waitForCentre waits until a JavaScript expression gives an element that nothing covers, and returns its centre.
+func (b *browser) waitForCentre(element string) (x, y float64) {
+	b.t.Helper()
+	eventually(b.t, element+" can be clicked", func() bool {
 		_, err := fmt.Sscan(b.eval(`(e => {
 			e.scrollIntoView({block: "center"});
 			const r = e.getClientRects()[0], x = r.x + r.width / 2, y = r.y + r.height / 2;
 			return e.contains(document.elementFromPoint(x, y)) ? x + " " + y : "";
-		})(`+elementJS(selector)+`)`), &x, &y)
+		})(`+element+`)`), &x, &y)
 		return err == nil
 	})
-	b.do(chromedp.MouseClickXY(x, y))
+	return x, y
 }
 
 // typeKeys types into the element that has the focus. "\r" presses Enter.

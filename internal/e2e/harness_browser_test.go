@@ -154,3 +154,8 @@ func (b *browser) openWithoutScripts(path string) {
 func attentionItem(id string) string {
 	return fmt.Sprintf(`article:has(a[href="/tasks/%s"])`, id)
 }
+
+// cardIn returns the selector of a card in a column of the board.
+func cardIn(column, id string) string {
+	return "#column-" + column + " #card-" + id
+}

@@ -32,6 +32,12 @@ func (b *browser) waitForAbsent(selector string) {
 	b.waitForExprContains(elementJS(selector)+" === null", "true")
 }
 
+// waitUntilSettled waits until every control takes a press again, after the latest change of the page.
+func (b *browser) waitUntilSettled() {
+	b.t.Helper()
+	b.waitForAbsent("[data-settling]")
+}
+
 // waitForExpr waits until a JavaScript expression, converted to text, equals want.
 func (b *browser) waitForExpr(expression string, want any) {
 	b.t.Helper()

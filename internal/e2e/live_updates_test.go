@@ -2,11 +2,7 @@ package e2e
 
 import (
 	"fmt"
-	"net"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -167,10 +163,8 @@ func TestAnOpenPageOutlivesARestartAndASignOut(t *testing.T) {
 
 func TestAPageOpensItsEventStreamWhenAScriptArrivesLate(t *testing.T) {
 	s := startServer(t, fastConfig)
-	target := must(url.Parse(s.url()))(t)
-	forward := httputil.NewSingleHostReverseProxy(target)
 	var delayed, streamOpened atomic.Bool
-	proxy := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	proxyURL := s.startProxy(func(w http.ResponseWriter, r *http.Request, forward http.Handler) {
 		switch {
 		case strings.Contains(r.URL.Path, "hx-sse"):
 			delayed.Store(true)
@@ -179,15 +173,10 @@ func TestAPageOpensItsEventStreamWhenAScriptArrivesLate(t *testing.T) {
 			streamOpened.Store(true)
 		}
 		forward.ServeHTTP(w, r)
-	}))
-	// On another port of the same host, the browser has the sign-in cookie but none of the scripts in its cache.
-	noError(t, proxy.Listener.Close())
-	proxy.Listener = must(net.Listen("tcp", net.JoinHostPort(target.Hostname(), "0")))(t)
-	proxy.Start()
-	t.Cleanup(proxy.Close)
+	})
 	b := s.openBrowser(t)
 
-	b.do(chromedp.Navigate(proxy.URL))
+	b.do(chromedp.Navigate(proxyURL))
 	eventually(t, "the script is delayed", delayed.Load)
 	eventually(t, "the page opens its event stream", streamOpened.Load)
 	s.createUnassigned("Made afterwards")

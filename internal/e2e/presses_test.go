@@ -1,0 +1,155 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+
+	"andon/internal/task"
+	"andon/internal/wire"
+)
+
+// clickAfterUpdateJS clicks the spot where a button is now, in the instant after the update that removes it.
+const clickAfterUpdateJS = `((button) => {
+	const box = button.getBoundingClientRect(), clientX = box.x + box.width / 2, clientY = box.y + box.height / 2;
+	document.addEventListener("htmx:after:swap", function click() {
+		if (button.isConnected) return;
+		document.removeEventListener("htmx:after:swap", click);
+		const event = new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1, clientX, clientY });
+		document.elementFromPoint(clientX, clientY).dispatchEvent(event);
+	});
+})(%s)`
+
+func TestAPressReachesOnlyWhatWasSeen(t *testing.T) {
+	s := startServer(t, fastConfigWith("failure_limit: 1"))
+	b := s.openBrowser(t)
+
+	b.subtest(s, "a row that slides under the pointer", func(*testing.T) {
+		upper, lower := s.createBlocked("Upper", "by hand"), s.createBlocked("Lower", "by hand")
+		b.open("/attention")
+		b.runScript(fmt.Sprintf(clickAfterUpdateJS, elementJS(attentionItem(upper)+" [data-release]")))
+		s.andon("archive", upper)
+		b.waitForText("#notice", "The page changed just as you pressed")
+		s.waitForCard(lower, task.Blocked)
+
+		b.click(attentionItem(lower) + " [data-release]")
+		b.waitForText("#notice", "Unblocked “Lower”")
+	})
+	b.subtest(s, "a second Enter on a trial", func(*testing.T) {
+		const script = `[ "$ANDON_ATTEMPT" = 2 ] || { echo "error: no schema"; exit 3; }; `
+		ids := s.createCards(3, "shell", script+shellWaitFor("schema"))
+		for _, id := range ids {
+			s.waitForCard(id, task.Blocked, task.Crashed)
+		}
+		b.waitForText("main", "3 cards failed the same way")
+		b.typeInto("article [name=note]", "It is back\r")
+		b.waitForText("main", "Trying")
+		b.waitUntilSettled()
+		b.waitForFocus("article [name=note]")
+		b.runScript(`addEventListener("submit", () => (window.submitted = true), { capture: true })`)
+		b.typeKeys("\r")
+		b.waitForExpr("window.submitted", "undefined")
+
+		s.touch("schema")
+		b.waitForText("main", "Nothing needs you")
+	})
+	b.subtest(s, "a question that changes after it was ticked", func(t *testing.T) {
+		const script = `andon worker block --kind needs_input --reason "Refund order $ANDON_ATTEMPT?"`
+		id := s.createCard("agent", script)
+		s.waitForCard(id, task.Blocked, task.RunBlocked)
+		b.allowConsoleErrors("409")
+		b.open("/")
+		b.click("#pick-" + id)
+		s.andon("unblock", id, "--reason", "No")
+		b.waitForText("#card-"+id, "Refund order 2?")
+		b.typeInto("#bulk [name=note]", "Yes, in full")
+		b.click("#bulk [value=unblock]")
+		b.waitForText("#notice", "Nothing was done to “A card”, as it has changed")
+		b.waitForValue("#bulk [name=note]", "Yes, in full")
+		s.waitForCard(id, task.Blocked, task.RunBlocked, task.RunBlocked)
+		wantNotContains(t, s.andon("show", id), "in full")
+	})
+}
+
+func TestCreatingACardAgainAfterALostReplyRunsItOnce(t *testing.T) {
+	s := startServer(t, fastConfig)
+	var lost atomic.Bool
+	proxyURL := s.startProxy(func(w http.ResponseWriter, r *http.Request, forward http.Handler) {
+		if r.Method == http.MethodPost && !lost.Swap(true) {
+			forward.ServeHTTP(httptest.NewRecorder(), r)
+			http.Error(w, "Gateway Timeout", http.StatusGatewayTimeout)
+			return
+		}
+		forward.ServeHTTP(w, r)
+	})
+	b := s.openBrowser(t)
+	b.url = proxyURL
+	b.allowConsoleErrors("504")
+
+	b.open("/tasks/new")
+	b.selectOption("#field-assignee", "shell")
+	b.typeInto("#field-body", "echo paid >> ~/ledger")
+	b.typeInto("#field-title", "Pay\r")
+	b.waitForText("#notice", "The server did not answer")
+	s.waitForCard(s.cardIDByTitle("Pay"), task.Done, task.Completed)
+	b.click("#form button.primary")
+	b.waitForPage("/")
+
+	s.waitForDispatch()
+	if cards := andonJSON[[]wire.Task](s, "list", "--search", "Pay"); len(cards) != 1 {
+		t.Errorf("there are %d cards", len(cards))
+	}
+	if ledger := s.readFile("ledger"); ledger != "paid\n" {
+		t.Errorf("the ledger is %q", ledger)
+	}
+}
+
+func TestNothingThatWasTypedOrShownOnceIsLost(t *testing.T) {
+	s := startServer(t, fastConfig)
+	b := s.openBrowser(t)
+
+	b.subtest(s, "r on a card's page", func(*testing.T) {
+		id := s.createBlocked("Stopped", "by hand")
+		b.open("/tasks/" + id)
+		b.pressShortcuts("r")
+		b.waitForFocus("#standing [name=reason]")
+		b.typeKeys("use the backup")
+		b.waitForValue("#standing [name=reason]", "use the backup")
+		s.waitForCard(id, task.Blocked)
+	})
+	b.subtest(s, "the bulk bar's note", func(t *testing.T) {
+		id := s.createCard("shell", shellWaitFor("never"))
+		b.open("/?archived=50")
+		b.answerConfirms(true)
+		b.waitForText(cardIn("running", id), "attempt 1")
+		s.andon("pause")
+		for _, step := range []struct{ column, verb string }{
+			{"running", "reclaim"}, {"ready", "archive"}, {"archived", "reopen"}, {"ready", "assign"},
+		} {
+			b.click(cardIn(step.column, id) + " [type=checkbox]")
+			b.selectOption("#bulk select", "agent")
+			b.typeInto("#bulk [name=note]", "why I "+step.verb)
+			b.click("#bulk [value=" + step.verb + "]")
+			b.waitForValue("#bulk [name=note]", "")
+			wantContains(t, s.andon("show", id), "why I "+step.verb)
+		}
+	})
+	b.subtest(s, "a new signing secret", func(*testing.T) {
+		s.andon("subscription", "add", "billing", "--streams", "unused", "--url", b.url)
+		b.open("/subscriptions/billing")
+		b.click("#more summary")
+		b.click("#menu-rotate button")
+		b.waitForText("#notices", "whsec_")
+		secret := b.eval(elementJS("#notices .secret") + ".innerText")
+
+		b.click("#pause-billing button")
+		b.waitForText("#notices", "Paused billing", secret)
+		b.open("/attention")
+		b.waitForText("#notices", secret)
+		b.click("#notices [data-keep] [data-dismiss]")
+		b.open("/")
+		b.waitForAbsent("#notices .secret")
+	})
+}
