@@ -38,6 +38,17 @@ func smallDisk(t *testing.T) string {
 	return ""
 }
 
+// startServerOnDisk puts only the data folder on a small disk, so that workers can still signal through HOME.
+func startServerOnDisk(t *testing.T, disk, configuration string) *server {
+	t.Helper()
+	dir := t.TempDir()
+	noError(t, os.Symlink(disk, dir+"/.andon"))
+	s := newServer(t, dir, configuration)
+	t.Cleanup(s.cleanUp)
+	s.start()
+	return s
+}
+
 // fillDisk writes a file that takes all the free space of a small disk, and returns its path.
 func fillDisk(t *testing.T, disk string) string {
 	t.Helper()
@@ -67,12 +78,7 @@ func TestAFullDiskLosesNothingAndWorkGoesOnOnceThereIsRoom(t *testing.T) {
 	if disk == "" {
 		return
 	}
-	// Only the data folder is on the small disk, so that workers can still signal through HOME.
-	dir := t.TempDir()
-	noError(t, os.Symlink(disk, dir+"/.andon"))
-	s := newServer(t, dir, fastConfigWith("failure_limit: 1"))
-	t.Cleanup(s.cleanUp)
-	s.start()
+	s := startServerOnDisk(t, disk, fastConfigWith("failure_limit: 1"))
 	script := s.createCard("shell", "echo $$ > ~/script; "+shellWaitFor("full")+"echo kept")
 	agent := s.createCard("agent",
 		"echo > ~/agent; "+shellWaitFor("full")+"echo > ~/calling; andon worker complete --summary waited")
