@@ -52,6 +52,15 @@ on("htmx:before:swap", ({ detail: { ctx } }) => {
   if (ctx.request.method === "POST") moveKeptNoticeAside();
 });
 
+// Of two secrets on the screen, a person could give the receiver the one that is about to expire.
+function removeOutdatedNotices() {
+  const name = latestResult?.firstElementChild?.dataset.keep;
+  for (const notice of all("#notices > [data-keep]")) {
+    if (name && notice.dataset.keep === name) removeNotice(notice);
+  }
+}
+
+on("htmx:after:swap", removeOutdatedNotices);
 on("htmx:after:swap", expireSuccessNotices);
 
 on("show-notice", ({ detail: name }) => {

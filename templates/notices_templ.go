@@ -81,7 +81,7 @@ func notices(flash string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = KeptNotice("That changed while you were typing, so your words are kept here", draftTextarea()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = KeptNotice("", "That changed while you were typing, so your words are kept here", draftTextarea()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -444,8 +444,8 @@ func ResultNotice(title string, result templ.Component) templ.Component {
 }
 
 // KeptNotice is a notice with something that cannot be shown again. It stays until it is dismissed,
-// through later actions and on later pages.
-func KeptNotice(title string, content templ.Component) templ.Component {
+// through later actions and on later pages. If it has a name, it replaces any earlier notice with that name.
+func KeptNotice(name, title string, content templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -462,7 +462,7 @@ func KeptNotice(title string, content templ.Component) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = lastingNotice(title, content, templ.Attributes{"data-keep": true}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = lastingNotice(title, content, templ.Attributes{"data-keep": name}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -69,8 +69,9 @@ type actionResult struct {
 	content templ.Component
 	// keepForm leaves the form filled in, so that the user can try again.
 	keepForm bool
-	// shownOnce keeps the result on the screen until the user dismisses it, because it cannot be shown again.
-	shownOnce bool
+	// keepAs names a result that cannot be shown again. It stays on the screen until the user dismisses it,
+	// or until a later result with that name outdates it.
+	keepAs string
 }
 
 func renderResult(w http.ResponseWriter, r *http.Request, result actionResult) error {
@@ -80,8 +81,8 @@ func renderResult(w http.ResponseWriter, r *http.Request, result actionResult) e
 	if !result.keepForm {
 		w.Header().Set("HX-Trigger", "accepted")
 	}
-	if result.shownOnce {
-		return render(w, r, http.StatusOK, templates.KeptNotice(result.title, result.content))
+	if result.keepAs != "" {
+		return render(w, r, http.StatusOK, templates.KeptNotice(result.keepAs, result.title, result.content))
 	}
 	return render(w, r, http.StatusOK, templates.ResultNotice(result.title, result.content))
 }

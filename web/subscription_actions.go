@@ -76,9 +76,9 @@ func (s *server) rotateSecret(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return renderResult(w, r, actionResult{
-		title:     "For one day, calls to " + sub.Name + " are also signed with the old secret",
-		content:   templates.Secret(sub.Secret),
-		shownOnce: true,
+		title:   "For one day, calls to " + sub.Name + " are also signed with the old secret",
+		content: templates.Secret(sub.Secret),
+		keepAs:  "secret of " + sub.Name,
 	})
 }
 

@@ -134,8 +134,11 @@ func (s *server) actOnMany(w http.ResponseWriter, r *http.Request) error {
 		card, err := s.store.Tasks.Apply(ctx, seen.id, actorOf(r), action.Rule(action.args, seen.version))
 		if err != nil {
 			refused++
-			results[i].Failure = errorMessage(err)
 			card, _ = s.store.Tasks.Get(ctx, seen.id) // A card that cannot be read is listed by its id.
+			results[i].Failure = errorMessage(err)
+			if fault.CodeOf(err) == fault.Conflict && seen.version.IsOutdated(card.Task) {
+				results[i].Failure = "It has changed since you ticked it. Look at it, and tick it again."
+			}
 		}
 		results[i].Ref = task.Ref{ID: seen.id, Title: cmp.Or(card.Title, string(seen.id)), Status: card.Status}
 	}

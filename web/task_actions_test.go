@@ -35,7 +35,7 @@ func TestAClickOnACardThatHasMovedAndComeBackDoesNothing(t *testing.T) {
 		want(409, "it is blocked now", "my answer")
 	other := f.createCard(task.Draft{Status: task.Blocked})
 	f.send("POST /tasks", "verb=unblock&card="+id+"@"+before+"&card="+other+"@1").
-		want(200, "Unblocked 1 of 2 cards", "has changed since you saw it")
+		want(200, "Unblocked 1 of 2 cards", "has changed since you ticked it")
 	f.send("POST /tasks/"+id+"/unblock", "if_version="+seen()).want(303)
 }
 

@@ -53,14 +53,13 @@ func (s *server) createBlockedByWorker(title, reason string, flags ...string) st
 }
 
 // createLooping creates a card whose worker always blocks it, and unblocks it until it is in triage.
-func (s *server) createLooping(title, reason string) string {
+func (s *server) createLooping(title, reason string) {
 	s.t.Helper()
 	id := s.createBlockedByWorker(title, reason)
 	s.andon("unblock", id)
 	s.waitForCard(id, task.Blocked, task.RunBlocked, task.RunBlocked)
 	s.andon("unblock", id)
 	s.waitForCard(id, task.Triage, task.RunBlocked, task.RunBlocked, task.RunBlocked)
-	return id
 }
 
 // runToDone creates a shell card, waits until its first run has completed it, and returns its id.

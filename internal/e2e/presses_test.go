@@ -45,7 +45,7 @@ func TestAPressReachesOnlyWhatWasSeen(t *testing.T) {
 		}
 		b.waitForText("main", "3 cards failed the same way")
 		b.typeInto("article [name=note]", "It is back\r")
-		b.waitForText("main", "Trying")
+		b.waitForText("main", "Trying one card.")
 		b.waitUntilSettled()
 		b.waitForFocus("article [name=note]")
 		b.runScript(`addEventListener("submit", () => (window.submitted = true), { capture: true })`)
@@ -139,10 +139,15 @@ func TestNothingThatWasTypedOrShownOnceIsLost(t *testing.T) {
 	b.subtest(s, "a new signing secret", func(*testing.T) {
 		s.andon("subscription", "add", "billing", "--streams", "unused", "--url", b.url)
 		b.open("/subscriptions/billing")
-		b.click("#more summary")
-		b.click("#menu-rotate button")
-		b.waitForText("#notices", "whsec_")
-		secret := b.eval(elementJS("#notices .secret") + ".innerText")
+		// A second rotation outdates the secret of the first.
+		secret := ""
+		for range 2 {
+			b.click("#more summary")
+			b.click("#menu-rotate button")
+			b.waitForExpr(fmt.Sprintf("%s.innerText !== %q", elementJS("#notices .secret"), secret), true)
+			b.waitForCount("#notices .secret", 1)
+			secret = b.eval(elementJS("#notices .secret") + ".innerText")
+		}
 
 		b.click("#pause-billing button")
 		b.waitForText("#notices", "Paused billing", secret)

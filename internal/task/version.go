@@ -25,11 +25,16 @@ func ParseVersion(field, s string) (Version, error) {
 	return Version(n), nil
 }
 
+// IsOutdated reports whether a card has changed since it had this version.
+func (v Version) IsOutdated(t Task) bool {
+	return v != AnyVersion && v != t.Version
+}
+
 // IfVersion refuses an action if the card has changed since the caller saw this version of it, so that
 // the answer to one question cannot release the card from the next.
 func IfVersion(seen Version, action Action) Action {
 	return func(c *Change) error {
-		if seen != AnyVersion && seen != c.Task.Version {
+		if seen.IsOutdated(c.Task) {
 			return fault.New(fault.Conflict,
 				"nothing was done to %s, as it has changed since you saw it: it is %s, at version %d",
 				c.Task.ID, c.Task.Status.Phrase(), c.Task.Version)
