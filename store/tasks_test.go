@@ -61,7 +61,8 @@ func TestARefusalChangesNothing(t *testing.T) {
 	bottom := b.create(draft("bottom", "", b.create(draft("middle", "", top))))
 	before := b.head()
 
-	if _, err := b.Tasks.Link(t.Context(), "admin", Link{Parent: bottom, Child: top}); fault.CodeOf(err) != fault.Conflict {
+	cycle := Link{Parent: bottom, Child: top}
+	if _, err := b.Tasks.Link(t.Context(), "admin", cycle); fault.CodeOf(err) != fault.Conflict {
 		t.Errorf("a cycle gives %v", err)
 	}
 	orphan := draft("orphan", "", top, "t_00000000")

@@ -32,7 +32,8 @@ func submissionKey(r *http.Request) string {
 		return ""
 	}
 	values := maps.Clone(r.PostForm)
-	for _, name := range []string{templates.RequestIDField, wire.IfVersion.Name, stream.SeenField, templates.UntilField} {
+	values.Del(templates.RequestIDField)
+	for _, name := range []string{wire.IfVersion.Name, stream.SeenField, templates.UntilField} {
 		values.Del(name)
 	}
 	submission := fmt.Sprintf("%q %q %q %s", actorOf(r), r.URL.Path, id, values.Encode())

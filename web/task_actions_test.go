@@ -48,7 +48,8 @@ func TestEveryFormSendsARequestIDAndTheVersionOfItsCard(t *testing.T) {
 	child := f.createCard(task.Draft{Parents: []task.ID{task.ID(parent)}})
 	f.api("POST /tasks/"+parent+"/archive", "").want(200)
 	forms := 0
-	for _, page := range []string{"/", "/attention", "/runs", "/tasks/" + failed, "/tasks/" + parent, "/tasks/" + child} {
+	pages := []string{"/", "/attention", "/runs", "/tasks/" + failed, "/tasks/" + parent, "/tasks/" + child}
+	for _, page := range pages {
 		for _, match := range formPattern.FindAllStringSubmatch(f.send("GET "+page, "").want(200).body, -1) {
 			form, action := match[0], match[1]
 			if action != "/logout" && !strings.Contains(form, `name="request_id"`) {
