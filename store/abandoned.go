@@ -13,16 +13,7 @@ const fromWaitingChildren = `FROM links CROSS JOIN tasks ON seq = child WHERE pa
 
 // trackAbandonment keeps abandoned_parents up to date after a change to a card, which may be a parent or a child.
 func (t *tx) trackAbandonment(old, card task.Task) error {
-	if old.Abandoned() != card.Abandoned() {
-		if err := t.trackParent(card); err != nil {
-			return err
-		}
-	}
-	if card.OpenParents == 0 || (old.Status == task.Todo) == (card.Status == task.Todo) {
-		return nil
-	}
-	parents, err := selectRows(&t.view, bindTaskWithoutBody, `FROM links CROSS JOIN tasks ON seq = parent
-		WHERE child = ? AND status = 'archived' AND completed_at IS NULL`, card.Seq)
+	parents, err := t.abandonedParentsToTrack(old, card)
 	if err != nil {
 		return err
 	}
@@ -31,7 +22,25 @@ func (t *tx) trackAbandonment(old, card task.Task) error {
 			return err
 		}
 	}
-	return nil
+	switch {
+	case old.Abandoned() == card.Abandoned():
+		return nil
+	case len(parents) > 0:
+		// The card's children were already stuck behind its own parent, so archiving a chain sends only one notice.
+		_, err := t.updateAbandoned(card)
+		return err
+	default:
+		return t.trackParent(card)
+	}
+}
+
+// abandonedParentsToTrack returns a card's abandoned parents, if a change has moved the card into or out of todo.
+func (v *view) abandonedParentsToTrack(old, card task.Task) ([]task.Task, error) {
+	if card.OpenParents == 0 || (old.Status == task.Todo) == (card.Status == task.Todo) {
+		return nil, nil
+	}
+	return selectRows(v, bindTaskWithoutBody, `FROM links CROSS JOIN tasks ON seq = parent
+		WHERE child = ? AND status = 'archived' AND completed_at IS NULL`, card.Seq)
 }
 
 // trackLink keeps abandoned_parents up to date after a link from a parent was added or removed.
@@ -42,23 +51,10 @@ func (t *tx) trackLink(parent task.Task) error {
 	return t.trackParent(parent)
 }
 
-// trackParent adds a card to abandoned_parents or removes it, and raises attention if it is new there.
+// trackParent is like [tx.updateAbandoned], but raises attention if the card is new there.
 func (t *tx) trackParent(parent task.Task) error {
-	hasWaitingChild, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 `+fromWaitingChildren+`)`, parent.Seq)
-	if err != nil {
-		return err
-	}
-	if !parent.Abandoned() || !hasWaitingChild {
-		return t.exec(`DELETE FROM abandoned_parents WHERE task = ?`, parent.Seq)
-	}
-	listed, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 FROM abandoned_parents WHERE task = ?)`, parent.Seq)
-	if err != nil {
-		return err
-	}
-	if listed {
-		return nil
-	}
-	if err := t.exec(`INSERT INTO abandoned_parents VALUES (?)`, parent.Seq); err != nil {
+	added, err := t.updateAbandoned(parent)
+	if err != nil || !added {
 		return err
 	}
 	abandoned, err := t.abandonedParent(parent, 0)
@@ -66,6 +62,22 @@ func (t *tx) trackParent(parent task.Task) error {
 		return err
 	}
 	return t.raiseAttention(abandoned.Item())
+}
+
+// updateAbandoned adds a card to abandoned_parents or removes it, and reports whether it is new there.
+func (t *tx) updateAbandoned(parent task.Task) (added bool, err error) {
+	hasWaitingChild, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 `+fromWaitingChildren+`)`, parent.Seq)
+	if err != nil {
+		return false, err
+	}
+	if !parent.Abandoned() || !hasWaitingChild {
+		return false, t.exec(`DELETE FROM abandoned_parents WHERE task = ?`, parent.Seq)
+	}
+	listed, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 FROM abandoned_parents WHERE task = ?)`, parent.Seq)
+	if err != nil || listed {
+		return false, err
+	}
+	return true, t.exec(`INSERT INTO abandoned_parents VALUES (?)`, parent.Seq)
 }
 
 func (v *view) abandonedParents(limits AttentionLimits) ([]health.AbandonedParent, error) {

@@ -40,3 +40,19 @@ func (b board) wantNoItems() {
 		b.t.Errorf("these need a person: %+v", items)
 	}
 }
+
+func TestArchivingAChainRaisesOneNotice(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		chain := []task.ID{b.create(draft("first", ""))}
+		for i := range 4 {
+			chain = append(chain, b.create(draft("next", "", chain[i])))
+		}
+		for _, id := range chain[:4] {
+			b.apply(id, task.Archive)
+		}
+		b.wantRaised(health.Abandoned)
+		if item := b.onlyItem(); item.Card.ID != chain[3] {
+			t.Errorf("the item is about %s", item.Card.ID)
+		}
+	})
+}

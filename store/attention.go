@@ -34,7 +34,7 @@ func (v *view) attentionState(limits AttentionLimits) (health.AttentionState, er
 	if err != nil {
 		return health.AttentionState{}, err
 	}
-	s.Server, err = selectRows(v, bindServerProblem, `FROM server_problems ORDER BY since, type`)
+	s.Server, err = v.serverProblems()
 	if err != nil {
 		return health.AttentionState{}, err
 	}
@@ -137,7 +137,6 @@ func (v *view) overview() (Overview, error) {
 		+ (SELECT ifnull(sum(n), 0) FROM task_counts WHERE status IN ('triage', 'review'))
 		- (SELECT ifnull(sum(n), 0) FROM incidents WHERE status = 'triage')
 		+ (SELECT count(*) FROM abandoned_parents)
-		+ (SELECT count(*) FROM server_problems)
 		+ (SELECT count(*) FROM subscriptions WHERE ` + hasDeadLetters + `)
 		+ (SELECT count(*) FROM watchdogs WHERE ` + hasMissedTimers + `)`
 	bind := func(o *Overview) []column {
@@ -152,7 +151,11 @@ func (v *view) overview() (Overview, error) {
 	if err != nil {
 		return Overview{}, err
 	}
-	o.AttentionItems += o.HaltedProfiles + o.HaltedSubscriptions
+	problems, err := v.serverProblems()
+	if err != nil {
+		return Overview{}, err
+	}
+	o.AttentionItems += o.HaltedProfiles + o.HaltedSubscriptions + len(problems)
 	o.Now = v.now
 	o.Board, err = v.guard(task.WholeBoard)
 	if err != nil {

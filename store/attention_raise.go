@@ -35,11 +35,26 @@ func (t *tx) raiseCard(old task.Task, c *task.Change) error {
 			return err
 		}
 		return t.raiseAttention(incident.Item())
+	case card.Block.ByPerson && !card.Block.IsQuestion():
+		repeats, err := t.repeatsLatestBlock(card.Block)
+		if err != nil {
+			return err
+		}
+		return t.raiseIncidentIf(card.Block.Cause, card.Status, func(health.Incident) bool { return !repeats })
 	case card.Status == task.Blocked && c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause:
 		return nil // The end of the trial raises it instead.
 	default:
 		return t.raiseIncidentIf(card.Block.Cause, card.Status, func(i health.Incident) bool { return i.Count == 1 })
 	}
+}
+
+// repeatsLatestBlock reports whether a person's block has the reason of the latest other one that still stands.
+// A script that creates a thousand cards blocked must not send a thousand notices.
+func (t *tx) repeatsLatestBlock(block task.BlockInfo) (bool, error) {
+	return queryBool(&t.view, `SELECT EXISTS (SELECT 1 FROM tasks INDEXED BY tasks_by_cause
+		WHERE cause != '' AND block_reason = ? AND cause = (
+			SELECT cause FROM incidents WHERE status = 'blocked' AND asks = 0 AND by_person = 1 AND n = 1 AND cause != ?
+			ORDER BY since DESC LIMIT 1))`, block.Reason, block.Cause)
 }
 
 // raiseIncidentIf raises attention for an incident, if it has any cards and shouldRaise accepts it.

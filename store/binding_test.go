@@ -86,7 +86,7 @@ func TestBindings(t *testing.T) {
 		},
 	}.test(b)
 	boundTable[health.Incident]{
-		name: "incidents", bind: bindIncident, otherColumns: []string{"asks"},
+		name: "incidents", bind: bindIncident, otherColumns: []string{"asks", "by_person"},
 	}.checkColumns(b) // Only the schema's triggers insert these rows.
 	boundTable[Token]{
 		name: "tokens", bind: bindToken, otherColumns: []string{"hash"}, otherFields: []string{"Secret"},

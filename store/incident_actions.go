@@ -14,7 +14,7 @@ import (
 type Retried struct {
 	Cards int     // Cards is how many cards the retry included.
 	Trial task.ID // Trial is the one card that was unblocked, or "" if all were.
-	// Obstacle says what a person must resume before the trial can start. It is usually empty.
+	// Obstacle says what keeps the trial from starting. It is usually empty.
 	Obstacle string
 }
 
@@ -56,7 +56,7 @@ func (t *tx) recordTrial(cause task.Cause, ids []task.ID) (Retried, error) {
 		return Retried{}, err
 	}
 	retried := Retried{Cards: len(ids), Trial: card.ID}
-	if card.Waiting != nil && card.Waiting.NeedsResume() {
+	if card.Waiting != nil && card.Waiting.IsLasting() {
 		retried.Obstacle = card.Waiting.Detail
 	}
 	return retried, nil

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 
 	"andon/internal/health"
@@ -27,8 +28,26 @@ func (v *view) incident(cause task.Cause, status task.Status) (health.Incident, 
 }
 
 // blockedIncidents lists failures before questions, and within each group the largest incident first.
+// Questions and people's own blocks have limits of their own, so that no kind can crowd out another.
 func (v *view) blockedIncidents(limits AttentionLimits) ([]health.Incident, error) {
-	return v.incidents(limits, `WHERE status = 'blocked' ORDER BY asks, n DESC, since, cause`)
+	var list []health.Incident
+	for _, asks := range []bool{false, true} {
+		const clauses = `WHERE status = 'blocked' AND asks = ? AND by_person = ? ORDER BY n DESC, since, cause`
+		byWorkers, err := v.incidents(limits, clauses, asks, false)
+		if err != nil {
+			return nil, err
+		}
+		byPeople, err := v.incidents(limits, clauses, asks, true)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, slices.SortedFunc(slices.Values(append(byWorkers, byPeople...)), largestFirst)...)
+	}
+	return list, nil
+}
+
+func largestFirst(a, b health.Incident) int {
+	return cmp.Or(b.Count-a.Count, a.Since.Compare(b.Since), cmp.Compare(a.Oldest.Block.Cause, b.Oldest.Block.Cause))
 }
 
 // triageIncidents lists what is in triage, what has waited longest first.
@@ -53,8 +72,8 @@ func (v *view) triageIncidents(limits AttentionLimits) ([]health.Incident, error
 }
 
 // incidents takes the clauses that select and order rows of incidents.
-func (v *view) incidents(limits AttentionLimits, clauses string) ([]health.Incident, error) {
-	list, err := selectRows(v, bindIncident, `FROM incidents `+clauses+` LIMIT ?`, limits.Items)
+func (v *view) incidents(limits AttentionLimits, clauses string, args ...any) ([]health.Incident, error) {
+	list, err := selectRows(v, bindIncident, `FROM incidents `+clauses+` LIMIT ?`, append(args, limits.Items)...)
 	if err != nil {
 		return nil, err
 	}

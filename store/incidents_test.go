@@ -262,3 +262,38 @@ func TestCardsThatLoopForOneCauseAreOneItemWithOneAction(t *testing.T) {
 		b.wantStatus(blocked[0], task.Blocked)
 	})
 }
+
+func TestCardsThatWereCreatedBlockedCrowdOutNothing(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		gate := draft("gate", "shell")
+		gate.Status = task.Blocked
+		b.createMany(5, gate)
+		b.wantRaised(health.Cause)
+		b.apply(b.create(draft("by hand", "")), task.Block("Wait for legal", ""))
+		b.wantRaised(health.Cause, health.Cause)
+
+		time.Sleep(time.Second)
+		failed, _ := b.createIncident(1, "no route")
+		question := b.create(draft("question", ""))
+		b.apply(question, task.Block("Which one?", task.NeedsInput))
+		var listed []task.ID
+		for _, item := range must(b.Attention(t.Context(), AttentionLimits{Items: 2}))(t) {
+			listed = append(listed, item.Card.ID)
+		}
+		if len(listed) != 4 || listed[2] != failed[0] || listed[3] != question {
+			t.Errorf("the items are about %v", listed)
+		}
+	})
+}
+
+func TestATrialThatWaitsForAParentSaysSo(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		ids, cause := b.createIncident(3, "no route")
+		must(b.Tasks.Link(t.Context(), "admin", Link{Parent: b.create(draft("parent", "")), Child: ids[0]}))(t)
+		obstacle := b.retry(cause, task.Retry{}).Obstacle
+		item := b.onlyItem()
+		if !strings.Contains(obstacle, "parent") || !strings.HasSuffix(item.Detail(), "it cannot start: "+obstacle) {
+			t.Errorf("the obstacle is %q, and the incident says %q", obstacle, item.Detail())
+		}
+	})
+}

@@ -86,11 +86,15 @@ func TestTheMigrationSplitsIncidentsOfDecisionsAndKeepsTheOthers(t *testing.T) {
 		{"on trial", task.Ready, "", "", 20, true},
 		{"loop 1", task.Triage, "", looped, 17, true},
 		{"loop 2", task.Triage, "", looped, 18, true},
+		{"answered for another", task.Blocked, task.NeedsInput, asks, 19, true},
 	} {
 		card.insert(t, db, i+1)
 	}
 	insertOldRow(t, db, "comments", map[string]any{"task": 1, "created_at": 40, "body": "Yes"})
 	insertOldRow(t, db, "comments", map[string]any{"task": 2, "created_at": 5, "body": "An earlier answer"})
+	for _, seq := range []int{9, 12} {
+		insertOldRow(t, db, "comments", map[string]any{"task": seq, "created_at": 20, "body": "The note of a retry"})
+	}
 	insertOldRow(t, db, "events", map[string]any{
 		"stream": "board", "kind": "unblocked", "task_id": "t_00000009", "created_at": 20, "payload": "{}",
 	})
@@ -109,6 +113,7 @@ func TestTheMigrationSplitsIncidentsOfDecisionsAndKeepsTheOthers(t *testing.T) {
 	want := []string{
 		"after the trial, before the trial (1 left out of the trial)",
 		"answered",
+		"answered for another (needs an answer)",
 		"by hand 1",
 		"by hand 2",
 		"by worker 1, by worker 2",

@@ -33,6 +33,7 @@ type Store struct {
 	writer    *writer
 	policy    atomic.Pointer[task.Policy]
 	listeners listeners
+	unsaved   unsavedProblems
 }
 
 const maxReaders = 4

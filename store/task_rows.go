@@ -53,6 +53,7 @@ func bindTask(t *task.Task) []column {
 		stringColumn("block_reason", &t.Block.Reason),
 		stringColumn("block_kind", &t.Block.Kind),
 		stringColumn("cause", &t.Block.Cause),
+		boolColumn("block_by_person", &t.Block.ByPerson),
 		boolColumn("block_answered", &t.Block.Answered),
 		stringColumn("block_trial_card", &t.Block.TrialCard),
 		jsonColumn("block_history", &t.BlockHistory, equalSlices),

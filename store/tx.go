@@ -16,10 +16,11 @@ type querier interface {
 
 // view reads one consistent state of the database, at one moment and under one policy.
 type view struct {
-	ctx    context.Context
-	db     querier
-	now    time.Time
-	policy *task.Policy
+	ctx     context.Context
+	db      querier
+	now     time.Time
+	policy  *task.Policy
+	unsaved *unsavedProblems
 
 	// guards caches the guards table. It is filled on first use, and reset to nil when the table may have changed.
 	guards map[string]task.Guard
@@ -55,7 +56,7 @@ func read[T any](ctx context.Context, s *Store, fn func(*view) (T, error)) (T, e
 		return zero, err
 	}
 	defer func() { _ = snapshot.Rollback() }()
-	return fn(&view{ctx: ctx, db: snapshot, now: now(), policy: s.Policy()})
+	return fn(&view{ctx: ctx, db: snapshot, now: now(), policy: s.Policy(), unsaved: &s.unsaved})
 }
 
 // write runs fn in the writer's next transaction, and returns once that is on disk.

@@ -123,7 +123,8 @@ func (w *writer) checkRecovery() {
 
 func (w *writer) newTx() *tx {
 	// A context that can be canceled would cost a goroutine for each statement.
-	return &tx{view: view{ctx: context.Background(), db: w.conn, policy: w.store.Policy()}, conn: w.conn}
+	v := view{ctx: context.Background(), db: w.conn, policy: w.store.Policy(), unsaved: &w.store.unsaved}
+	return &tx{view: v, conn: w.conn}
 }
 
 // collectBatch adds to the first operation those that are already waiting. It never waits for more.

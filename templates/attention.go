@@ -23,8 +23,11 @@ var (
 	questionsGroup = itemGroup{"questions", "Questions"}
 	decisionsGroup = itemGroup{"decisions", "Decisions"}
 	missesGroup    = itemGroup{"misses", "Set aside or missed"}
+	byPersonGroup  = itemGroup{"by-person", "Blocked by a person"}
 
-	itemGroups = []itemGroup{haltsGroup, serverGroup, blocksGroup, questionsGroup, decisionsGroup, missesGroup}
+	itemGroups = []itemGroup{
+		haltsGroup, serverGroup, blocksGroup, questionsGroup, decisionsGroup, missesGroup, byPersonGroup,
+	}
 )
 
 func groupOf(item health.Item) itemGroup {
@@ -40,6 +43,9 @@ func groupOf(item health.Item) itemGroup {
 	default:
 		if item.Card.Block.IsQuestion() {
 			return questionsGroup
+		}
+		if item.Card.Block.ByPerson {
+			return byPersonGroup
 		}
 		return blocksGroup
 	}

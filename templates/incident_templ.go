@@ -372,7 +372,7 @@ func trialStatus(item health.Item) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else {
+			} else if trial.NeedsResume() {
 				templ_7745c5c3_Err = actionButton("resume-for-"+item.Key, "/profiles/"+trial.Profile+"/resume", "Resume", true, nil).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

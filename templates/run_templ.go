@@ -208,7 +208,7 @@ func Run(f Frame, card task.Card, log LogView, workerContext string, diff DiffVi
 						return templ_7745c5c3_Err
 					}
 				} else if task.QuotedOutput(run.Error) != "" {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<p class=\"soft\">These lines were not found in the log.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<p class=\"soft\">These lines were not found near the end of the log.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

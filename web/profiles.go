@@ -19,7 +19,7 @@ func (s *server) profilesPage(w http.ResponseWriter, r *http.Request) error {
 	slices.SortStableFunc(profiles, func(a, b task.ProfileStatus) int {
 		return cmp.Compare(displayOrder(a), displayOrder(b))
 	})
-	report, err := api.Diagnose(ctx, s.store, s.home, s.host)
+	report, err := api.Diagnose(ctx, s.store, s.host)
 	if err != nil {
 		return err
 	}

@@ -12,9 +12,8 @@ import (
 )
 
 const (
-	// maxErrorDistance is how many bytes before the end of a log its error is looked for. The keeper takes the error
-	// from the last 256 KiB, but a worker can print more while it is being stopped.
-	maxErrorDistance = 512 << 10
+	// maxErrorDistance is how many bytes before the end of a log its error is looked for.
+	maxErrorDistance = 4 << 20
 	// errorContext is how many lines are shown on each side of an error that comes before the end of its log.
 	errorContext = 30
 	// maxContextLine is the most characters that each of those lines shows.

@@ -80,7 +80,7 @@ func TestARunWhoseLogIsGoneStillShowsItsError(t *testing.T) {
 	if err := os.RemoveAll(string(f.home.RunDir(run))); err != nil {
 		t.Fatal(err)
 	}
-	f.send(fmt.Sprint("GET /runs/", run.ID), "").want(200, "exit 1: no dial", "were not found in the log")
+	f.send(fmt.Sprint("GET /runs/", run.ID), "").want(200, "exit 1: no dial", "were not found near the end of the log")
 }
 
 func TestAWorkerThatNeverStartedHasNoLinkToItsLog(t *testing.T) {

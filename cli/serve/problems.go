@@ -46,8 +46,5 @@ func (h *host) checkDisk(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	shortage := health.Disk{Free: free, Total: total}.Shortage(reported != "")
-	if shortage != reported {
-		h.report(ctx, health.DiskSpace, shortage)
-	}
+	h.report(ctx, health.DiskSpace, health.Disk{Free: free, Total: total}.Shortage(reported != ""))
 }

@@ -47,7 +47,7 @@ func (k *keeper) runCheck(log *rundir.LogWriter, exit *task.Exit) {
 		return
 	}
 	ending := k.watch(pid, false)
-	tail := out.tailSoFar()
+	tail, whole := out.tailSoFar()
 	k.processes.terminateAll(k.spec.KillGrace)
 	if ending != task.Exited {
 		exit.Ending = ending
@@ -58,6 +58,7 @@ func (k *keeper) runCheck(log *rundir.LogWriter, exit *task.Exit) {
 		exit.Check = &task.CheckResult{Passed: true}
 	} else {
 		k.recordFailedCheck(exit, status, tail)
+		exit.Vague = exit.Vague || !whole // The part that was dropped may name other tests.
 	}
 }
 

@@ -143,7 +143,7 @@ func (k *keeper) runWorker(log *rundir.LogWriter, pidPipe *os.File) (task.Exit, 
 		k.processes.await(settleTime, k.processes.isEmpty)
 	}
 	// The tail is taken now, because what a worker prints while it is being stopped is not its result or its error.
-	tail := out.tailSoFar()
+	tail, _ := out.tailSoFar()
 	stopErr := k.stop(pid)
 	out.finish()
 	if stopErr != nil {

@@ -7,15 +7,15 @@ import (
 	"syscall"
 	"time"
 
+	"andon/internal/logscan"
 	"andon/internal/rundir"
 	"andon/internal/secret"
+	"andon/internal/text"
 )
 
 const (
 	// maxPipeSize is the most that a pipe can hold.
 	maxPipeSize = 1 << 20
-	// tailSize is large enough to include an error above a long stack trace.
-	tailSize = 256 << 10
 	// drainTimeout limits the wait for the end of a pipe. A process outside the run, such as an ssh control master,
 	// may have been given the pipe and never close it.
 	drainTimeout = 2 * time.Second
@@ -27,7 +27,8 @@ type output struct {
 	readEnd  *os.File
 	masked   *secret.Writer
 	log      *rundir.LogWriter
-	tail     []byte
+	secrets  secret.Set
+	tail     logscan.Tail
 	copying  sync.WaitGroup
 }
 
@@ -36,7 +37,7 @@ func captureOutput(log *rundir.LogWriter, secrets secret.Set) (*output, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &output{writeEnd: writeEnd, readEnd: readEnd, log: log}
+	o := &output{writeEnd: writeEnd, readEnd: readEnd, log: log, secrets: secrets}
 	o.masked = secrets.Writer(o)
 	o.startCopying()
 	return o, nil
@@ -56,19 +57,18 @@ func (o *output) stopCopying(timeout time.Duration) {
 // Write receives the masked output. It never fails, because the process would block if its pipe were not drained.
 func (o *output) Write(p []byte) (int, error) {
 	_, _ = o.log.Write(p)
-	if len(o.tail) > 2*tailSize {
-		o.tail = append(o.tail[:0], o.tail[len(o.tail)-tailSize:]...)
-	}
-	o.tail = append(o.tail, p...)
-	return len(p), nil
+	return o.tail.Write(p)
 }
 
-// tailSoFar returns the end of everything printed up to now, including what is still in the pipe.
-func (o *output) tailSoFar() string {
+// tailSoFar returns the end of everything printed up to now as plain text, including what is still in the pipe.
+// It also reports whether that is the whole output.
+func (o *output) tailSoFar() (tail string, whole bool) {
 	o.stopCopying(0)
 	defer o.startCopying()
 	o.copyBuffered()
-	return string(o.tail[max(0, len(o.tail)-tailSize):]) + o.masked.Pending()
+	tail, whole = o.tail.Output()
+	// Colour codes in the middle of a secret have hidden it until now.
+	return o.secrets.Mask(text.Plain(tail + o.masked.Pending())), whole
 }
 
 // copyBuffered copies what is in the pipe now. The pipe is non-blocking, so it never waits for more.

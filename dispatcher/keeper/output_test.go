@@ -35,6 +35,13 @@ func TestSecretsAreMaskedInTheLogAndTheExitRecord(t *testing.T) {
 	wantEqual(t, "the last line", exit.LastLine, "error: [masked] is wrong")
 }
 
+func TestASecretThatColourCodesSplitIsMaskedInTheError(t *testing.T) {
+	r := newRun(t, `printf 'error: \033[31mhunter2\033[m-hunter2 is wrong\n'; exit 1`)
+	r.addPassword()
+
+	wantEqual(t, "the error line", r.runToEnd().ErrorLine, "error: [masked] is wrong")
+}
+
 func TestOutputThatEndsLikeTheStartOfASecretIsKept(t *testing.T) {
 	r := newRun(t, "printf 'a hunter'")
 	r.addPassword()

@@ -47,6 +47,7 @@ func TestARefusedConfigNeedsAPersonUntilItIsApplied(t *testing.T) {
 	s.wantOneNotice(chat, "config.yaml was refused")
 
 	// The error may quote the file, which can hold secrets.
+	wantNotContains(t, chat.waitForMessages(s, "notify")[0], "private_word")
 	token := andonJSON[wire.Token](s, "token", "create", "guest", "--role", "viewer").Token
 	for _, args := range [][]string{{"attention"}, {"diagnostics"}, {"events", "--stream", "system", "--json"}} {
 		command := s.command(args...)

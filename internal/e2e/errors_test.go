@@ -13,12 +13,14 @@ func TestOnlyChecksThatFailForOneReasonBlowTheFuse(t *testing.T) {
 		check  string
 		causes int
 	}{
-		"different tests":       {`echo "FAIL: test_$N"; echo "AssertionError: 2 != 3"; echo "FAILED (failures=1)"`, 5},
-		"different later tests": {`echo "not ok 1 - peak"; echo "not ok 2 - zone $N"`, 5},
-		"an unknown runner":     {`echo "zone $N :("; echo "error: 2 is not 3"`, 5},
-		"only a count":          {`echo "FAILED (failures=1)"`, 5},
-		"no output":             {`true`, 5},
-		"an outage":             {`echo "card $N"; echo "127.0.0.1:9: Connection refused"; echo "Tests failed"`, 1},
+		"different tests":        {`echo "FAIL: test_$N"; echo "AssertionError: 2 != 3"; echo "FAILED (failures=1)"`, 5},
+		"different later tests":  {`echo "not ok 1 - peak"; echo "not ok 2 - zone $N"`, 5},
+		"an unknown runner":      {`echo "zone $N :("; echo "error: 2 is not 3"`, 5},
+		"only a count":           {`echo "FAILED (failures=1)"`, 5},
+		"no output":              {`true`, 5},
+		"an outage":              {`echo "12:00:0$N db:5432: Connection refused"; echo "Tests failed"`, 1},
+		"a test that is refused": {`echo "Running test $N"; echo "expected 200, got 401 Unauthorized"`, 5},
+		"a long output":          {`echo "zone $N :("; seq 60000; echo "error: 2 is not 3"`, 5},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := startServer(t, fastConfigWith("failure_limit: 1")+checkProfiles)

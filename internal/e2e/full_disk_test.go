@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"andon/cli/client"
+	"andon/internal/health"
 	"andon/internal/task"
 	"andon/internal/wire"
 )
@@ -109,6 +110,7 @@ func TestAFullDiskLosesNothingAndWorkGoesOnOnceThereIsRoom(t *testing.T) {
 		const want = "503 store_unwritable: the database cannot be written: database or disk is full"
 		return strings.HasPrefix(s.healthz(), want)
 	})
+	s.waitForItem(health.DiskSpace)
 	wantContains(t, s.andon("diagnostics"), "low_disk")
 	s.waitForCard(child, task.Todo)
 

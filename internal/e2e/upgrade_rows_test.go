@@ -16,7 +16,7 @@ var landedMigrations = map[string]string{
 	"00001_schema.sql":                      "734a11cebf942cf4c22e90e826fda452368a8016417c253600a539c20b34a791",
 	"00002_error_summaries.sql":             "c0fd0b3d3e0730c12ad81b17eda8121f277f9ecb4b32d967ca9824c50521f8b0",
 	"00003_subscriptions_and_watchdogs.sql": "388d6b1dcd37c5f30f26884bf8bf4e9519639d7845811bc46fa3200bdb0b13a6",
-	"00004_exact_triage.sql":                "1fdbf1befdc2a09c8cc96aa3e881262a316b7e993e7a8977329ca57e7fb1fd4f",
+	"00004_exact_triage.sql":                "5f3f98afd6b75073c9dc8ead887167533ab06132212052555ec49d25446ae04d",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression

@@ -63,8 +63,13 @@ type TrialStatus struct {
 	Latecomers int
 }
 
-// Stuck reports whether the trial cannot start until a person resumes its profile or the board.
+// Stuck reports whether something lasting keeps the trial from starting.
 func (t TrialStatus) Stuck() bool {
+	return t.Waiting != nil && t.Waiting.IsLasting()
+}
+
+// NeedsResume reports whether the trial cannot start until a person resumes its profile or the board.
+func (t TrialStatus) NeedsResume() bool {
 	return t.Waiting != nil && t.Waiting.NeedsResume()
 }
 

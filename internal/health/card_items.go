@@ -52,7 +52,7 @@ func (in Incident) fix(key string) string {
 	switch {
 	case card.Status == task.Triage:
 		return fmt.Sprintf("andon promote %s 'what has changed'", key)
-	case in.Trial.Stuck():
+	case in.Trial.NeedsResume():
 		return in.Trial.resumeCommand()
 	case card.Block.NeedsAnswer():
 		return fmt.Sprintf("andon unblock %s --reason 'your answer' --if-version %d", card.ID, card.Version)

@@ -34,10 +34,6 @@ func (r Report) BesidesAttention() []Problem {
 
 // Diagnose finds the problems in a snapshot.
 func Diagnose(s Snapshot) Report {
-	isLowDisk := func(p ServerProblem) bool { return p.Type == DiskSpace }
-	if shortage := s.Disk.Shortage(false); shortage != "" && !slices.ContainsFunc(s.Server, isLowDisk) {
-		s.Server = append(slices.Clip(s.Server), ServerProblem{Type: DiskSpace, Evidence: shortage, Since: s.Now})
-	}
 	problems := slices.Concat(
 		Outages(s.WriteError, s.Dispatcher),
 		s.attentionProblems(),

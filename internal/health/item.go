@@ -119,6 +119,9 @@ func IncidentAnchor(t task.Task) string {
 
 // RaisedEvent returns the attention/raised event that notifies people of the item.
 func (i Item) RaisedEvent(serverURL string) stream.Event {
+	if i.Type == Config {
+		i = i.ForViewer() // The error may quote a secret in the file, which must reach neither a chat nor the log.
+	}
 	notice := stream.SystemEvent{
 		Kind:     stream.AttentionRaised,
 		Type:     string(i.Type),
@@ -129,8 +132,6 @@ func (i Item) RaisedEvent(serverURL string) stream.Event {
 	}
 	if i.aboutSubscription() {
 		notice.Subscription = i.Key
-	}
-	if i.hasPrivateEvidence() {
 		notice.ErrorSummary = i.ForViewer().Detail()
 	}
 	return notice.Event(task.Dispatcher)

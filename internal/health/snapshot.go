@@ -28,8 +28,6 @@ type Snapshot struct {
 	// WriteError says why the store's latest write failed. It is empty if that write succeeded.
 	WriteError string
 	Dispatcher DispatcherStatus
-	// Disk is the free space at this moment. A disk that fills at once leaves no room to store that as a problem.
-	Disk Disk
 }
 
 // AbandonedLink is a link from a parent that was archived unfinished. The child waits until a person intervenes.

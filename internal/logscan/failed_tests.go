@@ -1,6 +1,9 @@
 package logscan
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // maxTestReport is how many lines below a test's name can still belong to it. Some runners print its whole source.
 const maxTestReport = 400
@@ -47,13 +50,32 @@ func (r report) testFailureAt(at int) testFailure {
 	}
 	if failure.quality != blank {
 		failure.evidence = r.withDetails(best)
+	} else if said := r.saidWhileRunning(failure.name[0]); said >= 0 {
+		failure.evidence, failure.quality = r.withDetails(said), r[said].qualityAsEvidence()
 	}
 	return failure
 }
 
+// saidWhileRunning returns the last complaint that a test printed, if its runner announced it and gave the result later.
+func (r report) saidWhileRunning(result int) int {
+	names := strings.Fields(r[result].body)
+	said := -1
+	for i := result - 1; i >= max(0, result-maxTestReport); i-- {
+		switch l := r[i]; {
+		case l.startsTest && said >= 0 && slices.Contains(names, l.body[strings.LastIndexByte(l.body, ' ')+1:]):
+			return said
+		case l.startsTest:
+			said = -1
+		case said < 0 && l.kind >= complaint && l.kind != failedTest:
+			said = i
+		}
+	}
+	return -1
+}
+
 func (l line) endsTestReport(name line) bool {
 	isCount := l.kind == trailer && l.indent <= name.indent
-	return l.kind == failedTest || l.kind == passed || isCount
+	return l.kind == failedTest || l.kind == passed || l.startsTest || isCount
 }
 
 // qualityAsEvidence ranks the lines of a test's report. The report may quote source code that mentions an error,

@@ -40,18 +40,11 @@ func Find(output, workspace string) Failure {
 }
 
 // FindInCheck is like [Find], for the output of a check. A check runs tests, perhaps with a runner whose format is
-// unknown here, so any line might name one. Two checks therefore have the same fault only if their whole output
-// agrees, or if they end in the same outage and report the same problems before it.
+// unknown here, so any line might name one. Two checks therefore have the same fault only if their whole output agrees.
 func FindInCheck(output, workspace string) Failure {
 	r := report(parseLines(output))
 	failure, stated := r.explain(workspace)
-	failure.Vague = !stated
-	if r.endsInOutage(failure) {
-		failure.Fingerprint = r.fingerprintProblems(workspace)
-	} else {
-		failure.Fingerprint = r.fingerprintAll(workspace)
-	}
-	return failure
+	return Failure{Error: failure.Error, Fingerprint: r.fingerprintAll(workspace), Vague: !stated}
 }
 
 // explain also reports whether the output states a reason or names a test, so that the error is not a guess.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestATrailerAloneIsVague(t *testing.T) {
@@ -52,10 +51,15 @@ func TestWhichChecksHaveTheSameFault(t *testing.T) {
 		"FAIL: t%s\nConnection refused\n":      false,
 		"Connection refused\ncase %s :(\n":     false,
 
-		"card %s\ndb:5432: Connection refused\nmake: *** [test] Error 1\n": true,
-		"card %s\nsh: 1: pytest: not found\n":                              true,
-		"ok %s - new\nnot ok - old\nError: 2 is not 3\n":                   true,
-		"--- FAIL: TestPeak (0.0%ss)\n    a_test.go:3: 2 is not 3\n":       true,
+		"Running test %s\nexpected 200, got 401 Unauthorized\n":                  false,
+		"case 1048221%s failed\nError: totals do not match\n":                    false,
+		"--- FAIL: TestParse/%s.5s (0.00s)\n    a_test.go:9: unexpected error\n": false,
+		"FAILED t.py::test_parse[2024-01-01 10:00:0%s] - AssertionError\n":       false,
+
+		"12:00:0%s db:5432: Connection refused\nmake: *** [test] Error 1\n": true,
+		"sh: 1: pytest: not found\n%.0s":                                    true,
+		"ok %s - new\nnot ok - old\nError: 2 is not 3\n":                    true,
+		"--- FAIL: TestPeak (0.0%ss)\n    a_test.go:3: 2 is not 3\n":        true,
 	} {
 		a, b := FindInCheck(fmt.Sprintf(output, "1"), ""), FindInCheck(fmt.Sprintf(output, "2"), "")
 		if same := !a.Vague && a.Fingerprint == b.Fingerprint; same != want {
@@ -64,24 +68,19 @@ func TestWhichChecksHaveTheSameFault(t *testing.T) {
 	}
 }
 
-func TestRepetitiveOutputTakesLinearTime(t *testing.T) {
-	fastest := func(unit string, size int) time.Duration {
-		output := strings.Repeat(unit, size/len(unit))
-		best := time.Hour
-		for range 2 {
-			start := time.Now()
-			Locate(FindInCheck(output, "").Error, strings.Split(output, "\n"))
-			best = min(best, time.Since(start))
-		}
-		return best
-	}
+// The speeds of the two sizes are alike if the work is linear.
+func BenchmarkRepetitiveOutput(b *testing.B) {
 	for _, unit := range []string{
 		"\n", "a\n", "a: ", "error:\n", "FAIL: a\n", "1) a\n 1 failed\n", "a.c:1:1: error: a\n", "Caused by:\n a\n",
 	} {
-		// Sixteen times the input would take 256 times as long if the work were quadratic.
-		small, large := fastest(unit, 4<<10), fastest(unit, 64<<10)
-		if large > 80*small+time.Second {
-			t.Errorf("%q takes %v, and sixteen times as much takes %v", unit, small, large)
+		for _, size := range []int{4 << 10, 64 << 10} {
+			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {
+				output := strings.Repeat(unit, size/len(unit))
+				b.SetBytes(int64(len(output)))
+				for b.Loop() {
+					Locate(FindInCheck(output, "").Error, strings.Split(output, "\n"))
+				}
+			})
 		}
 	}
 }

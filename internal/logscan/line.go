@@ -29,13 +29,14 @@ const (
 
 // line is one line of output.
 type line struct {
-	text   string // text is the whole line, as an error quotes it.
-	body   string // body is the line without its indent, and without what a logger or a wrapper put before it.
-	tag    string // tag is a prefix that marks each line of a longer error, such as "npm error".
-	indent int
-	logged bool // logged is true if the line starts with a timestamp.
-	words  words
-	kind   kind
+	text       string // text is the whole line, as an error quotes it.
+	body       string // body is the line without its indent, and without what a logger or a wrapper put before it.
+	tag        string // tag is a prefix that marks each line of a longer error, such as "npm error".
+	indent     int
+	logged     bool // logged is true if the line starts with a timestamp.
+	startsTest bool // startsTest is true if the line announces a test.
+	words      words
+	kind       kind
 }
 
 func (l line) statesError() bool { return l.kind == reason || l.kind == diagnostic }
@@ -79,6 +80,7 @@ func splitLine(raw string) line {
 	l.tag = strings.TrimSpace(l.tag)
 	l.body = strings.TrimLeft(rest, " \t")
 	l.indent = len(rest) - len(l.body)
+	l.startsTest = testStartShape().MatchString(l.body)
 	l.words = splitWords(l.body)
 	return l
 }
@@ -146,7 +148,7 @@ func (l line) isCount() bool {
 }
 
 func (l line) namesKnownError() bool {
-	return l.words.has(outagePhrases) || l.words.has(knownErrorPhrases) || httpErrorShape().MatchString(l.body)
+	return l.words.has(knownErrorPhrases) || httpErrorShape().MatchString(l.body)
 }
 
 // classifyMessage returns the kind of a line that only its wording can decide.

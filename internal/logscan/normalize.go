@@ -13,7 +13,6 @@ var variablePatterns = sync.OnceValue(func() []*regexp.Regexp {
 	const (
 		month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`
 		clock = `\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:z| ?[+-]\d\d:?\d\d)?`
-		unit  = `(?:ns|us|µs|ms|s|m|h|d|(?:millisecond|second|sec|minute|min|hour|day)s?)`
 	)
 	var patterns []*regexp.Regexp
 	for _, pattern := range []string{
@@ -41,8 +40,7 @@ var variablePatterns = sync.OnceValue(func() []*regexp.Regexp {
 		`(/tmp/(?:cc|tmp|go-build))\w{6,}`,
 		`(/pytest-)\d+\b`,
 
-		// A duration, such as "1.5s", "2m30s" or "3 seconds".
-		`\b(?:\d+(?:\.\d+)? ?` + unit + ` ?)*\d+(?:\.\d+)? ?` + unit + `\b`,
+		duration,
 
 		// A process or a thread with a label, as in "pid 4312".
 		`(\b(?:pid|process|thread|goroutine)[ =:#(]*)\d+`,
@@ -70,10 +68,23 @@ var (
 		`\d+\.\d+ ?(?:[mµn]?s|sec(?:ond)?s?)\b|[(\[] ?(?:< )?\d+ ?m?s[)\]]|\btook \d+ ?m?s\b`,
 		`\b\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:[\d:.,]+|\b\d\d:\d\d:\d\d[\d.,]*|\[ *\d+%\]|\(cached\)`,
 		`(?i:\b(?:seed|pid|duration_ms|goroutine)[ =:]+)[\d.]+|[\d.]+ \w+/s\b|' \(\d+\) panicked`,
-		`\bt_[0-9a-f]{8}\b|\b0x[0-9a-f]{9,}\b`,
-		// Vitest puts a bare duration after a name. The group is kept.
-		`^([×❯] .* )\d+ms$`,
+		addressOrCardID, bareTestDuration,
 	)
+	durationPattern = anywhere(duration)
+	// testTimingPattern matches what a runner adds to the name of a test, and nothing that could be in the name.
+	testTimingPattern = anywhere(
+		` [(\[] ?(?:< )?[\d.]+ ?(?:[mµn]?s|%)[)\]]$| [\d.]+ sec$|(?:elapsed: |# time=)[\d.]+`,
+		addressOrCardID, bareTestDuration,
+	)
+)
+
+const (
+	timeUnit = `(?:ns|us|µs|ms|s|m|h|d|(?:millisecond|second|sec|minute|min|hour|day)s?)`
+	// duration is such as "1.5s", "2m30s" or "3 seconds".
+	duration        = `\b(?:\d+(?:\.\d+)? ?` + timeUnit + ` ?)*\d+(?:\.\d+)? ?` + timeUnit + `\b`
+	addressOrCardID = `\bt_[0-9a-f]{8}\b|\b0x[0-9a-f]{9,}\b`
+	// bareTestDuration is how Vitest times a test or a file. Its group is kept.
+	bareTestDuration = `^([×❯] .* )\d+ms$`
 )
 
 // firstEphemeralPort starts the range from which Linux picks the port of a client. Services usually listen below it.
@@ -111,6 +122,11 @@ func maskRandomName(match string) string {
 // maskTimings masks less than [Normalize] does, for text in which any other number may belong to the name of a test.
 func maskTimings(s, workspace string) string {
 	return timingPattern().ReplaceAllString(maskWorkspace(s, workspace), "${1}#")
+}
+
+// maskTestTiming masks less again, for the line that names a test. Two cases of a test may differ only in a time.
+func maskTestTiming(s, workspace string) string {
+	return testTimingPattern().ReplaceAllString(maskWorkspace(s, workspace), "${1}#")
 }
 
 func maskWorkspace(s, workspace string) string {

@@ -163,9 +163,10 @@ var (
 		// The heading of one test's report.
 		`\d+\) \S|_{3,} .*\pL.* _{3,}$|---- .* stdout ----$|[\w:]+#test.*:$`,
 	)
-	missingProgramShape = atStart(`\S+: \d+: \S+: not found$`)
-	crossShape          = atStart(`[✕✗✘✖×❌]`)
-	numberedShape       = atStart(`\d+\) `)
+	// testStartShape announces a test, and ends in its name. The test's own output follows it.
+	testStartShape = atStart(`=== (?:RUN|CONT|NAME) |\[ RUN +\] `)
+	crossShape     = atStart(`[✕✗✘✖×❌]`)
+	numberedShape  = atStart(`\d+\) `)
 	// assertionShape is the start of a failed assertion, and comparedShape is one of the values that it compared.
 	assertionShape = atStart(`(?i:assertion|expect(?:ed|ation)?\b|failed asserting|failure/error|value of:|got:)`)
 	comparedShape  = atStart(`(?i:expected|actual|received|got|want|left|right|but was|which is) *:`)

@@ -1,20 +1,16 @@
 package logscan
 
 var (
-	// outagePhrases are the errors of a machine, a service or a tool, which any card would meet.
-	outagePhrases = newVocabulary(`connection refused, connection reset, connection timed out,
-		connection failed, econnrefused, econnreset, enotfound, etimedout, enospc, eacces, eaddrinuse,
-		could not connect, couldn't connect, cannot connect, can't connect, failed to connect, unable to connect,
-		unreachable, no route to, could not resolve host, name resolution, service not known, no such host,
-		service unavailable, bad gateway, too many requests, already in use, no space left, quota exceeded,
-		read-only file, too many open files, out of memory, cannot allocate, permission denied, access denied,
-		not permitted, unauthorized, authentication failed, command not found, no module named,
-		certificate has expired`)
-	// knownErrorPhrases are the other messages of operating systems, shells, linkers and runtimes.
-	knownErrorPhrases = newVocabulary(`no such, not found, enoent, does not exist, doesn't exist,
-		is a directory, not a directory, file exists, not empty, broken pipe, input/output error, invalid argument,
-		resource busy, denied, refused, forbidden, timed out, exceeded, segmentation fault, bus error,
-		illegal instruction, unbound variable, parameter not set, syntax error, undefined reference,
+	// knownErrorPhrases are the messages of networks, operating systems, shells, linkers and runtimes.
+	knownErrorPhrases = newVocabulary(`connection reset, connection failed, econnrefused, econnreset, enotfound,
+		etimedout, enospc, eacces, eaddrinuse, could not connect, couldn't connect, cannot connect, can't connect,
+		failed to connect, unable to connect, unreachable, no route to, could not resolve host, name resolution,
+		service not known, service unavailable, bad gateway, too many requests, already in use, no space left,
+		read-only file, too many open files, out of memory, cannot allocate, not permitted, unauthorized,
+		authentication failed, no module named, certificate has expired, no such, not found, enoent, does not exist,
+		doesn't exist, is a directory, not a directory, file exists, not empty, broken pipe, input/output error,
+		invalid argument, resource busy, denied, refused, forbidden, timed out, exceeded, segmentation fault,
+		bus error, illegal instruction, unbound variable, parameter not set, syntax error, undefined reference,
 		undefined symbol, undefined symbols, multiple definition, duplicate symbol, no rule to make, assertion,
 		assertionerror`)
 	// complaintPhrases are how a sentence says that something is wrong.

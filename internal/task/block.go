@@ -14,6 +14,8 @@ type BlockInfo struct {
 	Kind   BlockKind
 	// Cause groups the card with others. A question, and a block that a person asked for, has a cause of its own.
 	Cause Cause
+	// ByPerson is true if a person blocked the card, or created it blocked.
+	ByPerson bool
 	// Answered is true if the block is a question, and a person has commented on the card since it was asked.
 	Answered bool
 	// TrialCard is the card on trial whose success unblocks this one. It is empty if no trial includes this card.
@@ -74,6 +76,7 @@ func newBlock(reason string, kind BlockKind) BlockInfo {
 // or about whether this one is in a loop, so the card stands alone and its block history stays as it is.
 func (c *Change) blockForPerson(block BlockInfo) {
 	block.Cause = privateCause(c.Task.ID, block.Reason)
+	block.ByPerson = true
 	c.move(Blocked)
 	c.Task.Block = block
 }

@@ -105,6 +105,7 @@ func (c *ImportedCard) normalizeBlock(lastRun Run) {
 	case block.IsQuestion() || (block.Kind != GaveUp && lastRun.Outcome != RunBlocked):
 		// Unless a run ended in this block, a person is taken to have asked for it.
 		block.Cause = privateCause(c.ID, block.Reason)
+		block.ByPerson = lastRun.Outcome != RunBlocked
 	default:
 		block.Cause = sharedCause(block.Reason, "")
 	}

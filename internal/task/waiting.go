@@ -67,6 +67,11 @@ func (w Waiting) NeedsResume() bool {
 	return w.Reason == WaitProfileHalted || w.Reason == WaitProfilePaused || w.Reason == WaitBoardPaused
 }
 
+// IsLasting reports whether the wait is for more than a free worker slot or the end of a short delay.
+func (w Waiting) IsLasting() bool {
+	return w.NeedsResume() || w.Reason == WaitParents || w.Reason == WaitUnassigned || w.Reason == WaitScheduled
+}
+
 // outlasts reports whether the wait is sure to continue after the given time, unless a person ends it.
 func (w Waiting) outlasts(t time.Time) bool {
 	return w.NeedsResume() || (w.Reason == WaitProfileHeld && w.Until.After(t))

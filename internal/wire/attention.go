@@ -41,7 +41,7 @@ type Retry struct {
 type Retried struct {
 	Count    int      `json:"count" doc:"The number of cards in the incident."`
 	Trial    *task.ID `json:"trial" doc:"The card that is tried first; null if all were unblocked."`
-	Obstacle *string  `json:"obstacle" doc:"What must be resumed before the trial can start; usually null."`
+	Obstacle *string  `json:"obstacle" doc:"What keeps the trial from starting; usually null."`
 }
 
 // PromoteLoop is the body of a request to promote the cards that are in triage for a cause.

@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 
-	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/wire"
 	"andon/store"
@@ -33,21 +32,19 @@ func (s *server) stats(ctx context.Context, _ *noInput) (wire.Stats, error) {
 }
 
 func (s *server) diagnostics(ctx context.Context, _ *noInput) (wire.Diagnostics, error) {
-	report, err := Diagnose(ctx, s.store, s.home, s.host)
+	report, err := Diagnose(ctx, s.store, s.host)
 	if err != nil {
 		return wire.Diagnostics{}, err
 	}
 	return wire.FromReport(report), nil
 }
 
-// Diagnose checks the state of the store, the dispatcher and the disk. The report is redacted for the caller of ctx.
-func Diagnose(ctx context.Context, st *store.Store, home config.Home, host Host) (health.Report, error) {
+// Diagnose checks the state of the store and the dispatcher. The report is redacted for the caller of ctx.
+func Diagnose(ctx context.Context, st *store.Store, host Host) (health.Report, error) {
 	snapshot, err := st.Snapshot(ctx)
 	if err != nil {
 		return health.Report{}, err
 	}
 	snapshot.Dispatcher = host.DispatcherStatus()
-	// If the disk cannot be measured, the report says nothing about it.
-	snapshot.Disk.Free, snapshot.Disk.Total, _ = home.DiskSpace()
 	return health.Diagnose(redact.Snapshot(ctx, snapshot)), nil
 }
