@@ -98,13 +98,26 @@ function holdTickedVersions() {
   return changed;
 }
 
+// A card can leave the part of its column that is shown, and take its tick with it.
+let tickedBeforeSwap = [];
+let droppedTicks = 0;
+
+on("htmx:before:swap", () => (tickedBeforeSwap = cardCheckboxes().filter((checkbox) => checkbox.checked)));
+
+on("htmx:after:swap", () => {
+  droppedTicks += tickedBeforeSwap.splice(0).filter((checkbox) => !checkbox.isConnected).length;
+});
+
 // showSelection updates the count in the bulk bar, and the checkbox at the top of each column.
 function showSelection() {
   const changed = holdTickedVersions();
+  const ticked = all(".card input[name=card]:checked").length;
+  if (ticked === 0) droppedTicks = 0;
   const label = document.getElementById("picked");
   if (label) {
-    label.textContent = `${all(".card input[name=card]:checked").length} selected`;
+    label.textContent = `${ticked} selected`;
     if (changed > 0) label.textContent += `, ${changed} changed since`;
+    if (droppedTicks > 0) label.textContent += `, and ${droppedTicks} no longer shown`;
   }
   for (const columnCheckbox of all("[data-pick-column]")) {
     const checkboxes = cardCheckboxes(columnCheckbox.closest(".column"));

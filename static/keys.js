@@ -20,13 +20,14 @@ document.addEventListener("focusin", () => {
   if (item) lastFocusedIndex = visibleItems().indexOf(item);
 });
 
-function moveFocus(offset) {
+function itemAtOffset(offset) {
   const items = visibleItems();
   const item = focusedItem();
   const index = item ? items.indexOf(item) + offset : lastFocusedIndex;
-  const clampedIndex = Math.max(0, Math.min(index, items.length - 1));
-  items[clampedIndex]?.focus();
+  return items[Math.max(0, Math.min(index, items.length - 1))];
 }
+
+const moveFocus = (offset) => itemAtOffset(offset)?.focus();
 
 function moveFocusToColumn(offset) {
   const columns = [...document.querySelectorAll(".column")].filter((column) => visibleItems(column).length > 0);
@@ -41,12 +42,13 @@ function unblockOrResume() {
 }
 
 // A person who believes that a field has the focus types words, and their letters must not act as shortcuts.
-// So after a letter that did nothing, there are no shortcuts until the typing has paused.
+// So after a letter that did nothing, only the keys that move the focus work until the typing has paused.
 const TYPING_PAUSE_MS = 1000;
 let strayKeyAt = -Infinity;
 
 function focusNote() {
-  const scope = focusedItem() ?? document.querySelector("main");
+  const isCardPage = document.getElementById("standing") !== null;
+  const scope = (isCardPage ? focusedItem() : itemAtOffset(0)) ?? document.querySelector("main");
   // An open menu is searched first. The fields of a closed one cannot take the focus.
   const fields = [".menu[open]", ""].flatMap((within) => [...scope.querySelectorAll(`${within} input:not([type])`)]);
   const field = fields.find((field) => field.checkVisibility());
@@ -102,7 +104,8 @@ function handleShortcut(event) {
   const { key } = event;
   const action = awaitingSectionKey ? () => goToSection(key) : shortcuts[key];
   const isUnusedLetter = !action && key !== "g" && /^\p{L}$/u.test(key);
-  if (isUnusedLetter || Date.now() - strayKeyAt < TYPING_PAUSE_MS) {
+  const onlyMoves = "hjkl".includes(key);
+  if (isUnusedLetter || (Date.now() - strayKeyAt < TYPING_PAUSE_MS && !onlyMoves)) {
     strayKeyAt = Date.now();
     return;
   }

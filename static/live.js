@@ -36,9 +36,19 @@ on("htmx:sse:error", (event) => {
   else root.dataset.link = "offline";
 });
 
+// reportNoAnswer also rescues the text of a form that has left the page while it waited.
+function reportNoAnswer(form) {
+  showNotice("unreachable");
+  if (form.isConnected) return;
+  for (const { value } of form.querySelectorAll("input:not([type])")) {
+    if (value) document.dispatchEvent(new CustomEvent("keep-draft", { detail: { text: value } }));
+  }
+}
+
 on("htmx:error", (event) => {
   root.dataset.link = "offline";
-  if (event.detail.ctx?.sourceElement?.matches("form")) showNotice("unreachable");
+  const source = event.detail.ctx?.sourceElement;
+  if (source?.matches("form")) reportNoAnswer(source);
 });
 
 function handleUpdateStatus(status) {
@@ -63,7 +73,7 @@ on("htmx:after:request", (event) => {
     handleUpdateStatus(ctx.response.status);
   } else if (isProxyError(ctx)) {
     event.preventDefault();
-    showNotice("unreachable");
+    reportNoAnswer(ctx.sourceElement);
   }
 });
 

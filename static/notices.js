@@ -84,7 +84,9 @@ function saveKeptNotices() {
   for (const field of noticeArea.querySelectorAll("textarea")) field.textContent = field.value;
   // The timer that would end this state does not reach the next page.
   for (const button of all("#notices [data-settling]")) button.removeAttribute("data-settling");
-  sessionStorage.setItem("kept-notices", all("#notices [data-keep]").map((notice) => notice.outerHTML).join(""));
+  const kept = [...all("#notices [data-keep]").map((notice) => notice.outerHTML),
+    ...all("template[data-keep-on-leaving]").map((template) => template.innerHTML)];
+  sessionStorage.setItem("kept-notices", kept.join(""));
 }
 
 function restoreKeptNotices() {
@@ -101,6 +103,8 @@ on("submit", ({ target }) => {
 if (noticeArea) {
   addEventListener("pagehide", saveKeptNotices);
   addEventListener("pageshow", restoreKeptNotices);
+} else if (location.pathname === "/login") {
+  sessionStorage.removeItem("kept-notices"); // Whoever signs in next may be someone else.
 }
 
 expireSuccessNotices();

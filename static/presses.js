@@ -55,6 +55,13 @@ function describeControls() {
 }
 
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+// A press on the form that a person is typing in is meant for it, however a busy page moves it about.
+function isBeingFilledIn(form) {
+  const field = document.activeElement;
+  return form?.contains(field) && field.matches("input:not([type]), textarea") && field.value !== "";
+}
+
 const controlsBeforeSwap = new WeakMap();
 // changedAt holds when each control appeared or changed its meaning.
 const changedAt = new WeakMap();
@@ -67,7 +74,7 @@ on("htmx:after:swap", ({ detail }) => {
     const was = before.get(control);
     const changed = was?.meaning !== is.meaning;
     if (changed) changedAt.set(control, Date.now());
-    if (changed || distance(was, is) > MOVED_PX) unsettle(control);
+    if (changed || (distance(was, is) > MOVED_PX && !isBeingFilledIn(control.form))) unsettle(control);
   }
 });
 
@@ -81,10 +88,17 @@ let lastIntentAt = 0;
 
 const isRecent = (time) => Date.now() - time < SETTLE_MS;
 
-function refuse(event, { explain }) {
+// A press this soon after a form was sent may be the clumsy half of a double tap, so "nothing was done" would mislead.
+const DOUBLE_TAP_MS = 800;
+let submittedAt = 0;
+
+on("submit", () => (submittedAt = Date.now()));
+
+function refuse(event, { isRepeat }) {
   event.preventDefault();
   event.stopImmediatePropagation();
-  if (explain) document.dispatchEvent(new CustomEvent("show-notice", { detail: "moved" }));
+  if (isRepeat || Date.now() - submittedAt < DOUBLE_TAP_MS) return;
+  document.dispatchEvent(new CustomEvent("show-notice", { detail: "moved" }));
 }
 
 // settlingControlUnder finds the control that a click has passed through. On the board, it reaches the card's link.
@@ -106,7 +120,7 @@ function checkPointerPress(event) {
   const isUndo = pressed?.matches("input, summary") && pressed === lastPress?.control;
   lastPress = press;
   if (settling || (isRepeat && !isUndo)) {
-    refuse(event, { explain: !isRepeat });
+    refuse(event, { isRepeat });
   } else {
     setTimeout(() => unsettleArea(pointAt(press), pressed.matches("input") ? pressed : null));
   }
@@ -119,7 +133,7 @@ function checkKeyPress(event) {
   const isUnseen = (time) => isRecent(time) && time >= lastIntentAt;
   const isRepeat = lastPress?.key === lastKey && isUnseen(lastPress.at);
   lastPress = { key: lastKey, at: Date.now() };
-  if (isRepeat || isUnseen(changedAt.get(pressed))) refuse(event, { explain: !isRepeat });
+  if (isRepeat || isUnseen(changedAt.get(pressed))) refuse(event, { isRepeat });
 }
 
 // A click that a key or a script has caused counts no clicks of the pointer.
@@ -165,7 +179,5 @@ on("htmx:finally:request", ({ detail: { ctx } }) => {
   if (lastPress) unsettleArea(pointAt(lastPress));
 });
 
-// The server tells a repeat from an edited form by its values, but does not compare files.
-on("change", ({ target }) => {
-  if (target.matches("input[type=file]")) requestIds.delete(target.form);
-});
+// Whoever fills in a form anew means a new press, even with the same words.
+on("input", ({ target }) => requestIds.delete(target.form));

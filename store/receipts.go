@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"sync/atomic"
 )
 
 // A receipt is the stored result of a write, which answers a repeat of the same request.
@@ -13,18 +14,33 @@ const maxReceipts = 2000
 
 type requestKey struct{}
 
+// request is what a context knows of the request that it belongs to.
+type request struct {
+	id string
+	// repeated is set once a receipt has answered the request, or a part of it.
+	repeated *atomic.Bool
+}
+
 // WithRequest names the request that ctx belongs to, so that its write happens only once.
 // A client that lost the reply may send the request again, and gets the first result.
 func WithRequest(ctx context.Context, id string) context.Context {
-	return context.WithValue(ctx, requestKey{}, id)
+	return context.WithValue(ctx, requestKey{}, request{id: id, repeated: new(atomic.Bool)})
 }
 
 // WithRequestPart names one of several writes of the request that ctx belongs to, so that each has its own receipt.
 func WithRequestPart(ctx context.Context, part string) context.Context {
-	if request := requestOf(ctx); request != "" {
-		return WithRequest(ctx, request+" "+part)
+	r := requestOf(ctx)
+	if r.id == "" {
+		return ctx
 	}
-	return ctx
+	r.id += " " + part
+	return context.WithValue(ctx, requestKey{}, r)
+}
+
+// WasRepeat reports whether the request that ctx belongs to got the result of an earlier one, and so changed nothing.
+func WasRepeat(ctx context.Context) bool {
+	r := requestOf(ctx)
+	return r.id != "" && r.repeated.Load()
 }
 
 // withoutReceipt returns a context whose writes neither store a receipt nor are answered from one.
@@ -32,27 +48,28 @@ func withoutReceipt(ctx context.Context) context.Context {
 	return WithRequest(ctx, "")
 }
 
-func requestOf(ctx context.Context) string {
-	id, _ := ctx.Value(requestKey{}).(string)
-	return id
+func requestOf(ctx context.Context) request {
+	r, _ := ctx.Value(requestKey{}).(request)
+	return r
 }
 
 // runOnce returns the result in the request's receipt, if it has one. Otherwise it runs fn and stores a receipt.
 //
 // A receipt is the result as JSON, and may be read by a later version. So a field of a result must keep
 // its name and type if the API shows it.
-func runOnce[T any](t *tx, request string, fn func(*tx) (T, error)) (T, error) {
-	if request == "" {
+func runOnce[T any](t *tx, r request, fn func(*tx) (T, error)) (T, error) {
+	if r.id == "" {
 		return fn(t)
 	}
 	var zero T
-	requestHash := hashSecret(request)
+	requestHash := hashSecret(r.id)
 	receipt, err := queryString(&t.view, `SELECT result FROM receipts WHERE request = ?`, requestHash)
 	if err == nil {
 		var stored T
 		if err := json.Unmarshal([]byte(receipt), &stored); err != nil {
 			return zero, err
 		}
+		r.repeated.Store(true)
 		return stored, nil
 	}
 	if !errors.Is(err, sql.ErrNoRows) {

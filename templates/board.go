@@ -65,9 +65,9 @@ func selectionValue(t task.Task) string {
 	return fmt.Sprint(t.ID, "@", t.Version)
 }
 
-// questionFitsOnBoard reports whether a card's question is short enough to be shown whole, and so to be answered,
+// QuestionFitsOnBoard reports whether a card's question is short enough to be shown whole, and so to be answered,
 // on the board.
-func questionFitsOnBoard(t task.Task) bool {
+func QuestionFitsOnBoard(t task.Task) bool {
 	return shortLine(t.Block.Reason) == text.SingleLine(t.Block.Reason)
 }
 

@@ -102,12 +102,20 @@ func mergeEditedFields(current, submitted url.Values) (url.Values, error) {
 		case theirs == shown.Get(field) || !shown.Has(field):
 			current.Set(field, submitted.Get(field))
 		default:
-			shown.Set(field, theirs)
-			submitted.Set(fingerprintsField, shown.Encode())
+			setShown(submitted, field, current.Get(field))
 			return nil, editConflict(field, current.Get(field))
 		}
 	}
 	return current, nil
+}
+
+// setShown records in a form that it has shown this value, and reports whether it had shown another.
+func setShown(form url.Values, field, value string) (changed bool) {
+	shown, _ := url.ParseQuery(form.Get(fingerprintsField))
+	changed = shown.Has(field) && shown.Get(field) != fingerprint(value)
+	shown.Set(field, fingerprint(value))
+	form.Set(fingerprintsField, shown.Encode())
+	return changed
 }
 
 // maxConflictValue is how many characters of someone else's value an edit conflict shows.

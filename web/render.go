@@ -47,12 +47,12 @@ func (s *server) confirm(w http.ResponseWriter, r *http.Request, message string)
 	}
 	// In the browser, "accepted" resets the form, and "changed-state" refreshes the page.
 	w.Header().Set("HX-Trigger", "accepted, changed-state")
-	return render(w, r, http.StatusOK, templates.SuccessNotice(message))
+	return render(w, r, http.StatusOK, templates.SuccessNotice(withRepeatRemark(r, message)))
 }
 
 // redirectWithFlash sends the user to another page, which shows the message once.
 func (s *server) redirectWithFlash(w http.ResponseWriter, r *http.Request, path, message string) error {
-	if err := s.setFlash(w, r, message); err != nil {
+	if err := s.setFlash(w, r, withRepeatRemark(r, message)); err != nil {
 		return err
 	}
 	if isHTMX(r) {
@@ -75,6 +75,7 @@ type actionResult struct {
 }
 
 func renderResult(w http.ResponseWriter, r *http.Request, result actionResult) error {
+	result.title = withRepeatRemark(r, result.title)
 	if !isHTMX(r) {
 		return render(w, r, http.StatusOK, templates.ResultPage(result.title, result.content, refererPath(r)))
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"strings"
 
 	"andon/internal/stream"
 	"andon/internal/wire"
@@ -38,4 +39,12 @@ func submissionKey(r *http.Request) string {
 	}
 	submission := fmt.Sprintf("%q %q %q %s", actorOf(r), r.URL.Path, id, values.Encode())
 	return fmt.Sprintf("form-%.16x", sha256.Sum256([]byte(submission)))
+}
+
+// withRepeatRemark adds to a confirmation that it is an old one, if it is. The card may have stopped again since.
+func withRepeatRemark(r *http.Request, message string) string {
+	if !store.WasRepeat(r.Context()) {
+		return message
+	}
+	return strings.TrimSuffix(message, ".") + ". Your earlier press did that, and this one did nothing more."
 }

@@ -78,7 +78,7 @@ func (s *server) rotateSecret(w http.ResponseWriter, r *http.Request) error {
 	return renderResult(w, r, actionResult{
 		title:   "For one day, calls to " + sub.Name + " are also signed with the old secret",
 		content: templates.Secret(sub.Secret),
-		keepAs:  "secret of " + sub.Name,
+		keepAs:  templates.SecretName(sub.Name),
 	})
 }
 

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+	"crypto/rand"
 	"fmt"
 	"maps"
 	"net/http"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"andon/internal/fault"
 	"andon/internal/input"
 	"andon/internal/stream"
 	"andon/templates"
@@ -62,6 +65,7 @@ func (s *server) editSubscriptionPage(w http.ResponseWriter, r *http.Request) er
 		return err
 	}
 	values := withFingerprints(formatSubscriptionSettings(sub.Settings))
+	setShownHeaders(values, sub.Settings)
 	return s.renderForm(w, r, s.subscriptionFormPage(r), values)
 }
 
@@ -77,11 +81,32 @@ func (s *server) editSubscription(w http.ResponseWriter, r *http.Request) error 
 		}
 		return readSubscriptionSettings(values, settings)
 	}, headersChoice == templates.KeepHeaders)
-	sub, err := s.store.Subscriptions.Apply(r.Context(), nameParam(r), actorOf(r), edit)
+	decidesHeaders := headersChoice != "" || strings.TrimSpace(r.PostForm.Get("headers")) != ""
+	sub, err := s.store.Subscriptions.Apply(r.Context(), nameParam(r), actorOf(r), func(c *stream.Change) error {
+		if decidesHeaders && setShownHeaders(r.PostForm, c.Sub.Settings) {
+			return headersConflict(c.Sub.Settings)
+		}
+		return edit(c)
+	})
 	if err != nil {
 		return s.renderFormError(w, r, s.subscriptionFormPage(r), err)
 	}
 	return s.redirectWithFlash(w, r, templates.SubscriptionURL(sub.Name), "Saved "+sub.Name+".")
+}
+
+// headersSalt keeps the fingerprint of the stored headers from giving away a weak secret.
+var headersSalt = rand.Text()
+
+// setShownHeaders is [setShown] for the stored headers, which the form never shows, and the address that gets them.
+func setShownHeaders(form url.Values, stored stream.Settings) (changed bool) {
+	return setShown(form, "stored_headers", fmt.Sprintf("%s %q %q", headersSalt, stored.URL, stored.Headers))
+}
+
+func headersConflict(stored stream.Settings) error {
+	names := cmp.Or(strings.Join(stored.HeaderNames(), ", "), "none")
+	message := fmt.Sprintf("the address or the headers may have changed while you were editing, so nothing was saved. "+
+		"The address is %s, and the headers are: %s. Save again to replace them", stored.URL, names)
+	return &fault.Error{Code: fault.Conflict, Field: "headers", Message: message}
 }
 
 // readSubscriptionSettings parses every setting of the subscription form. A blank number gets its default.

@@ -133,3 +133,22 @@ func TestTypingEveryPlaceholderGivesASubscriptionThatDelivers(t *testing.T) {
 		t.Errorf("no event waits for %v", got.Filter)
 	}
 }
+
+func TestTwoEditsOfTheHeadersDoNotOverwriteEachOtherSilently(t *testing.T) {
+	const fingerprints = `name="shown" value="(.+?)"`
+	for _, patch := range []string{`{"headers": {"X-Key": "theirs"}}`, `{"url": "` + hookURL + `/theirs"}`} {
+		f := newFixture(t).signIn()
+		f.api("POST /subscriptions", subscriptionBody("billing", `, "headers": {"X-Key": "old"}`)).want(201)
+		form := formatSubscriptionSettings(f.subscription("billing").Settings)
+		form.Set("shown", f.send("GET /subscriptions/billing/edit", "").findFirst(fingerprints))
+		form.Set("headers", "X-Key: mine")
+		f.api("PATCH /subscriptions/billing", patch).want(200)
+
+		refused := f.send("POST /subscriptions/billing/edit", form.Encode()).want(409, "nothing was saved")
+		form.Set("shown", refused.findFirst(fingerprints))
+		f.send("POST /subscriptions/billing/edit", form.Encode()).want(303)
+		if got := f.subscription("billing").Headers["X-Key"]; got != "mine" {
+			t.Errorf("after %s and a second save, the header is %q", patch, got)
+		}
+	}
+}

@@ -26,6 +26,8 @@ import (
 type cardAction struct {
 	cardspec.Action
 	args cardspec.Args
+	// fromBoard is true if the page showed only the start of a long question.
+	fromBoard bool
 }
 
 // readCardAction reads the action that a form asks for.
@@ -50,6 +52,17 @@ func readCardAction(name string, form url.Values) (cardAction, error) {
 // done returns the word that starts the action's confirmation.
 func (a cardAction) done() string {
 	return cmp.Or(a.Button.Done, a.Done)
+}
+
+// rule returns the rule that applies the action to a card that the page showed at this version.
+func (a cardAction) rule(seen task.Version) task.Action {
+	answers := a.Verb == task.VerbUnblock || a.Verb == task.VerbPromote
+	return func(c *task.Change) error {
+		if a.fromBoard && answers && c.Task.Block.NeedsAnswer() && !templates.QuestionFitsOnBoard(c.Task) {
+			return fault.New(fault.Invalid, "the board shows only the start of that question: open the card to answer it")
+		}
+		return a.Rule(a.args, seen)(c)
+	}
 }
 
 // seenCard is a card as a page showed it.
@@ -102,7 +115,7 @@ func (s *server) actOnTask(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, seen seenCard, action cardAction) error {
-	card, err := s.store.Tasks.Apply(r.Context(), seen.id, actorOf(r), action.Rule(action.args, seen.version))
+	card, err := s.store.Tasks.Apply(r.Context(), seen.id, actorOf(r), action.rule(seen.version))
 	if fault.CodeOf(err) == fault.Conflict {
 		return s.explainConflict(r.Context(), seen.id, err)
 	}
@@ -119,6 +132,7 @@ func (s *server) actOnMany(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	action.fromBoard = true
 	selection, err := readSelection(r.PostForm)
 	if err != nil {
 		return err
@@ -131,7 +145,7 @@ func (s *server) actOnMany(w http.ResponseWriter, r *http.Request) error {
 	refused := 0
 	for i, seen := range selection {
 		ctx := store.WithRequestPart(r.Context(), string(seen.id))
-		card, err := s.store.Tasks.Apply(ctx, seen.id, actorOf(r), action.Rule(action.args, seen.version))
+		card, err := s.store.Tasks.Apply(ctx, seen.id, actorOf(r), action.rule(seen.version))
 		if err != nil {
 			refused++
 			card, _ = s.store.Tasks.Get(ctx, seen.id) // A card that cannot be read is listed by its id.

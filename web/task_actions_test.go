@@ -94,6 +94,7 @@ func TestAFormThatIsSentAgainGetsItsFirstResult(t *testing.T) {
 	f.send(comment, "body=once&if_version=1&request_id=a", wire.RequestIDHeader, "lost").want(303)
 	before := f.lastEventID()
 	f.send(comment, "body=once&if_version=2&request_id=b", wire.RequestIDHeader, "lost").want(303)
+	f.send(comment, "body=once", wire.RequestIDHeader, "lost", "HX-Request", "true").want(200, "did nothing more")
 	if f.lastEventID() != before {
 		t.Error("the comment was added twice")
 	}
@@ -138,4 +139,17 @@ func TestAStaleRetryOfACauseShowsTheNoteAgain(t *testing.T) {
 		t.Error("Retry all left a card blocked")
 	}
 	f.send("POST "+retry, "note=a+bigger+disk").want(409, "no longer blocked", "a bigger disk")
+}
+
+func TestTheBoardAnswersNoQuestionThatItShowedOnlyInPart(t *testing.T) {
+	f := newFixture(t).signIn()
+	ask := func(question string) string {
+		id := f.createCard(task.Draft{})
+		f.api("POST /tasks/"+id+"/block", `{"kind": "needs_input", "reason": "`+question+`"}`).want(200)
+		return id
+	}
+	short, long := ask("Refund it?"), ask(strings.Repeat("Refund it? ", 60)+"This also deletes the account.")
+	f.send("POST /tasks", "verb=unblock&note=yes&card="+short+"&card="+long).want(200, "1 of 2", "open the card")
+	f.send("POST /tasks", "verb=promote&note=yes&card="+long).want(422, "open the card")
+	f.send("POST /tasks/"+long+"/unblock", "reason=yes").want(303)
 }

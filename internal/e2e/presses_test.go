@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 
 	"andon/internal/task"
 	"andon/internal/wire"
@@ -71,6 +74,23 @@ func TestAPressReachesOnlyWhatWasSeen(t *testing.T) {
 		s.waitForCard(id, task.Blocked, task.RunBlocked, task.RunBlocked)
 		wantNotContains(t, s.andon("show", id), "in full")
 	})
+	b.subtest(s, "Back gives no tick to another card", func(*testing.T) {
+		id := s.createBlocked("Ticked", "by hand")
+		b.open("/")
+		b.click("#pick-" + id)
+		b.click("#card-" + id + " [data-open]")
+		b.waitForPage("/tasks/" + id)
+		newer := s.createBlocked("Takes its place", "by hand")
+		b.goBack()
+		b.waitForText("#card-"+newer, "Takes its place")
+		b.waitForCount(".card :checked:not(#pick-"+id+")", 0)
+	})
+	b.subtest(s, "a page that follows an action, with scripts off", func(*testing.T) {
+		b.openWithoutScripts("/profiles")
+		b.click("#pause-shell button")
+		b.waitForText("#notice", "is paused")
+		b.waitForExpr("getComputedStyle("+elementJS("#resume-shell button")+").animationName", "settling")
+	})
 }
 
 func TestCreatingACardAgainAfterALostReplyRunsItOnce(t *testing.T) {
@@ -95,7 +115,7 @@ func TestCreatingACardAgainAfterALostReplyRunsItOnce(t *testing.T) {
 	b.waitForText("#notice", "The server did not answer")
 	s.waitForCard(s.cardIDByTitle("Pay"), task.Done, task.Completed)
 	b.click("#form button.primary")
-	b.waitForPage("/")
+	b.waitForText("#notice", "Created “Pay”. Your earlier press did that")
 
 	s.waitForDispatch()
 	if cards := andonJSON[[]wire.Task](s, "list", "--search", "Pay"); len(cards) != 1 {
@@ -153,8 +173,13 @@ func TestNothingThatWasTypedOrShownOnceIsLost(t *testing.T) {
 		b.waitForText("#notices", "Paused billing", secret)
 		b.open("/attention")
 		b.waitForText("#notices", secret)
-		b.click("#notices [data-keep] [data-dismiss]")
-		b.open("/")
+
+		// Whoever signs in next in this tab may be someone else.
+		b.allowConsoleErrors("401")
+		b.runScript(`fetch("/logout", {method: "POST"})`)
+		b.waitForText(".pulse", "Signed out")
+		b.do(chromedp.Navigate(strings.TrimSpace(s.andon("open"))))
+		b.waitForPage("/")
 		b.waitForAbsent("#notices .secret")
 	})
 }
