@@ -44,7 +44,8 @@ func Find(output, workspace string) Failure {
 func FindInCheck(output, workspace string) Failure {
 	r := report(parseLines(output))
 	failure, stated := r.explain(workspace)
-	return Failure{Error: failure.Error, Fingerprint: r.fingerprintAll(workspace), Vague: !stated}
+	hidesTests := r.last(is(failedTest)) < 0 && splitWords(failure.Error).has(testWords)
+	return Failure{Error: failure.Error, Fingerprint: r.fingerprintAll(workspace), Vague: !stated || hidesTests}
 }
 
 // explain also reports whether the output states a reason or names a test, so that the error is not a guess.

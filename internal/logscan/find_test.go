@@ -54,6 +54,7 @@ func TestErrorLineFindsTheReasonForAFailure(t *testing.T) {
 		{"Error: Request failed with status code 502\nbye\n", "Error: Request failed with status code 502"},
 		{"no zone given\nUsage:\n  -z  fail if the zone is not found\nexit status 2\n", "no zone given"},
 		{"Error: billing\n\nCaused by:\n    0: zone 4\n    1: odd dial\n", "Error: billing | 1: odd dial"},
+		{"--- FAIL: TestA\n=== RUN TestB\nERROR invalid input\n--- PASS: TestB\nFAIL\n", "--- FAIL: TestA"},
 		{"1) read the dial\n2) add it up\nthe dial is stuck\n", "the dial is stuck"},
 		{"Traceback (most recent call last):\n  File \"a\", line 1\nStuck: dial 4\nlock released\n", "Stuck: dial 4"},
 		{"a.rst:3: WARNING: odd label\nwriting it\nAborted with 1 warning\n", "a.rst:3: WARNING: odd label"},

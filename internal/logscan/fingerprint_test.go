@@ -51,6 +51,7 @@ func TestWhichChecksHaveTheSameFault(t *testing.T) {
 		"FAIL: t%s\nConnection refused\n":      false,
 		"Connection refused\ncase %s :(\n":     false,
 
+		"Error: some tests did not pass, see report.html\n%.0s":                  false,
 		"Running test %s\nexpected 200, got 401 Unauthorized\n":                  false,
 		"case 1048221%s failed\nError: totals do not match\n":                    false,
 		"--- FAIL: TestParse/%s.5s (0.00s)\n    a_test.go:9: unexpected error\n": false,

@@ -46,6 +46,8 @@ var (
 	// recoveryPhrases say that a program has found a way around the error above.
 	recoveryPhrases = newVocabulary(`continuing, going on, carrying on, ignored, ignoring, falling back, using`)
 	warningWords    = newVocabulary(`warning, warnings`)
+	// testWords show that an error is about tests, even if it names none.
+	testWords = newVocabulary(`test, tests, spec, specs, check, checks, case, cases, assertion, assertions`)
 	// headingWords are in the headings of a test run.
 	headingWords = newVocabulary(`summary, ran all, console`)
 	// specificFailures are the things whose failure is a reason in itself.
