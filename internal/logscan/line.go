@@ -60,6 +60,7 @@ func parseLines(output string) []line {
 	}
 	markSourceCode(lines)
 	markRaisedExceptions(lines)
+	markMessagesAboveTraces(lines)
 	markContinuedAsides(lines)
 	markUsageTexts(lines)
 	markListedCauses(lines)

@@ -35,6 +35,22 @@ func markRaisedExceptions(lines []line) {
 	}
 }
 
+// markMessagesAboveTraces makes a reason of the line above a Tcl stack trace, which labels neither itself nor its frames.
+func markMessagesAboveTraces(lines []line) {
+	inTrace := false
+	for i := 1; i < len(lines); i++ {
+		l := &lines[i]
+		if !inTrace && l.indent > 0 && (l.body == "while executing" || l.body == "invoked from within") {
+			lines[i-1].kind = max(lines[i-1].kind, reason)
+			inTrace = true
+		}
+		inTrace = inTrace && (l.indent > 0 || strings.Contains(l.body, `"`))
+		if inTrace {
+			l.kind = frame
+		}
+	}
+}
+
 // markContinuedAsides gives the kind of a hint or a warning to the lines that continue it.
 func markContinuedAsides(lines []line) {
 	var aside *line

@@ -97,7 +97,7 @@ var (
 		`\W*\d+ (?:of|out of|/) \d+ (?:\w+ )?(?:tests?|checks?|specs?|cases?)\b`,
 		`ERROR SUMMARY: |Tests run: \d|.*\(Wstat: |Files=\d+, |Tasks: TOP|[^=]*(?:\w+=\d+ +){3,}\w+=\d+$`,
 	)
-	errorCountShape = atStart(`[^:]*\b[1-9]\d* (?:errors?|failures?|offenses?)\b[^:]*$`)
+	errorCountShape = atStart(`[^:]*\b[1-9]\d* (?:errors?|failures?|offenses?)\b[^:]*$|.*: [1-9]\d* \w+ found\.?$`)
 	// buildStepShape is a step of a build or a package of tests, whose own output says what went wrong.
 	buildStepShape = atStart(
 		`FAILED: (?:\[code=|\S+$|[^\s:]*[./][^\s:]*(?: [^\s:]*[./][^\s:]*)+$)`,
