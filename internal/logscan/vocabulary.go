@@ -30,7 +30,7 @@ var (
 		there, you, it, now, following, looks, like, something, went, oops, sorry, occurred, encountered, detected,
 		found, generated, emitted, test, tests, subtest, subtests, suite, suites, spec, specs, example, examples,
 		case, cases, check, checks, file, files, assertions, snapshots, summary, report, result, results, short,
-		info, total, time, real, duration, ran, run, runs, running, pass, passed, passing, skipped, ignored,
+		info, total, time, elapsed, real, duration, ran, run, runs, running, pass, passed, passing, skipped, ignored,
 		pending, cancelled, todo, warning, warnings, ok, done, finished, completed, successful, build, builds, job,
 		step, task, tasks, stage, script, command, subcommand, process, processing, execution, compilation, compile,
 		collection, configuring, child, pid, line, exit, status, code, s, ms, sec, secs, seconds, details, log,
