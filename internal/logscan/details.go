@@ -1,6 +1,9 @@
 package logscan
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	// shortMessage is the length up to which a message may be only the heading of the indented lines below it.
@@ -23,7 +26,8 @@ func (l line) isSentence() bool {
 
 // announcesMore reports whether a message continues on a later line.
 func (l line) announcesMore() bool {
-	return strings.HasSuffix(l.body, ":") || strings.HasSuffix(l.body, ": |-") || strings.HasSuffix(l.body, ": |")
+	endsIn := func(suffix string) bool { return strings.HasSuffix(l.body, suffix) }
+	return slices.ContainsFunc([]string{":", ": |", ": |-", ": Failure"}, endsIn)
 }
 
 // changesLineOf reports whether a line is added or removed in the hunk of a diff that starts with header.

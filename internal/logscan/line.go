@@ -101,6 +101,8 @@ func classify(l line) kind {
 		return progress
 	case warningShape().MatchString(l.body):
 		return warning
+	case pointedMessageShape().MatchString(l.body) && strings.Contains(l.body, "(error)"):
+		return reason
 	case pointedMessageShape().MatchString(l.body):
 		return complaint
 	case excerptShape().MatchString(l.body), l.tag != "" && fieldShape().MatchString(l.body):

@@ -125,10 +125,11 @@ func markTaggedMessages(lines []line) {
 	}
 }
 
-// unmarkNumberedLists takes "1) something" for a failed test only in output that also counts failures.
+// unmarkNumberedLists takes "1) something" for a failed test only in output that also counts or announces failures.
 func unmarkNumberedLists(lines []line) {
 	for _, l := range lines {
-		if l.kind == trailer && l.words.has(failureWords) && strings.ContainsAny(l.body, "123456789") {
+		countsOrLists := strings.ContainsAny(l.body, "123456789") || l.announcesMore()
+		if l.kind == trailer && l.words.has(failureWords) && countsOrLists {
 			return
 		}
 	}

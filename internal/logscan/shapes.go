@@ -94,7 +94,7 @@ var (
 		`(?i:\W*(?:[\w ]{1,20}: )?(?:\w+\. )?\d+%? (?:\w+ ){0,2}(?:passed|failed|failures?|errors?|problems?|`+
 			`examples?|runs|tests)(?:[,;]| \|) \d+ )`,
 		`(?i:\W*(?:found )?\d+ (?:\w+ )?(?:errors?|problems?|issues?|offenses?)(?: in \S+| \(.*|[.:]?$))`,
-		`\W*\d+ (?:of|out of|/) \d+ (?:\w+ )?(?:tests?|checks?|specs?|cases?)\b`,
+		`\W*\d+ (?:of|out of|/) \d+ (?:\w+ )?(?:tests?|checks?|specs?|cases?)\b|\d+ \w+ \(\d+ [a-z]+[,)]`,
 		`ERROR SUMMARY: |Tests run: \d|.*\(Wstat: |Files=\d+, |Tasks: TOP|[^=]*(?:\w+=\d+ +){3,}\w+=\d+$`,
 	)
 	errorCountShape = atStart(`[^:]*\b[1-9]\d* (?:errors?|failures?|offenses?)\b[^:]*$|.*: [1-9]\d* \w+ found\.?$`)
