@@ -12,6 +12,8 @@ import (
 type AttentionLimits struct {
 	Items int // Items limits each type of item about cards separately.
 	Cards int // Cards limits the cards that each item names.
+	// Skip is how many items the caller will drop from the start of the list. They may come without their cards.
+	Skip int
 }
 
 // Attention lists what needs a person, worst first.
@@ -38,7 +40,7 @@ func (v *view) attentionState(limits AttentionLimits) (health.AttentionState, er
 	if err != nil {
 		return health.AttentionState{}, err
 	}
-	s.Incidents, err = v.blockedIncidents(limits)
+	s.Incidents, err = v.blockedIncidents(limits, max(0, limits.Skip-s.CountBeforeIncidents()))
 	if err != nil {
 		return health.AttentionState{}, err
 	}

@@ -29,21 +29,23 @@ func (v *view) incident(cause task.Cause, status task.Status) (health.Incident, 
 
 // blockedIncidents lists failures before questions, and within each group the largest incident first.
 // Questions and people's own blocks have limits of their own, so that no kind can crowd out another.
-func (v *view) blockedIncidents(limits AttentionLimits) ([]health.Incident, error) {
+// The first few, as many as skip, come without their cards, which take nearly all of the time to read.
+func (v *view) blockedIncidents(limits AttentionLimits, skip int) ([]health.Incident, error) {
+	const from = `FROM incidents WHERE status = 'blocked' AND asks = ? AND by_person = ?
+		ORDER BY n DESC, since, cause LIMIT ?`
 	var list []health.Incident
 	for _, asks := range []bool{false, true} {
-		const clauses = `WHERE status = 'blocked' AND asks = ? AND by_person = ? ORDER BY n DESC, since, cause`
-		byWorkers, err := v.incidents(limits, clauses, asks, false)
-		if err != nil {
-			return nil, err
+		start := len(list)
+		for _, byPerson := range []bool{false, true} {
+			rows, err := selectRows(v, bindIncident, from, asks, byPerson, limits.Items)
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, rows...)
 		}
-		byPeople, err := v.incidents(limits, clauses, asks, true)
-		if err != nil {
-			return nil, err
-		}
-		list = append(list, slices.SortedFunc(slices.Values(append(byWorkers, byPeople...)), largestFirst)...)
+		slices.SortFunc(list[start:], largestFirst)
 	}
-	return list, nil
+	return list, v.addCards(list[min(skip, len(list)):], limits.Cards)
 }
 
 func largestFirst(a, b health.Incident) int {
@@ -62,8 +64,13 @@ func (v *view) triageIncidents(limits AttentionLimits) ([]health.Incident, error
 	if err != nil {
 		return nil, err
 	}
-	loops, err := v.incidents(limits, `INDEXED BY incidents_in_triage WHERE status = 'triage' ORDER BY since, cause`)
+	loops, err := selectRows(v, bindIncident,
+		`FROM incidents INDEXED BY incidents_in_triage WHERE status = 'triage' ORDER BY since, cause LIMIT ?`,
+		limits.Items)
 	if err != nil {
+		return nil, err
+	}
+	if err := v.addCards(loops, limits.Cards); err != nil {
 		return nil, err
 	}
 	list = append(list, loops...)
@@ -71,15 +78,15 @@ func (v *view) triageIncidents(limits AttentionLimits) ([]health.Incident, error
 	return list[:min(len(list), limits.Items)], nil
 }
 
-// incidents takes the clauses that select and order rows of incidents.
-func (v *view) incidents(limits AttentionLimits, clauses string, args ...any) ([]health.Incident, error) {
-	list, err := selectRows(v, bindIncident, `FROM incidents `+clauses+` LIMIT ?`, append(args, limits.Items)...)
-	if err != nil {
-		return nil, err
+// addCards applies [view.incidentWithCards] to each incident, in place.
+func (v *view) addCards(incidents []health.Incident, maxCards int) (err error) {
+	for i := range incidents {
+		incidents[i], err = v.incidentWithCards(incidents[i], maxCards)
+		if err != nil {
+			return err
+		}
 	}
-	return mapRows(list, func(i health.Incident) (health.Incident, error) {
-		return v.incidentWithCards(i, limits.Cards)
-	})
+	return nil
 }
 
 func (v *view) incidentOfOne(card task.Task) (health.Incident, error) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -294,6 +295,25 @@ func TestATrialThatWaitsForAParentSaysSo(t *testing.T) {
 		item := b.onlyItem()
 		if !strings.Contains(obstacle, "parent") || !strings.HasSuffix(item.Detail(), "it cannot start: "+obstacle) {
 			t.Errorf("the obstacle is %q, and the incident says %q", obstacle, item.Detail())
+		}
+	})
+}
+
+func TestSkippingItemsChangesNoneThatFollow(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		if err := b.SetServerProblem(t.Context(), health.Backups, "no room"); err != nil {
+			t.Fatal(err)
+		}
+		b.createIncident(2, "no route")
+		for _, kind := range []task.BlockKind{"", "", task.NeedsInput} {
+			b.apply(b.create(draft("by hand", "")), task.Block("Wait", kind))
+		}
+		all := must(b.Attention(t.Context(), AttentionLimits{Items: 9, Cards: 9}))(t)
+		for skip := range len(all) {
+			got := must(b.Attention(t.Context(), AttentionLimits{Items: 9, Cards: 9, Skip: skip}))(t)
+			if !reflect.DeepEqual(got[skip:], all[skip:]) {
+				t.Errorf("after skipping %d, the items are %+v", skip, got[skip:])
+			}
 		}
 	})
 }

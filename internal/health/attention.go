@@ -117,6 +117,17 @@ func (s AttentionState) Attention() []Item {
 	)
 }
 
+// CountBeforeIncidents returns how many items [AttentionState.Attention] lists before the first incident.
+func (s AttentionState) CountBeforeIncidents() int {
+	count := len(s.Profiles) + len(s.Server)
+	for _, sub := range s.Subscriptions {
+		if sub.Halt != "" {
+			count++
+		}
+	}
+	return count
+}
+
 func itemsOf[T any](subjects []T, itemOf func(T) Item) []Item {
 	items := make([]Item, len(subjects))
 	for i, subject := range subjects {

@@ -102,7 +102,8 @@ func (r report) endedInTests() bool {
 	if lastTest < 0 {
 		return false
 	}
-	return !r.survived(lastTest) || r[lastTest:].count(line.isOrdinary) == r[lastTest:].count(is(passed))
+	endsInPass := r[r.last(func(l line) bool { return l.kind != blank })].kind == passed
+	return endsInPass || !r.survived(lastTest) || r[lastTest:].count(line.isOrdinary) == r[lastTest:].count(is(passed))
 }
 
 // firstTestFailure returns the name and the evidence of the first test that has the best evidence.

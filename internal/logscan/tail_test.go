@@ -41,6 +41,12 @@ func TestATestThatFailedLongBeforeTheEndIsStillTheError(t *testing.T) {
 	}
 }
 
+func TestATestRunNeedsNoTrailer(t *testing.T) {
+	if got := Find(failingTest+passingTests(100), "").Error; !strings.Contains(got, "TestPeak") {
+		t.Errorf("the error is %q", got)
+	}
+}
+
 func TestAnOldTestFailureIsDroppedOnceTheProgramHasMovedOn(t *testing.T) {
 	kept, _ := tailOf(t, failingTest+strings.Repeat("sent a bill\n", 50000)+"error: out of stamps\nBuild failed\n")
 	if got := Find(kept, "").Error; got != "error: out of stamps" {

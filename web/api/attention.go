@@ -22,7 +22,8 @@ func (s *server) attentionRoutes() {
 
 func (s *server) listAttention(ctx context.Context, in *Paging) (wire.Page[wire.Item], error) {
 	offset := int(min(in.Cursor, math.MaxInt32)) // The cap keeps the sum below from overflowing.
-	items, err := s.store.Attention(ctx, store.AttentionLimits{Items: offset + in.fetchLimit(), Cards: limit.MaxBatch})
+	limits := store.AttentionLimits{Items: offset + in.fetchLimit(), Cards: limit.MaxBatch, Skip: offset}
+	items, err := s.store.Attention(ctx, limits)
 	if err != nil {
 		return wire.Page[wire.Item]{}, err
 	}
