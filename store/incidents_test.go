@@ -309,7 +309,7 @@ func TestSkippingItemsChangesNoneThatFollow(t *testing.T) {
 			b.apply(b.create(draft("by hand", "")), task.Block("Wait", kind))
 		}
 		all := must(b.Attention(t.Context(), AttentionLimits{Items: 9, Cards: 9}))(t)
-		for skip := range len(all) {
+		for skip := range all {
 			got := must(b.Attention(t.Context(), AttentionLimits{Items: 9, Cards: 9, Skip: skip}))(t)
 			if !reflect.DeepEqual(got[skip:], all[skip:]) {
 				t.Errorf("after skipping %d, the items are %+v", skip, got[skip:])

@@ -19,7 +19,7 @@ type capture struct {
 
 const captureWorkspace = "/srv/meter"
 
-func readCaptures(t *testing.T) []capture {
+func readCaptures(t testing.TB) []capture {
 	paths, err := filepath.Glob("testdata/*.txt")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found no captures: %v", err)
