@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"andon/cli/client"
 	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/internal/wire"
@@ -39,7 +40,7 @@ const nextButtonJS = `((pressed, values) => {
 			files.items.add(new File(["text"], "notes.txt"));
 			field.files = files.files;
 		} else if (field.name in values && (!field.value || field.name === "title")) {
-			field.value = values[field.name];
+			field.value = field.min || values[field.name];
 		}
 	}
 	window.next = button;
@@ -51,8 +52,8 @@ const nextButtonJS = `((pressed, values) => {
 type buttonWalk struct {
 	*browser
 	s *server
-	// labels has the label of every button that has been pressed.
-	labels []string
+	// pressed has the kind of every button that has been pressed.
+	pressed []string
 }
 
 func startButtonWalk(t *testing.T, configuration string) *buttonWalk {
@@ -60,21 +61,20 @@ func startButtonWalk(t *testing.T, configuration string) *buttonWalk {
 	b := s.openBrowser(t)
 	script := page.AddScriptToEvaluateOnNewDocumentParams{Source: countSubmitsJS}
 	must(chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, script))(t)
-	return &buttonWalk{browser: b, s: s}
+	return &buttonWalk{browser: b, s: s, pressed: []string{}}
 }
 
 // walk presses the buttons of a page. Before each press it calls stage, which must open the page.
 func (w *buttonWalk) walk(stage func()) {
 	w.t.Helper()
-	pressed := []string{}
 	for {
 		stage()
 		w.answerConfirms(true)
-		kind := w.eval(fmt.Sprintf(nextButtonJS, toJSON(pressed), toJSON(w.fieldValues())))
+		kind := w.eval(fmt.Sprintf(nextButtonJS, toJSON(w.pressed), toJSON(w.fieldValues())))
 		if kind == "" {
 			return
 		}
-		pressed = append(pressed, kind)
+		w.pressed = append(w.pressed, kind)
 		w.pressTwice(kind)
 	}
 }
@@ -82,7 +82,24 @@ func (w *buttonWalk) walk(stage func()) {
 // walkPage is like walk, for a page that has enough rows for all of its presses.
 func (w *buttonWalk) walkPage(path string) {
 	w.t.Helper()
-	w.walk(func() { w.open(path) })
+	w.walk(func() {
+		w.s.waitForDeliveries()
+		w.open(path)
+	})
+}
+
+// waitForDeliveries waits until no subscription has anything to send, so that none moves a row by itself.
+func (s *server) waitForDeliveries() {
+	s.t.Helper()
+	isBusy := func(sub wire.Subscription) bool {
+		path := "/subscriptions/" + sub.Name + "/dead-letters"
+		letters := must(client.List[wire.DeadLetter](s.t.Context(), s.api, path, nil))(s.t)
+		isRedriving := slices.ContainsFunc(letters, func(l wire.DeadLetter) bool { return l.Redriving })
+		return isRedriving || (sub.State == stream.Active && sub.Lag > 0)
+	}
+	eventually(s.t, "the subscriptions are idle", func() bool {
+		return !slices.ContainsFunc(andonJSON[[]wire.Subscription](s, "subscription", "list"), isBusy)
+	})
 }
 
 // fieldValues returns what is typed into the fields of each name.
@@ -103,9 +120,7 @@ func (w *buttonWalk) pressTwice(kind string) {
 	link := w.eval(`next.href ?? ""`)
 	submits := w.eval("next.type") == "submit"
 	pauses := []time.Duration{100 * time.Millisecond, 250 * time.Millisecond, 400 * time.Millisecond}
-	w.doubleClick("next", pauses[len(w.labels)%len(pauses)])
-	label, _, _ := strings.Cut(kind, " @")
-	w.labels = append(w.labels, label)
+	w.doubleClick("next", pauses[len(w.pressed)%len(pauses)])
 
 	want := "0"
 	if submits {
@@ -124,8 +139,8 @@ func (w *buttonWalk) pressTwice(kind string) {
 func (w *buttonWalk) wantPressed(labels ...string) {
 	w.t.Helper()
 	for _, label := range labels {
-		if !slices.Contains(w.labels, label) {
-			w.t.Errorf("%q is not among the buttons that were pressed: %q", label, w.labels)
+		if !slices.ContainsFunc(w.pressed, func(kind string) bool { return strings.HasPrefix(kind, label+" @") }) {
+			w.t.Errorf("%q is not among the buttons that were pressed: %q", label, w.pressed)
 		}
 	}
 }
@@ -153,7 +168,8 @@ func (s *server) addRefusedSubscription(name string, action stream.OnFailure) {
 }
 
 func TestADoubleClickOnAnyButtonOfAttentionActsOnce(t *testing.T) {
-	w := startButtonWalk(t, fastConfigWith("failure_limit: 1")+"  billed: {command: [sh, -c, exit 78]}\n")
+	configuration := fastConfigWith("failure_limit: 1") + "  billed: {command: [sh, -c, exit 78]}\n"
+	w := startButtonWalk(t, configuration)
 	s := w.s
 	// Each button has a twin in a row below, which slides into its place.
 	for n := range 3 {
@@ -179,11 +195,18 @@ func TestADoubleClickOnAnyButtonOfAttentionActsOnce(t *testing.T) {
 	}
 	s.createCard("billed", "")
 	s.waitForProfile("billed", task.Halted)
-	s.andon("pause")
+	s.writeConfig("kanban: [")
+	s.wantRefused("config.yaml", "reload")
+	s.writeConfig(configuration)
 
-	w.walkPage("/attention")
+	w.walk(func() {
+		s.andon("pause", "--wait") // A card that ran again would come back, and move the rows.
+		s.waitForDeliveries()
+		w.open("/attention")
+	})
 	w.wantPressed("Resume", "Retry one, then the rest", "Retry all", "Unblock", "Reply and unblock", "Unlink", "Reopen",
-		"Promote", "Promote all", "Archive", "Request changes", "Approve", "Inspect", "Redrive", "Dismiss")
+		"Promote", "Promote all", "Archive", "Request changes", "Approve", "Inspect", "Redrive", "Dismiss",
+		"Reload config.yaml")
 }
 
 func TestADoubleClickOnAnyButtonOfACardActsOnce(t *testing.T) {
@@ -199,11 +222,21 @@ func TestADoubleClickOnAnyButtonOfACardActsOnce(t *testing.T) {
 		w.open("/?search=ticked")
 		w.click("#pick-" + id)
 	})
+	running := s.createCard("shell", shellWaitFor("never"))
+	w.walk(func() {
+		s.andon("archive", running)
+		s.andon("reopen", running)
+		eventually(t, "the card runs", func() bool { return s.showCard(running).Task.Status == task.Running })
+		w.open("/tasks/" + running)
+	})
+	s.andon("archive", running)
+	w.walkPage("/tasks/" + running)
 	w.walkPage("/tasks/new")
 	w.walkPage("/tasks/" + s.createUnassigned("To edit") + "/edit")
 	w.walkPage("/profiles")
 	w.wantPressed("Unblock", "Comment", "Attach", "Complete", "Archive", "Wait for it", "Make it wait", "×",
-		"Assign", "New card", "Create card", "Save", "Pause board", "Resume board", "Pause", "Resume")
+		"Assign", "Restart", "Block", "Reopen", "New card", "Create card", "Save", "Pause board", "Resume board",
+		"Pause", "Resume", "Reload config.yaml")
 }
 
 func TestADoubleClickOnAnyButtonOfASubscriptionActsOnce(t *testing.T) {
@@ -218,6 +251,7 @@ func TestADoubleClickOnAnyButtonOfASubscriptionActsOnce(t *testing.T) {
 		return "/subscriptions/" + name
 	}
 	w.walk(func() { w.open(add(stream.SkipOnFailure)) })
+	w.walk(func() { w.open(add(stream.HaltOnFailure)) })
 	w.walkPage(add(stream.HaltOnFailure) + "/edit")
 	w.walkPage("/new-subscription")
 	for _, name := range []string{"w1", "w2"} {
@@ -226,5 +260,5 @@ func TestADoubleClickOnAnyButtonOfASubscriptionActsOnce(t *testing.T) {
 	}
 	w.walkPage("/subscriptions")
 	w.wantPressed("Send a test", "Rotate", "Seek back", "Remove", "Redrive", "Discard", "Redrive all", "Discard all",
-		"Pause", "Resume", "Save", "Subscribe")
+		"Pause", "Resume", "Skip and resume", "Seek forward", "Save", "Subscribe")
 }
