@@ -25,6 +25,7 @@ const countSubmitsJS = `addEventListener("submit", () => sessionStorage.submits+
 // nextButtonJS sets window.next to a visible button of a kind that has not been pressed, and fills in its form.
 // It returns the button's kind, which is its label and its address without ids, or "" if there is no such button.
 const nextButtonJS = `((pressed, values) => {
+	for (const notice of document.querySelectorAll(".notice")) notice.remove();
 	for (const menu of document.querySelectorAll(".menu")) menu.open = true;
 	const kindOf = (button) => (button.innerText.trim() + " @" +
 		(button.form?.getAttribute("action") ?? button.getAttribute("href") ?? ""))

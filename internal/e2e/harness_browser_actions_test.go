@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -67,7 +68,24 @@ func (b *browser) setColorScheme(name string) {
 // click waits until an element exists and nothing covers it, and then clicks its centre with the mouse.
 func (b *browser) click(selector string) {
 	b.t.Helper()
-	b.do(chromedp.MouseClickXY(b.waitForCentre(elementJS(selector))))
+	b.clickAt(b.waitForCentre(elementJS(selector)))
+}
+
+// pointerPress is where and when the mouse was clicked.
+type pointerPress struct {
+	x, y float64
+	at   time.Time
+}
+
+// isRepeatedBy reports whether a page would take a click at a point for the second half of a double click.
+func (p pointerPress) isRepeatedBy(x, y float64) bool {
+	return math.Hypot(x-p.x, y-p.y) < 20 && time.Since(p.at) < 550*time.Millisecond
+}
+
+func (b *browser) clickAt(x, y float64, options ...chromedp.MouseOption) {
+	b.t.Helper()
+	b.do(chromedp.MouseClickXY(x, y, options...))
+	b.lastPress = pointerPress{x: x, y: y, at: time.Now()}
 }
 
 // doubleClick clicks the element that a JavaScript expression gives. After a pause it clicks the same spot again,
@@ -75,12 +93,12 @@ func (b *browser) click(selector string) {
 func (b *browser) doubleClick(element string, pause time.Duration) {
 	b.t.Helper()
 	x, y := b.waitForCentre(element)
-	b.do(chromedp.MouseClickXY(x, y))
+	b.clickAt(x, y)
 	time.Sleep(pause)
-	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	b.clickAt(x, y, chromedp.ClickCount(2))
 }
 
-// waitForCentre waits until a JavaScript expression gives an element that nothing covers, and returns its centre.
+// waitForCentre waits until a JavaScript expression gives an element that takes a click, and returns its centre.
 func (b *browser) waitForCentre(element string) (x, y float64) {
 	b.t.Helper()
 	eventually(b.t, element+" can be clicked", func() bool {
@@ -89,7 +107,7 @@ func (b *browser) waitForCentre(element string) (x, y float64) {
 			const r = e.getClientRects()[0], x = r.x + r.width / 2, y = r.y + r.height / 2;
 			return e.contains(document.elementFromPoint(x, y)) ? x + " " + y : "";
 		})(`+element+`)`), &x, &y)
-		return err == nil
+		return err == nil && !b.lastPress.isRepeatedBy(x, y)
 	})
 	return x, y
 }

@@ -19,6 +19,8 @@ type browser struct {
 	ctx context.Context
 	url string
 
+	lastPress pointerPress
+
 	mu            sync.Mutex
 	allowedErrors []string
 }
