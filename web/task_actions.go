@@ -59,7 +59,7 @@ func (a cardAction) rule(seen task.Version) task.Action {
 	answers := a.Verb == task.VerbUnblock || a.Verb == task.VerbPromote
 	return func(c *task.Change) error {
 		if a.fromBoard && answers && c.Task.Block.NeedsAnswer() && !templates.QuestionFitsOnBoard(c.Task) {
-			return fault.New(fault.Invalid, "the board shows only the start of that question: open the card to answer it")
+			return fault.New(fault.Invalid, "the board shows only part of the question: open the card to answer it")
 		}
 		return a.Rule(a.args, seen)(c)
 	}

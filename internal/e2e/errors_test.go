@@ -13,7 +13,7 @@ func TestOnlyChecksThatFailForOneReasonBlowTheFuse(t *testing.T) {
 		check  string
 		causes int
 	}{
-		"different tests":        {`echo "FAIL: test_$N"; echo "AssertionError: 2 != 3"; echo "FAILED (failures=1)"`, 5},
+		"different tests":        {`echo "FAIL: t$N"; echo "AssertionError: 2 != 3"; echo "FAILED (failures=1)"`, 5},
 		"different later tests":  {`echo "not ok 1 - peak"; echo "not ok 2 - zone $N"`, 5},
 		"an unknown runner":      {`echo "zone $N :("; echo "error: 2 is not 3"`, 5},
 		"only a count":           {`echo "FAILED (failures=1)"`, 5},

@@ -56,7 +56,7 @@ func (r report) testFailureAt(at int) testFailure {
 	return failure
 }
 
-// saidWhileRunning returns the last complaint that a test printed, if its runner announced it and gave the result later.
+// saidWhileRunning returns the last complaint that a test printed between its announcement and its result.
 func (r report) saidWhileRunning(result int) int {
 	names := strings.Fields(r[result].body)
 	said := -1

@@ -35,7 +35,7 @@ func markRaisedExceptions(lines []line) {
 	}
 }
 
-// markMessagesAboveTraces makes a reason of the line above a Tcl stack trace, which labels neither itself nor its frames.
+// markMessagesAboveTraces makes a reason of the line above a Tcl stack trace, because Tcl gives it no label.
 func markMessagesAboveTraces(lines []line) {
 	inTrace := false
 	for i := 1; i < len(lines); i++ {

@@ -55,7 +55,8 @@ func TestAnOldTestFailureIsDroppedOnceTheProgramHasMovedOn(t *testing.T) {
 }
 
 func TestATailIsBoundedWhateverIsWritten(t *testing.T) {
-	for _, unit := range []string{"x", "FAIL", "FAIL\n", "not ok - a\n", "ok\nnot ok " + strings.Repeat("a", 3000) + "\n"} {
+	longName := "ok\nnot ok " + strings.Repeat("a", 3000) + "\n"
+	for _, unit := range []string{"x", "FAIL", "FAIL\n", "not ok - a\n", longName} {
 		output := strings.Repeat(unit, (2<<20)/len(unit)) + "\nok - the end\n"
 		if kept, whole := tailOf(t, output); whole || !strings.HasSuffix(kept, unit+"\nok - the end\n") {
 			t.Errorf("the end of %.20q is lost", unit)
