@@ -8,6 +8,8 @@ import (
 const (
 	// tailSize is large enough to include an error above a long stack trace.
 	tailSize = 256 << 10
+	// tailLines limits the time that [Find] takes, which grows with the number of lines.
+	tailLines = 5000
 	// maxEarlierFailures is about how many bytes are kept of the tests that failed before the tail.
 	maxEarlierFailures = 32 << 10
 	// maxEarlierCandidates limits how many lines are classified, so that no output can slow its program down.
@@ -40,6 +42,7 @@ func (t *Tail) Write(p []byte) (int, error) {
 // Output returns what has been kept, and whether that is all that was written.
 func (t *Tail) Output() (output string, whole bool) {
 	t.trim()
+	t.trimLines()
 	// If the program went on to other work, tests that failed so long ago did not end it.
 	if len(t.failures) == 0 || !endsInTestRun(t.end) {
 		return string(t.end), !t.cut
@@ -56,8 +59,22 @@ func (t *Tail) trim() {
 	if partial := bytes.IndexByte(t.end[excess:excess+testContext], '\n'); partial >= 0 {
 		excess += partial + 1
 	}
-	t.keepFailuresBefore(excess)
-	t.end = append(t.end[:0], t.end[excess:]...)
+	t.dropBefore(excess)
+}
+
+func (t *Tail) trimLines() {
+	offset := 0
+	for range bytes.Count(t.end, []byte("\n")) - tailLines {
+		offset += bytes.IndexByte(t.end[offset:], '\n') + 1
+	}
+	if offset > 0 {
+		t.dropBefore(offset)
+	}
+}
+
+func (t *Tail) dropBefore(offset int) {
+	t.keepFailuresBefore(offset)
+	t.end = append(t.end[:0], t.end[offset:]...)
 	t.cut = true
 }
 

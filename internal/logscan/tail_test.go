@@ -15,8 +15,8 @@ func tailOf(t *testing.T, output string) (kept string, whole bool) {
 		t.Fatal(err)
 	}
 	kept, whole = tail.Output()
-	if len(kept) > tailSize+2*maxEarlierFailures {
-		t.Errorf("%d bytes are kept", len(kept))
+	if lines := strings.Count(kept, "\n"); len(kept) > tailSize+2*maxEarlierFailures || lines > 2*tailLines {
+		t.Errorf("%d bytes in %d lines are kept", len(kept), lines)
 	}
 	return kept, whole
 }
@@ -32,7 +32,7 @@ func passingTests(n int) string {
 const failingTest = "=== RUN   TestPeak\n    a_test.go:3: got 2, want 3\n--- FAIL: TestPeak (0.00s)\n"
 
 func TestATestThatFailedLongBeforeTheEndIsStillTheError(t *testing.T) {
-	for _, after := range []int{10, 4000, 20000} {
+	for _, after := range []int{10, 2000, 20000} {
 		kept, whole := tailOf(t, passingTests(100)+failingTest+passingTests(after)+"FAIL\nFAIL\tmeter\t0.1s\n")
 		const want = "a_test.go:3: got 2, want 3 | --- FAIL: TestPeak (0.00s)"
 		if got := Find(kept, "").Error; got != want || whole != (after == 10) {
