@@ -37,15 +37,13 @@ func (t *tx) raiseCard(old task.Task, c *task.Change) error {
 		return t.raiseAttention(incident.Item())
 	case card.Block.ByPerson && !card.Block.IsQuestion():
 		repeats, err := t.repeatsLatestBlock(card.Block)
-		if err != nil {
+		if err != nil || repeats {
 			return err
 		}
-		return t.raiseIncidentIf(card.Block.Cause, card.Status, func(health.Incident) bool { return !repeats })
 	case card.Status == task.Blocked && c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause:
 		return nil // The end of the trial raises it instead.
-	default:
-		return t.raiseIncidentIf(card.Block.Cause, card.Status, func(i health.Incident) bool { return i.Count == 1 })
 	}
+	return t.raiseIncidentIf(card.Block.Cause, card.Status, func(i health.Incident) bool { return i.Count == 1 })
 }
 
 // repeatsLatestBlock reports whether a person's block has the reason of the latest other one that still stands.

@@ -31,14 +31,9 @@ func (v LogView) HasMarks() bool {
 	return len(v.AroundError) > 0 || slices.ContainsFunc(v.Tail, func(line LogLine) bool { return line.Marked })
 }
 
-// RunURL returns the path of a run's page.
-func RunURL(run task.Run) string {
-	return runURL(run.ID)
-}
-
 // errorURL returns the address of a run's error in its log.
 func errorURL(run task.Run) string {
-	return runURL(run.ID) + "#" + errorAnchor
+	return RunURL(run.ID) + "#" + errorAnchor
 }
 
 // lastAttemptURL returns a path that leads to the page of a card's latest run.

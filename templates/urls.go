@@ -22,7 +22,8 @@ func actionURL[V ~string](id task.ID, verb V) string {
 	return TaskURL(id) + "/" + string(verb)
 }
 
-func runURL(id task.RunID) string {
+// RunURL returns the path of a run's page.
+func RunURL(id task.RunID) string {
 	return fmt.Sprint("/runs/", id)
 }
 

@@ -68,7 +68,7 @@ func (s *server) redirectToAttempt(w http.ResponseWriter, r *http.Request) error
 	target := templates.TaskURL(details.ID)
 	for _, run := range details.Runs {
 		if strconv.Itoa(run.Attempt) == chi.URLParam(r, "attempt") {
-			target = templates.RunURL(run)
+			target = templates.RunURL(run.ID)
 		}
 	}
 	http.Redirect(w, r, target, http.StatusSeeOther)

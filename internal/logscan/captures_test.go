@@ -70,7 +70,7 @@ func TestEveryLineOfAnErrorIsLocatedInItsLog(t *testing.T) {
 	for _, c := range readCaptures(t) {
 		lines := strings.Split(text.Plain(c.logs[0]), "\n")
 		found, complete := Locate(c.want, lines)
-		if got := report(parseLines(c.logs[0])).quote(found); !complete || got != c.want {
+		if got := parseLines(c.logs[0]).quote(found); !complete || got != c.want {
 			t.Errorf("%s: the lines %v read %q", c.name, found, got)
 		}
 	}

@@ -122,12 +122,11 @@ func (r report) firstTestFailure(failures []testFailure) []int {
 	if i := before.last(func(l line) bool { return l.kind >= warning }); i >= 0 && r[i].kind >= complaint {
 		return slices.Concat(r.withDetails(i), best.name)
 	}
-	stated := r.statedReason()
-	if stated == nil || r[stated[0]:].last(is(passed)) >= 0 {
-		return slices.Concat(best.name, best.evidence) // What a later test survived says nothing about this one.
-	}
-	if best.evidence == nil || r[stated[0]].statesError() {
-		return slices.Concat(best.name, stated)
+	elsewhere := r.statedReason()
+	// An error that a later test survived says nothing about this one.
+	isLast := elsewhere != nil && r[elsewhere[0]:].last(is(passed)) < 0
+	if isLast && (best.evidence == nil || r[elsewhere[0]].statesError()) {
+		return slices.Concat(best.name, elsewhere)
 	}
 	return slices.Concat(best.name, best.evidence)
 }

@@ -22,7 +22,9 @@ type Failure struct {
 
 // ErrorLine returns only the Error of [Find].
 func ErrorLine(output string) string {
-	return Find(output, "").Error
+	r := parseLines(output)
+	chosen, _ := r.explain()
+	return r.quote(chosen)
 }
 
 // Find reads the output of a program that failed in a workspace. It quotes, in this order of preference:
@@ -32,44 +34,47 @@ func ErrorLine(output string) string {
 //  3. The last line that is not a stack frame, advice, progress or a trailer.
 //  4. The trailer, or the last line of any kind.
 func Find(output, workspace string) Failure {
-	if output == "" {
-		return Failure{} // Returning early saves compiling the patterns.
+	r := parseLines(output)
+	chosen, certainty := r.explain()
+	failure := Failure{Error: r.quote(chosen), Vague: certainty == vague}
+	mayMatter := func(l line) bool { return l.sumsUp() || l.kind == warning || l.kind == excerpt }
+	if certainty == guessed && r.last(mayMatter) >= 0 {
+		// There are other candidates than the chosen line, so they must all agree.
+		failure.Fingerprint = r.fingerprintMessages(workspace)
+	} else if tests := r.testFailures(); len(tests) > 0 {
+		failure.Fingerprint = r.fingerprintTests(tests, chosen, workspace)
 	}
-	failure, _ := report(parseLines(output)).explain(workspace)
 	return failure
 }
 
 // FindInCheck is like [Find], for the output of a check. A check runs tests, perhaps with a runner whose format is
 // unknown here, so any line might name one. Two checks therefore have the same fault only if their whole output agrees.
 func FindInCheck(output, workspace string) Failure {
-	r := report(parseLines(output))
-	failure, stated := r.explain(workspace)
-	hidesTests := r.last(is(failedTest)) < 0 && splitWords(failure.Error).has(testWords)
-	return Failure{Error: failure.Error, Fingerprint: r.fingerprintAll(workspace), Vague: !stated || hidesTests}
+	r := parseLines(output)
+	chosen, certainty := r.explain()
+	quoted := r.quote(chosen)
+	hidesTests := r.last(is(failedTest)) < 0 && splitWords(quoted).has(testWords)
+	return Failure{Error: quoted, Fingerprint: r.fingerprintAll(workspace), Vague: certainty != stated || hidesTests}
 }
 
-// explain also reports whether the output states a reason or names a test, so that the error is not a guess.
-func (r report) explain(workspace string) (failure Failure, stated bool) {
-	tests := r.testFailures()
-	var chosen []int
+// certainty says how well the chosen lines identify a fault.
+type certainty int
+
+const (
+	vague   certainty = iota // They say only that something failed.
+	guessed                  // They are the program's last message, which may or may not be the reason.
+	stated                   // They state a reason or name a test.
+)
+
+// explain returns the lines that best explain the failure.
+func (r report) explain() ([]int, certainty) {
 	if r.endedInTests() {
-		chosen = r.firstTestFailure(tests)
-		return Failure{Error: r.quote(chosen), Fingerprint: r.fingerprintTests(tests, chosen, workspace)}, true
+		return r.firstTestFailure(r.testFailures()), stated
 	}
-	chosen = r.statedReason()
-	stated = chosen != nil
-	if !stated {
-		chosen, failure.Vague = r.lastMessage()
+	if chosen := r.statedReason(); chosen != nil {
+		return chosen, stated
 	}
-	failure.Error = r.quote(chosen)
-	mayMatter := func(l line) bool { return l.sumsUp() || l.kind == warning || l.kind == excerpt }
-	if !stated && !failure.Vague && r.last(mayMatter) >= 0 {
-		// The chosen line is a guess, and there are other candidates, so they must all agree.
-		failure.Fingerprint = r.fingerprintMessages(workspace)
-	} else if len(tests) > 0 {
-		failure.Fingerprint = r.fingerprintTests(tests, chosen, workspace)
-	}
-	return failure, stated
+	return r.lastMessage()
 }
 
 // LastLine returns the last line of output that is not blank.

@@ -50,7 +50,7 @@ func (l line) isOrdinary() bool {
 }
 
 // parseLines splits output into lines, and gives each its kind.
-func parseLines(output string) []line {
+func parseLines(output string) report {
 	output = text.Plain(output)
 	lines := make([]line, 0, strings.Count(output, "\n")+1)
 	for raw := range strings.Lines(output) {

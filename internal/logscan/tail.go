@@ -103,7 +103,7 @@ func (t *Tail) keepFailuresBefore(offset int) {
 
 func (t *Tail) namesFailedTest(raw []byte) bool {
 	t.candidates++
-	return report(parseLines(string(raw[:min(len(raw), testContext)]))).last(is(failedTest)) >= 0
+	return parseLines(string(raw[:min(len(raw), testContext)])).last(is(failedTest)) >= 0
 }
 
 func hasFailureSign(output []byte) bool {
@@ -112,5 +112,5 @@ func hasFailureSign(output []byte) bool {
 
 // endsInTestRun reports whether a test has passed near the end of the output.
 func endsInTestRun(output []byte) bool {
-	return report(parseLines(string(output[max(0, len(output)-4*testContext):]))).last(is(passed)) >= 0
+	return parseLines(string(output[max(0, len(output)-4*testContext):])).last(is(passed)) >= 0
 }
