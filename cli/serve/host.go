@@ -25,7 +25,9 @@ type host struct {
 	options  Options
 	store    *store.Store
 	localURL string
-	stopping <-chan struct{}
+	// diskHadRoom is true while the store is known to list no shortage, so that an idle server need not read it.
+	diskHadRoom bool
+	stopping    <-chan struct{}
 
 	reloadMu sync.Mutex
 	config   atomic.Pointer[config.Config]

@@ -14,10 +14,12 @@ const diskCheckInterval = 5 * time.Second
 
 // report records the evidence of one of the server's problems, or that it is over if the evidence is empty.
 // A failure is only logged, because a database that cannot be written is reported as an outage.
-func (h *host) report(ctx context.Context, problemType health.Type, evidence string) {
-	if err := h.store.SetServerProblem(context.WithoutCancel(ctx), problemType, evidence); err != nil {
+func (h *host) report(ctx context.Context, problemType health.Type, evidence string) (recorded bool) {
+	err := h.store.SetServerProblem(context.WithoutCancel(ctx), problemType, evidence)
+	if err != nil {
 		slog.Error("a problem of the server's could not be recorded", "type", problemType, "error", err)
 	}
+	return err == nil
 }
 
 // reportError reports an error as the evidence of a problem, and nil as its end.
@@ -42,9 +44,14 @@ func (h *host) checkDisk(ctx context.Context) {
 	if err != nil {
 		return
 	}
+	disk := health.Disk{Free: free, Total: total}
+	if h.diskHadRoom && disk.Shortage(false) == "" {
+		return
+	}
 	reported, err := h.store.ServerProblem(ctx, health.DiskSpace)
 	if err != nil {
 		return
 	}
-	h.report(ctx, health.DiskSpace, health.Disk{Free: free, Total: total}.Shortage(reported != ""))
+	shortage := disk.Shortage(reported != "")
+	h.diskHadRoom = h.report(ctx, health.DiskSpace, shortage) && shortage == ""
 }
