@@ -10,9 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
-
 	"andon/cli/client"
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -60,8 +57,7 @@ type buttonWalk struct {
 func startButtonWalk(t *testing.T, configuration string) *buttonWalk {
 	s := startServer(t, configuration)
 	b := s.openBrowser(t)
-	script := page.AddScriptToEvaluateOnNewDocumentParams{Source: countSubmitsJS}
-	must(chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, script))(t)
+	b.runOnEveryPage(countSubmitsJS)
 	return &buttonWalk{browser: b, s: s, pressed: []string{}}
 }
 

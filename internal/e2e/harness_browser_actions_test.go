@@ -29,6 +29,13 @@ func (b *browser) goBack() {
 	must(chromedp.Call(b.ctx, page.NavigateToHistoryEntry, previous))(b.t)
 }
 
+// runOnEveryPage runs JavaScript at the start of every page that the tab loads from now on.
+func (b *browser) runOnEveryPage(script string) {
+	b.t.Helper()
+	params := page.AddScriptToEvaluateOnNewDocumentParams{Source: script}
+	must(chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, params))(b.t)
+}
+
 // pressShortcuts presses each key in turn. Unlike typeKeys, it types no letter if the page handles the key itself.
 func (b *browser) pressShortcuts(keys string) {
 	b.t.Helper()

@@ -25,6 +25,29 @@ const clickAfterUpdateJS = `((button) => {
 	});
 })(%s)`
 
+// watchUpdatesJS counts the swaps of each page, and lists the controls that they have made settle.
+const watchUpdatesJS = `window.swaps = 0; window.unsettled = [];
+addEventListener("htmx:after:swap", () => {
+	swaps++;
+	unsettled.push(...[...document.querySelectorAll("[data-settling]")].map((control) => control.outerHTML));
+})`
+
+func TestAnUpdateThatChangesNothingLeavesEveryControlReady(t *testing.T) {
+	s := startServer(t, fastConfig)
+	id := s.createCard("agent", "andon worker request-review --summary Look")
+	s.waitForCard(id, task.Review, task.ReviewRequested)
+	b := s.openBrowser(t)
+	b.runOnEveryPage(watchUpdatesJS)
+	// A page is updated as soon as its event stream connects.
+	for _, path := range []string{"/", "/attention", "/runs", "/profiles", "/tasks/" + id} {
+		b.open(path)
+		b.waitForExpr("swaps > 0", true)
+		if unsettled := b.eval("unsettled"); unsettled != "" {
+			t.Errorf("on %s, these take no press: %s", path, unsettled)
+		}
+	}
+}
+
 func TestAPressReachesOnlyWhatWasSeen(t *testing.T) {
 	s := startServer(t, fastConfigWith("failure_limit: 1"))
 	b := s.openBrowser(t)
