@@ -1,13 +1,16 @@
 package e2e
 
 import (
+	"crypto/sha256"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -82,10 +85,16 @@ func unpackBoard(t *testing.T, recording string) *releasedBoard {
 	return b
 }
 
-// recorded reads a file of the recording.
+var recordedMarker = regexp.MustCompile(`andon-[a-z2-7]{26}`)
+
+// recorded reads a file of the recording. Each copy of the board gets run markers of its own, because a server
+// ends every process on the machine that has the marker of a lost run, and so would end another test's worker.
 func (b *releasedBoard) recorded(name string) string {
 	b.t.Helper()
-	return string(must(os.ReadFile(filepath.Join(b.recording, name)))(b.t))
+	content := string(must(os.ReadFile(filepath.Join(b.recording, name)))(b.t))
+	return recordedMarker.ReplaceAllStringFunc(content, func(marker string) string {
+		return fmt.Sprintf("andon-%.13x", sha256.Sum256([]byte(b.dir+marker)))
+	})
 }
 
 func (b *releasedBoard) startReceiver() {
