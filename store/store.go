@@ -8,6 +8,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/url"
 	"sync/atomic"
 	"time"
@@ -83,9 +84,12 @@ func newStore(readers *sql.DB, policy *task.Policy) *Store {
 // readOnly holds the options of a connection that cannot write.
 const readOnly = "mode=ro&_query_only=on"
 
+// busyTimeout is how long a connection waits for a lock that another holds.
+const busyTimeout = 5 * time.Second
+
 // connect turns off SQLite's mutex on each connection, because database/sql never uses one concurrently.
 func connect(path, options string) (*sql.DB, error) {
-	options += "&_busy_timeout=5000&_stmt_cache_size=256&_mutex=no"
+	options += fmt.Sprintf("&_busy_timeout=%d&_stmt_cache_size=256&_mutex=no", busyTimeout.Milliseconds())
 	dsn := url.URL{Scheme: "file", Path: path, OmitHost: true, RawQuery: options}
 	return sql.Open("sqlite3", dsn.String())
 }

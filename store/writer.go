@@ -23,6 +23,10 @@ type writer struct {
 	closing chan struct{}
 	closed  chan struct{}
 
+	wal *wal
+	// truncations takes requests to truncate the write-ahead log. Each is the channel for its result.
+	truncations chan chan<- error
+
 	// failure holds the error of the last batch that failed, until [writer.checkRecovery] clears it.
 	failure atomic.Pointer[error]
 }
@@ -50,6 +54,10 @@ func startWriter(ctx context.Context, s *Store, db *sql.DB) (*writer, error) {
 	if _, err := conn.ExecContext(ctx, writerPragmas); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
+	wal, err := newWAL(ctx, conn)
+	if err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
 	w := &writer{
 		store:   s,
 		db:      db,
@@ -57,6 +65,9 @@ func startWriter(ctx context.Context, s *Store, db *sql.DB) (*writer, error) {
 		queue:   make(chan *operation),
 		closing: make(chan struct{}),
 		closed:  make(chan struct{}),
+
+		wal:         wal,
+		truncations: make(chan chan<- error),
 	}
 	go w.run()
 	return w, nil
@@ -98,6 +109,11 @@ func (w *writer) run() {
 			w.checkRecovery()
 		case first := <-w.queue:
 			w.processBatch(w.collectBatch(first))
+			w.wal.limitSize()
+		case <-w.wal.retry:
+			_ = w.wal.truncateOrRetry()
+		case result := <-w.truncations:
+			result <- w.wal.truncateOrRetry()
 		case <-w.closing:
 			return
 		}
