@@ -63,6 +63,11 @@ func (h *host) Reload(ctx context.Context) error {
 
 func (h *host) apply(c config.Config) {
 	c.Policy.ServerURL = cmp.Or(c.PublicURL, h.localURL)
+	c.Policy.NetworkFileSystem = h.options.Home.NetworkFileSystem()
+	if c.Policy.NetworkFileSystem != "" {
+		slog.Warn("the database is on a network file system, where it can be damaged: move it to a local disk",
+			"type", c.Policy.NetworkFileSystem)
+	}
 	h.config.Store(&c)
 	h.store.SetPolicy(c.Policy)
 }

@@ -37,6 +37,7 @@ func Diagnose(s Snapshot) Report {
 	problems := slices.Concat(
 		Outages(s.WriteError, s.Dispatcher),
 		s.attentionProblems(),
+		s.networkFileSystem(),
 		s.laggingSubscriptions(),
 		s.unassignedCards(),
 		s.silentRuns(),
@@ -110,6 +111,20 @@ func (s Snapshot) attentionProblems() []Problem {
 		problems = append(problems, problem)
 	}
 	return problems
+}
+
+func (s Snapshot) networkFileSystem() []Problem {
+	if s.Policy.NetworkFileSystem == "" {
+		return nil
+	}
+	return []Problem{{
+		Kind:     NetworkFileSystem,
+		Severity: Warning,
+		Subject:  "data folder",
+		Detail: fmt.Sprintf("it is on a network file system (%s), where SQLite does not support its write-ahead log, "+
+			"so the database can be damaged", s.Policy.NetworkFileSystem),
+		Fix: "andon serve --home FOLDER  # after stopping the server, and moving the data folder to a local disk",
+	}}
 }
 
 // laggingAfter is how long an event may wait before its subscription is reported.

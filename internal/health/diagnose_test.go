@@ -98,3 +98,12 @@ func TestTheFixForAFullDiskIsNotARestart(t *testing.T) {
 		}
 	}
 }
+
+func TestADatabaseOnANetworkFileSystemIsAProblem(t *testing.T) {
+	s := Snapshot{Policy: task.DefaultPolicy()}
+	s.Policy.NetworkFileSystem = "nfs4"
+	problems := Diagnose(s).BesidesAttention()
+	if len(problems) != 1 || problems[0].Kind != NetworkFileSystem || !strings.Contains(problems[0].Detail, "nfs4") {
+		t.Errorf("the problems are %v", problems)
+	}
+}

@@ -28,6 +28,7 @@ const (
 	ConfigRefused      ProblemKind = "config_refused"
 	BackupFailed       ProblemKind = "backup_failed"
 	LowDisk            ProblemKind = "low_disk"
+	NetworkFileSystem  ProblemKind = "network_file_system"
 	Lagging            ProblemKind = "subscription_lagging"
 	Unassigned         ProblemKind = "unassigned"
 	SilentRun          ProblemKind = "silent_run"

@@ -44,6 +44,8 @@ type Policy struct {
 	ServerURL string
 	// InputsFolder has a subfolder for each running card, with copies of the attachments for its worker.
 	InputsFolder string
+	// NetworkFileSystem is the type of the file system that holds the database, such as nfs4, unless that is local.
+	NetworkFileSystem string
 }
 
 // DefaultPolicy returns the policy of an empty configuration, which has no profiles.
