@@ -57,7 +57,7 @@ func worktreeChanges(ctx context.Context, dir rundir.Dir) (*task.WorktreeChanges
 		return baseOnly, err
 	}
 	masked := spec.Secrets.Writer(&diffLimiter{file: file, remaining: maxDiffBytes})
-	tree := worktree.Tree{Path: spec.Workspace, Env: spec.Env}
+	tree := worktree.Tree{Path: spec.Workspace, Env: spec.Env, Secrets: spec.Secrets}
 	changes, compareErr := tree.Compare(ctx, spec.Base, string(dir), masked)
 	flushErr := masked.Flush()
 	closeErr := file.Close()

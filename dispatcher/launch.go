@@ -30,7 +30,7 @@ func (d *Dispatcher) execute(ctx context.Context, claim store.Claim) {
 		return
 	}
 	if launchErr != nil {
-		d.close(ctx, claim.Run, task.Exit{Ending: task.NotStarted, ErrorLine: launchErr.Error()})
+		d.close(ctx, claim.Run, task.Exit{Ending: task.NotStarted, ErrorLine: d.mask(claim, launchErr)})
 		return
 	}
 	if pid != 0 {
@@ -38,6 +38,13 @@ func (d *Dispatcher) execute(ctx context.Context, claim store.Claim) {
 		_, _ = d.store.Runs.Apply(uncancelled, claim.Run, task.RecordSpawn(pid))
 	}
 	d.supervise(ctx, claim.Run)
+}
+
+// mask returns the text of a launch error without the run's secrets.
+func (d *Dispatcher) mask(claim store.Claim, launchErr error) string {
+	profile := claim.Policy.Profiles[claim.Run.Profile]
+	env := proc.Environ(d.environment(claim, profile))
+	return profile.Secrets.FromEnv(env).Mask(launchErr.Error())
 }
 
 // launch writes the run's folder and starts its keeper. It returns the worker's pid, or 0 if none started.

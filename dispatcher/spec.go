@@ -14,7 +14,6 @@ import (
 	"andon/internal/proc"
 	"andon/internal/prompt"
 	"andon/internal/rundir"
-	"andon/internal/secret"
 	"andon/internal/task"
 	"andon/store"
 )
@@ -82,17 +81,19 @@ func (d *Dispatcher) writeRunFolder(
 		"{run_marker}", run.Marker,
 		"{workspace}", ws.path,
 		"{context_file}", dir.ContextFile(),
-		"{body_file}", dir.BodyFile(),
+		task.BodyFile, dir.BodyFile(),
 		"{mcp_config}", mcpConfig,
 	)
+	script := task.NewScript(claim.Task.Body)
 	spec := rundir.Spec{
-		Command:     expand(placeholders, launch.Command),
-		Check:       expand(placeholders, profile.Check),
-		StopCommand: expand(placeholders, profile.StopCommand),
+		Command:     expand(placeholders, script.Expand(launch.Command)),
+		Check:       expand(placeholders, script.Expand(profile.Check)),
+		StopCommand: expand(placeholders, script.Expand(profile.StopCommand)),
 		Agent:       profile.Agent,
 		Completion:  profile.Completion,
 		Env:         env,
-		Secrets:     secret.FromEnv(env, profile.Secrets),
+		Secrets:     profile.Secrets.FromEnv(env),
+		SecretRules: profile.Secrets,
 		Workspace:   ws.path,
 		Base:        ws.base,
 		Stdin:       dir.ContextFile(),
@@ -103,11 +104,10 @@ func (d *Dispatcher) writeRunFolder(
 	if profile.Completion == task.CompleteByExit {
 		spec.Stdin = os.DevNull
 	}
-	var body string
-	if profile.Uses("{body_file}") {
-		body = claim.Task.Body
+	if !profile.Uses(task.BodyFile) && !profile.Uses(task.BodyCommand) {
+		script = ""
 	}
-	if err := dir.Create(spec, prompt.Build(history, claim.Policy), body); err != nil {
+	if err := dir.Create(spec, prompt.Build(history, claim.Policy), script); err != nil {
 		return err
 	}
 	if profile.Agent != "" {

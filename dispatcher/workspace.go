@@ -40,7 +40,12 @@ func (d *Dispatcher) openWorkspace(
 	}
 
 	branch := task.BranchOf(claim.Task.ID, claim.Task.Branch, setting)
-	tree := worktree.Tree{Path: d.home.Worktree(claim.Task.ID, setting.Path, branch), Env: env}
+	profile := claim.Policy.Profiles[claim.Run.Profile]
+	tree := worktree.Tree{
+		Path:    d.home.Worktree(claim.Task.ID, setting.Path, branch),
+		Env:     env,
+		Secrets: profile.Secrets.FromEnv(env),
+	}
 	if err := tree.Open(ctx, setting.Path, branch, history.Parents); err != nil {
 		return workspace{}, gitFault(err)
 	}
@@ -55,7 +60,7 @@ func (d *Dispatcher) openWorkspace(
 			ws.base = run.Changes.Base
 		}
 	}
-	if claim.Policy.Profiles[claim.Run.Profile].AllowShell {
+	if profile.AllowShell {
 		ws.git = tree.CommitAccess(ctx)
 	}
 	return ws, nil

@@ -78,7 +78,7 @@ func Profiles(f Frame, profiles []task.ProfileStatus, schedules []task.ScheduleS
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = codeBlock("profiles:\n  shell: {command: [sh, -e, \"{body_file}\"], completion: exit}").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = codeBlock("profiles:\n  shell: {command: [\"{body_file}\"], completion: exit}").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

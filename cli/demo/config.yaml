@@ -7,7 +7,7 @@ kanban:
 
 profiles:
   shell: &script
-    command: [sh, -e, "{body_file}"]
+    command: ["{body_file}"]
     completion: exit
     shared_breaker: false
   ops: {<<: *script, shared_breaker: true}

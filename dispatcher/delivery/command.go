@@ -30,7 +30,7 @@ func (c *caller) runCommand(ctx context.Context, sub stream.Subscription, body [
 	variables := program.Environment(os.Environ())
 	variables[markerVariable] = sub.Marker
 	env := proc.Environ(variables)
-	secrets := secret.FromEnv(env, program.Secrets)
+	secrets := program.Secrets.FromEnv(env)
 	path, err := proc.LookPath(program.Command[0], env)
 	if err != nil {
 		reply.Failure = "could not start: " + err.Error()

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"andon/internal/secret"
 	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/internal/wire"
@@ -77,7 +78,8 @@ func TestHowACommandEndsDecidesItsClass(t *testing.T) {
 		},
 		"secret": {
 			task.Program{Command: script(`echo "$API_TOKEN"; echo "denied $DSN" >&2; exit 1`).Command,
-				Env: map[string]string{"API_TOKEN": "token-hunter2", "DSN": "dsn-hunter2"}, Secrets: []string{"DSN"}},
+				Env:     map[string]string{"API_TOKEN": "token-hunter2", "DSN": "dsn-hunter2"},
+				Secrets: secret.Rules{Always: []string{"DSN"}}},
 			stream.ClassFailingEvent, "denied [masked]",
 		},
 	} {

@@ -53,7 +53,7 @@ func Main(dir rundir.Dir) error {
 
 	exit, err := k.run(os.NewFile(pidFD, "pid"))
 	if err != nil {
-		exit = task.Exit{Ending: task.NotStarted, ErrorLine: k.spec.Secrets.Mask(err.Error())}
+		exit = task.Exit{Ending: task.NotStarted, ErrorLine: k.spec.Secrets.Mask(dir.ShortenPaths(err.Error()))}
 	}
 	exit.At = time.Now()
 	exit.Workspace = k.spec.Workspace

@@ -67,7 +67,7 @@ func (o *output) tailSoFar() (tail string, whole bool) {
 	defer o.startCopying()
 	o.copyBuffered()
 	tail, whole = o.tail.Output()
-	// Colour codes in the middle of a secret have hidden it until now.
+	// Control characters in the middle of a secret may have hidden it until now.
 	return o.secrets.Mask(text.Plain(tail + o.masked.Pending())), whole
 }
 

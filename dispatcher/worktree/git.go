@@ -43,7 +43,8 @@ func (t Tree) git(ctx context.Context, dir string, stdout io.Writer, args ...str
 	if strings.Contains(stderr.String(), "No space left on device") {
 		return fmt.Errorf("git %s: %w", args[0], syscall.ENOSPC)
 	}
-	if line := logscan.ErrorLine(stderr.String()); line != "" {
+	// A hook may print a secret. It is masked first, because the error is shortened and could cut it in two.
+	if line := logscan.ErrorLine(t.Secrets.Mask(stderr.String())); line != "" {
 		return errors.New(line)
 	}
 	return fmt.Errorf("git %s: %w", args[0], err)

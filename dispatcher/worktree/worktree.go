@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"andon/internal/secret"
 	"andon/internal/task"
 )
 
@@ -18,6 +19,8 @@ import (
 type Tree struct {
 	Path string
 	Env  []string
+	// Secrets are masked in the errors that quote git and its hooks.
+	Secrets secret.Set
 }
 
 // Head returns the commit that the worktree is on.

@@ -154,6 +154,14 @@ func TestParseErrorsHaveLineNumbers(t *testing.T) {
 		{"kanban: {}\n---\nserver: {}", "line 2: a second document"},
 		{"server:\n  public_url: example.com", "line 2: server.public_url must be a scheme and a host"},
 		{"profiles:\n  a b: {command: [x]}", `line 2: profiles: "a b" is not a name`},
+		{
+			"profiles:\n  a:\n    secrets: [PIN]\n    not_secrets: [PIN]",
+			"line 4: profiles.a.not_secrets: PIN cannot be in both secrets and not_secrets",
+		},
+		{
+			"profiles:\n  a:\n    command: [sh, -c, 'nice {body_command}']",
+			"line 3: profiles.a.command: {body_command} stands for several arguments",
+		},
 		{"profiles:\n  a: {completion: exit}", "line 2: profiles.a needs a command"},
 		{"profiles:\n  a:\n    command: sh -e", "line 3: profiles.a.command must be a list"},
 		{"profiles:\n  a:\n    command: []", "line 3: profiles.a.command must start with a program"},

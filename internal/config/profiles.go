@@ -14,7 +14,7 @@ import (
 
 // shellProfile is the only profile when the file has no profiles section.
 var shellProfile = task.Profile{
-	Program:    task.Program{Command: []string{"sh", "-e", "{body_file}"}},
+	Program:    task.Program{Command: []string{task.BodyFile}},
 	Completion: task.CompleteByExit,
 }
 

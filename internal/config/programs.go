@@ -2,6 +2,7 @@ package config
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -12,10 +13,26 @@ import (
 // programFields returns the keys that describe a program to run. Profiles and receivers both have them.
 func programFields(program *task.Program, home Home) fields {
 	return fields{
-		"command":  commandLine(&program.Command, home),
-		"env":      envVars(&program.Env),
-		"pass_env": stringList(&program.PassEnv),
-		"secrets":  stringList(&program.Secrets),
+		"command":     commandLine(&program.Command, home),
+		"env":         envVars(&program.Env),
+		"pass_env":    stringList(&program.PassEnv),
+		"secrets":     variableList(&program.Secrets.Always, &program.Secrets.Never),
+		"not_secrets": variableList(&program.Secrets.Never, &program.Secrets.Always),
+	}
+}
+
+// variableList decodes secrets or not_secrets. No variable may be in the other list as well.
+func variableList(into, other *[]string) decoder {
+	return func(key string, node *yaml.Node) error {
+		if err := stringList(into)(key, node); err != nil {
+			return err
+		}
+		for _, name := range *into {
+			if slices.Contains(*other, name) {
+				return errorAt(node, "%s: %s cannot be in both secrets and not_secrets", key, name)
+			}
+		}
+		return nil
 	}
 }
 
@@ -48,6 +65,12 @@ func commandLine(into *[]string, home Home) decoder {
 		}
 		if len(args) == 0 || args[0] == "" {
 			return errorAt(node, "%s must start with a program", key)
+		}
+		for _, arg := range args {
+			if arg != task.BodyCommand && strings.Contains(arg, task.BodyCommand) {
+				return errorAt(node, "%s: %s stands for several arguments, so it must be an item of its own",
+					key, task.BodyCommand)
+			}
 		}
 		// A name without a slash is looked up on PATH, and a {placeholder} is filled in at launch.
 		program := args[0]

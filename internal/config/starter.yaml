@@ -23,7 +23,7 @@ server:
 # Add your own profiles next to shell.
 profiles:
   shell:                               # runs a card's body as a script
-    command: [sh, -e, "{body_file}"]
+    command: ["{body_file}"]           # with the program on its #! line, or else with bash -eo pipefail
     completion: exit                   # exit code 0 completes the card
     shared_breaker: false              # the cards are unrelated scripts, so their failures do not halt the profile
 

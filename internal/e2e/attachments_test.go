@@ -19,7 +19,7 @@ func TestArtifactsAreRegularFilesOfTheWorkspaceAndReachTheCardsChildren(t *testi
 	s.writeFile("private", "not for the board\n")
 	id := s.createCard("agent", `
 		refused() { andon worker complete --summary no --artifact out/report.txt --artifact "$1" 2>&1 | grep -F "$2"; }
-		mkdir out; echo "12 rows for $ANDON_RUN_TOKEN" > out/report.txt
+		mkdir out; echo "12 rows" > out/report.txt; echo "for $ANDON_RUN_TOKEN" > token
 		ln -s ~/private link; ln -s ~ door; mkfifo pipe; dd if=/dev/zero of=large bs=1 count=1 seek=26214400
 		refused ~/private "outside the workspace"
 		refused ../../../private "outside the workspace"
@@ -29,6 +29,7 @@ func TestArtifactsAreRegularFilesOfTheWorkspaceAndReachTheCardsChildren(t *testi
 		refused out "not a regular file"
 		refused lost "does not exist"
 		refused large "25 MiB"
+		refused token "holds the secret in ANDON_RUN_TOKEN"
 		for twice in 1 2; do andon worker complete --summary ok --artifact "$PWD/out/report.txt"; done`)
 	child := s.createCard("shell", `cat "$(sed -n 's/^- report.txt .*: //p' "$ANDON_CONTEXT_FILE")"`, "--parent", id)
 	show := s.waitForCard(id, task.Done, task.Completed)
@@ -36,7 +37,28 @@ func TestArtifactsAreRegularFilesOfTheWorkspaceAndReachTheCardsChildren(t *testi
 		t.Errorf("got:\n%s", s.andon("show", id))
 	}
 	show = s.waitForCard(child, task.Done, task.Completed)
-	wantContains(t, *show.LatestSummary, "12 rows for [masked]")
+	wantContains(t, *show.LatestSummary, "12 rows")
+}
+
+func TestAnArtifactIsStoredUnalteredOrRefused(t *testing.T) {
+	s := startServer(t, fastConfigWith("failure_limit: 1")+`
+  guessing: {command: ["{body_file}"], env: {SORT_KEY: customer_id}}
+  told: {command: ["{body_file}"], env: {SORT_KEY: customer_id}, not_secrets: [SORT_KEY]}
+`)
+	const script = `echo "$SORT_KEY,total" > rows.csv; tar cf rows.tar rows.csv; cp rows.tar ~/rows.tar
+		andon worker complete --summary "Sorted by $SORT_KEY" --artifact rows.tar`
+	refused := s.waitForCard(s.createCard("guessing", script), task.Blocked, task.Crashed)
+	wantContains(t, *refused.Task.BlockReason, `"rows.tar" holds the secret in SORT_KEY`, "not_secrets")
+	if len(refused.Attachments) != 0 {
+		t.Errorf("the refused card has %v", refused.Attachments)
+	}
+
+	id := s.createCard("told", script)
+	wantContains(t, *s.waitForCard(id, task.Done, task.Completed).LatestSummary, "Sorted by customer_id")
+	saved := andonJSON[[]wire.Attachment](s, "attachments", id, "--save", "saved")
+	if s.readFile(fmt.Sprint("saved/", saved[0].ID, "-rows.tar")) != s.readFile("rows.tar") {
+		t.Error("the artifact was altered")
+	}
 }
 
 func TestAttachmentsAreSavedByteForByte(t *testing.T) {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -109,4 +110,18 @@ func TestFifteenCardsShareOneRepository(t *testing.T) {
 			t.Errorf("the branch of %s has another card's work", id)
 		}
 	}
+}
+
+func TestTheErrorOfAFailingGitHookIsMasked(t *testing.T) {
+	const token, password = "tok-0123456789abcdef", "hunter2"
+	s := startServer(t, fastConfigWith("failure_limit: 1")+`  coder: {command: ["{body_file}"], `+
+		`env: {DEPLOY_TOKEN: `+token+`, DATABASE_URL: "postgres://app:`+password+`@db/shop"}}`)
+	workspace := s.createRepository("shop")
+	s.writeFile("shop/.git/hooks/post-checkout", "#!/bin/sh\necho \"error: $DEPLOY_TOKEN, $DATABASE_URL\" >&2; exit 1\n")
+	noError(t, os.Chmod(s.path("shop/.git/hooks/post-checkout"), 0o700))
+
+	id := s.createCard("coder", "true", "--workspace", workspace)
+	show := s.waitForCard(id, task.Blocked, task.SpawnFailed)
+	wantContains(t, *show.Task.BlockReason, "error: [masked], postgres://app:[masked]@db/shop")
+	wantNotContains(t, toJSON(show)+s.andon("attention"), token, password)
 }

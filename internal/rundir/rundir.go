@@ -20,6 +20,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -58,6 +59,7 @@ type Spec struct {
 	StopCommand []string        `json:"stop_command"`
 	Env         []string        `json:"env"`
 	Secrets     secret.Set      `json:"secrets"`
+	SecretRules secret.Rules    `json:"secret_rules"` // SecretRules are the rules by which Secrets came from Env.
 	Workspace   string          `json:"workspace"`
 	Stdin       string          `json:"stdin"` // Stdin is the path of a file.
 	MaxRuntime  time.Duration   `json:"max_runtime_ns"`
@@ -66,7 +68,7 @@ type Spec struct {
 }
 
 // Create creates the folder, with the files that a keeper and its worker read. An empty body gets no file.
-func (d Dir) Create(spec Spec, context, body string) error {
+func (d Dir) Create(spec Spec, context string, body task.Script) error {
 	encoded, err := json.Marshal(spec)
 	if err != nil {
 		return err
@@ -75,7 +77,7 @@ func (d Dir) Create(spec Spec, context, body string) error {
 		return err
 	}
 	if body != "" {
-		if err := os.WriteFile(d.BodyFile(), []byte(body), 0o700); err != nil {
+		if err := d.writeBody(body); err != nil {
 			return err
 		}
 	}
@@ -83,6 +85,14 @@ func (d Dir) Create(spec Spec, context, body string) error {
 		return err
 	}
 	return os.WriteFile(d.path("spec.json"), encoded, 0o600)
+}
+
+// writeBody writes an executable file. No process is started meanwhile, because a child would hold the file open for
+// writing until its exec, and running the file would then fail with "text file busy".
+func (d Dir) writeBody(body task.Script) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(d.BodyFile(), []byte(body), 0o700)
 }
 
 // Spec reads what the run was launched with.

@@ -2,8 +2,6 @@ package secret
 
 import (
 	"encoding/json"
-	"errors"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -28,15 +26,13 @@ func FuzzNoSecretSurvivesHoweverItIsWritten(f *testing.F) {
 		for part := range slices.Chunk([]byte(whole), 1+int(step)) {
 			_, _ = w.Write(part)
 		}
-		read, err := io.ReadAll(set.Reader(strings.NewReader(whole)))
-		err = errors.Join(err, w.Flush())
-		if err != nil || streamed.String() != masked || string(read) != masked {
-			t.Fatalf("whole it is %q, in parts %q, and read %q: %v", masked, &streamed, read, err)
+		if err := w.Flush(); err != nil || streamed.String() != masked {
+			t.Fatalf("whole it is %q, and in parts %q: %v", masked, &streamed, err)
 		}
 
 		var back string
 		encoded, _ := json.Marshal(whole)
-		err = json.Unmarshal(set.MaskJSON(encoded), &back)
+		err := json.Unmarshal(set.MaskJSON(encoded), &back)
 		if err != nil || (utf8.ValidString(masked+whole) && back != masked) {
 			t.Fatalf("as JSON it is %q, not %q: %v", back, masked, err)
 		}

@@ -3,9 +3,8 @@ package secret
 
 import (
 	"bytes"
-	"io"
+	"cmp"
 	"slices"
-	"strings"
 )
 
 // Placeholder replaces each secret.
@@ -17,33 +16,17 @@ const minLength = 8
 // Set holds values that must not be shown, longest first.
 type Set []string
 
-// FromEnv returns the secrets among NAME=value pairs: the values whose names suggest a secret, or are listed.
-func FromEnv(env, listed []string) Set {
-	var values []string
-	for _, pair := range env {
-		name, value, _ := strings.Cut(pair, "=")
-		if looksSecret(name) || slices.Contains(listed, name) {
-			values = append(values, value)
-		}
-	}
-	return NewSet(values...)
-}
-
 // NewSet returns the set of those values that are long enough to mask.
 func NewSet(values ...string) Set {
-	set := slices.DeleteFunc(values, func(value string) bool { return len(value) < minLength })
-	slices.SortFunc(set, func(a, b string) int { return len(b) - len(a) })
-	return set
+	return longestFirst(slices.DeleteFunc(values, func(value string) bool { return len(value) < minLength }))
 }
 
-func looksSecret(name string) bool {
-	name = strings.ToUpper(name)
-	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD"}, func(word string) bool {
-		return strings.Contains(name, word)
-	})
+func longestFirst(values []string) Set {
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	return slices.Compact(values)
 }
 
-// Mask replaces every secret in text.
+// Mask replaces every secret in text, even one that has colour codes in the middle of it.
 func (s Set) Mask(text string) string {
 	masked, _ := s.mask([]byte(text), len(text))
 	return string(masked)
@@ -51,9 +34,10 @@ func (s Set) Mask(text string) string {
 
 // mask replaces the secrets that start before end, and also returns the rest of data, which it has not examined.
 func (s Set) mask(data []byte, end int) (masked, rest []byte) {
+	coloured := bytes.IndexByte(data, escape) >= 0
 	at := 0
 	for at < end {
-		start, length := s.findFirst(data[at:])
+		start, length := s.findFirst(data[at:], coloured)
 		if length == 0 || at+start >= end {
 			return append(masked, data[at:end]...), data[end:]
 		}
@@ -65,13 +49,16 @@ func (s Set) mask(data []byte, end int) (masked, rest []byte) {
 }
 
 // findFirst finds the earliest secret in data, preferring the longest. The length is 0 if there is none.
-func (s Set) findFirst(data []byte) (start, length int) {
+// Text that is not coloured takes a faster search.
+func (s Set) findFirst(data []byte, coloured bool) (start, length int) {
 	start = len(data)
 	for _, value := range s {
-		within := data[:min(len(data), start+len(value)-1)]
-		if i := bytes.Index(within, []byte(value)); i >= 0 {
-			start = i
-			length = len(value)
+		if coloured {
+			if i, n := find(data, 0, start, value, whole); n > 0 {
+				start, length = i, n
+			}
+		} else if i := bytes.Index(data[:min(len(data), start+len(value)-1)], []byte(value)); i >= 0 {
+			start, length = i, len(value)
 		}
 	}
 	return start, length
@@ -79,74 +66,16 @@ func (s Set) findFirst(data []byte) (start, length int) {
 
 // partialStart returns the offset of the longest suffix of data that is an incomplete secret, or else len(data).
 func (s Set) partialStart(data []byte) int {
-	from := len(data)
+	coloured := bytes.IndexByte(data, escape) >= 0
+	start := len(data)
 	for _, value := range s {
-		for i := max(0, len(data)-len(value)+1); i < from; i++ {
-			if tail := data[i:]; value[:len(tail)] == string(tail) {
-				from = i
-			}
+		from := 0
+		if !coloured {
+			from = max(0, len(data)-len(value)+1)
+		}
+		if i, n := find(data, from, start, value, partial); n > 0 {
+			start = i
 		}
 	}
-	return from
-}
-
-// Writer masks a stream, in which a secret may be split across writes.
-type Writer struct {
-	set     Set
-	out     io.Writer
-	pending []byte
-}
-
-// Writer returns a writer that passes masked text on to out. Flush it at the end.
-func (s Set) Writer(out io.Writer) *Writer {
-	return &Writer{set: s, out: out}
-}
-
-func (w *Writer) Write(p []byte) (int, error) {
-	w.pending = append(w.pending, p...)
-	return len(p), w.writeUpTo(w.set.partialStart(w.pending))
-}
-
-// Pending returns the text that Flush would write.
-func (w *Writer) Pending() string {
-	return w.set.Mask(string(w.pending))
-}
-
-// Flush writes the text that was held back because a secret might have followed.
-func (w *Writer) Flush() error {
-	return w.writeUpTo(len(w.pending))
-}
-
-func (w *Writer) writeUpTo(end int) error {
-	masked, rest := w.set.mask(w.pending, end)
-	w.pending = append(w.pending[:0], rest...)
-	_, err := w.out.Write(masked)
-	return err
-}
-
-// Reader returns a reader that masks what it reads from source.
-func (s Set) Reader(source io.Reader) io.Reader {
-	r := &reader{source: source}
-	r.masked = s.Writer(&r.ready)
-	return r
-}
-
-type reader struct {
-	source io.Reader
-	masked *Writer
-	ready  bytes.Buffer
-	err    error
-}
-
-func (r *reader) Read(p []byte) (int, error) {
-	for r.ready.Len() == 0 && r.err == nil {
-		_, r.err = io.CopyN(r.masked, r.source, 32<<10)
-		if r.err != nil {
-			_ = r.masked.Flush() // Writing to a buffer cannot fail.
-		}
-	}
-	if r.ready.Len() == 0 {
-		return 0, r.err
-	}
-	return r.ready.Read(p)
+	return start
 }

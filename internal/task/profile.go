@@ -58,7 +58,7 @@ var Agents = []Agent{Claude, Codex, Gemini}
 
 // RunsBody reports whether the profile passes a card's body to its command as a file.
 func (p Profile) RunsBody() bool {
-	return containsPlaceholder(p.Command, "{body_file}")
+	return containsPlaceholder(p.Command, BodyFile) || containsPlaceholder(p.Command, BodyCommand)
 }
 
 // Uses reports whether any of the profile's commands or arguments contains the placeholder.

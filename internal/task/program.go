@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"andon/internal/secret"
 	"andon/internal/text"
 )
 
@@ -15,8 +16,8 @@ type Program struct {
 	Env map[string]string
 	// PassEnv lists the server's variables to pass on, as names or as prefixes that end in *.
 	PassEnv []string
-	// Secrets names variables whose values are masked in output, besides those whose names look secret.
-	Secrets []string
+	// Secrets says which variables are masked in output, where their names do not.
+	Secrets secret.Rules
 }
 
 var alwaysPassed = []string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_*", "TZ", "TMPDIR"}

@@ -1,17 +1,43 @@
 package api
 
 import (
+	"cmp"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"andon/internal/fault"
 	"andon/internal/limit"
 	"andon/internal/text"
 )
 
-// openArtifact opens a file that a worker wants to attach to its card.
-// It must be a regular file, and inside the workspace once every symbolic link has been followed.
-func openArtifact(workspace, path string) (*os.File, error) {
+// openArtifact opens a file that the worker wants to attach to its card. A file that holds a secret is refused,
+// because masking would corrupt it. It is read to its end first, so that no part of it reaches the database.
+func (w worker) openArtifact(path string) (*os.File, error) {
+	file, err := openInWorkspace(w.spec.Workspace, path)
+	if err != nil {
+		return nil, err
+	}
+	content := io.NewSectionReader(file, 0, int64(limit.Attachment))
+	found, err := w.secrets.FindIn(io.MultiReader(strings.NewReader(filepath.Base(path)+"\n"), content))
+	if err != nil {
+		file.Close()
+		return nil, artifactError(path, "cannot be read")
+	}
+	if found != "" {
+		file.Close()
+		variable := cmp.Or(w.spec.SecretRules.VariableOf(w.spec.Env, found), "a variable")
+		return nil, fault.Field("artifacts",
+			"the artifact %s holds the secret in %s, so nothing was recorded: take it out and complete again, "+
+				"or list the variable in the profile's not_secrets if it is no secret",
+			text.Quote(w.secrets.Mask(path)), variable)
+	}
+	return file, nil
+}
+
+// openInWorkspace opens a regular file that is inside the workspace once every symbolic link has been followed.
+func openInWorkspace(workspace, path string) (*os.File, error) {
 	root, err := filepath.EvalSymlinks(workspace)
 	if err != nil {
 		return nil, artifactError(path, "does not exist in the workspace")

@@ -8,6 +8,7 @@ import (
 	"andon/internal/fault"
 	"andon/internal/limit"
 	"andon/internal/prompt"
+	"andon/internal/rundir"
 	"andon/internal/secret"
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -17,9 +18,9 @@ import (
 
 // worker is the caller of a tool. Every text that it sends must be masked with its secrets before it is stored.
 type worker struct {
-	run       task.Run
-	secrets   secret.Set
-	workspace string
+	run     task.Run
+	secrets secret.Set
+	spec    rundir.Spec
 }
 
 // handoff returns a summary and its metadata with the worker's secrets masked.
@@ -60,7 +61,7 @@ func (s *server) loadWorker(run task.Run) (worker, error) {
 	if err != nil {
 		return worker{}, err
 	}
-	return worker{run: run, secrets: spec.Secrets, workspace: spec.Workspace}, nil
+	return worker{run: run, secrets: spec.Secrets, spec: spec}, nil
 }
 
 func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerShow, error) {
@@ -127,12 +128,12 @@ func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerC
 	}
 	var artifacts []store.File
 	for _, path := range body.Artifacts {
-		file, err := openArtifact(w.workspace, path)
+		file, err := w.openArtifact(path)
 		if err != nil {
 			return wire.Run{}, err
 		}
 		defer file.Close()
-		artifacts = append(artifacts, store.File{Name: w.secrets.Mask(path), Content: w.secrets.Reader(file)})
+		artifacts = append(artifacts, store.File{Name: path, Content: file})
 	}
 	verdict := task.ReportComplete(w.handoff(body.Summary, body.Metadata))
 	run, err := s.store.Attachments.Complete(ctx, w.run, task.ByWorker(verdict), artifacts)
