@@ -41,7 +41,7 @@ const maxReaders = 4
 
 // Open opens the database at path, creating it if there is none, and brings its schema up to date.
 func Open(ctx context.Context, path string, policy *task.Policy) (*Store, error) {
-	writeDB, err := connect(path, "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate")
+	writeDB, err := connect(path, readWrite)
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +80,10 @@ func newStore(readers *sql.DB, policy *task.Policy) *Store {
 	s.policy.Store(policy)
 	return s
 }
+
+// readWrite holds the options of the connection that writes. It overwrites deleted data with zeros,
+// so that nothing that was removed stays in the file.
+const readWrite = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_txlock=immediate&_secure_delete=on"
 
 // readOnly holds the options of a connection that cannot write.
 const readOnly = "mode=ro&_query_only=on"

@@ -114,13 +114,5 @@ func (l *wal) setBusyTimeout(d time.Duration) error {
 // TruncateWAL empties the write-ahead log, which holds earlier versions of the pages that have been written.
 // If it fails, for example with [ErrWALInUse], the writer goes on trying every second until it succeeds.
 func (s *Store) TruncateWAL(ctx context.Context) error {
-	result := make(chan error, 1)
-	select {
-	case s.writer.truncations <- result:
-		return <-result
-	case <-s.writer.closing:
-		return errClosed
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return s.writer.whilePaused(ctx, s.writer.wal.truncateOrRetry)
 }

@@ -20,12 +20,10 @@ type writer struct {
 	db      *sql.DB
 	conn    *sql.Conn
 	queue   chan *operation
+	pauses  chan func()
 	closing chan struct{}
 	closed  chan struct{}
-
-	wal *wal
-	// truncations takes requests to truncate the write-ahead log. Each is the channel for its result.
-	truncations chan chan<- error
+	wal     *wal
 
 	// failure holds the error of the last batch that failed, until [writer.checkRecovery] clears it.
 	failure atomic.Pointer[error]
@@ -63,11 +61,10 @@ func startWriter(ctx context.Context, s *Store, db *sql.DB) (*writer, error) {
 		db:      db,
 		conn:    conn,
 		queue:   make(chan *operation),
+		pauses:  make(chan func()),
 		closing: make(chan struct{}),
 		closed:  make(chan struct{}),
-
-		wal:         wal,
-		truncations: make(chan chan<- error),
+		wal:     wal,
 	}
 	go w.run()
 	return w, nil
@@ -86,6 +83,19 @@ func (w *writer) submit(ctx context.Context, apply func(*tx) error) error {
 	case w.queue <- op:
 		<-op.done
 		return op.err
+	case <-w.closing:
+		return errClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// whilePaused runs fn between two batches, when no transaction is open. Writes wait until it returns.
+func (w *writer) whilePaused(ctx context.Context, fn func() error) error {
+	result := make(chan error, 1)
+	select {
+	case w.pauses <- func() { result <- fn() }:
+		return <-result
 	case <-w.closing:
 		return errClosed
 	case <-ctx.Done():
@@ -112,8 +122,9 @@ func (w *writer) run() {
 			w.wal.limitSize()
 		case <-w.wal.retry:
 			_ = w.wal.truncateOrRetry()
-		case result := <-w.truncations:
-			result <- w.wal.truncateOrRetry()
+		case fn := <-w.pauses:
+			fn()
+			w.wal.limitSize()
 		case <-w.closing:
 			return
 		}
