@@ -8,6 +8,7 @@ import (
 
 	"andon/cli/client"
 	"andon/internal/input"
+	"andon/internal/text"
 	"andon/internal/wire"
 )
 
@@ -39,5 +40,8 @@ func (a *app) printCollected(collected wire.Collected) {
 	a.printLine("%s", collected.Describe())
 	for _, kept := range collected.Kept {
 		a.printLine("Kept %s: %s", kept.Path, kept.Reason)
+	}
+	for _, kept := range collected.KeptEvents {
+		a.printLine("Kept %s: %s", text.Count(kept.Count, "event"), kept.Reason)
 	}
 }

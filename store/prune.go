@@ -7,40 +7,108 @@ import (
 
 	"andon/internal/limit"
 	"andon/internal/stream"
+	"andon/internal/task"
 )
 
-// Prune deletes the events up to a time that nothing needs any more, and returns how many.
+// Pruned counts the old events that were deleted, and those that were kept.
+type Pruned struct {
+	Deleted int
+	// Kept has the number of events for each reason.
+	// A reason is a phrase such as "set aside as a dead letter".
+	Kept map[string]int
+}
+
+// pruner does the work of one [Events.Prune].
+type pruner struct {
+	needs  *Needs
+	dryRun bool
+	// watched holds the events that started a watchdog's timer, or reported its miss.
+	// It is read once, because an event that is already stored starts no timer.
+	watched map[int64]bool
+	result  Pruned
+}
+
+// Prune deletes the events up to a time that nothing needs any more.
 // It works one page at a time, so that it holds up no other write for long.
-func (es Events) Prune(ctx context.Context, before time.Time, dryRun bool) (int, error) {
+func (es Events) Prune(ctx context.Context, needs *Needs, before time.Time, dryRun bool) (Pruned, error) {
 	ctx = withoutReceipt(ctx) // Pruning takes many writes, and repeating it is harmless.
-	var total int
+	watched, err := read(ctx, es.s, (*view).watchedEvents)
+	if err != nil {
+		return Pruned{}, err
+	}
+	p := pruner{needs: needs, dryRun: dryRun, watched: watched, result: Pruned{Kept: map[string]int{}}}
 	var after int64
 	for {
 		page, err := read(ctx, es.s, func(v *view) ([]int64, error) {
 			return queryInts[int64](v, `SELECT id FROM events WHERE id > ? AND created_at <= ? ORDER BY id LIMIT ?`,
 				after, timeArg(before), limit.MaxBatch)
 		})
+		if err != nil || len(page) == 0 {
+			return p.result, err
+		}
+		if err := needs.Refresh(ctx); err != nil {
+			return p.result, err
+		}
+		deleted, err := write(ctx, es.s, func(t *tx) (int, error) { return p.prunePage(t, page) })
 		if err != nil {
-			return total, err
+			return p.result, err
 		}
-		if len(page) == 0 {
-			return total, nil
-		}
-		n, err := write(ctx, es.s, func(t *tx) (int, error) { return t.pruneEvents(page, dryRun) })
-		if err != nil {
-			return total, err
-		}
-		total += n
+		p.result.Deleted += deleted
 		after = page[len(page)-1]
 	}
 }
 
-func (t *tx) pruneEvents(candidates []int64, dryRun bool) (int, error) {
-	ids, err := t.prunableEvents(candidates)
+func (v *view) watchedEvents() (map[int64]bool, error) {
+	ids, err := queryInts[int64](v, `SELECT event_id FROM timers UNION SELECT report_id FROM timers`)
+	if err != nil {
+		return nil, err
+	}
+	watched := map[int64]bool{}
+	for _, id := range ids {
+		watched[id] = true
+	}
+	return watched, nil
+}
+
+// oldEvent is what decides whether an event may be deleted.
+type oldEvent struct {
+	stream.Event
+	isDeadLetter     bool
+	ofUnfinishedCard bool
+}
+
+func bindOldEvent(e *oldEvent) []column {
+	return []column{
+		intColumn("id", &e.ID),
+		stringColumn("stream", &e.Stream),
+		stringColumn("kind", &e.Kind),
+		stringColumn("about", &e.About),
+		stringColumn("task_id", &e.TaskID),
+		boolColumn(`EXISTS (SELECT 1 FROM dead_letters WHERE event = id)`, &e.isDeadLetter),
+		boolColumn(`EXISTS (SELECT 1 FROM tasks WHERE tasks.id = task_id AND `+isUnfinished+`)`, &e.ofUnfinishedCard),
+	}
+}
+
+// prunePage deletes those of the candidates that there is no reason to keep, and returns how many.
+func (p *pruner) prunePage(t *tx, candidates []int64) (int, error) {
+	subs, err := selectRows(&t.view, bindSubscription, `FROM subscriptions`)
 	if err != nil {
 		return 0, err
 	}
-	if dryRun {
+	events, err := selectRows(&t.view, bindOldEvent,
+		`FROM events WHERE id IN (SELECT value FROM json_each(?))`, listArg(candidates))
+	if err != nil {
+		return 0, err
+	}
+	var ids []int64
+	for _, e := range events {
+		if reason := p.reasonToKeep(e, subs); reason != "" {
+			p.result.Kept[reason]++
+		} else {
+			ids = append(ids, e.ID)
+		}
+	}
+	if p.dryRun || len(ids) == 0 {
 		return len(ids), nil
 	}
 	t.changes.Topics |= TopicEvents
@@ -50,32 +118,17 @@ func (t *tx) pruneEvents(candidates []int64, dryRun bool) (int, error) {
 	return len(ids), nil
 }
 
-// prunableEvents leaves out dead letters, the history of unfinished cards, and what a subscription has yet to send.
-func (v *view) prunableEvents(candidates []int64) ([]int64, error) {
-	subs, err := selectRows(v, bindSubscription, `FROM subscriptions`)
-	if err != nil {
-		return nil, err
+func (p *pruner) reasonToKeep(e oldEvent, subs []stream.Subscription) string {
+	switch {
+	case e.isDeadLetter:
+		return "set aside as a dead letter"
+	case e.ofUnfinishedCard || p.needs.Reason(task.ID(e.TaskID)) != "":
+		return "about a card that is unfinished, or may still be needed"
+	case p.watched[e.ID]:
+		return "the start of a watchdog's deadline, or the report of its miss"
 	}
-	bind := func(e *stream.Event) []column {
-		return []column{
-			intColumn("id", &e.ID),
-			stringColumn("stream", &e.Stream),
-			stringColumn("kind", &e.Kind),
-			stringColumn("about", &e.About),
-		}
+	if i := slices.IndexFunc(subs, func(s stream.Subscription) bool { return s.IsPending(e.Event) }); i >= 0 {
+		return "not yet delivered to the subscription " + subs[i].Name
 	}
-	events, err := selectRows(v, bind, `FROM events WHERE id IN (SELECT value FROM json_each(?))
-		AND NOT EXISTS (SELECT 1 FROM dead_letters WHERE event = id)
-		AND NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.id = task_id AND status NOT IN ('done', 'archived'))`,
-		listArg(candidates))
-	if err != nil {
-		return nil, err
-	}
-	ids := []int64{}
-	for _, e := range events {
-		if !slices.ContainsFunc(subs, func(s stream.Subscription) bool { return s.IsPending(e) }) {
-			ids = append(ids, e.ID)
-		}
-	}
-	return ids, nil
+	return ""
 }

@@ -10,6 +10,16 @@ import (
 	"andon/internal/task"
 )
 
+func (b board) needs() *Needs {
+	needs := must(b.Tasks.Needs(b.t.Context()))(b.t)
+	b.t.Cleanup(needs.Close)
+	return needs
+}
+
+func (b board) prune(before time.Time, dryRun bool) Pruned {
+	return must(b.Events.Prune(b.t.Context(), b.needs(), before, dryRun))(b.t)
+}
+
 func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		ctx := t.Context()
@@ -44,18 +54,18 @@ func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 		want := slices.Concat(unfinished, letters, unsent, emit("orders", "viewed", 1))
 
 		every := ids(EventFilter{})
-		n := must(b.Events.Prune(ctx, before, true))(t)
+		n := b.prune(before, true).Deleted
 		if n != len(every)-len(want) || !slices.Equal(ids(EventFilter{}), every) {
 			t.Errorf("a dry run counts %d of %d, and leaves %d", n, len(every), len(ids(EventFilter{})))
 		}
-		n = must(b.Events.Prune(ctx, before, false))(t)
+		n = b.prune(before, false).Deleted
 		if n != len(every)-len(want) || !slices.Equal(ids(EventFilter{}), want) {
 			t.Errorf("%d went and %v are left, want %v", n, ids(EventFilter{}), want)
 		}
 		if dead := must(b.Subscriptions.DeadLetters(ctx, "letters", 0, 10))(t); len(dead) != 2 {
 			t.Errorf("the dead letters are %v", dead)
 		}
-		must(b.Events.Prune(ctx, time.Now(), false))(t)
+		b.prune(time.Now(), false)
 		id := emit("orders", "viewed", 1)[0]
 		if id <= slices.Max(every) {
 			t.Errorf("the id %d is used again", id)
@@ -71,4 +81,30 @@ func TestAProfilesWorkspaceIsAFolderInUse(t *testing.T) {
 	if got := must(b.Tasks.FoldersInUse(t.Context()))(t); !slices.Equal(got, []string{"/srv/shop"}) {
 		t.Errorf("the folders in use are %q", got)
 	}
+}
+
+func TestPruningKeepsTheEventsOfAParentAndOfAWatchdog(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		ctx := t.Context()
+		parent := b.create(draft("parent", "shell"))
+		b.finish(b.claim()[0].Run, 0, "")
+		b.create(draft("child", "", parent))
+		watchdog := stream.Watchdog{Name: "job", Stream: "jobs", After: "start", Expect: []string{"end"}, Within: time.Hour}
+		must(b.Watchdogs.Create(ctx, watchdog))(t)
+		must(b.Events.Append(ctx, "admin", "jobs", []stream.Draft{{Kind: "start"}, {Kind: "progress"}}))(t)
+		time.Sleep(2 * time.Hour)
+		must(b.Watchdogs.Expire(ctx))(t)
+
+		pruned := b.prune(time.Now(), false)
+		var left []string
+		for _, e := range must(b.Events.List(ctx, EventFilter{}, 0, 100))(t) {
+			left = append(left, e.Kind)
+		}
+		isKept := map[string]bool{"completed": true, "start": true, "watchdog/expired": true, "progress": false}
+		for kind, want := range isKept {
+			if slices.Contains(left, kind) != want {
+				t.Errorf("%q are left, and the result is %+v", left, pruned)
+			}
+		}
+	})
 }

@@ -31,7 +31,7 @@ func TestGCRemovesOnlyTheFoldersOfFinishedCards(t *testing.T) {
 	s.runToDone("true", "--workspace", "dir:"+s.path("mine"))
 	lent := s.runToDone("true")
 	scratch := func(id string) string { return s.home.Scratch(task.ID(id)) }
-	s.createCard("shell", "true", "--initial-status", "blocked", "--workspace", "dir:"+scratch(lent))
+	borrower := s.createCard("shell", "true", "--initial-status", "blocked", "--workspace", "dir:"+scratch(lent))
 	failed := s.createCard("shell", "touch half; echo no route; exit 1")
 	s.waitForCard(failed, task.Blocked, task.Crashed)
 	s.runShell(fmt.Sprint("mkdir ", scratch(plain)+"-saved ", scratch("t_00000000")))
@@ -46,7 +46,7 @@ func TestGCRemovesOnlyTheFoldersOfFinishedCards(t *testing.T) {
 		t.Fatal("a dry run changed something")
 	}
 	reasons := s.wantCollected("4 logs, 2 scratch, 0 worktrees", "--older-than", "0")
-	wantContains(t, reasons, lent+" another card")
+	wantContains(t, reasons, lent+" the unfinished card "+borrower)
 	if after := listFiles(t, kept...); after != precious {
 		t.Errorf("these were changed:\n%s", after)
 	}
@@ -129,4 +129,21 @@ func TestAPersonsOwnFolderIsUntouchedByCompleteArchiveAndGC(t *testing.T) {
 	wantUntouched("archive")
 	s.wantCollected("2 logs, 1 scratch, 0 worktrees", "--older-than", "0")
 	wantUntouched("gc")
+}
+
+func TestAChildCanStillReadItsGrandparentsFilesAfterGC(t *testing.T) {
+	s := startServer(t, fastConfig)
+	grandparent := s.runToDone(`echo 42 > rows; echo "$PWD/rows" > ~/where`)
+	parent := s.runToDone("echo checked", "--parent", grandparent)
+	child := s.createCard("shell", `cat "$(cat ~/where)"`, "--parent", parent, "--initial-status", "blocked")
+	report := s.andon("gc", "--older-than", "0")
+	wantContains(t, report, "Removed 0 logs, 0 scratch folders", "events: about a card that is unfinished",
+		fmt.Sprintf("the unfinished card %s may need it, as %s is a parent of %s", child, grandparent, parent))
+
+	s.andon("unblock", child)
+	wantContains(t, *s.waitForCard(child, task.Done, task.Completed).LatestSummary, "42")
+	s.andon("gc", "--older-than", "0")
+	if _, err := os.Stat(s.home.Scratch(task.ID(grandparent))); err == nil {
+		t.Error("the grandparent's folder is kept, although every card is done")
+	}
 }

@@ -32,11 +32,20 @@ type Collected struct {
 	Events     int    `json:"events"`
 	Bytes      int64  `json:"bytes" doc:"The total size of the removed files."`
 	Kept       []Kept `json:"kept"`
+
+	KeptEvents []KeptEvents `json:"kept_events"`
 }
 
 // Kept is a folder that is old enough to be removed, but was kept.
 type Kept struct {
 	Path   string `json:"path"`
+	Reason string `json:"reason"`
+	Failed bool   `json:"failed" doc:"True if it should have been removed, but could not be."`
+}
+
+// KeptEvents counts the events that are old enough to be removed, but were kept for one reason.
+type KeptEvents struct {
+	Count  int    `json:"count"`
 	Reason string `json:"reason"`
 }
 

@@ -36,19 +36,10 @@ func (s *server) collectGarbage(ctx context.Context, in *withBody[*wire.Collect]
 }
 
 // CollectGarbage removes the folders of finished cards, and old events.
-func CollectGarbage(ctx context.Context, st *store.Store, host Host, request wire.Collect) (wire.Collected, error) {
+func CollectGarbage(ctx context.Context, _ *store.Store, host Host, request wire.Collect) (wire.Collected, error) {
 	age, err := request.Age()
 	if err != nil {
 		return wire.Collected{}, err
 	}
-	cutoff := time.Now().Add(-age)
-	collected, err := host.Collect(ctx, cutoff, request.DryRun)
-	if err != nil {
-		return wire.Collected{}, err
-	}
-	collected.Events, err = st.Events.Prune(ctx, cutoff, request.DryRun)
-	if err != nil {
-		return wire.Collected{}, err
-	}
-	return collected, nil
+	return host.Collect(ctx, time.Now().Add(-age), request.DryRun)
 }

@@ -1,0 +1,121 @@
+package dispatcher
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"andon/dispatcher/worktree"
+	"andon/internal/config"
+	"andon/internal/proc"
+	"andon/internal/task"
+)
+
+// removingSuffix marks an entry that is being deleted. A folder is renamed first, so that a card finds either
+// all of it or none, even if the server is killed. The next collection deletes what is left.
+const removingSuffix = ".gc-removing"
+
+// collectEntry removes an entry of an inactive card unless it is needed, and reports whether it did.
+// The name is relative to the data folder.
+func (c *collector) collectEntry(ctx context.Context, name string) (bool, error) {
+	if keep, err := c.keepIfNeeded(ctx, name); keep || err != nil {
+		return false, err
+	}
+	if filepath.Dir(name) == config.WorktreesFolder && c.isFolder(name) {
+		return c.collectWorktree(ctx, name)
+	}
+	if c.result.DryRun {
+		return c.deleteEntry(name), nil
+	}
+
+	unlock := c.lockCardForGC(cardOf(name))
+	// A full disk may refuse the rename. The entry is then deleted where it is, under the lock.
+	renamed := c.root.Rename(name, name+removingSuffix) == nil
+	// A card may have come to need the entry just before it was renamed.
+	keep, err := c.keepIfNeeded(ctx, name)
+	switch {
+	case keep || err != nil:
+		defer unlock()
+		if renamed {
+			err = errors.Join(err, c.root.Rename(name+removingSuffix, name))
+		}
+		return false, err
+	case renamed:
+		unlock()
+		return c.deleteEntry(name + removingSuffix), nil
+	default:
+		defer unlock()
+		return c.deleteEntry(name), nil
+	}
+}
+
+// collectWorktree leaves the removal to git, which refuses a worktree that is locked or has submodules.
+func (c *collector) collectWorktree(ctx context.Context, name string) (bool, error) {
+	tree := worktree.Tree{Path: c.pathOf(name), Env: proc.Environ(task.Program{}.Environment(os.Environ()))}
+	if err := tree.CheckDisposable(ctx); err != nil {
+		c.reportKept(name, err.Error())
+		return false, ctx.Err()
+	}
+	size := c.measureAndMakeWritable(name)
+
+	unlock := c.lockCardForGC(cardOf(name))
+	defer unlock()
+	if keep, err := c.keepIfNeeded(ctx, name); keep || err != nil {
+		return false, err
+	}
+	if !c.result.DryRun {
+		// A server that is shutting down lets git finish, because half a worktree would count as changed.
+		if err := tree.Remove(context.WithoutCancel(ctx)); err != nil {
+			c.reportKept(name, err.Error())
+			return false, ctx.Err()
+		}
+	}
+	c.result.Bytes += size
+	return true, nil
+}
+
+// deleteEntry deletes an entry, or only measures it in a dry run. It reports whether that worked.
+func (c *collector) deleteEntry(name string) bool {
+	var size int64
+	if c.isFolder(name) {
+		size = c.measureAndMakeWritable(name)
+	}
+	if !c.result.DryRun {
+		if err := c.root.RemoveAll(name); err != nil {
+			c.reportFailure(name, err)
+			return false
+		}
+	}
+	c.result.Bytes += size
+	return true
+}
+
+// isFolder is false for a symbolic link to a folder.
+func (c *collector) isFolder(name string) bool {
+	info, err := c.root.Lstat(name)
+	return err == nil && info.IsDir()
+}
+
+// measureAndMakeWritable returns the total size of the files in a folder. Except in a dry run, it also makes every
+// folder inside writable, because some build tools leave read-only folders that could not be emptied.
+// It ignores errors, as the removal reports any that matter.
+func (c *collector) measureAndMakeWritable(name string) int64 {
+	var size int64
+	_ = fs.WalkDir(c.root.FS(), name, func(path string, entry fs.DirEntry, _ error) error {
+		if entry == nil {
+			return nil
+		}
+		info, _ := entry.Info()
+		switch {
+		case info == nil:
+		case info.Mode().IsRegular():
+			size += info.Size()
+		case info.IsDir() && info.Mode().Perm()&0o700 != 0o700 && !c.result.DryRun:
+			_ = c.root.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return size
+}
