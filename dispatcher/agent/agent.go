@@ -51,7 +51,8 @@ type Launch struct {
 var toolVariables = []string{"ANDON_URL", "ANDON_RUN_TOKEN", "ANDON_BIN", "ANDON_RUN_MARKER"}
 
 // toolTimeout is long because a tool call waits while the server is down, and the agent must not give up on it.
-const toolTimeout = 24 * time.Hour
+// It can be no longer: a JavaScript timer of more than 2^31 milliseconds fires at once.
+const toolTimeout = 24 * 24 * time.Hour
 
 // AuthVariables names the environment variables with which an agent signs in.
 func AuthVariables(agent task.Agent) []string {
@@ -72,7 +73,7 @@ func NotInstalled(agent task.Agent) error {
 
 // MCPConfig returns the path and the content of a file that connects most MCP clients to Andon's tools.
 func (o Options) MCPConfig() (path, content string) {
-	server := jsonObject{"command": o.Binary, "args": []string{"mcp"}}
+	server := jsonObject{"command": o.Binary, "args": []string{"mcp"}, "timeout": toolTimeout.Milliseconds()}
 	return filepath.Join(o.Folder, "mcp.json"), toJSON(jsonObject{"mcpServers": jsonObject{"andon": server}})
 }
 

@@ -23,20 +23,31 @@ var claude = adapter{
 func prepareClaude(o Options) Launch {
 	tools := "Read,Edit,Write,Glob,Grep"
 	allowed := "mcp__andon"
+	// With attachments on, each @/path in the prompt would be read into it, wherever the file is.
+	env := map[string]string{"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
+	var noPrograms []string
 	if o.AllowShell {
 		tools += ",Bash"
 		allowed += ",Bash"
+	} else {
+		// The repository's settings can name programs to run and folders to read, so they are left out.
+		// The user's own hooks are off too, because they may run files that the agent can edit.
+		noPrograms = []string{"--setting-sources", "user", "--settings", `{"disableAllHooks":true}`}
+		// That leaves out CLAUDE.md as well, unless the workspace is also an added folder.
+		noPrograms = append(noPrograms, "--add-dir", ".")
+		env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1"
 	}
 	path, content := o.MCPConfig()
 	command := slices.Concat(
 		[]string{"claude", "--mcp-config", path, "--strict-mcp-config"},
 		[]string{"--tools", tools, "--allowedTools", allowed, "--add-dir", o.Inputs},
+		noPrograms,
 		optionalFlag("--model", o.Model),
 		// acceptEdits allows changes inside the workspace only. Anything else that would need a prompt is denied.
 		[]string{"--permission-mode", "acceptEdits", "--output-format", "stream-json", "--verbose", "-p"},
 		o.Args,
 	)
-	return Launch{Command: command, Files: map[string]string{path: content}}
+	return Launch{Command: command, Env: env, Files: map[string]string{path: content}}
 }
 
 type claudeEvent struct {
@@ -79,8 +90,9 @@ var claudeOutcomes = map[string]task.Outcome{
 	"billing_error":         task.Unauthorized,
 }
 
-// claudeIgnoredSubtypes are the system events that only repeat what a tool call and its result show.
-var claudeIgnoredSubtypes = []string{"permission_denied", "task_started", "task_notification"}
+// claudeIgnoredSubtypes are the system events that only repeat what a tool call and its result show,
+// or that are meant for a screen.
+var claudeIgnoredSubtypes = []string{"permission_denied", "task_started", "task_notification", "ui_invalidate"}
 
 func readClaude(r *Reader, line []byte) bool {
 	var e claudeEvent

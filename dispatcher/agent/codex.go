@@ -20,21 +20,39 @@ var codex = adapter{
 	read:          readCodex,
 }
 
+// codexWithoutShell holds the settings that keep Codex from running a program or reading a file in another way.
+var codexWithoutShell = []string{
+	// This tool reads any image on the machine.
+	"features.view_image=false",
+	// The user's own hooks may run files that the agent can edit.
+	"features.hooks=false",
+	// The settings of a repository that the user trusts can name programs to run and files to read.
+	// With no markers, Codex looks for settings in the workspace alone, and not in the folders above it.
+	`projects={"{workspace}"={trust_level="untrusted"}}`,
+	"project_root_markers=[]",
+}
+
 func prepareCodex(o Options) Launch {
 	// JSON strings and lists are valid TOML. Without the approval mode, every tool call fails and Codex still exits 0.
+	// Without the output limit, a model that Codex does not know would get less than a page of kanban_show.
 	mcpServer := fmt.Sprintf(
 		`{command=%s,args=["mcp"],env_vars=%s,`+
-			`default_tools_approval_mode="approve",required=true,tool_timeout_sec=%.0f}`,
+			`default_tools_approval_mode="approve",required=true,tool_timeout_sec=%.0f,`+
+			`tools.kanban_show.output_token_limit=25000}`,
 		toJSON(o.Binary), toJSON(toolVariables), toolTimeout.Seconds())
 	command := []string{"codex", "exec", "--json", "--skip-git-repo-check", "--sandbox", "workspace-write"}
-	for _, setting := range []string{
+	settings := []string{
 		"mcp_servers.andon=" + mcpServer,
 		fmt.Sprint("features.shell_tool=", o.AllowShell),
 		// An agent with a shell may write to the temporary folders, because compilers need them.
 		fmt.Sprint("sandbox_workspace_write.exclude_slash_tmp=", !o.AllowShell),
 		fmt.Sprint("sandbox_workspace_write.exclude_tmpdir_env_var=", !o.AllowShell),
 		`web_search="disabled"`,
-	} {
+	}
+	if !o.AllowShell {
+		settings = append(settings, codexWithoutShell...)
+	}
+	for _, setting := range settings {
 		command = append(command, "-c", setting)
 	}
 	// A commit in a worktree writes to folders outside it.

@@ -55,7 +55,10 @@ func geminiSettings(binary string) string {
 	server := jsonObject{"command": binary, "args": []string{"mcp"}, "env": env, "timeout": toolTimeout.Milliseconds()}
 	return toJSON(jsonObject{
 		"mcpServers": jsonObject{"andon": server},
-		"security":   jsonObject{"auth": jsonObject{"selectedType": "gemini-api-key"}},
+		// To check a sign-in, Gemini loads the workspace's .env files, whose variables can name programs to run and files
+		// to read. useExternal skips that check. With no type of sign-in selected, it still exits if it has no key.
+		"security": jsonObject{"auth": jsonObject{"useExternal": true}},
+		"advanced": jsonObject{"ignoreLocalEnv": true},
 		// After a few attempts it is better to end the run, because a hold waits without a running worker.
 		"general": jsonObject{"maxAttempts": 3, "enableAutoUpdate": false},
 		"privacy": jsonObject{"usageStatisticsEnabled": false},
