@@ -2,10 +2,10 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -36,27 +36,34 @@ const instructions = "These tools report on the one Andon card that you are work
 func Serve(ctx context.Context, c client.Client, version string) error {
 	implementation := &mcp.Implementation{Name: "andon", Version: version}
 	server := mcp.NewServer(implementation, &mcp.ServerOptions{Instructions: instructions})
+	card := &cardReader{client: c}
 	for _, tool := range wire.Tools {
-		described := &mcp.Tool{
-			Name:        tool.Name(),
-			Description: tool.Summary + ". " + tool.Advice,
-			InputSchema: schemaOf(tool),
+		schema := schemaOf(tool)
+		call := func(ctx context.Context, arguments json.RawMessage) (string, error) {
+			reply, err := Call(ctx, c, tool, arguments)
+			return withoutLongValues(reply), err
 		}
+		if tool == wire.ShowTool {
+			schema.Properties["page"] = &jsonschema.Schema{Type: string(wire.Integer), Description: pageDoc}
+			call = card.readPage
+		}
+		described := &mcp.Tool{Name: tool.Name(), Description: tool.Summary + ". " + tool.Advice, InputSchema: schema}
 		server.AddTool(described, func(ctx context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return handleCall(ctx, c, tool, r.Params.Arguments), nil
+			arguments := r.Params.Arguments
+			if len(arguments) == 0 || string(arguments) == "null" {
+				arguments = json.RawMessage("{}")
+			}
+			reply, err := call(ctx, arguments)
+			return resultOf(tool, reply, err), nil
 		})
 	}
 	return server.Run(ctx, &mcp.StdioTransport{})
 }
 
-// handleCall puts any error in the result rather than in the protocol, so that the model can read it and act on it.
-func handleCall(ctx context.Context, c client.Client, tool wire.Tool, arguments json.RawMessage) *mcp.CallToolResult {
-	if len(arguments) == 0 || string(arguments) == "null" {
-		arguments = json.RawMessage("{}")
-	}
+// resultOf puts any error in the result rather than in the protocol, so that the model can read it and act on it.
+func resultOf(tool wire.Tool, reply string, err error) *mcp.CallToolResult {
 	var result mcp.CallToolResult
 	addText := func(text string) { result.Content = append(result.Content, &mcp.TextContent{Text: text}) }
-	reply, err := Call(ctx, c, tool, arguments)
 	switch {
 	case client.IsTransient(err):
 		addText("The server is away, so this was not recorded. Go on with the work.")
@@ -64,7 +71,7 @@ func handleCall(ctx context.Context, c client.Client, tool wire.Tool, arguments 
 		addText(err.Error())
 		result.IsError = true
 	default:
-		addText(string(withoutEvents(reply)))
+		addText(reply)
 		if tool.SuccessMessage != "" {
 			addText(tool.SuccessMessage)
 		}
@@ -72,16 +79,24 @@ func handleCall(ctx context.Context, c client.Client, tool wire.Tool, arguments 
 	return &result
 }
 
-// withoutEvents removes a card's events, which would fill the model's context with what its runs and comments show.
-func withoutEvents(reply json.RawMessage) json.RawMessage {
+// maxEchoBytes is the longest value that a reply repeats.
+const maxEchoBytes = 4 << 10
+
+// withoutLongValues replaces each long value in a reply with a note. Such a value is the body or the summary that the
+// model has just sent, and repeating it could take the result past the agent's limit.
+func withoutLongValues(reply json.RawMessage) string {
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(reply, &fields) != nil || fields["events"] == nil {
-		return reply
+	if json.Unmarshal(reply, &fields) != nil {
+		return string(reply)
 	}
-	delete(fields, "events")
-	var out bytes.Buffer
+	for name, value := range fields {
+		if len(value) > maxEchoBytes {
+			fields[name] = json.RawMessage(`"[stored whole, and too long to repeat here]"`)
+		}
+	}
+	var out strings.Builder
 	_ = wire.NewEncoder(&out).Encode(fields) // Values that were just decoded cannot fail to encode.
-	return out.Bytes()
+	return out.String()
 }
 
 // schemaOf uses only the part of JSON Schema that every provider accepts.

@@ -3,12 +3,15 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/wire"
 )
@@ -90,7 +93,7 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 
 	tools.call("heartbeat", object{"note": "half way"})
 	tools.call("comment", object{"body": "a dead end"})
-	wantContains(t, tools.call("show", nil), id, "a dead end", "worker_context")
+	wantContains(t, tools.call("show", nil), id, "a dead end", "## How to finish")
 	tools.call("emit", object{"stream": "reports", "kind": "report/ready", "payload": object{"rows": 12}})
 	wantContains(t, s.andon("events", "--stream", "reports", "--json"), "report/ready", "12", id)
 
@@ -118,6 +121,55 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 	show = s.waitForCard(reviewed, task.Review, task.ReviewRequested)
 	wantContains(t, *show.LatestSummary, "Have a look")
 	tools.wantRefused("comment", object{"body": "late"}, "run is over")
+}
+
+// pageFooter matches the last line of a page of kanban_show, and captures the number of pages.
+var pageFooter = regexp.MustCompile(`\n\[Page \d+ of (\d+)\. .*\]$`)
+
+func TestTheLargestCardIsReadWholeInPagesOverMCP(t *testing.T) {
+	s := startServer(t, fastConfig)
+	summary := strings.Repeat("sum ", 15_000) + "end of the summary"
+	parents := []string{s.createCard("shell", "true", "--triage"), s.createCard("shell", "true", "--triage")}
+	for _, parent := range parents {
+		s.andon("complete", parent, "--summary", parent+summary)
+	}
+	body := shareEnvScript + "\n# "
+	body += strings.Repeat("é", (int(limit.Body)-len(body))/2)
+	s.writeFile("body", body)
+	id := andonJSON[wire.Task](s, "create", "Large", "--assignee", "agent", "--body-file", "body",
+		"--parent", parents[0], "--parent", parents[1]).ID
+	tools := s.connectMCP(t, string(id))
+	texts := []string{body, parents[0] + summary, parents[1] + summary}
+	for n := range 40 {
+		comment := fmt.Sprintf("Note %d. %s", n, strings.Repeat("and so on\n", 600)+"The end.")
+		tools.call("comment", object{"body": comment})
+		texts = append(texts, comment)
+	}
+
+	var whole string
+	for n, last := 1, 1; n <= last; n++ {
+		page := tools.call("show", object{"page": n})
+		footer := pageFooter.FindStringSubmatch(page)
+		if footer == nil || len(page) > 25_000 {
+			t.Fatalf("page %d has %d bytes, and the footer %q", n, len(page), footer)
+		}
+		last = must(strconv.Atoi(footer[1]))(t)
+		whole += strings.TrimSuffix(page, footer[0])
+		tools.call("comment", object{"body": "This comes between two pages."})
+	}
+	for _, text := range texts {
+		if n := strings.Count(whole, text); n != 1 {
+			t.Errorf("the text that starts %q is there %d times", text[:20], n)
+		}
+	}
+	tools.wantRefused("show", object{"page": 1000}, "from 1 to")
+	tools.wantRefused("show", object{"page": "two"}, "whole number")
+
+	created := tools.call("create", object{"title": "Large too", "body": body, "parents": []task.ID{id}})
+	completed := tools.call("complete", object{"summary": summary})
+	if len(created) > 25_000 || len(completed) > 25_000 {
+		t.Errorf("the replies to create and complete have %d and %d bytes", len(created), len(completed))
+	}
 }
 
 func TestAToolCallWaitsForARestartingServer(t *testing.T) {
