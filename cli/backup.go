@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,5 +33,10 @@ func (a *app) runBackup(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return a.printResult(backup, func() { a.printLine("%s %s (%s)", done, backup.File, text.Bytes(backup.Size)) })
+	return a.printResult(backup, func() {
+		a.printLine("%s %s (%s)", done, backup.File, text.Bytes(backup.Size))
+		if len(backup.Backups) > 0 {
+			fmt.Fprintln(a.out, text.Plain(wire.DescribeBackups(backup.Backups, time.Now())))
+		}
+	})
 }

@@ -9,14 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"andon/internal/config"
-	"andon/internal/fault"
 	"andon/internal/text"
-	"andon/internal/wait"
-	"andon/internal/wire"
 	"andon/store"
 )
 
@@ -29,6 +25,8 @@ type series struct {
 var (
 	daily           = series{prefix: "daily-", keep: 7}
 	beforeMigration = series{prefix: "before-migration-", keep: 3}
+	// replaced holds the databases that restores have moved aside. Only a person deletes those.
+	replaced = series{prefix: "replaced-"}
 )
 
 const timeLayout = "20060102-150405.000.db"
@@ -62,19 +60,11 @@ func backupsWithPrefix(home config.Home, prefix string) []string {
 	return paths
 }
 
-// newestBackup returns the backup to suggest when the database is lost, or the placeholder "FILE" if there is none.
-func newestBackup(home config.Home) string {
-	files := daily.files(home)
-	if len(files) == 0 {
-		return "FILE"
-	}
-	return files[len(files)-1]
-}
-
-// addBackup adds a backup to a series, and deletes the oldest ones only after that has succeeded.
-func addBackup(ctx context.Context, home config.Home, s series) (wire.Backup, error) {
+// addBackup adds a backup to a series. Only after that has succeeded does it delete those that the new one supersedes,
+// and those that the series no longer keeps. If supersedes is nil, it supersedes none.
+func addBackup(ctx context.Context, home config.Home, s series, supersedes func(backup) bool) (backup, error) {
 	if err := os.MkdirAll(home.Backups(), 0o700); err != nil {
-		return wire.Backup{}, err
+		return backup{}, err
 	}
 	// A server that was killed during a backup leaves a temporary file. If it cannot be removed, it only takes space.
 	for _, partial := range backupsWithPrefix(home, "."+s.prefix) {
@@ -83,85 +73,42 @@ func addBackup(ctx context.Context, home config.Home, s series) (wire.Backup, er
 	if info, err := os.Stat(home.Database()); err == nil {
 		if free, _, _ := home.DiskSpace(); free < 2*uint64(info.Size()) {
 			size := text.Bytes(info.Size())
-			return wire.Backup{}, fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", size)
+			return backup{}, fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", size)
 		}
 	}
 	path := backupPath(home, s.prefix)
-	size, err := store.Backup(ctx, home.Database(), path)
-	if err != nil {
-		return wire.Backup{}, err
+	if _, err := store.Backup(ctx, home.Database(), path); err != nil {
+		return backup{}, err
 	}
-	files := s.files(home)
+	// A backup that could not be read because ctx has ended would be taken for one that holds work.
+	ctx = context.WithoutCancel(ctx)
+	added, _ := readBackup(ctx, path)
+	room := s.keep
+	if !added.isEmpty() {
+		room--
+	}
+	// An empty board's backup takes none of the room, so that it never pushes out one that holds work.
 	var errs []error
-	for _, old := range files[:max(0, len(files)-s.keep)] {
-		errs = append(errs, os.Remove(old))
+	for _, old := range readBackups(ctx, s.files(home)) {
+		switch {
+		case old.path == path:
+		case old.isEmpty() || (supersedes != nil && supersedes(old)) || room == 0:
+			errs = append(errs, os.Remove(old.path))
+		default:
+			room--
+		}
 	}
-	return wire.Backup{File: path, Size: size}, errors.Join(errs...)
+	return added, errors.Join(errs...)
 }
 
 // BackUpBeforeMigration keeps a copy of the database that an earlier version can still open.
 func BackUpBeforeMigration(ctx context.Context, home config.Home) error {
 	slog.Info("this version migrates the database, after backing it up", "backups", home.Backups())
-	if _, err := addBackup(ctx, home, beforeMigration); err != nil {
+	added, err := addBackup(ctx, home, beforeMigration, nil)
+	if err != nil {
 		return fmt.Errorf("this version must migrate the database, and cannot back it up first: %w. "+
 			"Nothing was changed", err)
 	}
+	slog.Info("the database was backed up", "backup", added.toWire().Describe(time.Now()))
 	return nil
-}
-
-// todaysBackup finds a daily backup that is less than a day old. Deciding from the files means that a restart neither
-// skips a day nor adds an extra backup. It checks every file and not only the newest,
-// because a wrong clock may have left one dated in the future.
-func todaysBackup(home config.Home) (backup wire.Backup, found bool) {
-	for _, path := range daily.files(home) {
-		at, _ := daily.createdAt(path)
-		if info, err := os.Stat(path); err == nil && time.Since(at).Abs() < 24*time.Hour {
-			return wire.Backup{File: path, Size: info.Size()}, true
-		}
-	}
-	return wire.Backup{}, false
-}
-
-// dailyCheckInterval is how often the server checks whether a daily backup is due.
-const dailyCheckInterval = 10 * time.Minute
-
-// DailyBackups creates a backup whenever one is due.
-type DailyBackups struct {
-	Home config.Home
-	// Report is told why today's backup is missing, or is given nil once there is one.
-	Report func(context.Context, error)
-
-	// mu lets only one backup run at a time, because each removes the temporary files of earlier ones.
-	mu sync.Mutex
-}
-
-// Run creates backups until ctx ends.
-func (d *DailyBackups) Run(ctx context.Context) {
-	for {
-		_, _ = d.EnsureDailyBackup(ctx) // Report has been told of any error.
-		if wait.Sleep(ctx, dailyCheckInterval) != nil {
-			return
-		}
-	}
-}
-
-// EnsureDailyBackup returns today's backup, and creates it first if it is due. Repeating it creates no more,
-// because each new backup would replace one of the seven days that are kept.
-func (d *DailyBackups) EnsureDailyBackup(ctx context.Context) (wire.Backup, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	backup, found := todaysBackup(d.Home)
-	var err error
-	if !found {
-		backup, err = addBackup(ctx, d.Home, daily)
-	}
-	if ctx.Err() != nil {
-		return wire.Backup{}, ctx.Err()
-	}
-	d.Report(ctx, err)
-	if err != nil {
-		slog.Error("the daily backup failed", "error", err)
-		return wire.Backup{}, fault.New(fault.Conflict, "the daily backup failed: %v", err)
-	}
-	return backup, nil
 }

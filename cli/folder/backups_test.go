@@ -46,8 +46,12 @@ func backUpFor(t *testing.T, home config.Home, d time.Duration) {
 	backups.Run(ctx)
 }
 
+// oldWork is a statement that gives a board some work from 1970.
+const oldWork = `INSERT INTO events (stream, kind, actor, task_id, run_id, about, created_at, payload)
+	VALUES ('orders', 'paid', 'ada', '', 0, '', 1, '{}')`
+
 func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
-	home := usedHome(t, "SELECT 1")
+	home := usedHome(t, oldWork)
 	check(t, os.Mkdir(home.Backups(), 0o700))
 	mine := filepath.Join(home.Backups(), "daily-mine.db")
 	partial := filepath.Join(home.Backups(), ".daily-1")
@@ -63,8 +67,8 @@ func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
 		backUpFor(t, home, 9*24*time.Hour+time.Hour)
 	})
 	files := daily.files(home)
-	if len(files) != 7 || !strings.Contains(files[0], "daily-20000104-") ||
-		!strings.Contains(newestBackup(home), "daily-20000110-") {
+	if len(files) != 7 || !strings.Contains(files[0], "daily-20000104-") || !strings.Contains(files[6], "daily-20000110-") ||
+		!strings.Contains(adviseRestore(t.Context(), home), "restore "+files[6]) {
 		t.Fatalf("after ten days there are %q", files)
 	}
 	_, err := store.Inspect(t.Context(), files[0])
@@ -75,8 +79,8 @@ func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
 }
 
 func TestABackupFromTheFutureNeitherStopsNorSpeedsUpTheDailyOnes(t *testing.T) {
-	home := usedHome(t, "SELECT 1")
-	_, err := addBackup(t.Context(), home, daily)
+	home := usedHome(t, oldWork)
+	_, err := addBackup(t.Context(), home, daily, nil)
 	check(t, err)
 	synctest.Test(t, func(t *testing.T) { backUpFor(t, home, 25*time.Hour) })
 	if files := daily.files(home); len(files) != 3 {
@@ -109,7 +113,8 @@ func TestAskingForTheDailyBackupAgainReplacesNoOlderOne(t *testing.T) {
 	check(t, err)
 	second, err := backups.EnsureDailyBackup(t.Context())
 	check(t, err)
-	if files := daily.files(home); first != second || len(files) != 1 || files[0] != first.File {
+	if files := daily.files(home); first.File != second.File || first.Size != second.Size ||
+		len(files) != 1 || files[0] != first.File {
 		t.Errorf("the backups are %+v and %+v, and the folder has %q", first, second, files)
 	}
 }
@@ -130,7 +135,7 @@ func TestADatabaseIsBackedUpBeforeAMigration(t *testing.T) {
 		t.Errorf("with nothing to migrate, there are %q", files)
 	}
 
-	home := usedHome(t, "DELETE FROM goose_db_version WHERE version_id > 0")
+	home := usedHome(t, oldWork+"; DELETE FROM goose_db_version WHERE version_id > 0")
 	check(t, os.WriteFile(home.Backups(), nil, 0o600))
 	err := prepareToOpen(t, home)
 	if err == nil || !strings.Contains(err.Error(), "cannot back it up first") {

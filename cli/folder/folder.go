@@ -45,13 +45,12 @@ func CheckDatabase(ctx context.Context, home config.Home) (outdated bool, err er
 	outdated, err = store.Inspect(ctx, home.Database())
 	switch {
 	case errors.Is(err, store.ErrNewer):
-		return false, fmt.Errorf("the database %s %w. Nothing was changed. Run that version, or a later one",
-			home.Database(), err)
-	case err != nil && used:
 		return false, fmt.Errorf("the database %s %w. Nothing was changed. "+
-			"Put a backup in its place with `andon restore %s`; or, to start with an empty board, "+
-			"move andon.db, any andon.db-wal and admin.token out of the folder",
-			home.Database(), err, newestBackup(home))
+			"Run that version or a later one, or restore a backup from before the upgrade.\n%s",
+			home.Database(), err, DescribeBackups(ctx, home))
+	case err != nil && used:
+		return false, fmt.Errorf("the database %s %w. Nothing was changed. %s",
+			home.Database(), err, adviseRestore(ctx, home))
 	}
 	return outdated, nil
 }

@@ -107,3 +107,20 @@ func TestEveryAcknowledgedWriteSurvivesKillsAndNoneHappensTwice(t *testing.T) {
 	s.kill()
 	must(store.Inspect(t.Context(), s.home.Database()))(t)
 }
+
+func TestTheBackupThatIsAdvisedAfterAFirstDayLossHasTheWork(t *testing.T) {
+	s := startServer(t, fastConfig)
+	wantContains(t, s.andon("backup"), "an empty board")
+	id := s.runToDone("true")
+	wantContains(t, s.andon("backup"), " old, ", " KiB, 1 card)")
+	s.kill()
+	noError(t, os.Remove(s.home.Database()))
+
+	refusal, _ := s.command("serve", "--addr", "127.0.0.1:0").CombinedOutput()
+	wantContains(t, string(refusal), " old, ", " KiB, 1 card)")
+	_, advised, _ := strings.Cut(string(refusal), "`andon restore ")
+	advised, _, _ = strings.Cut(advised, "`")
+	s.andon("restore", advised)
+	s.start()
+	s.showCard(id)
+}
