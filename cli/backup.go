@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"time"
 
@@ -36,7 +35,7 @@ func (a *app) runBackup(ctx context.Context, args []string) error {
 	return a.printResult(backup, func() {
 		a.printLine("%s %s (%s)", done, backup.File, text.Bytes(backup.Size))
 		if len(backup.Backups) > 0 {
-			fmt.Fprintln(a.out, text.Plain(wire.DescribeBackups(backup.Backups, time.Now())))
+			a.printLine("%s", wire.DescribeBackups(backup.Backups, time.Now()))
 		}
 	})
 }

@@ -43,6 +43,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 		return err
 	}
 	d.goroutines.Go(func() { d.runSchedules(ctx) })
+	d.goroutines.Go(func() { d.runRetention(ctx) })
 	for _, run := range open {
 		d.goroutines.Go(func() { d.adopt(ctx, run) })
 	}

@@ -50,6 +50,9 @@ func (d *Dispatcher) Collect(ctx context.Context, before time.Time, dryRun bool)
 	c := collector{Dispatcher: d, root: root, before: before, reasonToKeep: usage.reasonToKeep}
 	c.result = wire.Collected{DryRun: dryRun, Kept: []wire.Kept{}, KeptEvents: []wire.KeptEvents{}}
 	err = c.collect(ctx, usage.needs)
+	if c.result.Logs > 0 && !dryRun {
+		err = errors.Join(err, d.home.RecordRemovedLogs(before))
+	}
 	slices.SortFunc(c.result.Kept, func(a, b wire.Kept) int { return cmp.Compare(a.Path, b.Path) })
 	c.result.Kept = slices.Compact(c.result.Kept) // A listing may go on to show an entry that was just renamed.
 	return c.result, err

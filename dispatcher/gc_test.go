@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"andon/internal/config"
@@ -262,4 +263,31 @@ func TestGCFinishesARemovalThatWasCutShort(t *testing.T) {
 	if left, _ := os.ReadDir(filepath.Dir(scratch)); len(left) > 0 {
 		t.Errorf("%v is left", left)
 	}
+}
+
+func TestALogThatGCRemovedIsToldFromOneThatNeverWas(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := newGCBoard(t, config.Home(t.TempDir()))
+		closedRun := func() task.Run {
+			b.create(task.Settings{Assignee: "shell"})
+			run, err := b.store.Runs.Apply(t.Context(), b.start(), task.RecordSpawn(7))
+			check(t, err)
+			b.finish(run, "")
+			run, err = b.store.Runs.Get(t.Context(), run.ID)
+			check(t, err)
+			return run
+		}
+		removed, needed := closedRun(), closedRun()
+		b.create(task.Settings{}, needed.TaskID)
+		cutoff := time.Now()
+		time.Sleep(time.Hour)
+		silent := closedRun()
+		check(t, os.RemoveAll(string(b.home.RunDir(silent))))
+		_, err := b.Collect(t.Context(), cutoff, false)
+		check(t, err)
+		got := []bool{b.home.LogWasRemoved(removed), b.home.LogWasRemoved(needed), b.home.LogWasRemoved(silent)}
+		if !slices.Equal(got, []bool{true, false, false}) {
+			t.Errorf("it gives %v", got)
+		}
+	})
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"andon/internal/task"
@@ -28,4 +29,28 @@ func (ts Tasks) InactiveSince(ctx context.Context, ids []task.ID, before time.Ti
 		inactive[card.ID] = card.InactiveSince(before)
 	}
 	return inactive, nil
+}
+
+// RetentionState returns what is stored about the daily garbage collection.
+func (s *Store) RetentionState(ctx context.Context) (task.RetentionState, error) {
+	return read(ctx, s, func(v *view) (task.RetentionState, error) {
+		var state task.RetentionState
+		stored, err := queryString(v, `SELECT ifnull(max(value), '{}') FROM settings WHERE name = 'retention'`)
+		if err != nil {
+			return state, err
+		}
+		err = json.Unmarshal([]byte(stored), &state)
+		return state, err
+	})
+}
+
+// SetRetentionState replaces what is stored about the daily garbage collection.
+func (s *Store) SetRetentionState(ctx context.Context, state task.RetentionState) error {
+	encoded, err := json.Marshal(state)
+	if err != nil {
+		return err
+	}
+	return update(ctx, s, func(t *tx) error {
+		return t.exec(`REPLACE INTO settings (name, value) VALUES ('retention', ?)`, string(encoded))
+	})
 }

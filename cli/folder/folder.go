@@ -63,6 +63,9 @@ func Init(home config.Home) error {
 	if _, err := os.Stat(home.ConfigFile()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	if _, err := os.Stat(home.Database()); err == nil {
+		return writeFile(home.ConfigFile(), config.StarterWithoutRetention())
+	}
 	return writeFile(home.ConfigFile(), config.Starter)
 }
 

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	_ "embed"
 	"os"
 
@@ -14,6 +15,12 @@ import (
 //
 //go:embed starter.yaml
 var Starter []byte
+
+// StarterWithoutRetention is the config.yaml of a board that has lost its own, or that was restored into a new folder.
+// Its owner never chose to have anything removed.
+func StarterWithoutRetention() []byte {
+	return bytes.Replace(Starter, []byte("  retention: 90d  "), []byte("  # retention: 90d"), 1)
+}
 
 // Config is the content of config.yaml, with defaults for whatever the file leaves out.
 type Config struct {
@@ -83,5 +90,6 @@ func kanbanSection(policy *task.Policy) decoder {
 		"max_in_progress":                intAtLeast(1, &policy.MaxInProgress),
 		"max_in_progress_per_profile":    intAtLeast(0, &policy.MaxPerProfile),
 		"default_assignee":               scalar(&policy.DefaultAssignee, parseOptionalName),
+		"retention":                      scalar(&policy.Retention, parseRetention),
 	})
 }

@@ -32,7 +32,10 @@ func wantParseError(t *testing.T, file string, texts ...string) {
 }
 
 func TestStarterFileMatchesDefaults(t *testing.T) {
-	defaults := mustParse(t, "")
+	if got := mustParse(t, string(StarterWithoutRetention())); !reflect.DeepEqual(got, mustParse(t, "")) {
+		t.Errorf("the starter file of an existing board gives %+v", got.Policy)
+	}
+	defaults := mustParse(t, "kanban: {retention: 90d}")
 	if got := mustParse(t, string(Starter)); !reflect.DeepEqual(got, defaults) {
 		t.Errorf("the starter file gives %+v", got.Policy)
 	}

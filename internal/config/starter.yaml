@@ -2,6 +2,7 @@
 # Under kanban and server, the values that are commented out are the defaults. Durations may be fractional.
 
 kanban:
+  retention: 90d                            # a daily gc removes older logs, folders and events; without it, none runs
   # failure_limit: 2                        # failed runs before a card is blocked, unless it sets its own limit
   # block_recurrence_limit: 2               # blocks with one cause that are allowed; the next goes to triage
   # retry_backoff_seconds: 5                # the first delay after a failure; it doubles up to 5 minutes

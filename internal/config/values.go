@@ -117,6 +117,19 @@ func parseSecondsOrZero(key, s string) (time.Duration, error) {
 	return parseSeconds(key, s)
 }
 
+// parseRetention refuses whatever could remove more than was meant: a number with no unit,
+// and anything below a day, such as 0 for "never" or 3m for three months.
+func parseRetention(key, s string) (time.Duration, error) {
+	retention, err := input.Duration(key, s)
+	_, numberErr := strconv.ParseFloat(strings.TrimSpace(s), 64)
+	hasUnit := numberErr != nil
+	if err != nil || !hasUnit || retention < 24*time.Hour {
+		return 0, fmt.Errorf("%s must be a time from 1d to 3650d, such as 90d, not %s; "+
+			"to remove nothing, leave the key out", key, text.Quote(s))
+	}
+	return retention, nil
+}
+
 func parseOptionalName(key, s string) (string, error) {
 	if s == "" {
 		return "", nil

@@ -90,6 +90,7 @@ var problemOfItem = map[Type]Problem{
 	Config:       {Kind: ConfigRefused, Severity: Error, Subject: "config.yaml"},
 	DiskSpace:    {Kind: LowDisk, Severity: Warning, Subject: "disk"},
 	Backups:      {Kind: BackupFailed, Severity: Warning, Subject: "backups"},
+	Retention:    {Kind: RetentionFailed, Severity: Warning, Subject: "retention"},
 	Cause:        {Kind: BlockedCards, Severity: Error},
 	Triage:       {Kind: InTriage, Severity: Error},
 	Review:       {Kind: InReview, Severity: Warning},

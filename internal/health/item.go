@@ -20,6 +20,7 @@ const (
 	Config       Type = "config"          // The latest reload refused config.yaml.
 	DiskSpace    Type = "disk"            // The data folder's disk is nearly full.
 	Backups      Type = "backup"          // The daily backup is failing.
+	Retention    Type = "retention"       // The daily garbage collection is failing.
 	Cause        Type = "cause"           // One or more cards are blocked for the same cause.
 	Abandoned    Type = "archived_parent" // Cards wait for a parent that was archived unfinished.
 	Triage       Type = "triage"          // A card is in triage, or several have looped there for the same cause.

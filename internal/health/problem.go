@@ -27,6 +27,7 @@ const (
 	WatchdogMissed     ProblemKind = "watchdog_missed"
 	ConfigRefused      ProblemKind = "config_refused"
 	BackupFailed       ProblemKind = "backup_failed"
+	RetentionFailed    ProblemKind = "retention_failed"
 	LowDisk            ProblemKind = "low_disk"
 	NetworkFileSystem  ProblemKind = "network_file_system"
 	Lagging            ProblemKind = "subscription_lagging"

@@ -8,7 +8,7 @@ import (
 
 // ServerProblem is trouble with the server itself, which lasts until a person removes its cause.
 type ServerProblem struct {
-	// Type is [Config], [DiskSpace] or [Backups]. The server has at most one problem of each type.
+	// Type is [Config], [DiskSpace], [Backups] or [Retention]. The server has at most one problem of each type.
 	Type Type
 	// Evidence is the latest error or measurement.
 	Evidence string
@@ -32,6 +32,11 @@ var serverItems = map[Type]Item{
 		Title:       "The daily backup failed",
 		Explanation: "the board's latest changes are in no backup",
 		Fix:         "andon backup",
+	},
+	Retention: {
+		Title:       "The daily gc failed",
+		Explanation: "old files may fill the disk; it is tried again every hour, and at each reload",
+		Fix:         "andon reload  # after fixing the cause, to try again now",
 	},
 }
 

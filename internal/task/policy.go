@@ -36,8 +36,10 @@ type Policy struct {
 	MaxPerProfile int
 	// DefaultAssignee is the profile that runs the cards with no assignee. If it is empty, those cards wait.
 	DefaultAssignee string
-	Profiles        map[string]Profile
-	Schedules       map[string]Schedule
+	// Retention is the age from which the daily garbage collection removes things. Zero means that none runs.
+	Retention time.Duration
+	Profiles  map[string]Profile
+	Schedules map[string]Schedule
 	// Receivers holds the commands to which subscriptions may deliver events.
 	Receivers map[string]Program
 	// ServerURL is the address at which people reach the server. Links start with it.
