@@ -85,15 +85,26 @@ type DailyBackups struct {
 
 // Run creates backups until ctx ends.
 func (d *DailyBackups) Run(ctx context.Context) {
-	for {
+	for ctx.Err() == nil {
 		latest, rule, err := d.ensure(ctx)
-		idle := dailyCheckInterval
-		if err == nil && rule.board.HasWork() {
-			idle = min(idle, time.Until(latest.createdAt.Add(rule.interval())))
-		} else if err == nil {
-			idle = emptyCheckInterval
+		switch {
+		case err != nil:
+			_ = wait.Sleep(ctx, dailyCheckInterval) // Report has been told of the error.
+		case rule.board.HasWork():
+			_ = wait.Sleep(ctx, min(dailyCheckInterval, time.Until(latest.createdAt.Add(rule.interval()))))
+		default:
+			d.awaitWork(ctx)
 		}
-		if wait.Sleep(ctx, idle) != nil {
+	}
+}
+
+// awaitWork returns once an empty board has work, or when it is time for the next check.
+func (d *DailyBackups) awaitWork(ctx context.Context) {
+	for range dailyCheckInterval / emptyCheckInterval {
+		if wait.Sleep(ctx, emptyCheckInterval) != nil {
+			return
+		}
+		if board, err := store.ReadContents(ctx, d.Home.Database()); err != nil || board.HasWork() {
 			return
 		}
 	}
