@@ -118,7 +118,7 @@ func (h *host) serve(ctx context.Context, listener net.Listener, sighup <-chan o
 		h.options.Started(h.URL(), h.signInLink(ctx))
 	}
 
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	server := newServer(handler)
 	group.Go(func() error { return h.Dispatcher.Run(ctx) })
 	group.Go(func() error {
 		h.DailyBackups.Run(ctx)
@@ -133,7 +133,7 @@ func (h *host) serve(ctx context.Context, listener net.Listener, sighup <-chan o
 		return nil
 	})
 	group.Go(func() error {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := server.Serve(deadlineListener{listener}); !errors.Is(err, http.ErrServerClosed) {
 			return err
 		}
 		return nil

@@ -10,9 +10,6 @@ import (
 // KeepAlive is how often an idle stream should call [Stream.Ping], so that proxies keep it open.
 const KeepAlive = 15 * time.Second
 
-// writeTimeout ends the stream of a client that has stopped reading. The client can reconnect and continue.
-const writeTimeout = time.Minute
-
 // Stream is one open response.
 type Stream struct {
 	w       http.ResponseWriter
@@ -28,8 +25,6 @@ func Open(w http.ResponseWriter) *Stream {
 
 // Send writes lines such as "event: changed" as one message. No line may contain a line break.
 func (s *Stream) Send(lines ...string) error {
-	_ = s.control.SetWriteDeadline(time.Now().Add(writeTimeout)) // Not every writer supports deadlines.
-
 	// A blank line ends the message.
 	for _, line := range append(lines, "") {
 		if _, err := fmt.Fprintln(s.w, line); err != nil {
