@@ -125,7 +125,8 @@ func (a *app) runShowSubscription(ctx context.Context, args []string) error {
 }
 
 func (a *app) runTestSubscription(ctx context.Context, args []string) error {
-	call, err := client.Post[wire.Call](ctx, a.client, subscriptionPath(args[0])+"/test", nil)
+	// The server answers when the receiver does, which the subscription's own timeout limits.
+	call, err := client.PostSlow[wire.Call](ctx, a.client, subscriptionPath(args[0])+"/test", nil)
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func Post[T any](ctx context.Context, c *Client, path string, body any) (T, erro
 	return result, err
 }
 
-// PostSlow calls an endpoint that takes longer on a larger board, with no timeout.
+// PostSlow calls an endpoint that may take long, such as a backup, with no timeout on the response.
 func PostSlow[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
 	result, _, err := Do[T](ctx, c, Request{Method: http.MethodPost, Path: path, Body: body, Slow: true})
 	return result, err

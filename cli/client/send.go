@@ -14,16 +14,20 @@ import (
 	"andon/internal/wire"
 )
 
-// httpClient has a timeout, so that a frozen server or a dead network cannot hang a call for ever.
-var httpClient = &http.Client{
-	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ResponseHeaderTimeout: time.Minute},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
+// httpClient has a timeout on the response, so that a frozen server cannot hang a call for ever.
+var httpClient = newHTTPClient(time.Minute)
 
-// slowClient has no timeout, because the work of a slow request grows with the board, and a person can interrupt it.
-var slowClient = &http.Client{
-	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment},
-	CheckRedirect: httpClient.CheckRedirect,
+// slowClient has none, because the work of a slow request grows with the board, and a person can interrupt it.
+var slowClient = newHTTPClient(0)
+
+// newHTTPClient starts from the default transport, which limits the time to connect and to agree on TLS.
+func newHTTPClient(responseTimeout time.Duration) *http.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.ResponseHeaderTimeout = responseTimeout
+	return &http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 func encode(body any) ([]byte, error) {
