@@ -18,6 +18,6 @@ USER andon
 ENV ANDON_HOME=/data
 VOLUME /data
 EXPOSE 7420
-HEALTHCHECK CMD curl -fsS http://127.0.0.1:7420/healthz || exit 1
+HEALTHCHECK CMD curl -fsS --noproxy '*' http://127.0.0.1:7420/healthz || exit 1
 ENTRYPOINT ["tini", "--", "andon"]
 CMD ["serve", "--addr", "0.0.0.0:7420"]
