@@ -2,10 +2,13 @@ package delivery
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -14,6 +17,7 @@ import (
 	"andon/internal/proc"
 	"andon/internal/secret"
 	"andon/internal/stream"
+	"andon/internal/task"
 )
 
 // markerVariable marks a subscription's processes, so that they can be found without a stored pid.
@@ -27,9 +31,7 @@ func (c *caller) runCommand(ctx context.Context, sub stream.Subscription, body [
 		reply.Failure = fmt.Sprintf("there is no receiver %q in config.yaml", sub.Receiver)
 		return reply, nil
 	}
-	variables := program.Environment(os.Environ())
-	variables[markerVariable] = sub.Marker
-	env := proc.Environ(variables)
+	env := c.environment(program, sub)
 	secrets := program.Secrets.FromEnv(env)
 	path, err := proc.LookPath(program.Command[0], env)
 	if err != nil {
@@ -67,6 +69,16 @@ func (c *caller) runCommand(ctx context.Context, sub stream.Subscription, body [
 		reply.Code = status.ExitStatus()
 	}
 	return reply, secrets
+}
+
+// environment lets a receiver call andon, and reach this board unless its env in config.yaml names another.
+func (c *caller) environment(program task.Program, sub stream.Subscription) []string {
+	home := c.service.home
+	variables := program.Environment(os.Environ())
+	variables["ANDON_HOME"] = cmp.Or(program.Env["ANDON_HOME"], string(home))
+	variables["PATH"] = strings.TrimSuffix(filepath.Dir(home.Binary())+":"+variables["PATH"], ":")
+	variables[markerVariable] = sub.Marker
+	return proc.Environ(variables)
 }
 
 // endOrphans ends the processes that a killed server or a killed command left running.

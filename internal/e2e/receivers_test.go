@@ -37,3 +37,16 @@ receivers:
 	s.start()
 	wantContains(t, s.waitForLine("second"), `"payload":{"order":7}`)
 }
+
+func TestACommandThatCallsAndonReachesItsOwnBoard(t *testing.T) {
+	// With another HOME, the data folder is not the default one.
+	s := startServer(t, `
+receivers:
+  relay:
+    command: [andon, emit, invoices, wanted]
+    env: {HOME: /nonexistent}
+`)
+	s.andon("subscription", "add", "relay", "--streams", "orders", "--receiver", "relay")
+	s.andon("subscription", "test", "relay")
+	wantContains(t, s.andon("events", "--stream", "invoices"), "wanted")
+}
