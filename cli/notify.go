@@ -52,6 +52,8 @@ func (a *app) subscribeToNotices(ctx context.Context, webhook string, format str
 			Streams:     wire.Set(&[]string{stream.System}),
 			Kinds:       wire.Set(&kinds),
 			MaxAttempts: wire.Set(new(notifyMaxAttempts)),
+			// A notice that the service refuses must not hold back the later ones.
+			OnFailingEvent: wire.Set(new(stream.SkipOnFailure)),
 		},
 	})
 	if err != nil {

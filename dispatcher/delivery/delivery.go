@@ -1,5 +1,5 @@
 // Package delivery sends events to subscribers, and expires the watchdogs' deadlines.
-// Each subscription has a goroutine and connections of its own, so none can slow another.
+// Each subscription has a goroutine and connections of its own, so none can slow one that has another receiver.
 package delivery
 
 import (
@@ -20,6 +20,7 @@ import (
 type Service struct {
 	store *store.Store
 	home  config.Home
+	pacer pacer
 
 	mu      sync.Mutex
 	callers map[int64]*caller
@@ -27,7 +28,12 @@ type Service struct {
 
 // New returns a service whose messages link to the ServerURL in the store's policy.
 func New(s *store.Store, home config.Home) *Service {
-	return &Service{store: s, home: home, callers: map[int64]*caller{}}
+	return &Service{
+		store:   s,
+		home:    home,
+		pacer:   pacer{busyUntil: map[receiverKey]time.Time{}},
+		callers: map[int64]*caller{},
+	}
 }
 
 // Run delivers events until ctx ends.
@@ -94,6 +100,9 @@ func repeat(ctx context.Context, name string, wake <-chan struct{}, step func() 
 func (s *Service) Test(ctx context.Context, name, actor string) (stream.Call, error) {
 	status, err := s.store.Subscriptions.Get(ctx, name)
 	if err != nil {
+		return stream.Call{}, err
+	}
+	if err := s.pacer.waitForTurn(ctx, status.Subscription); err != nil {
 		return stream.Call{}, err
 	}
 	event := stream.TestEvent(status.Name, actor, time.Now())

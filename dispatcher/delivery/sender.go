@@ -60,6 +60,13 @@ func (s *sender) drain(ctx context.Context) (time.Time, error) {
 		if len(batch.Events) == 0 {
 			return s.idleUntil(ctx, batch.Sub, readAt)
 		}
+		service := s.caller.service
+		if next, ok := service.pacer.takeTurn(batch.Sub); !ok {
+			// The batch is read again at that time, so that a pause or a seek in between takes effect.
+			s.wakeFilter.Store(&stream.Filter{})
+			return next, nil
+		}
+		batch = batch.Fit(service.store.Policy().ServerURL)
 		call, err := s.caller.call(ctx, batch)
 		if err != nil {
 			return time.Time{}, err

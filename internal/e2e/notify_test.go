@@ -1,6 +1,11 @@
 package e2e
 
 import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 
 	"andon/internal/task"
@@ -26,4 +31,39 @@ func TestNotifySendsEachReceiverOneMessageForACauseInItsFormat(t *testing.T) {
 	wantContains(t, lines[0], "“A card” gave up after 1 attempt: exit 1: no route http://", "/attention#cause-")
 	wantContains(t, batches[0],
 		`"kind":"attention/raised"`, `"type":"cause"`, `"evidence":"exit 1: no route"`, `"link":"http://`)
+}
+
+func TestARefusedNoticeBecomesADeadLetterAndAnOutageLosesNone(t *testing.T) {
+	s := startServer(t, fastConfig)
+	chat := newFakeChat(t)
+	var calls atomic.Int64
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		switch {
+		case calls.Add(1) <= 12:
+			http.Error(w, "rollup_error", http.StatusInternalServerError)
+		case bytes.Contains(body, []byte("unspeakable")):
+			http.Error(w, "invalid_payload", http.StatusBadRequest)
+		default:
+			chat.Config.Handler.ServeHTTP(w, r)
+		}
+	}))
+	defer service.Close()
+	parent := s.createCard("shell", "true", "--triage")
+	s.andon("notify", service.URL, "--format", "text")
+	s.andon("subscription", "edit", "notify", "--backoff-base-ms", "1", "--backoff-cap-ms", "1")
+	for _, reason := range []string{"first", "unspeakable", "last"} {
+		id := s.createCard("shell", "exit 1", "--parent", parent)
+		s.andon("block", id, reason)
+	}
+
+	messages := chat.waitForMessages(s, "notify")
+	if len(messages) != 2 {
+		t.Fatalf("the messages are %q", messages)
+	}
+	wantContains(t, messages[0], "first")
+	wantContains(t, messages[1], "last")
+	wantContains(t, s.andon("subscription", "dead-letters", "notify", "--json"), "unspeakable", "invalid_payload")
+	wantContains(t, s.andon("attention"), "notify has 1 dead letter")
 }

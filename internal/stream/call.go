@@ -59,7 +59,7 @@ func NewCall(b Batch, r Reply, secrets secret.Set, started, ended time.Time) Cal
 		LastID:     b.Events[len(b.Events)-1].ID,
 		Events:     len(b.Events),
 		Redrive:    b.Redrive,
-		Class:      Classify(r, b.Sub.UnavailableErrors),
+		Class:      b.classify(r),
 		Excerpt:    text.Plain(text.Truncate(output, maxExcerptChars)),
 		TimedOut:   r.TimedOut,
 		NotReady:   r.NotReady,

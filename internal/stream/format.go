@@ -56,9 +56,13 @@ func (b Batch) line(e Event) string {
 func (b Batch) Text(serverURL string) string {
 	var out strings.Builder
 	for _, e := range b.Events {
-		fmt.Fprintf(&out, "%s %s%s\n", b.line(e), serverURL, e.PagePath())
+		out.WriteString(b.textLine(e, serverURL))
 	}
 	return out.String()
+}
+
+func (b Batch) textLine(e Event, serverURL string) string {
+	return b.fitLine(b.line(e), strings.NewReplacer(), " "+serverURL+e.PagePath()+"\n")
 }
 
 // slackEscaper keeps an event's text from becoming a link or a mention. Slack reads <...> as one of those.
@@ -67,9 +71,13 @@ var slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "
 
 // SlackText is [Batch.Text] in Slack's markup.
 func (b Batch) SlackText(serverURL string) string {
-	lines := make([]string, len(b.Events))
-	for i, e := range b.Events {
-		lines[i] = fmt.Sprintf("%s <%s%s|Open>", slackEscaper.Replace(b.line(e)), serverURL, e.PagePath())
+	var out strings.Builder
+	for _, e := range b.Events {
+		out.WriteString(b.slackLine(e, serverURL))
 	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func (b Batch) slackLine(e Event, serverURL string) string {
+	return b.fitLine(b.line(e), slackEscaper, " <"+serverURL+e.PagePath()+"|Open>\n")
 }

@@ -60,3 +60,18 @@ func TestAMessageIDDependsOnlyOnTheSubscriptionAndTheEvents(t *testing.T) {
 		}
 	}
 }
+
+func TestALineThatIsTooLongAfterEscapingIsShortenedWithAMarkAndKeepsItsLink(t *testing.T) {
+	for padding := range 5 {
+		title := strings.Repeat("x", padding)
+		notice := SystemEvent{Kind: AttentionRaised, Title: title, Evidence: strings.Repeat("&", 600)}.Event("")
+		b := Batch{Events: []Event{notice, notice}}
+		b.Sub.Format = FormatSlack
+		b = b.Fit("http://board")
+		got := b.SlackText("http://board")
+		ending := "&amp;… [shortened] <http://board" + notice.PagePath() + "|Open>"
+		if len(b.Events) != 1 || len(got) > 2000 || len(got) < 1990 || !strings.HasSuffix(got, ending) {
+			t.Errorf("%d events give %d bytes, which end %q", len(b.Events), len(got), got[len(got)-80:])
+		}
+	}
+}
