@@ -19,7 +19,6 @@ func TestTheContainersHealthCheckIgnoresAProxy(t *testing.T) {
 	proxy := httptest.NewServer(http.NotFoundHandler())
 	defer proxy.Close()
 	s := startServer(t, fastConfig)
-	address := must(s.home.ServerURL())(t)
 	s.runShell("export http_proxy=" + proxy.URL + "; " +
-		strings.Replace(string(check[1]), "http://127.0.0.1:7420", address, 1))
+		strings.Replace(string(check[1]), "http://127.0.0.1:7420", s.url(), 1))
 }
