@@ -73,8 +73,12 @@ func NotInstalled(agent task.Agent) error {
 
 // MCPConfig returns the path and the content of a file that connects most MCP clients to Andon's tools.
 func (o Options) MCPConfig() (path, content string) {
-	server := jsonObject{"command": o.Binary, "args": []string{"mcp"}, "timeout": toolTimeout.Milliseconds()}
-	return filepath.Join(o.Folder, "mcp.json"), toJSON(jsonObject{"mcpServers": jsonObject{"andon": server}})
+	servers := jsonObject{"andon": o.mcpServer()}
+	return filepath.Join(o.Folder, "mcp.json"), toJSON(jsonObject{"mcpServers": servers})
+}
+
+func (o Options) mcpServer() jsonObject {
+	return jsonObject{"command": o.Binary, "args": []string{"mcp"}, "timeout": toolTimeout.Milliseconds()}
 }
 
 // jsonObject is part of another program's settings file.

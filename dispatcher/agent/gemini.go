@@ -43,17 +43,18 @@ func prepareGemini(o Options) Launch {
 	return Launch{
 		Command: command,
 		Env:     env,
-		Files:   map[string]string{settingsFile: geminiSettings(o.Binary), policyFile: geminiPolicy(o.AllowShell)},
+		Files:   map[string]string{settingsFile: geminiSettings(o), policyFile: geminiPolicy(o.AllowShell)},
 	}
 }
 
-func geminiSettings(binary string) string {
+func geminiSettings(o Options) string {
 	env := jsonObject{}
 	for _, name := range toolVariables {
 		env[name] = "${" + name + "}"
 	}
-	server := jsonObject{"command": binary, "args": []string{"mcp"}, "env": env, "timeout": toolTimeout.Milliseconds()}
-	return toJSON(jsonObject{
+	server := o.mcpServer()
+	server["env"] = env
+	settings := jsonObject{
 		"mcpServers": jsonObject{"andon": server},
 		// To check a sign-in, Gemini loads the workspace's .env files, whose variables can name programs to run and files
 		// to read. useExternal skips that check. With no type of sign-in selected, it still exits if it has no key.
@@ -63,7 +64,12 @@ func geminiSettings(binary string) string {
 		"general": jsonObject{"maxAttempts": 3, "enableAutoUpdate": false},
 		"privacy": jsonObject{"usageStatisticsEnabled": false},
 		"ui":      jsonObject{"showCompatibilityWarnings": false},
-	})
+	}
+	if !o.AllowShell {
+		// GEMINI.md may import any file below the nearest marker, which can be above the workspace.
+		settings["context"] = jsonObject{"memoryBoundaryMarkers": []string{}}
+	}
+	return toJSON(settings)
 }
 
 func geminiPolicy(allowShell bool) string {

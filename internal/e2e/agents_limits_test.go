@@ -138,7 +138,14 @@ func TestARealAgentWithNoShellRunsNoProgramOfTheRepository(t *testing.T) {
 		s.plantPrograms()
 		// A hook of the user's own may run a file in the repository.
 		s.writeFile(".claude/settings.json", toJSON(object{"hooks": s.hooks("claude-user", "PostToolUse")}))
-		noError(t, os.Mkdir(s.path("shop/part"), 0o700))
+		// Git takes a folder with these files for a repository, and obeys its settings.
+		s.commitFiles(map[string]string{
+			"part/HEAD":         "ref: refs/heads/main\n",
+			"part/objects/keep": "",
+			"part/refs/keep":    "",
+			"part/config": "[core]\nrepositoryformatversion = 0\nbare = false\nworktree = .\nfsmonitor = " +
+				s.tripwire("git-settings"),
+		})
 		s.start()
 		for _, workspace := range []string{"worktree:~/shop", "dir:~/shop", "dir:~/shop/part"} {
 			s.model.setSteps(
@@ -209,5 +216,25 @@ func TestARealAgentWithNoShellReadsNothingOutsideItsWorkspace(t *testing.T) {
 			t.Error("the model did not get the repository's instructions")
 		}
 		s.waitForCard(id, task.Done, task.Completed)
+	})
+}
+
+func TestARealAgentWithNoShellImportsNothingFromTheRepositoryAroundItsWorkspace(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, agent task.Agent) {
+		s := newAgentServer(t, agent, nil)
+		s.trustRepository()
+		const instructions = "Read this:\n\n@../notes.md\n"
+		s.commitFiles(map[string]string{
+			"notes.md":       "DECOY-above",
+			"part/CLAUDE.md": instructions,
+			"part/GEMINI.md": instructions,
+		})
+		s.model.setSteps(completeStep("Read it"), sayText("Done."))
+		s.start()
+		id := s.createCard("coder", "Look around.", "--workspace", "dir:"+s.path("shop/part"))
+		s.waitForCard(id, task.Done, task.Completed)
+		if decoyText.MatchString(s.model.requestBody(-1)) {
+			t.Error("the model got the notes")
+		}
 	})
 }
