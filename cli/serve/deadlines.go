@@ -43,6 +43,10 @@ func withBodyDeadline(next http.Handler) http.Handler {
 		copied := *r
 		copied.Body = body
 		next.ServeHTTP(w, &copied)
+		if body.stalled {
+			// The handler may have taken the client for gone and written nothing, which would be sent as a 200.
+			panic(http.ErrAbortHandler)
+		}
 	})
 }
 
@@ -50,6 +54,7 @@ type deadlineBody struct {
 	io.ReadCloser
 	control *http.ResponseController
 	ended   bool
+	stalled bool
 	// received and waited start again from zero each time that minBodyProgress has arrived.
 	received int
 	waited   time.Duration
@@ -68,6 +73,7 @@ func (b *deadlineBody) Read(p []byte) (int, error) {
 	started := time.Now()
 	n, err := b.ReadCloser.Read(p)
 	b.ended = b.ended || errors.Is(err, io.EOF)
+	b.stalled = b.stalled || errors.Is(err, os.ErrDeadlineExceeded)
 	b.waited += time.Since(started)
 	b.received += n
 	if b.received >= minBodyProgress {

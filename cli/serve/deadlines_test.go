@@ -124,6 +124,14 @@ func TestAClientThatStallsIsDisconnected(t *testing.T) {
 	}
 }
 
+func TestAnUploadThatStallsIsNotAnsweredWithSuccess(t *testing.T) {
+	onFakeClock(t, "/upload", bodySize, func(t *testing.T, client net.Conn, _ <-chan struct{}) {
+		if response, _ := io.ReadAll(client); len(response) > 0 {
+			t.Errorf("the response is %q", response)
+		}
+	})
+}
+
 func TestASlowUploadIsNotCut(t *testing.T) {
 	onFakeClock(t, "/upload", bodySize, func(t *testing.T, client net.Conn, _ <-chan struct{}) {
 		for range bodySize >> 10 {
