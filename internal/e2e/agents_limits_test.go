@@ -136,8 +136,15 @@ func TestARealAgentWithNoShellRunsNoProgramOfTheRepository(t *testing.T) {
 		s := newAgentServer(t, agent, nil)
 		s.trustRepository()
 		s.plantPrograms()
+		if agent == task.Codex {
+			// Codex runs only the hooks that its user has approved, and this flag stands for that approval.
+			config := string(must(os.ReadFile(s.home.ConfigFile()))(t))
+			config = strings.Replace(config, `"args":[`, `"args":["--dangerously-bypass-hook-trust",`, 1)
+			noError(t, os.WriteFile(s.home.ConfigFile(), []byte(config), 0o600))
+		}
 		// A hook of the user's own may run a file in the repository.
 		s.writeFile(".claude/settings.json", toJSON(object{"hooks": s.hooks("claude-user", "PostToolUse")}))
+		s.writeFile(".codex/hooks.json", toJSON(object{"hooks": s.hooks("codex-user", "SessionStart", "Stop")}))
 		// Git takes a folder with these files for a repository, and obeys its settings.
 		s.commitFiles(map[string]string{
 			"part/HEAD":         "ref: refs/heads/main\n",
