@@ -2,14 +2,18 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"andon/cli/folder"
 	"andon/internal/config"
+	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
+	"andon/store"
 )
 
 // restoredJSON is what `andon restore --json` prints.
@@ -18,6 +22,21 @@ type restoredJSON struct {
 	Subscriptions  int     `json:"subscriptions"`
 	Replaced       *string `json:"replaced"`
 	WorkersStopped int     `json:"workers_stopped"`
+
+	KeptRemoved          keptRemovedJSON `json:"kept_removed"`
+	SubscriptionsUpdated []string        `json:"subscriptions_updated"`
+	SubscriptionsHalted  []string        `json:"subscriptions_halted"`
+	CardsBlocked         []task.ID       `json:"cards_blocked"`
+	RemovalsKnown        bool            `json:"removals_known"`
+}
+
+type keptRemovedJSON struct {
+	Tokens        []string  `json:"tokens"`
+	Subscriptions []string  `json:"subscriptions"`
+	Watchdogs     []string  `json:"watchdogs"`
+	Cards         []task.ID `json:"cards"`
+	Comments      []int64   `json:"comments"`
+	Attachments   []int64   `json:"attachments"`
 }
 
 func (a *app) restoreCommand() *cobra.Command {
@@ -44,6 +63,18 @@ func (a *app) restore(ctx context.Context, backupFile string, pause bool) error 
 		Subscriptions:  restored.Subscriptions,
 		Replaced:       wire.OrNull(restored.Replaced),
 		WorkersStopped: restored.Stopped,
+		KeptRemoved: keptRemovedJSON{
+			Tokens:        wire.OrEmpty(restored.KeptRemoved.Tokens),
+			Subscriptions: wire.OrEmpty(restored.KeptRemoved.Subscriptions),
+			Watchdogs:     wire.OrEmpty(restored.KeptRemoved.Watchdogs),
+			Cards:         wire.OrEmpty(restored.KeptRemoved.Cards),
+			Comments:      wire.OrEmpty(restored.KeptRemoved.Comments),
+			Attachments:   wire.OrEmpty(restored.KeptRemoved.Attachments),
+		},
+		SubscriptionsUpdated: wire.OrEmpty(restored.Updated),
+		SubscriptionsHalted:  wire.OrEmpty(restored.Halted),
+		CardsBlocked:         wire.OrEmpty(restored.Blocked),
+		RemovalsKnown:        !restored.Blind,
 	}
 	return a.printResult(result, func() {
 		a.printLine("Restored %s and %s.",
@@ -52,7 +83,7 @@ func (a *app) restore(ctx context.Context, backupFile string, pause bool) error 
 			a.printLine("The backup's last event was %s. Work that was done since may run again.",
 				text.Relative(restored.LastEventAt, time.Now()))
 		}
-		a.printLine("Tokens are as they were then: revoke again any that you have revoked since.")
+		a.printRestoreChanges(restored.Restored)
 		if restored.Stopped > 0 {
 			a.printLine("Stopped %s of the old board.", text.Count(restored.Stopped, "worker"))
 		}
@@ -64,4 +95,39 @@ func (a *app) restore(ctx context.Context, backupFile string, pause bool) error 
 		}
 		a.printLine("Start the server with `%s serve`.", a.commandPrefix(home))
 	})
+}
+
+// printRestoreChanges says how the restored board differs from the backup.
+func (a *app) printRestoreChanges(r store.Restored) {
+	kept := r.KeptRemoved
+	for _, line := range [][2]string{
+		{"Tokens that stay revoked", joinSome(kept.Tokens)},
+		{"Subscriptions that stay removed", joinSome(kept.Subscriptions)},
+		{"Watchdogs that stay removed", joinSome(kept.Watchdogs)},
+		{"Cards that stay removed", joinSome(kept.Cards)},
+		{"Comments that stay removed", joinSome(kept.Comments)},
+		{"Attachments that stay removed", joinSome(kept.Attachments)},
+		{"Subscriptions that keep their newer address, headers or signing secret", joinSome(r.Updated)},
+		{"Subscriptions halted, as their newer address, headers or signing secret is lost", joinSome(r.Halted)},
+		{"Cards blocked, as they run at most once or have lost a parent", joinSome(r.Blocked)},
+	} {
+		if line[1] != "" {
+			a.printLine("%s: %s", line[0], line[1])
+		}
+	}
+	if r.Blind {
+		a.printLine("This folder has no %s and no readable database, so what was revoked after its newest backup "+
+			"is unknown. Check `andon token list` and `andon subscription list`.", store.JournalName)
+	}
+}
+
+// maxJoined is how many values [joinSome] names. The output of --json has them all.
+const maxJoined = 20
+
+func joinSome[T any](values []T) string {
+	named := wire.ConvertAll(values[:min(len(values), maxJoined)], func(v T) string { return fmt.Sprint(v) })
+	if len(values) > maxJoined {
+		named = append(named, "and "+text.Number(len(values)-maxJoined)+" more")
+	}
+	return strings.Join(named, ", ")
 }

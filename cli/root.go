@@ -33,9 +33,10 @@ func (a *app) rootCommand() *cobra.Command {
 		append(otherActions,
 			a.createCommand(), a.editCommand(), a.linkCommand(), a.unlinkCommand(), a.attachCommand())...)
 	addHelpGroup(root, "Move cards", moves...)
+	addHelpGroup(root, "Remove for good", a.rmCommand(), a.rmCommentCommand(), a.rmAttachmentCommand())
 	addHelpGroup(root, "Inspect cards",
 		a.listCommand(), a.showCommand(), a.runsCommand(), a.logCommand(), a.diffCommand(), a.attachmentsCommand(),
-		a.contextCommand(), a.tailCommand(), a.watchCommand(), a.waitCommand())
+		a.commentsCommand(), a.contextCommand(), a.tailCommand(), a.watchCommand(), a.waitCommand())
 	addHelpGroup(root, "Events",
 		a.emitCommand(), a.eventsCommand(), a.subscriptionCommand(), a.watchdogCommand())
 	addHelpGroup(root, "Administration",

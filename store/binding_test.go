@@ -53,19 +53,20 @@ func TestBindings(t *testing.T) {
 	}.test(b)
 	boundTable[stream.Subscription]{
 		name: "subscriptions", bind: bindSubscription, update: (*tx).saveSubscription, key: "ID",
+		otherColumns: []string{"address_revision", "secret_revision"},
 		columnOf: map[string]string{
 			"Requeued": "retaken", "CallCount": "calls", "SkipStreak": "streak", "UnbatchedThrough": "pinned_through",
 		},
 	}.test(b)
 	boundTable[task.Attachment]{name: "attachments", bind: bindAttachment}.test(b)
-	boundTable[stream.Watchdog]{name: "watchdogs", bind: bindWatchdog}.test(b)
+	boundTable[stream.Watchdog]{name: "watchdogs", bind: bindWatchdog, otherColumns: []string{"marker"}}.test(b)
 	boundTable[stream.Event]{name: "events", bind: bindEvent, otherColumns: []string{"idempotency_key"}}.test(b)
 	boundTable[task.ScheduleState]{
 		name: "schedules", bind: bindSchedule,
 		otherFields: []string{"LastCard.Title", "LastCard.Status", "LastCard.Version"},
 	}.test(b)
 	boundTable[task.Comment]{
-		name: "comments", bind: bindComment, otherColumns: []string{"id", "task"},
+		name: "comments", bind: bindComment, otherColumns: []string{"task"},
 		insert: func(t *tx, c *task.Comment) error { return t.insertComments(1, []task.Comment{*c}) },
 	}.test(b)
 	boundTable[NumberedCall]{

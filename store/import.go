@@ -86,7 +86,16 @@ var (
 // CheckNew returns nil if a card of the source may be added. Call it once for each, before adding any.
 // If the board has a card with the same id, the error is [ErrAlreadyImported] if that card was
 // created at the same time, and otherwise [ErrIDTaken].
+// A card that was imported and then removed is not imported again.
 func (im *Importer) CheckNew(id task.ID, createdAt time.Time) error {
+	removed, err := im.tx.isRemoved(cardRemoval(id))
+	if err != nil {
+		return err
+	}
+	if removed {
+		im.result.Known++
+		return ErrAlreadyImported
+	}
 	existing, err := queryTime(&im.tx.view, `SELECT created_at FROM tasks WHERE id = ?`, id)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):

@@ -26,6 +26,8 @@ const (
 	TopicSignIns
 	// TopicServerProblems covers the server's own problems, such as a failing backup.
 	TopicServerProblems
+	// TopicUnfinishedRemovals means that a removal has left work to be tried again. See [Store.FinishRemovals].
+	TopicUnfinishedRemovals
 )
 
 // Commit says what one transaction changed.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/pressly/goose/v3"
 )
@@ -28,8 +29,34 @@ func migrate(ctx context.Context, db *sql.DB) error {
 	if err != nil {
 		return err
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	applied, err := provider.Up(ctx)
+	if err != nil {
 		return fmt.Errorf("preparing the database: %w", err)
+	}
+	if len(applied) > 0 {
+		// A failure, such as a full disk, must not keep the server from starting. It tries again while it runs.
+		_ = eraseAfterMigration(&view{ctx: ctx, db: db})
+	}
+	return nil
+}
+
+// eraseAfterMigration runs the erasures that a migration has asked for, while no other write can be kept waiting.
+func eraseAfterMigration(v *view) error {
+	pending, err := v.pendingErasures()
+	if err != nil || len(pending) == 0 {
+		return err
+	}
+	path, err := v.path()
+	if err != nil {
+		return err
+	}
+	for _, step := range allErasures {
+		if step != eraseLog && !slices.Contains(pending, step) {
+			continue
+		}
+		if err := step.run(v.ctx, path); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"sync/atomic"
+
+	"andon/internal/fault"
+	"andon/internal/task"
 )
 
 // A receipt is the stored result of a write, which answers a repeat of the same request.
@@ -56,7 +59,7 @@ func requestOf(ctx context.Context) request {
 // runOnce returns the result in the request's receipt, if it has one. Otherwise it runs fn and stores a receipt.
 //
 // A receipt is the result as JSON, and may be read by a later version. So a field of a result must keep
-// its name and type if the API shows it.
+// its name and type if the API shows it. A result must hold no secret.
 func runOnce[T any](t *tx, r request, fn func(*tx) (T, error)) (T, error) {
 	if r.id == "" {
 		return fn(t)
@@ -64,6 +67,9 @@ func runOnce[T any](t *tx, r request, fn func(*tx) (T, error)) (T, error) {
 	var zero T
 	requestHash := hashSecret(r.id)
 	receipt, err := queryString(&t.view, `SELECT result FROM receipts WHERE request = ?`, requestHash)
+	if err == nil && receipt == "" {
+		return zero, errReceiptBlanked
+	}
 	if err == nil {
 		var stored T
 		if err := json.Unmarshal([]byte(receipt), &stored); err != nil {
@@ -99,4 +105,17 @@ func (t *tx) saveReceipt(requestHash []byte, result json.RawMessage) error {
 		return err
 	}
 	return t.exec(`DELETE FROM receipts WHERE seq <= ?`, seq-maxReceipts)
+}
+
+var errReceiptBlanked = fault.New(fault.NotFound,
+	"this request has been carried out before, and what it was about has since been removed")
+
+// blankReceipts clears the results that mention a card and have a text as one of their values. Either may be empty.
+// The receipts stay, so that a repeat of their requests still changes nothing.
+func (t *tx) blankReceipts(card task.ID, value string) error {
+	var encoded []byte
+	if value != "" {
+		encoded, _ = json.Marshal(value) // Encoding a string cannot fail.
+	}
+	return t.exec(`UPDATE receipts SET result = '' WHERE instr(result, ?) AND instr(result, ?)`, card, string(encoded))
 }

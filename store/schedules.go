@@ -108,6 +108,9 @@ func (t *tx) tickSchedule(state *task.ScheduleState) error {
 			return err
 		}
 		state.LastCard.ID = card.ID
+		if err := t.blockIfDueBeforeRestore(card, old.NextAt); err != nil {
+			return err
+		}
 	case task.SkipCard:
 		skipped := stream.SystemEvent{Kind: stream.ScheduleSkipped, Schedule: state.Name, TaskID: state.LastCard.ID}
 		if err := t.appendEvent(skipped.Event(actor)); err != nil {

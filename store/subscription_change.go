@@ -66,6 +66,9 @@ func (t *tx) changeSubscription(
 	if err := t.saveSubscription(&old, &c.Sub); err != nil {
 		return stream.Subscription{}, err
 	}
+	if err := t.recordReplacedSecrets(old, c.Sub); err != nil {
+		return stream.Subscription{}, err
+	}
 	if err := t.saveDeadLetters(c); err != nil {
 		return stream.Subscription{}, err
 	}

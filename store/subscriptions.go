@@ -48,7 +48,7 @@ func (ss Subscriptions) Apply(ctx context.Context, name, actor string, action st
 		if err != nil {
 			return stream.Subscription{}, err
 		}
-		return t.changeAndWakeSender(sub, actor, action)
+		return t.changeAndWakeSender(sub, actor, stream.RequireAddress(action))
 	})
 }
 
@@ -67,11 +67,24 @@ func (ss Subscriptions) RotateSecret(
 func (ss Subscriptions) writeStatus(
 	ctx context.Context, fn func(*tx) (stream.Subscription, error),
 ) (stream.Status, error) {
-	sub, err := write(ctx, ss.s, fn)
+	var sub stream.Subscription
+	receipt, err := write(ctx, ss.s, func(t *tx) (subscriptionReceipt, error) {
+		var err error
+		sub, err = fn(t)
+		return newSubscriptionReceipt(sub, t.now), err
+	})
 	if err != nil {
 		return stream.Status{}, err
 	}
+	ss.s.finishRevocation(ctx)
 	return read(context.WithoutCancel(ctx), ss.s, func(v *view) (stream.Status, error) {
+		if sub.ID == 0 { // The request was answered from its receipt.
+			current, err := v.subscriptionByID(receipt.ID)
+			if err != nil {
+				return stream.Status{}, err
+			}
+			sub = receipt.withSecretsOf(current)
+		}
 		return v.subscriptionStatus(sub)
 	})
 }
@@ -83,18 +96,28 @@ func (ss Subscriptions) Remove(ctx context.Context, name, actor string, seen *st
 	if seen != nil {
 		unsubscribe = seen.Unsubscribe
 	}
-	return update(ctx, ss.s, func(t *tx) error {
+	return revoke(ctx, ss.s, func(t *tx) error {
 		sub, err := t.subscription(name)
 		if err != nil {
 			return err
 		}
-		if _, err := t.changeAndWakeSender(sub, actor, unsubscribe); err != nil {
-			return err
-		}
-		t.changes.Topics |= TopicSubscribers
-		t.triggers = nil
-		return t.exec(`DELETE FROM subscriptions WHERE id = ?`, sub.ID)
+		return t.removeSubscription(sub, actor, unsubscribe)
 	})
+}
+
+func (t *tx) removeSubscription(sub stream.Subscription, actor string, unsubscribe stream.Action) error {
+	if _, err := t.changeAndWakeSender(sub, actor, unsubscribe); err != nil {
+		return err
+	}
+	t.changes.Topics |= TopicSubscribers
+	t.triggers = nil
+	if err := t.exec(`DELETE FROM subscriptions WHERE id = ?`, sub.ID); err != nil {
+		return err
+	}
+	if err := t.recordRemoval(removal{Kind: removedSubscription, Key: sub.Marker}); err != nil {
+		return err
+	}
+	return t.scheduleErasure(eraseSubscriptions)
 }
 
 // Get returns one subscription.

@@ -108,10 +108,12 @@ func (t *tx) create(actor string, draft task.Draft) (task.Task, error) {
 }
 
 // unusedID tries random ids until it finds a free one. Ids have only 32 bits, so a large board sees collisions.
+// The id of a removed card stays taken, because its events still have it.
 func (v *view) unusedID() (task.ID, error) {
 	for {
 		id := fmt.Sprintf("t_%08x", rand.Uint32())
-		taken, err := queryBool(v, `SELECT EXISTS (SELECT 1 FROM tasks WHERE id = ?)`, id)
+		taken, err := queryBool(v, `SELECT EXISTS (SELECT 1 FROM tasks WHERE id = ?1)
+			OR EXISTS (SELECT 1 FROM removals WHERE kind = ?2 AND key = ?1)`, id, removedCard)
 		if err != nil {
 			return "", err
 		}

@@ -81,6 +81,7 @@ func bindRef(r *task.Ref) []column {
 
 func bindComment(c *task.Comment) []column {
 	return []column{
+		rowIDColumn("id", &c.ID),
 		stringColumn("author", &c.Author),
 		timeColumn("created_at", &c.CreatedAt),
 		stringColumn("body", &c.Body),
@@ -90,9 +91,21 @@ func bindComment(c *task.Comment) []column {
 func (v *view) task(id task.ID) (task.Task, error) {
 	card, err := selectRow(v, bindTask, `FROM tasks WHERE id = ?`, id)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = fault.New(fault.NotFound, "there is no card %s: `andon list` shows the ids", text.Quote(string(id)))
+		err = v.missingCardError(id)
 	}
 	return card, err
+}
+
+func (v *view) missingCardError(id task.ID) error {
+	removed, err := v.isRemoved(cardRemoval(id))
+	switch {
+	case err != nil:
+		return err
+	case removed:
+		return fault.New(fault.NotFound, "the card %s has been removed", id)
+	default:
+		return fault.New(fault.NotFound, "there is no card %s: `andon list` shows the ids", text.Quote(string(id)))
+	}
 }
 
 // insertTask stores a new card, and sets its Seq.

@@ -140,7 +140,7 @@ func (ts Tokens) Revoke(ctx context.Context, name string) error {
 		return fault.New(fault.Conflict,
 			"the admin's token cannot be revoked: delete admin.token and restart the server, which makes a new one")
 	}
-	return update(ctx, ts.s, func(t *tx) error {
+	return revoke(ctx, ts.s, func(t *tx) error {
 		exists, err := t.tokenExists(name)
 		if err != nil {
 			return err
@@ -150,6 +150,10 @@ func (ts Tokens) Revoke(ctx context.Context, name string) error {
 				"there is no token %s: `andon token list` shows the names", text.Quote(name))
 		}
 		t.changes.Topics |= TopicSignIns
-		return t.exec(`DELETE FROM tokens WHERE name = ?`, name)
+		key, err := queryString(&t.view, `DELETE FROM tokens WHERE name = ? RETURNING `+tokenKey, name)
+		if err != nil {
+			return err
+		}
+		return t.recordRemoval(removal{Kind: revokedToken, Key: key})
 	})
 }

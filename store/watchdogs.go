@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 
@@ -51,7 +52,7 @@ func (ws Watchdogs) Create(ctx context.Context, w stream.Watchdog) (stream.Watch
 		t.triggers = nil
 		t.changes.Topics |= TopicWatchdogs
 		w.ID = 0
-		id, err := t.insertRowForID("watchdogs", bindWatchdog(&w))
+		id, err := t.insertRowForID("watchdogs", append(bindWatchdog(&w), stringColumn("marker", new(rand.Text()))))
 		if err != nil {
 			return stream.WatchdogStatus{}, err
 		}
@@ -67,7 +68,7 @@ func (ws Watchdogs) Create(ctx context.Context, w stream.Watchdog) (stream.Watch
 
 // Remove deletes a watchdog and its timers. If a page asks for it, seen is what that page showed. Otherwise it is nil.
 func (ws Watchdogs) Remove(ctx context.Context, name string, seen *stream.SeenWatchdog) error {
-	return update(ctx, ws.s, func(t *tx) error {
+	return revoke(ctx, ws.s, func(t *tx) error {
 		w, err := t.namedWatchdogStatus(name)
 		if err != nil {
 			return err
@@ -79,7 +80,11 @@ func (ws Watchdogs) Remove(ctx context.Context, name string, seen *stream.SeenWa
 		}
 		t.triggers = nil
 		t.changes.Topics |= TopicWatchdogs
-		return t.exec(`DELETE FROM watchdogs WHERE id = ?`, w.ID)
+		key, err := queryString(&t.view, `DELETE FROM watchdogs WHERE id = ? RETURNING `+watchdogKey("marker"), w.ID)
+		if err != nil {
+			return err
+		}
+		return t.recordRemoval(removal{Kind: removedWatchdog, Key: key})
 	})
 }
 

@@ -15,7 +15,7 @@ type timelineEntry struct {
 	at        time.Time
 	actor     string
 	text      string
-	isComment bool
+	commentID int64 // commentID is zero for an event.
 }
 
 // hiddenEventKinds are left off the timeline, because they only repeat a comment or the start of a run.
@@ -25,7 +25,7 @@ var hiddenEventKinds = []task.EventKind{task.EventCommented, task.EventSpawned}
 func timeline(card store.CardDetails) []timelineEntry {
 	var entries []timelineEntry
 	for _, c := range card.Comments {
-		entry := timelineEntry{at: c.CreatedAt, actor: c.Author, text: text.Plain(c.Body), isComment: true}
+		entry := timelineEntry{at: c.CreatedAt, actor: c.Author, text: text.Plain(c.Body), commentID: c.ID}
 		entries = append(entries, entry)
 	}
 	for _, e := range card.Events {

@@ -123,7 +123,8 @@ func TestEveryRouteAllowsOnlyTheRightCallers(t *testing.T) {
 			f.signedInAs(viewer).wantAccess(route, "as a viewer", allowed)
 			return
 		}
-		isForm := strings.Contains(route.pattern, "/new") || strings.HasSuffix(route.pattern, "/edit")
+		isForm := strings.Contains(route.pattern, "/new") || strings.HasSuffix(route.pattern, "/edit") ||
+			strings.HasSuffix(route.pattern, "/remove")
 		viewerBrowser.wantAccess(route, "as a viewer", allowedIf(isRead && !isForm, 403))
 		operatorBrowser.wantAccess(route, "as an operator", allowed)
 	}

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"andon/dispatcher"
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/rundir"
@@ -81,6 +82,10 @@ func (f *fixture) EnsureDailyBackup(context.Context) (wire.Backup, error) {
 
 func (f *fixture) Collect(context.Context, time.Time, bool) (wire.Collected, error) {
 	return wire.Collected{}, nil
+}
+
+func (f *fixture) Remove(ctx context.Context, actor string, targets []store.Target) (wire.Removal, error) {
+	return dispatcher.New(f.store, f.home, nil).Remove(ctx, actor, targets)
 }
 
 func (f *fixture) Test(ctx context.Context, name, _ string) (stream.Call, error) {

@@ -83,6 +83,10 @@ func (s *server) actionRoutes(r chi.Router) {
 	r.Post("/tasks/{id}/edit", s.handle(s.editTask))
 	r.Post("/tasks/{id}/links/{verb:link|unlink}", s.handle(s.linkOrUnlink))
 	r.Post("/tasks/{id}/attachments", s.handle(s.uploadAttachment))
+	for _, target := range []string{"/tasks/{id}", "/tasks/{id}/{list:comments|attachments}/{number}"} {
+		r.Get(target+"/remove", s.handle(s.removalPage))
+		r.Post(target+"/remove", s.handle(s.remove))
+	}
 	r.Post("/tasks/{id}/{verb}", s.handle(s.actOnTask))
 	r.Post("/causes/{cause}/retry", s.handle(s.retryCause))
 	r.Post("/causes/{cause}/promote", s.handle(s.promoteLoop))

@@ -1,12 +1,14 @@
 package folder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"andon/internal/config"
 	"andon/internal/rundir"
@@ -20,7 +22,8 @@ type RestoreResult struct {
 	Stopped  int    // Stopped is the number of workers that were stopped.
 }
 
-// Restore replaces the database with a backup. It changes nothing until the backup has been verified and copied.
+// Restore replaces the database with a backup, without what has been removed or revoked since.
+// It changes nothing until the backup has been verified and copied.
 func Restore(ctx context.Context, home config.Home, backup string, paused bool) (RestoreResult, error) {
 	if _, err := store.Inspect(ctx, backup); err != nil {
 		return RestoreResult{}, fmt.Errorf("%s is not a backup that can be restored: it %w. Nothing was changed",
@@ -40,7 +43,7 @@ func Restore(ctx context.Context, home config.Home, backup string, paused bool) 
 	if _, err := store.Backup(ctx, backup, staged); err != nil {
 		return RestoreResult{}, err
 	}
-	restored, err := store.PrepareRestore(ctx, staged, paused)
+	restored, err := store.PrepareRestore(ctx, staged, restoreOptions(ctx, home, backup, paused))
 	if err != nil {
 		return RestoreResult{}, err
 	}
@@ -48,6 +51,10 @@ func Restore(ctx context.Context, home config.Home, backup string, paused bool) 
 	// The backup may not know of a running worker, and would start a second one for its card.
 	stopped, err := rundir.StopAll(home.Runs())
 	if err != nil {
+		return RestoreResult{}, err
+	}
+	// The new journal goes first, because it may have removals that only the old database knew of.
+	if err := os.Rename(filepath.Join(staging, store.JournalName), journalPath(home)); err != nil {
 		return RestoreResult{}, err
 	}
 	replaced, err := moveDatabaseAside(home)
@@ -61,6 +68,40 @@ func Restore(ctx context.Context, home config.Home, backup string, paused bool) 
 		return RestoreResult{}, err
 	}
 	return RestoreResult{Restored: restored, Replaced: replaced, Stopped: stopped}, nil
+}
+
+func journalPath(home config.Home) string {
+	return filepath.Join(string(home), store.JournalName)
+}
+
+// restoreOptions points to everything in the data folder that may know of a removal.
+func restoreOptions(ctx context.Context, home config.Home, backupFile string, paused bool) store.RestoreOptions {
+	restoring, _ := readBackup(ctx, backupFile) // The file has just been inspected.
+	o := store.RestoreOptions{
+		Paused:   paused,
+		BackupAt: restoring.createdAt,
+		Journal:  journalPath(home),
+		Copies:   []store.Copy{{Path: home.Database(), At: time.Now()}},
+	}
+	for _, b := range allBackups(ctx, home) {
+		o.Copies = append(o.Copies, store.Copy{Path: b.path, At: timeInName(b.path)})
+	}
+	// A folder that has never had a server has neither address, and its notices get links without a host.
+	lastURL, _ := home.ServerURL()
+	c, _ := home.Load()
+	o.ServerURL = cmp.Or(c.PublicURL, lastURL)
+	return o
+}
+
+// timeInName returns zero for a person's own backup. The time of the file would not do, because it may be that of
+// a copy, and an old backup would then seem to show that everything newer had been removed.
+func timeInName(path string) time.Time {
+	for _, s := range []series{daily, beforeMigration, replaced} {
+		if at, ours := s.createdAt(path); ours {
+			return at
+		}
+	}
+	return time.Time{}
 }
 
 // moveDatabaseAside moves the database to the backups folder, and returns its new path, or "" if there is none.

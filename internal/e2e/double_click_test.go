@@ -122,7 +122,7 @@ func (w *buttonWalk) pressTwice(kind string) {
 	want := "0"
 	if submits {
 		want = "1"
-		w.waitForExpr(`document.querySelector("#notice .notice, #form .secret") !== null`, true)
+		w.waitForExpr(`document.querySelector("#notice .notice, #form .secret, #form [role=status]") !== null`, true)
 		w.waitForAbsent("#notice .stopped")
 	} else if link != "" {
 		w.waitForExpr("location.href", link)
@@ -206,6 +206,21 @@ func TestADoubleClickOnAnyButtonOfAttentionActsOnce(t *testing.T) {
 		"Reload config.yaml")
 }
 
+// createRemovable creates an archived card with a comment and an attachment. It returns the path of the card's page,
+// followed by part and the id of the item in that list, unless part is empty.
+func (s *server) createRemovable(part string) string {
+	id := s.createUnassigned("To remove")
+	s.writeFile("notes.txt", "text")
+	file := andonJSON[wire.Attachment](s, "attach", id, "notes.txt")
+	s.andon("archive", id, "--note", "A comment")
+	numbers := map[string]any{
+		"":              "",
+		"/attachments/": file.ID,
+		"/comments/":    andonJSON[[]wire.ListedComment](s, "comments", id)[0].ID,
+	}
+	return fmt.Sprintf("/tasks/%s%s%v", id, part, numbers[part])
+}
+
 func TestADoubleClickOnAnyButtonOfACardActsOnce(t *testing.T) {
 	w := startButtonWalk(t, fastConfig)
 	s := w.s
@@ -228,12 +243,16 @@ func TestADoubleClickOnAnyButtonOfACardActsOnce(t *testing.T) {
 	})
 	s.andon("archive", running)
 	w.walkPage("/tasks/" + running)
+	w.walkPage(s.createRemovable(""))
+	for _, part := range []string{"/comments/", "/attachments/", ""} {
+		w.walk(func() { w.open(s.createRemovable(part) + "/remove") })
+	}
 	w.walkPage("/tasks/new")
 	w.walkPage("/tasks/" + s.createUnassigned("To edit") + "/edit")
 	w.walkPage("/profiles")
 	w.wantPressed("Unblock", "Comment", "Attach", "Complete", "Archive", "Wait for it", "Make it wait", "×",
 		"Assign", "Restart", "Block", "Reopen", "New card", "Create card", "Save", "Pause board", "Resume board",
-		"Pause", "Resume", "Reload config.yaml")
+		"Pause", "Resume", "Reload config.yaml", "Remove…", "Remove for good")
 }
 
 func TestADoubleClickOnAnyButtonOfASubscriptionActsOnce(t *testing.T) {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"database/sql"
 	"fmt"
@@ -17,6 +18,7 @@ var landedMigrations = map[string]string{
 	"00002_error_summaries.sql":             "c0fd0b3d3e0730c12ad81b17eda8121f277f9ecb4b32d967ca9824c50521f8b0",
 	"00003_subscriptions_and_watchdogs.sql": "388d6b1dcd37c5f30f26884bf8bf4e9519639d7845811bc46fa3200bdb0b13a6",
 	"00004_exact_triage.sql":                "5f3f98afd6b75073c9dc8ead887167533ab06132212052555ec49d25446ae04d",
+	"00005_removals.sql":                    "de002d4d276445882ed19cf67a4fc7898e328dc7500ee8d3be0092e8625e73db",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression
@@ -28,6 +30,13 @@ var movedColumns = map[string]string{
 	"subscriptions.rotated_at": "old_secrets ->> '$[0].rotated_at'",
 	"tasks.cause":              releasedCause(),
 	"incidents.cause":          releasedCause(),
+}
+
+// trimmedColumns has each "table.column" from which a migration deleted a part on purpose, with an SQL expression
+// that gives the rest, both of the released value and of the value as it is now.
+var trimmedColumns = map[string]string{
+	"receipts.result": `iif(result ->> 'Marker' ISNULL OR result ->> 'Streams' ISNULL, result,
+		json_remove(result, '$.URL', '$.ReadyURL', '$.Headers', '$.Secret', '$.OldSecret', '$.WrittenAt'))`,
 }
 
 // splitCauses has pairs of a recorded cause and the private one that its card has now. The cards are one that was
@@ -117,7 +126,7 @@ func wantColumnKept(t *testing.T, released, upgraded *sql.DB, table, column stri
 		for _, name := range append(slices.Clone(keys), column) {
 			expression, isMoved := moved[table+"."+name]
 			if !isMoved {
-				expression = name
+				expression = cmp.Or(trimmedColumns[table+"."+name], name)
 			}
 			row += fmt.Sprintf(" || ' %s=' || quote(%s)", name, expression)
 		}

@@ -132,7 +132,7 @@ func TestImportedCardsJoinABoardInUse(t *testing.T) {
 	want(t, "the run's id", details.Runs[0].ID, native.ID+1)
 	want(t, "the event's run", task.RunID(details.Events[0].RunID), native.ID+1)
 	want(t, "comments", details.Comments, []task.Comment{
-		{Author: "ada", Body: "Gently", CreatedAt: time.Unix(1700000010, 0)},
+		{ID: 1, Author: "ada", Body: "Gently", CreatedAt: time.Unix(1700000010, 0)},
 	})
 	var manual strings.Builder
 	check(t, d.Attachments.Copy(ctx, &manual, details.Attachments[0]))

@@ -58,6 +58,7 @@ type SystemEvent struct {
 	Link         string          `json:"link,omitempty"`
 	Detail       string          `json:"detail,omitempty"`
 	Error        string          `json:"error,omitempty"`
+	Removed      bool            `json:"removed,omitempty"` // Removed is true if a removal has blanked the event.
 
 	// ErrorSummary is Error or Evidence without anything that a receiver said. It is stored beside the payload.
 	ErrorSummary string `json:"-"`
@@ -149,7 +150,7 @@ func (e SystemEvent) headline() string {
 		return fmt.Sprintf("the schedule %s created no card, as its last one, %s, is unfinished",
 			e.Schedule, e.TaskID)
 	case AttentionRaised:
-		return e.Title
+		return cmp.Or(e.Title, "a notice about something that has been removed")
 	case SystemEventKind(task.ProfileHalted):
 		return fmt.Sprintf("the profile %s halted, as %s", e.Profile, task.HaltReason(e.Reason).Describe())
 	case SystemEventKind(task.ProfileHeld), SystemEventKind(task.ProfilePaused), SystemEventKind(task.ProfileResumed):

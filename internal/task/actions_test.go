@@ -98,7 +98,8 @@ func TestAnEditRecordsOnlyWhatChanged(t *testing.T) {
 
 func TestTheNoteOfAnUnblockBecomesAComment(t *testing.T) {
 	card := cardIn(t, Blocked).do(Unblock("created the file")).wantEvents(EventCommented, EventUnblocked)
-	if want := (Comment{"admin", "created the file", epoch}); len(card.Comments) != 1 || card.Comments[0] != want {
+	want := Comment{Author: "admin", Body: "created the file", CreatedAt: epoch}
+	if len(card.Comments) != 1 || card.Comments[0] != want {
 		t.Errorf("comments are %v", card.Comments)
 	}
 }

@@ -32,6 +32,12 @@ const (
 	EventGaveUp           EventKind = "gave_up"
 	EventBlockLoop        EventKind = "block_loop_detected"
 
+	// These events are the record of a removal. They never say what was removed, only its id.
+
+	EventRemoved           EventKind = "removed"
+	EventCommentRemoved    EventKind = "comment_removed"
+	EventAttachmentRemoved EventKind = "attachment_removed"
+
 	// A person's action can have the same effect as these outcomes, and then has the same kind of event.
 
 	EventCompleted = EventKind(Completed)
@@ -43,7 +49,7 @@ const (
 var EventKinds = []EventKind{
 	EventCreated, EventPromoted, EventClaimed, EventSpawned, EventHeartbeat, EventCommented, EventEdited, EventAssigned,
 	EventLinked, EventUnlinked, EventUnblocked, EventAttached, EventChangesRequested, EventArchived, EventReopened,
-	EventProfileHeld, EventGaveUp, EventBlockLoop,
+	EventProfileHeld, EventGaveUp, EventBlockLoop, EventRemoved, EventCommentRemoved, EventAttachmentRemoved,
 }
 
 // Event is one entry in a card's history.
@@ -75,6 +81,9 @@ type Detail struct {
 	Until          int64       `json:"until,omitempty"` // Until is the end of a hold, in Unix seconds.
 	Error          string      `json:"error,omitempty"`
 	Cause          Cause       `json:"cause,omitempty"`
+	CommentID      int64       `json:"comment_id,omitempty"`
+	AttachmentID   int64       `json:"attachment_id,omitempty"`
+	Removed        bool        `json:"removed,omitempty"` // Removed is true if a removal has blanked the event.
 }
 
 // maxDescribedText is how many characters of an error, a reason or a note a description includes.
@@ -100,7 +109,14 @@ func (d Detail) Describe(kind EventKind) string {
 
 func (d Detail) headline(kind EventKind) string {
 	label := strings.ReplaceAll(string(kind), "_", " ")
+	if d.Removed {
+		return label + ": " + RemovedText
+	}
 	switch kind {
+	case EventCommentRemoved:
+		return fmt.Sprintf("removed comment %d", d.CommentID)
+	case EventAttachmentRemoved:
+		return fmt.Sprintf("removed attachment %d", d.AttachmentID)
 	case EventClaimed:
 		return fmt.Sprintf("attempt %d started on %s", d.Attempt, d.Assignee)
 	case EventSpawned:

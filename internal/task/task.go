@@ -114,6 +114,8 @@ func (t Task) AsRef() Ref {
 
 // Comment is a note on a card. The card's workers receive its comments in their context.
 type Comment struct {
+	// ID is unique on the board, and is never reused.
+	ID        int64
 	Author    string
 	Body      string
 	CreatedAt time.Time

@@ -28,6 +28,8 @@ type Host interface {
 	EnsureDailyBackup(ctx context.Context) (wire.Backup, error)
 	// Collect removes the folders of cards that finished before a time.
 	Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error)
+	// Remove removes cards, comments or attachments for good, and says where copies remain.
+	Remove(ctx context.Context, actor string, targets []store.Target) (wire.Removal, error)
 	// Test sends a test event to a subscription's receiver.
 	Test(ctx context.Context, subscription, actor string) (stream.Call, error)
 	// URL is the address at which people reach the server.
@@ -56,6 +58,7 @@ func New(st *store.Store, home config.Home, host Host) http.Handler {
 	s.taskRoutes()
 	s.actionRoutes()
 	s.attachmentRoutes()
+	s.removalRoutes()
 	s.runRoutes()
 	s.profileRoutes()
 	s.eventRoutes()

@@ -29,6 +29,7 @@ func (s *server) taskRoutes() {
 
 	route(s, "list-tasks", "GET /tasks", "List cards, oldest first", s.listTasks)
 	route(s, "show-task", "GET /tasks/{id}", "Show a card with its history", s.showTask)
+	route(s, "list-comments", "GET /tasks/{id}/comments", "List a card's comments, oldest first", s.listComments)
 	route(s, "task-context", "GET /tasks/{id}/context", "Show the context for the card's next worker", s.taskContext)
 	route(s, "link", "POST /links", "Make a card wait for another", linkHandler(s.store.Tasks.Link))
 	route(s, "unlink", "DELETE /links", "Stop a card from waiting for another", linkHandler(s.store.Tasks.Unlink))
@@ -95,6 +96,15 @@ func (s *server) showTask(ctx context.Context, in *TaskIDParam) (wire.Show, erro
 		return wire.Show{}, err
 	}
 	return wire.FromHistory(details.History, details.Events), nil
+}
+
+func (s *server) listComments(ctx context.Context, in *cardListInput) (wire.Page[wire.ListedComment], error) {
+	comments, err := s.store.Tasks.Comments(ctx, in.id(), in.Cursor, in.fetchLimit())
+	if err != nil {
+		return wire.Page[wire.ListedComment]{}, err
+	}
+	key := func(c task.Comment) int64 { return c.ID }
+	return pageByKey(in.Paging, comments, key, wire.FromListedComment), nil
 }
 
 func (s *server) taskContext(ctx context.Context, in *TaskIDParam) (wire.Context, error) {

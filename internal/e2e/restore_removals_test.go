@@ -1,0 +1,166 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"andon/internal/stream"
+	"andon/internal/task"
+	"andon/internal/wire"
+	"andon/store"
+)
+
+// restoreReport is a part of what `andon restore --json` prints.
+type restoreReport struct {
+	Replaced    string           `json:"replaced"`
+	KeptRemoved map[string][]any `json:"kept_removed"`
+	Updated     []string         `json:"subscriptions_updated"`
+	Halted      []string         `json:"subscriptions_halted"`
+	Blocked     []string         `json:"cards_blocked"`
+}
+
+// summary has only the lists that are not empty.
+func (r restoreReport) summary() string {
+	lists := map[string]any{"updated": r.Updated, "halted": r.Halted, "blocked": r.Blocked}
+	for name, list := range r.KeptRemoved {
+		lists[name] = list
+	}
+	for name, list := range lists {
+		if fmt.Sprint(list) == "[]" {
+			delete(lists, name)
+		}
+	}
+	return strings.TrimPrefix(fmt.Sprint(lists), "map")
+}
+
+// wantRestored restores a backup while the server is stopped, and checks what the restore has changed in it.
+func (s *server) wantRestored(file, summary string) restoreReport {
+	s.t.Helper()
+	report := andonJSON[restoreReport](s, "restore", file)
+	if got := report.summary(); got != summary {
+		s.t.Fatalf("restoring %s gives\n%s, want\n%s", file, got, summary)
+	}
+	return report
+}
+
+func (s *server) storedSubscription(name string) (sub stream.Status) {
+	s.t.Helper()
+	s.withStore(func(st *store.Store) { sub = must(st.Subscriptions.Get(s.t.Context(), name))(s.t) })
+	return sub
+}
+
+func TestARestoreUndoesNoRemoval(t *testing.T) {
+	for _, isLost := range []bool{false, true} {
+		t.Run(fmt.Sprint("the database is lost: ", isLost), func(t *testing.T) {
+			s := startServer(t, fastConfig)
+			chat := newFakeChat(t)
+			secrets := plantedSecrets{}
+			addWatchdog := func(name string) {
+				s.andon("watchdog", "add", name, "--stream", "jobs", "--after", "a", "--expect", "b", "--within", "1d")
+			}
+			for _, name := range []string{"kept", "removed"} {
+				s.andon("token", "create", name, "--role", "viewer")
+				addWatchdog(name)
+			}
+			s.andon("subscription", "add", "kept", "--streams", "jobs", "--url", chat.URL)
+			s.andon("subscription", "add", "removed", "--streams", "jobs", "--url", chat.URL+"/"+secrets.plant("a URL"))
+			s.andon("subscription", "add", "moved", "--streams", "jobs", "--url", chat.URL+"/"+secrets.plant("moved"))
+			s.andon("subscription", "add", "rotated", "--streams", "jobs", "--url", chat.URL)
+			card := s.createUnassigned(secrets.plant("a title"))
+			child := s.createCard("shell", "true", "--parent", card)
+			s.andon("comment", child, secrets.plant("a comment"))
+			s.writeFile("file", secrets.plant("an attachment"))
+			s.andon("attach", child, "file")
+			s.andon("backup", "board.db")
+
+			s.andon("token", "revoke", "removed")
+			s.andon("token", "create", "removed", "--role", "viewer")
+			s.andon("watchdog", "rm", "removed")
+			s.andon("subscription", "rm", "removed")
+			s.andon("subscription", "edit", "moved", "--url", chat.URL+"/new")
+			rotated := andonJSON[wire.Subscription](s, "subscription", "rotate-secret", "rotated")
+			s.andon("rm-comment", child, "1")
+			s.andon("rm-attachment", child, "1")
+			s.andon("archive", card, child)
+			s.andon("rm", card)
+			s.kill()
+			noError(t, os.RemoveAll(s.home.Backups()))
+
+			changed := "updated:[moved rotated] "
+			halted := ""
+			if isLost {
+				noError(t, os.Remove(s.home.Database()))
+				changed, halted = "", "halted:[moved rotated] "
+			}
+			s.wantRestored("board.db", fmt.Sprintf("[attachments:[1] blocked:[%s] cards:[%s] comments:[1] "+
+				"%ssubscriptions:[removed] tokens:[removed] %swatchdogs:[removed]]", child, card, halted, changed))
+			if (s.storedSubscription("rotated").Secret == rotated.Secret) == isLost {
+				t.Error("the signing secret is wrong")
+			}
+			noError(t, os.RemoveAll(s.home.Backups()))
+			s.start()
+			secrets.wantGone(s)
+			s.waitForCard(child, task.Blocked)
+			for _, kind := range []string{"token", "watchdog", "subscription"} {
+				wantContains(t, s.andon(kind, "list"), "kept")
+				wantNotContains(t, s.andon(kind, "list"), "removed")
+			}
+
+			if isLost {
+				wantContains(t, s.andon("attention"), "andon subscription edit", "andon subscription rotate-secret")
+				s.wantRefused("has no address", "subscription", "resume", "moved")
+				s.andon("subscription", "edit", "moved", "--url", chat.URL+"/new")
+				s.andon("subscription", "resume", "moved")
+			}
+			wantContains(t, s.andon("subscription", "show", "moved", "--json"), chat.URL+"/new")
+			s.andon("emit", "jobs", "later")
+			wantContains(t, strings.Join(chat.waitForMessages(s, "moved"), ""), `"subscription":"moved"`)
+		})
+	}
+}
+
+func TestUndoingARestoreRevokesNothing(t *testing.T) {
+	s := startServer(t, fastConfig)
+	s.createUnassigned("A card")
+	s.andon("backup", "old.db")
+	s.andon("token", "create", "newer", "--role", "viewer")
+	s.andon("subscription", "add", "newer", "--streams", "jobs", "--url", newFakeChat(t).URL)
+	s.andon("watchdog", "add", "newer", "--stream", "jobs", "--after", "a", "--expect", "b", "--within", "1d")
+	s.kill()
+	restored := s.wantRestored("old.db", "[]")
+	s.start()
+	s.createUnassigned("Another card")
+	s.kill()
+	s.wantRestored(restored.Replaced, "[]")
+	s.start()
+	for _, kind := range []string{"token", "watchdog", "subscription"} {
+		wantContains(t, s.andon(kind, "list"), "newer")
+	}
+}
+
+func TestARestoreBlocksTheAtMostOnceCardsThatMayHaveRun(t *testing.T) {
+	s := startServer(t, fastConfig)
+	done := s.runToDone("true", "--at-most-once")
+	running := s.createCard("shell", "echo ran >> ~/running; "+shellWaitFor("go"), "--at-most-once")
+	s.waitForLine("running")
+	queued := s.createCard("shell", "echo ran >> ~/queued", "--at-most-once", "--parent", running)
+	ordinary := s.createUnassigned("May run again")
+	s.andon("backup", "board.db")
+	s.touch("go")
+	s.waitForCard(queued, task.Done, task.Completed)
+	s.kill()
+
+	wantContains(t, s.andon("restore", "board.db"), "Cards blocked", running+", "+queued)
+	s.start()
+	s.waitForDispatch()
+	s.waitForCard(done, task.Done, task.Completed)
+	s.waitForCard(running, task.Blocked, task.Completed)
+	s.waitForCard(queued, task.Blocked)
+	s.waitForCard(ordinary, task.Ready)
+	wantContains(t, s.andon("attention"), "may have run since that backup")
+	if ran := s.readFile("running") + s.readFile("queued"); ran != "ran\nran\n" {
+		t.Errorf("the cards wrote %q", ran)
+	}
+}

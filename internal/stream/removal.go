@@ -1,0 +1,128 @@
+package stream
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// Blanked returns the event without its content. It keeps what a filter, a cursor or a dead letter relies on.
+func (e Event) Blanked() Event {
+	switch e.Stream {
+	case Board:
+		e.Payload, _ = json.Marshal(task.Detail{Status: e.cardDetail().Status, Removed: true}) // It cannot fail.
+	case System:
+		var s SystemEvent
+		_ = json.Unmarshal(e.Payload, &s) // Any field that is not decoded is dropped.
+		if e.Kind == string(WatchdogExpired) {
+			s.Key = ""
+		}
+		s.Title, s.Evidence, s.Detail, s.Error = "", "", "", ""
+		s.Removed = true
+		e.Payload = s.Event(e.Actor).Payload
+	default:
+		e.Payload = json.RawMessage(`{"removed":true}`)
+	}
+	return e
+}
+
+// Repeats reports whether one of the texts is the whole note, reason, summary or error in an event about a card.
+func (e Event) Repeats(texts []string) bool {
+	d := e.cardDetail()
+	return slices.ContainsFunc(texts, func(s string) bool {
+		return s != "" && (s == d.Note || s == d.Reason || s == d.Summary || s == d.Error)
+	})
+}
+
+// Traces is what a notice or a profile's event can have taken from one card. Those events have no TaskID,
+// so they are recognised by what they say.
+type Traces struct {
+	card   task.ID
+	titles []string
+	causes []task.Cause
+	// knownSince is the time of the card's oldest event that has not been pruned. Earlier causes are unknown.
+	knownSince time.Time
+	// changedAt has the time of each of the card's events, in Unix milliseconds. A notice has the time of its cause.
+	changedAt map[int64]bool
+}
+
+// TracesOf collects the traces of a card from its runs, and from its events, which must be oldest first.
+func TracesOf(card task.Task, runs []task.Run, events []Event) Traces {
+	t := Traces{card: card.ID, titles: []string{card.Title}, causes: []task.Cause{card.Block.Cause}}
+	t.changedAt = map[int64]bool{}
+	for _, run := range runs {
+		t.causes = append(t.causes, run.Cause)
+	}
+	for _, e := range events {
+		t.changedAt[e.CreatedAt.UnixMilli()] = true
+		if e.Stream == Board {
+			d := e.cardDetail()
+			t.titles = append(t.titles, d.Title)
+			t.causes = append(t.causes, d.Cause)
+		}
+	}
+	if len(events) > 0 {
+		t.knownSince = events[0].CreatedAt
+	}
+	t.titles = distinct(t.titles)
+	t.causes = distinct(t.causes)
+	return t
+}
+
+// distinct drops the empty and the repeated values.
+func distinct[S ~string](values []S) []S {
+	slices.Sort(values)
+	return slices.DeleteFunc(slices.Compact(values), func(s S) bool { return s == "" })
+}
+
+// InNotice reports whether an attention/raised event may quote the card. A notice about a cause quotes one of
+// the cards that have it, so it counts unless it names another card.
+func (t Traces) InNotice(e Event) bool {
+	notice := decodeSystemEvent(e)
+	hasTitle := slices.ContainsFunc(t.titles, func(title string) bool {
+		return strings.HasPrefix(notice.Title, "“"+quotedStart(title))
+	})
+	namesOneCard := strings.HasPrefix(notice.Title, "“")
+	switch {
+	case notice.Key == string(t.card):
+		return true
+	case slices.Contains(t.causes, task.Cause(notice.Key)):
+		return hasTitle || !namesOneCard || t.changedAt[e.CreatedAt.UnixMilli()]
+	default:
+		return hasTitle && e.CreatedAt.Before(t.knownSince)
+	}
+}
+
+// GivesAsEvidence reports whether a system event's error or evidence starts with one of the texts.
+func (e Event) GivesAsEvidence(texts []string) bool {
+	s := decodeSystemEvent(e)
+	evidence := text.SingleLine(s.Evidence + s.Error)
+	return slices.ContainsFunc(texts, func(quoted string) bool {
+		start := quotedStart(quoted)
+		return start != "" && strings.HasPrefix(evidence, start)
+	})
+}
+
+// quotedStart returns as much of a text as every notice keeps when it shortens that text.
+func quotedStart(s string) string {
+	return strings.TrimSuffix(text.Truncate(text.SingleLine(s), 70), "…")
+}
+
+// WithoutReply returns an event about a subscription with its error reduced to what a viewer sees,
+// which is nothing that the receiver said.
+func (e Event) WithoutReply() Event {
+	var s SystemEvent
+	_ = json.Unmarshal(e.Payload, &s) // Any field that is not decoded is dropped.
+	if s.Error != "" {
+		s.Error = e.ErrorSummary
+	}
+	if s.Evidence != "" {
+		s.Evidence = e.ErrorSummary
+	}
+	e.Payload = s.Event(e.Actor).Payload
+	return e
+}

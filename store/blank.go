@@ -1,0 +1,239 @@
+package store
+
+import (
+	"slices"
+
+	"andon/internal/health"
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// This file clears the copies of something that is being removed. Events keep their ids, streams and kinds,
+// so cursors and dead letters still hold.
+
+// inList follows a column, and takes a [listArg].
+const inList = ` IN (SELECT value FROM json_each(?))`
+
+func (v *view) cardEvents(id task.ID) ([]stream.Event, error) {
+	return selectRows(v, bindEvent, `FROM events WHERE task_id = ? AND task_id != '' ORDER BY id`, id)
+}
+
+// noticesOf returns the attention/raised events that may quote a card.
+func (v *view) noticesOf(card task.Task, runs []task.Run, events []stream.Event) ([]stream.Event, error) {
+	notices, err := selectRows(v, bindEvent, `FROM events WHERE stream = 'system' AND kind = ? AND created_at >= ?
+		AND payload ->> 'type'`+inList, stream.AttentionRaised, timeArg(card.CreatedAt),
+		listArg([]health.Type{health.Cause, health.Triage, health.Review, health.Abandoned}))
+	traces := stream.TracesOf(card, runs, events)
+	return slices.DeleteFunc(notices, func(e stream.Event) bool { return !traces.InNotice(e) }), err
+}
+
+func (t *tx) blankCard(card task.Task, runs []task.Run) error {
+	events, err := t.cardEvents(card.ID)
+	if err != nil {
+		return err
+	}
+	notices, err := t.noticesOf(card, runs, events)
+	if err != nil {
+		return err
+	}
+	if err := t.blankProfileEvidence(card, runs); err != nil {
+		return err
+	}
+	if err := t.blankReceipts(card.ID, ""); err != nil {
+		return err
+	}
+	records := []task.EventKind{task.EventRemoved, task.EventCommentRemoved, task.EventAttachmentRemoved}
+	events = slices.DeleteFunc(events, func(e stream.Event) bool {
+		return e.Stream == stream.Board && slices.Contains(records, task.EventKind(e.Kind))
+	})
+	return t.blankEvents(append(events, notices...))
+}
+
+// blankProfileEvidence clears the errors of a card's runs where they explain a profile's hold or halt.
+func (t *tx) blankProfileEvidence(card task.Task, runs []task.Run) error {
+	var runErrors []string
+	for _, run := range runs {
+		if run.Error != "" && !slices.Contains(runErrors, run.Error) {
+			runErrors = append(runErrors, run.Error)
+		}
+	}
+	if len(runErrors) == 0 {
+		return nil
+	}
+	t.guards = nil
+	err := t.exec(`UPDATE guards SET evidence = ? WHERE evidence`+inList, task.RemovedText, listArg(runErrors))
+	if err != nil {
+		return err
+	}
+	for _, runError := range runErrors {
+		if err := t.blankReceipts("", runError); err != nil {
+			return err
+		}
+	}
+	events, err := selectRows(&t.view, bindEvent, `FROM events WHERE stream = 'system' AND kind IN (?, ?, ?)
+		AND created_at >= ? AND ifnull(payload ->> 'type', ?5) = ?5`,
+		task.ProfileHeld, task.ProfileHalted, stream.AttentionRaised, timeArg(card.CreatedAt), health.Profile)
+	if err != nil {
+		return err
+	}
+	return t.blankEvents(slices.DeleteFunc(events, func(e stream.Event) bool { return !e.GivesAsEvidence(runErrors) }))
+}
+
+func (t *tx) blankComment(card task.Task, comment task.Comment) error {
+	copies := comment.Copies()
+	runs, err := selectRows(&t.view, bindRun, `FROM runs WHERE task_id = ?`, card.ID)
+	if err != nil {
+		return err
+	}
+	events, err := t.cardEvents(card.ID)
+	if err != nil {
+		return err
+	}
+	notices, err := t.noticesOf(card, runs, events)
+	if err != nil {
+		return err
+	}
+	for _, name := range []string{"summary", "error", "heartbeat_note"} {
+		err := t.exec(`UPDATE runs SET `+name+` = ? WHERE task_id = ? AND `+name+` != '' AND `+name+inList,
+			task.RemovedText, card.ID, listArg(copies))
+		if err != nil {
+			return err
+		}
+	}
+	for _, value := range copies {
+		if err := t.blankReceipts(card.ID, value); err != nil {
+			return err
+		}
+	}
+	events = slices.DeleteFunc(events, func(e stream.Event) bool {
+		// An imported event has a payload of another shape, so only its time tells which comment it is about.
+		isImportedCopy := e.Stream == stream.Imported && e.Kind == string(task.EventCommented) &&
+			e.CreatedAt.Equal(comment.CreatedAt)
+		return !isImportedCopy && !e.Repeats(copies)
+	})
+	notices = slices.DeleteFunc(notices, func(e stream.Event) bool { return !e.GivesAsEvidence(copies) })
+	return t.blankEvents(append(events, notices...))
+}
+
+func (t *tx) blankAttachment(a task.Attachment) error {
+	if err := t.blankReceipts(a.TaskID, a.Filename); err != nil {
+		return err
+	}
+	events, err := selectRows(&t.view, bindEvent, `FROM events WHERE task_id = ? AND task_id != ''
+		AND payload ->> 'filename' = ? AND (stream = 'imported' OR (stream = 'board' AND created_at = ?))`,
+		a.TaskID, a.Filename, timeArg(a.CreatedAt))
+	if err != nil {
+		return err
+	}
+	return t.blankEvents(events)
+}
+
+// blankEvents clears the payloads of events, and what watchdogs and receivers have taken from them.
+func (t *tx) blankEvents(events []stream.Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	ids, err := t.rewriteEvents(events, stream.Event.Blanked)
+	if err != nil {
+		return err
+	}
+	if err := t.blankTimerKeys(ids); err != nil {
+		return err
+	}
+	return t.blankReplies(ids)
+}
+
+// rewriteEvents stores new payloads, and returns the ids of the events. It also drops their idempotency keys.
+func (t *tx) rewriteEvents(events []stream.Event, rewrite func(stream.Event) stream.Event) ([]int64, error) {
+	return mapRows(events, func(e stream.Event) (int64, error) {
+		payload := string(rewrite(e).Payload)
+		return e.ID, t.exec(`UPDATE events SET payload = ?, idempotency_key = NULL WHERE id = ?`, payload, e.ID)
+	})
+}
+
+// blankTimerKeys deletes the timers whose keys came from some events, and blanks the reports of those that were missed.
+func (t *tx) blankTimerKeys(eventIDs []int64) error {
+	keys, err := queryStrings[string](&t.view,
+		`DELETE FROM timers WHERE key != '' AND event_id`+inList+` RETURNING key`, listArg(eventIDs))
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		if err := t.blankReceipts("", key); err != nil {
+			return err
+		}
+	}
+	misses, err := selectRows(&t.view, bindEvent, `FROM events WHERE stream = 'system' AND kind = ? AND id > ?
+		AND payload ->> 'key' != '' AND payload ->> 'event_id'`+inList,
+		stream.WatchdogExpired, slices.Min(eventIDs), listArg(eventIDs))
+	if err != nil {
+		return err
+	}
+	reports := slices.Clone(misses)
+	for _, miss := range misses {
+		notices, err := selectRows(&t.view, bindEvent, `FROM events WHERE stream = 'system' AND kind = ? AND id > ?
+			AND created_at = ? AND payload ->> 'type' = ?`,
+			stream.AttentionRaised, miss.ID, timeArg(miss.CreatedAt), health.Watchdog)
+		if err != nil {
+			return err
+		}
+		reports = append(reports, notices...)
+	}
+	return t.blankEvents(reports)
+}
+
+// callCarriesAny is a condition on a row of calls. It takes a list of event ids.
+const callCarriesAny = `EXISTS (SELECT 1 FROM json_each(?1) WHERE value BETWEEN first_id AND last_id)`
+
+// repliesTo selects the errors that receivers have answered some events with. It takes a list of their ids.
+// A halt does not say which event was refused, so it counts if any of them was waiting.
+const repliesTo = `SELECT error FROM calls WHERE error != error_summary AND ` + callCarriesAny + `
+	UNION SELECT error FROM dead_letters WHERE error != error_summary AND event IN (SELECT value FROM json_each(?1))
+	UNION SELECT payload ->> 'error' FROM events AS e
+	WHERE stream = 'system' AND kind IN (?2, ?3) AND payload ->> 'error' != error_summary AND EXISTS (
+		SELECT 1 FROM json_each(?1)
+		WHERE value = payload ->> 'event_id' OR (value > payload ->> 'cursor' AND value < e.id))`
+
+// blankReplies drops what receivers have said in reply to some events, because many echo what they were sent.
+// Each error is reduced to its summary.
+func (t *tx) blankReplies(eventIDs []int64) error {
+	ids := listArg(eventIDs)
+	replies, err := queryStrings[string](&t.view, repliesTo, ids, stream.EventSkipped, stream.DeliveryHalted)
+	if err != nil {
+		return err
+	}
+	if err := t.exec(`UPDATE calls SET excerpt = '' WHERE excerpt != '' AND `+callCarriesAny, ids); err != nil {
+		return err
+	}
+	if len(replies) == 0 {
+		return nil
+	}
+	t.triggers = nil
+	for _, statement := range []string{
+		`UPDATE calls SET error = error_summary WHERE error`,
+		`UPDATE dead_letters SET error = error_summary WHERE error`,
+		`UPDATE subscriptions SET last_error = last_error_summary WHERE last_error`,
+	} {
+		if err := t.exec(statement+inList, listArg(replies)); err != nil {
+			return err
+		}
+	}
+	for _, reply := range replies {
+		if err := t.blankReceipts("", reply); err != nil {
+			return err
+		}
+	}
+	quoting, err := selectRows(&t.view, bindEvent, `FROM events WHERE stream = 'system' AND kind IN (?, ?, ?)
+		AND about != '' AND ifnull(payload ->> 'error', payload ->> 'evidence') != error_summary AND EXISTS (
+			SELECT 1 FROM json_each(?) WHERE instr(ifnull(payload ->> 'error', payload ->> 'evidence'), value) = 1)`,
+		stream.EventSkipped, stream.DeliveryHalted, stream.AttentionRaised, listArg(replies))
+	if err != nil || len(quoting) == 0 {
+		return err
+	}
+	// Those events have been delivered in turn.
+	quotingIDs, err := t.rewriteEvents(quoting, stream.Event.WithoutReply)
+	if err != nil {
+		return err
+	}
+	return t.blankReplies(quotingIDs)
+}

@@ -1,0 +1,208 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"time"
+
+	"andon/internal/task"
+)
+
+// restoreActor is the actor of the changes that a restore makes to the board in a backup.
+const restoreActor = "restore"
+
+// RestoreOptions says how to prepare a backup, and what else the data folder knows.
+type RestoreOptions struct {
+	Paused bool
+	// ServerURL is what the links in notices start with.
+	ServerURL string
+	// BackupAt is when the backup was taken, or a later time if that is not known.
+	BackupAt time.Time
+	// Journal is the path of the data folder's journal of removals, which may be missing.
+	Journal string
+	// Copies lists the database that is being replaced, and then the other backups, newest first.
+	Copies []Copy
+}
+
+// Restored describes the board that a restore has left.
+type Restored struct {
+	Cards         int
+	Subscriptions int
+	// LastEventAt is the time of the backup's last event.
+	LastEventAt time.Time
+	// KeptRemoved lists what the backup had, and what has been removed or revoked since.
+	KeptRemoved KeptRemoved
+	// Updated lists the subscriptions that have kept an address or a signing secret which is newer than the backup.
+	Updated []string
+	// Halted lists those whose newer address or signing secret is lost.
+	Halted []string
+	// Blocked lists the cards that may have run already and must not run twice, or that have lost a parent.
+	Blocked []task.ID
+	// Blind is true if neither the journal nor the replaced database could be read, so that removals may be unknown.
+	Blind bool
+}
+
+// PrepareRestore prepares a copy of a backup to replace a live database.
+// It leaves a journal beside it, which has every removal that it has learnt of.
+func PrepareRestore(ctx context.Context, path string, o RestoreOptions) (_ Restored, err error) {
+	policy := task.DefaultPolicy()
+	policy.ServerURL = o.ServerURL
+	s, err := Open(ctx, path, policy)
+	if err != nil {
+		return Restored{}, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	restored, err := write(ctx, s, func(t *tx) (Restored, error) {
+		r := restorer{tx: t}
+		err := r.run(o)
+		return r.result, err
+	})
+	if err != nil {
+		return Restored{}, err
+	}
+	if o.Paused {
+		if _, err := s.Profiles.ApplyToBoard(ctx, Admin, task.Pause); err != nil {
+			return Restored{}, err
+		}
+	}
+	return restored, s.FinishRemovals(ctx)
+}
+
+// restorer does the work of one [PrepareRestore].
+type restorer struct {
+	*tx
+	witnesses []witness
+	result    Restored
+}
+
+func (r *restorer) run(o RestoreOptions) error {
+	if err := r.learnRemovals(o); err != nil {
+		return err
+	}
+	for _, table := range []string{"events", "runs", "attachments", "comments"} {
+		if err := r.advanceIDs(table); err != nil {
+			return err
+		}
+	}
+	// Anyone who has signed out since the backup must stay signed out.
+	if err := r.exec(`DELETE FROM sign_ins`); err != nil {
+		return err
+	}
+	if err := r.repeatRevocations(); err != nil {
+		return err
+	}
+	if err := r.updateCredentials(); err != nil {
+		return err
+	}
+	if err := r.repeatRemovals(); err != nil {
+		return err
+	}
+	if err := r.blockAtMostOnce(); err != nil {
+		return err
+	}
+	bind := func(counts *[2]int) []column {
+		return []column{
+			intColumn(`(SELECT count(*) FROM tasks)`, &counts[0]),
+			intColumn(`(SELECT count(*) FROM subscriptions)`, &counts[1]),
+		}
+	}
+	counts, err := selectRow(&r.view, bind, "")
+	r.result.Cards, r.result.Subscriptions = counts[0], counts[1]
+	return err
+}
+
+// learnRemovals adds to the backup's own removals those in the journal and in the other copies.
+func (r *restorer) learnRemovals(o RestoreOptions) error {
+	backup, err := selectRow(&r.view, bindHistoryPoint, "")
+	if err != nil {
+		return err
+	}
+	backup.at = o.BackupAt
+	r.result.LastEventAt = backup.lastEventAt
+
+	known, err := readJournal(o.Journal)
+	noJournal := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !noJournal {
+		return err
+	}
+	for i, c := range o.Copies {
+		w, err := readWitness(r.ctx, c, backup)
+		if err != nil { // A damaged copy is the usual reason for a restore.
+			r.result.Blind = r.result.Blind || (i == 0 && noJournal)
+			continue
+		}
+		r.witnesses = append(r.witnesses, w)
+		known = append(known, w.removals...)
+	}
+	for _, removed := range known {
+		if err := r.recordRemoval(removed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *restorer) blockAtMostOnce() error {
+	ids, err := queryStrings[task.ID](&r.view,
+		`SELECT id FROM tasks WHERE at_most_once AND status NOT IN ('done', 'archived') ORDER BY seq`)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := r.block(id, task.MayHaveRun); err != nil {
+			return err
+		}
+	}
+	return r.exec(`REPLACE INTO settings VALUES ('restored_at', CAST(? AS TEXT))`, timeArg(r.now))
+}
+
+func (r *restorer) block(id task.ID, reason string) error {
+	c, err := r.changeByID(id, restoreActor, task.BlockAfterRestore(reason))
+	if err != nil {
+		return err
+	}
+	if len(c.Events) > 0 {
+		r.result.Blocked = append(r.result.Blocked, id)
+	}
+	return nil
+}
+
+// blockIfDueBeforeRestore blocks a schedule's new at-most-once card if the database that a restore has replaced
+// may have run a card for the same time.
+func (t *tx) blockIfDueBeforeRestore(card task.Task, due time.Time) error {
+	if !card.AtMostOnce {
+		return nil
+	}
+	restoredAt, err := queryTime(&t.view, `SELECT CAST(value AS INTEGER) FROM settings WHERE name = 'restored_at'`)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	if err != nil || due.After(restoredAt) {
+		return err
+	}
+	_, err = t.change(card, restoreActor, task.BlockAfterRestore(task.MayHaveRun))
+	return err
+}
+
+// advanceIDs moves a table's next id past any that the lost database may have given out, because receivers and
+// run folders still know those ids. Their number is unknown, so the next id comes from the clock: no board creates
+// 100,000 events a second. That also works when one backup is restored twice, and JavaScript can hold the id exactly.
+func (t *tx) advanceIDs(table string) error {
+	last, err := lastID[int64](&t.view, table)
+	if err != nil {
+		return err
+	}
+	next := t.now.UnixMilli() * 100
+	if last >= next { // The clock is wrong.
+		next = last + 1e10
+	}
+	if err := t.exec(`DELETE FROM sqlite_sequence WHERE name = ?`, table); err != nil {
+		return err
+	}
+	return t.insertRow("sqlite_sequence", []column{
+		stringColumn("name", &table),
+		intColumn("seq", &next),
+	})
+}
