@@ -22,8 +22,9 @@ type Dispatcher struct {
 	goroutines sync.WaitGroup
 	status     statusTracker
 
-	gcMu   sync.Mutex // gcMu allows one garbage collection at a time.
-	gcCard atomic.Pointer[cardLock]
+	collectMu sync.Mutex // collectMu allows one garbage collection at a time.
+	gcMu      sync.Mutex // gcMu is held by whatever removes cards' folders.
+	gcCard    atomic.Pointer[cardLock]
 }
 
 // New returns a dispatcher whose workers reach the server at the address that workerURL returns.

@@ -34,8 +34,8 @@ type collector struct {
 // Collect removes the logs, scratch folders and clean worktrees of cards that were done or archived before a time,
 // and the events up to that time. It keeps whatever may still be needed. After an error, the result is partial.
 func (d *Dispatcher) Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error) {
-	d.gcMu.Lock()
-	defer d.gcMu.Unlock()
+	d.collectMu.Lock()
+	defer d.collectMu.Unlock()
 	root, err := os.OpenRoot(string(d.home))
 	if err != nil {
 		return wire.Collected{}, err
@@ -118,6 +118,9 @@ func (c *collector) sweep(ctx context.Context, folder string, removed *int) erro
 }
 
 func (c *collector) sweepPage(ctx context.Context, folder string, names []string, removed *int) error {
+	// The lock is taken for each page, so that `andon rm` need not wait for a long collection.
+	c.gcMu.Lock()
+	defer c.gcMu.Unlock()
 	// An entry that belongs to no card is not Andon's to remove, and its card is not reported as inactive.
 	inactive, err := c.store.Tasks.InactiveSince(ctx, wire.ConvertAll(names, cardOf), c.before)
 	if err != nil {
