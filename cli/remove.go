@@ -9,15 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
-	"andon/internal/limit"
 	"andon/internal/wire"
 )
 
 func (a *app) rmCommand() *cobra.Command {
 	run := func(ctx context.Context, ids []string) error {
-		if err := limit.CheckBatch("the list of ids", len(ids)); err != nil {
-			return err
-		}
 		return a.remove(ctx, http.MethodPost, "/data/remove", wire.RemoveTasks{IDs: ids})
 	}
 	return newCommand("rm ID...", "Remove archived cards, with everything that belongs to them", run)

@@ -88,7 +88,7 @@ func (a *app) restore(ctx context.Context, backupFile string, pause bool) error 
 			a.printLine("Stopped %s of the old board.", text.Count(restored.Stopped, "worker"))
 		}
 		if restored.Replaced != "" {
-			a.printLine("The old database is now %s", restored.Replaced)
+			a.printLine("The old database is now %s (%s)", restored.Replaced, text.Bytes(restored.ReplacedSize))
 		}
 		if pause {
 			a.printLine("The board is paused until `andon resume`.")

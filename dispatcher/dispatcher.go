@@ -44,6 +44,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 		return err
 	}
 	d.goroutines.Go(func() { d.runSchedules(ctx) })
+	d.goroutines.Go(func() { d.finishRemovals(ctx) })
 	d.goroutines.Go(func() { d.runRetention(ctx) })
 	d.goroutines.Go(func() { d.finishRemovals(ctx) })
 	for _, run := range open {

@@ -80,13 +80,22 @@ func remainingCards(ids []task.ID, removed []store.Target) []task.ID {
 	}))
 }
 
-// backupsWith returns the databases in the backups folder that have any of the targets.
+// backupsWith returns the files in the backups folder that have any of the targets, or that cannot be read.
+// Those include a backup that was cut short, and the write-ahead log of a database that was lost.
 func (d *Dispatcher) backupsWith(ctx context.Context, targets []store.Target) []string {
 	var paths []string
 	entries, _ := os.ReadDir(d.home.Backups()) // If the folder is missing, there are no backups.
 	for _, entry := range entries {
 		path := filepath.Join(d.home.Backups(), entry.Name())
-		if filepath.Ext(path) == ".db" && store.InBackup(ctx, path, targets) {
+		if !strings.Contains(entry.Name(), ".db") || strings.HasSuffix(path, "-shm") {
+			continue
+		}
+		if database, isLog := strings.CutSuffix(path, "-wal"); isLog {
+			if _, err := os.Stat(database); err == nil {
+				continue // It is read together with its database.
+			}
+		}
+		if store.InBackup(ctx, path, targets) {
 			paths = append(paths, path)
 		}
 	}
@@ -97,6 +106,10 @@ func (d *Dispatcher) backupsWith(ctx context.Context, targets []store.Target) []
 func (d *Dispatcher) finishRemovals(ctx context.Context) {
 	unfinished := d.store.Listen(store.TopicUnfinishedRemovals)
 	defer unfinished.Close()
+	// A restore that was killed has left a copy of its backup, which no removal would reach.
+	if err := os.RemoveAll(filepath.Join(string(d.home), store.RestoreFolder)); err != nil {
+		slog.Warn("could not delete what an unfinished restore has left", "error", err)
+	}
 	wait.Loop(ctx, unfinished.C, func() <-chan time.Time {
 		d.gcMu.Lock()
 		defer d.gcMu.Unlock()

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"slices"
 	"time"
@@ -86,7 +85,7 @@ func (s *Store) FinishRemovals(ctx context.Context) error {
 	waits := 0
 	return wait.Until(ctx, time.Second, func() (bool, error) {
 		err := s.erase(ctx, allErasures...)
-		if errors.Is(err, errLogInUse) && waits < maxLogWaits {
+		if errors.Is(err, ErrWALInUse) && waits < maxLogWaits {
 			waits++
 			return false, nil
 		}
@@ -108,7 +107,8 @@ func (s *Store) erase(ctx context.Context, steps ...erasure) error {
 		if err != nil {
 			return err
 		}
-		if err := s.writer.whilePaused(ctx, func() error { return step.run(ctx, path) }); err != nil {
+		run := func() error { return step.run(ctx, path, s.writer.wal) }
+		if err := s.writer.whilePaused(ctx, run); err != nil {
 			return err
 		}
 	}
@@ -120,7 +120,7 @@ func (v *view) pendingErasures() ([]erasure, error) {
 }
 
 // run uses a connection of its own, because the writer's would build its copy of the whole database in memory.
-func (e erasure) run(ctx context.Context, path string) error {
+func (e erasure) run(ctx context.Context, path string, log *wal) error {
 	db, err := connect(path, "_synchronous=FULL&_foreign_keys=off")
 	if err != nil {
 		return err
@@ -128,7 +128,7 @@ func (e erasure) run(ctx context.Context, path string) error {
 	defer db.Close()
 	db.SetMaxOpenConns(1)
 	if e == eraseLog {
-		err = emptyLog(ctx, db)
+		err = log.truncateOrRetry()
 	} else {
 		_, err = db.ExecContext(ctx, erasureSQL[e]+`; INSERT OR IGNORE INTO pending_erasures VALUES (?)`, eraseLog)
 	}
@@ -137,22 +137,4 @@ func (e erasure) run(ctx context.Context, path string) error {
 	}
 	_, err = db.ExecContext(ctx, `DELETE FROM pending_erasures WHERE step = ?`, e)
 	return err
-}
-
-var errLogInUse = errors.New("a backup or another program is still reading the write-ahead log")
-
-// emptyLog waits only briefly for readers, because other writes wait for as long as it does.
-func emptyLog(ctx context.Context, db *sql.DB) error {
-	if _, err := db.ExecContext(ctx, `PRAGMA busy_timeout = 250`); err != nil {
-		return err
-	}
-	var busy bool
-	var frames, copied int
-	if err := db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &copied); err != nil {
-		return err
-	}
-	if busy {
-		return errLogInUse
-	}
-	return nil
 }

@@ -35,13 +35,19 @@ func migrate(ctx context.Context, db *sql.DB) error {
 	}
 	if len(applied) > 0 {
 		// A failure, such as a full disk, must not keep the server from starting. It tries again while it runs.
-		_ = eraseAfterMigration(&view{ctx: ctx, db: db})
+		_ = eraseAfterMigration(ctx, db)
 	}
 	return nil
 }
 
 // eraseAfterMigration runs the erasures that a migration has asked for, while no other write can be kept waiting.
-func eraseAfterMigration(v *view) error {
+func eraseAfterMigration(ctx context.Context, db *sql.DB) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	v := &view{ctx: ctx, db: conn}
 	pending, err := v.pendingErasures()
 	if err != nil || len(pending) == 0 {
 		return err
@@ -50,11 +56,15 @@ func eraseAfterMigration(v *view) error {
 	if err != nil {
 		return err
 	}
+	log, err := newWAL(ctx, conn)
+	if err != nil {
+		return err
+	}
 	for _, step := range allErasures {
 		if step != eraseLog && !slices.Contains(pending, step) {
 			continue
 		}
-		if err := step.run(v.ctx, path); err != nil {
+		if err := step.run(ctx, path, log); err != nil {
 			return err
 		}
 	}

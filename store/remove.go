@@ -126,7 +126,7 @@ func (t *tx) removeCard(card task.Task, actor string, rule task.Action) (Removed
 	if err := t.deleteCard(card, runs); err != nil {
 		return Removed{}, err
 	}
-	return removed, t.finishRemoval(cardRemoval(card.ID))
+	return removed, t.recordAndErase(cardRemoval(card.ID))
 }
 
 func (t *tx) unlinkChildren(parent task.Task, actor string) error {
@@ -188,8 +188,8 @@ func (t *tx) uncountRun(run task.Run) error {
 	return nil
 }
 
-// finishRemoval is the last step of removing a card, a comment or an attachment.
-func (t *tx) finishRemoval(r removal) error {
+// recordAndErase is the last step of removing a card, a comment or an attachment.
+func (t *tx) recordAndErase(r removal) error {
 	t.changes.Topics |= TopicCards | TopicRuns | TopicEvents | TopicDeliveries | TopicWatchdogs
 	if err := t.recordRemoval(r); err != nil {
 		return err
@@ -244,7 +244,7 @@ func (t *tx) removeComment(card task.Task, id int64, actor string) (Removed, err
 	}
 	r := Target{Card: card.ID, Comment: id}.removal()
 	r.CreatedAt = comment.CreatedAt.UnixMilli()
-	return removed, t.finishRemoval(r)
+	return removed, t.recordAndErase(r)
 }
 
 func (t *tx) removeAttachment(card task.Task, id int64, actor string) (Removed, error) {
@@ -274,7 +274,7 @@ func (t *tx) removeAttachment(card task.Task, id int64, actor string) (Removed, 
 	}
 	r := Target{Card: card.ID, Attachment: id}.removal()
 	r.CreatedAt = a.CreatedAt.UnixMilli()
-	return Removed{Readers: readers}, t.finishRemoval(r)
+	return Removed{Readers: readers}, t.recordAndErase(r)
 }
 
 // InBackup reports whether a backup holds any of the targets, or cannot be read and so may hold one.

@@ -5,10 +5,14 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"andon/internal/task"
 )
+
+// RestoreFolder is the name of the folder beside the database in which a restore prepares its copy of a backup.
+const RestoreFolder = ".restore"
 
 // restoreActor is the actor of the changes that a restore makes to the board in a backup.
 const restoreActor = "restore"
@@ -102,14 +106,12 @@ func (r *restorer) run(o RestoreOptions) error {
 	if err := r.blockAtMostOnce(); err != nil {
 		return err
 	}
-	bind := func(counts *[2]int) []column {
-		return []column{
-			intColumn(`(SELECT count(*) FROM tasks)`, &counts[0]),
-			intColumn(`(SELECT count(*) FROM subscriptions)`, &counts[1]),
-		}
+	var err error
+	r.result.Cards, err = queryInt[int](&r.view, `SELECT count(*) FROM tasks`)
+	if err != nil {
+		return err
 	}
-	counts, err := selectRow(&r.view, bind, "")
-	r.result.Cards, r.result.Subscriptions = counts[0], counts[1]
+	r.result.Subscriptions, err = queryInt[int](&r.view, `SELECT count(*) FROM subscriptions`)
 	return err
 }
 
@@ -163,7 +165,7 @@ func (r *restorer) block(id task.ID, reason string) error {
 	if err != nil {
 		return err
 	}
-	if len(c.Events) > 0 {
+	if slices.ContainsFunc(c.Events, func(e task.Event) bool { return e.Kind == task.EventBlocked }) {
 		r.result.Blocked = append(r.result.Blocked, id)
 	}
 	return nil

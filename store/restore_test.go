@@ -38,3 +38,13 @@ func TestAnAtMostOnceScheduleIsBlockedOnlyForATimeBeforeTheRestore(t *testing.T)
 		b.wantStatus(lastCard(), task.Ready)
 	})
 }
+
+func TestARestoreWarnsOnAnAtMostOnceCardThatAlreadyAsksAQuestion(t *testing.T) {
+	b := newBoard(t)
+	id := b.create(task.Draft{Settings: task.Settings{Title: "Pay", AtMostOnce: true}})
+	b.apply(id, task.Block("Which account?", task.NeedsInput))
+	card := must(b.restore().Tasks.History(t.Context(), id))(t)
+	if !card.Block.NeedsAnswer() || len(card.Comments) != 1 || card.Comments[0].Body != task.MayHaveRun {
+		t.Errorf("the card has the block %+v, and the comments %v", card.Block, card.Comments)
+	}
+}

@@ -18,24 +18,30 @@ import (
 // RestoreResult is what a restore has done.
 type RestoreResult struct {
 	store.Restored
-	Replaced string // Replaced is the new path of the old database, or "" if there was none.
-	Stopped  int    // Stopped is the number of workers that were stopped.
+	Replaced     string // Replaced is the new path of the old database, or "" if there was none.
+	ReplacedSize int64
+	Stopped      int // Stopped is the number of workers that were stopped.
 }
 
 // Restore replaces the database with a backup, without what has been removed or revoked since.
 // It changes nothing until the backup has been verified and copied.
 func Restore(ctx context.Context, home config.Home, backup string, paused bool) (RestoreResult, error) {
 	if _, err := store.Inspect(ctx, backup); err != nil {
-		return RestoreResult{}, fmt.Errorf("%s is not a backup that can be restored: it %w. Nothing was changed",
-			backup, err)
+		return RestoreResult{}, fmt.Errorf(
+			"%s is not a backup that can be restored: it %w. Nothing was changed.\n%s",
+			backup, err, DescribeBackups(ctx, home))
 	}
 	lockedFolder, err := Lock(home)
 	if err != nil {
 		return RestoreResult{}, fmt.Errorf("%w. Nothing was changed", err)
 	}
 	defer lockedFolder.Close()
-	staging, err := os.MkdirTemp(string(home), ".restore-")
-	if err != nil {
+	// The name is fixed, so that the copy which a killed restore leaves is found and deleted.
+	staging := filepath.Join(string(home), store.RestoreFolder)
+	if err := os.RemoveAll(staging); err != nil {
+		return RestoreResult{}, err
+	}
+	if err := os.Mkdir(staging, 0o700); err != nil {
 		return RestoreResult{}, err
 	}
 	defer os.RemoveAll(staging)
@@ -54,10 +60,11 @@ func Restore(ctx context.Context, home config.Home, backup string, paused bool) 
 		return RestoreResult{}, err
 	}
 	// The new journal goes first, because it may have removals that only the old database knew of.
-	if err := os.Rename(filepath.Join(staging, store.JournalName), journalPath(home)); err != nil {
+	newJournal := filepath.Join(staging, store.JournalName)
+	if err := os.Rename(newJournal, filepath.Join(string(home), store.JournalName)); err != nil {
 		return RestoreResult{}, err
 	}
-	replaced, err := moveDatabaseAside(home)
+	movedTo, err := moveDatabaseAside(home)
 	if err != nil {
 		return RestoreResult{}, err
 	}
@@ -67,11 +74,19 @@ func Restore(ctx context.Context, home config.Home, backup string, paused bool) 
 	if err := lockedFolder.Sync(); err != nil {
 		return RestoreResult{}, err
 	}
-	return RestoreResult{Restored: restored, Replaced: replaced, Stopped: stopped}, nil
+	old, _ := readBackup(ctx, movedTo) // If there was no database, its size is zero.
+	return RestoreResult{Restored: restored, Replaced: movedTo, ReplacedSize: old.size, Stopped: stopped}, nil
 }
 
+// journalPath follows a symbolic link to the database, even to a lost one, because the journal is beside the file.
 func journalPath(home config.Home) string {
-	return filepath.Join(string(home), store.JournalName)
+	dir := string(home)
+	if target, err := os.Readlink(home.Database()); err == nil && filepath.IsAbs(target) {
+		dir = filepath.Dir(target)
+	} else if err == nil {
+		dir = filepath.Join(dir, filepath.Dir(target))
+	}
+	return filepath.Join(dir, store.JournalName)
 }
 
 // restoreOptions points to everything in the data folder that may know of a removal.
@@ -110,7 +125,7 @@ func moveDatabaseAside(home config.Home) (string, error) {
 	if err := os.MkdirAll(home.Backups(), 0o700); err != nil {
 		return "", err
 	}
-	target := backupPath(home, "replaced-")
+	target := backupPath(home, replaced.prefix)
 	var moved string
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		err := os.Rename(home.Database()+suffix, target+suffix)

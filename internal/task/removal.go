@@ -69,18 +69,24 @@ func RemoveAttachment(a Attachment) Action {
 // These are the reasons for which a restore blocks a card.
 const (
 	MayHaveRun = "A backup was restored, and this at-most-once card may have run since that backup. " +
-		"Unblock it only if its work has not been done."
+		"Let it run only if its work has not been done."
 	ParentRemoved = "A backup was restored without one of this card's parents, which has been removed. " +
-		"Unblock it if it can do without that parent."
+		"Let it run only if it can do without that parent."
 )
 
-// BlockAfterRestore keeps a card from starting until a person has decided. It does nothing to a card that already
-// waits for a person, except that a trial no longer releases it.
+// BlockAfterRestore keeps an unfinished card from starting until a person has decided. A card that already waits
+// for a person stays where it is and gets the reason as a comment, and no trial releases it any more.
 func BlockAfterRestore(reason string) Action {
 	return func(c *Change) error {
-		c.Task.Block.TrialCard = ""
-		if !c.Task.Status.Allows(VerbBlock) {
+		if c.Task.Status.closed() {
 			return nil
+		}
+		if c.Task.Status.NeedsPerson() {
+			block := c.Task.Block
+			block.TrialCard = ""
+			err := c.addComment("reason", reason)
+			c.Task.Block = block // The comment is no answer to a question.
+			return err
 		}
 		if c.Run != nil {
 			// The run has ended already. It keeps its real outcome, because that is what the person needs to know.

@@ -4,7 +4,7 @@ import "andon/internal/task"
 
 // RemoveTasks is the body of a request to remove several cards.
 type RemoveTasks struct {
-	IDs []string `json:"ids" minItems:"1" maxItems:"500"`
+	IDs []string `json:"ids" minItems:"1"`
 }
 
 // Removal reports what a request has removed for good, and where copies remain.

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
@@ -36,6 +37,9 @@ func (s *server) removeTask(ctx context.Context, in *removeTaskInput) (wire.Remo
 }
 
 func (s *server) removeTasks(ctx context.Context, in *withBody[wire.RemoveTasks]) (wire.Removal, error) {
+	if err := limit.CheckBatch("ids", len(in.Body.IDs)); err != nil {
+		return wire.Removal{}, err
+	}
 	toTarget := func(id string) store.Target { return store.Target{Card: task.ParseID(id)} }
 	return s.host.Remove(ctx, actorOf(ctx), wire.ConvertAll(in.Body.IDs, toTarget))
 }
