@@ -7,6 +7,9 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
 
 	"andon/dispatcher/worktree"
 	"andon/internal/rundir"
@@ -25,16 +28,34 @@ func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
 	exit.Changes = changes
 
 	cleanupErr := dir.Cleanup(changes)
+	// These are removed before the close, after which the card's next run may be using the same paths.
 	inputsErr := os.RemoveAll(d.store.Policy().InputsFolderOf(run.TaskID))
+	if exit.Code != nil && *exit.Code == 0 {
+		_ = syscall.Rmdir(d.home.Scratch(run.TaskID)) // This succeeds only if the card has an empty scratch folder.
+	}
 	closed := d.retry(ctx, "closing a run", func() error {
 		_, err := d.store.Runs.Apply(uncancelled, run, task.Close(exit))
 		return err
 	})
-	if closed && cleanupErr != nil {
-		cleanupErr = dir.Cleanup(nil) // The store has the changes now, so the folder need not keep them.
+	if closed {
+		// A backup that has the run as open needs its result again after a restore.
+		compactErr := dir.Compact(d.home.BackedUpSince(run.StartedAt))
+		cleanupErr = errors.Join(compactErr, os.RemoveAll(d.home.SpareExit(run)))
 	}
 	if err := errors.Join(cleanupErr, inputsErr); err != nil {
 		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
+	}
+}
+
+// removeSpareExits removes the spare exit records of all but the open runs. A server that is killed just after it has
+// closed a run leaves one behind. A record that cannot be removed only takes space.
+func (d *Dispatcher) removeSpareExits(open []task.Run) {
+	entries, _ := os.ReadDir(d.home.SpareExits())
+	for _, entry := range entries {
+		path := filepath.Join(d.home.SpareExits(), entry.Name())
+		if !slices.ContainsFunc(open, func(run task.Run) bool { return d.home.SpareExit(run) == path }) {
+			_ = os.Remove(path)
+		}
 	}
 }
 

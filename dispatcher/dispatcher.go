@@ -43,6 +43,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	d.removeSpareExits(open)
 	d.goroutines.Go(func() { d.runSchedules(ctx) })
 	d.goroutines.Go(func() { d.finishRemovals(ctx) })
 	d.goroutines.Go(func() { d.runRetention(ctx) })

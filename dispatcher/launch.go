@@ -87,5 +87,5 @@ func (d *Dispatcher) launch(ctx context.Context, claim store.Claim) (int, error)
 			return 0, err
 		}
 	}
-	return keeper.Start(d.home.Binary(), dir)
+	return keeper.Start(d.home.Binary(), dir, claim.Run.Marker)
 }

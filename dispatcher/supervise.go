@@ -2,23 +2,16 @@ package dispatcher
 
 import (
 	"context"
-	"log/slog"
 	"time"
 
 	"andon/dispatcher/keeper"
-	"andon/internal/rundir"
 	"andon/internal/task"
-	"andon/store"
+	"andon/internal/wait"
 )
-
-// maxPollInterval is the longest time between two checks of a live run.
-const maxPollInterval = 5 * time.Second
 
 // adopt takes over a run that an earlier server left open.
 func (d *Dispatcher) adopt(ctx context.Context, run task.Run) {
-	// A restored backup has no run folders, so a missing lock alone does not prove that no worker started.
-	mayHaveStarted := run.WorkerPID != 0 || !run.HeartbeatAt.IsZero() || !d.home.RunDir(run).NeverLocked()
-	if mayHaveStarted {
+	if d.mayHaveStarted(run) {
 		d.supervise(ctx, run)
 		return
 	}
@@ -29,13 +22,31 @@ func (d *Dispatcher) adopt(ctx context.Context, run task.Run) {
 	d.close(ctx, run, task.Exit{Ending: task.NeverLaunched, At: run.StartedAt})
 }
 
+// mayHaveStarted reports whether a run may have had a worker. A missing lock alone does not prove that it had none,
+// because a restored backup has no run folders, and a person may have deleted them.
+func (d *Dispatcher) mayHaveStarted(run task.Run) bool {
+	dir := d.home.RunDir(run)
+	if run.WorkerPID != 0 || !run.HeartbeatAt.IsZero() || !dir.NeverLocked() {
+		return true
+	}
+	if d.monitor(run).Exists() {
+		return true
+	}
+	_, recorded, err := dir.Exit(d.home.SpareExit(run))
+	return recorded || err != nil
+}
+
+func (d *Dispatcher) monitor(run task.Run) *keeper.Monitor {
+	return &keeper.Monitor{Dir: d.home.RunDir(run), Marker: run.Marker}
+}
+
 // supervise watches a run until its keeper has ended, and then closes it.
 // It works the same way whether this server launched the keeper or adopted it.
 func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
 	dir := d.home.RunDir(run)
 	keeperEnded := make(chan struct{})
 	go func() {
-		if d.retry(ctx, "waiting for a keeper", dir.AwaitKeeper) {
+		if d.retry(ctx, "waiting for a keeper", func() error { return d.monitor(run).Await(ctx) }) {
 			close(keeperEnded)
 		}
 	}()
@@ -46,130 +57,65 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
 	var exit task.Exit
 	var recorded bool
 	ok := d.retry(ctx, "reading a run's result", func() (err error) {
-		exit, recorded, err = dir.Exit()
+		exit, recorded, err = dir.Exit(d.home.SpareExit(run))
 		return err
 	})
 	if !ok {
 		return
 	}
 	if !recorded {
-		if !d.endOrphans(ctx, run) {
-			return
-		}
 		exit = task.Exit{Ending: task.KeeperLost}
+	}
+	// Only on Linux can a keeper follow every process of its run, so even one that ended well may have missed some.
+	if (!recorded || dir.HasProcesses(run.Marker)) && !d.endOrphans(ctx, run) {
+		return
 	}
 	d.close(ctx, run, exit)
 }
 
-// endOrphans ends the processes of a run that has no keeper. It returns false if ctx ends first.
+// endOrphans ends the processes of a run that has no keeper, and returns once none is left.
+// It returns false if ctx ends first.
 func (d *Dispatcher) endOrphans(ctx context.Context, run task.Run) bool {
-	return d.retry(ctx, "ending a lost run's processes", func() error {
-		return keeper.EndOrphans(ctx, d.home.RunDir(run), run.Marker)
+	orphans := keeper.OrphansOf(d.home.RunDir(run), run.Marker)
+	return d.retry(ctx, "ending a lost run's processes", func() error { return orphans.End(ctx) }) &&
+		d.retry(ctx, "waiting for a lost run's processes", func() error { return d.awaitSurvivors(ctx, run, orphans) })
+}
+
+// survivorsInterval is how often the server looks for processes that have escaped from their run.
+const survivorsInterval = 500 * time.Millisecond
+
+// awaitSurvivors keeps a run open, and stuck, for as long as any of its processes lives. They have left the run's
+// session as a daemon does, and other work may depend on them, so they are killed only once the run is told to stop.
+func (d *Dispatcher) awaitSurvivors(ctx context.Context, run task.Run, orphans *keeper.Orphans) error {
+	// A process that was just killed may hold the lock a little longer, so survivors count only when seen twice.
+	seenBefore := false
+	return wait.Until(ctx, survivorsInterval, func() (bool, error) {
+		survivors, err := orphans.Survivors()
+		if survivors == "" || err != nil {
+			return true, err
+		}
+		run, err := d.store.Runs.Get(ctx, run.ID)
+		if err != nil {
+			return false, err
+		}
+		if run.StopReason != "" {
+			if err := orphans.Kill(); err != nil {
+				return false, err
+			}
+		}
+		if seenBefore {
+			return false, d.setProblem(ctx, run, survivors)
+		}
+		seenBefore = true
+		return false, nil
 	})
 }
 
-// watch polls a run until its keeper has ended. It returns false if ctx ends first.
-func (d *Dispatcher) watch(ctx context.Context, run task.Run, keeperEnded <-chan struct{}) bool {
-	orders := d.store.Listen(store.TopicStopsAndVerdicts)
-	defer orders.Close()
-	detector := task.NewStaleDetector(run, readClocks())
-	var lastOrder rundir.Order
-	for {
-		// Whatever fails here is repeated by the next poll.
-		if err := d.poll(ctx, run.ID, detector, &lastOrder); err != nil && ctx.Err() == nil {
-			slog.Warn("could not check on a run", "run", run.ID, "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return false
-		case <-keeperEnded:
-			return true
-		case <-orders.C:
-		case <-time.After(min(maxPollInterval, d.store.Policy().HeartbeatTimeout/4)):
-		}
-	}
-}
-
-// poll sends the keeper any new order, records the worker's latest activity, and stops the run if it is stale.
-func (d *Dispatcher) poll(
-	ctx context.Context, id task.RunID, detector *task.StaleDetector, lastOrder *rundir.Order,
-) error {
-	run, err := d.store.Runs.Get(ctx, id)
-	if err != nil {
-		return err
-	}
-	if order := orderFor(run); order != *lastOrder {
-		if err := sendOrder(d.home.RunDir(run), run, order); err != nil {
-			return err
-		}
-		*lastOrder = order
-	}
-	run, err = d.recordActivity(ctx, run)
-	if err != nil {
-		return err
-	}
-	if !detector.Observe(run, d.store.Policy(), readClocks()) {
+// setProblem records why a run is stuck, or with "" that it no longer is.
+func (d *Dispatcher) setProblem(ctx context.Context, run task.Run, problem string) error {
+	if problem == run.Problem {
 		return nil
 	}
-	_, err = d.store.Runs.Apply(ctx, run, task.StopAsStale(run))
+	_, err := d.store.Runs.Apply(ctx, run, task.RecordProblem(problem))
 	return err
-}
-
-// sendOrder sends the order even if the verdict cannot be marked, so that a worker can be stopped on a full disk.
-func sendOrder(dir rundir.Dir, run task.Run, order rundir.Order) error {
-	markErr := dir.MarkVerdict(run)
-	sendErr := dir.SendOrder(order)
-	if markErr != nil {
-		return markErr
-	}
-	return sendErr
-}
-
-// orderFor returns the order that the run's keeper should have, or 0 if there is none.
-func orderFor(run task.Run) rundir.Order {
-	switch {
-	case run.StopReason != "":
-		return rundir.OrderStop
-	case run.Verdict != "":
-		return rundir.OrderVerdict
-	default:
-		return 0
-	}
-}
-
-// recordActivity records a script's latest output, or an agent's latest work, as a heartbeat.
-func (d *Dispatcher) recordActivity(ctx context.Context, run task.Run) (task.Run, error) {
-	at, err := lastActivity(d.home.RunDir(run), run)
-	if err != nil {
-		return run, err
-	}
-	// The store keeps times in whole milliseconds.
-	if at.UnixMilli() <= run.HeartbeatAt.UnixMilli() {
-		return run, nil
-	}
-	return d.store.Runs.Apply(ctx, run, task.RecordOutput(time.UnixMilli(at.UnixMilli())))
-}
-
-// lastActivity returns the zero time if the run's folder shows nothing that counts as a heartbeat.
-func lastActivity(dir rundir.Dir, run task.Run) (time.Time, error) {
-	switch {
-	case run.OutputIsHeartbeat():
-		log, err := dir.Log()
-		if err != nil {
-			return time.Time{}, err
-		}
-		return log.WrittenAt, nil
-	case run.Agent != "":
-		return dir.LastHeartbeat()
-	default:
-		return time.Time{}, nil
-	}
-}
-
-var processStart = time.Now()
-
-// readClocks reads the wall clock, and the monotonic clock, which stops while the machine is suspended.
-func readClocks() task.ClockReading {
-	now := time.Now()
-	return task.ClockReading{Wall: now.Round(0), Monotonic: now.Sub(processStart)}
 }

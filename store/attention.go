@@ -40,6 +40,10 @@ func (v *view) attentionState(limits AttentionLimits) (health.AttentionState, er
 	if err != nil {
 		return health.AttentionState{}, err
 	}
+	s.StuckRuns, err = v.stuckRuns()
+	if err != nil {
+		return health.AttentionState{}, err
+	}
 	s.Incidents, err = v.blockedIncidents(limits, max(0, limits.Skip-s.CountBeforeIncidents()))
 	if err != nil {
 		return health.AttentionState{}, err
@@ -138,6 +142,7 @@ func (v *view) overview() (Overview, error) {
 	const itemsOtherThanHalts = `(SELECT count(*) FROM incidents)
 		+ (SELECT ifnull(sum(n), 0) FROM task_counts WHERE status IN ('triage', 'review'))
 		- (SELECT ifnull(sum(n), 0) FROM incidents WHERE status = 'triage')
+		+ (SELECT count(*) FROM runs WHERE ` + isStuck + `)
 		+ (SELECT count(*) FROM abandoned_parents)
 		+ (SELECT count(*) FROM subscriptions WHERE ` + hasDeadLetters + `)
 		+ (SELECT count(*) FROM watchdogs WHERE ` + hasMissedTimers + `)`

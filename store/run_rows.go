@@ -31,6 +31,8 @@ func bindRun(r *task.Run) []column {
 		stringColumn("block_kind", &r.BlockKind),
 		intColumn("made", &r.CardsCreated),
 		stringColumn("stop", &r.StopReason),
+		stringColumn("problem", &r.Problem),
+		timeColumn("stuck_at", &r.StuckAt),
 
 		stringColumn("outcome", &r.Outcome),
 		boolColumn("gave_up", &r.GaveUp),
@@ -39,6 +41,7 @@ func bindRun(r *task.Run) []column {
 		stringColumn("summary", &r.Summary),
 		rawJSONColumn("metadata", &r.Metadata),
 		stringColumn("error", &r.Error),
+		stringColumn("warning", &r.Warning),
 		stringColumn("cause", &r.Cause),
 		jsonColumn("usage", &r.Usage, equalUsage),
 		jsonColumn("changes", &r.Changes, equalPointers),

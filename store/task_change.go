@@ -35,6 +35,9 @@ func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Cha
 	if err := t.saveChange(&old, &c); err != nil {
 		return nil, err
 	}
+	if err := t.raiseStuckRun(old.Run, &c); err != nil {
+		return nil, err
+	}
 	if err := t.propagate(card, &c); err != nil {
 		return nil, err
 	}

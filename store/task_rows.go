@@ -50,6 +50,7 @@ func bindTask(t *task.Task) []column {
 		timeColumn("retry_at", &t.RetryAt),
 		stringColumn("last_error", &t.LastError),
 		stringColumn("last_outcome", &t.LastOutcome),
+		stringColumn("last_warning", &t.LastWarning),
 		stringColumn("block_reason", &t.Block.Reason),
 		stringColumn("block_kind", &t.Block.Kind),
 		stringColumn("cause", &t.Block.Cause),

@@ -19,6 +19,7 @@ type itemGroup struct {
 var (
 	haltsGroup     = itemGroup{"halts", "Halted"}
 	serverGroup    = itemGroup{"server", "The server"}
+	stuckGroup     = itemGroup{"stuck", "Stuck"}
 	blocksGroup    = itemGroup{"blocks", "Blocked"}
 	questionsGroup = itemGroup{"questions", "Questions"}
 	decisionsGroup = itemGroup{"decisions", "Decisions"}
@@ -26,7 +27,7 @@ var (
 	byPersonGroup  = itemGroup{"by-person", "Blocked by a person"}
 
 	itemGroups = []itemGroup{
-		haltsGroup, serverGroup, blocksGroup, questionsGroup, decisionsGroup, missesGroup, byPersonGroup,
+		haltsGroup, serverGroup, stuckGroup, blocksGroup, questionsGroup, decisionsGroup, missesGroup, byPersonGroup,
 	}
 )
 
@@ -36,6 +37,8 @@ func groupOf(item health.Item) itemGroup {
 		return haltsGroup
 	case health.Config, health.DiskSpace, health.Backups:
 		return serverGroup
+	case health.Stuck:
+		return stuckGroup
 	case health.Triage, health.Review:
 		return decisionsGroup
 	case health.DeadLetters, health.Watchdog:
@@ -78,6 +81,8 @@ func itemIndicator(item health.Item) indicator {
 		return indicator{red, "■", text.Plural(item.Count, "Dead letter", "Dead letters")}
 	case item.Type == health.Watchdog:
 		return indicator{red, "■", "Missed"}
+	case item.Type == health.Stuck:
+		return runIndicator(*item.Run)
 	case item.Type == health.Abandoned:
 		return indicator{red, "■", "Archived unfinished"}
 	case groupOf(item) == serverGroup:
@@ -107,6 +112,8 @@ func itemURL(item health.Item) string {
 		return "/runs?profile=" + item.Key
 	case item.Type == health.Watchdog:
 		return "/subscriptions#watchdog-" + item.Key
+	case item.Type == health.Stuck:
+		return TaskURL(item.Run.TaskID)
 	case item.Card.ID == "":
 		return SubscriptionURL(item.Key)
 	case isGroup(item):

@@ -49,9 +49,24 @@ func statusIndicator(s task.Status) indicator {
 	}
 }
 
+// cardIndicator shows a card's status, unless the card has a stuck run.
+func cardIndicator(c task.Card) indicator {
+	if c.Run.Stuck() {
+		return runIndicator(*c.Run)
+	}
+	return statusIndicator(c.Status)
+}
+
+// warningIndicator shows work that a run left unfinished.
+func warningIndicator(warning string) indicator {
+	return indicator{amber, "▲", text.Capitalize(warning) + "."}
+}
+
 func runIndicator(r task.Run) indicator {
 	label := text.Capitalize(r.Outcome.Label())
 	switch {
+	case r.Stuck():
+		return indicator{red, "■", "Stuck"}
 	case r.Open() && r.StopReason != "":
 		return indicator{amber, "▶", "Stopping"}
 	case r.Open():

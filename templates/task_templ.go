@@ -66,7 +66,7 @@ func Task(f Frame, card store.CardDetails, log LogView, diff DiffView) templ.Com
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = tag(statusIndicator(card.Status)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tag(cardIndicator(card.Card)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

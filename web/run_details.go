@@ -94,7 +94,7 @@ func (s *server) downloadDiff(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	file, err := s.home.RunDir(run).Diff()
+	file, err := s.home.RunDir(run).Diff(run)
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (s *server) diffView(run task.Run) templates.DiffView {
 	if run.Changes == nil {
 		return templates.DiffView{Run: run}
 	}
-	file, err := s.home.RunDir(run).Diff()
+	file, err := s.home.RunDir(run).Diff(run)
 	if err != nil {
 		return templates.DiffView{Run: run}
 	}

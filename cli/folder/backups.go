@@ -77,6 +77,7 @@ func addBackup(ctx context.Context, home config.Home, s series, supersedes func(
 		}
 	}
 	path := backupPath(home, s.prefix)
+	home.MarkBackup()
 	if _, err := store.Backup(ctx, home.Database(), path); err != nil {
 		return backup{}, err
 	}

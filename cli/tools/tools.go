@@ -26,6 +26,9 @@ func Call(ctx context.Context, c client.Client, tool wire.Tool, arguments any) (
 	if tool != wire.HeartbeatTool {
 		c.RetryFor = client.Forever
 	}
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	go reportWaiting(ctx)
 	return client.Post[json.RawMessage](ctx, &c, "/worker/"+tool.Verb, arguments)
 }
 

@@ -1,14 +1,12 @@
 package keeper
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 
 	"andon/internal/logscan"
-	"andon/internal/rundir"
 	"andon/internal/task"
 	"andon/internal/text"
 )
@@ -24,7 +22,7 @@ func (k *keeper) needsCheck(exit task.Exit) bool {
 	if exit.Ending != task.Exited && exit.Ending != task.Stopped {
 		return false
 	}
-	if verdict := k.dir.Verdict(); verdict != "" {
+	if verdict := k.verdict(); verdict != "" {
 		return verdict.ClaimsSuccess()
 	}
 	return k.spec.Completion == task.CompleteByExit && exit.Code != nil && *exit.Code == 0
@@ -32,10 +30,10 @@ func (k *keeper) needsCheck(exit task.Exit) bool {
 
 // runCheck runs the profile's check in what remains of max_runtime, and adds its result to exit.
 // If the check is stopped before it ends, there is no result, and exit's Ending gives the reason.
-func (k *keeper) runCheck(log *rundir.LogWriter, exit *task.Exit) {
+func (k *keeper) runCheck(exit *task.Exit) {
 	exit.Fingerprint, exit.Vague = "", false // From here on, the error is the check's.
-	_, _ = fmt.Fprintf(log, "\n[andon: running the check: %s]\n", k.spec.Secrets.Mask(strings.Join(k.spec.Check, " ")))
-	out, err := captureOutput(log, k.spec.Secrets)
+	k.note("running the check: " + strings.Join(k.spec.Check, " "))
+	out, err := captureOutput(k.folder.log, k.spec.Secrets)
 	if err != nil {
 		exit.Check = &task.CheckResult{Error: "it could not start: " + err.Error()}
 		return
@@ -48,6 +46,9 @@ func (k *keeper) runCheck(log *rundir.LogWriter, exit *task.Exit) {
 	}
 	ending := k.watch(pid, false)
 	tail, whole := out.tailSoFar()
+	if jobs := k.describeBackgroundJobs("the check"); jobs != "" && ending == task.Exited {
+		k.note(jobs)
+	}
 	k.processes.terminateAll(k.spec.KillGrace)
 	if ending != task.Exited {
 		exit.Ending = ending

@@ -142,7 +142,7 @@ func (r *run) hasFile(name string) bool {
 func (r *run) start() {
 	r.t.Helper()
 	check(r.t, r.dir.Create(r.spec, "the context\n", ""))
-	pid, err := Start(r.binary, r.dir)
+	pid, err := Start(r.binary, r.dir, r.marker)
 	check(r.t, err)
 	r.workerPID = pid
 }
@@ -194,7 +194,7 @@ func (r *run) awaitKeeper() {
 func (r *run) awaitExit() task.Exit {
 	r.t.Helper()
 	r.awaitKeeper()
-	exit, recorded, err := r.dir.Exit()
+	exit, recorded, err := r.dir.Exit("")
 	check(r.t, err)
 	if !recorded {
 		r.t.Fatal("the keeper left no exit record")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -87,6 +88,10 @@ func TestTheLockIsHeldUntilTheExitRecordIsWritten(t *testing.T) {
 	if !r.isLocked() {
 		t.Fatal("the lock is free before the exit record is written")
 	}
+	monitor := Monitor{Dir: r.dir, Marker: r.marker}
+	eventually(t, "the keeper to report its problem", func() bool {
+		return strings.HasPrefix(monitor.Check(soon).Problem, "its keeper cannot store the result")
+	})
 
 	check(t, os.Remove(obstacle))
 	wantEnding(t, r.awaitExit(), "exited, code 0")

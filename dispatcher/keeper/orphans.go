@@ -2,8 +2,13 @@ package keeper
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
 
 	"andon/internal/proc"
 	"andon/internal/rundir"
@@ -12,16 +17,101 @@ import (
 // MarkerVariable holds the run's marker in the environment of each of its processes.
 const MarkerVariable = "ANDON_RUN_MARKER"
 
-// EndOrphans runs the stop_command and ends the remaining processes of a run whose keeper has died.
-func EndOrphans(ctx context.Context, dir rundir.Dir, marker string) error {
+// Orphans finds the processes of a run whose keeper has ended. No one way finds them all: a process can erase the
+// marker by setting its title, leave the keeper's session, and close the lock that it inherited.
+type Orphans struct {
+	dir    rundir.Dir
+	marker string
+	keeper rundir.KeeperState
+	// ownsSession is true while the keeper's session is known not to be a later one with the same id.
+	ownsSession bool
+}
+
+// OrphansOf starts a search for a run's processes.
+func OrphansOf(dir rundir.Dir, marker string) *Orphans {
+	keeper, _ := dir.KeeperState() // Without it, the marker and the lock must do.
+	return &Orphans{dir: dir, marker: marker, keeper: keeper}
+}
+
+// End runs the stop_command, and ends the processes that have the run's marker or are in its keeper's session.
+// It gives up on a process that outlives SIGKILL, which [Orphans.Survivors] then reports.
+func (o *Orphans) End(ctx context.Context) error {
+	// The session is identified before the stop_command can end the processes that identify it.
+	if _, err := proc.Find(o.members); err != nil {
+		return err
+	}
 	// The spec is missing if the run was never launched, or if it was lost in a reboot that also ended the processes.
-	spec, _ := dir.Spec()
+	spec, _ := o.dir.Spec()
 	if len(spec.StopCommand) > 0 {
 		if err := runStopCommand(ctx, spec); err != nil {
-			slog.Warn("the stop_command failed", "run", string(dir), "error", err)
+			slog.Warn("the stop_command failed", "run", string(o.dir), "error", err)
 		}
 	}
-	return proc.EndMarked(ctx, MarkerVariable+"="+marker, spec.KillGrace)
+	limited, cancel := context.WithTimeout(ctx, spec.KillGrace+killTimeout)
+	defer cancel()
+	if err := proc.End(limited, o.members, spec.KillGrace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return nil
+}
+
+// members selects the processes that have the run's marker, or are in its keeper's session.
+func (o *Orphans) members(all []proc.Process) []proc.Process {
+	marked := func(p proc.Process) bool { return p.HasVariable(MarkerVariable + "=" + o.marker) }
+	var session []proc.Process
+	if o.keeper.System == proc.SystemID() {
+		session = proc.Where(func(p proc.Process) bool { return p.Session == o.keeper.Session })(all)
+	}
+	// A session's id can be reused only once it is empty. So it is still the keeper's if the keeper's pid is free,
+	// and a member either has the marker or started while the keeper was alive.
+	lastAlive := o.keeper.Pulse.Add(maxTickDelay + time.Second)
+	isLeader := func(p proc.Process) bool { return p.PID == p.Session }
+	isProof := func(p proc.Process) bool { return o.ownsSession || p.Started.Before(lastAlive) || marked(p) }
+	o.ownsSession = !slices.ContainsFunc(session, isLeader) && slices.ContainsFunc(session, isProof)
+
+	return proc.Where(func(p proc.Process) bool {
+		return (o.ownsSession && p.Session == o.keeper.Session) || marked(p)
+	})(all)
+}
+
+// lockHolders selects the processes that have inherited the run's lock, where the system shows that.
+func (o *Orphans) lockHolders(all []proc.Process) []proc.Process {
+	return proc.Where(func(p proc.Process) bool {
+		return filepath.Base(p.OpenFile(processLockFD)) == rundir.ProcessLockName(o.marker)
+	})(all)
+}
+
+// Survivors describes the run's processes that are still alive, or returns "" if there are none.
+func (o *Orphans) Survivors() (string, error) {
+	unkillable, err := proc.Find(o.members)
+	if err != nil {
+		return "", err
+	}
+	holders, err := proc.Find(o.lockHolders)
+	switch {
+	case err != nil:
+		return "", err
+	case len(unkillable) > 0:
+		return describeUnkillable(unkillable), nil
+	case len(holders) > 0:
+		return "it has left behind " + names(holders), nil
+	case o.dir.HasProcesses(o.marker):
+		lock := filepath.Join(string(o.dir), rundir.ProcessLockName(o.marker))
+		return "it has left behind a process that Andon cannot see, which holds " + lock, nil
+	default:
+		return "", nil
+	}
+}
+
+// Kill sends SIGKILL to every survivor that can be found.
+func (o *Orphans) Kill() error {
+	survivors, err := proc.Find(func(all []proc.Process) []proc.Process {
+		return slices.Concat(o.members(all), o.lockHolders(all))
+	})
+	for _, p := range survivors {
+		p.Signal(syscall.SIGKILL)
+	}
+	return err
 }
 
 func runStopCommand(ctx context.Context, spec rundir.Spec) error {

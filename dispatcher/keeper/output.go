@@ -96,5 +96,6 @@ func (o *output) copyBuffered() {
 func (o *output) finish() {
 	o.writeEnd.Close()
 	o.stopCopying(drainTimeout)
+	o.copyBuffered() // The timeout may have passed while the keeper was paused.
 	_ = o.masked.Flush()
 }

@@ -28,10 +28,18 @@ type processTree struct {
 	// statuses has the status of each leader that has ended.
 	statuses map[int]syscall.WaitStatus
 	sigchld  chan os.Signal
+	// setProblem is told of processes that cannot be ended, and is given "" once they are gone.
+	setProblem func(string)
 }
 
-func newProcessTree(dir string, env []string) *processTree {
-	t := &processTree{dir: dir, env: env, statuses: map[int]syscall.WaitStatus{}, sigchld: make(chan os.Signal, 1)}
+func newProcessTree(dir string, env []string, setProblem func(string)) *processTree {
+	t := &processTree{
+		dir:        dir,
+		env:        env,
+		statuses:   map[int]syscall.WaitStatus{},
+		sigchld:    make(chan os.Signal, 1),
+		setProblem: setProblem,
+	}
 	signal.Notify(t.sigchld, syscall.SIGCHLD)
 	return t
 }
@@ -99,10 +107,30 @@ func (t *processTree) terminateAll(grace time.Duration) {
 	}
 	proc.SignalTree(t.leaders, syscall.SIGTERM)
 	t.await(grace, t.isEmpty)
-	for !t.isEmpty() {
+	for killedAt := time.Now(); !t.isEmpty(); {
+		if time.Since(killedAt) > killTimeout {
+			t.setProblem(describeUnkillable(t.running()))
+		}
 		proc.SignalTree(t.leaders, syscall.SIGKILL)
 		t.await(pollInterval, t.isEmpty)
 	}
+	t.setProblem("")
+}
+
+// killTimeout is how long a process may outlive SIGKILL before a person is told. That happens if it belongs to another
+// user, or waits for a file server that is down.
+const killTimeout = 10 * time.Second
+
+func describeUnkillable(processes []proc.Process) string {
+	return "SIGKILL has not ended " + names(processes)
+}
+
+// running lists the processes that have not ended.
+func (t *processTree) running() []proc.Process {
+	if t.isEmpty() {
+		return nil
+	}
+	return slices.DeleteFunc(proc.Descendants(t.leaders), func(p proc.Process) bool { return p.Zombie })
 }
 
 // await waits for done to be true, and returns false after the timeout. It wakes as soon as a child ends.

@@ -19,10 +19,17 @@ const (
 	pidFD
 )
 
+// processLockFD is the descriptor under which a run's processes inherit their lock.
+// It is high, so that a script which opens descriptors of its own does not replace it.
+const processLockFD = 100
+
+// keeperVariable holds the run's marker in the environment of its keeper.
+const keeperVariable = "ANDON_KEEPER_OF"
+
 // Start launches a run's keeper, detached, and returns its worker's pid once that has started.
 // The pid is 0 if the worker did not start; the exit record then says why.
-func Start(binary string, dir rundir.Dir) (int, error) {
-	pidPipe, err := startDetached(binary, dir)
+func Start(binary string, dir rundir.Dir, marker string) (int, error) {
+	pidPipe, err := startDetached(binary, dir, marker)
 	if err != nil {
 		return 0, err
 	}
@@ -33,7 +40,7 @@ func Start(binary string, dir rundir.Dir) (int, error) {
 }
 
 // startDetached starts the keeper, and returns the pipe to which it writes its worker's pid.
-func startDetached(binary string, dir rundir.Dir) (*os.File, error) {
+func startDetached(binary string, dir rundir.Dir, marker string) (*os.File, error) {
 	// The lock is taken before the keeper exists, so that there is never a live keeper without it.
 	lock, err := dir.Lock()
 	if err != nil {
@@ -53,7 +60,8 @@ func startDetached(binary string, dir rundir.Dir) (*os.File, error) {
 
 	cmd := exec.Command(binary, Verb, string(dir))
 	cmd.Dir = "/"
-	cmd.Env = []string{"GOMAXPROCS=1"} // A keeper mostly waits, and starts faster with fewer threads.
+	// A keeper mostly waits, and starts faster with fewer threads.
+	cmd.Env = []string{"GOMAXPROCS=1", keeperVariable + "=" + marker}
 	cmd.ExtraFiles = []*os.File{lock, orders, writeEnd}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {

@@ -43,7 +43,9 @@ func TestAWorkerIsStoppedWhenTheGraceAfterItsVerdictEnds(t *testing.T) {
 	r.spec.ExitGrace = soon
 	r.startUntilReady()
 	r.giveVerdict(task.Completed)
-	wantEnding(t, r.awaitExit(), "stopped, SIGTERM")
+	exit := r.awaitExit()
+	wantEnding(t, exit, "stopped, SIGTERM")
+	wantContains(t, "the warning", exit.Warning, "after its verdict, and was stopped")
 }
 
 func TestAWorkerMayExitDuringTheGraceAfterItsVerdict(t *testing.T) {
@@ -81,9 +83,17 @@ func TestAWorkerCannotLeaveAProcessBehind(t *testing.T) {
 			}
 			r := newRun(t, script)
 			r.spec.KillGrace = soon
-			wantEnding(t, r.runToEnd(), "exited, code 0")
+			exit := r.runToEnd()
+			wantEnding(t, exit, "exited, code 0")
+			wantContains(t, "the warning", exit.Warning, "a process was still running in the background")
+			wantContains(t, "the log", r.log(), exit.Warning)
 		})
 	}
+}
+
+func TestAJobThatEndsWithItsWorkerIsNoWarning(t *testing.T) {
+	exit := newRun(t, "sleep 0.01 & wait").runToEnd()
+	wantEqual(t, "the warning", exit.Warning, "")
 }
 
 func TestTheStopCommandRunsUnlessTheExitIsClean(t *testing.T) {
@@ -148,14 +158,14 @@ func TestEndOrphansEndsOnlyTheProcessesOfAKilledKeeper(t *testing.T) {
 
 	// The lock is released although the worker still runs, because the worker does not inherit it.
 	r.awaitKeeper()
-	_, recorded, err := r.dir.Exit()
+	_, recorded, err := r.dir.Exit("")
 	check(t, err)
 	wantEqual(t, "whether there is an exit record", recorded, false)
 	wantEqual(t, "whether processes are left", r.hasProcesses(), true)
 
 	ctx, cancel := context.WithTimeout(t.Context(), testTimeout)
 	defer cancel()
-	check(t, EndOrphans(ctx, r.dir, r.marker))
+	check(t, OrphansOf(r.dir, r.marker).End(ctx))
 	eventually(t, "the orphans to end", func() bool { return !r.hasProcesses() })
 	wantEqual(t, "whether the stop_command ran", r.hasFile("stopped"), true)
 

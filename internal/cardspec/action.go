@@ -119,7 +119,7 @@ func (a Action) NeedsNote(t task.Task) bool {
 
 // StopsWorker reports whether the action stops the worker of a running card.
 func (a Action) StopsWorker() bool {
-	return a.MovesTo != "" && task.Running.Allows(a.Verb)
+	return (a.MovesTo != "" || a.Verb == task.VerbKill) && task.Running.Allows(a.Verb)
 }
 
 // Rule returns the rule that carries out the action. Unless seen is [task.AnyVersion],

@@ -103,6 +103,13 @@ var Actions = []Action{
 		rule: func(args Args) task.Action { return task.WithNote(args["note"], task.Reclaim) },
 	},
 	{
+		Verb:    task.VerbKill,
+		Summary: "Kill whatever keeps a card's stuck run from closing",
+		Done:    "Killing what is left of",
+		Button:  Button{Label: "Kill what is left"},
+		rule:    func(Args) task.Action { return task.Kill },
+	},
+	{
 		Verb:      task.VerbReopen,
 		Summary:   "Queue a done or archived card again",
 		Done:      "Reopened",

@@ -13,9 +13,7 @@ import (
 func cardIn(status task.Status) *task.Change {
 	c := &task.Change{Policy: task.DefaultPolicy(), Actor: "admin", Now: time.Unix(1803873600, 0)}
 	c.Task = task.Task{ID: "t_00000001", Settings: task.Settings{Title: "A card"}, State: task.State{Status: status}}
-	if status == task.Running {
-		c.Run = &task.Run{ID: 1}
-	}
+	c.Run = &task.Run{ID: 1, Problem: "its keeper is frozen"} // A card in any status may have a stuck run.
 	return c
 }
 

@@ -178,7 +178,9 @@ func TestUpgradeKeepsTheKeysOfRunFiles(t *testing.T) {
 	forEachFormat(t, func(t *testing.T, b *releasedBoard) {
 		b.upgrade()
 		b.andon("resume")
-		id := b.runToDone(`cp "$(dirname "$ANDON_CONTEXT_FILE")/spec.json" ~/spec.json`)
+		// A run keeps its exit record if a backup is taken while it is open.
+		id := b.runToDone(`cp "$(dirname "$ANDON_CONTEXT_FILE")/spec.json" ~/spec.json
+			env -u ANDON_RUN_TOKEN andon backup ~/backup.db`)
 		released := b.keepers["Ends well"].folder
 		for old, current := range map[string]string{
 			released + "/spec.json": "spec.json",

@@ -14,6 +14,7 @@ type AttentionState struct {
 	// Subscriptions lists the subscriptions that are halted or have dead letters.
 	Subscriptions []stream.Status
 	Server        []ServerProblem
+	StuckRuns     []StuckRun
 	// Incidents lists the groups of blocked cards.
 	Incidents []Incident
 	// Triage lists the cards in triage, those that looped there for one cause together.
@@ -108,6 +109,7 @@ func (s AttentionState) Attention() []Item {
 		itemsOf(s.Profiles, HaltedProfile.Item),
 		haltedSubscriptions,
 		itemsOf(s.Server, ServerProblem.Item),
+		itemsOf(s.StuckRuns, StuckRun.Item),
 		itemsOf(s.Incidents, Incident.Item),
 		itemsOf(s.AbandonedParents, AbandonedParent.Item),
 		itemsOf(s.Triage, Incident.Item),
@@ -119,7 +121,7 @@ func (s AttentionState) Attention() []Item {
 
 // CountBeforeIncidents returns how many items [AttentionState.Attention] lists before the first incident.
 func (s AttentionState) CountBeforeIncidents() int {
-	count := len(s.Profiles) + len(s.Server)
+	count := len(s.Profiles) + len(s.Server) + len(s.StuckRuns)
 	for _, sub := range s.Subscriptions {
 		if sub.Halt != "" {
 			count++

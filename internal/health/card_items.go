@@ -89,7 +89,7 @@ func (t TrialStatus) resumeCommand() string {
 func (r PendingReview) Item() Item {
 	item := cardItem(r.Task, r.Dependents)
 	item.Type = Review
-	item.ReviewRun = r.Run
+	item.Run = r.Run
 	item.Evidence = r.Summary
 	item.Fix = fmt.Sprintf("andon approve %s --if-version %d", r.ID, r.Version)
 	return item

@@ -91,6 +91,7 @@ var problemOfItem = map[Type]Problem{
 	DiskSpace:    {Kind: LowDisk, Severity: Warning, Subject: "disk"},
 	Backups:      {Kind: BackupFailed, Severity: Warning, Subject: "backups"},
 	Retention:    {Kind: RetentionFailed, Severity: Warning, Subject: "retention"},
+	Stuck:        {Kind: RunStuck, Severity: Error},
 	Cause:        {Kind: BlockedCards, Severity: Error},
 	Triage:       {Kind: InTriage, Severity: Error},
 	Review:       {Kind: InReview, Severity: Warning},

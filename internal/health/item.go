@@ -21,6 +21,7 @@ const (
 	DiskSpace    Type = "disk"            // The data folder's disk is nearly full.
 	Backups      Type = "backup"          // The daily backup is failing.
 	Retention    Type = "retention"       // The daily garbage collection is failing.
+	Stuck        Type = "stuck_run"       // A run cannot close.
 	Cause        Type = "cause"           // One or more cards are blocked for the same cause.
 	Abandoned    Type = "archived_parent" // Cards wait for a parent that was archived unfinished.
 	Triage       Type = "triage"          // A card is in triage, or several have looped there for the same cause.
@@ -59,8 +60,8 @@ type Item struct {
 	LastJoinedAt time.Time
 	// Trial is an incident's latest trial, if it has had one.
 	Trial TrialStatus
-	// ReviewRun is the run that requested the review, for a card in review.
-	ReviewRun *task.Run
+	// Run is the run that is stuck, or the one that requested a review.
+	Run *task.Run
 
 	// Seen is what the buttons of a subscription, dead letters or a watchdog send back as [stream.SeenField].
 	Seen string

@@ -20,6 +20,7 @@ const (
 	DispatcherStalled  ProblemKind = "dispatcher_stalled"
 	ProfileHalted      ProblemKind = "profile_halted"
 	SubscriptionHalted ProblemKind = "subscription_halted"
+	RunStuck           ProblemKind = "stuck_run"
 	BlockedCards       ProblemKind = "blocked"
 	InTriage           ProblemKind = "triage"
 	InReview           ProblemKind = "review"

@@ -3,61 +3,76 @@ package proc
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
 	"andon/internal/wait"
 )
 
-// Environ formats variables as sorted NAME=value pairs.
-func Environ(variables map[string]string) []string {
-	env := make([]string, 0, len(variables))
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		env = append(env, name+"="+variables[name])
-	}
-	return env
+// Process is an entry in the system's process table.
+type Process struct {
+	PID, Parent, Group, Session int
+	// Name is the name of the program, or the start of the title that the process has given itself.
+	Name    string
+	Started time.Time
+	// Paused is true if a signal such as SIGSTOP has stopped the process.
+	Paused bool
+	// Zombie is true if the process has ended, and its parent has yet to collect its status.
+	Zombie bool
+
+	// identity tells the process from a later one that has the same pid.
+	identity string
 }
 
-// LookPath finds a program on the PATH in env, rather than on this process's PATH. It skips relative folders.
-func LookPath(program string, env []string) (string, error) {
-	if strings.Contains(program, "/") {
-		path, err := exec.LookPath(program)
-		if err != nil {
-			return "", fmt.Errorf("the program %s is missing, or is not executable", program)
-		}
-		return path, nil
+// Signal signals the process, unless it has ended. It never reaches another process that has been given its pid.
+func (p Process) Signal(signal syscall.Signal) {
+	// FindProcess opens a pidfd on Linux, so the pid cannot change hands between the check and the signal.
+	handle, err := os.FindProcess(p.PID)
+	if err != nil {
+		return
 	}
-	for _, pair := range env {
-		dirs, isPath := strings.CutPrefix(pair, "PATH=")
-		if !isPath {
-			continue
-		}
-		for _, dir := range filepath.SplitList(dirs) {
-			if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(dir) {
-				return path, nil
-			}
-		}
+	defer func() { _ = handle.Release() }()
+	if p.stillExists() {
+		_ = handle.Signal(signal) // This fails if the process has just ended.
 	}
-	return "", fmt.Errorf("the program %q is not on PATH", program)
+}
+
+// Selector picks some of the processes that have not ended.
+type Selector func([]Process) []Process
+
+// Where selects the processes that a function accepts.
+func Where(accept func(Process) bool) Selector {
+	return func(all []Process) []Process {
+		return slices.DeleteFunc(slices.Clone(all), func(p Process) bool { return !accept(p) })
+	}
+}
+
+// Marked selects the processes that have a NAME=value pair in their environment.
+func Marked(pair string) Selector {
+	return Where(func(p Process) bool { return p.HasVariable(pair) })
+}
+
+// Find returns the selected processes, which never include this one.
+func Find(selector Selector) ([]Process, error) {
+	all, err := list()
+	if err != nil {
+		return nil, err
+	}
+	return selector(slices.DeleteFunc(all, func(p Process) bool { return p.Zombie })), nil
 }
 
 const scanInterval = 25 * time.Millisecond
 
-// EndMarked ends every process that has the NAME=value pair in its environment. It sends SIGTERM first, and SIGKILL
-// once the grace period has passed. It returns when no such process is left.
-func EndMarked(ctx context.Context, pair string, grace time.Duration) error {
+// End sends SIGTERM to the selected processes, and SIGKILL once the grace period has passed.
+// It returns when no such process is left.
+func End(ctx context.Context, selector Selector, grace time.Duration) error {
 	killAt := time.Now().Add(grace)
 	terminated := map[int]bool{}
 	emptyScans := 0
 	return wait.Until(ctx, scanInterval, func() (bool, error) {
-		found, err := findMarked(pair)
+		found, err := Find(selector)
 		if err != nil {
 			return false, err
 		}
@@ -68,19 +83,18 @@ func EndMarked(ctx context.Context, pair string, grace time.Duration) error {
 		}
 		emptyScans = 0
 		for _, process := range found {
-			// A signal fails if the process has just ended, so the errors are ignored.
 			if time.Now().After(killAt) {
-				_ = process.Kill()
-			} else if !terminated[process.Pid] {
-				terminated[process.Pid] = true
-				_ = process.Signal(syscall.SIGTERM)
+				process.Signal(syscall.SIGKILL)
+			} else if !terminated[process.PID] {
+				terminated[process.PID] = true
+				process.Signal(syscall.SIGTERM)
 			}
-			_ = process.Release()
 		}
 		return false, nil
 	})
 }
 
-func isSelf(pid int) bool {
-	return pid == os.Getpid()
+// EndMarked ends every process that has the NAME=value pair in its environment.
+func EndMarked(ctx context.Context, pair string, grace time.Duration) error {
+	return End(ctx, Marked(pair), grace)
 }

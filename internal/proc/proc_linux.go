@@ -1,12 +1,12 @@
 package proc
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,63 +17,106 @@ func AdoptOrphans() error {
 	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 }
 
-// SignalTree signals every descendant of this process. On Linux it does not need their process groups.
-func SignalTree(_ []int, signal syscall.Signal) {
-	all, _ := otherPIDs()
-	children := map[int][]int{}
-	for _, pid := range all {
-		parent := parentOf(pid)
-		children[parent] = append(children[parent], pid)
+// Descendants lists the descendants of this process. On Linux it does not need their process groups.
+func Descendants([]int) []Process {
+	all, _ := list() // The caller looks again for as long as it has children.
+	children := map[int][]Process{}
+	for _, p := range all {
+		children[p.Parent] = append(children[p.Parent], p)
 	}
-	for queue := children[os.Getpid()]; len(queue) > 0; queue = queue[1:] {
-		_ = syscall.Kill(queue[0], signal) // This fails if the process has just ended.
-		queue = append(queue, children[queue[0]]...)
-		delete(children, queue[0])
+	found := children[os.Getpid()]
+	for i := 0; i < len(found); i++ {
+		pid := found[i].PID
+		found = append(found, children[pid]...)
+		delete(children, pid)
+	}
+	return found
+}
+
+// SignalTree signals every descendant of this process.
+func SignalTree(groups []int, signal syscall.Signal) {
+	for _, p := range Descendants(groups) {
+		p.Signal(signal)
 	}
 }
 
 // GroupsLive is always false on Linux, because a subreaper with no children has no descendants either.
 func GroupsLive([]int) bool { return false }
 
-func otherPIDs() ([]int, error) {
-	entries, err := os.ReadDir("/proc")
-	var found []int
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil && !isSelf(pid) {
-			found = append(found, pid)
-		}
-	}
-	return found, err
+// SystemID identifies this boot of the machine, and the container if there is one. A pid means nothing outside them.
+func SystemID() string {
+	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	namespace, _ := os.Readlink("/proc/self/ns/pid")
+	return strings.TrimSpace(string(boot)) + " " + namespace
 }
 
-// parentOf returns a process's parent, or 0 if the process has ended.
-// The stat file reads "PID (NAME) STATE PARENT ...", and the name may contain spaces and parentheses.
-func parentOf(pid int) int {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) < 2 {
-		return 0
-	}
-	parent, _ := strconv.Atoi(fields[1])
-	return parent
-}
-
-func findMarked(pair string) ([]*os.Process, error) {
-	all, err := otherPIDs()
-	var found []*os.Process
-	for _, pid := range all {
-		if !hasVariable(pid, pair) {
-			continue
-		}
-		// FindProcess opens a pidfd. Checking again afterwards makes sure that the pid was not reused in between.
-		if process, err := os.FindProcess(pid); err == nil && hasVariable(pid, pair) {
-			found = append(found, process)
-		}
-	}
-	return found, err
-}
-
-func hasVariable(pid int, pair string) bool {
-	environ, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
+// HasVariable reports whether the process has a NAME=value pair in its environment.
+// A process that sets its title may overwrite what is visible of its environment.
+func (p Process) HasVariable(pair string) bool {
+	environ, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", p.PID))
 	return strings.Contains("\x00"+string(environ), "\x00"+pair+"\x00")
+}
+
+// OpenFile returns the path of the file that the process has open as a descriptor, or "" if that cannot be seen.
+func (p Process) OpenFile(fd int) string {
+	path, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", p.PID, fd))
+	return strings.TrimSuffix(path, " (deleted)")
+}
+
+func (p Process) stillExists() bool {
+	now, exists := read(p.PID, time.Time{})
+	return exists && now.identity == p.identity
+}
+
+// list returns every process but this one.
+func list() ([]Process, error) {
+	entries, err := os.ReadDir("/proc")
+	if err != nil {
+		return nil, err
+	}
+	var uptime unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime); err != nil {
+		return nil, err
+	}
+	boot := time.Now().Add(-time.Duration(uptime.Nano()))
+	var all []Process
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && pid != os.Getpid() {
+			if p, exists := read(pid, boot); exists {
+				all = append(all, p)
+			}
+		}
+	}
+	return all, nil
+}
+
+// clockTick is the unit of the times in /proc.
+const clockTick = 10 * time.Millisecond
+
+// read parses a process's stat file, which reads "PID (NAME) STATE PARENT GROUP SESSION ...".
+// The name may contain spaces and parentheses.
+func read(pid int, boot time.Time) (p Process, exists bool) {
+	const state, parent, group, session, startTime = 0, 1, 2, 3, 19
+	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	_, stat, _ := strings.Cut(string(data), "(")
+	nameEnd := strings.LastIndexByte(stat, ')')
+	fields := strings.Fields(stat[nameEnd+1:])
+	if nameEnd < 0 || len(fields) <= startTime {
+		return Process{}, false
+	}
+	number := func(field int) int {
+		n, _ := strconv.Atoi(fields[field])
+		return n
+	}
+	return Process{
+		PID:      pid,
+		Parent:   number(parent),
+		Group:    number(group),
+		Session:  number(session),
+		Name:     stat[:nameEnd],
+		Started:  boot.Add(time.Duration(number(startTime)) * clockTick),
+		Paused:   fields[state] == "T",
+		Zombie:   fields[state] == "Z",
+		identity: fields[startTime],
+	}, true
 }

@@ -5,16 +5,24 @@ package proc
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // AdoptOrphans does nothing here: only Linux has subreapers.
 func AdoptOrphans() error { return nil }
 
-// SignalTree signals the process groups. A process that has left its group is missed.
+// Descendants lists the members of the process groups. A process that has left its group is missed.
+func Descendants(groups []int) []Process {
+	found, _ := Find(Where(func(p Process) bool { return slices.Contains(groups, p.Group) }))
+	return found
+}
+
+// SignalTree signals the process groups.
 func SignalTree(groups []int, signal syscall.Signal) {
 	for _, group := range groups {
 		_ = syscall.Kill(-group, signal) // This fails if the group has just ended.
@@ -26,16 +34,50 @@ func GroupsLive(groups []int) bool {
 	return slices.ContainsFunc(groups, func(group int) bool { return syscall.Kill(-group, 0) == nil })
 }
 
-func findMarked(pair string) ([]*os.Process, error) {
-	table, err := exec.Command("ps", "-axEww", "-o", "pid=,command=").Output()
-	var found []*os.Process
+// SystemID identifies this boot of the machine. A pid means nothing outside it.
+func SystemID() string {
+	id, _ := syscall.Sysctl("kern.bootsessionuuid")
+	return id
+}
+
+// HasVariable reports whether the process has a NAME=value pair in its environment.
+func (p Process) HasVariable(pair string) bool {
+	return strings.Contains(p.identity+" ", " "+pair+" ")
+}
+
+// OpenFile returns "", because another process's descriptors cannot be seen here.
+func (Process) OpenFile(int) string { return "" }
+
+// stillExists cannot check without running ps again, so it trusts that the table was read a moment ago.
+func (Process) stillExists() bool { return true }
+
+// list returns every process but this one. A process's identity is its line of ps, which includes its environment.
+func list() ([]Process, error) {
+	const pid, parent, group, state, start, program = 0, 1, 2, 3, 4, 9
+	ps := exec.Command("ps", "-axEww", "-o", "pid=,ppid=,pgid=,state=,lstart=,command=")
+	ps.Env = []string{"LC_ALL=C", "TZ=UTC"}
+	table, err := ps.Output()
+	var all []Process
 	for line := range strings.Lines(string(table)) {
-		if fields := strings.Fields(line); slices.Contains(fields, pair) {
-			if pid, err := strconv.Atoi(fields[0]); err == nil && !isSelf(pid) {
-				process, _ := os.FindProcess(pid) // It cannot fail on Unix.
-				found = append(found, process)
-			}
+		fields := strings.Fields(line)
+		if len(fields) <= program {
+			continue
+		}
+		p := Process{
+			Name:     filepath.Base(fields[program]),
+			Paused:   strings.HasPrefix(fields[state], "T"),
+			Zombie:   strings.HasPrefix(fields[state], "Z"),
+			identity: strings.Join(fields, " "),
+		}
+		p.PID, _ = strconv.Atoi(fields[pid])
+		p.Parent, _ = strconv.Atoi(fields[parent])
+		p.Group, _ = strconv.Atoi(fields[group])
+		p.Session, _ = syscall.Getsid(p.PID)
+		var timeErr error
+		p.Started, timeErr = time.Parse(time.ANSIC, strings.Join(fields[start:program], " "))
+		if timeErr == nil && p.PID > 0 && p.PID != os.Getpid() {
+			all = append(all, p)
 		}
 	}
-	return found, err
+	return all, err
 }

@@ -2,7 +2,10 @@ package rundir
 
 import (
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"andon/internal/task"
@@ -20,6 +23,7 @@ type exitRecord struct {
 	Fingerprint  string                `json:"fingerprint,omitempty"`
 	Vague        bool                  `json:"vague,omitempty"`
 	LastLine     string                `json:"last_line"`
+	Warning      string                `json:"warning,omitempty"`
 	Workspace    string                `json:"workspace"`
 	AgentOutcome task.Outcome          `json:"trouble,omitempty"`
 	ResetAt      time.Time             `json:"reset_at,omitzero"`
@@ -28,15 +32,45 @@ type exitRecord struct {
 	Changes      *task.WorktreeChanges `json:"-"` // The server computes the changes after the keeper has ended.
 }
 
-// WriteExit writes the exit record atomically.
+// WriteExit writes the exit record atomically. It leaves out any figure that JSON cannot hold, such as a date in
+// the year 50000 that an agent reported, because no retry would help with that.
 func (d Dir) WriteExit(exit task.Exit) error {
+	exit.At = ifEncodable(exit.At)
+	exit.ResetAt = ifEncodable(exit.ResetAt)
+	exit.Usage.CostUSD = ifEncodable(exit.Usage.CostUSD)
 	return d.writeJSON("exit.json", exitRecord(exit))
 }
 
-// Exit reads the exit record, which may still appear until [Dir.AwaitKeeper] has returned. A damaged record counts
-// as missing. An error does not mean that the record is missing, so the caller should retry.
-func (d Dir) Exit() (exit task.Exit, recorded bool, err error) {
+func ifEncodable[T any](value T) T {
+	if _, err := json.Marshal(value); err != nil {
+		var zero T
+		return zero
+	}
+	return value
+}
+
+// LinkExit gives the exit record a second name, outside the runs folder.
+// The result then survives if that folder is deleted before a server has read it.
+func (d Dir) LinkExit(spare string) error {
+	if err := ensureFolder(filepath.Dir(spare)); err != nil {
+		return err
+	}
+	return os.Link(d.path("exit.json"), spare)
+}
+
+// HasExit reports whether the keeper has written its exit record.
+func (d Dir) HasExit() bool {
+	return !d.lacks("exit.json")
+}
+
+// Exit reads the exit record, which may still appear until the keeper has ended. If the record has been deleted,
+// it reads the spare. A damaged record counts as missing. An error does not mean that the record is missing,
+// so the caller should retry.
+func (d Dir) Exit(spare string) (exit task.Exit, recorded bool, err error) {
 	data, err := os.ReadFile(d.path("exit.json"))
+	if errors.Is(err, fs.ErrNotExist) {
+		data, err = os.ReadFile(spare)
+	}
 	if err != nil {
 		return task.Exit{}, false, ignoreMissing(err)
 	}

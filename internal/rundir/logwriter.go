@@ -65,13 +65,31 @@ func (w *LogWriter) fillSegment(p []byte) (int, error) {
 	n, err := w.file.Write(p[:min(len(p), room)])
 	w.size += int64(n)
 	if n == room {
-		err = w.Close()
+		err = w.closeSegment()
 	}
 	return n, err
 }
 
+// RestartIfDeleted begins the log again if its files have been deleted.
+func (w *LogWriter) RestartIfDeleted() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.size == 0 || !w.dir.lacks("log") {
+		return
+	}
+	_ = w.closeSegment() // Nothing can be saved of a deleted file.
+	w.size = 0
+	_, _ = w.fillSegment([]byte("[andon: the log up to here was deleted while the run was open]\n"))
+}
+
 // Close closes the current segment.
 func (w *LogWriter) Close() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.closeSegment()
+}
+
+func (w *LogWriter) closeSegment() error {
 	if w.file == nil {
 		return nil
 	}

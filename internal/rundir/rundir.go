@@ -1,25 +1,33 @@
 // Package rundir holds a run's files, which are all that the server and the run's keeper share.
+// These remain after the run has closed:
 //
-//	spec.json     what to run; it holds secrets, and is removed when the run closes
 //	context.md    what the worker was told
-//	body          the card's body, if the command asks for it
-//	tools/        the settings that connect an agent to Andon's tools; removed when the run closes
-//	lock          held for as long as the keeper lives
-//	orders        a named pipe from the server to the keeper
 //	log, log.N    the worker's output
+//	diff          the changes in the run's worktree when the run ended
+//
+// Only an open run has the others:
+//
+//	spec.json     what to run; it holds secrets
+//	body          the card's body, if the command asks for it
+//	tools/        the settings that connect an agent to Andon's tools
+//	lock          held for as long as the keeper lives; it contains the keeper's state
+//	MARKER.lock   held for as long as any process that has inherited it lives
+//	waiting       held while the worker waits for the server
+//	orders        a named pipe from the server to the keeper
 //	verdict.X     empty; it tells the keeper that the worker's verdict is X
 //	heartbeat     empty; its modification time is that of an agent's latest work
 //	exit.json     how the run ended; the keeper writes it last
-//	diff          the changes in the run's worktree when the run ended
 //	changes.json  a summary of the diff, for a server that must close the run after spec.json is removed
 package rundir
 
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -61,7 +69,8 @@ type Spec struct {
 	Secrets     secret.Set      `json:"secrets"`
 	SecretRules secret.Rules    `json:"secret_rules"` // SecretRules are the rules by which Secrets came from Env.
 	Workspace   string          `json:"workspace"`
-	Stdin       string          `json:"stdin"` // Stdin is the path of a file.
+	Stdin       string          `json:"stdin"`      // Stdin is the path of a file.
+	SpareExit   string          `json:"spare_exit"` // SpareExit is the path of a second link to the exit record.
 	MaxRuntime  time.Duration   `json:"max_runtime_ns"`
 	ExitGrace   time.Duration   `json:"exit_grace_ns"`
 	KillGrace   time.Duration   `json:"kill_grace_ns"`
@@ -113,39 +122,19 @@ func (d Dir) Context() (string, error) {
 	return string(data), nil
 }
 
-// Diff opens the changes that the run left in its worktree.
-func (d Dir) Diff() (*os.File, error) {
+// Diff opens the changes that a run left in its worktree. A run that changed nothing has no file.
+func (d Dir) Diff(run task.Run) (io.ReadCloser, error) {
 	file, err := os.Open(d.DiffFile())
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case err == nil:
+		return file, nil
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, err
+	case run.Changes != nil && run.Changes.Known() && run.Changes.Files == 0:
+		return io.NopCloser(strings.NewReader("")), nil
+	default:
 		return nil, fault.New(fault.NotFound, "this run has no diff: one is kept when a run in a worktree ends")
 	}
-	return file, err
-}
-
-// Cleanup removes the files that only an open run needs, which are the ones that hold secrets. They include the
-// tools folder, where Gemini keeps its whole conversation unmasked. A worktree's changes cannot be computed without
-// the spec, so Cleanup saves them first, and removes nothing if that fails.
-func (d Dir) Cleanup(changes *task.WorktreeChanges) error {
-	if changes != nil {
-		if err := d.writeJSON("changes.json", changes); err != nil {
-			return err
-		}
-	}
-	// Each removal is tried even if another fails.
-	return errors.Join(
-		ignoreMissing(os.Remove(d.path("spec.json"))),
-		ignoreMissing(os.Remove(d.path("orders"))),
-		os.RemoveAll(d.ToolsFolder()),
-	)
-}
-
-// Changes reads what [Dir.Cleanup] has saved, or returns nil.
-func (d Dir) Changes() (*task.WorktreeChanges, error) {
-	var changes *task.WorktreeChanges
-	if err := d.readJSON("changes.json", &changes); err != nil {
-		return nil, ignoreMissing(err)
-	}
-	return changes, nil
 }
 
 // writeJSON writes a file atomically.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"syscall"
 )
 
 // StopAll stops the worker of every run in the runs folder, waits for their keepers to end, and returns how many
@@ -17,7 +16,7 @@ func StopAll(runsFolder string) (int, error) {
 	var stopping []Dir
 	for _, entry := range entries {
 		dir := Dir(filepath.Join(runsFolder, entry.Name()))
-		if dir.hasKeeper() {
+		if isLocked(dir.path("lock")) {
 			errs = append(errs, dir.SendOrder(OrderStop))
 			stopping = append(stopping, dir)
 		}
@@ -26,14 +25,4 @@ func StopAll(runsFolder string) (int, error) {
 		errs = append(errs, dir.AwaitKeeper())
 	}
 	return len(stopping), errors.Join(errs...)
-}
-
-// hasKeeper reports whether the run's lock is held. It creates the lock file if there is none.
-func (d Dir) hasKeeper() bool {
-	lock, err := d.Lock()
-	if err != nil {
-		return errors.Is(err, syscall.EWOULDBLOCK)
-	}
-	lock.Close()
-	return false
 }

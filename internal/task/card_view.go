@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -46,6 +47,15 @@ func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time)
 		card.Warning = fmt.Sprintf("there is no profile %q in config.yaml, so the card's runs cannot start", t.Assignee)
 	}
 	return card
+}
+
+// Warnings lists what a person should know about the card that its status does not show.
+func (c Card) Warnings() []string {
+	warnings := []string{c.Warning, c.LastWarning}
+	if c.Run.Stuck() {
+		warnings = append(warnings, fmt.Sprintf("attempt %d is stuck: %s", c.Run.Attempt, c.Run.Problem))
+	}
+	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
 }
 
 // BranchName returns the card's branch, which has a default if the card runs in a worktree.

@@ -99,6 +99,9 @@ func (c *Change) move(to Status) {
 	if to != Blocked && to != Triage {
 		t.Block = BlockInfo{}
 	}
+	if to != Done && to != Archived {
+		t.LastWarning = ""
+	}
 	t.Status = to
 	t.Since = c.Now
 	c.advanceVersion()

@@ -31,12 +31,14 @@ func (c *Change) moveAfterRun(exit Exit) {
 	switch run.Outcome {
 	case Completed:
 		c.markDone(run.handoff())
+		c.Task.LastWarning = run.Warning
 		c.recordOutcome()
 	case ReviewRequested:
 		c.resetRetries()
 		c.Task.Handoff = run.handoff()
 		c.Task.LastError = ""
 		c.move(Review)
+		c.Task.LastWarning = run.Warning
 		c.recordOutcome()
 	case RunBlocked:
 		c.block(run.blockInfo(), c.recordOutcome)
@@ -48,7 +50,7 @@ func (c *Change) moveAfterRun(exit Exit) {
 // recordOutcome adds the event that says how the run ended.
 func (c *Change) recordOutcome() {
 	run := c.Run
-	detail := Detail{Summary: run.Summary, Error: run.Error, Cause: run.Cause}
+	detail := Detail{Summary: run.Summary, Error: run.Error, Warning: run.Warning, Cause: run.Cause}
 	if run.Outcome == RunBlocked {
 		detail = run.blockInfo().detail()
 	}
@@ -72,6 +74,8 @@ func (c *Change) fillRunResult(exit Exit) {
 	run.Usage = exit.Usage
 	run.Check = exit.Check
 	run.Changes = exit.Changes
+	run.Warning = exit.Warning
+	run.setProblem("", c.Now)
 	run.setEndedAt(cmp.Or(exit.At, c.Now))
 
 	switch {
@@ -133,6 +137,8 @@ func (c *Change) errorPrefix(exit Exit) string {
 		return "timed out at its limit of " + text.ExactDuration(c.Run.MaxRuntime)
 	case outcome == Stale:
 		return "stopped as stale, with no heartbeat for " + text.ExactDuration(c.Policy.HeartbeatTimeout)
+	case exit.Ending == NeverLaunched && exit.ErrorLine != "":
+		return "interrupted, as its keeper failed before the worker had started"
 	case exit.Ending == NeverLaunched:
 		return "interrupted, as the server stopped before the worker had started"
 	case outcome == Interrupted:

@@ -28,6 +28,7 @@ const (
 	EventChangesRequested EventKind = "changes_requested"
 	EventArchived         EventKind = "archived"
 	EventReopened         EventKind = "reopened"
+	EventKilled           EventKind = "killed"
 	EventProfileHeld      EventKind = "respawn_guarded" // The card's run put its profile on hold.
 	EventGaveUp           EventKind = "gave_up"
 	EventBlockLoop        EventKind = "block_loop_detected"
@@ -50,6 +51,7 @@ var EventKinds = []EventKind{
 	EventCreated, EventPromoted, EventClaimed, EventSpawned, EventHeartbeat, EventCommented, EventEdited, EventAssigned,
 	EventLinked, EventUnlinked, EventUnblocked, EventAttached, EventChangesRequested, EventArchived, EventReopened,
 	EventProfileHeld, EventGaveUp, EventBlockLoop, EventRemoved, EventCommentRemoved, EventAttachmentRemoved,
+	EventKilled,
 }
 
 // Event is one entry in a card's history.
@@ -80,6 +82,7 @@ type Detail struct {
 	Blocks         int         `json:"blocks,omitempty"`
 	Until          int64       `json:"until,omitempty"` // Until is the end of a hold, in Unix seconds.
 	Error          string      `json:"error,omitempty"`
+	Warning        string      `json:"warning,omitempty"`
 	Cause          Cause       `json:"cause,omitempty"`
 	CommentID      int64       `json:"comment_id,omitempty"`
 	AttachmentID   int64       `json:"attachment_id,omitempty"`
@@ -133,6 +136,8 @@ func (d Detail) headline(kind EventKind) string {
 		return fmt.Sprintf("%s, now %s", label, d.Status.Phrase())
 	case EventProfileHeld:
 		return fmt.Sprintf("attempt %d put %s on hold", d.Attempt, d.Assignee)
+	case EventKilled:
+		return fmt.Sprintf("killed what was left of attempt %d", d.Attempt)
 	case EventGaveUp:
 		return fmt.Sprintf("gave up at attempt %d", d.Attempt)
 	case EventBlockLoop:

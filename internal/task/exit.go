@@ -25,6 +25,8 @@ type Exit struct {
 	Vague bool
 	// LastLine is the last line of output. It becomes the summary of a run that completes its card by exiting 0.
 	LastLine string
+	// Warning describes work that the keeper stopped although the outcome does not show it, such as a background job.
+	Warning string
 	// Workspace is the path of the worker's folder. The cause of a failure ignores it.
 	Workspace string
 	// AgentOutcome is [RateLimited] or [Unauthorized] if a coding agent's output reported that problem.
@@ -48,7 +50,7 @@ const (
 	OutOfTime     Ending = "out_of_time" // The run exceeded its max_runtime.
 	Stopped       Ending = "stopped"     // The server asked for a stop, or the worker kept running after its verdict.
 	KeeperLost    Ending = "cut_off"     // The keeper disappeared, or was told to terminate.
-	NeverLaunched Ending = "unlaunched"  // The server stopped before it had started a keeper.
+	NeverLaunched Ending = "unlaunched"  // The server stopped, or the keeper failed, before the worker started.
 )
 
 // CheckResult is the result of a profile's check.

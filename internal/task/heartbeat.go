@@ -37,7 +37,7 @@ func RecordOutput(at time.Time) Action {
 // It is not if something else is sure to stop the run.
 func (r Run) NeedsHeartbeats() bool {
 	switch {
-	case !r.Live():
+	case !r.Live() || r.Stuck():
 		return false
 	case r.Verdict != "" && !r.HasCheck:
 		// The keeper stops the worker soon after its verdict, and no check follows.

@@ -46,8 +46,12 @@ type Run struct {
 	BlockKind BlockKind
 	// CardsCreated is the number of cards that the worker has created.
 	CardsCreated int
-	// StopReason is [Reclaimed] or [Stale] once Andon has decided to stop the worker. Until then it is empty.
+	// StopReason is [Reclaimed], [Stale] or [Interrupted] once the worker is to be stopped. Until then it is empty.
 	StopReason Outcome
+	// Problem says why the run is stuck, which means that it cannot close without a person. It is usually empty.
+	Problem string
+	// StuckAt is when the run became stuck.
+	StuckAt time.Time
 
 	// These fields describe the result. The summary and the metadata may arrive earlier, with the verdict.
 
@@ -63,6 +67,8 @@ type Run struct {
 	Metadata json.RawMessage
 	// Error says in one line why the run failed.
 	Error string
+	// Warning describes work that was stopped although the outcome does not show it, such as a background job.
+	Warning string
 	// Cause is set if the run failed or blocked its card.
 	Cause Cause
 	Usage

@@ -8,6 +8,8 @@ import (
 func TestARunIsStaleOnlyIfItIsOldAndWasSilentWhileWatched(t *testing.T) {
 	type step struct {
 		awake, wall time.Duration // How far each clock advances.
+		paused      bool          // The server makes no check during the step.
+		excused     bool
 		heartbeat   bool
 		stale       bool
 	}
@@ -40,6 +42,17 @@ func TestARunIsStaleOnlyIfItIsOldAndWasSilentWhileWatched(t *testing.T) {
 			{awake: 50 * m, wall: 50 * m},
 			{awake: 10 * m, wall: 10 * m, stale: true},
 		}},
+		"the server is paused": {Run{}, 5 * h, []step{
+			{awake: 50 * m, wall: 50 * m},
+			{awake: 2 * h, wall: 2 * h, paused: true},
+			{awake: 59 * m, wall: 59 * m},
+			{awake: m, wall: m, stale: true},
+		}},
+		"Andon holds the worker up": {Run{}, 5 * h, []step{
+			{awake: 2 * h, wall: 2 * h, excused: true},
+			{awake: 59 * m, wall: 59 * m},
+			{awake: m, wall: m, stale: true},
+		}},
 		"a script with a limit": {Run{Completion: CompleteByExit, MaxRuntime: 24 * h}, 0, []step{
 			{awake: 9 * h, wall: 9 * h},
 		}},
@@ -59,12 +72,25 @@ func TestARunIsStaleOnlyIfItIsOldAndWasSilentWhileWatched(t *testing.T) {
 			run.StartedAt = epoch.Add(-c.age)
 			detector := NewStaleDetector(run, now)
 			for i, s := range c.steps {
-				now = ClockReading{now.Wall.Add(s.wall), now.Monotonic + s.awake}
-				if s.heartbeat {
-					run.HeartbeatAt = now.Wall
+				policy := DefaultPolicy()
+				now.Wall = now.Wall.Add(s.wall - s.awake)
+				interval := policy.RunPollInterval()
+				if s.paused {
+					interval = s.awake
 				}
-				if got := detector.Observe(run, DefaultPolicy(), now); got != s.stale {
-					t.Fatalf("at step %d stale is %v", i, got)
+				var stale bool
+				for range s.awake / interval {
+					now = ClockReading{now.Wall.Add(interval), now.Monotonic + interval}
+					if s.heartbeat {
+						run.HeartbeatAt = now.Wall
+					}
+					if s.excused {
+						detector.Excuse(now)
+					}
+					stale = detector.Observe(run, policy, now)
+				}
+				if stale != s.stale {
+					t.Fatalf("at step %d stale is %v", i, stale)
 				}
 			}
 		})
@@ -76,7 +102,9 @@ func TestAStaleTimeoutOfZeroDisablesTheDetector(t *testing.T) {
 	p.StaleTimeout = 0
 	run := Run{StartedAt: epoch}
 	detector := NewStaleDetector(run, ClockReading{Wall: epoch})
-	if detector.Observe(run, p, ClockReading{epoch.Add(99 * time.Hour), 99 * time.Hour}) {
-		t.Error("the run went stale")
+	for age := time.Duration(0); age < 9*time.Hour; age += p.RunPollInterval() {
+		if detector.Observe(run, p, ClockReading{epoch.Add(age), age}) {
+			t.Fatal("the run went stale")
+		}
 	}
 }

@@ -57,6 +57,9 @@ type State struct {
 	// LastOutcome is the outcome of the latest failed run.
 	LastOutcome Outcome
 
+	// LastWarning is the warning of the run that completed the card or sent it to review.
+	LastWarning string
+
 	// Block says why the card is blocked or in triage. It is zero in every other status.
 	Block BlockInfo
 	// BlockHistory has a hash of the reason for each block since the card was last promoted, completed or reopened.

@@ -18,6 +18,7 @@ const (
 	VerbComplete       Verb = "complete"
 	VerbRequestChanges Verb = "request-changes"
 	VerbReclaim        Verb = "reclaim"
+	VerbKill           Verb = "kill"
 	VerbArchive        Verb = "archive"
 	VerbReopen         Verb = "reopen"
 	VerbApprove        Verb = "approve"
@@ -33,6 +34,7 @@ var allowedFrom = map[Verb][]Status{
 	VerbComplete:       {Triage, Todo, Ready, Running, Blocked, Review},
 	VerbRequestChanges: {Review},
 	VerbReclaim:        {Running},
+	VerbKill:           Statuses,
 	VerbArchive:        {Triage, Todo, Ready, Running, Blocked, Review, Done},
 	VerbReopen:         {Done, Archived},
 	VerbApprove:        {Review},

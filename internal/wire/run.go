@@ -22,6 +22,8 @@ type Run struct {
 	ExitCode        *int            `json:"exit_code"`
 	Summary         *string         `json:"summary"`
 	Error           *string         `json:"error"`
+	Warning         *string         `json:"warning" doc:"Work that was stopped although the outcome does not show it."`
+	Problem         *string         `json:"problem" doc:"Why the run is stuck; usually null."`
 	Cause           *task.Cause     `json:"cause"`
 	Metadata        json.RawMessage `json:"metadata"`
 	WorkerPID       *int            `json:"worker_pid"`
@@ -63,6 +65,8 @@ func FromRun(r task.Run) Run {
 		ExitCode:        r.ExitCode,
 		Summary:         OrNull(r.Summary),
 		Error:           OrNull(r.Error),
+		Warning:         OrNull(r.Warning),
+		Problem:         OrNull(r.Problem),
 		Cause:           OrNull(r.Cause),
 		Metadata:        r.Metadata,
 		WorkerPID:       OrNull(r.WorkerPID),

@@ -33,7 +33,7 @@ type Task struct {
 	BlockKind           *task.BlockKind    `json:"block_kind"`
 	Cause               *task.Cause        `json:"cause"`
 	Waiting             *Waiting           `json:"waiting"`
-	Warnings            []string           `json:"warnings" doc:"What will keep the card from running."`
+	Warnings            []string           `json:"warnings" doc:"What will keep the card from running, and work that its last run left unfinished."`
 }
 
 // Waiting says why a queued card is not running.
@@ -75,13 +75,10 @@ func FromCard(c task.Card) Task {
 		BlockReason:         OrNull(c.Block.Reason),
 		BlockKind:           OrNull(c.Block.Kind),
 		Cause:               OrNull(c.Block.Cause),
-		Warnings:            []string{},
+		Warnings:            c.Warnings(),
 	}
 	if w := c.Waiting; w != nil {
 		t.Waiting = &Waiting{Reason: w.Reason, Detail: w.Detail, Until: unixOrNull(w.Until)}
-	}
-	if c.Warning != "" {
-		t.Warnings = []string{c.Warning}
 	}
 	return t
 }

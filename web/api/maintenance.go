@@ -24,6 +24,7 @@ func (s *server) backup(ctx context.Context, in *withBody[*wire.Backup]) (wire.B
 		return wire.Backup{}, fault.Field("file",
 			"file must be an absolute path on the server's machine, such as /srv/backups/andon.db")
 	}
+	s.home.MarkBackup()
 	size, err := store.Backup(ctx, s.home.Database(), file)
 	if err != nil {
 		return wire.Backup{}, err

@@ -120,7 +120,7 @@ func (s *server) runDiff(ctx context.Context, in *RunIDParam) (*huma.StreamRespo
 	if err != nil {
 		return nil, err
 	}
-	diff, err := s.home.RunDir(run).Diff()
+	diff, err := s.home.RunDir(run).Diff(run)
 	if err != nil {
 		return nil, err
 	}

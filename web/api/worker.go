@@ -56,7 +56,8 @@ func routeTool[Body, Out any](s *server, tool wire.Tool, handle func(context.Con
 func (s *server) loadWorker(run task.Run) (worker, error) {
 	spec, err := s.home.RunDir(run).Spec()
 	if os.IsNotExist(err) {
-		return worker{}, task.ErrRunOver // The spec is removed when the run is closed.
+		// Either the run is about to close, or its folder was deleted and its keeper is about to put the spec back.
+		return worker{}, fault.New(fault.Unavailable, "the run's files are missing for the moment: try again")
 	}
 	if err != nil {
 		return worker{}, err

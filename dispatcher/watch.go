@@ -1,0 +1,151 @@
+package dispatcher
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"andon/dispatcher/keeper"
+	"andon/internal/rundir"
+	"andon/internal/task"
+	"andon/store"
+)
+
+// watcher looks after one run while its keeper lives.
+type watcher struct {
+	*Dispatcher
+	runID    task.RunID
+	keeper   *keeper.Monitor
+	detector *task.StaleDetector
+	// lastOrder is the latest order that was sent, and repairs is how often the keeper had repaired its folder by then.
+	lastOrder rundir.Order
+	repairs   int
+}
+
+// watch polls a run until its keeper has ended. It returns false if ctx ends first.
+func (d *Dispatcher) watch(ctx context.Context, run task.Run, keeperEnded <-chan struct{}) bool {
+	orders := d.store.Listen(store.TopicStopsAndVerdicts)
+	defer orders.Close()
+	w := watcher{
+		Dispatcher: d,
+		runID:      run.ID,
+		keeper:     d.monitor(run),
+		detector:   task.NewStaleDetector(run, readClocks()),
+	}
+	for {
+		// Whatever fails here is repeated by the next poll.
+		if err := w.poll(ctx); err != nil && ctx.Err() == nil {
+			slog.Warn("could not check on a run", "run", run.ID, "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return false
+		case <-keeperEnded:
+			return true
+		case <-orders.C:
+		case <-time.After(d.store.Policy().RunPollInterval()):
+		}
+	}
+}
+
+// poll sends the keeper any new order, records the keeper's health and the worker's latest activity,
+// and stops the run if it is stale.
+func (w *watcher) poll(ctx context.Context) error {
+	run, err := w.store.Runs.Get(ctx, w.runID)
+	if err != nil {
+		return err
+	}
+	health := w.keeper.Check(w.store.Policy().RunPollInterval())
+	if health.Problem != "" && run.StopReason != "" {
+		w.keeper.Kill() // It cannot carry out the order.
+	}
+	orderErr := w.passOnOrder(run, health)
+	if err := errors.Join(orderErr, w.setProblem(ctx, run, health.Problem)); err != nil {
+		return err
+	}
+
+	run, err = w.recordActivity(ctx, run)
+	if err != nil {
+		return err
+	}
+	if health.Frozen || w.keeper.Dir.WorkerIsWaiting() {
+		w.detector.Excuse(readClocks())
+	}
+	if !w.detector.Observe(run, w.store.Policy(), readClocks()) {
+		return nil
+	}
+	_, err = w.store.Runs.Apply(ctx, run, task.StopAsStale(run))
+	return err
+}
+
+func (w *watcher) passOnOrder(run task.Run, health keeper.Health) error {
+	order := orderFor(run)
+	if order == 0 || (order == w.lastOrder && health.Repairs == w.repairs) {
+		return nil
+	}
+	if err := sendOrder(w.keeper.Dir, run, order); err != nil {
+		return err
+	}
+	w.lastOrder, w.repairs = order, health.Repairs
+	return nil
+}
+
+// sendOrder sends the order even if the verdict cannot be marked, so that a worker can be stopped on a full disk.
+func sendOrder(dir rundir.Dir, run task.Run, order rundir.Order) error {
+	markErr := dir.MarkVerdict(run)
+	sendErr := dir.SendOrder(order)
+	if markErr != nil {
+		return markErr
+	}
+	return sendErr
+}
+
+// orderFor returns the order that the run's keeper should have, or 0 if there is none.
+func orderFor(run task.Run) rundir.Order {
+	switch {
+	case run.StopReason != "":
+		return rundir.OrderStop
+	case run.Verdict != "":
+		return rundir.OrderVerdict
+	default:
+		return 0
+	}
+}
+
+// recordActivity records a script's latest output, or an agent's latest work, as a heartbeat.
+func (d *Dispatcher) recordActivity(ctx context.Context, run task.Run) (task.Run, error) {
+	at, err := lastActivity(d.home.RunDir(run), run)
+	if err != nil {
+		return run, err
+	}
+	// The store keeps times in whole milliseconds.
+	if at.UnixMilli() <= run.HeartbeatAt.UnixMilli() {
+		return run, nil
+	}
+	return d.store.Runs.Apply(ctx, run, task.RecordOutput(time.UnixMilli(at.UnixMilli())))
+}
+
+// lastActivity returns the zero time if the run's folder shows nothing that counts as a heartbeat.
+func lastActivity(dir rundir.Dir, run task.Run) (time.Time, error) {
+	switch {
+	case run.OutputIsHeartbeat():
+		log, err := dir.Log()
+		if err != nil {
+			return time.Time{}, err
+		}
+		return log.WrittenAt, nil
+	case run.Agent != "":
+		return dir.LastHeartbeat()
+	default:
+		return time.Time{}, nil
+	}
+}
+
+var processStart = time.Now()
+
+// readClocks reads the wall clock, and the monotonic clock, which stops while the machine is suspended.
+func readClocks() task.ClockReading {
+	now := time.Now()
+	return task.ClockReading{Wall: now.Round(0), Monotonic: now.Sub(processStart)}
+}

@@ -1,0 +1,58 @@
+package rundir
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"andon/internal/task"
+)
+
+// Cleanup removes the files that only an open run needs, which are the ones that hold secrets. They include the
+// tools folder, where Gemini keeps its whole conversation unmasked. A worktree's changes cannot be computed without
+// the spec, so Cleanup saves them first, and removes nothing if that fails.
+func (d Dir) Cleanup(changes *task.WorktreeChanges) error {
+	if changes != nil {
+		if err := d.writeJSON("changes.json", changes); err != nil {
+			return err
+		}
+	}
+	// Each removal is tried even if another fails.
+	return errors.Join(
+		ignoreMissing(os.Remove(d.path("spec.json"))),
+		ignoreMissing(os.Remove(d.path("orders"))),
+		os.RemoveAll(d.ToolsFolder()),
+	)
+}
+
+// Changes reads what [Dir.Cleanup] has saved, or returns nil.
+func (d Dir) Changes() (*task.WorktreeChanges, error) {
+	var changes *task.WorktreeChanges
+	if err := d.readJSON("changes.json", &changes); err != nil {
+		return nil, ignoreMissing(err)
+	}
+	return changes, nil
+}
+
+// Compact removes all but the content of a closed run: its context, its log, and its diff unless that is empty.
+// With keepResult it also keeps what a server needs to close the run again, after a restore.
+func (d Dir) Compact(keepResult bool) error {
+	entries, err := os.ReadDir(string(d))
+	errs := []error{ignoreMissing(err)}
+	for _, entry := range entries {
+		name := entry.Name()
+		isResult := name == "exit.json" || name == "changes.json" || name == "lock"
+		if !d.isContent(name) && !(isResult && keepResult) {
+			errs = append(errs, os.RemoveAll(d.path(name)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (d Dir) isContent(name string) bool {
+	if name == "diff" {
+		info, err := os.Stat(d.DiffFile())
+		return err != nil || info.Size() > 0
+	}
+	return name == "context.md" || name == "log" || strings.HasPrefix(name, "log.")
+}
