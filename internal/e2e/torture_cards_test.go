@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"os/exec"
 	"slices"
 
 	"andon/cli/client"
@@ -29,6 +30,10 @@ func (tt *torture) verifyCards() (runs, unstarted int) {
 	lines, _ := tt.readLedger()
 	for id, p := range tt.cards {
 		show := tt.showCard(string(id))
+		// A process that has set its title is not in that list, but still holds its card's lock.
+		if exec.Command("flock", "-n", tt.path("locks/"+string(id)), "true").Run() != nil {
+			tt.t.Errorf("promise 2: %s has no open run, and still has a process", id)
+		}
 		notes := slices.DeleteFunc(show.Comments, func(c wire.Comment) bool { return c.Body != p.comment })
 		if len(notes) != 1 {
 			tt.t.Errorf("promise 1: one comment on %s was acknowledged, and it has %d", id, len(notes))

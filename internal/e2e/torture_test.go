@@ -1,14 +1,12 @@
 package e2e
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,14 +14,14 @@ import (
 	"time"
 
 	"andon/cli/client"
-	"andon/internal/proc"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
 )
 
-// TestTorture runs real cards with random faults and flaky receivers, while it kills the server, keepers and workers.
-// It then checks the README's seven promises against the records that its own workers and receivers kept.
+// TestTorture runs real cards with random faults and flaky receivers, while it kills and pauses the server and
+// keepers, kills workers and deletes run folders. It then checks the README's seven promises against the records that
+// its own workers and receivers kept.
 //
 //	ANDON_TORTURE_KILLS=1000 ANDON_TORTURE_SEED=7 go test ./internal/e2e -run TestTorture -v -timeout 1h
 func TestTorture(t *testing.T) {
@@ -31,10 +29,18 @@ func TestTorture(t *testing.T) {
 		t.Skip("it finds its victims in /proc")
 	}
 	requireProgram(t, "it is part of util-linux", "flock")
+	requireProgram(t, "install Perl", "perl")
 	kills := intFromEnv(t, "ANDON_TORTURE_KILLS", 15)
 	seed := uint64(intFromEnv(t, "ANDON_TORTURE_SEED", 1))
-	s := startServer(t, fastConfigWith("rate_limit_backoff_seconds: 0.01", "max_in_progress: 6"))
-	tt := &torture{server: s, cards: map[task.ID]cardPlan{}, killed: map[attempt]bool{}, events: map[int64]int{}}
+	s := startServer(t, fastConfigWith("rate_limit_backoff_seconds: 0.01", "max_in_progress: 6")+
+		`  script: {command: ["{body_file}"], completion: exit, shared_breaker: false}`)
+	tt := &torture{
+		server:          s,
+		cards:           map[task.ID]cardPlan{},
+		killed:          map[attempt]bool{},
+		events:          map[int64]int{},
+		stuckRunsKilled: map[string]bool{},
+	}
 	noError(t, os.Mkdir(s.path("locks"), 0o700))
 	tt.addSubscriptions(t, seed)
 	// This card waits throughout the test, so that there is always a wait reason to check.
@@ -43,7 +49,9 @@ func TestTorture(t *testing.T) {
 
 	usersCtx, stopUsers := context.WithCancel(context.Background())
 	var users sync.WaitGroup
-	for i, user := range []func(*rand.Rand) error{tt.createRandomCard, tt.appendEvents, tt.pollWaitReasons} {
+	for i, user := range []func(*rand.Rand) error{
+		tt.createRandomCard, tt.appendEvents, tt.pollWaitReasons, tt.killStuckRuns,
+	} {
 		users.Go(func() {
 			rng := rand.New(rand.NewPCG(seed, uint64(i)))
 			for usersCtx.Err() == nil {
@@ -66,10 +74,11 @@ func TestTorture(t *testing.T) {
 			t.Fatal("no run was ever under way to be killed")
 		}
 		time.Sleep(time.Duration(rng.IntN(500)) * time.Millisecond)
-		if victim := rng.IntN(4); victim < 2 {
-			tt.killRandomRun(rng, victim == 0)
-		}
+		tt.disturb(rng)
 		s.kill()
+		if serverKills%killsPerOutage == killsPerOutage/5 {
+			time.Sleep(tortureMaxRuntime + time.Second)
+		}
 		time.Sleep(time.Duration(rng.IntN(100)) * time.Millisecond)
 		s.start()
 		if t.Failed() {
@@ -89,9 +98,15 @@ func TestTorture(t *testing.T) {
 	s.kill()
 	must(store.Inspect(t.Context(), s.home.Database()))(t)
 	t.Logf("seed %d: %d kills of the server, %d of keepers and %d of workers; "+
+		"%d pauses of the server and %d of keepers; %d run folders deleted; %d stuck runs killed; "+
 		"%d cards with %d runs, %d of them cut off before they started; %d events",
-		seed, serverKills, tt.keepersKilled, tt.workersKilled, len(tt.cards), runs, unstarted, len(tt.events))
+		seed, serverKills, tt.keepersKilled, tt.workersKilled,
+		tt.serverPauses, tt.keeperPauses, tt.foldersDeleted, len(tt.stuckRunsKilled),
+		len(tt.cards), runs, unstarted, len(tt.events))
 }
+
+// Once in this many kills, the server stays down for longer than any card may run.
+const killsPerOutage = 50
 
 func intFromEnv(t *testing.T, variable string, fallback int) int {
 	return must(strconv.Atoi(cmp.Or(os.Getenv(variable), strconv.Itoa(fallback))))(t)
@@ -115,7 +130,11 @@ type torture struct {
 	// unexplained counts, for each ready card, the polls in a row in which it gave no reason for waiting.
 	unexplained map[task.ID]int
 
-	keepersKilled, workersKilled, reasonsSeen int
+	keepersKilled, workersKilled, reasonsSeen  int
+	serverPauses, keeperPauses, foldersDeleted int
+
+	// stuckRunsKilled holds a key for each stuck run whose button was pressed.
+	stuckRunsKilled map[string]bool
 }
 
 // attempt identifies a run by its card and its attempt number.
@@ -141,39 +160,9 @@ func (tt *torture) readLedger() (lines map[attempt][]string, order []attempt) {
 	return lines, order
 }
 
-// killRandomRun kills the keeper or the worker of a run that is under way.
-func (tt *torture) killRandomRun(rng *rand.Rand, keeper bool) {
-	lines, order := tt.readLedger()
-	// An attempt that is under way has written exactly three words: "start", its run marker and its keeper's pid.
-	recent := order[max(0, len(order)-12):]
-	live := slices.DeleteFunc(recent, func(a attempt) bool { return len(lines[a]) != 3 })
-	if len(live) == 0 {
-		return
-	}
-	a := live[rng.IntN(len(live))]
-	marker := lines[a][1]
-	keeperPID := lines[a][2]
-	if !keeper {
-		tt.killed[a] = true
-		noError(tt.t, proc.EndMarked(context.Background(), "ANDON_RUN_MARKER="+marker, 0))
-		tt.workersKilled++
-		return
-	}
-	// The handle is taken before the command line is checked, so that a process that reuses the pid gets no signal.
-	process := must(os.FindProcess(must(strconv.Atoi(keeperPID))(tt.t)))(tt.t)
-	command, _ := os.ReadFile("/proc/" + keeperPID + "/cmdline")
-	if !bytes.Contains(command, []byte(a.card)) {
-		return
-	}
-	err := process.Kill()
-	if err == nil {
-		tt.killed[a] = true
-		tt.keepersKilled++
-	}
-}
-
 func (tt *torture) waitUntilIdle() {
 	eventually(tt.t, "no card is ready or running (promise 3)", func() bool {
+		noError(tt.t, tt.killStuckRuns(nil))
 		d := must(client.Get[wire.Diagnostics](context.Background(), tt.api, "/diagnostics"))(tt.t)
 		return d.Counts[task.Ready]+d.Counts[task.Running]+d.Dispatcher.Running == 0
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"time"
 
 	"andon/cli/client"
 	"andon/internal/task"
@@ -36,12 +37,18 @@ code=$(echo "%s" | cut -s -d, -f "$ANDON_ATTEMPT")
 echo "$ANDON_TASK $ANDON_ATTEMPT end" >> ~/ledger
 exit ${code:-0}`
 
-// sideEffects holds the commands from which each card gets one. Half of the cards get none.
+// tortureMaxRuntime is far longer than any card's own work, so a run that times out was blamed for Andon's delays.
+const tortureMaxRuntime = 10 * time.Second
+
+// sideEffects holds the commands from which each card gets one. A third of the cards get none.
 var sideEffects = []string{
 	"", "", "",
 	"setsid sleep 600 &",
 	"(trap '' TERM; sleep 600) &",
+	`perl -e '$0 = "x"; sleep 120' 100>&- &`, // Only its session gives this away.
+	`setsid perl -e '$0 = "x"; sleep 120' &`, // Only the lock that it inherits gives this away.
 	"andon worker comment --body 'half way'",
+	"sleep 0.1; andon worker comment --body 'half way'; sleep 0.3",
 }
 
 // createRandomCard creates a card with a random plan and comments on it, unless the queue is long already.
@@ -61,8 +68,9 @@ func (tt *torture) createRandomCard(rng *rand.Rand) error {
 		exits += fmt.Sprint(p.exitCodeOf(len(p.exitCodes)), ",")
 	}
 	request := map[string]any{
-		"title": "Tortured", "assignee": "shell", "max_retries": p.failureLimit,
-		"body": fmt.Sprintf(tortureScript, sideEffects[rng.IntN(len(sideEffects))], rng.IntN(40), exits),
+		"title": "Tortured", "assignee": "script", "max_retries": p.failureLimit,
+		"max_runtime_seconds": tortureMaxRuntime.Seconds(),
+		"body":                fmt.Sprintf(tortureScript, sideEffects[rng.IntN(len(sideEffects))], rng.IntN(40), exits),
 	}
 	if tt.lastCard != "" && rng.IntN(8) == 0 {
 		p.parent = tt.lastCard
