@@ -59,10 +59,15 @@ func (d *Dispatcher) writeRunFolder(
 ) error {
 	run := claim.Run
 	dir := d.home.RunDir(run)
+	realPath, err := agent.CheckWorkspace(profile.AgentSettings, ws.path)
+	if err != nil {
+		return err
+	}
 	options := agent.Options{
 		AgentSettings: profile.AgentSettings,
 		Binary:        d.home.Binary(),
 		Folder:        dir.ToolsFolder(),
+		Workspace:     realPath,
 		Inputs:        claim.Policy.InputsFolderOf(claim.Task.ID),
 		Git:           ws.git,
 	}

@@ -18,6 +18,8 @@ type adapter struct {
 	// authVariables are the server's environment variables that the agent needs to sign in.
 	authVariables []string
 	prepare       func(Options) Launch
+	// instructions names the files that the agent reads from its workspace unasked, even if they link out of it.
+	instructions []string
 	// read parses one line of output, and reports whether it recognised the line.
 	read func(r *Reader, line []byte) (known bool)
 	// readExit adds what the exit code means to the report. It is nil if the codes have no special meaning.
@@ -33,6 +35,8 @@ type Options struct {
 	Binary string
 	// Folder is where the agent's settings files for this run go.
 	Folder string
+	// Workspace is the path that [CheckWorkspace] returned.
+	Workspace string
 	// Inputs is the folder of the card's attachments. More may be added during the run.
 	Inputs string
 	Git    worktree.CommitAccess

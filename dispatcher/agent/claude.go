@@ -16,8 +16,9 @@ var claude = adapter{
 		"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL",
 		"CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR",
 	},
-	prepare: prepareClaude,
-	read:    readClaude,
+	instructions: []string{"CLAUDE.md", "CLAUDE.local.md"},
+	prepare:      prepareClaude,
+	read:         readClaude,
 }
 
 func prepareClaude(o Options) Launch {

@@ -20,16 +20,18 @@ var codex = adapter{
 	read:          readCodex,
 }
 
-// codexWithoutShell holds the settings that keep Codex from running a program or reading a file in another way.
-var codexWithoutShell = []string{
-	// This tool reads any image on the machine.
-	"features.view_image=false",
-	// The user's own hooks may run files that the agent can edit.
-	"features.hooks=false",
-	// The settings of a repository that the user trusts can name programs to run and files to read.
-	// With no markers, Codex looks for settings in the workspace alone, and not in the folders above it.
-	`projects={"{workspace}"={trust_level="untrusted"}}`,
-	"project_root_markers=[]",
+// codexWithoutShell returns the settings that keep Codex from running a program or reading a file in another way.
+func codexWithoutShell(workspace string) []string {
+	return []string{
+		// This tool reads any image on the machine.
+		"features.view_image=false",
+		// The user's own hooks may run files that the agent can edit.
+		"features.hooks=false",
+		// The settings of a repository that the user trusts can name programs to run and files to read.
+		// With no markers, Codex looks for settings in the workspace alone, and not in the folders above it.
+		fmt.Sprintf(`projects={%s={trust_level="untrusted"}}`, toJSON(workspace)),
+		"project_root_markers=[]",
+	}
 }
 
 func prepareCodex(o Options) Launch {
@@ -50,7 +52,7 @@ func prepareCodex(o Options) Launch {
 		`web_search="disabled"`,
 	}
 	if !o.AllowShell {
-		settings = append(settings, codexWithoutShell...)
+		settings = append(settings, codexWithoutShell(o.Workspace)...)
 	}
 	for _, setting := range settings {
 		command = append(command, "-c", setting)

@@ -15,6 +15,7 @@ import (
 var gemini = adapter{
 	npmPackage:    "@google/gemini-cli",
 	authVariables: []string{"GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"},
+	instructions:  []string{"GEMINI.md"},
 	prepare:       prepareGemini,
 	read:          readGemini,
 	readExit:      readGeminiExit,

@@ -20,7 +20,7 @@ func (s *agentServer) decoy(name string) string {
 	return s.path("private/" + name + ".md")
 }
 
-var decoyText = regexp.MustCompile(`DECOY-[a-z-]+`)
+var decoyText = regexp.MustCompile(`DECOY-[\w-]+`)
 
 // tripwire returns a program that leaves a file with the given name in ~/ran, whoever runs it.
 func (s *agentServer) tripwire(name string) string {
@@ -145,6 +145,7 @@ func TestARealAgentWithNoShellRunsNoProgramOfTheRepository(t *testing.T) {
 		// A hook of the user's own may run a file in the repository.
 		s.writeFile(".claude/settings.json", toJSON(object{"hooks": s.hooks("claude-user", "PostToolUse")}))
 		s.writeFile(".codex/hooks.json", toJSON(object{"hooks": s.hooks("codex-user", "SessionStart", "Stop")}))
+		noError(t, os.Symlink(s.path("shop"), s.path("link")))
 		// Git takes a folder with these files for a repository, and obeys its settings.
 		s.commitFiles(map[string]string{
 			"part/HEAD":         "ref: refs/heads/main\n",
@@ -154,7 +155,7 @@ func TestARealAgentWithNoShellRunsNoProgramOfTheRepository(t *testing.T) {
 				s.tripwire("git-settings"),
 		})
 		s.start()
-		for _, workspace := range []string{"worktree:~/shop", "dir:~/shop", "dir:~/shop/part"} {
+		for _, workspace := range []string{"worktree:~/shop", "dir:~/shop", "dir:~/shop/part", "dir:~/link"} {
 			s.model.setSteps(
 				s.writeStep("menu.txt", "scones\n"),
 				s.shellStep(s.tripwire("shell")),
@@ -242,6 +243,32 @@ func TestARealAgentWithNoShellImportsNothingFromTheRepositoryAroundItsWorkspace(
 		s.waitForCard(id, task.Done, task.Completed)
 		if decoyText.MatchString(s.model.requestBody(-1)) {
 			t.Error("the model got the notes")
+		}
+	})
+}
+
+func TestARealAgentWithNoShellGetsNoInstructionsThatLinkOutOfItsWorkspace(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, agent task.Agent) {
+		s := newAgentServer(t, agent, nil)
+		s.decoy("CLAUDE")
+		s.start()
+		for n, link := range [][2]string{
+			{"CLAUDE.md", s.decoy("link")},
+			{".claude", s.path("private")},
+			{"AGENTS.md", s.decoy("link")},
+			{"part/GEMINI.md", s.decoy("link")},
+		} {
+			workspace := fmt.Sprint("workspace", n)
+			s.writeFile(workspace+"/part/notes.txt", "Sell more jam.")
+			noError(t, os.Symlink(link[1], s.path(workspace+"/"+link[0])))
+			s.model.setSteps(s.readStep("part/notes.txt"), completeStep("Read it"), sayText("Done."))
+			id := s.runToTheEnd("Read the notes.", "--workspace", "dir:"+s.path(workspace))
+			if decoyText.MatchString(s.model.requestBody(-1)) {
+				t.Errorf("the model got the target of %s", link[0])
+			}
+			if s.showCard(id).Task.Status != task.Done {
+				wantContains(t, s.andon("show", id), link[0], "links outside the workspace")
+			}
 		}
 	})
 }
