@@ -13,7 +13,6 @@ import (
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
-	"andon/store"
 )
 
 // restoredJSON is what `andon restore --json` prints.
@@ -83,7 +82,7 @@ func (a *app) restore(ctx context.Context, backupFile string, pause bool) error 
 			a.printLine("The backup's last event was %s. Work that was done since may run again.",
 				text.Relative(restored.LastEventAt, time.Now()))
 		}
-		a.printRestoreChanges(restored.Restored)
+		a.printRestoreChanges(restored)
 		if restored.Stopped > 0 {
 			a.printLine("Stopped %s of the old board.", text.Count(restored.Stopped, "worker"))
 		}
@@ -98,7 +97,7 @@ func (a *app) restore(ctx context.Context, backupFile string, pause bool) error 
 }
 
 // printRestoreChanges says how the restored board differs from the backup.
-func (a *app) printRestoreChanges(r store.Restored) {
+func (a *app) printRestoreChanges(r folder.RestoreResult) {
 	kept := r.KeptRemoved
 	for _, line := range [][2]string{
 		{"Tokens that stay revoked", joinSome(kept.Tokens)},
@@ -116,8 +115,8 @@ func (a *app) printRestoreChanges(r store.Restored) {
 		}
 	}
 	if r.Blind {
-		a.printLine("This folder has no %s and no readable database, so what was revoked after its newest backup "+
-			"is unknown. Check `andon token list` and `andon subscription list`.", store.JournalName)
+		a.printLine("This folder has no list of removals and no readable database, so what was revoked after " +
+			"its newest backup is unknown. Check `andon token list` and `andon subscription list`.")
 	}
 }
 

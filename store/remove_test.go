@@ -57,7 +57,8 @@ func TestRemovedCardsLeaveNoCopyInPagesThatTheyOnceWereIn(t *testing.T) {
 			t.Errorf("card %d is stored: %v", n, isStored)
 		}
 	}
-	if found := must(b.Tasks.List(t.Context(), TaskFilter{Search: "secret", Archived: true}, 0, 500))(t); len(found) != 200 {
+	found := must(b.Tasks.List(t.Context(), TaskFilter{Search: "secret", Archived: true}, 0, 500))(t)
+	if len(found) != 200 {
 		t.Errorf("a search finds %d cards", len(found))
 	}
 }
@@ -76,7 +77,8 @@ func TestARepeatedRequestDoesNotBringBackARemovedCard(t *testing.T) {
 	if _, err := b.Tasks.Create(request, Admin, draft("A secret", "")); !errors.Is(err, errReceiptBlanked) {
 		t.Errorf("the repeat gives %v", err)
 	}
-	if cards := must(b.Tasks.List(t.Context(), TaskFilter{Archived: true}, 0, 9))(t); len(cards) != 1 || cards[0].ID != next {
+	cards := must(b.Tasks.List(t.Context(), TaskFilter{Archived: true}, 0, 9))(t)
+	if len(cards) != 1 || cards[0].ID != next {
 		t.Errorf("the board has %v", cards)
 	}
 }
@@ -106,7 +108,8 @@ func TestAnOldSigningSecretIsErasedOnceItHasExpired(t *testing.T) {
 		time.Sleep(time.Second)
 		second := must(b.Subscriptions.RotateSecret(t.Context(), "chat", Admin, nil))(t)
 		b.finishRemovals()
-		if repeat := b.subscribeTo("chat", "http://chat.test/hook"); repeat.Secret != first.Secret || repeat.URL != first.URL {
+		repeat := b.subscribeTo("chat", "http://chat.test/hook")
+		if repeat.Secret != first.Secret || repeat.URL != first.URL {
 			t.Errorf("the repeat of the first request gives %+v", repeat)
 		}
 

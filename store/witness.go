@@ -171,7 +171,8 @@ func (v *view) revocables(schema int) ([]revocable, error) {
 func (v *view) witnessedSubscriptions(schema int) (map[string]witnessedSubscription, error) {
 	oldSecrets := "old_secrets"
 	if schema < schemaWithOldSecrets {
-		oldSecrets = `iif(old_secret = '', 'null', json_array(json_object('secret', old_secret, 'rotated_at', rotated_at)))`
+		oldSecrets = `iif(old_secret = '', 'null',
+			json_array(json_object('secret', old_secret, 'rotated_at', rotated_at)))`
 	}
 	bind := func(s *stream.Subscription) []column {
 		return []column{

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"andon/dispatcher"
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/rundir"
@@ -85,7 +84,12 @@ func (f *fixture) Collect(context.Context, time.Time, bool) (wire.Collected, err
 }
 
 func (f *fixture) Remove(ctx context.Context, actor string, targets []store.Target) (wire.Removal, error) {
-	return dispatcher.New(f.store, f.home, nil).Remove(ctx, actor, targets)
+	for _, target := range targets {
+		if _, err := f.store.Tasks.Remove(ctx, actor, target); err != nil {
+			return wire.Removal{}, err
+		}
+	}
+	return wire.Removal{Removed: wire.ConvertAll(targets, store.Target.String)}, nil
 }
 
 func (f *fixture) Test(ctx context.Context, name, _ string) (stream.Call, error) {

@@ -110,6 +110,8 @@ func TestARestoreUndoesNoRemoval(t *testing.T) {
 
 			if isLost {
 				wantContains(t, s.andon("attention"), "andon subscription edit", "andon subscription rotate-secret")
+				wantContains(t, s.getPage("/subscriptions/moved"), "were replaced after the backup")
+				s.getPage("/subscriptions/moved/edit")
 				s.wantRefused("has no address", "subscription", "resume", "moved")
 				s.andon("subscription", "edit", "moved", "--url", chat.URL+"/new")
 				s.andon("subscription", "resume", "moved")

@@ -120,7 +120,8 @@ func TestNoSecretOfASubscriptionOrATokenOutlivesIt(t *testing.T) {
 		"--ready-url", receiver, "--headers", "X-Key: "+removed.plant("the second header"))
 	replaced.wantGone(s)
 
-	removed["the second signing secret"] = andonJSON[wire.Subscription](s, "subscription", "rotate-secret", "chat").Secret
+	rotated := andonJSON[wire.Subscription](s, "subscription", "rotate-secret", "chat")
+	removed["the second signing secret"] = rotated.Secret
 	removed.wantStored(s)
 	removed["a token"] = andonJSON[wire.Token](s, "token", "create", "ci", "--role", "operator").Token
 	s.andon("token", "revoke", "ci")
@@ -170,7 +171,9 @@ func TestNoSecretInACardOutlivesItsRemoval(t *testing.T) {
 	s.andon("edit", id, "--title", secrets.plant("the third title"))
 	s.andon("unblock", id, "--reason", secrets.plant("an answer"))
 	s.waitForCard(child, task.Done, task.Completed)
-	eventually(t, "the watchdog expires", func() bool { return strings.Contains(s.andon("attention"), "watchdog jobs") })
+	eventually(t, "the watchdog expires", func() bool {
+		return strings.Contains(s.andon("attention"), "watchdog jobs")
+	})
 	s.andon("archive", id)
 	eventually(t, "both comments are dead letters", func() bool {
 		return andonJSON[wire.Subscription](s, "subscription", "show", "refuses").DeadLetters == 2
