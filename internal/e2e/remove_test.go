@@ -40,7 +40,7 @@ func TestARemovalNamesWhatRemainsAndLosesNoUncommittedWork(t *testing.T) {
 	repository := s.createRepository("shop")
 	clean := s.runToDone("true", "--workspace", repository)
 	dirty := s.runToDone("echo draft > draft.txt", "--workspace", repository)
-	host := s.runToDone("true")
+	host := s.runToDone("touch file")
 	s.createUnassigned("A guest", "--workspace", "dir:"+s.home.Scratch(task.ID(host)))
 	s.andon("archive", clean, dirty, host)
 	backup := filepath.Join(s.home.Backups(), "mine.db")
