@@ -80,13 +80,13 @@ func (b gcBoard) done(summary string, parents ...task.ID) task.ID {
 }
 
 // startCreator starts a card whose worker creates another.
-func (b gcBoard) startCreator() (creator task.Run, created task.ID) {
+func (b gcBoard) startCreator() task.Run {
 	b.t.Helper()
 	b.create(task.Settings{Assignee: "shell"})
-	creator = b.start()
-	card, err := b.store.Tasks.CreateForWorker(b.t.Context(), creator, task.Draft{Settings: task.Settings{Title: "Part"}})
+	creator := b.start()
+	_, err := b.store.Tasks.CreateForWorker(b.t.Context(), creator, task.Draft{Settings: task.Settings{Title: "Part"}})
 	check(b.t, err)
-	return creator, card.ID
+	return creator
 }
 
 func (b gcBoard) link(target, name string) string {
@@ -139,8 +139,7 @@ func TestGCKeepsWhatMayStillBeNeededAndSaysWhy(t *testing.T) {
 			return done
 		}},
 		{"the creator", "created", func(b gcBoard, _ task.ID) task.ID {
-			creator, _ := b.startCreator()
-			return b.finish(creator, "")
+			return b.finish(b.startCreator(), "")
 		}},
 		{"a card that it created", "created", func(b gcBoard, _ task.ID) task.ID {
 			b.startCreator()

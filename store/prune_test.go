@@ -89,7 +89,9 @@ func TestPruningKeepsTheEventsOfAParentAndOfAWatchdog(t *testing.T) {
 		parent := b.create(draft("parent", "shell"))
 		b.finish(b.claim()[0].Run, 0, "")
 		b.create(draft("child", "", parent))
-		watchdog := stream.Watchdog{Name: "job", Stream: "jobs", After: "start", Expect: []string{"end"}, Within: time.Hour}
+		watchdog := stream.Watchdog{
+			Name: "job", Stream: "jobs", After: "start", Expect: []string{"end"}, Within: time.Hour,
+		}
 		must(b.Watchdogs.Create(ctx, watchdog))(t)
 		must(b.Events.Append(ctx, "admin", "jobs", []stream.Draft{{Kind: "start"}, {Kind: "progress"}}))(t)
 		time.Sleep(2 * time.Hour)

@@ -67,7 +67,8 @@ func TestDailyBackupsKeepTheLastWeekAndNobodyElsesFiles(t *testing.T) {
 		backUpFor(t, home, 9*24*time.Hour+time.Hour)
 	})
 	files := daily.files(home)
-	if len(files) != 7 || !strings.Contains(files[0], "daily-20000104-") || !strings.Contains(files[6], "daily-20000110-") ||
+	if len(files) != 7 || !strings.Contains(files[0], "daily-20000104-") ||
+		!strings.Contains(files[6], "daily-20000110-") ||
 		!strings.Contains(adviseRestore(t.Context(), home), "restore "+files[6]) {
 		t.Fatalf("after ten days there are %q", files)
 	}

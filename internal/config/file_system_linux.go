@@ -11,7 +11,8 @@ import (
 
 // networkTypes lists the file systems whose files are on, or shared with, other machines.
 var networkTypes = []string{
-	"nfs", "nfs4", "cifs", "smb3", "afs", "ceph", "lustre", "gpfs", "beegfs", "panfs", "pvfs2", "wekafs", "gfs2", "ocfs2",
+	"nfs", "nfs4", "cifs", "smb3", "afs", "ceph", "lustre", "gpfs", "beegfs", "panfs", "pvfs2", "wekafs",
+	"gfs2", "ocfs2",
 	"fuse.sshfs", "fuse.glusterfs", "fuse.ceph-fuse", "fuse.juicefs", "fuse.rclone", "fuse.s3fs", "fuse.gcsfuse",
 }
 
