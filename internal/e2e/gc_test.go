@@ -29,7 +29,7 @@ func TestGCRemovesOnlyTheFoldersOfFinishedCards(t *testing.T) {
 	plain := s.runToDone("echo hello; mkdir -p cache/mod; echo x > cache/mod/x; chmod -R a-w cache; ln -s ~/mine link")
 	swapped := s.runToDone(`cd ..; rmdir "$ANDON_TASK"; ln -s ~/mine "$ANDON_TASK"`)
 	s.runToDone("true", "--workspace", "dir:"+s.path("mine"))
-	lent := s.runToDone("true")
+	lent := s.runToDone("touch file")
 	scratch := func(id string) string { return s.home.Scratch(task.ID(id)) }
 	borrower := s.createCard("shell", "true", "--initial-status", "blocked", "--workspace", "dir:"+scratch(lent))
 	failed := s.createCard("shell", "touch half; echo no route; exit 1")
