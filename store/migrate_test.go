@@ -129,3 +129,36 @@ func TestInspectNamesWhatIsWrongAndWritesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMigrationMakesNoticesSkipOneThatIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "andon.db")
+	db := must(connect(path, ""))(t)
+	must(must(migrationProvider(db))(t).UpTo(t.Context(), 2))(t)
+	cases := []struct {
+		name, kinds string
+		attempts    int
+		want        string
+	}{
+		{"notify", `["attention/raised"]`, 10, "skip"},
+		{"pager", `["attention/raised"]`, 2000, "skip"},
+		{"audit", `["attention/raised"]`, 10, "halt"},
+		{"notify-2", `["paid"]`, 2000, "halt"},
+	}
+	for _, c := range cases {
+		must(db.Exec(`INSERT INTO subscriptions VALUES (NULL, ?, '', 1, '["system"]', ?, 'http://127.0.0.1:1', '',
+			'halt', 1, 'slack', '', '', 'null', '{}', ?, 1, 1, 1, 'whsec_', '', NULL,
+			0, 'null', 0, 0, 0, 0, 'null', 0, NULL, NULL, 0, '', NULL, '', NULL, '', NULL, '')`,
+			c.name, c.kinds, c.attempts))(t)
+	}
+	if err := db.Close(); err != nil {
+		t.Fatal(err)
+	}
+
+	s := must(Open(t.Context(), path, testPolicy()))(t)
+	defer s.Close()
+	for _, c := range cases {
+		if got := must(s.Subscriptions.Get(t.Context(), c.name))(t).OnFailingEvent; string(got) != c.want {
+			t.Errorf("%s has %s, want %s", c.name, got, c.want)
+		}
+	}
+}

@@ -20,6 +20,7 @@ var landedMigrations = map[string]string{
 	"00004_exact_triage.sql":                "5f3f98afd6b75073c9dc8ead887167533ab06132212052555ec49d25446ae04d",
 	"00005_removals.sql":                    "de002d4d276445882ed19cf67a4fc7898e328dc7500ee8d3be0092e8625e73db",
 	"00006_stuck_runs_and_warnings.sql":     "4595f56cf051fd13a740936d2521f7bf2b12d214d24f446b23d75338e8b7d554",
+	"00007_skip_refused_notices.sql":        "9a6a922960e51a53c8bb3d0bce0bc838d62113f1e0fd74b1c321d8a85cf5a8fc",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression
