@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
+	"andon/internal/health"
 	"andon/internal/text"
 	"andon/internal/wire"
 )
@@ -37,5 +38,9 @@ func (a *app) printDiagnostics(d wire.Diagnostics) {
 		a.printLine("")
 		a.printTable([][]string{{string(problem.Severity), string(problem.Kind), problem.Subject}})
 		a.printLine("  %s\n  fix: %s", problem.Detail, problem.Fix)
+	}
+	if d.Partial {
+		a.printLine("\nThere may be more: only the first %d of each kind are listed. "+
+			"`andon attention` and `andon list` have them all.", health.MaxProblemsPerKind)
 	}
 }

@@ -13,15 +13,16 @@ import (
 )
 
 func (a *app) eventsCommand() *cobra.Command {
-	var streamName string
+	var streamName, cardID string
 	var kinds []string
 	var after uint64
 	var follow bool
 	cmd := newCommand("events", "Print the event log, oldest first", func(ctx context.Context, _ []string) error {
 		query := url.Values{
-			"stream": {streamName},
-			"kind":   {strings.Join(kinds, ",")},
-			"after":  {strconv.FormatUint(after, 10)},
+			"stream":  {streamName},
+			"kind":    {strings.Join(kinds, ",")},
+			"task_id": {cardID},
+			"after":   {strconv.FormatUint(after, 10)},
 		}
 		if follow {
 			return a.followEvents(ctx, query, idAndStreamPrefix)
@@ -30,6 +31,7 @@ func (a *app) eventsCommand() *cobra.Command {
 	})
 	cmd.Flags().StringVar(&streamName, "stream", "", "only the stream with this `name`")
 	cmd.Flags().StringSliceVar(&kinds, "kinds", nil, "only these `kinds`; each is exact or ends in *")
+	cmd.Flags().StringVar(&cardID, "task", "", "only the events of the card with this `id`")
 	cmd.Flags().Uint64Var(&after, "after", 0, "only events after this `id`")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing new events")
 	return cmd

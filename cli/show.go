@@ -47,6 +47,9 @@ func (a *app) printCard(details wire.Show) {
 		a.printLine("")
 		runTable.print(a, details.Runs)
 	}
+	a.printOmitted(details.Omitted.Runs, "attempt", "runs", card.ID)
+	a.printOmitted(details.Omitted.Attachments, "attachment", "attachments", card.ID)
+	a.printOmitted(details.Omitted.Comments, "comment", "comments", card.ID)
 	for _, comment := range details.Comments {
 		a.printLine("\nComment by %s, %s\n%s", comment.Author, relativeTime(comment.CreatedAt), indent(comment.Body))
 	}
@@ -54,6 +57,14 @@ func (a *app) printCard(details wire.Show) {
 	firstShown := max(0, len(details.Events)-maxShownEvents)
 	for _, event := range details.Events[firstShown:] {
 		a.printEvent(event, "  ")
+	}
+	a.printOmitted(details.Omitted.Events+firstShown, "event", "events --task", card.ID)
+}
+
+// printOmitted says how many of a card's older entries are not shown, and which command lists them.
+func (a *app) printOmitted(n int, noun, command string, id task.ID) {
+	if n > 0 {
+		a.printLine("\nNot shown: %s. `andon %s %s` lists them all.", text.Count(n, "older "+noun), command, id)
 	}
 }
 

@@ -34,6 +34,7 @@ func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[st
 		keeper.MarkerVariable: run.Marker,
 		"ANDON_ATTEMPT":       strconv.Itoa(run.Attempt),
 		"ANDON_CONTEXT_FILE":  d.home.RunDir(run).ContextFile(),
+		"ANDON_INPUTS":        claim.Policy.InputsFolderOf(run.TaskID),
 		"ANDON_WAIT_LOCK":     d.home.RunDir(run).WaitLock(),
 		"ANDON_BIN":           d.home.Binary(),
 	})

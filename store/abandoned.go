@@ -113,5 +113,5 @@ func (v *view) abandonedLinks() ([]health.AbandonedLink, error) {
 	}
 	return selectRows(v, bind, `FROM abandoned_parents CROSS JOIN tasks AS p ON p.seq = task
 		CROSS JOIN links ON parent = p.seq CROSS JOIN tasks AS c ON c.seq = child
-		WHERE c.status = 'todo' LIMIT ?`, maxProblemsPerKind)
+		WHERE c.status = 'todo' LIMIT ?`, health.MaxProblemsPerKind)
 }

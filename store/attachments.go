@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"andon/internal/fault"
-	"andon/internal/limit"
 	"andon/internal/task"
 )
 
@@ -26,24 +25,6 @@ func bindAttachment(a *task.Attachment) []column {
 		stringColumn("uploaded_by", &a.UploadedBy),
 		timeColumn("created_at", &a.CreatedAt),
 	}
-}
-
-// attachments returns the latest page of a card's own attachments and of its parents', each oldest first.
-func (v *view) attachments(card task.Task) (own, inherited []task.Attachment, err error) {
-	own, err = selectRows(v, bindAttachment,
-		`FROM attachments WHERE task_id = ? ORDER BY id DESC LIMIT ?`, card.ID, limit.MaxPageSize)
-	if err != nil {
-		return nil, nil, err
-	}
-	inherited, err = selectRows(v, bindAttachment, `FROM attachments
-		WHERE task_id IN (SELECT tasks.id FROM links JOIN tasks ON seq = parent WHERE child = ?)
-		ORDER BY id DESC LIMIT ?`, card.Seq, limit.MaxPageSize)
-	if err != nil {
-		return nil, nil, err
-	}
-	slices.Reverse(own)
-	slices.Reverse(inherited)
-	return own, inherited, nil
 }
 
 // List returns up to n of a card's attachments after the one with this id, oldest first.

@@ -51,7 +51,10 @@ func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.St
 	})
 }
 
-// tenants lists the first 200 tenants. It skips through the index from one name to the next,
+// MaxListedTenants is how many tenants a board offers as filters.
+const MaxListedTenants = 200
+
+// tenants lists the first tenants. It skips through the index from one name to the next,
 // so its cost does not depend on the number of cards.
 func (v *view) tenants() ([]string, error) {
 	return queryStrings[string](v, `
@@ -59,8 +62,8 @@ func (v *view) tenants() ([]string, error) {
 			SELECT min(tenant) FROM tasks WHERE tenant != ''
 			UNION ALL
 			SELECT (SELECT min(tenant) FROM tasks WHERE tenant != '' AND tenant > name)
-			FROM names WHERE name NOT NULL LIMIT 200)
-		SELECT name FROM names WHERE name NOT NULL`)
+			FROM names WHERE name NOT NULL LIMIT ?)
+		SELECT name FROM names WHERE name NOT NULL`, MaxListedTenants)
 }
 
 func (v *view) boardColumns(

@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"strconv"
 
+	"andon/internal/health"
 	"andon/internal/task"
 )
 
@@ -103,8 +105,8 @@ func (v *view) children(parent task.Task) ([]task.Ref, error) {
 	return selectRows(v, bindRef, `FROM links JOIN tasks ON seq = child WHERE parent = ? ORDER BY child`, parent.Seq)
 }
 
-// countDescendants counts, up to 1,000, the cards that wait for some others, directly or through further cards.
-// seqQuery is the SQL that gives the Seq of each of those others.
+// countDescendants counts the cards that wait for some others, directly or through further cards, up to
+// [health.MaxDependents]. seqQuery is the SQL that gives the Seq of each of those others.
 func (v *view) countDescendants(seqQuery string, args ...any) (int, error) {
 	return queryInt[int](v, `
 		WITH RECURSIVE below (seq) AS (
@@ -112,6 +114,6 @@ func (v *view) countDescendants(seqQuery string, args ...any) (int, error) {
 			UNION
 			SELECT child FROM below CROSS JOIN links ON parent = below.seq CROSS JOIN tasks ON tasks.seq = child
 			WHERE status = 'todo'
-			LIMIT 1000)
+			LIMIT `+strconv.Itoa(health.MaxDependents)+`)
 		SELECT count(*) FROM below`, args...)
 }

@@ -7,9 +7,6 @@ import (
 	"andon/internal/task"
 )
 
-// maxProblemsPerKind limits each list in a snapshot, because a person can act on only so many problems at a time.
-const maxProblemsPerKind = 100
-
 // Snapshot returns the stored facts from which health is judged.
 func (s *Store) Snapshot(ctx context.Context) (health.Snapshot, error) {
 	snap, err := read(ctx, s, (*view).snapshot)
@@ -26,7 +23,7 @@ func (v *view) snapshot() (health.Snapshot, error) {
 		return health.Snapshot{}, err
 	}
 	snap := health.Snapshot{Now: v.now, Policy: v.policy, Counts: counts.ByStatus}
-	snap.AttentionState, err = v.attentionState(AttentionLimits{Items: maxProblemsPerKind})
+	snap.AttentionState, err = v.attentionState(AttentionLimits{Items: health.MaxProblemsPerKind})
 	if err != nil {
 		return health.Snapshot{}, err
 	}
@@ -48,7 +45,7 @@ func (v *view) snapshot() (health.Snapshot, error) {
 	}
 	if v.policy.DefaultAssignee == "" {
 		snap.Unassigned, err = selectRows(v, bindTaskWithoutBody,
-			`FROM tasks WHERE assignee = '' AND status = 'ready' LIMIT ?`, maxProblemsPerKind)
+			`FROM tasks WHERE assignee = '' AND status = 'ready' LIMIT ?`, health.MaxProblemsPerKind)
 		if err != nil {
 			return health.Snapshot{}, err
 		}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"andon/internal/limit"
-	"andon/internal/stream"
 	"andon/internal/task"
 )
 
@@ -71,65 +69,4 @@ func (v *view) cardUnderLoad(t task.Task, load task.Load) (task.Card, error) {
 		return task.Card{}, err
 	}
 	return card, nil
-}
-
-// CardDetails is a card with its links and the latest page of its comments, runs and events.
-type CardDetails struct {
-	task.History
-	Events []stream.Event
-}
-
-// Details returns everything that is known about a card.
-func (ts Tasks) Details(ctx context.Context, id task.ID) (CardDetails, error) {
-	return read(ctx, ts.s, func(v *view) (CardDetails, error) {
-		history, err := v.history(id)
-		if err != nil {
-			return CardDetails{}, err
-		}
-		events, err := selectRows(v, bindEvent,
-			`FROM events WHERE task_id = ? AND task_id != '' ORDER BY id DESC LIMIT ?`, id, limit.MaxPageSize)
-		if err != nil {
-			return CardDetails{}, err
-		}
-		slices.Reverse(events)
-		return CardDetails{History: history, Events: events}, nil
-	})
-}
-
-// History returns what a card's worker is told about it.
-func (ts Tasks) History(ctx context.Context, id task.ID) (task.History, error) {
-	return read(ctx, ts.s, func(v *view) (task.History, error) { return v.history(id) })
-}
-
-func (v *view) history(id task.ID) (task.History, error) {
-	card, err := v.cardByID(id)
-	if err != nil {
-		return task.History{}, err
-	}
-	h := task.History{Card: card}
-	h.Parents, err = v.parents(card.Task)
-	if err != nil {
-		return task.History{}, err
-	}
-	h.Children, err = v.children(card.Task)
-	if err != nil {
-		return task.History{}, err
-	}
-	h.Runs, err = selectRows(v, bindRun,
-		`FROM runs WHERE task_id = ? ORDER BY attempt DESC LIMIT ?`, id, limit.MaxPageSize)
-	if err != nil {
-		return task.History{}, err
-	}
-	slices.Reverse(h.Runs)
-	h.Attachments, h.ParentAttachments, err = v.attachments(card.Task)
-	if err != nil {
-		return task.History{}, err
-	}
-	h.Comments, err = selectRows(v, bindComment,
-		`FROM comments WHERE task = ? ORDER BY id DESC LIMIT ?`, card.Seq, limit.MaxPageSize)
-	if err != nil {
-		return task.History{}, err
-	}
-	slices.Reverse(h.Comments)
-	return h, nil
 }

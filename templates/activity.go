@@ -18,11 +18,11 @@ type timelineEntry struct {
 	commentID int64 // commentID is zero for an event.
 }
 
-// hiddenEventKinds are left off the timeline, because they only repeat a comment or the start of a run.
+// hiddenEventKinds are left off a card's page, because they only repeat a comment or the start of a run.
 var hiddenEventKinds = []task.EventKind{task.EventCommented, task.EventSpawned}
 
-// timeline merges a card's comments and events, oldest first.
-func timeline(card store.CardDetails) []timelineEntry {
+// timeline merges a card's comments and events, oldest first, without the events of some kinds.
+func timeline(card store.CardDetails, hidden []task.EventKind) []timelineEntry {
 	var entries []timelineEntry
 	for _, c := range card.Comments {
 		entry := timelineEntry{at: c.CreatedAt, actor: c.Author, text: text.Plain(c.Body), commentID: c.ID}
@@ -33,7 +33,7 @@ func timeline(card store.CardDetails) []timelineEntry {
 		switch {
 		case e.Stream != stream.Board && e.Stream != stream.Imported:
 			entry.text = "Emitted " + e.Kind + " on " + e.Stream
-		case slices.Contains(hiddenEventKinds, task.EventKind(e.Kind)):
+		case slices.Contains(hidden, task.EventKind(e.Kind)):
 			continue
 		default:
 			entry.text = text.Capitalize(describeWithoutTitle(e))

@@ -110,7 +110,7 @@ func Profiles(f Frame, profiles []task.ProfileStatus, schedules []task.ScheduleS
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = diagnostics(report.BesidesAttention(), f.AttentionItems).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = diagnostics(report.BesidesAttention(), report.Partial(), f.AttentionItems).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

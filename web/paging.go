@@ -26,14 +26,23 @@ func cutPage[T any](r *http.Request, rows []T, param string, key func(T) int64) 
 	return rows[:rowsPerPage], urlWithParam(r, param, strconv.FormatInt(lastKey, 10))
 }
 
+// cutPageAt is like [cutPage], for a list that has been read whole. Its parameter is an offset into the list.
+func cutPageAt[T any](r *http.Request, list []T, param string, offset int64) (page []T, nextURL string) {
+	offset = min(max(offset, 0), int64(len(list)))
+	return cutPage(r, list[offset:], param, func(T) int64 { return offset + rowsPerPage })
+}
+
 // rowLimit reads from a query parameter how many rows of a growing list to show.
 func rowLimit(r *http.Request, param string) int {
 	requested, _ := strconv.Atoi(r.Form.Get(param)) // Anything that is not a number gives one page.
 	return min(max(requested, rowsPerPage), maxRows)
 }
 
-// showMoreURL returns the URL of the current page with more rows in a growing list.
+// showMoreURL returns the URL of the current page with more rows in a growing list, or "" if it cannot grow.
 func showMoreURL(r *http.Request, param string, shown int) string {
+	if shown >= maxRows {
+		return ""
+	}
 	return urlWithParam(r, param, strconv.Itoa(shown+rowsPerPage))
 }
 

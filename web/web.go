@@ -63,6 +63,7 @@ func (s *server) pageRoutes(r chi.Router) {
 	r = r.With(newRefreshThrottle().middleware)
 	r.Get("/", s.handle(s.boardPage))
 	r.Get("/tasks/{id}", s.handle(s.taskPage))
+	r.Get("/tasks/{id}/all/{list:attempts|comments|events|attachments|parents|children}", s.handle(s.cardListPage))
 	r.Get("/attention", s.handle(s.attentionPage))
 	r.Get("/profiles", s.handle(s.profilesPage))
 	r.Get("/runs", s.handle(s.runHistoryPage))

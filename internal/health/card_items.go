@@ -112,6 +112,9 @@ func (p AbandonedParent) Item() Item {
 	}
 }
 
+// MaxDependents is where the count of the cards that wait behind an item stops.
+const MaxDependents = 1000
+
 // cardItem fills in the fields that all items about a stopped card have in common.
 func cardItem(t task.Task, dependents int) Item {
 	item := Item{
@@ -127,6 +130,9 @@ func cardItem(t task.Task, dependents int) Item {
 	}
 	if dependents > 0 {
 		item.Explanation = text.Count(dependents, "more card") + text.Plural(dependents, " waits", " wait") + " behind"
+	}
+	if dependents >= MaxDependents {
+		item.Explanation = "at least " + item.Explanation
 	}
 	return item
 }

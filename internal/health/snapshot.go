@@ -7,6 +7,9 @@ import (
 	"andon/internal/task"
 )
 
+// MaxProblemsPerKind limits each list in a snapshot, because a person can act on only so many problems at a time.
+const MaxProblemsPerKind = 100
+
 // Snapshot is the state that [Diagnose] examines. On a large board, its lists may be incomplete.
 type Snapshot struct {
 	Now    time.Time
@@ -28,6 +31,12 @@ type Snapshot struct {
 	// WriteError says why the store's latest write failed. It is empty if that write succeeded.
 	WriteError string
 	Dispatcher DispatcherStatus
+}
+
+// Partial reports whether any of the snapshot's lists has reached its limit.
+func (s Snapshot) Partial() bool {
+	longest := max(len(s.Incidents), len(s.Triage), len(s.Reviews), len(s.Unassigned), len(s.AbandonedLinks))
+	return longest >= MaxProblemsPerKind
 }
 
 // AbandonedLink is a link from a parent that was archived unfinished. The child waits until a person intervenes.

@@ -72,12 +72,18 @@ func Build(h task.History, p *task.Policy) string {
 		fmt.Fprintf(&b, "\n## The card\n\n%s\n", body)
 	}
 	closedRuns := slices.DeleteFunc(slices.Clone(h.Runs), task.Run.Open)
-	writeSection(&b, "Earlier attempts", closedRuns, runEntry)
-	writeSection(&b, "Comments", h.Comments, commentEntry)
-	writeSection(&b, "Results of parent cards", h.Parents, parentEntry)
-	writeSection(&b, "Attachments", slices.Concat(h.ParentAttachments, h.Attachments), func(a task.Attachment) string {
-		return attachmentEntry(a, p.InputsFolderOf(h.ID))
+	whereElse := "`andon worker show --json` has all of them"
+	if profile.Agent != "" {
+		whereElse = "kanban_show has all of them"
+	}
+	section{"Earlier attempts", entries(closedRuns, runEntry), h.Omitted.Runs, whereElse}.write(&b)
+	section{"Comments", entries(h.Comments, commentEntry), h.Omitted.Comments, whereElse}.write(&b)
+	section{"Results of parent cards", entries(h.Parents, parentEntry), 0, whereElse}.write(&b)
+	inputs := p.InputsFolderOf(h.ID)
+	attachments := entries(slices.Concat(h.ParentAttachments, h.Attachments), func(a task.Attachment) string {
+		return attachmentEntry(a, inputs)
 	})
+	section{"Attachments", attachments, h.Omitted.Attachments, "all of the files are in " + inputs}.write(&b)
 	return b.String()
 }
 
@@ -92,21 +98,35 @@ func howToFinish(profile task.Profile) string {
 	}
 }
 
-// writeSection writes a heading, and an entry for each item that fits. The items must be oldest first.
-// It writes nothing if there are no items.
-func writeSection[T any](b *strings.Builder, title string, items []T, format func(T) string) {
-	if len(items) == 0 {
+func entries[T any](items []T, format func(T) string) []string {
+	formatted := make([]string, len(items))
+	for i, item := range items {
+		formatted[i] = format(item)
+	}
+	return formatted
+}
+
+// section is a list in a context.
+type section struct {
+	title string
+	// entries are oldest first, and omitted counts the still older ones that were not read.
+	entries []string
+	omitted int
+	// whereElse says where to find what does not fit.
+	whereElse string
+}
+
+// write writes a heading, and the entries that fit. It writes nothing if there are none.
+func (s section) write(b *strings.Builder) {
+	if len(s.entries) == 0 {
 		return
 	}
-	entries := make([]string, len(items))
-	for i, item := range items {
-		entries[i] = format(item)
-	}
-	kept := fitSection(entries)
-
-	fmt.Fprintf(b, "\n## %s\n", title)
-	if dropped := len(entries) - len(kept); dropped > 0 {
-		fmt.Fprintf(b, "\n[%d older cut; `andon worker show` has more]\n", dropped)
+	kept := fitSection(slices.Clone(s.entries))
+	fmt.Fprintf(b, "\n## %s\n", s.title)
+	if dropped := s.omitted + len(s.entries) - len(kept); dropped > 0 {
+		fmt.Fprintf(b, "\n[%d older cut; %s]\n", dropped, s.whereElse)
+	} else if !slices.Equal(kept, s.entries) {
+		fmt.Fprintf(b, "\n[Some are shortened; %s in full]\n", s.whereElse)
 	}
 	for _, entry := range kept {
 		b.WriteString("\n" + entry)

@@ -1,6 +1,8 @@
 package rundir
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"strconv"
 	"sync"
@@ -26,6 +28,8 @@ type LogWriter struct {
 	dir  Dir
 	file *os.File
 	size int64
+	// lost counts the bytes that could not be stored since the last write that succeeded.
+	lost int
 }
 
 // LogWriter starts the run's log.
@@ -33,10 +37,30 @@ func (d Dir) LogWriter() *LogWriter {
 	return &LogWriter{dir: d}
 }
 
-// Write stores what it can. After an error, such as a full disk, the next write tries again.
-func (w *LogWriter) Write(p []byte) (int, error) {
+// Write stores what it can. After an error, such as a full disk, the next write tries again,
+// and starts with a note of how much was lost.
+func (w *LogWriter) Write(p []byte) (n int, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if err = w.noteLoss(); err == nil {
+		n, err = w.store(p)
+	}
+	w.lost += len(p) - n
+	return n, err
+}
+
+func (w *LogWriter) noteLoss() error {
+	if w.lost == 0 {
+		return nil
+	}
+	_, err := w.store(fmt.Appendf(nil, "\n[andon: %d bytes of output could not be stored here]\n", w.lost))
+	if err == nil {
+		w.lost = 0
+	}
+	return err
+}
+
+func (w *LogWriter) store(p []byte) (int, error) {
 	written := 0
 	for written < len(p) {
 		n, err := w.fillSegment(p[written:])
@@ -82,11 +106,12 @@ func (w *LogWriter) RestartIfDeleted() {
 	_, _ = w.fillSegment([]byte("[andon: the log up to here was deleted while the run was open]\n"))
 }
 
-// Close closes the current segment.
+// Close notes any output that was lost at the end, and closes the log.
 func (w *LogWriter) Close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.closeSegment()
+	noteErr := w.noteLoss()
+	return errors.Join(noteErr, w.closeSegment())
 }
 
 func (w *LogWriter) closeSegment() error {

@@ -112,3 +112,21 @@ func TestAnExitRecordIsWrittenWithoutTheFiguresThatJSONCannotHold(t *testing.T) 
 		t.Errorf("it read %+v, %t, %v", exit, recorded, err)
 	}
 }
+
+func TestALogSaysHowMuchOutputItCouldNotStore(t *testing.T) {
+	dir := Dir(t.TempDir() + "/run")
+	w := dir.LogWriter()
+	_, _ = w.Write([]byte("lost"))
+	_, _ = w.Write([]byte("too"))
+	if err := dir.Recreate(); err != nil {
+		t.Fatal(err)
+	}
+	_, _ = w.Write([]byte("kept"))
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	got, err := os.ReadFile(dir.segment(0))
+	if want := "\n[andon: 7 bytes of output could not be stored here]\nkept"; string(got) != want || err != nil {
+		t.Errorf("the log is %q, %v", got, err)
+	}
+}

@@ -15,8 +15,17 @@ type History struct {
 	Comments    []Comment
 	Runs        []Run
 	Attachments []Attachment
-	// ParentAttachments lists the attachments of the card's parents.
+	// ParentAttachments lists the attachments of the card's parents. It is read only for a worker, and is then complete.
 	ParentAttachments []Attachment
+	Omitted           Omitted
+}
+
+// Omitted counts the oldest entries that each of a card's lists leaves out.
+type Omitted struct {
+	Comments    int `json:"comments"`
+	Events      int `json:"events"`
+	Runs        int `json:"runs"`
+	Attachments int `json:"attachments"`
 }
 
 // Parent is a card as its children see it: what it produced, and where.
@@ -63,6 +72,14 @@ func (h History) LastChanges() (Run, bool) {
 
 // FormatCost formats the total cost of the card's runs. It returns "" if no coding agent has finished a run.
 func (h History) FormatCost() string {
+	cost := h.formatCostOfListedRuns()
+	if cost != "" && h.Omitted.Runs > 0 {
+		cost += ", in the latest " + text.Count(len(h.Runs), "attempt")
+	}
+	return cost
+}
+
+func (h History) formatCostOfListedRuns() string {
 	var total float64
 	var known, unknown int
 	for _, run := range h.Runs {

@@ -11,6 +11,7 @@ type Diagnostics struct {
 	Dispatcher Dispatcher          `json:"dispatcher"`
 	Counts     map[task.Status]int `json:"counts"`
 	Problems   []Finding           `json:"problems" doc:"Worst first, and at most 100 of each kind."`
+	Partial    bool                `json:"partial" doc:"True if there may be more problems of some kind."`
 }
 
 // Dispatcher is the state of the loop that starts cards.
@@ -44,5 +45,6 @@ func FromReport(r health.Report) Diagnostics {
 		},
 		Counts:   r.Counts,
 		Problems: ConvertAll(r.Problems, func(p health.Problem) Finding { return Finding(p) }),
+		Partial:  r.Partial(),
 	}
 }

@@ -17,6 +17,7 @@ type Show struct {
 	Events        []Event      `json:"events" doc:"The latest 500, oldest first."`
 	Runs          []Run        `json:"runs" doc:"The latest 500, oldest first."`
 	Attachments   []Attachment `json:"attachments" doc:"The latest 500, oldest first."`
+	Omitted       task.Omitted `json:"omitted" doc:"How many older entries each list leaves out. Its own endpoint has them all."`
 }
 
 // Comment is a note on a card.
@@ -45,6 +46,7 @@ func FromHistory(h task.History, events []stream.Event) Show {
 		Events:        ConvertAll(events, FromEvent),
 		Runs:          ConvertAll(h.Runs, FromRun),
 		Attachments:   ConvertAll(h.Attachments, FromAttachment),
+		Omitted:       h.Omitted,
 	}
 }
 

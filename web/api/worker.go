@@ -69,7 +69,7 @@ func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerS
 	if _, err := s.store.Runs.Apply(ctx, w.run, task.ByWorker(task.Heartbeat(""))); err != nil {
 		return wire.WorkerShow{}, err
 	}
-	details, err := s.store.Tasks.Details(ctx, w.run.TaskID)
+	details, err := s.store.Tasks.DetailsForWorker(ctx, w.run.TaskID)
 	if err != nil {
 		return wire.WorkerShow{}, err
 	}

@@ -1,0 +1,120 @@
+package store
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"andon/internal/limit"
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// CardDetails is a card with its history and its latest events.
+type CardDetails struct {
+	task.History
+	Events []stream.Event
+}
+
+// historyLimits says how many of the latest entries of each of a card's lists to read.
+type historyLimits struct {
+	comments, runs, attachments int
+}
+
+const (
+	onePage = limit.MaxPageSize
+	noLimit = math.MaxInt
+)
+
+// Details returns what people are shown of a card: its links, and the latest page of each of its other lists.
+func (ts Tasks) Details(ctx context.Context, id task.ID) (CardDetails, error) {
+	return read(ctx, ts.s, func(v *view) (CardDetails, error) {
+		history, err := v.history(id, historyLimits{comments: onePage, runs: onePage, attachments: onePage})
+		if err != nil {
+			return CardDetails{}, err
+		}
+		return v.withEvents(history)
+	})
+}
+
+// History returns what a card's worker is told at its start. That includes every attachment,
+// but only the latest page of comments and runs, which is more than a context has room for.
+func (ts Tasks) History(ctx context.Context, id task.ID) (task.History, error) {
+	return read(ctx, ts.s, func(v *view) (task.History, error) { return v.workerHistory(id, onePage) })
+}
+
+// DetailsForWorker returns what a worker can ask for, which is everything but the card's older events.
+func (ts Tasks) DetailsForWorker(ctx context.Context, id task.ID) (CardDetails, error) {
+	return read(ctx, ts.s, func(v *view) (CardDetails, error) {
+		history, err := v.workerHistory(id, noLimit)
+		if err != nil {
+			return CardDetails{}, err
+		}
+		return v.withEvents(history)
+	})
+}
+
+func (v *view) workerHistory(id task.ID, n int) (task.History, error) {
+	h, err := v.history(id, historyLimits{comments: n, runs: n, attachments: noLimit})
+	if err != nil {
+		return task.History{}, err
+	}
+	h.ParentAttachments, err = selectRows(v, bindAttachment, `FROM attachments
+		WHERE task_id IN (SELECT tasks.id FROM links JOIN tasks ON seq = parent WHERE child = ?) ORDER BY id`, h.Seq)
+	return h, err
+}
+
+func (v *view) withEvents(h task.History) (CardDetails, error) {
+	const from = `FROM events WHERE task_id = ? AND task_id != ''`
+	events, omitted, err := latestRows(v, bindEvent, from, h.ID, "id", onePage)
+	h.Omitted.Events = omitted
+	return CardDetails{History: h, Events: events}, err
+}
+
+func (v *view) history(id task.ID, n historyLimits) (task.History, error) {
+	card, err := v.cardByID(id)
+	if err != nil {
+		return task.History{}, err
+	}
+	h := task.History{Card: card}
+	h.Parents, err = v.parents(card.Task)
+	if err != nil {
+		return task.History{}, err
+	}
+	h.Children, err = v.children(card.Task)
+	if err != nil {
+		return task.History{}, err
+	}
+	h.Runs, h.Omitted.Runs, err = latestRows(v, bindRun, `FROM runs WHERE task_id = ?`, id, "attempt", n.runs)
+	if err != nil {
+		return task.History{}, err
+	}
+	h.Attachments, h.Omitted.Attachments, err = latestRows(v, bindAttachment,
+		`FROM attachments WHERE task_id = ?`, id, "id", n.attachments)
+	if err != nil {
+		return task.History{}, err
+	}
+	h.Comments, h.Omitted.Comments, err = latestRows(v, bindComment,
+		`FROM comments WHERE task = ?`, card.Seq, "id", n.comments)
+	if err != nil {
+		return task.History{}, err
+	}
+	return h, nil
+}
+
+// latestRows returns the last n of a card's rows in the order of a column, and counts the ones before them.
+// from has one placeholder, which takes the card's key.
+func latestRows[T any, Key task.ID | int64](
+	v *view, bind func(*T) []column, from string, card Key, order string, n int,
+) (rows []T, omitted int, err error) {
+	rows, err = selectRows(v, bind, from+` ORDER BY `+order+` DESC LIMIT ?`, card, n)
+	if err != nil {
+		return nil, 0, err
+	}
+	slices.Reverse(rows)
+	if len(rows) < n {
+		return rows, 0, nil
+	}
+	total, err := queryInt[int](v, `SELECT count(*) `+from, card)
+	return rows, total - n, err
+}
