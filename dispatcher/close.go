@@ -7,8 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"path/filepath"
-	"slices"
 	"syscall"
 
 	"andon/dispatcher/worktree"
@@ -39,23 +37,10 @@ func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
 	})
 	if closed {
 		// A backup that has the run as open needs its result again after a restore.
-		compactErr := dir.Compact(d.home.BackedUpSince(run.StartedAt))
-		cleanupErr = errors.Join(compactErr, os.RemoveAll(d.home.SpareExit(run)))
+		cleanupErr = dir.Compact(d.home.BackedUpSince(run.StartedAt))
 	}
 	if err := errors.Join(cleanupErr, inputsErr); err != nil {
 		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
-	}
-}
-
-// removeSpareExits removes the spare exit records of all but the open runs. A server that is killed just after it has
-// closed a run leaves one behind. A record that cannot be removed only takes space.
-func (d *Dispatcher) removeSpareExits(open []task.Run) {
-	entries, _ := os.ReadDir(d.home.SpareExits())
-	for _, entry := range entries {
-		path := filepath.Join(d.home.SpareExits(), entry.Name())
-		if !slices.ContainsFunc(open, func(run task.Run) bool { return d.home.SpareExit(run) == path }) {
-			_ = os.Remove(path)
-		}
 	}
 }
 

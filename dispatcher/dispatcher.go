@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"andon/internal/config"
+	"andon/internal/rundir"
 	"andon/internal/wait"
+	"andon/internal/wire"
 	"andon/store"
 )
 
@@ -43,7 +45,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	d.removeSpareExits(open)
+	rundir.RemoveStraySpares(string(d.home), wire.ConvertAll(open, d.home.RunDir))
 	d.goroutines.Go(func() { d.runSchedules(ctx) })
 	d.goroutines.Go(func() { d.finishRemovals(ctx) })
 	d.goroutines.Go(func() { d.runRetention(ctx) })

@@ -104,7 +104,6 @@ func (d *Dispatcher) writeRunFolder(
 		Workspace:   ws.path,
 		Base:        ws.base,
 		Stdin:       dir.ContextFile(),
-		SpareExit:   d.home.SpareExit(run),
 		MaxRuntime:  run.MaxRuntime,
 		ExitGrace:   claim.Policy.ExitGrace,
 		KillGrace:   claim.Policy.KillGrace,

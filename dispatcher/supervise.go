@@ -32,7 +32,7 @@ func (d *Dispatcher) mayHaveStarted(run task.Run) bool {
 	if d.monitor(run).Exists() {
 		return true
 	}
-	_, recorded, err := dir.Exit(d.home.SpareExit(run))
+	_, recorded, err := dir.Exit()
 	return recorded || err != nil
 }
 
@@ -57,7 +57,7 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
 	var exit task.Exit
 	var recorded bool
 	ok := d.retry(ctx, "reading a run's result", func() (err error) {
-		exit, recorded, err = dir.Exit(d.home.SpareExit(run))
+		exit, recorded, err = dir.Exit()
 		return err
 	})
 	if !ok {

@@ -31,6 +31,7 @@ func newFolder(dir rundir.Dir, lock, orders *os.File) *folder {
 	f := &folder{dir: dir, log: dir.LogWriter(), orders: make(chan rundir.Order), lock: lock}
 	f.state = rundir.KeeperState{Session: os.Getpid(), System: proc.SystemID()}
 	f.saveState()
+	_ = dir.LinkSpareLock() // The link only guards the state against deletion.
 	go f.readOrders(orders)
 	return f
 }
@@ -106,6 +107,8 @@ func (f *folder) repair() error {
 		}
 		f.lock.Close()
 		f.lock = lock
+		f.saveState()
+		_ = f.dir.LinkSpareLock()
 	}
 	if lost.Spec && f.spec != nil {
 		return f.dir.RewriteSpec(*f.spec)
@@ -115,22 +118,22 @@ func (f *folder) repair() error {
 
 // writeExit retries until the exit record is stored, for example on a full disk. Meanwhile the keeper still holds
 // the lock, so the run stays open. It fails only if the whole data folder has been deleted.
-func (f *folder) writeExit(exit task.Exit, spare string) error {
+func (f *folder) writeExit(exit task.Exit) error {
 	return wait.Until(context.Background(), wait.RetryInterval, func() (bool, error) {
 		if err := f.dir.Recreate(); errors.Is(err, fs.ErrNotExist) {
 			return false, err
 		}
 		err := f.dir.WriteExit(exit)
-		if err == nil && spare != "" {
+		if err == nil {
 			// The link only guards the record against deletion, so its error matters only if that has just happened.
-			return !errors.Is(f.dir.LinkExit(spare), fs.ErrNotExist), nil
+			return !errors.Is(f.dir.LinkSpareExit(), fs.ErrNotExist), nil
 		}
 		// A full disk has an attention item of its own, and the result is safe for as long as the keeper waits.
 		// A folder that was deleted this instant is created again by the next try.
-		if err != nil && !errors.Is(err, syscall.ENOSPC) && !errors.Is(err, fs.ErrNotExist) {
+		if !errors.Is(err, syscall.ENOSPC) && !errors.Is(err, fs.ErrNotExist) {
 			f.setProblem("its keeper cannot store the result: " + err.Error())
 		}
-		return err == nil, nil
+		return false, nil
 	})
 }
 

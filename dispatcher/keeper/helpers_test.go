@@ -98,7 +98,7 @@ func newRun(t *testing.T, script string) *run {
 	t.Helper()
 	binary, err := os.Executable()
 	check(t, err)
-	r := &run{t: t, dir: rundir.Dir(t.TempDir()), marker: rand.Text(), binary: binary}
+	r := &run{t: t, dir: rundir.Dir(filepath.Join(t.TempDir(), "runs", "t_1-1")), marker: rand.Text(), binary: binary}
 	r.spec = rundir.Spec{
 		Command:    shell(script),
 		Completion: task.CompleteByExit,
@@ -108,6 +108,7 @@ func newRun(t *testing.T, script string) *run {
 		ExitGrace:  never,
 		KillGrace:  never,
 	}
+	check(t, r.dir.Recreate())
 	check(t, syscall.Mkfifo(r.path("alive"), 0o600))
 	r.alive, err = syscall.Open(r.path("alive"), syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	check(t, err)
@@ -194,7 +195,7 @@ func (r *run) awaitKeeper() {
 func (r *run) awaitExit() task.Exit {
 	r.t.Helper()
 	r.awaitKeeper()
-	exit, recorded, err := r.dir.Exit("")
+	exit, recorded, err := r.dir.Exit()
 	check(r.t, err)
 	if !recorded {
 		r.t.Fatal("the keeper left no exit record")

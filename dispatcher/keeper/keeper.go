@@ -57,7 +57,7 @@ func Main(dir rundir.Dir) error {
 	exit := k.run(os.NewFile(pidFD, "pid"))
 	exit.At = time.Now()
 	exit.Workspace = k.spec.Workspace
-	err := k.folder.writeExit(exit, k.spec.SpareExit)
+	err := k.folder.writeExit(exit)
 	return errors.Join(err, k.folder.release())
 }
 

@@ -158,7 +158,7 @@ func TestEndOrphansEndsOnlyTheProcessesOfAKilledKeeper(t *testing.T) {
 
 	// The lock is released although the worker still runs, because the worker does not inherit it.
 	r.awaitKeeper()
-	_, recorded, err := r.dir.Exit("")
+	_, recorded, err := r.dir.Exit()
 	check(t, err)
 	wantEqual(t, "whether there is an exit record", recorded, false)
 	wantEqual(t, "whether processes are left", r.hasProcesses(), true)

@@ -84,14 +84,6 @@ func (h Home) RunDir(run task.Run) rundir.Dir {
 	return rundir.Dir(h.path(RunsFolder, fmt.Sprintf("%s-%d", run.TaskID, run.ID)))
 }
 
-// SpareExit is the second name of a run's exit record, which it has from the keeper's end until the run closes.
-func (h Home) SpareExit(run task.Run) string {
-	return filepath.Join(h.SpareExits(), filepath.Base(string(h.RunDir(run))))
-}
-
-// SpareExits is the folder that holds each [Home.SpareExit].
-func (h Home) SpareExits() string { return h.path("exits") }
-
 // AdminToken reads the admin token.
 func (h Home) AdminToken() (string, error) { return readLine(h.TokenFile()) }
 

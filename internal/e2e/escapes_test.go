@@ -49,8 +49,8 @@ func (s *server) waitForStuckRun(id string) wire.Item {
 func TestAWorkerThatSetsItsTitleIsFoundByItsSession(t *testing.T) {
 	// It also closes the inherited lock, as Python's subprocess does.
 	script := retitled(t, `exec bash -c 'exec 100>&- "$@"' -`)
-	for _, serverIsDown := range []bool{false, true} {
-		t.Run(map[bool]string{false: "at once", true: "after a restart"}[serverIsDown], func(t *testing.T) {
+	for name, serverIsDown := range map[string]bool{"at once": false, "after a restart with no run folder": true} {
+		t.Run(name, func(t *testing.T) {
 			s := startServer(t, fastConfig)
 			id := s.createCard("shell", script)
 			s.waitForLine("worker")
@@ -59,6 +59,7 @@ func TestAWorkerThatSetsItsTitleIsFoundByItsSession(t *testing.T) {
 			}
 			s.killKeeperOfRetitled()
 			if serverIsDown {
+				s.deleteRunFolders()
 				s.start()
 			}
 			s.waitForCard(id, task.Done, task.Interrupted, task.Completed)

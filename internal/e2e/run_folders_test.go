@@ -94,7 +94,7 @@ func TestAClosedRunKeepsOnlyWhatHasContent(t *testing.T) {
 		s.waitForCard(id, task.Done, task.Completed)
 		eventually(t, c.script+" has left only "+toJSON(c.want), func() bool {
 			var left []string
-			for _, folder := range []string{"runs/" + id + "-*", "workspaces/" + id, "exits"} {
+			for _, folder := range []string{"runs/" + id + "-*", "workspaces/" + id, "spares"} {
 				paths := must(filepath.Glob(filepath.Join(string(s.home), folder, "*")))(t)
 				for _, path := range paths {
 					left = append(left, filepath.Base(path))

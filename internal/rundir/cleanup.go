@@ -38,7 +38,7 @@ func (d Dir) Changes() (*task.WorktreeChanges, error) {
 // With keepResult it also keeps what a server needs to close the run again, after a restore.
 func (d Dir) Compact(keepResult bool) error {
 	entries, err := os.ReadDir(string(d))
-	errs := []error{ignoreMissing(err)}
+	errs := []error{ignoreMissing(err), d.removeSpares()}
 	for _, entry := range entries {
 		name := entry.Name()
 		isResult := name == "exit.json" || name == "changes.json" || name == "lock"

@@ -2,10 +2,7 @@ package rundir
 
 import (
 	"encoding/json"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"io"
 	"time"
 
 	"andon/internal/task"
@@ -49,30 +46,22 @@ func ifEncodable[T any](value T) T {
 	return value
 }
 
-// LinkExit gives the exit record a second name, outside the runs folder.
-// The result then survives if that folder is deleted before a server has read it.
-func (d Dir) LinkExit(spare string) error {
-	if err := ensureFolder(filepath.Dir(spare)); err != nil {
-		return err
-	}
-	return os.Link(d.path("exit.json"), spare)
-}
-
 // HasExit reports whether the keeper has written its exit record.
 func (d Dir) HasExit() bool {
 	return !d.lacks("exit.json")
 }
 
-// Exit reads the exit record, which may still appear until the keeper has ended. If the record has been deleted,
-// it reads the spare. A damaged record counts as missing. An error does not mean that the record is missing,
-// so the caller should retry.
-func (d Dir) Exit(spare string) (exit task.Exit, recorded bool, err error) {
-	data, err := os.ReadFile(d.path("exit.json"))
-	if errors.Is(err, fs.ErrNotExist) {
-		data, err = os.ReadFile(spare)
-	}
+// Exit reads the exit record, which may still appear until the keeper has ended. A damaged record counts as missing.
+// An error does not mean that the record is missing, so the caller should retry.
+func (d Dir) Exit() (exit task.Exit, recorded bool, err error) {
+	file, err := d.openOrSpare("exit.json")
 	if err != nil {
 		return task.Exit{}, false, ignoreMissing(err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return task.Exit{}, false, err
 	}
 	var record exitRecord
 	if err := json.Unmarshal(data, &record); err != nil {

@@ -42,7 +42,12 @@ func Pulse(lock *os.File) error {
 // KeeperState reads the keeper's state. It returns as much as it could read, which may be only the pulse:
 // the lock is empty if its keeper is of an earlier release, or found the disk full.
 func (d Dir) KeeperState() (KeeperState, error) {
-	info, err := os.Stat(d.path("lock"))
+	lock, err := d.openOrSpare("lock")
+	if err != nil {
+		return KeeperState{}, err
+	}
+	defer lock.Close()
+	info, err := lock.Stat()
 	if err != nil {
 		return KeeperState{}, err
 	}
@@ -50,6 +55,6 @@ func (d Dir) KeeperState() (KeeperState, error) {
 	if info.Size() == 0 {
 		return state, nil
 	}
-	err = d.readJSON("lock", &state)
+	err = json.NewDecoder(lock).Decode(&state)
 	return state, err
 }

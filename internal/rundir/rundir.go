@@ -69,8 +69,7 @@ type Spec struct {
 	Secrets     secret.Set      `json:"secrets"`
 	SecretRules secret.Rules    `json:"secret_rules"` // SecretRules are the rules by which Secrets came from Env.
 	Workspace   string          `json:"workspace"`
-	Stdin       string          `json:"stdin"`      // Stdin is the path of a file.
-	SpareExit   string          `json:"spare_exit"` // SpareExit is the path of a second link to the exit record.
+	Stdin       string          `json:"stdin"` // Stdin is the path of a file.
 	MaxRuntime  time.Duration   `json:"max_runtime_ns"`
 	ExitGrace   time.Duration   `json:"exit_grace_ns"`
 	KillGrace   time.Duration   `json:"kill_grace_ns"`

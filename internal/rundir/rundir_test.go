@@ -70,7 +70,7 @@ func TestAnExitRecordOfTheFirstKeepersStillReads(t *testing.T) {
 		Ending: task.Exited, At: time.Date(2027, 3, 1, 4, 0, 0, 0, time.UTC), PID: 7, Code: new(1),
 		ErrorLine: "no db", LastLine: "bye", Workspace: "/w",
 	}
-	if got, recorded, err := dir.Exit(""); err != nil || !recorded || !reflect.DeepEqual(got, want) {
+	if got, recorded, err := dir.Exit(); err != nil || !recorded || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -81,7 +81,7 @@ func TestAnExitRecordKeepsWhatIdentifiesAFault(t *testing.T) {
 	if err := dir.WriteExit(want); err != nil {
 		t.Fatal(err)
 	}
-	if got, _, err := dir.Exit(""); err != nil || !reflect.DeepEqual(got, want) {
+	if got, _, err := dir.Exit(); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -107,7 +107,7 @@ func TestAnExitRecordIsWrittenWithoutTheFiguresThatJSONCannotHold(t *testing.T) 
 	if err := dir.WriteExit(task.Exit{Ending: task.Exited, ResetAt: time.Unix(1<<41, 0), Usage: usage}); err != nil {
 		t.Fatal(err)
 	}
-	exit, recorded, err := dir.Exit("")
+	exit, recorded, err := dir.Exit()
 	if err != nil || !recorded || exit.Ending != task.Exited || *exit.Usage.InputTokens != 7 {
 		t.Errorf("it read %+v, %t, %v", exit, recorded, err)
 	}
