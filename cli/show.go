@@ -51,7 +51,8 @@ func (a *app) printCard(details wire.Show) {
 	a.printOmitted(details.Omitted.Attachments, "attachment", "attachments", card.ID)
 	a.printOmitted(details.Omitted.Comments, "comment", "comments", card.ID)
 	for _, comment := range details.Comments {
-		a.printLine("\nComment by %s, %s\n%s", comment.Author, relativeTime(comment.CreatedAt), indent(comment.Body))
+		a.printLine("\nComment %d by %s, %s\n%s",
+			comment.ID, comment.Author, relativeTime(comment.CreatedAt), indent(comment.Body))
 	}
 	a.printLine("\nLatest events")
 	firstShown := max(0, len(details.Events)-maxShownEvents)

@@ -4,7 +4,7 @@ import "andon/internal/stream"
 
 // triggers holds everything that may be waiting for an event. These are not the SQL triggers of the schema.
 type triggers struct {
-	halted    []stream.Subscription // halted holds the halted subscriptions that an event can resume.
+	halted    []stream.Subscription // halted holds the halted subscriptions that have a resume_on.
 	watchdogs []stream.Watchdog
 }
 
@@ -12,8 +12,7 @@ func (t *tx) cachedTriggers() (*triggers, error) {
 	if t.triggers != nil {
 		return t.triggers, nil
 	}
-	halted, err := selectRows(&t.view, bindSubscription,
-		`FROM subscriptions WHERE halt != '' AND halt != ? AND resume_on != ''`, stream.HaltReplaced)
+	halted, err := selectRows(&t.view, bindSubscription, `FROM subscriptions WHERE halt != '' AND resume_on != ''`)
 	if err != nil {
 		return nil, err
 	}

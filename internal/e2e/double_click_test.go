@@ -216,7 +216,7 @@ func (s *server) createRemovable(part string) string {
 	numbers := map[string]any{
 		"":              "",
 		"/attachments/": file.ID,
-		"/comments/":    andonJSON[[]wire.ListedComment](s, "comments", id)[0].ID,
+		"/comments/":    andonJSON[[]wire.Comment](s, "comments", id)[0].ID,
 	}
 	return fmt.Sprintf("/tasks/%s%s%v", id, part, numbers[part])
 }

@@ -110,6 +110,7 @@ func TestARestoreUndoesNoRemoval(t *testing.T) {
 
 			if isLost {
 				wantContains(t, s.andon("attention"), "andon subscription edit", "andon subscription rotate-secret")
+				wantNotContains(t, s.andon("attention"), "gone for good")
 				wantContains(t, s.getPage("/subscriptions/moved"), "were replaced after the backup")
 				s.getPage("/subscriptions/moved/edit")
 				s.wantRefused("has no address", "subscription", "resume", "moved")

@@ -217,7 +217,7 @@ func TestNoSecretInACommentOrAnAttachmentOutlivesItsRemoval(t *testing.T) {
 	eventually(t, "the child runs", func() bool { return fileExists(s.path("started")) })
 	secrets.wantStored(s)
 
-	comment := fmt.Sprint(andonJSON[[]wire.ListedComment](s, "comments", id)[1].ID)
+	comment := fmt.Sprint(andonJSON[[]wire.Comment](s, "comments", id)[1].ID)
 	s.wantRefused("has no comment", "rm-comment", child, comment)
 	s.wantRefused("number >= 1", "rm-comment", id, "0")
 	wantContains(t, s.andon("rm-comment", id, comment), "Removed comment "+comment)

@@ -143,7 +143,7 @@ func Resume(skip bool) Action {
 
 // ResumesOn reports whether the subscription is halted, and the event is one that should resume it.
 func (s Subscription) ResumesOn(e Event) bool {
-	return s.Halt != "" && s.Halt != HaltGone && e.Kind == s.ResumeOn && e.Stream != System
+	return s.Halt != "" && s.Halt != HaltGone && s.Halt != HaltReplaced && e.Kind == s.ResumeOn && e.Stream != System
 }
 
 // ResumeOnEvent ends a halt because the subscription's resume_on event has arrived. It does not end a pause.

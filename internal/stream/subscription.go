@@ -93,6 +93,8 @@ func (r HaltReason) Describe(attempts int) string {
 		return "the receiver still refused an event after " + text.Count(attempts, "attempt")
 	case HaltSkipFuse:
 		return fmt.Sprintf("the receiver refused %d events in a row, so it is taken to be broken", fuseThreshold)
+	case HaltReplaced:
+		return "a restored backup had only its old address or secret"
 	default:
 		return "the receiver said that it is gone for good"
 	}

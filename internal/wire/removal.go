@@ -54,14 +54,3 @@ func (r Removal) Remains() []string {
 	}
 	return lines
 }
-
-// ListedComment is a comment with the id by which it can be removed.
-type ListedComment struct {
-	ID int64 `json:"id"`
-	Comment
-}
-
-// FromListedComment converts a comment.
-func FromListedComment(c task.Comment) ListedComment {
-	return ListedComment{ID: c.ID, Comment: fromComment(c)}
-}

@@ -22,13 +22,16 @@ type Show struct {
 
 // Comment is a note on a card.
 type Comment struct {
+	ID        int64  `json:"id"`
 	Author    string `json:"author"`
 	Body      string `json:"body"`
 	CreatedAt Unix   `json:"created_at"`
 }
 
-func fromComment(c task.Comment) Comment {
+// FromComment converts a comment.
+func FromComment(c task.Comment) Comment {
 	return Comment{
+		ID:        c.ID,
 		Author:    c.Author,
 		Body:      c.Body,
 		CreatedAt: unix(c.CreatedAt),
@@ -42,7 +45,7 @@ func FromHistory(h task.History, events []stream.Event) Show {
 		LatestSummary: OrNull(h.LatestSummary()),
 		Parents:       ConvertAll(h.Parents, func(p task.Parent) task.ID { return p.ID }),
 		Children:      ConvertAll(h.Children, func(r task.Ref) task.ID { return r.ID }),
-		Comments:      ConvertAll(h.Comments, fromComment),
+		Comments:      ConvertAll(h.Comments, FromComment),
 		Events:        ConvertAll(events, FromEvent),
 		Runs:          ConvertAll(h.Runs, FromRun),
 		Attachments:   ConvertAll(h.Attachments, FromAttachment),

@@ -98,13 +98,13 @@ func (s *server) showTask(ctx context.Context, in *TaskIDParam) (wire.Show, erro
 	return wire.FromHistory(details.History, details.Events), nil
 }
 
-func (s *server) listComments(ctx context.Context, in *cardListInput) (wire.Page[wire.ListedComment], error) {
+func (s *server) listComments(ctx context.Context, in *cardListInput) (wire.Page[wire.Comment], error) {
 	comments, err := s.store.Tasks.Comments(ctx, in.id(), in.Cursor, in.fetchLimit())
 	if err != nil {
-		return wire.Page[wire.ListedComment]{}, err
+		return wire.Page[wire.Comment]{}, err
 	}
 	key := func(c task.Comment) int64 { return c.ID }
-	return pageByKey(in.Paging, comments, key, wire.FromListedComment), nil
+	return pageByKey(in.Paging, comments, key, wire.FromComment), nil
 }
 
 func (s *server) taskContext(ctx context.Context, in *TaskIDParam) (wire.Context, error) {
