@@ -119,7 +119,7 @@ func (k *keeper) prepare() error {
 		return err
 	}
 	k.processes = newProcessTree(k.spec.Workspace, k.spec.Env, k.folder.setProblem)
-	return shareProcessLock(k.dir, os.Getenv(keeperVariable))
+	return shareProcessLock(k.dir, os.Getenv(keeperMarkerVariable))
 }
 
 // shareProcessLock opens the lock that every process of the run inherits. The server can then tell whether any of them

@@ -25,7 +25,7 @@ type Monitor struct {
 // find looks for the keeper in the process table, for when its lock says too little.
 // It does not find a keeper of the first release.
 func (m *Monitor) find() (keeper proc.Process, found bool) {
-	processes, _ := proc.Find(proc.Marked(keeperVariable + "=" + m.Marker)) // The caller looks again later.
+	processes, _ := proc.Find(proc.Marked(identity(m.Dir, m.Marker)...)) // The caller looks again later.
 	if len(processes) == 0 {
 		return proc.Process{}, false
 	}

@@ -23,8 +23,17 @@ const (
 // It is high, so that a script which opens descriptors of its own does not replace it.
 const processLockFD = 100
 
-// keeperVariable holds the run's marker in the environment of its keeper.
-const keeperVariable = "ANDON_KEEPER_OF"
+// These variables identify a keeper in the process table. The marker is not enough, because a copy of a board has
+// the same markers. Neither is MarkerVariable, which would make the keeper look like one of the run's processes.
+const (
+	keeperMarkerVariable = "ANDON_KEEPER_MARKER"
+	keeperFolderVariable = "ANDON_KEEPER_FOLDER"
+)
+
+// identity returns the NAME=value pairs that a run's keeper has in its environment.
+func identity(dir rundir.Dir, marker string) []string {
+	return []string{keeperMarkerVariable + "=" + marker, keeperFolderVariable + "=" + string(dir)}
+}
 
 // Start launches a run's keeper, detached, and returns its worker's pid once that has started.
 // The pid is 0 if the worker did not start; the exit record then says why.
@@ -61,7 +70,7 @@ func startDetached(binary string, dir rundir.Dir, marker string) (*os.File, erro
 	cmd := exec.Command(binary, Verb, string(dir))
 	cmd.Dir = "/"
 	// A keeper mostly waits, and starts faster with fewer threads.
-	cmd.Env = []string{"GOMAXPROCS=1", keeperVariable + "=" + marker}
+	cmd.Env = append(identity(dir, marker), "GOMAXPROCS=1")
 	cmd.ExtraFiles = []*os.File{lock, orders, writeEnd}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {

@@ -39,7 +39,7 @@ func (tt *torture) pickVictim(rng *rand.Rand) (victim, bool) {
 	lines, order := tt.readLedger()
 	// An attempt that is under way has written exactly three words: "start", its run marker and its keeper's pid.
 	recent := order[max(0, len(order)-12):]
-	live := slices.DeleteFunc(recent, func(a attempt) bool { return len(lines[a]) != 3 })
+	live := slices.DeleteFunc(recent, func(a attempt) bool { return len(lines[a]) != 3 || tt.killed[a] })
 	if len(live) == 0 {
 		return victim{}, false
 	}
@@ -50,7 +50,7 @@ func (tt *torture) pickVictim(rng *rand.Rand) (victim, bool) {
 // signalKeeper reports whether the keeper was still there to be signalled.
 func (tt *torture) signalKeeper(v victim, signal syscall.Signal) bool {
 	keepers := must(proc.Find(proc.Where(func(p proc.Process) bool {
-		return p.PID == v.keeperPID && p.HasVariable("ANDON_KEEPER_OF="+v.marker)
+		return p.PID == v.keeperPID && p.HasVariable("ANDON_KEEPER_MARKER="+v.marker)
 	})))(tt.t)
 	for _, keeper := range keepers {
 		keeper.Signal(signal)

@@ -49,9 +49,11 @@ func Where(accept func(Process) bool) Selector {
 	}
 }
 
-// Marked selects the processes that have a NAME=value pair in their environment.
-func Marked(pair string) Selector {
-	return Where(func(p Process) bool { return p.HasVariable(pair) })
+// Marked selects the processes that have all of the NAME=value pairs in their environment.
+func Marked(pairs ...string) Selector {
+	return Where(func(p Process) bool {
+		return !slices.ContainsFunc(pairs, func(pair string) bool { return !p.HasVariable(pair) })
+	})
 }
 
 // Find returns the selected processes, which never include this one.
