@@ -35,7 +35,7 @@ func groupOf(item health.Item) itemGroup {
 	switch item.Type {
 	case health.Profile, health.Subscription:
 		return haltsGroup
-	case health.Config, health.DiskSpace, health.Backups:
+	case health.Config, health.DiskSpace, health.Backups, health.Retention:
 		return serverGroup
 	case health.Stuck:
 		return stuckGroup

@@ -15,6 +15,7 @@ type LogView struct {
 	Run       task.Run
 	Tail      []LogLine
 	Truncated bool // Truncated is true if the log has more before Tail.
+	Removed   bool // Removed is true if gc has removed the log.
 	// AroundError holds the lines around those of the error that come before Tail.
 	AroundError []LogLine
 }

@@ -22,7 +22,7 @@ func (s *server) retryBackup(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) collectGarbage(w http.ResponseWriter, r *http.Request) error {
-	collected, err := api.CollectGarbage(r.Context(), s.store, s.host, wire.Collect{})
+	collected, err := api.CollectGarbage(r.Context(), s.host, wire.Collect{})
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/templates"
+	"andon/web/api"
 )
 
 // A page shows only the end of a log and the start of a diff. The whole of each can be downloaded.
@@ -85,6 +86,10 @@ func (s *server) downloadLog(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	setDownloadHeaders(w, run, "log")
+	if s.home.LogWasRemoved(run) {
+		_, _ = io.WriteString(w, api.RemovedNote)
+		return nil
+	}
 	_ = log.Copy(w, 0) // The response has started, so an error cannot be reported.
 	return nil
 }

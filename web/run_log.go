@@ -57,7 +57,7 @@ func (s *server) readLog(run task.Run, n int64) (view templates.LogView, complet
 		return templates.LogView{}, false, err
 	}
 	tail = text.Plain(tail)
-	view = templates.LogView{Run: run, Truncated: log.Size > n}
+	view = templates.LogView{Run: run, Truncated: log.Size > n, Removed: s.home.LogWasRemoved(run)}
 	for line := range strings.Lines(tail) {
 		view.Tail = append(view.Tail, templates.LogLine{Text: line})
 	}

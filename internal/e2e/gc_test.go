@@ -147,3 +147,17 @@ func TestAChildCanStillReadItsGrandparentsFilesAfterGC(t *testing.T) {
 		t.Error("the grandparent's folder is kept, although every card is done")
 	}
 }
+
+func TestARemovedLogSaysSo(t *testing.T) {
+	s := startServer(t, fastConfig)
+	id := s.runToDone("echo hello")
+	s.andon("gc", "--older-than", "0")
+	run := fmt.Sprint("/runs/", s.showCard(id).Runs[0].ID)
+	wantContains(t, s.andon("log", id), "gc has removed")
+	wantContains(t, s.getPage(run+"/log"), "gc has removed")
+	wantContains(t, s.getPage(run), "has removed the logs")
+	wantContains(t, s.getPage("/tasks/"+id), "has removed the logs")
+
+	silent := s.runToDone("true")
+	wantNotContains(t, s.andon("log", silent)+s.getPage("/tasks/"+silent), "has removed")
+}

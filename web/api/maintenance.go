@@ -33,11 +33,11 @@ func (s *server) backup(ctx context.Context, in *withBody[*wire.Backup]) (wire.B
 }
 
 func (s *server) collectGarbage(ctx context.Context, in *withBody[*wire.Collect]) (wire.Collected, error) {
-	return CollectGarbage(ctx, s.store, s.host, wire.OrZero(in.Body))
+	return CollectGarbage(ctx, s.host, wire.OrZero(in.Body))
 }
 
 // CollectGarbage removes the folders of finished cards, and old events.
-func CollectGarbage(ctx context.Context, _ *store.Store, host Host, request wire.Collect) (wire.Collected, error) {
+func CollectGarbage(ctx context.Context, host Host, request wire.Collect) (wire.Collected, error) {
 	age, err := request.Age()
 	if err != nil {
 		return wire.Collected{}, err

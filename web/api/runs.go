@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"andon/internal/fault"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
@@ -80,10 +81,17 @@ func (s *server) showRun(ctx context.Context, in *RunIDParam) (wire.Run, error) 
 	return wire.FromRun(run), nil
 }
 
+// RemovedNote stands in for a log or a context that gc has removed. It is no error, so that a script
+// which reads every run's log goes on.
+const RemovedNote = "[andon: gc has removed the files of runs this old]\n"
+
 func (s *server) runContext(ctx context.Context, in *RunIDParam) (wire.Context, error) {
 	run, err := s.store.Runs.Get(ctx, in.ID)
 	if err != nil {
 		return wire.Context{}, err
+	}
+	if s.home.LogWasRemoved(run) {
+		return wire.Context{Context: RemovedNote}, nil
 	}
 	workerContext, err := s.home.RunDir(run).Context()
 	if err != nil {
@@ -111,6 +119,10 @@ func (s *server) runLog(ctx context.Context, in *runLogInput) (*huma.StreamRespo
 		out.SetHeader("Content-Type", "text/plain; charset=utf-8")
 		out.SetHeader(wire.LogOffsetHeader, strconv.FormatInt(max(log.Size, in.Offset), 10))
 		out.SetHeader(wire.RunOpenHeader, strconv.FormatBool(run.Open()))
+		if in.Offset == 0 && s.home.LogWasRemoved(run) {
+			_, _ = io.WriteString(out.BodyWriter(), RemovedNote)
+			return
+		}
 		_ = log.Copy(out.BodyWriter(), in.Offset) // The response has started, so an error cannot be reported.
 	}}, nil
 }
@@ -119,6 +131,10 @@ func (s *server) runDiff(ctx context.Context, in *RunIDParam) (*huma.StreamRespo
 	run, err := s.store.Runs.Get(ctx, in.ID)
 	if err != nil {
 		return nil, err
+	}
+	if run.Changes != nil && s.home.LogWasRemoved(run) {
+		return nil, fault.New(fault.NotFound,
+			"gc has removed the files of runs this old; the work is on the card's branch")
 	}
 	diff, err := s.home.RunDir(run).Diff(run)
 	if err != nil {
