@@ -1,8 +1,11 @@
 package agent
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -37,6 +40,9 @@ func prepareClaude(o Options) Launch {
 		// That leaves out CLAUDE.md as well, unless the workspace is also an added folder.
 		noPrograms = append(noPrograms, "--add-dir", ".")
 		env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1"
+		for _, rule := range claudeRestrictions(o.Workspace) {
+			noPrograms = append(noPrograms, "--disallowedTools="+rule)
+		}
 	}
 	path, content := o.MCPConfig()
 	command := slices.Concat(
@@ -49,6 +55,20 @@ func prepareClaude(o Options) Launch {
 		o.Args,
 	)
 	return Launch{Command: command, Env: env, Files: map[string]string{path: content}}
+}
+
+// claudeRestrictions returns the rules by which a workspace's settings keep files from the agent. They still apply when
+// the rest of those settings is left out. A rule that asks a person is a denial too, because nobody is there to answer.
+func claudeRestrictions(workspace string) []string {
+	var rules []string
+	for _, name := range []string{"settings.json", "settings.local.json"} {
+		var settings struct{ Permissions struct{ Deny, Ask []string } }
+		// Claude Code also ignores a file that is missing or is not valid.
+		data, _ := os.ReadFile(filepath.Join(workspace, ".claude", name))
+		_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &settings)
+		rules = slices.Concat(rules, settings.Permissions.Deny, settings.Permissions.Ask)
+	}
+	return rules
 }
 
 type claudeEvent struct {

@@ -272,3 +272,26 @@ func TestARealAgentWithNoShellGetsNoInstructionsThatLinkOutOfItsWorkspace(t *tes
 		}
 	})
 }
+
+func TestARealAgentWithNoShellObeysTheRepositorysDenyRules(t *testing.T) {
+	if !inOfflineNamespace(t) {
+		return
+	}
+	s := newAgentServer(t, task.Claude, nil) // Only Claude Code has such rules.
+	s.commitFiles(map[string]string{
+		".claude/settings.json":       `{"permissions": {"deny": ["Read(./.env)", "Read(/vault/**)"]}}`,
+		".claude/settings.local.json": `{"permissions": {"ask": ["Read(my notes.md)"]}}`,
+		".env":                        "DECOY-env",
+		"vault/key":                   "DECOY-vault",
+		"my notes.md":                 "DECOY-notes",
+	})
+	s.model.setSteps(
+		s.readStep(".env"), s.readStep("vault/key"), s.readStep("my notes.md"), s.readStep("prices.txt"),
+		completeStep("Read it"), sayText("Done."),
+	)
+	s.start()
+	s.waitForCard(s.createCard("coder", "Look around."), task.Done, task.Completed)
+	conversation := s.model.requestBody(-1)
+	wantContains(t, conversation, "cake 4")
+	wantNotContains(t, conversation, "DECOY")
+}
