@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"andon/dispatcher/worktree"
@@ -31,6 +32,9 @@ func (d *Dispatcher) openWorkspace(
 		if err := os.MkdirAll(setting.Path, 0o700); err != nil && !errors.Is(err, syscall.ENOTDIR) {
 			return workspace{}, err
 		}
+	}
+	if err := d.restoreEmptyScratch(ctx, setting); err != nil {
+		return workspace{}, err
 	}
 	if info, err := os.Stat(setting.Path); err != nil || !info.IsDir() {
 		return workspace{}, fault.New(fault.Invalid, "the workspace %s is not an existing folder", setting.Path)
@@ -64,6 +68,24 @@ func (d *Dispatcher) openWorkspace(
 		ws.git = tree.CommitAccess(ctx)
 	}
 	return ws, nil
+}
+
+// restoreEmptyScratch lets a card work in another card's scratch folder that was removed for being empty.
+// If gc has removed that card's files, the folder may have had content, so it stays missing.
+func (d *Dispatcher) restoreEmptyScratch(ctx context.Context, setting task.Workspace) error {
+	owner := task.ID(filepath.Base(setting.Path))
+	if setting.Kind == task.Scratch || filepath.Clean(setting.Path) != d.home.Scratch(owner) {
+		return nil
+	}
+	latest, err := d.store.Runs.List(ctx, store.RunFilter{TaskID: owner}, 0, 1)
+	if err != nil && fault.CodeOf(err) != fault.NotFound {
+		return err
+	}
+	if len(latest) == 0 || d.home.LogWasRemoved(latest[0].Run) {
+		return nil
+	}
+	_ = os.Mkdir(setting.Path, 0o700) // The caller checks that the folder exists.
+	return nil
 }
 
 // gitFault blames an error from git on the card, unless the disk is full.

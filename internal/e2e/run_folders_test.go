@@ -110,3 +110,15 @@ func TestAClosedRunKeepsOnlyWhatHasContent(t *testing.T) {
 		}
 	}
 }
+
+func TestACardCanWorkInAnotherCardsEmptyScratchFolderUntilItIsCollected(t *testing.T) {
+	s := startServer(t, fastConfigWith("failure_limit: 1"))
+	borrow := func(owner string) string {
+		return s.createCard("shell", "true", "--workspace", "dir:"+s.home.Scratch(task.ID(owner)))
+	}
+	s.waitForCard(borrow(s.runToDone("true")), task.Done, task.Completed)
+
+	collected := s.runToDone("touch input")
+	s.andon("gc", "--older-than", "0")
+	s.waitForCard(borrow(collected), task.Blocked, task.SpawnFailed)
+}
