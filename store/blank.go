@@ -22,7 +22,7 @@ func (v *view) cardEvents(id task.ID) ([]stream.Event, error) {
 func (v *view) noticesOf(card task.Task, runs []task.Run, events []stream.Event) ([]stream.Event, error) {
 	notices, err := selectRows(v, bindEvent, `FROM events WHERE stream = 'system' AND kind = ? AND created_at >= ?
 		AND payload ->> 'type'`+inList, stream.AttentionRaised, timeArg(card.CreatedAt),
-		listArg([]health.Type{health.Cause, health.Triage, health.Review, health.Abandoned}))
+		listArg([]health.Type{health.Cause, health.Triage, health.Review, health.Abandoned, health.Stuck}))
 	traces := stream.TracesOf(card, runs, events)
 	return slices.DeleteFunc(notices, func(e stream.Event) bool { return !traces.InNotice(e) }), err
 }
