@@ -24,9 +24,9 @@ import (
 // collector does the work of one `andon gc`.
 type collector struct {
 	*Dispatcher
-	root   *os.Root // root is the data folder. No symbolic link can lead a deletion outside it.
-	before time.Time
-	result wire.Collected
+	root    *os.Root // root is the data folder. No symbolic link can lead a deletion outside it.
+	cleanup store.Cleanup
+	result  wire.Collected
 	// reasonToKeep says why an entry, such as "runs/t_1a2b3c4d-7", must stay. It returns "" if it need not.
 	reasonToKeep func(ctx context.Context, name string) (string, error)
 }
@@ -34,6 +34,10 @@ type collector struct {
 // Collect removes the logs, scratch folders and clean worktrees of cards that were done or archived before a time,
 // and the events up to that time. It keeps whatever may still be needed. After an error, the result is partial.
 func (d *Dispatcher) Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error) {
+	return d.cleanUp(ctx, store.Cleanup{Before: before, DryRun: dryRun})
+}
+
+func (d *Dispatcher) cleanUp(ctx context.Context, cleanup store.Cleanup) (wire.Collected, error) {
 	d.collectMu.Lock()
 	defer d.collectMu.Unlock()
 	root, err := os.OpenRoot(string(d.home))
@@ -47,11 +51,11 @@ func (d *Dispatcher) Collect(ctx context.Context, before time.Time, dryRun bool)
 	}
 	defer usage.needs.Close()
 
-	c := collector{Dispatcher: d, root: root, before: before, reasonToKeep: usage.reasonToKeep}
-	c.result = wire.Collected{DryRun: dryRun, Kept: []wire.Kept{}, KeptEvents: []wire.KeptEvents{}}
+	c := collector{Dispatcher: d, root: root, cleanup: cleanup, reasonToKeep: usage.reasonToKeep}
+	c.result = wire.Collected{DryRun: cleanup.DryRun, Kept: []wire.Kept{}, KeptEvents: []wire.KeptEvents{}}
 	err = c.collect(ctx, usage.needs)
-	if c.result.Logs > 0 && !dryRun {
-		err = errors.Join(err, d.home.RecordRemovedLogs(before))
+	if c.result.Logs > 0 && !cleanup.DryRun {
+		err = errors.Join(err, d.home.RecordRemovedLogs(cleanup.Before))
 	}
 	slices.SortFunc(c.result.Kept, func(a, b wire.Kept) int { return cmp.Compare(a.Path, b.Path) })
 	c.result.Kept = slices.Compact(c.result.Kept) // A listing may go on to show an entry that was just renamed.
@@ -69,7 +73,7 @@ func (c *collector) collect(ctx context.Context, needs *store.Needs) error {
 	if err := c.sweep(ctx, config.WorktreesFolder, &c.result.Worktrees); err != nil {
 		return err
 	}
-	pruned, err := c.store.Events.Prune(ctx, needs, c.before, c.result.DryRun)
+	pruned, err := c.store.Events.Prune(ctx, needs, c.cleanup)
 	c.result.Events = pruned.Deleted
 	for _, reason := range slices.Sorted(maps.Keys(pruned.Kept)) {
 		c.result.KeptEvents = append(c.result.KeptEvents, wire.KeptEvents{Count: pruned.Kept[reason], Reason: reason})
@@ -122,7 +126,7 @@ func (c *collector) sweepPage(ctx context.Context, folder string, names []string
 	c.gcMu.Lock()
 	defer c.gcMu.Unlock()
 	// An entry that belongs to no card is not Andon's to remove, and its card is not reported as inactive.
-	inactive, err := c.store.Tasks.InactiveSince(ctx, wire.ConvertAll(names, cardOf), c.before)
+	inactive, err := c.store.Tasks.InactiveSince(ctx, wire.ConvertAll(names, cardOf), c.cleanup.Before)
 	if err != nil {
 		return err
 	}

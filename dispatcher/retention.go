@@ -82,7 +82,7 @@ func (d *Dispatcher) whileRetentionIs(
 func (d *Dispatcher) collectDaily(ctx context.Context, retention time.Duration, before time.Time) error {
 	ctx, cancel := d.whileRetentionIs(ctx, retention)
 	defer cancel()
-	collected, err := d.Collect(ctx, before, false)
+	collected, err := d.cleanUp(ctx, store.Cleanup{Before: before, KeepImported: true})
 	slog.Info("the daily gc ran", "before", before.Format(time.RFC3339), "result", collected.Describe(),
 		"folders_kept", len(collected.Kept))
 	if err != nil {

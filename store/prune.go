@@ -18,10 +18,19 @@ type Pruned struct {
 	Kept map[string]int
 }
 
+// Cleanup says what a garbage collection may remove.
+type Cleanup struct {
+	// Before is the latest time of what is old enough.
+	Before time.Time
+	DryRun bool
+	// KeepImported keeps the imported events, which are already old when they arrive.
+	KeepImported bool
+}
+
 // pruner does the work of one [Events.Prune].
 type pruner struct {
-	needs  *Needs
-	dryRun bool
+	Cleanup
+	needs *Needs
 	// watched holds the events that started a watchdog's timer, or reported its miss.
 	// It is read once, because an event that is already stored starts no timer.
 	watched map[int64]bool
@@ -30,18 +39,18 @@ type pruner struct {
 
 // Prune deletes the events up to a time that nothing needs any more.
 // It works one page at a time, so that it holds up no other write for long.
-func (es Events) Prune(ctx context.Context, needs *Needs, before time.Time, dryRun bool) (Pruned, error) {
+func (es Events) Prune(ctx context.Context, needs *Needs, cleanup Cleanup) (Pruned, error) {
 	ctx = withoutReceipt(ctx) // Pruning takes many writes, and repeating it is harmless.
 	watched, err := read(ctx, es.s, (*view).watchedEvents)
 	if err != nil {
 		return Pruned{}, err
 	}
-	p := pruner{needs: needs, dryRun: dryRun, watched: watched, result: Pruned{Kept: map[string]int{}}}
+	p := pruner{Cleanup: cleanup, needs: needs, watched: watched, result: Pruned{Kept: map[string]int{}}}
 	var after int64
 	for {
 		page, err := read(ctx, es.s, func(v *view) ([]int64, error) {
 			return queryInts[int64](v, `SELECT id FROM events WHERE id > ? AND created_at <= ? ORDER BY id LIMIT ?`,
-				after, timeArg(before), limit.MaxBatch)
+				after, timeArg(cleanup.Before), limit.MaxBatch)
 		})
 		if err != nil || len(page) == 0 {
 			return p.result, err
@@ -108,7 +117,7 @@ func (p *pruner) prunePage(t *tx, candidates []int64) (int, error) {
 			ids = append(ids, e.ID)
 		}
 	}
-	if p.dryRun || len(ids) == 0 {
+	if p.DryRun || len(ids) == 0 {
 		return len(ids), nil
 	}
 	t.changes.Topics |= TopicEvents
@@ -122,6 +131,8 @@ func (p *pruner) reasonToKeep(e oldEvent, subs []stream.Subscription) string {
 	switch {
 	case e.isDeadLetter:
 		return "set aside as a dead letter"
+	case p.KeepImported && e.Stream == stream.Imported:
+		return "imported"
 	case e.ofUnfinishedCard || p.needs.Reason(task.ID(e.TaskID)) != "":
 		return "about a card that is unfinished, or may still be needed"
 	case p.watched[e.ID]:

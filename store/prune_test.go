@@ -17,7 +17,7 @@ func (b board) needs() *Needs {
 }
 
 func (b board) prune(before time.Time, dryRun bool) Pruned {
-	return must(b.Events.Prune(b.t.Context(), b.needs(), before, dryRun))(b.t)
+	return must(b.Events.Prune(b.t.Context(), b.needs(), Cleanup{Before: before, DryRun: dryRun}))(b.t)
 }
 
 func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {

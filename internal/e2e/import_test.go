@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"slices"
 	"testing"
@@ -36,6 +37,26 @@ func TestImportFromARunningHermesBoard(t *testing.T) {
 	if again.Tasks != 0 || again.AlreadyImported != 2 || again.Paused {
 		t.Errorf("a second import reports %+v", again)
 	}
+}
+
+func TestTheRetentionKeepsImportedEvents(t *testing.T) {
+	s := startServer(t, fastConfig)
+	hermestest.Hold(t, s.path("kanban.db"), hermestest.Schema+`
+		INSERT INTO tasks (id, status, created_at, completed_at) VALUES ('t_0000000a', 'done', 1000, 2000);
+		INSERT INTO task_events (task_id, kind, created_at) VALUES ('t_0000000a', 'ancient', 1500)`)
+	s.andon("import", "hermes", "kanban.db")
+	s.writeFile(".andon/workspaces/t_0000000a/old", "")
+
+	s.writeConfig(fastConfigWith("retention: 90d"))
+	s.andon("reload")
+	eventually(t, "the daily gc has begun", func() bool {
+		_, err := os.Stat(s.home.Scratch("t_0000000a"))
+		return err != nil
+	})
+	s.andon("gc", "--dry-run") // This waits for the daily one to end.
+	wantContains(t, s.andon("events", "--stream", "imported"), "ancient")
+	s.andon("gc")
+	wantNotContains(t, s.andon("events", "--stream", "imported"), "ancient")
 }
 
 func TestTheKanbanPrefixBeforeAVerbIsIgnored(t *testing.T) {
