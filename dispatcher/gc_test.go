@@ -239,7 +239,7 @@ func TestGCKeepsWhatACardComesToNeedAtTheLastMoment(t *testing.T) {
 			defer root.Close()
 
 			// The change comes just after the collector has been told that nothing needs the folder.
-			c := collector{Dispatcher: b.Dispatcher, root: root, before: time.Now()}
+			c := collector{Dispatcher: b.Dispatcher, root: root, cleanup: store.Cleanup{Before: time.Now()}}
 			c.reasonToKeep = func(ctx context.Context, name string) (string, error) {
 				c.reasonToKeep = usage.reasonToKeep
 				defer change(b, done, waiting)

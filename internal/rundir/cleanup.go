@@ -42,9 +42,10 @@ func (d Dir) Compact(keepResult bool) error {
 	for _, entry := range entries {
 		name := entry.Name()
 		isResult := name == "exit.json" || name == "changes.json" || name == "lock"
-		if !d.isContent(name) && !(isResult && keepResult) {
-			errs = append(errs, os.RemoveAll(d.path(name)))
+		if d.isContent(name) || (isResult && keepResult) {
+			continue
 		}
+		errs = append(errs, os.RemoveAll(d.path(name)))
 	}
 	return errors.Join(errs...)
 }
