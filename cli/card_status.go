@@ -40,10 +40,16 @@ func formatWaiting(waiting wire.Waiting) string {
 	return waiting.Detail + " " + relativeTime(*waiting.Until)
 }
 
-// cardNote is the most useful detail about a card's status: why it is waiting, why it is blocked, or its result.
+// cardNote is the most useful detail about a card's status: why it is stuck, waiting or blocked, or its result.
 func cardNote(card wire.Task) string {
+	if card.Stuck != nil {
+		return "stuck: " + *card.Stuck
+	}
 	if card.Waiting != nil {
 		return formatWaiting(*card.Waiting)
+	}
+	if card.BlockReason == nil && len(card.Warnings) > 0 {
+		return "warning: " + card.Warnings[0]
 	}
 	return wire.OrZero(cmp.Or(card.BlockReason, card.Result))
 }

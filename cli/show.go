@@ -79,6 +79,9 @@ func (a *app) printCardAdvice(details wire.Show) {
 		}
 	}
 	id := details.Task.ID
+	if details.Task.Stuck != nil {
+		a.printLine("\nTo kill what is left of its run: andon kill %s", id)
+	}
 	switch details.Task.Status {
 	case task.Review:
 		a.printLine("\nTo decide: andon diff %s, "+
@@ -92,6 +95,7 @@ func cardFields(details wire.Show) fieldTable {
 	card := details.Task
 	var fields fieldTable
 	fields.add("Status", string(card.Status))
+	fields.add("Stuck", wire.OrZero(card.Stuck))
 	if card.Waiting != nil {
 		fields.add("Waiting", formatWaiting(*card.Waiting))
 	}

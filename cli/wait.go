@@ -76,7 +76,8 @@ func (w *cardWaiter) follow(ctx context.Context, timeout time.Duration) error {
 		// A card may have changed before the event stream was connected.
 		Connected: func() error { return w.refresh(ctx, "") },
 		Event: func(event wire.Event) error {
-			if event.Stream != stream.Board && event.Kind != string(task.ProfileHalted) {
+			// A halted profile and a stuck run have no event on the board stream, but each raises attention.
+			if event.Stream != stream.Board && event.Kind != string(stream.AttentionRaised) {
 				return nil
 			}
 			return w.refresh(ctx, task.ID(wire.OrZero(event.TaskID)))
@@ -107,7 +108,7 @@ func (w *cardWaiter) check() error {
 		if card.CompletedAt != nil {
 			continue
 		}
-		if err := stuckError(card); err != nil {
+		if err := needsPersonError(card); err != nil {
 			return err
 		}
 		allDone = false
@@ -118,11 +119,13 @@ func (w *cardWaiter) check() error {
 	return nil
 }
 
-// stuckError says why an unfinished card will not finish by itself. It returns nil if the card still can.
-func stuckError(card wire.Task) error {
+// needsPersonError says why an unfinished card will not finish by itself. It returns nil if the card still can.
+func needsPersonError(card wire.Task) error {
 	switch {
 	case card.Status == task.Archived:
 		return fmt.Errorf("%s was archived unfinished", card.ID)
+	case card.Stuck != nil:
+		return fmt.Errorf("%s needs a person: its run is stuck: %s", card.ID, *card.Stuck)
 	case card.Status.NeedsPerson():
 		state := card.Status.Phrase()
 		if note := text.SingleLine(cardNote(card)); note != "" {

@@ -94,10 +94,10 @@ func (o *Orphans) Survivors() (string, error) {
 	case len(unkillable) > 0:
 		return describeUnkillable(unkillable), nil
 	case len(holders) > 0:
-		return "it has left behind " + names(holders), nil
+		return "its keeper is gone, and has left behind " + names(holders), nil
 	case o.dir.HasProcesses(o.marker):
 		lock := filepath.Join(string(o.dir), rundir.ProcessLockName(o.marker))
-		return "it has left behind a process that Andon cannot see, which holds " + lock, nil
+		return "its keeper is gone, and has left behind a process that Andon cannot see, which holds " + lock, nil
 	default:
 		return "", nil
 	}

@@ -52,9 +52,6 @@ func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time)
 // Warnings lists what a person should know about the card that its status does not show.
 func (c Card) Warnings() []string {
 	warnings := []string{c.Warning, c.LastWarning}
-	if c.Run.Stuck() {
-		warnings = append(warnings, fmt.Sprintf("attempt %d is stuck: %s", c.Run.Attempt, c.Run.Problem))
-	}
 	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
 }
 

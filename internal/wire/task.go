@@ -33,6 +33,7 @@ type Task struct {
 	BlockKind           *task.BlockKind    `json:"block_kind"`
 	Cause               *task.Cause        `json:"cause"`
 	Waiting             *Waiting           `json:"waiting"`
+	Stuck               *string            `json:"stuck" doc:"Why the card's open run cannot close; usually null."`
 	Warnings            []string           `json:"warnings" doc:"What will keep the card from running, and work that its last run left unfinished."`
 }
 
@@ -76,6 +77,9 @@ func FromCard(c task.Card) Task {
 		BlockKind:           OrNull(c.Block.Kind),
 		Cause:               OrNull(c.Block.Cause),
 		Warnings:            c.Warnings(),
+	}
+	if c.Run.Stuck() {
+		t.Stuck = &c.Run.Problem
 	}
 	if w := c.Waiting; w != nil {
 		t.Waiting = &Waiting{Reason: w.Reason, Detail: w.Detail, Until: unixOrNull(w.Until)}
