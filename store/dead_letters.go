@@ -41,7 +41,6 @@ func (t *tx) saveDeadLetters(c *stream.Change) error {
 		}
 	}
 	for _, letter := range c.NewDeadLetters {
-		letter.Redrive = false
 		letter.CreatedAt = t.now
 		err := t.replaceRow("dead_letters", append(bindDeadLetter(&letter),
 			intColumn("subscription", &c.Sub.ID),

@@ -48,6 +48,9 @@ func (v *view) nextBatch(sub stream.Subscription) (stream.Batch, error) {
 	if err != nil {
 		return stream.Batch{}, err
 	}
+	if !batch.Redrive && sub.ShouldBypass() && len(batch.Events) == 2 {
+		batch.Bypassed, batch.Events = &batch.Events[0], batch.Events[1:]
+	}
 	if sub.Format != stream.FormatJSON {
 		batch.Titles, err = v.titles(batch.Events)
 		if err != nil {
@@ -61,6 +64,9 @@ func (v *view) nextBatch(sub stream.Subscription) (stream.Batch, error) {
 func (v *view) nextLiveEventIDs(sub stream.Subscription) ([]int64, error) {
 	if !sub.CanSend(v.now) {
 		return nil, nil
+	}
+	if sub.ShouldBypass() {
+		return v.pendingEventIDs(sub, 2)
 	}
 	first, err := v.pendingEventIDs(sub, 1)
 	if err != nil {

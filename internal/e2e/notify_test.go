@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"andon/internal/task"
+	"andon/internal/wire"
 )
 
 func TestNotifySendsEachReceiverOneMessageForACauseInItsFormat(t *testing.T) {
@@ -66,4 +67,41 @@ func TestARefusedNoticeBecomesADeadLetterAndAnOutageLosesNone(t *testing.T) {
 	wantContains(t, messages[1], "last")
 	wantContains(t, s.andon("subscription", "dead-letters", "notify", "--json"), "unspeakable", "invalid_payload")
 	wantContains(t, s.andon("attention"), "notify has 1 dead letter")
+}
+
+func TestANoticeThatGetsAServerErrorHoldsBackNoOther(t *testing.T) {
+	// With 3 errors, the outage ends just as the second notice is tried in place of the first.
+	for name, errorsForFirst := range map[string]int64{"for ever": 1 << 30, "in an outage": 3} {
+		t.Run(name, func(t *testing.T) {
+			s := startServer(t, fastConfig)
+			chat := newFakeChat(t)
+			var calls atomic.Int64
+			service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				body, _ := io.ReadAll(r.Body)
+				r.Body = io.NopCloser(bytes.NewReader(body))
+				if bytes.Contains(body, []byte("first")) && calls.Add(1) <= errorsForFirst {
+					http.Error(w, "rollup_error", http.StatusInternalServerError)
+					return
+				}
+				chat.Config.Handler.ServeHTTP(w, r)
+			}))
+			defer service.Close()
+			s.andon("notify", service.URL, "--format", "text")
+			s.andon("subscription", "edit", "notify", "--backoff-base-ms", "1", "--backoff-cap-ms", "1")
+			s.andon("subscription", "pause", "notify")
+			s.createBlocked("A card", "first")
+			s.createBlocked("A card", "second")
+			s.andon("subscription", "resume", "notify")
+
+			wantContains(t, chat.waitForMessages(s, "notify")[0], "second")
+			eventually(t, "the first has had its last try", func() bool { return calls.Load() == 4 })
+			if errorsForFirst > 3 {
+				wantContains(t, s.andon("subscription", "dead-letters", "notify", "--json"), "first", "rollup_error")
+				return
+			}
+			eventually(t, "no dead letter is left", func() bool {
+				return len(andonJSON[[]wire.DeadLetter](s, "subscription", "dead-letters", "notify")) == 0
+			})
+		})
+	}
 }

@@ -14,6 +14,8 @@ type Batch struct {
 	Titles map[string]string
 	// Redrive is true if the batch is one dead letter that is being sent again.
 	Redrive bool
+	// Bypassed is the event before the batch, if the batch is sent to find out whether that event is at fault.
+	Bypassed *Event
 }
 
 const (

@@ -70,17 +70,6 @@ func Classify(r Reply, unavailableErrors []string) Class {
 	}
 }
 
-// classify is [Classify] for the reply to this batch. A subscription to notices skips one that is refused, so there
-// a server error must count as an outage. Otherwise an outage would turn its notices into dead letters.
-func (b Batch) classify(r Reply) Class {
-	class := Classify(r, b.Sub.UnavailableErrors)
-	sendsNotices := slices.Equal(b.Sub.Kinds, []string{string(AttentionRaised)})
-	if class == ClassFailingEvent && sendsNotices && !r.IsCommand && r.Code/100 == 5 {
-		return ClassUnavailable
-	}
-	return class
-}
-
 func (r Reply) hasUnavailableCode() bool {
 	if r.IsCommand {
 		return slices.Contains(unavailableExitCodes, r.Code)

@@ -34,9 +34,12 @@ func RecordCall(b Batch, call Call) Action {
 				c.RemovedDeadLetters = append(c.RemovedDeadLetters, e.ID)
 			}
 		}
-		if b.Redrive {
+		switch {
+		case b.Redrive:
 			c.applyRedrive(b.Events[0], call)
-		} else {
+		case b.Bypassed != nil:
+			c.applyBypass(*b.Bypassed, b.Events[0], call)
+		default:
 			c.applyCall(b.Events[0], call)
 		}
 		return nil
@@ -77,6 +80,9 @@ func (c *Change) applyCall(first Event, call Call) {
 		s.DeliveredAt = c.Now
 	case call.Class == ClassGone:
 		c.halt(HaltGone)
+	case call.Code != nil && s.isAmbiguous(*call.Code):
+		s.Strikes++
+		c.retryOrHalt(HaltReceiverUnavailable)
 	case call.Class == ClassUnavailable:
 		s.Strikes = 0
 		c.retryOrHalt(HaltReceiverUnavailable)

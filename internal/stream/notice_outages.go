@@ -1,0 +1,44 @@
+package stream
+
+import "slices"
+
+// A chat service answers 500 during an outage, and may also do so for one notice that it cannot handle. A subscription
+// to notices skips what is refused, so it must tell the two apart: an outage must set no notice aside, and one notice
+// must not hold back the others. It takes a 500 for an outage, but now and then tries the next notice instead.
+
+func (s Settings) sendsNotices() bool {
+	return s.URL != "" && slices.Equal(s.Kinds, []string{string(AttentionRaised)})
+}
+
+// isAmbiguous reports whether an HTTP status may mean either an outage or a notice that the service cannot handle.
+func (s Settings) isAmbiguous(status int) bool {
+	return s.sendsNotices() && status/100 == 5 && !slices.Contains(unavailableStatuses, status)
+}
+
+// classify is [Classify] for the reply to this batch.
+func (b Batch) classify(r Reply) Class {
+	if b.Sub.isAmbiguous(r.Code) {
+		return ClassUnavailable
+	}
+	return Classify(r, b.Sub.UnavailableErrors)
+}
+
+// ShouldBypass reports whether the next call should send the second pending event, if there is one.
+func (s Subscription) ShouldBypass() bool {
+	return s.sendsNotices() && s.OnFailingEvent == SkipOnFailure && s.Strikes > 0 && s.Strikes%maxStrikes == 0
+}
+
+// applyBypass applies the result of a call that sent the event after a suspect one.
+func (c *Change) applyBypass(suspect, sent Event, call Call) {
+	s := &c.Sub
+	if call.Class != ClassSuccess {
+		s.Strikes++
+		s.RetryAfter = call.RetryAfter
+		c.retryOrHalt(HaltReceiverUnavailable)
+		return
+	}
+	c.skipEvent(suspect)
+	// An outage may have ended just now, so the suspect gets one more try.
+	c.NewDeadLetters[len(c.NewDeadLetters)-1].Redrive = true
+	c.applyCall(sent, call)
+}
