@@ -49,7 +49,7 @@ func (a *app) printCard(details wire.Show) {
 	}
 	a.printOmitted(details.Omitted.Runs, "attempt", "runs", card.ID)
 	a.printOmitted(details.Omitted.Attachments, "attachment", "attachments", card.ID)
-	a.printOmitted(details.Omitted.Comments, "comment", "comments", card.ID)
+	a.printOmitted(details.Omitted.Comments, "comment", "comments --json", card.ID)
 	for _, comment := range details.Comments {
 		a.printLine("\nComment %d by %s, %s\n%s",
 			comment.ID, comment.Author, relativeTime(comment.CreatedAt), indent(comment.Body))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"time"
 	"unicode/utf8"
 
 	"andon/cli/client"
@@ -74,34 +73,7 @@ func describeCard(card wire.WorkerShow) string {
 		main = strings.Replace(main, body, "[Its body is at the end.]", 1)
 		ending = "\n## The card's body\n\n" + body + "\n"
 	}
-
-	var cut strings.Builder
-	addIfCut := func(heading, content string) {
-		if !strings.Contains(main, content) {
-			fmt.Fprintf(&cut, "\n### %s\n\n%s\n", heading, content)
-		}
-	}
-	for _, run := range card.Runs {
-		addIfCut(fmt.Sprint("Error of attempt ", run.Attempt), wire.OrZero(run.Error))
-		addIfCut(fmt.Sprint("Summary of attempt ", run.Attempt), wire.OrZero(run.Summary))
-	}
-	for _, comment := range card.Comments {
-		at := time.Unix(int64(comment.CreatedAt), 0).UTC().Format(time.RFC3339)
-		addIfCut("Comment by "+comment.Author+", "+at, comment.Body)
-	}
-	for _, parent := range card.ParentResults {
-		addIfCut("Summary of "+string(parent.ID), wire.OrZero(parent.Summary))
-		if wire.OrZero(parent.Result) != wire.OrZero(parent.Summary) {
-			addIfCut("Result of "+string(parent.ID), wire.OrZero(parent.Result))
-		}
-		if string(parent.Metadata) != "null" {
-			addIfCut("Metadata of "+string(parent.ID), string(parent.Metadata))
-		}
-	}
-	if cut.Len() > 0 {
-		main += "\n## What was cut above, in full\n" + cut.String()
-	}
-	return main + ending
+	return main + card.CutEntries + ending
 }
 
 // paginate splits a text into pages. It ends a page at a line break, unless that would leave it half empty.

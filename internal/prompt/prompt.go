@@ -13,14 +13,6 @@ import (
 	"andon/internal/text"
 )
 
-// A context must fit in a model's context window, so each section that lists entries has a size limit.
-// The card's body has none, because it is the work to be done.
-const (
-	maxSectionBytes = 96 << 10
-	// shortenedEntryChars is the length to which older entries are cut if their section is too large.
-	shortenedEntryChars = 4000
-)
-
 // These are the instructions for a command that must give a verdict, for a coding agent, and for a plain script.
 
 const finishByTools = `You are working on one card of an Andon board. Before you exit, report how it ended:
@@ -71,20 +63,37 @@ func Build(h task.History, p *task.Policy) string {
 	if body := strings.TrimRight(h.Body, "\n"); body != "" {
 		fmt.Fprintf(&b, "\n## The card\n\n%s\n", body)
 	}
-	closedRuns := slices.DeleteFunc(slices.Clone(h.Runs), task.Run.Open)
 	whereElse := "`andon worker show --json` has all of them"
 	if profile.Agent != "" {
 		whereElse = "kanban_show has all of them"
 	}
-	section{"Earlier attempts", entries(closedRuns, runEntry), h.Omitted.Runs, whereElse}.write(&b)
-	section{"Comments", entries(h.Comments, commentEntry), h.Omitted.Comments, whereElse}.write(&b)
-	section{"Results of parent cards", entries(h.Parents, parentEntry), 0, whereElse}.write(&b)
+	for _, s := range historySections(h) {
+		s.write(&b, whereElse)
+	}
 	inputs := p.InputsFolderOf(h.ID)
 	attachments := entries(slices.Concat(h.ParentAttachments, h.Attachments), func(a task.Attachment) string {
 		return attachmentEntry(a, inputs)
 	})
-	section{"Attachments", attachments, h.Omitted.Attachments, "all of the files are in " + inputs}.write(&b)
+	section{"Attachments", attachments, h.Omitted.Attachments}.write(&b, "all of the files are in "+inputs)
 	return b.String()
+}
+
+// CutEntries returns, in full, each attempt, comment and parent that [Build] shortens or leaves out.
+func CutEntries(h task.History) string {
+	var b strings.Builder
+	for _, s := range historySections(h) {
+		s.writeCut(&b)
+	}
+	return b.String()
+}
+
+func historySections(h task.History) []section {
+	closedRuns := slices.DeleteFunc(slices.Clone(h.Runs), task.Run.Open)
+	return []section{
+		{"Earlier attempts", entries(closedRuns, runEntry), h.Omitted.Runs},
+		{"Comments", entries(h.Comments, commentEntry), h.Omitted.Comments},
+		{"Results of parent cards", entries(h.Parents, parentEntry), 0},
+	}
 }
 
 func howToFinish(profile task.Profile) string {
@@ -96,63 +105,6 @@ func howToFinish(profile task.Profile) string {
 	default:
 		return finishByTools
 	}
-}
-
-func entries[T any](items []T, format func(T) string) []string {
-	formatted := make([]string, len(items))
-	for i, item := range items {
-		formatted[i] = format(item)
-	}
-	return formatted
-}
-
-// section is a list in a context.
-type section struct {
-	title string
-	// entries are oldest first, and omitted counts the still older ones that were not read.
-	entries []string
-	omitted int
-	// whereElse says where to find what does not fit.
-	whereElse string
-}
-
-// write writes a heading, and the entries that fit. It writes nothing if there are none.
-func (s section) write(b *strings.Builder) {
-	if len(s.entries) == 0 {
-		return
-	}
-	kept := fitSection(slices.Clone(s.entries))
-	fmt.Fprintf(b, "\n## %s\n", s.title)
-	if dropped := s.omitted + len(s.entries) - len(kept); dropped > 0 {
-		fmt.Fprintf(b, "\n[%d older cut; %s]\n", dropped, s.whereElse)
-	} else if !slices.Equal(kept, s.entries) {
-		fmt.Fprintf(b, "\n[Some are shortened; %s in full]\n", s.whereElse)
-	}
-	for _, entry := range kept {
-		b.WriteString("\n" + entry)
-	}
-}
-
-// fitSection brings entries within maxSectionBytes. It shortens them in place, oldest first, and if that is not
-// enough, it drops the oldest. The newest entry is always kept whole.
-func fitSection(entries []string) []string {
-	size := 0
-	for _, entry := range entries {
-		size += len(entry)
-	}
-	for i := 0; size > maxSectionBytes && i < len(entries)-1; i++ {
-		short := text.Truncate(entries[i], shortenedEntryChars)
-		if short != entries[i] {
-			short += " [cut]\n"
-			size += len(short) - len(entries[i])
-			entries[i] = short
-		}
-	}
-	for size > maxSectionBytes && len(entries) > 1 {
-		size -= len(entries[0])
-		entries = entries[1:]
-	}
-	return entries
 }
 
 func runEntry(r task.Run) string {
@@ -169,12 +121,14 @@ func commentEntry(c task.Comment) string {
 	return fmt.Sprintf("### %s, %s\n\n%s\n", c.Author, c.CreatedAt.UTC().Format(time.RFC3339), c.Body)
 }
 
+// parentEntry puts the branch first, so that it remains if the entry is shortened.
 func parentEntry(p task.Parent) string {
-	entry := fmt.Sprintf("### %s (%s, %s)\n", text.SingleLine(p.Title), p.ID, p.Status) + labelled("Summary", p.Summary)
+	entry := fmt.Sprintf("### %s (%s, %s)\n", text.SingleLine(p.Title), p.ID, p.Status)
+	entry += labelled("Branch", p.Branch) + labelled("Summary", p.Summary)
 	if p.Result != p.Summary {
 		entry += labelled("Result", p.Result)
 	}
-	return entry + labelled("Branch", p.Branch) + labelled("Metadata", string(p.Metadata))
+	return entry + labelled("Metadata", string(p.Metadata))
 }
 
 func attachmentEntry(a task.Attachment, inputsFolder string) string {

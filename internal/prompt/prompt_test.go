@@ -58,3 +58,26 @@ func TestALongContextIsCutOldestFirst(t *testing.T) {
 		t.Errorf("the context has %d bytes", len(got))
 	}
 }
+
+func TestEveryEntryIsWholeInTheContextOrAmongTheCutOnes(t *testing.T) {
+	var h task.History
+	for i := range 40 {
+		words := "done"
+		if i >= 3 {
+			words = strings.Repeat("done ", 1000)
+		}
+		id := task.ID(fmt.Sprintf("t_%08d", i))
+		parent := task.Parent{Ref: task.Ref{ID: id}, Handoff: task.Handoff{Summary: words}, Branch: "andon/" + string(id)}
+		h.Parents = append(h.Parents, parent)
+		h.Comments = append(h.Comments, task.Comment{Author: string(id), Body: words})
+	}
+	all := Build(h, task.DefaultPolicy()) + CutEntries(h)
+	for _, entry := range append(entries(h.Parents, parentEntry), entries(h.Comments, commentEntry)...) {
+		if n := strings.Count(all, entry); n != 1 {
+			t.Errorf("%.60q is there %d times", entry, n)
+		}
+	}
+	if cut := CutEntries(task.History{Comments: h.Comments[:5]}); cut != "" {
+		t.Errorf("a short history has the cut entries %.60q", cut)
+	}
+}

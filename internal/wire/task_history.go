@@ -58,6 +58,7 @@ type WorkerShow struct {
 	Show
 	ParentResults []ParentResult `json:"parent_results"`
 	WorkerContext string         `json:"worker_context"`
+	CutEntries    string         `json:"cut_entries" doc:"In full, each attempt, comment and parent that the context has shortened or left out."`
 }
 
 // ParentResult is what a parent card passes on to its children.
@@ -67,6 +68,7 @@ type ParentResult struct {
 	Summary  *string         `json:"summary"`
 	Result   *string         `json:"result"`
 	Metadata json.RawMessage `json:"metadata"`
+	Branch   *string         `json:"branch_name"`
 }
 
 // FromParent converts a parent.
@@ -77,6 +79,7 @@ func FromParent(p task.Parent) ParentResult {
 		Summary:  OrNull(p.Summary),
 		Result:   OrNull(p.Result),
 		Metadata: p.Metadata,
+		Branch:   OrNull(p.Branch),
 	}
 }
 

@@ -81,6 +81,7 @@ func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerS
 		Show:          wire.FromHistory(details.History, details.Events),
 		ParentResults: wire.ConvertAll(details.Parents, wire.FromParent),
 		WorkerContext: prompt.Build(details.History, s.store.Policy()),
+		CutEntries:    prompt.CutEntries(details.History),
 	}, nil
 }
 
