@@ -77,6 +77,9 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
 // It returns false if ctx ends first.
 func (d *Dispatcher) endOrphans(ctx context.Context, run task.Run) bool {
 	orphans := keeper.OrphansOf(d.home.RunDir(run), run.Marker)
+	if orphans.BelongToAnotherBoard() {
+		return true
+	}
 	return d.retry(ctx, "ending a lost run's processes", func() error { return orphans.End(ctx) }) &&
 		d.retry(ctx, "waiting for a lost run's processes", func() error { return d.awaitSurvivors(ctx, run, orphans) })
 }

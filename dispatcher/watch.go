@@ -1,6 +1,7 @@
 package dispatcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -21,6 +22,9 @@ type watcher struct {
 	// lastOrder is the latest order that was sent, and repairs is how often the keeper had repaired its folder by then.
 	lastOrder rundir.Order
 	repairs   int
+	// waited is how long the worker has been waiting for a server that was ready to answer, as of lastPoll.
+	waited   time.Duration
+	lastPoll time.Time
 }
 
 // watch polls a run until its keeper has ended. It returns false if ctx ends first.
@@ -61,7 +65,13 @@ func (w *watcher) poll(ctx context.Context) error {
 		w.keeper.Kill() // It cannot carry out the order.
 	}
 	orderErr := w.passOnOrder(run, health)
-	if err := errors.Join(orderErr, w.setProblem(ctx, run, health.Problem)); err != nil {
+	waiting := w.keeper.Dir.WorkerIsWaiting()
+	var problemErr error
+	// A run whose keeper has ended may be stuck on a survivor, which a new server must not forget.
+	if health.Known {
+		problemErr = w.setProblem(ctx, run, cmp.Or(health.Problem, w.observeWait(waiting)))
+	}
+	if err := errors.Join(orderErr, problemErr); err != nil {
 		return err
 	}
 
@@ -69,7 +79,7 @@ func (w *watcher) poll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if health.Frozen || w.keeper.Dir.WorkerIsWaiting() {
+	if health.Frozen || waiting {
 		w.detector.Excuse(readClocks())
 	}
 	if !w.detector.Observe(run, w.store.Policy(), readClocks()) {
@@ -77,6 +87,24 @@ func (w *watcher) poll(ctx context.Context) error {
 	}
 	_, err = w.store.Runs.Apply(ctx, run, task.StopAsStale(run))
 	return err
+}
+
+// maxWaitPolls is for how many polls a worker may wait for a server that is up, before its run is stuck.
+const maxWaitPolls = 12
+
+// observeWait returns a problem if the worker has waited long although this server is up. No limit would end that wait,
+// because it is not the worker's time.
+func (w *watcher) observeWait(waiting bool) (problem string) {
+	interval := w.store.Policy().RunPollInterval()
+	w.waited += min(time.Since(w.lastPoll), interval)
+	w.lastPoll = time.Now()
+	if !waiting || w.store.WriteError() != "" {
+		w.waited = 0
+	}
+	if w.waited < maxWaitPolls*interval {
+		return ""
+	}
+	return "its worker cannot reach the server at " + w.workerURL()
 }
 
 func (w *watcher) passOnOrder(run task.Run, health keeper.Health) error {

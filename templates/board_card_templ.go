@@ -205,7 +205,7 @@ func boardCard(c task.Card) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = runWarning("some of its work was stopped").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = runWarning("some work may be missing").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

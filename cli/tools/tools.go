@@ -23,8 +23,10 @@ func Call(ctx context.Context, c client.Client, tool wire.Tool, arguments any) (
 	if client.RunToken() == "" {
 		return nil, errNoRun
 	}
-	if tool != wire.HeartbeatTool {
-		c.RetryFor = client.Forever
+	c.RetryFor = client.Forever
+	if tool == wire.HeartbeatTool {
+		// Heartbeats often come from the background, and waiting for them would keep a busy worker from timing out.
+		c.RetryFor = 0
 	}
 	ctx, done := context.WithCancel(ctx)
 	defer done()

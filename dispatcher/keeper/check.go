@@ -32,6 +32,7 @@ func (k *keeper) needsCheck(exit task.Exit) bool {
 // If the check is stopped before it ends, there is no result, and exit's Ending gives the reason.
 func (k *keeper) runCheck(exit *task.Exit) {
 	exit.Fingerprint, exit.Vague = "", false // From here on, the error is the check's.
+	k.folder.maintain()                      // The check may need a file that has just been deleted.
 	k.note("running the check: " + strings.Join(k.spec.Check, " "))
 	out, err := captureOutput(k.folder.log, k.spec.Secrets)
 	if err != nil {

@@ -20,11 +20,13 @@ type folder struct {
 	log    *rundir.LogWriter
 	orders chan rundir.Order
 
-	mu    sync.Mutex
-	spec  *rundir.Spec // spec is nil until it has been read.
-	lock  *os.File
-	state rundir.KeeperState
-	saved bool // saved is true if the lock contains the current state.
+	mu   sync.Mutex
+	spec *rundir.Spec // spec is nil until it has been read.
+	// inputs are the worker's context and script, which stay readable through these after they are deleted.
+	inputs rundir.Inputs
+	lock   *os.File // lock is nil once it has been released.
+	state  rundir.KeeperState
+	saved  bool // saved is true if the lock contains the current state.
 }
 
 func newFolder(dir rundir.Dir, lock, orders *os.File) *folder {
@@ -44,6 +46,7 @@ func (f *folder) readSpec() (rundir.Spec, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.spec = &spec
+	f.inputs = f.dir.OpenInputs()
 	return spec, nil
 }
 
@@ -61,6 +64,9 @@ func (f *folder) readOrders(pipe *os.File) {
 func (f *folder) maintain() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if f.lock == nil {
+		return // The server is now free to remove the run's files.
+	}
 	_ = f.repair()
 	f.log.RestartIfDeleted()
 	f.saveState()
@@ -86,13 +92,15 @@ func (f *folder) setProblem(problem string) {
 func (f *folder) repair() error {
 	lost := f.dir.Losses()
 	if lost == (rundir.Losses{}) {
-		return nil
+		return f.inputs.Restore()
 	}
 	f.state.Repairs++
 	f.saved = false
 	if err := f.dir.Recreate(); err != nil {
 		return err
 	}
+	// The inputs come first, because the worker may be about to read them. They are tried again if this fails.
+	_ = f.inputs.Restore()
 	if lost.Orders {
 		pipe, err := f.dir.OpenOrders()
 		if err != nil {
@@ -138,8 +146,10 @@ func (f *folder) writeExit(exit task.Exit) error {
 }
 
 // release lets go of the lock, which saves the server from waiting for this process to be torn down.
-// The folder stays locked against maintain, because the server is now free to remove its files.
 func (f *folder) release() error {
 	f.mu.Lock()
-	return errors.Join(f.log.Close(), f.lock.Close())
+	defer f.mu.Unlock()
+	lock := f.lock
+	f.lock = nil
+	return errors.Join(f.log.Close(), lock.Close())
 }

@@ -63,12 +63,30 @@ func Main(dir rundir.Dir) error {
 
 // keepTime does the keeper's regular work, for as long as the process lives.
 func (k *keeper) keepTime() {
-	for range time.Tick(tick) {
+	lastSearch := time.Now()
+	for now := range time.Tick(tick) {
 		k.folder.maintain()
 		k.clock.advance(time.Now(), k.dir.WorkerIsWaiting())
+		if now.Sub(lastSearch) >= maxTickDelay {
+			continuePausedTools()
+			lastSearch = now
+		}
 		select {
 		case k.ticks <- struct{}{}:
 		default:
+		}
+	}
+}
+
+// ownProgram is the name of the processes through which a worker calls its tools: `andon mcp` and `andon worker`.
+const ownProgram = "andon"
+
+// continuePausedTools continues those of Andon's own processes in the run that a signal has paused,
+// because the worker would wait for them until it timed out.
+func continuePausedTools() {
+	for _, p := range proc.PausedDescendants() {
+		if p.Name == ownProgram {
+			p.Signal(syscall.SIGCONT)
 		}
 	}
 }

@@ -49,8 +49,10 @@ func (m *Monitor) Await(ctx context.Context) error {
 	})
 }
 
-// Health is the state of a live keeper.
+// Health is the state of a keeper.
 type Health struct {
+	// Known is false if the keeper has ended, or is of the first release, which reports nothing.
+	Known bool
 	// Frozen is true if the keeper has missed its pulse. Its worker may then be blocked through no fault of its own.
 	Frozen bool
 	// Problem says why the run cannot end without a person. It is usually empty.
@@ -63,7 +65,7 @@ type Health struct {
 // each interval. A keeper that stays frozen for three intervals has a problem.
 func (m *Monitor) Check(interval time.Duration) Health {
 	state, _ := m.Dir.KeeperState() // A state that cannot be read has no pulse, which is handled below.
-	health := Health{Problem: state.Problem, Repairs: state.Repairs}
+	health := Health{Known: true, Problem: state.Problem, Repairs: state.Repairs}
 	// The server may have been paused too, so a late check counts as no more than a punctual one.
 	m.silence += min(time.Since(m.lastCheck), interval)
 	m.lastCheck = time.Now()
@@ -75,12 +77,15 @@ func (m *Monitor) Check(interval time.Duration) Health {
 	}
 
 	keeper, found := m.find()
-	health.Frozen = found
+	if !found {
+		return Health{}
+	}
+	health.Frozen = true
 	if keeper.Paused {
 		slog.Warn("a keeper was paused by a signal, and is continued", "run", string(m.Dir), "pid", keeper.PID)
 		keeper.Signal(syscall.SIGCONT)
 	}
-	if found && m.silence >= 3*max(interval, maxTickDelay) {
+	if m.silence >= 3*max(interval, maxTickDelay) {
 		health.Problem = "its keeper is frozen: " + names([]proc.Process{keeper})
 	}
 	return health

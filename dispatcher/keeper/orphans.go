@@ -18,25 +18,59 @@ import (
 const MarkerVariable = "ANDON_RUN_MARKER"
 
 // Orphans finds the processes of a run whose keeper has ended. No one way finds them all: a process can erase the
-// marker by setting its title, leave the keeper's session, and close the lock that it inherited.
+// marker by setting its title, leave the keeper's session, outlive its parent, and close the lock that it inherited.
 type Orphans struct {
 	dir    rundir.Dir
 	marker string
-	keeper rundir.KeeperState
-	// ownsSession is true while the keeper's session is known not to be a later one with the same id.
-	ownsSession bool
+	// members selects the processes that have the run's marker or are in its keeper's session, and their descendants.
+	members proc.Selector
+	// lockHolders selects the processes that have inherited the run's lock, where the system shows that.
+	lockHolders proc.Selector
 }
 
 // OrphansOf starts a search for a run's processes.
 func OrphansOf(dir rundir.Dir, marker string) *Orphans {
 	keeper, _ := dir.KeeperState() // Without it, the marker and the lock must do.
-	return &Orphans{dir: dir, marker: marker, keeper: keeper}
+	marked := proc.Marked(MarkerVariable + "=" + marker)
+	return &Orphans{
+		dir:    dir,
+		marker: marker,
+		members: proc.Following(func(all []proc.Process) []proc.Process {
+			return append(marked(all), sessionOf(keeper, marked, all)...)
+		}),
+		lockHolders: proc.Following(proc.Where(func(p proc.Process) bool {
+			return filepath.Base(p.OpenFile(processLockFD)) == rundir.ProcessLockName(marker)
+		})),
+	}
 }
 
-// End runs the stop_command, and ends the processes that have the run's marker or are in its keeper's session.
+// sessionOf returns the processes in a dead keeper's session, or none if a later session may have the same id.
+// An id can be reused only once its session is empty. So the session is still the keeper's if the keeper's pid is free,
+// and a member either has the marker or started while the keeper was alive.
+func sessionOf(keeper rundir.KeeperState, marked proc.Selector, all []proc.Process) []proc.Process {
+	session := proc.Where(func(p proc.Process) bool { return p.Session == keeper.Session })(all)
+	lastAlive := keeper.Pulse.Add(maxTickDelay + time.Second)
+	hasLeader := slices.ContainsFunc(session, func(p proc.Process) bool { return p.PID == p.Session })
+	hasOldMember := slices.ContainsFunc(session, func(p proc.Process) bool { return p.Started.Before(lastAlive) })
+	if keeper.System != proc.SystemID() || hasLeader || (!hasOldMember && len(marked(session)) == 0) {
+		return nil
+	}
+	return session
+}
+
+// BelongToAnotherBoard reports whether the run's keeper is alive in another data folder, of which this one is a copy.
+// The processes are then no orphans, and must be left alone.
+func (o *Orphans) BelongToAnotherBoard() bool {
+	keepers, _ := proc.Find(proc.Marked(keeperMarkerVariable + "=" + o.marker))
+	return slices.ContainsFunc(keepers, func(p proc.Process) bool {
+		return !p.HasVariable(keeperFolderVariable + "=" + string(o.dir))
+	})
+}
+
+// End runs the stop_command, and ends the run's processes, except those that only its lock gives away.
 // It gives up on a process that outlives SIGKILL, which [Orphans.Survivors] then reports.
 func (o *Orphans) End(ctx context.Context) error {
-	// The session is identified before the stop_command can end the processes that identify it.
+	// This first search follows the links between the processes, before the stop_command can break them.
 	if _, err := proc.Find(o.members); err != nil {
 		return err
 	}
@@ -53,32 +87,6 @@ func (o *Orphans) End(ctx context.Context) error {
 		return err
 	}
 	return nil
-}
-
-// members selects the processes that have the run's marker, or are in its keeper's session.
-func (o *Orphans) members(all []proc.Process) []proc.Process {
-	marked := func(p proc.Process) bool { return p.HasVariable(MarkerVariable + "=" + o.marker) }
-	var session []proc.Process
-	if o.keeper.System == proc.SystemID() {
-		session = proc.Where(func(p proc.Process) bool { return p.Session == o.keeper.Session })(all)
-	}
-	// A session's id can be reused only once it is empty. So it is still the keeper's if the keeper's pid is free,
-	// and a member either has the marker or started while the keeper was alive.
-	lastAlive := o.keeper.Pulse.Add(maxTickDelay + time.Second)
-	isLeader := func(p proc.Process) bool { return p.PID == p.Session }
-	isProof := func(p proc.Process) bool { return o.ownsSession || p.Started.Before(lastAlive) || marked(p) }
-	o.ownsSession = !slices.ContainsFunc(session, isLeader) && slices.ContainsFunc(session, isProof)
-
-	return proc.Where(func(p proc.Process) bool {
-		return (o.ownsSession && p.Session == o.keeper.Session) || marked(p)
-	})(all)
-}
-
-// lockHolders selects the processes that have inherited the run's lock, where the system shows that.
-func (o *Orphans) lockHolders(all []proc.Process) []proc.Process {
-	return proc.Where(func(p proc.Process) bool {
-		return filepath.Base(p.OpenFile(processLockFD)) == rundir.ProcessLockName(o.marker)
-	})(all)
 }
 
 // Survivors describes the run's processes that are still alive, or returns "" if there are none.

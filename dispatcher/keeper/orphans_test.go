@@ -16,9 +16,6 @@ func TestASessionIsTheRunsOnlyIfItsIDCannotHaveBeenReused(t *testing.T) {
 	late := proc.Process{PID: session + 2, Session: session, Started: pulse.Add(time.Minute)}
 	leader := proc.Process{PID: session, Session: session, Started: pulse}
 	stranger := proc.Process{PID: session + 3, Session: 1, Started: early.Started}
-	orphansIn := func(system string) *Orphans {
-		return &Orphans{marker: "m", keeper: rundir.KeeperState{Session: session, System: system, Pulse: pulse}}
-	}
 
 	for name, c := range map[string]struct {
 		system    string
@@ -29,14 +26,9 @@ func TestASessionIsTheRunsOnlyIfItsIDCannotHaveBeenReused(t *testing.T) {
 		"it has a new leader":      {proc.SystemID(), []proc.Process{leader, late}, nil},
 		"the machine has rebooted": {"another boot", []proc.Process{early, late}, nil},
 	} {
-		if got := orphansIn(c.system).members(c.all); !slices.Equal(got, c.want) {
+		keeper := rundir.KeeperState{Session: session, System: c.system, Pulse: pulse}
+		if got := sessionOf(keeper, proc.Marked("NO=match"), c.all); !slices.Equal(got, c.want) {
 			t.Errorf("if %s, the members are %v", name, got)
 		}
 	}
-
-	orphans := orphansIn(proc.SystemID())
-	orphans.members([]proc.Process{early, late})
-	wantEqual(t, "the members after the older one has ended", len(orphans.members([]proc.Process{late})), 1)
-	orphans.members(nil)
-	wantEqual(t, "the members after the session was empty", len(orphans.members([]proc.Process{late})), 0)
 }

@@ -28,6 +28,7 @@ func (k *keeper) stop(worker int) error {
 	// The worker may have left work that no signal can reach, such as a job on a cluster.
 	var err error
 	if len(k.spec.StopCommand) > 0 {
+		k.folder.maintain() // The command may need a file that has just been deleted.
 		err = k.processes.run(k.spec.StopCommand, stopCommandTimeout)
 	}
 	k.processes.terminateAll(k.spec.KillGrace)
@@ -57,7 +58,7 @@ func (k *keeper) describeUnfinishedWork(ending task.Ending) string {
 func (k *keeper) describeBackgroundJobs(leader string) string {
 	// An agent does not always wait for `andon mcp`, which has no work of its own.
 	jobs := slices.DeleteFunc(k.processes.running(), func(p proc.Process) bool {
-		return k.spec.Agent != "" && p.Name == "andon"
+		return k.spec.Agent != "" && p.Name == ownProgram
 	})
 	if len(jobs) == 0 {
 		return ""

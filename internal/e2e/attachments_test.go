@@ -61,6 +61,18 @@ func TestAnArtifactIsStoredUnalteredOrRefused(t *testing.T) {
 	}
 }
 
+func TestAScriptThatIgnoresARefusedArtifactLeavesAWarning(t *testing.T) {
+	s := startServer(t, fastConfig)
+	const refused = "andon worker complete --summary no --artifact lost.txt || echo ignored\n"
+	warnings := s.waitForCard(s.createCard("shell", refused), task.Done, task.Completed).Task.Warnings
+	wantContains(t, toJSON(warnings), "its call to complete was refused", "lost.txt")
+
+	id := s.createCard("shell", refused+"andon worker complete --summary yes")
+	if warnings := s.waitForCard(id, task.Done, task.Completed).Task.Warnings; len(warnings) != 0 {
+		t.Errorf("after a second call that worked, the warnings are %q", warnings)
+	}
+}
+
 func TestAttachmentsAreSavedByteForByte(t *testing.T) {
 	s := startServer(t, fastConfig)
 	id := s.createCard("shell", "true", "--triage")

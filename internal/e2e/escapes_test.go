@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"syscall"
 	"testing"
+	"time"
 
 	"andon/internal/health"
 	"andon/internal/task"
@@ -20,6 +21,7 @@ func retitled(t *testing.T, wrapper string) string {
 	return `if [ $ANDON_ATTEMPT = 1 ]; then
 			echo $PPID > ~/keeper
 			` + wrapper + ` perl -e '$0 = "x"; open F, ">", shift; print F "$$\n"; close F; sleep 600' ~/worker
+			sleep 600
 		fi
 		case "$(ps -o stat= -p "$(cat ~/worker)")" in "" | Z*) ;; *) andon worker block --reason "two workers" ;; esac`
 }
@@ -67,9 +69,31 @@ func TestAWorkerThatSetsItsTitleIsFoundByItsSession(t *testing.T) {
 	}
 }
 
+func TestAProcessThatLeavesItsSessionIsFoundByItsParent(t *testing.T) {
+	s := startServer(t, fastConfig)
+	id := s.createCard("shell", retitled(t, `setsid bash -c 'exec 100>&- "$@"' -`))
+	s.killKeeperOfRetitled()
+	s.waitForCard(id, task.Done, task.Interrupted, task.Completed)
+}
+
+func TestACopyOfABoardLeavesTheOriginalsWorkersAlone(t *testing.T) {
+	s := startServer(t, fastConfig)
+	id := s.createCard("shell", "[ $ANDON_ATTEMPT = 1 ] || exit 0; echo > ~/started; "+shellWaitFor("go"))
+	s.waitForLine("started")
+	s.andon("backup", s.path("copy.db"))
+
+	other := newServer(t, t.TempDir(), fastConfig)
+	t.Cleanup(other.cleanUp)
+	other.andon("restore", s.path("copy.db"))
+	other.start()
+	other.waitForCard(id, task.Done, task.Interrupted, task.Completed)
+	s.touch("go")
+	s.waitForCard(id, task.Done, task.Completed)
+}
+
 func TestAProcessThatEscapesKeepsItsCardStuckUntilItIsKilled(t *testing.T) {
 	s := startServer(t, fastConfig)
-	id := s.createCard("shell", retitled(t, "setsid"))
+	id := s.createCard("shell", retitled(t, "setsid --fork"))
 	worker := s.killKeeperOfRetitled()
 	item := s.waitForStuckRun(id)
 	wantContains(t, item.Detail, "has left behind x (pid "+s.waitForLine("worker"))
@@ -77,14 +101,15 @@ func TestAProcessThatEscapesKeepsItsCardStuckUntilItIsKilled(t *testing.T) {
 	wantContains(t, s.andon("list"), "stuck: its keeper is gone")
 
 	s.kill()
+	time.Sleep(time.Second) // The keeper's last pulse must be old, as it is after a real outage.
 	s.start()
 	s.waitForDispatch()
 	if runs := s.showCard(id).Runs; len(runs) != 1 || runs[0].Outcome != nil || !processAlive(worker) {
 		t.Fatalf("after a restart:\n%s", s.andon("show", id))
 	}
-	raised := andonJSON[[]wire.Event](s, "events", "--stream", "system")
-	if len(raised) != 1 {
-		t.Errorf("the notices are %s", toJSON(raised))
+	s.waitForStuckRun(id)
+	if notices := andonJSON[[]wire.Event](s, "events", "--stream", "system"); len(notices) != 1 {
+		t.Errorf("the notices are %s", toJSON(notices))
 	}
 
 	b := s.openBrowser(t)
@@ -98,7 +123,7 @@ func TestAProcessThatEscapesKeepsItsCardStuckUntilItIsKilled(t *testing.T) {
 
 func TestAStuckCardGoesOnWhenTheEscapedProcessEnds(t *testing.T) {
 	s := startServer(t, fastConfig)
-	id := s.createCard("shell", retitled(t, "setsid"))
+	id := s.createCard("shell", retitled(t, "setsid --fork"))
 	worker := s.killKeeperOfRetitled()
 	s.wantRefused("its run is stuck", "wait", id, "--timeout", waitTimeout.String())
 	noError(t, syscall.Kill(worker, syscall.SIGTERM))
@@ -108,7 +133,7 @@ func TestAStuckCardGoesOnWhenTheEscapedProcessEnds(t *testing.T) {
 
 func TestStoppingAStuckCardKillsTheEscapedProcess(t *testing.T) {
 	s := startServer(t, fastConfig)
-	id := s.createCard("shell", retitled(t, "setsid"))
+	id := s.createCard("shell", retitled(t, "setsid --fork"))
 	worker := s.killKeeperOfRetitled()
 	s.waitForStuckRun(id)
 	s.andon("archive", id)
@@ -128,7 +153,7 @@ func TestAStoppedBackgroundJobIsReportedOnItsCard(t *testing.T) {
 	wantContains(t, s.andon("log", id), warning)
 	wantContains(t, s.andon("show", id), warning)
 	wantContains(t, s.getPage("/tasks/"+id), "The worker exited while")
-	wantContains(t, s.getPage("/"), "Some of its work was stopped")
+	wantContains(t, s.getPage("/"), "Some work may be missing")
 
 	s.andon("edit", id, "--body", "true")
 	s.andon("reopen", id)

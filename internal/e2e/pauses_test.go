@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -56,4 +57,37 @@ func TestAPausedKeeperIsContinuedAndItsWorkerIsNotBlamed(t *testing.T) {
 	s.start()
 	wantContains(t, *s.waitForCard(id, task.Done, task.Completed).LatestSummary, "finished")
 	wantContains(t, s.stopWith(syscall.SIGTERM), "a keeper was paused by a signal, and is continued")
+}
+
+func TestAWorkerWithHeartbeatsInTheBackgroundTimesOutWhileTheServerIsDown(t *testing.T) {
+	s := startServer(t, fastConfigWith("failure_limit: 1"))
+	script := "echo $$ > ~/worker; while :; do andon worker heartbeat; sleep 0.3; done & sleep 600"
+	id := s.createCard("agent", script, "--max-runtime", "2")
+	worker := s.waitForPID("worker")
+	s.kill()
+	eventually(t, "the worker has been stopped", func() bool { return !processAlive(worker) })
+	s.start()
+	s.waitForCard(id, task.Blocked, task.TimedOut)
+}
+
+func TestAWorkerThatCannotReachARunningServerIsStuck(t *testing.T) {
+	s := startServer(t, fastConfigWith("heartbeat_timeout_seconds: 1"))
+	// Nothing listens at this address, and without ANDON_BIN the CLI cannot look up the right one.
+	lost := "http://" + s.loopbackHost() + ":1"
+	id := s.createCard("agent", "[ $ANDON_ATTEMPT = 2 ] || export ANDON_BIN= ANDON_URL="+lost+
+		"; andon worker complete --summary ok")
+	wantContains(t, s.waitForStuckRun(id).Detail, "Its worker cannot reach the server at "+s.url())
+	s.andon("kill", id)
+	s.waitForCard(id, task.Done, task.Interrupted, task.Completed)
+}
+
+func TestAPausedToolProcessIsContinued(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("a keeper finds it in /proc")
+	}
+	s := startServer(t, fastConfig)
+	id := s.createCard("agent", `mkfifo input; andon mcp < input & exec 9> input
+		until [ "$(ps -o comm= -p $!)" = andon ]; do sleep 0.02; done
+		kill -STOP $!; exec 9>&-; wait; andon worker complete --summary ok`)
+	s.waitForCard(id, task.Done, task.Completed)
 }

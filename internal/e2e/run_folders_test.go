@@ -31,11 +31,12 @@ func TestAWorkerSucceedsOnceAlthoughTheRunFoldersAreDeleted(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := startServer(t, fastConfig+`  checked: {command: ["{body_file}"], check: ["true"]}`)
+			s := startServer(t, fastConfig+`  checked: {command: ["{body_file}"], check: ["{body_file}", check]}`)
 			start := "echo before; echo > ~/$ANDON_TASK; " + shellWaitFor("go")
 			ids := []string{
 				s.createCard("shell", start+"echo after"),
-				s.createCard("checked", start+"andon worker complete --summary after"),
+				s.createCard("checked", `[ "$1" != check ] || exec grep -q "A card" "$ANDON_CONTEXT_FILE"; `+
+					start+"andon worker complete --summary after"),
 			}
 			for _, id := range ids {
 				s.waitForLine(id)

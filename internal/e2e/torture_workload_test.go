@@ -45,8 +45,8 @@ var sideEffects = []string{
 	"", "", "",
 	"setsid sleep 600 &",
 	"(trap '' TERM; sleep 600) &",
-	`perl -e '$0 = "x"; sleep 120' 100>&- &`, // Only its session gives this away.
-	`setsid perl -e '$0 = "x"; sleep 120' &`, // Only the lock that it inherits gives this away.
+	`perl -e '$0 = "x"; sleep 120' 100>&- &`,      // Only its session gives this away.
+	`setsid --fork perl -e '$0 = "x"; sleep 120'`, // Only the lock that it inherits gives this away.
 	"andon worker comment --body 'half way'",
 	"sleep 0.1; andon worker comment --body 'half way'; sleep 0.3",
 }

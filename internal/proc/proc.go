@@ -24,6 +24,8 @@ type Process struct {
 
 	// identity tells the process from a later one that has the same pid.
 	identity string
+	// commandLine includes the environment. It is set only where that cannot be read for one process at a time.
+	commandLine string //nolint:unused // Linux does not need it.
 }
 
 // Signal signals the process, unless it has ended. It never reaches another process that has been given its pid.
@@ -54,6 +56,38 @@ func Marked(pairs ...string) Selector {
 	return Where(func(p Process) bool {
 		return !slices.ContainsFunc(pairs, func(pair string) bool { return !p.HasVariable(pair) })
 	})
+}
+
+// Following extends a selector to the descendants of what it selects. The result also remembers every process that
+// it has selected, because ending a parent breaks the only link to its children.
+func Following(selector Selector) Selector {
+	seen := map[int]string{}
+	return func(all []Process) []Process {
+		roots := Where(func(p Process) bool { return seen[p.PID] == p.identity })(all)
+		found := withDescendants(append(roots, selector(all)...), all)
+		for _, p := range found {
+			seen[p.PID] = p.identity
+		}
+		return found
+	}
+}
+
+// withDescendants returns some processes and all of their descendants, each of them once.
+func withDescendants(roots, all []Process) []Process {
+	children := map[int][]Process{}
+	for _, p := range all {
+		children[p.Parent] = append(children[p.Parent], p)
+	}
+	var found []Process
+	visited := map[int]bool{}
+	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
+		if p := queue[0]; !visited[p.PID] {
+			visited[p.PID] = true
+			found = append(found, p)
+			queue = append(queue, children[p.PID]...)
+		}
+	}
+	return found
 }
 
 // Find returns the selected processes, which never include this one.

@@ -3,6 +3,7 @@ package proc
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -20,17 +21,35 @@ func AdoptOrphans() error {
 // Descendants lists the descendants of this process. On Linux it does not need their process groups.
 func Descendants([]int) []Process {
 	all, _ := list() // The caller looks again for as long as it has children.
-	children := map[int][]Process{}
-	for _, p := range all {
-		children[p.Parent] = append(children[p.Parent], p)
+	self := os.Getpid()
+	return withDescendants(Where(func(p Process) bool { return p.Parent == self })(all), all)
+}
+
+// PausedDescendants lists the descendants of this process that a signal has stopped. It does not read the whole
+// process table, so it can be called often, but it may miss a process while others are starting or ending.
+func PausedDescendants() []Process {
+	var paused []Process
+	for queue := childrenOf(os.Getpid()); len(queue) > 0; queue = queue[1:] {
+		if p, _ := read(queue[0], time.Time{}); p.Paused {
+			paused = append(paused, p)
+		}
+		queue = append(queue, childrenOf(queue[0])...)
 	}
-	found := children[os.Getpid()]
-	for i := 0; i < len(found); i++ {
-		pid := found[i].PID
-		found = append(found, children[pid]...)
-		delete(children, pid)
+	return paused
+}
+
+func childrenOf(pid int) []int {
+	var children []int
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	for _, path := range lists {
+		list, _ := os.ReadFile(path)
+		for field := range strings.FieldsSeq(string(list)) {
+			if child, err := strconv.Atoi(field); err == nil {
+				children = append(children, child)
+			}
+		}
 	}
-	return found
+	return children
 }
 
 // SignalTree signals every descendant of this process.

@@ -22,6 +22,9 @@ func Descendants(groups []int) []Process {
 	return found
 }
 
+// PausedDescendants returns nothing, because there is no quick way to find them here.
+func PausedDescendants() []Process { return nil }
+
 // SignalTree signals the process groups.
 func SignalTree(groups []int, signal syscall.Signal) {
 	for _, group := range groups {
@@ -42,7 +45,7 @@ func SystemID() string {
 
 // HasVariable reports whether the process has a NAME=value pair in its environment.
 func (p Process) HasVariable(pair string) bool {
-	return strings.Contains(p.identity+" ", " "+pair+" ")
+	return strings.Contains(p.commandLine+" ", " "+pair+" ")
 }
 
 // OpenFile returns "", because another process's descriptors cannot be seen here.
@@ -51,7 +54,7 @@ func (Process) OpenFile(int) string { return "" }
 // stillExists cannot check without running ps again, so it trusts that the table was read a moment ago.
 func (Process) stillExists() bool { return true }
 
-// list returns every process but this one. A process's identity is its line of ps, which includes its environment.
+// list returns every process but this one.
 func list() ([]Process, error) {
 	const pid, parent, group, state, start, program = 0, 1, 2, 3, 4, 9
 	ps := exec.Command("ps", "-axEww", "-o", "pid=,ppid=,pgid=,state=,lstart=,command=")
@@ -64,17 +67,18 @@ func list() ([]Process, error) {
 			continue
 		}
 		p := Process{
-			Name:     filepath.Base(fields[program]),
-			Paused:   strings.HasPrefix(fields[state], "T"),
-			Zombie:   strings.HasPrefix(fields[state], "Z"),
-			identity: strings.Join(fields, " "),
+			Name:        filepath.Base(fields[program]),
+			Paused:      strings.HasPrefix(fields[state], "T"),
+			Zombie:      strings.HasPrefix(fields[state], "Z"),
+			identity:    strings.Join(fields[start:program], " "),
+			commandLine: strings.Join(fields, " "),
 		}
 		p.PID, _ = strconv.Atoi(fields[pid])
 		p.Parent, _ = strconv.Atoi(fields[parent])
 		p.Group, _ = strconv.Atoi(fields[group])
 		p.Session, _ = syscall.Getsid(p.PID)
 		var timeErr error
-		p.Started, timeErr = time.Parse(time.ANSIC, strings.Join(fields[start:program], " "))
+		p.Started, timeErr = time.Parse(time.ANSIC, p.identity)
 		if timeErr == nil && p.PID > 0 && p.PID != os.Getpid() {
 			all = append(all, p)
 		}

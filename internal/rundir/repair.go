@@ -2,9 +2,12 @@ package rundir
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/google/renameio/v2"
 )
 
 // A person who needs disk space may delete the runs folder while work is under way.
@@ -43,4 +46,40 @@ func (d Dir) lacks(name string) bool {
 // RewriteSpec writes the spec atomically, because the server may be reading it.
 func (d Dir) RewriteSpec(spec Spec) error {
 	return d.writeJSON("spec.json", spec)
+}
+
+// Inputs holds open the files that a worker may read at any time.
+type Inputs []*os.File
+
+// OpenInputs opens the run's context, and its body if it has one.
+func (d Dir) OpenInputs() Inputs {
+	var inputs Inputs
+	for _, path := range []string{d.ContextFile(), d.BodyFile()} {
+		if file, err := os.Open(path); err == nil {
+			inputs = append(inputs, file)
+		}
+	}
+	return inputs
+}
+
+// Restore writes each of the files again if it has been deleted.
+func (in Inputs) Restore() error {
+	for _, file := range in {
+		if _, err := os.Lstat(file.Name()); !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		info, err := file.Stat()
+		if err != nil {
+			return err
+		}
+		content, err := io.ReadAll(io.NewSectionReader(file, 0, info.Size()))
+		if err != nil {
+			return err
+		}
+		folder := filepath.Dir(file.Name())
+		if err := renameio.WriteFile(file.Name(), content, info.Mode(), renameio.WithTempDir(folder)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

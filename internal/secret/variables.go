@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"math"
 	"net/url"
 	"regexp"
 	"slices"
@@ -52,17 +53,39 @@ func (r Rules) secretsOf(name, value string) []string {
 	secrets := embeddedPasswords(value)
 	// A value that was read from a file often ends with a line break, which a program trims before it uses the value.
 	value = strings.TrimSpace(value)
-	certain := passwordName.MatchString(name) || slices.Contains(r.Always, name)
-	if (certain && len(value) >= minPasswordLength) || (secretName.MatchString(name) && len(value) >= minLength) {
+	shortest := math.MaxInt
+	switch {
+	case slices.Contains(r.Always, name):
+		shortest = minPasswordLength
+	case isPlaceholder(value):
+	case passwordName.MatchString(name):
+		shortest = minPasswordLength
+	case secretName.MatchString(name):
+		shortest = minLength
+	}
+	if len(value) >= shortest {
 		secrets = append(secrets, value)
 	}
 	return secrets
 }
 
+// isPlaceholder reports whether a password is one that examples and test databases have. Such a word protects nothing,
+// and masking it would hide it in ordinary text, and refuse every artifact that mentions it.
+func isPlaceholder(password string) bool {
+	return slices.Contains([]string{"password", "secret", "example", "postgres", "mariadb", "mongodb"}, password)
+}
+
+// userAndPassword holds the ways in which an address gives a user and a password. It does not use net/url,
+// which refuses the unescaped passwords that many programs accept.
+var userAndPassword = []*regexp.Regexp{
+	regexp.MustCompile(`://([^\s:/?#]*):([^\s/?#]+)@`),
+	// A password that holds one of / ? # is told from a port and a path by not starting with a number.
+	regexp.MustCompile(`://([^\s:/?#]*):(\d*[^\s\d/?#][^\s/?#]*[/?#][^\s:=]*)@`),
+	regexp.MustCompile(`^([^\s:/@]+):(\S+)@(?:tcp|unix)\(`),
+	regexp.MustCompile(`^jdbc:oracle:\w+:([^\s/]+)/(\S+)@`),
+}
+
 var (
-	// userAndPassword matches the start of a URL, or of a MySQL address such as app:password@tcp(db).
-	// It does not use net/url, which refuses the unescaped passwords that many programs accept.
-	userAndPassword = regexp.MustCompile(`://([^\s:/@]*):([^\s,]+)@|^([^\s:/@]+):(\S+)@(?:tcp|unix)\(`)
 	// tokenAsUser matches a URL whose user has no password, and is too long to be a person's name.
 	tokenAsUser = regexp.MustCompile(`://([^\s:/@]{20,})@`)
 	// passwordParameter matches a parameter of a URL's query, or of a connection string.
@@ -72,13 +95,15 @@ var (
 // embeddedPasswords returns the passwords inside a value such as a database's URL, both as written and unescaped.
 func embeddedPasswords(value string) []string {
 	var found []string
-	for _, match := range userAndPassword.FindAllStringSubmatch(value, -1) {
-		user, password := match[1]+match[3], match[2]+match[4]
-		// A password such as "postgres" or "1234" is an ordinary word elsewhere, so it is masked only after its user.
-		if password == user || len(password) < minPasswordLength {
-			password = user + ":" + password
+	for _, pattern := range userAndPassword {
+		for _, match := range pattern.FindAllStringSubmatch(value, -1) {
+			user, password := match[1], match[2]
+			// A password such as "postgres" or "1234" is an ordinary word elsewhere, so it is masked only after its user.
+			if password == user || len(password) < minPasswordLength || isPlaceholder(password) {
+				password = user + ":" + password
+			}
+			found = append(found, password)
 		}
-		found = append(found, password)
 	}
 	for _, match := range tokenAsUser.FindAllStringSubmatch(value, -1) {
 		found = append(found, match[1])
@@ -91,5 +116,7 @@ func embeddedPasswords(value string) []string {
 			found = append(found, unescaped)
 		}
 	}
-	return slices.DeleteFunc(found, func(password string) bool { return len(password) < minPasswordLength })
+	return slices.DeleteFunc(found, func(password string) bool {
+		return len(password) < minPasswordLength || isPlaceholder(password)
+	})
 }

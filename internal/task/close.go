@@ -74,7 +74,7 @@ func (c *Change) fillRunResult(exit Exit) {
 	run.Usage = exit.Usage
 	run.Check = exit.Check
 	run.Changes = exit.Changes
-	run.Warning = exit.Warning
+	run.Warning = strings.Trim(run.Warning+"; "+exit.Warning, "; ")
 	run.setProblem("", c.Now)
 	run.setEndedAt(cmp.Or(exit.At, c.Now))
 

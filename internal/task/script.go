@@ -1,6 +1,7 @@
 package task
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,9 +17,20 @@ const (
 // Script is a card's body as it is written to its file.
 type Script string
 
+var quotedOrLoneCR = regexp.MustCompile("'\r'|\"\r\"|/\r\\$?//|\r")
+
 // NewScript ends every line of a body with LF. It removes blank space before a #! line, which would hide that line.
 func NewScript(body string) Script {
-	body = strings.ReplaceAll(text.NormalizeNewlines(body), "\r", "\n")
+	body = text.NormalizeNewlines(body)
+	// A CR is the script's own if LF ends the lines, and also in a one-line tr -d '^M' or sed 's/^M$//'.
+	if !strings.Contains(strings.TrimRight(body, "\n"), "\n") {
+		body = quotedOrLoneCR.ReplaceAllStringFunc(body, func(match string) string {
+			if match == "\r" {
+				return "\n"
+			}
+			return match
+		})
+	}
 	if trimmed := Script(strings.TrimLeft(body, " \t\n")); trimmed.namesInterpreter() {
 		return trimmed
 	}

@@ -23,7 +23,11 @@ func TestHowABodyIsRun(t *testing.T) {
 
 func TestAScriptEndsItsLinesWithLF(t *testing.T) {
 	for body, want := range map[string]Script{
-		"a\r\nb\rc\n":        "a\nb\nc\n",
+		"a\r\nb\r\n":         "a\nb\n",
+		"a\rb\r\n":           "a\nb\n",
+		"a\ngrep x\ry":       "a\ngrep x\ry",
+		"tr -d '\r' < a":     "tr -d '\r' < a",
+		"sed 's/\r$//' a\rb": "sed 's/\r$//' a\nb",
 		"\n #!/bin/sh\r\na":  "#!/bin/sh\na",
 		"\n  indented: true": "\n  indented: true",
 	} {

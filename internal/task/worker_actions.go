@@ -48,8 +48,20 @@ func reportSuccess(verdict Outcome, h Handoff) Action {
 			return c.checkRepeatedVerdict(verdict)
 		}
 		c.Run.Verdict = verdict
+		c.Run.Warning = ""
 		c.Run.Summary = handoff.Summary
 		c.Run.Metadata = handoff.Metadata
+		return nil
+	}
+}
+
+// RecordRefusal warns that a call to complete was refused, unless the worker goes on to give a verdict.
+// A script may ignore the refusal and exit 0, and its card is then done without the artifacts.
+func RecordRefusal(reason string) Action {
+	return func(c *Change) error {
+		if c.Run.Verdict == "" {
+			c.Run.Warning = "its call to complete was refused: " + reason
+		}
 		return nil
 	}
 }

@@ -123,6 +123,16 @@ func (s *server) notifyKeeper(run task.Run) error {
 }
 
 func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
+	run, err := s.completeWithArtifacts(ctx, w, body)
+	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.TooLarge {
+		// This is a write of its own, so that a repeat of the request is not answered from its receipt.
+		refusal := task.RecordRefusal(w.secrets.Mask(err.Error()))
+		_, _ = s.store.Runs.Apply(store.WithRequestPart(ctx, "refusal"), w.run, refusal) // The refusal matters more.
+	}
+	return run, err
+}
+
+func (s *server) completeWithArtifacts(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
 	if len(body.Artifacts) > limit.MaxArtifacts {
 		return wire.Run{}, fault.Field("artifacts",
 			"artifacts has %d files, and the limit is %d: put them in an archive",
