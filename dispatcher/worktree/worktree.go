@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"sync"
 
 	"andon/internal/secret"
@@ -107,6 +108,9 @@ func (t Tree) Dirty(ctx context.Context) (bool, error) {
 // CheckDisposable returns an error if removing the worktree could lose work that is on no branch.
 func (t Tree) CheckDisposable(ctx context.Context) error {
 	dirty, err := t.Dirty(ctx)
+	if err == nil && !dirty {
+		dirty, err = t.hasHiddenEdits(ctx)
+	}
 	if err != nil {
 		return fmt.Errorf("git cannot read it: %w", err)
 	}
@@ -122,6 +126,30 @@ func (t Tree) CheckDisposable(ctx context.Context) error {
 	}
 	return nil
 }
+
+// hasHiddenEdits reports whether a file that is marked skip-worktree or assume-unchanged has been edited, which
+// `git status` does not show. A file that is absent, as in a sparse checkout, holds no work.
+func (t Tree) hasHiddenEdits(ctx context.Context) (bool, error) {
+	files, err := t.pinned().output(ctx, t.Path, "ls-files", "-v")
+	if err != nil || !markedFile.MatchString(files) {
+		return false, err
+	}
+	// A new index has no marks.
+	dir, err := os.MkdirTemp("", "andon-index-")
+	if err != nil {
+		return false, err
+	}
+	defer os.RemoveAll(dir)
+	unmarked := t.pinned("GIT_INDEX_FILE=" + filepath.Join(dir, "index"))
+	if err := unmarked.git(ctx, t.Path, nil, "read-tree", "HEAD"); err != nil {
+		return false, err
+	}
+	edits, err := unmarked.output(ctx, t.Path, "diff", "--numstat", "--diff-filter=d")
+	return edits != "", err
+}
+
+// markedFile matches a line of `git ls-files -v` for a file that is skip-worktree (S) or assume-unchanged (lower case).
+var markedFile = regexp.MustCompile(`(?m)^[Sa-z] `)
 
 // Remove deletes the worktree and keeps its branch.
 func (t Tree) Remove(ctx context.Context) error {

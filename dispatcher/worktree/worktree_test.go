@@ -99,6 +99,23 @@ func TestDirtyAndDisposable(t *testing.T) {
 			c.git("config", "status.showUntrackedFiles", "no")
 			c.write("new.txt", "new\n")
 		}, true, uncommitted},
+		"an edit to a skip-worktree file": {func(c checkout) {
+			c.git("update-index", "--skip-worktree", "notes.txt")
+			c.write("notes.txt", "edited\n")
+		}, false, uncommitted},
+		"an edit to an assume-unchanged file": {func(c checkout) {
+			c.git("update-index", "--assume-unchanged", "notes.txt")
+			c.write("notes.txt", "edited\n")
+		}, false, uncommitted},
+		"an assume-unchanged file with no edit": {func(c checkout) {
+			c.git("update-index", "--assume-unchanged", "notes.txt")
+		}, false, ""},
+		"a sparse checkout": {func(c checkout) {
+			check(c.t, os.Mkdir(filepath.Join(c.Path, "docs"), 0o700))
+			c.commit("docs/guide.txt", "guide\n")
+			c.git("sparse-checkout", "set", "--cone", "--sparse-index", "src")
+			wantEqual(c.t, "whether the guide is checked out", c.has("docs/guide.txt"), false)
+		}, false, ""},
 		"a commit on no branch": {func(c checkout) {
 			c.git("checkout", "--detach")
 			c.commit("new.txt", "new\n")
