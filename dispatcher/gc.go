@@ -50,6 +50,9 @@ func (d *Dispatcher) cleanUp(ctx context.Context, cleanup store.Cleanup) (wire.C
 		return wire.Collected{}, err
 	}
 	defer usage.needs.Close()
+	if err := usage.addIndirectUses(ctx, d.store, cleanup.Before); err != nil {
+		return wire.Collected{}, err
+	}
 
 	c := collector{Dispatcher: d, root: root, cleanup: cleanup, reasonToKeep: usage.reasonToKeep}
 	c.result = wire.Collected{DryRun: cleanup.DryRun, Kept: []wire.Kept{}, KeptEvents: []wire.KeptEvents{}}
@@ -102,7 +105,11 @@ func (c *collector) sweep(ctx context.Context, folder string, removed *int) erro
 		return nil
 	}
 	if err != nil {
-		c.reportFailure(folder, errors.New("it cannot be read, or is a link to somewhere outside the data folder"))
+		if _, linkErr := c.root.Readlink(folder); linkErr == nil {
+			c.reportKept(folder, "it is a symbolic link, and gc removes nothing outside the data folder")
+		} else {
+			c.reportFailure(folder, err)
+		}
 		return nil
 	}
 	defer dir.Close()

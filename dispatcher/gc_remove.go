@@ -23,6 +23,9 @@ func (c *collector) collectEntry(ctx context.Context, name string) (bool, error)
 	if keep, err := c.keepIfNeeded(ctx, name); keep || err != nil {
 		return false, err
 	}
+	if c.keepIfMounted(name) || c.keepIfModified(name) {
+		return false, nil
+	}
 	if filepath.Dir(name) == config.WorktreesFolder && c.isFolder(name) {
 		return c.collectWorktree(ctx, name)
 	}
@@ -78,6 +81,9 @@ func (c *collector) collectWorktree(ctx context.Context, name string) (bool, err
 
 // deleteEntry deletes an entry, or only measures it in a dry run. It reports whether that worked.
 func (c *collector) deleteEntry(name string) bool {
+	if c.keepIfMounted(name) {
+		return false
+	}
 	var size int64
 	if c.isFolder(name) {
 		size = c.measureAndMakeWritable(name)

@@ -37,6 +37,10 @@ func (b gcBoard) editPolicy(edit func(*task.Policy)) {
 	b.store.SetPolicy(&policy)
 }
 
+func (b gcBoard) setProgram(program task.Program) {
+	b.editPolicy(func(p *task.Policy) { p.Profiles = map[string]task.Profile{"tool": {Program: program}} })
+}
+
 // create adds a card, which stays unfinished unless it has an assignee and is run.
 func (b gcBoard) create(settings task.Settings, parents ...task.ID) task.ID {
 	b.t.Helper()
@@ -181,6 +185,40 @@ func TestGCKeepsWhatMayStillBeNeededAndSaysWhy(t *testing.T) {
 			b.editPolicy(func(p *task.Policy) {
 				p.Receivers = map[string]task.Program{"load": {Command: []string{b.home.Scratch(done) + "/file"}}}
 			})
+			return done
+		}},
+		{"a profile's program behind a link", "the profile tool", func(b gcBoard, done task.ID) task.ID {
+			tool := b.link(b.home.Scratch(done)+"/file", b.t.TempDir()+"/my tool")
+			b.setProgram(task.Program{Command: []string{tool}})
+			return done
+		}},
+		{"a program that PATH finds", "the profile tool", func(b gcBoard, done task.ID) task.ID {
+			bin := b.t.TempDir()
+			check(b.t, os.Chmod(b.link(b.home.Scratch(done)+"/file", bin+"/tool"), 0o700))
+			b.t.Setenv("PATH", bin)
+			b.setProgram(task.Program{Command: []string{"tool"}})
+			return done
+		}},
+		{"a link in a list of folders", "the profile tool", func(b gcBoard, done task.ID) task.ID {
+			lib := b.link(b.home.Scratch(done), b.t.TempDir()+"/lib")
+			b.setProgram(task.Program{Env: map[string]string{"PYTHONPATH": "/opt/lib:" + lib + ":/srv/lib"}})
+			return done
+		}},
+		{"a schedule's input behind a link", "the schedule nightly", func(b gcBoard, done task.ID) task.ID {
+			body := "cat " + b.link(b.home.Scratch(done), b.t.TempDir()+"/latest") + "/file"
+			b.editPolicy(func(p *task.Policy) {
+				p.Schedules = map[string]task.Schedule{"nightly": {Card: task.Settings{Body: body}}}
+			})
+			return done
+		}},
+		{"a quoted link in a card's body", "mentions a path", func(b gcBoard, done task.ID) task.ID {
+			b.t.Setenv("HOME", b.t.TempDir())
+			b.link(b.home.Scratch(done), os.Getenv("HOME")+"/last night")
+			b.create(task.Settings{Body: `cat "$HOME/last night/file"`})
+			return done
+		}},
+		{"a link that ends a sentence", "mentions a path", func(b gcBoard, done task.ID) task.ID {
+			b.create(task.Settings{Body: "Use " + b.link(b.home.Scratch(done), b.t.TempDir()+"/latest") + "."})
 			return done
 		}},
 	}

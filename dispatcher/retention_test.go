@@ -98,7 +98,8 @@ func TestAFailedDailyCollectionNeedsAPersonUntilOneWorks(t *testing.T) {
 			check(t, err)
 			return evidence
 		}
-		worktrees := b.link(t.TempDir(), string(b.home)+"/"+config.WorktreesFolder)
+		worktrees := string(b.home) + "/" + config.WorktreesFolder
+		check(t, os.WriteFile(worktrees, nil, 0o600))
 		id := b.done("")
 		b.setRetention(2 * day)
 		go b.runRetention(t.Context())
@@ -113,4 +114,15 @@ func TestAFailedDailyCollectionNeedsAPersonUntilOneWorks(t *testing.T) {
 			t.Errorf("the problem is still %q", problem())
 		}
 	})
+}
+
+func TestAFolderOnAnotherDiskIsNoFailureOfTheDailyCollection(t *testing.T) {
+	b := newGCBoard(t, config.Home(t.TempDir()))
+	for folder := range entryPatterns {
+		b.link(t.TempDir(), string(b.home)+"/"+folder)
+	}
+	id := b.done("")
+	b.editPolicy(func(p *task.Policy) { p.Retention = day })
+	check(t, b.collectDaily(t.Context(), day, time.Now()))
+	b.wantFiles(id, true, "outside the data folder")
 }

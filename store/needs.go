@@ -21,6 +21,8 @@ type Needs struct {
 	// unvisited holds the needed cards whose own needs have yet to be read.
 	unvisited []task.ID
 	folders   []UsedFolder
+	// paths has the reason for each path that a needed card or config.yaml mentions.
+	paths map[string]string
 }
 
 // need is the reason why a card is needed.
@@ -51,6 +53,7 @@ func (ts Tasks) Needs(ctx context.Context) (*Needs, error) {
 		changes: ts.s.Listen(TopicEvents | TopicPolicy),
 		cards:   map[task.ID]need{},
 		changed: map[task.ID]bool{},
+		paths:   map[string]string{},
 	}
 	err := n.update(ctx, func(v *view) error {
 		ids, err := queryStrings[task.ID](v, `SELECT id FROM tasks WHERE `+isUnfinished)
@@ -98,6 +101,14 @@ func (n *Needs) TakeFolders() []UsedFolder {
 	folders := n.folders
 	n.folders = nil
 	return folders
+}
+
+// TakeMentionedPaths returns the paths that have been found mentioned since it was last called, each with the reason
+// to keep what it leads to. They have the form that [task.MentionedPaths] gives.
+func (n *Needs) TakeMentionedPaths() map[string]string {
+	paths := n.paths
+	n.paths = map[string]string{}
+	return paths
 }
 
 // update calls findCards to add some cards, and then follows their needs to the end.
@@ -164,6 +175,14 @@ func (n *Needs) addPolicy(policy *task.Policy) {
 		for _, id := range r.Cards {
 			n.add(id, need{by: r.From, how: "it mentions " + string(id)})
 		}
+		n.addPaths(r.Paths, r.From, "it")
+	}
+}
+
+func (n *Needs) addPaths(paths []string, neededBy, mentionedBy string) {
+	reason := need{by: neededBy, how: mentionedBy + " mentions a path that leads there"}.String()
+	for _, path := range paths {
+		n.paths[path] = reason
 	}
 }
 

@@ -51,6 +51,7 @@ func (n *Needs) visit(v *view, ids []task.ID) error {
 		for _, other := range task.MentionedCards(text) {
 			follow(id, other, "%s mentions %s")
 		}
+		n.addPaths(task.MentionedPaths(text), n.cards[id].by, string(id))
 	})
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"andon/internal/task"
 )
@@ -76,4 +77,19 @@ func (ts Tasks) FoldersInUse(ctx context.Context) ([]string, error) {
 		}
 		return folders, nil
 	})
+}
+
+// RecentWorkspaces lists the workspaces that are named by cards which were done or archived after a time.
+func (ts Tasks) RecentWorkspaces(ctx context.Context, after time.Time) ([]UsedFolder, error) {
+	bind := func(f *UsedFolder) []column {
+		return []column{stringColumn("workspace_path", &f.Path), stringColumn("min(id)", &f.Card)}
+	}
+	folders, err := read(ctx, ts.s, func(v *view) ([]UsedFolder, error) {
+		return selectRows(v, bind, `FROM tasks WHERE workspace_path != '' AND status IN ('done', 'archived')
+			AND since > ? GROUP BY workspace_path`, timeArg(after))
+	})
+	for i, f := range folders {
+		folders[i].Reason = "it is the workspace of " + string(f.Card) + ", which finished too recently"
+	}
+	return folders, err
 }

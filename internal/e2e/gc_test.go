@@ -161,3 +161,34 @@ func TestARemovedLogSaysSo(t *testing.T) {
 	silent := s.runToDone("true")
 	wantNotContains(t, s.andon("log", silent)+s.getPage("/tasks/"+silent), "has removed")
 }
+
+func TestGCAndRmDeleteNothingThroughAMount(t *testing.T) {
+	disk := smallDisk(t)
+	if disk == "" {
+		return
+	}
+	requireProgram(t, "install git", "git")
+	s := startServerOnDisk(t, disk, fastConfig)
+	// The folder is on the data folder's own file system, so that no device number gives its mounts away.
+	outside := filepath.Join(disk, "outside")
+	s.runShell("mkdir " + outside + "; echo precious > " + outside + "/file")
+	s.runShell("git init -q shop; cd shop; echo '*data' > .gitignore; git add .; " +
+		"git -c user.name=A -c user.email=a@example.com commit -qm start")
+	mount := "mkdir 'my data' && mount --bind " + outside + " 'my data'"
+	cards := []string{
+		s.runToDone(mount),
+		s.runToDone(mount, "--workspace", "worktree:"+s.path("shop")),
+		s.runToDone("touch file && mount --bind " + outside + ` "$PWD"`),
+	}
+	leftOver := s.home.Scratch(task.ID(s.runToDone("true"))) + ".gc-removing"
+	s.runShell("mkdir " + leftOver + " && cd " + leftOver + " && " + mount)
+	s.runToDone("touch file")
+
+	reasons := s.wantCollected("5 logs, 1 scratch, 0 worktrees", "--older-than", "0")
+	s.andon(append([]string{"archive"}, cards...)...)
+	removal := s.andon(append([]string{"rm"}, cards...)...)
+	if strings.Count(reasons, "is mounted") != 4 || strings.Count(removal, "is mounted") != 3 {
+		t.Errorf("gc says %s\nand rm says %s", reasons, removal)
+	}
+	wantContains(t, s.runShell("cat "+outside+"/file"), "precious")
+}

@@ -21,6 +21,36 @@ func MentionedCards(s string) []ID {
 	return ids
 }
 
+// pathStart matches the start of a path that does not depend on the working folder.
+const pathStart = `(~|\$HOME"?|\$\{HOME\}"?)?`
+
+// pathPatterns match a path that ends where a shell or a sentence would end it, and one that is in quotes.
+var pathPatterns = []*regexp.Regexp{
+	regexp.MustCompile(pathStart + `(/[^\s"'\x60\\:;,|&<>()]*[^\s"'\x60\\:;,|&<>().!?\]}])`),
+	regexp.MustCompile(`["'\x60]` + pathStart + `(/[^"'\x60\n]+)`),
+}
+
+// maxPathBytes is the length from which Linux refuses a path.
+const maxPathBytes = 4096
+
+// MentionedPaths returns the paths that a text may mean. Each starts with "/", or with "~/" for the home folder.
+// They need not exist.
+func MentionedPaths(s string) []string {
+	var paths []string
+	for _, pattern := range pathPatterns {
+		for _, match := range pattern.FindAllStringSubmatch(s, -1) {
+			switch home, path := match[1], match[2]; {
+			case len(path) >= maxPathBytes:
+			case home != "":
+				paths = append(paths, "~"+path)
+			default:
+				paths = append(paths, strings.Clone(path)) // A copy does not keep the whole text in memory.
+			}
+		}
+	}
+	return paths
+}
+
 // Reference is what an entry in config.yaml uses.
 type Reference struct {
 	// From names the entry, as in "the schedule nightly".
@@ -29,24 +59,34 @@ type Reference struct {
 	Folder string
 	// Cards lists the cards that the entry mentions.
 	Cards []ID
+	// Paths lists the paths that the entry mentions, as [MentionedPaths] gives them.
+	Paths []string
+	// Program is what the entry runs, unless it is a schedule.
+	Program Program
 }
 
 // References returns what each profile, schedule and receiver uses, in a fixed order.
 func (p *Policy) References() []Reference {
 	var references []Reference
-	add := func(from, folder string, texts ...[]string) {
-		cards := MentionedCards(strings.Join(slices.Concat(texts...), " "))
-		references = append(references, Reference{From: from, Folder: folder, Cards: cards})
+	add := func(from, folder string, program Program, texts ...[]string) {
+		r := Reference{From: from, Folder: folder, Program: program}
+		for _, text := range append(program.texts(), slices.Concat(texts...)...) {
+			r.Cards = append(r.Cards, MentionedCards(text)...)
+			// The quotes let a whole argument count as a path, even if it has spaces.
+			r.Paths = append(r.Paths, MentionedPaths(`"`+text+`"`)...)
+		}
+		references = append(references, r)
 	}
 	for name, profile := range p.Profiles {
 		add("the profile "+name, profile.Workspace.Path,
-			profile.texts(), profile.Args, profile.Check, profile.StopCommand)
+			profile.Program, profile.Args, profile.Check, profile.StopCommand)
 	}
 	for name, schedule := range p.Schedules {
-		add("the schedule "+name, schedule.Card.Workspace.Path, []string{schedule.Card.Title, schedule.Card.Body})
+		card := schedule.Card
+		add("the schedule "+name, card.Workspace.Path, Program{}, []string{card.Title, card.Body})
 	}
 	for name, receiver := range p.Receivers {
-		add("the receiver "+name, "", receiver.texts())
+		add("the receiver "+name, "", receiver)
 	}
 	slices.SortFunc(references, func(a, b Reference) int { return cmp.Compare(a.From, b.From) })
 	return references
