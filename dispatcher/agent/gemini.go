@@ -57,8 +57,8 @@ func geminiSettings(o Options) string {
 	server["env"] = env
 	settings := jsonObject{
 		"mcpServers": jsonObject{"andon": server},
-		// To check a sign-in, Gemini loads the workspace's .env files, whose variables can name programs to run and files
-		// to read. useExternal skips that check. With no type of sign-in selected, it still exits if it has no key.
+		// To check a sign-in, Gemini loads the workspace's .env files, whose variables can name programs to run and
+		// files to read. useExternal skips that check. With no type of sign-in selected, it still exits without a key.
 		"security": jsonObject{"auth": jsonObject{"useExternal": true}},
 		"advanced": jsonObject{"ignoreLocalEnv": true},
 		// After a few attempts it is better to end the run, because a hold waits without a running worker.

@@ -21,14 +21,14 @@ func TestASessionIsTheRunsOnlyIfItsIDCannotHaveBeenReused(t *testing.T) {
 		system    string
 		all, want []proc.Process
 	}{
-		"a member is older":        {proc.SystemID(), []proc.Process{early, late, stranger}, []proc.Process{early, late}},
-		"every member is younger":  {proc.SystemID(), []proc.Process{late, stranger}, nil},
-		"it has a new leader":      {proc.SystemID(), []proc.Process{leader, late}, nil},
-		"the machine has rebooted": {"another boot", []proc.Process{early, late}, nil},
+		"one is older":    {proc.SystemID(), []proc.Process{early, late, stranger}, []proc.Process{early, late}},
+		"all are younger": {proc.SystemID(), []proc.Process{late, stranger}, nil},
+		"a new leader":    {proc.SystemID(), []proc.Process{leader, late}, nil},
+		"after a reboot":  {"another boot", []proc.Process{early, late}, nil},
 	} {
 		keeper := rundir.KeeperState{Session: session, System: c.system, Pulse: pulse}
 		if got := sessionOf(keeper, proc.Marked("NO=match"), c.all); !slices.Equal(got, c.want) {
-			t.Errorf("if %s, the members are %v", name, got)
+			t.Errorf("%s: the members are %v", name, got)
 		}
 	}
 }

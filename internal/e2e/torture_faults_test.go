@@ -29,7 +29,9 @@ func (tt *torture) disturb(rng *rand.Rand) {
 	if !found {
 		return
 	}
-	faults := []func(victim){tt.killKeeper, tt.killKeeper, tt.killWorker, tt.pauseKeeper, tt.deleteFolder, tt.pauseServer}
+	faults := []func(victim){
+		tt.killKeeper, tt.killKeeper, tt.killWorker, tt.pauseKeeper, tt.deleteFolder, tt.pauseServer,
+	}
 	for range rng.IntN(3) {
 		faults[rng.IntN(len(faults))](v)
 	}
@@ -79,7 +81,8 @@ func (tt *torture) killWorker(v victim) {
 }
 
 func (tt *torture) deleteFolder(v victim) {
-	for _, lock := range must(filepath.Glob(filepath.Join(tt.home.Runs(), string(v.card)+"-*", v.marker+".lock")))(tt.t) {
+	pattern := filepath.Join(tt.home.Runs(), string(v.card)+"-*", v.marker+".lock")
+	for _, lock := range must(filepath.Glob(pattern))(tt.t) {
 		_ = os.RemoveAll(filepath.Dir(lock)) // This fails if the keeper puts a file back half way through.
 		tt.foldersDeleted++
 	}

@@ -117,7 +117,8 @@ func TestTheErrorOfAFailingGitHookIsMasked(t *testing.T) {
 	s := startServer(t, fastConfigWith("failure_limit: 1")+`  coder: {command: ["{body_file}"], `+
 		`env: {DEPLOY_TOKEN: `+token+`, DATABASE_URL: "postgres://app:`+password+`@db/shop"}}`)
 	workspace := s.createRepository("shop")
-	s.writeFile("shop/.git/hooks/post-checkout", "#!/bin/sh\necho \"error: $DEPLOY_TOKEN, $DATABASE_URL\" >&2; exit 1\n")
+	s.writeFile("shop/.git/hooks/post-checkout",
+		"#!/bin/sh\necho \"error: $DEPLOY_TOKEN, $DATABASE_URL\" >&2; exit 1\n")
 	noError(t, os.Chmod(s.path("shop/.git/hooks/post-checkout"), 0o700))
 
 	id := s.createCard("coder", "true", "--workspace", workspace)

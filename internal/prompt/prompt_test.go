@@ -67,7 +67,7 @@ func TestEveryEntryIsWholeInTheContextOrAmongTheCutOnes(t *testing.T) {
 			words = strings.Repeat("done ", 1000)
 		}
 		id := task.ID(fmt.Sprintf("t_%08d", i))
-		parent := task.Parent{Ref: task.Ref{ID: id}, Handoff: task.Handoff{Summary: words}, Branch: "andon/" + string(id)}
+		parent := task.Parent{Ref: task.Ref{ID: id}, Handoff: task.Handoff{Summary: words}, Branch: "andon/fix"}
 		h.Parents = append(h.Parents, parent)
 		h.Comments = append(h.Comments, task.Comment{Author: string(id), Body: words})
 	}

@@ -89,7 +89,8 @@ var (
 	// tokenAsUser matches a URL whose user has no password, and is too long to be a person's name.
 	tokenAsUser = regexp.MustCompile(`://([^\s:/@]{20,})@`)
 	// passwordParameter matches a parameter of a URL's query, or of a connection string.
-	passwordParameter = regexp.MustCompile(`(?i)(?:password|pwd|secret|token|api_?key|accountkey)=(?:'([^']+)'|([^\s&;]+))`)
+	passwordParameter = regexp.MustCompile(
+		`(?i)(?:password|pwd|secret|token|api_?key|accountkey)=(?:'([^']+)'|([^\s&;]+))`)
 )
 
 // embeddedPasswords returns the passwords inside a value such as a database's URL, both as written and unescaped.
@@ -98,7 +99,7 @@ func embeddedPasswords(value string) []string {
 	for _, pattern := range userAndPassword {
 		for _, match := range pattern.FindAllStringSubmatch(value, -1) {
 			user, password := match[1], match[2]
-			// A password such as "postgres" or "1234" is an ordinary word elsewhere, so it is masked only after its user.
+			// A password such as "postgres" or "1234" is ordinary text elsewhere, so it is masked only after its user.
 			if password == user || len(password) < minPasswordLength || isPlaceholder(password) {
 				password = user + ":" + password
 			}

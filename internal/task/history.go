@@ -15,7 +15,7 @@ type History struct {
 	Comments    []Comment
 	Runs        []Run
 	Attachments []Attachment
-	// ParentAttachments lists the attachments of the card's parents. It is read only for a worker, and is then complete.
+	// ParentAttachments lists all of the attachments of the card's parents. It is read only for a worker.
 	ParentAttachments []Attachment
 	Omitted           Omitted
 }

@@ -34,7 +34,8 @@ func (r *Run) setProblem(problem string, now time.Time) {
 // verdict, or else as interrupted, and the usual rules then apply.
 func Kill(c *Change) error {
 	if !c.Run.Stuck() {
-		return fault.New(fault.Conflict, "cannot kill %s: it has no stuck run; reclaim or block stops a worker", c.Task.ID)
+		return fault.New(fault.Conflict,
+			"cannot kill %s: it has no stuck run; reclaim or block stops a worker", c.Task.ID)
 	}
 	c.Run.StopReason = cmp.Or(c.Run.StopReason, Interrupted)
 	c.recordForRun(EventKilled, Detail{Error: c.Run.Problem})
