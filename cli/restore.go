@@ -115,8 +115,8 @@ func (a *app) printRestoreChanges(r folder.RestoreResult) {
 		}
 	}
 	if r.Blind {
-		a.printLine("This folder has no list of removals and no readable database, so what was revoked after " +
-			"its newest backup is unknown. Check `andon token list` and `andon subscription list`.")
+		a.printLine("This folder has no list of removals that is complete since this backup, so something that was " +
+			"revoked, removed or replaced may be back. Check `andon token list` and `andon subscription list`.")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"andon/internal/fault"
@@ -30,12 +31,13 @@ func (d *Dispatcher) Remove(ctx context.Context, actor string, targets []store.T
 		return wire.Removal{}, err
 	}
 	if len(removed) > 0 {
-		report.Kept, err = d.removeFiles(ctx, removed)
+		kept, err := d.removeFiles(ctx, removed)
 		if err := errors.Join(err, d.store.FinishRemovals(ctx)); err != nil {
 			return wire.Removal{}, fault.New(fault.Conflict,
 				"the removal is done on the board, but not yet on the disk: %v. "+
 					"Andon tries again every minute, and so does repeating this request", err)
 		}
+		report.Kept = append(report.Kept, kept...)
 		report.Backups = d.backupsWith(ctx, removed)
 	}
 	report.Removed = wire.ConvertAll(removed, store.Target.String)
@@ -51,8 +53,13 @@ func (d *Dispatcher) Remove(ctx context.Context, actor string, targets []store.T
 func (d *Dispatcher) removeRows(
 	ctx context.Context, actor string, targets []store.Target,
 ) (report wire.Removal, removed []store.Target, err error) {
+	cardsWithFolders := sync.OnceValue(d.cardsWithFolders)
 	for _, target := range targets {
 		result, err := d.store.Tasks.Remove(ctx, actor, target)
+		mayBeLost := err != nil && fault.CodeOf(err) == fault.NotFound && target == store.Target{Card: target.Card}
+		if mayBeLost && (cardsWithFolders()[target.Card] || d.isInBackup(ctx, target)) {
+			err = d.store.Tasks.RemoveLost(ctx, actor, target.Card)
+		}
 		if code := fault.CodeOf(err); err != nil && (code == fault.NotFound || code == fault.Conflict) {
 			report.Refused = append(report.Refused, wire.Refusal{ID: target.Card, Reason: err.Error(), Err: err})
 			continue
@@ -66,8 +73,26 @@ func (d *Dispatcher) removeRows(
 		if result.Branch != "" {
 			report.Branches = append(report.Branches, wire.Branch{Name: result.Branch, Repository: result.Repository})
 		}
+		if path := d.workspaceOf(target.Card, result); path != "" {
+			report.Kept = append(report.Kept, wire.Kept{Path: path, Reason: hasOriginal})
+		}
 	}
 	return report, removed, nil
+}
+
+// workspaceOf returns the folder that a removed attachment came from, or "" if there is none any more.
+func (d *Dispatcher) workspaceOf(id task.ID, removed store.Removed) string {
+	path := removed.Workspace.Path
+	switch removed.Workspace.Kind {
+	case task.Scratch:
+		path = d.home.Scratch(id)
+	case task.Worktree:
+		path = d.home.Worktree(id, removed.Repository, removed.Branch)
+	}
+	if _, err := os.Stat(path); err != nil {
+		return ""
+	}
+	return path
 }
 
 // remainingCards sorts some ids, and drops the repeated ones and those of the cards that were removed.
@@ -79,8 +104,23 @@ func remainingCards(ids []task.ID, removed []store.Target) []task.ID {
 }
 
 // backupsWith returns the files in the backups folder that have any of the targets, or that cannot be read.
-// Those include a backup that was cut short, and the write-ahead log of a database that was lost.
 func (d *Dispatcher) backupsWith(ctx context.Context, targets []store.Target) []string {
+	return slices.DeleteFunc(d.backupFiles(), func(path string) bool {
+		holds, err := store.InBackup(ctx, path, targets)
+		return !holds && err == nil
+	})
+}
+
+// isInBackup counts no file that cannot be read, because every mistyped id would then seem to be in it.
+func (d *Dispatcher) isInBackup(ctx context.Context, target store.Target) bool {
+	return slices.ContainsFunc(d.backupFiles(), func(path string) bool {
+		holds, err := store.InBackup(ctx, path, []store.Target{target})
+		return holds && err == nil
+	})
+}
+
+// backupFiles includes a backup that was cut short, and the write-ahead log of a database that was lost.
+func (d *Dispatcher) backupFiles() []string {
 	var paths []string
 	entries, _ := os.ReadDir(d.home.Backups()) // If the folder is missing, there are no backups.
 	for _, entry := range entries {
@@ -93,9 +133,7 @@ func (d *Dispatcher) backupsWith(ctx context.Context, targets []store.Target) []
 				continue // It is read together with its database.
 			}
 		}
-		if store.InBackup(ctx, path, targets) {
-			paths = append(paths, path)
-		}
+		paths = append(paths, path)
 	}
 	return paths
 }

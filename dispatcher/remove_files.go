@@ -17,6 +17,7 @@ import (
 
 const (
 	contextInUse   = "its worker is still running, so it is cleared once that has ended"
+	hasOriginal    = "it is the workspace that the attachment came from, and may still have the original"
 	removedContext = "This context was cleared, because it quoted something that has been removed.\n"
 )
 
@@ -123,4 +124,19 @@ func (c *collector) removeFolders(ctx context.Context, cards map[task.ID]bool) e
 		}
 	}
 	return nil
+}
+
+// cardsWithFolders lists the cards that have a folder in the data folder, whether or not they are on the board.
+// It leaves out a folder that a person keeps there, such as "notes".
+func (d *Dispatcher) cardsWithFolders() map[task.ID]bool {
+	cards := map[task.ID]bool{}
+	for folder, pattern := range entryPatterns {
+		entries, _ := os.ReadDir(filepath.Join(string(d.home), folder)) // A missing folder has no card's files.
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), "t_") && pattern.MatchString(entry.Name()) {
+				cards[cardOf(entry.Name())] = true
+			}
+		}
+	}
+	return cards
 }

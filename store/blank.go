@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"time"
 
 	"andon/internal/health"
 	"andon/internal/stream"
@@ -18,11 +19,11 @@ func (v *view) cardEvents(id task.ID) ([]stream.Event, error) {
 	return selectRows(v, bindEvent, `FROM events WHERE task_id = ? AND task_id != '' ORDER BY id`, id)
 }
 
-// noticesOf returns the attention/raised events that may quote a card.
+// noticesOf returns the attention/raised events that may quote a card. It reads those of every type,
+// so that a new type of notice is covered without being listed here.
 func (v *view) noticesOf(card task.Task, runs []task.Run, events []stream.Event) ([]stream.Event, error) {
-	notices, err := selectRows(v, bindEvent, `FROM events WHERE stream = 'system' AND kind = ? AND created_at >= ?
-		AND payload ->> 'type'`+inList, stream.AttentionRaised, timeArg(card.CreatedAt),
-		listArg([]health.Type{health.Cause, health.Triage, health.Review, health.Abandoned, health.Stuck}))
+	notices, err := selectRows(v, bindEvent, `FROM events WHERE stream = 'system' AND kind = ? AND created_at >= ?`,
+		stream.AttentionRaised, timeArg(card.CreatedAt))
 	traces := stream.TracesOf(card, runs, events)
 	return slices.DeleteFunc(notices, func(e stream.Event) bool { return !traces.InNotice(e) }), err
 }
@@ -49,19 +50,26 @@ func (t *tx) blankCard(card task.Task, runs []task.Run) error {
 	return t.blankEvents(append(events, notices...))
 }
 
-// blankProfileEvidence clears the errors of a card's runs where they explain a profile's hold or halt.
+// blankProfileEvidence clears the errors of a card's runs where they explain a hold or a halt of those runs' profiles.
 func (t *tx) blankProfileEvidence(card task.Task, runs []task.Run) error {
-	var runErrors []string
+	errorsOf := map[string][]string{}
 	for _, run := range runs {
-		if run.Error != "" && !slices.Contains(runErrors, run.Error) {
-			runErrors = append(runErrors, run.Error)
+		if run.Error != "" && !slices.Contains(errorsOf[run.Profile], run.Error) {
+			errorsOf[run.Profile] = append(errorsOf[run.Profile], run.Error)
 		}
 	}
-	if len(runErrors) == 0 {
-		return nil
+	for profile, runErrors := range errorsOf {
+		if err := t.blankErrorsOfProfile(profile, runErrors, card.CreatedAt); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (t *tx) blankErrorsOfProfile(profile string, runErrors []string, since time.Time) error {
 	t.guards = nil
-	err := t.exec(`UPDATE guards SET evidence = ? WHERE evidence`+inList, task.RemovedText, listArg(runErrors))
+	err := t.exec(`UPDATE guards SET evidence = ? WHERE profile = ? AND evidence`+inList,
+		task.RemovedText, profile, listArg(runErrors))
 	if err != nil {
 		return err
 	}
@@ -71,8 +79,9 @@ func (t *tx) blankProfileEvidence(card task.Task, runs []task.Run) error {
 		}
 	}
 	events, err := selectRows(&t.view, bindEvent, `FROM events WHERE stream = 'system' AND kind IN (?, ?, ?)
-		AND created_at >= ? AND ifnull(payload ->> 'type', ?5) = ?5`,
-		task.ProfileHeld, task.ProfileHalted, stream.AttentionRaised, timeArg(card.CreatedAt), health.Profile)
+		AND created_at >= ? AND ifnull(payload ->> 'type', ?5) = ?5
+		AND ifnull(payload ->> 'profile', payload ->> 'key') = ?6`,
+		task.ProfileHeld, task.ProfileHalted, stream.AttentionRaised, timeArg(since), health.Profile, profile)
 	if err != nil {
 		return err
 	}

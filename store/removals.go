@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -40,6 +41,12 @@ const (
 	removedSubscription removalKind = "subscription" // The key is the subscription's marker.
 	replacedAddress     removalKind = "address"      // The key is that marker, and a revision.
 	replacedSecret      removalKind = "secret"       // The key is that marker, and a revision.
+
+	// These entries remove nothing, but say what the list covers.
+
+	recordStart    removalKind = "start"     // The key is random. See [tx.startRecord].
+	inventoryItem  removalKind = "had"       // The key is the kind and the key that its removal would have.
+	inventoryTaken removalKind = "inventory" // The key is [historyPoint.inventoryKey].
 )
 
 // tokenKey is an expression on a row of tokens. The name would not do, because a later token may have it.
@@ -68,6 +75,27 @@ func (t *tx) recordRemoval(r removal) error {
 	return t.upsertRow("removals", bindRemoval(&r), `ON CONFLICT DO NOTHING`)
 }
 
+// startRecord adds an entry which removes nothing. It says that the list has every removal that this board has made
+// from now on, in this data folder. Each later backup has the entry too, and so recognises a list that covers it.
+func (t *tx) startRecord() error {
+	return t.recordRemoval(removal{Kind: recordStart, Key: rand.Text(), CreatedAt: t.now.UnixMilli()})
+}
+
+func (t *tx) ensureRecordStarted() error {
+	started, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 FROM removals WHERE kind = ?)`, recordStart)
+	if err != nil || started {
+		return err
+	}
+	if err := t.takeInventory(); err != nil {
+		return err
+	}
+	return t.startRecord()
+}
+
+func (r removal) isStart() bool {
+	return r.Kind == recordStart
+}
+
 // isRemoved ignores r.CreatedAt, so that it can answer for something of which only the id is left.
 func (v *view) isRemoved(r removal) (bool, error) {
 	return queryBool(v, `SELECT EXISTS (SELECT 1 FROM removals WHERE kind = ? AND key = ? AND number = ?)`,
@@ -83,6 +111,9 @@ func (v *view) path() (string, error) {
 // a restore removes nothing that never was. If the journal has been deleted, it writes it again.
 func (s *Store) updateJournal(ctx context.Context) error {
 	return update(ctx, s, func(t *tx) error {
+		if err := t.ensureRecordStarted(); err != nil {
+			return err
+		}
 		database, err := t.path()
 		if err != nil {
 			return err
@@ -94,7 +125,8 @@ func (s *Store) updateJournal(ctx context.Context) error {
 		if isNew {
 			from = `FROM removals`
 		}
-		missing, err := selectRows(&t.view, bindRemoval, from)
+		// In this order, a write that is cut short leaves no inventory without its items.
+		missing, err := selectRows(&t.view, bindRemoval, from+` ORDER BY kind`)
 		if err != nil || (len(missing) == 0 && !isNew) {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"andon/internal/fault"
 	"andon/internal/task"
 )
 
@@ -47,7 +48,9 @@ func (t Target) removal() removal {
 
 // Removed says where copies of a target may remain. It is zero if an earlier request removed the target.
 type Removed struct {
-	// Branch is a removed card's branch in Repository, if it has run in a worktree.
+	// Workspace is where the card's worker ran, if that worker has made the removed attachment.
+	Workspace task.Workspace
+	// Branch is the card's branch in Repository, if a worktree has had the removed card or attachment.
 	Branch, Repository string
 	// Readers lists the other cards whose workers could read the target, and its own card if that remains.
 	Readers []task.ID
@@ -60,25 +63,56 @@ type Removed struct {
 func (ts Tasks) Remove(ctx context.Context, actor string, target Target) (Removed, error) {
 	// The record of the removal answers a repeat.
 	return write(withoutReceipt(ctx), ts.s, func(t *tx) (Removed, error) {
-		done, err := t.isRemoved(target.removal())
-		if err != nil || done {
-			return Removed{}, err
+		removed, err := t.remove(target, actor)
+		if err == nil || fault.CodeOf(err) != fault.NotFound {
+			return removed, err
 		}
-		card, err := t.task(target.Card)
+		// The record is read last, because a backup of an earlier version may have another comment with that id.
+		done, readErr := t.isRemoved(target.removal())
+		if readErr != nil || done {
+			return Removed{}, readErr
+		}
+		return Removed{}, err
+	})
+}
+
+func (t *tx) remove(target Target, actor string) (Removed, error) {
+	card, err := t.task(target.Card)
+	if err != nil {
+		return Removed{}, err
+	}
+	switch {
+	case target.Comment != 0:
+		return t.removeComment(card, target.Comment, actor)
+	case target.Attachment != 0:
+		return t.removeAttachment(card, target.Attachment, actor)
+	}
+	dependent, err := t.unfinishedChild(card)
+	if err != nil {
+		return Removed{}, err
+	}
+	return t.removeCard(card, actor, task.IfVersion(target.Seen, task.Remove(dependent)))
+}
+
+// RemoveLost is like [Tasks.Remove], for a card that a restore has dropped from the board.
+// Its folders may remain, and another restore could bring it back.
+func (ts Tasks) RemoveLost(ctx context.Context, actor string, id task.ID) error {
+	return update(withoutReceipt(ctx), ts.s, func(t *tx) error {
+		exists, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 FROM tasks WHERE id = ?)`, id)
 		if err != nil {
-			return Removed{}, err
+			return err
 		}
-		switch {
-		case target.Comment != 0:
-			return t.removeComment(card, target.Comment, actor)
-		case target.Attachment != 0:
-			return t.removeAttachment(card, target.Attachment, actor)
+		if exists {
+			return fault.New(fault.Conflict, "cannot remove %s: it has just been added to the board", id)
 		}
-		dependent, err := t.unfinishedChild(card)
-		if err != nil {
-			return Removed{}, err
+		if err := t.exec(`INSERT OR IGNORE INTO pending_files VALUES (?, 0)`, id); err != nil {
+			return err
 		}
-		return t.removeCard(card, actor, task.IfVersion(target.Seen, task.Remove(dependent)))
+		event := task.Event{Kind: task.EventRemoved, Detail: task.Detail{Status: task.Archived}}
+		if err := t.appendCardEvent(id, actor, event); err != nil {
+			return err
+		}
+		return t.recordRemoval(cardRemoval(id))
 	})
 }
 
@@ -94,11 +128,11 @@ func (t *tx) recordAndErase(r removal) error {
 	return t.scheduleErasure(eraseSearchIndex, erasePages)
 }
 
-// InBackup reports whether a backup holds any of the targets, or cannot be read and so may hold one.
-func InBackup(ctx context.Context, path string, targets []Target) bool {
+// InBackup reports whether a backup holds any of the targets.
+func InBackup(ctx context.Context, path string, targets []Target) (bool, error) {
 	db, err := connectToCopy(path)
 	if err != nil {
-		return true
+		return false, err
 	}
 	defer db.Close()
 	for _, target := range targets {
@@ -107,8 +141,8 @@ func InBackup(ctx context.Context, path string, targets []Target) bool {
 			OR EXISTS (SELECT 1 FROM attachments WHERE attachments.id = ?3 AND task_id = ?1)))`,
 			target.Card, target.Comment, target.Attachment, target.IsCard())
 		if err != nil || holds {
-			return true
+			return holds, err
 		}
 	}
-	return false
+	return false, nil
 }

@@ -92,7 +92,8 @@ func (t *tx) deleteCard(card task.Task, runs []task.Run) error {
 			return err
 		}
 	}
-	return nil
+	// A count of zero still names an assignee, which the card may have had at any time.
+	return t.exec(`DELETE FROM task_counts WHERE n = 0`)
 }
 
 // uncountRun undoes [tx.countRunIfClosed]. It leaves first_run, which only has to be a lower bound.

@@ -76,11 +76,30 @@ func (t *tx) removeAttachment(card task.Task, id int64, actor string) (Removed, 
 	if err != nil {
 		return Removed{}, err
 	}
-	readers, err := t.scheduleContextRemoval(append([]task.ID{card.ID}, children...), a.CreatedAt)
+	removed, err := t.originOf(card, a)
+	if err != nil {
+		return Removed{}, err
+	}
+	removed.Readers, err = t.scheduleContextRemoval(append([]task.ID{card.ID}, children...), a.CreatedAt)
 	if err != nil {
 		return Removed{}, err
 	}
 	r := Target{Card: card.ID, Attachment: id}.removal()
 	r.CreatedAt = a.CreatedAt.UnixMilli()
-	return Removed{Readers: readers}, t.recordAndErase(r)
+	return removed, t.recordAndErase(r)
+}
+
+// originOf says where the original of an attachment is, if one of the card's workers has attached it.
+func (v *view) originOf(card task.Task, a task.Attachment) (Removed, error) {
+	isArtifact, err := queryBool(v,
+		`SELECT EXISTS (SELECT 1 FROM runs WHERE task_id = ? AND profile = ?)`, card.ID, a.UploadedBy)
+	if err != nil || !isArtifact {
+		return Removed{}, err
+	}
+	origin := Removed{Workspace: v.policy.WorkspaceOf(card)}
+	if origin.Workspace.Kind == task.Worktree {
+		origin.Branch = task.BranchOf(card.ID, card.Branch, origin.Workspace)
+		origin.Repository = origin.Workspace.Path
+	}
+	return origin, nil
 }

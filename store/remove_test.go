@@ -7,11 +7,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"andon/internal/fault"
+	"andon/internal/health"
 	"andon/internal/stream"
 	"andon/internal/task"
 )
@@ -94,6 +96,41 @@ func TestAQuestionWhoseAnswerIsRemovedNeedsAnother(t *testing.T) {
 	}
 }
 
+func TestARemovedCardLeavesNoNoticeOfAnyTypeAndNoAssignee(t *testing.T) {
+	b := newBoard(t)
+	id := b.create(draft("A card", "first-assignee"))
+	b.apply(id, task.Edit(func(s *task.Settings) error {
+		s.Assignee = "last-assignee"
+		return nil
+	}))
+	item := health.Item{Type: "invented", Key: string(id), Title: "The notice of “A card”"}
+	if err := update(t.Context(), b.Store, func(t *tx) error { return t.raiseAttention(item) }); err != nil {
+		t.Fatal(err)
+	}
+	b.apply(id, task.Archive)
+	must(b.Tasks.Remove(t.Context(), Admin, Target{Card: id}))(t)
+	b.finishRemovals()
+	for _, words := range []string{"The notice of", "first-assignee", "last-assignee"} {
+		if bytes.Contains(b.files(), []byte(words)) {
+			t.Errorf("%q remains", words)
+		}
+	}
+}
+
+func TestACommentIsRemovedAlthoughAnotherWithItsIDHasBeen(t *testing.T) {
+	b := newBoard(t)
+	id := b.create(draft("A card", ""))
+	b.apply(id, task.AddComment("A secret"))
+	target := Target{Card: id, Comment: 1}
+	if err := update(t.Context(), b.Store, func(t *tx) error { return t.recordRemoval(target.removal()) }); err != nil {
+		t.Fatal(err)
+	}
+	must(b.Tasks.Remove(t.Context(), Admin, target))(t)
+	if comments := must(b.Tasks.History(t.Context(), id))(t).Comments; len(comments) > 0 {
+		t.Errorf("the card has the comments %v", comments)
+	}
+}
+
 func (b board) subscribeTo(name, url string) stream.Status {
 	b.t.Helper()
 	settings := stream.DefaultSettings()
@@ -150,7 +187,8 @@ func TestTheJournalSurvivesATornLineAndItsOwnLoss(t *testing.T) {
 		if err := b.Tokens.Revoke(t.Context(), "ci"); err != nil {
 			t.Fatal(err)
 		}
-		if got := must(readJournal(path))(t); len(got) != wantLines {
+		got := slices.DeleteFunc(must(readJournal(path))(t), func(r removal) bool { return r.Kind != revokedToken })
+		if len(got) != wantLines {
 			t.Fatalf("the journal has %v, want %d removals", got, wantLines)
 		}
 	}

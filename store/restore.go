@@ -44,7 +44,7 @@ type Restored struct {
 	Halted []string
 	// Blocked lists the cards that may have run already and must not run twice, or that have lost a parent.
 	Blocked []task.ID
-	// Blind is true if neither the journal nor the replaced database could be read, so that removals may be unknown.
+	// Blind is true if neither the journal nor the replaced database is sure to know of every removal since the backup.
 	Blind bool
 }
 
@@ -124,22 +124,64 @@ func (r *restorer) learnRemovals(o RestoreOptions) error {
 	backup.at = o.BackupAt
 	r.result.LastEventAt = backup.lastEventAt
 
-	known, err := readJournal(o.Journal)
-	noJournal := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !noJournal {
+	// The folder's own record is the journal and the replaced database. Another backup ends at its own time.
+	record, err := readJournal(o.Journal)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	var inBackups []removal
+	var isUnbroken bool
 	for i, c := range o.Copies {
 		w, err := readWitness(r.ctx, c, backup)
-		if err != nil { // A damaged copy is the usual reason for a restore.
-			r.result.Blind = r.result.Blind || (i == 0 && noJournal)
-			continue
+		if err != nil {
+			continue // A damaged copy is the usual reason for a restore.
 		}
 		r.witnesses = append(r.witnesses, w)
-		known = append(known, w.removals...)
+		if i == 0 {
+			record = append(record, w.removals...)
+			isUnbroken = w.follows && w.neverRestored
+		} else {
+			inBackups = append(inBackups, slices.DeleteFunc(w.removals, removal.isStart)...)
+		}
 	}
+	own, err := selectRows(&r.view, bindRemoval, `FROM removals`)
+	if err != nil {
+		return err
+	}
+	r.result.Blind = !isUnbroken && !covers(record, own)
+	known := slices.Concat(record, inBackups)
+	r.witnesses = append(r.witnesses, inventoryWitness(known, own, backup))
 	for _, removed := range known {
 		if err := r.recordRemoval(removed); err != nil {
+			return err
+		}
+	}
+	if r.result.Blind {
+		if err := r.forgetStarts(own); err != nil {
+			return err
+		}
+	}
+	return r.startRecord()
+}
+
+// covers reports whether a record of removals was started before a backup, on its board, and has been kept since.
+// A record that lacks one of the backup's entries is that of another board or folder, or is an outdated copy.
+func covers(record, backup []removal) bool {
+	recorded := map[removal]bool{}
+	for _, r := range record {
+		recorded[r] = true
+	}
+	isMissing := func(r removal) bool { return !recorded[r] }
+	return slices.ContainsFunc(backup, removal.isStart) && !slices.ContainsFunc(backup, isMissing)
+}
+
+// forgetStarts keeps the new journal from claiming to cover a backup whose later removals are unknown.
+func (r *restorer) forgetStarts(backup []removal) error {
+	for _, entry := range backup {
+		if !entry.isStart() {
+			continue
+		}
+		if err := r.exec(`DELETE FROM removals WHERE kind = ? AND key = ?`, entry.Kind, entry.Key); err != nil {
 			return err
 		}
 	}

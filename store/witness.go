@@ -28,6 +28,8 @@ type witness struct {
 	// follows is true if this is a later state of the backup's board, with no restore in between.
 	// Otherwise something may be missing only because an older backup was restored.
 	follows bool
+	// neverRestored is true if no restore can have made it forget a removal.
+	neverRestored bool
 	// sharedUntil is the time of the backup's last event, if the witness has that event too.
 	// It then once had everything that the backup had by that time.
 	sharedUntil time.Time
@@ -132,6 +134,7 @@ func (w *witness) compareHistory(v *view, at time.Time, backup historyPoint) err
 		return err
 	}
 	w.sharedUntil = sameEventAt
+	w.neverRestored = own.head < minRestoredID
 	if own.head == backup.head {
 		w.follows = at.After(backup.at)
 	} else {

@@ -217,7 +217,7 @@ func deliveryPanel(s stream.Status) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if s.State() == stream.Halted && (s.Lag > 0 || s.Halt == stream.HaltSkipFuse) {
+		if s.State() == stream.Halted && s.Halt != stream.HaltReplaced && (s.Lag > 0 || s.Halt == stream.HaltSkipFuse) {
 			templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -556,14 +556,24 @@ func deliveryButton(s stream.Status) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		seen := s.Seen().String()
-		switch s.State() {
-		case stream.Halted, stream.Paused:
-			primary := s.State() == stream.Halted
-			templ_7745c5c3_Err = seenButton("resume-"+s.Name, SubscriptionURL(s.Name)+"/resume", "Resume", primary, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
+		state := s.State()
+		switch {
+		case s.NeedsAddress():
+			templ_7745c5c3_Err = formLink(SubscriptionURL(s.Name)+"/edit", "Set its address…", true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case stream.Retrying:
+		case s.NeedsSecret():
+			templ_7745c5c3_Err = seenButton("secret-"+s.Name, SubscriptionURL(s.Name)+"/rotate-secret", "Get a new secret", true, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		case state == stream.Halted, state == stream.Paused:
+			templ_7745c5c3_Err = seenButton("resume-"+s.Name, SubscriptionURL(s.Name)+"/resume", "Resume", state == stream.Halted, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		case state == stream.Retrying:
 			templ_7745c5c3_Err = seenButton("retry-"+s.Name, SubscriptionURL(s.Name)+"/retry-now", "Retry now", false, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -1,12 +1,16 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"andon/cli/client"
+	"andon/internal/config"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
@@ -80,4 +84,67 @@ func TestTheNextServerFinishesARemovalThatWasCutShort(t *testing.T) {
 	s.andon("gc", "--dry-run") // This waits for the removal to end.
 	secrets.wantGone(s)
 	wantContains(t, s.readFile(".andon/"+store.JournalName), id)
+}
+
+func TestARemovalLeavesTheHaltOfAnotherProfileAlone(t *testing.T) {
+	s := startServer(t, fastConfig+"  first: {command: [sh, '{body_file}']}\n  other: {command: [sh, '{body_file}']}\n")
+	const script = `echo "error: no key"; exit 78`
+	id := s.createCard("first", script)
+	s.createCard("other", script)
+	s.waitForProfile("first", task.Halted)
+	s.waitForProfile("other", task.Halted)
+	s.andon("archive", id)
+	s.andon("rm", id)
+	for _, list := range []struct {
+		args []string
+		want int
+	}{{[]string{"attention"}, 1}, {[]string{"events", "--stream", "system"}, 2}} {
+		if out := s.andon(list.args...); strings.Count(out, "no key") != list.want {
+			t.Errorf("%s must quote the error %d times:\n%s", list.args[0], list.want, out)
+		}
+	}
+}
+
+func TestACardThatARestoreHasDroppedCanBeRemoved(t *testing.T) {
+	s := startServer(t, fastConfig)
+	secrets := plantedSecrets{}
+	s.andon("backup", "board.db")
+	withFolders := s.runToDone("echo " + secrets.plant("its files") + " | tee file")
+	s.kill()
+	s.andon("restore", "board.db")
+	noError(t, os.RemoveAll(s.home.Backups()))
+	s.start()
+	secrets.wantStored(s)
+	s.andon("rm", withFolders)
+	secrets.wantGone(s)
+
+	inBackup := s.createUnassigned("Never ran")
+	s.kill()
+	replaced := s.wantRestored("board.db", "[]").Replaced
+	s.start()
+	wantContains(t, s.andon("rm", inBackup), "Removed "+inBackup, replaced+" still has it")
+	wantContains(t, s.andon("events", "--stream", "board", "--kinds", "removed"), inBackup)
+
+	s.writeFile(".andon/backups/damaged.db", "This is no database.")
+	s.writeFile(".andon/"+config.ScratchFolder+"/notes", "A person's own file")
+	s.wantRefused("there is no card", "rm", "t_00000000")
+	s.wantRefused("there is no card", "rm", "notes")
+	s.kill()
+	s.wantRestored(replaced, "[cards:["+inBackup+"]]")
+}
+
+func TestRemovingAnArtifactNamesTheWorkspaceThatHasItsOriginal(t *testing.T) {
+	s := startServer(t, fastConfig)
+	repository := s.createRepository("shop")
+	for _, flags := range [][]string{nil, {"--workspace", repository}} {
+		id := s.runToDone("echo x > out.txt; andon worker complete --summary ok --artifact out.txt", flags...)
+		artifact := fmt.Sprint(s.showCard(id).Attachments[0].ID)
+		kept := andonJSON[wire.Removal](s, "rm-attachment", id, artifact).Kept
+		if len(kept) != 1 || !fileExists(filepath.Join(kept[0].Path, "out.txt")) {
+			t.Errorf("with the flags %q, the removal has kept %+v", flags, kept)
+		}
+		s.writeFile("own.txt", "x")
+		own := fmt.Sprint(andonJSON[wire.Attachment](s, "attach", id, "own.txt").ID)
+		wantNotContains(t, s.andon("rm-attachment", id, own), "workspace")
+	}
 }

@@ -19,6 +19,7 @@ type restoreReport struct {
 	Updated     []string         `json:"subscriptions_updated"`
 	Halted      []string         `json:"subscriptions_halted"`
 	Blocked     []string         `json:"cards_blocked"`
+	Known       bool             `json:"removals_known"`
 }
 
 // summary has only the lists that are not empty.
@@ -116,12 +117,92 @@ func TestARestoreUndoesNoRemoval(t *testing.T) {
 				s.wantRefused("has no address", "subscription", "resume", "moved")
 				s.andon("subscription", "edit", "moved", "--url", chat.URL+"/new")
 				s.andon("subscription", "resume", "moved")
+
+				wantNotContains(t, s.andon("attention"), "subscription resume")
+				wantNotContains(t, s.getPage("/attention"), "/subscriptions/rotated/resume")
+				wantNotContains(t, s.getPage("/subscriptions/rotated"), "/subscriptions/rotated/resume")
+				s.wantRefused("its signing secret is lost", "subscription", "resume", "rotated")
+				s.andon("subscription", "rotate-secret", "rotated")
+				wantContains(t, s.getPage("/attention"), "/subscriptions/rotated/resume")
+				s.andon("subscription", "resume", "rotated")
 			}
 			wantContains(t, s.andon("subscription", "show", "moved", "--json"), chat.URL+"/new")
 			s.andon("emit", "jobs", "later")
 			wantContains(t, strings.Join(chat.waitForMessages(s, "moved"), ""), `"subscription":"moved"`)
 		})
 	}
+}
+
+// wantKnown restores a backup, and checks whether the restore claims to know of every removal since.
+func (s *server) wantKnown(file string, want bool) {
+	s.t.Helper()
+	if got := andonJSON[restoreReport](s, "restore", file).Known; got != want {
+		s.t.Errorf("after a restore of %s, removals_known is %v", file, got)
+	}
+}
+
+// newFolderWithJournal returns a server that has never started, and whose folder has a copy of a journal.
+func newFolderWithJournal(t *testing.T, journal string) *server {
+	s := newServer(t, t.TempDir(), fastConfig)
+	t.Cleanup(s.cleanUp)
+	s.writeFile(".andon/"+store.JournalName, journal)
+	return s
+}
+
+func TestARestoreWarnsUnlessTheJournalCoversTheBackup(t *testing.T) {
+	old := startServer(t, fastConfig)
+	revokeOne := func(s *server) (journal string) {
+		s.andon("token", "create", "ci", "--role", "viewer")
+		s.andon("token", "revoke", "ci")
+		return s.readFile(".andon/" + store.JournalName)
+	}
+	outdated := revokeOne(old)
+	revokeOne(old)
+	backup := old.path("board.db")
+	old.andon("backup", backup)
+	complete := revokeOne(old)
+
+	for name, journal := range map[string]string{"complete": complete, "outdated": outdated, "empty": ""} {
+		t.Run("the journal is "+name, func(t *testing.T) {
+			s := newFolderWithJournal(t, journal)
+			s.wantKnown(backup, journal == complete)
+			s.wantKnown(backup, journal == complete)
+		})
+	}
+	t.Run("the folder has had another board", func(t *testing.T) {
+		s := newFolderWithJournal(t, "")
+		s.start()
+		revokeOne(s)
+		s.kill()
+		wantContains(t, s.andon("restore", backup), "may be back")
+
+		// From here on this folder's journal covers the board, and the old folder's does not.
+		s.start()
+		s.andon("backup", "later.db")
+		s.kill()
+		s.wantKnown("later.db", true)
+		newFolderWithJournal(t, complete).wantKnown(s.path("later.db"), false)
+	})
+}
+
+func TestTheJournalOfAnUpgradedBoardKnowsWhatTheReleaseRemoved(t *testing.T) {
+	t.Parallel()
+	b := unpackBoard(t, "testdata/format1")
+	b.loadDatabase("old.db")
+	must(b.db.Exec(`PRAGMA foreign_keys = ON;` + releasedRemovals))(t)
+	b.upgrade()
+	journal := ".andon/" + store.JournalName
+	eventually(t, "the journal is written", func() bool { return fileExists(b.path(journal)) })
+
+	report := andonJSON[restoreReport](newFolderWithJournal(t, b.readFile(journal)), "restore", b.path("old.db"))
+	report.Blocked = nil
+	// The journal has nothing that tells a replaced address or secret, so the restore must still warn.
+	if got := report.summary(); got != "[subscriptions:[paused] tokens:[viewer]]" || report.Known {
+		t.Errorf("the restore gives %s, and removals_known is %v", got, report.Known)
+	}
+	b.kill()
+	noError(t, os.Rename(b.home.Runs(), b.path("runs"))) // No worker has to be stopped.
+	b.wantKnown("old.db", true)
 }
 
 func TestUndoingARestoreRevokesNothing(t *testing.T) {

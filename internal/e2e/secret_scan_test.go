@@ -202,6 +202,21 @@ func TestNoSecretInACardOutlivesItsRemoval(t *testing.T) {
 	}
 }
 
+func TestNoNoticeOfAStuckRunOutlivesItsCard(t *testing.T) {
+	s := startWithoutBackups(t, fastConfig)
+	secrets := plantedSecrets{}
+	script := retitled(t, "setsid --fork")
+	id := s.createUnassigned(secrets.plant("the title"), "--assignee", "shell", "--body", script)
+	s.killKeeperOfRetitled()
+	eventually(t, "a notice quotes the title", func() bool {
+		return strings.Contains(s.andon("events", "--stream", "system"), secrets["the title"]+"” is stuck")
+	})
+	s.andon("archive", id)
+	s.waitForCard(id, task.Archived, task.Reclaimed)
+	s.andon("rm", id)
+	secrets.wantGone(s)
+}
+
 func TestNoSecretInACommentOrAnAttachmentOutlivesItsRemoval(t *testing.T) {
 	s := startWithoutBackups(t, fastConfig)
 	secrets := plantedSecrets{}

@@ -1,6 +1,8 @@
 package health
 
 import (
+	"strings"
+
 	"andon/internal/stream"
 	"andon/internal/text"
 )
@@ -22,10 +24,22 @@ func (p HaltedProfile) Item() Item {
 	}
 }
 
+const resumeSubscription = "andon subscription resume "
+
+// NeedsRepair reports whether the item is a halted subscription that cannot be resumed as it is.
+func (i Item) NeedsRepair() bool {
+	return i.Type == Subscription && !strings.HasPrefix(i.Fix, resumeSubscription)
+}
+
 // HaltedSubscriptionItem returns the attention item for a halted subscription.
 func HaltedSubscriptionItem(s stream.Status) Item {
-	fix := "andon subscription resume " + s.Name
-	if s.Halt == stream.HaltFailingEvent {
+	fix := resumeSubscription + s.Name
+	switch {
+	case s.NeedsAddress():
+		fix = "andon subscription edit " + s.Name + " --url URL  # or --receiver; then resume it"
+	case s.NeedsSecret():
+		fix = "andon subscription rotate-secret " + s.Name + "  # give the secret to the receiver, then resume it"
+	case s.Halt == stream.HaltFailingEvent:
 		fix += "  # with --skip if the event is at fault"
 	}
 	return Item{

@@ -133,6 +133,9 @@ func Resume(skip bool) Action {
 		case s.Halt == "" && skip:
 			return fault.New(fault.Conflict,
 				"%s is only paused, so there is nothing to skip: resume it without", s.Name)
+		case s.NeedsSecret():
+			return fault.New(fault.Conflict, "cannot resume %s: its signing secret is lost; get a new one with "+
+				"`andon subscription rotate-secret %[1]s`, and give it to the receiver first", s.Name)
 		}
 		s.PausedBy = ""
 		s.PausedAt = time.Time{}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"andon/internal/task"
 	"andon/internal/text"
@@ -84,7 +85,7 @@ func distinct[S ~string](values []S) []S {
 func (t Traces) InNotice(e Event) bool {
 	notice := decodeSystemEvent(e)
 	hasTitle := slices.ContainsFunc(t.titles, func(title string) bool {
-		return strings.HasPrefix(notice.Title, "“"+quotedStart(title))
+		return strings.Contains(notice.Title, quotedStart(title))
 	})
 	namesOneCard := strings.HasPrefix(notice.Title, "“")
 	switch {
@@ -97,19 +98,34 @@ func (t Traces) InNotice(e Event) bool {
 	}
 }
 
-// GivesAsEvidence reports whether a system event's error or evidence starts with one of the texts.
+// quotedStart returns a title in quotation marks, or as much of that as every notice keeps when it shortens the title.
+func quotedStart(title string) string {
+	return strings.TrimSuffix(text.QuoteTitle(title, 70), "…”")
+}
+
+// GivesAsEvidence reports whether one of the texts is a system event's error, or the evidence in a notice.
 func (e Event) GivesAsEvidence(texts []string) bool {
 	s := decodeSystemEvent(e)
-	evidence := text.SingleLine(s.Evidence + s.Error)
 	return slices.ContainsFunc(texts, func(quoted string) bool {
-		start := quotedStart(quoted)
-		return start != "" && strings.HasPrefix(evidence, start)
+		return quoted != "" && (quoted == s.Error || startsWithClause(s.Evidence, text.SingleLine(quoted)))
 	})
 }
 
-// quotedStart returns as much of a text as every notice keeps when it shortens that text.
-func quotedStart(s string) string {
-	return strings.TrimSuffix(text.Truncate(text.SingleLine(s), 70), "…")
+// startsWithClause reports whether a notice's detail starts with a text, whole or shortened, which a semicolon
+// sets off from anything that follows. The text may have semicolons of its own.
+func startsWithClause(detail, s string) bool {
+	var start string
+	for clause := range strings.SplitSeq(detail, "; ") {
+		start += clause
+		if start != "" && start == text.Truncate(s, utf8.RuneCountInString(start)) {
+			return true
+		}
+		start += "; "
+		if !strings.HasPrefix(s, strings.TrimSuffix(start, " ")) {
+			break
+		}
+	}
+	return false
 }
 
 // WithoutReply returns an event about a subscription with its error reduced to what a viewer sees,

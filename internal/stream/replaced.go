@@ -2,6 +2,7 @@ package stream
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"andon/internal/fault"
@@ -55,11 +56,24 @@ func HaltForLostAddress(c *Change) error {
 	return nil
 }
 
+// standInMark starts the key of a signing secret that nobody knows. It is valid base64, so a test call can be signed.
+const standInMark = "whsec_lostlost"
+
+// NeedsAddress reports whether the subscription is halted until a person gives it an address again.
+func (s Subscription) NeedsAddress() bool {
+	return s.Halt == HaltReplaced && s.URL == "" && s.Receiver == ""
+}
+
+// NeedsSecret reports whether the subscription is halted until a person gets it a new signing secret.
+func (s Subscription) NeedsSecret() bool {
+	return s.Halt == HaltReplaced && s.URL != "" && strings.HasPrefix(s.Secret, standInMark)
+}
+
 // HaltForLostSecret drops the signing secrets that must not sign again in favour of one that nobody knows.
 // It halts a webhook, whose receiver would refuse that signature. A command gets none.
 func HaltForLostSecret(secret string) Action {
 	return func(c *Change) error {
-		c.Sub.Keys = Keys{Secret: secret}
+		c.Sub.Keys = Keys{Secret: standInMark + strings.TrimPrefix(secret, "whsec_")}
 		if c.Sub.Receiver == "" {
 			c.haltAsReplaced("its signing secret was rotated after the backup that was restored: " +
 				"get a new one with `andon subscription rotate-secret`, and give it to the receiver")
