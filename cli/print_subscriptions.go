@@ -45,7 +45,9 @@ func (a *app) printSubscription(sub wire.Subscription, calls []wire.Call) {
 		a.printLine("")
 		callTable.print(a, calls)
 	}
-	if sub.State == stream.Halted {
+	if sub.State == stream.Halted && wire.OrZero(sub.HaltReason) == stream.HaltReplaced {
+		a.printLine("\nDo what its last error says, and then: andon subscription resume %s", sub.Name)
+	} else if sub.State == stream.Halted {
 		a.printLine("\nWhen the receiver is fixed: andon subscription resume %s", sub.Name)
 		if wire.OrZero(sub.HaltReason) == stream.HaltFailingEvent {
 			a.printLine("If the event is at fault, add --skip to keep it as a dead letter.")
