@@ -13,6 +13,7 @@ import (
 	"andon/cli/client"
 	"andon/internal/health"
 	"andon/internal/proc"
+	"andon/internal/task"
 	"andon/internal/wire"
 )
 
@@ -94,6 +95,19 @@ func (tt *torture) pauseServer(victim) {
 	noError(tt.t, tt.cmd.Process.Signal(syscall.SIGCONT))
 	time.Sleep(100 * time.Millisecond)
 	tt.serverPauses++
+}
+
+// longOutage keeps the server down for longer than any card may run, while a worker is sure to be waiting for it.
+func (tt *torture) longOutage() {
+	script := "echo > ~/$ANDON_TASK; " + shellWaitFor("$ANDON_TASK.go") + "andon worker complete --summary ok"
+	id := tt.createCard("script", script, "--priority", "100", "--max-runtime", tortureMaxRuntime.String())
+	tt.waitForLine(id)
+	tt.kill()
+	tt.touch(id + ".go")
+	time.Sleep(tortureMaxRuntime + time.Second)
+	tt.start()
+	tt.waitForCard(id, task.Done, task.Completed)
+	tt.andon("archive", id)
 }
 
 // killStuckRuns does what a person would: it presses the button of each stuck run.

@@ -74,11 +74,12 @@ func TestTorture(t *testing.T) {
 			t.Fatal("no run was ever under way to be killed")
 		}
 		time.Sleep(time.Duration(rng.IntN(500)) * time.Millisecond)
+		if serverKills%killsPerOutage == killsPerOutage/5 {
+			tt.longOutage()
+			continue
+		}
 		tt.disturb(rng)
 		s.kill()
-		if serverKills%killsPerOutage == killsPerOutage/5 {
-			time.Sleep(tortureMaxRuntime + time.Second)
-		}
 		time.Sleep(time.Duration(rng.IntN(100)) * time.Millisecond)
 		s.start()
 		if t.Failed() {
