@@ -45,7 +45,7 @@ func TestTheRetentionKeepsImportedEvents(t *testing.T) {
 		INSERT INTO tasks (id, status, created_at, completed_at) VALUES ('t_0000000a', 'done', 1000, 2000);
 		INSERT INTO task_events (task_id, kind, created_at) VALUES ('t_0000000a', 'ancient', 1500)`)
 	s.andon("import", "hermes", "kanban.db")
-	s.writeFile(".andon/workspaces/t_0000000a/old", "")
+	s.runShell("mkdir -p .andon/workspaces/t_0000000a; touch -t 200001010000 .andon/workspaces/t_0000000a")
 
 	s.writeConfig(fastConfigWith("retention: 90d"))
 	s.andon("reload")
