@@ -46,7 +46,7 @@ func TestARealAgentEditsOnlyItsWorkspaceAndCompletes(t *testing.T) {
 		wantContains(t, s.model.requestBody(-1), "does not exist in the workspace", "Your verdict is recorded")
 		wantContains(t, s.andon("diff", id), "+scones")
 		if run.Diffstat.Files != 1 || s.git("shop", "status", "--porcelain") != "" || len(show.Attachments) != 1 ||
-			string(run.Metadata) != `{"items":1}` {
+			string(run.Metadata) != `{"items":1}` || run.Warning != nil {
 			t.Errorf("it left %s\n%s", toJSON(show), s.andon("diff", id))
 		}
 		if *run.InputTokens != 6*tokensIn || *run.OutputTokens != 6*tokensOut || *run.ConversationID == "" ||

@@ -3,10 +3,12 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"andon/internal/rundir"
 	"andon/internal/task"
 )
 
@@ -66,6 +68,8 @@ func TestARealAgentsToolCallOutlastsItsOwnTimeout(t *testing.T) {
 		<-asked
 		s.kill()
 		close(down)
+		folder := rundir.Dir(must(filepath.Glob(filepath.Join(s.home.Runs(), id+"-*")))(t)[0])
+		eventually(t, "the keeper can see that the agent waits", folder.WorkerIsWaiting)
 		time.Sleep(3 * time.Second) // A longer outage only makes the test stricter.
 		s.start()
 		s.waitForCard(id, task.Done, task.Completed)
