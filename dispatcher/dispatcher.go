@@ -49,7 +49,6 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	d.goroutines.Go(func() { d.runSchedules(ctx) })
 	d.goroutines.Go(func() { d.finishRemovals(ctx) })
 	d.goroutines.Go(func() { d.runRetention(ctx) })
-	d.goroutines.Go(func() { d.finishRemovals(ctx) })
 	for _, run := range open {
 		d.goroutines.Go(func() { d.adopt(ctx, run) })
 	}
