@@ -128,8 +128,7 @@ func startsWithClause(detail, s string) bool {
 	return false
 }
 
-// WithoutReply returns an event about a subscription with its error reduced to what a viewer sees,
-// which is nothing that the receiver said.
+// WithoutReply returns a system event with its error reduced to the summary, which quotes no receiver and no file.
 func (e Event) WithoutReply() Event {
 	var s SystemEvent
 	_ = json.Unmarshal(e.Payload, &s) // Any field that is not decoded is dropped.

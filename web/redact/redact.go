@@ -7,7 +7,6 @@ package redact
 
 import (
 	"context"
-	"encoding/json"
 
 	"andon/internal/access"
 	"andon/internal/health"
@@ -83,16 +82,7 @@ func redactSubscription(s *stream.Status) {
 // redactEvent changes only Andon's own events that are about a subscription or have a summary,
 // as no others can quote a receiver or config.yaml.
 func redactEvent(e *stream.Event) {
-	if e.About == "" && e.ErrorSummary == "" {
-		return
+	if e.About != "" || e.ErrorSummary != "" {
+		*e = e.WithoutReply()
 	}
-	var notice stream.SystemEvent
-	_ = json.Unmarshal(e.Payload, &notice) // If the payload cannot be read, the viewer gets an empty one.
-	if notice.Error != "" {
-		notice.Error = e.ErrorSummary
-	}
-	if notice.Evidence != "" {
-		notice.Evidence = e.ErrorSummary
-	}
-	e.Payload = notice.Event(e.Actor).Payload
 }
