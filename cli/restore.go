@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -124,9 +123,5 @@ func (a *app) printRestoreChanges(r folder.RestoreResult) {
 const maxJoined = 20
 
 func joinSome[T any](values []T) string {
-	named := wire.ConvertAll(values[:min(len(values), maxJoined)], func(v T) string { return fmt.Sprint(v) })
-	if len(values) > maxJoined {
-		named = append(named, "and "+text.Number(len(values)-maxJoined)+" more")
-	}
-	return strings.Join(named, ", ")
+	return text.JoinFirst(values, maxJoined, func(v T) string { return fmt.Sprint(v) })
 }

@@ -30,10 +30,8 @@ func readBackup(ctx context.Context, path string) (backup, bool) {
 	}
 	b := backup{path: path, createdAt: info.ModTime(), size: info.Size()}
 	// The time in the name is the better one, because copying a file changes its own.
-	for _, s := range []series{daily, beforeMigration, replaced} {
-		if at, ours := s.createdAt(path); ours {
-			b.createdAt = at
-		}
+	if at := timeInName(path); !at.IsZero() {
+		b.createdAt = at
 	}
 	if wal, err := os.Stat(path + "-wal"); err == nil && wal.Size() > 0 {
 		b.size += wal.Size()

@@ -3,7 +3,6 @@ package keeper
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"andon/internal/proc"
@@ -72,12 +71,7 @@ const maxNamedProcesses = 5
 
 // names lists processes for people. It leaves out their arguments, which may hold secrets.
 func names(processes []proc.Process) string {
-	var list []string
-	for _, p := range processes[:min(len(processes), maxNamedProcesses)] {
-		list = append(list, fmt.Sprintf("%s (pid %d)", text.SingleLine(p.Name), p.PID))
-	}
-	if more := len(processes) - len(list); more > 0 {
-		list = append(list, "and "+text.Number(more)+" more")
-	}
-	return strings.Join(list, ", ")
+	return text.JoinFirst(processes, maxNamedProcesses, func(p proc.Process) string {
+		return fmt.Sprintf("%s (pid %d)", text.SingleLine(p.Name), p.PID)
+	})
 }

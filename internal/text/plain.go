@@ -94,3 +94,15 @@ func JoinOr[S ~string](choices []S) string {
 	}
 	return list
 }
+
+// JoinFirst lists the first n values and counts the rest, as in "a, b, and 3 more".
+func JoinFirst[T any](values []T, n int, name func(T) string) string {
+	var list []string
+	for _, v := range values[:min(len(values), n)] {
+		list = append(list, name(v))
+	}
+	if more := len(values) - len(list); more > 0 {
+		list = append(list, "and "+Number(more)+" more")
+	}
+	return strings.Join(list, ", ")
+}
