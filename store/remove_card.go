@@ -10,7 +10,7 @@ import (
 
 func (v *view) unfinishedChild(parent task.Task) (*task.Ref, error) {
 	child, err := selectRow(v, bindRef, `FROM links CROSS JOIN tasks ON seq = child
-		WHERE parent = ? AND (status NOT IN ('done', 'archived') OR open_run != 0) LIMIT 1`, parent.Seq)
+		WHERE parent = ? AND `+isUnfinished+` LIMIT 1`, parent.Seq)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}

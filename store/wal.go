@@ -39,12 +39,11 @@ type wal struct {
 
 func newWAL(ctx context.Context, conn *sql.Conn) (*wal, error) {
 	// SQLite is asked for the path, because it follows a symbolic link to the database.
-	const pathQuery = `SELECT file || '-wal' FROM pragma_database_list WHERE name = 'main'`
-	l := &wal{conn: conn, heldAt: -1}
-	if err := conn.QueryRowContext(ctx, pathQuery).Scan(&l.path); err != nil {
+	database, err := (&view{ctx: ctx, db: conn}).path()
+	if err != nil {
 		return nil, err
 	}
-	return l, nil
+	return &wal{conn: conn, path: database + "-wal", heldAt: -1}, nil
 }
 
 // limitSize truncates the log if it is too large, unless a retry is already waiting for its time.
@@ -109,10 +108,4 @@ func (l *wal) truncate() (err error) {
 func (l *wal) setBusyTimeout(d time.Duration) error {
 	_, err := l.conn.ExecContext(context.Background(), fmt.Sprint(`PRAGMA busy_timeout = `, d.Milliseconds()))
 	return err
-}
-
-// TruncateWAL empties the write-ahead log, which holds earlier versions of the pages that have been written.
-// If it fails, for example with [ErrWALInUse], the writer goes on trying every second until it succeeds.
-func (s *Store) TruncateWAL(ctx context.Context) error {
-	return s.writer.whilePaused(ctx, s.writer.wal.truncateOrRetry)
 }

@@ -103,7 +103,8 @@ func TestATruncationThatAReadPreventsHappensAfterIt(t *testing.T) {
 		isInWAL := func() bool {
 			return bytes.Contains(must(os.ReadFile(b.writer.wal.path))(t), []byte("a private word"))
 		}
-		if err := b.TruncateWAL(t.Context()); !errors.Is(err, ErrWALInUse) || !isInWAL() {
+		truncate := func() error { return b.writer.whilePaused(t.Context(), b.writer.wal.truncateOrRetry) }
+		if err := truncate(); !errors.Is(err, ErrWALInUse) || !isInWAL() {
 			t.Errorf("during a read it gives %v", err)
 		}
 		_ = backup.Rollback()
@@ -112,7 +113,7 @@ func TestATruncationThatAReadPreventsHappensAfterIt(t *testing.T) {
 			t.Error("the log was not truncated after the read")
 		}
 		b.create(draft("a private word", ""))
-		if err := b.TruncateWAL(t.Context()); err != nil || isInWAL() {
+		if err := truncate(); err != nil || isInWAL() {
 			t.Errorf("with no read it gives %v", err)
 		}
 	})
