@@ -37,11 +37,13 @@ func (s *server) readCardList(
 	r *http.Request, list templates.CardList, cursor int64,
 ) (page store.CardDetails, nextURL string, err error) {
 	ctx, id := r.Context(), taskIDParam(r)
-	details, err := s.store.Tasks.Details(ctx, id)
+	if list == templates.ParentList || list == templates.ChildList {
+		return s.readCardLinks(r, list, cursor)
+	}
+	page.Card, err = s.store.Tasks.Get(ctx, id)
 	if err != nil {
 		return store.CardDetails{}, "", err
 	}
-	page.Card = details.Card
 	switch list {
 	case templates.AttemptList:
 		var runs []store.RunWithCard
@@ -61,10 +63,23 @@ func (s *server) readCardList(
 		page.Attachments, err = s.store.Attachments.List(ctx, id, cursor, fetchLimit)
 		page.Attachments, nextURL = cutPage(r, page.Attachments, "cursor",
 			func(a task.Attachment) int64 { return a.ID })
-	case templates.ParentList:
-		page.Parents, nextURL = cutPageAt(r, details.Parents, "cursor", cursor)
-	case templates.ChildList:
-		page.Children, nextURL = cutPageAt(r, details.Children, "cursor", cursor)
 	}
 	return page, nextURL, err
+}
+
+// readCardLinks is [server.readCardList] for parents and children, which the store only returns all at once.
+func (s *server) readCardLinks(
+	r *http.Request, list templates.CardList, cursor int64,
+) (page store.CardDetails, nextURL string, err error) {
+	details, err := s.store.Tasks.Details(r.Context(), taskIDParam(r))
+	if err != nil {
+		return store.CardDetails{}, "", err
+	}
+	page.Card = details.Card
+	if list == templates.ParentList {
+		page.Parents, nextURL = cutPageAt(r, details.Parents, "cursor", cursor)
+	} else {
+		page.Children, nextURL = cutPageAt(r, details.Children, "cursor", cursor)
+	}
+	return page, nextURL, nil
 }
