@@ -151,8 +151,10 @@ func TestAChildCanStillReadItsGrandparentsFilesAfterGC(t *testing.T) {
 func TestARemovedLogSaysSo(t *testing.T) {
 	s := startServer(t, fastConfig)
 	id := s.runToDone("echo hello")
-	s.andon("gc", "--older-than", "0")
 	run := fmt.Sprint("/runs/", s.showCard(id).Runs[0].ID)
+	wantContains(t, s.getPage(run), "Download the log")
+	s.andon("gc", "--older-than", "0")
+	wantNotContains(t, s.getPage(run), "Download the log")
 	wantContains(t, s.andon("log", id), "gc has removed")
 	wantContains(t, s.getPage(run+"/log"), "gc has removed")
 	wantContains(t, s.getPage(run), "has removed the logs")
