@@ -96,7 +96,7 @@ func TestARunsChangesOutliveAKillJustBeforeItsClose(t *testing.T) {
 	check(t, o.dir.WriteExit(success))
 	check(t, o.dir.Cleanup(&changes))
 	o.adopt(t.Context(), o.run)
-	if got := o.wantEnd(task.Completed, task.Done).Changes; got == nil || *got != changes {
+	if got := o.wantEnd(task.Completed, task.Done).Changes; got == nil || !got.Equal(&changes) {
 		t.Errorf("its changes are %+v", got)
 	}
 }

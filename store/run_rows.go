@@ -44,7 +44,7 @@ func bindRun(r *task.Run) []column {
 		stringColumn("warning", &r.Warning),
 		stringColumn("cause", &r.Cause),
 		jsonColumn("usage", &r.Usage, equalUsage),
-		jsonColumn("changes", &r.Changes, equalPointers),
+		jsonColumn("changes", &r.Changes, (*task.WorktreeChanges).Equal),
 		jsonColumn("check_result", &r.Check, equalPointers),
 	}
 }

@@ -60,6 +60,8 @@ type CheckResult struct {
 	Error string `json:"error,omitempty"`
 	// Output is the end of the check's output, which the next worker receives.
 	Output string `json:"output,omitempty"`
+	// Proof is the [GitJob.Proof] of a check that passed on exactly the files of a commit.
+	Proof string `json:"proof,omitempty"`
 }
 
 // A script uses these exit codes, from sysexits.h, to report a problem that is not its card's fault.

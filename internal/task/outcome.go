@@ -24,6 +24,19 @@ const (
 	RateLimited       Outcome = "rate_limited"
 	Unauthorized      Outcome = "unauthorized"
 	Reclaimed         Outcome = "reclaimed"
+
+	// These are a reviewer's verdicts.
+
+	Approved         Outcome = "approved"
+	ChangesRequested Outcome = "changes_requested"
+
+	// Git gives these outcomes.
+
+	Landed     Outcome = "landed"
+	Pushed     Outcome = "pushed" // The work is in a pull request.
+	Conflicted Outcome = "conflict"
+	Deferred   Outcome = "deferred" // The base has trouble of its own.
+	LandFailed Outcome = "land_failed"
 )
 
 // Outcomes lists every outcome that Andon gives a run. See also [ImportedOutcomes].

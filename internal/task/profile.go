@@ -12,6 +12,7 @@ import (
 type Profile struct {
 	Program
 	AgentSettings
+	Delivery
 	// Check is a command that must pass before a worker's card goes to done or review.
 	Check []string
 	// StopCommand runs before a worker is signalled, to stop work that signals cannot reach.

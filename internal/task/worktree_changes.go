@@ -2,23 +2,50 @@ package task
 
 import (
 	"fmt"
+	"reflect"
 
 	"andon/internal/text"
 )
 
-// WorktreeChanges compares a card's worktree, at the end of a run, with the commit that the card started from.
+// WorktreeChanges is a card's own work, as a run has left it on the card's branch.
 type WorktreeChanges struct {
 	// Worktree is the path of the worktree.
 	Worktree string `json:"worktree"`
-	// Base is the commit that the card started from.
+	// Base is the commit that the work is compared with. It has all that the branch has of the base and the parents.
 	Base string `json:"base"`
-	// Commit is the commit that the worktree was on. It is empty if the worktree could not be read.
+	// Commit is the tip of the card's branch. It is empty if the worktree could not be read.
 	Commit     string `json:"commit"`
 	Files      int    `json:"files"`
 	Insertions int    `json:"insertions"`
 	Deletions  int    `json:"deletions"`
-	// Uncommitted is true if some of the changes were not committed. The counts include them.
+	// Uncommitted is true if some of the work could not be committed. The first release committed nothing,
+	// and its counts include such work.
 	Uncommitted bool `json:"uncommitted"`
+
+	// The first release recorded none of the other fields.
+
+	Location
+	Branch string `json:"branch,omitempty"`
+	// BaseBranch is the branch that BaseSetting stood for when the card first ran with that setting.
+	BaseBranch  string `json:"base_branch,omitempty"`
+	BaseSetting string `json:"base_setting,omitempty"`
+	// Start is where the branch was when the card took it over, if it existed before the card.
+	Start string `json:"start,omitempty"`
+	// Carried lists the commits that the diff leaves out although they are not in the base, such as the parents'.
+	// Unless they have reached the base by the time the card lands, they count as its own work.
+	Carried []string `json:"carried,omitempty"`
+	// AsApproved is true if the work differs from the approved commit only by clean merges of the base.
+	AsApproved bool `json:"as_approved,omitempty"`
+}
+
+// Equal reports whether two records are alike. Either may be nil.
+func (c *WorktreeChanges) Equal(other *WorktreeChanges) bool {
+	return c == other || reflect.DeepEqual(c, other)
+}
+
+// FromFirstRelease reports whether the work was recorded without being committed.
+func (c WorktreeChanges) FromFirstRelease() bool {
+	return c.Repository == ""
 }
 
 // Known reports whether the worktree could be compared with its base.
