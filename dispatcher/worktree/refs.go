@@ -1,0 +1,30 @@
+package worktree
+
+import "context"
+
+// branchRef returns the full name of a branch, which git cannot mistake for a tag, a file or an option.
+func branchRef(branch string) string {
+	return "refs/heads/" + branch
+}
+
+// commitOf returns the commit that a revision names, or "" if there is none.
+func (r runner) commitOf(ctx context.Context, revision string) (string, error) {
+	commit, err := r.output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	if exitCode(err) == 1 {
+		return "", nil
+	}
+	return commit, err
+}
+
+// treeOf returns the id of a commit's tree.
+func (r runner) treeOf(ctx context.Context, commit string) (string, error) {
+	return r.output(ctx, "rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
+}
+
+// contains reports whether a commit is tip or one of its ancestors.
+func (r runner) contains(ctx context.Context, tip, commit string) (bool, error) {
+	if tip == commit {
+		return true, nil
+	}
+	return r.test(ctx, "merge-base", "--is-ancestor", commit, tip)
+}
