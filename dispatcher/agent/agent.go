@@ -40,6 +40,8 @@ type Options struct {
 	// Inputs is the folder of the card's attachments. More may be added during the run.
 	Inputs string
 	Git    worktree.CommitAccess
+	// ReadOnly is for a reviewer, which may read its workspace and change nothing, whatever its profile allows.
+	ReadOnly bool
 }
 
 // Launch says how to start an agent. Its prompt goes to stdin.
@@ -65,6 +67,11 @@ func AuthVariables(agent task.Agent) []string {
 
 // Prepare builds an agent's command line and settings files.
 func Prepare(o Options) Launch {
+	if o.ReadOnly {
+		// A reviewer gets the limits of an agent with no shell, since the work that it reads is not yet trusted.
+		o.AllowShell = false
+		o.Git = worktree.CommitAccess{}
+	}
 	return adapters[o.Agent].prepare(o)
 }
 

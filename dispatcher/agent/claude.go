@@ -26,6 +26,9 @@ var claude = adapter{
 
 func prepareClaude(o Options) Launch {
 	tools := "Read,Edit,Write,Glob,Grep"
+	if o.ReadOnly {
+		tools = "Read,Glob,Grep"
+	}
 	allowed := "mcp__andon"
 	// With attachments on, each @/path in the prompt would be read into it, wherever the file is.
 	env := map[string]string{"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}

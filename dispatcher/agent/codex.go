@@ -42,10 +42,15 @@ func prepareCodex(o Options) Launch {
 			`default_tools_approval_mode="approve",required=true,tool_timeout_sec=%.0f,`+
 			`tools.kanban_show.output_token_limit=25000}`,
 		toJSON(o.Binary), toJSON(toolVariables), toolTimeout.Seconds())
-	command := []string{"codex", "exec", "--json", "--skip-git-repo-check", "--sandbox", "workspace-write"}
+	sandbox := "workspace-write"
+	if o.ReadOnly {
+		sandbox = "read-only"
+	}
+	command := []string{"codex", "exec", "--json", "--skip-git-repo-check", "--sandbox", sandbox}
 	settings := []string{
 		"mcp_servers.andon=" + mcpServer,
-		fmt.Sprint("features.shell_tool=", o.AllowShell),
+		// Codex has no tool that reads a file, so a reviewer needs the shell. The sandbox keeps it from writing.
+		fmt.Sprint("features.shell_tool=", o.AllowShell || o.ReadOnly),
 		// An agent with a shell may write to the temporary folders, because compilers need them.
 		fmt.Sprint("sandbox_workspace_write.exclude_slash_tmp=", !o.AllowShell),
 		fmt.Sprint("sandbox_workspace_write.exclude_tmpdir_env_var=", !o.AllowShell),

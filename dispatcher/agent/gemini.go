@@ -44,7 +44,7 @@ func prepareGemini(o Options) Launch {
 	return Launch{
 		Command: command,
 		Env:     env,
-		Files:   map[string]string{settingsFile: geminiSettings(o), policyFile: geminiPolicy(o.AllowShell)},
+		Files:   map[string]string{settingsFile: geminiSettings(o), policyFile: geminiPolicy(o)},
 	}
 }
 
@@ -73,19 +73,23 @@ func geminiSettings(o Options) string {
 	return toJSON(settings)
 }
 
-func geminiPolicy(allowShell bool) string {
+func geminiPolicy(o Options) string {
 	rule := func(tool, decision string) string {
 		return fmt.Sprintf("[[rule]]\ntoolName = %q\ndecision = %q\npriority = 100\n", tool, decision)
 	}
 	shell := "deny"
-	if allowShell {
+	if o.AllowShell {
 		shell = "allow"
 	}
 	// Plan mode is denied because, in an unattended run, leaving it would approve every tool from then on.
-	return rule("run_shell_command", shell) +
+	policy := rule("run_shell_command", shell) +
 		rule("enter_plan_mode", "deny") +
 		rule("web_fetch", "deny") +
 		rule("google_web_search", "deny")
+	if o.ReadOnly {
+		policy += rule("write_file", "deny") + rule("replace", "deny")
+	}
+	return policy
 }
 
 type geminiEvent struct {
