@@ -69,6 +69,12 @@ func Parse(data []byte, home Home) (Config, error) {
 	if policy.Profiles == nil {
 		policy.Profiles = map[string]task.Profile{"shell": shellProfile}
 	}
+	if err := checkReviewers(root, policy); err != nil {
+		return Config{}, err
+	}
+	if err := checkForgeTokens(root, policy); err != nil {
+		return Config{}, err
+	}
 	return config, nil
 }
 

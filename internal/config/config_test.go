@@ -82,6 +82,7 @@ func TestParseSample(t *testing.T) {
 			Env:     map[string]string{"Mode": "007"},
 			PassEnv: []string{"AWS_*"},
 		},
+		Delivery:      task.Delivery{Review: task.ReviewAsked, Land: task.LandNone},
 		Completion:    task.CompleteByTools,
 		SharedBreaker: true,
 		MaxRuntime:    30 * time.Minute,

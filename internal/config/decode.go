@@ -129,3 +129,18 @@ func mergedMappings(value *yaml.Node) []*yaml.Node {
 	}
 	return []*yaml.Node{value}
 }
+
+// nodeAt follows a path of lower-case keys from a mapping that has been decoded, so that an error can name a line.
+// If a key is missing, it returns the last node that it reached.
+func nodeAt(node *yaml.Node, path ...string) *yaml.Node {
+	for _, key := range path {
+		// Decoding has already reported any error in the mapping.
+		_ = forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
+			if strings.EqualFold(keyNode.Value, key) {
+				node = value
+			}
+			return nil
+		})
+	}
+	return node
+}

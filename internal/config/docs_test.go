@@ -61,6 +61,7 @@ func TestDocsMentionEveryKey(t *testing.T) {
 		"kanban: {x: 1}",
 		"server: {x: 1}",
 		"profiles: {a: {x: 1}}",
+		"profiles: {a: {forge: {x: 1}}}",
 		"receivers: {a: {x: 1}}",
 		"schedules: {a: {x: 1}}",
 		"schedules: {a: {card: {x: 1}}}",

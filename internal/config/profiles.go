@@ -15,6 +15,7 @@ import (
 // shellProfile is the only profile when the file has no profiles section.
 var shellProfile = task.Profile{
 	Program:    task.Program{Command: []string{task.BodyFile}},
+	Delivery:   withDefaults(task.Delivery{}),
 	Completion: task.CompleteByExit,
 }
 
@@ -39,10 +40,12 @@ func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error)
 		"max_runtime":      scalar(&profile.MaxRuntime, input.Duration),
 	}
 	maps.Copy(known, programFields(&profile.Program, home))
+	maps.Copy(known, deliveryFields(&profile.Delivery, home))
 	decode := section(known)
 	if err := decode(key, node); err != nil {
 		return task.Profile{}, err
 	}
+	profile.Delivery = withDefaults(profile.Delivery)
 	if err := checkProfile(key, node, profile); err != nil {
 		return task.Profile{}, err
 	}
@@ -59,6 +62,9 @@ func parseCompletion(_, s string) (task.Completion, error) {
 
 // checkProfile rejects combinations of keys that cannot work together.
 func checkProfile(key string, node *yaml.Node, profile task.Profile) error {
+	if err := checkLanding(key, node, profile); err != nil {
+		return err
+	}
 	if profile.Agent != "" {
 		return checkAgentProfile(key, node, profile)
 	}

@@ -26,6 +26,7 @@ func TestParseAgentProfile(t *testing.T) {
 			AllowShell: true,
 			Args:       []string{"-c", "a=1"},
 		},
+		Delivery:      task.Delivery{Review: task.ReviewAsked, Land: task.LandNone},
 		Check:         []string{"/data/bin/test"},
 		CanAssign:     []string{"coder"},
 		DailyBudget:   2.5,

@@ -31,7 +31,11 @@ profiles:
   # coder:                             # a coding agent, with a git worktree for each card
   #   agent: claude                    # or codex, or gemini
   #   workspace: worktree:/srv/shop
-  #   check: [go, test, ./...]         # must pass before a card goes to done or review
+  #   base: main                       # cards start from it and land in it; by default, the default branch
+  #   setup: [npm, ci]                 # runs in each new worktree, before its first worker
+  #   check: [npm, test]               # must pass before a card goes to review, and again before it lands
+  #   land: merge                      # merges approved work into the base; or pr, with a forge; or none
+  #   review: always                   # a person approves every card; with asked, the worker decides
   #   allow_shell: false               # true lets the agent run any command, with your permissions
   #   daily_budget_usd: 20
 

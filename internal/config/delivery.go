@@ -1,0 +1,84 @@
+package config
+
+import (
+	"cmp"
+
+	"go.yaml.in/yaml/v3"
+
+	"andon/internal/limit"
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// deliveryFields returns the keys of a profile that say how its cards' work is reviewed and landed.
+func deliveryFields(delivery *task.Delivery, home Home) fields {
+	return fields{
+		"base":     scalar(&delivery.Base, parseString),
+		"setup":    commandLine(&delivery.Setup, home),
+		"review":   scalar(&delivery.Review, parseReviewMode),
+		"reviewer": scalar(&delivery.Reviewer, parseOptionalName),
+		"land":     scalar(&delivery.Land, parseLandMode),
+		"forge":    forgeSection(&delivery.Forge),
+	}
+}
+
+func parseReviewMode(key, s string) (task.ReviewMode, error) {
+	return limit.OneOf(key, s, []task.ReviewMode{task.ReviewAlways, task.ReviewAsked})
+}
+
+func parseLandMode(key, s string) (task.LandMode, error) {
+	return limit.OneOf(key, s, []task.LandMode{task.LandNone, task.LandMerge, task.LandPR})
+}
+
+// withDefaults fills in the modes that a profile leaves out.
+func withDefaults(delivery task.Delivery) task.Delivery {
+	delivery.Land = cmp.Or(delivery.Land, task.LandNone)
+	if delivery.Land == task.LandMerge {
+		// Nobody sees the work between its landing and the base, as they would in a pull request.
+		delivery.Review = cmp.Or(delivery.Review, task.ReviewAlways)
+	}
+	delivery.Review = cmp.Or(delivery.Review, task.ReviewAsked)
+	return delivery
+}
+
+// checkLanding rejects a way of landing that the rest of the profile cannot serve.
+func checkLanding(key string, node *yaml.Node, profile task.Profile) error {
+	hasForge := profile.Forge != task.Forge{}
+	// A profile with no workspace may still land the cards that name a worktree of their own.
+	hasOtherWorkspace := profile.Workspace.Kind != "" && profile.Workspace.Kind != task.Worktree
+	switch {
+	case profile.Land == task.LandPR && !hasForge:
+		return errorAt(nodeAt(node, "land"), "%s has land: pr, so it needs a forge, such as %s", key, forgeExample)
+	case profile.Land != task.LandPR && hasForge:
+		return errorAt(nodeAt(node, "forge"),
+			"%s has a forge, which only opens pull requests: add land: pr, or remove the forge", key)
+	case profile.Land.Lands() && hasOtherWorkspace:
+		return errorAt(nodeAt(node, "land"),
+			"%s has land: %s, but only the work in a worktree can land: use workspace: worktree:REPO",
+			key, profile.Land)
+	default:
+		return nil
+	}
+}
+
+// checkReviewers checks that each profile's reviewer is a profile that can review. The node is the whole file.
+func checkReviewers(root *yaml.Node, policy *task.Policy) error {
+	for _, name := range policy.ProfileNames() {
+		reviewerName := policy.Profiles[name].Reviewer
+		if reviewerName == "" {
+			continue
+		}
+		key := "profiles." + name + ".reviewer"
+		node := nodeAt(root, "profiles", name, "reviewer")
+		reviewer, exists := policy.Profiles[reviewerName]
+		switch {
+		case !exists:
+			return errorAt(node, "%s %s is not a profile: add it under profiles, or use %s",
+				key, text.Quote(reviewerName), text.JoinOr(policy.ProfileNames()))
+		case reviewer.RunsBody():
+			return errorAt(node, "%s %s runs a card's body as a script, so it would do the work again: "+
+				"name a profile that has an agent, or a command of its own", key, text.Quote(reviewerName))
+		}
+	}
+	return nil
+}
