@@ -60,22 +60,31 @@ func Build(h task.History, p *task.Policy) string {
 			"\nYour working folder is a git worktree on the branch %s, with the work of any earlier attempts.\n"+
 				"Commit there if you can. Do not merge, push or switch branches.\n", h.BranchName())
 	}
+	writeBody(&b, h)
+	writeHistory(&b, h, p, profile)
+	return b.String()
+}
+
+func writeBody(b *strings.Builder, h task.History) {
 	if body := strings.TrimRight(h.Body, "\n"); body != "" {
-		fmt.Fprintf(&b, "\n## The card\n\n%s\n", body)
+		fmt.Fprintf(b, "\n## The card\n\n%s\n", body)
 	}
+}
+
+// writeHistory writes what has happened to the card, and its attachments, for a run of the given profile.
+func writeHistory(b *strings.Builder, h task.History, p *task.Policy, reader task.Profile) {
 	whereElse := "`andon worker show --json` has all of them"
-	if profile.Agent != "" {
+	if reader.Agent != "" {
 		whereElse = "kanban_show has all of them"
 	}
 	for _, s := range historySections(h) {
-		s.write(&b, whereElse)
+		s.write(b, whereElse)
 	}
 	inputs := p.InputsFolderOf(h.ID)
 	attachments := entries(slices.Concat(h.ParentAttachments, h.Attachments), func(a task.Attachment) string {
 		return attachmentEntry(a, inputs)
 	})
-	section{"Attachments", attachments, h.Omitted.Attachments}.write(&b, "all of the files are in "+inputs)
-	return b.String()
+	section{"Attachments", attachments, h.Omitted.Attachments}.write(b, "all of the files are in "+inputs)
 }
 
 // CutEntries returns, in full, each attempt, comment and parent that [Build] shortens or leaves out.
