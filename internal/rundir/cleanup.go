@@ -34,7 +34,7 @@ func (d Dir) Changes() (*task.WorktreeChanges, error) {
 	return changes, nil
 }
 
-// Compact removes all but the content of a closed run: its context, its log, and its diff unless that is empty.
+// Compact removes all but the content of a closed run: its context, its log, and its diffs unless they are empty.
 // With keepResult it also keeps what a server needs to close the run again, after a restore.
 func (d Dir) Compact(keepResult bool) error {
 	entries, err := os.ReadDir(string(d))
@@ -51,8 +51,8 @@ func (d Dir) Compact(keepResult bool) error {
 }
 
 func (d Dir) isContent(name string) bool {
-	if name == "diff" {
-		info, err := os.Stat(d.DiffFile())
+	if patch := strings.TrimSuffix(name, indexSuffix); patch == allChangesName || patch == sinceReviewName {
+		info, err := os.Stat(d.path(name))
 		return err != nil || info.Size() > 0
 	}
 	return name == "context.md" || name == "log" || strings.HasPrefix(name, "log.")

@@ -1,0 +1,150 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"andon/internal/diff"
+	"andon/internal/rundir"
+	"andon/internal/secret"
+	"andon/internal/task"
+)
+
+// maxDiffBytes is how much of its files' text a stored diff keeps.
+const maxDiffBytes = 8 << 20
+
+// WriteDiffs stores the card's own work in the run's folder, and fills in its counts. If the work has changed since
+// a person reviewed it, it also stores what has. Both diffs are masked.
+func (j Job) WriteDiffs(ctx context.Context, dir rundir.Dir, changes *task.WorktreeChanges) error {
+	if changes == nil || !changes.Known() {
+		return nil
+	}
+	// A diff needs no configured program, so none is trusted.
+	git, err := j.guard(ctx, j.Repository, nil)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp(string(dir), "diff-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	d := newDiffer(git.in(j.Repository), scratch, changes.Base)
+
+	all, err := d.store(ctx, dir.AllChanges(), changes.Base, changes.Commit)
+	if err != nil {
+		return err
+	}
+	changes.Files = len(all.Files)
+	changes.Insertions, changes.Deletions = all.Totals()
+
+	reviewed, err := d.asReviewed(ctx, j.Reviewed, changes.Commit)
+	if err != nil || reviewed == "" {
+		return err
+	}
+	_, err = d.store(ctx, dir.SinceReview(), reviewed, changes.Commit)
+	return err
+}
+
+// differ compares commits in an empty work tree with no index. Git then finds none of the card's attributes,
+// which could have it call any file binary and show none of its changes.
+type differ struct {
+	repo    runner
+	scratch string
+	// base is the commit that has all that the branch has of the base and the parents.
+	base string
+}
+
+func newDiffer(repo runner, scratch, base string) differ {
+	repo.dir = scratch
+	repo = repo.with("GIT_WORK_TREE="+scratch, "GIT_INDEX_FILE="+filepath.Join(scratch, "absent"))
+	return differ{repo: repo, scratch: scratch, base: base}
+}
+
+// store writes the diff between two trees or commits to a patch.
+func (d differ) store(ctx context.Context, patch rundir.Patch, from, to string) (diff.Index, error) {
+	output, input := io.Pipe()
+	defer output.Close()
+	go func() { input.CloseWithError(d.compare(ctx, input, from, to)) }()
+	text, index, err := diff.Shorten(output, maxDiffBytes)
+	if err != nil {
+		return diff.Index{}, err
+	}
+	if err := d.markGenerated(ctx, index.Files); err != nil {
+		return diff.Index{}, err
+	}
+	return index, patch.Write(text, index)
+}
+
+// compare uses diff-tree, whose format none of the user's settings for git diff changes.
+func (d differ) compare(ctx context.Context, out io.Writer, from, to string) error {
+	masked := withTheirLines(d.repo.git.Secrets).Writer(out)
+	err := d.repo.stream(ctx, masked, "diff-tree", "-r", "--patch", "--find-renames", "--abbrev",
+		"--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "--end-of-options", from, to, "--")
+	return errors.Join(err, masked.Flush())
+}
+
+// withTheirLines adds each line of a secret that has several, such as a private key. A patch puts a sign before
+// every line, so the whole secret would never be found in it.
+func withTheirLines(secrets secret.Set) secret.Set {
+	var lines []string
+	for _, value := range secrets {
+		if strings.Contains(value, "\n") {
+			lines = append(lines, strings.FieldsFunc(value, func(r rune) bool { return r == '\n' || r == '\r' })...)
+		}
+	}
+	all := slices.Concat(secrets, secret.NewSet(lines...))
+	slices.SortStableFunc(all, func(a, b string) int { return len(b) - len(a) })
+	return all
+}
+
+// markGenerated asks the base which files are generated, so that a card cannot fold its own changes away.
+func (d differ) markGenerated(ctx context.Context, files []diff.File) error {
+	if len(files) == 0 {
+		return nil
+	}
+	base := d.repo.with("GIT_INDEX_FILE="+filepath.Join(d.scratch, "base")).set("core.splitIndex", "false")
+	if err := base.run(ctx, "read-tree", "--no-sparse-checkout", "--end-of-options", d.base); err != nil {
+		return err
+	}
+	var paths strings.Builder
+	for _, file := range files {
+		paths.WriteString(file.RawPath() + "\x00")
+	}
+	base = base.reading(strings.NewReader(paths.String()))
+	answers, err := base.fields(ctx, "check-attr", "--cached", "--stdin", "-z", "linguist-generated")
+	if err != nil {
+		return err
+	}
+	// Each answer has three fields: the path, the attribute and its value.
+	for i := range min(len(files), len(answers)/3) {
+		value := answers[3*i+2]
+		files[i].Generated = value == "set" || value == "true"
+	}
+	return nil
+}
+
+// asReviewed returns the tree that the reviewed commit would have with today's base merged in, so that a comparison
+// with it leaves out what the base has brought. It returns "" if there is nothing to compare.
+func (d differ) asReviewed(ctx context.Context, reviewed, tip string) (string, error) {
+	if reviewed == "" || reviewed == tip {
+		return "", nil
+	}
+	// Git may have pruned the commit, if the worker has rewritten the branch.
+	commit, err := d.repo.commitOf(ctx, reviewed)
+	if err != nil || commit == "" {
+		return "", err
+	}
+	// A conflict still gives a tree. Its resolution then shows as the removal of its markers.
+	output, err := d.repo.output(ctx, "merge-tree", "--write-tree", "--allow-unrelated-histories", commit, d.base)
+	tree, _, _ := strings.Cut(output, "\n")
+	if tree == "" {
+		return "", err
+	}
+	return tree, nil
+}
