@@ -82,7 +82,7 @@ func TestARecentlyFinishedCardKeepsTheWorkspaceThatItUsed(t *testing.T) {
 		lender := b.done("")
 		time.Sleep(91 * day)
 		borrower := b.create(workingIn(b.home.Scratch(lender)), lender)
-		b.apply(borrower, task.Complete(task.Handoff{}))
+		b.apply(borrower, task.Complete(task.Handoff{}, false))
 
 		if reasons := b.collectOld(); !strings.Contains(reasons, string(borrower)) {
 			t.Errorf("the reasons are %s", reasons)
@@ -97,7 +97,7 @@ func TestARecentlyFinishedCardKeepsTheWorkspaceThatItUsed(t *testing.T) {
 func TestRemovingACardTakesAFolderThatIsOnlyRecentOrMentioned(t *testing.T) {
 	b := newGCBoard(t, config.Home(t.TempDir()))
 	id := b.done("")
-	b.apply(b.create(workingIn(b.home.Scratch(id))), task.Complete(task.Handoff{}))
+	b.apply(b.create(workingIn(b.home.Scratch(id))), task.Complete(task.Handoff{}, false))
 	b.create(task.Settings{Body: "ls " + b.link(b.home.Scratch(id), t.TempDir()+"/latest")})
 	_, err := b.removeFiles(t.Context(), []store.Target{{Card: id}})
 	check(t, err)

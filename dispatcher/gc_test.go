@@ -130,7 +130,7 @@ func TestGCKeepsWhatMayStillBeNeededAndSaysWhy(t *testing.T) {
 		}},
 		{"a path in a parent's metadata", "mentions", func(b gcBoard, done task.ID) task.ID {
 			parent := b.create(task.Settings{})
-			b.apply(parent, task.Complete(task.Handoff{Metadata: []byte(`{"files": "a\n` + done + `\/file"}`)}))
+			b.apply(parent, task.Complete(task.Handoff{Metadata: []byte(`{"files": "a\n` + done + `\/file"}`)}, false))
 			b.create(task.Settings{}, parent)
 			return done
 		}},
@@ -171,7 +171,7 @@ func TestGCKeepsWhatMayStillBeNeededAndSaysWhy(t *testing.T) {
 		}},
 		{"a parent's workspace", "works in it", func(b gcBoard, done task.ID) task.ID {
 			parent := b.create(workingIn(b.home.Scratch(done)))
-			b.apply(parent, task.Complete(task.Handoff{}))
+			b.apply(parent, task.Complete(task.Handoff{}, false))
 			b.create(task.Settings{}, parent)
 			return done
 		}},

@@ -36,6 +36,10 @@ func (v *view) attentionState(limits AttentionLimits) (health.AttentionState, er
 	if err != nil {
 		return health.AttentionState{}, err
 	}
+	s.Bases, err = v.stoppedBases(limits.Cards)
+	if err != nil {
+		return health.AttentionState{}, err
+	}
 	s.Server, err = v.serverProblems()
 	if err != nil {
 		return health.AttentionState{}, err
@@ -92,12 +96,16 @@ func (v *view) haltedProfile(g task.Guard, maxCards int) (health.HaltedProfile, 
 		}
 		cards = append(cards, unassigned...)
 	}
-	return health.HaltedProfile{Guard: g, Ready: ready, Cards: cards}, nil
+	toReview, err := v.firstCardsInQueue(g.Profile, maxCards-len(cards))
+	if err != nil {
+		return health.HaltedProfile{}, err
+	}
+	return health.HaltedProfile{Guard: g, Ready: ready, Cards: append(cards, toReview...)}, nil
 }
 
 func (v *view) firstReadyCards(assignee string, n int) ([]task.Ref, error) {
 	return selectRows(v, bindRef, `FROM tasks INDEXED BY tasks_by_assignee
-		WHERE assignee = ? AND status = 'ready' ORDER BY place, seq LIMIT ?`, assignee, n)
+		WHERE assignee = ? AND status = 'ready' AND queue = '' ORDER BY place, seq LIMIT ?`, assignee, n)
 }
 
 // pendingReviews returns up to n cards that are in review, those that have waited longest first.
@@ -115,7 +123,7 @@ func (v *view) pendingReview(card task.Task) (health.PendingReview, error) {
 	if err != nil {
 		return health.PendingReview{}, err
 	}
-	run, err := v.lastRun(card)
+	run, err := v.lastWorkRun(card)
 	if err != nil {
 		return health.PendingReview{}, err
 	}
@@ -162,7 +170,11 @@ func (v *view) overview() (Overview, error) {
 	if err != nil {
 		return Overview{}, err
 	}
-	o.AttentionItems += o.HaltedProfiles + o.HaltedSubscriptions + len(problems)
+	bases, err := v.basesNeedingPerson()
+	if err != nil {
+		return Overview{}, err
+	}
+	o.AttentionItems += o.HaltedProfiles + o.HaltedSubscriptions + len(problems) + len(bases)
 	o.Now = v.now
 	o.Board, err = v.guard(task.WholeBoard)
 	if err != nil {

@@ -51,6 +51,7 @@ func TestBindings(t *testing.T) {
 		name: "guards", bind: bindGuard, key: "Profile", columnOf: map[string]string{"RateLimitedCards": "suspects"},
 		update: func(t *tx, old, updated *task.Guard) error { return t.saveGuard(*old, *updated, "admin") },
 	}.test(b)
+	boundTable[task.Base]{name: "bases", bind: bindBase, otherFields: []string{"Trouble.RetryAt"}}.test(b)
 	boundTable[stream.Subscription]{
 		name: "subscriptions", bind: bindSubscription, update: (*tx).saveSubscription, key: "ID",
 		otherColumns: []string{"address_revision", "secret_revision"},

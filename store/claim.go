@@ -45,6 +45,9 @@ func (t *tx) claimReadyCards() (Claims, error) {
 	if err := t.clearExpiredHolds(load); err != nil {
 		return Claims{}, err
 	}
+	if err := t.endBaseHolds(load); err != nil {
+		return Claims{}, err
+	}
 	queues, err := selectRows(&t.view, bindReadyQueue, `FROM task_counts WHERE status = 'ready' AND n > 0`)
 	if err != nil {
 		return Claims{}, err
@@ -55,14 +58,30 @@ func (t *tx) claimReadyCards() (Claims, error) {
 	}
 
 	var claims []Claim
-	for len(claims) < maxClaims {
-		next, err := t.nextToRun(queues, load)
+	// Reviews and landings go first, so that work which is nearly delivered does not wait for a night's backlog.
+	inQueues := true
+	for range maxClaims {
+		var next *task.Task
+		if inQueues {
+			next, err = t.nextInQueues(load)
+			inQueues = next != nil
+		}
+		if err == nil && next == nil {
+			next, err = t.nextToRun(queues, load)
+		}
 		if err != nil {
 			return Claims{}, err
 		}
 		if next == nil {
 			wakeAt = load.NextWake(wakeAt, t.now)
 			break
+		}
+		waitsForParents, err := t.landParentsFirst(*next)
+		if err != nil {
+			return Claims{}, err
+		}
+		if waitsForParents {
+			continue
 		}
 		runID++
 		claim, err := t.claim(*next, runID, load)
@@ -142,7 +161,7 @@ func (t *tx) refill(queue *readyQueue, n int) error {
 	}
 	// The times are checked again in case the clock was set back after a card was woken.
 	cards, err := selectRows(&t.view, bindTask, `FROM tasks INDEXED BY tasks_to_claim
-		WHERE assignee = ? AND status = 'ready' AND wake_at IS NULL AND open_run = 0
+		WHERE assignee = ? AND status = 'ready' AND wake_at IS NULL AND open_run = 0 AND queue = ''
 		AND max(ifnull(retry_at, 0), ifnull(scheduled_at, 0)) <= ?
 		ORDER BY priority DESC, seq LIMIT ?`, queue.assignee, timeArg(t.now), n)
 	if err != nil {

@@ -50,9 +50,12 @@ func (v *view) counts() (Counts, error) {
 	return counts, nil
 }
 
-// countReady counts the ready cards of a profile. For the default assignee, unassigned cards count too.
+// countReady counts the cards that are ready for a profile, as their assignee or as their reviewer.
+// For the default assignee, unassigned cards count too.
 func (v *view) countReady(profile string) (int, error) {
-	return queryInt[int](v, `SELECT ifnull(sum(n), 0) FROM task_counts
+	return queryInt[int](v, `SELECT ifnull(sum(n), 0)
+			+ (SELECT ifnull(sum((queue = ?1) - (assignee = ?1)), 0) `+fromQueuedCards+`)
+		FROM task_counts
 		WHERE status = 'ready' AND (assignee = ?1 OR (assignee = '' AND ?1 = ?2))`, profile, v.policy.DefaultAssignee)
 }
 

@@ -33,6 +33,7 @@ func bindGuard(g *task.Guard) []column {
 func bindSlot(s *task.Slot) []column {
 	return []column{
 		stringColumn("profile", &s.Profile),
+		stringColumn("base", &s.Base),
 		intColumn("round", &s.Round),
 		timeColumn("started_at", &s.StartedAt),
 	}
@@ -62,7 +63,7 @@ func (v *view) cachedGuards() (map[string]task.Guard, error) {
 	return v.guards, nil
 }
 
-// load returns the open runs and the guards, which together decide whether another run may start.
+// load returns the open runs, the guards and the bases, which together decide whether another run may start.
 func (v *view) load() (task.Load, error) {
 	guards, err := v.cachedGuards()
 	if err != nil {
@@ -72,7 +73,11 @@ func (v *view) load() (task.Load, error) {
 	if err != nil {
 		return task.Load{}, err
 	}
-	return task.Load{Slots: slots, Guards: maps.Clone(guards)}, nil
+	bases, err := v.cachedBases()
+	if err != nil {
+		return task.Load{}, err
+	}
+	return task.Load{Slots: slots, Guards: maps.Clone(guards), Bases: bases}, nil
 }
 
 // saveGuard stores a guard with its events. If no field has changed, it writes nothing and notifies nobody.

@@ -90,7 +90,7 @@ func TestAPersonsActionEndsATrialQuietly(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		ids, cause := b.createIncident(3, "no route")
 		b.retry(cause, task.Retry{})
-		b.apply(ids[0], task.Complete(task.Handoff{}))
+		b.apply(ids[0], task.Complete(task.Handoff{}, false))
 		b.wantClaims()
 		if detail := b.onlyItem().Detail(); !strings.Contains(detail, "admin chose to complete it") {
 			t.Errorf("the incident says %q", detail)

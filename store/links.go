@@ -88,15 +88,19 @@ func (v *view) openParent(child task.Task) (task.Ref, error) {
 		ORDER BY status = 'archived' DESC, status IN ('blocked', 'triage', 'review') DESC, seq LIMIT 1`, child.Seq)
 }
 
-func (v *view) parents(child task.Task) ([]task.Parent, error) {
-	tasks, err := selectRows(v, bindTaskWithoutBody,
+func (v *view) parentTasks(child task.Task) ([]task.Task, error) {
+	return selectRows(v, bindTaskWithoutBody,
 		`FROM tasks JOIN links ON seq = parent WHERE child = ? ORDER BY parent`, child.Seq)
+}
+
+func (v *view) parents(child task.Task) ([]task.Parent, error) {
+	tasks, err := v.parentTasks(child)
 	if err != nil {
 		return nil, err
 	}
 	parents := make([]task.Parent, len(tasks))
 	for i, t := range tasks {
-		parents[i] = v.policy.AsParent(t)
+		parents[i] = v.policy.AsParent(t, child)
 	}
 	return parents, nil
 }

@@ -28,6 +28,8 @@ const (
 	TopicServerProblems
 	// TopicUnfinishedRemovals means that a removal has left work to be tried again. See [Store.FinishRemovals].
 	TopicUnfinishedRemovals
+	// TopicBases covers the trouble of bases, and which cards wait for a base or for a pull request.
+	TopicBases
 )
 
 // Commit says what one transaction changed.

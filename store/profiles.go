@@ -99,7 +99,7 @@ func (v *view) profileStatus(name string, load task.Load) (task.ProfileStatus, e
 		return task.ProfileStatus{}, err
 	}
 	recent, err := queryStrings[task.Outcome](v, `SELECT outcome FROM runs INDEXED BY runs_by_profile
-		WHERE profile = ? AND outcome != '' ORDER BY id DESC LIMIT ?`, name, recentRuns)
+		WHERE profile = ? AND outcome != '' AND stage != 'land' ORDER BY id DESC LIMIT ?`, name, recentRuns)
 	if err != nil {
 		return task.ProfileStatus{}, err
 	}

@@ -14,6 +14,8 @@ func bindRun(r *task.Run) []column {
 		rowIDColumn("id", &r.ID),
 		stringColumn("task_id", &r.TaskID),
 		intColumn("attempt", &r.Attempt),
+		stringColumn("stage", &r.Stage),
+		stringColumn("base", &r.Base),
 		stringColumn("profile", &r.Profile),
 		stringColumn("agent", &r.Agent),
 		stringColumn("completion", &r.Completion),
@@ -70,7 +72,16 @@ func (v *view) openRuns() ([]task.Run, error) {
 
 // lastRun returns a card's latest run, or nil if it has had none.
 func (v *view) lastRun(card task.Task) (*task.Run, error) {
-	run, err := selectRow(v, bindRun, `FROM runs WHERE task_id = ? ORDER BY attempt DESC LIMIT 1`, card.ID)
+	return v.lastRunWhere(`task_id = ?`, card.ID)
+}
+
+// lastWorkRun is like [view.lastRun], but passes over reviews and landings.
+func (v *view) lastWorkRun(card task.Task) (*task.Run, error) {
+	return v.lastRunWhere(`task_id = ? AND stage = 'work'`, card.ID)
+}
+
+func (v *view) lastRunWhere(condition string, id task.ID) (*task.Run, error) {
+	run, err := selectRow(v, bindRun, `FROM runs WHERE `+condition+` ORDER BY attempt DESC LIMIT 1`, id)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}

@@ -24,6 +24,7 @@ type Store struct {
 	Runs          Runs
 	Attachments   Attachments
 	Profiles      Profiles
+	Bases         Bases
 	Schedules     Schedules
 	Events        Events
 	Subscriptions Subscriptions
@@ -72,6 +73,7 @@ func newStore(readers *sql.DB, policy *task.Policy) *Store {
 	s.Runs = Runs{s}
 	s.Attachments = Attachments{s}
 	s.Profiles = Profiles{s}
+	s.Bases = Bases{s}
 	s.Schedules = Schedules{s}
 	s.Events = Events{s}
 	s.Subscriptions = Subscriptions{s}

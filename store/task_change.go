@@ -100,13 +100,18 @@ func (t *tx) saveRun(old, run *task.Run) error {
 	}
 }
 
-// propagate passes a stored change on to the attention list, the card's incident and the card's children.
+// propagate passes a stored change on to the attention list, the card's incident, its base and its children.
 func (t *tx) propagate(old task.Task, c *task.Change) error {
 	if err := t.raiseCard(old, c); err != nil {
 		return err
 	}
 	if c.TrialEnd != nil {
 		if err := t.endTrial(c.Task.ID, *c.TrialEnd); err != nil {
+			return err
+		}
+	}
+	if c.BaseUpdate != nil {
+		if err := t.updateBase(*c.BaseUpdate); err != nil {
 			return err
 		}
 	}

@@ -45,7 +45,7 @@ var (
 		task.Block("wait", ""),
 		task.Unblock("yes"),
 		task.Promote("changed"),
-		task.Complete(task.Handoff{}),
+		task.Complete(task.Handoff{}, false),
 		task.Reclaim,
 		task.Archive,
 		task.Reopen,

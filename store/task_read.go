@@ -63,7 +63,7 @@ func (v *view) cardUnderLoad(t task.Task, load task.Load) (task.Card, error) {
 		card.SameCauseCount, err = queryInt[int](v,
 			`SELECT n - 1 FROM incidents WHERE cause = ? AND status = ?`, t.Block.Cause, t.Status)
 	case t.Status == task.Review:
-		card.ReviewRun, err = v.lastRun(t)
+		card.ReviewRun, err = v.lastWorkRun(t)
 	}
 	if err != nil {
 		return task.Card{}, err

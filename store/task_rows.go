@@ -30,6 +30,7 @@ func bindTask(t *task.Task) []column {
 		stringColumn("workspace_kind", &t.Workspace.Kind),
 		stringColumn("workspace_path", &t.Workspace.Path),
 		stringColumn("branch", &t.Branch),
+		stringColumn("base", &t.Base),
 		intColumn("max_retries", &t.MaxRetries),
 		durationColumn("max_runtime", &t.MaxRuntime),
 		timeColumn("scheduled_at", &t.ScheduledAt),
@@ -38,6 +39,8 @@ func bindTask(t *task.Task) []column {
 		// These are the fields of task.State.
 		intColumn("version", &t.Version),
 		stringColumn("status", &t.Status),
+		stringColumn("stage", &t.Stage),
+		stringColumn("queue", &t.Queue),
 		timeColumn("since", &t.Since),
 		timeColumn("started_at", &t.StartedAt),
 		timeColumn("completed_at", &t.CompletedAt),
@@ -59,6 +62,25 @@ func bindTask(t *task.Task) []column {
 		stringColumn("block_trial_card", &t.Block.TrialCard),
 		jsonColumn("block_history", &t.BlockHistory, equalSlices),
 		stringColumn("on_trial", &t.TrialCause),
+		jsonColumn("changes", &t.Changes, (*task.WorktreeChanges).Equal),
+		jsonColumn("conflicts", &t.Conflicts, equalSlices),
+		stringColumn("review_approved", &t.Review.Approved),
+		stringColumn("review_approved_by", &t.Review.ApprovedBy),
+		timeColumn("review_approved_at", &t.Review.ApprovedAt),
+		stringColumn("review_seen", &t.Review.Seen),
+		boolColumn("review_needs_person", &t.Review.NeedsPerson),
+		stringColumn("review_reviewer", &t.Review.Reviewer),
+		stringColumn("review_verdict", &t.Review.Verdict),
+		intColumn("review_rounds", &t.Review.Rounds),
+		stringColumn("landing_mode", &t.Landing.Mode),
+		stringColumn("landing_wait", &t.Landing.Wait),
+		intColumn("landing_returns", &t.Landing.Returns),
+		stringColumn("landing_passed", &t.Landing.Passed),
+		boolColumn("landing_landed", &t.Landing.Landed),
+		stringColumn("landing_commit", &t.Landing.Commit),
+		stringColumn("landing_pull_request_pushed", &t.Landing.PullRequest.Pushed),
+		intColumn("landing_pull_request_number", &t.Landing.PullRequest.Number),
+		stringColumn("landing_pull_request_url", &t.Landing.PullRequest.URL),
 		stringColumn("summary", &t.Summary),
 		stringColumn("result", &t.Result),
 		rawJSONColumn("metadata", &t.Metadata),
@@ -86,6 +108,7 @@ func bindComment(c *task.Comment) []column {
 		stringColumn("author", &c.Author),
 		timeColumn("created_at", &c.CreatedAt),
 		stringColumn("body", &c.Body),
+		jsonColumn("line", &c.Line, func(a, b task.LineRef) bool { return a == b }),
 	}
 }
 
@@ -138,6 +161,9 @@ func (t *tx) updateTask(old, card *task.Task) error {
 		t.reindex = append(t.reindex, card.Seq)
 	}
 	t.changes.Topics |= TopicCards
+	if old.Landing.Wait != card.Landing.Wait {
+		t.changes.Topics |= TopicBases
+	}
 	return t.updateRows("tasks", changed, `WHERE seq = ?`, card.Seq)
 }
 

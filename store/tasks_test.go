@@ -23,7 +23,7 @@ func TestACardAndItsRunAreReadAsTheyWereWritten(t *testing.T) {
 		t.Errorf("read %+v\nwrote %+v", got, closed)
 	}
 	handoff := task.Handoff{Summary: "S", Result: "R", Metadata: json.RawMessage(`{"z":1.10}`)}
-	for _, action := range []task.Action{task.AddComment("blocked"), task.Complete(handoff)} {
+	for _, action := range []task.Action{task.AddComment("blocked"), task.Complete(handoff, false)} {
 		written := b.apply(id, action)
 		if !reflect.DeepEqual(b.get(id), written) {
 			t.Errorf("read %+v\nwrote %+v", b.get(id), written)
@@ -36,7 +36,7 @@ func TestChildrenFollowTheirParents(t *testing.T) {
 	p1 := b.create(draft("p1", ""))
 	p2 := b.create(draft("p2", ""))
 	child := b.create(draft("child", "shell", p1, p2, p1))
-	b.apply(p1, task.Complete(task.Handoff{}))
+	b.apply(p1, task.Complete(task.Handoff{}, false))
 	b.apply(p1, task.Archive)
 	b.apply(p2, task.Archive)
 	why := b.get(child).Waiting
@@ -47,7 +47,7 @@ func TestChildrenFollowTheirParents(t *testing.T) {
 		t.Errorf("stranded are %v", stranded)
 	}
 	b.apply(p2, task.Reopen)
-	b.apply(p2, task.Complete(task.Handoff{}))
+	b.apply(p2, task.Complete(task.Handoff{}, false))
 	b.wantStatus(child, task.Ready)
 	b.apply(p1, task.Reopen)
 	b.wantStatus(child, task.Todo)
@@ -117,7 +117,7 @@ func TestSearchFindsTitlesBodiesAndErrorsAndTakesNoOperators(t *testing.T) {
 func TestTheBoardShowsStoredCountsAndTheFirstOfEachColumn(t *testing.T) {
 	b := newBoard(t)
 	for range 5 {
-		b.apply(b.create(draft("done", "shell")), task.Complete(task.Handoff{}))
+		b.apply(b.create(draft("done", "shell")), task.Complete(task.Handoff{}, false))
 	}
 	moved := b.create(draft("failed", "shell"))
 	b.apply(moved, task.Block("x", ""))

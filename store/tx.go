@@ -24,6 +24,8 @@ type view struct {
 
 	// guards caches the guards table. It is filled on first use, and reset to nil when the table may have changed.
 	guards map[string]task.Guard
+	// bases caches the bases table in the same way.
+	bases map[task.BaseID]task.Base
 }
 
 // tx is a view that can also write. Only the writer has one.

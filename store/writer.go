@@ -223,6 +223,7 @@ func (t *tx) runOperation(op *operation) error {
 		t.pending = before
 		t.triggers = nil
 		t.guards = nil
+		t.bases = nil
 		if err := t.control("ROLLBACK TO operation"); err != nil {
 			return err
 		}

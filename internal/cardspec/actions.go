@@ -68,7 +68,7 @@ var Actions = []Action{
 		Button: Button{Label: "Complete", InMenu: true, InBulkBar: true, Prompt: "Summary (optional)"},
 		rule: func(args Args) task.Action {
 			metadata := json.RawMessage(args["metadata"])
-			return task.Complete(task.Handoff{Summary: args["summary"], Result: args["result"], Metadata: metadata})
+			return task.Complete(task.Handoff{Summary: args["summary"], Result: args["result"], Metadata: metadata}, false)
 		},
 	},
 	{
@@ -78,7 +78,7 @@ var Actions = []Action{
 		MovesTo: task.Done,
 		Params:  []Param{{Name: "reason", Type: NoteParam, Help: "Left as a comment."}},
 		Button:  Button{Label: "Approve"},
-		rule:    func(args Args) task.Action { return task.Approve(args["reason"]) },
+		rule:    func(args Args) task.Action { return task.Approve(args["reason"], false) },
 	},
 	{
 		Verb:    task.VerbRequestChanges,

@@ -13,6 +13,7 @@ type AttentionState struct {
 	Profiles []HaltedProfile
 	// Subscriptions lists the subscriptions that are halted or have dead letters.
 	Subscriptions []stream.Status
+	Bases         []TroubledBase
 	Server        []ServerProblem
 	StuckRuns     []StuckRun
 	// Incidents lists the groups of blocked cards.
@@ -77,7 +78,7 @@ func (t TrialStatus) NeedsResume() bool {
 // PendingReview is a card that waits for a person's approval.
 type PendingReview struct {
 	task.Task
-	// Run is the run that requested the review.
+	// Run is the run that did the work.
 	Run *task.Run
 	// Dependents is the number of queued cards that depend on this one, directly or indirectly.
 	Dependents int
@@ -108,6 +109,7 @@ func (s AttentionState) Attention() []Item {
 	return slices.Concat(
 		itemsOf(s.Profiles, HaltedProfile.Item),
 		haltedSubscriptions,
+		itemsOf(s.Bases, TroubledBase.Item),
 		itemsOf(s.Server, ServerProblem.Item),
 		itemsOf(s.StuckRuns, StuckRun.Item),
 		itemsOf(s.Incidents, Incident.Item),
@@ -121,7 +123,7 @@ func (s AttentionState) Attention() []Item {
 
 // CountBeforeIncidents returns how many items [AttentionState.Attention] lists before the first incident.
 func (s AttentionState) CountBeforeIncidents() int {
-	count := len(s.Profiles) + len(s.Server) + len(s.StuckRuns)
+	count := len(s.Profiles) + len(s.Bases) + len(s.Server) + len(s.StuckRuns)
 	for _, sub := range s.Subscriptions {
 		if sub.Halt != "" {
 			count++

@@ -87,6 +87,7 @@ func stalledDispatcher(d DispatcherStatus, writeError string) Problem {
 var problemOfItem = map[Type]Problem{
 	Profile:      {Kind: ProfileHalted, Severity: Error},
 	Subscription: {Kind: SubscriptionHalted, Severity: Error},
+	Base:         {Kind: CannotLand, Severity: Error},
 	Config:       {Kind: ConfigRefused, Severity: Error, Subject: "config.yaml"},
 	DiskSpace:    {Kind: LowDisk, Severity: Warning, Subject: "disk"},
 	Backups:      {Kind: BackupFailed, Severity: Warning, Subject: "backups"},

@@ -17,6 +17,7 @@ type Type string
 const (
 	Profile      Type = "profile"         // A profile is halted.
 	Subscription Type = "subscription"    // A subscription is halted.
+	Base         Type = "base"            // Cards cannot land in a base branch.
 	Config       Type = "config"          // The latest reload refused config.yaml.
 	DiskSpace    Type = "disk"            // The data folder's disk is nearly full.
 	Backups      Type = "backup"          // The daily backup is failing.
@@ -63,7 +64,7 @@ type Item struct {
 	// Run is the run that is stuck, or the one that requested a review.
 	Run *task.Run
 
-	// Seen is what the buttons of a subscription, dead letters or a watchdog send back as [stream.SeenField].
+	// Seen is what the buttons of a subscription, dead letters, a watchdog or a base send back as [stream.SeenField].
 	Seen string
 
 	// errorSummary is what a viewer gets in place of Evidence that quotes a receiver or config.yaml.

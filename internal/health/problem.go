@@ -20,6 +20,7 @@ const (
 	DispatcherStalled  ProblemKind = "dispatcher_stalled"
 	ProfileHalted      ProblemKind = "profile_halted"
 	SubscriptionHalted ProblemKind = "subscription_halted"
+	CannotLand         ProblemKind = "cannot_land"
 	RunStuck           ProblemKind = "stuck_run"
 	BlockedCards       ProblemKind = "blocked"
 	InTriage           ProblemKind = "triage"

@@ -114,7 +114,7 @@ func TestImportedLinksKeepTheBoardsRules(t *testing.T) {
 	for id, status := range statuses {
 		want(t, "the status of "+string(id), d.get(id).Status, status)
 	}
-	must(d.Tasks.Apply(t.Context(), "open", "admin", task.Complete(task.Handoff{})))(t)
+	must(d.Tasks.Apply(t.Context(), "open", "admin", task.Complete(task.Handoff{}, false)))(t)
 	want(t, "the child of a completed card", d.get("early").Status, task.Ready)
 }
 

@@ -11,22 +11,29 @@ import (
 // exitRecord is [task.Exit] on disk. A server reads the records of older keepers,
 // so keys may be added, but none renamed or given a new meaning.
 type exitRecord struct {
-	Ending       task.Ending           `json:"ending"`
-	At           time.Time             `json:"at"`
-	PID          int                   `json:"pid"`
-	Code         *int                  `json:"code"`
-	Signal       string                `json:"signal"`
-	ErrorLine    string                `json:"evidence"`
-	Fingerprint  string                `json:"fingerprint,omitempty"`
-	Vague        bool                  `json:"vague,omitempty"`
-	LastLine     string                `json:"last_line"`
-	Warning      string                `json:"warning,omitempty"`
-	Workspace    string                `json:"workspace"`
-	AgentOutcome task.Outcome          `json:"trouble,omitempty"`
-	ResetAt      time.Time             `json:"reset_at,omitzero"`
-	Usage        task.Usage            `json:"usage,omitzero"`
-	Check        *task.CheckResult     `json:"check,omitempty"`
-	Changes      *task.WorktreeChanges `json:"-"` // The server computes the changes after the keeper has ended.
+	Ending       task.Ending       `json:"ending"`
+	At           time.Time         `json:"at"`
+	PID          int               `json:"pid"`
+	Code         *int              `json:"code"`
+	Signal       string            `json:"signal"`
+	ErrorLine    string            `json:"evidence"`
+	Fingerprint  string            `json:"fingerprint,omitempty"`
+	Vague        bool              `json:"vague,omitempty"`
+	LastLine     string            `json:"last_line"`
+	Warning      string            `json:"warning,omitempty"`
+	Workspace    string            `json:"workspace"`
+	AgentOutcome task.Outcome      `json:"trouble,omitempty"`
+	ResetAt      time.Time         `json:"reset_at,omitzero"`
+	Usage        task.Usage        `json:"usage,omitzero"`
+	Check        *task.CheckResult `json:"check,omitempty"`
+	Git          *task.GitResult   `json:"git,omitempty"`
+
+	// The server finds these out after the keeper has ended.
+
+	Changes     *task.WorktreeChanges `json:"-"`
+	LeftOut     string                `json:"-"`
+	Markers     []string              `json:"-"`
+	CommitError string                `json:"-"`
 }
 
 // WriteExit writes the exit record atomically. It leaves out any figure that JSON cannot hold, such as a date in

@@ -32,7 +32,7 @@ func TestAKindThatCanNeverMatchIsRefusedWithWhatToUse(t *testing.T) {
 	for _, c := range []struct{ streams, kinds, message string }{
 		{"board", "Completed", `"Completed" never occurs on board: use completed`},
 		{"board", "created complete", `"complete" never occurs on board: use completed`},
-		{"board", "done", "use archived, assigned"},
+		{"board", "done", "use approved, archived, assigned"},
 		{"board", "attention/raised", "it is on the stream system"},
 		{"board system", "order/*", "never occurs on board or system"},
 		{"system", "expired", "use watchdog/expired"},

@@ -39,7 +39,7 @@ func Unblock(note string) Action {
 		if err := c.requireAnswer("reason"); err != nil {
 			return err
 		}
-		c.resetRetries()
+		c.release()
 		c.queue()
 		c.record(EventUnblocked, Detail{})
 		return nil
@@ -70,9 +70,10 @@ func Promote(note string) Action {
 	}
 }
 
-// Complete marks a card as done on a person's request. For a card in review that is an approval,
-// so the worker's summary and metadata are kept unless the person gives new ones.
-func Complete(h Handoff) Action {
+// Complete marks a card as done on a person's request. For a card in review that is an approval, so the worker's
+// summary and metadata are kept unless the person gives new ones, and the card goes on to land if it should.
+// With noLand the card is done without landing, and only then may one that should land skip its review.
+func Complete(h Handoff, noLand bool) Action {
 	return func(c *Change) error {
 		handoff, err := h.clean()
 		if err != nil {
@@ -81,46 +82,25 @@ func Complete(h Handoff) Action {
 		if err := c.beginMove(VerbComplete); err != nil {
 			return err
 		}
-		if c.Task.Status == Review {
-			handoff.Summary = cmp.Or(handoff.Summary, c.Task.Summary)
+		t := &c.Task
+		if t.Status == Review || t.Stage.PastWork() {
+			handoff.Summary = cmp.Or(handoff.Summary, t.Summary)
 			if handoff.Metadata == nil {
-				handoff.Metadata = c.Task.Metadata
+				handoff.Metadata = t.Metadata
 			}
+		}
+		switch {
+		case noLand:
+			t.Landing.Mode = ""
+			t.Review = ReviewState{Seen: t.Review.Seen}
+		case t.Status == Review:
+			t.Handoff = handoff
+			return c.approveByPerson()
+		case c.Policy.LandModeOf(*t).Lands():
+			return c.statusError("complete", "its work should land, so add --no-land to mark it as done without that")
 		}
 		c.markDone(handoff)
 		c.record(EventCompleted, Detail{Summary: handoff.Summary})
-		return nil
-	}
-}
-
-// Approve completes a card that is in review, with an optional comment.
-func Approve(comment string) Action {
-	return func(c *Change) error {
-		if !c.Task.Status.Allows(VerbApprove) {
-			return c.statusError("approve", "only a card in review is approved")
-		}
-		if err := c.addComment("reason", comment); err != nil {
-			return err
-		}
-		return Complete(Handoff{})(c)
-	}
-}
-
-// RequestChanges queues a card that is in review. The reason becomes a comment, which the next worker reads.
-func RequestChanges(reason string) Action {
-	return func(c *Change) error {
-		if err := c.beginMove(VerbRequestChanges); err != nil {
-			return err
-		}
-		if err := limit.Note.Require("reason", reason); err != nil {
-			return err
-		}
-		if err := c.addComment("reason", reason); err != nil {
-			return err
-		}
-		c.Task.Handoff = Handoff{}
-		c.queue()
-		c.record(EventChangesRequested, Detail{})
 		return nil
 	}
 }
@@ -155,8 +135,10 @@ func Reopen(c *Change) error {
 	}
 	c.resetRetriesAndBlocks()
 	c.Task.CompletedAt = time.Time{}
-	c.Task.Handoff = Handoff{}
-	c.queue()
+	c.Task.Review = ReviewState{}
+	// The next push needs the lease of the last one.
+	c.Task.Landing = Landing{PullRequest: PullRequest{Pushed: c.Task.Landing.PullRequest.Pushed}}
+	c.returnToWork()
 	c.record(EventReopened, Detail{})
 	return nil
 }

@@ -19,7 +19,7 @@ func TestEachActionAppliesOnlyToItsStatuses(t *testing.T) {
 		"block":   {Block("why", ""), moves{Todo: Blocked, Ready: Blocked, Running: Blocked}},
 		"unblock": {Unblock(""), moves{Blocked: Ready}},
 		"promote": {Promote(""), moves{Triage: Ready, Blocked: Ready}},
-		"complete": {Complete(Handoff{}), moves{
+		"complete": {Complete(Handoff{}, false), moves{
 			Triage: Done, Todo: Done, Ready: Done, Running: Done, Blocked: Done, Review: Done,
 		}},
 		"reclaim": {Reclaim, moves{Running: Ready}},
@@ -110,8 +110,8 @@ func TestBadTextIsRefused(t *testing.T) {
 	wantError(t, card.try(Block("x", GaveUp)), fault.Invalid, "needs_input, capability or transient")
 	wantError(t, card.try(AddComment("")), fault.Invalid, "body must not be empty")
 	wantError(t, card.try(AddComment(strings.Repeat("x", 64<<10+1))), fault.TooLarge, "64 KiB")
-	wantError(t, card.try(Complete(Handoff{Metadata: json.RawMessage(`[1]`)})), fault.Invalid, "JSON object")
+	wantError(t, card.try(Complete(Handoff{Metadata: json.RawMessage(`[1]`)}, false)), fault.Invalid, "JSON object")
 	deep := `{"a":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + "}"
-	wantError(t, card.try(Complete(Handoff{Metadata: json.RawMessage(deep)})), fault.Invalid, "64 levels")
+	wantError(t, card.try(Complete(Handoff{Metadata: json.RawMessage(deep)}, false)), fault.Invalid, "64 levels")
 	wantError(t, card.try(Heartbeat("")), fault.Conflict, "it is ready")
 }

@@ -100,6 +100,12 @@ func (t Task) Headline() string {
 	switch {
 	case t.Status == Review:
 		return "Waits for approval"
+	case t.AwaitsResolution():
+		return "Has a conflict"
+	case t.Status == Blocked && t.Stage == StageLand && !t.Block.ByPerson:
+		return "Could not land"
+	case t.Status == Blocked && t.Stage == StageReview && t.Block.Kind == GaveUp:
+		return "Could not be reviewed"
 	case t.Status == Triage && blocks == 0:
 		return "Waits for a decision"
 	case t.Status == Triage && t.countBlocksLike(t.Block) == blocks:

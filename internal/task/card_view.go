@@ -21,7 +21,11 @@ type Card struct {
 	OpenParent Ref
 	// Run is the card's open run, or nil.
 	Run *Run
-	// ReviewRun is the run that requested the review, if the card is in review.
+	// EffectiveBase is the card's own base, or else its profile's. It is empty for the repository's default branch.
+	EffectiveBase string
+	// LandMode is how the card lands once it is approved.
+	LandMode LandMode
+	// ReviewRun is the run that did the work, if the card is in review.
 	ReviewRun *Run
 	// SameCauseCount is the number of other cards that have the same status and the same cause.
 	SameCauseCount int
@@ -41,7 +45,12 @@ func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time)
 		Waiting:             p.WhyWaiting(t, parent, load, now),
 		OpenParent:          parent,
 		Run:                 run,
-		IsScript:            p.profileOf(t).RunsBody(),
+		EffectiveBase:       p.BaseSettingOf(t),
+		LandMode:            p.LandModeOf(t),
+		IsScript:            p.ProfileOf(t).RunsBody(),
+	}
+	if card.Waiting == nil && t.Status == Ready && t.Stage == StageLand {
+		card.Waiting = waitFor(WaitLandingQueue, "waits for its turn to land")
 	}
 	if _, known := p.Profiles[t.Assignee]; !known && t.Assignee != "" && !t.Status.closed() {
 		card.Warning = fmt.Sprintf("there is no profile %q in config.yaml, so the card's runs cannot start", t.Assignee)
@@ -58,4 +67,18 @@ func (c Card) Warnings() []string {
 // BranchName returns the card's branch, which has a default if the card runs in a worktree.
 func (c Card) BranchName() string {
 	return BranchOf(c.ID, c.Branch, c.EffectiveWorkspace)
+}
+
+// BaseName returns the branch that the card starts from and lands in. It returns "" if the card has no worktree,
+// or if its first run has yet to find out which is the repository's default branch.
+func (c Card) BaseName() string {
+	known := c.Changes != nil && !c.Changes.FromFirstRelease()
+	switch {
+	case known && (c.Stage.PastWork() || c.Status.closed() || c.Changes.BaseSetting == c.EffectiveBase):
+		return c.Changes.BaseBranch
+	case c.EffectiveWorkspace.Kind == Worktree:
+		return c.EffectiveBase
+	default:
+		return ""
+	}
 }

@@ -40,6 +40,8 @@ type Change struct {
 	GuardEvents []GuardEvent
 	// TrialEnd is set if the action ended a trial of this card.
 	TrialEnd *TrialEnd
+	// BaseUpdate is set if the action has shown the state of a base.
+	BaseUpdate *BaseUpdate
 
 	// byWorker is true if the actor is the worker of the card's run.
 	byWorker bool
@@ -99,8 +101,8 @@ func (c *Change) move(to Status) {
 	if to != Blocked && to != Triage {
 		t.Block = BlockInfo{}
 	}
-	if to != Done && to != Archived {
-		t.LastWarning = ""
+	if t.Status == Ready {
+		c.endWait()
 	}
 	t.Status = to
 	t.Since = c.Now
@@ -109,9 +111,17 @@ func (c *Change) move(to Status) {
 
 // queue moves the card to ready, or to todo if it has an unfinished parent.
 func (c *Change) queue() {
-	if c.Task.OpenParents > 0 {
+	t := &c.Task
+	if t.Stage == StageReview {
+		// The reviewer may have been replaced or dropped in config.yaml while the card was stopped.
+		t.Queue = c.Policy.ProfileOf(*t).Reviewer
+	}
+	switch {
+	case t.Stage == StageReview && t.Queue == "":
+		c.move(Review)
+	case t.OpenParents > 0:
 		c.move(Todo)
-	} else {
+	default:
 		c.move(Ready)
 	}
 }
@@ -123,6 +133,8 @@ func (c *Change) markDone(h Handoff) {
 	c.Task.CompletedAt = c.Now
 	c.Task.Handoff = h
 	c.Task.LastError = ""
+	c.Task.Queue = ""
+	c.Task.Conflicts = nil
 	c.move(Done)
 }
 

@@ -28,23 +28,37 @@ func Claim(load Load, id RunID, marker string) Action {
 		t.RetryAt = time.Time{}
 		t.StartedAt = cmp.Or(t.StartedAt, c.Now)
 
-		profile := c.Policy.Profiles[t.Assignee]
-		c.Run = &Run{
-			ID:         id,
-			TaskID:     t.ID,
-			Attempt:    t.Attempts,
-			Profile:    t.Assignee,
-			Agent:      profile.Agent,
-			Completion: profile.Completion,
-			HasCheck:   len(profile.Check) > 0,
-			MaxRuntime: c.Policy.MaxRuntimeOf(*t),
-			Marker:     marker,
-			Round:      load.Guard(t.Assignee).Round,
-			StartedAt:  c.Now,
+		c.Run = c.Policy.newRun(*t, load)
+		c.Run.ID = id
+		c.Run.Marker = marker
+		c.Run.StartedAt = c.Now
+		detail := Detail{Assignee: c.Run.Profile}
+		if t.Stage.PastWork() {
+			detail.Stage = t.Stage
 		}
-		c.recordForRun(EventClaimed, Detail{Assignee: t.Assignee})
+		c.recordForRun(EventClaimed, detail)
 		return nil
 	}
+}
+
+// newRun returns the settings of a run at the card's stage.
+func (p *Policy) newRun(t Task, load Load) *Run {
+	run := &Run{TaskID: t.ID, Attempt: t.Attempts, Stage: t.Stage, Profile: t.Assignee, MaxRuntime: p.MaxRuntimeOf(t)}
+	switch t.Stage {
+	case StageLand:
+		run.Base = BaseID(t.Queue)
+		run.Completion = CompleteByExit // As for a script, its output shows that it is alive.
+		return run
+	case StageReview:
+		run.Profile = t.Queue
+		run.MaxRuntime = cmp.Or(p.Profiles[t.Queue].MaxRuntime, run.MaxRuntime)
+	default:
+		run.HasCheck = len(p.Profiles[t.Assignee].Check) > 0
+	}
+	run.Agent = p.Profiles[run.Profile].Agent
+	run.Completion = p.Profiles[run.Profile].Completion
+	run.Round = load.Guard(run.Profile).Round
+	return run
 }
 
 // Precedes reports whether t is claimed before other. The higher priority goes first, and then the older card.

@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"andon/internal/text"
@@ -14,36 +15,17 @@ func Close(exit Exit) Action {
 	return func(c *Change) error {
 		c.fillRunResult(exit)
 		c.Task.OpenRun = 0
+		c.recordGit(exit)
 		if c.Task.Status == Running {
 			c.moveAfterRun(exit)
 			c.endTrialAfterRun()
 		} else {
 			c.recordOutcome()
 		}
-		c.updateGuard(exit)
+		if c.Run.Stage != StageLand {
+			c.updateGuard(exit)
+		}
 		return nil
-	}
-}
-
-// moveAfterRun moves the card according to its run's outcome, and records that outcome.
-func (c *Change) moveAfterRun(exit Exit) {
-	run := c.Run
-	switch run.Outcome {
-	case Completed:
-		c.markDone(run.handoff())
-		c.Task.LastWarning = run.Warning
-		c.recordOutcome()
-	case ReviewRequested:
-		c.resetRetries()
-		c.Task.Handoff = run.handoff()
-		c.Task.LastError = ""
-		c.move(Review)
-		c.Task.LastWarning = run.Warning
-		c.recordOutcome()
-	case RunBlocked:
-		c.block(run.blockInfo(), c.recordOutcome)
-	default:
-		c.retryOrGiveUp(exit)
 	}
 }
 
@@ -53,6 +35,9 @@ func (c *Change) recordOutcome() {
 	detail := Detail{Summary: run.Summary, Error: run.Error, Warning: run.Warning, Cause: run.Cause}
 	if run.Outcome == RunBlocked {
 		detail = run.blockInfo().detail()
+	}
+	if run.Outcome == Landed {
+		detail.Commit = c.Task.Landing.Commit
 	}
 	c.recordForRun(EventKind(run.Outcome), detail)
 }
@@ -74,10 +59,35 @@ func (c *Change) fillRunResult(exit Exit) {
 	run.Usage = exit.Usage
 	run.Check = exit.Check
 	run.Changes = exit.Changes
-	run.Warning = strings.Trim(run.Warning+"; "+exit.Warning, "; ")
+	run.Warning = joinWarnings(run.Warning, exit.Warning, exit.LeftOut)
 	run.setProblem("", c.Now)
 	run.setEndedAt(cmp.Or(exit.At, c.Now))
 
+	commitError := commitFailedPrefix + ": " + exit.CommitError
+	switch {
+	case exit.Git != nil:
+		run.fillFromGit(*exit.Git)
+		return
+	case exit.CommitError != "" && run.outcomeWithCheck(exit).ClaimsSuccess():
+		run.Error = commitError
+		run.Cause = causeOfFailure(run.Outcome, run.Error, exit.Workspace, "")
+		return
+	case exit.CommitError != "":
+		run.Warning = joinWarnings(run.Warning, commitError)
+	case run.Outcome == CheckFailed && len(exit.Markers) > 0:
+		run.Check = &CheckResult{Error: DescribeMarkers(exit.Markers)}
+		exit.Vague = true
+	}
+	c.describeResult(exit)
+}
+
+func joinWarnings(warnings ...string) string {
+	return strings.Join(slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" }), "; ")
+}
+
+// describeResult gives a run that its worker has ended a summary, or an error and a cause.
+func (c *Change) describeResult(exit Exit) {
+	run := c.Run
 	switch {
 	case run.Outcome == Completed && run.Verdict == "":
 		run.Summary = exit.LastLine
@@ -114,7 +124,7 @@ func (r Run) failureCause(prefix string, exit Exit) Cause {
 
 // QuotedOutput returns the part of a run's error that comes from its log, or "" if there is none.
 func QuotedOutput(runError string) string {
-	if strings.HasPrefix(runError, spawnFailedPrefix) {
+	if strings.HasPrefix(runError, spawnFailedPrefix) || strings.HasPrefix(runError, landFailedPrefix) {
 		return ""
 	}
 	_, quoted, _ := strings.Cut(strings.TrimPrefix(runError, checkFailedPrefix+": "), ": ")
@@ -123,8 +133,10 @@ func QuotedOutput(runError string) string {
 
 // The text of a run's error is hashed into its [Cause], so these prefixes and those in errorPrefix must never change.
 const (
-	spawnFailedPrefix = "could not start"
-	checkFailedPrefix = "the check failed"
+	spawnFailedPrefix  = "could not start"
+	checkFailedPrefix  = "the check failed"
+	landFailedPrefix   = "could not land"
+	commitFailedPrefix = "its work could not be committed"
 )
 
 // errorPrefix returns the first part of a failed run's error, which says how the worker ended.
@@ -143,6 +155,8 @@ func (c *Change) errorPrefix(exit Exit) string {
 		return "interrupted, as the server stopped before the worker had started"
 	case outcome == Interrupted:
 		return "interrupted, as its keeper was ended"
+	case outcome == ProtocolViolation && c.Run.Stage == StageReview:
+		return "exit 0 without approving or requesting changes"
 	case outcome == ProtocolViolation:
 		return "exit 0 without completing or blocking the card"
 	case exit.Code == nil:

@@ -45,6 +45,7 @@ func Create(id ID, d Draft, parents []Task) Action {
 			CreatedAt:      c.Now,
 			Origin:         d.Origin,
 			Settings:       settings,
+			State:          State{Stage: StageWork},
 		}
 		for _, parent := range parents {
 			if err := d.checkParent(parent); err != nil {

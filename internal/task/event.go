@@ -13,25 +13,26 @@ type EventKind string
 
 // The kinds of event on the board stream.
 const (
-	EventCreated          EventKind = "created"
-	EventPromoted         EventKind = "promoted"
-	EventClaimed          EventKind = "claimed"
-	EventSpawned          EventKind = "spawned"
-	EventHeartbeat        EventKind = "heartbeat"
-	EventCommented        EventKind = "commented"
-	EventEdited           EventKind = "edited"
-	EventAssigned         EventKind = "assigned"
-	EventLinked           EventKind = "linked"
-	EventUnlinked         EventKind = "unlinked"
-	EventUnblocked        EventKind = "unblocked"
-	EventAttached         EventKind = "attached"
-	EventChangesRequested EventKind = "changes_requested"
-	EventArchived         EventKind = "archived"
-	EventReopened         EventKind = "reopened"
-	EventKilled           EventKind = "killed"
-	EventProfileHeld      EventKind = "respawn_guarded" // The card's run put its profile on hold.
-	EventGaveUp           EventKind = "gave_up"
-	EventBlockLoop        EventKind = "block_loop_detected"
+	EventCreated       EventKind = "created"
+	EventPromoted      EventKind = "promoted"
+	EventClaimed       EventKind = "claimed"
+	EventSpawned       EventKind = "spawned"
+	EventHeartbeat     EventKind = "heartbeat"
+	EventCommented     EventKind = "commented"
+	EventEdited        EventKind = "edited"
+	EventAssigned      EventKind = "assigned"
+	EventLinked        EventKind = "linked"
+	EventUnlinked      EventKind = "unlinked"
+	EventUnblocked     EventKind = "unblocked"
+	EventAttached      EventKind = "attached"
+	EventLandRequested EventKind = "land_requested"
+	EventResolved      EventKind = "resolved"
+	EventArchived      EventKind = "archived"
+	EventReopened      EventKind = "reopened"
+	EventKilled        EventKind = "killed"
+	EventProfileHeld   EventKind = "respawn_guarded" // The card's run put its profile on hold.
+	EventGaveUp        EventKind = "gave_up"
+	EventBlockLoop     EventKind = "block_loop_detected"
 
 	// These events are the record of a removal. They never say what was removed, only its id.
 
@@ -41,17 +42,19 @@ const (
 
 	// A person's action can have the same effect as these outcomes, and then has the same kind of event.
 
-	EventCompleted = EventKind(Completed)
-	EventBlocked   = EventKind(RunBlocked)
-	EventReclaimed = EventKind(Reclaimed)
+	EventCompleted        = EventKind(Completed)
+	EventBlocked          = EventKind(RunBlocked)
+	EventReclaimed        = EventKind(Reclaimed)
+	EventApproved         = EventKind(Approved)
+	EventChangesRequested = EventKind(ChangesRequested)
 )
 
 // EventKinds lists every kind of event on the board stream, except for the [Outcomes].
 var EventKinds = []EventKind{
 	EventCreated, EventPromoted, EventClaimed, EventSpawned, EventHeartbeat, EventCommented, EventEdited, EventAssigned,
-	EventLinked, EventUnlinked, EventUnblocked, EventAttached, EventChangesRequested, EventArchived, EventReopened,
+	EventLinked, EventUnlinked, EventUnblocked, EventAttached, EventArchived, EventReopened,
 	EventProfileHeld, EventGaveUp, EventBlockLoop, EventRemoved, EventCommentRemoved, EventAttachmentRemoved,
-	EventKilled,
+	EventKilled, EventLandRequested, EventResolved,
 }
 
 // Event is one entry in a card's history.
@@ -68,6 +71,8 @@ type Detail struct {
 	Title          string      `json:"title,omitempty"`
 	Assignee       string      `json:"assignee,omitempty"`
 	Attempt        int         `json:"attempt,omitempty"`
+	Stage          Stage       `json:"stage,omitempty"`
+	Commit         string      `json:"commit,omitempty"`
 	PID            int         `json:"pid,omitempty"`
 	Parent         ID          `json:"parent_id,omitempty"`
 	Fields         []string    `json:"fields,omitempty"`
@@ -101,6 +106,8 @@ func (d Detail) Describe(kind EventKind) string {
 	switch Outcome(kind) {
 	case SpawnFailed:
 		evidence = strings.TrimPrefix(evidence, spawnFailedPrefix+": ")
+	case LandFailed:
+		evidence = strings.TrimPrefix(evidence, landFailedPrefix+": ")
 	case CheckFailed:
 		evidence = strings.TrimPrefix(evidence, checkFailedPrefix+": ")
 	}
@@ -120,7 +127,15 @@ func (d Detail) headline(kind EventKind) string {
 		return fmt.Sprintf("removed comment %d", d.CommentID)
 	case EventAttachmentRemoved:
 		return fmt.Sprintf("removed attachment %d", d.AttachmentID)
+	case EventLandRequested:
+		return "queued to land"
 	case EventClaimed:
+		if d.Stage == StageLand {
+			return fmt.Sprintf("attempt %d started to land it", d.Attempt)
+		}
+		if d.Stage == StageReview {
+			return fmt.Sprintf("attempt %d started as a review by %s", d.Attempt, d.Assignee)
+		}
 		return fmt.Sprintf("attempt %d started on %s", d.Attempt, d.Assignee)
 	case EventSpawned:
 		return fmt.Sprintf("attempt %d runs as process %d", d.Attempt, d.PID)

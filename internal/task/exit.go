@@ -36,8 +36,19 @@ type Exit struct {
 	Usage   Usage
 	// Check is the result of the profile's check. It is nil unless a check ran to its end.
 	Check *CheckResult
-	// Changes is the state in which the run left its worktree. It is nil if the run had no worktree.
+	// Git is set if git, and not a worker, has decided how the run ends.
+	Git *GitResult
+
+	// The server finds out the rest, when it commits what the run has left.
+
+	// Changes is the card's work. It is nil if the run had no worktree, or was a landing that left the work as it was.
 	Changes *WorktreeChanges
+	// LeftOut names what could not be committed, and says why.
+	LeftOut string
+	// Markers lists the files that still have the markers of a conflict.
+	Markers []string
+	// CommitError says why the run's work is not on the card's branch. It is usually empty.
+	CommitError string
 }
 
 // Ending says why a worker is no longer running. It is one of the facts that decide a run's [Outcome].
@@ -71,8 +82,23 @@ const (
 	exitUnauthorized = 78 // EX_CONFIG
 )
 
-// decideOutcome returns the run's outcome. If the profile has a check, the run succeeds only if that check passed.
+// decideOutcome returns the run's outcome. Work succeeds only if it has reached the card's branch, with no conflict left.
 func (r Run) decideOutcome(exit Exit) Outcome {
+	if exit.Git != nil {
+		return exit.Git.Outcome
+	}
+	switch outcome := r.outcomeWithCheck(exit); {
+	case outcome.ClaimsSuccess() && exit.CommitError != "":
+		return Crashed
+	case outcome.ClaimsSuccess() && len(exit.Markers) > 0:
+		return CheckFailed
+	default:
+		return outcome
+	}
+}
+
+// outcomeWithCheck returns the worker's outcome. If the profile has a check, a success stands only if that passed.
+func (r Run) outcomeWithCheck(exit Exit) Outcome {
 	outcome := r.outcomeWithoutCheck(exit)
 	if !r.HasCheck || !outcome.ClaimsSuccess() {
 		return outcome
@@ -115,7 +141,7 @@ func (r Run) outcomeWithoutCheck(exit Exit) Outcome {
 		return Unauthorized
 	case *exit.Code != 0:
 		return Crashed
-	case r.Completion == CompleteByExit:
+	case r.Completion == CompleteByExit && !r.Stage.PastWork():
 		return Completed
 	default:
 		return ProtocolViolation

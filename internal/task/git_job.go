@@ -71,24 +71,49 @@ type ParentWork struct {
 	Landed bool `json:"landed,omitempty"`
 }
 
-// GitResult says how git has ended a run: every landing, and a run of work whose worker could not start for a conflict.
-type GitResult struct {
-	// Outcome is [Landed], [Pushed], [Conflicted], [CheckFailed], [Deferred] or [LandFailed]. It is [ReviewRequested]
-	// if the work is no longer what was approved, and [RunBlocked] if only a person can let it land.
-	Outcome Outcome `json:"outcome"`
-	// Reason explains the last four of those.
-	Reason string `json:"reason,omitempty"`
-	// Base is the name of the base branch.
-	Base string `json:"base,omitempty"`
-	// Commit is the commit by which the card landed. It is empty if the card had no changes.
-	Commit    string     `json:"commit,omitempty"`
-	Conflicts []Conflict `json:"conflicts,omitempty"`
-	// Marked is true if the conflicts were committed to the card's branch, with their markers.
-	Marked bool `json:"marked,omitempty"`
-	// Check is the result of the check on the merged tree, if that ran.
-	Check *CheckResult `json:"check,omitempty"`
-	// Trouble is what has deferred the landing.
-	Trouble BaseTrouble `json:"trouble,omitzero"`
-	// PullRequest is set as soon as the branch has been pushed, even if no pull request could be opened.
-	PullRequest PullRequest `json:"pull_request,omitzero"`
+// GitJobFor returns what git must know for a card's open run, and whether the run has anything to do with git.
+// The caller fills in what depends on the disk: the location, the paths, and the finished cards.
+func (p *Policy) GitJobFor(h History) (GitJob, bool) {
+	t := h.Task
+	if !t.Stage.PastWork() && p.WorkspaceOf(t).Kind != Worktree {
+		return GitJob{}, false
+	}
+	profile := p.ProfileOf(t)
+	job := GitJob{
+		Stage:         t.Stage,
+		Card:          t.ID,
+		Attempt:       t.Attempts,
+		Title:         t.Title,
+		Summary:       t.Summary,
+		Branch:        BranchOf(t.ID, t.Branch, Workspace{Kind: Worktree}),
+		Base:          p.BaseSettingOf(t),
+		Land:          p.LandModeOf(t),
+		Previous:      t.Changes,
+		Conflicts:     t.Conflicts,
+		MarkConflicts: p.mayReturn(t),
+		Approved:      t.Review.Approved,
+		Reviewed:      t.Review.Seen,
+		Passed:        t.Landing.Passed,
+		Forge:         profile.Forge,
+		PullRequest:   t.Landing.PullRequest,
+	}
+	if len(profile.Check) > 0 {
+		job.CheckID = string(hashCause(profile.Check...))
+	}
+	if t.Stage.PastWork() && !t.Changes.FromFirstRelease() {
+		// The settings may have been edited since, but what is reviewed and landed is the work that was done.
+		job.Location = t.Changes.Location
+		job.Branch = t.Changes.Branch
+		job.Base = t.Changes.BaseSetting
+	}
+	if t.Stage == StageLand {
+		job.Land = t.Landing.Mode
+		return job, true
+	}
+	for _, parent := range h.Parents {
+		if parent.Work != nil {
+			job.Parents = append(job.Parents, *parent.Work)
+		}
+	}
+	return job, true
 }

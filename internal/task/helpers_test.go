@@ -151,7 +151,7 @@ func cardIn(t *testing.T, status Status) *testCard {
 	case Review:
 		card.Task.Status = Review
 	case Done:
-		card.do(Complete(Handoff{}))
+		card.do(Complete(Handoff{}, false))
 	case Archived:
 		card.do(Archive)
 	}

@@ -34,26 +34,50 @@ type Parent struct {
 	Handoff
 	Workspace Workspace
 	Branch    string
+	// Work is what the child's worktree must take in. It is nil unless the parent has worked in a worktree.
+	Work *ParentWork
+	// LandsFirst is true if landing the child lands this parent before it.
+	LandsFirst bool
+	// Closing is true if a person has completed the parent while it ran, and its work has yet to be committed.
+	Closing bool
 }
 
-// AsParent returns what a card's children see of it.
-func (p *Policy) AsParent(t Task) Parent {
+// AsParent returns what a child sees of one of its parents.
+func (p *Policy) AsParent(t, child Task) Parent {
 	workspace := p.WorkspaceOf(t)
-	return Parent{
-		Ref:       t.AsRef(),
-		Handoff:   t.Handoff,
-		Workspace: workspace,
-		Branch:    BranchOf(t.ID, t.Branch, workspace),
+	parent := Parent{
+		Ref:        t.AsRef(),
+		Handoff:    t.Handoff,
+		Workspace:  workspace,
+		Branch:     BranchOf(t.ID, t.Branch, workspace),
+		LandsFirst: p.MustLandFirst(t, child),
+		Closing:    t.Finished() && t.OpenRun != 0 && workspace.Kind == Worktree,
 	}
+	if t.Changes != nil {
+		parent.Work = &ParentWork{
+			Card:    t.ID,
+			Title:   t.Title,
+			Source:  workspace.Path,
+			Branch:  parent.Branch,
+			Changes: *t.Changes,
+			Landed:  t.Landing.Landed,
+		}
+	}
+	return parent
 }
 
-// LatestSummary returns the card's own summary, or else that of the latest run that has one.
+// LandsFirst lists the parents that landing the card would land before it.
+func (h History) LandsFirst() []Parent {
+	return slices.DeleteFunc(slices.Clone(h.Parents), func(p Parent) bool { return !p.LandsFirst })
+}
+
+// LatestSummary returns the card's own summary, or else that of its worker's latest run that has one.
 func (h History) LatestSummary() string {
 	if h.Summary != "" {
 		return h.Summary
 	}
 	for _, run := range slices.Backward(h.Runs) {
-		if run.Summary != "" {
+		if run.Summary != "" && !run.Stage.PastWork() {
 			return run.Summary
 		}
 	}

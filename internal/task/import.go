@@ -8,13 +8,12 @@ import (
 
 // The outcomes that only imported runs have.
 const (
-	RunGaveUp           Outcome = "gave_up" // The run could not start, and was its card's last attempt.
-	RunChangesRequested Outcome = "changes_requested"
-	RunScheduled        Outcome = "scheduled"
+	RunGaveUp    Outcome = "gave_up" // The run could not start, and was its card's last attempt.
+	RunScheduled Outcome = "scheduled"
 )
 
 // ImportedOutcomes lists the known outcomes that only imported runs have. An imported run may have yet another.
-var ImportedOutcomes = []Outcome{RunGaveUp, RunChangesRequested, RunScheduled}
+var ImportedOutcomes = []Outcome{RunGaveUp, RunScheduled}
 
 // ImportedCard is a card as it was read from another board.
 // Its Block is the latest one that it had there, whatever its status is now, and has no cause yet.
@@ -34,6 +33,7 @@ func (c *ImportedCard) Normalize() {
 		run := &c.Runs[i]
 		run.TaskID = c.ID
 		run.Attempt = i + 1
+		run.Stage = StageWork
 		run.normalizeImported()
 		if run.Outcome.Failed() {
 			c.LastOutcome = run.Outcome
@@ -45,6 +45,10 @@ func (c *ImportedCard) Normalize() {
 		lastRun = *run
 	}
 	c.Version = 1
+	c.Stage = StageWork
+	if c.Status == Review {
+		c.Stage = StageReview
+	}
 	c.Attempts = len(c.Runs)
 	c.Since = cmp.Or(lastRun.EndedAt, c.CreatedAt)
 

@@ -46,6 +46,7 @@ func Unlink(parent Task, link LinkState) Action {
 			return fault.New(fault.NotFound, "%s is not a parent of %s", parent.ID, c.Task.ID)
 		}
 		c.advanceVersion()
+		c.Task.Review.Seen = "" // The parent's work may now count as the card's own, and no review has shown it.
 		c.addOpenParents(-countIfOpen(parent), func() { c.record(EventUnlinked, Detail{Parent: parent.ID}) })
 		return nil
 	}

@@ -1,6 +1,9 @@
 package task
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Load is the state of the rest of the board that decides whether a card may start.
 type Load struct {
@@ -8,18 +11,31 @@ type Load struct {
 	Slots []Slot
 	// Guards holds the stored guards by profile name. A profile may have none, so use [Load.Guard] to look one up.
 	Guards map[string]Guard
+	// Bases holds the bases that have trouble.
+	Bases map[BaseID]Base
 }
 
 // Slot is the worker slot that an open run occupies. Its fields are copied from the [Run].
 type Slot struct {
 	Profile   string
+	Base      BaseID
 	Round     int
 	StartedAt time.Time
 }
 
 // Slot returns the worker slot that the run occupies while it is open.
 func (r Run) Slot() Slot {
-	return Slot{Profile: r.Profile, Round: r.Round, StartedAt: r.StartedAt}
+	return Slot{Profile: r.Profile, Base: r.Base, Round: r.Round, StartedAt: r.StartedAt}
+}
+
+// uses reports whether the run takes one of a profile's slots. A landing starts no worker, so it takes none.
+func (s Slot) uses(profile string) bool {
+	return s.Profile == profile && s.Base == ""
+}
+
+// isLanding reports whether a landing in a base is under way.
+func (l Load) isLanding(base BaseID) bool {
+	return slices.ContainsFunc(l.Slots, func(s Slot) bool { return s.Base == base })
 }
 
 // Guard returns the guard of a profile, or of [WholeBoard]. If none is stored, it returns one that lets runs start.
@@ -33,7 +49,7 @@ func (l Load) Guard(profile string) Guard {
 func (l Load) OpenRuns(profile string) int {
 	n := 0
 	for _, slot := range l.Slots {
-		if slot.Profile == profile {
+		if slot.uses(profile) {
 			n++
 		}
 	}
@@ -47,7 +63,7 @@ func (l Load) probationEnd(g Guard) time.Time {
 		return time.Time{}
 	}
 	for _, slot := range l.Slots {
-		if slot.Profile == g.Profile && slot.Round == g.Round {
+		if slot.uses(g.Profile) && slot.Round == g.Round {
 			return slot.StartedAt.Add(probationTime)
 		}
 	}
@@ -57,11 +73,16 @@ func (l Load) probationEnd(g Guard) time.Time {
 // NextWake returns the earliest of next and the future times at which a hold or a probation ends by itself.
 // A zero time, as next or as the result, means that there is nothing to wake for.
 func (l Load) NextWake(next, now time.Time) time.Time {
+	var ends []time.Time
 	for _, g := range l.Guards {
-		for _, end := range []time.Time{g.HeldUntil, l.probationEnd(g)} {
-			if end.After(now) && (next.IsZero() || end.Before(next)) {
-				next = end
-			}
+		ends = append(ends, g.HeldUntil, l.probationEnd(g))
+	}
+	for _, base := range l.Bases {
+		ends = append(ends, base.HeldUntil)
+	}
+	for _, end := range ends {
+		if end.After(now) && (next.IsZero() || end.Before(next)) {
+			next = end
 		}
 	}
 	return next

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"slices"
 	"strings"
 
 	"andon/internal/limit"
@@ -43,6 +44,7 @@ const (
 var Outcomes = []Outcome{
 	Completed, RunBlocked, ReviewRequested, SpawnFailed, Crashed, TimedOut, ProtocolViolation, CheckFailed,
 	Stale, Interrupted, RateLimited, Unauthorized, Reclaimed,
+	Approved, ChangesRequested, Landed, Pushed, Conflicted, Deferred, LandFailed,
 }
 
 // ParseOutcome parses an outcome, ignoring letter case.
@@ -52,17 +54,23 @@ func ParseOutcome(s string) (Outcome, error) {
 
 // Charged reports whether the outcome counts towards the card's failure limit.
 func (o Outcome) Charged() bool {
-	return o == SpawnFailed || o == Crashed || o == TimedOut || o == ProtocolViolation || o == CheckFailed
+	return slices.Contains([]Outcome{SpawnFailed, Crashed, TimedOut, ProtocolViolation, CheckFailed, LandFailed}, o)
 }
 
 // Failed reports whether the run ended in a way that neither its worker nor a person chose.
 func (o Outcome) Failed() bool {
-	return o.Charged() || o == Stale || o == Interrupted || o == RateLimited || o == Unauthorized || o == RunGaveUp
+	uncharged := []Outcome{Stale, Interrupted, RateLimited, Unauthorized, Conflicted, Deferred, RunGaveUp}
+	return o.Charged() || slices.Contains(uncharged, o)
 }
 
 // EndedWell reports whether the worker finished as it meant to. That includes blocking its card.
 func (o Outcome) EndedWell() bool {
-	return o.ClaimsSuccess() || o == RunBlocked
+	return o.passesStage() || o == RunBlocked
+}
+
+// passesStage reports whether the run has done all that its stage is for.
+func (o Outcome) passesStage() bool {
+	return o.ClaimsSuccess() || o == Approved || o == ChangesRequested || o == Landed || o == Pushed
 }
 
 // ClaimsSuccess reports whether the outcome says that the work is done. A profile's check must confirm such a claim.
@@ -88,7 +96,13 @@ func (o Outcome) Phrase() string {
 		return "failed its check"
 	case Stale:
 		return "went stale"
-	case Interrupted, RateLimited, Unauthorized, Reclaimed:
+	case ChangesRequested:
+		return "requested changes"
+	case Conflicted:
+		return "met a conflict"
+	case LandFailed:
+		return "could not land"
+	case Interrupted, RateLimited, Unauthorized, Reclaimed, Deferred:
 		return "was " + o.Label()
 	default:
 		return o.Label()

@@ -77,19 +77,35 @@ func (p *Policy) ProfileFor(assignee string) string {
 	return cmp.Or(assignee, p.DefaultAssignee)
 }
 
-// profileOf returns the profile that would run the card now, or the zero profile if there is none.
-func (p *Policy) profileOf(t Task) Profile {
+// ProfileOf returns the profile that would run the card now, or the zero profile if there is none.
+func (p *Policy) ProfileOf(t Task) Profile {
 	return p.Profiles[p.ProfileFor(t.Assignee)]
 }
 
 // WorkspaceOf returns where a card runs: in its own workspace, or else its profile's, or else a scratch folder.
 func (p *Policy) WorkspaceOf(t Task) Workspace {
-	return cmp.Or(t.Workspace, p.profileOf(t).Workspace, Workspace{Kind: Scratch})
+	return cmp.Or(t.Workspace, p.ProfileOf(t).Workspace, Workspace{Kind: Scratch})
+}
+
+// BaseSettingOf returns a card's own base, or else its profile's. Empty means the repository's default branch.
+func (p *Policy) BaseSettingOf(t Task) string {
+	return cmp.Or(t.Base, p.ProfileOf(t).Base)
+}
+
+// ForgeTokenVariables names the server's variables that hold a forge's token, which no worker may get.
+func (p *Policy) ForgeTokenVariables() []string {
+	var names []string
+	for _, profile := range p.Profiles {
+		if profile.Forge.TokenEnv != "" {
+			names = append(names, profile.Forge.TokenEnv)
+		}
+	}
+	return names
 }
 
 // MaxRuntimeOf returns the timeout of a card's runs: its own, or else its profile's. Zero means no timeout.
 func (p *Policy) MaxRuntimeOf(t Task) time.Duration {
-	return cmp.Or(t.MaxRuntime, p.profileOf(t).MaxRuntime)
+	return cmp.Or(t.MaxRuntime, p.ProfileOf(t).MaxRuntime)
 }
 
 // maxRunsOf returns how many runs a profile may have at once, leaving aside the limit on the whole board.

@@ -64,7 +64,7 @@ func (p Profile) RunsBody() bool {
 
 // Uses reports whether any of the profile's commands or arguments contains the placeholder.
 func (p Profile) Uses(placeholder string) bool {
-	return containsPlaceholder(slices.Concat(p.Command, p.Args, p.Check, p.StopCommand), placeholder)
+	return containsPlaceholder(slices.Concat(p.Command, p.Args, p.Setup, p.Check, p.StopCommand), placeholder)
 }
 
 func containsPlaceholder(args []string, placeholder string) bool {

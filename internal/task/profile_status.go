@@ -45,13 +45,13 @@ func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileSta
 }
 
 // SuccessRate returns how many of the recent runs ended well, and out of how many.
-// It leaves out the runs that a person stopped.
+// It leaves out the runs that a person stopped, and those that git ended before their worker started.
 func (s ProfileStatus) SuccessRate() (succeeded, total int) {
 	for _, outcome := range s.RecentOutcomes {
 		if outcome.EndedWell() {
 			succeeded++
 		}
-		if outcome != Reclaimed {
+		if outcome != Reclaimed && outcome != Conflicted && outcome != Deferred {
 			total++
 		}
 	}

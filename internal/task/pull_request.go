@@ -9,3 +9,35 @@ type PullRequest struct {
 	// URL is the pull request's page.
 	URL string `json:"url,omitempty"`
 }
+
+// waitsFor reports whether the card waits for this pull request. A forge's answer may be about an earlier one.
+func (t Task) waitsFor(number int) bool {
+	return t.Landing.Wait == WaitPullRequest && t.Landing.PullRequest.Number == number
+}
+
+// PullRequestMerged marks a card as done, if it waits for that pull request. The commit is empty if it is not known.
+func PullRequestMerged(number int, commit string) Action {
+	return func(c *Change) error {
+		if !c.Task.waitsFor(number) {
+			return nil
+		}
+		c.recordLanded(BaseID(c.Task.Queue), commit)
+		c.BaseUpdate.Moved = true
+		c.markDone(c.Task.Handoff)
+		c.record(EventKind(Landed), Detail{Summary: c.Task.Landing.PullRequest.URL + " was merged", Commit: commit})
+		return nil
+	}
+}
+
+// PullRequestClosed blocks a card, if it waits for that pull request.
+func PullRequestClosed(number int) Action {
+	return func(c *Change) error {
+		if !c.Task.waitsFor(number) {
+			return nil
+		}
+		block := BlockInfo{Reason: "its pull request was closed without being merged: " + c.Task.Landing.PullRequest.URL}
+		block.Cause = privateCause(c.Task.ID, block.Reason)
+		c.block(block, func() { c.record(EventBlocked, block.detail()) })
+		return nil
+	}
+}

@@ -79,7 +79,7 @@ func (p *Policy) References() []Reference {
 	}
 	for name, profile := range p.Profiles {
 		add("the profile "+name, profile.Workspace.Path,
-			profile.Program, profile.Args, profile.Check, profile.StopCommand)
+			profile.Program, profile.Args, profile.Setup, profile.Check, profile.StopCommand)
 	}
 	for name, schedule := range p.Schedules {
 		card := schedule.Card

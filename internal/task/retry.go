@@ -33,7 +33,7 @@ func (c *Change) retryOrGiveUp(exit Exit) {
 	c.Task.LastError = c.Run.Error
 	c.Task.LastOutcome = c.Run.Outcome
 	retryAt, exhausted := c.countFailure(exit)
-	if exhausted || c.Task.AtMostOnce {
+	if exhausted || c.Task.MustNotRepeat() {
 		c.giveUp()
 		return
 	}
@@ -126,8 +126,14 @@ func (c *Change) resetRetries() {
 	c.Task.RetryAt = time.Time{}
 }
 
-// resetRetriesAndBlocks resets the card's retries, and also clears its block history.
-func (c *Change) resetRetriesAndBlocks() {
+// release resets the card's retries, and also its count of returns from landing, which a change of stage does not.
+func (c *Change) release() {
 	c.resetRetries()
+	c.Task.Landing.Returns = 0
+}
+
+// resetRetriesAndBlocks releases the card, and also clears its block history.
+func (c *Change) resetRetriesAndBlocks() {
+	c.release()
 	c.Task.BlockHistory = nil
 }

@@ -132,7 +132,7 @@ func TestTheTenthBlockOfAnyCauseGoesToTriage(t *testing.T) {
 }
 
 func TestCompleteAndReopenClearEverything(t *testing.T) {
-	for _, end := range []Action{Complete(Handoff{}), Archive} {
+	for _, end := range []Action{Complete(Handoff{}, false), Archive} {
 		card := newTestCard(t, Draft{}).run(Exit{Ending: KeeperLost}).run(crash).run(crash)
 		s := card.do(end, Reopen).Task.State
 		if s.Failures != 0 || s.LostRuns != 0 || s.BlockHistory != nil ||

@@ -15,7 +15,11 @@ type Run struct {
 	ID     RunID
 	TaskID ID
 	// Attempt numbers the runs of one card, starting at 1.
-	Attempt    int
+	Attempt int
+	Stage   Stage
+	// Base is the base that the run lands in. It is empty unless the run is a landing.
+	Base BaseID
+	// Profile is the reviewer's profile for a review, and otherwise the card's assignee.
 	Profile    string
 	Agent      Agent
 	Completion Completion

@@ -19,6 +19,7 @@ type Settings struct {
 	Tenant      string
 	Workspace   Workspace     // The zero value means the profile's workspace.
 	Branch      string        // Branch is the branch of the card's worktree. Empty means andon/ID.
+	Base        string        // Base is the branch that the card starts from and lands in. Empty means the profile's.
 	MaxRetries  int           // MaxRetries is the failure limit, first attempt included. Zero means the board's.
 	MaxRuntime  time.Duration // Zero means the profile's limit.
 	ScheduledAt time.Time
@@ -39,6 +40,7 @@ func (s Settings) changedFields(other Settings) []string {
 	compare("tenant", s.Tenant == other.Tenant)
 	compare("workspace", s.Workspace == other.Workspace)
 	compare("branch_name", s.Branch == other.Branch)
+	compare("base", s.Base == other.Base)
 	compare("max_retries", s.MaxRetries == other.MaxRetries)
 	compare("max_runtime", s.MaxRuntime == other.MaxRuntime)
 	compare("scheduled_at", s.ScheduledAt.Equal(other.ScheduledAt))
@@ -76,7 +78,10 @@ func (s Settings) Clean() (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	if err := checkBranch(s.Branch); err != nil {
+	if err := checkBranch("branch_name", s.Branch); err != nil {
+		return Settings{}, err
+	}
+	if err := CheckBase("base", s.Base); err != nil {
 		return Settings{}, err
 	}
 	return s, nil
@@ -104,6 +109,11 @@ func Edit(edit func(*Settings) error) Action {
 		if err != nil {
 			return err
 		}
+		if edited.Workspace != old.Workspace || edited.Branch != old.Branch || edited.Base != old.Base {
+			if err := c.relocate(); err != nil {
+				return err
+			}
+		}
 		c.Task.Settings = edited
 		if fields := old.changedFields(edited); len(fields) > 0 {
 			c.advanceVersion()
@@ -115,6 +125,20 @@ func Edit(edit func(*Settings) error) Action {
 		}
 		return nil
 	}
+}
+
+// relocate prepares for a change of the card's workspace, branch or base, after which its work has another diff.
+func (c *Change) relocate() error {
+	t := &c.Task
+	if t.Stage == StageLand && !t.Status.closed() {
+		return fault.New(fault.Conflict,
+			"cannot change the workspace, branch or base of %s while it is landing: request changes first", t.ID)
+	}
+	if !t.Status.closed() && !t.Stage.PastWork() {
+		t.Review.withdrawApproval()
+	}
+	t.Review.Seen = ""
+	return nil
 }
 
 // Assign gives a card to a profile, or to none if the name is empty.

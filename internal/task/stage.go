@@ -1,5 +1,7 @@
 package task
 
+import "andon/internal/text"
+
 // Stage is the part of its way that a card has reached. A card passes through work, and then through review and land
 // where they apply. Only after its last stage is it done.
 type Stage string
@@ -11,53 +13,123 @@ const (
 	StageLand   Stage = "land"   // The work is merged into its base, or waits in a pull request.
 )
 
-// ReviewMode says when a person reviews a card's work.
-type ReviewMode string
-
-// The review modes.
-const (
-	ReviewAlways ReviewMode = "always" // Every completion goes to a person.
-	ReviewAsked  ReviewMode = "asked"  // The worker decides.
-)
-
-// LandMode says how a card's work reaches its base.
-type LandMode string
-
-// The landing modes.
-const (
-	LandNone  LandMode = "none"
-	LandMerge LandMode = "merge"
-	LandPR    LandMode = "pr"
-)
-
-// Lands reports whether the work leaves the card's branch.
-func (m LandMode) Lands() bool {
-	return m == LandMerge || m == LandPR
+// PastWork reports whether a card at this stage has work that is finished, unless a review or a landing sends it back.
+func (s Stage) PastWork() bool {
+	return s == StageReview || s == StageLand
 }
 
-// Delivery is the part of a profile that says how a card's work gets from its worker into the base.
-type Delivery struct {
-	// Base is the branch that cards start from and land in. Empty means the repository's default branch,
-	// and [CheckedOutBranch] whatever is checked out.
-	Base string
-	// Setup runs in a new worktree before its first worker, until it has succeeded once.
-	Setup  []string
-	Review ReviewMode
-	// Reviewer is the profile that reviews the work before a person does. It is usually empty.
-	Reviewer string
-	Land     LandMode
-	Forge    Forge
+// Label returns the card's status for people to read. A card that is queued or running has its stage instead,
+// once it is past work.
+func (t Task) Label() string {
+	moving := t.Status.Queued() || t.Status == Running
+	switch {
+	case moving && t.Stage == StageLand:
+		return "Landing"
+	case moving && t.Stage == StageReview:
+		return "Reviewing"
+	default:
+		return text.Capitalize(string(t.Status))
+	}
 }
 
-// CheckedOutBranch is the base that stands for the branch which is checked out when a card first runs.
-const CheckedOutBranch = "HEAD"
+// moveAfterRun moves the card according to its run's stage and outcome, and records that outcome.
+func (c *Change) moveAfterRun(exit Exit) {
+	run := c.Run
+	switch {
+	case run.Outcome == RunBlocked:
+		c.block(run.blockInfo(), c.recordOutcome)
+		return
+	case run.Outcome == Conflicted, run.Outcome == CheckFailed && run.Stage == StageLand:
+		c.sendBackOrGiveUp(*exit.Git)
+		return
+	case run.Outcome == ReviewRequested && run.Stage == StageLand:
+		c.reviewAgain()
+	case run.Outcome.ClaimsSuccess():
+		c.finishWork()
+	case run.Outcome == Approved:
+		c.passReviewer()
+	case run.Outcome == ChangesRequested:
+		c.failReviewer()
+	case run.Outcome == Landed:
+		c.markDone(c.Task.Handoff)
+	case run.Outcome == Pushed:
+		c.resetRetries()
+		c.queueAndWait(WaitPullRequest)
+	case run.Outcome == Deferred:
+		c.Task.Queue = string(c.BaseUpdate.ID)
+		c.queueAndWait(WaitBase)
+	default:
+		c.retryOrGiveUp(exit)
+		return
+	}
+	c.recordOutcome()
+}
 
-// Forge is the repository on GitHub, Gitea or Forgejo in which pull requests are opened.
-type Forge struct {
-	// URL is the repository's address in the forge's API.
-	URL string `json:"url"`
-	// TokenEnv names the server's variable that holds the token. No worker gets it.
-	TokenEnv string `json:"token_env"`
-	// Remote is git's name for the repository.
-	Remote string `json:"remote"`
+// finishWork passes a card whose worker has succeeded on to its next stage.
+func (c *Change) finishWork() {
+	t := &c.Task
+	t.Handoff = c.Run.handoff()
+	t.LastError = ""
+	t.LastWarning = c.Run.Warning
+	t.Review.NeedsPerson = t.Review.NeedsPerson || c.Run.Outcome == ReviewRequested
+
+	unchanged := t.Review.Approved != "" && t.Changes != nil && t.Changes.AsApproved
+	if unchanged && !t.Review.NeedsPerson {
+		c.deliver()
+		return
+	}
+	t.Conflicts = nil
+	t.Review.withdrawApproval()
+	reviewer := c.Policy.ProfileOf(*t).Reviewer
+	switch {
+	case reviewer == "":
+		c.askPersonOrDeliver()
+	case t.Changes == nil:
+		// A reviewer reads a diff, which only a card in a worktree has.
+		c.askPerson()
+	default:
+		c.enter(StageReview, reviewer)
+		c.queue()
+	}
+}
+
+// askPersonOrDeliver follows the last step before a person's review, which not every card needs.
+func (c *Change) askPersonOrDeliver() {
+	if c.Task.Review.NeedsPerson || c.Policy.ProfileOf(c.Task).Review == ReviewAlways {
+		c.askPerson()
+		return
+	}
+	c.approveAs("")
+	c.deliver()
+}
+
+func (c *Change) askPerson() {
+	c.enter(StageReview, "")
+	c.move(Review)
+}
+
+// deliver queues approved work to land, or marks the card as done if it is not to land.
+func (c *Change) deliver() {
+	if mode := c.Policy.LandModeOf(c.Task); mode.Lands() && c.Task.Changes != nil {
+		c.queueLanding(mode)
+		return
+	}
+	c.markDone(c.Task.Handoff)
+}
+
+// returnToWork queues the card for its worker again.
+func (c *Change) returnToWork() {
+	c.enter(StageWork, "")
+	c.Task.Handoff = Handoff{}
+	c.Task.LastWarning = ""
+	c.queue()
+}
+
+// enter starts a stage. Each stage has all of the card's attempts, so that none is charged for another's failures.
+func (c *Change) enter(stage Stage, queue string) {
+	c.Task.Stage = stage
+	c.Task.Queue = queue
+	c.Task.Landing.Wait = ""
+	c.resetRetries()
+	c.advanceVersion()
 }

@@ -30,6 +30,9 @@ type Task struct {
 type State struct {
 	Version Version
 	Status  Status
+	Stage   Stage
+	// Queue is what the card waits its turn for, unless that is its assignee: a reviewer's profile, or a [BaseID].
+	Queue string
 	// Since is when the card entered its current status.
 	Since time.Time
 	// StartedAt is when the first run started.
@@ -57,7 +60,7 @@ type State struct {
 	// LastOutcome is the outcome of the latest failed run.
 	LastOutcome Outcome
 
-	// LastWarning is the warning of the run that completed the card or sent it to review.
+	// LastWarning is the warning of the run that finished the card's work.
 	LastWarning string
 
 	// Block says why the card is blocked or in triage. It is zero in every other status.
@@ -68,12 +71,24 @@ type State struct {
 	// TrialCause is the cause of the incident whose [Trial] is this card's next run. It is usually empty.
 	TrialCause Cause
 
+	// Changes is the card's work as its latest run in a worktree left it. It is nil if it has had no such run.
+	Changes *WorktreeChanges
+	Review  ReviewState
+	Landing Landing
+	// Conflicts lists the files of the latest conflict that still have markers or need a choice, and the choices made.
+	Conflicts []Conflict
+
 	Handoff
 }
 
 // Finished reports whether the card's children may start: it is done, or was archived after it was done.
 func (t Task) Finished() bool {
 	return !t.CompletedAt.IsZero()
+}
+
+// MustNotRepeat reports whether the card's next run may happen at most once. Reviews and landings are safe to repeat.
+func (t Task) MustNotRepeat() bool {
+	return t.AtMostOnce && !t.Stage.PastWork()
 }
 
 // Abandoned reports whether the card was archived unfinished, so that its children will never start by themselves.
@@ -122,4 +137,6 @@ type Comment struct {
 	Author    string
 	Body      string
 	CreatedAt time.Time
+	// Line is the line of the diff that the comment is about. It is zero for a comment on the card as a whole.
+	Line LineRef
 }

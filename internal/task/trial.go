@@ -95,8 +95,11 @@ func (r Retry) startTrial(c *Change) error {
 // endTrialAfterRun ends the card's trial once a run has moved the card. The trial passes if the run
 // did its work, even if that work still waits for approval.
 func (c *Change) endTrialAfterRun() {
+	if outcome := c.Run.Outcome; c.Task.Status.Queued() && (outcome == Conflicted || outcome == Deferred) {
+		return // The fix has not been tried yet.
+	}
 	var end TrialEnd
-	if !c.Run.Outcome.ClaimsSuccess() {
+	if !c.Run.Outcome.passesStage() {
 		end.Failure = "its attempt " + c.Run.Outcome.Phrase()
 	}
 	c.endTrial(end)

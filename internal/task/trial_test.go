@@ -34,7 +34,7 @@ func TestHowATrialEnds(t *testing.T) {
 			&TrialEnd{Failure: "its attempt blocked"},
 		},
 		"done by hand": {
-			func(card *testCard) { card.do(Complete(Handoff{})) },
+			func(card *testCard) { card.do(Complete(Handoff{}, false)) },
 			&TrialEnd{Failure: "admin chose to complete it", ByPerson: true},
 		},
 		"reclaimed": {

@@ -22,6 +22,8 @@ const (
 	VerbArchive        Verb = "archive"
 	VerbReopen         Verb = "reopen"
 	VerbApprove        Verb = "approve"
+	VerbLand           Verb = "land"
+	VerbResolve        Verb = "resolve"
 	VerbAssign         Verb = "assign"
 	VerbComment        Verb = "comment"
 	VerbHeartbeat      Verb = "heartbeat"
@@ -38,6 +40,8 @@ var allowedFrom = map[Verb][]Status{
 	VerbArchive:        {Triage, Todo, Ready, Running, Blocked, Review, Done},
 	VerbReopen:         {Done, Archived},
 	VerbApprove:        {Review},
+	VerbLand:           {Done},
+	VerbResolve:        {Triage, Blocked},
 	VerbAssign:         Statuses,
 	VerbComment:        Statuses,
 	VerbHeartbeat:      {Running},
@@ -48,17 +52,34 @@ func (s Status) Allows(v Verb) bool {
 	return slices.Contains(allowedFrom[v], s)
 }
 
+// Allows reports whether the verb applies to the card. A few verbs depend on more than its status.
+func (t Task) Allows(v Verb) bool {
+	switch v {
+	case VerbRequestChanges:
+		return t.Status == Review || (t.Stage.PastWork() && t.Status != Running && !t.Status.closed())
+	case VerbLand:
+		return t.Status == Done && t.Changes != nil && !t.Landing.Landed
+	case VerbResolve:
+		return t.AwaitsResolution()
+	default:
+		return t.Status.Allows(v)
+	}
+}
+
 // beginMove is the first step of each action by which a person moves a card. It returns an error if the card's
 // status does not allow the verb. Otherwise it ends the card's trial, if there is one, because the card's next run
 // no longer decides where the card goes.
 func (c *Change) beginMove(v Verb) error {
 	status := c.Task.Status
-	if status.Allows(v) {
+	if c.Task.Allows(v) {
 		c.endTrial(TrialEnd{Failure: fmt.Sprintf("%s chose to %s it", c.Actor, v), ByPerson: true})
 		return nil
 	}
 	if status == Triage && v == VerbUnblock {
 		return c.statusError(string(v), "decide what must change, then promote it with a note")
+	}
+	if v == VerbResolve {
+		return c.statusError(string(v), "resolve takes a card that has stopped on a conflict")
 	}
 	action := string(v)
 	if v == VerbRequestChanges {

@@ -32,6 +32,9 @@ const (
 	WaitProfileFull   WaitReason = "profile_full"
 	WaitBoardFull     WaitReason = "board_full"
 	WaitBoardPaused   WaitReason = "board_paused"
+	WaitLandingQueue  WaitReason = "landing_queue"
+	WaitPullRequest   WaitReason = "pull_request"
+	WaitBase          WaitReason = "base"
 )
 
 // WhyWaiting returns what keeps a queued card from being claimed, or nil if nothing does.
@@ -41,10 +44,17 @@ func (p *Policy) WhyWaiting(t Task, parent Ref, load Load, now time.Time) *Waiti
 	if !t.Status.Queued() {
 		return nil
 	}
-	profileWait := p.WhyProfileWaits(t.Assignee, load, now)
+	profileWait := p.whyQueueWaits(t, load, now)
 	switch {
+	case t.OpenParents > 0 && t.Stage == StageLand:
+		detail := describeOpenParents(parent, t.OpenParents) + "; a parent must be done, and land, first"
+		return &Waiting{Reason: WaitParents, Detail: detail}
 	case t.OpenParents > 0:
 		return &Waiting{Reason: WaitParents, Detail: describeOpenParents(parent, t.OpenParents)}
+	case t.Landing.Wait == WaitPullRequest:
+		return waitFor(WaitPullRequest, "waits for pull request #%d to be merged", t.Landing.PullRequest.Number)
+	case t.Landing.Wait == WaitBase:
+		return t.waitForBase(load.Bases[BaseID(t.Queue)], now)
 	case profileWait != nil && profileWait.Reason == WaitUnassigned:
 		return profileWait
 	case profileWait != nil && profileWait.Reason == WaitProfileHeld && profileWait.outlasts(t.NotBefore()):
@@ -75,6 +85,18 @@ func (w Waiting) IsLasting() bool {
 // outlasts reports whether the wait is sure to continue after the given time, unless a person ends it.
 func (w Waiting) outlasts(t time.Time) bool {
 	return w.NeedsResume() || (w.Reason == WaitProfileHeld && w.Until.After(t))
+}
+
+// whyQueueWaits returns what keeps the card from being claimed that is not particular to it.
+func (p *Policy) whyQueueWaits(t Task, load Load, now time.Time) *Waiting {
+	switch t.Stage {
+	case StageLand:
+		return p.whyLandingWaits(t, load, now)
+	case StageReview:
+		return p.WhyProfileWaits(t.Queue, load, now)
+	default:
+		return p.WhyProfileWaits(t.Assignee, load, now)
+	}
 }
 
 // WhyProfileWaits returns what keeps every card of an assignee from being claimed, or nil if nothing does.

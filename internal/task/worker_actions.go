@@ -9,11 +9,15 @@ import (
 var ErrRunOver = fault.New(fault.Unauthorized,
 	"this run is over, so its token no longer works: stop working on the card and exit")
 
+var errReviewerOnly = fault.New(fault.Forbidden,
+	"this run is a review, which changes nothing: end it with approve, request-changes or block")
+
 // ByWorker applies an action on behalf of the open run's worker. Every such call counts as a heartbeat,
 // and as proof that the profile works.
 func ByWorker(action Action) Action {
 	return func(c *Change) error {
-		if !c.Run.Live() {
+		// A landing has no worker. Its check runs a card's code, which must not be able to decide the outcome.
+		if !c.Run.Live() || c.Run.Stage == StageLand {
 			return ErrRunOver
 		}
 		c.Actor = c.Run.Profile
@@ -37,6 +41,9 @@ func RequestReview(h Handoff) Action {
 
 func reportSuccess(verdict Outcome, h Handoff) Action {
 	return func(c *Change) error {
+		if c.Run.Stage.PastWork() {
+			return errReviewerOnly
+		}
 		if err := limit.Note.Require("summary", h.Summary); err != nil {
 			return err
 		}

@@ -36,6 +36,8 @@ func AuthorizeChild(d *Draft) Action {
 		d.Assignee = cmp.Or(strings.ToLower(strings.TrimSpace(d.Assignee)), run.Profile)
 
 		switch {
+		case run.Stage == StageReview:
+			return errReviewerOnly
 		case len(allowed) == 0:
 			return fault.New(fault.Forbidden,
 				"the profile %s may make no cards: describe the work in your summary instead", run.Profile)
@@ -56,6 +58,7 @@ func AuthorizeChild(d *Draft) Action {
 		d.Tenant = creator.Tenant
 		if d.Assignee == run.Profile {
 			d.Workspace = creator.Workspace
+			d.Base = creator.Base
 		}
 		return nil
 	}

@@ -74,9 +74,19 @@ func (w Workspace) String() string {
 // BranchOf returns the branch that was chosen for a card. If none was, a card in a worktree gets andon/ID.
 func BranchOf(id ID, chosen string, w Workspace) string {
 	if chosen == "" && w.Kind == Worktree {
-		return "andon/" + string(id)
+		return defaultBranchPrefix + string(id)
 	}
 	return chosen
+}
+
+const defaultBranchPrefix = "andon/"
+
+// OwnerOfBranch returns the card that has this branch by default, or "" if it is not named like one.
+func OwnerOfBranch(branch string) ID {
+	if id, isDefault := strings.CutPrefix(branch, defaultBranchPrefix); isDefault {
+		return ID(id)
+	}
+	return ""
 }
 
 const maxBranchBytes = 200
@@ -85,10 +95,18 @@ const maxBranchBytes = 200
 var invalidBranch = regexp.MustCompile(
 	`^(?:[-./]|@$|HEAD$)|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|/\.|\.lock(?:/|$)|[./]$`)
 
-func checkBranch(name string) error {
+func checkBranch(field, name string) error {
 	if len(name) > maxBranchBytes || invalidBranch.MatchString(name) {
-		return fault.Field("branch_name",
-			"branch_name %s is not a name that git takes: use one such as fix/login", text.Quote(name))
+		return fault.Field(field,
+			"%s %s is not a name that git takes: use one such as fix/login", field, text.Quote(name))
 	}
 	return nil
+}
+
+// CheckBase refuses a base that is neither a branch's name nor [CheckedOutBranch].
+func CheckBase(field, name string) error {
+	if name == CheckedOutBranch {
+		return nil
+	}
+	return checkBranch(field, name)
 }

@@ -63,3 +63,16 @@ func (c WorktreeChanges) Describe() string {
 	}
 	return fmt.Sprintf("%s, +%s −%s", text.Count(c.Files, "file"), text.Number(c.Insertions), text.Number(c.Deletions))
 }
+
+// AdoptChanges records that the work of a card which the first release left in review has now been committed.
+// It does nothing if the card has moved since.
+func AdoptChanges(changes WorktreeChanges, leftOut string) Action {
+	return func(c *Change) error {
+		t := &c.Task
+		if t.Status == Review && t.Changes != nil && t.Changes.FromFirstRelease() {
+			t.Changes = &changes
+			t.LastWarning = joinWarnings(t.LastWarning, leftOut)
+		}
+		return nil
+	}
+}
