@@ -8,7 +8,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/task/*.go", "**/internal/stream/*.go", "**/internal/health/*.go", "**/internal/{cardspec,input,logscan,prompt}/*.go", "!$test"]
+          files: ["**/internal/task/*.go", "**/internal/stream/*.go", "**/internal/health/*.go", "**/internal/{cardspec,diff,input,logscan,prompt}/*.go", "!$test"]
           deny:
             - {pkg: database/sql, desc: rules know no storage}
             - {pkg: net/http, desc: rules know no network}
@@ -26,14 +26,18 @@ linters:
           files: ["**/internal/{access,input,limit,logscan}/*.go"]
           <<: *only
           allow: [andon/internal/fault, andon/internal/limit, andon/internal/text]
+        diff:
+          files: ["**/internal/diff/*.go"]
+          <<: *only
+          allow: [andon/internal/diff, andon/internal/fault, andon/internal/limit, andon/internal/secret, andon/internal/text]
         rules:
           files: ["**/internal/{task,stream,health,cardspec,prompt}/*.go"]
           <<: *only
-          allow: [andon/internal/backoff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/logscan, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream]
+          allow: [andon/internal/backoff, andon/internal/diff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/logscan, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream]
         formats:
           files: ["**/internal/{config,rundir,wire}/**.go"]
           <<: *only
-          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/wait]
+          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/diff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/wait]
         store:
           files: ["**/store/*.go"]
           <<: *only
@@ -48,10 +52,14 @@ linters:
           files: ["**/internal/hermes/**.go"]
           <<: *only
           allow: [andon/internal/, andon/store]
+        forge:
+          files: ["**/dispatcher/forge/**.go"]
+          <<: *only
+          allow: [andon/internal/, andon/dispatcher/forge]
         keeper:
           files: ["**/dispatcher/{keeper,agent,worktree}/*.go"]
           <<: *only
-          allow: [andon/internal/, andon/dispatcher/agent, andon/dispatcher/worktree]
+          allow: [andon/internal/, andon/dispatcher/agent, andon/dispatcher/forge, andon/dispatcher/worktree]
         delivery:
           files: ["**/dispatcher/delivery/*.go"]
           <<: *only
@@ -59,7 +67,7 @@ linters:
         dispatcher:
           files: ["**/dispatcher/*.go"]
           <<: *only
-          allow: [andon/internal/, andon/store, andon/dispatcher/keeper, andon/dispatcher/agent, andon/dispatcher/worktree]
+          allow: [andon/internal/, andon/store, andon/dispatcher/keeper, andon/dispatcher/agent, andon/dispatcher/forge, andon/dispatcher/worktree]
         templates:
           files: ["**/templates/*.go"]
           <<: *only
