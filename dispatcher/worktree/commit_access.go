@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"andon/internal/task"
 )
 
 // CommitAccess is what `git commit` needs from outside the worktree, which an agent's sandbox would otherwise hide.
@@ -30,5 +32,24 @@ func (t Tree) CommitAccess(ctx context.Context) CommitAccess {
 	}
 	access.Name, _ = t.pinned().output(ctx, t.Path, "config", "user.name")
 	access.Email, _ = t.pinned().output(ctx, t.Path, "config", "user.email")
+	return access
+}
+
+// CommitAccess returns what a commit in the prepared worktree needs. It ignores errors, because the agent's own commit
+// will report them. A reviewer gets nothing.
+func (j Job) CommitAccess(ctx context.Context) CommitAccess {
+	var access CommitAccess
+	c, err := j.load(ctx)
+	if err != nil || j.Stage == task.StageReview || c.tree.admin == "" {
+		return access
+	}
+	access.Folders = []string{c.tree.admin}
+	for _, name := range []string{"objects", "refs", "reftable", "logs", "lfs"} {
+		if folder := filepath.Join(j.Repository, name); exists(folder) {
+			access.Folders = append(access.Folders, folder)
+		}
+	}
+	access.Name, _ = c.tree.runner().output(ctx, "config", "user.name")
+	access.Email, _ = c.tree.runner().output(ctx, "config", "user.email")
 	return access
 }

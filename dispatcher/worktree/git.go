@@ -23,8 +23,10 @@ type Git struct {
 	// Log is the run's log. It may be nil.
 	Log io.Writer
 
-	// overrides disarm the programs that a worker may have configured. See [Git.guard].
-	overrides []setting
+	// The other fields are set by [Git.guard]. The overrides disarm the untrusted programs.
+	overrides, untrusted []setting
+	// hook is the path of the post-checkout hook, if there is one and it is trusted.
+	hook string
 }
 
 // setting is one value of git's configuration.

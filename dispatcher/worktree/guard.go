@@ -2,17 +2,12 @@ package worktree
 
 import (
 	"context"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
-)
 
-// programKey matches the settings that name a program which one of Andon's commands could run.
-var programKey = regexp.MustCompile(`^(filter\..*\.(clean|smudge|process|required)|merge\..*\.driver` +
-	`|diff\.(external|.*\.(command|textconv))|hook\..*\.command|credential\.(.*\.)?helper` +
-	`|core\.(sshcommand|askpass|alternaterefscommand)|remote\..*\.(uploadpack|receivepack)` +
-	`|protocol\.(ext\.)?allow|gpg\.(.*\.)?program` +
-	`|lfs\.(customtransfer\..*\.(path|args)|extension\..*\.(clean|smudge)))$`)
+	"andon/internal/text"
+)
 
 // lfsSettings are what `git lfs install` writes. They are safe whoever ran it.
 var lfsSettings = []setting{
@@ -22,56 +17,69 @@ var lfsSettings = []setting{
 	{"filter.lfs.required", "true"},
 }
 
-// programs returns the settings that name programs, in the order in which git reads them.
-func (r runner) programs(ctx context.Context) ([]setting, error) {
-	r.git.overrides = nil
-	entries, err := r.fields(ctx, "config", "--list", "-z")
-	if err != nil {
-		return nil, err
-	}
-	var found []setting
-	for _, entry := range entries {
-		key, value, _ := strings.Cut(entry, "\n")
-		if programKey.MatchString(key) {
-			found = append(found, setting{key, value})
-		}
-	}
-	return found, nil
-}
-
-// guard returns a Git that runs only the trusted programs. A worker shares the repository's configuration with its
-// owner, so whatever has been added to it since the trusted settings were read may be the worker's.
-func (g Git) guard(ctx context.Context, repository string, trusted []setting) (Git, error) {
-	current, err := g.in(repository).programs(ctx)
+// guard returns a Git that runs only the trusted programs, of those that a git folder configures. A worker shares the
+// repository's configuration with its owner, so whatever has been added since a worktree was created may be its own.
+func (g Git) guard(ctx context.Context, gitDir string, trusted []setting) (Git, error) {
+	config, err := g.configuration(ctx, gitDir)
 	if err != nil {
 		return g, err
 	}
-	g.overrides = nil
-	for _, s := range current {
-		if slices.Contains(trusted, s) || slices.Contains(lfsSettings, s) {
-			continue
-		}
-		g.overrides = append(g.overrides, setting{s.Key, harmlessValue(s.Key)})
-		for _, original := range trusted {
-			if original.Key == s.Key {
-				g.overrides = append(g.overrides, original)
+	return g.guardWith(config, gitDir, trusted), nil
+}
+
+func (g Git) guardWith(config configuration, gitDir string, trusted []setting) Git {
+	g.overrides = g.missingIdentity(config)
+	g.hook = ""
+	programs := g.programs(config, gitDir)
+	g.untrusted = slices.DeleteFunc(slices.Clone(programs), func(s setting) bool {
+		return slices.Contains(trusted, s) || slices.Contains(lfsSettings, s)
+	})
+	for _, s := range programs {
+		isTrusted := !slices.Contains(g.untrusted, s)
+		switch {
+		case s.Key == hookKey && isTrusted:
+			_, g.hook, _ = strings.Cut(s.Value, " ")
+		case s.Key == hookKey:
+		case isTrusted:
+			if pinned := withOwnersScripts(s, gitDir); pinned != s {
+				g.overrides = append(g.overrides, pinned)
+			}
+		default:
+			g.overrides = append(g.overrides, setting{s.Key, harmlessValue(s.Key)})
+			for _, original := range trusted {
+				if original.Key == s.Key {
+					g.overrides = append(g.overrides, withOwnersScripts(original, gitDir))
+				}
 			}
 		}
 	}
-	return g, nil
+	return g
+}
+
+// withOwnersScripts makes a filter or a merge driver such as "sh tools/clean.sh" run the script in the owner's
+// checkout. Git would run the copy in the card's worktree, which the worker can edit.
+func withOwnersScripts(s setting, repository string) setting {
+	if !strings.HasPrefix(s.Key, "filter.") && !strings.HasPrefix(s.Key, "merge.") {
+		return s
+	}
+	words := strings.Split(s.Value, " ")
+	for i, word := range words {
+		onPath := i == 0 && !strings.Contains(word, "/")
+		script := filepath.Join(ownersCheckout(repository), word)
+		if !onPath && filepath.IsLocal(word) && isFile(script) {
+			words[i] = text.QuoteForShell(script)
+		}
+	}
+	return setting{s.Key, strings.Join(words, " ")}
 }
 
 // harmlessValue returns a value with which git acts as if a setting were absent, as far as that is possible.
 func harmlessValue(key string) string {
 	switch key[strings.LastIndexByte(key, '.')+1:] {
 	case "driver":
-		return "git merge-file --marker-size=%L -L " + cardLabel + " -L ancestor -L " + otherLabel + " %A %O %B"
+		return "git merge-file --marker-size=%L -L " + oursLabel + " -L ancestor -L " + theirsLabel + " %A %O %B"
 	case "sshcommand":
 		return "ssh"
-	case "uploadpack":
-		return "git-upload-pack"
-	case "receivepack":
-		return "git-receive-pack"
 	case "allow":
 		if key == "protocol.ext.allow" {
 			return "never"
@@ -84,8 +92,21 @@ func harmlessValue(key string) string {
 	}
 }
 
-// The labels of the two sides of a conflict, where git cannot give their commits.
+// The labels of a conflict's sides, where a merge driver cannot be told their commits.
 const (
-	cardLabel  = "andon-ours"
-	otherLabel = "andon-theirs"
+	oursLabel   = "andon-ours"
+	theirsLabel = "andon-theirs"
 )
+
+// missingIdentity returns the settings that let git commit where no name or address is configured.
+// Git still prefers its own variables, such as GIT_AUTHOR_NAME.
+func (g Git) missingIdentity(config configuration) []setting {
+	var missing []setting
+	if config.value("user.name") == "" {
+		missing = append(missing, setting{"user.name", "Andon"})
+	}
+	if config.value("user.email") == "" && lookup(g.Env, "EMAIL") == "" {
+		missing = append(missing, setting{"user.email", "andon@localhost"})
+	}
+	return missing
+}

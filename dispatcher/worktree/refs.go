@@ -28,3 +28,25 @@ func (r runner) contains(ctx context.Context, tip, commit string) (bool, error) 
 	}
 	return r.test(ctx, "merge-base", "--is-ancestor", commit, tip)
 }
+
+// firstCommit returns the commit of the first revision that names one, or "". It skips empty revisions.
+func (r runner) firstCommit(ctx context.Context, revisions ...string) (string, error) {
+	for _, revision := range revisions {
+		if revision == "" {
+			continue
+		}
+		if commit, err := r.commitOf(ctx, revision); commit != "" || err != nil {
+			return commit, err
+		}
+	}
+	return "", nil
+}
+
+// targetOf returns the ref that a symbolic ref points to, or "" if it is missing or names a commit.
+func (r runner) targetOf(ctx context.Context, ref string) (string, error) {
+	target, err := r.output(ctx, "symbolic-ref", "--quiet", ref)
+	if exitCode(err) == 1 {
+		return "", nil
+	}
+	return target, err
+}

@@ -10,6 +10,8 @@ type GitJob struct {
 	// Summary is the worker's account of the work that is reviewed or landed.
 	Summary string `json:"summary,omitempty"`
 
+	// Source is the path that the card's workspace names.
+	Source string `json:"source,omitempty"`
 	Location
 	// Worktree is the path of the card's own worktree.
 	Worktree string `json:"worktree"`

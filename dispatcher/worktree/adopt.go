@@ -1,0 +1,104 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"andon/internal/task"
+)
+
+// adopt starts the record of a worktree that has none. The first release made such worktrees, and they hold real work.
+func (c *card) adopt(ctx context.Context) error {
+	if err := c.inheritStart(ctx); err != nil {
+		return err
+	}
+	// Git writes the index, and removes its own lock, only once it has checked out every file.
+	locked := contentOf(filepath.Join(c.tree.admin, "locked"))
+	if c.tree.admin != "" && (!isFile(c.tree.indexFile()) || strings.HasPrefix(locked, "initializing")) {
+		return c.enter(adopting)
+	}
+	return c.enter(working)
+}
+
+// inheritStart notes where the first release started the card, unless that was simply in its base.
+func (c *card) inheritStart(ctx context.Context) error {
+	if c.Previous == nil || !c.Previous.FromFirstRelease() {
+		return nil
+	}
+	start, err := c.repo().commitOf(ctx, c.Previous.Base)
+	if err != nil || start == "" {
+		return err
+	}
+	base, err := c.knownBaseTip(ctx)
+	if err != nil {
+		return err
+	}
+	if base != "" && c.Branch == task.BranchOf(c.Card, "", task.Workspace{Kind: task.Worktree}) {
+		if inBase, err := c.repo().contains(ctx, base, start); inBase || err != nil {
+			return err
+		}
+	}
+	c.record.Start = start
+	return nil
+}
+
+// excuseMissingFiles marks the files that a killed checkout never wrote as a sparse checkout would, so that they are
+// restored instead of being committed as deletions.
+func (c *card) excuseMissingFiles(ctx context.Context) error {
+	git := c.tree.runner()
+	if err := git.run(ctx, "read-tree", "HEAD"); err != nil {
+		return err
+	}
+	index, err := git.index(ctx)
+	if err != nil {
+		return err
+	}
+	var missing []string
+	for _, file := range index {
+		path := filepath.Join(c.Worktree, file.path)
+		// The file that git was writing when it was killed is empty.
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+			if err := os.Remove(path); err != nil {
+				return err
+			}
+		}
+		if !exists(path) {
+			missing = append(missing, file.path)
+		}
+	}
+	if err := git.updateIndex(ctx, missing, "--skip-worktree"); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(filepath.Join(c.tree.admin, "locked")); err != nil {
+		return err
+	}
+	return c.enter(working)
+}
+
+// registerAgain gives the repository back a worktree that it has forgotten, and keeps the files.
+func (c *card) registerAgain(ctx context.Context) error {
+	tip, err := c.lastTip(ctx)
+	if err != nil {
+		return err
+	}
+	if tip == "" {
+		return fmt.Errorf("the repository no longer has the branch %s or its commits: "+
+			"save what you need from %s, and delete that folder", c.Branch, c.Worktree)
+	}
+	return c.tree.register(ctx, "--detach", tip)
+}
+
+// lastTip returns the card's commit as far as that is known without its worktree, or "".
+func (c *card) lastTip(ctx context.Context) (string, error) {
+	candidates := []string{branchRef(c.Branch), c.record.Tip}
+	if c.record.Detached {
+		candidates = []string{c.record.Tip}
+	}
+	if c.Previous != nil {
+		candidates = append(candidates, c.Previous.Commit)
+	}
+	return c.repo().firstCommit(ctx, candidates...)
+}

@@ -1,0 +1,120 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"andon/internal/task"
+)
+
+// claimBranch makes sure that no other worktree has the card's branch checked out. A card that only has to be landed
+// or reviewed does not need its branch, and does without if it is in use.
+func (c *card) claimBranch(ctx context.Context) error {
+	if c.record.Detached {
+		return nil
+	}
+	holder, err := c.holderOfBranch(ctx)
+	if err != nil || holder == "" {
+		return err
+	}
+	if c.Stage != task.StageWork && c.Previous != nil && c.Previous.Known() {
+		c.record.Detached, c.record.Tip = true, c.Previous.Commit
+		return nil
+	}
+	return c.takeBranchFrom(ctx, holder)
+}
+
+// reclaimBranch takes back the branch that the card gave up before it was reopened.
+func (c *card) reclaimBranch(ctx context.Context) error {
+	holder, err := c.holderOfBranch(ctx)
+	if err != nil {
+		return err
+	}
+	if holder != "" {
+		if err := c.takeBranchFrom(ctx, holder); err != nil {
+			return err
+		}
+	}
+	c.record.Detached = false
+	return c.commitWork(ctx)
+}
+
+// holderOfBranch returns the path of another worktree that has the card's branch checked out, or "".
+func (c *card) holderOfBranch(ctx context.Context) (string, error) {
+	var lines []string
+	err := withLock(ctx, c.Repository, func() (err error) {
+		lines, err = c.repo().fields(ctx, "worktree", "list", "--porcelain", "-z")
+		return err
+	})
+	var path string
+	for _, line := range lines {
+		if rest, found := strings.CutPrefix(line, "worktree "); found {
+			path = rest
+		}
+		if line == "branch "+branchRef(c.Branch) && path != realPath(c.Worktree) {
+			return path, err
+		}
+	}
+	return "", err
+}
+
+// takeBranchFrom makes a finished card give up the branch, or this card if its workspace has changed.
+func (c *card) takeBranchFrom(ctx context.Context, holder string) error {
+	if filepath.Dir(holder) != filepath.Dir(realPath(c.Worktree)) {
+		return fmt.Errorf("the branch %s is checked out in %s: switch to another branch there, "+
+			"or give the card another --branch", c.Branch, holder)
+	}
+	prefix, _, _ := strings.Cut(filepath.Base(holder), "-")
+	owner := task.ID(prefix)
+	if owner != c.Card && !slices.Contains(c.FinishedCards, owner) {
+		return fmt.Errorf("the branch %s belongs to the card %s, which is not finished: "+
+			"make that card a parent of this one, or give this one another --branch", c.Branch, owner)
+	}
+	c.say("taking over the branch %s from %s", c.Branch, owner)
+	other := task.GitJob{Card: owner, Title: "Work of " + string(owner), Worktree: holder, Branch: c.Branch}
+	return c.visit(ctx, other, func(other *card) error { return other.giveUpBranch(ctx) })
+}
+
+// giveUpBranch leaves the card at its tip, without its branch.
+func (c *card) giveUpBranch(ctx context.Context) error {
+	if !c.isWhole() {
+		if err := c.discardRemains(ctx); err != nil {
+			return err
+		}
+		c.record.Detached, c.record.Tip = true, c.tip
+		return c.enter(creating)
+	}
+	c.record.Detached = true
+	if err := c.save(); err != nil {
+		return err
+	}
+	return c.pointAt(ctx, c.tip)
+}
+
+// visit settles the worktree of a finished card, if it has one, and then runs a step on that card.
+// Several cards may visit the same one at once.
+func (c *card) visit(ctx context.Context, job task.GitJob, step func(*card) error) error {
+	job.Stage, job.Location = task.StageWork, c.Location
+	visit := func() error {
+		other, err := Job{GitJob: job, Git: c.Git}.load(ctx)
+		if err != nil {
+			return err
+		}
+		if other.isWhole() {
+			err = other.settle(ctx)
+		} else {
+			other.tip, err = other.lastTip(ctx)
+		}
+		if err != nil {
+			return fmt.Errorf("the work of %s cannot be committed: %w", job.Card, err)
+		}
+		return step(other)
+	}
+	if !isFolder(job.Worktree) {
+		return visit()
+	}
+	return withLock(ctx, job.Worktree, visit)
+}

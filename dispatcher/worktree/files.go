@@ -1,0 +1,124 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"andon/internal/wait"
+)
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// isFolder and isFile are false for a symbolic link.
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+func isFile(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// hasEntries reports whether a path is a folder that is not known to be empty.
+func hasEntries(path string) bool {
+	if !isFolder(path) {
+		return false
+	}
+	dir, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer dir.Close()
+	_, err = dir.Readdirnames(1)
+	return !errors.Is(err, io.EOF)
+}
+
+// contentOf returns what a regular file holds, or "". Reading anything else that a worker left could block for ever.
+func contentOf(path string) string {
+	if !isFile(path) {
+		return ""
+	}
+	data, _ := os.ReadFile(path)
+	return string(data)
+}
+
+func holds(path, content string) bool {
+	return contentOf(path) == content
+}
+
+// ensureFile makes a path a regular file with the given content, without writing through a link.
+func ensureFile(path, content string) error {
+	if holds(path, content) {
+		return nil
+	}
+	if err := os.RemoveAll(path); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o666)
+}
+
+// removeAll also removes the read-only folders that some build tools leave.
+func removeAll(path string) error {
+	if err := os.RemoveAll(path); !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700) // The removal reports what matters.
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}
+
+// realPath resolves the links that lead to a path, as git does when it records one. The path need not exist.
+func realPath(path string) string {
+	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+	if err != nil {
+		return path
+	}
+	return filepath.Join(dir, filepath.Base(path))
+}
+
+// isWithin reports whether a path in a worktree is the same as another, or below it. Either may end in a slash.
+func isWithin(path, folder string) bool {
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
+}
+
+// nulSeparated returns paths as git reads them with -z.
+func nulSeparated(paths []string) io.Reader {
+	var list strings.Builder
+	for _, path := range paths {
+		list.WriteString(path + "\x00")
+	}
+	return strings.NewReader(list.String())
+}
+
+// withLock runs a step while no other process or goroutine has the lock on a folder. The lock ends with its process.
+func withLock(ctx context.Context, folder string, step func() error) error {
+	dir, err := os.Open(folder)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	err = wait.Until(ctx, 10*time.Millisecond, func() (bool, error) {
+		// Some network file systems cannot lock a folder. It is better to go on there than never to work.
+		err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		return !errors.Is(err, syscall.EWOULDBLOCK), nil
+	})
+	if err != nil {
+		return err
+	}
+	return step()
+}

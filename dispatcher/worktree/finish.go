@@ -1,0 +1,69 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+
+	"andon/internal/task"
+)
+
+// Finish commits what a run has left, and describes the card's work. All of the run's processes must have ended.
+// It can be repeated, and cut short at any point. An error means that the work may not be on the card's branch.
+func (j Job) Finish(ctx context.Context) (Finished, error) {
+	if err := j.removeThrowaway(ctx); j.Stage == task.StageReview {
+		return Finished{}, err
+	} else if err != nil {
+		j.say("the throwaway worktree could not be removed: %v", err) // The card's work matters more.
+	}
+	c, err := j.load(ctx)
+	if err != nil {
+		return Finished{}, err
+	}
+	if c.baseBranch() == "" {
+		// The first release's work must be committed even if the repository has no branch that could be its base.
+		_ = c.resolveBase(ctx)
+	}
+	if c.isWhole() {
+		err = c.settle(ctx)
+	} else {
+		err = c.settleWithoutFiles(ctx)
+	}
+	if err != nil {
+		return Finished{}, fmt.Errorf("the work in %s could not be committed: %w", c.Worktree, err)
+	}
+	if c.tip == "" {
+		return Finished{}, nil
+	}
+	changes, err := c.changes(ctx)
+	if err != nil {
+		return Finished{}, err
+	}
+	markers, err := c.markers(ctx)
+	if err != nil {
+		return Finished{}, err
+	}
+	return Finished{Changes: changes, Warning: c.warning(), Markers: pathsIn(markers)}, nil
+}
+
+// settleWithoutFiles clears away a worktree that is not whole, because a half-registered one breaks git for other
+// cards. It finds the card's tip if the card has ever had a whole one.
+func (c *card) settleWithoutFiles(ctx context.Context) error {
+	hasRun := c.Previous != nil || c.record.Phase != "" && c.record.Phase != creating
+	if c.record.Phase != "" {
+		if err := c.discardRemains(ctx); err != nil {
+			return err
+		}
+	}
+	c.record.Withheld = nil
+	if !hasRun || c.record.Unused {
+		return nil
+	}
+	if c.record.Phase == "" {
+		if err := c.inheritStart(ctx); err != nil {
+			return err
+		}
+	}
+	var err error
+	c.tip, err = c.lastTip(ctx)
+	return err
+}

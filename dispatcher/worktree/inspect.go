@@ -1,0 +1,87 @@
+package worktree
+
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"andon/internal/fault"
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// QuoteLine returns a line of a file in a commit, with secrets masked. Lines count from 1.
+func (g Git) QuoteLine(ctx context.Context, repository, commit, path string, line int) (string, error) {
+	git := g.in(repository)
+	if found, err := git.commitOf(ctx, commit); err != nil {
+		return "", err
+	} else if found == "" {
+		return "", fault.New(fault.Invalid, "the repository no longer has the card's commit")
+	}
+	missing := fault.New(fault.Invalid, "the card's commit has no file %s", text.Quote(path))
+	if strings.Contains(path, "\x00") {
+		return "", missing
+	}
+	finder := lineFinder{wanted: line}
+	if err := git.stream(ctx, &finder, "cat-file", "blob", commit+":"+path); exitCode(err) > 0 {
+		return "", missing
+	} else if err != nil {
+		return "", err
+	}
+	if finder.found == nil {
+		return "", fault.New(fault.Invalid, "%s has no line %d", text.Quote(path), line)
+	}
+	quoted := withTheirLines(g.Secrets).Mask(strings.TrimRight(string(finder.found), "\r\n"))
+	return text.Truncate(strings.ToValidUTF8(quoted, "\uFFFD"), maxQuotedCharacters), nil
+}
+
+const (
+	maxQuotedCharacters = 2000
+	// maxLineBytes is far more than is quoted, so that no secret is cut in two before it is masked.
+	maxLineBytes = 1 << 20
+)
+
+// lineFinder keeps one of the lines that are written to it.
+type lineFinder struct {
+	wanted, ended int
+	found         []byte
+}
+
+func (f *lineFinder) Write(p []byte) (int, error) {
+	for part := range bytes.Lines(p) {
+		if f.ended+1 == f.wanted && len(f.found) < maxLineBytes {
+			f.found = append(f.found, part...)
+		}
+		if part[len(part)-1] == '\n' {
+			f.ended++
+		}
+	}
+	return len(p), nil
+}
+
+// MergePreview returns the files in which a card's work conflicts with its base as that is now. It does not fetch,
+// and changes no file or ref.
+func (g Git) MergePreview(
+	ctx context.Context, changes task.WorktreeChanges, land task.LandMode, forge task.Forge,
+) (conflicts []string, err error) {
+	job := task.GitJob{
+		Location: changes.Location, Worktree: changes.Worktree, Previous: &changes, Land: land, Forge: forge,
+	}
+	c, err := Job{GitJob: job, Git: g}.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.record.BaseBranch = changes.BaseBranch
+	base, err := c.knownBaseTip(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if base == "" {
+		return nil, fault.New(fault.Invalid, "the repository has no branch %s", text.Quote(changes.BaseBranch))
+	}
+	_, clashes, err := c.merger(c.Repository, c.Worktree).mergeTrees(ctx, changes.Commit, base)
+	for _, clash := range clashes {
+		conflicts = append(conflicts, c.showPath(clash.path))
+	}
+	return conflicts, err
+}

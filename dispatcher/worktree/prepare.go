@@ -1,0 +1,158 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"andon/internal/task"
+)
+
+// Prepare gets the workspace ready for a worker or a reviewer. A result ends the run before that starts.
+func (j Job) Prepare(ctx context.Context) (*task.GitResult, error) {
+	if j.Stage == task.StageReview {
+		return nil, j.prepareReview(ctx)
+	}
+	c, err := j.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.resolveBase(ctx); err != nil {
+		return nil, err
+	}
+	base, trouble, err := c.baseTip(ctx, c.baseBranch())
+	if err != nil {
+		return nil, err
+	}
+	if trouble != nil {
+		return &task.GitResult{
+			Outcome: task.Deferred, Reason: trouble.Evidence, Base: c.baseBranch(), Trouble: *trouble,
+		}, nil
+	}
+	if base == "" {
+		return nil, fmt.Errorf("the repository %s has no branch %s to start from: "+
+			"create it, or name another with --base or the profile's base", c.sourceName(), c.baseBranch())
+	}
+	if err := c.openForWork(ctx, base); err != nil {
+		return nil, err
+	}
+
+	markers, err := c.applyChoices(ctx)
+	if err != nil {
+		return nil, err
+	}
+	known := pathsIn(slices.DeleteFunc(slices.Clone(c.Conflicts), func(c task.Conflict) bool { return c.Keep != "" }))
+	if slices.ContainsFunc(markers, func(m task.Conflict) bool { return !slices.Contains(known, m.Path) }) {
+		// The worker must be told of these, and only a new run's context can tell it.
+		return new(merged{Conflicts: markers, Marked: true}.result(c.baseBranch())), nil
+	}
+	result, err := c.takeIn(ctx, base, markers)
+	if err != nil {
+		return nil, err
+	}
+	if len(result.Conflicts) > 0 {
+		return new(result.result(c.baseBranch())), nil
+	}
+	if err := c.checkSubfolder(c.Worktree); err != nil {
+		return nil, err
+	}
+	err = c.setUp(ctx)
+	if isSetupError(err) && len(markers) > 0 && ctx.Err() == nil {
+		c.say("the setup may have failed on the conflict, so it runs again once that is resolved")
+		return nil, nil
+	}
+	return nil, err
+}
+
+// openForWork leaves the card with a settled worktree that is on its branch.
+func (c *card) openForWork(ctx context.Context, base string) error {
+	for _, s := range c.untrusted {
+		name := s.Key
+		if name == hookKey {
+			name = "the post-checkout hook"
+		}
+		c.say("ignoring %s, which has changed since this card's or a parent's worktree was created", name)
+	}
+	c.record.Rescued = nil
+	if err := c.createAndSettle(ctx, base); err != nil {
+		return err
+	}
+	if c.detached() {
+		return c.reclaimBranch(ctx)
+	}
+	return nil
+}
+
+// takeIn merges what is new in the base and the parents.
+func (c *card) takeIn(ctx context.Context, base string, markers []task.Conflict) (merged, error) {
+	plan := mergePlan{tip: c.tip, mark: c.MarkConflicts}
+	// While markers wait for a worker, a busy base must not use up the card's rounds before one has seen them.
+	waits := len(markers) > 0 && !slices.ContainsFunc(c.Parents, func(parent task.ParentWork) bool {
+		isIn, _ := c.repo().contains(ctx, c.tip, parent.Changes.Commit)
+		return c.hasLanded(parent) && !isIn
+	})
+	if !c.keepsItsStart() && !waits {
+		if err := c.planStep(ctx, &plan, base, c.baseBranch()); err != nil {
+			return merged{}, err
+		}
+	}
+	for _, parent := range c.Parents {
+		if c.hasLanded(parent) {
+			continue
+		}
+		commit, err := c.parentCommit(ctx, parent)
+		if err != nil {
+			return merged{}, err
+		}
+		if commit == "" {
+			continue
+		}
+		if err := c.planStep(ctx, &plan, commit, string(parent.Card)); err != nil {
+			return merged{}, err
+		}
+	}
+	if err := c.save(); err != nil {
+		return merged{}, err
+	}
+	result, err := c.carryOut(ctx, plan)
+	if err == nil && result.Marked {
+		result.Conflicts, err = c.markers(ctx)
+	}
+	return result, err
+}
+
+// planStep says in the log what a merge takes in.
+func (c *card) planStep(ctx context.Context, plan *mergePlan, commit, with string) error {
+	before := plan.tip
+	if before == commit {
+		return nil
+	}
+	err := c.planMerge(ctx, plan, commit, with)
+	if plan.tip != before {
+		c.say("merging %s", with)
+	}
+	return err
+}
+
+func (c *card) checkSubfolder(worktree string) error {
+	if info, err := os.Stat(worktree + "/" + c.Subfolder); err != nil || !info.IsDir() {
+		return fmt.Errorf("the branch %s has no folder %s: commit a file in it to %s, or name another workspace",
+			c.Branch, c.Subfolder, c.baseBranch())
+	}
+	return nil
+}
+
+func (j Job) prepareReview(ctx context.Context) error {
+	var c *card
+	var err error
+	if j.Previous == nil || j.Previous.FromFirstRelease() || !j.Previous.Known() {
+		c, err = j.open(ctx) // The work has yet to be committed.
+	} else if c, err = j.load(ctx); err == nil {
+		c.tip = j.Previous.Commit
+	}
+	if err != nil {
+		return err
+	}
+	return c.createThrowaway(ctx, c.tip)
+}

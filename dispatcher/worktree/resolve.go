@@ -1,0 +1,106 @@
+package worktree
+
+import (
+	"context"
+	"slices"
+
+	"andon/internal/task"
+)
+
+// resolve merges two commits, and applies the choices that a person has made. Any other conflict gets Andon's markers
+// if it may and can, and otherwise keeps the card's side, so that the conflicts of later merges can still be found.
+func (c *card) resolve(ctx context.Context, ours, theirs, with string, mark bool) (string, []task.Conflict, error) {
+	tree, clashes, err := c.merger(c.Repository, c.Worktree).mergeTrees(ctx, ours, theirs)
+	if err != nil {
+		return "", nil, err
+	}
+	var conflicts []task.Conflict
+	var edits []entry
+	for _, clash := range clashes {
+		marked, err := c.withMarkers(ctx, tree, clash, ours, theirs, with)
+		if err != nil {
+			return "", nil, err
+		}
+		conflict := task.Conflict{
+			Path: c.showPath(clash.path), With: with, HasMarkers: marked != "", Versions: clash.versions(),
+		}
+		conflict.Keep = c.choiceFor(conflict)
+		conflicts = append(conflicts, conflict)
+
+		var resolution []entry
+		switch {
+		case conflict.HasMarkers && conflict.Keep == "" && mark:
+			resolution, err = c.withContent(ctx, clash, marked)
+		case conflict.HasMarkers:
+			resolution, err = c.chooseHunks(ctx, clash, conflict.Keep)
+		default:
+			resolution = chooseFile(clash, conflict.Keep)
+		}
+		if err != nil {
+			return "", nil, err
+		}
+		edits = append(edits, resolution...)
+	}
+	tree, err = c.repo().editTree(ctx, tree, edits)
+	return tree, conflicts, err
+}
+
+// choiceFor returns the side that was chosen for these very versions of a file, if any.
+func (c *card) choiceFor(conflict task.Conflict) task.Side {
+	for _, known := range c.Conflicts {
+		if known.Path == conflict.Path && known.Versions == conflict.Versions && known.Keep != "" {
+			return known.Keep
+		}
+	}
+	return ""
+}
+
+// chooseHunks merges a text, and takes one side only where the two conflict.
+func (c *card) chooseHunks(ctx context.Context, clash clash, keep task.Side) ([]entry, error) {
+	var texts [3]string
+	for i, version := range []entry{clash.ours, clash.ancestor, clash.theirs} {
+		if !version.isRegular() {
+			continue // Both sides have added the file.
+		}
+		var err error
+		if texts[i], err = c.repo().blob(ctx, version.id); err != nil {
+			return nil, err
+		}
+	}
+	side := "--ours"
+	if keep == task.BaseSide {
+		side = "--theirs"
+	}
+	content, err := c.repo().mergeTexts(ctx, texts[0], texts[1], texts[2], side)
+	if err != nil {
+		return nil, err
+	}
+	return c.withContent(ctx, clash, content)
+}
+
+// withContent returns the edit that gives a text its merged content, and any mode that one side has given it.
+func (c *card) withContent(ctx context.Context, clash clash, content string) ([]entry, error) {
+	mode := clash.ours.mode
+	if mode == clash.ancestor.mode {
+		mode = clash.theirs.mode
+	}
+	id, err := c.repo().writeBlob(ctx, content)
+	return []entry{{mode, id, clash.path}}, err
+}
+
+// chooseFile returns the edits that keep one side's version of a path, even if that side has deleted it.
+func chooseFile(clash clash, keep task.Side) []entry {
+	chosen := clash.ours
+	if keep == task.BaseSide {
+		chosen = clash.theirs
+	}
+	anyID := max(clash.ancestor.id, clash.ours.id, clash.theirs.id) // Git wants an id even for a removal.
+	var edits []entry
+	for _, path := range slices.Compact(clash.written) {
+		edits = append(edits, entry{absentMode, anyID, path})
+	}
+	if chosen.mode != "" {
+		edits = append(edits, entry{chosen.mode, chosen.id, clash.path})
+	}
+	return edits
+}

@@ -1,0 +1,136 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// The modes of an entry in git's index, besides those of regular files.
+const (
+	absentMode    = "000000"
+	symlinkMode   = "120000"
+	submoduleMode = "160000"
+)
+
+// entry is one version of a path.
+type entry struct {
+	mode, id, path string
+}
+
+func (e entry) isRegular() bool {
+	return strings.HasPrefix(e.mode, "100")
+}
+
+// change is a path in which a worktree or its index differs from HEAD.
+type change struct {
+	// entry is the version in HEAD. For an untracked path it has only the path, which ends in a slash if that is
+	// a nested repository.
+	entry
+	// staged and unstaged are git's status letters, or '.' for no change.
+	staged, unstaged byte
+	untracked        bool
+	unmerged         bool
+	// modeNow is the mode of what is in the worktree. It is empty for an untracked path.
+	modeNow string
+}
+
+// isNew reports whether HEAD lacks the path.
+func (c change) isNew() bool {
+	return c.untracked || c.mode == absentMode
+}
+
+// status lists the changes. It never enters a submodule, where git would run that repository's filters.
+func (r runner) status(ctx context.Context) ([]change, error) {
+	lines, err := r.fields(ctx,
+		"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+	if err != nil {
+		return nil, err
+	}
+	var changes []change
+	for _, line := range lines {
+		switch {
+		case strings.HasPrefix(line, "? "):
+			changes = append(changes, change{entry: entry{path: line[2:]}, staged: '.', unstaged: '?', untracked: true})
+		case strings.HasPrefix(line, "1 "):
+			f := strings.SplitN(line, " ", 9)
+			changes = append(changes,
+				change{entry: entry{f[3], f[6], f[8]}, staged: f[1][0], unstaged: f[1][1], modeNow: f[5]})
+		case strings.HasPrefix(line, "u "):
+			f := strings.SplitN(line, " ", 11)
+			changes = append(changes,
+				change{entry: entry{f[4], f[8], f[10]}, staged: 'U', unstaged: 'U', unmerged: true, modeNow: f[6]})
+		}
+	}
+	return changes, nil
+}
+
+// indexed is an entry of the index.
+type indexed struct {
+	entry
+	// hidden is true if the entry is marked skip-worktree or assume-unchanged, so that status does not look at it.
+	hidden bool
+}
+
+func (r runner) index(ctx context.Context) ([]indexed, error) {
+	lines, err := r.fields(ctx, "ls-files", "--stage", "-v", "-z")
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]indexed, len(lines))
+	for i, line := range lines {
+		entries[i] = indexed{entry: parseEntry(line[2:]), hidden: line[0] == 'S' || line[0] >= 'a'}
+	}
+	return entries, nil
+}
+
+// parseEntry reads "MODE ID STAGE\tPATH".
+func parseEntry(line string) entry {
+	info, path, _ := strings.Cut(line, "\t")
+	mode, rest, _ := strings.Cut(info, " ")
+	id, _, _ := strings.Cut(rest, " ")
+	return entry{mode, id, path}
+}
+
+// updateIndex runs `git update-index` with an option on some paths.
+func (r runner) updateIndex(ctx context.Context, paths []string, options ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	args := append(append([]string{"update-index"}, options...), "-z", "--stdin")
+	return r.reading(nulSeparated(paths)).run(ctx, args...)
+}
+
+// reveal clears the marks that hide some paths from status. Git takes only one of these options at a time.
+func (r runner) reveal(ctx context.Context, paths []string) error {
+	if err := r.updateIndex(ctx, paths, "--no-skip-worktree"); err != nil {
+		return err
+	}
+	return r.updateIndex(ctx, paths, "--no-assume-unchanged")
+}
+
+// setEntries writes entries to the index in order, and removes those that have the absent mode.
+func (r runner) setEntries(ctx context.Context, entries []entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	var lines []string
+	for _, e := range entries {
+		lines = append(lines, fmt.Sprintf("%s %s\t%s", e.mode, e.id, e.path))
+	}
+	return r.reading(nulSeparated(lines)).run(ctx, "update-index", "-z", "--index-info")
+}
+
+// differences returns the version in one commit of each path that differs in another.
+func (r runner) differences(ctx context.Context, from, to string) ([]entry, error) {
+	fields, err := r.fields(ctx, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to)
+	if err != nil {
+		return nil, err
+	}
+	var entries []entry
+	for i := 0; i+1 < len(fields); i += 2 {
+		f := strings.Fields(fields[i])
+		entries = append(entries, entry{f[1], f[3], fields[i+1]})
+	}
+	return entries, nil
+}

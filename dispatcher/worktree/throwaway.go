@@ -1,0 +1,46 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+)
+
+// createThrowaway checks out a commit in a worktree that is on no branch, and runs the setup there.
+func (c *card) createThrowaway(ctx context.Context, commit string) error {
+	if err := c.removeThrowaway(ctx); err != nil {
+		return err
+	}
+	c.say("checking out %.12s in a throwaway worktree", commit)
+	tree := linkedTree{git: c.Git, trusted: c.record.Trusted, repository: c.Repository, path: c.Throwaway}
+	if err := tree.register(ctx, "--detach", commit); err != nil {
+		return fmt.Errorf("git cannot create a worktree: %w", err)
+	}
+	if err := tree.populate(ctx, commit); err != nil {
+		return err
+	}
+	if c.HasSetup {
+		if err := c.runSetup(filepath.Join(c.Throwaway, c.Subfolder)); err != nil {
+			return err
+		}
+	} else if c.hook == "" {
+		return nil
+	}
+	// The setup and the hook may have changed tracked files.
+	if err := c.refreshGuard(ctx); err != nil {
+		return err
+	}
+	tree.git = c.Git
+	if err := tree.relink(); err != nil {
+		return err
+	}
+	return tree.runner().run(ctx, "read-tree", "--reset", "-u", commit)
+}
+
+func (j Job) removeThrowaway(ctx context.Context) error {
+	if j.Throwaway == "" {
+		return nil
+	}
+	tree := linkedTree{repository: j.Repository, path: j.Throwaway}
+	return tree.discard(ctx)
+}
