@@ -13,13 +13,17 @@ import (
 // deliveryFields returns the keys of a profile that say how its cards' work is reviewed and landed.
 func deliveryFields(delivery *task.Delivery, home Home) fields {
 	return fields{
-		"base":     scalar(&delivery.Base, parseString),
+		"base":     scalar(&delivery.Base, parseBase),
 		"setup":    commandLine(&delivery.Setup, home),
 		"review":   scalar(&delivery.Review, parseReviewMode),
 		"reviewer": scalar(&delivery.Reviewer, parseOptionalName),
 		"land":     scalar(&delivery.Land, parseLandMode),
 		"forge":    forgeSection(&delivery.Forge),
 	}
+}
+
+func parseBase(key, s string) (string, error) {
+	return s, task.CheckBase(key, s)
 }
 
 func parseReviewMode(key, s string) (task.ReviewMode, error) {

@@ -76,6 +76,7 @@ func TestDeliveryErrorsSayWhatToFix(t *testing.T) {
 	const forge = "forge: {url: '" + api + "', token_env: SHOP_TOKEN}"
 	tests := []struct{ file, line, want string }{
 		{coderFile("land: squash"), "line 5", "use none, merge or pr"},
+		{coderFile("base: my branch"), "line 5", `profiles.coder.base "my branch" is not a name that git takes`},
 		{coderFile("review: never"), "line 5", "use always or asked"},
 		{coderFile("setup: npm ci"), "line 5", "profiles.coder.setup must be a list"},
 		{coderFile("model: small", "reviewer: critic"), "line 6", `"critic" is not a profile: add it`},

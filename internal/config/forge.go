@@ -94,13 +94,10 @@ func parseRemote(key, s string) (string, error) {
 // checkForgeTokens refuses a program that asks for a forge's token by name, since it would never get it.
 // The node is the whole file.
 func checkForgeTokens(root *yaml.Node, policy *task.Policy) error {
-	var tokens []string
+	tokens := policy.ForgeTokenVariables()
 	profiles := map[string]task.Program{}
 	for name, profile := range policy.Profiles {
 		profiles[name] = profile.Program
-		if profile.Forge.TokenEnv != "" {
-			tokens = append(tokens, profile.Forge.TokenEnv)
-		}
 	}
 	slices.Sort(tokens)
 	if err := checkPrograms(root, "profiles", profiles, tokens); err != nil {

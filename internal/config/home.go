@@ -106,3 +106,9 @@ func (h Home) DiskSpace() (free, total uint64, err error) {
 	}
 	return stat.Bavail * uint64(stat.Bsize), stat.Blocks * uint64(stat.Bsize), nil
 }
+
+// WorkOf returns the stored diff of a card's work, as its latest run in a worktree left it.
+func (h Home) WorkOf(history task.History) rundir.Patch {
+	run, _ := history.LastChanges()
+	return h.RunDir(run).AllChanges()
+}

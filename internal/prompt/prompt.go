@@ -4,10 +4,8 @@ package prompt
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"andon/internal/task"
 	"andon/internal/text"
@@ -38,9 +36,25 @@ Ending without one of them counts as a failure.`
 const finishByExit = `Exit 0 completes the card, and the last line of output becomes its summary.
 Any other exit counts as a failure. To ask for a person, run ` + "`andon worker block --reason TEXT`" + `.`
 
-// Build returns the context for the card's current run, or for its next run if it is not running.
+// ForStage returns the context for a run in a stage. Only a reviewer's has the work, so only then is that read.
+func ForStage(stage task.Stage, h task.History, p *task.Policy, work Patch) string {
+	if stage == task.StageReview {
+		return BuildReview(h, p, FitDiff(work))
+	}
+	return Build(h, p)
+}
+
+// Next returns the context that is the next to be given: a reviewer's if the card waits for one, or else a worker's.
+func Next(h task.History, p *task.Policy, work Patch) string {
+	if h.Queue == "" || h.Finished() {
+		return Build(h, p)
+	}
+	return ForStage(h.Stage, h, p, work)
+}
+
+// Build returns the worker's context for the card's current run, or for its next run if it is not running.
 func Build(h task.History, p *task.Policy) string {
-	profile := p.Profiles[p.ProfileFor(h.Assignee)]
+	profile := p.ProfileOf(h.Task)
 	attempt := h.Attempts
 	if h.Status != task.Running {
 		attempt++
@@ -56,11 +70,11 @@ func Build(h task.History, p *task.Policy) string {
 		b.WriteString("\nA check then runs in your working folder. If it fails, the attempt does too.\n")
 	}
 	if h.EffectiveWorkspace.Kind == task.Worktree {
-		fmt.Fprintf(&b,
-			"\nYour working folder is a git worktree on the branch %s, with the work of any earlier attempts.\n"+
-				"Commit there if you can. Do not merge, push or switch branches.\n", h.BranchName())
+		writeWorktree(&b, h)
 	}
 	writeBody(&b, h)
+	writeReturn(&b, h)
+	writeConflicts(&b, h)
 	writeHistory(&b, h, p, profile)
 	return b.String()
 }
@@ -114,41 +128,4 @@ func howToFinish(profile task.Profile) string {
 	default:
 		return finishByTools
 	}
-}
-
-func runEntry(r task.Run) string {
-	entry := fmt.Sprintf("### Attempt %d: %s\n", r.Attempt, r.Outcome)
-	entry += labelled("Error", r.Error)
-	entry += labelled("Summary", r.Summary)
-	if r.Outcome == task.CheckFailed && r.Check.Output != "" {
-		entry += "\nThe check's output ended:\n\n    " + strings.ReplaceAll(r.Check.Output, "\n", "\n    ") + "\n"
-	}
-	return entry
-}
-
-func commentEntry(c task.Comment) string {
-	return fmt.Sprintf("### %s, %s\n\n%s\n", c.Author, c.CreatedAt.UTC().Format(time.RFC3339), c.Body)
-}
-
-// parentEntry puts the branch first, so that it remains if the entry is shortened.
-func parentEntry(p task.Parent) string {
-	entry := fmt.Sprintf("### %s (%s, %s)\n", text.SingleLine(p.Title), p.ID, p.Status)
-	entry += labelled("Branch", p.Branch) + labelled("Summary", p.Summary)
-	if p.Result != p.Summary {
-		entry += labelled("Result", p.Result)
-	}
-	return entry + labelled("Metadata", string(p.Metadata))
-}
-
-func attachmentEntry(a task.Attachment, inputsFolder string) string {
-	path := filepath.Join(inputsFolder, a.CopyName())
-	return fmt.Sprintf("- %s (%s, on %s): %s\n", a.Filename, text.Bytes(a.Size), a.TaskID, path)
-}
-
-// labelled formats a value as a paragraph with a label. It returns "" for an empty value.
-func labelled(label, value string) string {
-	if value == "" {
-		return ""
-	}
-	return "\n" + label + ": " + value + "\n"
 }

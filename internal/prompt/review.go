@@ -30,24 +30,27 @@ const reviewByTools = `Before you exit, give your verdict:
 
 Exiting without one of these counts as a failure.`
 
-// BuildReview returns the context for a card's reviewer. The diff is that of the work under review, or its first
-// [MaxDiffBytes].
+// BuildReview returns the context for a card's reviewer. The diff is what [FitDiff] returns for the work.
 func BuildReview(h task.History, p *task.Policy, diff string) string {
-	reviewer := p.Profiles[p.Profiles[p.ProfileFor(h.Assignee)].Reviewer]
+	reviewer := p.Profiles[h.Queue]
 	howToFinish := reviewByTools
 	if reviewer.Agent != "" {
 		howToFinish = reviewByAgent
 	}
 
 	var b strings.Builder
-	fmt.Fprintf(&b, "# Review: %s\n\nCard %s.\n", text.SingleLine(h.Title), h.ID)
+	fmt.Fprintf(&b, "# Review: %s\n\nCard %s, round %d.\n", text.SingleLine(h.Title), h.ID, h.Review.Rounds+1)
 	fmt.Fprintf(&b, "\n## How to finish\n\n%s\n\n%s\n", reviewerRole, howToFinish)
+	b.WriteString("\nYour working folder is a copy of the work, which is deleted afterwards.\n")
+	writeSubfolder(&b, h)
 	writeBody(&b, h)
-	fmt.Fprintf(&b, "\n## The worker's summary\n\n%s\n", h.LatestSummary())
+	fmt.Fprintf(&b, "\n## The worker's summary\n\n%s", fenced("", h.LatestSummary()))
 	writeHistory(&b, h, p, reviewer)
-	fmt.Fprintf(&b, "\n## The changes\n\n%s", fenced("diff", diff))
+	b.WriteString("\n## The changes\n\n")
+	if h.Changes != nil && h.Changes.Files == 0 {
+		b.WriteString("The work changes no file.\n")
+		return b.String()
+	}
+	b.WriteString("A comment's line is its number in the file after the change.\n\n" + fenced("diff", diff))
 	return b.String()
 }
-
-// MaxDiffBytes is how much of a stored diff [BuildReview] needs.
-const MaxDiffBytes = 256 << 10
