@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,26 +50,17 @@ func (a *app) actionCommand(action cardspec.Action) *cobra.Command {
 		if action.Verb == task.VerbPromote && task.IsCause(args[0]) {
 			return a.promoteLoop(ctx, args[0], request)
 		}
-		return a.changeCard(ctx, action.Done, actionCall(action, args[0], request))
+		card, _, err := client.Do[wire.Task](ctx, a.client, actionCall(action, args[0], request))
+		if err != nil {
+			return err
+		}
+		return a.printCardStatus(action.Confirmation(card.Status), card)
 	})
 	for _, flag := range flags {
 		addParamFlag(cmd, flag)
 	}
 	addVersionFlag(cmd, request)
 	return cmd
-}
-
-func addParamFlag(cmd *cobra.Command, flag paramValue) {
-	name := strings.ReplaceAll(flag.param.Name, "_", "-")
-	cmd.Flags().Var(flag, name, flag.param.Help)
-	if flag.param.Required {
-		requireFlags(cmd, name)
-	}
-}
-
-// addVersionFlag adds --if-version, which sets its key in the body of a request.
-func addVersionFlag(cmd *cobra.Command, body map[string]json.RawMessage) {
-	addParamFlag(cmd, paramValue{wire.IfVersion, body})
 }
 
 // refuseVersionOfMany returns an error if a request for several cards has --if-version.
@@ -129,49 +118,8 @@ func (a *app) actOnMany(ctx context.Context, action cardspec.Action, ids []strin
 	}
 	printErr := a.printResult(changed, func() {
 		for _, card := range changed {
-			a.printLine("%s %s", action.Done, formatCardStatus(card))
+			a.printLine("%s %s", action.Confirmation(card.Status), formatCardStatus(card))
 		}
 	})
 	return errors.Join(append(errs, printErr)...)
 }
-
-// paramValue is a flag or an argument that fills in one parameter of a request.
-type paramValue struct {
-	param   cardspec.Param
-	request wire.ActionRequest
-}
-
-func (v paramValue) Set(s string) error {
-	value, err := v.encode(s)
-	if err != nil {
-		return err
-	}
-	v.request[v.param.Name] = value
-	return nil
-}
-
-func (v paramValue) encode(s string) (json.RawMessage, error) {
-	switch {
-	case v.param.Type == cardspec.JSONParam:
-		return parseJSON(s)
-	case v.param.Type == cardspec.ProfileParam && isNone(s):
-		return json.Marshal("")
-	default:
-		return json.Marshal(s)
-	}
-}
-
-// Type is what --help calls the value.
-func (v paramValue) Type() string {
-	switch v.param.Type {
-	case cardspec.JSONParam:
-		return "JSON"
-	case cardspec.VersionParam:
-		return "number"
-	default:
-		return "text"
-	}
-}
-
-// String is the default that --help shows, and there is none.
-func (paramValue) String() string { return "" }

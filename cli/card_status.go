@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"andon/cli/client"
+	"andon/internal/task"
 	"andon/internal/wire"
 )
 
@@ -28,9 +30,15 @@ func (a *app) printCardStatus(prefix string, card wire.Task) error {
 // formatCardStatus gives a card's id and status and, if the card is waiting, the reason.
 func formatCardStatus(card wire.Task) string {
 	if card.Waiting == nil {
-		return fmt.Sprintf("%s (%s)", card.ID, card.Status)
+		return fmt.Sprintf("%s (%s)", card.ID, statusLabel(card))
 	}
-	return fmt.Sprintf("%s (%s; %s)", card.ID, card.Status, formatWaiting(*card.Waiting))
+	return fmt.Sprintf("%s (%s; %s)", card.ID, statusLabel(card), formatWaiting(*card.Waiting))
+}
+
+// statusLabel is a card's status, or "reviewing" or "landing" if the card is queued or running for that.
+func statusLabel(card wire.Task) string {
+	t := task.Task{State: task.State{Status: card.Status, Stage: card.Stage}}
+	return strings.ToLower(t.Label())
 }
 
 func formatWaiting(waiting wire.Waiting) string {

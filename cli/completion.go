@@ -62,6 +62,8 @@ func (a *app) completions(cmd *cobra.Command, argName string) ([]string, cobra.S
 		choices = wire.ConvertAll(access.Roles, func(role access.Role) string { return string(role) })
 	case "CAUSE":
 		choices = fetchCompletions(cmd.Context(), a, "/attention?limit=500", causeCompletion)
+	case "BASE":
+		choices = fetchCompletions(cmd.Context(), a, "/bases?limit=500", baseCompletion)
 	case "ID", "PARENT", "CHILD":
 		path := "/tasks?limit=500"
 		if cmd.Name() == string(task.VerbUnblock) {
@@ -100,6 +102,10 @@ func causeCompletion(item wire.Item) string {
 		return ""
 	}
 	return cobra.CompletionWithDesc(item.Key, text.SingleLine(item.Title))
+}
+
+func baseCompletion(base wire.Base) string {
+	return cobra.CompletionWithDesc(string(base.ID), text.SingleLine(base.Branch))
 }
 
 func cardCompletion(card wire.Task) string {

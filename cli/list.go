@@ -48,7 +48,7 @@ var cardTable = listTable[wire.Task]{
 	row: func(card wire.Task) []string {
 		return []string{
 			string(card.ID),
-			string(card.Status),
+			statusLabel(card),
 			orDash(card.Assignee),
 			text.Truncate(card.Title, 50),
 			text.Truncate(cardNote(card), 100),

@@ -28,7 +28,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.serveCommand(), a.demoCommand(), a.openCommand(), a.reloadCommand(), a.pauseCommand(), a.resumeCommand(),
 		a.profilesCommand(), a.schedulesCommand(), a.statsCommand())
 	addHelpGroup(root, "Find and fix problems",
-		a.attentionCommand(), a.retryCommand(), a.diagnosticsCommand(), a.notifyCommand())
+		a.attentionCommand(), a.retryCommand(), a.basesCommand(), a.diagnosticsCommand(), a.notifyCommand())
 	addHelpGroup(root, "Create and change cards",
 		append(otherActions,
 			a.createCommand(), a.editCommand(), a.linkCommand(), a.unlinkCommand(), a.attachCommand())...)

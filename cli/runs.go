@@ -39,7 +39,11 @@ func runRow(run wire.Run) []string {
 		outcome = string(*run.Outcome)
 		took = text.RoughDuration(time.Duration(*run.DurationMS) * time.Millisecond)
 	}
-	return []string{strconv.Itoa(run.Attempt), outcome, run.Profile, relativeTime(run.StartedAt), took, runDetail(run)}
+	profile := run.Profile
+	if run.Stage.PastWork() {
+		profile += " (" + string(run.Stage) + ")"
+	}
+	return []string{strconv.Itoa(run.Attempt), outcome, profile, relativeTime(run.StartedAt), took, runDetail(run)}
 }
 
 // runDetail gives a run's error or summary, followed by its changes and its cost if it has any.

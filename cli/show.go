@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
+	"andon/internal/diff"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
@@ -37,6 +38,10 @@ func (a *app) printCard(details wire.Show) {
 	card := details.Task
 	a.printLine("%s  %s\n", card.ID, text.SingleLine(card.Title))
 	a.printTable(cardFields(details))
+	if len(card.Conflicts) > 0 {
+		a.printLine("")
+		conflictTable.print(a, card.Conflicts)
+	}
 	if card.Body != nil {
 		a.printLine("\nBody\n%s", indent(*card.Body))
 	}
@@ -51,8 +56,7 @@ func (a *app) printCard(details wire.Show) {
 	a.printOmitted(details.Omitted.Attachments, "attachment", "attachments", card.ID)
 	a.printOmitted(details.Omitted.Comments, "comment", "comments --json", card.ID)
 	for _, comment := range details.Comments {
-		a.printLine("\nComment %d by %s, %s\n%s",
-			comment.ID, comment.Author, relativeTime(comment.CreatedAt), indent(comment.Body))
+		a.printComment(comment)
 	}
 	a.printLine("\nLatest events")
 	firstShown := max(0, len(details.Events)-maxShownEvents)
@@ -60,6 +64,20 @@ func (a *app) printCard(details wire.Show) {
 		a.printEvent(event, "  ")
 	}
 	a.printOmitted(details.Omitted.Events+firstShown, "event", "events --task", card.ID)
+}
+
+var conflictTable = listTable[wire.Conflict]{
+	header: []string{"CONFLICT", "WITH", "STATE"},
+	row: func(c wire.Conflict) []string {
+		state := "needs a choice"
+		switch {
+		case c.Keep != nil:
+			state = "keeps the " + string(*c.Keep) + "'s version"
+		case c.HasMarkers:
+			state = "a conflict in its text"
+		}
+		return []string{diff.DisplayPath(c.Path), c.With, state}
+	},
 }
 
 // printOmitted says how many of a card's older entries are not shown, and which command lists them.
@@ -71,30 +89,35 @@ func (a *app) printOmitted(n int, noun, command string, id task.ID) {
 
 // printCardAdvice says what a person should do next about a card, if anything.
 func (a *app) printCardAdvice(details wire.Show) {
-	if len(details.Runs) > 0 {
-		lastRun := details.Runs[len(details.Runs)-1]
-		if wire.OrZero(lastRun.Uncommitted) {
-			a.printLine("\nIts last attempt left changes uncommitted, which a merge of its branch would miss. "+
-				"They are in %s", wire.OrZero(lastRun.Worktree))
-		}
+	card := details.Task
+	if run, _ := lastRunWithDiff(details.Runs); wire.OrZero(run.Uncommitted) {
+		a.printLine("\nSome of its changes are not committed. They are in %s", wire.OrZero(run.Worktree))
 	}
-	id := details.Task.ID
-	if details.Task.Stuck != nil {
-		a.printLine("\nTo kill what is left of its run: andon kill %s", id)
+	if card.Stuck != nil {
+		a.printLine("\nTo kill what is left of its run: andon kill %s", card.ID)
 	}
-	switch details.Task.Status {
-	case task.Review:
+	switch {
+	case card.Status == task.Review:
 		a.printLine("\nTo decide: andon diff %s, "+
-			"then andon complete %[1]s or andon request-changes %[1]s 'what to change'", id)
-	case task.Blocked:
-		a.printLine("\nWhen it is fixed: andon unblock %s --reason 'what has changed'", id)
+			"then andon approve %[1]s or andon request-changes %[1]s 'what to change'", card.ID)
+	case stoppedOnConflict(details):
+		a.printLine("\nTo choose a version of each file: andon resolve %s --keep-card PATH --keep-base PATH", card.ID)
+	case card.Status == task.Blocked:
+		a.printLine("\nWhen it is fixed: andon unblock %s --reason 'what has changed'", card.ID)
 	}
+}
+
+func stoppedOnConflict(details wire.Show) bool {
+	if len(details.Runs) == 0 || wire.OrZero(details.Task.BlockKind) != task.GaveUp {
+		return false
+	}
+	return wire.OrZero(details.Runs[len(details.Runs)-1].Outcome) == task.Conflicted
 }
 
 func cardFields(details wire.Show) fieldTable {
 	card := details.Task
 	var fields fieldTable
-	fields.add("Status", string(card.Status))
+	fields.add("Status", statusLabel(card))
 	fields.add("Stuck", wire.OrZero(card.Stuck))
 	if card.Waiting != nil {
 		fields.add("Waiting", formatWaiting(*card.Waiting))
@@ -119,6 +142,11 @@ func cardFields(details wire.Show) fieldTable {
 	fields.add("Tenant", wire.OrZero(card.Tenant))
 	fields.add("Workspace", task.Workspace{Kind: card.WorkspaceKind, Path: wire.OrZero(card.WorkspacePath)}.String())
 	fields.add("Branch", wire.OrZero(card.BranchName))
+	fields.add("Base", wire.OrZero(card.Base))
+	fields.add("Commit", task.ShortCommit(wire.OrZero(card.Commit)))
+	fields.add("Approved", task.ShortCommit(wire.OrZero(card.ApprovedCommit)))
+	fields.add("Landed as", task.ShortCommit(wire.OrZero(card.LandedCommit)))
+	fields.add("Pull request", wire.OrZero(card.PullRequest).URL)
 	filenames := wire.ConvertAll(details.Attachments, func(file wire.Attachment) string { return file.Filename })
 	fields.add("Attachments", strings.Join(filenames, ", "))
 	fields.add("Parents", joinIDs(details.Parents))

@@ -132,7 +132,7 @@ func needsPersonError(card wire.Task) error {
 			state += ": " + note
 		}
 		return fmt.Errorf("%s needs a person: it is %s", card.ID, state)
-	case card.Waiting != nil && card.Waiting.Reason == task.WaitProfileHalted:
+	case card.Waiting != nil && card.Waiting.NeedsPerson:
 		return fmt.Errorf("%s needs a person: %s", card.ID, card.Waiting.Detail)
 	default:
 		return nil

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,7 +37,13 @@ func (a *app) toolCommand(tool wire.Tool) *cobra.Command {
 		}
 		return a.printResult(reply, func() { a.printToolReply(tool, reply) })
 	})
+	// Outside a run, --help lists every tool.
+	cmd.Hidden = tools.Stage() != "" && !slices.Contains(wire.ToolsFor(tools.Stage()), tool)
 	for _, argument := range tool.Arguments() {
+		if argument.Fields != nil {
+			addCommentFlag(cmd, func(comments json.RawMessage) { arguments[argument.Name] = comments })
+			continue
+		}
 		name := strings.ReplaceAll(argument.Name, "_", "-")
 		cmd.Flags().Var(argumentFlag{argument, arguments}, name, argument.Doc)
 		if argument.Required {
@@ -87,7 +94,7 @@ func (f argumentFlag) parse(s string) (any, error) {
 		return parseInt[int](s)
 	case wire.Object:
 		return parseJSON(s)
-	case wire.StringArray:
+	case wire.Array:
 		list, _ := f.values[f.argument.Name].([]string)
 		// Only ids are split at commas, because the path of an artifact may contain one.
 		if f.argument.Name == "parents" {
@@ -106,7 +113,7 @@ func (f argumentFlag) Type() string {
 		return "number"
 	case wire.Object:
 		return "JSON"
-	case wire.StringArray:
+	case wire.Array:
 		return "text..."
 	default:
 		return "text"

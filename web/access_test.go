@@ -73,6 +73,8 @@ func (f *fixture) wantAccess(route protectedRoute, who string, want int, headers
 	}
 }
 
+var reviewersTool = regexp.MustCompile(`/worker/(approve|request-changes)$`)
+
 func TestEveryRouteAllowsOnlyTheRightCallers(t *testing.T) {
 	f := newFixture(t)
 	runToken := f.startRun(task.Settings{}).Token
@@ -87,6 +89,7 @@ func TestEveryRouteAllowsOnlyTheRightCallers(t *testing.T) {
 
 	checkEndpoint := func(route protectedRoute) {
 		isTool := strings.Contains(route.pattern, "/worker/")
+		isReviewersTool := reviewersTool.MatchString(route.pattern)
 		viewerMayRead := route.method == http.MethodGet && !isTool && route.pattern != "/api/v1/tokens"
 		isAppend := route.pattern == "/api/v1/streams/{name}/events"
 
@@ -99,7 +102,7 @@ func TestEveryRouteAllowsOnlyTheRightCallers(t *testing.T) {
 		f.wantAccess(route, "as an emitter", allowedIf(isAppend, 403), bearer(emitter)...)
 		f.wantAccess(route, "as an operator", allowedIf(!isTool, 403), bearer(operator)...)
 		f.wantAccess(route, "as the admin", allowedIf(!isTool, 403), bearer(adminToken)...)
-		f.wantAccess(route, "with a run token", allowedIf(isTool, 403), bearer(runToken)...)
+		f.wantAccess(route, "with a worker's token", allowedIf(isTool && !isReviewersTool, 403), bearer(runToken)...)
 	}
 
 	checkPage := func(route protectedRoute) {

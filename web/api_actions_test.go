@@ -21,7 +21,9 @@ func TestEveryActionOfTheAPIRefusesAStaleVersion(t *testing.T) {
 	for _, action := range cardspec.Actions {
 		body := map[string]string{"if_version": fmt.Sprint(seen)}
 		for _, param := range action.Params {
-			body[param.Name] = "x"
+			if param.Required {
+				body[param.Name] = "x"
+			}
 		}
 		encoded := must(json.Marshal(body))(t)
 		f.api("POST /tasks/"+id+"/"+action.Path(), string(encoded)).want(409, "has changed since", "it is ready")

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"andon/internal/config"
+	"andon/internal/fault"
 	"andon/internal/health"
 	"andon/internal/rundir"
 	"andon/internal/stream"
@@ -90,6 +91,10 @@ func (f *fixture) Remove(ctx context.Context, actor string, targets []store.Targ
 		}
 	}
 	return wire.Removal{Removed: wire.ConvertAll(targets, store.Target.String)}, nil
+}
+
+func (f *fixture) QuoteLines(context.Context, task.ID, []task.LineComment) ([]task.LineComment, error) {
+	return nil, fault.Field("comments", "these tests have no repository")
 }
 
 func (f *fixture) Test(ctx context.Context, name, _ string) (stream.Call, error) {

@@ -17,7 +17,10 @@ POST /tasks/{id}/block *
 POST /tasks/{id}/unblock
 POST /tasks/{id}/promote
 POST /tasks/{id}/complete
-POST /tasks/{id}/request-changes *
+POST /tasks/{id}/approve
+POST /tasks/{id}/request-changes
+POST /tasks/{id}/resolve
+POST /tasks/{id}/land
 POST /tasks/{id}/reclaim
 POST /tasks/{id}/archive
 POST /tasks/{id}/reopen
@@ -34,6 +37,8 @@ GET /attention
 GET /diagnostics
 GET /stats
 GET /profiles
+GET /bases
+POST /bases/{id}/retry
 POST /causes/{cause}/retry
 POST /profiles/{name}/pause
 POST /profiles/{name}/resume
@@ -67,6 +72,8 @@ POST /worker/heartbeat
 POST /worker/comment *
 POST /worker/block *
 POST /worker/emit *
+POST /worker/approve *
+POST /worker/request-changes
 GET /tokens
 POST /tokens *
 DELETE /tokens/{name}

@@ -5,12 +5,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"andon/cli/client"
+	"andon/internal/task"
+	"andon/internal/text"
 	"andon/internal/wire"
 )
 
@@ -34,16 +37,26 @@ func Call(ctx context.Context, c client.Client, tool wire.Tool, arguments any) (
 	return client.Post[json.RawMessage](ctx, &c, "/worker/"+tool.Verb, arguments)
 }
 
-const instructions = "These tools report on the one Andon card that you are working on. " +
-	"End with exactly one of kanban_complete, kanban_request_review and kanban_block."
+// Stage returns the stage of the run that this process is part of. It is empty outside a run.
+func Stage() task.Stage {
+	return task.Stage(os.Getenv("ANDON_STAGE"))
+}
+
+// instructionsFor tells a model what the tools are for, and which of them end its work.
+func instructionsFor(offered []wire.Tool) string {
+	verdicts := wire.ConvertAll(wire.Verdicts(offered), wire.Tool.Name)
+	return "These tools report on the one Andon card that you were given. " +
+		"End with exactly one call of " + text.JoinOr(verdicts) + "."
+}
 
 // Serve serves the tools over MCP on stdin and stdout, until the client disconnects.
 func Serve(ctx context.Context, c client.Client, version string) error {
 	implementation := &mcp.Implementation{Name: "andon", Version: version}
-	server := mcp.NewServer(implementation, &mcp.ServerOptions{Instructions: instructions})
+	offered := wire.ToolsFor(Stage())
+	server := mcp.NewServer(implementation, &mcp.ServerOptions{Instructions: instructionsFor(offered)})
 	card := &cardReader{client: c}
-	for _, tool := range wire.Tools {
-		schema := schemaOf(tool)
+	for _, tool := range offered {
+		schema := schemaOf(tool.Arguments())
 		call := func(ctx context.Context, arguments json.RawMessage) (string, error) {
 			reply, err := Call(ctx, c, tool, arguments)
 			return withoutLongValues(reply), err
@@ -68,7 +81,7 @@ func Serve(ctx context.Context, c client.Client, version string) error {
 // resultOf puts any error in the result rather than in the protocol, so that the model can read it and act on it.
 func resultOf(tool wire.Tool, reply string, err error) *mcp.CallToolResult {
 	var result mcp.CallToolResult
-	addText := func(text string) { result.Content = append(result.Content, &mcp.TextContent{Text: text}) }
+	addText := func(s string) { result.Content = append(result.Content, &mcp.TextContent{Text: s}) }
 	switch {
 	case client.IsTransient(err):
 		addText("The server is away, so this was not recorded. Go on with the work.")
@@ -105,11 +118,14 @@ func withoutLongValues(reply json.RawMessage) string {
 }
 
 // schemaOf uses only the part of JSON Schema that every provider accepts.
-func schemaOf(tool wire.Tool) *jsonschema.Schema {
+func schemaOf(arguments []wire.Argument) *jsonschema.Schema {
 	schema := &jsonschema.Schema{Type: string(wire.Object), Properties: map[string]*jsonschema.Schema{}}
-	for _, argument := range tool.Arguments() {
+	for _, argument := range arguments {
 		property := &jsonschema.Schema{Type: string(argument.Type), Description: argument.Doc}
-		if argument.Type == wire.StringArray {
+		switch {
+		case argument.Fields != nil:
+			property.Items = schemaOf(argument.Fields)
+		case argument.Type == wire.Array:
 			property.Items = &jsonschema.Schema{Type: string(wire.String)}
 		}
 		schema.Properties[argument.Name] = property

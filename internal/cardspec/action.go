@@ -29,7 +29,11 @@ type Action struct {
 
 	// path is the end of the action's URL, if that is not its verb.
 	path string
-	rule func(Args) task.Action
+	// doneIn replaces Done for a card that the action has left in one of these statuses.
+	doneIn map[task.Status]string
+	rule   func(Args) task.Action
+	// ruleWithComments takes the place of rule if the action has a [CommentsParam].
+	ruleWithComments func(Args, []task.LineComment) task.Action
 }
 
 // Button says how the dashboard offers an action.
@@ -46,32 +50,6 @@ type Button struct {
 	InMenu    bool
 	InBulkBar bool
 }
-
-// Param is a value that an action takes.
-type Param struct {
-	// Name is the parameter's JSON key, its form field, and its flag.
-	Name     string
-	Type     ParamType
-	Help     string
-	Required bool
-	// Argument is the word that stands for the parameter in the CLI's usage line. If it is empty, the CLI uses a flag.
-	Argument string
-}
-
-// ParamType says what a parameter holds.
-type ParamType int
-
-// The types of parameter.
-const (
-	TextParam    ParamType = iota // Any text.
-	NoteParam                     // The action's main text, which the bulk bar's single note field fills in.
-	ProfileParam                  // The name of a profile, or empty for none.
-	JSONParam                     // A JSON value, kept as it was written.
-	VersionParam                  // A card's version.
-)
-
-// Args holds the parameters that were given, by name.
-type Args map[string]string
 
 // FindAction returns the action that has this verb or this path.
 func FindAction(name string) (Action, error) {
@@ -117,6 +95,12 @@ func (a Action) NeedsNote(t task.Task) bool {
 	return note.Required || (a.Button.NeedsNote != nil && a.Button.NeedsNote(t))
 }
 
+// Confirmation returns the words that start the message about a card which the action has left in this status.
+// A card that was to be completed may only have been approved, because it has yet to land.
+func (a Action) Confirmation(status task.Status) string {
+	return cmp.Or(a.doneIn[status], a.Done)
+}
+
 // StopsWorker reports whether the action stops the worker of a running card.
 func (a Action) StopsWorker() bool {
 	return (a.MovesTo != "" || a.Verb == task.VerbKill) && task.Running.Allows(a.Verb)
@@ -124,26 +108,17 @@ func (a Action) StopsWorker() bool {
 
 // Rule returns the rule that carries out the action. Unless seen is [task.AnyVersion],
 // the rule refuses a card that has changed since the caller saw that version of it.
-func (a Action) Rule(args Args, seen task.Version) task.Action {
+func (a Action) Rule(args Args, seen task.Version, comments ...task.LineComment) task.Action {
 	return task.IfVersion(seen, func(c *task.Change) error {
-		// If the card's status forbids the action, the rule says so, which is the more useful error.
-		if c.Task.Status.Allows(a.Verb) {
-			if err := a.checkRequired(args); err != nil {
+		// If the card forbids the action, the rule says so, which is the more useful error.
+		if c.Task.Allows(a.Verb) {
+			if err := args.check(a.Params); err != nil {
 				return err
 			}
 		}
+		if a.ruleWithComments != nil {
+			return a.ruleWithComments(args, comments)(c)
+		}
 		return a.rule(args)(c)
 	})
-}
-
-func (a Action) checkRequired(args Args) error {
-	for _, param := range a.Params {
-		if _, given := args[param.Name]; param.Required && !given {
-			if param.Type == ProfileParam {
-				return fault.Field(param.Name, `%s is required: name a profile, or send "" for none`, param.Name)
-			}
-			return fault.Field(param.Name, "%s must not be empty", param.Name)
-		}
-	}
-	return nil
 }

@@ -56,7 +56,7 @@ var Actions = []Action{
 	},
 	{
 		Verb:      task.VerbComplete,
-		Summary:   "Mark a card as done, whatever its status, and stop its worker if it has one",
+		Summary:   "Mark a card as done, and stop its worker if it has one; in review, approve it",
 		Done:      "Completed",
 		MovesTo:   task.Done,
 		ManyCards: true,
@@ -64,30 +64,56 @@ var Actions = []Action{
 			{Name: "summary", Type: NoteParam, Help: "What was done. The card's children get it."},
 			{Name: "result", Help: "The card's result. By default it is the summary."},
 			{Name: "metadata", Type: JSONParam, Help: "A JSON object, which the card's children get."},
+			{Name: "no_land", Type: BoolParam, Help: "Leave its work on its branch, although it should land."},
 		},
 		Button: Button{Label: "Complete", InMenu: true, InBulkBar: true, Prompt: "Summary (optional)"},
+		doneIn: map[task.Status]string{task.Todo: "Approved", task.Ready: "Approved"},
 		rule: func(args Args) task.Action {
 			metadata := json.RawMessage(args["metadata"])
-			return task.Complete(task.Handoff{Summary: args["summary"], Result: args["result"], Metadata: metadata}, false)
+			handoff := task.Handoff{Summary: args["summary"], Result: args["result"], Metadata: metadata}
+			return task.Complete(handoff, args.isOn("no_land"))
 		},
 	},
 	{
 		Verb:    task.VerbApprove,
-		Summary: "Mark a card as done, but only if it is in review",
+		Summary: "Accept the work of a card that is in review, so that it lands or is done",
 		Done:    "Approved",
 		MovesTo: task.Done,
-		Params:  []Param{{Name: "reason", Type: NoteParam, Help: "Left as a comment."}},
-		Button:  Button{Label: "Approve"},
-		rule:    func(args Args) task.Action { return task.Approve(args["reason"], false) },
+		Params: []Param{
+			{Name: "reason", Type: NoteParam, Help: "Left as a comment."},
+			{Name: "land", Type: BoolParam, Help: "Land it, even if its profile does not say so."},
+		},
+		Button: Button{Label: "Approve"},
+		rule:   func(args Args) task.Action { return task.Approve(args["reason"], args.isOn("land")) },
 	},
 	{
 		Verb:    task.VerbRequestChanges,
-		Summary: "Send a card back from review",
+		Summary: "Send a card back to its worker, from review or before it lands",
 		Done:    "Sent back",
 		MovesTo: task.Ready,
-		Params:  []Param{{Name: "reason", Type: NoteParam, Argument: "REASON", Required: true, Help: leftAsComment}},
-		Button:  Button{Label: "Request changes", Prompt: "What should change?"},
-		rule:    func(args Args) task.Action { return task.RequestChanges(args["reason"]) },
+		Params: []Param{
+			{Name: "reason", Type: NoteParam, Argument: "REASON", Help: "Required without comments. " + leftAsComment},
+			{Name: "comments", Type: CommentsParam, Help: "Comments on lines, which the worker gets with their code."},
+		},
+		Button: Button{
+			Label: "Request changes", Prompt: "What should change?",
+			NeedsNote: func(task.Task) bool { return true },
+		},
+		ruleWithComments: func(args Args, comments []task.LineComment) task.Action {
+			return task.RequestChanges(args["reason"], comments...)
+		},
+	},
+	{
+		Verb:    task.VerbResolve,
+		Summary: "Keep the card's or the base's version of each file in conflict, and queue the card",
+		Done:    "Resolved",
+		MovesTo: task.Ready,
+		Params: []Param{
+			{Name: "keep", Type: SidesParam, Help: `Maps the path of a conflict to "card" or "base".`},
+			{Name: "keep_all", Help: "The version to keep of every other file: card or base."},
+		},
+		Button: Button{Label: "Resolve"},
+		rule:   resolve,
 	},
 	{
 		Verb:      task.VerbReclaim,
@@ -118,6 +144,16 @@ var Actions = []Action{
 		Params:    []Param{optionalNote},
 		Button:    Button{Label: "Reopen", InMenu: true, InBulkBar: true, Hint: "Queue it again, as if it were new"},
 		rule:      func(args Args) task.Action { return task.WithNote(args["note"], task.Reopen) },
+	},
+	{
+		Verb:      task.VerbLand,
+		Summary:   "Merge a done card's work into its base, after any parents that have not landed",
+		Done:      "Queued",
+		MovesTo:   task.Ready,
+		ManyCards: true,
+		Button:    Button{Label: "Land", Done: "Queued to land"},
+		doneIn:    map[task.Status]string{task.Done: "Already landed"},
+		rule:      func(Args) task.Action { return task.Land },
 	},
 	{
 		Verb:      task.VerbArchive,

@@ -14,6 +14,12 @@ func cardIn(status task.Status) *task.Change {
 	c := &task.Change{Policy: task.DefaultPolicy(), Actor: "admin", Now: time.Unix(1803873600, 0)}
 	c.Task = task.Task{ID: "t_00000001", Settings: task.Settings{Title: "A card"}, State: task.State{Status: status}}
 	c.Run = &task.Run{ID: 1, Problem: "its keeper is frozen"} // A card in any status may have a stuck run.
+	c.Task.Changes = &task.WorktreeChanges{Commit: "c0ffee", Location: task.Location{Repository: "/srv/shop/.git"}}
+	if status == task.Blocked || status == task.Triage {
+		c.Task.Block.Kind = task.GaveUp
+		c.Task.LastOutcome = task.Conflicted
+		c.Task.Conflicts = []task.Conflict{{Path: "logo.png"}, {Path: "photo.png"}}
+	}
 	return c
 }
 
@@ -33,6 +39,13 @@ func validArgs(action Action) Args {
 		switch {
 		case param.Type == JSONParam:
 			args[param.Name] = `{"rows": 12}`
+		case param.Type == BoolParam:
+			args[param.Name] = "false"
+		case param.Type == CommentsParam:
+		case param.Type == SidesParam:
+			args[param.Name] = `{"logo.png": "card"}`
+		case param.Name == "keep_all":
+			args[param.Name] = "base"
 		case param.Name == "kind":
 			args[param.Name] = string(task.NeedsInput)
 		default:
@@ -71,8 +84,18 @@ func TestEachParameterReachesItsRule(t *testing.T) {
 	for _, action := range Actions {
 		for _, param := range action.Params {
 			args := validArgs(action)
+			var comments []task.LineComment
 			with, without := allowedCard(t, action), allowedCard(t, action)
-			if err := action.Rule(args, task.AnyVersion)(with); err != nil {
+			switch param.Type {
+			case BoolParam:
+				args[param.Name] = "true"
+				// Only for a card in review does it matter whether it lands.
+				with, without = cardIn(task.Review), cardIn(task.Review)
+			case CommentsParam:
+				line := task.LineRef{Path: "a.go", Number: 1, Commit: with.Task.Changes.Commit}
+				comments = []task.LineComment{{Line: line, Body: "Why?"}}
+			}
+			if err := action.Rule(args, task.AnyVersion, comments...)(with); err != nil {
 				t.Fatalf("%s: %v", action.Verb, err)
 			}
 			args[param.Name] = ""

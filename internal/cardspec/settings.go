@@ -64,6 +64,12 @@ var Settings = []Setting{
 		value: textValue(func(s *task.Settings) *string { return &s.Branch }),
 	},
 	{
+		Name: "base", Label: "Base", Placeholder: "the profile's", Advanced: true,
+		Help:  "The branch that the card starts from and lands in.",
+		Usage: "the `branch` that it starts from and lands in, or HEAD for the one that is checked out",
+		value: textValue(func(s *task.Settings) *string { return &s.Base }),
+	},
+	{
 		Name: "tenant", Label: "Tenant", Advanced: true, OnCardPage: true,
 		Help:  "A label to filter by.",
 		Usage: "a `label` to filter by",

@@ -27,36 +27,45 @@ func readVersion(value json.RawMessage) (task.Version, error) {
 // ActionRequest is the body of an action on a card. Its keys are the action's parameters, and [IfVersion].
 type ActionRequest map[string]json.RawMessage
 
-// Rule returns the rule that carries out the request.
-func (r ActionRequest) Rule(action cardspec.Action) (task.Action, error) {
-	args := cardspec.Args{}
-	for _, param := range action.Params {
-		if err := r.read(param, args); err != nil {
-			return nil, err
-		}
-	}
-	value, _ := lookUp(r, IfVersion.Name)
-	seen, err := readVersion(value)
-	if err != nil {
-		return nil, err
-	}
-	return action.Rule(args, seen), nil
+// ActionInput is what an [ActionRequest] holds.
+type ActionInput struct {
+	Args     cardspec.Args
+	Comments []LineComment
+	Seen     task.Version
 }
 
-// read copies a parameter into args, unless it is missing or null.
-func (r ActionRequest) read(param cardspec.Param, args cardspec.Args) error {
-	data, given := lookUp(r, param.Name)
-	if !given || string(data) == "null" {
-		return nil
+// Parse reads the parameters of an action, and skips those that are missing or null.
+func (r ActionRequest) Parse(action cardspec.Action) (ActionInput, error) {
+	input := ActionInput{Args: cardspec.Args{}}
+	for _, param := range action.Params {
+		data, given := lookUp(r, param.Name)
+		if !given || string(data) == "null" {
+			continue
+		}
+		if err := input.read(param, data); err != nil {
+			return ActionInput{}, err
+		}
 	}
-	if param.Type == cardspec.JSONParam {
-		args[param.Name] = string(data)
-		return nil
+	version, _ := lookUp(r, IfVersion.Name)
+	var err error
+	input.Seen, err = readVersion(version)
+	return input, err
+}
+
+func (in *ActionInput) read(param cardspec.Param, data json.RawMessage) error {
+	switch param.Type {
+	case cardspec.JSONParam, cardspec.SidesParam, cardspec.BoolParam:
+		in.Args[param.Name] = string(data)
+	case cardspec.CommentsParam:
+		if err := json.Unmarshal(data, &in.Comments); err != nil {
+			return fault.Field(param.Name, "%s must be a list of {path, line, body}, with whole numbers", param.Name)
+		}
+	default:
+		var value string
+		if err := json.Unmarshal(data, &value); err != nil {
+			return fault.Field(param.Name, "%s must be a string", param.Name)
+		}
+		in.Args[param.Name] = value
 	}
-	var value string
-	if err := json.Unmarshal(data, &value); err != nil {
-		return fault.Field(param.Name, "%s must be a string", param.Name)
-	}
-	args[param.Name] = value
 	return nil
 }

@@ -7,8 +7,8 @@ import (
 
 // Item is one thing that needs a person.
 type Item struct {
-	Type    health.Type `json:"type" enum:"profile,subscription,config,disk,backup,retention,stuck_run,cause,archived_parent,triage,review,dead_letters,watchdog"`
-	Key     string      `json:"key" doc:"The argument of the action that fixes it: a cause, a card's id, or a name."`
+	Type    health.Type `json:"type" enum:"profile,subscription,base,config,disk,backup,retention,stuck_run,cause,archived_parent,triage,review,dead_letters,watchdog"`
+	Key     string      `json:"key" doc:"The argument of the action that fixes it: a cause, an id, or a name."`
 	Title   string      `json:"title"`
 	Detail  string      `json:"detail"`
 	Since   Unix        `json:"since"`

@@ -11,6 +11,7 @@ type Run struct {
 	ID              task.RunID      `json:"id"`
 	TaskID          task.ID         `json:"task_id"`
 	Attempt         int             `json:"attempt"`
+	Stage           task.Stage      `json:"stage" enum:"work,review,land"`
 	Profile         string          `json:"profile"`
 	Status          RunStatus       `json:"status" doc:"running while it is open. After that, done if it completed, and otherwise its outcome."`
 	Outcome         *task.Outcome   `json:"outcome"`
@@ -34,10 +35,10 @@ type Run struct {
 	Worktree        *string         `json:"worktree" doc:"The folder of its worktree on the server's machine."`
 	Commit          *string         `json:"commit" doc:"The commit that its worktree was on when the run ended."`
 	Diffstat        *Diffstat       `json:"diffstat"`
-	Uncommitted     *bool           `json:"uncommitted" doc:"Whether the run left uncommitted changes."`
+	Uncommitted     *bool           `json:"uncommitted" doc:"Whether some of its changes could not be committed."`
 }
 
-// Diffstat compares a worktree with the commit that its card started from, uncommitted files included.
+// Diffstat counts a card's own work, without what it has merged in from its base and its parents.
 type Diffstat struct {
 	_          struct{} `nullable:"true"`
 	Base       string   `json:"base"`
@@ -55,6 +56,7 @@ func FromRun(r task.Run) Run {
 		ID:              r.ID,
 		TaskID:          r.TaskID,
 		Attempt:         r.Attempt,
+		Stage:           stageOrWork(r.Stage),
 		Profile:         r.Profile,
 		Status:          runStatus(r),
 		Outcome:         OrNull(r.Outcome),

@@ -1,6 +1,10 @@
 package wire
 
-import "andon/internal/task"
+import (
+	"cmp"
+
+	"andon/internal/task"
+)
 
 // Task is a card.
 type Task struct {
@@ -9,12 +13,19 @@ type Task struct {
 	Body                *string            `json:"body"`
 	Assignee            *string            `json:"assignee"`
 	Status              task.Status        `json:"status"`
+	Stage               task.Stage         `json:"stage" enum:"work,review,land" doc:"A card that waits to land is ready, with the stage land."`
 	Version             task.Version       `json:"version" doc:"Grows whenever the card changes. Send it as an action's if_version."`
 	Priority            int                `json:"priority"`
 	Tenant              *string            `json:"tenant"`
 	WorkspaceKind       task.WorkspaceKind `json:"workspace_kind" doc:"The card's own setting. If it has none, its profile's, or else scratch."`
 	WorkspacePath       *string            `json:"workspace_path"`
 	BranchName          *string            `json:"branch_name"`
+	Base                *string            `json:"base" doc:"The branch that it starts from and lands in. Until its first run, it is the card's or its profile's setting."`
+	Commit              *string            `json:"commit" doc:"The commit that has its work, as its latest run left it."`
+	ApprovedCommit      *string            `json:"approved_commit" doc:"The commit that may land."`
+	LandedCommit        *string            `json:"landed_commit" doc:"The commit by which it landed. It is null if the card had no changes."`
+	PullRequest         *PullRequest       `json:"pull_request"`
+	Conflicts           []Conflict         `json:"conflicts" doc:"The files of its latest conflict that are not resolved, and the choices that a person has made."`
 	IdempotencyKey      *string            `json:"idempotency_key"`
 	CreatedBy           string             `json:"created_by"`
 	CreatedAt           Unix               `json:"created_at"`
@@ -39,10 +50,30 @@ type Task struct {
 
 // Waiting says why a queued card is not running.
 type Waiting struct {
-	_      struct{}        `nullable:"true"`
-	Reason task.WaitReason `json:"reason"`
-	Detail string          `json:"detail"`
-	Until  *Unix           `json:"until"`
+	_           struct{}        `nullable:"true"`
+	Reason      task.WaitReason `json:"reason"`
+	Detail      string          `json:"detail"`
+	Until       *Unix           `json:"until"`
+	NeedsPerson bool            `json:"needs_person" doc:"Whether the wait is for a halted profile, or for a base that a person must fix."`
+}
+
+// PullRequest is a card's pull request.
+type PullRequest struct {
+	_      struct{} `nullable:"true"`
+	Number int      `json:"number"`
+	URL    string   `json:"url" doc:"Its page."`
+}
+
+// Conflict is a file that git could not merge.
+type Conflict struct {
+	Path       string     `json:"path"`
+	With       string     `json:"with" doc:"What was being merged: the base branch, or a parent's id."`
+	HasMarkers bool       `json:"has_markers" doc:"false if its text cannot show the conflict, as when it is binary or one side deleted it."`
+	Keep       *task.Side `json:"keep" doc:"card or base, once a person has chosen."`
+}
+
+func fromConflict(c task.Conflict) Conflict {
+	return Conflict{Path: c.Path, With: c.With, HasMarkers: c.HasMarkers, Keep: OrNull(c.Keep)}
 }
 
 // FromCard converts a card.
@@ -53,12 +84,18 @@ func FromCard(c task.Card) Task {
 		Body:                OrNull(c.Body),
 		Assignee:            OrNull(c.Assignee),
 		Status:              c.Status,
+		Stage:               stageOrWork(c.Stage),
 		Version:             c.Version,
 		Priority:            c.Priority,
 		Tenant:              OrNull(c.Tenant),
 		WorkspaceKind:       c.EffectiveWorkspace.Kind,
 		WorkspacePath:       OrNull(c.EffectiveWorkspace.Path),
 		BranchName:          OrNull(c.BranchName()),
+		Base:                OrNull(cmp.Or(c.BaseName(), c.Base)),
+		Commit:              OrNull(OrZero(c.Changes).Commit),
+		ApprovedCommit:      OrNull(c.Review.Approved),
+		LandedCommit:        OrNull(c.Landing.Commit),
+		Conflicts:           ConvertAll(c.Conflicts, fromConflict),
 		IdempotencyKey:      OrNull(c.IdempotencyKey),
 		CreatedBy:           c.CreatedBy,
 		CreatedAt:           unix(c.CreatedAt),
@@ -83,6 +120,15 @@ func FromCard(c task.Card) Task {
 	}
 	if w := c.Waiting; w != nil {
 		t.Waiting = &Waiting{Reason: w.Reason, Detail: w.Detail, Until: unixOrNull(w.Until)}
+		t.Waiting.NeedsPerson = w.Reason == task.WaitProfileHalted
+	}
+	if pr := c.Landing.PullRequest; pr.Number != 0 {
+		t.PullRequest = &PullRequest{Number: pr.Number, URL: pr.URL}
 	}
 	return t
+}
+
+// stageOrWork fills in the stage that is missing from a result which the first release saved for a repeated request.
+func stageOrWork(stage task.Stage) task.Stage {
+	return cmp.Or(stage, task.StageWork)
 }

@@ -22,20 +22,34 @@ type Show struct {
 
 // Comment is a note on a card.
 type Comment struct {
-	ID        int64  `json:"id"`
-	Author    string `json:"author"`
-	Body      string `json:"body"`
-	CreatedAt Unix   `json:"created_at"`
+	ID        int64   `json:"id"`
+	Author    string  `json:"author"`
+	Body      string  `json:"body"`
+	CreatedAt Unix    `json:"created_at"`
+	Path      *string `json:"path" doc:"The file, if the comment is on a line."`
+	Line      *int    `json:"line"`
+	Side      *string `json:"side" doc:"old if the line is one of the file as it was before the card changed it, and otherwise new."`
+	Quote     *string `json:"quote" doc:"The code on that line."`
 }
 
 // FromComment converts a comment.
 func FromComment(c task.Comment) Comment {
-	return Comment{
+	comment := Comment{
 		ID:        c.ID,
 		Author:    c.Author,
 		Body:      c.Body,
 		CreatedAt: unix(c.CreatedAt),
 	}
+	if line := c.Line; line.Path != "" {
+		comment.Path = &line.Path
+		comment.Line = &line.Number
+		comment.Quote = &line.Quote
+		comment.Side = new(NewSide)
+		if line.Old {
+			comment.Side = new(OldSide)
+		}
+	}
+	return comment
 }
 
 // FromHistory converts a card's history and its events.

@@ -31,6 +31,17 @@ type WorkerReview struct {
 	Metadata json.RawMessage `json:"metadata,omitempty" doc:"A JSON object, which the card's children get."`
 }
 
+// WorkerApprove is the body of a reviewer's approval.
+type WorkerApprove struct {
+	Summary string `json:"summary" doc:"What you checked, and any risk that is left."`
+}
+
+// WorkerRequestChanges is the body of a reviewer's request for changes.
+type WorkerRequestChanges struct {
+	Reason   string        `json:"reason,omitempty" doc:"What must change, and why. It is required if there are no comments."`
+	Comments []LineComment `json:"comments,omitempty" doc:"Comments on single lines. The next worker gets each with its code."`
+}
+
 // WorkerCreate is the body of a worker's request to create a card.
 type WorkerCreate struct {
 	Title          string   `json:"title" doc:"One line."`

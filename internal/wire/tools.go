@@ -1,9 +1,13 @@
 package wire
 
 import (
-	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
+
+	"andon/internal/fault"
+	"andon/internal/task"
+	"andon/internal/text"
 )
 
 // Tool is one thing that a worker can do. The worker API, `andon worker` and `andon mcp` are all built from [Tools].
@@ -14,13 +18,15 @@ type Tool struct {
 	Advice string
 	// SuccessMessage tells a model what to do after the tool has succeeded.
 	SuccessMessage string
+	// stage is the stage of the runs that have the tool. If it is empty, workers and reviewers both have it.
+	stage task.Stage
 	// body is the type of the request body, whose fields are the tool's arguments.
 	body reflect.Type
 }
 
 const stopAfterVerdict = "Your verdict is recorded, and it is final. Make no more changes: end your turn now."
 
-// These are the tools that a worker has.
+// These are the tools that workers and reviewers have.
 var (
 	ShowTool = Tool{
 		Verb:    "show",
@@ -48,6 +54,7 @@ var (
 		Advice: "Call it last, and only when all that the card asks for is done. " +
 			"In the summary say what changed, how it was verified, and what risk is left.",
 		SuccessMessage: stopAfterVerdict,
+		stage:          task.StageWork,
 		body:           reflect.TypeFor[WorkerComplete](),
 	}
 	BlockTool = Tool{
@@ -65,6 +72,7 @@ var (
 		Advice: "Call it last, in place of kanban_complete, when the card asks for review or the change is risky. " +
 			"Say what the reviewer should look at.",
 		SuccessMessage: stopAfterVerdict,
+		stage:          task.StageWork,
 		body:           reflect.TypeFor[WorkerReview](),
 	}
 	CreateTool = Tool{
@@ -73,60 +81,66 @@ var (
 		Advice: "Use it for follow-up work that is not part of this card. " +
 			"Its worker knows only the title, the body and its parents' results, so make the body complete. " +
 			"Give a key, so that another attempt does not create it again. You must still finish your own card.",
-		body: reflect.TypeFor[WorkerCreate](),
+		stage: task.StageWork,
+		body:  reflect.TypeFor[WorkerCreate](),
 	}
 	EmitTool = Tool{
 		Verb:    "emit",
 		Summary: "Append an event to a stream",
 		Advice:  "Subscribers get it, and it cannot be taken back. Use it only where the card names a stream.",
+		stage:   task.StageWork,
 		body:    reflect.TypeFor[WorkerEmit](),
 	}
+	ApproveTool = Tool{
+		Verb:    "approve",
+		Summary: "Accept the work that is under review",
+		Advice: "Call it last, and only when the work does all that the card asks and you would change nothing " +
+			"that matters. The work may be merged with no further review.",
+		SuccessMessage: stopAfterVerdict,
+		stage:          task.StageReview,
+		body:           reflect.TypeFor[WorkerApprove](),
+	}
+	RequestChangesTool = Tool{
+		Verb:    "request-changes",
+		Summary: "Send the work that is under review back to its worker",
+		Advice: "Call it last, with every problem that you have found, because the rounds are few. " +
+			"Give a reason, comments on lines, or both.",
+		SuccessMessage: stopAfterVerdict,
+		stage:          task.StageReview,
+		body:           reflect.TypeFor[WorkerRequestChanges](),
+	}
 
-	Tools = []Tool{ShowTool, HeartbeatTool, CommentTool, CompleteTool, BlockTool, ReviewTool, CreateTool, EmitTool}
+	Tools = []Tool{
+		ShowTool, HeartbeatTool, CommentTool, CompleteTool, BlockTool, ReviewTool, CreateTool, EmitTool,
+		ApproveTool, RequestChangesTool,
+	}
 )
+
+// ToolsFor lists the tools of a run in this stage. A worker that the first release started is told no stage.
+func ToolsFor(stage task.Stage) []Tool {
+	if stage != task.StageReview {
+		stage = task.StageWork
+	}
+	return slices.DeleteFunc(slices.Clone(Tools), func(t Tool) bool { return t.stage != "" && t.stage != stage })
+}
 
 // Name is the tool's name over MCP.
 func (t Tool) Name() string {
 	return "kanban_" + strings.ReplaceAll(t.Verb, "-", "_")
 }
 
-// Argument describes one argument of a tool.
-type Argument struct {
-	Name     string
-	Doc      string
-	Type     ArgumentType
-	Required bool
+// Verdicts picks the tools that say how a run has ended.
+func Verdicts(tools []Tool) []Tool {
+	return slices.DeleteFunc(slices.Clone(tools), func(t Tool) bool { return t.SuccessMessage != stopAfterVerdict })
 }
 
-// ArgumentType is JSON Schema's name for a type.
-type ArgumentType string
-
-// These are the types that an argument can have.
-const (
-	String      ArgumentType = "string"
-	Integer     ArgumentType = "integer"
-	StringArray ArgumentType = "array"
-	Object      ArgumentType = "object"
-)
-
-var argumentTypes = map[reflect.Type]ArgumentType{
-	reflect.TypeFor[string]():          String,
-	reflect.TypeFor[int]():             Integer,
-	reflect.TypeFor[[]string]():        StringArray,
-	reflect.TypeFor[json.RawMessage](): Object,
-}
-
-// Arguments describes the fields of the tool's request body. A field is required unless it is tagged omitempty.
-func (t Tool) Arguments() []Argument {
-	var arguments []Argument
-	for field := range t.body.Fields() {
-		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		arguments = append(arguments, Argument{
-			Name:     name,
-			Doc:      field.Tag.Get("doc"),
-			Type:     argumentTypes[field.Type],
-			Required: options != "omitempty",
-		})
+// CheckStage refuses the tool to a run that does not have it, and says how that run can end.
+func (t Tool) CheckStage(stage task.Stage) error {
+	offered := ToolsFor(stage)
+	if slices.Contains(offered, t) {
+		return nil
 	}
-	return arguments
+	verdicts := ConvertAll(Verdicts(offered), func(t Tool) string { return t.Verb })
+	return fault.New(fault.Forbidden, "a run in the %s stage has no tool %s: end it with %s",
+		stage, t.Verb, text.JoinOr(verdicts))
 }

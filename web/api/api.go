@@ -14,6 +14,7 @@ import (
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/stream"
+	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
 )
@@ -30,6 +31,8 @@ type Host interface {
 	Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error)
 	// Remove removes cards, comments or attachments for good, and says where copies remain.
 	Remove(ctx context.Context, actor string, targets []store.Target) (wire.Removal, error)
+	// QuoteLines adds to each comment the code on its line of the card's work.
+	QuoteLines(ctx context.Context, id task.ID, comments []task.LineComment) ([]task.LineComment, error)
 	// Test sends a test event to a subscription's receiver.
 	Test(ctx context.Context, subscription, actor string) (stream.Call, error)
 	// URL is the address at which people reach the server.
@@ -61,6 +64,7 @@ func New(st *store.Store, home config.Home, host Host) http.Handler {
 	s.removalRoutes()
 	s.runRoutes()
 	s.profileRoutes()
+	s.baseRoutes()
 	s.eventRoutes()
 	s.subscriptionRoutes()
 	s.deadLetterRoutes()

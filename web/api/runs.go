@@ -3,6 +3,8 @@ package api
 import (
 	"context"
 	"io"
+	"net/http"
+	"os"
 	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -26,7 +28,7 @@ func (s *server) runRoutes() {
 	routeRaw(s, log, s.runLog)
 
 	diff := operation("run-diff", "GET /runs/{id}/diff", "Read the changes that a run left in its worktree")
-	diff.Responses = streamedResponse("text/plain", "The diff against the commit that the card started from.")
+	diff.Responses = streamedResponse("text/plain", "The card's own work, without its base's or its parents'.")
 	routeRaw(s, diff, s.runDiff)
 }
 
@@ -127,7 +129,12 @@ func (s *server) runLog(ctx context.Context, in *runLogInput) (*huma.StreamRespo
 	}}, nil
 }
 
-func (s *server) runDiff(ctx context.Context, in *RunIDParam) (*huma.StreamResponse, error) {
+type runDiffInput struct {
+	RunIDParam
+	SinceReview bool `query:"since_review" doc:"Only what has changed since a person last reviewed the card."`
+}
+
+func (s *server) runDiff(ctx context.Context, in *runDiffInput) (*huma.StreamResponse, error) {
 	run, err := s.store.Runs.Get(ctx, in.ID)
 	if err != nil {
 		return nil, err
@@ -136,7 +143,7 @@ func (s *server) runDiff(ctx context.Context, in *RunIDParam) (*huma.StreamRespo
 		return nil, fault.New(fault.NotFound,
 			"gc has removed the files of runs this old; the work is on the card's branch")
 	}
-	diff, err := s.home.RunDir(run).Diff(run)
+	diff, err := s.openDiff(ctx, run, in.SinceReview)
 	if err != nil {
 		return nil, err
 	}
@@ -145,4 +152,26 @@ func (s *server) runDiff(ctx context.Context, in *RunIDParam) (*huma.StreamRespo
 		out.SetHeader("Content-Type", "text/plain; charset=utf-8")
 		_, _ = io.Copy(out.BodyWriter(), diff) // The response has started, so an error cannot be reported.
 	}}, nil
+}
+
+func (s *server) openDiff(ctx context.Context, run task.Run, sinceReview bool) (io.ReadCloser, error) {
+	dir := s.home.RunDir(run)
+	if !sinceReview {
+		return dir.Diff(run)
+	}
+	card, err := s.store.Tasks.Get(ctx, run.TaskID)
+	if err != nil {
+		return nil, err
+	}
+	if card.Review.Seen == "" {
+		return nil, fault.New(fault.NotFound, "no person has reviewed this work of %s: read its whole diff", card.ID)
+	}
+	if run.Changes != nil && run.Changes.Commit == card.Review.Seen {
+		return http.NoBody, nil // Any stored diff is against an earlier review.
+	}
+	file, err := os.Open(dir.SinceReview().Path())
+	if os.IsNotExist(err) {
+		return nil, fault.New(fault.NotFound, "this run has no diff against an earlier review: read its whole diff")
+	}
+	return file, err
 }

@@ -112,7 +112,7 @@ func (s *server) taskContext(ctx context.Context, in *TaskIDParam) (wire.Context
 	if err != nil {
 		return wire.Context{}, err
 	}
-	return wire.Context{Context: prompt.Build(history, s.store.Policy())}, nil
+	return wire.Context{Context: prompt.Next(history, s.store.Policy(), s.home.WorkOf(history))}, nil
 }
 
 // linkFunc adds or removes the link between two cards, and returns the child.

@@ -6,14 +6,12 @@ import (
 	"os"
 
 	"andon/internal/fault"
-	"andon/internal/limit"
 	"andon/internal/prompt"
 	"andon/internal/rundir"
 	"andon/internal/secret"
 	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/internal/wire"
-	"andon/store"
 )
 
 // worker is the caller of a tool. Every text that it sends must be masked with its secrets before it is stored.
@@ -37,15 +35,20 @@ func (s *server) workerRoutes() {
 	routeTool(s, wire.ReviewTool, s.workerRequestReview)
 	routeTool(s, wire.CreateTool, s.workerCreate)
 	routeTool(s, wire.EmitTool, s.workerEmit)
+	routeTool(s, wire.ApproveTool, s.reviewerApprove)
+	routeTool(s, wire.RequestChangesTool, s.reviewerRequestChanges)
 }
 
 // routeTool registers the endpoint of a worker's tool.
 func routeTool[Body, Out any](s *server, tool wire.Tool, handle func(context.Context, worker, Body) (Out, error)) {
 	op := operation("worker-"+tool.Verb, "POST /worker/"+tool.Verb, tool.Summary)
 	routeOperation(s, op, func(ctx context.Context, in *withBody[*Body]) (Out, error) {
+		var zero Out
+		if err := tool.CheckStage(runOf(ctx).Stage); err != nil {
+			return zero, err
+		}
 		w, err := s.loadWorker(runOf(ctx))
 		if err != nil {
-			var zero Out
 			return zero, err
 		}
 		return handle(ctx, w, wire.OrZero(in.Body))
@@ -77,10 +80,11 @@ func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerS
 	if err := s.store.Attachments.Export(ctx, details.History); err != nil {
 		return wire.WorkerShow{}, err
 	}
+	work := s.home.WorkOf(details.History)
 	return wire.WorkerShow{
 		Show:          wire.FromHistory(details.History, details.Events),
 		ParentResults: wire.ConvertAll(details.Parents, wire.FromParent),
-		WorkerContext: prompt.Build(details.History, s.store.Policy()),
+		WorkerContext: prompt.ForStage(w.run.Stage, details.History, s.store.Policy(), work),
 		CutEntries:    prompt.CutEntries(details.History),
 	}, nil
 }
@@ -91,14 +95,6 @@ func (s *server) workerHeartbeat(ctx context.Context, w worker, body wire.Worker
 
 func (s *server) workerComment(ctx context.Context, w worker, body wire.WorkerComment) (wire.Run, error) {
 	return s.applyAsWorker(ctx, w, task.AddComment(w.secrets.Mask(body.Body)))
-}
-
-func (s *server) workerBlock(ctx context.Context, w worker, body wire.WorkerBlock) (wire.Run, error) {
-	return s.applyAsWorker(ctx, w, task.ReportBlock(w.secrets.Mask(body.Reason), task.BlockKind(body.Kind)))
-}
-
-func (s *server) workerRequestReview(ctx context.Context, w worker, body wire.WorkerReview) (wire.Run, error) {
-	return s.applyAsWorker(ctx, w, task.RequestReview(w.handoff(body.Summary, body.Metadata)))
 }
 
 // applyAsWorker applies a rule to the worker's own card, and returns its run.
@@ -120,42 +116,6 @@ func (s *server) notifyKeeper(run task.Run) error {
 		return fault.New(fault.Unavailable, "the verdict cannot be passed on yet: %v", err)
 	}
 	return nil
-}
-
-func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
-	run, err := s.completeWithArtifacts(ctx, w, body)
-	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.TooLarge {
-		// This is a write of its own, so that a repeat of the request is not answered from its receipt.
-		refusal := task.RecordRefusal(w.secrets.Mask(err.Error()))
-		_, _ = s.store.Runs.Apply(store.WithRequestPart(ctx, "refusal"), w.run, refusal) // The refusal matters more.
-	}
-	return run, err
-}
-
-func (s *server) completeWithArtifacts(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
-	if len(body.Artifacts) > limit.MaxArtifacts {
-		return wire.Run{}, fault.Field("artifacts",
-			"artifacts has %d files, and the limit is %d: put them in an archive",
-			len(body.Artifacts), limit.MaxArtifacts)
-	}
-	var artifacts []store.File
-	for _, path := range body.Artifacts {
-		file, err := w.openArtifact(path)
-		if err != nil {
-			return wire.Run{}, err
-		}
-		defer file.Close()
-		artifacts = append(artifacts, store.File{Name: path, Content: file})
-	}
-	verdict := task.ReportComplete(w.handoff(body.Summary, body.Metadata))
-	run, err := s.store.Attachments.Complete(ctx, w.run, task.ByWorker(verdict), artifacts)
-	if err != nil {
-		return wire.Run{}, err
-	}
-	if err := s.notifyKeeper(run); err != nil {
-		return wire.Run{}, err
-	}
-	return wire.FromRun(run), nil
 }
 
 func (s *server) workerCreate(ctx context.Context, w worker, body wire.WorkerCreate) (wire.Task, error) {

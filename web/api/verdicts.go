@@ -1,0 +1,76 @@
+package api
+
+import (
+	"context"
+
+	"andon/internal/fault"
+	"andon/internal/limit"
+	"andon/internal/task"
+	"andon/internal/wire"
+	"andon/store"
+)
+
+// This file has the tools with which a worker or a reviewer says how its run has ended.
+
+func (s *server) workerBlock(ctx context.Context, w worker, body wire.WorkerBlock) (wire.Run, error) {
+	return s.applyAsWorker(ctx, w, task.ReportBlock(w.secrets.Mask(body.Reason), task.BlockKind(body.Kind)))
+}
+
+func (s *server) workerRequestReview(ctx context.Context, w worker, body wire.WorkerReview) (wire.Run, error) {
+	return s.applyAsWorker(ctx, w, task.RequestReview(w.handoff(body.Summary, body.Metadata)))
+}
+
+func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
+	run, err := s.completeWithArtifacts(ctx, w, body)
+	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.TooLarge {
+		// This is a write of its own, so that a repeat of the request is not answered from its receipt.
+		refusal := task.RecordRefusal(w.secrets.Mask(err.Error()))
+		_, _ = s.store.Runs.Apply(store.WithRequestPart(ctx, "refusal"), w.run, refusal) // The refusal matters more.
+	}
+	return run, err
+}
+
+func (s *server) completeWithArtifacts(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
+	if len(body.Artifacts) > limit.MaxArtifacts {
+		return wire.Run{}, fault.Field("artifacts",
+			"artifacts has %d files, and the limit is %d: put them in an archive",
+			len(body.Artifacts), limit.MaxArtifacts)
+	}
+	var artifacts []store.File
+	for _, path := range body.Artifacts {
+		file, err := w.openArtifact(path)
+		if err != nil {
+			return wire.Run{}, err
+		}
+		defer file.Close()
+		artifacts = append(artifacts, store.File{Name: path, Content: file})
+	}
+	verdict := task.ReportComplete(w.handoff(body.Summary, body.Metadata))
+	run, err := s.store.Attachments.Complete(ctx, w.run, task.ByWorker(verdict), artifacts)
+	if err != nil {
+		return wire.Run{}, err
+	}
+	if err := s.notifyKeeper(run); err != nil {
+		return wire.Run{}, err
+	}
+	return wire.FromRun(run), nil
+}
+
+func (s *server) reviewerApprove(ctx context.Context, w worker, body wire.WorkerApprove) (wire.Run, error) {
+	return s.applyAsWorker(ctx, w, task.ReportApproval(w.secrets.Mask(body.Summary)))
+}
+
+func (s *server) reviewerRequestChanges(
+	ctx context.Context, w worker, body wire.WorkerRequestChanges,
+) (wire.Run, error) {
+	comments, err := s.quoteLines(ctx, w.run.TaskID, body.Comments)
+	if err != nil {
+		return wire.Run{}, err
+	}
+	for i := range comments {
+		comments[i].Body = w.secrets.Mask(comments[i].Body)
+		comments[i].Line.Path = w.secrets.Mask(comments[i].Line.Path)
+		comments[i].Line.Quote = w.secrets.Mask(comments[i].Line.Quote)
+	}
+	return s.applyAsWorker(ctx, w, task.ReportChanges(w.secrets.Mask(body.Reason), comments...))
+}
