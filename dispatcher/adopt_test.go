@@ -94,7 +94,7 @@ func TestARunsChangesOutliveAKillJustBeforeItsClose(t *testing.T) {
 	changes := task.WorktreeChanges{Worktree: "/srv/shop", Base: "abc", Commit: "def", Files: 2}
 	o.markLaunched()
 	check(t, o.dir.WriteExit(success))
-	check(t, o.dir.Cleanup(&changes))
+	check(t, o.dir.Cleanup(task.Committed{WorktreeChanges: &changes}))
 	o.adopt(t.Context(), o.run)
 	if got := o.wantEnd(task.Completed, task.Done).Changes; got == nil || !got.Equal(&changes) {
 		t.Errorf("its changes are %+v", got)

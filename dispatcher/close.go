@@ -3,36 +3,37 @@ package dispatcher
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"os"
 	"syscall"
 
-	"andon/dispatcher/worktree"
-	"andon/internal/rundir"
 	"andon/internal/task"
 )
 
-// close records the end of a run whose processes are gone.
-// It cleans up the run's folder first, because after a crash the next server would not look at a closed run.
+// close commits what a run whose processes are gone has left, and records its end.
+// If ctx ends before the commit is done, the run stays open for the next server.
 func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
-	dir := d.home.RunDir(run)
-	uncancelled := context.WithoutCancel(ctx)
-	changes, err := worktreeChanges(uncancelled, dir)
-	if err != nil {
-		slog.Warn("could not compare a run's worktree", "run", run.ID, "error", err)
+	committed := d.retry(ctx, "committing a run's work", func() error { return d.commit(ctx, run, &exit) })
+	if committed {
+		d.closeWithoutCommit(ctx, run, exit)
 	}
-	exit.Changes = changes
+}
 
-	cleanupErr := dir.Cleanup(changes)
+// closeWithoutCommit cleans up the run's folder first, because after a crash the next server would not look at
+// a closed run.
+func (d *Dispatcher) closeWithoutCommit(ctx context.Context, run task.Run, exit task.Exit) {
+	dir := d.home.RunDir(run)
+	if run.Stage == task.StageLand {
+		d.previews.forget() // The base may have moved.
+	}
+	cleanupErr := dir.Cleanup(exit.Committed)
 	// These are removed before the close, after which the card's next run may be using the same paths.
 	inputsErr := os.RemoveAll(d.store.Policy().InputsFolderOf(run.TaskID))
 	if exit.Code != nil && *exit.Code == 0 {
 		_ = syscall.Rmdir(d.home.Scratch(run.TaskID)) // This succeeds only if the card has an empty scratch folder.
 	}
 	closed := d.retry(ctx, "closing a run", func() error {
-		_, err := d.store.Runs.Apply(uncancelled, run, task.Close(exit))
+		_, err := d.store.Runs.Apply(context.WithoutCancel(ctx), run, task.Close(exit))
 		return err
 	})
 	if closed {
@@ -42,52 +43,4 @@ func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
 	if err := errors.Join(cleanupErr, inputsErr); err != nil {
 		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
 	}
-}
-
-const maxDiffBytes = 8 << 20
-
-// worktreeChanges writes the run's diff and returns its summary, or nil if the run had no worktree.
-// With an error it still returns the base commit, because later runs are compared with it.
-func worktreeChanges(ctx context.Context, dir rundir.Dir) (*task.WorktreeChanges, error) {
-	spec, err := dir.Spec()
-	if err != nil {
-		// Either the run was never launched, or a server cleaned up its folder and was killed before closing it.
-		return dir.Changes()
-	}
-	if spec.Base == "" {
-		return nil, nil
-	}
-	baseOnly := &task.WorktreeChanges{Worktree: spec.Workspace, Base: spec.Base}
-	file, err := os.Create(dir.DiffFile())
-	if err != nil {
-		return baseOnly, err
-	}
-	masked := spec.Secrets.Writer(&diffLimiter{file: file, remaining: maxDiffBytes})
-	tree := worktree.Tree{Path: spec.Workspace, Env: spec.Env, Secrets: spec.Secrets}
-	changes, compareErr := tree.Compare(ctx, spec.Base, string(dir), masked)
-	flushErr := masked.Flush()
-	closeErr := file.Close()
-	if err := errors.Join(compareErr, flushErr, closeErr); err != nil {
-		return baseOnly, err
-	}
-	return &changes, nil
-}
-
-// diffLimiter writes a diff up to a limit, adds a note that it was truncated, and discards the rest.
-type diffLimiter struct {
-	file      io.Writer
-	remaining int // remaining is negative once the note has been written.
-}
-
-func (l *diffLimiter) Write(p []byte) (int, error) {
-	const note = "[andon: the diff is cut here; the worktree has all of it]"
-	var err error
-	switch {
-	case len(p) <= l.remaining:
-		_, err = l.file.Write(p)
-	case l.remaining >= 0:
-		_, err = fmt.Fprintf(l.file, "%s\n%s\n", p[:l.remaining], note)
-	}
-	l.remaining -= len(p)
-	return len(p), err
 }

@@ -23,6 +23,7 @@ type Dispatcher struct {
 
 	goroutines sync.WaitGroup
 	status     statusTracker
+	previews   previewCache
 
 	collectMu sync.Mutex // collectMu allows one garbage collection at a time.
 	gcMu      sync.Mutex // gcMu is held by whatever removes cards' folders.
@@ -49,6 +50,8 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	d.goroutines.Go(func() { d.runSchedules(ctx) })
 	d.goroutines.Go(func() { d.finishRemovals(ctx) })
 	d.goroutines.Go(func() { d.runRetention(ctx) })
+	d.goroutines.Go(func() { d.watchBases(ctx) })
+	d.goroutines.Go(func() { d.adoptReviews(ctx) })
 	for _, run := range open {
 		d.goroutines.Go(func() { d.adopt(ctx, run) })
 	}

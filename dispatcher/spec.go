@@ -15,16 +15,26 @@ import (
 	"andon/internal/prompt"
 	"andon/internal/rundir"
 	"andon/internal/task"
+	"andon/internal/wire"
 	"andon/store"
 )
 
 const defaultPath = "/usr/local/bin:/usr/bin:/bin"
 
+// profileVariables returns the part of a run's environment that its profile decides.
+func profileVariables(policy *task.Policy, profile task.Profile) map[string]string {
+	profile.PassEnv = slices.Concat(profile.PassEnv, agent.AuthVariables(profile.Agent))
+	variables := profile.Environment(os.Environ())
+	for _, name := range policy.ForgeTokenVariables() {
+		delete(variables, name)
+	}
+	return variables
+}
+
 // environment returns the variables of a run's processes, except those that depend on the workspace.
 func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[string]string {
 	run := claim.Run
-	profile.PassEnv = slices.Concat(profile.PassEnv, agent.AuthVariables(profile.Agent))
-	variables := profile.Environment(os.Environ())
+	variables := profileVariables(claim.Policy, profile)
 	maps.Copy(variables, map[string]string{
 		"PATH":                filepath.Dir(d.home.Binary()) + ":" + cmp.Or(variables["PATH"], defaultPath),
 		"ANDON_URL":           d.workerURL(),
@@ -33,6 +43,7 @@ func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[st
 		"ANDON_RUN":           strconv.FormatInt(int64(run.ID), 10),
 		keeper.MarkerVariable: run.Marker,
 		"ANDON_ATTEMPT":       strconv.Itoa(run.Attempt),
+		"ANDON_STAGE":         string(run.Stage),
 		"ANDON_CONTEXT_FILE":  d.home.RunDir(run).ContextFile(),
 		"ANDON_INPUTS":        claim.Policy.InputsFolderOf(run.TaskID),
 		"ANDON_WAIT_LOCK":     d.home.RunDir(run).WaitLock(),
@@ -41,106 +52,72 @@ func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[st
 	return variables
 }
 
-// workerLaunch returns how to start a profile's worker. The command still has its placeholders.
-func workerLaunch(profile task.Profile, options agent.Options) agent.Launch {
-	if profile.Agent != "" {
-		return agent.Prepare(options)
-	}
-	launch := agent.Launch{Command: profile.Command}
-	if profile.Uses("{mcp_config}") {
-		path, content := options.MCPConfig()
-		launch.Files = map[string]string{path: content}
-	}
-	return launch
-}
-
 // writeRunFolder writes the files that the run's keeper and its worker read.
 func (d *Dispatcher) writeRunFolder(
 	claim store.Claim, profile task.Profile, history task.History, variables map[string]string, ws workspace,
 ) error {
 	run := claim.Run
 	dir := d.home.RunDir(run)
-	realPath, err := agent.CheckWorkspace(profile.AgentSettings, ws.path)
-	if err != nil {
-		return err
-	}
-	options := agent.Options{
-		AgentSettings: profile.AgentSettings,
-		Binary:        d.home.Binary(),
-		Folder:        dir.ToolsFolder(),
-		Workspace:     realPath,
-		Inputs:        claim.Policy.InputsFolderOf(claim.Task.ID),
-		Git:           ws.git,
-	}
-	launch := workerLaunch(profile, options)
-	for name, value := range launch.Env {
-		// The agent's variables override the profile's, except that a profile may set its own git author.
-		if _, set := variables[name]; !set || !strings.HasPrefix(name, "GIT_") {
-			variables[name] = value
-		}
-	}
 	variables["ANDON_WORKSPACE"] = ws.path
 	env := proc.Environ(variables)
-
-	mcpConfig, _ := options.MCPConfig()
+	mcpPath, mcpConfig := agent.Options{Binary: d.home.Binary(), Folder: dir.ToolsFolder()}.MCPConfig()
 	placeholders := strings.NewReplacer(
 		"{task_id}", string(run.TaskID),
 		"{run_marker}", run.Marker,
 		"{workspace}", ws.path,
 		"{context_file}", dir.ContextFile(),
 		task.BodyFile, dir.BodyFile(),
-		"{mcp_config}", mcpConfig,
+		"{mcp_config}", mcpPath,
 	)
 	script := task.NewScript(claim.Task.Body)
+	expand := func(command []string) []string {
+		return wire.ConvertAll(script.Expand(command), placeholders.Replace)
+	}
 	spec := rundir.Spec{
-		Command:     expand(placeholders, script.Expand(launch.Command)),
-		Check:       expand(placeholders, script.Expand(profile.Check)),
-		StopCommand: expand(placeholders, script.Expand(profile.StopCommand)),
-		Agent:       profile.Agent,
-		Completion:  profile.Completion,
+		Setup:       expand(profile.Setup),
+		Completion:  run.Completion,
 		Env:         env,
 		Secrets:     profile.Secrets.FromEnv(env),
 		SecretRules: profile.Secrets,
 		Workspace:   ws.path,
-		Base:        ws.base,
+		Git:         ws.git,
 		Stdin:       dir.ContextFile(),
 		MaxRuntime:  run.MaxRuntime,
 		ExitGrace:   claim.Policy.ExitGrace,
 		KillGrace:   claim.Policy.KillGrace,
 	}
-	if profile.Completion == task.CompleteByExit {
+	if run.Stage != task.StageReview {
+		spec.Check = expand(profile.Check)
+	}
+	if run.Stage != task.StageLand {
+		spec.Command = expand(profile.Command)
+		spec.StopCommand = expand(profile.StopCommand)
+	}
+	if run.Completion == task.CompleteByExit {
 		spec.Stdin = os.DevNull
+	}
+	if run.Agent != "" {
+		spec.Agent = run.Agent
+		spec.AgentLaunch = &rundir.AgentLaunch{
+			AgentSettings: profile.AgentSettings,
+			Binary:        d.home.Binary(),
+			Inputs:        claim.Policy.InputsFolderOf(run.TaskID),
+		}
+		spec.AgentLaunch.Args = expand(slices.Concat([]string{string(run.Agent)}, profile.Args))[1:]
+		if err := os.MkdirAll(spec.AgentLaunch.Inputs, 0o700); err != nil {
+			return err
+		}
 	}
 	if !profile.Uses(task.BodyFile) && !profile.Uses(task.BodyCommand) {
 		script = ""
 	}
-	if err := dir.Create(spec, prompt.Build(history, claim.Policy), script); err != nil {
+	work, _ := history.LastChanges()
+	context := prompt.ForStage(run.Stage, history, claim.Policy, d.home.RunDir(work).AllChanges())
+	if err := dir.Create(spec, context, script); err != nil {
 		return err
 	}
-	if profile.Agent != "" {
-		if err := os.MkdirAll(options.Inputs, 0o700); err != nil {
-			return err
-		}
+	if !profile.Uses("{mcp_config}") {
+		return nil
 	}
-	return writeFiles(launch.Files)
-}
-
-func expand(placeholders *strings.Replacer, command []string) []string {
-	var expanded []string
-	for _, arg := range command {
-		expanded = append(expanded, placeholders.Replace(arg))
-	}
-	return expanded
-}
-
-func writeFiles(contentByPath map[string]string) error {
-	for path, content := range contentByPath {
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			return err
-		}
-	}
-	return nil
+	return agent.Launch{Files: map[string]string{mcpPath: mcpConfig}}.WriteFiles()
 }

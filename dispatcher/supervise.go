@@ -5,21 +5,30 @@ import (
 	"time"
 
 	"andon/dispatcher/keeper"
+	"andon/internal/proc"
 	"andon/internal/task"
 	"andon/internal/wait"
 )
 
 // adopt takes over a run that an earlier server left open.
 func (d *Dispatcher) adopt(ctx context.Context, run task.Run) {
+	exit, ended := task.Exit{Ending: task.NeverLaunched, At: run.StartedAt}, true
 	if d.mayHaveStarted(run) {
-		d.supervise(ctx, run)
+		exit, ended = d.supervise(ctx, run)
+	}
+	if !ended {
 		return
 	}
-	// There is no worker, but git may still be creating the run's worktree.
-	if !d.endOrphans(ctx, run) {
+	if keeper.OrphansOf(d.home.RunDir(run), run.Marker).BelongToAnotherBoard() {
+		// The worktree that the run's spec names is still in use there.
+		d.closeWithoutCommit(ctx, run, exit)
 		return
 	}
-	d.close(ctx, run, task.Exit{Ending: task.NeverLaunched, At: run.StartedAt})
+	// The earlier server may have left a git of its own at work in the run's worktree.
+	endGit := func() error { return proc.EndMarked(ctx, keeper.MarkerVariable+"="+run.Marker, time.Second) }
+	if d.retry(ctx, "ending an earlier server's git", endGit) {
+		d.close(ctx, run, exit)
+	}
 }
 
 // mayHaveStarted reports whether a run may have had a worker. A missing lock alone does not prove that it had none,
@@ -40,9 +49,9 @@ func (d *Dispatcher) monitor(run task.Run) *keeper.Monitor {
 	return &keeper.Monitor{Dir: d.home.RunDir(run), Marker: run.Marker}
 }
 
-// supervise watches a run until its keeper has ended, and then closes it.
+// supervise watches a run until all of its processes have ended, and returns how it ended, unless ctx ends first.
 // It works the same way whether this server launched the keeper or adopted it.
-func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
+func (d *Dispatcher) supervise(ctx context.Context, run task.Run) (exit task.Exit, ended bool) {
 	dir := d.home.RunDir(run)
 	keeperEnded := make(chan struct{})
 	go func() {
@@ -51,26 +60,25 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) {
 		}
 	}()
 	if !d.watch(ctx, run, keeperEnded) {
-		return
+		return task.Exit{}, false
 	}
 
-	var exit task.Exit
 	var recorded bool
 	ok := d.retry(ctx, "reading a run's result", func() (err error) {
 		exit, recorded, err = dir.Exit()
 		return err
 	})
 	if !ok {
-		return
+		return task.Exit{}, false
 	}
 	if !recorded {
 		exit = task.Exit{Ending: task.KeeperLost}
 	}
 	// Only on Linux can a keeper follow every process of its run, so even one that ended well may have missed some.
-	if (!recorded || dir.HasProcesses(run.Marker)) && !d.endOrphans(ctx, run) {
-		return
+	if !recorded || dir.HasProcesses(run.Marker) {
+		return exit, d.endOrphans(ctx, run)
 	}
-	d.close(ctx, run, exit)
+	return exit, true
 }
 
 // endOrphans ends the processes of a run that has no keeper, and returns once none is left.

@@ -6,25 +6,34 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"andon/dispatcher/worktree"
 	"andon/internal/fault"
+	"andon/internal/proc"
+	"andon/internal/rundir"
 	"andon/internal/task"
 	"andon/store"
 )
 
-// workspace is a folder that is ready for a run.
+// workspace is where a run takes place.
 type workspace struct {
 	path string
-	// The other fields are set only for a worktree.
-	base string // base is the commit that the card started from.
-	git  worktree.CommitAccess
+	// git is set for a worktree, which does not exist until the run's keeper has prepared it.
+	git *task.GitJob
 }
 
-// openWorkspace creates the card's workspace if necessary. An Invalid fault means that the card's settings are wrong.
-func (d *Dispatcher) openWorkspace(
-	ctx context.Context, claim store.Claim, history task.History, env []string,
+// findWorkspace creates a scratch folder if necessary. An Invalid fault means that the card's settings are wrong.
+func (d *Dispatcher) findWorkspace(
+	ctx context.Context, claim store.Claim, history task.History, git worktree.Git,
 ) (workspace, error) {
+	job, err := d.gitJob(ctx, claim.Policy, history, d.home.RunDir(claim.Run), git)
+	if err != nil {
+		return workspace{}, err
+	}
+	if job != nil {
+		return workspace{path: worktree.Job{GitJob: *job}.Workspace(), git: job}, nil
+	}
 	setting := claim.Policy.WorkspaceOf(claim.Task)
 	if setting.Kind == task.Scratch {
 		setting.Path = d.home.Scratch(claim.Task.ID)
@@ -33,41 +42,73 @@ func (d *Dispatcher) openWorkspace(
 			return workspace{}, err
 		}
 	}
+	return workspace{path: setting.Path}, d.requireFolder(ctx, setting)
+}
+
+func (d *Dispatcher) requireFolder(ctx context.Context, setting task.Workspace) error {
 	if err := d.restoreEmptyScratch(ctx, setting); err != nil {
-		return workspace{}, err
+		return err
 	}
 	if info, err := os.Stat(setting.Path); err != nil || !info.IsDir() {
-		return workspace{}, fault.New(fault.Invalid, "the workspace %s is not an existing folder", setting.Path)
+		return fault.New(fault.Invalid, "the workspace %s is not an existing folder", setting.Path)
 	}
-	if setting.Kind != task.Worktree {
-		return workspace{path: setting.Path}, nil
-	}
+	return nil
+}
 
-	branch := task.BranchOf(claim.Task.ID, claim.Task.Branch, setting)
-	profile := claim.Policy.Profiles[claim.Run.Profile]
-	tree := worktree.Tree{
-		Path:    d.home.Worktree(claim.Task.ID, setting.Path, branch),
-		Env:     env,
-		Secrets: profile.Secrets.FromEnv(env),
+// locateTimeout limits the one call of git that a launch makes before the run has a keeper.
+const locateTimeout = 10 * time.Second
+
+// gitJob returns the git side of a card's run, or nil if it has none.
+func (d *Dispatcher) gitJob(
+	ctx context.Context, policy *task.Policy, history task.History, dir rundir.Dir, git worktree.Git,
+) (*task.GitJob, error) {
+	job, hasWorktree := policy.GitJobFor(history)
+	if !hasWorktree {
+		return nil, nil
 	}
-	if err := tree.Open(ctx, setting.Path, branch, history.Parents); err != nil {
-		return workspace{}, gitFault(err)
-	}
-	head, err := tree.Head(ctx)
-	if err != nil {
-		return workspace{}, gitFault(err)
-	}
-	ws := workspace{path: tree.Path, base: head}
-	// A retry keeps the base of the earlier runs, so that its diff covers all of the card's work.
-	for _, run := range history.Runs {
-		if run.Changes != nil && run.Changes.Worktree == tree.Path {
-			ws.base = run.Changes.Base
+	setting := policy.WorkspaceOf(history.Task)
+	var err error
+	if job.Repository == "" {
+		if job.Location, err = d.locate(ctx, git, setting); err != nil {
+			return nil, err
 		}
 	}
-	if profile.AllowShell {
-		ws.git = tree.CommitAccess(ctx)
+	job.Throwaway = dir.Throwaway()
+	job.Worktree = d.home.Worktree(job.Card, setting.Path, job.Branch)
+	if job.Previous != nil {
+		// The data folder may have been moved, and a card whose settings were edited has a new worktree.
+		previous := d.home.WorktreeNamedLike(job.Previous.Worktree)
+		if job.Stage.PastWork() {
+			job.Worktree = previous
+		} else if previous != job.Worktree {
+			job.Previous = nil
+		}
 	}
-	return ws, nil
+	// The card itself may have left its branch checked out in a worktree that it no longer uses.
+	finished, err := d.store.Tasks.FinishedOnBranch(ctx, job.Branch)
+	job.FinishedCards = append(finished, job.Card)
+	return &job, err
+}
+
+func (d *Dispatcher) locate(ctx context.Context, git worktree.Git, setting task.Workspace) (task.Location, error) {
+	if err := d.requireFolder(ctx, setting); err != nil {
+		return task.Location{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, locateTimeout)
+	defer cancel()
+	location, err := git.Locate(ctx, setting.Path)
+	if err != nil {
+		return task.Location{}, fault.New(fault.Invalid, "%v", err)
+	}
+	return location, nil
+}
+
+// gitFor returns a git that has the environment and the secrets of a card's profile, for use outside a run.
+func (d *Dispatcher) gitFor(card task.Card) worktree.Git {
+	policy := d.store.Policy()
+	profile := policy.ProfileOf(card.Task)
+	env := proc.Environ(profileVariables(policy, profile))
+	return worktree.Git{Env: env, Secrets: profile.Secrets.FromEnv(env)}
 }
 
 // restoreEmptyScratch lets a card work in another card's scratch folder that was removed for being empty.
@@ -86,12 +127,4 @@ func (d *Dispatcher) restoreEmptyScratch(ctx context.Context, setting task.Works
 	}
 	_ = os.Mkdir(setting.Path, 0o700) // The caller checks that the folder exists.
 	return nil
-}
-
-// gitFault blames an error from git on the card, unless the disk is full.
-func gitFault(err error) error {
-	if errors.Is(err, syscall.ENOSPC) {
-		return err
-	}
-	return fault.New(fault.Invalid, "%v", err)
 }

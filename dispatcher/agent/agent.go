@@ -4,6 +4,7 @@ package agent
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -50,6 +51,19 @@ type Launch struct {
 	Env     map[string]string
 	// Files maps the path of each file that must be written first to its content.
 	Files map[string]string
+}
+
+// WriteFiles writes the launch's files.
+func (l Launch) WriteFiles() error {
+	for path, content := range l.Files {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // toolVariables are what `andon mcp` needs to choose its tools and to reach the server, and the marker by which the

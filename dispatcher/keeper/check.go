@@ -1,12 +1,9 @@
 package keeper
 
 import (
-	"os"
-	"path/filepath"
+	"context"
 	"strings"
-	"syscall"
 
-	"andon/internal/logscan"
 	"andon/internal/task"
 	"andon/internal/text"
 )
@@ -16,7 +13,7 @@ const maxCheckOutput = 16 << 10
 
 // needsCheck reports whether the worker, which has ended, claims a success that the check must confirm.
 func (k *keeper) needsCheck(exit task.Exit) bool {
-	if len(k.spec.Check) == 0 || k.stopOrdered {
+	if len(k.spec.Check) == 0 || k.stopOrdered.Load() {
 		return false
 	}
 	if exit.Ending != task.Exited && exit.Ending != task.Stopped {
@@ -28,50 +25,41 @@ func (k *keeper) needsCheck(exit task.Exit) bool {
 	return k.spec.Completion == task.CompleteByExit && exit.Code != nil && *exit.Code == 0
 }
 
-// runCheck runs the profile's check in what remains of max_runtime, and adds its result to exit.
+// checkWork runs the profile's check in what remains of max_runtime, and adds its result to exit.
 // If the check is stopped before it ends, there is no result, and exit's Ending gives the reason.
-func (k *keeper) runCheck(exit *task.Exit) {
-	exit.Fingerprint, exit.Vague = "", false // From here on, the error is the check's.
-	k.folder.maintain()                      // The check may need a file that has just been deleted.
-	k.note("running the check: " + strings.Join(k.spec.Check, " "))
-	out, err := captureOutput(k.folder.log, k.spec.Secrets)
-	if err != nil {
-		exit.Check = &task.CheckResult{Error: "it could not start: " + err.Error()}
-		return
-	}
-	defer out.finish()
-	pid, err := k.processes.start(k.spec.Check, os.DevNull, out.writeEnd, out.writeEnd)
-	if err != nil {
-		exit.Check = &task.CheckResult{Error: "it could not start: " + k.spec.Secrets.Mask(err.Error())}
-		return
-	}
-	ending := k.watch(pid, false)
-	tail, whole := out.tailSoFar()
-	if jobs := k.describeBackgroundJobs("the check"); jobs != "" && ending == task.Exited {
-		k.note(jobs)
-	}
-	k.processes.terminateAll(k.spec.KillGrace)
-	if ending != task.Exited {
-		exit.Ending = ending
-		exit.ErrorLine = "the check had not finished"
-		return
-	}
-	if status := k.processes.statuses[pid]; status == 0 {
-		exit.Check = &task.CheckResult{Passed: true}
+func (k *keeper) checkWork(ctx context.Context, exit *task.Exit) {
+	commands := &profileCommands{keeper: k, ctx: ctx}
+	var result task.CheckResult
+	var err error
+	if k.spec.Git == nil {
+		result, err = commands.Check(k.spec.Workspace)
 	} else {
-		k.recordFailedCheck(exit, status, tail)
-		exit.Vague = exit.Vague || !whole // The part that was dropped may name other tests.
+		job := k.gitJob(ctx)
+		job.Commands = commands
+		result, err = job.Check(ctx)
+	}
+	// From here on, the error is the check's.
+	exit.Fingerprint, exit.Vague = commands.failure.Fingerprint, commands.failure.Vague
+	switch {
+	case err != nil && ctx.Err() != nil:
+		exit.Ending = interruptedBy(ctx)
+		exit.ErrorLine = "the check had not finished"
+	case err != nil:
+		exit.Check = &task.CheckResult{Error: "it could not start: " + k.describe(err)}
+	default:
+		exit.Check = &result
 	}
 }
 
-func (k *keeper) recordFailedCheck(exit *task.Exit, status syscall.WaitStatus, tail string) {
-	failure := logscan.FindInCheck(k.dir.ShortenPaths(tail), k.spec.Workspace)
-	if failure.Error == "" {
-		failure.Error = k.spec.Secrets.Mask(filepath.Base(k.spec.Check[0])) + " printed nothing"
+// Check runs the profile's check in a folder. It returns an error only if the run was stopped.
+func (c *profileCommands) Check(dir string) (task.CheckResult, error) {
+	failure, tail, err := c.run("the check", c.spec.Check, dir)
+	if err != nil {
+		return task.CheckResult{}, err
 	}
-	exit.Fingerprint, exit.Vague = failure.Fingerprint, failure.Vague
-	exit.Check = &task.CheckResult{
-		Error:  describeStatus(status) + ": " + failure.Error,
-		Output: strings.TrimSpace(text.Plain(tail[max(0, len(tail)-maxCheckOutput):])),
+	if failure == "" {
+		return task.CheckResult{Passed: true}, nil
 	}
+	output := strings.TrimSpace(text.Plain(tail[max(0, len(tail)-maxCheckOutput):]))
+	return task.CheckResult{Error: failure, Output: output}, nil
 }

@@ -89,7 +89,7 @@ type run struct {
 	binary string
 	// alive is the read end of a named pipe. Every process of the run inherits the write end.
 	alive int
-	// workerPID is what [Start] returned.
+	// workerPID is what [Started.AwaitWorker] returned.
 	workerPID int
 }
 
@@ -143,9 +143,9 @@ func (r *run) hasFile(name string) bool {
 func (r *run) start() {
 	r.t.Helper()
 	check(r.t, r.dir.Create(r.spec, "the context\n", ""))
-	pid, err := Start(r.binary, r.dir, r.marker)
+	started, err := Start(r.binary, r.dir, r.marker, "")
 	check(r.t, err)
-	r.workerPID = pid
+	r.workerPID = started.AwaitWorker(r.t.Context())
 }
 
 // startUntilReady starts the run, and waits for its script to create the file "ready".

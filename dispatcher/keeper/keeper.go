@@ -6,20 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 
-	"andon/internal/logscan"
 	"andon/internal/proc"
 	"andon/internal/rundir"
 	"andon/internal/task"
 )
-
-// settleTime is how long a child such as tee gets to pass on the worker's last output and exit by itself.
-const settleTime = 250 * time.Millisecond
 
 type keeper struct {
 	dir       rundir.Dir
@@ -29,9 +25,9 @@ type keeper struct {
 
 	clock workerClock
 	ticks chan struct{} // ticks receives a value after the clock has advanced.
-	// terminate receives the signals that tell the keeper itself to end.
-	terminate   chan os.Signal
-	stopOrdered bool
+	// verdictGiven receives a value when the server reports the worker's verdict.
+	verdictGiven chan struct{}
+	stopOrdered  atomic.Bool
 	// knownVerdict is the worker's verdict once the keeper has read it, in case its file is deleted afterwards.
 	knownVerdict task.Outcome
 }
@@ -45,16 +41,16 @@ func Main(dir rundir.Dir) error {
 		}
 	}
 	k := &keeper{
-		dir:       dir,
-		folder:    newFolder(dir, os.NewFile(lockFD, "lock"), os.NewFile(ordersFD, "orders")),
-		ticks:     make(chan struct{}, 1),
-		terminate: make(chan os.Signal, 1),
+		dir:          dir,
+		folder:       newFolder(dir, os.NewFile(lockFD, "lock"), os.NewFile(ordersFD, "orders")),
+		ticks:        make(chan struct{}, 1),
+		verdictGiven: make(chan struct{}, 1),
 	}
-	signal.Notify(k.terminate, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	terminate := notifyOfTermination()
 	k.clock.lastTick = time.Now()
 	go k.keepTime()
 
-	exit := k.run(os.NewFile(pidFD, "pid"))
+	exit := k.run(terminate, os.NewFile(pidFD, "pid"))
 	exit.At = time.Now()
 	exit.Workspace = k.spec.Workspace
 	err := k.folder.writeExit(exit)
@@ -104,21 +100,28 @@ func (k *keeper) verdict() task.Outcome {
 	return k.knownVerdict
 }
 
-// run runs the worker, and then the check if one is needed.
-func (k *keeper) run(pidPipe *os.File) task.Exit {
+// run does all of a run: a landing, or else the worktree, the worker and the check, as far as it has those.
+func (k *keeper) run(terminate <-chan os.Signal, pidPipe *os.File) task.Exit {
 	defer pidPipe.Close()
 	if err := k.prepare(); err != nil {
 		// The fault is in Andon's own files, so the card is not charged.
 		return task.Exit{Ending: task.NeverLaunched, ErrorLine: k.describe(err)}
 	}
 	defer unix.Close(processLockFD)
+	ctx := k.enforceLimits(terminate)
 
-	exit, err := k.runWorker(pidPipe)
+	if exit, ready := k.prepareWorktree(ctx); !ready {
+		return exit
+	}
+	if err := k.prepareAgent(ctx); err != nil {
+		return task.Exit{Ending: task.NotStarted, ErrorLine: k.describe(err)}
+	}
+	exit, err := k.runWorker(ctx, pidPipe)
 	if err != nil {
 		return task.Exit{Ending: task.NotStarted, ErrorLine: k.describe(err)}
 	}
 	if k.needsCheck(exit) {
-		k.runCheck(&exit)
+		k.checkWork(ctx, &exit)
 	}
 	return exit
 }
@@ -136,7 +139,7 @@ func (k *keeper) prepare() error {
 	if err := proc.AdoptOrphans(); err != nil {
 		return err
 	}
-	k.processes = newProcessTree(k.spec.Workspace, k.spec.Env, k.folder.setProblem)
+	k.processes = newProcessTree(k.folder.setProblem)
 	return shareProcessLock(k.dir, os.Getenv(keeperMarkerVariable))
 }
 
@@ -149,58 +152,4 @@ func shareProcessLock(dir rundir.Dir, marker string) error {
 	}
 	defer lock.Close()
 	return unix.Dup2(int(lock.Fd()), processLockFD)
-}
-
-// runWorker starts the worker, and returns when it and all of its descendants have ended.
-func (k *keeper) runWorker(pidPipe *os.File) (task.Exit, error) {
-	out, err := captureOutput(k.folder.log, k.spec.Secrets)
-	if err != nil {
-		return task.Exit{}, err
-	}
-	stdout := out.writeEnd
-	var events *transcript
-	if k.spec.Agent != "" {
-		events, err = startTranscript(k.dir, k.spec, k.folder.log)
-		if err != nil {
-			return task.Exit{}, err
-		}
-		stdout = events.writeEnd
-	}
-	pid, err := k.processes.start(k.spec.Command, k.spec.Stdin, stdout, out.writeEnd)
-	if err != nil {
-		return task.Exit{}, err
-	}
-	_, _ = fmt.Fprintln(pidPipe, pid) // This fails if the server has stopped, which does not matter.
-
-	exit := task.Exit{PID: pid}
-	exit.Ending = k.watch(pid, true)
-	if exit.Ending == task.Exited {
-		k.processes.await(settleTime, k.processes.isEmpty)
-	}
-	// The tail is taken now, because what a worker prints while it is being stopped is not its result or its error.
-	tail, _ := out.tailSoFar()
-	exit.Warning = k.spec.Secrets.Mask(k.describeUnfinishedWork(exit.Ending))
-	stopErr := k.stop(pid)
-	out.finish()
-	if exit.Warning != "" {
-		k.note(exit.Warning)
-	}
-	if stopErr != nil {
-		k.note(stopErr.Error())
-	}
-
-	if status := k.processes.statuses[pid]; status.Signaled() {
-		exit.Signal = unix.SignalName(status.Signal())
-	} else {
-		exit.Code = new(status.ExitStatus())
-	}
-	exit.LastLine = logscan.LastLine(tail)
-	if exit.Ending != task.Exited || !k.succeeded(pid) {
-		failure := logscan.Find(k.dir.ShortenPaths(tail), k.spec.Workspace)
-		exit.ErrorLine, exit.Fingerprint, exit.Vague = failure.Error, failure.Fingerprint, failure.Vague
-	}
-	if events != nil {
-		events.finish(&exit, k.spec.Secrets)
-	}
-	return exit, nil
 }

@@ -21,8 +21,6 @@ const pollInterval = 50 * time.Millisecond
 // processTree starts, reaps and stops the keeper's descendants. It does not use os/exec, whose Wait would race with
 // the reaping of adopted orphans. Only one goroutine may use it.
 type processTree struct {
-	dir string
-	env []string
 	// leaders are the processes that it started. Each leads a process group of its own.
 	leaders []int
 	// statuses has the status of each leader that has ended.
@@ -32,10 +30,15 @@ type processTree struct {
 	setProblem func(string)
 }
 
-func newProcessTree(dir string, env []string, setProblem func(string)) *processTree {
+// command is a program to start, with its arguments.
+type command struct {
+	args []string
+	dir  string
+	env  []string
+}
+
+func newProcessTree(setProblem func(string)) *processTree {
 	t := &processTree{
-		dir:        dir,
-		env:        env,
 		statuses:   map[int]syscall.WaitStatus{},
 		sigchld:    make(chan os.Signal, 1),
 		setProblem: setProblem,
@@ -45,8 +48,8 @@ func newProcessTree(dir string, env []string, setProblem func(string)) *processT
 }
 
 // start launches a command, and returns its pid.
-func (t *processTree) start(command []string, stdinPath string, stdout, stderr *os.File) (int, error) {
-	path, err := proc.LookPath(command[0], t.env)
+func (t *processTree) start(c command, stdinPath string, stdout, stderr *os.File) (int, error) {
+	path, err := proc.LookPath(c.args[0], c.env)
 	if err != nil {
 		return 0, err
 	}
@@ -55,9 +58,9 @@ func (t *processTree) start(command []string, stdinPath string, stdout, stderr *
 		return 0, err
 	}
 	defer stdin.Close()
-	pid, err := syscall.ForkExec(path, command, &syscall.ProcAttr{
-		Dir:   t.dir,
-		Env:   t.env,
+	pid, err := syscall.ForkExec(path, c.args, &syscall.ProcAttr{
+		Dir:   c.dir,
+		Env:   c.env,
 		Files: []uintptr{stdin.Fd(), stdout.Fd(), stderr.Fd()},
 		Sys:   &syscall.SysProcAttr{Setpgid: true},
 	})
@@ -72,13 +75,13 @@ func (t *processTree) start(command []string, stdinPath string, stdout, stderr *
 }
 
 // run runs a command and discards its output. After a timeout the command is left running.
-func (t *processTree) run(command []string, timeout time.Duration) error {
+func (t *processTree) run(c command, timeout time.Duration) error {
 	null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
 	defer null.Close()
-	pid, err := t.start(command, os.DevNull, null, null)
+	pid, err := t.start(c, os.DevNull, null, null)
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,12 @@
 package keeper
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"syscall"
+	"time"
 
 	"andon/internal/rundir"
 )
@@ -35,49 +37,55 @@ func identity(dir rundir.Dir, marker string) []string {
 	return []string{keeperMarkerVariable + "=" + marker, keeperFolderVariable + "=" + string(dir)}
 }
 
-// Start launches a run's keeper, detached, and returns its worker's pid once that has started.
-// The pid is 0 if the worker did not start; the exit record then says why.
-func Start(binary string, dir rundir.Dir, marker string) (int, error) {
-	pidPipe, err := startDetached(binary, dir, marker)
-	if err != nil {
-		return 0, err
-	}
-	defer pidPipe.Close()
-	var pid int
-	_, _ = fmt.Fscan(pidPipe, &pid) // A keeper that could not start its worker writes nothing.
-	return pid, nil
+// forgeTokenVariable gives a keeper the token of its card's forge. It is not in the spec, because that is a file in
+// a folder which the worker knows. No process of the run inherits the keeper's variables.
+const forgeTokenVariable = "ANDON_KEEPER_FORGE_TOKEN"
+
+// Started is a keeper that has been launched.
+type Started struct {
+	pidPipe *os.File
 }
 
-// startDetached starts the keeper, and returns the pipe to which it writes its worker's pid.
-func startDetached(binary string, dir rundir.Dir, marker string) (*os.File, error) {
+// AwaitWorker returns the worker's pid once that has started. It returns 0 if the run ends without a worker,
+// or shortly after ctx has ended. It must be called exactly once.
+func (s Started) AwaitWorker(ctx context.Context) int {
+	defer s.pidPipe.Close()
+	defer context.AfterFunc(ctx, func() { _ = s.pidPipe.SetReadDeadline(time.Now().Add(tick)) })()
+	var pid int
+	_, _ = fmt.Fscan(s.pidPipe, &pid) // A keeper that starts no worker writes nothing.
+	return pid
+}
+
+// Start launches a run's keeper, detached.
+func Start(binary string, dir rundir.Dir, marker, forgeToken string) (Started, error) {
 	// The lock is taken before the keeper exists, so that there is never a live keeper without it.
 	lock, err := dir.Lock()
 	if err != nil {
-		return nil, err
+		return Started{}, err
 	}
 	defer lock.Close()
 	orders, err := dir.OpenOrders()
 	if err != nil {
-		return nil, err
+		return Started{}, err
 	}
 	defer orders.Close()
 	readEnd, writeEnd, err := os.Pipe()
 	if err != nil {
-		return nil, err
+		return Started{}, err
 	}
 	defer writeEnd.Close()
 
 	cmd := exec.Command(binary, Verb, string(dir))
 	cmd.Dir = "/"
 	// A keeper mostly waits, and starts faster with fewer threads.
-	cmd.Env = append(identity(dir, marker), "GOMAXPROCS=1")
+	cmd.Env = append(identity(dir, marker), "GOMAXPROCS=1", forgeTokenVariable+"="+forgeToken)
 	cmd.ExtraFiles = []*os.File{lock, orders, writeEnd}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		readEnd.Close()
-		return nil, err
+		return Started{}, err
 	}
 	// This only reaps the keeper. The server learns of its end from the lock.
 	go func() { _ = cmd.Wait() }()
-	return readEnd, nil
+	return Started{pidPipe: readEnd}, nil
 }

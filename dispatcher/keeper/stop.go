@@ -28,7 +28,7 @@ func (k *keeper) stop(worker int) error {
 	var err error
 	if len(k.spec.StopCommand) > 0 {
 		k.folder.maintain() // The command may need a file that has just been deleted.
-		err = k.processes.run(k.spec.StopCommand, stopCommandTimeout)
+		err = k.processes.run(k.command(k.spec.StopCommand, k.spec.Workspace), stopCommandTimeout)
 	}
 	k.processes.terminateAll(k.spec.KillGrace)
 	if err != nil {
@@ -43,7 +43,7 @@ func (k *keeper) describeUnfinishedWork(ending task.Ending) string {
 	switch {
 	case ending == task.Exited:
 		return k.describeBackgroundJobs("the worker")
-	case k.stopOrdered || !k.verdict().ClaimsSuccess():
+	case k.stopOrdered.Load() || !k.verdict().ClaimsSuccess():
 		return ""
 	case ending == task.Stopped:
 		grace := text.ExactDuration(k.spec.ExitGrace)

@@ -1,52 +1,44 @@
 package keeper
 
 import (
+	"context"
 	"slices"
 	"syscall"
 	"time"
 
-	"andon/internal/rundir"
 	"andon/internal/task"
+	"andon/internal/wait"
 )
 
 // shutdownLag is how much earlier than the keeper a worker may get its signal when the machine shuts down.
 const shutdownLag = 250 * time.Millisecond
 
-// watch returns when a process has exited or must be stopped. Its limits are measured on the worker's clock,
-// and max_runtime covers the worker and the check together.
-func (k *keeper) watch(pid int, stopAfterVerdict bool) task.Ending {
-	var inGrace bool
+// watch returns when a process has exited or must be stopped. A worker must also stop soon after its verdict.
+func (k *keeper) watch(ctx context.Context, pid int, stopAfterVerdict bool) task.Ending {
 	var graceEnd time.Duration
+	var graceTicks <-chan time.Time
 	for !k.processes.hasEnded(pid) {
-		switch now := k.clock.now(); {
-		case k.spec.MaxRuntime > 0 && now >= k.spec.MaxRuntime:
-			return task.OutOfTime
-		case inGrace && now >= graceEnd:
-			return task.Stopped
-		}
 		select {
 		case <-k.processes.sigchld:
-		case <-k.ticks:
-		case <-k.terminate:
-			return task.KeeperLost
-		case order := <-k.folder.orders:
-			if order == rundir.OrderStop {
-				k.stopOrdered = true
-				return task.Stopped
-			}
-			if order == rundir.OrderVerdict && stopAfterVerdict && !inGrace {
+		case <-ctx.Done():
+			return interruptedBy(ctx)
+		case <-k.verdictGiven:
+			if stopAfterVerdict && graceTicks == nil {
 				k.verdict()
 				// The clock is up to a tick behind, which must not shorten the grace.
-				inGrace, graceEnd = true, k.clock.now()+tick+k.spec.ExitGrace
+				graceEnd, graceTicks = k.clock.now()+tick+k.spec.ExitGrace, time.Tick(tick)
+			}
+		case <-graceTicks:
+			if k.clock.now() >= graceEnd {
+				return task.Stopped
 			}
 		}
 	}
 	// If the keeper is signalled too, the machine is shutting down and the worker is not at fault.
 	if looksLikeShutdown(k.processes.statuses[pid]) {
-		select {
-		case <-k.terminate:
+		_ = wait.Sleep(ctx, shutdownLag)
+		if interruptedBy(ctx) == task.KeeperLost {
 			return task.KeeperLost
-		case <-time.After(shutdownLag):
 		}
 	}
 	return task.Exited

@@ -76,6 +76,11 @@ func (h Home) Worktree(id task.ID, repository, branch string) string {
 	return h.path(WorktreesFolder, fmt.Sprintf("%s-%x", id, hash[:3]))
 }
 
+// WorktreeNamedLike is the worktree that had this path, wherever the data folder was at that time.
+func (h Home) WorktreeNamedLike(path string) string {
+	return h.path(WorktreesFolder, filepath.Base(path))
+}
+
 // Runs is the folder that holds the folder of each run.
 func (h Home) Runs() string { return h.path(RunsFolder) }
 

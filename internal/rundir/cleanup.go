@@ -9,11 +9,11 @@ import (
 )
 
 // Cleanup removes the files that only an open run needs, which are the ones that hold secrets. They include the
-// tools folder, where Gemini keeps its whole conversation unmasked. A worktree's changes cannot be computed without
-// the spec, so Cleanup saves them first, and removes nothing if that fails.
-func (d Dir) Cleanup(changes *task.WorktreeChanges) error {
-	if changes != nil {
-		if err := d.writeJSON("changes.json", changes); err != nil {
+// tools folder, where Gemini keeps its whole conversation unmasked. Work cannot be committed without the spec,
+// so Cleanup first saves what became of it, and removes nothing if that fails.
+func (d Dir) Cleanup(committed task.Committed) error {
+	if !committed.IsZero() {
+		if err := d.writeJSON("changes.json", committed); err != nil {
 			return err
 		}
 	}
@@ -25,13 +25,11 @@ func (d Dir) Cleanup(changes *task.WorktreeChanges) error {
 	)
 }
 
-// Changes reads what [Dir.Cleanup] has saved, or returns nil.
-func (d Dir) Changes() (*task.WorktreeChanges, error) {
-	var changes *task.WorktreeChanges
-	if err := d.readJSON("changes.json", &changes); err != nil {
-		return nil, ignoreMissing(err)
-	}
-	return changes, nil
+// Committed reads what [Dir.Cleanup] has saved, which may be nothing.
+func (d Dir) Committed() (task.Committed, error) {
+	var committed task.Committed
+	err := d.readJSON("changes.json", &committed)
+	return committed, ignoreMissing(err)
 }
 
 // Compact removes all but the content of a closed run: its context, its log, and its diffs unless they are empty.

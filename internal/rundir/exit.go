@@ -27,13 +27,7 @@ type exitRecord struct {
 	Usage        task.Usage        `json:"usage,omitzero"`
 	Check        *task.CheckResult `json:"check,omitempty"`
 	Git          *task.GitResult   `json:"git,omitempty"`
-
-	// The server finds these out after the keeper has ended.
-
-	Changes     *task.WorktreeChanges `json:"-"`
-	LeftOut     string                `json:"-"`
-	Markers     []string              `json:"-"`
-	CommitError string                `json:"-"`
+	Committed    task.Committed    `json:"-"` // The server commits after the keeper has ended.
 }
 
 // WriteExit writes the exit record atomically. It leaves out any figure that JSON cannot hold, such as a date in

@@ -3,13 +3,16 @@
 //
 //	context.md    what the worker was told
 //	log, log.N    the worker's output
-//	diff          the changes in the run's worktree when the run ended
+//	diff          the card's own work when the run ended, with its index in diff.json
+//	diff-since-review, diff-since-review.json
+//	              the same for what has changed since a person's last review
 //
 // Only an open run has the others:
 //
 //	spec.json     what to run; it holds secrets
 //	body          the card's body, if the command asks for it
 //	tools/        the settings that connect an agent to Andon's tools
+//	ID-RUN/       a worktree that is thrown away, for a reviewer or for a landing's check
 //	lock          held for as long as the keeper lives; it contains the keeper's state
 //	MARKER.lock   held for as long as any process that has inherited it lives
 //	waiting       held while the worker waits for the server
@@ -17,7 +20,7 @@
 //	verdict.X     empty; it tells the keeper that the worker's verdict is X
 //	heartbeat     empty; its modification time is that of an agent's latest work
 //	exit.json     how the run ended; the keeper writes it last
-//	changes.json  a summary of the diff, for a server that must close the run after spec.json is removed
+//	changes.json  what was committed, for a server that must close the run after spec.json is removed
 package rundir
 
 import (
@@ -54,6 +57,10 @@ func (d Dir) BodyFile() string { return d.path("body") }
 // ToolsFolder is the path of the settings that an agent is started with.
 func (d Dir) ToolsFolder() string { return d.path("tools") }
 
+// Throwaway is the path of a worktree that lasts no longer than the run. Git names a worktree after its folder,
+// so that has the run's name.
+func (d Dir) Throwaway() string { return d.path(filepath.Base(string(d))) }
+
 // DiffFile is the path of the changes that the run left in its worktree.
 func (d Dir) DiffFile() string { return d.path("diff") }
 
@@ -63,7 +70,7 @@ type Spec struct {
 	Agent       task.Agent      `json:"agent"` // Agent says how to parse stdout, and is empty for a script.
 	Completion  task.Completion `json:"completion"`
 	Check       []string        `json:"check"`
-	Base        string          `json:"base"` // Base is the commit that a worktree is compared with.
+	Setup       []string        `json:"setup,omitempty"`
 	StopCommand []string        `json:"stop_command"`
 	Env         []string        `json:"env"`
 	Secrets     secret.Set      `json:"secrets"`
@@ -73,6 +80,20 @@ type Spec struct {
 	MaxRuntime  time.Duration   `json:"max_runtime_ns"`
 	ExitGrace   time.Duration   `json:"exit_grace_ns"`
 	KillGrace   time.Duration   `json:"kill_grace_ns"`
+
+	// AgentLaunch takes the place of Command for a coding agent, whose command line depends on its workspace's files.
+	AgentLaunch *AgentLaunch `json:"agent_launch,omitempty"`
+	// Git is set if the run has a worktree.
+	Git *task.GitJob `json:"git,omitempty"`
+	// StartCommit is set instead if the first release launched the run. It is the commit that the card started from.
+	StartCommit string `json:"base,omitempty"`
+}
+
+// AgentLaunch is what a keeper needs to build a coding agent's command line.
+type AgentLaunch struct {
+	task.AgentSettings
+	// Binary is the path of Andon's binary, and Inputs that of the folder with the card's attachments.
+	Binary, Inputs string
 }
 
 // Create creates the folder, with the files that a keeper and its worker read. An empty body gets no file.

@@ -58,24 +58,24 @@ func (c *Change) fillRunResult(exit Exit) {
 	run.WorkerPID = cmp.Or(run.WorkerPID, exit.PID)
 	run.Usage = exit.Usage
 	run.Check = exit.Check
-	run.Changes = exit.Changes
-	run.Warning = joinWarnings(run.Warning, exit.Warning, exit.LeftOut)
+	run.Changes = exit.Committed.WorktreeChanges
+	run.Warning = joinWarnings(run.Warning, exit.Warning, exit.Committed.LeftOut)
 	run.setProblem("", c.Now)
 	run.setEndedAt(cmp.Or(exit.At, c.Now))
 
-	commitError := commitFailedPrefix + ": " + exit.CommitError
+	commitError := commitFailedPrefix + ": " + exit.Committed.Error
 	switch {
 	case exit.Git != nil:
 		run.fillFromGit(*exit.Git)
 		return
-	case exit.CommitError != "" && run.outcomeWithCheck(exit).ClaimsSuccess():
+	case exit.Committed.Error != "" && run.outcomeWithCheck(exit).ClaimsSuccess():
 		run.Error = commitError
 		run.Cause = causeOfFailure(run.Outcome, run.Error, exit.Workspace, "")
 		return
-	case exit.CommitError != "":
+	case exit.Committed.Error != "":
 		run.Warning = joinWarnings(run.Warning, commitError)
-	case run.Outcome == CheckFailed && len(exit.Markers) > 0:
-		run.Check = &CheckResult{Error: DescribeMarkers(exit.Markers)}
+	case run.Outcome == CheckFailed && len(exit.Committed.Markers) > 0:
+		run.Check = &CheckResult{Error: DescribeMarkers(exit.Committed.Markers)}
 		exit.Vague = true
 	}
 	c.describeResult(exit)

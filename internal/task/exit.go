@@ -38,17 +38,8 @@ type Exit struct {
 	Check *CheckResult
 	// Git is set if git, and not a worker, has decided how the run ends.
 	Git *GitResult
-
-	// The server finds out the rest, when it commits what the run has left.
-
-	// Changes is the card's work. It is nil if the run had no worktree, or was a landing that left the work as it was.
-	Changes *WorktreeChanges
-	// LeftOut names what could not be committed, and says why.
-	LeftOut string
-	// Markers lists the files that still have the markers of a conflict.
-	Markers []string
-	// CommitError says why the run's work is not on the card's branch. It is usually empty.
-	CommitError string
+	// Committed is added by the server, once the keeper has ended.
+	Committed Committed
 }
 
 // Ending says why a worker is no longer running. It is one of the facts that decide a run's [Outcome].
@@ -88,9 +79,9 @@ func (r Run) decideOutcome(exit Exit) Outcome {
 		return exit.Git.Outcome
 	}
 	switch outcome := r.outcomeWithCheck(exit); {
-	case outcome.ClaimsSuccess() && exit.CommitError != "":
+	case outcome.ClaimsSuccess() && exit.Committed.Error != "":
 		return Crashed
-	case outcome.ClaimsSuccess() && len(exit.Markers) > 0:
+	case outcome.ClaimsSuccess() && len(exit.Committed.Markers) > 0:
 		return CheckFailed
 	default:
 		return outcome

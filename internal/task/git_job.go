@@ -87,6 +87,7 @@ func (p *Policy) GitJobFor(h History) (GitJob, bool) {
 		Attempt:       t.Attempts,
 		Title:         t.Title,
 		Summary:       t.Summary,
+		Source:        p.WorkspaceOf(t).Path,
 		Branch:        BranchOf(t.ID, t.Branch, Workspace{Kind: Worktree}),
 		Base:          p.BaseSettingOf(t),
 		Land:          p.LandModeOf(t),

@@ -79,7 +79,7 @@ func (c *Change) recordGit(exit Exit) {
 	switch {
 	case run.Stage == StageReview:
 	case run.Changes != nil && run.Changes.Known():
-		c.recordChanges(run.Changes, exit.Markers)
+		c.recordChanges(run.Changes, exit.Committed.Markers)
 	case run.Stage != StageLand && run.Outcome.ClaimsSuccess():
 		t.Changes = nil // The card's workspace is not a worktree, or no longer one.
 	}

@@ -5,7 +5,6 @@ import (
 
 	"andon/internal/fault"
 	"andon/internal/limit"
-	"andon/internal/text"
 )
 
 // MaxLineComments limits the comments of one request for changes, so that all of them fit in a worker's context.
@@ -47,10 +46,6 @@ func (c *Change) addLineComments(comments []LineComment) error {
 		return err
 	}
 	for _, comment := range comments {
-		if c.Task.Changes == nil || comment.Line.Commit != c.Task.Changes.Commit {
-			return fault.New(fault.Conflict, "nothing was done to %s, as its work has changed since the comment on %s",
-				c.Task.ID, text.Quote(comment.Line.String()))
-		}
 		if err := limit.Note.Require("comments", comment.Body); err != nil {
 			return err
 		}

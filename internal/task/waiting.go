@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"andon/internal/text"
@@ -14,6 +15,8 @@ type Waiting struct {
 	Detail string
 	// Until is when the wait ends, or zero if that is not known.
 	Until time.Time
+	// NeedsPerson is true if the card waits for a base that is an attention item.
+	NeedsPerson bool
 }
 
 // WaitReason names what a card waits for.
@@ -79,7 +82,8 @@ func (w Waiting) NeedsResume() bool {
 
 // IsLasting reports whether the wait is for more than a free worker slot or the end of a short delay.
 func (w Waiting) IsLasting() bool {
-	return w.NeedsResume() || w.Reason == WaitParents || w.Reason == WaitUnassigned || w.Reason == WaitScheduled
+	lasting := []WaitReason{WaitParents, WaitUnassigned, WaitScheduled, WaitPullRequest}
+	return w.NeedsResume() || w.NeedsPerson || slices.Contains(lasting, w.Reason)
 }
 
 // outlasts reports whether the wait is sure to continue after the given time, unless a person ends it.

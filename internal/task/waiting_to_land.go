@@ -29,6 +29,7 @@ func (t Task) waitForBase(base Base, now time.Time) *Waiting {
 	if t.Stage == StageLand {
 		waiting = waitFor(WaitLandingQueue, "waits to land, as %s", base.Trouble.Describe())
 	}
+	waiting.NeedsPerson = base.NeedsPerson()
 	if base.HeldUntil.After(now) {
 		waiting.Detail += "; it tries again"
 		waiting.Until = base.HeldUntil

@@ -64,14 +64,31 @@ func (c WorktreeChanges) Describe() string {
 	return fmt.Sprintf("%s, +%s −%s", text.Count(c.Files, "file"), text.Number(c.Insertions), text.Number(c.Deletions))
 }
 
+// Committed is what became of the work that a run has left in its worktree. It is zero if the run had none.
+type Committed struct {
+	// WorktreeChanges is nil after a review, and after a landing that found the work as it was approved.
+	*WorktreeChanges
+	// LeftOut names what could not be committed, and says why.
+	LeftOut string `json:"left_out,omitempty"`
+	// Markers lists the files that still have the markers of a conflict.
+	Markers []string `json:"markers,omitempty"`
+	// Error says why the work is not on the card's branch. It is usually empty.
+	Error string `json:"error,omitempty"`
+}
+
+// IsZero reports whether there is nothing to say.
+func (c Committed) IsZero() bool {
+	return c.WorktreeChanges == nil && c.Error == ""
+}
+
 // AdoptChanges records that the work of a card which the first release left in review has now been committed.
 // It does nothing if the card has moved since.
-func AdoptChanges(changes WorktreeChanges, leftOut string) Action {
+func AdoptChanges(committed Committed) Action {
 	return func(c *Change) error {
 		t := &c.Task
 		if t.Status == Review && t.Changes != nil && t.Changes.FromFirstRelease() {
-			t.Changes = &changes
-			t.LastWarning = joinWarnings(t.LastWarning, leftOut)
+			t.Changes = committed.WorktreeChanges
+			t.LastWarning = joinWarnings(t.LastWarning, committed.LeftOut)
 		}
 		return nil
 	}

@@ -1,0 +1,148 @@
+package dispatcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"syscall"
+	"time"
+
+	"andon/dispatcher/worktree"
+	"andon/internal/fault"
+	"andon/internal/rundir"
+	"andon/internal/task"
+	"andon/internal/text"
+)
+
+// commitTimeout keeps a git that hangs from holding a run open for ever.
+const commitTimeout = 30 * time.Minute
+
+// commit commits what a run has left in its worktree, if it had one, and adds the result to exit.
+// It returns an error only if trying again may help.
+func (d *Dispatcher) commit(ctx context.Context, run task.Run, exit *task.Exit) error {
+	dir := d.home.RunDir(run)
+	// A server that was killed between its cleanup and the close has saved the result, and so has one before a backup.
+	if saved, _ := dir.Committed(); !saved.IsZero() {
+		exit.Committed = saved
+		return nil
+	}
+	limited, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	job, hasWorktree, err := d.jobToFinish(limited, run, *exit)
+	if err == nil && hasWorktree {
+		exit.Committed, err = finish(limited, job, dir, *exit)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil || errors.Is(err, syscall.ENOSPC):
+		return err
+	case run.Stage == task.StageWork:
+		exit.Committed.Error = job.Secrets.Mask(err.Error())
+	case needsNewReview(*exit):
+		exit.Git = &task.GitResult{Outcome: task.LandFailed, Reason: job.Secrets.Mask(err.Error())}
+	default:
+		slog.Warn("could not tidy a run's worktree", "run", run.ID, "error", job.Secrets.Mask(err.Error()))
+	}
+	return nil
+}
+
+func needsNewReview(exit task.Exit) bool {
+	return exit.Git != nil && exit.Git.Outcome == task.ReviewRequested
+}
+
+// finish commits what is left in a job's worktree, and writes the diffs of any work that someone may review.
+func finish(ctx context.Context, job worktree.Job, dir rundir.Dir, exit task.Exit) (task.Committed, error) {
+	finished, err := job.Finish(ctx)
+	if err != nil || finished.Changes == nil || (job.Stage == task.StageLand && !needsNewReview(exit)) {
+		return task.Committed{}, err
+	}
+	if err := dir.Recreate(); err != nil {
+		return task.Committed{}, err
+	}
+	if err := job.WriteDiffs(ctx, dir, finished.Changes); err != nil {
+		return task.Committed{}, fmt.Errorf("its diff could not be made: %w", err)
+	}
+	return task.Committed{WorktreeChanges: finished.Changes, LeftOut: finished.Warning, Markers: finished.Markers}, nil
+}
+
+// jobToFinish returns the git side of a run that has ended, and whether it has one.
+func (d *Dispatcher) jobToFinish(ctx context.Context, run task.Run, exit task.Exit) (worktree.Job, bool, error) {
+	dir := d.home.RunDir(run)
+	spec, specErr := dir.Spec()
+	launched := worktree.Git{Env: spec.Env, Secrets: spec.Secrets}
+	switch {
+	case spec.Git != nil:
+		return worktree.Job{GitJob: *spec.Git, Git: launched}, true, nil
+	case specErr == nil && spec.StartCommit == "":
+		return worktree.Job{}, false, nil
+	case specErr != nil && (exit.Ending == task.NeverLaunched || exit.Ending == task.NotStarted):
+		return worktree.Job{}, false, nil
+	}
+
+	// Either the first release launched the run, or its folder has been lost. The card must say what the job was.
+	history, err := d.store.Tasks.History(context.WithoutCancel(ctx), run.TaskID)
+	if err != nil {
+		return worktree.Job{}, false, err
+	}
+	history.Stage = run.Stage
+	git := d.gitFor(history.Card)
+	if specErr == nil {
+		git = launched
+		history.Changes = &task.WorktreeChanges{Worktree: spec.Workspace, Base: spec.StartCommit}
+	}
+	job, err := d.gitJob(ctx, d.store.Policy(), history, dir, git)
+	if job == nil {
+		return worktree.Job{Git: git}, false, err
+	}
+	return worktree.Job{GitJob: *job, Git: git}, true, nil
+}
+
+// CheckMarkers refuses a worker's claim that its work is done while files still have the markers of a conflict.
+func (d *Dispatcher) CheckMarkers(ctx context.Context, run task.Run) error {
+	spec, _ := d.home.RunDir(run).Spec()
+	if spec.Git == nil || run.Stage != task.StageWork || len(spec.Git.Conflicts) == 0 {
+		return nil
+	}
+	job := worktree.Job{GitJob: *spec.Git, Git: worktree.Git{Env: spec.Env, Secrets: spec.Secrets}}
+	// If git cannot tell now, the markers are still found when the run's work is committed.
+	if markers, _ := job.Markers(ctx); len(markers) > 0 {
+		return fault.New(fault.Invalid, "%s: resolve %s, remove the marker lines, and then try again",
+			task.DescribeMarkers(markers), text.Plural(len(markers), "that conflict", "those conflicts"))
+	}
+	return nil
+}
+
+// adoptReviews commits the work of the cards that the first release has left in review, so that an approval is of
+// a commit. A card for which that fails stays as it was, and its work is committed when a child or a landing needs it.
+func (d *Dispatcher) adoptReviews(ctx context.Context) {
+	ids, err := d.store.Tasks.UncommittedReviews(ctx)
+	for _, id := range ids {
+		err = errors.Join(err, d.adoptReview(ctx, id))
+	}
+	if err != nil && ctx.Err() == nil {
+		slog.Warn("could not commit the work of a card in review", "error", err)
+	}
+}
+
+func (d *Dispatcher) adoptReview(ctx context.Context, id task.ID) error {
+	history, err := d.store.Tasks.History(ctx, id)
+	if err != nil || history.Status != task.Review {
+		return err
+	}
+	run, _ := history.LastChanges()
+	dir := d.home.RunDir(run)
+	history.Stage = task.StageWork
+	git := d.gitFor(history.Card)
+	job, err := d.gitJob(ctx, d.store.Policy(), history, dir, git)
+	if job == nil || job.Previous == nil {
+		return err
+	}
+	committed, err := finish(ctx, worktree.Job{GitJob: *job, Git: git}, dir, task.Exit{})
+	if err != nil || committed.IsZero() {
+		return err
+	}
+	_, err = d.store.Tasks.Apply(ctx, id, task.Dispatcher, task.AdoptChanges(committed))
+	return err
+}
