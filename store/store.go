@@ -21,6 +21,7 @@ import (
 // Store is one SQLite database, with one writer beside a pool of readers.
 type Store struct {
 	Tasks         Tasks
+	Drafts        Drafts
 	Runs          Runs
 	Attachments   Attachments
 	Profiles      Profiles
@@ -70,6 +71,7 @@ func Open(ctx context.Context, path string, policy *task.Policy) (*Store, error)
 func newStore(readers *sql.DB, policy *task.Policy) *Store {
 	s := &Store{readers: readers}
 	s.Tasks = Tasks{s}
+	s.Drafts = Drafts{s}
 	s.Runs = Runs{s}
 	s.Attachments = Attachments{s}
 	s.Profiles = Profiles{s}
