@@ -1,12 +1,12 @@
 // This script handles the keyboard shortcuts.
-// An "item" is an element with data-item: a card, a table row, or an entry on the attention page.
+// An "item" is an element with data-item: a card, a table row, a line of a diff, or an entry on the attention page.
 
 // These two are null on a page that has no shortcuts, such as the sign-in page.
 const helpDialog = document.getElementById("keys");
 const enabledCheckbox = document.getElementById("keys-on");
 
 function visibleItems(within = document) {
-  return [...within.querySelectorAll("[data-item]")].filter((item) => item.offsetParent);
+  return [...within.querySelectorAll("[data-item]")].filter((item) => item.checkVisibility());
 }
 
 const focusedItem = () => document.activeElement.closest("[data-item]");
@@ -20,10 +20,18 @@ document.addEventListener("focusin", () => {
   if (item) lastFocusedIndex = visibleItems().indexOf(item);
 });
 
+// indexNearFocus is for a focus that is on no item. Inside a diff, the next item is the line that follows it.
+function indexNearFocus(items, offset) {
+  const focus = document.activeElement;
+  if (!focus.closest(".diff")) return lastFocusedIndex;
+  const next = items.findIndex((item) => focus.compareDocumentPosition(item) & Node.DOCUMENT_POSITION_FOLLOWING);
+  return offset < 0 ? next - 1 : next;
+}
+
 function itemAtOffset(offset) {
   const items = visibleItems();
   const item = focusedItem();
-  const index = item ? items.indexOf(item) + offset : lastFocusedIndex;
+  const index = item ? items.indexOf(item) + offset : indexNearFocus(items, offset);
   return items[Math.max(0, Math.min(index, items.length - 1))];
 }
 
@@ -35,6 +43,16 @@ function moveFocusToColumn(offset) {
   const column = columns[index + offset];
   if (column) visibleItems(column)[0].focus();
 }
+
+function moveFocusToFile(offset) {
+  const files = [...document.querySelectorAll("details.diff")];
+  const file = files[files.indexOf(document.activeElement.closest("details.diff")) + offset];
+  file?.querySelector("summary").focus({ preventScroll: true });
+  file?.scrollIntoView();
+}
+
+const isCodeLine = (element) => element.matches(".line");
+const startComment = (line) => line.dispatchEvent(new Event("start-comment", { bubbles: true }));
 
 function unblockOrResume() {
   const scope = focusedItem() ?? document.getElementById("standing");
@@ -79,7 +97,7 @@ function handleEscape(target) {
     menu.querySelector("summary").focus();
   } else if (item) {
     item.focus();
-  } else {
+  } else if (!target.closest(".editor")) {
     target.blur();
   }
 }
@@ -91,18 +109,23 @@ const shortcuts = {
   h: () => moveFocusToColumn(-1),
   x: () => clickInFocusedItem("input[type=checkbox]"),
   u: unblockOrResume,
-  r: focusNote,
+  r: () => (document.activeElement.matches("[data-comments] .line") ? startComment(focusedItem()) : focusNote()),
+  n: () => moveFocusToFile(1),
+  p: () => moveFocusToFile(-1),
   c: () => document.querySelector("[data-create]")?.click(),
   "/": focusSearch,
   "?": () => helpDialog.showModal(),
 };
+
+// Where there is no diff, n and p are letters like any other.
+const shortcutFor = (key) => ("np".includes(key) && !document.querySelector("details.diff") ? null : shortcuts[key]);
 
 // After g, the next key names a section of the navigation bar.
 let awaitingSectionKey = false;
 
 function handleShortcut(event) {
   const { key } = event;
-  const action = awaitingSectionKey ? () => goToSection(key) : shortcuts[key];
+  const action = awaitingSectionKey ? () => goToSection(key) : shortcutFor(key);
   const isUnusedLetter = !action && key !== "g" && /^\p{L}$/u.test(key);
   const onlyMoves = "hjkl".includes(key);
   if (isUnusedLetter || (Date.now() - strayKeyAt < TYPING_PAUSE_MS && !onlyMoves)) {
@@ -116,6 +139,9 @@ function handleShortcut(event) {
   action();
 }
 
+// These work on a line of a diff even with the shortcuts turned off, because Tab reaches only the first line.
+const lineKeys = { Enter: startComment, ArrowDown: () => moveFocus(1), ArrowUp: () => moveFocus(-1) };
+
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
@@ -125,6 +151,9 @@ document.addEventListener("keydown", (event) => {
   if (key === "Escape") {
     strayKeyAt = -Infinity;
     handleEscape(target);
+  } else if (isCodeLine(target) && key in lineKeys) {
+    event.preventDefault();
+    lineKeys[key](target);
   } else if (key === "Enter" && target.matches("[data-item]")) {
     clickInFocusedItem("[data-open]");
   } else if (enabledCheckbox.checked && !isTyping) {

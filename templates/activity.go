@@ -16,6 +16,7 @@ type timelineEntry struct {
 	actor     string
 	text      string
 	commentID int64 // commentID is zero for an event.
+	line      task.LineRef
 }
 
 // hiddenEventKinds are left off a card's page, because they only repeat a comment or the start of a run.
@@ -26,6 +27,7 @@ func timeline(card store.CardDetails, hidden []task.EventKind) []timelineEntry {
 	var entries []timelineEntry
 	for _, c := range card.Comments {
 		entry := timelineEntry{at: c.CreatedAt, actor: c.Author, text: text.Plain(c.Body), commentID: c.ID}
+		entry.line = c.Line
 		entries = append(entries, entry)
 	}
 	for _, e := range card.Events {

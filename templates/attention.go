@@ -33,7 +33,7 @@ var (
 
 func groupOf(item health.Item) itemGroup {
 	switch item.Type {
-	case health.Profile, health.Subscription:
+	case health.Profile, health.Subscription, health.Base:
 		return haltsGroup
 	case health.Config, health.DiskSpace, health.Backups, health.Retention:
 		return serverGroup
@@ -64,7 +64,7 @@ func needYou(n int) string {
 	return text.Count(n, "thing") + text.Plural(n, " needs", " need") + " you"
 }
 
-// isHalt reports whether an item is a halted profile or a halted subscription.
+// isHalt reports whether an item is a halted profile or subscription, or a base in which cards cannot land.
 func isHalt(item health.Item) bool {
 	return groupOf(item) == haltsGroup
 }
@@ -81,6 +81,10 @@ func itemIndicator(item health.Item) indicator {
 		return indicator{red, "■", text.Plural(item.Count, "Dead letter", "Dead letters")}
 	case item.Type == health.Watchdog:
 		return indicator{red, "■", "Missed"}
+	case item.Type == health.Base:
+		return indicator{red, "■", "Cannot land"}
+	case item.Card.AwaitsResolution():
+		return indicator{red, "■", "Conflict"}
 	case item.Type == health.Stuck:
 		return runIndicator(*item.Run)
 	case item.Type == health.Abandoned:
@@ -103,10 +107,25 @@ func isGroup(item health.Item) bool {
 	return item.Card.Status.NeedsPerson() && (item.Count > 1 || item.Trial.Card != "")
 }
 
+// decidedOnItsPage returns the label of the link to a card whose row cannot show all that a decision would do,
+// such as its diff, or else "".
+func decidedOnItsPage(item health.Item) string {
+	switch {
+	case isGroup(item):
+		return ""
+	case item.Type == health.Review && item.Card.Changes != nil:
+		return "Review"
+	case item.Card.AwaitsResolution():
+		return "Resolve"
+	default:
+		return ""
+	}
+}
+
 // itemURL returns the path of the page that has the details of an item, or "" if there is no such page.
 func itemURL(item health.Item) string {
 	switch {
-	case groupOf(item) == serverGroup:
+	case groupOf(item) == serverGroup || item.Type == health.Base:
 		return ""
 	case item.Type == health.Profile:
 		return "/runs?profile=" + item.Key

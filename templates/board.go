@@ -40,11 +40,12 @@ type move struct {
 }
 
 // movesJSON returns a card's possible moves as a JSON object, keyed by the status of the target column.
-func movesJSON(t task.Task) (string, error) {
+func movesJSON(c task.Card) (string, error) {
+	t := c.Task
 	moves := map[task.Status]move{}
 	for _, target := range task.Statuses {
 		action, possible := cardspec.FindMove(t.Status, target)
-		if !possible {
+		if !possible || !t.Allows(action.Verb) || SkipsLanding(action.Verb, c.LandMode) {
 			continue
 		}
 		m := move{
@@ -94,9 +95,17 @@ func parentIsStuck(c task.Card) bool {
 	return c.OpenParent.Status.NeedsPerson() || c.OpenParent.Status == task.Archived
 }
 
+// stageLabel names the stage of a card that is past work, which its column does not show.
+func stageLabel(t task.Task) string {
+	if t.Stage.PastWork() {
+		return t.Label()
+	}
+	return ""
+}
+
 // doneText is what the board says of a card that is done.
 func doneText(t task.Task) string {
-	if t.Result == "" && t.Attempts > 1 {
+	if t.Result == "" && t.Attempts > 1 && !t.Stage.PastWork() {
 		return fmt.Sprint("On attempt ", t.Attempts)
 	}
 	return cmp.Or(t.Result, "Done")

@@ -47,8 +47,8 @@ var chartSeries = []indicator{
 	{red, "■", "failed"},
 	{amber, "↻", "cut short"},
 	{grey, "○", "stopped or asked"},
-	{blue, "◆", "for review"},
-	{green, "✓", "completed"},
+	{blue, "◆", "for review or sent back"},
+	{green, "✓", "completed or landed"},
 }
 
 func outcomeColour(outcome task.Outcome) string {

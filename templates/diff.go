@@ -1,92 +1,131 @@
 package templates
 
 import (
+	"fmt"
+	"net/url"
+	"path"
+	"strconv"
 	"strings"
 
+	"andon/internal/diff"
 	"andon/internal/task"
 	"andon/internal/text"
 )
 
-// DiffView is the start of the diff that a run left in its worktree.
+// DiffScope says which of a run's diffs is meant.
+type DiffScope string
+
+// The scopes of a diff.
+const (
+	AllChanges  DiffScope = "all"
+	SinceReview DiffScope = "since"
+)
+
+// These are the query parameters of a page that shows a diff.
+const (
+	ScopeParam     = "changes"
+	PathParam      = "path"
+	FirstFileParam = "from"
+)
+
+const filesPerPage = 100
+
+// Diff is one of a run's diffs, with the comments that may belong on its lines.
+type Diff struct {
+	Run      task.Run
+	Scope    DiffScope
+	Index    diff.Index
+	Comments []LineComment
+}
+
+// DiffView is the part of a page that shows a diff.
 type DiffView struct {
-	Run       task.Run
-	Patch     string
-	Truncated bool // Truncated is true if the diff has more after Patch.
+	Diff
+	// PagePath is the path of the page.
+	PagePath string
+	// SinceLabel names the diff since the last review. It is empty if there is none.
+	SinceLabel string
+	// Filter is text that the path of every listed file contains, and First is how many such files are skipped.
+	Filter string
+	First  int
+	// CanComment is true if a click on a line starts a comment.
+	CanComment bool
+	// Loaded has the parts that come with the page. The browser fetches each of the others when it comes into view.
+	Loaded map[PartID][]diff.Line
 }
 
-// A file whose diff has more lines than maxExpandedLines starts collapsed.
-const maxExpandedLines = 300
-
-// fileDiff is one file's part of a patch.
-type fileDiff struct {
-	name           string
-	note           string // note says, for example, that the file is new or binary.
-	lines          []diffLine
-	added, removed int
-}
-
-type diffLine struct {
-	class string
-	text  string
-}
-
-// headerNotes gives the note that a file gets for each kind of header line in git's output.
-var headerNotes = []struct{ prefix, note string }{
-	{"new file", "new"},
-	{"deleted file", "deleted"},
-	{"rename from", "renamed"},
-	{"new mode", "mode changed"},
-	{"Binary files", "binary"},
-}
-
-// parsePatch splits the output of git diff into files.
-func parsePatch(patch string) []*fileDiff {
-	const fileHeader = "diff --git "
-	var files []*fileDiff
-	var file *fileDiff
-	for raw := range strings.Lines(patch) {
-		// The raw line decides the kind of line, because removing control characters can change how it starts.
-		line := strings.ReplaceAll(text.Plain(raw), "\n", "") + "\n"
-		switch {
-		case strings.HasPrefix(raw, fileHeader):
-			paths := strings.TrimSpace(strings.TrimPrefix(line, fileHeader))
-			file = &fileDiff{name: parseFileName(paths)}
-			files = append(files, file)
-		case file == nil:
+// Page returns the positions in the index of the files on this page, and how many files match the filter.
+func (v DiffView) Page() (positions []int, matches int) {
+	for i, file := range v.Index.Files {
+		if !strings.Contains(file.Path, v.Filter) {
 			continue
-		case strings.HasPrefix(raw, "@@"):
-			file.lines = append(file.lines, diffLine{"hunk", line})
-		case len(file.lines) == 0:
-			file.readHeader(strings.TrimSpace(line))
-		case raw[0] == '+':
-			file.lines = append(file.lines, diffLine{"added", line})
-			file.added++
-		case raw[0] == '-':
-			file.lines = append(file.lines, diffLine{"removed", line})
-			file.removed++
-		default:
-			file.lines = append(file.lines, diffLine{"", line})
 		}
+		if matches >= v.First && len(positions) < filesPerPage {
+			positions = append(positions, i)
+		}
+		matches++
 	}
-	return files
+	return positions, matches
 }
 
-// parseFileName returns NAME from "a/NAME b/NAME". A name may contain spaces, so it splits the text in the middle.
-// That is wrong for a renamed file, whose name [fileDiff.readHeader] sets later.
-func parseFileName(paths string) string {
-	middle := min(len(paths), len(paths)/2+1)
-	secondPath := strings.ToValidUTF8(paths[middle:], "")
-	return strings.Replace(secondPath, "b/", "", 1)
+// hasFiles reports whether there is anything to list, in either scope.
+func (v DiffView) hasFiles() bool {
+	return len(v.Index.Files) > 0 || v.SinceLabel != ""
 }
 
-// readHeader reads one of the lines that come before a file's first hunk.
-func (f *fileDiff) readHeader(line string) {
-	if name, renamed := strings.CutPrefix(line, "rename to "); renamed {
-		f.name = name
+// describe summarizes the diff. The run's own counts are true even if its stored diff is cut or has been removed.
+func (v DiffView) describe() string {
+	changes := *v.Run.Changes
+	if v.Scope == SinceReview {
+		changes.Files = len(v.Index.Files)
+		changes.Insertions, changes.Deletions = v.Index.Totals()
 	}
-	for _, header := range headerNotes {
-		if strings.HasPrefix(line, header.prefix) {
-			f.note = strings.TrimSpace(f.note + " " + header.note)
-		}
+	return changes.Describe()
+}
+
+func (v DiffView) describePage(shown, matches int) string {
+	if shown == 0 {
+		return "No file matches."
 	}
+	return fmt.Sprintf("Files %s–%s of %s", text.Number(v.First+1), text.Number(v.First+shown), text.Number(matches))
+}
+
+// pageURL returns the address of this view with another first file.
+func (v DiffView) pageURL(first int) string {
+	return diffURL(v.PagePath, v.Scope, v.Filter, first)
+}
+
+func diffURL(pagePath string, scope DiffScope, filter string, first int) string {
+	query := url.Values{ScopeParam: {string(scope)}}
+	if filter != "" {
+		query.Set(PathParam, filter)
+	}
+	if first > 0 {
+		query.Set(FirstFileParam, strconv.Itoa(first))
+	}
+	return pagePath + "?" + query.Encode() + "#diff"
+}
+
+// fileID is the id of a file's element. An update replaces the element if the id has changed, and otherwise keeps it.
+func (d Diff) fileID(position int) string {
+	return fmt.Sprint("file-", d.Run.ID, "-", d.Scope, "-", position)
+}
+
+// StartsOpen reports whether a file's lines are shown before anyone asks for them.
+func (d Diff) StartsOpen(file diff.File) bool {
+	return file.FoldReason() == "" || len(d.commentsOn(file)) > 0
+}
+
+// folderOf returns the start of a path, up to the file's own name.
+func folderOf(filePath string) string {
+	return strings.TrimSuffix(filePath, path.Base(filePath))
+}
+
+// fileNotes says what is special about a file, such as that it is new or folded.
+func fileNotes(file diff.File) string {
+	notes := file.Notes()
+	if reason := file.FoldReason(); reason != "" {
+		notes = append(notes, reason)
+	}
+	return strings.Join(notes, " · ")
 }

@@ -1,6 +1,8 @@
 package templates
 
 import (
+	"slices"
+
 	"andon/internal/health"
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -49,12 +51,14 @@ func statusIndicator(s task.Status) indicator {
 	}
 }
 
-// cardIndicator shows a card's status, unless the card has a stuck run.
+// cardIndicator shows a card's status or its stage, unless the card has a stuck run.
 func cardIndicator(c task.Card) indicator {
 	if c.Run.Stuck() {
 		return runIndicator(*c.Run)
 	}
-	return statusIndicator(c.Status)
+	ind := statusIndicator(c.Status)
+	ind.label = c.Label()
+	return ind
 }
 
 // warningIndicator shows work that a run left unfinished.
@@ -70,11 +74,13 @@ func runIndicator(r task.Run) indicator {
 	case r.Open() && r.StopReason != "":
 		return indicator{amber, "▶", "Stopping"}
 	case r.Open():
-		return statusIndicator(task.Running)
-	case r.Outcome == task.Completed:
+		return indicator{blue, "▶", task.Task{State: task.State{Status: task.Running, Stage: r.Stage}}.Label()}
+	case slices.Contains([]task.Outcome{task.Completed, task.Approved, task.Landed, task.Pushed}, r.Outcome):
 		return indicator{green, "✓", label}
-	case r.Outcome == task.ReviewRequested:
+	case r.Outcome == task.ReviewRequested || r.Outcome == task.ChangesRequested:
 		return indicator{blue, "◆", label}
+	case r.Outcome == task.CheckFailed && r.Stage == task.StageLand:
+		return indicator{amber, "↻", label} // The card goes back to work, at no charge.
 	case r.Outcome.Charged() || r.Outcome == task.Unauthorized || r.Outcome == task.RunGaveUp:
 		return indicator{red, "■", label}
 	case r.Outcome.Failed():

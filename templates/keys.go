@@ -13,7 +13,8 @@ var shortcuts = []struct {
 }{
 	{"j k", "Move down and up", false},
 	{"h l", "Move between columns", false},
-	{"Enter", "Open", false},
+	{"n p", "Go to the next and the previous file of a diff", false},
+	{"Enter", "Open, or comment on a line of a diff", false},
 	{"x", "Select a card", true},
 	{"r", "Type a note or a reply; Esc leaves it", true},
 	{"u", "Unblock or resume", true},

@@ -18,3 +18,15 @@ type RunsView struct {
 	NewestURL string
 	OlderURL  string
 }
+
+// describeStage says what a run was for.
+func describeStage(run task.Run) string {
+	switch run.Stage {
+	case task.StageReview:
+		return "review by " + run.Profile
+	case task.StageLand:
+		return "landing"
+	default:
+		return "work"
+	}
+}

@@ -9,7 +9,23 @@ import (
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
+	"andon/store"
 )
+
+// CardView is what a card's page shows.
+type CardView struct {
+	store.CardDetails
+	// Profile is the card's profile as it is configured now.
+	Profile task.Profile
+	// Log is the end of the log of the card's latest run.
+	Log  LogView
+	Diff DiffView
+	// Drafts are those of the person who sees the page.
+	Drafts store.DraftList
+	// Queue and Merge are zero unless the card is in review.
+	Queue store.ReviewQueue
+	Merge MergePreview
+}
 
 // maxLinkedCards limits the lists of parents and children, because a card may have any number of children.
 const maxLinkedCards = 100
@@ -45,16 +61,29 @@ func describeRepeatedFailures(h task.History) string {
 	return "The last " + text.Number(repeats) + " failed the same way."
 }
 
-// menuActions lists the actions that the menu offers for a card with this status.
-func menuActions(status task.Status) []cardspec.Action {
+// menuActions lists the actions that the menu offers for a card.
+func menuActions(t task.Task) []cardspec.Action {
 	var actions []cardspec.Action
 	for _, a := range cardspec.Actions {
-		isMainButton := status == task.Triage && a.Verb == task.VerbPromote
-		if a.Button.InMenu && status.Allows(a.Verb) && !isMainButton {
+		isMainButton := t.Status == task.Triage && a.Verb == task.VerbPromote
+		if a.Button.InMenu && t.Allows(a.Verb) && !isMainButton {
 			actions = append(actions, a)
 		}
 	}
 	return actions
+}
+
+// SkipsLanding reports whether an action is to complete a card that should land. Its button must say that the card
+// then does not.
+func SkipsLanding(verb task.Verb, mode task.LandMode) bool {
+	return verb == task.VerbComplete && mode.Lands()
+}
+
+func menuLabel(c task.Card, a cardspec.Action) string {
+	if SkipsLanding(a.Verb, c.LandMode) {
+		return "Complete without landing"
+	}
+	return a.Button.Label
 }
 
 // confirmIfStopsWorker asks for confirmation only where work would be lost.

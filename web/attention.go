@@ -8,6 +8,7 @@ import (
 
 	"andon/internal/fault"
 	"andon/internal/input"
+	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/store"
@@ -71,6 +72,19 @@ func (s *server) promoteLoop(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return s.confirm(w, r, "Promoted "+text.Count(count, "card")+".")
+}
+
+// retryBase lets the cards that wait for a base try to land again.
+func (s *server) retryBase(w http.ResponseWriter, r *http.Request) error {
+	seen := r.PostForm.Get(stream.SeenField)
+	base, err := s.store.Bases.Retry(r.Context(), task.BaseID(nameParam(r)), actorOf(r), seen)
+	if fault.CodeOf(err) == fault.NotFound {
+		return fault.New(fault.Conflict, "nothing was done, as that base no longer has trouble")
+	}
+	if err != nil {
+		return err
+	}
+	return s.confirm(w, r, "Trying "+text.Count(base.Waiting, "card")+" again.")
 }
 
 // readIncident returns the cause in the path, and when the latest of the cards that the page showed joined it.

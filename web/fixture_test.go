@@ -33,9 +33,10 @@ type fixture struct {
 	// browser keeps cookies, and does not follow redirects.
 	browser *http.Client
 
-	// A test sets these to change what the fixture reports as an [api.Host].
+	// A test sets these to change what the fixture reports as a [Host].
 	dispatcher health.DispatcherStatus
 	publicURL  string
+	conflicts  []string
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -75,6 +76,10 @@ func (f *fixture) DispatcherStatus() health.DispatcherStatus { return f.dispatch
 func (f *fixture) Reload(context.Context) error              { return nil }
 func (f *fixture) URL() string                               { return cmp.Or(f.publicURL, f.server.URL) }
 func (f *fixture) Stopping() <-chan struct{}                 { return f.t.Context().Done() }
+
+func (f *fixture) MergePreview(context.Context, task.Card) ([]string, error) {
+	return f.conflicts, nil
+}
 
 func (f *fixture) EnsureDailyBackup(context.Context) (wire.Backup, error) {
 	return wire.Backup{}, nil

@@ -50,6 +50,16 @@ func (s *server) confirm(w http.ResponseWriter, r *http.Request, message string)
 	return render(w, r, http.StatusOK, templates.SuccessNotice(withRepeatRemark(r, message)))
 }
 
+// confirmQuietly is like [server.confirm], for an action whose result shows where the user is looking.
+// Only a screen reader gets the message, because a notice would cover the next lines that they want to read.
+func (s *server) confirmQuietly(w http.ResponseWriter, r *http.Request, message string) error {
+	if !isHTMX(r) {
+		return s.confirm(w, r, message)
+	}
+	w.Header().Set("HX-Trigger", "accepted, changed-state")
+	return render(w, r, http.StatusOK, templates.SpokenNotice(message))
+}
+
 // redirectWithFlash sends the user to another page, which shows the message once.
 func (s *server) redirectWithFlash(w http.ResponseWriter, r *http.Request, path, message string) error {
 	if err := s.setFlash(w, r, withRepeatRemark(r, message)); err != nil {

@@ -15,11 +15,8 @@ import (
 	"andon/web/api"
 )
 
-// A page shows only the end of a log and the start of a diff. The whole of each can be downloaded.
-const (
-	maxLogBytes  = 64 << 10
-	maxDiffBytes = 128 << 10
-)
+// A page shows only the end of a log. The whole of it can be downloaded.
+const maxLogBytes = 64 << 10
 
 func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 	run, err := s.loadRun(r)
@@ -38,11 +35,16 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	comments, err := s.commentsOnDiff(r, run)
+	if err != nil {
+		return err
+	}
+	diff := s.diffView(r, run, comments, templates.AllChanges)
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err
 	}
-	return render(w, r, http.StatusOK, templates.Run(frame, card, log, workerContext, s.diffView(run)))
+	return render(w, r, http.StatusOK, templates.Run(frame, card, log, workerContext, diff))
 }
 
 // runLogTail renders only the log, which a page polls while the run is open.
@@ -123,18 +125,4 @@ func (s *server) loadRun(r *http.Request) (task.Run, error) {
 		return task.Run{}, fault.New(fault.NotFound, "there is no run %s", text.Quote(param))
 	}
 	return s.store.Runs.Get(r.Context(), task.RunID(id))
-}
-
-// diffView reads the start of a run's diff. If `andon gc` has removed the file, the view has only the run's diffstat.
-func (s *server) diffView(run task.Run) templates.DiffView {
-	if run.Changes == nil {
-		return templates.DiffView{Run: run}
-	}
-	file, err := s.home.RunDir(run).Diff(run)
-	if err != nil {
-		return templates.DiffView{Run: run}
-	}
-	defer file.Close()
-	patch, _ := io.ReadAll(io.LimitReader(file, maxDiffBytes)) // After an error, the page shows what was read.
-	return templates.DiffView{Run: run, Patch: string(patch), Truncated: len(patch) == maxDiffBytes}
 }

@@ -28,6 +28,8 @@ type cardAction struct {
 	args cardspec.Args
 	// fromBoard is true if the page showed only the start of a long question.
 	fromBoard bool
+	// landMode is how the page said that the card lands. It is empty if the page did not say.
+	landMode task.LandMode
 }
 
 // readCardAction reads the action that a form asks for.
@@ -46,7 +48,7 @@ func readCardAction(name string, form url.Values) (cardAction, error) {
 			args[param.Name] = form.Get(field)
 		}
 	}
-	return cardAction{Action: action, args: args}, nil
+	return cardAction{Action: action, args: args, landMode: readLandMode(form)}, nil
 }
 
 // done returns the word that starts the action's confirmation.
@@ -61,7 +63,13 @@ func (a cardAction) rule(seen task.Version) task.Action {
 		if a.fromBoard && answers && c.Task.Block.NeedsAnswer() && !templates.QuestionFitsOnBoard(c.Task) {
 			return fault.New(fault.Invalid, "the board shows only part of the question: open the card to answer it")
 		}
-		return a.Rule(a.args, seen)(c)
+		// From review this would be an approval, and land work that the button did not say it would.
+		shouldLand := templates.SkipsLanding(a.Verb, c.Policy.LandModeOf(c.Task))
+		if shouldLand && c.Task.Allows(a.Verb) && a.args["no_land"] == "" {
+			return fault.New(fault.Invalid,
+				"its work should land: open the card to approve it, or to complete it without landing")
+		}
+		return ifLandMode(a.landMode, a.Rule(a.args, seen))(c)
 	}
 }
 

@@ -2,7 +2,11 @@ package web
 
 import (
 	"net/http"
+	"slices"
 
+	"andon/internal/access"
+	"andon/internal/stream"
+	"andon/internal/task"
 	"andon/templates"
 )
 
@@ -12,19 +16,76 @@ func (s *server) taskPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	var log templates.LogView
+	view := templates.CardView{CardDetails: details, Profile: s.store.Policy().ProfileOf(details.Task)}
 	if len(details.Runs) > 0 {
-		latestRun := details.Runs[len(details.Runs)-1]
-		log, err = s.logView(latestRun)
+		view.Log, err = s.logView(details.Runs[len(details.Runs)-1])
 		if err != nil {
 			return err
 		}
 	}
-	runWithChanges, _ := details.LastChanges() // If no run has changes, the zero run gives an empty diff.
-	diff := s.diffView(runWithChanges)
+	view.Drafts, err = s.store.Drafts.List(r.Context(), details.ID, actorOf(r))
+	if err != nil {
+		return err
+	}
+	if details.Status == task.Review {
+		view.Merge = s.previewMerge(r, details.Card)
+		view.Queue, err = s.store.Tasks.ReviewQueue(r.Context(), details.Task)
+		if err != nil {
+			return err
+		}
+	}
+	view.Diff = s.cardDiff(r, view)
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err
 	}
-	return render(w, r, http.StatusOK, templates.Task(frame, details, log, diff))
+	return render(w, r, http.StatusOK, templates.Task(frame, view))
+}
+
+// cardDiff starts with what has changed since the last review only for the person who gave that review,
+// because anyone else would approve work that they have not seen.
+func (s *server) cardDiff(r *http.Request, card templates.CardView) templates.DiffView {
+	run, _ := card.LastChanges() // If no run has changes, the zero run gives an empty diff.
+	// Once a person has decided on this run's work, its second diff starts at the review before that one.
+	hasSince := s.hasPatch(run, templates.SinceReview) && card.Review.Seen != "" && card.Review.Seen != run.Changes.Commit
+	isMine := hasSince && lastReviewer(card) == actorOf(r)
+
+	scope := templates.AllChanges
+	asked := templates.DiffScope(r.Form.Get(templates.ScopeParam))
+	startsSince := asked == "" && isMine && card.Status == task.Review
+	if startsSince || (hasSince && asked == templates.SinceReview) {
+		scope = templates.SinceReview
+	}
+	view := s.diffView(r, run, templates.LineComments(card.Comments, card.Drafts), scope)
+	view.CanComment = card.Allows(task.VerbRequestChanges) && !access.IsViewer(r.Context())
+	switch {
+	case isMine:
+		view.SinceLabel = "Since your last review"
+	case hasSince:
+		view.SinceLabel = "Since the last review"
+	}
+	return view
+}
+
+// lastReviewer returns the person who last approved a card's work or sent it back, or "".
+func lastReviewer(card templates.CardView) string {
+	decisions := []task.EventKind{task.EventApproved, task.EventChangesRequested, task.EventLandRequested}
+	for _, e := range slices.Backward(card.Events) {
+		if e.Stream == stream.Board && e.RunID == 0 && slices.Contains(decisions, task.EventKind(e.Kind)) {
+			return e.Actor
+		}
+	}
+	return ""
+}
+
+// previewMerge never fails the page, because a person can review a card without knowing whether it merges.
+func (s *server) previewMerge(r *http.Request, card task.Card) templates.MergePreview {
+	if card.Changes == nil || card.Changes.FromFirstRelease() || card.Changes.Files == 0 {
+		return templates.MergePreview{}
+	}
+	conflicts, err := s.host.MergePreview(r.Context(), card)
+	if err != nil {
+		return templates.MergePreview{Problem: err.Error()}
+	}
+	return templates.MergePreview{Checked: true, Conflicts: conflicts}
 }

@@ -39,10 +39,11 @@ func newRefreshThrottle() *refreshThrottle {
 }
 
 // pageKey identifies the requests that can share a response.
-// A page must depend on nothing else about its request, so it must not show the user's name, for example.
+// A page must depend on nothing else about its request, so it must not show the user's name unless its key has that.
 type pageKey struct {
-	role access.Role
-	url  string
+	role   access.Role
+	person string
+	url    string
 }
 
 // sharedResponse is an [http.ResponseWriter] that records one render. Its fields may be read once done is closed.
@@ -57,14 +58,24 @@ func (s *sharedResponse) Header() http.Header         { return s.header }
 func (s *sharedResponse) WriteHeader(status int)      { s.status = status }
 func (s *sharedResponse) Write(p []byte) (int, error) { return s.body.Write(p) }
 
+// middleware throttles a page that is the same for everyone who has a role.
 func (t *refreshThrottle) middleware(page http.Handler) http.Handler {
+	return t.sharedBy(page, func(*http.Request) string { return "" })
+}
+
+// perPerson throttles a page that differs from person to person.
+func (t *refreshThrottle) perPerson(page http.Handler) http.Handler {
+	return t.sharedBy(page, actorOf)
+}
+
+func (t *refreshThrottle) sharedBy(page http.Handler, personOf func(*http.Request) string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isHTMX(r) {
 			// This is a person opening the page, and not a refresh, so it is not delayed.
 			page.ServeHTTP(w, r)
 			return
 		}
-		key := pageKey{role: access.CallerOf(r.Context()).Role, url: r.URL.RequestURI()}
+		key := pageKey{role: access.CallerOf(r.Context()).Role, person: personOf(r), url: r.URL.RequestURI()}
 		response, isFirst := t.join(key)
 		if isFirst {
 			// Other requests may share the response, so the render goes on even if this client disconnects.

@@ -11,23 +11,32 @@ import (
 
 	"andon/internal/config"
 	"andon/internal/fault"
+	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/static"
 	"andon/store"
 	"andon/web/api"
 )
 
+// Host is what the pages and the API need from the running server, apart from its store.
+type Host interface {
+	api.Host
+	// MergePreview lists the files in which a card conflicts with its base right now.
+	MergePreview(ctx context.Context, card task.Card) ([]string, error)
+}
+
 type server struct {
 	store      *store.Store
 	home       config.Home
-	host       api.Host
+	host       Host
+	indexes    *indexCache
 	cookies    *sessions.CookieStore
 	cookieName string
 }
 
 // New returns the handler of the whole server.
-func New(ctx context.Context, st *store.Store, home config.Home, host api.Host) (http.Handler, error) {
-	s := &server{store: st, home: home, host: host}
+func New(ctx context.Context, st *store.Store, home config.Home, host Host) (http.Handler, error) {
+	s := &server{store: st, home: home, host: host, indexes: newIndexCache()}
 	if err := s.initCookies(ctx); err != nil {
 		return nil, err
 	}
@@ -57,17 +66,21 @@ func (s *server) pageRoutes(r chi.Router) {
 	r.Get("/attachments/{id}", s.handle(s.downloadAttachment))
 	r.Get("/tasks/{id}/attempts/{attempt}", s.handle(s.redirectToAttempt))
 	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
+	r.Get(diffPartPattern, s.handle(s.diffPart))
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
 	r.With(s.requireOperator, ignoreRepeats).Group(s.actionRoutes)
 
-	r = r.With(newRefreshThrottle().middleware)
+	throttle := newRefreshThrottle()
+	// These two pages show a person's own drafts.
+	r.With(throttle.perPerson).Get("/tasks/{id}", s.handle(s.taskPage))
+	r.With(throttle.perPerson).Get("/runs/{id}", s.handle(s.runPage))
+
+	r = r.With(throttle.middleware)
 	r.Get("/", s.handle(s.boardPage))
-	r.Get("/tasks/{id}", s.handle(s.taskPage))
 	r.Get("/tasks/{id}/all/{list:attempts|comments|events|attachments|parents|children}", s.handle(s.cardListPage))
 	r.Get("/attention", s.handle(s.attentionPage))
 	r.Get("/profiles", s.handle(s.profilesPage))
 	r.Get("/runs", s.handle(s.runHistoryPage))
-	r.Get("/runs/{id}", s.handle(s.runPage))
 	r.Get("/runs/{id}/tail", s.handle(s.runLogTail))
 	r.Get("/subscriptions", s.handle(s.subscriptionsPage))
 	r.Get("/subscriptions/{name}", s.handle(s.subscriptionPage))
@@ -88,6 +101,12 @@ func (s *server) actionRoutes(r chi.Router) {
 		r.Get(target+"/remove", s.handle(s.removalPage))
 		r.Post(target+"/remove", s.handle(s.remove))
 	}
+	r.Post(diffPartPattern+"/drafts", s.handle(s.addDraft))
+	r.Post("/tasks/{id}/drafts/{number}", s.handle(s.editDraft))
+	r.Post("/tasks/{id}/drafts/{number}/remove", s.handle(s.removeDraft))
+	r.Post("/tasks/{id}/review", s.handle(s.decideReview))
+	r.Post("/tasks/{id}/conflicts", s.handle(s.resolveConflicts))
+	r.Post("/bases/{name}/retry", s.handle(s.retryBase))
 	r.Post("/tasks/{id}/{verb}", s.handle(s.actOnTask))
 	r.Post("/causes/{cause}/retry", s.handle(s.retryCause))
 	r.Post("/causes/{cause}/promote", s.handle(s.promoteLoop))

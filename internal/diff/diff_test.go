@@ -96,3 +96,16 @@ func FuzzShortenKeepsEveryFileAndItsCounts(f *testing.F) {
 		}
 	})
 }
+
+func TestNothingInALineIsHidden(t *testing.T) {
+	for text, want := range map[string]string{
+		"\tcafé":                   "\tcafé",
+		"a\x1b]rm -rf\rb\xff":      "a␛]rm -rf␍b\uFFFD",
+		"/*\u202e*/":               "/*<U+202E>*/",
+		strings.Repeat("é", 5_003): strings.Repeat("é", 5_000) + "… [6 more bytes]",
+	} {
+		if got := Visible(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

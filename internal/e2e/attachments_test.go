@@ -113,11 +113,11 @@ func TestAReviewerSeesTheDiffAttachesAFileAndAsksForChanges(t *testing.T) {
 	b := s.openBrowser(t)
 	b.waitForText("#card-"+id, "Added jam", "1 file, +100 −0")
 	b.click("#card-" + id + " a.button")
-	b.waitForText("#diff", "prices.txt", "Not all committed")
-	b.waitForText("#diff .added", "+<b>jam 1")
+	b.waitForText("#diff", "prices.txt")
+	b.waitForText("#diff .added", "<b>jam 1")
 	b.waitForText(".pulse", "Live")
 	// No part of the diff may be hidden behind a scroll bar.
-	b.waitForExprContains(`(e => e.scrollHeight <= e.clientHeight)(`+elementJS("#diff pre")+`)`, "true")
+	b.waitForExprContains(`(e => e.scrollHeight <= e.clientHeight)(`+elementJS("#diff .lines")+`)`, "true")
 
 	s.writeFile("sketch.html", "<script>alert(1)</script>")
 	b.do(chromedp.SetUploadFiles("#attachments input[type=file]", []string{s.path("sketch.html")}))
@@ -128,11 +128,13 @@ func TestAReviewerSeesTheDiffAttachesAFileAndAsksForChanges(t *testing.T) {
 	b.waitForExprContains("window.got", "attachment; filename=sketch.html<script>")
 
 	b.typeInto("#decide-"+id+" input[name=reason]", "More jam\r")
-	b.waitForText("#diff", "after attempt 2", "+<b>jam 2")
+	b.waitForText("#diff", "after attempt 2")
+	b.waitForText("#diff .added", "<b>jam 2")
 	s.waitForCard(id, task.Review, task.ReviewRequested, task.ReviewRequested)
 	wantContains(t, s.andon("context", id, "--run", "2"), "More jam", "sketch.html")
 	b.open("/attention")
+	b.click(attentionItem(id) + " a.button")
 	b.click("#decide-" + id + " button.primary")
-	b.waitForText("main", "Nothing needs you")
+	b.waitForText("#standing", "Done", "Not landed")
 	s.waitForCard(id, task.Done, task.ReviewRequested, task.ReviewRequested)
 }

@@ -1,0 +1,132 @@
+package templates
+
+import (
+	"cmp"
+	"slices"
+
+	"andon/internal/task"
+)
+
+// stages lists the steps on a card's way that apply to it, each with how far it has come.
+// A card that has no worktree has none, because its status says all that they would.
+func (v CardView) stages() []indicator {
+	if v.Changes == nil && v.EffectiveWorkspace.Kind != task.Worktree {
+		return nil
+	}
+	steps := []indicator{v.workStep(), v.checkStep(), v.reviewerStep(), v.personStep(), v.landStep()}
+	steps = slices.DeleteFunc(steps, func(step indicator) bool { return step.label == "" })
+	if len(steps) == 1 {
+		return nil
+	}
+	return steps
+}
+
+func doneStep(label string) indicator { return indicator{green, "✓", label} }
+
+// laterStep is a step that is still to come. A card that is done has none.
+func (v CardView) laterStep(label string) indicator {
+	if v.Status == task.Done {
+		return indicator{}
+	}
+	return indicator{grey, "○", label}
+}
+
+// currentStep is the step that the card is at.
+func (v CardView) currentStep(label string) indicator {
+	switch {
+	case v.Status.NeedsPerson():
+		return indicator{red, "■", label}
+	case v.Status == task.Running:
+		return indicator{blue, "▶", label}
+	default:
+		return indicator{blue, "◔", label}
+	}
+}
+
+func (v CardView) isPastWork() bool {
+	return v.Stage.PastWork() || v.Status == task.Review || v.Status == task.Done
+}
+
+func (v CardView) workStep() indicator {
+	if v.isPastWork() {
+		return doneStep("Work")
+	}
+	return v.currentStep("Work")
+}
+
+// checkStep is green only if the check has passed on the worker's latest run.
+func (v CardView) checkStep() indicator {
+	if !v.isPastWork() && len(v.Profile.Check) > 0 {
+		return v.laterStep("Check")
+	}
+	for _, run := range slices.Backward(v.Runs) {
+		switch {
+		case run.Stage.PastWork():
+			continue
+		case run.Check == nil || !v.isPastWork():
+			return indicator{}
+		case run.Check.Passed:
+			return doneStep("Check")
+		default:
+			return indicator{amber, "▲", "Check failed"}
+		}
+	}
+	return indicator{}
+}
+
+func (v CardView) reviewerStep() indicator {
+	switch review := v.Review; {
+	case v.Stage == task.StageReview && v.Task.Queue != "" && v.Status != task.Done:
+		return v.currentStep("Review by " + v.Task.Queue)
+	case review.Verdict == task.Approved:
+		return doneStep("Approved by " + review.Reviewer)
+	case review.Verdict == task.ChangesRequested && v.isPastWork():
+		return indicator{amber, "▲", review.Reviewer + " wants changes"}
+	case v.Profile.Reviewer != "" && !v.isPastWork():
+		return v.laterStep("Review by " + v.Profile.Reviewer)
+	default:
+		return indicator{}
+	}
+}
+
+func (v CardView) personStep() indicator {
+	switch {
+	case v.Status == task.Review:
+		return indicator{blue, "◆", "You"}
+	case v.Review.ApprovedBy != "":
+		return doneStep("Approved by " + v.Review.ApprovedBy)
+	case v.Stage != task.StageLand && (v.Review.NeedsPerson || v.Profile.Review == task.ReviewAlways):
+		return v.laterStep("You")
+	default:
+		return indicator{}
+	}
+}
+
+func (v CardView) landStep() indicator {
+	switch {
+	case v.Landing.Landed && v.Landing.Commit == "" && v.Landing.PullRequest.Number == 0:
+		return doneStep("Nothing to land")
+	case v.Landing.Landed:
+		return doneStep("Landed in " + baseOf(v.Card))
+	case v.Status == task.Done && v.Changes != nil && v.Changes.Files > 0:
+		return indicator{grey, "○", "Not landed"}
+	case !v.LandMode.Lands():
+		return indicator{}
+	case v.Stage == task.StageLand && v.Status != task.Done:
+		return v.currentStep(landLabel(v.Card))
+	default:
+		return v.laterStep(landLabel(v.Card))
+	}
+}
+
+// landLabel says what landing does with a card.
+func landLabel(c task.Card) string {
+	if c.LandMode == task.LandPR {
+		return "Pull request to " + baseOf(c)
+	}
+	return "Land in " + baseOf(c)
+}
+
+func baseOf(c task.Card) string {
+	return shortTitle(cmp.Or(c.BaseName(), "the base"))
+}

@@ -1,0 +1,140 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"andon/internal/fault"
+	"andon/internal/stream"
+	"andon/internal/task"
+	"andon/store"
+	"andon/templates"
+)
+
+// decideReview approves a card or sends it back. On the card's own page it then leads on to the next review.
+func (s *server) decideReview(w http.ResponseWriter, r *http.Request) error {
+	before, err := s.store.Tasks.Get(r.Context(), taskIDParam(r))
+	if err != nil {
+		return err
+	}
+	card, done, err := s.applyDecision(r, before.ID)
+	if err != nil {
+		return err
+	}
+	message := cardMessage(done, card)
+	if card.Stage == task.StageLand && !card.Finished() {
+		message += " It is queued to land."
+	}
+	page, _, _ := strings.Cut(refererPath(r), "?")
+	if page != templates.TaskURL(card.ID) || (before.Status != task.Review && !store.WasRepeat(r.Context())) {
+		return s.confirm(w, r, message)
+	}
+	queue, err := s.store.Tasks.ReviewQueue(r.Context(), before.Task)
+	if err != nil {
+		return err
+	}
+	if queue.Next == "" {
+		return s.confirm(w, r, message+" No other card waits for review.")
+	}
+	return s.redirectWithFlash(w, r, templates.TaskURL(queue.Next), message+" This is the next review.")
+}
+
+// applyDecision also returns the word that starts the decision's confirmation.
+func (s *server) applyDecision(r *http.Request, id task.ID) (card task.Card, done string, err error) {
+	form := r.PostForm
+	version, err := readVersion(form)
+	if err != nil {
+		return card, "", err
+	}
+	switch verb := task.Verb(form.Get("verb")); verb {
+	case task.VerbApprove, task.VerbLand:
+		done = "Approved"
+		approve := ifLandMode(readLandMode(form), task.Approve(form.Get("reason"), verb == task.VerbLand))
+		card, err = s.store.Tasks.Apply(r.Context(), id, actorOf(r), task.IfVersion(version, approve))
+	default:
+		done = "Sent back"
+		card, err = s.store.Drafts.Send(r.Context(), id, actorOf(r), func(drafts store.DraftList) task.Action {
+			return task.IfVersion(version, requestChanges(form, drafts))
+		})
+	}
+	if fault.CodeOf(err) == fault.Conflict {
+		err = s.explainIfChanged(r, seenCard{id: id, version: version}, err)
+	}
+	return card, done, err
+}
+
+// explainIfChanged keeps the rule's own reason, unless the card has changed since the page showed it.
+func (s *server) explainIfChanged(r *http.Request, seen seenCard, conflict error) error {
+	card, err := s.store.Tasks.Get(r.Context(), seen.id)
+	if err != nil || !seen.version.IsOutdated(card.Task) {
+		return conflict
+	}
+	return s.explainConflict(r.Context(), seen.id, conflict)
+}
+
+// requestChanges sends exactly the drafts that the page showed. The number of a line in an earlier version of the work
+// would mislead, so such a draft becomes a part of the reason, with its quote.
+func requestChanges(form url.Values, drafts store.DraftList) task.Action {
+	return func(c *task.Change) error {
+		if drafts.Seen() != form.Get(stream.SeenField) {
+			return fault.New(fault.Conflict,
+				"nothing was done, as your comments have changed since the page showed them: look, and press again")
+		}
+		reason := form.Get("reason")
+		var comments []task.LineComment
+		for _, draft := range drafts {
+			if c.Task.Changes != nil && draft.Line.Commit == c.Task.Changes.Commit {
+				comments = append(comments, draft.LineComment)
+			} else {
+				reason += fmt.Sprintf("\n\nOn %s in an earlier version:\n> %s\n%s", draft.Line, draft.Line.Quote, draft.Body)
+			}
+		}
+		return task.RequestChanges(strings.TrimSpace(reason), comments...)(c)
+	}
+}
+
+func readLandMode(form url.Values) task.LandMode {
+	return task.LandMode(form.Get(templates.LandModeField))
+}
+
+// ifLandMode refuses an action if the card no longer lands as its page said, unless the page did not say.
+func ifLandMode(shown task.LandMode, action task.Action) task.Action {
+	return func(c *task.Change) error {
+		if mode := c.Policy.LandModeOf(c.Task); shown != "" && mode != shown {
+			return fault.New(fault.Invalid,
+				"nothing was done, as the card now has land: %s, which the page did not show: look, and press again", mode)
+		}
+		return action(c)
+	}
+}
+
+// resolveConflicts keeps the chosen side of each file that a card has stopped on.
+func (s *server) resolveConflicts(w http.ResponseWriter, r *http.Request) error {
+	version, err := readVersion(r.PostForm)
+	if err != nil {
+		return err
+	}
+	resolve := func(c *task.Change) error {
+		choices := map[string]task.Side{}
+		for i, conflict := range c.Task.Conflicts {
+			if side := r.PostForm.Get(templates.KeepField(i)); side != "" {
+				choices[conflict.Path] = task.Side(side)
+			}
+		}
+		if len(choices) == 0 && c.Task.AwaitsResolution() && c.Task.Status == task.Blocked {
+			return task.Unblock("")(c) // Every file is left to the worker.
+		}
+		return task.Resolve(choices)(c)
+	}
+	seen := seenCard{id: taskIDParam(r), version: version}
+	card, err := s.store.Tasks.Apply(r.Context(), seen.id, actorOf(r), task.IfVersion(version, resolve))
+	if fault.CodeOf(err) == fault.Conflict {
+		return s.explainIfChanged(r, seen, err)
+	}
+	if err != nil {
+		return err
+	}
+	return s.confirm(w, r, cardMessage("Resolved and queued", card))
+}
