@@ -60,6 +60,7 @@ func TestBindings(t *testing.T) {
 		},
 	}.test(b)
 	boundTable[task.Attachment]{name: "attachments", bind: bindAttachment}.test(b)
+	boundTable[DraftComment]{name: "draft_comments", bind: bindDraft}.test(b)
 	boundTable[stream.Watchdog]{name: "watchdogs", bind: bindWatchdog, otherColumns: []string{"marker"}}.test(b)
 	boundTable[stream.Event]{name: "events", bind: bindEvent, otherColumns: []string{"idempotency_key"}}.test(b)
 	boundTable[task.ScheduleState]{

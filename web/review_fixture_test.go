@@ -57,7 +57,7 @@ func (f *fixture) finishWork(patch string) task.Run {
 	changes := task.WorktreeChanges{Commit: fmt.Sprintf("%040d", run.ID), Files: len(index.Files), BaseBranch: "main"}
 	changes.Repository = "/shop/.git"
 	changes.Insertions, changes.Deletions = index.Totals()
-	exit := task.Exit{Ending: task.Exited, Code: new(0), Committed: task.Committed{Changes: &changes}}
+	exit := task.Exit{Ending: task.Exited, Code: new(0), Committed: task.Committed{WorktreeChanges: &changes}}
 	must(f.store.Runs.Apply(f.t.Context(), run, task.Close(exit)))(f.t)
 	return run
 }
