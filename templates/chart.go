@@ -48,7 +48,7 @@ var chartSeries = []indicator{
 	{amber, "↻", "cut short"},
 	{grey, "○", "stopped or asked"},
 	{blue, "◆", "for review or sent back"},
-	{green, "✓", "completed or landed"},
+	{green, "✓", "completed"},
 }
 
 func outcomeColour(outcome task.Outcome) string {
