@@ -52,6 +52,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	d.goroutines.Go(func() { d.runRetention(ctx) })
 	d.goroutines.Go(func() { d.watchBases(ctx) })
 	d.goroutines.Go(func() { d.adoptReviews(ctx) })
+	d.goroutines.Go(func() { d.runPullRequests(ctx) })
 	for _, run := range open {
 		d.goroutines.Go(func() { d.adopt(ctx, run) })
 	}

@@ -27,8 +27,6 @@ type PullRequest struct {
 	// URL is the pull request's page.
 	URL   string
 	State State
-	// Head is the last commit that it proposes.
-	Head string
 	// MergeCommit is the commit by which it was merged, if it was and the forge says so.
 	MergeCommit string
 
@@ -48,10 +46,9 @@ type pullReply struct {
 }
 
 type side struct {
-	Ref    string `json:"ref"`
-	Label  string `json:"label"`
-	Commit string `json:"sha"`
-	Repo   struct {
+	Ref   string `json:"ref"`
+	Label string `json:"label"`
+	Repo  struct {
 		ID int64 `json:"id"`
 	} `json:"repo"`
 }
@@ -76,12 +73,7 @@ var (
 
 // read keeps only the values that have their proper form, because they go into git's commands and into links.
 func (c *Client) read(r pullReply) (PullRequest, error) {
-	pull := PullRequest{
-		Number: r.Number,
-		Branch: r.branch(),
-		URL:    webPage.FindString(r.URL),
-		Head:   commitID.FindString(r.Head.Commit),
-	}
+	pull := PullRequest{Number: r.Number, Branch: r.branch(), URL: webPage.FindString(r.URL)}
 	switch {
 	case r.Number <= 0 || (r.State != "open" && r.State != "closed"):
 		return PullRequest{}, c.notAForge()

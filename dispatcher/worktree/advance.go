@@ -67,7 +67,7 @@ func (j Job) tryAdvance(ctx context.Context, lock refLock, m move) error {
 	if tip != m.from {
 		return errBaseMoved
 	}
-	checkouts, err := j.checkoutsOf(ctx, j.Repository, m.branch)
+	checkouts, err := j.checkoutsOf(ctx, j.Repository, j.Source, m.branch)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (j Job) moveRef(ctx context.Context, lock refLock, m move) error {
 	}
 	// If someone has checked the base out in this instant and got the old files, their next commit would revert the
 	// card. The landing is then taken back, and the next try moves their files too.
-	checkouts, _ := j.checkoutsOf(ctx, j.Repository, m.branch) // The base has moved, even if this fails.
+	checkouts, _ := j.checkoutsOf(ctx, j.Repository, j.Source, m.branch) // The base has moved, even if this fails.
 	if len(checkouts) == 0 {
 		return nil
 	}
@@ -120,6 +120,10 @@ func (j Job) fastForward(ctx context.Context, lock refLock, m move, c checkout) 
 	out, err := lock.run(git, "merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore",
 		"--no-verify-signatures", "--no-stat", m.to)
 	if files := filesRefused(stderrOf(err)); len(files) > 0 {
+		// Git can mistake the files of a landing that was cut short for a person's. Only the ref is left to move then.
+		if j.isStaged(ctx, m, c) {
+			return j.moveRef(ctx, lock, m)
+		}
 		return filesInTheWay(m.branch, c, files)
 	}
 	if err != nil {

@@ -53,6 +53,20 @@ func (j Job) changesInTheWay(ctx context.Context, m move, c checkout) ([]string,
 	return slices.Compact(files), nil
 }
 
+// isStaged reports whether a checkout's index is known to have all that a move changes.
+func (j Job) isStaged(ctx context.Context, m move, c checkout) bool {
+	changing, err := j.repo().fields(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", m.from, m.to)
+	if err != nil {
+		return false
+	}
+	different, err := j.inCheckout(c).fields(ctx, "diff-index", "--cached", "-z", "--name-only", "--no-renames", m.to)
+	slices.Sort(changing)
+	return err == nil && !slices.ContainsFunc(different, func(file string) bool {
+		_, found := slices.BinarySearch(changing, file)
+		return found
+	})
+}
+
 // foldersOf lists the folders that lead to a path in a repository.
 func foldersOf(file string) []string {
 	var folders []string

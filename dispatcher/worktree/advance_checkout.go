@@ -23,8 +23,8 @@ func (g Git) inCheckout(c checkout) runner {
 }
 
 // checkoutsOf finds the checkouts of a branch. It reads git's files, because `git worktree list` shows a worktree in
-// the middle of a rebase as having no branch.
-func (g Git) checkoutsOf(ctx context.Context, repository, branch string) ([]checkout, error) {
+// the middle of a rebase as having no branch. The source is as for [Git.mainPath].
+func (g Git) checkoutsOf(ctx context.Context, repository, source, branch string) ([]checkout, error) {
 	gitDirs := []string{repository}
 	linked, _ := os.ReadDir(filepath.Join(repository, "worktrees")) // Many repositories have none.
 	for _, entry := range linked {
@@ -45,7 +45,7 @@ func (g Git) checkoutsOf(ctx context.Context, repository, branch string) ([]chec
 		var hasFiles bool
 		if gitDir != repository {
 			c.path, hasFiles = linkedPath(gitDir)
-		} else if c.path, hasFiles, err = g.mainPath(ctx, repository); err != nil {
+		} else if c.path, hasFiles, err = g.mainPath(ctx, repository, source); err != nil {
 			return nil, err
 		}
 		if hasFiles {
@@ -113,8 +113,9 @@ func linkedPath(gitDir string) (path string, hasFiles bool) {
 	return filepath.Dir(link), isPresent(link) || isPresent(filepath.Join(gitDir, "locked"))
 }
 
-// mainPath returns the folder of a repository's main worktree. A bare repository has no files.
-func (g Git) mainPath(ctx context.Context, repository string) (path string, hasFiles bool, err error) {
+// mainPath returns the folder of a repository's main worktree. A bare repository has no files. If the git folder is
+// kept elsewhere, nothing in it names the worktree, which is then found only if a workspace's source is in it.
+func (g Git) mainPath(ctx context.Context, repository, source string) (path string, hasFiles bool, err error) {
 	// The second question fails in a bare repository, but only after the first has been answered.
 	out, err := g.in(repository).output(ctx, "rev-parse", "--is-bare-repository", "--show-toplevel")
 	bare, top, _ := strings.Cut(out, "\n")
@@ -127,9 +128,12 @@ func (g Git) mainPath(ctx context.Context, repository string) (path string, hasF
 		return top, true, nil
 	case filepath.Base(repository) == ".git":
 		return filepath.Dir(repository), true, nil
-	default:
-		return "", true, nil
 	}
+	out, _ = g.at(source).output(ctx, "rev-parse", "--absolute-git-dir", "--show-toplevel") // The source may be gone.
+	if gitDir, top, _ := strings.Cut(out, "\n"); gitDir == repository {
+		return top, true, nil
+	}
+	return "", true, nil
 }
 
 // readGitFile returns the trimmed content of one of git's own files, or "" if there is no such file.

@@ -24,7 +24,7 @@ func baseRef(land task.LandMode, forge task.Forge, branch string) string {
 // baseTip returns the commit of a base, or "" if there is no such branch. If the card lands by a pull request,
 // the base is the remote's branch, which it fetches. It returns a trouble if the remote refuses that or is down.
 func (j Job) baseTip(ctx context.Context, branch string) (string, *task.BaseTrouble, error) {
-	if j.Land != task.LandPR {
+	if j.GitJob.Land != task.LandPR {
 		commit, err := j.repo().commitOf(ctx, branchRef(branch))
 		return commit, nil, err
 	}
@@ -36,7 +36,7 @@ func (j Job) baseTip(ctx context.Context, branch string) (string, *task.BaseTrou
 }
 
 func (j Job) fetchBase(ctx context.Context, branch string) (string, error) {
-	tracking := baseRef(j.Land, j.Forge, branch)
+	tracking := baseRef(j.GitJob.Land, j.Forge, branch)
 	known, err := j.repo().commitOf(ctx, tracking)
 	if err != nil {
 		return "", err
@@ -59,7 +59,7 @@ func (j Job) fetchBase(ctx context.Context, branch string) (string, error) {
 
 // remoteTip returns the commit of one of the remote's refs, or "" if it has no such ref.
 func (j Job) remoteTip(ctx context.Context, ref string) (string, error) {
-	out, err := j.remote().output(ctx, "ls-remote", "--", j.Forge.Remote, ref)
+	out, err := j.remote().output(ctx, "ls-remote", uploadPack, "--", j.Forge.Remote, ref)
 	if err != nil {
 		return "", j.explainRemote(err)
 	}
@@ -75,8 +75,14 @@ func (j Job) remoteTip(ctx context.Context, ref string) (string, error) {
 // and one that is killed leaves no lock behind.
 func (j Job) fetch(ctx context.Context, ref string) error {
 	return j.explainRemote(j.remote().run(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head",
-		"--no-write-commit-graph", "--no-recurse-submodules", "--refmap=", "--", j.Forge.Remote, ref))
+		"--no-write-commit-graph", "--no-recurse-submodules", "--refmap=", uploadPack, "--", j.Forge.Remote, ref))
 }
+
+// These are git's defaults. A worker could have configured other programs, and no setting can override that.
+const (
+	uploadPack  = "--upload-pack=git-upload-pack"
+	receivePack = "--receive-pack=git-receive-pack"
+)
 
 const (
 	tokenVariable = "ANDON_FORGE_TOKEN"

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -43,7 +44,7 @@ func (j Job) troubleOf(ctx context.Context, branch string, o *obstacle) (*troubl
 		Kind: task.CheckoutInTheWay, Repository: j.Repository, Branch: branch, Evidence: o.evidence, Files: o.files,
 	}
 	var err error
-	trouble.State, err = j.checkoutState(ctx, trouble)
+	trouble.State, err = j.checkoutState(ctx, trouble, j.Source)
 	return &troubleError{trouble}, err
 }
 
@@ -59,7 +60,8 @@ func (g Git) TroubleState(ctx context.Context, trouble task.BaseTrouble) (string
 		commit, err := g.in(trouble.Repository).commitOf(ctx, ref)
 		return refState(ref, commit), err
 	case task.CheckoutInTheWay:
-		return g.checkoutState(ctx, trouble)
+		_, source, _ := strings.Cut(trouble.State, " ")
+		return g.checkoutState(ctx, trouble, source)
 	default:
 		return "", nil
 	}
@@ -70,12 +72,13 @@ func refState(ref, commit string) string {
 	return ref + " " + commit
 }
 
-func (g Git) checkoutState(ctx context.Context, trouble task.BaseTrouble) (string, error) {
+// checkoutState is a digest followed by the source, without which the checkout may not be found again.
+func (g Git) checkoutState(ctx context.Context, trouble task.BaseTrouble, source string) (string, error) {
 	tip, err := g.in(trouble.Repository).commitOf(ctx, branchRef(trouble.Branch))
 	if err != nil {
 		return "", err
 	}
-	checkouts, err := g.checkoutsOf(ctx, trouble.Repository, trouble.Branch)
+	checkouts, err := g.checkoutsOf(ctx, trouble.Repository, source, trouble.Branch)
 	if err != nil {
 		return "", err
 	}
@@ -94,7 +97,7 @@ func (g Git) checkoutState(ctx context.Context, trouble task.BaseTrouble) (strin
 		}
 		fmt.Fprintln(digest, files)
 	}
-	return fmt.Sprintf("%x", digest.Sum(nil)[:16]), nil
+	return fmt.Sprintf("%x %s", digest.Sum(nil)[:16], source), nil
 }
 
 // filesState describes the files that are in the way. It does not change while their owner goes on editing them.
@@ -104,6 +107,8 @@ func (g Git) filesState(ctx context.Context, trouble task.BaseTrouble, c checkou
 	if err != nil {
 		return "", err
 	}
+	// The keeper and the server must get the same answer, although they may have different home folders.
+	g.overrides = append(g.overrides, setting{"core.excludesFile", os.DevNull})
 	changes, err := g.statusOf(ctx, c, trouble.Files...)
 	state := fmt.Sprint(changes)
 	for _, file := range trouble.Files {

@@ -25,7 +25,6 @@ type Pull struct {
 	Title string `json:"title"`
 	Body  string `json:"body"`
 
-	HeadCommit  string `json:"-"`
 	FromFork    bool   `json:"-"`
 	Closed      bool   `json:"-"`
 	MergeCommit string `json:"-"`

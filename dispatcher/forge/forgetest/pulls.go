@@ -35,7 +35,7 @@ func (g *GitHub) describe(r *http.Request, number int) object {
 		"html_url":  fmt.Sprint(g.URL, "/acme/shop/pull/", number),
 		"state":     p.state(),
 		"merged_at": nil,
-		"head":      object{"ref": p.Head, "label": p.label(), "sha": p.HeadCommit, "repo": object{"id": headRepository}},
+		"head":      object{"ref": p.Head, "label": p.label(), "repo": object{"id": headRepository}},
 		"base":      object{"ref": p.Base, "repo": object{"id": 1}},
 	}
 	if p.MergeCommit != "" {

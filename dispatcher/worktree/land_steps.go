@@ -1,0 +1,151 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"andon/internal/task"
+)
+
+// findEarlierLanding ends the landing if the base already has the approved commit.
+func (l *landing) findEarlierLanding(ctx context.Context, base string) (task.GitResult, error) {
+	work, err := l.repo().commitOf(ctx, l.work)
+	if work == "" || err != nil {
+		return task.GitResult{}, err // If the branch was rewritten and git has dropped the commit, it needs a review.
+	}
+	commit, landed, err := l.findLanding(ctx, base, work)
+	if !landed || err != nil {
+		return task.GitResult{}, err
+	}
+	l.say("%s already has the card's work", l.base)
+	return task.GitResult{Outcome: task.Landed, Commit: commit}, nil
+}
+
+// verifyApproval ends the landing unless all that would land is what was approved.
+func (l *landing) verifyApproval(ctx context.Context, base string) (task.GitResult, error) {
+	markers, err := l.markers(ctx)
+	if len(markers) > 0 || err != nil {
+		return merged{Conflicts: markers, Marked: true}.result(l.base), err
+	}
+	if l.Approved != "" {
+		approved, err := l.asApproved(ctx, base)
+		if !approved || err != nil {
+			return needsReview("its branch has changed since %s was approved", task.ShortCommit(l.Approved)), err
+		}
+	}
+	if l.byPullRequest() || l.Previous == nil {
+		return task.GitResult{}, nil
+	}
+	// The diff also left out what the base had then, which its owner may have amended or dropped since.
+	compared, err := l.repo().firstCommit(ctx, l.Previous.Base)
+	if err != nil {
+		return task.GitResult{}, err
+	}
+	unseen, err := l.sharedWith(ctx, compared)
+	if err != nil {
+		return task.GitResult{}, err
+	}
+	for _, carried := range slices.Concat(l.Previous.Carried, unseen) {
+		inBase, err := l.hasCommit(ctx, base, carried)
+		if !inBase || err != nil {
+			return needsReview("it would also land commit %s, which was not in its diff and is not in %s",
+				task.ShortCommit(carried), l.base), err
+		}
+	}
+	return task.GitResult{}, nil
+}
+
+func needsReview(format string, args ...any) task.GitResult {
+	return task.GitResult{Outcome: task.ReviewRequested, Reason: fmt.Sprintf(format, args...)}
+}
+
+// hasCommit is like [runner.contains], but for commits that the repository may lack.
+func (j Job) hasCommit(ctx context.Context, tip, commit string) (bool, error) {
+	for _, id := range []string{tip, commit} {
+		if found, err := j.repo().commitOf(ctx, id); found == "" || err != nil {
+			return false, err
+		}
+	}
+	return j.repo().contains(ctx, tip, commit)
+}
+
+func (l *landing) refuseSecrets(ctx context.Context, base string) (task.GitResult, error) {
+	found, err := l.scanWork(ctx, base, l.tip)
+	l.largeFiles = found.largeFiles
+	if found.leak == "" || err != nil {
+		return task.GitResult{}, err
+	}
+	reason := fmt.Sprintf("%s holds one of the profile's secrets: rewrite the card's commits in %s without it, "+
+		"as a later commit cannot remove it from history, and then unblock the card", found.leak, l.Worktree)
+	return task.GitResult{Outcome: task.RunBlocked, Reason: reason}, nil
+}
+
+// mergeBase merges the base into the card's branch. It ends the landing on a conflict, or if the card adds nothing.
+func (l *landing) mergeBase(ctx context.Context, base string) (task.GitResult, error) {
+	if l.detached() {
+		l.MarkConflicts = false // There is no branch on which a worker could resolve them.
+	}
+	outcome, err := l.merge(ctx, base, l.base)
+	if len(outcome.Conflicts) > 0 || err != nil {
+		return outcome.result(l.base), err
+	}
+	same, err := l.repo().test(ctx, "diff-tree", "--quiet", "--ignore-submodules=none", base, l.tip)
+	if !same || err != nil {
+		return task.GitResult{}, err
+	}
+	l.say("the card has nothing to add to %s", l.base)
+	return task.GitResult{Outcome: task.Landed}, nil
+}
+
+// runCheck ends the landing unless the merged tree passes the check.
+func (l *landing) runCheck(ctx context.Context, base string) (task.GitResult, error) {
+	tree, err := l.repo().treeOf(ctx, l.tip)
+	if l.CheckID == "" || err != nil {
+		return task.GitResult{}, err
+	}
+	if l.Proof(tree) == l.Passed {
+		l.say("these files have passed the check already")
+		return task.GitResult{}, nil
+	}
+	l.say("checking the card together with %s", l.base)
+	result, err := l.check(ctx)
+	if result, err = countSetupAsCheck(ctx, result, err); err != nil {
+		return task.GitResult{}, err
+	}
+	l.checked = &result
+	if result.Passed {
+		l.Passed = result.Proof
+		return task.GitResult{}, nil
+	}
+
+	l.say("checking %s alone", l.base)
+	alone, err := l.checkAt(ctx, base)
+	if alone, err = countSetupAsCheck(ctx, alone, err); alone.Passed || err != nil {
+		return task.GitResult{Outcome: task.CheckFailed}, err
+	}
+	state := refState(baseRef(l.GitJob.Land, l.Forge, l.base), base)
+	trouble := task.BaseTrouble{Kind: task.BaseFailsCheck, Evidence: alone.Error, State: state}
+	return task.GitResult{}, &troubleError{trouble}
+}
+
+// countSetupAsCheck turns a failed setup into a failed check, because the files are as likely to be at fault.
+func countSetupAsCheck(ctx context.Context, result task.CheckResult, err error) (task.CheckResult, error) {
+	if isSetupError(err) && ctx.Err() == nil {
+		return task.CheckResult{Error: err.Error(), Output: err.Error()}, nil
+	}
+	return result, err
+}
+
+// commitToBase advances the base by one merge commit, which has exactly the tree that was checked.
+func (l *landing) commitToBase(ctx context.Context, base string) (task.GitResult, error) {
+	commit, err := l.commitTree(ctx, l.tip+"^{tree}", l.landingMessage(), base, l.tip)
+	if err != nil {
+		return task.GitResult{}, err
+	}
+	if err := l.advance(ctx, move{branch: l.base, from: base, to: commit}); err != nil {
+		return task.GitResult{}, err
+	}
+	l.say("landed in %s as %s", l.base, task.ShortCommit(commit))
+	return task.GitResult{Outcome: task.Landed, Commit: commit}, nil
+}
