@@ -88,7 +88,7 @@ func (c *collector) collect(ctx context.Context, needs *store.Needs) error {
 var entryPatterns = map[string]*regexp.Regexp{
 	config.RunsFolder:      regexp.MustCompile(`^\w+-\d+$`),
 	config.ScratchFolder:   regexp.MustCompile(`^\w+$`),
-	config.WorktreesFolder: regexp.MustCompile(`^\w+-[0-9a-f]{6}$`),
+	config.WorktreesFolder: regexp.MustCompile(`^\w+-[0-9a-f]{6}(\.json(\.new)?)?$`),
 }
 
 // cardOf returns the card to which an entry belongs, given the entry's name or path.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"andon/dispatcher/worktree"
 	"andon/internal/config"
@@ -15,11 +16,14 @@ import (
 
 // removingSuffix marks an entry that is being deleted. A folder is renamed first, so that a card finds either
 // all of it or none, even if the server is killed. The next collection deletes what is left.
-const removingSuffix = ".gc-removing"
+const removingSuffix = worktree.RemovingSuffix
 
 // collectEntry removes an entry of an inactive card unless it is needed, and reports whether it did.
 // The name is relative to the data folder.
 func (c *collector) collectEntry(ctx context.Context, name string) (bool, error) {
+	if tree, _, isRecord := strings.Cut(name, worktree.RecordSuffix); isRecord {
+		return false, c.collectRecord(ctx, name, tree)
+	}
 	if keep, err := c.keepIfNeeded(ctx, name); keep || err != nil {
 		return false, err
 	}
@@ -54,10 +58,14 @@ func (c *collector) collectEntry(ctx context.Context, name string) (bool, error)
 	}
 }
 
-// collectWorktree leaves the removal to git, which refuses a worktree that is locked or has submodules.
+// gitForGC returns a git with the environment that every worker gets.
+func gitForGC() worktree.Git {
+	return worktree.Git{Env: proc.Environ(task.Program{}.Environment(os.Environ()))}
+}
+
+// collectWorktree removes a worktree with its record, unless it has work that is on no branch.
 func (c *collector) collectWorktree(ctx context.Context, name string) (bool, error) {
-	tree := worktree.Tree{Path: c.pathOf(name), Env: proc.Environ(task.Program{}.Environment(os.Environ()))}
-	if err := tree.CheckDisposable(ctx); err != nil {
+	if err := gitForGC().CheckDisposable(ctx, c.pathOf(name)); err != nil {
 		c.reportKept(name, err.Error())
 		return false, ctx.Err()
 	}
@@ -69,14 +77,34 @@ func (c *collector) collectWorktree(ctx context.Context, name string) (bool, err
 		return false, err
 	}
 	if !c.result.DryRun {
-		// A server that is shutting down lets git finish, because half a worktree would count as changed.
-		if err := tree.Remove(context.WithoutCancel(ctx)); err != nil {
+		if err := gitForGC().Remove(ctx, c.pathOf(name)); err != nil {
 			c.reportKept(name, err.Error())
 			return false, ctx.Err()
 		}
 	}
 	c.result.Bytes += size
 	return true, nil
+}
+
+// collectRecord removes the record of a worktree that is gone. Any other record goes with its worktree.
+func (c *collector) collectRecord(ctx context.Context, name, tree string) error {
+	unlock := c.lockCardForGC(cardOf(name))
+	defer unlock()
+	if c.result.DryRun || c.exists(tree) || !c.exists(name) {
+		return nil
+	}
+	if reason, err := c.reasonToKeep(ctx, tree); reason != "" || err != nil {
+		return err
+	}
+	if err := gitForGC().Remove(ctx, c.pathOf(tree)); err != nil {
+		c.reportFailure(name, err)
+	}
+	return ctx.Err()
+}
+
+func (c *collector) exists(name string) bool {
+	_, err := c.root.Lstat(name)
+	return err == nil
 }
 
 // deleteEntry deletes an entry, or only measures it in a dry run. It reports whether that worked.

@@ -11,10 +11,7 @@ import (
 )
 
 // adopt starts the record of a worktree that has none. The first release made such worktrees, and they hold real work.
-func (c *card) adopt(ctx context.Context) error {
-	if err := c.inheritStart(ctx); err != nil {
-		return err
-	}
+func (c *card) adopt() error {
 	// Git writes the index, and removes its own lock, only once it has checked out every file.
 	locked := contentOf(filepath.Join(c.tree.admin, "locked"))
 	if c.tree.admin != "" && (!isFile(c.tree.indexFile()) || strings.HasPrefix(locked, "initializing")) {
@@ -23,12 +20,18 @@ func (c *card) adopt(ctx context.Context) error {
 	return c.enter(working)
 }
 
-// inheritStart notes where the first release started the card, unless that was simply in its base.
-func (c *card) inheritStart(ctx context.Context) error {
-	if c.Previous == nil || !c.Previous.FromFirstRelease() {
-		return nil
+// noteStart notes where the card's branch was before the card, or where the first release started it. A branch of
+// Andon's own that started in the base has no such start.
+func (c *card) noteStart(ctx context.Context) error {
+	var revision string
+	switch {
+	case c.record.Start != "":
+	case c.Previous != nil && c.Previous.FromFirstRelease():
+		revision = c.Previous.Base
+	case c.Previous == nil && c.record.Phase == "":
+		revision = branchRef(c.Branch)
 	}
-	start, err := c.repo().commitOf(ctx, c.Previous.Base)
+	start, err := c.repo().firstCommit(ctx, revision)
 	if err != nil || start == "" {
 		return err
 	}

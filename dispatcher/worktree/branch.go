@@ -46,7 +46,7 @@ func (c *card) reclaimBranch(ctx context.Context) error {
 func (c *card) holderOfBranch(ctx context.Context) (string, error) {
 	var lines []string
 	err := withLock(ctx, c.Repository, func() (err error) {
-		lines, err = c.repo().fields(ctx, "worktree", "list", "--porcelain", "-z")
+		lines, err = c.tree.worktreeCommand(ctx, "list", "--porcelain", "-z")
 		return err
 	})
 	var path string
@@ -63,7 +63,8 @@ func (c *card) holderOfBranch(ctx context.Context) (string, error) {
 
 // takeBranchFrom makes a finished card give up the branch, or this card if its workspace has changed.
 func (c *card) takeBranchFrom(ctx context.Context, holder string) error {
-	if filepath.Dir(holder) != filepath.Dir(realPath(c.Worktree)) {
+	hasMoved := !exists(holder) && isFolder(c.sibling(holder))
+	if holder != realPath(c.sibling(holder)) && !hasMoved {
 		return fmt.Errorf("the branch %s is checked out in %s: switch to another branch there, "+
 			"or give the card another --branch", c.Branch, holder)
 	}
@@ -74,8 +75,17 @@ func (c *card) takeBranchFrom(ctx context.Context, holder string) error {
 			"make that card a parent of this one, or give this one another --branch", c.Branch, owner)
 	}
 	c.say("taking over the branch %s from %s", c.Branch, owner)
-	other := task.GitJob{Card: owner, Title: "Work of " + string(owner), Worktree: holder, Branch: c.Branch}
+	other := task.GitJob{Card: owner, Title: "Work of " + string(owner), Branch: c.Branch}
+	other.Worktree = c.sibling(holder)
 	return c.visit(ctx, other, func(other *card) error { return other.giveUpBranch(ctx) })
+}
+
+// sibling returns where another card's worktree is now. The data folder may have been moved since its path was stored.
+func (j Job) sibling(worktree string) string {
+	if worktree == "" {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(j.Worktree), filepath.Base(worktree))
 }
 
 // giveUpBranch leaves the card at its tip, without its branch.
@@ -98,23 +108,22 @@ func (c *card) giveUpBranch(ctx context.Context) error {
 // Several cards may visit the same one at once.
 func (c *card) visit(ctx context.Context, job task.GitJob, step func(*card) error) error {
 	job.Stage, job.Location = task.StageWork, c.Location
-	visit := func() error {
-		other, err := Job{GitJob: job, Git: c.Git}.load(ctx)
-		if err != nil {
-			return err
-		}
-		if other.isWhole() {
-			err = other.settle(ctx)
-		} else {
-			other.tip, err = other.lastTip(ctx)
-		}
-		if err != nil {
-			return fmt.Errorf("the work of %s cannot be committed: %w", job.Card, err)
-		}
-		return step(other)
+	unlock, err := lockWorktree(ctx, job.Worktree)
+	if err != nil {
+		return err
 	}
-	if !isFolder(job.Worktree) {
-		return visit()
+	defer unlock()
+	other, err := Job{GitJob: job, Git: c.Git}.load(ctx)
+	if err != nil {
+		return err
 	}
-	return withLock(ctx, job.Worktree, visit)
+	if other.isWhole() {
+		err = other.settle(ctx)
+	} else {
+		other.tip, err = other.lastTip(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("the work of %s cannot be committed: %w", job.Card, err)
+	}
+	return step(other)
 }

@@ -69,7 +69,7 @@ func (c *card) runCommand(ctx context.Context, command func(dir string) error) e
 
 // refreshGuard disarms what a command has configured. The setup and the check run code that a worker wrote.
 func (c *card) refreshGuard(ctx context.Context) error {
-	guarded, err := c.guard(ctx, c.Repository, c.record.Trusted)
+	guarded, err := c.guardFolder(ctx, c.Repository)
 	if err != nil {
 		return err
 	}

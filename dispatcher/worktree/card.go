@@ -34,21 +34,19 @@ func (j Job) load(ctx context.Context) (*card, error) {
 	if r.Phase == "" && j.Previous != nil {
 		r.BaseBranch, r.BaseSetting, r.Start = j.Previous.BaseBranch, j.Previous.BaseSetting, j.Previous.Start
 	}
-	j.Git = j.guardWith(config, j.Repository, r.Trusted)
+	j.trust = trust{j.Repository, r.Trusted}
+	j.Git = j.guardWith(config)
 	r.Repository = j.Repository
 	r.Untrusted = j.untrusted
 
-	tree := linkedTree{git: j.Git, trusted: r.Trusted, repository: j.Repository, path: j.Worktree}
-	if admin := filepath.Join(j.Repository, "worktrees", r.Admin); r.Admin != "" && isFolder(admin) {
-		tree.admin = admin
-	}
+	tree := linkedTree{git: j.Git, repository: j.Repository, path: j.Worktree, admin: r.adminFolder()}
 	return &card{Job: j, tree: tree, record: r}, nil
 }
 
 // notFromParents leaves out the programs that were configured after a parent's worktree was created.
 func (j Job) notFromParents(programs []setting) []setting {
 	for _, parent := range j.Parents {
-		r, _ := loadRecord(parent.Changes.Worktree) // A parent's record may have been collected.
+		r, _ := loadRecord(j.sibling(parent.Changes.Worktree)) // A parent's record may have been collected.
 		programs = slices.DeleteFunc(programs, func(s setting) bool { return slices.Contains(r.Untrusted, s) })
 	}
 	return programs
@@ -73,6 +71,9 @@ func (j Job) open(ctx context.Context) (*card, error) {
 
 // createAndSettle creates the worktree unless it is whole, and settles it. The base is as for [card.create].
 func (c *card) createAndSettle(ctx context.Context, base string) error {
+	if err := c.noteStart(ctx); err != nil {
+		return err
+	}
 	if !c.isWhole() {
 		if err := c.create(ctx, base); err != nil {
 			return err
@@ -111,7 +112,7 @@ func (c *card) reconnect(ctx context.Context) error {
 		c.tree.admin = findAdmin(c.Repository, c.Worktree)
 	}
 	if c.record.Phase == "" {
-		if err := c.adopt(ctx); err != nil {
+		if err := c.adopt(); err != nil {
 			return err
 		}
 	}
@@ -134,7 +135,7 @@ func (c *card) reconnect(ctx context.Context) error {
 
 // removeRefLocks removes the locks that a killed git has left on the card's own refs.
 func (c *card) removeRefLocks() error {
-	refs := []string{privateRef(c.Worktree, "base"), privateRef(c.Worktree, "undone")}
+	refs := privateRefs(c.Worktree)
 	if !c.record.Detached {
 		refs = append(refs, branchRef(c.Branch))
 	}
@@ -151,6 +152,10 @@ func (c *card) removeRefLocks() error {
 // privateRef names a ref that lasts as long as a worktree, and keeps a commit from git's garbage collection.
 func privateRef(worktree, name string) string {
 	return "refs/andon/" + filepath.Base(worktree) + "/" + name
+}
+
+func privateRefs(worktree string) []string {
+	return []string{privateRef(worktree, "base"), privateRef(worktree, "undone")}
 }
 
 // enter saves the record in a phase.

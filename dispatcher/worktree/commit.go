@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,14 +48,7 @@ func (c *card) snapshot(ctx context.Context, head head) (commit string, incomple
 	if err != nil {
 		return "", false, err
 	}
-	var present []string
-	for _, file := range index {
-		if file.hidden && exists(filepath.Join(c.Worktree, file.path)) {
-			present = append(present, file.path)
-		} else if file.hidden {
-			incomplete = true
-		}
-	}
+	present, incomplete := c.tree.hiddenFiles(index)
 	if err := git.reveal(ctx, present); err != nil {
 		return "", false, err
 	}
@@ -68,6 +60,11 @@ func (c *card) snapshot(ctx context.Context, head head) (commit string, incomple
 	if err := c.markUnmerged(changes); err != nil {
 		return "", false, err
 	}
+	anyStale, err := c.tree.skipStaleSubmodules(ctx, changes, index)
+	if err != nil {
+		return "", false, err
+	}
+	incomplete = incomplete || anyStale
 	isByproduct := c.record.byproductsIn(c.Worktree)
 	work := slices.DeleteFunc(slices.Clone(changes), isByproduct)
 	if c.record.Withheld, err = c.withhold(ctx, work, index); err != nil {
@@ -116,7 +113,6 @@ func (c *card) stage(ctx context.Context, changes []change, leaveOut func(change
 		case f.unstaged == '.':
 		case f.modeNow == absentMode:
 			entries = append(entries, entry{absentMode, f.id, f.path})
-		case f.modeNow == submoduleMode && !f.unmerged:
 		default:
 			files = append(files, f.path)
 		}

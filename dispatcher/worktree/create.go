@@ -79,7 +79,6 @@ func (c *card) startBranch(ctx context.Context, base string) error {
 	if err != nil {
 		return err
 	}
-	isFirst := c.record.Phase == "" && c.Previous == nil
 	switch {
 	case base == "" || c.record.Detached:
 		if c.tip, err = c.lastTip(ctx); err != nil {
@@ -87,18 +86,14 @@ func (c *card) startBranch(ctx context.Context, base string) error {
 		}
 	case existing == "" || c.record.Unused && existing == c.record.Tip:
 		c.tip, c.record.Unused, c.record.Start = base, true, ""
-	case isFirst:
-		c.tip, c.record.Start = existing, existing
+	case c.record.Unused || c.record.Phase == "" && c.record.Start != "" && c.Previous == nil:
+		// The branch has moved since the checkout failed, or may have when another card gave it up.
+		c.tip, c.record.Unused, c.record.Start = existing, false, existing
 	default:
 		c.tip = existing
 	}
 	if c.tip == "" {
 		return fmt.Errorf("the branch %s is gone, and so are its commits: run the card again", c.Branch)
-	}
-	if c.record.Phase == "" && !c.record.Unused {
-		if err := c.inheritStart(ctx); err != nil {
-			return err
-		}
 	}
 	c.record.Tip = c.tip
 	if err := c.enter(creating); err != nil {

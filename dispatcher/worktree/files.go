@@ -1,17 +1,12 @@
 package worktree
 
 import (
-	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
-	"time"
-
-	"andon/internal/wait"
 )
 
 func exists(path string) bool {
@@ -103,22 +98,4 @@ func nulSeparated(paths []string) io.Reader {
 		list.WriteString(path + "\x00")
 	}
 	return strings.NewReader(list.String())
-}
-
-// withLock runs a step while no other process or goroutine has the lock on a folder. The lock ends with its process.
-func withLock(ctx context.Context, folder string, step func() error) error {
-	dir, err := os.Open(folder)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	err = wait.Until(ctx, 10*time.Millisecond, func() (bool, error) {
-		// Some network file systems cannot lock a folder. It is better to go on there than never to work.
-		err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		return !errors.Is(err, syscall.EWOULDBLOCK), nil
-	})
-	if err != nil {
-		return err
-	}
-	return step()
 }

@@ -15,6 +15,11 @@ func (j Job) Finish(ctx context.Context) (Finished, error) {
 	} else if err != nil {
 		j.say("the throwaway worktree could not be removed: %v", err) // The card's work matters more.
 	}
+	unlock, err := lockWorktree(ctx, j.Worktree)
+	if err != nil {
+		return Finished{}, err
+	}
+	defer unlock()
 	c, err := j.load(ctx)
 	if err != nil {
 		return Finished{}, err
@@ -22,6 +27,9 @@ func (j Job) Finish(ctx context.Context) (Finished, error) {
 	if c.baseBranch() == "" {
 		// The first release's work must be committed even if the repository has no branch that could be its base.
 		_ = c.resolveBase(ctx)
+	}
+	if err := c.noteStart(ctx); err != nil {
+		return Finished{}, err
 	}
 	if c.isWhole() {
 		err = c.settle(ctx)
@@ -57,11 +65,6 @@ func (c *card) settleWithoutFiles(ctx context.Context) error {
 	c.record.Withheld = nil
 	if !hasRun || c.record.Unused {
 		return nil
-	}
-	if c.record.Phase == "" {
-		if err := c.inheritStart(ctx); err != nil {
-			return err
-		}
 	}
 	var err error
 	c.tip, err = c.lastTip(ctx)

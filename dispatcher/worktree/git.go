@@ -23,6 +23,7 @@ type Git struct {
 	// Log is the run's log. It may be nil.
 	Log io.Writer
 
+	trust trust
 	// The other fields are set by [Git.guard]. The overrides disarm the untrusted programs.
 	overrides, untrusted []setting
 	// hook is the path of the post-checkout hook, if there is one and it is trusted.

@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,20 +18,33 @@ var lfsSettings = []setting{
 	{"filter.lfs.required", "true"},
 }
 
-// guard returns a Git that runs only the trusted programs, of those that a git folder configures. A worker shares the
-// repository's configuration with its owner, so whatever has been added since a worktree was created may be its own.
-func (g Git) guard(ctx context.Context, gitDir string, trusted []setting) (Git, error) {
+// trust says which programs are the owner's. A worker shares the repository's configuration with its owner,
+// so whatever has been added since a worktree was created may be the worker's.
+type trust struct {
+	repository string
+	programs   []setting
+}
+
+// guard returns a Git that runs only the trusted programs, of those that a repository configures.
+func (g Git) guard(ctx context.Context, repository string, trusted []setting) (Git, error) {
+	g.trust = trust{repository, trusted}
+	return g.guardFolder(ctx, repository)
+}
+
+// guardFolder guards a Git, with the trust that it has, for the git folder of a worktree or a submodule.
+func (g Git) guardFolder(ctx context.Context, gitDir string) (Git, error) {
 	config, err := g.configuration(ctx, gitDir)
 	if err != nil {
 		return g, err
 	}
-	return g.guardWith(config, gitDir, trusted), nil
+	return g.guardWith(config), nil
 }
 
-func (g Git) guardWith(config configuration, gitDir string, trusted []setting) Git {
+func (g Git) guardWith(config configuration) Git {
+	repository, trusted := g.trust.repository, g.trust.programs
 	g.overrides = g.missingIdentity(config)
 	g.hook = ""
-	programs := g.programs(config, gitDir)
+	programs := g.programs(config, repository)
 	g.untrusted = slices.DeleteFunc(slices.Clone(programs), func(s setting) bool {
 		return slices.Contains(trusted, s) || slices.Contains(lfsSettings, s)
 	})
@@ -41,20 +55,23 @@ func (g Git) guardWith(config configuration, gitDir string, trusted []setting) G
 			_, g.hook, _ = strings.Cut(s.Value, " ")
 		case s.Key == hookKey:
 		case isTrusted:
-			if pinned := withOwnersScripts(s, gitDir); pinned != s {
+			if pinned := withOwnersScripts(s, repository); pinned != s {
 				g.overrides = append(g.overrides, pinned)
 			}
 		default:
 			g.overrides = append(g.overrides, setting{s.Key, harmlessValue(s.Key)})
 			for _, original := range trusted {
 				if original.Key == s.Key {
-					g.overrides = append(g.overrides, withOwnersScripts(original, gitDir))
+					g.overrides = append(g.overrides, withOwnersScripts(original, repository))
 				}
 			}
 		}
 	}
 	return g
 }
+
+// relativeProgram matches the first word of a command that the shell finds neither on PATH nor by expanding it.
+var relativeProgram = regexp.MustCompile(`^[\w.-]+/[\w./-]+$`)
 
 // withOwnersScripts makes a filter or a merge driver such as "sh tools/clean.sh" run the script in the owner's
 // checkout. Git would run the copy in the card's worktree, which the worker can edit.
@@ -64,9 +81,12 @@ func withOwnersScripts(s setting, repository string) setting {
 	}
 	words := strings.Split(s.Value, " ")
 	for i, word := range words {
-		onPath := i == 0 && !strings.Contains(word, "/")
 		script := filepath.Join(ownersCheckout(repository), word)
-		if !onPath && filepath.IsLocal(word) && isFile(script) {
+		isScript := isFile(script)
+		if i == 0 {
+			isScript = relativeProgram.MatchString(word)
+		}
+		if isScript && filepath.IsLocal(word) {
 			words[i] = text.QuoteForShell(script)
 		}
 	}

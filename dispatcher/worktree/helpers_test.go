@@ -7,9 +7,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-
-	"andon/dispatcher/worktree"
-	"andon/internal/task"
 )
 
 func check(t *testing.T, err error) {
@@ -38,8 +35,9 @@ func wantError(t *testing.T, err error, parts ...string) {
 
 // checkout is a repository's own checkout, or one of its worktrees.
 type checkout struct {
-	worktree.Tree
-	t *testing.T
+	Path string
+	Env  []string
+	t    *testing.T
 }
 
 // newFolder returns an empty folder, in which git reads none of the user's or the system's settings.
@@ -59,7 +57,7 @@ func newFolder(t *testing.T) checkout {
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(path),
 	}
-	return checkout{Tree: worktree.Tree{Path: path, Env: env}, t: t}
+	return checkout{Path: path, Env: env, t: t}
 }
 
 // newRepository returns a repository with one commit on the branch main.
@@ -73,25 +71,6 @@ func newRepository(t *testing.T) checkout {
 	repo.write(".gitignore", "*.log\n")
 	repo.commit("notes.txt", "one\ntwo\nthree\n")
 	return repo
-}
-
-// unopened returns a worktree that does not exist yet.
-func (c checkout) unopened() checkout {
-	c.Path = filepath.Join(c.t.TempDir(), "tree")
-	return c
-}
-
-// open creates a worktree of this repository.
-func (c checkout) open(branch string, parents ...task.Parent) checkout {
-	c.t.Helper()
-	tree := c.unopened()
-	check(c.t, tree.Open(c.t.Context(), c.Path, branch, parents))
-	return tree
-}
-
-// parentOn returns a parent card that worked on a branch of this repository.
-func (c checkout) parentOn(branch string) task.Parent {
-	return task.Parent{Workspace: task.Workspace{Kind: task.Worktree, Path: c.Path}, Branch: branch}
 }
 
 func (c checkout) git(args ...string) string {

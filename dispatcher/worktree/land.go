@@ -74,6 +74,11 @@ func (l *landing) run(ctx context.Context, j Job) (task.GitResult, error) {
 		j.Base = j.Previous.BaseSetting
 		l.base = j.Previous.BaseBranch
 	}
+	unlock, err := lockWorktree(ctx, j.Worktree)
+	if err != nil {
+		return task.GitResult{}, err
+	}
+	defer unlock()
 	if l.card, err = j.open(ctx); err != nil {
 		return task.GitResult{}, err
 	}

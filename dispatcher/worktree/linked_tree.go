@@ -12,7 +12,6 @@ import (
 // linkedTree is a linked worktree: a card's own, or a throwaway one.
 type linkedTree struct {
 	git        Git
-	trusted    []setting
 	repository string
 	path       string
 	// admin is the folder in the repository that has the worktree's HEAD and index.
@@ -24,69 +23,6 @@ type linkedTree struct {
 func (w linkedTree) runner() runner {
 	return w.git.at(w.path).with("GIT_DIR="+w.admin, "GIT_WORK_TREE="+w.path).
 		set("core.sparseCheckout", "false").set("core.ignoreStat", "false").set("core.safecrlf", "false")
-}
-
-// register tells git of the worktree, and checks out no files. The arguments are those of `git worktree add` after
-// the path. Any files that are already at the path stay there.
-func (w *linkedTree) register(ctx context.Context, args ...string) error {
-	if err := os.MkdirAll(filepath.Dir(w.path), 0o700); err != nil {
-		return err
-	}
-	path := w.path
-	if hasEntries(w.path) {
-		// Git insists on an empty folder, so it is given one, and relink then points it at the real one.
-		temp, err := os.MkdirTemp("", "andon-worktree-")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(temp)
-		path = filepath.Join(temp, filepath.Base(w.path))
-	}
-	// Adding a worktree fails on the half-written files of another. This takes milliseconds, unlike the checkout.
-	return withLock(ctx, w.repository, func() error {
-		if err := w.removeAdmin(); err != nil {
-			return err
-		}
-		add := append([]string{"worktree", "add", "--quiet", "--no-checkout", path}, args...)
-		if err := w.git.in(w.repository).run(ctx, add...); err != nil {
-			return err
-		}
-		w.admin = adminNamedBy(path)
-		return w.relink()
-	})
-}
-
-// adminNamedBy returns the folder that a worktree's .git file names, which a worker may have rewritten.
-func adminNamedBy(worktree string) string {
-	target, found := strings.CutPrefix(contentOf(filepath.Join(worktree, ".git")), "gitdir: ")
-	if !found {
-		return ""
-	}
-	return absolute(target, realPath(worktree))
-}
-
-// absolute reads the content of one of git's files that hold a path.
-func absolute(content, folder string) string {
-	path := strings.TrimSuffix(content, "\n")
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(folder, path)
-}
-
-// findAdmin returns the folder in which a repository keeps a worktree's HEAD, or "" if the worktree is not registered.
-func findAdmin(repository, worktree string) string {
-	gitFile := filepath.Join(realPath(worktree), ".git")
-	entries, _ := os.ReadDir(filepath.Join(repository, "worktrees")) // It is missing until the first is added.
-	for _, entry := range entries {
-		admin := filepath.Join(repository, "worktrees", entry.Name())
-		target := contentOf(filepath.Join(admin, "gitdir"))
-		// A git that was killed may not have written the path yet.
-		if absolute(target, admin) == gitFile || target == "" && entry.Name() == filepath.Base(worktree) {
-			return admin
-		}
-	}
-	return ""
 }
 
 var validHead = regexp.MustCompile(`^(ref: refs/\S+|[0-9a-f]{40,64})\n?$`)
@@ -108,7 +44,7 @@ func (w linkedTree) relink() error {
 	links := map[string]string{
 		gitFile:                             "gitdir: " + w.admin + "\n",
 		filepath.Join(w.admin, "gitdir"):    gitFile + "\n",
-		filepath.Join(w.admin, "commondir"): "../..\n",
+		filepath.Join(w.admin, "commondir"): commonDirLink,
 	}
 	if head := filepath.Join(w.admin, "HEAD"); !validHead.MatchString(contentOf(head)) {
 		links[head] = "ref: refs/heads/.invalid\n" // Git reads this as a branch with no commit.
@@ -158,31 +94,8 @@ func (w linkedTree) populate(ctx context.Context, commit string) error {
 
 // discard removes the worktree, whatever is in it.
 func (w *linkedTree) discard(ctx context.Context) error {
-	if err := removeAll(w.path); err != nil {
+	if err := w.unregister(ctx); err != nil {
 		return err
 	}
-	return w.unregister(ctx)
-}
-
-// unregister makes git forget the worktree.
-func (w *linkedTree) unregister(ctx context.Context) error {
-	if w.admin == "" && findAdmin(w.repository, w.path) == "" {
-		return nil
-	}
-	return withLock(ctx, w.repository, w.removeAdmin)
-}
-
-// removeAdmin must be called with the repository's lock. Unlike `git worktree prune`, it leaves other worktrees alone.
-func (w *linkedTree) removeAdmin() error {
-	if w.admin == "" {
-		w.admin = findAdmin(w.repository, w.path)
-	}
-	if w.admin == "" {
-		return nil
-	}
-	// Without this file git ignores the folder, so other cards' commands never read it while it is half deleted.
-	_ = os.Remove(filepath.Join(w.admin, "gitdir"))
-	err := removeAll(w.admin)
-	w.admin = ""
-	return err
+	return removeAll(w.path)
 }

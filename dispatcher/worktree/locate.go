@@ -21,7 +21,7 @@ func (g Git) Locate(ctx context.Context, source string) (task.Location, error) {
 		return task.Location{}, err
 	}
 	if info, err := os.Stat(source); err != nil || !info.IsDir() {
-		return task.Location{}, fmt.Errorf("the workspace %s is not a folder: name a git repository", source)
+		return task.Location{}, fmt.Errorf("the workspace %s is not an existing folder: name a git repository", source)
 	}
 	out, err := g.at(source).output(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--show-prefix")
 	if strings.Contains(stderrOf(err), "not a git repository") {

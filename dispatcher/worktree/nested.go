@@ -28,13 +28,12 @@ func (w linkedTree) nestedWork(ctx context.Context, work []change, index []index
 			held = append(held, withheld{storedPath(m.path + "/"), nestedRepository})
 			continue
 		}
-		isMoved := slices.ContainsFunc(work, func(f change) bool { return f.path == m.path && f.unstaged == 'M' })
 		hasWork, err := w.hasWorkIn(ctx, m)
 		if exitCode(err) < 0 {
 			return nil, err
 		}
 		// A submodule that git cannot read must not keep the rest of the work from being committed.
-		if isMoved || hasWork || err != nil {
+		if hasWork || err != nil {
 			held = append(held, withheld{storedPath(m.path), editedSubmodule})
 		}
 	}
@@ -62,4 +61,30 @@ func (w linkedTree) hasWorkIn(ctx context.Context, m submodule) (bool, error) {
 	}
 	held, err := inner.nestedWork(ctx, nil, index)
 	return len(held) > 0, err
+}
+
+// skipStaleSubmodules keeps a submodule that is still where Andon checked it out from being staged, which would undo
+// a newer commit that a merge has brought. It reports whether there is any.
+func (w linkedTree) skipStaleSubmodules(ctx context.Context, changes []change, index []indexed) (bool, error) {
+	isMoved := func(f change) bool { return f.modeNow == submoduleMode && f.unstaged == 'M' }
+	if !slices.ContainsFunc(changes, isMoved) {
+		return false, nil
+	}
+	modules, err := w.submodules(ctx, index)
+	if err != nil {
+		return false, err
+	}
+	found := false
+	for _, m := range modules {
+		at := slices.IndexFunc(changes, func(f change) bool { return f.path == m.path && isMoved(f) })
+		if at < 0 || m.name == "" {
+			continue
+		}
+		git := w.git.in(w.checkoutOf(m).admin)
+		commit, _ := git.commitOf(ctx, "HEAD") // A submodule that git cannot read is withheld.
+		if marked, _ := git.commitOf(ctx, checkedOutRef(commit)); marked != "" {
+			changes[at].unstaged, found = '.', true
+		}
+	}
+	return found, ctx.Err()
 }

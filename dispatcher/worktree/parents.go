@@ -45,7 +45,7 @@ func (c *card) recordedCommitOf(parent task.ParentWork) string {
 func (c *card) commitParent(ctx context.Context, parent task.ParentWork) (tip string, err error) {
 	job := task.GitJob{
 		Card: parent.Card, Title: parent.Title, Source: parent.Source,
-		Worktree: parent.Changes.Worktree, Branch: parent.Branch, Previous: &parent.Changes,
+		Worktree: c.sibling(parent.Changes.Worktree), Branch: parent.Branch, Previous: &parent.Changes,
 	}
 	err = c.visit(ctx, job, func(other *card) error {
 		if warning := other.warning(); warning != "" {

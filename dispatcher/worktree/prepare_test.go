@@ -103,6 +103,19 @@ func TestAWorktreeWhoseHookFailedIsCreatedAgain(t *testing.T) {
 	wantEqual(t, "the hook's arguments", card.sh("cat arguments"), fmt.Sprintf("%040d %s 1", 0, repo.head()))
 }
 
+func TestCommitsOnTheBranchOfAFailedCheckoutAreKept(t *testing.T) {
+	repo := newRepository(t)
+	repo.hook("post-checkout", "exit 1")
+	card := repo.newCard("t_1")
+	wantError(t, card.prepareError(), "hook failed")
+	byHand := repo.git("commit-tree", "-p", "main", "-m", "By hand", "main^{tree}")
+	repo.git("branch", "--force", card.job.Branch, byHand)
+	wantError(t, card.prepareError(), "hook failed")
+
+	repo.hook("post-checkout", "true")
+	wantEqual(t, "the commit", card.prepare().head(), byHand)
+}
+
 func TestFifteenCardsStartAtOnce(t *testing.T) {
 	repo := newRepository(t)
 	// Each hook waits for all of the others, so no card can be holding up the rest.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path/filepath"
 
 	"andon/internal/task"
 )
@@ -106,6 +107,14 @@ func (r record) save(worktree string) error {
 		return err
 	}
 	return os.Rename(file.Name(), worktree+RecordSuffix)
+}
+
+// adminFolder returns the path of the worktree's folder in the repository, or "" if that is not known or is gone.
+func (r record) adminFolder() string {
+	if admin := filepath.Join(r.Repository, "worktrees", r.Admin); r.Admin != "" && isFolder(admin) {
+		return admin
+	}
+	return ""
 }
 
 func draftOfRecord(worktree string) string {

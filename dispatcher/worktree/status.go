@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
@@ -82,6 +83,18 @@ func (r runner) index(ctx context.Context) ([]indexed, error) {
 		entries[i] = indexed{entry: parseEntry(line[2:]), hidden: line[0] == 'S' || line[0] >= 'a'}
 	}
 	return entries, nil
+}
+
+// hiddenFiles returns the hidden entries that have a file, and reports whether any has none, as in a sparse checkout.
+func (w linkedTree) hiddenFiles(index []indexed) (present []string, anyAbsent bool) {
+	for _, file := range index {
+		if file.hidden && exists(filepath.Join(w.path, file.path)) {
+			present = append(present, file.path)
+		} else if file.hidden {
+			anyAbsent = true
+		}
+	}
+	return present, anyAbsent
 }
 
 // parseEntry reads "MODE ID STAGE\tPATH".

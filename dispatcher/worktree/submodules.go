@@ -43,12 +43,10 @@ func (w linkedTree) submodules(ctx context.Context, index []indexed) ([]submodul
 	return modules, nil
 }
 
-// enter returns the checkout of a submodule, with a git that runs nothing which a worker configured there.
-// Its repository is the owner's copy of the submodule, which may not exist.
-func (w linkedTree) enter(ctx context.Context, m submodule) (linkedTree, error) {
+// checkoutOf returns where a submodule is. Its repository is the owner's copy of the submodule, which may not exist.
+func (w linkedTree) checkoutOf(m submodule) linkedTree {
 	inner := linkedTree{
 		git:        w.git,
-		trusted:    w.trusted,
 		repository: filepath.Join(w.repository, "modules", m.name),
 		path:       filepath.Join(w.path, m.path),
 		admin:      filepath.Join(w.admin, "modules", m.name),
@@ -56,16 +54,26 @@ func (w linkedTree) enter(ctx context.Context, m submodule) (linkedTree, error) 
 	if own := filepath.Join(inner.path, ".git"); isFolder(own) {
 		inner.admin = own // `git submodule add` leaves a repository that was already there where it is.
 	}
-	if !inner.isCloned() {
+	return inner
+}
+
+// enter returns the checkout of a submodule, with a git that runs nothing which a worker configured there.
+func (w linkedTree) enter(ctx context.Context, m submodule) (linkedTree, error) {
+	inner := w.checkoutOf(m)
+	if !inner.hasRepository() {
 		return inner, nil
 	}
 	var err error
-	inner.git, err = w.git.guard(ctx, inner.admin, w.trusted)
+	inner.git, err = w.git.guardFolder(ctx, inner.admin)
 	return inner, err
 }
 
+func (w linkedTree) hasRepository() bool {
+	return isFile(filepath.Join(w.admin, "HEAD"))
+}
+
 func (w linkedTree) isCloned() bool {
-	return isFile(filepath.Join(w.admin, "HEAD")) && exists(filepath.Join(w.path, ".git"))
+	return w.hasRepository() && exists(filepath.Join(w.path, ".git"))
 }
 
 // updateSubmodules checks out each submodule at the commit in the index, except those in which there is work.
@@ -106,6 +114,12 @@ func (w linkedTree) updateSubmodule(ctx context.Context, m submodule, inner link
 		if err := w.clone(ctx, m, inner); err != nil {
 			return err
 		}
+		if err := os.MkdirAll(inner.path, 0o777); err != nil {
+			return err
+		}
+		if err := ensureFile(filepath.Join(inner.path, ".git"), "gitdir: "+inner.admin+"\n"); err != nil {
+			return err
+		}
 	}
 	git := inner.runner().logged()
 	if commit, err := git.commitOf(ctx, m.id); err != nil {
@@ -115,61 +129,22 @@ func (w linkedTree) updateSubmodule(ctx context.Context, m submodule, inner link
 			return err
 		}
 	}
-	if err := os.RemoveAll(inner.indexFile() + ".lock"); err != nil {
-		return err
+	for _, lock := range []string{"index.lock", "HEAD.lock", checkedOutRef(m.id) + ".lock"} {
+		if err := os.RemoveAll(filepath.Join(inner.admin, lock)); err != nil {
+			return err
+		}
 	}
 	if err := git.run(ctx, "read-tree", "--reset", "-u", m.id); err != nil {
 		return err
 	}
-	// The second ref records that the commit came from elsewhere, and is no work of the card's.
-	refs := fmt.Sprintf("option no-deref\nupdate HEAD %s\nupdate refs/remotes/andon/%s %s\n", m.id, m.id, m.id)
+	refs := fmt.Sprintf("option no-deref\nupdate HEAD %s\nupdate %s %s\n", m.id, checkedOutRef(m.id), m.id)
 	if err := git.reading(strings.NewReader(refs)).run(ctx, "update-ref", "--stdin"); err != nil {
 		return err
 	}
 	return inner.updateSubmodules(ctx, nil)
 }
 
-// clone prefers the owner's copy of a submodule, which needs no network and no credentials.
-func (w linkedTree) clone(ctx context.Context, m submodule, inner linkedTree) error {
-	source, origin := inner.repository, ""
-	if isFolder(source) {
-		origin, _ = w.git.in(source).output(ctx, "config", "remote.origin.url") // It need not have one.
-	} else {
-		// Only this command can resolve a relative address. It writes to the configuration that all cards share.
-		err := withLock(ctx, filepath.Dir(w.admin), func() error {
-			return w.runner().with("GIT_LITERAL_PATHSPECS=1").run(ctx, "submodule", "--quiet", "init", "--", m.path)
-		})
-		if err != nil {
-			return err
-		}
-		if source, err = w.runner().output(ctx, "config", "submodule."+m.name+".url"); err != nil {
-			return err
-		}
-	}
-	// A killed clone may have left its folder.
-	if err := removeAll(inner.admin); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(inner.admin), 0o777); err != nil {
-		return err
-	}
-	git := w.git.at(w.path).logged()
-	if source != inner.repository {
-		git = git.with("GIT_PROTOCOL_FROM_USER=0") // As for git itself, a file in a branch cannot name a local path.
-	}
-	err := git.run(ctx, "clone", "--quiet", "--no-checkout", "--origin=origin", "--separate-git-dir", inner.admin,
-		"--", source, inner.path)
-	if err != nil || origin == "" {
-		return err
-	}
-	return inner.runner().run(ctx, "config", "remote.origin.url", origin)
-}
-
-// fetch gets a submodule's commit from the owner's copy, or else from its origin.
-func (w linkedTree) fetch(ctx context.Context, commit string) error {
-	fetch := []string{"fetch", "--quiet", "--no-recurse-submodules", "--upload-pack=git-upload-pack"}
-	if isFolder(w.repository) && w.runner().run(ctx, append(fetch, w.repository, commit)...) == nil {
-		return nil
-	}
-	return w.runner().logged().run(ctx, append(fetch, "origin", commit)...)
+// checkedOutRef names the ref in a submodule which records that Andon, and not a worker, checked out a commit.
+func checkedOutRef(commit string) string {
+	return "refs/remotes/andon/" + commit
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+
+	"andon/internal/task"
 )
 
 // createThrowaway checks out a commit in a worktree that is on no branch, and runs the setup there.
@@ -12,7 +14,7 @@ func (c *card) createThrowaway(ctx context.Context, commit string) error {
 		return err
 	}
 	c.say("checking out %.12s in a throwaway worktree", commit)
-	tree := linkedTree{git: c.Git, trusted: c.record.Trusted, repository: c.Repository, path: c.Throwaway}
+	tree := linkedTree{git: c.Git, repository: c.Repository, path: c.Throwaway}
 	if err := tree.register(ctx, "--detach", commit); err != nil {
 		return fmt.Errorf("git cannot create a worktree: %w", err)
 	}
@@ -38,7 +40,8 @@ func (c *card) createThrowaway(ctx context.Context, commit string) error {
 }
 
 func (j Job) removeThrowaway(ctx context.Context) error {
-	if j.Throwaway == "" {
+	// Few runs have one, and looking for it in the repository reads a file for each worktree.
+	if j.Throwaway == "" || !exists(j.Throwaway) && j.Stage != task.StageReview {
 		return nil
 	}
 	tree := linkedTree{repository: j.Repository, path: j.Throwaway}
