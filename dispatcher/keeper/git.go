@@ -45,3 +45,16 @@ func (k *keeper) prepareWorktree(ctx context.Context) (exit task.Exit, ready boo
 		return task.Exit{}, true
 	}
 }
+
+// land does the whole of a landing. One that has moved the base counts, even if the run was stopped meanwhile.
+func (k *keeper) land(ctx context.Context) task.Exit {
+	result, err := k.gitJob(ctx).Land(ctx)
+	k.processes.terminateAll(k.spec.KillGrace)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return task.Exit{Ending: interruptedBy(ctx), ErrorLine: "the landing had not finished"}
+	case err != nil:
+		result = task.GitResult{Outcome: task.LandFailed, Reason: k.describe(err)}
+	}
+	return task.Exit{Ending: task.Exited, Git: &result}
+}

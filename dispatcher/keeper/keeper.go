@@ -110,6 +110,9 @@ func (k *keeper) run(terminate <-chan os.Signal, pidPipe *os.File) task.Exit {
 	defer unix.Close(processLockFD)
 	ctx := k.enforceLimits(terminate)
 
+	if k.stage() == task.StageLand {
+		return k.land(ctx)
+	}
 	if exit, ready := k.prepareWorktree(ctx); !ready {
 		return exit
 	}
