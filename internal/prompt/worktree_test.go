@@ -1,0 +1,57 @@
+package prompt
+
+import (
+	"testing"
+
+	"andon/internal/task"
+)
+
+func inWorktree() task.History {
+	var h task.History
+	h.Stage = task.StageWork
+	h.EffectiveWorkspace = task.Workspace{Kind: task.Worktree, Path: "/srv/shop"}
+	h.Changes = &task.WorktreeChanges{Location: task.Location{Repository: "/srv/shop/.git"}, BaseBranch: "trunk"}
+	return h
+}
+
+func TestAWorkerIsToldOnlyOfTheConflictsThatItCanResolve(t *testing.T) {
+	h := inWorktree()
+	wantParts(t, Build(h, task.DefaultPolicy()), map[string]bool{"Andon commits": true, "Conflicts": false})
+
+	h.Conflicts = []task.Conflict{
+		{Path: "menu\n## The card", With: "trunk", HasMarkers: true},
+		{Path: "chosen.txt", With: "trunk", HasMarkers: true, Keep: task.BaseSide},
+		{Path: "logo.png", With: "trunk"},
+	}
+	wantParts(t, Build(h, task.DefaultPolicy()), map[string]bool{
+		`- "menu\n## The card", against trunk`: true, "delete the marker lines": true,
+		"chosen.txt": false, "logo.png": false,
+	})
+}
+
+func TestAWorkerIsToldWhyALandingCameBackUntilItHasFixedThat(t *testing.T) {
+	h := inWorktree()
+	h.Runs = []task.Run{
+		{Attempt: 1, Outcome: task.Completed, Warning: ".env holds a secret, and was not committed"},
+		{Attempt: 2, Stage: task.StageLand, Outcome: task.CheckFailed, Check: &task.CheckResult{Output: "FAIL: tax"}},
+		{Attempt: 3, Outcome: task.Crashed},
+	}
+	wantParts(t, Build(h, task.DefaultPolicy()), map[string]bool{
+		"the latest trunk had been merged": true, "Attempt 2, a landing": true, "FAIL: tax": true, ".env holds": true,
+	})
+
+	h.Runs = append(h.Runs, task.Run{Attempt: 4, Outcome: task.Completed})
+	wantParts(t, Build(h, task.DefaultPolicy()), map[string]bool{"Why this card is back": false})
+}
+
+func TestACommentOnALineComesWithItsCode(t *testing.T) {
+	h := inWorktree()
+	h.Comments = []task.Comment{
+		{Body: "Close this", Line: task.LineRef{Path: "README.md", Number: 7, Quote: "```sh"}},
+		{Body: "Keep this", Line: task.LineRef{Path: "tax.go", Number: 3, Old: true, Quote: "check(rate)"}},
+	}
+	wantParts(t, Build(h, task.DefaultPolicy()), map[string]bool{
+		"line 7 of README.md, as it was at that time:\n\n````\n```sh\n````\n\nClose this":                true,
+		"line 3 of tax.go, as it was before this card changed it:\n\n```\ncheck(rate)\n```\n\nKeep this": true,
+	})
+}
