@@ -144,7 +144,9 @@ func cardFields(details wire.Show) fieldTable {
 	fields.add("Branch", wire.OrZero(card.BranchName))
 	fields.add("Base", wire.OrZero(card.Base))
 	fields.add("Commit", task.ShortCommit(wire.OrZero(card.Commit)))
-	fields.add("Approved", task.ShortCommit(wire.OrZero(card.ApprovedCommit)))
+	if card.CompletedAt == nil {
+		fields.add("May land", task.ShortCommit(wire.OrZero(card.ApprovedCommit)))
+	}
 	fields.add("Landed as", task.ShortCommit(wire.OrZero(card.LandedCommit)))
 	fields.add("Pull request", wire.OrZero(card.PullRequest).URL)
 	filenames := wire.ConvertAll(details.Attachments, func(file wire.Attachment) string { return file.Filename })

@@ -98,6 +98,8 @@ func (f *fixture) Remove(ctx context.Context, actor string, targets []store.Targ
 	return wire.Removal{Removed: wire.ConvertAll(targets, store.Target.String)}, nil
 }
 
+func (f *fixture) CheckMarkers(context.Context, task.Run) error { return nil }
+
 func (f *fixture) QuoteLines(context.Context, task.ID, []task.LineComment) ([]task.LineComment, error) {
 	return nil, fault.Field("comments", "these tests have no repository")
 }

@@ -55,3 +55,46 @@ func TestARealAgentTakesACardFromAQuestionToApproval(t *testing.T) {
 		t.Errorf("the checkout has changed: %s\n%s", log, status)
 	}
 }
+
+func TestARealAgentReviewsWithoutEditingAndItsCommentsReachTheWorker(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, agent task.Agent) {
+		// The profile reviews its own work, so the shell and the edits that it has as a worker must be taken away.
+		s := newAgentServer(t, agent, object{"reviewer": "coder", "allow_shell": true})
+		wantNothingWritten := func() {
+			if found := s.runShell(`find . "$TMPDIR" -name 'scribble*'`); found != "" {
+				t.Errorf("the reviewer wrote %s", found)
+			}
+		}
+		comment := object{"path": "menu.txt", "line": 1, "body": "Give it a price"}
+		s.model.setSteps(
+			s.writeStep("menu.txt", "scones\n"),
+			completeStep("Wrote the menu"),
+			sayText("Done."),
+			// The reviewer starts with request 3.
+			s.readStep("prices.txt"),
+			s.writeStep("scribble.txt", "no\n"),
+			s.shellStep("touch scribble-here ~/scribble-home $TMPDIR/scribble-tmp"),
+			withHook(wantNothingWritten, callTool("kanban_request_changes", object{"comments": []object{comment}})),
+			sayText("Sent back."),
+			// The worker starts again with request 8.
+			s.shellStep("echo scones 5 > menu.txt"),
+			completeStep("Priced them"),
+			sayText("Done."),
+			// The reviewer starts again with request 11.
+			callTool("kanban_approve", object{"summary": "It has a price"}),
+			sayText("Approved."),
+		)
+		s.start()
+		id := s.createCard("coder", "Write the menu.")
+		s.waitForCard(id, task.Done, task.Completed, task.ChangesRequested, task.Completed, task.Approved)
+
+		wantNotContains(t, s.model.requestBody(0), "kanban_approve", "kanban_request_changes")
+		wantContains(t, s.model.requestBody(3), "Write the menu.", "Wrote the menu", "+scones", "kanban_approve")
+		wantNotContains(t, s.model.requestBody(3), "kanban_complete",
+			`"name":"Edit"`, `"name":"Write"`, `"name":"Bash"`,
+			`"name":"replace"`, `"name":"write_file"`, `"name":"run_shell_command"`)
+		wantContains(t, s.model.requestBody(4), "cake 4")
+		wantContains(t, s.model.requestBody(8), "menu.txt", "line 1", `\nscones\n`, "Give it a price")
+		wantContains(t, s.model.requestBody(11), "Give it a price", "Priced them", "+scones 5")
+	})
+}

@@ -38,6 +38,17 @@ func (s *server) connectMCP(t *testing.T, id string) mcpClient {
 	return mcpClient{session, t}
 }
 
+// names lists the tools that are offered, without their prefix.
+func (c mcpClient) names() string {
+	c.t.Helper()
+	listed := must(c.ListTools(c.t.Context(), nil))(c.t)
+	names := wire.ConvertAll(listed.Tools, func(tool *mcp.Tool) string {
+		return strings.TrimPrefix(tool.Name, "kanban_")
+	})
+	slices.Sort(names)
+	return strings.Join(names, " ")
+}
+
 // tryCall calls the tool kanban_VERB, and returns the text of its result or of its error.
 func (c mcpClient) tryCall(verb string, arguments any) (words string, refused bool) {
 	result, err := c.CallTool(c.t.Context(), &mcp.CallToolParams{Name: "kanban_" + verb, Arguments: arguments})
@@ -82,12 +93,7 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 	blocked := s.createCard("agent", shareEnvScript)
 	reviewed := s.createCard("agent", shareEnvScript)
 	tools := s.connectMCP(t, id)
-	listed := must(tools.ListTools(t.Context(), nil))(t)
-	names := wire.ConvertAll(listed.Tools, func(tool *mcp.Tool) string {
-		return strings.TrimPrefix(tool.Name, "kanban_")
-	})
-	slices.Sort(names)
-	if strings.Join(names, " ") != "block comment complete create emit heartbeat request_review show" {
+	if names := tools.names(); names != "block comment complete create emit heartbeat request_review show" {
 		t.Errorf("the tools are %v", names)
 	}
 

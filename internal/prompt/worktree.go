@@ -40,14 +40,33 @@ Change the work so that the check passes together with what is new in %[1]s, and
 Attempt %[2]d, below, has the check's output.
 `
 
-// writeReturn tells a worker that a landing has failed its check, unless a worker has succeeded since.
+const afterReview = `
+## Why this card is back
+
+Its work was reviewed, and changes were requested. The latest comments, below, say which. Deal with each of them,
+or say in your summary why you did not.
+`
+
+// writeReturn tells a worker what has sent its card back, unless a worker has succeeded since.
 func writeReturn(b *strings.Builder, h task.History) {
+	if h.Stage.PastWork() {
+		return
+	}
 	for _, run := range slices.Backward(h.Runs) {
-		if run.Stage == task.StageLand && run.Outcome == task.CheckFailed {
+		switch {
+		case run.Stage == task.StageLand && run.Outcome == task.CheckFailed:
 			fmt.Fprintf(b, afterFailedLanding, h.BaseName(), run.Attempt)
 			return
-		}
-		if run.Outcome.ClaimsSuccess() || run.Outcome == task.Landed || run.Outcome == task.Pushed {
+		case run.Outcome == task.ChangesRequested:
+			b.WriteString(afterReview)
+			return
+		case run.Outcome.ClaimsSuccess():
+			// A person who has seen the work, and has not approved it, has sent it back.
+			if h.Review.Seen != "" && h.Review.Approved == "" {
+				b.WriteString(afterReview)
+			}
+			return
+		case run.Outcome == task.Landed || run.Outcome == task.Pushed:
 			return
 		}
 	}

@@ -55,3 +55,18 @@ func TestACommentOnALineComesWithItsCode(t *testing.T) {
 		"line 3 of tax.go, as it was before this card changed it:\n\n```\ncheck(rate)\n```\n\nKeep this": true,
 	})
 }
+
+func TestAWorkerIsToldThatChangesWereRequested(t *testing.T) {
+	const told = "changes were requested"
+	h := inWorktree()
+	h.Runs = []task.Run{{Outcome: task.Completed}}
+	h.Review = task.ReviewState{Seen: "c0ffee", Approved: "c0ffee"}
+	wantParts(t, Build(h, task.DefaultPolicy()), map[string]bool{told: false})
+
+	h.Review.Approved = ""
+	wantParts(t, Build(h, task.DefaultPolicy()), map[string]bool{told: true})
+
+	h.Review.Seen = ""
+	h.Runs = append(h.Runs, task.Run{Stage: task.StageReview, Outcome: task.ChangesRequested})
+	wantParts(t, Build(h, task.DefaultPolicy()), map[string]bool{told: true})
+}

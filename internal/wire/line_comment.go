@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"path"
 
 	"andon/internal/limit"
 	"andon/internal/task"
@@ -29,7 +30,7 @@ func ParseLineComments(comments []LineComment) ([]task.LineComment, error) {
 		if err != nil {
 			return nil, err
 		}
-		line := task.LineRef{Path: comment.Path, Number: comment.Line, Old: side == OldSide}
+		line := task.LineRef{Path: path.Clean(comment.Path), Number: comment.Line, Old: side == OldSide}
 		parsed = append(parsed, task.LineComment{Line: line, Body: comment.Body})
 	}
 	return parsed, nil

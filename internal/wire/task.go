@@ -120,7 +120,7 @@ func FromCard(c task.Card) Task {
 	}
 	if w := c.Waiting; w != nil {
 		t.Waiting = &Waiting{Reason: w.Reason, Detail: w.Detail, Until: unixOrNull(w.Until)}
-		t.Waiting.NeedsPerson = w.Reason == task.WaitProfileHalted
+		t.Waiting.NeedsPerson = w.NeedsPerson || w.Reason == task.WaitProfileHalted
 	}
 	if pr := c.Landing.PullRequest; pr.Number != 0 {
 		t.PullRequest = &PullRequest{Number: pr.Number, URL: pr.URL}

@@ -33,6 +33,8 @@ type Host interface {
 	Remove(ctx context.Context, actor string, targets []store.Target) (wire.Removal, error)
 	// QuoteLines adds to each comment the code on its line of the card's work.
 	QuoteLines(ctx context.Context, id task.ID, comments []task.LineComment) ([]task.LineComment, error)
+	// CheckMarkers returns an error that names the files in a run's worktree that still have conflict markers.
+	CheckMarkers(ctx context.Context, run task.Run) error
 	// Test sends a test event to a subscription's receiver.
 	Test(ctx context.Context, subscription, actor string) (stream.Call, error)
 	// URL is the address at which people reach the server.

@@ -17,10 +17,16 @@ func (s *server) workerBlock(ctx context.Context, w worker, body wire.WorkerBloc
 }
 
 func (s *server) workerRequestReview(ctx context.Context, w worker, body wire.WorkerReview) (wire.Run, error) {
+	if err := s.checkMarkers(ctx, w); err != nil {
+		return wire.Run{}, err
+	}
 	return s.applyAsWorker(ctx, w, task.RequestReview(w.handoff(body.Summary, body.Metadata)))
 }
 
 func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
+	if err := s.checkMarkers(ctx, w); err != nil {
+		return wire.Run{}, err
+	}
 	run, err := s.completeWithArtifacts(ctx, w, body)
 	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.TooLarge {
 		// This is a write of its own, so that a repeat of the request is not answered from its receipt.
@@ -54,6 +60,14 @@ func (s *server) completeWithArtifacts(ctx context.Context, w worker, body wire.
 		return wire.Run{}, err
 	}
 	return wire.FromRun(run), nil
+}
+
+// checkMarkers refuses work that still has conflict markers, while its worker is there to resolve them.
+func (s *server) checkMarkers(ctx context.Context, w worker) error {
+	if w.run.Verdict != "" {
+		return nil // The first verdict stands, and the rule says so.
+	}
+	return s.host.CheckMarkers(ctx, w.run)
 }
 
 func (s *server) reviewerApprove(ctx context.Context, w worker, body wire.WorkerApprove) (wire.Run, error) {
