@@ -163,7 +163,7 @@ on("htmx:before:swap", () => (focusedField = document.activeElement.closest(".ed
 
 on("htmx:after:swap", ({ detail: { ctx } }) => {
   restoreEditors();
-  if (focusedField?.isConnected && document.activeElement === document.body) focusedField.focus({ preventScroll: true });
+  if (document.activeElement === document.body) focusedField?.focus({ preventScroll: true });
   if (ctx.sourceElement?.id === "page") watchParts();
 });
 

@@ -93,6 +93,9 @@ func runIndicator(r task.Run) indicator {
 // waitIndicator says why a card waits. A detail that starts with a profile's name is not capitalised.
 func waitIndicator(w task.Waiting) indicator {
 	label := text.Capitalize(w.Detail)
+	if w.NeedsPerson {
+		return indicator{red, "■", label}
+	}
 	switch w.Reason {
 	case task.WaitProfileHalted:
 		return indicator{red, "■", w.Detail}

@@ -238,7 +238,7 @@ func progressPanel(v CardView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if h.Waiting.Reason == task.WaitProfileHalted || h.Landing.Wait == task.WaitBase {
+			if h.Waiting.Reason == task.WaitProfileHalted || h.Waiting.NeedsPerson {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<a class=\"button\" href=\"/attention\">See why</a>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

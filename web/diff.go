@@ -44,7 +44,7 @@ func (s *server) readDiff(run task.Run, scope templates.DiffScope) templates.Dif
 func (s *server) diffView(
 	r *http.Request, run task.Run, comments []templates.LineComment, scope templates.DiffScope,
 ) templates.DiffView {
-	first, _ := strconv.Atoi(r.Form.Get(templates.FirstFileParam)) // Anything that is not a number gives the first page.
+	first, _ := strconv.Atoi(r.Form.Get(templates.FirstFileParam)) // What is not a number gives the first page.
 	view := templates.DiffView{
 		Diff:     s.readDiff(run, scope),
 		PagePath: r.URL.Path,

@@ -55,7 +55,8 @@ func quoteLine(fileText string, ref task.LineRef) (string, error) {
 			return text.Truncate(diff.Visible(line.Text), maxQuote), nil
 		}
 	}
-	return "", fault.Field(templates.LineField, "the diff does not show line %d of %s", ref.Number, text.Quote(ref.Path))
+	return "", fault.Field(templates.LineField,
+		"the diff does not show line %d of %s", ref.Number, text.Quote(ref.Path))
 }
 
 func (s *server) editDraft(w http.ResponseWriter, r *http.Request) error {

@@ -7,6 +7,7 @@ import (
 
 	"andon/internal/stream"
 	"andon/internal/task"
+	"andon/internal/text"
 	"andon/store"
 )
 
@@ -71,6 +72,22 @@ func (m *metricSet) addProfiles(ctx context.Context, st *store.Store) error {
 			labels := prometheus.Labels{"profile": profile.Profile, "state": string(state)}
 			m.gauge("profile_state", "1 for the state that a profile is in.", boolToInt(profile.State == state), labels)
 		}
+	}
+	return nil
+}
+
+func (m *metricSet) addBases(ctx context.Context, st *store.Store) error {
+	bases, err := st.Bases.List(ctx)
+	if err != nil {
+		return err
+	}
+	for _, base := range bases {
+		labels := prometheus.Labels{
+			"base":    string(base.ID),
+			"branch":  text.SingleLine(base.Trouble.Branch),
+			"trouble": string(base.Trouble.Kind),
+		}
+		m.gauge("base_waiting_cards", "Cards that wait for a base in which they cannot land.", base.Waiting, labels)
 	}
 	return nil
 }

@@ -75,6 +75,9 @@ func (s *server) readMetrics(ctx context.Context) (*metricSet, error) {
 	if err := m.addProfiles(ctx, s.store); err != nil {
 		return nil, err
 	}
+	if err := m.addBases(ctx, s.store); err != nil {
+		return nil, err
+	}
 	if err := m.addSubscriptions(ctx, s.store); err != nil {
 		return nil, err
 	}

@@ -88,7 +88,8 @@ func requestChanges(form url.Values, drafts store.DraftList) task.Action {
 			if c.Task.Changes != nil && draft.Line.Commit == c.Task.Changes.Commit {
 				comments = append(comments, draft.LineComment)
 			} else {
-				reason += fmt.Sprintf("\n\nOn %s in an earlier version:\n> %s\n%s", draft.Line, draft.Line.Quote, draft.Body)
+				const format = "\n\nOn %s in an earlier version:\n> %s\n%s"
+				reason += fmt.Sprintf(format, draft.Line, draft.Line.Quote, draft.Body)
 			}
 		}
 		return task.RequestChanges(strings.TrimSpace(reason), comments...)(c)
@@ -104,7 +105,7 @@ func ifLandMode(shown task.LandMode, action task.Action) task.Action {
 	return func(c *task.Change) error {
 		if mode := c.Policy.LandModeOf(c.Task); shown != "" && mode != shown {
 			return fault.New(fault.Invalid,
-				"nothing was done, as the card now has land: %s, which the page did not show: look, and press again", mode)
+				"nothing was done, as the card now has land: %s, unlike on the page: look, and press again", mode)
 		}
 		return action(c)
 	}

@@ -123,7 +123,8 @@ func TestACardLandsOnlyByAButtonThatSaysSo(t *testing.T) {
 	f.press(page, page+"/review", "verb=approve").want(303)
 	f.send("GET /", "").want(200, "Landing")
 	f.finishLanding(task.GitResult{Outcome: task.Landed, Base: "main", Commit: "0123456789abcdef"})
-	f.send("GET "+page, "").want(200, "Approved by admin", "Landed in main", "0123456789abcdef").wantNone("Land in main")
+	f.send("GET "+page, "").want(200, "Approved by admin", "Landed in main", "0123456789abcdef").
+		wantNone("Land in main")
 }
 
 func TestACardThatWasCompletedWithoutLandingCanLandLater(t *testing.T) {
@@ -159,10 +160,13 @@ func TestABaseIsRetriedFromItsRow(t *testing.T) {
 	f := newReviewFixture(t, task.LandMerge)
 	page, _ := f.createReview("Round", patchOf("a.py", "x"))
 	f.press(page, page+"/review", "verb=approve").want(303)
-	trouble := task.BaseTrouble{Kind: task.BaseFailsCheck, Repository: "/shop/.git", Branch: "main", Evidence: "FAIL: tax"}
+	trouble := task.BaseTrouble{Kind: task.BaseFailsCheck, Branch: "main", Evidence: "FAIL: tax"}
 	f.finishLanding(task.GitResult{Outcome: task.Deferred, Trouble: trouble})
 
-	retry := f.send("GET /attention", "").want(200, "Cannot land", "FAIL: tax", "Round").findFirst(`action="(/bases/.+?)"`)
+	retry := f.send("GET /attention", "").want(200, "Cannot land", "FAIL: tax", "Round").
+		findFirst(`action="(/bases/.+?)"`)
+	f.send("GET "+page, "").want(200, "the check fails on main itself", "See why")
+	f.send("GET /metrics", "").want(200, `branch="main",trouble="check"} 1`)
 	f.send("POST "+retry, "seen=1").want(409, "new trouble")
 	f.press("/attention", retry, "").want(303)
 	f.send("POST "+retry, "").want(409, "no longer has trouble")

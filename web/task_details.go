@@ -47,7 +47,8 @@ func (s *server) taskPage(w http.ResponseWriter, r *http.Request) error {
 func (s *server) cardDiff(r *http.Request, card templates.CardView) templates.DiffView {
 	run, _ := card.LastChanges() // If no run has changes, the zero run gives an empty diff.
 	// Once a person has decided on this run's work, its second diff starts at the review before that one.
-	hasSince := s.hasPatch(run, templates.SinceReview) && card.Review.Seen != "" && card.Review.Seen != run.Changes.Commit
+	seen := card.Review.Seen
+	hasSince := s.hasPatch(run, templates.SinceReview) && seen != "" && seen != run.Changes.Commit
 	isMine := hasSince && lastReviewer(card) == actorOf(r)
 
 	scope := templates.AllChanges

@@ -43,7 +43,8 @@ func TestLinesAreNumberedOnBothSides(t *testing.T) {
 func TestAPatchThatTheFirstReleaseCutKeepsItsFiles(t *testing.T) {
 	index, err := Scan(strings.NewReader(twoHunks + "diff --git a/b b/b\n@@ -0,0 +1,9 @@\n+one\n+tw\n" +
 		"[andon: the diff is cut here; the worktree has all of it]\n"))
-	if added, removed := index.Totals(); err != nil || !index.Cut || len(index.Files) != 2 || added != 4 || removed != 2 {
+	added, removed := index.Totals()
+	if err != nil || !index.Cut || len(index.Files) != 2 || added != 4 || removed != 2 {
 		t.Errorf("got %+v, %v", index, err)
 	}
 }

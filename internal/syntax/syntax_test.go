@@ -44,7 +44,10 @@ func TestNothingIsColouredAfterTheDeadline(t *testing.T) {
 }
 
 func TestNoLexerChangesTheCodeOrLoops(t *testing.T) {
-	lines := []string{"", `<a href="x">{{ é }}</a> /* open`, "\tif x: 'y # z", "a\rb \xff", "<script>f(1)</script>", ""}
+	lines := []string{
+		"", `<a href="x">{{ é }}</a> /* open`, "\tif x: 'y # z",
+		"a\rb \xff", "<script>f(1)</script>", "",
+	}
 	for _, lexer := range registry().Lexers {
 		for i, spans := range (Highlighter{lexer, inTime()}).Lines(lines) {
 			var joined strings.Builder
