@@ -78,9 +78,9 @@ func describeLine(line task.LineRef) string {
 	return line.String()
 }
 
-// lineURL returns the address of the card's diff, narrowed to the file of a line.
-func lineURL(card task.ID, line task.LineRef) string {
-	return diffURL(TaskURL(card), AllChanges, diff.DisplayPath(line.Path), 0)
+// fileURL returns the address of the card's diff, narrowed to a file.
+func fileURL(card task.ID, path string) string {
+	return diffURL(TaskURL(card), AllChanges, diff.DisplayPath(path), 0)
 }
 
 func draftURL(card task.ID, draft int64) string {

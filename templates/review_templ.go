@@ -245,7 +245,7 @@ func reviewPanel(v CardView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = landsFirst(v.History).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = landsFirst(v).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

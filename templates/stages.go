@@ -106,6 +106,8 @@ func (v CardView) landStep() indicator {
 	switch {
 	case v.Landing.Landed && v.Landing.Commit == "" && v.Landing.PullRequest.Number == 0:
 		return doneStep("Nothing to land")
+	case v.Landing.Landed && v.Landing.Commit != "":
+		return doneStep("Landed in " + baseOf(v.Card) + " as " + task.ShortCommit(v.Landing.Commit))
 	case v.Landing.Landed:
 		return doneStep("Landed in " + baseOf(v.Card))
 	case v.Status == task.Done && v.Changes != nil && v.Changes.Files > 0:

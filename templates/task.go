@@ -25,7 +25,12 @@ type CardView struct {
 	// Queue and Merge are zero unless the card is in review.
 	Queue store.ReviewQueue
 	Merge MergePreview
+	// Unlanded lists the cards that would land before this one, if a person can land it now.
+	Unlanded []task.Ref
 }
+
+// MaxUnlanded is how many of [CardView.Unlanded] a page names.
+const MaxUnlanded = 30
 
 // maxLinkedCards limits the lists of parents and children, because a card may have any number of children.
 const maxLinkedCards = 100

@@ -336,7 +336,7 @@ func progressPanel(v CardView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if h.Allows(task.VerbLand) && h.Changes.Files > 0 {
-				templ_7745c5c3_Err = landForm(h).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = landForm(v).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

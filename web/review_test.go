@@ -138,6 +138,22 @@ func TestACardThatWasCompletedWithoutLandingCanLandLater(t *testing.T) {
 	}
 }
 
+func TestACardNamesEveryAncestorThatWouldLandWithIt(t *testing.T) {
+	f := newReviewFixture(t, task.LandNone)
+	var parents []task.ID
+	var page string
+	for _, title := range []string{"Eldest", "Middle", "Youngest"} {
+		settings := task.Settings{Title: title, Assignee: "coder"}
+		page = "/tasks/" + f.createCard(task.Draft{Settings: settings, Parents: parents})
+		parents = []task.ID{f.finishWork(patchOf("a.py", title)).TaskID}
+		f.press(page, page+"/review", "verb=approve").want(303)
+	}
+	named := f.send("GET "+page, "").want(200).findFirst(`(?s)id="lands-first"(.*?)</p>`)
+	if !strings.Contains(named, "Eldest") || !strings.Contains(named, "Middle") {
+		t.Errorf("the page names %s", named)
+	}
+}
+
 func TestAConflictIsResolvedFileByFile(t *testing.T) {
 	f := newReviewFixture(t, task.LandMerge)
 	page, _ := f.createReview("Round", patchOf("a.py", "x"))
@@ -165,6 +181,7 @@ func TestABaseIsRetriedFromItsRow(t *testing.T) {
 
 	retry := f.send("GET /attention", "").want(200, "Cannot land", "FAIL: tax", "Round").
 		findFirst(`action="(/bases/.+?)"`)
+	f.send("GET /", "").want(200, `action="`+retry+`"`).wantNone("Resume")
 	f.send("GET "+page, "").want(200, "the check fails on main itself", "See why")
 	f.send("GET /metrics", "").want(200, `branch="main",trouble="check"} 1`)
 	f.send("POST "+retry, "seen=1").want(409, "new trouble")

@@ -34,6 +34,12 @@ func (s *server) taskPage(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 	}
+	if details.Status == task.Review || details.Allows(task.VerbLand) {
+		view.Unlanded, err = s.store.Tasks.LandsFirst(r.Context(), details.Task, templates.MaxUnlanded+1)
+		if err != nil {
+			return err
+		}
+	}
 	view.Diff = s.cardDiff(r, view)
 	frame, err := s.pageFrame(w, r)
 	if err != nil {

@@ -125,7 +125,7 @@ func TestCardsAreApprovedOneAfterAnotherOnAPhoneAndAConflictIsResolved(t *testin
 
 	b.open("/attention")
 	b.click(attentionItem(ids[1]) + " a.button")
-	b.waitForText("#conflicts", "prices.txt", "The version in main")
+	b.waitForText("#conflicts", "prices.txt", "The lines in main")
 	b.wantFitsSmallScreens()
 	t.Run("axe", func(t *testing.T) { b.wantNoAxeViolations(axeSource(t)) })
 	b.click("#conflicts input[value=card]")
