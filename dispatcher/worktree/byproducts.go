@@ -46,113 +46,14 @@ func (r record) byproductsIn(worktree string) func(change) bool {
 	}
 }
 
-// runCommand runs the setup or the check in a settled worktree, and then undoes what that did to the tracked files.
-func (c *card) runCommand(ctx context.Context, command func(dir string) error) error {
-	if err := c.enter(running); err != nil {
-		return err
-	}
-	commandErr := command(filepath.Join(c.Worktree, c.Subfolder))
-	if err := ctx.Err(); err != nil {
-		return err // The next settle cleans up.
-	}
-	if err := c.refreshGuard(ctx); err != nil {
-		return err
-	}
-	if err := c.reconnect(ctx); err != nil {
-		return err
-	}
-	if err := c.finishCommand(ctx); err != nil {
-		return err
-	}
-	return commandErr
-}
-
-// refreshGuard disarms what a command has configured. The setup and the check run code that a worker wrote.
-func (c *card) refreshGuard(ctx context.Context) error {
-	guarded, err := c.guardFolder(ctx, c.Repository)
-	if err != nil {
-		return err
-	}
-	c.Git, c.tree.git, c.record.Untrusted = guarded, guarded, guarded.untrusted
-	return nil
-}
-
-// finishCommand can be repeated from any point at which it was killed.
-func (c *card) finishCommand(ctx context.Context) error {
-	c.tip = c.record.Tip
-	h, _, err := c.findHead(ctx)
-	if err != nil {
-		return err
-	}
-	if _, err := c.readIndex(ctx, h.commit); err != nil {
-		return err
-	}
-	changes, err := c.tree.runner().status(ctx)
-	if err != nil {
-		return err
-	}
-	held := c.record.withheldPaths()
-	edits := slices.DeleteFunc(changes, func(f change) bool { return f.untracked || held.covers(f.path) })
-	if len(edits) > 0 || h.commit != c.tip || !h.attached {
-		if err := c.keepUndone(ctx, h, edits); err != nil {
-			return err
-		}
-		if err := c.restore(ctx); err != nil {
-			return err
-		}
-	}
-	return c.noteByproducts(ctx)
-}
-
-// keepUndone saves edits that are about to be undone, because a person may have made some of them meanwhile.
-// New files that were staged become untracked again, so that they stay.
-func (c *card) keepUndone(ctx context.Context, h head, edits []change) error {
-	err := c.stage(ctx, edits, func(f change) bool {
-		return f.isNew() || f.modeNow != absentMode && c.inspect(ctx, f) != ""
-	})
-	if err != nil {
-		return err
-	}
-	commit, err := c.commitIndex(ctx, h, "Changes that were made while the setup or the check ran")
-	if err != nil || commit == c.tip {
-		return err
-	}
-	ref := privateRef(c.Worktree, "undone")
-	c.say("undoing the changes that were made to tracked files meanwhile; %s has them", ref)
-	return c.repo().run(ctx, "update-ref", "--create-reflog", ref, commit)
-}
-
 // noteByproducts hands the worktree back to the card. Its work is all committed or withheld, so no other untracked
 // file is part of it.
 func (c *card) noteByproducts(ctx context.Context) error {
-	git := c.tree.runner()
-	changes, err := git.with("GIT_OPTIONAL_LOCKS=1").status(ctx)
+	paths, err := c.untrackedPaths(ctx)
 	if err != nil {
 		return err
 	}
-	held := c.record.withheldPaths()
-	changes = slices.DeleteFunc(changes, func(f change) bool { return !f.untracked || held.covers(f.path) })
 	c.record.Byproducts = nil
-	if len(changes) == 0 {
-		return c.enter(working)
-	}
-	index, err := git.index(ctx)
-	if err != nil {
-		return err
-	}
-	var paths []string
-	for _, f := range changes {
-		if strings.HasSuffix(f.path, "/") {
-			paths = append(paths, f.path)
-		}
-	}
-	for _, group := range groupNewFiles(changes, index) {
-		if len(group.files) > maxStampedFiles {
-			paths = append(paths, group.paths()...)
-		} else {
-			paths = append(paths, group.files...)
-		}
-	}
 	for _, path := range paths {
 		b := byproduct{Path: storedPath(path)}
 		if !strings.HasSuffix(path, "/") {
@@ -161,4 +62,39 @@ func (c *card) noteByproducts(ctx context.Context) error {
 		c.record.Byproducts = append(c.record.Byproducts, b)
 	}
 	return c.enter(working)
+}
+
+// untrackedPaths lists what is neither tracked, ignored nor withheld. A large folder stands for its files.
+func (c *card) untrackedPaths(ctx context.Context) ([]string, error) {
+	held := c.record.withheldPaths()
+	isKnown := func(f change) bool { return !f.untracked || held.covers(f.path) }
+	nested, err := c.tree.changesInSubmodules(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, f := range slices.DeleteFunc(nested, isKnown) {
+		paths = append(paths, f.path)
+	}
+
+	git := c.tree.runner()
+	changes, err := git.with("GIT_OPTIONAL_LOCKS=1").status(ctx)
+	changes = slices.DeleteFunc(changes, isKnown)
+	if err != nil || len(changes) == 0 {
+		return paths, err
+	}
+	for _, f := range changes {
+		if strings.HasSuffix(f.path, "/") {
+			paths = append(paths, f.path)
+		}
+	}
+	index, err := git.index(ctx)
+	for _, group := range groupNewFiles(changes, index) {
+		if len(group.files) > maxStampedFiles {
+			paths = append(paths, group.paths()...)
+		} else {
+			paths = append(paths, group.files...)
+		}
+	}
+	return paths, err
 }

@@ -38,6 +38,12 @@ func TestByproductsAreNotTheCardsWork(t *testing.T) {
 	card.wantOwnWork("A gen/b", "A gen/mine")
 }
 
+func TestAnEditThatTheSetupHidesIsUndoneToo(t *testing.T) {
+	card := newRepository(t).newCard("t_1")
+	card.withSetup("git update-index --assume-unchanged notes.txt; echo local > notes.txt").run("true")
+	card.wantOwnWork()
+}
+
 func TestTheCheckDoesNotSeeWhatWasNotCommitted(t *testing.T) {
 	card := newRepository(t).newCard("t_1").withSetup("touch ready.log")
 	card.job.Secrets = secret.NewSet("hunter2hunter2")

@@ -117,7 +117,7 @@ func (w linkedTree) isDirty(ctx context.Context, isByproduct func(change) bool) 
 	if err != nil || len(slices.DeleteFunc(changes, isByproduct)) > 0 {
 		return true, err
 	}
-	held, err := w.nestedWork(ctx, nil, index)
+	held, err := w.nestedWork(ctx, nil, index, isByproduct)
 	return len(held) > 0, err
 }
 

@@ -18,7 +18,7 @@ func TestOnlyAWorktreeWithNoWorkOfItsOwnIsRemoved(t *testing.T) {
 		"a hidden edit":         {"git update-index --assume-unchanged notes.txt; echo x > notes.txt", uncommitted},
 		"a mark with no edit":   {"git update-index --assume-unchanged notes.txt", ""},
 		"a nested repository":   {"git init -q inner", uncommitted},
-		"a commit on no branch": {"git switch --detach; git commit --allow-empty -m a", "commits that are on no branch"},
+		"a commit on no branch": {"git switch --detach; git commit --allow-empty -m a", "on no branch"},
 		"a lock":                {"git worktree lock .", "it is locked"},
 		"a forgotten worktree":  {`rm -r "$(git rev-parse --git-dir)"`, "git cannot read it"},
 		"a sparse index": {

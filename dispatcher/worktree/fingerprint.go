@@ -95,7 +95,8 @@ func (c *card) inspect(ctx context.Context, f change) reason {
 	if len(found) > 0 && !f.isNew() {
 		// A value that the file already had, such as a development password, is not this change's to answer for.
 		before, _ := c.repo().blob(ctx, f.id)
-		found = slices.DeleteFunc(found, func(value string) bool { return strings.Contains(f.path+"\x00"+before, value) })
+		before = f.path + "\x00" + before
+		found = slices.DeleteFunc(found, func(value string) bool { return strings.Contains(before, value) })
 	}
 	if len(found) == 0 {
 		return ""

@@ -25,7 +25,8 @@ func TestFinishCommitsWhatTheRunLeft(t *testing.T) {
 	repo.write("notes.txt", "the owner's edit\n")
 	card := repo.newCard("t_1")
 
-	finished := card.run(`echo four >> notes.txt; rm old.txt; mkdir old.txt; echo new > 'old.txt/a "b'; touch build.log`)
+	finished := card.run(`echo four >> notes.txt; rm old.txt; mkdir old.txt; echo new > 'old.txt/a "b'
+		touch build.log`)
 
 	card.wantOwnWork("M notes.txt", "D old.txt", `A "old.txt/a \"b"`)
 	card.wantAtRest()
@@ -62,7 +63,7 @@ func TestWorkReachesTheBranchWhateverTheWorkerDidToGit(t *testing.T) {
 		"a branch off main":   "touch a; git add .; git commit -m a; git switch -c mine main; touch b",
 		"an older commit":     "touch a b; git add .; git commit -m a; git switch --detach main",
 		"an orphan branch":    "git checkout --orphan mine; touch a b",
-		"stale locks":         "touch a b " + admin + "/index.lock " + admin + "/HEAD.lock " + admin + "/../../refs/heads/andon/t_1.lock",
+		"stale locks":         "touch a b; cd " + admin + "; touch index.lock HEAD.lock ../../refs/heads/andon/t_1.lock",
 		"no index":            "touch a b; rm " + admin + "/index",
 		"a damaged index":     "touch a b; echo rubbish > " + admin + "/index",
 		"a damaged HEAD":      "touch a b; echo rubbish > " + admin + "/HEAD",
@@ -111,6 +112,27 @@ func TestAHalfRebaseLosesNoCommitAndNoEdit(t *testing.T) {
 	wantText(t, finished.Warning, "on the branch "+rescued)
 }
 
+func TestABranchThatCannotBeMergedIsRescued(t *testing.T) {
+	for name, script := range map[string]string{
+		"a conflict with no markers": "git switch -c mine main; git rm notes.txt; touch b",
+		"another history":            "git checkout --orphan mine; git commit -m again; touch b",
+	} {
+		t.Run(name, func(t *testing.T) {
+			repo := newRepository(t)
+			card := repo.newCard("t_1")
+			card.run("echo mine > notes.txt")
+			finished := card.run(script)
+
+			card.wantOwnWork("M notes.txt")
+			card.wantAtRest()
+			rescued := repo.git("for-each-ref", "--format=%(refname:short)", "refs/heads/andon-rescued")
+			repo.git("show", rescued+":b")
+			wantText(t, finished.Warning, rescued)
+			wantEqual(t, "uncommitted", finished.Changes.Uncommitted, true)
+		})
+	}
+}
+
 func TestAHalfMergeIsCommittedAsAMergeAndItsMarkersAreReported(t *testing.T) {
 	repo := newRepository(t)
 	card := repo.newCard("t_1").prepare()
@@ -153,7 +175,8 @@ func TestSecretsAreNeverCommitted(t *testing.T) {
 
 	card.wantOwnWork("M compose.yml", "A fine")
 	wantEqual(t, "uncommitted", finished.Changes.Uncommitted, true)
-	wantText(t, finished.Warning, `".env" (holds a secret)`, `"notes.txt"`, `"[masked].txt"`, `"link"`, `"staged"`, `"long"`)
+	wantText(t, finished.Warning,
+		`".env" (holds a secret)`, `"notes.txt"`, `"[masked].txt"`, `"link"`, `"staged"`, `"long"`)
 
 	// The base changes the withheld file, and the next run has another token.
 	repo.commit("notes.txt", "zero\none\ntwo\nthree\n")

@@ -41,7 +41,8 @@ func TestAFullDiskLosesNoWork(t *testing.T) {
 	card := newRepository(t).newCard("t_1").prepare()
 	card.write("a", "")
 	full := card.job
-	full.Env = card.withGit(`test $1 != write-tree && exec $GIT "$@"; echo 'fatal: No space left on device' >&2; exit 128`)
+	full.Env = card.withGit(`test $1 != write-tree && exec $GIT "$@"
+		echo 'fatal: No space left on device' >&2; exit 128`)
 	if _, err := full.Finish(t.Context()); !errors.Is(err, syscall.ENOSPC) {
 		t.Errorf("a full disk gives %v", err)
 	}

@@ -22,7 +22,8 @@ var configurations = map[string]string{
 	"a rewritten .git": `git init -q --bare ~/other; git --git-dir ~/other config filter.x.clean ~/program
 		echo "gitdir: $HOME/other" > .git`,
 	"a rewritten commondir": `cp -R "$(git rev-parse --git-common-dir)" ~/other
-		git config --file ~/other/config filter.x.clean ~/program; echo ~/other > "$(git rev-parse --git-dir)/commondir"`,
+		git config --file ~/other/config filter.x.clean ~/program
+		echo ~/other > "$(git rev-parse --git-dir)/commondir"`,
 	"hooks": `for h in post-checkout pre-commit post-commit reference-transaction post-index-change post-merge; do
 		cp ~/program "$(git rev-parse --git-common-dir)/hooks/$h"; done`,
 	"a relative hooksPath": `mkdir hooks; cp ~/program hooks/post-checkout; cp ~/program hooks/reference-transaction

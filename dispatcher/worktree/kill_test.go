@@ -121,7 +121,8 @@ func TestARunCanBeCutShortAtEveryStep(t *testing.T) {
 			_, err := os.Stat(filepath.Join(home, "dead"))
 			reached = err == nil
 			card.wantOwnWork("A own")
-			wantEqual(t, "the files", card.sh("cat own parent; head -1 notes.txt; cat notes.txt* | grep -c "+token), "own\nzero\n1")
+			files := card.sh("cat own parent; head -1 notes.txt; cat notes.txt* | grep -c " + token)
+			wantEqual(t, "the files", files, "own\nzero\n1")
 		})
 		reached = reached && !t.Failed()
 	}

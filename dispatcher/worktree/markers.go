@@ -139,12 +139,16 @@ func (j Job) Markers(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	marker := regexp.MustCompile("(?m)" + j.markerPattern())
-	paths := slices.Compact(slices.Sorted(slices.Values(pathsIn(slices.Concat(j.Conflicts, r.Marked)))))
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return ctx.Err() != nil || !filepath.IsLocal(path) || !marker.MatchString(contentOf(filepath.Join(j.Worktree, path)))
-	})
-	if len(paths) == 0 {
-		return nil, ctx.Err()
+	paths := pathsIn(slices.Concat(j.Conflicts, r.Marked))
+	slices.Sort(paths)
+	var marked []string
+	for _, path := range slices.Compact(paths) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if marker.MatchString(contentOf(filepath.Join(j.Worktree, path))) {
+			marked = append(marked, path)
+		}
 	}
-	return paths, ctx.Err()
+	return marked, nil
 }

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"andon/internal/task"
@@ -38,11 +39,13 @@ func (c *card) merge(ctx context.Context, commit, with string) (merged, error) {
 	return c.carryOut(ctx, plan)
 }
 
+var errUnrelated = errors.New("have no commit in common")
+
 // planMerge adds the merge of a commit to a plan.
 func (c *card) planMerge(ctx context.Context, plan *mergePlan, commit, with string) error {
 	common, err := c.repo().output(ctx, "merge-base", plan.tip, commit)
 	if exitCode(err) == 1 {
-		return fmt.Errorf("%s and %s have no commit in common: give the card another --base (%w)", c.Branch, with, err)
+		return fmt.Errorf("%s and %s %w: give the card another --base or --branch", c.Branch, with, errUnrelated)
 	}
 	if err != nil || common == commit {
 		return err

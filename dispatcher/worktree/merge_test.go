@@ -68,22 +68,25 @@ func TestAChoiceTakesOnlyTheHunksThatConflict(t *testing.T) {
 		wantEqual(t, "the commit", card.head(), before)
 
 		card.job.Conflicts[0].Keep = side
-		wantEqual(t, "the words", card.prepare().sh("test -x notes.txt; grep -i '[a-z]' notes.txt"), "TOP\n"+want+"\nBOTTOM")
+		words := card.prepare().sh("test -x notes.txt; grep -i '[a-z]' notes.txt")
+		wantEqual(t, "the words", words, "TOP\n"+want+"\nBOTTOM")
 	}
 }
 
 func TestAConflictWithoutMarkersWaitsForAChoice(t *testing.T) {
 	for name, c := range map[string]struct{ onCard, onMain, paths, test string }{
-		"a binary file":          {`printf 'b\0' > picture`, `printf 'c\0' > picture`, "picture", "grep -q b picture"},
-		"the card deleted it":    {"rm notes.txt", "echo main > notes.txt", "notes.txt", "test ! -e notes.txt"},
-		"the base deleted it":    {"echo card > notes.txt", "rm notes.txt", "notes.txt", "test -e notes.txt"},
-		"two new names":          {"mv notes.txt a", "mv notes.txt b", "a b notes.txt", "test -e a -a ! -e b"},
-		"a file and a folder":    {"echo card > x", "mkdir x; touch x/y", "x", "test -f x"},
-		"a folder and a file":    {"mkdir x; touch x/y", "echo main > x", "x", "test -f x/y"},
-		"a link and a file":      {"ln -s notes.txt x", "echo main > x", "x", "test -L x"},
-		"a folder that moved":    {"touch docs/new", "mv docs manual", "manual/new", "test -e manual/new"},
-		"two links":              {"ln -s notes.txt x", "ln -s picture x", "x", "test $(readlink x) = notes.txt"},
-		"a name that is no text": {`printf 'b\0' > "$(printf 'x\377')"`, `printf 'c\0' > "$(printf 'x\377')"`, "x\uFFFD", "grep -q b x*"},
+		"a binary file":       {`printf 'b\0' > picture`, `printf 'c\0' > picture`, "picture", "grep -q b picture"},
+		"the card deleted it": {"rm notes.txt", "echo main > notes.txt", "notes.txt", "test ! -e notes.txt"},
+		"the base deleted it": {"echo card > notes.txt", "rm notes.txt", "notes.txt", "test -e notes.txt"},
+		"two new names":       {"mv notes.txt a", "mv notes.txt b", "a b notes.txt", "test -e a -a ! -e b"},
+		"a file and a folder": {"echo card > x", "mkdir x; touch x/y", "x", "test -f x"},
+		"a folder and a file": {"mkdir x; touch x/y", "echo main > x", "x", "test -f x/y"},
+		"a link and a file":   {"ln -s notes.txt x", "echo main > x", "x", "test -L x"},
+		"a folder that moved": {"touch docs/new", "mv docs manual", "manual/new", "test -e manual/new"},
+		"two links":           {"ln -s notes.txt x", "ln -s picture x", "x", "test $(readlink x) = notes.txt"},
+		"a name that is no text": {
+			`printf 'b\0' > "$(printf 'x\377')"`, `printf 'c\0' > "$(printf 'x\377')"`, "x\uFFFD", "grep -q b x*",
+		},
 	} {
 		for _, side := range []task.Side{task.CardSide, task.BaseSide} {
 			t.Run(name+", keeping the "+string(side), func(t *testing.T) {

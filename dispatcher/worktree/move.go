@@ -61,7 +61,7 @@ func (c *card) restore(ctx context.Context) error {
 		if file.hidden {
 			hidden = append(hidden, file.path)
 		}
-		if held.covers(file.path) && file.mode != submoduleMode {
+		if held.covers(file.path) && !file.isSubmodule() {
 			kept = append(kept, file.path)
 		}
 	}
@@ -95,7 +95,8 @@ func (c *card) setAside(ctx context.Context) (map[string]string, error) {
 	for i, held := range c.record.Withheld {
 		path := strings.TrimSuffix(string(held.Path), "/")
 		at := slices.IndexFunc(changed, func(e entry) bool { return isWithin(e.path, path) || isWithin(path, e.path) })
-		if at < 0 || held.Reason == editedSubmodule || held.Reason == nestedRepository && changed[at].mode == submoduleMode {
+		// Git writes nothing inside a repository whose commit it tracks.
+		if at < 0 || held.Reason == editedSubmodule || held.Reason == nestedRepository && changed[at].isSubmodule() {
 			continue
 		}
 		inTheWay := min(path, changed[at].path) // One is a prefix of the other.

@@ -2,13 +2,16 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
 // nestedWork returns the work that is inside other repositories, which a commit of this one cannot hold.
-func (w linkedTree) nestedWork(ctx context.Context, work []change, index []indexed) ([]withheld, error) {
+func (w linkedTree) nestedWork(
+	ctx context.Context, work []change, index []indexed, isByproduct func(change) bool,
+) ([]withheld, error) {
 	var held []withheld
 	for _, f := range work {
 		replacesFile := f.unstaged == 'T' && f.modeNow == submoduleMode
@@ -21,46 +24,59 @@ func (w linkedTree) nestedWork(ctx context.Context, work []change, index []index
 		return nil, err
 	}
 	for _, m := range modules {
-		if !hasEntries(filepath.Join(w.path, m.path)) {
-			continue
-		}
-		if m.name == "" {
+		switch {
+		case len(slices.DeleteFunc(w.changesIn(ctx, m), isByproduct)) == 0:
+		case m.name == "":
 			held = append(held, withheld{storedPath(m.path + "/"), nestedRepository})
-			continue
-		}
-		hasWork, err := w.hasWorkIn(ctx, m)
-		if exitCode(err) < 0 {
-			return nil, err
-		}
-		// A submodule that git cannot read must not keep the rest of the work from being committed.
-		if hasWork || err != nil {
+		default:
 			held = append(held, withheld{storedPath(m.path), editedSubmodule})
 		}
 	}
-	return held, nil
+	return held, ctx.Err()
 }
 
-// hasWorkIn reports whether a submodule's folder has files or commits that exist nowhere else.
-func (w linkedTree) hasWorkIn(ctx context.Context, m submodule) (bool, error) {
+// changesIn returns the changes inside a submodule and those below it, with their paths in this worktree. It returns
+// the submodule itself if that has commits of its own, or files that git cannot account for.
+func (w linkedTree) changesIn(ctx context.Context, m submodule) []change {
+	if !hasEntries(filepath.Join(w.path, m.path)) {
+		return nil
+	}
+	// A submodule that git cannot read must not keep the rest of the work from being committed.
+	whole := []change{{entry: m.entry}}
+	if m.name == "" {
+		return whole
+	}
 	inner, err := w.enter(ctx, m)
 	if err != nil || !inner.isCloned() {
-		return true, err
+		return whole
 	}
 	git := inner.runner()
 	unpushed, err := git.output(ctx, "rev-list", "--max-count=1", "HEAD", "--branches", "--not", "--remotes", "--tags")
 	if err != nil || unpushed != "" {
-		return true, err
+		return whole
 	}
 	changes, err := git.status(ctx)
-	if err != nil || len(changes) > 0 {
-		return true, err
-	}
-	index, err := git.index(ctx)
 	if err != nil {
-		return true, err
+		return whole
 	}
-	held, err := inner.nestedWork(ctx, nil, index)
-	return len(held) > 0, err
+	deeper, err := inner.changesInSubmodules(ctx)
+	if err != nil {
+		return whole
+	}
+	changes = append(changes, deeper...)
+	for i := range changes {
+		changes[i].path = m.path + "/" + changes[i].path
+	}
+	return changes
+}
+
+func (w linkedTree) changesInSubmodules(ctx context.Context) ([]change, error) {
+	modules, err := w.listedSubmodules(ctx)
+	var changes []change
+	for _, m := range modules {
+		changes = append(changes, w.changesIn(ctx, m)...)
+	}
+	return changes, errors.Join(err, ctx.Err())
 }
 
 // skipStaleSubmodules keeps a submodule that is still where Andon checked it out from being staged, which would undo

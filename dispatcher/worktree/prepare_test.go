@@ -66,7 +66,8 @@ func TestACardThatCannotStartSaysWhatToFix(t *testing.T) {
 func TestAnyKindOfRepositoryCanBeTheSource(t *testing.T) {
 	repo := newRepository(t)
 	repo.sh("mkdir -p web/app; touch web/app/index.html; git add .; git commit -m web")
-	repo.sh("git clone -q --bare . ~/bare.git; git worktree add -q -b linked ~/linked; git config uploadpack.allowFilter true")
+	repo.sh("git clone -q --bare . ~/bare.git; git worktree add -q -b linked ~/linked")
+	repo.sh("git config uploadpack.allowFilter true")
 	repo.sh(`git clone -q --filter=blob:none --sparse "file://$PWD" ~/partial`)
 	for i, name := range []string{"bare.git", "linked", "linked/web/app", "partial"} {
 		source := repo
@@ -209,7 +210,8 @@ func TestAFinishedCardGivesUpItsBranchAndCanTakeItBack(t *testing.T) {
 
 	first.job.Stage = task.StageLand
 	changes := first.finish().Changes
-	wantEqual(t, "the first card's work", repo.git("diff", "--name-only", changes.Base, changes.Commit), "by-hand\nfirst")
+	work := repo.git("diff", "--name-only", changes.Base, changes.Commit)
+	wantEqual(t, "the first card's work", work, "by-hand\nfirst")
 
 	first.job.Stage, first.job.FinishedCards = task.StageWork, []task.ID{"t_2"}
 	first.run("test -e second; touch again")

@@ -16,7 +16,8 @@ import (
 const RecordSuffix = ".json"
 
 // record is what Andon knows about a card's worktree. It is stored beside the worktree, where a sandboxed worker
-// cannot write, and it is saved before each step that a kill could leave half done. Keys may be added, but none renamed.
+// cannot write, and it is saved before each step that a kill could leave half done.
+// Keys may be added, but none renamed.
 type record struct {
 	Repository string `json:"repository"`
 	// Admin is the name of the worktree's folder under "worktrees" in the repository.

@@ -47,7 +47,8 @@ func (w linkedTree) worktreeCommand(ctx context.Context, args ...string) ([]stri
 	// A git that was killed while it added a worktree has left this file empty, which stops every later one.
 	admins, _ := os.ReadDir(filepath.Join(w.repository, "worktrees"))
 	for _, admin := range admins {
-		if file := filepath.Join(w.repository, "worktrees", admin.Name(), "commondir"); isFile(file) && holds(file, "") {
+		file := filepath.Join(w.repository, "worktrees", admin.Name(), "commondir")
+		if isFile(file) && holds(file, "") {
 			if err := ensureFile(file, commonDirLink); err != nil {
 				return nil, err
 			}

@@ -3,6 +3,7 @@ package worktree
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,11 +78,12 @@ func (c *card) rejoin(ctx context.Context, h head, snapshot, tip string) (string
 		return snapshot, nil
 	}
 	plan := mergePlan{tip: tip, mark: true}
-	if err := c.planMerge(ctx, &plan, work, "the worker's other branch"); err != nil && exitCode(err) < 0 {
-		return "", err
-	} else if err != nil || plan.blocked {
-		// Git also refuses to merge histories that have nothing in common.
+	err := c.planMerge(ctx, &plan, work, "the worker's other branch")
+	if errors.Is(err, errUnrelated) || plan.blocked {
 		return tip, c.rescue(ctx, work)
+	}
+	if err != nil {
+		return "", err
 	}
 	c.record.noteConflicts(plan)
 	return plan.tip, nil

@@ -23,6 +23,10 @@ func (e entry) isRegular() bool {
 	return strings.HasPrefix(e.mode, "100")
 }
 
+func (e entry) isSubmodule() bool {
+	return e.mode == submoduleMode
+}
+
 // change is a path in which a worktree or its index differs from HEAD.
 type change struct {
 	// entry is the version in HEAD. For an untracked path it has only the path, which ends in a slash if that is

@@ -21,7 +21,7 @@ type submodule struct {
 func (w linkedTree) submodules(ctx context.Context, index []indexed) ([]submodule, error) {
 	var modules []submodule
 	for _, file := range index {
-		if file.mode == submoduleMode {
+		if file.isSubmodule() {
 			modules = append(modules, submodule{entry: file.entry})
 		}
 	}
@@ -41,6 +41,18 @@ func (w linkedTree) submodules(ctx context.Context, index []indexed) ([]submodul
 		}
 	}
 	return modules, nil
+}
+
+// listedSubmodules does not read the index of a worktree that has no .gitmodules.
+func (w linkedTree) listedSubmodules(ctx context.Context) ([]submodule, error) {
+	if !isFile(filepath.Join(w.path, ".gitmodules")) {
+		return nil, nil
+	}
+	index, err := w.runner().index(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return w.submodules(ctx, index)
 }
 
 // checkoutOf returns where a submodule is. Its repository is the owner's copy of the submodule, which may not exist.
@@ -78,14 +90,7 @@ func (w linkedTree) isCloned() bool {
 
 // updateSubmodules checks out each submodule at the commit in the index, except those in which there is work.
 func (w linkedTree) updateSubmodules(ctx context.Context, held pathSet) error {
-	if !isFile(filepath.Join(w.path, ".gitmodules")) {
-		return nil
-	}
-	index, err := w.runner().index(ctx)
-	if err != nil {
-		return err
-	}
-	modules, err := w.submodules(ctx, index)
+	modules, err := w.listedSubmodules(ctx)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ func withSubmodule(t *testing.T) (repo, lib checkout) {
 	t.Helper()
 	const allowed = "git -c protocol.file.allow=always submodule "
 	repo, lib = newRepository(t), newRepository(t)
+	repo.sh("git config --global user.name Ada; git config --global user.email ada@example.com")
 	lib.sh(allowed + "add " + newRepository(t).Path + " deep; git commit -m deep")
 	repo.sh(allowed + "add " + lib.Path + " lib; git commit -m lib; " + allowed + "update --init --recursive")
 	return repo, lib
@@ -25,7 +26,7 @@ func TestSubmodulesAreCheckedOutAndFollowTheBase(t *testing.T) {
 	wantEqual(t, "the origin", card.git("-C", "lib", "remote", "get-url", "origin"), lib.Path)
 
 	// The new commit is in the owner's copy alone.
-	repo.sh("cd lib; touch newer; git add .; git -c user.name=a -c user.email=a@b commit -m a; cd ..; git commit -am bump")
+	repo.sh("cd lib; touch newer; git add .; git commit -m a; cd ..; git commit -am bump")
 	wantEqual(t, "the warning", card.run("test -e lib/newer").Warning, "")
 	card.wantOwnWork("A a")
 	card.wantAtRest()
@@ -49,8 +50,9 @@ func TestWorkInsideASubmoduleIsNamedAndStays(t *testing.T) {
 	for name, script := range map[string]string{
 		"an edit":       "echo mine > lib/notes.txt",
 		"a deeper edit": "echo mine > lib/deep/notes.txt",
-		"a commit":      "cd lib; echo mine > notes.txt; git -c user.name=a -c user.email=a@b commit -am a; cd ..; git add lib",
-		"a filter":      "cd lib; git config filter.x.clean ~/program; echo '* filter=x' > .gitattributes; echo mine_mine_123 > notes.txt",
+		"a commit":      "cd lib; echo mine > notes.txt; git commit -am a; cd ..; git add lib",
+		"a filter": `cd lib; git config filter.x.clean ~/program; echo '* filter=x' > .gitattributes
+			echo mine_mine_123 > notes.txt`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			repo, _ := withSubmodule(t)
@@ -64,6 +66,13 @@ func TestWorkInsideASubmoduleIsNamedAndStays(t *testing.T) {
 			wantEqual(t, "whether the program ran", hasRun(), false)
 		})
 	}
+}
+
+func TestWhatTheSetupDoesInASubmoduleIsNotTheCardsWork(t *testing.T) {
+	repo, _ := withSubmodule(t)
+	card := repo.newCard("t_1").withSetup("touch lib/built lib/deep/built; echo patched > lib/notes.txt")
+	wantEqual(t, "the warning", card.run("test -e lib/deep/built; grep three lib/notes.txt").Warning, "")
+	check(t, card.job.Remove(t.Context(), card.Path))
 }
 
 func TestASubmoduleThatTheOwnerLacksIsClonedIfItCanBe(t *testing.T) {

@@ -49,7 +49,7 @@ var explanations = map[reason]string{
 
 // withhold returns the work that must not be committed.
 func (c *card) withhold(ctx context.Context, work []change, index []indexed) ([]withheld, error) {
-	held, err := c.tree.nestedWork(ctx, work, index)
+	held, err := c.tree.nestedWork(ctx, work, index, c.record.byproductsIn(c.Worktree))
 	if err != nil {
 		return nil, err
 	}

@@ -87,21 +87,27 @@ func TestGCKeepsUncommittedWorkAndEveryBranch(t *testing.T) {
 		return s.runToDone(script, "--workspace", "worktree:"+s.path("shop"))
 	}
 	clean := runInWorktree("echo more >> file; git add .; " + commit)
-	edited := runInWorktree("echo more >> file")
-	added := runInWorktree("touch new")
-	detached := runInWorktree("git checkout -q --detach; " + commit + " --allow-empty")
+	byHand := func(script string) string {
+		id := runInWorktree("true")
+		s.runShell("cd .andon/worktrees/" + id + "-*/; " + script)
+		return id
+	}
+	edited := byHand("echo more >> file")
+	added := runInWorktree("echo $ANDON_RUN_TOKEN > new")
+	detached := byHand("git checkout -q --detach; " + commit + " --allow-empty")
+	deleted := byHand(`rm -r "$PWD"`)
 	// This card's scratch folder is the repository that holds the next card's branch.
 	cloned := s.runToDone(start + commit)
 	s.runToDone(commit+" --allow-empty", "--workspace", "worktree:"+s.home.Scratch(task.ID(cloned)))
 	branches := "git -C shop for-each-ref; git -C " + s.home.Scratch(task.ID(cloned)) + " for-each-ref"
 	before := s.runShell(branches)
 
-	s.wantCollected("6 logs, 0 scratch, 2 worktrees", "--older-than", "0", "--dry-run")
-	reasons := s.wantCollected("6 logs, 0 scratch, 2 worktrees", "--older-than", "0")
+	s.wantCollected("7 logs, 0 scratch, 2 worktrees", "--older-than", "0", "--dry-run")
+	reasons := s.wantCollected("7 logs, 0 scratch, 2 worktrees", "--older-than", "0")
 	wantContains(t, reasons, "uncommitted changes", "on no branch", "repository")
 	left := listFiles(t, filepath.Join(string(s.home), config.WorktreesFolder))
 	wantContains(t, left, edited, added, detached)
-	if strings.Contains(left, clean) || s.runShell(branches) != before {
+	if strings.Contains(left, clean) || strings.Contains(left, deleted) || s.runShell(branches) != before {
 		t.Errorf("the branches are\n%s\nand the worktrees\n%s", s.runShell(branches), left)
 	}
 

@@ -43,7 +43,7 @@ func TestARemovalNamesWhatRemainsAndLosesNoUncommittedWork(t *testing.T) {
 	s := startServer(t, fastConfig)
 	repository := s.createRepository("shop")
 	clean := s.runToDone("true", "--workspace", repository)
-	dirty := s.runToDone("echo draft > draft.txt", "--workspace", repository)
+	dirty := s.runToDone("echo $ANDON_RUN_TOKEN > draft.txt", "--workspace", repository)
 	host := s.runToDone("touch file")
 	s.createUnassigned("A guest", "--workspace", "dir:"+s.home.Scratch(task.ID(host)))
 	s.andon("archive", clean, dirty, host)
@@ -52,7 +52,7 @@ func TestARemovalNamesWhatRemainsAndLosesNoUncommittedWork(t *testing.T) {
 	s.andon("backup", backup)
 
 	removal := andonJSON[wire.Removal](s, "rm", clean, dirty, host)
-	worktrees := must(filepath.Glob(s.path(".andon/worktrees/*")))(t)
+	worktrees := must(filepath.Glob(s.path(".andon/worktrees/*[0-9a-f]")))(t)
 	if len(worktrees) != 1 || len(removal.Kept) != 2 || !slices.Contains(removal.Backups, backup) {
 		t.Fatalf("the removal is %+v, and has left the worktrees %q", removal, worktrees)
 	}
@@ -63,7 +63,7 @@ func TestARemovalNamesWhatRemainsAndLosesNoUncommittedWork(t *testing.T) {
 	// Repeating the command removes what has become disposable.
 	s.git(".", "-C", worktrees[0], "clean", "--force")
 	s.andon("rm", dirty)
-	if fileExists(worktrees[0]) {
+	if fileExists(worktrees[0]) || fileExists(worktrees[0]+".json") {
 		t.Error("the clean worktree was kept")
 	}
 }

@@ -1,7 +1,7 @@
 package e2e
 
 import (
-	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,7 +9,7 @@ import (
 	"andon/internal/wire"
 )
 
-func TestAWorktreeCardRecordsItsChangesAndLeavesTheCheckoutAlone(t *testing.T) {
+func TestAWorktreeCardCommitsItsWorkAndLeavesTheCheckoutAlone(t *testing.T) {
 	s := startServer(t, fastConfig)
 	shop := s.createRepository("shop")
 	s.writeFile("shop/staged.txt", "mine\n")
@@ -26,7 +26,7 @@ func TestAWorktreeCardRecordsItsChangesAndLeavesTheCheckoutAlone(t *testing.T) {
 		[ ! -e staged.txt ]
 		if [ $ANDON_ATTEMPT = 1 ]; then echo jam 2 >> prices.txt; git commit -qam Jam; exit 1; fi
 		pwd > ~/worktree; sed -i.old /tea/d prices.txt; echo '*.old' > .gitignore
-		echo "key $ANDON_RUN_TOKEN" > 'new café.txt'`, "--workspace", shop)
+		git switch -qc mine; echo new > 'new café.txt'; echo "key $ANDON_RUN_TOKEN" > key`, "--workspace", shop)
 	show := s.waitForCard(id, task.Done, task.Crashed, task.Completed)
 	first := show.Runs[0]
 	second := show.Runs[1]
@@ -35,36 +35,77 @@ func TestAWorktreeCardRecordsItsChangesAndLeavesTheCheckoutAlone(t *testing.T) {
 		*second.Commit != s.git("shop", "rev-parse", "andon/"+id) || *show.Task.BranchName != "andon/"+id {
 		t.Errorf("got %s", toJSON(show.Runs))
 	}
-	wantContains(t, s.andon("diff", id), "+jam 2", "-tea 3", "b/new café.txt", "+key [masked]")
-	// Recording the diff must not stage anything in the worktree.
+	wantContains(t, s.andon("diff", id), "+jam 2", "-tea 3", "b/new café.txt")
+	wantContains(t, s.andon("show", id), `"key" (holds a secret)`)
 	worktree := strings.TrimPrefix(s.waitForLine("worktree"), s.dir)
-	wantContains(t, s.git(worktree, "status", "--porcelain"), "?? .gitignore")
+	if got := s.git(worktree, "status", "--porcelain", "--branch"); got != "## andon/"+id+"\n?? key" {
+		t.Errorf("the worktree's status is %q", got)
+	}
 	if checkout() != before {
 		t.Errorf("the checkout has changed: %s", s.git("shop", "status"))
 	}
 }
 
-func TestAWorktreesStartingCommitDependsOnItsParentsAndBranch(t *testing.T) {
+func TestACardStartsFromItsBaseAndAllOfItsParents(t *testing.T) {
 	s := startServer(t, fastConfig)
 	shop := s.createRepository("shop")
 	other := s.createRepository("other")
-	commit := func(name string) string { return "touch " + name + "; git add .; git commit -qm " + name }
-	a := s.createCard("shell", commit("a"), "--workspace", shop, "--branch", "fix/a")
-	b := s.createCard("shell", commit("b"), "--workspace", shop)
-	elsewhere := s.createCard("shell", commit("c"), "--workspace", other)
-	s.git("shop", "branch", "old", s.git("shop", "commit-tree", "-m", "Old", "HEAD^{tree}"))
+	s.runShell("cd shop; git switch -qc wip; touch wip; git add .; git commit -qm wip; git branch old")
+	a := s.runToDone("touch a", "--workspace", shop, "--branch", "fix/a")
+	b := s.createCard("shell", "touch b", "--workspace", shop)
+	elsewhere := s.createCard("shell", "touch c", "--workspace", other)
 	for want, flags := range map[string][]string{
-		"a":             {"--parent", a, "--parent", elsewhere},
-		"Open the shop": {"--parent", a, "--parent", b},
-		"Old":           {"--parent", a, "--branch", "old"},
+		"a prices.txt":     {"--parent", a, "--parent", elsewhere},
+		"a b prices.txt":   {"--parent", a, "--parent", b},
+		"a prices.txt wip": {"--parent", a, "--branch", "old"},
+		"prices.txt wip":   {"--base", "HEAD"},
+		"b a prices.txt":   {"--parent", b, "--branch", "fix/a"},
 	} {
-		id := s.createCard("shell", "git log -1 --format=%s", append(flags, "--workspace", shop)...)
+		id := s.createCard("shell", "echo *", append(flags, "--workspace", shop)...)
 		show := s.waitForCard(id, task.Done, task.Completed)
-		if *show.LatestSummary != want || show.Runs[0].Diffstat.Files != 0 {
-			t.Errorf("with %q it starts from %q, want %q", flags, *show.LatestSummary, want)
+		files := strings.Join(slices.Sorted(strings.FieldsSeq(want)), " ")
+		if *show.LatestSummary != files || show.Runs[0].Diffstat.Files != 0 {
+			t.Errorf("with %q it has %q, want %q, and its runs are %s",
+				flags, *show.LatestSummary, files, toJSON(show.Runs))
 		}
 	}
-	wantContains(t, s.git("shop", "ls-tree", "--name-only", "fix/a"), "a\n")
+}
+
+func TestParentsThatConflictLeaveMarkersForTheChildsWorker(t *testing.T) {
+	s := startServer(t, fastConfig)
+	shop := s.createRepository("shop")
+	a := s.runToDone("echo tea 4 > prices.txt", "--workspace", shop)
+	b := s.runToDone("echo tea 5 > prices.txt", "--workspace", shop)
+	id := s.createCard("agent", `
+		grep '^<<<<<<< andon' prices.txt
+		if andon worker complete --summary Early; then exit 1; fi
+		echo tea 6 > prices.txt; andon worker complete --summary Resolved`, "--workspace", shop, "--parent", a, "--parent", b)
+	s.waitForCard(id, task.Done, task.Conflicted, task.Completed)
+	if got := s.git("shop", "show", "andon/"+id+":prices.txt"); got != "tea 6" {
+		t.Errorf("the prices are %q", got)
+	}
+}
+
+func TestTheSetupAndTheCheckRunInTheSubfolderAndAddNothingToTheWork(t *testing.T) {
+	s := startServer(t, fastConfig+`  coder:
+    command: [sh, -e, "{body_file}"]
+    completion: exit
+    setup: [sh, -ec, "echo run >> ~/setups; test $ANDON_ATTEMPT != 1; touch dependency"]
+    check: [sh, -ec, "test -e dependency -a -e page; touch coverage; echo formatted > page"]`)
+	shop := s.createRepository("shop")
+	s.runShell("cd shop; mkdir web; touch web/index; git add .; git commit -qm web")
+
+	id := s.createCard("coder", "test -e index; echo mine > page", "--workspace", shop+"/web")
+	show := s.waitForCard(id, task.Done, task.SpawnFailed, task.Completed)
+	wantContains(t, *show.Runs[0].Error, "the setup failed")
+	s.andon("reopen", id)
+	s.waitForCard(id, task.Done, task.SpawnFailed, task.Completed, task.Completed)
+
+	work := s.git("shop", "diff", "--name-only", "main", "andon/"+id)
+	work += " " + s.git("shop", "show", "andon/"+id+":web/page")
+	if work != "web/page mine" || s.readFile("setups") != "run\nrun\n" {
+		t.Errorf("the work is %q, and the setups are %q", work, s.readFile("setups"))
+	}
 }
 
 func TestAWorktreeThatCannotBeCreatedSaysWhatToFix(t *testing.T) {
@@ -76,7 +117,8 @@ func TestAWorktreeThatCannotBeCreatedSaysWhatToFix(t *testing.T) {
 		"is not a git repository: name one, or use dir:": {"--workspace", "worktree:plain"},
 		"has no commit to start from":                    {"--workspace", "worktree:empty"},
 		"is not an existing folder":                      {"--workspace", "worktree:missing"},
-		"needs another --branch":                         {"--workspace", shop, "--branch", "main"},
+		"has no branch gone to start from":               {"--workspace", shop, "--base", "gone"},
+		"is also its base":                               {"--workspace", shop, "--branch", "main"},
 		"npm install -g @anthropic-ai/claude-code":       {"--assignee", "coder"},
 	} {
 		id := s.createCard("shell", "true", flags...)
@@ -117,12 +159,19 @@ func TestTheErrorOfAFailingGitHookIsMasked(t *testing.T) {
 	s := startServer(t, fastConfigWith("failure_limit: 1")+`  coder: {command: ["{body_file}"], `+
 		`env: {DEPLOY_TOKEN: `+token+`, DATABASE_URL: "postgres://app:`+password+`@db/shop"}}`)
 	workspace := s.createRepository("shop")
-	s.writeFile("shop/.git/hooks/post-checkout",
-		"#!/bin/sh\necho \"error: $DEPLOY_TOKEN, $DATABASE_URL\" >&2; exit 1\n")
-	noError(t, os.Chmod(s.path("shop/.git/hooks/post-checkout"), 0o700))
+	s.writeCheckoutHook("shop", `echo "error: $DEPLOY_TOKEN, $DATABASE_URL" >&2; exit 1`)
 
 	id := s.createCard("coder", "true", "--workspace", workspace)
 	show := s.waitForCard(id, task.Blocked, task.SpawnFailed)
 	wantContains(t, *show.Task.BlockReason, "error: [masked], postgres://app:[masked]@db/shop")
-	wantNotContains(t, toJSON(show)+s.andon("attention"), token, password)
+	wantNotContains(t, toJSON(show)+s.andon("attention")+s.andon("log", id), token, password)
+
+	// The worktree whose hook failed is not used.
+	s.writeCheckoutHook("shop", "touch ~/hooked")
+	s.andon("assign", id, "shell")
+	s.andon("unblock", id)
+	s.waitForCard(id, task.Done, task.SpawnFailed, task.Completed)
+	if !fileExists(s.path("hooked")) {
+		t.Error("the hook did not run again")
+	}
 }
