@@ -43,7 +43,7 @@ func TestARealAgentTakesACardFromAQuestionToApproval(t *testing.T) {
 	b.open("/attention")
 	b.waitForText("#decisions", "Priced the scone", "1 file, +1 −0", "check passed", "$")
 	b.click("#decisions a.button")
-	b.waitForText("#diff", "menu.txt", "+scone 5")
+	b.waitForText("#diff", "1 file, +1 −0", "menu.txt", "scone 5")
 	b.waitForText(".log", "→ Edit menu.txt", "running the check")
 	b.waitForText(".pulse", "Live")
 	b.click("#decide-" + id + " button.primary")
