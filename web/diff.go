@@ -16,8 +16,11 @@ import (
 // diffPartPattern is the route of one part of one file of a run's diff.
 const diffPartPattern = "/runs/{id}/diff/{scope:all|since}/{file}/{part}"
 
-// maxLoadedBytes is how much of a diff comes with a page that a person opens. Colouring it is slow.
-const maxLoadedBytes = 96 << 10
+// These limit how much of a diff comes with a page that a person opens, because colouring it is slow.
+const (
+	maxLoadedFiles = 20
+	maxLoadedBytes = 64 << 10
+)
 
 func (s *server) patchOf(run task.Run, scope templates.DiffScope) rundir.Patch {
 	if scope == templates.SinceReview {
@@ -68,7 +71,7 @@ func (s *server) loadFirstParts(view templates.DiffView) map[templates.PartID][]
 		if file.FoldReason() != "" {
 			continue
 		}
-		if total += file.Size; total > maxLoadedBytes {
+		if total += file.Size; total > maxLoadedBytes || len(loaded) == maxLoadedFiles {
 			break
 		}
 		id := templates.PartID{File: position}

@@ -42,7 +42,7 @@ func TestADiffThatTheFirstReleaseStoredStillShows(t *testing.T) {
 	if os.Remove(stored+".json") != nil || os.WriteFile(stored, []byte(cut), 0o600) != nil {
 		t.Fatal("the diff could not be replaced")
 	}
-	f.send("GET "+page, "").want(200, "2 files", "kept␛]hidden", "its last files are missing")
+	f.send("GET "+page, "").want(200, "2 files", "kept&lt;U+001B&gt;]hidden", "its last files are missing")
 
 	if err := os.Remove(stored); err != nil {
 		t.Fatal(err)

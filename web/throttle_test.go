@@ -143,3 +143,22 @@ func TestTheThrottleIdlesBetweenRendersButLimitsTheTotalWait(t *testing.T) {
 		})
 	}
 }
+
+func TestTwoPeopleNeverShareAPageThatHasDrafts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		page := newThrottledPage()
+		personal := newRefreshThrottle().perPerson(http.HandlerFunc(page.render))
+		refreshAs := func(name string) <-chan string {
+			signedIn := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				caller := access.Caller{Name: name, Role: access.Operator}
+				personal.ServeHTTP(w, r.WithContext(access.WithCaller(r.Context(), caller)))
+			})
+			return startRefresh(t.Context(), signedIn, access.Operator, "/")
+		}
+		started, mine, theirs := refreshAs("admin"), refreshAs("admin"), refreshAs("otto")
+		close(page.release)
+		wantRefresh(t, started, "200 1 operator /")
+		wantRefresh(t, mine, "200 2 operator /")
+		wantRefresh(t, theirs, "200 3 operator /")
+	})
+}

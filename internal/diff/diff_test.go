@@ -101,7 +101,7 @@ func FuzzShortenKeepsEveryFileAndItsCounts(f *testing.F) {
 func TestNothingInALineIsHidden(t *testing.T) {
 	for text, want := range map[string]string{
 		"\tcafé":                   "\tcafé",
-		"a\x1b]rm -rf\rb\xff":      "a␛]rm -rf␍b\uFFFD",
+		"a\x1b]rm -rf\rb\xff":      "a<U+001B>]rm -rf<U+000D>b\uFFFD",
 		"/*\u202e*/":               "/*<U+202E>*/",
 		strings.Repeat("é", 5_003): strings.Repeat("é", 5_000) + "… [6 more bytes]",
 	} {

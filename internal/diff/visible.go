@@ -9,19 +9,16 @@ import (
 // maxVisibleChars is how much of a line a reader is shown.
 const maxVisibleChars = 5000
 
-// Visible returns a line's text with a sign in place of each character that cannot be seen. They are not just removed,
+// Visible returns a line's text with the code of each character that cannot be seen. They are not just removed,
 // because an escape code or a change of direction could then hide code from its reviewer.
 func Visible(text string) string {
-	const controlPictures = '␀'
 	var visible strings.Builder
 	chars := 0
 	for offset, char := range text {
 		switch {
 		case chars == maxVisibleChars:
 			return fmt.Sprintf("%s… [%d more bytes]", &visible, len(text)-offset)
-		case char < ' ' && char != '\t':
-			visible.WriteRune(controlPictures + char)
-		case char > ' ' && unicode.In(char, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp):
+		case char != '\t' && unicode.In(char, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp):
 			fmt.Fprintf(&visible, "<%U>", char)
 		default:
 			visible.WriteRune(char)

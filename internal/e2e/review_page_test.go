@@ -97,6 +97,14 @@ func TestAReviewWithCommentsOnLines(t *testing.T) {
 		b.click(".tabs a:not([aria-current])")
 		b.waitForText("#diff", "3 files", "poetry.lock")
 	})
+	b.subtest(s, "half a comment is kept when the work changes under it", func(*testing.T) {
+		b.waitForText(".pulse", "Live")
+		b.typeInto(returnLine, "My only copy")
+		s.andon("request-changes", id, "Once more")
+		b.waitForText("#diff", "after attempt 3")
+		b.waitForValue("#notices textarea", "My only copy")
+		b.waitForText(`.line.added[data-new="4"]`, "EXPONENT")
+	})
 }
 
 func TestCardsAreApprovedOneAfterAnotherOnAPhoneAndAConflictIsResolved(t *testing.T) {
@@ -121,6 +129,7 @@ func TestCardsAreApprovedOneAfterAnotherOnAPhoneAndAConflictIsResolved(t *testin
 	s.waitForCard(ids[1], task.Review, task.Completed)
 	b.waitForText("#standing", "conflicts with main in prices.txt")
 	b.click(".decision button.primary")
+	b.waitForText("#standing", "Has a conflict")
 	s.waitForCard(ids[1], task.Blocked, task.Completed, task.Conflicted)
 
 	b.open("/attention")
