@@ -20,7 +20,7 @@ type demoCard struct {
 	startsIn    time.Duration
 	// inReportsDir gives the card a workspace that does not exist during the outage.
 	inReportsDir bool
-	// inRepository gives the card a git worktree, if the machine has git.
+	// inRepository gives the card a git worktree. If the machine has no git that can do that, the card is left out.
 	inRepository bool
 	// needsPerson makes the demo wait until the card has stopped, before it ends the outage.
 	needsPerson bool
@@ -39,8 +39,8 @@ const needsToken = `if OUTAGE; then echo "error: the deploy token has expired" >
 sleep 1
 `
 
-// cards lists each parent before its children.
-var cards = []demoCard{
+// scriptCards lists each parent before its children.
+var scriptCards = []demoCard{
 	// These succeed, one of them on its second run.
 	{title: "Nightly backup", assignee: "shell", script: `echo "3.2 GB, verified"`},
 	{
@@ -92,7 +92,7 @@ echo "Up to date"`,
 echo "41 messages, 3 urgent"`,
 	},
 
-	// These act like coding agents. They ask a question, lack access, exit without a verdict, and request a review.
+	// These act like coding agents. They ask a question, lack access, and exit without a verdict.
 	{
 		title: "Add rate limits to the API", assignee: "coder", needsPerson: true,
 		script: `if [ "$ANDON_ATTEMPT" = 1 ]; then
@@ -114,13 +114,6 @@ fi`,
 		title: "Fix the flaky login test", assignee: "coder", needsPerson: true,
 		script: `echo "I have looked at the test, and it seems fine."
 OUTAGE || andon worker complete --summary "The test now waits for the cookie"`,
-	},
-	{
-		title: "Round totals to the cent", assignee: "coder", needsPerson: true, inRepository: true,
-		script: `printf 'def total(prices):\n    return round(sum(prices), 2)\n' > totals.py
-printf 'from totals import total\n\n\ndef test_cents():\n    assert total([0.1, 0.2]) == 0.3\n' > test_totals.py
-andon worker request-review \
-  --summary "Totals are now rounded to the cent, with a test. Old invoices are left as they are."`,
 	},
 
 	// One card is still running when the user arrives, and one is scheduled for later.
@@ -148,7 +141,7 @@ func (c demoCard) request(env *environment, idByTitle map[string]string) wire.Ne
 	if c.inReportsDir {
 		settings.Workspace = task.Workspace{Kind: task.Dir, Path: env.reportsDir}
 	}
-	if c.inRepository && env.repository != "" {
+	if c.inRepository {
 		settings.Workspace = task.Workspace{Kind: task.Worktree, Path: env.repository}
 	}
 	if c.startsIn > 0 {

@@ -14,6 +14,23 @@ profiles:
   deployer: {<<: *script, shared_breaker: true}
   writer: {<<: *script, shared_breaker: true}
   coder: {<<: *script, completion: tools}
+  developer:
+    <<: *script
+    completion: tools
+    check: &check [grep, -q, def total, totals.py]
+    reviewer: critic
+    land: merge
+  critic:
+    command:
+      - sh
+      - -c
+      - |
+        if [ -e test_totals.py ]; then
+          andon worker approve --summary "The rounding is right, and now has a test."
+        else
+          andon worker request-changes --comment "totals.py:6:There is no test for half a cent. Please add one."
+        fi
+  pricer: {<<: *script, check: *check, land: merge, review: asked}
 
 schedules:
   nightly-backup:

@@ -24,7 +24,7 @@ type environment struct {
 	outageFile string
 	// reportsDir stands for a volume that is not mounted. It is created when the outage ends.
 	reportsDir string
-	// repository is the path of a small git repository. It is empty if the machine has no git.
+	// repository is the path of a small git repository. It is empty if the machine has no git, or one that is too old.
 	repository string
 	// receiver serves the webhooks at receiverURL.
 	receiver    *http.Server
@@ -57,9 +57,11 @@ func newEnvironment(home config.Home) (*environment, error) {
 const createRepositoryScript = `mkdir shop
 cd shop
 printf 'def total(prices):\n    return sum(prices)\n' > totals.py
-git init -q
+printf 'tea,3.00\ncake,4.00\n' > prices.csv
+git init -q --initial-branch=main
 git add .
-git -c user.name=demo -c user.email=demo@example.com commit -qm "Add up prices"`
+git -c user.name=demo -c user.email=demo@example.com commit -qm "Add up prices"
+git merge-tree --write-tree main main # Landing needs a git that has this.`
 
 // createRepository creates a git repository inside dir and returns its path, or "" if that fails.
 func createRepository(dir string) string {

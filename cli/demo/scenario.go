@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"andon/cli/client"
@@ -26,7 +27,11 @@ func runScenario(ctx context.Context, api *client.Client, env *environment) (str
 	if err := setUpEvents(ctx, api, env); err != nil {
 		return "", err
 	}
-	idByTitle, err := createCards(ctx, api, env)
+	cards := scriptCards
+	if env.repository != "" {
+		cards = slices.Concat(codingCards, cards)
+	}
+	idByTitle, err := createCards(ctx, api, env, cards)
 	if err != nil {
 		return "", err
 	}
@@ -52,7 +57,9 @@ func runScenario(ctx context.Context, api *client.Client, env *environment) (str
 }
 
 // createCards creates the demo's cards, and returns their ids by title.
-func createCards(ctx context.Context, api *client.Client, env *environment) (map[string]string, error) {
+func createCards(
+	ctx context.Context, api *client.Client, env *environment, cards []demoCard,
+) (map[string]string, error) {
 	idByTitle := map[string]string{}
 	for _, card := range cards {
 		created, err := client.Post[wire.Task](ctx, api, "/tasks", card.request(env, idByTitle))

@@ -51,6 +51,7 @@ func TestTheDemoCanBeClearedInTheBrowserAndLeavesNothingBehind(t *testing.T) {
 		{"/events?stream=orders", ".payload summary"},
 		{"/profiles", ""},
 		{"/tasks/" + s.cardIDByTitle("Round totals to the cent"), ""},
+		{"/tasks/" + s.cardIDByTitle("Put tea on sale"), ""},
 	}
 
 	b.subtest(s, "every page fits a phone", func(*testing.T) {
@@ -101,8 +102,8 @@ func TestTheDemoCanBeClearedInTheBrowserAndLeavesNothingBehind(t *testing.T) {
 // clearDemoAttention takes the main action of each item on /attention, and checks that nothing is left stopped.
 func clearDemoAttention(s *server, b *browser) {
 	b.open("/attention")
-	b.waitForText("h1", "11 things need you")
-	b.waitForExprContains("document.title", "(11)")
+	b.waitForText("h1", "12 things need you")
+	b.waitForExprContains("document.title", "(12)")
 	b.waitForExprContains(elementJS("link[rel=icon]")+".href", "stopped.svg")
 	b.waitForText("main article", "Halted", "deployer", "the deploy token has expired")
 	b.waitForRed("main article")
@@ -133,11 +134,26 @@ func clearDemoAttention(s *server, b *browser) {
 	} {
 		press(attentionItem(s.cardIDByTitle(title)), evidence, "Unblocked “"+title)
 	}
-	press(attentionItem(s.cardIDByTitle("Round totals to the cent")), "2 files", "Approved")
 	incident := attentionItem(s.cardIDByTitle("Export invoices"))
 	b.waitForText(incident, "3 cards failed the same way", "2 more cards wait behind", "Retry one, then the rest")
 	press(incident, "connection refused", "Trying one card. If it gets done, 2 more will follow.")
 
+	review := s.cardIDByTitle("Round totals to the cent")
+	b.waitForText(attentionItem(review), "2 files")
+	b.click(attentionItem(review) + " a.button")
+	b.waitForText("#diff", "There is no test for half a cent")
+	b.click("#decide-" + review + " button.primary")
+	b.waitForText("#standing", "Done")
+
+	b.open("/attention")
+	conflict := attentionItem(s.cardIDByTitle("Put tea on sale"))
+	b.waitForText(conflict, "conflicts with main in prices.csv")
+	b.click(conflict + " a.button")
+	b.click(`#conflicts [value=card]`)
+	b.click("#conflicts button.primary")
+	b.waitForText("#standing", "Done")
+
+	b.open("/attention")
 	b.waitForText("main", "Nothing needs you")
 	b.waitForExpr("document.title", "Attention · Andon")
 	b.waitForExprContains(elementJS("link[rel=icon]")+".href", "clear.svg")
@@ -145,7 +161,7 @@ func clearDemoAttention(s *server, b *browser) {
 	b.waitForText("#column-done",
 		"Limited as you said", "by user", "Renewed for 90 days", "Deploy the docs site", "Deploy the status page",
 		"Up to date", "6 charts rendered", "waits for the cookie", "documents indexed", "invoices exported",
-		"prices refreshed")
+		"prices refreshed", "Tea now costs 2.50", "Totals are rounded once")
 	b.waitForAbsent(".stopped")
 	b.open("/subscriptions")
 	b.waitForText("#subscription-deploy-feed", "Active", "Delivered")
