@@ -19,8 +19,9 @@ func (tt *torture) verifyCards() (runs, unstarted int) {
 			listed[id] = true
 		}
 	}
-	if created := len(andonJSON[[]wire.Task](tt.server, "list")); created != len(tt.cards) {
-		tt.t.Errorf("promise 1: %d cards were acknowledged, and the board has %d", len(tt.cards), created)
+	acknowledged := len(tt.cards) + len(tt.landings.cards)
+	if created := len(andonJSON[[]wire.Task](tt.server, "list")); created != acknowledged {
+		tt.t.Errorf("promise 1: %d cards were acknowledged, and the board has %d", acknowledged, created)
 	}
 	// The only process left must be the server.
 	if left := tt.listProcesses(); len(left) != 1 {

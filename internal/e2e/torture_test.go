@@ -20,8 +20,8 @@ import (
 )
 
 // TestTorture runs real cards with random faults and flaky receivers, while it kills and pauses the server and
-// keepers, kills workers and deletes run folders. It then checks the README's seven promises against the records that
-// its own workers and receivers kept.
+// keepers, kills workers and deletes run folders. It then checks the README's eight promises against the records that
+// its own workers and receivers kept, and against the repository that its coding cards land in.
 //
 //	ANDON_TORTURE_KILLS=1000 ANDON_TORTURE_SEED=7 go test ./internal/e2e -run TestTorture -v -timeout 1h
 func TestTorture(t *testing.T) {
@@ -32,8 +32,7 @@ func TestTorture(t *testing.T) {
 	requireProgram(t, "install Perl", "perl")
 	kills := intFromEnv(t, "ANDON_TORTURE_KILLS", 15)
 	seed := uint64(intFromEnv(t, "ANDON_TORTURE_SEED", 1))
-	s := startServer(t, fastConfigWith("rate_limit_backoff_seconds: 0.01", "max_in_progress: 6")+
-		`  script: {command: ["{body_file}"], completion: exit, shared_breaker: false}`)
+	s := startServer(t, fastConfig)
 	tt := &torture{
 		server:          s,
 		cards:           map[task.ID]cardPlan{},
@@ -41,6 +40,10 @@ func TestTorture(t *testing.T) {
 		events:          map[int64]int{},
 		stuckRunsKilled: map[string]bool{},
 	}
+	s.writeConfig(fastConfigWith("rate_limit_backoff_seconds: 0.01", "max_in_progress: 8") +
+		`  script: {command: ["{body_file}"], completion: exit, shared_breaker: false, max_in_progress: 6}` +
+		tt.addRepository())
+	s.andon("reload")
 	noError(t, os.Mkdir(s.path("locks"), 0o700))
 	tt.addSubscriptions(t, seed)
 	// This card waits throughout the test, so that there is always a wait reason to check.
@@ -51,6 +54,7 @@ func TestTorture(t *testing.T) {
 	var users sync.WaitGroup
 	for i, user := range []func(*rand.Rand) error{
 		tt.createRandomCard, tt.appendEvents, tt.pollWaitReasons, tt.killStuckRuns,
+		tt.codeAndReview, tt.killCodingKeeper,
 	} {
 		users.Go(func() {
 			rng := rand.New(rand.NewPCG(seed, uint64(i)))
@@ -67,9 +71,9 @@ func TestTorture(t *testing.T) {
 	defer stopUsers()
 
 	rng := rand.New(rand.NewPCG(seed, 99))
-	// A victim may exit before it is killed, so the loop continues until a keeper and a worker have both been hit.
+	// A victim may exit before it is killed, so the loop continues until each kind has been hit.
 	serverKills := 0
-	for ; serverKills < kills || tt.keepersKilled == 0 || tt.workersKilled == 0; serverKills++ {
+	for ; serverKills < kills || !tt.hasHitEveryKindOfVictim(); serverKills++ {
 		if serverKills > kills+100 {
 			t.Fatal("no run was ever under way to be killed")
 		}
@@ -90,6 +94,7 @@ func TestTorture(t *testing.T) {
 	users.Wait()
 
 	s.andon("archive", later)
+	landingOutcomes := tt.verifyLandings()
 	tt.waitUntilIdle()
 	if tt.reasonsSeen == 0 {
 		t.Error("promise 4: no card ever said why it waited")
@@ -104,6 +109,12 @@ func TestTorture(t *testing.T) {
 		seed, serverKills, tt.keepersKilled, tt.workersKilled,
 		tt.serverPauses, tt.keeperPauses, tt.foldersDeleted, len(tt.stuckRunsKilled),
 		len(tt.cards), runs, unstarted, len(tt.events))
+	t.Logf("%d coding cards landed, through %d kills of their keepers while landing and %d at work; landings ended %v",
+		len(tt.landings.cards), tt.landings.landingsKilled.Load(), tt.landings.workKilled.Load(), landingOutcomes)
+}
+
+func (tt *torture) hasHitEveryKindOfVictim() bool {
+	return tt.keepersKilled > 0 && tt.workersKilled > 0 && tt.landings.landingsKilled.Load() > 0
 }
 
 // Once in this many kills, the server stays down for longer than any card may run.
@@ -117,6 +128,7 @@ func intFromEnv(t *testing.T, variable string, fallback int) int {
 type torture struct {
 	*server
 	receivers []*flakyReceiver
+	landings  landings
 
 	// cards holds the plan of each card that the server acknowledged, and lastCard is the newest of them.
 	cards    map[task.ID]cardPlan
