@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -102,6 +103,7 @@ func (m *fakeModel) respond(w http.ResponseWriter, r *http.Request, write replyW
 	next := m.steps[min(n, len(m.steps)-1)]
 	m.mu.Unlock()
 
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	reply := next(r)
 	for name, value := range reply.headers {
 		w.Header().Set(name, value)
