@@ -99,8 +99,8 @@ func (c *Client) explainStatus(response *http.Response, body []byte) *Error {
 			"must be allowed to write code and pull requests there", c.forge.URL, answer, c.forge.TokenEnv)
 	case status == http.StatusNotFound:
 		failure = c.refusal("%s was not found (%s): check the forge's url, that the token in %s may see that "+
-			"repository, and that the remote %s is the same one",
-			response.Request.URL.Redacted(), answer, c.forge.TokenEnv, c.forge.Remote)
+			"repository's pull requests, and that the remote %s is the same repository",
+			c.forge.URL, answer, c.forge.TokenEnv, c.forge.Remote)
 	case status < http.StatusBadRequest:
 		failure = c.refusal("%s has moved to %s: correct the forge's url",
 			c.forge.URL, c.quote(response.Header.Get("Location")))
