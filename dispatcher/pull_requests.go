@@ -8,7 +8,6 @@ import (
 
 	"andon/dispatcher/forge"
 	"andon/internal/backoff"
-	"andon/internal/proc"
 	"andon/internal/task"
 	"andon/internal/wait"
 	"andon/store"
@@ -17,6 +16,9 @@ import (
 // runPullRequests finishes or blocks each card whose pull request has been merged or closed, until ctx ends.
 // Each forge gets a poller of its own, so one that is slow delays no other.
 func (d *Dispatcher) runPullRequests(ctx context.Context) {
+	d.goroutines.Go(func() { d.retryRefusedBases(ctx) })
+	d.goroutines.Go(func() { d.fetchFailingBases(ctx) })
+
 	changes := d.store.Listen(store.TopicBases | store.TopicPolicy)
 	defer changes.Close()
 	started := map[string]bool{}
@@ -97,7 +99,7 @@ func (p *forgePoller) run(ctx context.Context) {
 	})
 }
 
-// pass polls the pull requests that are due. It returns when the next one is, or zero if only a change can make one so.
+// pass polls the pull requests that are due. It returns the time of the next poll, or zero if none is planned.
 func (p *forgePoller) pass(ctx context.Context) (next time.Time, err error) {
 	groups, err := p.pullRequestsByForge(ctx)
 	if err != nil {
@@ -132,7 +134,8 @@ func (p *forgePoller) pass(ctx context.Context) (next time.Time, err error) {
 		err := p.poll(ctx, card, watch)
 		if failure, ok := errors.AsType[*forge.Error](err); ok {
 			// The next pass sees the trouble, and so leaves the base's other cards alone.
-			return time.Now(), p.store.Bases.Report(ctx, id, failure.Trouble(card.Changes.Repository, card.Changes.BaseBranch))
+			trouble := failure.Trouble(card.Changes.Repository, card.Changes.BaseBranch)
+			return time.Now(), p.store.Bases.Report(ctx, id, trouble)
 		}
 		if err == nil && hasTrouble {
 			delete(troubled, id)
@@ -174,7 +177,7 @@ func (p *forgePoller) forgeTroubles(ctx context.Context) (map[task.BaseID]task.B
 // poll reads a card's pull request, and moves the card if that has been merged or closed.
 func (p *forgePoller) poll(ctx context.Context, card task.Task, watch *pullRequestWatch) error {
 	profile := p.store.Policy().ProfileOf(card)
-	env := proc.Environ(profile.Environment(os.Environ()))
+	env := p.gitFor(task.Card{Task: card}).Env
 	client, err := forge.New(profile.Forge, os.Getenv(profile.Forge.TokenEnv), env)
 	if err != nil {
 		return err
@@ -186,11 +189,13 @@ func (p *forgePoller) poll(ctx context.Context, card task.Task, watch *pullReque
 	}
 	*watch = pullRequestWatch{known: pull, polls: watch.polls + 1, last: time.Now()}
 
-	switch pull.State {
-	case forge.Merged:
-		_, err = p.store.Tasks.Apply(ctx, card.ID, task.Dispatcher, task.PullRequestMerged(pull.Number, pull.MergeCommit))
-	case forge.Closed:
-		_, err = p.store.Tasks.Apply(ctx, card.ID, task.Dispatcher, task.PullRequestClosed(pull.Number))
+	if pull.State == forge.Open {
+		return nil
 	}
+	action := task.PullRequestClosed(pull.Number)
+	if pull.State == forge.Merged {
+		action = task.PullRequestMerged(pull.Number, pull.MergeCommit)
+	}
+	_, err = p.store.Tasks.Apply(ctx, card.ID, task.Dispatcher, action)
 	return err
 }

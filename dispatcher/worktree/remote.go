@@ -35,8 +35,18 @@ func (j Job) baseTip(ctx context.Context, branch string) (string, *task.BaseTrou
 	return commit, nil, err
 }
 
+// FetchBase fetches a base outside any run. The job needs only its location, its worktree's path and its forge.
+func (j Job) FetchBase(ctx context.Context, branch string) error {
+	c, err := j.load(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = c.fetchBase(ctx, branch)
+	return err
+}
+
 func (j Job) fetchBase(ctx context.Context, branch string) (string, error) {
-	tracking := baseRef(j.GitJob.Land, j.Forge, branch)
+	tracking := baseRef(task.LandPR, j.Forge, branch)
 	known, err := j.repo().commitOf(ctx, tracking)
 	if err != nil {
 		return "", err

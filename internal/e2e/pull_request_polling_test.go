@@ -74,3 +74,14 @@ func TestPollsAreFreeWhileNothingChangesAndStopAtARateLimit(t *testing.T) {
 	s.andon("bases", "retry", string(base.ID))
 	s.waitForCard(id, task.Done, task.Completed, task.Pushed)
 }
+
+func TestACardThatWaitsForABrokenRemoteBaseGoesOnOnceAFixIsPushed(t *testing.T) {
+	s, _ := startWithForges(t, "coder")
+	id := s.createCard("coder", "echo > ~/started; "+shellWaitFor("go")+"touch cart")
+	s.waitForLine("started")
+	s.runShell("git clone coder.git other; cd other; touch broken; git add .; git commit -m Break; git push")
+	s.touch("go")
+	s.waitForTrouble(task.BaseFailsCheck)
+	s.runShell("cd other; git revert --no-edit HEAD; git push")
+	s.waitForPullRequest(id)
+}

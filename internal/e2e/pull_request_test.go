@@ -14,7 +14,8 @@ import (
 	"andon/internal/wire"
 )
 
-// pullRequestProfile returns a profile whose cards land by pull request. Its setup and check record their environment.
+// pullRequestProfile returns a profile whose cards land by pull request. Its setup and check record their
+// environment, and the check fails if there is a file called "broken".
 func pullRequestProfile(name, repository, url string) string {
 	return fmt.Sprintf(`
   %s:
@@ -23,7 +24,7 @@ func pullRequestProfile(name, repository, url string) string {
     workspace: worktree:%s
     pass_env: ["SHOP_*"]
     setup: [sh, -c, "env >> ~/environments"]
-    check: [sh, -c, "env >> ~/environments"]
+    check: [sh, -c, "env >> ~/environments; test ! -e broken"]
     land: pr
     forge: {url: %q, token_env: SHOP_TOKEN}
 `, name, repository, url)
