@@ -22,19 +22,15 @@ import (
 const defaultPath = "/usr/local/bin:/usr/bin:/bin"
 
 // profileVariables returns the part of a run's environment that its profile decides.
-func profileVariables(policy *task.Policy, profile task.Profile) map[string]string {
+func profileVariables(profile task.Profile) map[string]string {
 	profile.PassEnv = slices.Concat(profile.PassEnv, agent.AuthVariables(profile.Agent))
-	variables := profile.Environment(os.Environ())
-	for _, name := range policy.ForgeTokenVariables() {
-		delete(variables, name)
-	}
-	return variables
+	return profile.Environment(os.Environ())
 }
 
 // environment returns the variables of a run's processes, except those that depend on the workspace.
 func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[string]string {
 	run := claim.Run
-	variables := profileVariables(claim.Policy, profile)
+	variables := profileVariables(profile)
 	maps.Copy(variables, map[string]string{
 		"PATH":                filepath.Dir(d.home.Binary()) + ":" + cmp.Or(variables["PATH"], defaultPath),
 		"ANDON_URL":           d.workerURL(),
@@ -111,8 +107,7 @@ func (d *Dispatcher) writeRunFolder(
 	if !profile.Uses(task.BodyFile) && !profile.Uses(task.BodyCommand) {
 		script = ""
 	}
-	work, _ := history.LastChanges()
-	context := prompt.ForStage(run.Stage, history, claim.Policy, d.home.RunDir(work).AllChanges())
+	context := prompt.ForStage(run.Stage, history, claim.Policy, d.home.WorkOf(history))
 	if err := dir.Create(spec, context, script); err != nil {
 		return err
 	}

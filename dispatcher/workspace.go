@@ -105,9 +105,8 @@ func (d *Dispatcher) locate(ctx context.Context, git worktree.Git, setting task.
 
 // gitFor returns a git that has the environment and the secrets of a card's profile, for use outside a run.
 func (d *Dispatcher) gitFor(card task.Card) worktree.Git {
-	policy := d.store.Policy()
-	profile := policy.ProfileOf(card.Task)
-	env := proc.Environ(profileVariables(policy, profile))
+	profile := d.store.Policy().ProfileOf(card.Task)
+	env := proc.Environ(profileVariables(profile))
 	return worktree.Git{Env: env, Secrets: profile.Secrets.FromEnv(env)}
 }
 

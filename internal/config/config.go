@@ -72,7 +72,7 @@ func Parse(data []byte, home Home) (Config, error) {
 	if err := checkReviewers(root, policy); err != nil {
 		return Config{}, err
 	}
-	if err := checkForgeTokens(root, policy); err != nil {
+	if err := withholdForgeTokens(root, policy); err != nil {
 		return Config{}, err
 	}
 	return config, nil

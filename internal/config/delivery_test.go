@@ -120,3 +120,19 @@ func TestForgeErrorsDoNotRepeatAToken(t *testing.T) {
 		}
 	}
 }
+
+func TestNoProgramGetsAForgesTokenThroughAPrefix(t *testing.T) {
+	policy := mustParse(t, `
+profiles:
+  coder: {agent: claude, pass_env: ["SHOP_*"], `+forgeKeys+`}
+  other: {agent: claude, pass_env: ["SHOP_*"]}
+receivers:
+  pager: {command: [sh], pass_env: ["SHOP_*"]}`).Policy
+	for _, program := range []task.Program{
+		policy.Profiles["coder"].Program, policy.Profiles["other"].Program, policy.Receivers["pager"],
+	} {
+		if env := program.Environment([]string{"SHOP_TOKEN=secret", "SHOP_NAME=tea"}); len(env) != 1 || env["SHOP_NAME"] == "" {
+			t.Errorf("got %v", env)
+		}
+	}
+}

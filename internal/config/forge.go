@@ -91,15 +91,25 @@ func parseRemote(key, s string) (string, error) {
 	return s, nil
 }
 
-// checkForgeTokens refuses a program that asks for a forge's token by name, since it would never get it.
-// The node is the whole file.
-func checkForgeTokens(root *yaml.Node, policy *task.Policy) error {
-	tokens := policy.ForgeTokenVariables()
-	profiles := map[string]task.Program{}
-	for name, profile := range policy.Profiles {
-		profiles[name] = profile.Program
+// withholdForgeTokens keeps every forge's token from every profile and receiver. It refuses one that asks for a token
+// by name, since it would never get it. The node is the whole file.
+func withholdForgeTokens(root *yaml.Node, policy *task.Policy) error {
+	var tokens []string
+	for _, profile := range policy.Profiles {
+		if profile.Forge.TokenEnv != "" {
+			tokens = append(tokens, profile.Forge.TokenEnv)
+		}
 	}
 	slices.Sort(tokens)
+	profiles := map[string]task.Program{}
+	for name, profile := range policy.Profiles {
+		profile.Withheld = tokens
+		policy.Profiles[name], profiles[name] = profile, profile.Program
+	}
+	for name, receiver := range policy.Receivers {
+		receiver.Withheld = tokens
+		policy.Receivers[name] = receiver
+	}
 	if err := checkPrograms(root, "profiles", profiles, tokens); err != nil {
 		return err
 	}

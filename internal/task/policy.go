@@ -92,17 +92,6 @@ func (p *Policy) BaseSettingOf(t Task) string {
 	return cmp.Or(t.Base, p.ProfileOf(t).Base)
 }
 
-// ForgeTokenVariables names the server's variables that hold a forge's token, which no worker may get.
-func (p *Policy) ForgeTokenVariables() []string {
-	var names []string
-	for _, profile := range p.Profiles {
-		if profile.Forge.TokenEnv != "" {
-			names = append(names, profile.Forge.TokenEnv)
-		}
-	}
-	return names
-}
-
 // MaxRuntimeOf returns the timeout of a card's runs: its own, or else its profile's. Zero means no timeout.
 func (p *Policy) MaxRuntimeOf(t Task) time.Duration {
 	return cmp.Or(t.MaxRuntime, p.ProfileOf(t).MaxRuntime)

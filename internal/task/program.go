@@ -16,6 +16,8 @@ type Program struct {
 	Env map[string]string
 	// PassEnv lists the server's variables to pass on, as names or as prefixes that end in *.
 	PassEnv []string
+	// Withheld lists the variables that are never passed on, whatever PassEnv matches.
+	Withheld []string
 	// Secrets says which variables are masked in output, where their names do not.
 	Secrets secret.Rules
 }
@@ -29,7 +31,7 @@ func (p Program) Environment(server []string) map[string]string {
 	passed := slices.Concat(alwaysPassed, p.PassEnv)
 	for _, pair := range server {
 		name, value, _ := strings.Cut(pair, "=")
-		if text.MatchesAny(passed, name) {
+		if text.MatchesAny(passed, name) && !slices.Contains(p.Withheld, name) {
 			env[name] = value
 		}
 	}
