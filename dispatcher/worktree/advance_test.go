@@ -1,6 +1,7 @@
 package worktree_test
 
 import (
+	"context"
 	"path/filepath"
 	"testing"
 
@@ -187,6 +188,22 @@ func TestALandingFollowsWhatAPersonDoesInTheSameInstant(t *testing.T) {
 		card.landNothing(task.Deferred)
 		wantEqual(t, "the file", repo.sh("cat kept.log"), "mine")
 	})
+}
+
+func TestAStopWhileTheBaseMovesStillReportsTheLanding(t *testing.T) {
+	repo, card := newShop(t)
+	repo.sh("mkfifo ~/moving ~/stopped")
+	card.beforeGit(`"merge --ff-only"*`, "echo > ~/moving; cat ~/stopped")
+	ctx, stop := context.WithCancel(t.Context())
+	go func() {
+		_, _ = runScript(repo.Path, repo.Env, "cat ~/moving")
+		stop()
+		_, _ = runScript(repo.Path, repo.Env, "echo > ~/stopped")
+	}()
+	result, err := card.job.Land(ctx)
+	check(t, err)
+	wantEqual(t, "the commit", result.Commit, repo.head())
+	wantEqual(t, "the status", repo.git("status", "--short"), "")
 }
 
 func TestALandingRecoversFromLosingPowerBeforeItsRefWasWritten(t *testing.T) {

@@ -18,11 +18,12 @@ import (
 
 // gitea is a real Gitea on loopback, with the user "tester".
 type gitea struct {
-	t     *testing.T
-	dir   string
-	url   string
-	token string
-	cmd   *exec.Cmd
+	t   *testing.T
+	dir string
+	url string
+	cmd *exec.Cmd
+	// token may do anything, and narrowToken has only the scope that the docs ask for.
+	token, narrowToken string
 }
 
 const giteaConfig = `
@@ -83,10 +84,16 @@ func startGitea(t *testing.T) *gitea {
 	runCommand(t, g.command("migrate"))
 	runCommand(t, g.command("admin", "user", "create", "--username", "tester", "--password", "made-up-password",
 		"--email", "tester@example.test", "--must-change-password=false"))
-	token := g.command("admin", "user", "generate-access-token", "--username", "tester", "--scopes", "all", "--raw")
-	g.token = strings.TrimSpace(string(must(token.Output())(t)))
+	g.token = g.createToken("all")
+	g.narrowToken = g.createToken("write:repository")
 	g.start()
 	return g
+}
+
+func (g *gitea) createToken(scope string) string {
+	cmd := g.command("admin", "user", "generate-access-token", "--username", "tester", "--raw",
+		"--token-name", scope, "--scopes", scope)
+	return strings.TrimSpace(string(must(cmd.Output())(g.t)))
 }
 
 func (g *gitea) path(name string) string {

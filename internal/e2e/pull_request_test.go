@@ -56,7 +56,7 @@ func (g *gitea) startBoard(t *testing.T, name string) giteaBoard {
 	s.git("shop", "remote", "add", "origin", remote)
 	s.writeConfig(fastConfigWith("dispatch_interval_seconds: 1") +
 		pullRequestProfile("coder", s.path("shop"), g.url+"/api/v1"+b.repository))
-	b.restartWithToken(g.token)
+	b.restartWithToken(g.narrowToken)
 	return b
 }
 
@@ -117,7 +117,7 @@ func TestPullRequestsOnGitea(t *testing.T) {
 		t.Run(how, func(t *testing.T) { testMergedPullRequest(g.startBoard(t, how), how) })
 	}
 	t.Run("closed", func(t *testing.T) { testClosedPullRequest(g.startBoard(t, "closed")) })
-	t.Run("large files", func(t *testing.T) { testLargeFilesArePushed(g.startBoard(t, "large")) })
+	t.Run("large files", func(t *testing.T) { testLargeFiles(g.startBoard(t, "large")) })
 	t.Run("bad token", func(t *testing.T) { testBadToken(g.startBoard(t, "token")) })
 	t.Run("down", func(t *testing.T) { testForgeIsDown(g.startBoard(t, "down")) })
 }
@@ -153,7 +153,7 @@ func testMergedPullRequest(b giteaBoard, how string) {
 		b.t.Errorf("the reopened card has %+v", again)
 	}
 	wantContains(b.t, b.readFile("environments"), "SHOP_NAME=tea")
-	if files := b.runShell("grep -rl " + b.gitea.token + " . || true"); files != "" {
+	if files := b.runShell("grep -rl " + b.gitea.narrowToken + " . || true"); files != "" {
 		b.t.Errorf("the token is in %s", files)
 	}
 }
@@ -183,7 +183,7 @@ func testClosedPullRequest(b giteaBoard) {
 	}
 }
 
-func testLargeFilesArePushed(b giteaBoard) {
+func testLargeFiles(b giteaBoard) {
 	requireProgram(b.t, "install it", "git-lfs")
 	b.runShell("git lfs install --skip-repo")
 	id := b.createCard("coder", "echo '*.bin filter=lfs -text' > .gitattributes; echo weights > model.bin")
@@ -192,6 +192,9 @@ func testLargeFilesArePushed(b giteaBoard) {
 	b.git(".", "clone", b.cloneURL, "clone")
 	wantContains(b.t, b.git("clone", "show", "main:model.bin"), "oid sha256:")
 	wantContains(b.t, b.readFile("clone/model.bin"), "weights")
+
+	b.runShell("cd clone; git lfs update; echo better > model.bin; git commit -am Train; git push")
+	b.waitForCard(b.createCard("coder", "grep better model.bin"), task.Done, task.Completed, task.Landed)
 }
 
 func testBadToken(b giteaBoard) {
@@ -202,7 +205,7 @@ func testBadToken(b giteaBoard) {
 	waiting := b.createCard("coder", "touch checkout")
 	b.merge(pull.Number, "merge")
 
-	b.restartWithToken(b.gitea.token)
+	b.restartWithToken(b.gitea.narrowToken)
 	b.waitForCard(pushed, task.Done, task.Completed, task.Pushed)
 	b.waitForPullRequest(waiting)
 	b.wantNoCharge(waiting)
