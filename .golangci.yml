@@ -16,7 +16,7 @@ linters:
             - {pkg: crypto/rand, desc: chance is passed in}
             - {pkg: os, desc: rules know no files}
         leaves:
-          files: ["**/internal/{backoff,fault,secret,text,wait}/*.go", "**/static/*.go", "**/web/sse/*.go"]
+          files: ["**/internal/{backoff,diff,fault,secret,syntax,text,wait}/*.go", "**/static/*.go", "**/web/sse/*.go"]
           <<: &only {list-mode: lax, deny: [{pkg: andon/, desc: imports point one way}]}
         proc:
           files: ["**/internal/proc/*.go"]
@@ -26,10 +26,6 @@ linters:
           files: ["**/internal/{access,input,limit,logscan}/*.go"]
           <<: *only
           allow: [andon/internal/fault, andon/internal/limit, andon/internal/text]
-        diff:
-          files: ["**/internal/diff/*.go"]
-          <<: *only
-          allow: [andon/internal/diff, andon/internal/fault, andon/internal/limit, andon/internal/secret, andon/internal/text]
         rules:
           files: ["**/internal/{task,stream,health,cardspec,prompt}/*.go"]
           <<: *only

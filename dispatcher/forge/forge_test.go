@@ -177,7 +177,8 @@ func TestEachFailureSaysWhoseFaultItIsAndWhenToRetry(t *testing.T) {
 		})
 		_, err := client.Find(t.Context(), "fix", "main")
 		retryAt := wantTrouble(t, err, test.kind, test.words).RetryAt
-		if retryAt.IsZero() != (test.wait == 0) || test.wait > 0 && time.Until(retryAt).Round(time.Minute) != test.wait {
+		wait := max(0, time.Until(retryAt)).Round(time.Minute)
+		if wait != test.wait || retryAt.IsZero() != (wait == 0) {
 			t.Errorf("%+v: the retry is at %v", test, retryAt)
 		}
 	}

@@ -36,6 +36,7 @@ func TestALandingKeepsTheChangesThatAreNotInItsWay(t *testing.T) {
 }
 
 func TestALandingWaitsForWhatIsInItsWayAndTouchesNothing(t *testing.T) {
+	const mainLock = ".git/refs/heads/main.lock"
 	const rebase = "git rebase -q side || true"
 	tests := map[string]struct{ obstruct, clear, evidence string }{
 		"an edit":             {"echo x >> notes.txt", "git stash -q", "changes to notes.txt are"},
@@ -52,7 +53,8 @@ func TestALandingWaitsForWhatIsInItsWayAndTouchesNothing(t *testing.T) {
 		},
 		"a hidden edit": {
 			"git update-index --assume-unchanged notes.txt; echo x >> notes.txt",
-			"git update-index --no-assume-unchanged notes.txt; git checkout notes.txt; git switch -qc other", "notes.txt",
+			"git update-index --no-assume-unchanged notes.txt; git checkout notes.txt; git switch -qc other",
+			"notes.txt",
 		},
 		"a stash's conflict": {
 			"git cherry-pick side || git cherry-pick --quit", "git reset -q --hard", "changes to mine.txt are",
@@ -67,7 +69,7 @@ func TestALandingWaitsForWhatIsInItsWayAndTouchesNothing(t *testing.T) {
 		},
 		"a bisection":    {"git bisect start main main~2", "git bisect reset", "of a bisection"},
 		"an index lock":  {"touch .git/index.lock", "rm .git/index.lock", "index.lock: let that git finish"},
-		"a lock on main": {"git rev-parse side > .git/refs/heads/main.lock", "rm .git/refs/heads/main.lock", "main.lock"},
+		"a lock on main": {"git rev-parse side > " + mainLock, "rm " + mainLock, mainLock},
 		"a second copy":  {"git worktree add -qf ~/copy main", "git worktree remove ~/copy", "in both"},
 		"a linked rebase": {
 			"git switch -q --detach; git worktree add -q ~/w main; cd ~/w; " + rebase, "cd ~/w; git rebase --abort",
@@ -126,7 +128,8 @@ func TestTheBaseMovesWithItsFilesWhereverItIsCheckedOut(t *testing.T) {
 	})
 	t.Run("in a sparse linked worktree", func(t *testing.T) {
 		repo, card := newShop(t)
-		repo.sh("git switch -q side; git worktree add -q ~/w main; cd ~/w; git sparse-checkout set src; echo x > mine.txt")
+		repo.sh(`git switch -q side; git worktree add -q ~/w main
+			cd ~/w; git sparse-checkout set src; echo x > mine.txt`)
 		card.land(task.Landed)
 		wantEqual(t, "the status", repo.sh("cd ~/w; test -e src/code -a ! -e build; git status --short"), " M mine.txt")
 	})

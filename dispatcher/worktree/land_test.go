@@ -144,9 +144,10 @@ func TestAPersonsChoiceInAConflictCountsAsApproved(t *testing.T) {
 
 func TestWorkThatHasChangedSinceItsApprovalIsReviewedAgain(t *testing.T) {
 	for name, change := range map[string]string{
-		"an edit":   "echo more >> cart.txt",
-		"a rewrite": "echo more >> cart.txt; git commit -qa --amend -m X; git reflog expire --expire=all --all; git prune",
-		"a merge":   "git merge -q --no-commit --no-ff main; echo more >> cart.txt; git commit -qam Merge",
+		"an edit": "echo more >> cart.txt",
+		"a rewrite": `echo more >> cart.txt; git commit -qam X --amend
+			git reflog expire --expire=all --all; git prune`,
+		"a merge": "git merge -q --no-commit --no-ff main; echo more >> cart.txt; git commit -qam Merge",
 	} {
 		t.Run(name, func(t *testing.T) {
 			repo := newRepository(t)

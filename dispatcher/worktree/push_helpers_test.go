@@ -54,20 +54,20 @@ func (h hostedRepository) newCard(id task.ID) *testCard {
 	return k
 }
 
-func (h hostedRepository) approved(id task.ID, script string) *testCard {
+// approved returns the card t_1, ready to land.
+func (h hostedRepository) approved(script string) *testCard {
 	h.t.Helper()
-	k := h.newCard(id)
+	k := h.newCard("t_1")
 	k.run(script)
 	return k.approve()
 }
 
-// commitUpstream adds a file to a branch on the server, as someone else would, and returns the commit.
-func (h hostedRepository) commitUpstream(branch, file string) string {
+// commitUpstream adds a file to a branch on the server, as someone else would.
+func (h hostedRepository) commitUpstream(branch, file string) {
 	h.t.Helper()
-	return h.upstream.sh(fmt.Sprintf(`export GIT_INDEX_FILE=~/index; git read-tree %[1]s
+	h.upstream.sh(fmt.Sprintf(`export GIT_INDEX_FILE=~/index; git read-tree %[1]s
 		git update-index --add --cacheinfo 100644,$(echo theirs | git hash-object -w --stdin),%[2]s
-		git update-ref refs/heads/%[1]s $(git commit-tree -p %[1]s -m Theirs $(git write-tree))
-		git rev-parse %[1]s`, branch, file))
+		git update-ref refs/heads/%[1]s $(git commit-tree -p %[1]s -m Theirs $(git write-tree))`, branch, file))
 }
 
 // squash merges a pull request as one commit, and returns that commit.

@@ -16,8 +16,8 @@ func TestACardStartsFromTheFetchedBaseAndOpensOnePullRequest(t *testing.T) {
 	repo := newHostedRepository(t)
 	repo.commit("unpushed", "")
 	repo.commitUpstream("main", "early")
-	repo.sh("git config --global credential.helper store; git config push.followTags true; git tag -am Private v1 main~")
-	card := repo.approved("t_1", "test -e early -a ! -e unpushed; touch cart")
+	repo.sh("git config --global credential.helper store; git config push.followTags true; git tag -am v1 v1 main~")
+	card := repo.approved("test -e early -a ! -e unpushed; touch cart")
 	card.job.Summary = "Used " + forgetest.Token
 	card.commands.check = "test -e late -a -e cart"
 	repo.commitUpstream("main", "late")
@@ -38,7 +38,7 @@ func TestACardStartsFromTheFetchedBaseAndOpensOnePullRequest(t *testing.T) {
 
 func TestAMergedPullRequestLandsOnlyTheWorkThatItHad(t *testing.T) {
 	repo := newHostedRepository(t)
-	card := repo.approved("t_1", "touch cart")
+	card := repo.approved("touch cart")
 	stored := repo.push(card, 1)
 	repo.commitUpstream("andon/t_1", "suggestion")
 	commit := repo.squash(1)
@@ -54,14 +54,14 @@ func TestAMergedPullRequestLandsOnlyTheWorkThatItHad(t *testing.T) {
 
 func TestACardWithNoChangesOpensNoPullRequest(t *testing.T) {
 	repo := newHostedRepository(t)
-	result := repo.approved("t_1", "true").land(task.Landed)
+	result := repo.approved("true").land(task.Landed)
 	wantEqual(t, "the result", result, task.GitResult{Outcome: task.Landed, Base: "main"})
 	wantEqual(t, "the remote's branches", repo.upstream.git("branch"), "* main")
 }
 
 func TestAClosedPullRequestIsReplacedUnlessItWasReopened(t *testing.T) {
 	repo := newHostedRepository(t)
-	card := repo.approved("t_1", "touch cart")
+	card := repo.approved("touch cart")
 	card.job.PullRequest = repo.push(card, 1)
 	repo.github.Change(1, func(p *forgetest.Pull) { p.Closed = true })
 	card.job.PullRequest = repo.push(card, 2)
@@ -73,7 +73,7 @@ func TestAClosedPullRequestIsReplacedUnlessItWasReopened(t *testing.T) {
 
 func TestAPushReplacesOnlyTheCardsOwnCommits(t *testing.T) {
 	repo := newHostedRepository(t)
-	card := repo.approved("t_1", "touch cart")
+	card := repo.approved("touch cart")
 	card.job.PullRequest = repo.push(card, 1)
 	card.job.PullRequest = repo.push(card.rework("git commit -q --amend -m Rewritten"), 1)
 
@@ -102,17 +102,18 @@ func TestACardThatGaveUpItsBranchIsPushedUnderItsOwnName(t *testing.T) {
 func TestABranchThatTheRemoteRejectsBlocksOnlyItsCard(t *testing.T) {
 	repo := newHostedRepository(t)
 	repo.upstream.sh(`printf '#!/bin/sh\necho cart is too large; exit 1' > hooks/pre-receive; chmod +x hooks/*`)
-	wantText(t, repo.approved("t_1", "touch cart").land(task.RunBlocked).Reason, "hook declined", "cart is too large")
+	wantText(t, repo.approved("touch cart").land(task.RunBlocked).Reason, "hook declined", "cart is too large")
 }
 
 func TestACommitThatHoldsTheTokenIsNotPushed(t *testing.T) {
 	repo := newHostedRepository(t)
-	card := repo.approved("t_1", "echo "+forgetest.Token+" > .netrc; git add .; git commit -qm Oops")
+	card := repo.approved("echo " + forgetest.Token + " > .netrc; git add .; git commit -qm Oops")
 	wantText(t, card.land(task.RunBlocked).Reason, ".netrc in commit")
 	wantEqual(t, "the remote's branches", repo.upstream.git("branch"), "* main")
 }
 
 func TestTroubleWithTheForgeDefersTheCardAndSaysWhatToFix(t *testing.T) {
+	const refuses, isDown = task.ForgeRefuses, task.ForgeIsDown
 	failGit := func(status int) func(hostedRepository, *testCard) {
 		return func(h hostedRepository, _ *testCard) {
 			h.github.Mux.HandleFunc("/acme/shop.git/info/", func(w http.ResponseWriter, _ *http.Request) {
@@ -125,20 +126,20 @@ func TestTroubleWithTheForgeDefersTheCardAndSaysWhatToFix(t *testing.T) {
 		kind     task.TroubleKind
 		evidence string
 	}{
-		"no token":  {func(_ hostedRepository, k *testCard) { k.job.ForgeToken = "" }, task.ForgeRefuses, "SHOP_TOKEN"},
-		"bad token": {func(_ hostedRepository, k *testCard) { k.job.ForgeToken += "x" }, task.ForgeRefuses, "SHOP_TOKEN"},
-		"bad url":   {func(_ hostedRepository, k *testCard) { k.job.Forge.URL += "s" }, task.ForgeRefuses, "forge's url"},
-		"no remote": {func(_ hostedRepository, k *testCard) { k.job.Forge.Remote = "up" }, task.ForgeRefuses, "remote up"},
-		"down":      {func(h hostedRepository, _ *testCard) { h.github.Close() }, task.ForgeIsDown, "remote origin"},
-		"git's 403": {failGit(http.StatusForbidden), task.ForgeRefuses, "SHOP_TOKEN"},
-		"git's 404": {failGit(http.StatusNotFound), task.ForgeRefuses, "not found"},
-		"git's 429": {failGit(http.StatusTooManyRequests), task.ForgeIsDown, "429"},
-		"git's 502": {failGit(http.StatusBadGateway), task.ForgeIsDown, "502"},
+		"no token":  {func(_ hostedRepository, k *testCard) { k.job.ForgeToken = "" }, refuses, "SHOP_TOKEN"},
+		"bad token": {func(_ hostedRepository, k *testCard) { k.job.ForgeToken += "x" }, refuses, "SHOP_TOKEN"},
+		"bad url":   {func(_ hostedRepository, k *testCard) { k.job.Forge.URL += "s" }, refuses, "forge's url"},
+		"no remote": {func(_ hostedRepository, k *testCard) { k.job.Forge.Remote = "up" }, refuses, "remote up"},
+		"down":      {func(h hostedRepository, _ *testCard) { h.github.Close() }, isDown, "remote origin"},
+		"git's 403": {failGit(http.StatusForbidden), refuses, "SHOP_TOKEN"},
+		"git's 404": {failGit(http.StatusNotFound), refuses, "not found"},
+		"git's 429": {failGit(http.StatusTooManyRequests), isDown, "429"},
+		"git's 502": {failGit(http.StatusBadGateway), isDown, "502"},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			repo := newHostedRepository(t)
-			card := repo.approved("t_1", "touch cart")
+			card := repo.approved("touch cart")
 			test.arrange(repo, card)
 			result := card.land(task.Deferred)
 			wantEqual(t, "the kind", result.Trouble.Kind, test.kind)
@@ -151,7 +152,7 @@ func TestTroubleWithTheForgeDefersTheCardAndSaysWhatToFix(t *testing.T) {
 
 func TestARateLimitAfterThePushKeepsTheLease(t *testing.T) {
 	repo := newHostedRepository(t)
-	card := repo.approved("t_1", "touch cart")
+	card := repo.approved("touch cart")
 	repo.github.Mux.HandleFunc("POST /acme/shop.git/git-receive-pack", func(w http.ResponseWriter, r *http.Request) {
 		repo.github.Intercept(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "600")
@@ -178,7 +179,7 @@ func TestGitTakesTheTokenToNoOtherServerAndNeverPrompts(t *testing.T) {
 		defer other.Close()
 		repo := newHostedRepository(t)
 		repo.sh(`printf '#!/bin/sh\necho typed' > ~/ask; chmod +x ~/ask; git config core.askPass ~/ask`)
-		card := repo.approved("t_1", "touch cart")
+		card := repo.approved("touch cart")
 		if path == "a remote" {
 			repo.git("remote", "set-url", "--push", "origin", other.URL+"/acme/shop.git")
 		} else {
