@@ -67,7 +67,7 @@ func (c *card) secretsIn(source io.Reader) ([]string, error) {
 				found = append(found, value)
 			}
 		}
-		if err != nil {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		window.Next(max(0, window.Len()-overlap))

@@ -59,7 +59,8 @@ func (c *card) planMerge(ctx context.Context, plan *mergePlan, commit, with stri
 		return err
 	}
 	for _, conflict := range conflicts {
-		plan.blocked = plan.blocked || conflict.Keep == "" && !(conflict.HasMarkers && plan.mark)
+		isMarked := conflict.HasMarkers && plan.mark
+		plan.blocked = plan.blocked || conflict.Keep == "" && !isMarked
 	}
 	plan.conflicts = append(plan.conflicts, conflicts...)
 	plan.tip, err = c.commitTree(ctx, tree, fmt.Sprintf("Merge %s into %s", with, c.Branch), plan.tip, commit)

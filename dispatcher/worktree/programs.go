@@ -36,7 +36,7 @@ func (g Git) configuration(ctx context.Context, gitDir string) (configuration, e
 	}
 	config := configuration{settings: settings[:max(0, len(settings)-len(fixedSettings))]}
 	const maxIncludes = 100 // Files may include each other.
-	for i := 0; i < min(len(includes), maxIncludes); i++ {
+	for i := 0; i < len(includes) && i < maxIncludes; i++ {
 		// Git ignores an included file that is missing.
 		settings, more, _ := g.in(gitDir).listSettings(ctx, "--includes", "--file", includes[i])
 		config.conditional = append(config.conditional, settings...)
