@@ -84,9 +84,7 @@ func (d *Dispatcher) gitJob(
 			job.Previous = nil
 		}
 	}
-	// The card itself may have left its branch checked out in a worktree that it no longer uses.
-	finished, err := d.store.Tasks.FinishedOnBranch(ctx, job.Branch)
-	job.FinishedCards = append(finished, job.Card)
+	job.FinishedCards, err = d.store.Tasks.FinishedOnBranch(ctx, job.Branch)
 	return &job, err
 }
 

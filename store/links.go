@@ -100,7 +100,7 @@ func (v *view) parents(child task.Task) ([]task.Parent, error) {
 	}
 	parents := make([]task.Parent, len(tasks))
 	for i, t := range tasks {
-		parents[i] = v.policy.AsParent(t, child)
+		parents[i] = v.policy.AsParent(t)
 	}
 	return parents, nil
 }

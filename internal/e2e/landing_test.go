@@ -5,6 +5,7 @@ import (
 	"syscall"
 	"testing"
 
+	"andon/internal/rundir"
 	"andon/internal/task"
 	"andon/internal/wire"
 )
@@ -130,12 +131,18 @@ func TestAnotherCardsWorkNeverLandsUnseen(t *testing.T) {
 	waiting := s.waitForCard(child, task.Todo, task.Completed).Task.Waiting
 	wantContains(t, waiting.Detail, parent, "land")
 
+	// A landing that is stopped before it has looked at the branch must not make the next one forget the parent.
+	lock := must(rundir.HoldWaitLock(s.path("shop/.git/andon-landing.flock")))(t)
 	s.andon("unlink", parent, child)
-	s.waitForCard(child, task.Review, task.Completed, task.ReviewRequested)
+	eventually(t, "it is landing", func() bool { return s.showCard(child).Task.Status == task.Running })
+	s.andon("reclaim", child)
+	eventually(t, "it is landing again", func() bool { return len(s.showCard(child).Runs) == 3 })
+	noError(t, lock.Close())
+	s.waitForCard(child, task.Review, task.Completed, task.Reclaimed, task.ReviewRequested)
 	s.wantLanded()
 	wantContains(t, s.andon("diff", child), "theirs", "mine")
 	s.andon("approve", child)
-	s.waitForCard(child, task.Done, task.Completed, task.ReviewRequested, task.Landed)
+	s.waitForCard(child, task.Done, task.Completed, task.Reclaimed, task.ReviewRequested, task.Landed)
 	s.wantLanded(child)
 }
 

@@ -36,22 +36,19 @@ type Parent struct {
 	Branch    string
 	// Work is what the child's worktree must take in. It is nil unless the parent has worked in a worktree.
 	Work *ParentWork
-	// LandsFirst is true if landing the child lands this parent before it.
-	LandsFirst bool
 	// Closing is true if a person has completed the parent while it ran, and its work has yet to be committed.
 	Closing bool
 }
 
-// AsParent returns what a child sees of one of its parents.
-func (p *Policy) AsParent(t, child Task) Parent {
+// AsParent returns what a card's children see of it.
+func (p *Policy) AsParent(t Task) Parent {
 	workspace := p.WorkspaceOf(t)
 	parent := Parent{
-		Ref:        t.AsRef(),
-		Handoff:    t.Handoff,
-		Workspace:  workspace,
-		Branch:     BranchOf(t.ID, t.Branch, workspace),
-		LandsFirst: p.MustLandFirst(t, child),
-		Closing:    t.Finished() && t.OpenRun != 0 && workspace.Kind == Worktree,
+		Ref:       t.AsRef(),
+		Handoff:   t.Handoff,
+		Workspace: workspace,
+		Branch:    BranchOf(t.ID, t.Branch, workspace),
+		Closing:   t.Finished() && t.OpenRun != 0 && workspace.Kind == Worktree,
 	}
 	if t.Changes != nil {
 		parent.Work = &ParentWork{
@@ -64,11 +61,6 @@ func (p *Policy) AsParent(t, child Task) Parent {
 		}
 	}
 	return parent
-}
-
-// LandsFirst lists the parents that landing the card would land before it.
-func (h History) LandsFirst() []Parent {
-	return slices.DeleteFunc(slices.Clone(h.Parents), func(p Parent) bool { return !p.LandsFirst })
 }
 
 // LatestSummary returns the card's own summary, or else that of its worker's latest run that has one.
