@@ -48,7 +48,7 @@ func (c *card) defaultBranch(ctx context.Context) (string, error) {
 		if branch == "" {
 			continue
 		}
-		commit, err := c.repo().firstCommit(ctx, branchRef(branch), baseRef(c.GitJob.Land, c.Forge, branch))
+		commit, err := c.repo().firstCommit(ctx, branchRef(branch), baseRef(c.LandMode, c.Forge, branch))
 		if commit != "" || err != nil {
 			return branch, err
 		}
@@ -90,10 +90,10 @@ func (c *card) knownBaseTip(ctx context.Context) (string, error) {
 	if c.baseBranch() == "" {
 		return "", nil
 	}
-	return c.repo().firstCommit(ctx, baseRef(c.GitJob.Land, c.Forge, c.baseBranch()), branchRef(c.baseBranch()))
+	return c.repo().firstCommit(ctx, baseRef(c.LandMode, c.Forge, c.baseBranch()), branchRef(c.baseBranch()))
 }
 
 // keepsItsStart reports whether the card's branch existed before the card and is used as it is, without the base.
 func (c *card) keepsItsStart() bool {
-	return c.record.Start != "" && c.Base == "" && !c.GitJob.Land.Lands() && c.Stage != task.StageLand
+	return c.record.Start != "" && c.Base == "" && !c.LandMode.Lands() && c.Stage != task.StageLand
 }

@@ -31,7 +31,7 @@ func (c checkout) newCard(id task.ID) *testCard {
 	check(c.t, err)
 	k.job.GitJob = task.GitJob{
 		Stage: task.StageWork, Card: id, Attempt: 1, Title: "Do " + string(id), Source: c.Path, Location: location,
-		Worktree: k.Path, Throwaway: k.Path + "-throwaway", Branch: "andon/" + string(id), Land: task.LandNone,
+		Worktree: k.Path, Throwaway: k.Path + "-throwaway", Branch: "andon/" + string(id), LandMode: task.LandNone,
 		MarkConflicts: true, CheckID: "check",
 	}
 	return k

@@ -65,7 +65,7 @@ func (g Git) MergePreview(
 	ctx context.Context, changes task.WorktreeChanges, land task.LandMode, forge task.Forge,
 ) (conflicts []string, err error) {
 	job := task.GitJob{
-		Location: changes.Location, Worktree: changes.Worktree, Previous: &changes, Land: land, Forge: forge,
+		Location: changes.Location, Worktree: changes.Worktree, Previous: &changes, LandMode: land, Forge: forge,
 	}
 	c, err := Job{GitJob: job, Git: g}.load(ctx)
 	if err != nil {

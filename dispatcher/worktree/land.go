@@ -135,7 +135,7 @@ func (l *landing) currentBase(ctx context.Context) (string, error) {
 }
 
 func (l *landing) byPullRequest() bool {
-	return l.GitJob.Land == task.LandPR
+	return l.LandMode == task.LandPR
 }
 
 // watchedCommands remembers whether the run was stopped during a check.

@@ -15,7 +15,7 @@ import (
 func (c checkout) approved(id task.ID, script string) *testCard {
 	c.t.Helper()
 	k := c.newCard(id)
-	k.job.GitJob.Land = task.LandMerge
+	k.job.LandMode = task.LandMerge
 	k.run(script)
 	return k.approve()
 }
@@ -25,8 +25,8 @@ func (k *testCard) approve() *testCard {
 	k.job.Stage = task.StageLand
 	k.job.Approved = k.job.Previous.Commit
 	k.job.Parents = nil
-	if !k.job.GitJob.Land.Lands() {
-		k.job.GitJob.Land = task.LandMerge
+	if !k.job.LandMode.Lands() {
+		k.job.LandMode = task.LandMerge
 	}
 	return k
 }

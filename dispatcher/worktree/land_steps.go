@@ -124,7 +124,7 @@ func (l *landing) runCheck(ctx context.Context, base string) (task.GitResult, er
 	if alone, err = countSetupAsCheck(ctx, alone, err); alone.Passed || err != nil {
 		return task.GitResult{Outcome: task.CheckFailed}, err
 	}
-	state := refState(baseRef(l.GitJob.Land, l.Forge, l.base), base)
+	state := refState(baseRef(l.LandMode, l.Forge, l.base), base)
 	trouble := task.BaseTrouble{Kind: task.BaseFailsCheck, Evidence: alone.Error, State: state}
 	return task.GitResult{}, &troubleError{trouble}
 }

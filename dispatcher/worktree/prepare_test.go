@@ -191,7 +191,7 @@ func TestABranchThatExistedIsUsedAsItIsUnlessTheCardLands(t *testing.T) {
 	wantEqual(t, "the start", changes.Start, start)
 	wantEqual(t, "what is carried", changes.Carried, []string{start})
 
-	card.job.GitJob.Land = task.LandMerge
+	card.job.LandMode = task.LandMerge
 	wantEqual(t, "what is carried", card.run("test -e new-in-main").Changes.Carried, nil)
 	card.wantOwnWork("A fix", "A release")
 }

@@ -48,7 +48,7 @@ func (h hostedRepository) gitServer() http.Handler {
 // newCard returns a card that lands by pull request.
 func (h hostedRepository) newCard(id task.ID) *testCard {
 	k := h.checkout.newCard(id)
-	k.job.GitJob.Land = task.LandPR
+	k.job.LandMode = task.LandPR
 	k.job.Forge = h.github.Forge()
 	k.job.ForgeToken = forgetest.Token
 	return k

@@ -18,7 +18,7 @@ func baseRef(land task.LandMode, forge task.Forge, branch string) string {
 // baseTip returns the commit of a base, or "" if there is no such branch. If the card lands by a pull request,
 // the base is the remote's branch, which it fetches. It returns a trouble if the remote refuses that or is down.
 func (j Job) baseTip(ctx context.Context, branch string) (string, *task.BaseTrouble, error) {
-	if j.GitJob.Land != task.LandPR {
+	if j.LandMode != task.LandPR {
 		commit, err := j.repo().commitOf(ctx, branchRef(branch))
 		return commit, nil, err
 	}

@@ -20,8 +20,8 @@ type GitJob struct {
 	Branch    string `json:"branch"`
 	// Base is the card's or its profile's setting, which may be empty or [CheckedOutBranch].
 	Base string `json:"base,omitempty"`
-	// Land is how the card is to land, as far as that is known by now.
-	Land LandMode `json:"land"`
+	// LandMode is how the card is to land, as far as that is known by now.
+	LandMode LandMode `json:"land"`
 	// Previous is where the card's earlier runs left this worktree, or nil if none has.
 	Previous *WorktreeChanges `json:"previous,omitempty"`
 	// Parents lists the finished parents whose work may have to be merged in. A landing has none.
@@ -90,7 +90,7 @@ func (p *Policy) GitJobFor(h History) (GitJob, bool) {
 		Source:        p.WorkspaceOf(t).Path,
 		Branch:        BranchOf(t.ID, t.Branch, Workspace{Kind: Worktree}),
 		Base:          p.BaseSettingOf(t),
-		Land:          p.LandModeOf(t),
+		LandMode:      p.LandModeOf(t),
 		Previous:      t.Changes,
 		Conflicts:     t.Conflicts,
 		MarkConflicts: p.mayReturn(t),
@@ -110,7 +110,7 @@ func (p *Policy) GitJobFor(h History) (GitJob, bool) {
 		job.Base = t.Changes.BaseSetting
 	}
 	if t.Stage == StageLand {
-		job.Land = t.Landing.Mode
+		job.LandMode = t.Landing.Mode
 		return job, true
 	}
 	for _, parent := range h.Parents {
