@@ -8,9 +8,9 @@ import (
 	"andon/internal/task"
 )
 
-func (s *server) writeCheckoutHook(repository, script string) {
+func (s *server) writeCheckoutHook(script string) {
 	s.t.Helper()
-	hook := repository + "/.git/hooks/post-checkout"
+	hook := "shop/.git/hooks/post-checkout"
 	s.writeFile(hook, "#!/bin/sh\n"+script+"\n")
 	noError(s.t, os.Chmod(s.path(hook), 0o700))
 }
@@ -20,7 +20,7 @@ const endlessHook = "echo $$ > ~/hook; exec sleep 600"
 func TestACardThatIsArchivedDuringItsCheckoutNeverStarts(t *testing.T) {
 	s := startServer(t, fastConfig)
 	shop := s.createRepository("shop")
-	s.writeCheckoutHook("shop", endlessHook)
+	s.writeCheckoutHook(endlessHook)
 	id := s.createCard("shell", "touch ~/started", "--workspace", shop)
 	hook := s.waitForPID("hook")
 
@@ -34,7 +34,7 @@ func TestACardThatIsArchivedDuringItsCheckoutNeverStarts(t *testing.T) {
 func TestASlowHookTimesOutAndDelaysNoOtherCardAndNoShutdown(t *testing.T) {
 	s := startServer(t, fastConfigWith("failure_limit: 1"))
 	shop := s.createRepository("shop")
-	s.writeCheckoutHook("shop", "test -e ~/hook && exit; echo $$ > ~/hook; "+shellWaitFor("go"))
+	s.writeCheckoutHook("test -e ~/hook && exit; echo $$ > ~/hook; "+shellWaitFor("go"))
 	slow := s.createCard("shell", "touch slow", "--workspace", shop)
 	hook := s.waitForPID("hook")
 
@@ -49,7 +49,7 @@ func TestASlowHookTimesOutAndDelaysNoOtherCardAndNoShutdown(t *testing.T) {
 	s.waitForCard(slow, task.Done, task.Completed)
 	wantContains(t, s.andon("diff", slow), "b/slow")
 
-	s.writeCheckoutHook("shop", endlessHook)
+	s.writeCheckoutHook(endlessHook)
 	s.waitForCard(s.createCard("shell", "true", "--workspace", shop, "--max-runtime", "1"), task.Blocked, task.TimedOut)
 }
 

@@ -159,7 +159,7 @@ func TestTheErrorOfAFailingGitHookIsMasked(t *testing.T) {
 	s := startServer(t, fastConfigWith("failure_limit: 1")+`  coder: {command: ["{body_file}"], `+
 		`env: {DEPLOY_TOKEN: `+token+`, DATABASE_URL: "postgres://app:`+password+`@db/shop"}}`)
 	workspace := s.createRepository("shop")
-	s.writeCheckoutHook("shop", `echo "error: $DEPLOY_TOKEN, $DATABASE_URL" >&2; exit 1`)
+	s.writeCheckoutHook(`echo "error: $DEPLOY_TOKEN, $DATABASE_URL" >&2; exit 1`)
 
 	id := s.createCard("coder", "true", "--workspace", workspace)
 	show := s.waitForCard(id, task.Blocked, task.SpawnFailed)
@@ -167,7 +167,7 @@ func TestTheErrorOfAFailingGitHookIsMasked(t *testing.T) {
 	wantNotContains(t, toJSON(show)+s.andon("attention")+s.andon("log", id), token, password)
 
 	// The worktree whose hook failed is not used.
-	s.writeCheckoutHook("shop", "touch ~/hooked")
+	s.writeCheckoutHook("touch ~/hooked")
 	s.andon("assign", id, "shell")
 	s.andon("unblock", id)
 	s.waitForCard(id, task.Done, task.SpawnFailed, task.Completed)
