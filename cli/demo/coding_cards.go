@@ -23,7 +23,7 @@ def test_half_a_cent_goes_to_the_even_one():
     assert total([Decimal("0.10"), Decimal("0.025")]) == Decimal("0.12")
 END
 fi
-andon worker complete --summary "Totals are rounded once, at the end, to the even cent. Old invoices stay as they are."`,
+andon worker complete --summary "Totals are rounded once, at the end, to the even cent. Old invoices are unchanged."`,
 	},
 
 	// These two change the same line. Each waits for the other, so that both start from the same commit,

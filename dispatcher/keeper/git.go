@@ -27,7 +27,7 @@ func (k *keeper) gitJob(ctx context.Context) worktree.Job {
 	}
 }
 
-// prepareWorktree gets the run's worktree ready, if it has one. If the worker cannot start, it returns how the run ends.
+// prepareWorktree gets the run's worktree ready, if it has one. If no worker can start, it returns how the run ends.
 func (k *keeper) prepareWorktree(ctx context.Context) (exit task.Exit, ready bool) {
 	if k.spec.Git == nil {
 		return task.Exit{}, true

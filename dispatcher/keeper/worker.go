@@ -48,7 +48,7 @@ func (k *keeper) prepareAgent(ctx context.Context) error {
 	return launch.WriteFiles()
 }
 
-// withAgentVariables lets an agent's variables override the profile's, except that a profile may set its own git author.
+// withAgentVariables lets an agent's variables override the profile's, except that a profile may set the git author.
 func withAgentVariables(env []string, agentVariables map[string]string) []string {
 	variables := map[string]string{}
 	for _, pair := range env {

@@ -101,8 +101,9 @@ func (tt *torture) codeAndReview(rng *rand.Rand) error {
 
 // decide approves each card that is in review, as it was shown, and releases each that the kills have stopped.
 func (tt *torture) decide(cards []wire.Task) {
+	verbs := map[task.Status]string{task.Review: "approve", task.Blocked: "unblock", task.Triage: "promote"}
 	for _, card := range cards {
-		verb := map[task.Status]string{task.Review: "approve", task.Blocked: "unblock", task.Triage: "promote"}[card.Status]
+		verb := verbs[card.Status]
 		if verb == "" {
 			continue
 		}
@@ -170,8 +171,9 @@ func (tt *torture) verifyLandings() map[task.Outcome]int {
 	outcomes := map[task.Outcome]int{}
 	for _, id := range tt.landings.cards {
 		show := tt.showCard(string(id))
-		if got := wire.OrZero(show.Task.LandedCommit); show.Task.Status != task.Done || got == "" || got != landedBy[id] {
-			tt.t.Errorf("promise 8: %s is %s with the commit %q, and main has %q", id, show.Task.Status, got, landedBy[id])
+		status, commit := show.Task.Status, wire.OrZero(show.Task.LandedCommit)
+		if status != task.Done || commit == "" || commit != landedBy[id] {
+			tt.t.Errorf("promise 8: %s is %s with the commit %q, and main has %q", id, status, commit, landedBy[id])
 		}
 		for _, run := range show.Runs {
 			if run.Stage == task.StageLand {
@@ -211,7 +213,7 @@ func (tt *torture) verifyFirstParents() map[task.ID]string {
 			tt.t.Fatalf("promise 8: %s has landed, and was never approved", id)
 		}
 		own := []string{"attempt-" + string(id), "seats/" + string(id)}
-		if changed := tt.git("shop", append([]string{"diff", "--name-only", approved, commit, "--"}, own...)...); changed != "" {
+		if changed := tt.git("shop", "diff", "--name-only", approved, commit, "--", own[0], own[1]); changed != "" {
 			tt.t.Errorf("promise 8: %s landed %s other than as it was approved", id, changed)
 		}
 		added := strings.Fields(tt.git("shop", "diff", "--name-only", commit+"^", commit, "--", ":!guests"))

@@ -42,7 +42,10 @@ func (s *agentServer) twelveCards() []codingPlan {
 	}
 	return []codingPlan{
 		{title: "Draft the scone", steps: write("recipes/scone", "flour\n")},
-		{title: "Add butter", parents: []string{"Draft the scone"}, steps: edit("recipes/scone", "flour", "flour, butter")},
+		{
+			title: "Add butter", parents: []string{"Draft the scone"},
+			steps: edit("recipes/scone", "flour", "flour, butter"),
+		},
 		{
 			title: "Offer scones", parents: []string{"Add butter"},
 			steps: slices.Concat(edit("recipes/scone", "butter", "butter, milk"), write("menu/bakery", "scone\n")),
@@ -52,8 +55,8 @@ func (s *agentServer) twelveCards() []codingPlan {
 		{title: "Make toast", steps: write("recipes/toast", "bread\n")},
 		{
 			title: "Offer breakfast", parents: []string{"Make jam", "Make toast"},
-			steps: slices.Concat(edit("recipes/jam", "plums", "ripe plums"), edit("recipes/toast", "bread", "rye bread"),
-				write("menu/breakfast", "jam\ntoast\n")),
+			steps: slices.Concat(edit("recipes/jam", "plums", "ripe plums"),
+				edit("recipes/toast", "bread", "rye bread"), write("menu/breakfast", "jam\ntoast\n")),
 		},
 
 		{title: "Open earlier", steps: edit("hours.txt", "9", "7")},
@@ -65,7 +68,8 @@ func (s *agentServer) twelveCards() []codingPlan {
 		{title: "Soup of the day", steps: write("specials/soup", "soup\n")},
 		{
 			title: "Pie of the day", steps: write("specials/pie", "pie\n"),
-			cue: "there are two specials", fix: slices.Concat(rewrite("specials/pie", ""), write("recipes/pie", "apples\n")),
+			cue: "there are two specials",
+			fix: slices.Concat(rewrite("specials/pie", ""), write("recipes/pie", "apples\n")),
 		},
 
 		{
@@ -81,7 +85,8 @@ func followPlans(plans []codingPlan) modelStep {
 	return func(r *http.Request) modelReply {
 		body, _ := io.ReadAll(r.Body)
 		request := string(body)
-		i := slices.IndexFunc(plans, func(p codingPlan) bool { return strings.Contains(request, "# "+p.title+`\n\nCard`) })
+		isAsked := func(p codingPlan) bool { return strings.Contains(request, "# "+p.title+`\n\nCard`) }
+		i := slices.IndexFunc(plans, isAsked)
 		if i < 0 {
 			return modelReply{text: "There is no such card."}
 		}
@@ -99,7 +104,7 @@ func TestARealAgentsTwelveCardsAreApprovedOnAPhoneAndLand(t *testing.T) {
 		return
 	}
 	s := newAgentServer(t, task.Claude, object{"check": []string{"sh", "-c", menuCheck}, "land": "merge"})
-	s.commitInShop("mkdir menu recipes specials; touch menu/empty specials/none notes.txt; echo from 9 to 17 > hours.txt")
+	s.commitInShop("mkdir menu specials; touch menu/empty specials/none notes.txt; echo from 9 to 17 > hours.txt")
 	s.writeFile("shop/notes.txt", "half a thought")
 	plans := s.twelveCards()
 	s.model.setSteps(followPlans(plans))
@@ -136,8 +141,8 @@ func TestARealAgentsTwelveCardsAreApprovedOnAPhoneAndLand(t *testing.T) {
 		b.click("#decide-" + id + " button.primary")
 		b.waitForText("#notice", "Approved")
 		eventually(t, title+" has left the queue", func() bool {
-			return s.showCard(id).Task.Stage != task.StageLand ||
-				s.showCard(id).Task.Status == task.Done
+			card := s.showCard(id).Task
+			return card.Stage != task.StageLand || card.Status == task.Done
 		})
 	}
 
@@ -150,7 +155,8 @@ func TestARealAgentsTwelveCardsAreApprovedOnAPhoneAndLand(t *testing.T) {
 	b.waitForText("#notice", "Sent back")
 
 	for _, title := range []string{
-		"Draft the scone", "Make jam", "Make toast", "Open earlier", "Soup of the day", "Price the jam", "Pie of the day",
+		"Draft the scone", "Make jam", "Make toast", "Open earlier", "Price the jam",
+		"Soup of the day", "Pie of the day",
 	} {
 		approve(title, "Merges cleanly")
 	}
@@ -197,7 +203,7 @@ func (s *agentServer) wantEachLandingPasses(n int) {
 		s.t.Fatalf("main has the cards %q, want %d", landed, n)
 	}
 	for i := range n {
-		s.runShell(fmt.Sprintf("mkdir export%[1]d; git -C shop archive main~%[1]d | tar -x -C export%[1]d; cd export%[1]d\n%s",
-			i, menuCheck))
+		export := fmt.Sprintf("mkdir export%[1]d; cd export%[1]d; git -C ../shop archive main~%[1]d | tar -x\n", i)
+		s.runShell(export + menuCheck)
 	}
 }

@@ -34,7 +34,7 @@ func TestACardThatIsArchivedDuringItsCheckoutNeverStarts(t *testing.T) {
 func TestASlowHookTimesOutAndDelaysNoOtherCardAndNoShutdown(t *testing.T) {
 	s := startServer(t, fastConfigWith("failure_limit: 1"))
 	shop := s.createRepository("shop")
-	s.writeCheckoutHook("test -e ~/hook && exit; echo $$ > ~/hook; "+shellWaitFor("go"))
+	s.writeCheckoutHook("test -e ~/hook && exit; echo $$ > ~/hook; " + shellWaitFor("go"))
 	slow := s.createCard("shell", "touch slow", "--workspace", shop)
 	hook := s.waitForPID("hook")
 
