@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"andon/internal/text"
+	"andon/internal/diff"
 	"andon/internal/wire"
 )
 
@@ -32,8 +32,8 @@ func (a *app) diffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		diff := string(data)
-		return a.printResult(diffJSON{diff}, func() { fmt.Fprint(a.out, text.Plain(diff)) })
+		patch := string(data)
+		return a.printResult(diffJSON{patch}, func() { fmt.Fprint(a.out, diff.ForTerminal(patch)) })
 	})
 	cmd.Flags().IntVar(&attempt, "run", 0, "print the changes as of the run with this attempt `number`")
 	cmd.Flags().BoolVar(&sinceReview, "since-review", false, "print only what has changed since a person's last review")

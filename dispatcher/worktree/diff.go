@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"andon/internal/diff"
@@ -34,7 +33,10 @@ func (j Job) WriteDiffs(ctx context.Context, dir rundir.Dir, changes *task.Workt
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	d := newDiffer(git.in(j.Repository), scratch, changes.Base)
+	d, err := newDiffer(ctx, git, j.Repository, scratch, changes.Base)
+	if err != nil {
+		return err
+	}
 
 	all, err := d.store(ctx, dir.AllChanges(), changes.Base, changes.Commit)
 	if err != nil {
@@ -51,19 +53,38 @@ func (j Job) WriteDiffs(ctx context.Context, dir rundir.Dir, changes *task.Workt
 	return err
 }
 
-// differ compares commits in an empty work tree with no index. Git then finds none of the card's attributes,
-// which could have it call any file binary and show none of its changes.
+// differ compares the commits of a repository.
 type differ struct {
-	repo    runner
+	// repo has an empty work tree and no index, so it finds none of the card's attributes.
+	repo runner
+	// plain has only the repository's objects. Anyone's attributes or settings could have git call any file binary,
+	// and show none of its changes.
+	plain   runner
 	scratch string
 	// base is the commit that has all that the branch has of the base and the parents.
 	base string
 }
 
-func newDiffer(repo runner, scratch, base string) differ {
-	repo.dir = scratch
-	repo = repo.with("GIT_WORK_TREE="+scratch, "GIT_INDEX_FILE="+filepath.Join(scratch, "absent"))
-	return differ{repo: repo, scratch: scratch, base: base}
+// headingPatterns match the lines that git may repeat above a hunk. It cuts them at 80 bytes, and part of a secret
+// would not be masked, so of a longer line only the start of a declaration is taken.
+const headingPatterns = `^[A-Za-z$_].{0,79}$` + "\n" + `^[A-Za-z$_].{0,78}\(`
+
+func newDiffer(ctx context.Context, git Git, repository, scratch, base string) (differ, error) {
+	repo := git.at(scratch).with("GIT_DIR="+repository, "GIT_WORK_TREE="+scratch,
+		"GIT_INDEX_FILE="+filepath.Join(scratch, "absent"))
+	format, err := repo.output(ctx, "rev-parse", "--show-object-format")
+	if err != nil {
+		return differ{}, err
+	}
+	plain := git.at(scratch).with("GIT_DIR="+filepath.Join(scratch, "plain.git"),
+		"GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1")
+	if err := plain.run(ctx, "init", "--bare", "--template=", "--object-format="+format); err != nil {
+		return differ{}, err
+	}
+	plain = plain.with("GIT_OBJECT_DIRECTORY="+filepath.Join(repository, "objects")).
+		set("core.attributesFile", "/dev/null").
+		set("diff.default.xfuncname", headingPatterns)
+	return differ{repo: repo, plain: plain, scratch: scratch, base: base}, nil
 }
 
 // store writes the diff between two trees or commits to a patch.
@@ -81,26 +102,27 @@ func (d differ) store(ctx context.Context, patch rundir.Patch, from, to string) 
 	return index, patch.Write(text, index)
 }
 
-// compare uses diff-tree, whose format none of the user's settings for git diff changes.
+// compare writes a masked patch.
 func (d differ) compare(ctx context.Context, out io.Writer, from, to string) error {
-	masked := withTheirLines(d.repo.git.Secrets).Writer(out)
-	err := d.repo.stream(ctx, masked, "diff-tree", "-r", "--patch", "--find-renames", "--abbrev",
-		"--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "--end-of-options", from, to, "--")
+	trees := []string{"-r", "--no-ext-diff", "--no-textconv", "--end-of-options", from, to, "--"}
+	// This has a partial clone fetch the files that it lacks, which takes the repository's own settings.
+	if err := d.repo.run(ctx, append([]string{"diff-tree", "--shortstat"}, trees...)...); err != nil {
+		return err
+	}
+	masked := lineByLine(d.repo.git.Secrets).Writer(out)
+	patch := append([]string{"diff-tree", "--patch", "--find-renames", "--abbrev"}, trees...)
+	err := d.plain.stream(ctx, masked, patch...)
 	return errors.Join(err, masked.Flush())
 }
 
-// withTheirLines adds each line of a secret that has several, such as a private key. A patch puts a sign before
-// every line, so the whole secret would never be found in it.
-func withTheirLines(secrets secret.Set) secret.Set {
+// lineByLine splits each secret that has line breaks, such as a private key, into its lines. A patch puts a sign before
+// every line, so the whole secret would not be found in it, and to mask a line break would join two lines.
+func lineByLine(secrets secret.Set) secret.Set {
 	var lines []string
 	for _, value := range secrets {
-		if strings.Contains(value, "\n") {
-			lines = append(lines, strings.FieldsFunc(value, func(r rune) bool { return r == '\n' || r == '\r' })...)
-		}
+		lines = append(lines, strings.FieldsFunc(value, func(r rune) bool { return r == '\n' || r == '\r' })...)
 	}
-	all := slices.Concat(secrets, secret.NewSet(lines...))
-	slices.SortStableFunc(all, func(a, b string) int { return len(b) - len(a) })
-	return all
+	return secret.NewSet(lines...)
 }
 
 // markGenerated asks the base which files are generated, so that a card cannot fold its own changes away.

@@ -173,3 +173,63 @@ func TestTheDiffSinceAReviewLeavesOutWhatTheBaseBrought(t *testing.T) {
 		}
 	}
 }
+
+func TestNoSettingOfGitsHidesAFilesLines(t *testing.T) {
+	for _, script := range []string{
+		"mkdir -p .git/info; echo '* -diff' > .git/info/attributes",
+		`echo '* -diff' > .git/rules; git config core.attributesFile "$PWD/.git/rules"`,
+		"git config core.bigFileThreshold 1",
+		"git config diff.default.binary true",
+	} {
+		repo := newRepository(t)
+		base := repo.head()
+		repo.commit("main.go", "package main\n")
+		repo.sh(script)
+
+		stored := repo.writeDiffs(base, "")
+		files, _ := stored.files(stored.AllChanges())
+		wantEqual(t, "the files after "+script, files, []string{"main.go +1 -0 new"})
+	}
+}
+
+func TestADiffFetchesWhatAPartialCloneLacks(t *testing.T) {
+	origin := newRepository(t)
+	base := origin.head()
+	origin.commit("notes.txt", "edited\n")
+	origin.git("config", "uploadpack.allowFilter", "true")
+	clone := origin
+	clone.Path = filepath.Join(t.TempDir(), "clone")
+	origin.git("clone", "--filter=blob:none", "file://"+origin.Path, clone.Path)
+
+	stored := clone.writeDiffs(base, "")
+	files, _ := stored.files(stored.AllChanges())
+	wantEqual(t, "the files", files, []string{"notes.txt +1 -3"})
+}
+
+func TestASecretThatEndsItsLineHidesNoFile(t *testing.T) {
+	repo := newRepository(t)
+	base := repo.head()
+	repo.write("a.txt", "HUSH-token\n")
+	repo.commit("b.txt", "b\n")
+
+	stored := repo.writeDiffs(base, "", "HUSH-token\n")
+	files, text := stored.files(stored.AllChanges())
+	wantEqual(t, "the files", files, []string{"a.txt +1 -0 new", "b.txt +1 -0 new"})
+	wantEqual(t, "whether the patch has a secret", strings.Contains(text, "HUSH"), false)
+}
+
+func TestAHunksHeadingHasNoPartOfASecret(t *testing.T) {
+	repo := newRepository(t)
+	token := strings.Repeat("HUSH", 25)
+	const gap = "\n\n\n\n\n\n\n\n"
+	before := "TOKEN=" + token + gap + " old" + gap + "func short() {" + gap + " old" + gap +
+		"func long(" + strings.Repeat("a, ", 30) + ") {" + gap + " old\n"
+	base := repo.commit("a.txt", before)
+	repo.commit("a.txt", strings.ReplaceAll(before, "old", "new"))
+
+	stored := repo.writeDiffs(base, "", token)
+	_, text := stored.files(stored.AllChanges())
+	for part, want := range map[string]bool{"HUSH": false, "@@ func short() {\n": true, "@@ func long(": true} {
+		wantEqual(t, "whether the patch has "+part, strings.Contains(text, part), want)
+	}
+}

@@ -31,7 +31,7 @@ func (g Git) QuoteLine(ctx context.Context, repository, commit, path string, lin
 	if finder.found == nil {
 		return "", fault.New(fault.Invalid, "%s has no line %d", text.Quote(path), line)
 	}
-	quoted := withTheirLines(g.Secrets).Mask(strings.TrimRight(string(finder.found), "\r\n"))
+	quoted := lineByLine(g.Secrets).Mask(strings.TrimRight(string(finder.found), "\r\n"))
 	return text.Truncate(strings.ToValidUTF8(quoted, "\uFFFD"), maxQuotedCharacters), nil
 }
 
