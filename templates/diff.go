@@ -57,7 +57,7 @@ type DiffView struct {
 // Page returns the positions in the index of the files on this page, and how many files match the filter.
 func (v DiffView) Page() (positions []int, matches int) {
 	for i, file := range v.Index.Files {
-		if !strings.Contains(file.Path, v.Filter) {
+		if !strings.Contains(file.Path, v.Filter) && !strings.Contains(file.OldPath, v.Filter) {
 			continue
 		}
 		if matches >= v.First && len(positions) < filesPerPage {
@@ -81,6 +81,13 @@ func (v DiffView) describe() string {
 		changes.Insertions, changes.Deletions = v.Index.Totals()
 	}
 	return changes.Describe()
+}
+
+func (v DiffView) downloadLabel() string {
+	if v.Scope == SinceReview {
+		return "Download all changes"
+	}
+	return "Download"
 }
 
 func (v DiffView) describePage(shown, matches int) string {

@@ -39,10 +39,21 @@ func LineComments(sent []task.Comment, drafts store.DraftList) []LineComment {
 	return comments
 }
 
+// currentComments returns the sent comments on the lines of a card's work as it stands.
+func (v CardView) currentComments() []task.Comment {
+	var comments []task.Comment
+	for _, c := range v.Comments {
+		if v.Changes != nil && c.Line.Path != "" && c.Line.Commit == v.Changes.Commit {
+			comments = append(comments, c)
+		}
+	}
+	return comments
+}
+
 func (d Diff) commentsOn(file diff.File) []LineComment {
 	var comments []LineComment
 	for _, comment := range d.Comments {
-		if diff.DisplayPath(comment.Line.Path) == file.Path {
+		if diff.DisplayPath(comment.Line.Path) == file.PathOn(comment.Line.Old) {
 			comments = append(comments, comment)
 		}
 	}

@@ -54,48 +54,62 @@ func (v CardView) workStep() indicator {
 	return v.currentStep("Work")
 }
 
-// checkStep is green only if the check has passed on the worker's latest run.
+// checkStep is green only if the check has passed on the work as it stands.
 func (v CardView) checkStep() indicator {
-	if !v.isPastWork() && len(v.Profile.Check) > 0 {
+	run := v.lastWorkRun()
+	isUnchecked := !v.isPastWork() || (run.Changes != nil && v.Changes != nil && run.Changes.Commit != v.Changes.Commit)
+	failed := indicator{amber, "▲", "Check failed"}
+	switch {
+	case v.Status.NeedsPerson() && v.Stage == task.StageLand && v.LastOutcome == task.CheckFailed:
+		return failed
+	case isUnchecked && len(v.Profile.Check) > 0:
 		return v.laterStep("Check")
+	case isUnchecked || run.Check == nil:
+		return indicator{}
+	case run.Check.Passed:
+		return doneStep("Check")
+	default:
+		return failed
 	}
-	for _, run := range slices.Backward(v.Runs) {
-		switch {
-		case run.Stage.PastWork():
-			continue
-		case run.Check == nil || !v.isPastWork():
-			return indicator{}
-		case run.Check.Passed:
-			return doneStep("Check")
-		default:
-			return indicator{amber, "▲", "Check failed"}
-		}
-	}
-	return indicator{}
 }
 
+// lastWorkRun returns the zero run if the card's worker has had none.
+func (v CardView) lastWorkRun() task.Run {
+	for _, run := range slices.Backward(v.Runs) {
+		if !run.Stage.PastWork() {
+			return run
+		}
+	}
+	return task.Run{}
+}
+
+// reviewerStep and personStep show no approval while the card is back at work, because new work is reviewed again.
 func (v CardView) reviewerStep() indicator {
 	switch review := v.Review; {
+	case !v.isPastWork() && v.Profile.Reviewer != "":
+		return v.laterStep("Review by " + v.Profile.Reviewer)
+	case !v.isPastWork():
+		return indicator{}
 	case v.Stage == task.StageReview && v.Task.Queue != "" && v.Status != task.Done:
 		return v.currentStep("Review by " + v.Task.Queue)
 	case review.Verdict == task.Approved:
 		return doneStep("Approved by " + review.Reviewer)
-	case review.Verdict == task.ChangesRequested && v.isPastWork():
+	case review.Verdict == task.ChangesRequested:
 		return indicator{amber, "▲", review.Reviewer + " wants changes"}
-	case v.Profile.Reviewer != "" && !v.isPastWork():
-		return v.laterStep("Review by " + v.Profile.Reviewer)
 	default:
 		return indicator{}
 	}
 }
 
 func (v CardView) personStep() indicator {
+	review := v.Review
+	needsPerson := review.NeedsPerson || review.ApprovedBy != "" || v.Profile.Review == task.ReviewAlways
 	switch {
 	case v.Status == task.Review:
 		return indicator{blue, "◆", "You"}
-	case v.Review.ApprovedBy != "":
-		return doneStep("Approved by " + v.Review.ApprovedBy)
-	case v.Stage != task.StageLand && (v.Review.NeedsPerson || v.Profile.Review == task.ReviewAlways):
+	case review.ApprovedBy != "" && v.isPastWork():
+		return doneStep("Approved by " + review.ApprovedBy)
+	case needsPerson && v.Stage != task.StageLand:
 		return v.laterStep("You")
 	default:
 		return indicator{}

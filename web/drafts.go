@@ -27,12 +27,9 @@ func (s *server) addDraft(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	line := task.LineRef{
-		Path:   d.Index.Files[id.File].Path,
-		Number: number,
-		Old:    r.PostForm.Has(templates.OldSideField),
-		Commit: d.Run.Changes.Commit,
-	}
+	old := r.PostForm.Has(templates.OldSideField)
+	line := task.LineRef{Path: d.Index.Files[id.File].PathOn(old), Number: number, Old: old}
+	line.Commit = d.Run.Changes.Commit
 	line.Quote, err = quoteLine(fileText, line)
 	if err != nil {
 		return err

@@ -98,10 +98,20 @@ func TestACardThatWaitsInAPullRequestLinksToItAndCanBeSentBack(t *testing.T) {
 	for _, path := range []string{"/", page} {
 		f.send("GET "+path, "").want(200, "Landing", `href="`+pr.URL+`"`, "request #12")
 	}
+	f.api("GET "+page, "").want(200, `"pull_request":{"number":12,"url":"`+pr.URL+`"}`, `"reason":"pull_request"`)
 
 	f.addDraft(run, "line=7&body=One+more").want(303)
 	f.press(page, page+"/review", "").want(303)
 	if card := f.details(page); card.Stage != task.StageWork || len(card.Comments) != 1 {
 		t.Errorf("the card is at the stage %s, with %+v", card.Stage, card.Comments)
 	}
+}
+
+func TestAPullRequestsLinkRunsNoScript(t *testing.T) {
+	f := newReviewFixture(t, task.LandMerge)
+	page, _ := f.createReview("Round", patchOf("a.py", "x"))
+	f.press(page, page+"/review", "verb=approve").want(303)
+	pr := task.PullRequest{Pushed: "abc", Number: 12, URL: "javascript:alert(1)"}
+	f.finishLanding(task.GitResult{Outcome: task.Pushed, PullRequest: pr})
+	f.send("GET "+page, "").want(200, "request #12").wantNone(`href="javascript`)
 }

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -74,25 +73,18 @@ func (s *server) explainIfChanged(r *http.Request, seen seenCard, conflict error
 	return s.explainConflict(r.Context(), seen.id, conflict)
 }
 
-// requestChanges sends exactly the drafts that the page showed. The number of a line in an earlier version of the work
-// would mislead, so such a draft becomes a part of the reason, with its quote.
+// requestChanges sends exactly the drafts that the page showed.
 func requestChanges(form url.Values, drafts store.DraftList) task.Action {
 	return func(c *task.Change) error {
 		if drafts.Seen() != form.Get(stream.SeenField) {
 			return fault.New(fault.Conflict,
 				"nothing was done, as your comments have changed since the page showed them: look, and press again")
 		}
-		reason := form.Get("reason")
 		var comments []task.LineComment
 		for _, draft := range drafts {
-			if c.Task.Changes != nil && draft.Line.Commit == c.Task.Changes.Commit {
-				comments = append(comments, draft.LineComment)
-			} else {
-				const format = "\n\nOn %s in an earlier version:\n> %s\n%s"
-				reason += fmt.Sprintf(format, draft.Line, draft.Line.Quote, draft.Body)
-			}
+			comments = append(comments, draft.LineComment)
 		}
-		return task.RequestChanges(strings.TrimSpace(reason), comments...)(c)
+		return task.RequestChanges(form.Get("reason"), comments...)(c)
 	}
 }
 
@@ -124,8 +116,8 @@ func (s *server) resolveConflicts(w http.ResponseWriter, r *http.Request) error 
 				choices[conflict.Path] = task.Side(side)
 			}
 		}
-		if len(choices) == 0 && c.Task.AwaitsResolution() && c.Task.Status == task.Blocked {
-			return task.Unblock("")(c) // Every file is left to the worker.
+		if len(choices) == 0 && c.Task.AwaitsResolution() {
+			return task.Promote("The conflicts are left to the worker.")(c)
 		}
 		return task.Resolve(choices)(c)
 	}

@@ -67,9 +67,8 @@ func TestADraftOnEarlierWorkGoesOutWithItsQuoteAndLeavesWithItsCard(t *testing.T
 
 	f.send("GET "+page, "").want(200, "on an earlier version", "old code").wantNone(`<div class="line-comment`)
 	f.press(page, page+"/review", "").want(303)
-	if last := f.details(page).Comments[1]; last.Body != "On a.py:7 in an earlier version:\n> old code\nStill wrong" {
-		t.Errorf("the worker gets %+v", last)
-	}
+	f.api("GET "+page+"/context", "").
+		want(200, "On line 7 of a.py, in an earlier version of the work:\\n\\n```\\nold code\\n```\\n\\nStill wrong")
 
 	f.addDraft(second, "line=7&body=Left+behind").want(303)
 	f.api("POST "+page+"/archive", "").want(200)
@@ -106,4 +105,65 @@ func TestADecisionLeadsToTheNextReview(t *testing.T) {
 			t.Errorf("approving card %d leads to %s, want card %d of %q", step[0], next, step[1], pages)
 		}
 	}
+}
+
+func TestACommentOnARenamedFilesOldLineHasItsOldName(t *testing.T) {
+	f := newReviewFixture(t, task.LandMerge)
+	const patch = "diff --git a/cart.py b/basket.py\nrename from cart.py\nrename to basket.py\n@@ -7 +7 @@\n-a\n+b\n"
+	page, run := f.createReview("Rename", patch)
+	f.addDraft(run, "line=7&old=on&body=Keep+this").want(303)
+	f.press(page, page+"/review", "").want(303)
+	if line := f.details(page).Comments[0].Line; line.Path != "cart.py" {
+		t.Errorf("the worker is sent to %+v", line)
+	}
+	sent := f.send("GET "+page, "").want(200, `<div class="line-comment`)
+	f.send("GET "+sent.linkURL("cart.py:7, before the change"), "").want(200, "Keep this").wantNone("No file matches")
+}
+
+func TestLongDraftsOnEarlierWorkCanAllBeSent(t *testing.T) {
+	f := newReviewFixture(t, task.LandMerge)
+	page, first := f.createReview("Round", patchOf("a.py", "old code"))
+	for _, letter := range []string{"a", "b"} {
+		f.addDraft(first, "line=7&body="+strings.Repeat(letter, 40_000)).want(303)
+	}
+	f.api("POST "+page+"/request-changes", `{"reason": "Again"}`).want(200)
+	f.finishWork(patchOf("a.py", "new code"))
+	f.press(page, page+"/review", "").want(303)
+}
+
+func TestAReviewListsTheCommentsOnItsCommitWhereverTheirLinesAre(t *testing.T) {
+	f := newReviewFixture(t, task.LandMerge)
+	page, run := f.createReview("Round", patchOf("a.py", "x"))
+	commit := f.details(page).Changes.Commit
+	comment := func(c *task.Change) error {
+		for body, at := range map[string]string{"Still open": commit, "Dealt with": "earlier"} {
+			line := task.LineRef{Path: "untouched.py", Number: 1, Commit: at}
+			if err := task.AddComment(body)(c); err != nil {
+				return err
+			}
+			c.Comments[len(c.Comments)-1].Line = line
+		}
+		return nil
+	}
+	must(f.store.Tasks.Apply(t.Context(), run.TaskID, "critic", comment))(t)
+
+	panel := f.send("GET "+page, "").want(200)
+	panel.body = panel.findFirst(`(?s)id="standing"(.*?)id="diff"`)
+	panel.want(200, "1 comment on this version", "untouched.py:1", "Still open").wantNone("Dealt with")
+}
+
+func TestApprovingAChildIsNoReviewOfItsParent(t *testing.T) {
+	f := newReviewFixture(t, task.LandNone)
+	page, _ := f.createReview("Round", patchOf("read.py", "x"))
+	f.signedInAs(f.createToken("otto", "operator")).press(page, page+"/review", "reason=More").want(303)
+	second := f.finishWork(patchOf("fresh.py", "y") + patchOf("read.py", "x"))
+	f.storePatch(f.home.RunDir(second).SinceReview(), patchOf("fresh.py", "y"))
+
+	child := task.Task{State: task.State{Review: task.ReviewState{ApprovedBy: "admin"}}}
+	finishAndLand := func(c *task.Change) error {
+		c.Task.CompletedAt = c.Now
+		return task.LandBefore(child)(c)
+	}
+	must(f.store.Tasks.Apply(t.Context(), second.TaskID, "admin", finishAndLand))(t)
+	f.send("GET "+page, "").want(200, "Approve and land", "read.py").wantNone("Since your last review")
 }

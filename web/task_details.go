@@ -74,12 +74,17 @@ func (s *server) cardDiff(r *http.Request, card templates.CardView) templates.Di
 	return view
 }
 
-// lastReviewer returns the person who last approved a card's work or sent it back, or "".
+// lastReviewer returns the person who last approved a card's work or sent it back, or "" if that is not known.
 func lastReviewer(card templates.CardView) string {
-	decisions := []task.EventKind{task.EventApproved, task.EventChangesRequested, task.EventLandRequested}
 	for _, e := range slices.Backward(card.Events) {
-		if e.Stream == stream.Board && e.RunID == 0 && slices.Contains(decisions, task.EventKind(e.Kind)) {
+		if e.Stream != stream.Board || e.RunID != 0 {
+			continue
+		}
+		switch task.EventKind(e.Kind) {
+		case task.EventApproved, task.EventChangesRequested:
 			return e.Actor
+		case task.EventLandRequested:
+			return "" // Its actor may only have approved a child of the card.
 		}
 	}
 	return ""

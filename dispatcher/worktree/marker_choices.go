@@ -2,7 +2,6 @@ package worktree
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"andon/internal/task"
@@ -56,19 +55,9 @@ func (c *card) applyChoices(ctx context.Context) ([]task.Conflict, error) {
 
 // keepSide removes this card's markers from a text, with the lines of the side that was not chosen.
 func (j Job) keepSide(content string, keep task.Side) string {
-	marker := regexp.MustCompile(j.markerPattern())
 	var kept strings.Builder
-	var side task.Side
-	var divider string
-	for line := range strings.Lines(content) {
-		switch isMarker := marker.MatchString(line); {
-		case isMarker && line[0] == '<':
-			side, divider = task.CardSide, strings.Repeat("=", strings.IndexByte(line, ' '))
-		case isMarker:
-			side = ""
-		case side == task.CardSide && strings.TrimRight(line, "\r\n") == divider:
-			side = task.BaseSide
-		case side == "" || side == keep:
+	for side, line := range j.linesBySide(content) {
+		if side == "" || side == keep {
 			kept.WriteString(line)
 		}
 	}

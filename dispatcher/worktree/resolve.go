@@ -25,6 +25,11 @@ func (c *card) resolve(ctx context.Context, ours, theirs, with string, mark bool
 			Path: c.showPath(clash.path), With: with, HasMarkers: marked != "", Versions: clash.versions(),
 		}
 		conflict.Keep = c.choiceFor(conflict)
+		conflict.Lacking = clash.lacking()
+		if conflict.HasMarkers && len(conflicts) < maxQuotedConflicts {
+			conflict.CardLines = c.quoteSide(marked, task.CardSide)
+			conflict.BaseLines = c.quoteSide(marked, task.BaseSide)
+		}
 		conflicts = append(conflicts, conflict)
 
 		var resolution []entry

@@ -57,9 +57,12 @@ func (x Index) Totals() (added, removed int) {
 	return added, removed
 }
 
-// Find returns the position of the file with a path, or -1.
-func (x Index) Find(path string) int {
-	return slices.IndexFunc(x.Files, func(f File) bool { return f.Path == path })
+// PathOn returns the file's name before the change if old is true, and otherwise after it.
+func (f File) PathOn(old bool) string {
+	if old && f.OldPath != "" {
+		return f.OldPath
+	}
+	return f.Path
 }
 
 // modeNames has the modes that are worth a word. An ordinary file has none.

@@ -29,14 +29,18 @@ func runEntry(r task.Run) string {
 	return entry
 }
 
-func commentEntry(c task.Comment) string {
+// commentEntry takes the card's work as it stands, which may be nil.
+func commentEntry(c task.Comment, work *task.WorktreeChanges) string {
 	entry := fmt.Sprintf("### %s, %s\n\n", c.Author, c.CreatedAt.UTC().Format(time.RFC3339))
 	if line := c.Line; line.Path != "" {
-		when := "as it was at that time"
-		if line.Old {
-			when = "as it was before this card changed it"
+		var when string
+		switch {
+		case line.Old:
+			when = ", as it was before one of this card's changes"
+		case work == nil || line.Commit != work.Commit:
+			when = ", in an earlier version of the work"
 		}
-		entry += fmt.Sprintf("On line %d of %s, %s:\n\n", line.Number, diff.DisplayPath(line.Path), when)
+		entry += fmt.Sprintf("On line %d of %s%s:\n\n", line.Number, diff.DisplayPath(line.Path), when)
 		entry += fenced("", line.Quote) + "\n"
 	}
 	return entry + c.Body + "\n"

@@ -112,9 +112,10 @@ func CutEntries(h task.History) string {
 
 func historySections(h task.History) []section {
 	closedRuns := slices.DeleteFunc(slices.Clone(h.Runs), task.Run.Open)
+	comments := entries(h.Comments, func(c task.Comment) string { return commentEntry(c, h.Changes) })
 	return []section{
 		{"Earlier attempts", entries(closedRuns, runEntry), h.Omitted.Runs},
-		{"Comments", entries(h.Comments, commentEntry), h.Omitted.Comments},
+		{"Comments", comments, h.Omitted.Comments},
 		{"Results of parent cards", entries(h.Parents, parentEntry), 0},
 	}
 }

@@ -72,7 +72,8 @@ func TestEveryEntryIsWholeInTheContextOrAmongTheCutOnes(t *testing.T) {
 		h.Comments = append(h.Comments, task.Comment{Author: string(id), Body: words})
 	}
 	all := Build(h, task.DefaultPolicy()) + CutEntries(h)
-	for _, entry := range append(entries(h.Parents, parentEntry), entries(h.Comments, commentEntry)...) {
+	comments := entries(h.Comments, func(c task.Comment) string { return commentEntry(c, nil) })
+	for _, entry := range append(entries(h.Parents, parentEntry), comments...) {
 		if n := strings.Count(all, entry); n != 1 {
 			t.Errorf("%.60q is there %d times", entry, n)
 		}

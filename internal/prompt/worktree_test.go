@@ -46,13 +46,15 @@ func TestAWorkerIsToldWhyALandingCameBackUntilItHasFixedThat(t *testing.T) {
 
 func TestACommentOnALineComesWithItsCode(t *testing.T) {
 	h := inWorktree()
+	h.Changes = &task.WorktreeChanges{Commit: "c0ffee"}
 	h.Comments = []task.Comment{
-		{Body: "Close this", Line: task.LineRef{Path: "README.md", Number: 7, Quote: "```sh"}},
+		{Body: "Close this", Line: task.LineRef{Path: "README.md", Number: 7, Quote: "```sh", Commit: "c0ffee"}},
 		{Body: "Keep this", Line: task.LineRef{Path: "tax.go", Number: 3, Old: true, Quote: "check(rate)"}},
 	}
 	wantParts(t, Build(h, task.DefaultPolicy()), map[string]bool{
-		"line 7 of README.md, as it was at that time:\n\n````\n```sh\n````\n\nClose this":                true,
-		"line 3 of tax.go, as it was before this card changed it:\n\n```\ncheck(rate)\n```\n\nKeep this": true,
+		"line 7 of README.md:\n\n````\n```sh\n````\n\nClose this": true,
+
+		"line 3 of tax.go, as it was before one of this card's changes:\n\n```\ncheck(rate)\n```\n\nKeep this": true,
 	})
 }
 

@@ -20,6 +20,11 @@ type Conflict struct {
 	Versions string `json:"versions"`
 	// Keep is the side that a person has chosen, if any.
 	Keep Side `json:"keep,omitempty"`
+	// CardLines and BaseLines are the start of each side's lines that conflict. Of many files, only the first have them.
+	CardLines string `json:"card_lines,omitempty"`
+	BaseLines string `json:"base_lines,omitempty"`
+	// Lacking is the side that has no file at the path, if just one has none.
+	Lacking Side `json:"lacking,omitempty"`
 }
 
 // Side is one side of a conflict.
