@@ -91,11 +91,15 @@ func (d *Dispatcher) jobToFinish(ctx context.Context, run task.Run, exit task.Ex
 	git := d.gitFor(history.Card)
 	if specErr == nil {
 		git = launched
-		history.Changes = &task.WorktreeChanges{Worktree: spec.Workspace, Base: spec.StartCommit}
 	}
 	job, err := d.gitJob(ctx, d.store.Policy(), history, dir, git)
 	if job == nil {
 		return worktree.Job{Git: git}, false, err
+	}
+	if specErr == nil {
+		// The work is where the run took place, even if the card's settings have been edited since.
+		job.Worktree = d.home.WorktreeNamedLike(spec.Workspace)
+		job.Previous = &task.WorktreeChanges{Worktree: spec.Workspace, Base: spec.StartCommit}
 	}
 	return worktree.Job{GitJob: *job, Git: git}, true, nil
 }

@@ -89,7 +89,8 @@ func TestAClosedRunKeepsOnlyWhatHasContent(t *testing.T) {
 		{"shell", "true", nil, []string{"context.md"}},
 		{"agent", "echo hi; andon worker complete --summary ok", nil, []string{"context.md", "log"}},
 		{"shell", "touch result", nil, []string{"context.md", "result"}},
-		{"shell", "true", []string{"--workspace", s.createRepository("shop")}, []string{"context.md"}},
+		// The log of a run in a worktree has its checkout.
+		{"shell", "true", []string{"--workspace", s.createRepository("shop")}, []string{"context.md", "log"}},
 	} {
 		id := s.createCard(c.profile, c.script, c.flags...)
 		s.waitForCard(id, task.Done, task.Completed)

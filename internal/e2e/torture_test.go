@@ -77,7 +77,9 @@ func TestTorture(t *testing.T) {
 		if serverKills > kills+100 {
 			t.Fatal("no run was ever under way to be killed")
 		}
-		time.Sleep(time.Duration(rng.IntN(500)) * time.Millisecond)
+		// On a busy machine a card's work takes longer to commit than a server lives, so the extra servers live longer.
+		extra := max(0, serverKills-kills)
+		time.Sleep(time.Duration(rng.IntN(500)+200*extra) * time.Millisecond)
 		if serverKills%killsPerOutage == killsPerOutage/5 {
 			tt.longOutage()
 			continue

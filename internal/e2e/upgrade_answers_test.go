@@ -28,6 +28,15 @@ var reworded = strings.NewReplacer(slices.Concat(splitCauses, []string{
 	// The recorded board is paused, so the card of this trial cannot start.
 	"andon retry 7fc3b79478fd --all", "andon resume",
 	"if it gets done", "if it gets done; it cannot start: the board was paused by ops",
+	// A worker no longer has to commit.
+	`is a git worktree on the branch prices, with the work of any earlier attempts.
+Commit there if you can. Do not merge, push or switch branches.
+`, `is in a git worktree on the branch prices. It has the work of this card's parents and of any
+earlier attempts. Andon commits what you leave there, except for ignored files, so delete what does not belong in the
+work. You need not commit. Do not merge, rebase, push or switch branches.
+
+Your summary describes this card's work from then on, so cover all of it, and not only this attempt.
+`,
 })...)
 
 // recordedCall is a request to the API, with the answer that the release gave.

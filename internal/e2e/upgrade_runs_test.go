@@ -126,9 +126,12 @@ func TestUpgradeAdoptsALiveKeeper(t *testing.T) {
 		id := b.id("Still working")
 		keeper := b.keepers["Still working"]
 		workspace := keeper.spec().Workspace
-		noError(t, os.MkdirAll(workspace, 0o700))
+		// The recording has no repository, so the card is given one in which the run has its worktree.
+		shop := b.createRepository("shop")
+		b.git("shop", "worktree", "add", "-b", "andon/"+id, workspace)
 		noError(t, os.WriteFile(workspace+"/result.txt", []byte("12 rows\n"), 0o600))
 		b.upgrade()
+		b.andon("edit", id, "--workspace", shop)
 		b.andon("resume")
 
 		keeper.worker("complete", "--summary", "Signed in with not-a-real-password", "--artifact", "result.txt")
@@ -141,6 +144,7 @@ func TestUpgradeAdoptsALiveKeeper(t *testing.T) {
 		wantContains(t, shown, "Signed in with", "result.txt")
 		wantNotContains(t, shown, "not-a-real-password")
 		wantContains(t, b.andon("log", id), "working")
+		wantContains(t, b.git("shop", "show", "andon/"+id+":result.txt"), "12 rows")
 	})
 }
 

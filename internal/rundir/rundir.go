@@ -86,7 +86,7 @@ type Spec struct {
 	// Git is set if the run has a worktree.
 	Git *task.GitJob `json:"git,omitempty"`
 	// StartCommit is set instead if the first release launched the run. It is the commit that the card started from.
-	StartCommit string `json:"base,omitempty"`
+	StartCommit string `json:"base"`
 }
 
 // AgentLaunch is what a keeper needs to build a coding agent's command line.
