@@ -8,13 +8,24 @@ import (
 	"andon/internal/task"
 )
 
+// verifyApproval ends the landing unless the card's branch is as it was approved.
+func (l *landing) verifyApproval(ctx context.Context, base string) (task.GitResult, error) {
+	markers, err := l.markers(ctx)
+	if len(markers) > 0 || err != nil {
+		return merged{Conflicts: markers, Marked: true}.result(l.base), err
+	}
+	if l.Approved == "" {
+		return task.GitResult{}, nil
+	}
+	if approved, err := l.asApproved(ctx, base); approved || err != nil {
+		return task.GitResult{}, err
+	}
+	return needsReview("its branch has changed since %s was approved", task.ShortCommit(l.Approved)), nil
+}
+
 // findEarlierLanding ends the landing if the base already has the approved commit.
 func (l *landing) findEarlierLanding(ctx context.Context, base string) (task.GitResult, error) {
-	work, err := l.repo().commitOf(ctx, l.work)
-	if work == "" || err != nil {
-		return task.GitResult{}, err // If the branch was rewritten and git has dropped the commit, it needs a review.
-	}
-	commit, landed, err := l.findLanding(ctx, base, work)
+	commit, landed, err := l.findLanding(ctx, base, l.work)
 	if !landed || err != nil {
 		return task.GitResult{}, err
 	}
@@ -22,18 +33,8 @@ func (l *landing) findEarlierLanding(ctx context.Context, base string) (task.Git
 	return task.GitResult{Outcome: task.Landed, Commit: commit}, nil
 }
 
-// verifyApproval ends the landing unless all that would land is what was approved.
-func (l *landing) verifyApproval(ctx context.Context, base string) (task.GitResult, error) {
-	markers, err := l.markers(ctx)
-	if len(markers) > 0 || err != nil {
-		return merged{Conflicts: markers, Marked: true}.result(l.base), err
-	}
-	if l.Approved != "" {
-		approved, err := l.asApproved(ctx, base)
-		if !approved || err != nil {
-			return needsReview("its branch has changed since %s was approved", task.ShortCommit(l.Approved)), err
-		}
-	}
+// refuseUnseenWork ends a merge that would bring the base more than the card's diff showed. A forge shows it all.
+func (l *landing) refuseUnseenWork(ctx context.Context, base string) (task.GitResult, error) {
 	if l.byPullRequest() || l.Previous == nil {
 		return task.GitResult{}, nil
 	}
@@ -109,7 +110,7 @@ func (l *landing) runCheck(ctx context.Context, base string) (task.GitResult, er
 		return task.GitResult{}, nil
 	}
 	l.say("checking the card together with %s", l.base)
-	result, err := l.check(ctx)
+	result, err := l.checkMerged(ctx)
 	if result, err = countSetupAsCheck(ctx, result, err); err != nil {
 		return task.GitResult{}, err
 	}
@@ -127,6 +128,15 @@ func (l *landing) runCheck(ctx context.Context, base string) (task.GitResult, er
 	state := refState(baseRef(l.LandMode, l.Forge, l.base), base)
 	trouble := task.BaseTrouble{Kind: task.BaseFailsCheck, Evidence: alone.Error, State: state}
 	return task.GitResult{}, &troubleError{trouble}
+}
+
+// checkMerged runs the check on the card's tip. The card's own worktree was set up for the files that it had at first,
+// so a profile that has a setup gets a new one.
+func (l *landing) checkMerged(ctx context.Context) (task.CheckResult, error) {
+	if l.HasSetup {
+		return l.checkAt(ctx, l.tip)
+	}
+	return l.check(ctx)
 }
 
 // countSetupAsCheck turns a failed setup into a failed check, because the files are as likely to be at fault.

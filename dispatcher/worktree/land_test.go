@@ -256,3 +256,29 @@ type stoppedCheck struct{ *shellCommands }
 func (stoppedCheck) Check(string) (task.CheckResult, error) {
 	return task.CheckResult{}, errors.New("stopped")
 }
+
+func TestAnEditIsReviewedEvenIfTheApprovedCommitIsInTheBase(t *testing.T) {
+	repo := newRepository(t)
+	card := repo.approved("t_1", "true")
+	card.sh("echo by hand > cart.txt")
+	card.landNothing(task.ReviewRequested)
+	card.approve().land(task.Landed)
+	wantEqual(t, "the file", repo.sh("cat cart.txt"), "by hand")
+}
+
+func TestTheMergedTreeIsCheckedWithItsOwnDependencies(t *testing.T) {
+	repo := newRepository(t)
+	repo.commit(".gitignore", "installed\n")
+	repo.commit("dependencies", "old\n")
+	approvedToUse := func(id task.ID, library string) *testCard {
+		card := repo.newCard(id).withSetup("cp dependencies installed")
+		card.run("echo " + library + " > " + string(id) + ".imports")
+		card.commands.check = `test -z "$(cat *.imports | grep -vxf installed)"`
+		return card.approve()
+	}
+	usesOld, usesNothing := approvedToUse("t_1", "old"), approvedToUse("t_2", "")
+	repo.commit("dependencies", "new\n")
+	usesOld.landNothing(task.CheckFailed)
+	repo.commit("main.imports", "new\n")
+	usesNothing.land(task.Landed)
+}
