@@ -30,7 +30,19 @@ const maxClaims = 64
 
 // Claim opens a run for each card that may start now.
 func (rs Runs) Claim(ctx context.Context) (Claims, error) {
-	return write(ctx, rs.s, (*tx).claimReadyCards)
+	var policy *task.Policy
+	claims, err := write(ctx, rs.s, func(t *tx) (Claims, error) {
+		if policy = t.policy; policy != rs.s.queuedUnder.Load() {
+			if err := t.requeue(); err != nil {
+				return Claims{}, err
+			}
+		}
+		return t.claimReadyCards()
+	})
+	if err == nil {
+		rs.s.queuedUnder.Store(policy)
+	}
+	return claims, err
 }
 
 func (t *tx) claimReadyCards() (Claims, error) {

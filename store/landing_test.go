@@ -152,3 +152,20 @@ func TestAReviewTakesItsReviewersSlot(t *testing.T) {
 		}
 	}
 }
+
+func TestCardsDoNotWaitForAReviewerThatWasRemoved(t *testing.T) {
+	b := newCodingBoard(t)
+	must(b.Profiles.Apply(t.Context(), "critic", "admin", task.Pause))(t)
+	id := b.create(draft("first", "junior"))
+	b.finishWork("main", id)
+	b.wantClaimsAt(task.StageReview)
+
+	policy := *b.Policy()
+	junior := policy.Profiles["junior"]
+	junior.Reviewer = "drafter"
+	policy.Profiles = map[string]task.Profile{"junior": junior, "drafter": policy.Profiles["drafter"]}
+	b.SetPolicy(&policy)
+	if run := b.wantClaimsAt(task.StageReview, id)[0]; run.Profile != "drafter" {
+		t.Errorf("its reviewer is %s", run.Profile)
+	}
+}

@@ -24,6 +24,15 @@ func (v *view) firstCardsInQueue(queue string, n int) ([]task.Ref, error) {
 		fromQueuedCards+` AND queue = ? ORDER BY landing_wait, priority DESC, seq LIMIT ?`, queue, n)
 }
 
+// requeue applies a new policy to the cards that wait for a reviewer or a base.
+func (t *tx) requeue() error {
+	ids, err := queryStrings[task.ID](&t.view, `SELECT id `+fromQueuedCards)
+	if err != nil {
+		return err
+	}
+	return t.changeEach(ids, task.Dispatcher, task.Requeue)
+}
+
 // nextInQueues returns the next review or landing that may start, or nil if none may.
 func (t *tx) nextInQueues(load task.Load) (*task.Task, error) {
 	names, err := t.queueNames()

@@ -37,6 +37,8 @@ type Store struct {
 	policy    atomic.Pointer[task.Policy]
 	listeners listeners
 	unsaved   unsavedProblems
+	// queuedUnder is the policy that the queues of reviews and landings are known to follow.
+	queuedUnder atomic.Pointer[task.Policy]
 }
 
 const maxReaders = 4

@@ -66,11 +66,7 @@ func exitWith(code int, output string) task.Exit {
 
 // A failure prints its seed, which -rapid.seed replays.
 func TestNoCardIsLostOrRunsWithoutBoundWhateverHappens(t *testing.T) {
-	empty := filepath.Join(t.TempDir(), "empty.db")
-	if err := must(Open(t.Context(), empty, testPolicy()))(t).Close(); err != nil {
-		t.Fatal(err)
-	}
-	schema := must(os.ReadFile(empty))(t)
+	schema := emptyDatabase(t)
 	rapid.Check(t, func(rt *rapid.T) {
 		path := filepath.Join(t.TempDir(), "board.db")
 		rapid.SyncTest(rt, func(rt *rapid.T) {

@@ -69,6 +69,7 @@ func bindTask(t *task.Task) []column {
 		timeColumn("review_approved_at", &t.Review.ApprovedAt),
 		stringColumn("review_seen", &t.Review.Seen),
 		boolColumn("review_needs_person", &t.Review.NeedsPerson),
+		stringColumn("review_reason", &t.Review.Reason),
 		stringColumn("review_reviewer", &t.Review.Reviewer),
 		stringColumn("review_verdict", &t.Review.Verdict),
 		intColumn("review_rounds", &t.Review.Rounds),

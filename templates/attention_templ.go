@@ -464,7 +464,7 @@ func attentionItem(item health.Item) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = runWarning(item.Card.LastWarning).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = runWarning(item.Card.WorkWarning()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -331,7 +331,7 @@ func progressPanel(v CardView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = runWarning(h.LastWarning).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = runWarning(h.WorkWarning()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

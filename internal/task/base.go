@@ -14,6 +14,15 @@ func NewBaseID(repository, branch string) BaseID {
 	return BaseID("b_" + hashCause(repository, branch)[:8])
 }
 
+// landedBy returns the base that a way of landing moves. For a pull request that is the remote's branch, which shares
+// neither its queue nor its trouble with the local one.
+func (id BaseID) landedBy(mode LandMode) BaseID {
+	if mode == LandPR {
+		return NewBaseID(string(id), string(mode))
+	}
+	return id
+}
+
 // baseIDOf returns the base of a card that has changes. The first release recorded no base, so the settings stand in.
 func (p *Policy) baseIDOf(t Task) BaseID {
 	if t.Changes.FromFirstRelease() {

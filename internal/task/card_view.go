@@ -60,7 +60,7 @@ func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time)
 
 // Warnings lists what a person should know about the card that its status does not show.
 func (c Card) Warnings() []string {
-	warnings := []string{c.Warning, c.LastWarning}
+	warnings := []string{c.Warning, c.WorkWarning()}
 	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
 }
 

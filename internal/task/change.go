@@ -109,16 +109,18 @@ func (c *Change) move(to Status) {
 	c.advanceVersion()
 }
 
-// queue moves the card to ready, or to todo if it has an unfinished parent.
+// queue moves the card to ready, or to todo if it has an unfinished parent. A card that is past work goes to a person
+// instead if its profile no longer has the reviewer, or the way of landing, that it is to wait for.
 func (c *Change) queue() {
 	t := &c.Task
 	if t.Stage == StageReview {
-		// The reviewer may have been replaced or dropped in config.yaml while the card was stopped.
 		t.Queue = c.Policy.ProfileOf(*t).Reviewer
 	}
 	switch {
 	case t.Stage == StageReview && t.Queue == "":
 		c.move(Review)
+	case t.Stage == StageLand && c.Policy.landModeHasChanged(*t):
+		c.reviewAgain(landModeChanged)
 	case t.OpenParents > 0:
 		c.move(Todo)
 	default:

@@ -78,9 +78,11 @@ func (c *Change) recordGit(exit Exit) {
 	}
 	switch {
 	case run.Stage == StageReview:
+	case run.Stage == StageLand && t.Status != Running:
+		// The card keeps its approval, and so must keep the changes that were approved for the next landing to verify.
 	case run.Changes != nil && run.Changes.Known():
 		c.recordChanges(run.Changes, exit.Committed.Markers)
-	case run.Stage != StageLand && run.Outcome.ClaimsSuccess():
+	case run.Stage == StageWork && !t.Stage.PastWork() && run.Outcome.ClaimsSuccess():
 		t.Changes = nil // The card's workspace is not a worktree, or no longer one.
 	}
 	if exit.Git != nil {
@@ -113,7 +115,8 @@ func (c *Change) recordGitResult(result GitResult) {
 	case Pushed:
 		c.BaseUpdate = &BaseUpdate{ID: c.Run.Base}
 	case Deferred:
-		id := cmp.Or(c.Run.Base, NewBaseID(result.Trouble.Repository, result.Trouble.Branch))
+		// A run of work has no base of its own, and is deferred only if it cannot fetch the remote's.
+		id := cmp.Or(c.Run.Base, NewBaseID(result.Trouble.Repository, result.Trouble.Branch).landedBy(LandPR))
 		c.BaseUpdate = &BaseUpdate{ID: id, Trouble: &result.Trouble}
 	}
 }

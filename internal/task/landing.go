@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"time"
 
 	"andon/internal/fault"
@@ -34,13 +33,21 @@ func (p *Policy) LandModeOf(t Task) LandMode {
 	if t.Stage.PastWork() {
 		hasWorktree = t.Changes != nil
 	}
-	switch mode := p.ProfileOf(t).Land; {
-	case !hasWorktree:
+	if !hasWorktree {
 		return LandNone
+	}
+	return p.landModeOfWork(t)
+}
+
+// landModeOfWork is [Policy.LandModeOf] for a card that is known to have a worktree.
+func (p *Policy) landModeOfWork(t Task) LandMode {
+	switch mode := p.ProfileOf(t).Land; {
 	case mode.Lands():
 		return mode
+	case t.Landing.Mode == LandMerge: // A pull request would need the profile's forge.
+		return LandMerge
 	default:
-		return cmp.Or(t.Landing.Mode, LandNone)
+		return LandNone
 	}
 }
 
@@ -78,7 +85,10 @@ func (c *Change) requestLanding() error {
 		return fault.New(fault.Conflict,
 			"cannot land %s: only work that was done in a worktree can land, and this card has none", c.Task.ID)
 	}
-	c.Task.Landing.Mode = cmp.Or(c.Task.Landing.Mode, LandMerge)
+	c.Task.Landing.Mode = LandMerge
+	if c.Policy.ProfileOf(c.Task).Land == LandPR {
+		c.Task.Landing.Mode = LandPR
+	}
 	c.Task.Stage = StageReview // A card that a person has completed is still at the stage of work.
 	return nil
 }
@@ -86,7 +96,7 @@ func (c *Change) requestLanding() error {
 // checkBaseIsCurrent refuses to land a card whose base was edited after its work had been compared with another.
 func (c *Change) checkBaseIsCurrent() error {
 	t := c.Task
-	if t.Base == "" || t.Changes.FromFirstRelease() || t.Base == t.Changes.BaseSetting || t.Base == t.Changes.BaseBranch {
+	if t.Base == "" || t.Changes.isBasedOn(t.Base) {
 		return nil
 	}
 	return fault.New(fault.Conflict,
@@ -98,7 +108,7 @@ func (c *Change) queueLanding(mode LandMode) {
 	t := &c.Task
 	t.Landing.Mode = mode
 	t.CompletedAt = time.Time{}
-	c.enter(StageLand, string(c.Policy.baseIDOf(*t)))
+	c.enter(StageLand, string(c.Policy.baseIDOf(*t).landedBy(mode)))
 	c.queue()
 }
 
@@ -128,28 +138,37 @@ func (p *Policy) MustLandFirst(parent, child Task) bool {
 	return p.baseIDOf(parent) == p.baseIDOf(child)
 }
 
-// LandBefore queues a parent to land, because its child is about to. The child's approval covers the parent only as
-// it was at that time, so work that the parent has done since then goes to a person.
+// LandBefore queues a parent to land, because its child is about to. Work that no approval covers goes to a person.
 func LandBefore(child Task) Action {
 	return func(c *Change) error {
 		if err := c.requestLanding(); err != nil {
 			return err
 		}
 		t := &c.Task
-		switch approval := child.Review; {
+		switch {
 		case t.Review.ApprovedBy != "" && t.Review.Approved == t.reviewableCommit():
 			c.deliver()
-		case approval.ApprovedBy != "" && t.CompletedAt.After(approval.ApprovedAt):
-			t.CompletedAt = time.Time{}
-			c.askPerson()
-		default:
-			c.approveAs(approval.ApprovedBy)
-			t.Review.ApprovedAt = approval.ApprovedAt
+		case child.Review.covers(*t):
+			c.approveAs(child.Review.ApprovedBy)
+			t.Review.ApprovedAt = child.Review.ApprovedAt
 			c.deliver()
+		default:
+			t.CompletedAt = time.Time{}
+			c.reviewAgain("its child " + string(child.ID) + " cannot land until this work has")
 		}
-		c.record(EventLandRequested, Detail{Commit: t.Review.Approved, Note: "its child " + string(child.ID) + " needs it"})
+		note := "its child " + string(child.ID) + " needs it"
+		c.record(EventLandRequested, Detail{Commit: t.Review.Approved, Note: note})
 		return nil
 	}
+}
+
+// covers reports whether a child's approval lets a parent land. A person's covers the parent as it was at that time.
+// Without a person, the parent must have passed its own stages, and not have been completed by hand.
+func (r ReviewState) covers(parent Task) bool {
+	if r.ApprovedBy != "" {
+		return !parent.CompletedAt.After(r.ApprovedAt)
+	}
+	return parent.Review.Approved == parent.reviewableCommit()
 }
 
 // mayReturn reports whether a conflict or a failed check would go back to the card's worker.

@@ -170,3 +170,54 @@ func TestAForgeThatIsDownIsRetriedForEverAndReportedOnceItLasts(t *testing.T) {
 		t.Error("an answer does not end the outage")
 	}
 }
+
+func TestALandingThatWasStoppedCannotWidenWhatWasApproved(t *testing.T) {
+	carrying := leaving("c1")
+	carrying.Committed.Carried = []string{"parent"}
+	needsReview := leaving("c1")
+	needsReview.Git = &GitResult{Outcome: ReviewRequested, Reason: "it would also land its parent's work"}
+	card := newCodingCard(t, reviewedAndMerged).work(carrying).do(Approve("", false))
+	card.start().do(Reclaim, Close(needsReview)).wantAt(StageLand, Ready)
+	if job, _ := card.Policy.GitJobFor(History{Card: Card{Task: card.Task}}); len(job.Previous.Carried) == 0 {
+		t.Error("the next landing would take the parent's work for approved")
+	}
+}
+
+func TestACardKeepsItsChangesOnceItIsToLand(t *testing.T) {
+	card := newCodingCard(t, Delivery{}).work(leaving("c1"))
+	card.do(Reopen, edit(func(s *Settings) { s.Workspace = Workspace{Kind: Scratch} })).start()
+	card.do(ByWorker(ReportComplete(Handoff{Summary: "Did it"})), Complete(Handoff{}, false), Land, Close(success))
+	if card.wantAt(StageLand, Ready).Task.Changes == nil {
+		t.Error("it is to land, and has nothing that could")
+	}
+}
+
+func TestWorkLandsEvenIfItsWorkspaceIsEditedWhileItRuns(t *testing.T) {
+	card := newCodingCard(t, merged).start().do(edit(func(s *Settings) { s.Workspace = Workspace{Kind: Scratch} }))
+	card.do(ByWorker(ReportComplete(Handoff{Summary: "Did it"})), Close(leaving("c1"))).wantAt(StageLand, Ready)
+}
+
+func TestAnApprovalDoesNotCoverAParentThatIsLinkedAfterIt(t *testing.T) {
+	parent := newCodingCard(t, Delivery{}).work(leaving("c1"))
+	parent.Task.ID = "t_0000000a"
+	child := newCodingCard(t, reviewedAndMerged).work(leaving("c2")).do(Approve("", false))
+	wantError(t, child.try(Link(parent.Task, LinkState{})), fault.Conflict, "would land with it")
+	child.do(Link(parent.do(Land).run(landed).Task, LinkState{}))
+}
+
+func TestAForgesTroubleDoesNotStopTheCardsThatAreMergedLocally(t *testing.T) {
+	local := newCodingCard(t, merged).work(leaving("c1"))
+	remote := newCodingCard(t, Delivery{Land: LandPR})
+	refusal := BaseTrouble{Kind: ForgeRefuses, Repository: "/srv/shop/.git", Branch: "main"}
+	troubled := remote.run(byGit(GitResult{Outcome: Deferred, Trouble: refusal})).BaseUpdate.ID
+	remote.do(StopWaitingForBase).work(leaving("c2"))
+	if BaseID(remote.Task.Queue) != troubled || BaseID(local.Task.Queue) == troubled {
+		t.Errorf("%s has trouble, and the cards wait for %s and %s", troubled, remote.Task.Queue, local.Task.Queue)
+	}
+}
+
+func TestACardStopsWaitingForAForgeThatItNoLongerNeeds(t *testing.T) {
+	card := newCodingCard(t, Delivery{Land: LandPR})
+	card.run(byGit(GitResult{Outcome: Deferred, Trouble: BaseTrouble{Kind: ForgeRefuses}}))
+	card.do(Assign("shell")).run(leaving("c1")).wantAt(StageWork, Done)
+}

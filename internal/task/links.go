@@ -29,6 +29,9 @@ func Link(parent Task, link LinkState) Action {
 				"cannot make %s wait for %s, which already waits for it: that would be a cycle", child.ID, parent.ID)
 		case child.Status == Running && !parent.Finished():
 			return c.statusError("add an unfinished parent to", "reclaim it first, or let it finish")
+		case child.Stage == StageLand && !child.Status.closed() && c.Policy.MustLandFirst(parent, child):
+			return fault.New(fault.Conflict, "cannot link %s now that it is approved, as the work of %s "+
+				"would land with it: land that card first, or request changes", child.ID, parent.ID)
 		}
 		if err := limit.CheckBatch("parents", link.ParentCount+1); err != nil {
 			return err

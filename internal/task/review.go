@@ -23,6 +23,8 @@ type ReviewState struct {
 	Seen string
 	// NeedsPerson is true from when a person's review is called for until a person has decided.
 	NeedsPerson bool
+	// Reason says why, if it was Andon that called for that review.
+	Reason string
 
 	// Reviewer is the profile that has reviewed the card's current work, and Verdict is what it decided.
 	Reviewer string
@@ -52,6 +54,7 @@ func (c *Change) recordDecision() {
 	r := &c.Task.Review
 	r.Seen = c.Task.reviewableCommit()
 	r.NeedsPerson = false
+	r.Reason = ""
 	r.Rounds = 0
 }
 
@@ -181,6 +184,10 @@ func (c *Change) passReviewer() {
 	r := &c.Task.Review
 	r.Reviewer, r.Verdict, r.Rounds = c.Run.Profile, Approved, 0
 	c.Task.LastError = ""
+	if doubt := c.Policy.doubtAbout(c.Task); doubt != "" {
+		c.reviewAgain(doubt)
+		return
+	}
 	c.askPersonOrDeliver()
 }
 
@@ -189,19 +196,24 @@ func (c *Change) failReviewer() {
 	r.Reviewer, r.Verdict = c.Run.Profile, ChangesRequested
 	r.Rounds++
 	c.Task.LastError = ""
-	if r.Rounds >= maxReviewRounds {
+	if r.Rounds >= maxReviewRounds || c.Task.AtMostOnce {
 		c.askPerson()
 		return
 	}
 	c.returnToWork()
 }
 
-// reviewAgain follows a landing which has found that the work is no longer what was approved.
-func (c *Change) reviewAgain() {
+// reviewAgain withdraws any approval, because the work or its settings have changed, and has a person decide.
+func (c *Change) reviewAgain(reason string) {
 	t := &c.Task
 	t.Review.withdrawApproval()
+	t.Review.Reason = reason
 	t.Conflicts = nil
 	t.LastError = ""
-	t.LastWarning = joinWarnings(c.Run.Summary, c.Run.Warning)
 	c.askPerson()
+}
+
+// WorkWarning returns what a person should know about the card's finished work. It is usually empty.
+func (t Task) WorkWarning() string {
+	return joinWarnings(t.Review.Reason, t.LastWarning)
 }

@@ -96,7 +96,7 @@ func CheckFailureLimit(field string, attempts int) error {
 	return nil
 }
 
-// Edit changes a card's settings. It does not move the card or reset its counts,
+// Edit changes a card's settings. It does not reset its counts, or move it except as [Requeue] does,
 // and a run that is under way keeps the settings that it was started with.
 func Edit(edit func(*Settings) error) Action {
 	return func(c *Change) error {
@@ -109,7 +109,8 @@ func Edit(edit func(*Settings) error) Action {
 		if err != nil {
 			return err
 		}
-		if edited.Workspace != old.Workspace || edited.Branch != old.Branch || edited.Base != old.Base {
+		relocated := edited.Workspace != old.Workspace || edited.Branch != old.Branch || edited.Base != old.Base
+		if relocated {
 			if err := c.relocate(); err != nil {
 				return err
 			}
@@ -123,7 +124,11 @@ func Edit(edit func(*Settings) error) Action {
 			c.advanceVersion()
 			c.record(EventAssigned, Detail{Assignee: edited.Assignee})
 		}
-		return nil
+		if !relocated && edited.Assignee == old.Assignee {
+			return nil
+		}
+		c.endWait() // The card may have waited for a base or a forge that is no longer its own.
+		return Requeue(c)
 	}
 }
 

@@ -43,7 +43,8 @@ func (c *Change) moveAfterRun(exit Exit) {
 		c.sendBackOrGiveUp(*exit.Git)
 		return
 	case run.Outcome == ReviewRequested && run.Stage == StageLand:
-		c.reviewAgain()
+		c.Task.LastWarning = run.Warning
+		c.reviewAgain(run.Summary)
 	case run.Outcome.ClaimsSuccess():
 		c.finishWork()
 	case run.Outcome == Approved:
@@ -73,6 +74,10 @@ func (c *Change) finishWork() {
 	t.LastWarning = c.Run.Warning
 	t.Review.NeedsPerson = t.Review.NeedsPerson || c.Run.Outcome == ReviewRequested
 
+	if doubt := c.Policy.doubtAbout(*t); doubt != "" {
+		c.reviewAgain(doubt)
+		return
+	}
 	unchanged := t.Review.Approved != "" && t.Changes != nil && t.Changes.AsApproved
 	if unchanged && !t.Review.NeedsPerson {
 		c.deliver()
@@ -110,7 +115,7 @@ func (c *Change) askPerson() {
 
 // deliver queues approved work to land, or marks the card as done if it is not to land.
 func (c *Change) deliver() {
-	if mode := c.Policy.LandModeOf(c.Task); mode.Lands() && c.Task.Changes != nil {
+	if mode := c.Policy.landModeOfWork(c.Task); mode.Lands() && c.Task.Changes != nil {
 		c.queueLanding(mode)
 		return
 	}

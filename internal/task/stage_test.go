@@ -134,8 +134,11 @@ func TestWorkThatChangesAfterItsApprovalIsReviewedAgain(t *testing.T) {
 	editedByHand := leaving("c3")
 	editedByHand.Git = &GitResult{Outcome: ReviewRequested, Reason: "its branch has moved"}
 	card.do(Approve("", false)).run(editedByHand).wantAt(StageReview, Review)
-	if card.Task.Changes.Commit != "c3" || card.Task.LastWarning != "its branch has moved" {
+	if card.Task.Changes.Commit != "c3" || card.Task.WorkWarning() != "its branch has moved" {
 		t.Errorf("got %+v", card.Task.State)
+	}
+	if warning := card.do(Approve("", false)).run(landed).Task.WorkWarning(); warning != "" {
+		t.Errorf("it has landed, and still warns that %s", warning)
 	}
 }
 
@@ -222,4 +225,14 @@ func TestAWarningStaysUntilTheCardIsWorkedOnAgain(t *testing.T) {
 	if card.do(Reopen); len(warnings()) != 0 {
 		t.Errorf("got %q", warnings())
 	}
+}
+
+func TestAReviewerDoesNotRepeatWorkThatMustRunAtMostOnce(t *testing.T) {
+	card := newCodingCard(t, Delivery{Reviewer: "critic"}).do(edit(func(s *Settings) { s.AtMostOnce = true }))
+	card.work(leaving("c1")).review(ReportChanges("No")).wantAt(StageReview, Review)
+}
+
+func TestACardThatIsReassignedLeavesItsOldReviewersQueue(t *testing.T) {
+	card := newCodingCard(t, Delivery{Reviewer: "critic"}).work(leaving("c1"))
+	card.do(Assign("shell")).wantAt(StageReview, Review)
 }

@@ -48,6 +48,11 @@ func (c WorktreeChanges) FromFirstRelease() bool {
 	return c.Repository == ""
 }
 
+// isBasedOn reports whether the work was done on the base that a setting names. The first release recorded none.
+func (c WorktreeChanges) isBasedOn(setting string) bool {
+	return c.FromFirstRelease() || setting == c.BaseSetting || setting == c.BaseBranch
+}
+
 // Known reports whether the worktree could be compared with its base.
 func (c WorktreeChanges) Known() bool {
 	return c.Commit != ""
