@@ -16,7 +16,7 @@ import (
 
 // addCommentFlag adds --comment, which may be repeated. Each use calls set with all of the comments so far.
 func addCommentFlag(cmd *cobra.Command, set func(comments json.RawMessage)) {
-	const usage = "comment on a line, as `PATH:LINE:TEXT`, with a - before the number of a removed line; repeatable"
+	const usage = "A comment on a line, as `PATH:LINE:TEXT`. Put - before the number of a removed line. Repeatable."
 	var comments []wire.LineComment
 	cmd.Flags().Func("comment", usage, func(s string) error {
 		comment, err := parseLineComment(s)
@@ -50,7 +50,7 @@ func parseLineComment(s string) (wire.LineComment, error) {
 func addKeepFlags(cmd *cobra.Command, set func(choices json.RawMessage)) {
 	choices := map[string]task.Side{}
 	for _, side := range []task.Side{task.CardSide, task.BaseSide} {
-		usage := fmt.Sprintf("keep the %s's version of the file at this `path`; repeatable", side)
+		usage := fmt.Sprintf("Keep the %s's version of the file at this `path`. Repeatable.", side)
 		cmd.Flags().Func("keep-"+string(side), usage, func(path string) error {
 			if earlier, chosen := choices[path]; chosen && earlier != side {
 				return fmt.Errorf("only one version of %s can be kept", text.Quote(path))

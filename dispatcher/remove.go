@@ -73,11 +73,24 @@ func (d *Dispatcher) removeRows(
 		if result.Branch != "" {
 			report.Branches = append(report.Branches, wire.Branch{Name: result.Branch, Repository: result.Repository})
 		}
+		report.Kept = append(report.Kept, keptByLanding(target.Card, result)...)
 		if path := d.workspaceOf(target.Card, result); path != "" {
 			report.Kept = append(report.Kept, wire.Kept{Path: path, Reason: hasOriginal})
 		}
 	}
 	return report, removed, nil
+}
+
+// keptByLanding lists the places to which a removed card's landings have copied its words.
+func keptByLanding(id task.ID, removed store.Removed) (kept []wire.Kept) {
+	if removed.Landed {
+		reason := "each commit there with the trailer Andon-Card: " + string(id) + " has its title and summary"
+		kept = append(kept, wire.Kept{Path: removed.Repository, Reason: reason})
+	}
+	if removed.PullRequest != "" {
+		kept = append(kept, wire.Kept{Path: removed.PullRequest, Reason: "it has the card's title, summary and work"})
+	}
+	return kept
 }
 
 // workspaceOf returns the folder that a removed attachment came from, or "" if there is none any more.

@@ -52,6 +52,9 @@ type Removed struct {
 	Workspace task.Workspace
 	// Branch is the card's branch in Repository, if a worktree has had the removed card or attachment.
 	Branch, Repository string
+	// Landed is true if the removed card has ever landed in Repository, and PullRequest is the page of its latest one.
+	Landed      bool
+	PullRequest string
 	// Readers lists the other cards whose workers could read the target, and its own card if that remains.
 	Readers []task.ID
 	// Twins lists the other cards that got the same comment, as they do from a retry by cause.

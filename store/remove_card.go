@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"slices"
 	"time"
 
 	"andon/internal/task"
@@ -30,7 +31,9 @@ func (t *tx) removeCard(card task.Task, actor string, rule task.Action) (Removed
 	if workspace := t.policy.WorkspaceOf(card); workspace.Kind == task.Worktree && len(runs) > 0 {
 		removed.Branch = task.BranchOf(card.ID, card.Branch, workspace)
 		removed.Repository = workspace.Path
+		removed.Landed = slices.ContainsFunc(runs, func(r task.Run) bool { return r.Outcome == task.Landed })
 	}
+	removed.PullRequest = card.Landing.PullRequest.URL
 	children, err := t.pastAndPresentChildren(card)
 	if err != nil {
 		return Removed{}, err

@@ -30,20 +30,20 @@ func plusIf(isLowerBound bool) string {
 	return ""
 }
 
-// reviewSummary returns what a reviewer wants to know about a run, to be appended to a line.
-// An example is " · 4 files, +120 −8 · $0.41".
-func reviewSummary(run *task.Run) string {
+// reviewSummary returns what a reviewer wants to know about a card and the run that did its work, to be appended to
+// a line. An example is " · 4 files, +120 −8 · $0.41".
+func reviewSummary(t task.Task, run *task.Run) string {
 	if run == nil {
 		return ""
 	}
 	summary := ""
-	if run.Changes != nil {
-		summary += " · " + run.Changes.Describe()
-		if run.Changes.Uncommitted {
+	if t.Changes != nil {
+		summary += " · " + t.Changes.Describe()
+		if t.Changes.Uncommitted {
 			summary += " · not all committed"
 		}
 	}
-	if run.Check != nil && run.Check.Passed {
+	if run.Check != nil && run.Check.Passed && !changedSince(t, *run) {
 		summary += " · check passed"
 	}
 	if run.CostUSD != nil {

@@ -57,7 +57,7 @@ func (v CardView) workStep() indicator {
 // checkStep is green only if the check has passed on the work as it stands.
 func (v CardView) checkStep() indicator {
 	run := v.lastWorkRun()
-	isUnchecked := !v.isPastWork() || (run.Changes != nil && v.Changes != nil && run.Changes.Commit != v.Changes.Commit)
+	isUnchecked := !v.isPastWork() || changedSince(v.Task, run)
 	failed := indicator{amber, "▲", "Check failed"}
 	switch {
 	case v.Status.NeedsPerson() && v.Stage == task.StageLand && v.LastOutcome == task.CheckFailed:
@@ -71,6 +71,11 @@ func (v CardView) checkStep() indicator {
 	default:
 		return failed
 	}
+}
+
+// changedSince reports whether a card's work is no longer what a run left, as after an edit in its worktree.
+func changedSince(t task.Task, run task.Run) bool {
+	return run.Changes != nil && t.Changes != nil && run.Changes.Commit != t.Changes.Commit
 }
 
 // lastWorkRun returns the zero run if the card's worker has had none.

@@ -48,3 +48,12 @@ func TestAStepIsGreenOnlyForTheWorkAsItStands(t *testing.T) {
 		}
 	}
 }
+
+func TestARowDescribesTheWorkAsItStands(t *testing.T) {
+	run := task.Run{Check: &task.CheckResult{Passed: true}, Changes: &task.WorktreeChanges{Commit: "a", Files: 1}}
+	var card task.Task
+	card.Changes = &task.WorktreeChanges{Commit: "edited", Files: 2, Insertions: 5}
+	if got, want := reviewSummary(card, &run), " · 2 files, +5 −0"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

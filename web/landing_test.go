@@ -10,6 +10,7 @@ import (
 func TestACardLandsOnlyByAButtonThatSaysSo(t *testing.T) {
 	f := newReviewFixture(t, task.LandNone)
 	page, run := f.createReview("Round", patchOf("a.py", "x"))
+	f.send("GET "+page, "").want(200, "Merges cleanly into main")
 	onlyApproves := f.hiddenFields(page, page+"/review") + "&verb=approve"
 	f.setLand(task.LandMerge)
 	f.send("POST "+page+"/review", onlyApproves).want(422, "now has land: merge")
@@ -107,11 +108,13 @@ func TestACardThatWaitsInAPullRequestLinksToItAndCanBeSentBack(t *testing.T) {
 	}
 }
 
-func TestAPullRequestsLinkRunsNoScript(t *testing.T) {
+func TestAPullRequestLinksOnlyToAWebPage(t *testing.T) {
 	f := newReviewFixture(t, task.LandMerge)
-	page, _ := f.createReview("Round", patchOf("a.py", "x"))
-	f.press(page, page+"/review", "verb=approve").want(303)
-	pr := task.PullRequest{Pushed: "abc", Number: 12, URL: "javascript:alert(1)"}
-	f.finishLanding(task.GitResult{Outcome: task.Pushed, PullRequest: pr})
-	f.send("GET "+page, "").want(200, "request #12").wantNone(`href="javascript`)
+	for _, address := range []string{"", "javascript:alert(1)"} {
+		page, _ := f.createReview("Round", patchOf("a.py", "x"))
+		f.press(page, page+"/review", "verb=approve").want(303)
+		pr := task.PullRequest{Pushed: "abc", Number: 12, URL: address}
+		f.finishLanding(task.GitResult{Outcome: task.Pushed, PullRequest: pr})
+		f.send("GET "+page, "").want(200, "request #12").wantNone(`href="` + address + `" rel`)
+	}
 }

@@ -31,7 +31,7 @@ const (
 	VersionParam                   // A card's version.
 	BoolParam                      // A switch, which is off unless it is given.
 	SidesParam                     // A JSON object that maps the path of each conflict to a [task.Side].
-	CommentsParam                  // Comments on lines. They are not in [Args], because their code must be looked up first.
+	CommentsParam                  // Comments on lines. They are not in [Args], as their code must be quoted first.
 )
 
 // Args holds the parameters that were given, by name.

@@ -131,7 +131,8 @@ receivers:
 	for _, program := range []task.Program{
 		policy.Profiles["coder"].Program, policy.Profiles["other"].Program, policy.Receivers["pager"],
 	} {
-		if env := program.Environment([]string{"SHOP_TOKEN=secret", "SHOP_NAME=tea"}); len(env) != 1 || env["SHOP_NAME"] == "" {
+		env := program.Environment([]string{"SHOP_TOKEN=secret", "SHOP_NAME=tea"})
+		if len(env) != 1 || env["SHOP_NAME"] == "" {
 			t.Errorf("got %v", env)
 		}
 	}

@@ -81,7 +81,7 @@ func TestAReviewWithCommentsOnLines(t *testing.T) {
 		b.waitForText(".decision", "Request changes (1 comment)")
 	})
 	b.subtest(s, "it fits a phone and passes axe", func(t *testing.T) {
-		b.click(".drafts > summary")
+		b.click("[id^=drafts-] > summary")
 		b.click(".line.removed")
 		b.wantFitsSmallScreens()
 		b.wantNoAxeViolations(axeSource(t))
