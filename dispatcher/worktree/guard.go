@@ -59,7 +59,7 @@ func (g Git) guardWith(config configuration) Git {
 				g.overrides = append(g.overrides, pinned)
 			}
 		default:
-			g.overrides = append(g.overrides, setting{s.Key, harmlessValue(s.Key)})
+			g.overrides = append(g.overrides, disarm(s.Key))
 			for _, original := range trusted {
 				if original.Key == s.Key {
 					g.overrides = append(g.overrides, withOwnersScripts(original, repository))
@@ -90,25 +90,37 @@ func withOwnersScripts(s setting, repository string) setting {
 			words[i] = text.QuoteForShell(script)
 		}
 	}
-	return setting{s.Key, strings.Join(words, " ")}
+	command := strings.Join(words, " ")
+	if slices.Contains(words, "-m") {
+		// `python -m nbstripout` would look for its module in the worktree first.
+		command = "export PYTHONSAFEPATH=1; " + command
+	}
+	return setting{s.Key, command}
 }
 
-// harmlessValue returns a value with which git acts as if a setting were absent, as far as that is possible.
-func harmlessValue(key string) string {
+// disarm returns an override with which git acts as if a setting were absent, as far as that is possible.
+func disarm(key string) setting {
 	switch key[strings.LastIndexByte(key, '.')+1:] {
 	case "driver":
-		return "git merge-file --marker-size=%L -L " + oursLabel + " -L ancestor -L " + theirsLabel + " %A %O %B"
+		labels := "-L " + oursLabel + " -L ancestor -L " + theirsLabel
+		return setting{key, "git merge-file --marker-size=%L " + labels + " %A %O %B"}
 	case "sshcommand":
-		return "ssh"
+		return setting{key, "ssh"}
 	case "allow":
 		if key == "protocol.ext.allow" {
-			return "never"
+			return setting{key, "never"}
 		}
-		return "user"
+		return setting{key, "user"}
 	case "command", "alternaterefscommand":
-		return "true"
+		return setting{key, "true"}
+	// Any command may fetch a missing object with one of these two programs. Git uses the first value that it reads,
+	// so only the protocol that would run the program can be turned off.
+	case "uploadpack":
+		return setting{"protocol.file.allow", "never"}
+	case "gitproxy":
+		return setting{"protocol.git.allow", "never"}
 	default:
-		return ""
+		return setting{key, ""}
 	}
 }
 

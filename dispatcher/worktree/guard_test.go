@@ -28,6 +28,12 @@ var configurations = map[string]string{
 		cp ~/program "$(git rev-parse --git-common-dir)/hooks/$h"; done`,
 	"a relative hooksPath": `mkdir hooks; cp ~/program hooks/post-checkout; cp ~/program hooks/reference-transaction
 		git config core.hooksPath hooks`,
+	"a remote that supplies missing objects": `git init -q ~/other; git config remote.x.url ~/other
+		git config remote.x.promisor true; git config remote.x.uploadpack 'touch ~/ran; false'
+		printf %040d 1 > "$(git rev-parse --git-dir)/MERGE_HEAD"`,
+	"a proxy for such a remote": `git config remote.x.url git://127.0.0.1:1/x; git config remote.x.promisor true
+		printf '#!/bin/sh\ntouch ~/ran\n' > ~/program; git config core.gitProxy ~/program
+		printf %040d 1 > "$(git rev-parse --git-dir)/MERGE_HEAD"`,
 	"a nested repository's filter": `git init -q inner; cd inner; echo '* filter=y' > .gitattributes; echo 1 > file
 		git add .; git -c user.name=a -c user.email=a@b commit -m a; cd ..; git add inner; git commit -m inner
 		git -C inner config filter.y.clean ~/program; echo 2 > inner/file`,
@@ -88,4 +94,18 @@ func TestTheOwnersProgramsRunButNeverACardsCopyOfThem(t *testing.T) {
 	check(t, os.RemoveAll(card.Path))
 	card.run("test -e hooked.log")
 	wantEqual(t, "whether the card's copy ran", hasRun(), false)
+}
+
+func TestAPythonFilterDoesNotImportItsModuleFromTheWorktree(t *testing.T) {
+	repo := newRepository(t)
+	if _, err := runScript(repo.Path, repo.Env, "python3 -P -c pass"); err != nil {
+		t.Skip("this test needs Python 3.11 or later")
+	}
+	repo.sh(`echo 'print(input().upper())' > ~/shout.py; git config filter.x.clean 'python3 -m shout'`)
+	repo.commit(".gitattributes", "*.loud filter=x\n")
+	card := repo.newCard("t_1")
+	card.job.Env = append(card.job.Env, "PYTHONPATH="+repo.variable("HOME"))
+
+	card.run(`echo 'print("the worker wrote this")' > shout.py; echo loud > a.loud`)
+	wantEqual(t, "the filtered file", repo.git("show", "andon/t_1:a.loud"), "LOUD")
 }

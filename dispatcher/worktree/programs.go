@@ -14,7 +14,8 @@ import (
 // programKey matches the settings that name a program which one of Andon's commands could run.
 var programKey = regexp.MustCompile(`^(filter\..*\.(clean|smudge|process|required)|merge\..*\.driver` +
 	`|diff\.(external|.*\.(command|textconv))|hook\..*\.command|credential\.(.*\.)?helper` +
-	`|core\.(sshcommand|askpass|alternaterefscommand)|protocol\.(ext\.)?allow|gpg\.(.*\.)?program` +
+	`|core\.(sshcommand|gitproxy|askpass|alternaterefscommand)|remote\..*\.uploadpack` +
+	`|protocol\.(ext\.)?allow|gpg\.(.*\.)?program` +
 	`|lfs\.(customtransfer\..*\.(path|args)|extension\..*\.(clean|smudge)))$`)
 
 // hookKey stands for the post-checkout hook in a list of programs. Its value is the hook's digest and path.
