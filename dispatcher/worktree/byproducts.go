@@ -12,13 +12,19 @@ import (
 
 // byproduct is an untracked file or folder that the setup, the check or a hook has written.
 type byproduct struct {
+	// Path ends in a slash for a folder.
 	Path storedPath `json:"path"`
 	// Stamp identifies the version of a file, which becomes the card's work once a worker writes to it.
-	// It is empty for a folder such as node_modules, all of which stays a by-product.
 	Stamp string `json:"stamp,omitempty"`
+	// Newest is when a folder's files were last written, in Unix nanoseconds. What a worker writes later is withheld.
+	Newest int64 `json:"newest,omitempty"`
 }
 
-// maxStampedFiles is the size above which a new folder is a by-product as a whole.
+func (b byproduct) isFolder() bool {
+	return strings.HasSuffix(string(b.Path), "/")
+}
+
+// maxStampedFiles is the size above which a new folder, such as node_modules, is one by-product.
 const maxStampedFiles = 100
 
 func stampOf(file string) string {
@@ -29,72 +35,100 @@ func stampOf(file string) string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
-// byproductsIn returns a function that recognizes the by-products among a worktree's changes.
-func (r record) byproductsIn(worktree string) func(change) bool {
-	folders := pathSet{}
-	stamps := map[string]string{}
-	for _, b := range r.Byproducts {
-		if b.Stamp == "" {
-			folders[path.Clean(string(b.Path))] = true
-		} else {
-			stamps[string(b.Path)] = b.Stamp
+// newestOf returns the latest time at which any of some files in a worktree was written.
+func newestOf(worktree string, files ...string) int64 {
+	var newest int64
+	for _, file := range files {
+		if info, err := os.Lstat(filepath.Join(worktree, file)); err == nil {
+			newest = max(newest, info.ModTime().UnixNano())
 		}
 	}
-	return func(f change) bool {
-		stamp, isStamped := stamps[f.path]
-		return f.isNew() && (folders.covers(f.path) || isStamped && stamp == stampOf(filepath.Join(worktree, f.path)))
+	return newest
+}
+
+// byproductsIn returns a function that recognizes the by-products among a worktree's changes.
+func (r record) byproductsIn(worktree string) func(change) bool {
+	byPath := map[string]byproduct{}
+	for _, b := range r.Byproducts {
+		byPath[path.Clean(string(b.Path))] = b
 	}
+	return func(f change) bool {
+		for name := path.Clean(f.path); f.isNew() && name != "."; name = path.Dir(name) {
+			switch b, found := byPath[name]; {
+			case found && b.isFolder():
+				return newestOf(worktree, f.path) <= b.Newest
+			case found:
+				return name == f.path && b.Stamp == stampOf(filepath.Join(worktree, name))
+			}
+		}
+		return false
+	}
+}
+
+func (r record) byproductFolders() pathSet {
+	folders := pathSet{}
+	for _, b := range r.Byproducts {
+		if b.isFolder() {
+			folders[path.Clean(string(b.Path))] = true
+		}
+	}
+	return folders
 }
 
 // noteByproducts hands the worktree back to the card. Its work is all committed or withheld, so no other untracked
 // file is part of it.
 func (c *card) noteByproducts(ctx context.Context) error {
-	paths, err := c.untrackedPaths(ctx)
+	groups, err := c.untrackedFiles(ctx)
 	if err != nil {
 		return err
 	}
-	c.record.Byproducts = nil
-	for _, path := range paths {
-		b := byproduct{Path: storedPath(path)}
-		if !strings.HasSuffix(path, "/") {
-			b.Stamp = stampOf(filepath.Join(c.Worktree, path))
+	var byproducts []byproduct
+	for _, group := range groups {
+		if group.folder != "" && len(group.files) > maxStampedFiles {
+			byproducts = append(byproducts, c.folderByproduct(group.folder+"/", group.files...))
+			continue
 		}
-		c.record.Byproducts = append(c.record.Byproducts, b)
+		for _, file := range group.files {
+			b := byproduct{Path: storedPath(file), Stamp: stampOf(filepath.Join(c.Worktree, file))}
+			if b.isFolder() {
+				b = c.folderByproduct(file, file)
+			}
+			byproducts = append(byproducts, b)
+		}
 	}
+	c.record.Byproducts = byproducts
 	return c.enter(working)
 }
 
-// untrackedPaths lists what is neither tracked, ignored nor withheld. A large folder stands for its files.
-func (c *card) untrackedPaths(ctx context.Context) ([]string, error) {
+func (c *card) folderByproduct(folder string, files ...string) byproduct {
+	return byproduct{Path: storedPath(folder), Newest: newestOf(c.Worktree, files...)}
+}
+
+// untrackedFiles lists what is neither tracked, ignored nor withheld. Nested repositories, and the files in submodules,
+// are in a group that has no folder.
+func (c *card) untrackedFiles(ctx context.Context) ([]newFiles, error) {
 	held := c.record.withheldPaths()
 	isKnown := func(f change) bool { return !f.untracked || held.covers(f.path) }
-	nested, err := c.tree.changesInSubmodules(ctx)
+	inSubmodules, err := c.tree.changesInSubmodules(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var paths []string
-	for _, f := range slices.DeleteFunc(nested, isKnown) {
-		paths = append(paths, f.path)
+	var nested newFiles
+	for _, f := range slices.DeleteFunc(inSubmodules, isKnown) {
+		nested.files = append(nested.files, f.path)
 	}
 
 	git := c.tree.runner()
-	changes, err := git.with("GIT_OPTIONAL_LOCKS=1").status(ctx)
+	changes, err := git.with(refreshIndex).status(ctx)
 	changes = slices.DeleteFunc(changes, isKnown)
 	if err != nil || len(changes) == 0 {
-		return paths, err
+		return []newFiles{nested}, err
 	}
 	for _, f := range changes {
-		if strings.HasSuffix(f.path, "/") {
-			paths = append(paths, f.path)
+		if f.isRepository() {
+			nested.files = append(nested.files, f.path)
 		}
 	}
 	index, err := git.index(ctx)
-	for _, group := range groupNewFiles(changes, index) {
-		if len(group.files) > maxStampedFiles {
-			paths = append(paths, group.paths()...)
-		} else {
-			paths = append(paths, group.files...)
-		}
-	}
-	return paths, err
+	return append(groupNewFiles(changes, index), nested), err
 }

@@ -22,7 +22,7 @@ func TestByproductsAreNotTheCardsWork(t *testing.T) {
 	repo := newRepository(t)
 	card := repo.newCard("t_1").withSetup(`mkdir node_modules gen; (cd node_modules; seq 200 | xargs touch)
 		touch gen/a gen/b; echo setup >> notes.txt`)
-	card.prepare().sh("git diff --exit-code; touch node_modules/more gen/mine; echo mine > gen/b; git add .")
+	card.prepare().sh("git diff --exit-code; touch gen/mine; echo mine > gen/b; git add .")
 
 	result := card.runCheck(`test -e node_modules/1; touch coverage.out; echo formatted > gen/mine; rm notes.txt
 		touch build.log staged; git add staged; git commit -m check gen/mine; git switch -c elsewhere`)

@@ -52,8 +52,7 @@ func (c *card) snapshot(ctx context.Context, head head) (commit string, incomple
 	if err := git.reveal(ctx, present); err != nil {
 		return "", false, err
 	}
-	// Letting status refresh the index saves every later command from reading the same files again.
-	changes, err := git.with("GIT_OPTIONAL_LOCKS=1").status(ctx)
+	changes, err := git.with(refreshIndex).status(ctx)
 	if err != nil {
 		return "", false, err
 	}

@@ -86,11 +86,6 @@ func realPath(path string) string {
 	return filepath.Join(dir, filepath.Base(path))
 }
 
-// isWithin reports whether a path in a worktree is the same as another, or below it. Either may end in a slash.
-func isWithin(path, folder string) bool {
-	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
-}
-
 // nulSeparated returns paths as git reads them with -z.
 func nulSeparated(paths []string) io.Reader {
 	var list strings.Builder

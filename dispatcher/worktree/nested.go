@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // nestedWork returns the work that is inside other repositories, which a commit of this one cannot hold.
@@ -15,7 +14,7 @@ func (w linkedTree) nestedWork(
 	var held []withheld
 	for _, f := range work {
 		replacesFile := f.unstaged == 'T' && f.modeNow == submoduleMode
-		if strings.HasSuffix(f.path, "/") || replacesFile {
+		if f.isRepository() || replacesFile {
 			held = append(held, withheld{storedPath(f.path), nestedRepository})
 		}
 	}

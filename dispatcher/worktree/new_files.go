@@ -26,7 +26,7 @@ func (g newFiles) paths() []string {
 func groupNewFiles(changes []change, index []indexed) []newFiles {
 	isNew := pathSet{}
 	for _, f := range changes {
-		if f.isNew() && !strings.HasSuffix(f.path, "/") {
+		if f.isNew() && !f.isRepository() {
 			isNew[f.path] = true
 		}
 	}

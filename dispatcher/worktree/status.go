@@ -45,6 +45,20 @@ func (c change) isNew() bool {
 	return c.untracked || c.mode == absentMode
 }
 
+// isRepository reports whether the path is an untracked repository of its own.
+func (c change) isRepository() bool {
+	return strings.HasSuffix(c.path, "/")
+}
+
+// isOnlyConverted reports whether a file still has the very bytes that are in HEAD. Git calls it modified if it was
+// committed before a filter or a rule for line endings applied to it, but no worker has changed it.
+func (c change) isOnlyConverted(worktree string) bool {
+	return c.staged == '.' && c.mode == c.modeNow && blobID(filepath.Join(worktree, c.path), len(c.id)) == c.id
+}
+
+// refreshIndex lets status update the index, which saves every later command from reading the same files again.
+const refreshIndex = "GIT_OPTIONAL_LOCKS=1"
+
 // status lists the changes. It never enters a submodule, where git would run that repository's filters.
 func (r runner) status(ctx context.Context) ([]change, error) {
 	lines, err := r.fields(ctx,
@@ -59,8 +73,10 @@ func (r runner) status(ctx context.Context) ([]change, error) {
 			changes = append(changes, change{entry: entry{path: line[2:]}, staged: '.', unstaged: '?', untracked: true})
 		case strings.HasPrefix(line, "1 "):
 			f := strings.SplitN(line, " ", 9)
-			changes = append(changes,
-				change{entry: entry{f[3], f[6], f[8]}, staged: f[1][0], unstaged: f[1][1], modeNow: f[5]})
+			changed := change{entry: entry{f[3], f[6], f[8]}, staged: f[1][0], unstaged: f[1][1], modeNow: f[5]}
+			if !changed.isOnlyConverted(r.dir) {
+				changes = append(changes, changed)
+			}
 		case strings.HasPrefix(line, "u "):
 			f := strings.SplitN(line, " ", 11)
 			changes = append(changes,

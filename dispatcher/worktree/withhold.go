@@ -4,20 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"andon/internal/text"
-)
-
-// These limits keep a folder of dependencies or a dump out of the repository, where it would stay for ever.
-const (
-	maxFileBytes   = 100 << 20
-	maxFolderFiles = 5000
-	maxFolderBytes = 1 << 30
 )
 
 // withheld is a file or a folder that could not be committed, and stays in the worktree.
@@ -36,6 +29,8 @@ const (
 	largeFile        reason = "large_file"
 	largeFolder      reason = "large_folder"
 	unreadable       reason = "unreadable"
+	refusedName      reason = "name"
+	amongByproducts  reason = "byproducts"
 )
 
 var explanations = map[reason]string{
@@ -45,6 +40,8 @@ var explanations = map[reason]string{
 	largeFile:        fmt.Sprintf("larger than %d MiB", maxFileBytes>>20),
 	largeFolder:      fmt.Sprintf("more than %s new files or %d GiB", text.Number(maxFolderFiles), maxFolderBytes>>30),
 	unreadable:       "cannot be read",
+	refusedName:      "a name that git refuses",
+	amongByproducts:  "in a folder that the setup or the check created",
 }
 
 // withhold returns the work that must not be committed.
@@ -53,6 +50,7 @@ func (c *card) withhold(ctx context.Context, work []change, index []indexed) ([]
 	if err != nil {
 		return nil, err
 	}
+	work = c.withoutMovedFiles(work)
 	sizes, err := c.sizesInGit(ctx, work)
 	if err != nil {
 		return nil, err
@@ -60,6 +58,7 @@ func (c *card) withhold(ctx context.Context, work []change, index []indexed) ([]
 	held = append(held, oversizedFolders(work, index, sizes)...)
 
 	skip := pathsOf(held)
+	byproductFolders := c.record.byproductFolders()
 	for _, f := range work {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -68,8 +67,15 @@ func (c *card) withhold(ctx context.Context, work []change, index []indexed) ([]
 		if !isPresent || skip.covers(f.path) {
 			continue
 		}
-		why := largeFile
-		if size <= maxFileBytes {
+		var why reason
+		switch {
+		case f.isNew() && byproductFolders.covers(f.path):
+			why = amongByproducts
+		case gitRefuses(c.Worktree, f.path):
+			why = refusedName
+		case size > maxFileBytes:
+			why = largeFile
+		default:
 			why = c.inspect(ctx, f)
 		}
 		if why != "" {
@@ -80,47 +86,31 @@ func (c *card) withhold(ctx context.Context, work []change, index []indexed) ([]
 	return held, nil
 }
 
-// sizesInGit returns the room that each changed file or link would take in the repository. LFS files take none.
-func (c *card) sizesInGit(ctx context.Context, work []change) (map[string]int64, error) {
-	sizes := map[string]int64{}
-	var large []string
+// withoutMovedFiles leaves out each new file that has the content of a deleted one. It adds nothing to the repository,
+// and if it were withheld, only its deletion would be committed.
+func (c *card) withoutMovedFiles(work []change) []change {
+	deleted := map[string]bool{}
+	idLength := 0
 	for _, f := range work {
-		info, err := os.Lstat(filepath.Join(c.Worktree, f.path))
-		if err != nil || info.IsDir() || f.modeNow == absentMode {
-			continue
-		}
-		sizes[f.path] = info.Size()
-		if info.Size() > maxFolderBytes/maxFolderFiles {
-			large = append(large, f.path)
+		if f.modeNow == absentMode && !f.isNew() {
+			deleted[f.id], idLength = true, len(f.id)
 		}
 	}
-	if len(large) == 0 {
-		return sizes, nil
+	if len(deleted) == 0 {
+		return work
 	}
-	fields, err := c.tree.runner().reading(nulSeparated(large)).fields(ctx, "check-attr", "-z", "--stdin", "filter")
-	for attribute := range slices.Chunk(fields, 3) {
-		if attribute[len(attribute)-1] == "lfs" {
-			sizes[attribute[0]] = 0
-		}
-	}
-	return sizes, err
+	return slices.DeleteFunc(slices.Clone(work), func(f change) bool {
+		isMoved := f.isNew() && deleted[blobID(filepath.Join(c.Worktree, f.path), idLength)]
+		return isMoved && c.maskAll(f.path) == f.path && !gitRefuses(c.Worktree, f.path)
+	})
 }
 
-func oversizedFolders(work []change, index []indexed, sizes map[string]int64) []withheld {
-	var held []withheld
-	for _, group := range groupNewFiles(work, index) {
-		var total int64
-		for _, file := range group.files {
-			total += sizes[file]
-		}
-		if len(group.files) <= maxFolderFiles && (total <= maxFolderBytes || len(group.files) == 1) {
-			continue
-		}
-		for _, path := range group.paths() {
-			held = append(held, withheld{storedPath(path), largeFolder})
-		}
-	}
-	return held
+// gitFolderName matches a path that some file system would take for one inside .git.
+var gitFolderName = regexp.MustCompile(`(?i)(^|[/\\])(\.git|git~1)[. ]*($|[/\\:])`)
+
+// gitRefuses reports whether git would skip a path when it is added, without failing.
+func gitRefuses(worktree, file string) bool {
+	return gitFolderName.MatchString(file) || path.Base(file) == ".gitmodules" && !isFile(filepath.Join(worktree, file))
 }
 
 // warning names what is not on the card's branch, and says why.
@@ -137,19 +127,6 @@ func (c *card) warning() string {
 			"card's branch. Its files are on the branch "+branch+".")
 	}
 	return strings.Join(sentences, " ")
-}
-
-// pathSet holds paths in a worktree, with no slash at the end.
-type pathSet map[string]bool
-
-// covers reports whether the set has a path, or a folder above it.
-func (s pathSet) covers(file string) bool {
-	for file = path.Clean(file); len(s) > 0 && file != "."; file = path.Dir(file) {
-		if s[file] {
-			return true
-		}
-	}
-	return false
 }
 
 func pathsOf(held []withheld) pathSet {
