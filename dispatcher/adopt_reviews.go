@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 
 	"andon/dispatcher/worktree"
 	"andon/internal/task"
@@ -39,4 +40,28 @@ func (d *Dispatcher) adoptReview(ctx context.Context, id task.ID) error {
 		return err
 	}
 	return d.store.Tasks.AdoptChanges(ctx, run, committed)
+}
+
+// rememberOthersSecrets protects the secrets of the cards whose work a job may have to commit, because the first
+// release has left it uncommitted. Those are its parents, and the cards that it may take its branch from.
+func (d *Dispatcher) rememberOthersSecrets(ctx context.Context, job task.GitJob) error {
+	ids := slices.Clone(job.FinishedCards)
+	for _, parent := range job.Parents {
+		if parent.Changes.FromFirstRelease() {
+			ids = append(ids, parent.Card)
+		}
+	}
+	for _, id := range ids {
+		card, err := d.store.Tasks.Get(ctx, id)
+		if err != nil {
+			return err
+		}
+		if card.Changes == nil || !card.Changes.FromFirstRelease() {
+			continue
+		}
+		if err := d.gitFor(card).RememberSecrets(ctx, d.home.WorktreeNamedLike(card.Changes.Worktree)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -78,14 +78,20 @@ func (d *Dispatcher) gitJob(
 	if job.Previous != nil {
 		// The data folder may have been moved, and a card whose settings were edited has a new worktree.
 		previous := d.home.WorktreeNamedLike(job.Previous.Worktree)
+		sameBranch := job.Previous.Repository == job.Repository && job.Previous.Branch == job.Branch
 		if job.Stage.PastWork() {
 			job.Worktree = previous
-		} else if previous != job.Worktree {
+		} else if previous != job.Worktree && !sameBranch {
 			job.Previous = nil
 		}
 	}
-	job.FinishedCards, err = d.store.Tasks.FinishedOnBranch(ctx, job.Branch)
-	return &job, err
+	if job.FinishedCards, err = d.store.Tasks.FinishedOnBranch(ctx, job.Branch); err != nil {
+		return nil, err
+	}
+	if err := d.rememberOthersSecrets(ctx, job); err != nil {
+		return nil, err
+	}
+	return &job, nil
 }
 
 func (d *Dispatcher) locate(ctx context.Context, git worktree.Git, setting task.Workspace) (task.Location, error) {

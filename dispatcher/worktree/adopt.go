@@ -6,9 +6,23 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"andon/internal/task"
 )
+
+// RememberSecrets keeps g's secrets from being committed in a worktree of the first release, even by the run of another
+// card, which has other secrets. It does nothing once the worktree has a record.
+func (g Git) RememberSecrets(ctx context.Context, worktree string) error {
+	if len(g.Secrets) == 0 || !isFolder(worktree) || exists(worktree+RecordSuffix) {
+		return nil
+	}
+	return withLock(ctx, worktree, func() error {
+		r, err := loadRecord(worktree)
+		if err != nil {
+			return err
+		}
+		r.rememberSecrets(g.Secrets)
+		return r.save(worktree)
+	})
+}
 
 // adopt starts the record of a worktree that has none. The first release made such worktrees, and they hold real work.
 func (c *card) adopt() error {
@@ -18,34 +32,6 @@ func (c *card) adopt() error {
 		return c.enter(adopting)
 	}
 	return c.enter(working)
-}
-
-// noteStart notes where the card's branch was before the card, or where the first release started it. A branch of
-// Andon's own that started in the base has no such start.
-func (c *card) noteStart(ctx context.Context) error {
-	var revision string
-	switch {
-	case c.record.Start != "":
-	case c.Previous != nil && c.Previous.FromFirstRelease():
-		revision = c.Previous.Base
-	case c.Previous == nil && c.record.Phase == "":
-		revision = branchRef(c.Branch)
-	}
-	start, err := c.repo().firstCommit(ctx, revision)
-	if err != nil || start == "" {
-		return err
-	}
-	base, err := c.knownBaseTip(ctx)
-	if err != nil {
-		return err
-	}
-	if base != "" && c.Branch == task.BranchOf(c.Card, "", task.Workspace{Kind: task.Worktree}) {
-		if inBase, err := c.repo().contains(ctx, base, start); inBase || err != nil {
-			return err
-		}
-	}
-	c.record.Start = start
-	return nil
 }
 
 // excuseMissingFiles marks the files that a killed checkout never wrote as a sparse checkout would, so that they are

@@ -90,3 +90,29 @@ func TestWorktreesMoveWithTheDataFolder(t *testing.T) {
 	card.wantOwnWork("A own")
 	wantEqual(t, "what git would prune", repo.git("worktree", "prune", "--dry-run", "--verbose"), "")
 }
+
+func TestWorkThatTheFirstReleaseLeftOnTheBaseReachesItOnlyByLanding(t *testing.T) {
+	for _, committer := range []string{"the card", "its child"} {
+		t.Run(committer, func(t *testing.T) {
+			repo := newRepository(t)
+			base := repo.head()
+			card := repo.releasedCard("t_1", "touch new")
+			repo.git("switch", "-c", "wip")
+			card.git("switch", "main")
+			card.job.Branch = "main"
+
+			if committer == "its child" {
+				repo.newCard("t_2").after(card).run("test -e new")
+			}
+			card.job.Approved = card.finish().Changes.Commit
+			wantEqual(t, "main", repo.git("rev-parse", "main"), base)
+			wantError(t, card.prepareError(), "is also its base")
+
+			card.job.Stage, card.job.LandMode = task.StageLand, task.LandMerge
+			result, err := card.job.Land(t.Context())
+			check(t, err)
+			wantEqual(t, "the outcome", result.Outcome, task.Landed)
+			wantEqual(t, "what has landed", repo.git("diff", "--name-only", base, "main"), "new")
+		})
+	}
+}

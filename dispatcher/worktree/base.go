@@ -30,11 +30,17 @@ func (c *card) resolveBase(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if branch == c.Branch {
-		return fmt.Errorf("the card's branch %s is also its base: give the card another --branch, or none", branch)
-	}
 	c.record.BaseBranch, c.record.BaseSetting = branch, c.Base
+	c.keepOff(branch)
 	return nil
+}
+
+// keepOff makes a card give up its branch if that is a base, which only a landing may move.
+// The first release let a card work there.
+func (c *card) keepOff(base string) {
+	if c.Branch == base {
+		c.record.Detached = true
+	}
 }
 
 // defaultBranch returns the branch that origin/HEAD names, else main, else master, else the one that is checked out.
@@ -96,4 +102,37 @@ func (c *card) knownBaseTip(ctx context.Context) (string, error) {
 // keepsItsStart reports whether the card's branch existed before the card and is used as it is, without the base.
 func (c *card) keepsItsStart() bool {
 	return c.record.Start != "" && c.Base == "" && !c.LandMode.Lands() && c.Stage != task.StageLand
+}
+
+// noteStart notes where the card's branch was before the card, or where the first release started it.
+func (c *card) noteStart(ctx context.Context) (err error) {
+	switch {
+	case c.record.Start != "":
+	case c.Previous != nil && c.Previous.FromFirstRelease():
+		c.record.Start, err = c.startInFirstRelease(ctx)
+	case c.Previous == nil && c.record.Phase == "" && !c.hasOwnBranch():
+		c.record.Start, err = c.repo().commitOf(ctx, branchRef(c.Branch))
+	}
+	return err
+}
+
+// startInFirstRelease returns the commit that the card started from, or "" if its own branch started in the base.
+func (c *card) startInFirstRelease(ctx context.Context) (string, error) {
+	start, err := c.repo().firstCommit(ctx, c.Previous.Base)
+	if err != nil || start == "" || !c.hasOwnBranch() {
+		return start, err
+	}
+	base, err := c.knownBaseTip(ctx)
+	if err != nil || base == "" {
+		return start, err
+	}
+	if inBase, err := c.repo().contains(ctx, base, start); inBase || err != nil {
+		return "", err
+	}
+	return start, nil
+}
+
+// hasOwnBranch reports whether the branch is the one that Andon names after the card, and so has nobody else's work.
+func (j Job) hasOwnBranch() bool {
+	return task.OwnerOfBranch(j.Branch) == j.Card
 }

@@ -117,6 +117,7 @@ func (c *card) visit(ctx context.Context, job task.GitJob, step func(*card) erro
 	if err != nil {
 		return err
 	}
+	other.keepOff(c.baseBranch())
 	if other.isWhole() {
 		err = other.settle(ctx)
 	} else {

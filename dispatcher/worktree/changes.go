@@ -27,7 +27,7 @@ func (c *card) changes(ctx context.Context) (*task.WorktreeChanges, error) {
 	if changes.AsApproved, err = c.asApproved(ctx, base); err != nil {
 		return nil, err
 	}
-	carried, landed, err := c.othersWork(ctx)
+	carried, landed, err := c.othersWork(ctx, base)
 	if err != nil {
 		return nil, err
 	}
@@ -45,28 +45,27 @@ func (c *card) changes(ctx context.Context) (*task.WorktreeChanges, error) {
 
 // othersWork returns the commits besides the base whose work is not the card's: those that it may carry, and those of
 // parents that have landed.
-func (c *card) othersWork(ctx context.Context) (carried, landed []string, err error) {
+func (c *card) othersWork(ctx context.Context, base string) (carried, landed []string, err error) {
+	landedParents, unlandedParents, err := c.splitParents(ctx, base)
+	if err != nil {
+		return nil, nil, err
+	}
 	if c.keepsItsStart() {
-		start, err := c.repo().commitOf(ctx, c.record.Start)
-		if err != nil {
-			return nil, nil, err
-		}
-		carried = append(carried, start)
+		carried = append(carried, c.record.Start)
 	}
-	for _, parent := range c.Parents {
-		// The commit of a parent in another repository is missing, or else in the base of both.
-		commit, err := c.repo().firstCommit(ctx, c.recordedCommitOf(parent))
-		if err != nil {
-			return nil, nil, err
-		}
-		switch {
-		case c.hasLanded(parent):
-			landed = append(landed, commit)
-		case parent.Changes.FromFirstRelease() || parent.Changes.Repository == c.Repository:
-			carried = append(carried, commit)
+	for _, parent := range unlandedParents {
+		if parent.Changes.FromFirstRelease() || parent.Changes.Repository == c.Repository {
+			carried = append(carried, c.takenFrom(parent))
 		}
 	}
-	return carried, landed, nil
+	for _, parent := range landedParents {
+		landed = append(landed, c.takenFrom(parent))
+	}
+	if carried, err = c.repo().existingCommits(ctx, carried); err != nil {
+		return nil, nil, err
+	}
+	landed, err = c.repo().existingCommits(ctx, landed)
+	return carried, landed, err
 }
 
 // notInBase returns, for each of some commits, the part of it that the card's tip has and the base lacks.

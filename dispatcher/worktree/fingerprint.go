@@ -101,13 +101,17 @@ func (c *card) inspect(ctx context.Context, f change) reason {
 	if len(found) == 0 {
 		return ""
 	}
-	for _, value := range found {
+	c.record.rememberSecrets(found)
+	return holdsSecret
+}
+
+func (r *record) rememberSecrets(values []string) {
+	for _, value := range values {
 		mark := fingerprintOf([]byte(value))
-		if !slices.ContainsFunc(c.record.Secrets, func(f fingerprint) bool { return f.Digest == mark.Digest }) {
-			c.record.Secrets = append(c.record.Secrets, mark)
+		if !slices.ContainsFunc(r.Secrets, func(f fingerprint) bool { return f.Digest == mark.Digest }) {
+			r.Secrets = append(r.Secrets, mark)
 		}
 	}
-	return holdsSecret
 }
 
 // openEntry returns what git would store for a path: a file's content, or a link's target.

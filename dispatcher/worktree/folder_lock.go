@@ -46,3 +46,13 @@ func lockWorktree(ctx context.Context, worktree string) (unlock func(), err erro
 	}
 	return lockFolder(ctx, worktree)
 }
+
+// waitForVisitors waits until no other card is committing in the worktree of a card that has been reopened.
+// It does not keep the lock, because two cards that visit each other would then wait for ever.
+func waitForVisitors(ctx context.Context, worktree string) error {
+	unlock, err := lockWorktree(ctx, worktree)
+	if err == nil {
+		unlock()
+	}
+	return err
+}

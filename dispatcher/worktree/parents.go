@@ -1,11 +1,49 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"andon/internal/task"
 )
+
+// splitParents separates the parents whose work the card gets by merging its base from all of the others.
+func (c *card) splitParents(ctx context.Context, base string) (landed, unlanded []task.ParentWork, err error) {
+	for _, parent := range c.Parents {
+		switch isIn, err := c.isInBase(ctx, base, parent); {
+		case err != nil:
+			return nil, nil, err
+		case isIn:
+			landed = append(landed, parent)
+		default:
+			unlanded = append(unlanded, parent)
+		}
+	}
+	return landed, unlanded, nil
+}
+
+// isInBase reports whether a parent has landed in the card's base, and the base has its work. A local branch lacks it
+// until a merged pull request has been pulled, and a remote one until the local branch has been pushed.
+func (c *card) isInBase(ctx context.Context, base string, parent task.ParentWork) (bool, error) {
+	sameBase := parent.Changes.Repository == c.Repository && parent.Changes.BaseBranch == c.baseBranch()
+	if !parent.Landed || !sameBase || c.keepsItsStart() || base == "" {
+		return false, nil
+	}
+	if parent.LandedCommit == "" {
+		return true, nil
+	}
+	if isIn, err := c.hasCommit(ctx, base, parent.LandedCommit); isIn || err != nil {
+		return isIn, err
+	}
+	// The base may have been rebased since. It then has the work if merging that again would change nothing.
+	tree, clashes, err := c.merger(c.Repository, c.Worktree).mergeTrees(ctx, base, parent.Changes.Commit)
+	if err != nil || len(clashes) > 0 {
+		return false, ctx.Err() // If git cannot merge the work, taking it in reports why.
+	}
+	baseTree, err := c.repo().treeOf(ctx, base)
+	return tree == baseTree, err
+}
 
 // parentCommit returns the commit that has a parent's work, or "" if the parent worked in another repository.
 func (c *card) parentCommit(ctx context.Context, parent task.ParentWork) (string, error) {
@@ -18,27 +56,56 @@ func (c *card) parentCommit(ctx context.Context, parent task.ParentWork) (string
 	if repository != c.Repository {
 		return "", ctx.Err()
 	}
-	revision := c.recordedCommitOf(parent)
-	if revision == "" {
-		var err error
-		if revision, err = c.commitParent(ctx, parent); err != nil {
-			return "", err
-		}
+	revision := c.record.Parents[parent.Card]
+	var err error
+	switch {
+	case isCommitted(&parent.Changes):
+		revision, err = c.tipWhenDone(ctx, parent)
+	case revision == "":
+		revision, err = c.commitParent(ctx, parent)
+	}
+	if err != nil {
+		return "", err
 	}
 	commit, err := c.repo().firstCommit(ctx, revision)
-	if commit == "" && err == nil {
+	if err != nil {
+		return "", err
+	}
+	if commit == "" {
 		return "", fmt.Errorf("the work of the parent %s is no longer in the repository: "+
 			"restore its branch %s, run it again, or unlink it", parent.Card, parent.Branch)
 	}
-	return commit, err
+	if c.record.Parents == nil {
+		c.record.Parents = map[task.ID]string{}
+	}
+	c.record.Parents[parent.Card] = commit
+	return commit, nil
 }
 
-// recordedCommitOf returns the commit at which a parent was done, or "" if its work has yet to be committed.
-func (c *card) recordedCommitOf(parent task.ParentWork) string {
-	if parent.Changes.Known() && !parent.Changes.FromFirstRelease() {
-		return parent.Changes.Commit
+// isCommitted reports whether some changes name the commit that has all of a card's work. They may be nil.
+func isCommitted(changes *task.WorktreeChanges) bool {
+	return changes != nil && changes.Known() && !changes.FromFirstRelease()
+}
+
+// tipWhenDone returns the commit of a parent's last run, or a later one that a person made before completing it.
+func (c *card) tipWhenDone(ctx context.Context, parent task.ParentWork) (string, error) {
+	lastRun := parent.Changes.Commit
+	r, _ := loadRecord(c.sibling(parent.Changes.Worktree)) // A parent's record may have been collected.
+	if r.Detached || parent.CompletedAt.IsZero() {
+		return lastRun, nil
 	}
-	return c.record.Parents[parent.Card]
+	until := fmt.Sprintf("--min-age=%d", parent.CompletedAt.Unix())
+	byHand, err := c.repo().output(ctx, "rev-list", "--max-count=1", "--first-parent", "--ignore-missing", until,
+		branchRef(parent.Changes.Branch), "^"+lastRun, "--")
+	return cmp.Or(byHand, lastRun), err
+}
+
+// takenFrom returns the commit that the card has, or is to get, from a parent. It is "" if that is not known yet.
+func (c *card) takenFrom(parent task.ParentWork) string {
+	if taken := c.record.Parents[parent.Card]; taken != "" || !isCommitted(&parent.Changes) {
+		return taken
+	}
+	return parent.Changes.Commit
 }
 
 // commitParent commits what a parent has left in its worktree, and returns its tip. The first release did not commit.
@@ -54,18 +121,5 @@ func (c *card) commitParent(ctx context.Context, parent task.ParentWork) (tip st
 		tip = other.tip
 		return nil
 	})
-	if err != nil || tip == "" {
-		return "", err
-	}
-	if c.record.Parents == nil {
-		c.record.Parents = map[task.ID]string{}
-	}
-	c.record.Parents[parent.Card] = tip
-	return tip, nil
-}
-
-// hasLanded reports whether the card gets a parent's work by merging its own base.
-func (c *card) hasLanded(parent task.ParentWork) bool {
-	return parent.Landed && parent.Changes.Repository == c.Repository &&
-		parent.Changes.BaseBranch == c.baseBranch() && !c.keepsItsStart()
+	return tip, err
 }

@@ -14,12 +14,19 @@ func (j Job) Prepare(ctx context.Context) (*task.GitResult, error) {
 	if j.Stage == task.StageReview {
 		return nil, j.prepareReview(ctx)
 	}
+	if err := waitForVisitors(ctx, j.Worktree); err != nil {
+		return nil, err
+	}
 	c, err := j.load(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := c.resolveBase(ctx); err != nil {
 		return nil, err
+	}
+	if c.Branch == c.baseBranch() {
+		return nil, fmt.Errorf(
+			"the card's branch %s is also its base: give the card another --branch, or none", c.Branch)
 	}
 	base, trouble, err := c.baseTip(ctx, c.baseBranch())
 	if err != nil {
@@ -47,7 +54,7 @@ func (j Job) Prepare(ctx context.Context) (*task.GitResult, error) {
 		// The worker must be told of these, and only a new run's context can tell it.
 		return new(merged{Conflicts: markers, Marked: true}.result(c.baseBranch())), nil
 	}
-	result, err := c.takeIn(ctx, base, markers)
+	result, err := c.takeIn(ctx, base, len(markers) > 0)
 	if err != nil {
 		return nil, err
 	}
@@ -85,22 +92,23 @@ func (c *card) openForWork(ctx context.Context, base string) error {
 }
 
 // takeIn merges what is new in the base and the parents.
-func (c *card) takeIn(ctx context.Context, base string, markers []task.Conflict) (merged, error) {
-	plan := mergePlan{tip: c.tip, mark: c.MarkConflicts}
+func (c *card) takeIn(ctx context.Context, base string, hasMarkers bool) (merged, error) {
+	landed, unlanded, err := c.splitParents(ctx, base)
+	if err != nil {
+		return merged{}, err
+	}
 	// While markers wait for a worker, a busy base must not use up the card's rounds before one has seen them.
-	waits := len(markers) > 0 && !slices.ContainsFunc(c.Parents, func(parent task.ParentWork) bool {
+	needsBase := !hasMarkers || slices.ContainsFunc(landed, func(parent task.ParentWork) bool {
 		isIn, _ := c.repo().contains(ctx, c.tip, parent.Changes.Commit)
-		return c.hasLanded(parent) && !isIn
+		return !isIn
 	})
-	if !c.keepsItsStart() && !waits {
+	plan := mergePlan{tip: c.tip, mark: c.MarkConflicts}
+	if needsBase && !c.keepsItsStart() {
 		if err := c.planStep(ctx, &plan, base, c.baseBranch()); err != nil {
 			return merged{}, err
 		}
 	}
-	for _, parent := range c.Parents {
-		if c.hasLanded(parent) {
-			continue
-		}
+	for _, parent := range unlanded {
 		commit, err := c.parentCommit(ctx, parent)
 		if err != nil {
 			return merged{}, err
@@ -144,15 +152,16 @@ func (c *card) checkSubfolder(worktree string) error {
 }
 
 func (j Job) prepareReview(ctx context.Context) error {
-	var c *card
-	var err error
-	if j.Previous == nil || j.Previous.FromFirstRelease() || !j.Previous.Known() {
-		c, err = j.open(ctx) // The work has yet to be committed.
-	} else if c, err = j.load(ctx); err == nil {
-		c.tip = j.Previous.Commit
+	if !isCommitted(j.Previous) {
+		c, err := j.open(ctx)
+		if err != nil {
+			return err
+		}
+		return c.createThrowaway(ctx, c.tip)
 	}
+	c, err := j.load(ctx)
 	if err != nil {
 		return err
 	}
-	return c.createThrowaway(ctx, c.tip)
+	return c.createThrowaway(ctx, j.Previous.Commit)
 }

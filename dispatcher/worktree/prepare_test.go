@@ -1,10 +1,14 @@
 package worktree_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -134,49 +138,6 @@ func TestFifteenCardsStartAtOnce(t *testing.T) {
 	check(t, group.Wait())
 }
 
-func TestAChildHasTheWorkOfEveryParentAndOwnsNoneOfIt(t *testing.T) {
-	repo := newRepository(t)
-	left, right, elsewhere := repo.newCard("t_l"), repo.newCard("t_r"), newRepository(t).newCard("t_e")
-	left.run("touch left")
-	right.run("touch right")
-	elsewhere.run("touch elsewhere")
-	child := repo.newCard("t_c").after(left, right, elsewhere)
-	carried := []string{left.head(), right.head()}
-	left.commit("afterwards", "not part of what was done\n")
-	repo.commit("new-in-main", "new\n")
-
-	changes := child.run("test -e left -a -e right -a -e new-in-main -a ! -e afterwards; touch child").Changes
-	repo.git("gc", "--prune=now")
-	child.wantOwnWork("A child")
-	wantEqual(t, "what is carried", changes.Carried, carried)
-
-	repo.git("merge", "--no-edit", right.job.Branch)
-	wantEqual(t, "what is carried", child.run("true").Changes.Carried, carried[:1])
-	child.wantOwnWork("A child")
-
-	wantEqual(t, "what is carried after an unlink", child.after(right).run("true").Changes.Carried, nil)
-	child.wantOwnWork("A child", "A left")
-}
-
-func TestAParentThatWasSquashedIntoTheBaseIsNotMergedAgain(t *testing.T) {
-	repo := newRepository(t)
-	parent := repo.newCard("t_p")
-	parent.run("touch parent")
-	repo.sh("git merge --squash andon/t_p; git commit -m squashed; git rm parent; git commit -m removed")
-	child := repo.newCard("t_c").after(parent)
-	child.job.Parents[0].Landed = true
-	wantEqual(t, "the child's commit", child.run("true").Changes.Commit, repo.head())
-}
-
-func TestAParentWhoseCommitIsGoneIsAnError(t *testing.T) {
-	repo := newRepository(t)
-	parent := repo.newCard("t_p")
-	parent.run("touch parent")
-	child := repo.newCard("t_c").after(parent)
-	repo.sh("git worktree remove " + parent.Path + "; git branch -D andon/t_p; git gc --prune=now")
-	wantError(t, child.prepareError(), "the work of the parent t_p is no longer in the repository")
-}
-
 func TestABranchThatExistedIsUsedAsItIsUnlessTheCardLands(t *testing.T) {
 	repo := newRepository(t)
 	repo.git("switch", "-c", "release-1")
@@ -235,4 +196,31 @@ func TestAReviewerGetsAThrowawayWorktree(t *testing.T) {
 	wantEqual(t, "the changes", card.finish().Changes, nil)
 	wantEqual(t, "whether the worktree remains", review.has("."), false)
 	wantEqual(t, "the worktrees", repo.sh("ls .git/worktrees"), filepath.Base(card.Path))
+}
+
+func TestAllThatIsOnACardsOwnBranchIsItsWork(t *testing.T) {
+	repo := newRepository(t)
+	card := repo.newCard("t_1")
+	card.run("touch first")
+	repo.commit("later", "")
+
+	// The card's workspace was edited, so it has a new worktree.
+	card.Path = strings.Replace(card.Path, "0a1b2c", "3d4e5f", 1)
+	card.job.Worktree, card.job.Previous = card.Path, nil
+	card.run("test -e later; touch second")
+	card.wantOwnWork("A first", "A second")
+}
+
+func TestACardWaitsForAnotherThatIsCommittingItsWork(t *testing.T) {
+	card := newRepository(t).newCard("t_1")
+	card.run("true")
+	folder, err := os.Open(card.Path)
+	check(t, err)
+	defer folder.Close()
+	check(t, syscall.Flock(int(folder.Fd()), syscall.LOCK_EX))
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	_, err = card.job.Prepare(ctx)
+	wantError(t, err, context.DeadlineExceeded.Error())
 }

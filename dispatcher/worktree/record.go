@@ -36,7 +36,7 @@ type record struct {
 	BaseBranch  string `json:"base_branch,omitempty"`
 	BaseSetting string `json:"base_setting,omitempty"`
 	Start       string `json:"start,omitempty"`
-	// Parents has the commit that was taken from each parent which did not record one.
+	// Parents has the commit that was last taken from each parent.
 	Parents map[task.ID]string `json:"parents,omitempty"`
 
 	// Trusted names the programs that git may run for this card. Untrusted names those that have appeared since.

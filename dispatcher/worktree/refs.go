@@ -42,6 +42,21 @@ func (r runner) firstCommit(ctx context.Context, revisions ...string) (string, e
 	return "", nil
 }
 
+// existingCommits returns the commits of those revisions that name one.
+func (r runner) existingCommits(ctx context.Context, revisions []string) ([]string, error) {
+	var commits []string
+	for _, revision := range revisions {
+		commit, err := r.firstCommit(ctx, revision)
+		if err != nil {
+			return nil, err
+		}
+		if commit != "" {
+			commits = append(commits, commit)
+		}
+	}
+	return commits, nil
+}
+
 // targetOf returns the ref that a symbolic ref points to, or "" if it is missing or names a commit.
 func (r runner) targetOf(ctx context.Context, ref string) (string, error) {
 	target, err := r.output(ctx, "symbolic-ref", "--quiet", ref)

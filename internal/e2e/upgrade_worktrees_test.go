@@ -55,3 +55,17 @@ func TestUpgradeCommitsAndLandsTheWorkThatTheFirstReleaseLeft(t *testing.T) {
 	s.wantLanded(inReview, done, parent, child)
 	wantContains(t, s.git("shop", "ls-files"), "reviewed.txt", "done.txt", "parent.txt", "child.txt")
 }
+
+func TestUpgradeCommitsNoSecretOfAnotherCardsProfile(t *testing.T) {
+	// The secret is what addReleasedWork writes. The shell profile, which commits the work, does not know it.
+	config := strings.Replace(fastConfig, "agent: {", "agent: {env: {API_TOKEN: not committed}, ", 1)
+	s := startServer(t, config)
+	shop := s.createRepository("shop")
+	s.kill()
+	parent := s.addReleasedWork("parent.env", task.ReportComplete)
+	holder := s.addReleasedWork("holder.env", task.ReportComplete)
+	s.start()
+
+	s.runToDone("true", "--workspace", shop, "--parent", parent, "--branch", "andon/"+holder)
+	wantNotContains(t, s.git("shop", "log", "--all", "--name-only"), ".env")
+}

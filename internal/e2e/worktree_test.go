@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -174,4 +175,31 @@ func TestTheErrorOfAFailingGitHookIsMasked(t *testing.T) {
 	if !fileExists(s.path("hooked")) {
 		t.Error("the hook did not run again")
 	}
+}
+
+func TestACardKeepsItsDiffWhenItsWorkspaceMovesWithinTheRepository(t *testing.T) {
+	config := fastConfig + `  coder: {command: ["{body_file}"], completion: exit, workspace: "%s"}`
+	s := startServer(t, fastConfig)
+	shop := s.createRepository("shop")
+	s.runShell("cd shop; mkdir web; touch web/index; git add .; git commit -qm web")
+	s.writeFile(".andon/config.yaml", fmt.Sprintf(config, shop))
+	s.andon("reload")
+	id := s.createCard("coder", "touch attempt$ANDON_ATTEMPT", "--branch", "feature")
+	s.waitForCard(id, task.Done, task.Completed)
+
+	s.writeFile(".andon/config.yaml", fmt.Sprintf(config, shop+"/web"))
+	s.andon("reload")
+	s.andon("reopen", id)
+	s.waitForCard(id, task.Done, task.Completed, task.Completed)
+	wantContains(t, s.andon("diff", id), "b/attempt1", "b/web/attempt2")
+}
+
+func TestAChildHasWhatAPersonCommittedBeforeCompletingItsParent(t *testing.T) {
+	s := startServer(t, fastConfigWith("failure_limit: 1"))
+	shop := s.createRepository("shop")
+	parent := s.createCard("shell", "pwd > ~/worktree; exit 1", "--workspace", shop)
+	s.waitForCard(parent, task.Blocked, task.Crashed)
+	s.runShell(`cd "$(cat worktree)"; touch fixed; git add .; git commit -qm Fix`)
+	s.andon("complete", parent)
+	s.runToDone("test -e fixed", "--workspace", shop, "--parent", parent)
 }

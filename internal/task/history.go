@@ -52,12 +52,14 @@ func (p *Policy) AsParent(t Task) Parent {
 	}
 	if t.Changes != nil {
 		parent.Work = &ParentWork{
-			Card:    t.ID,
-			Title:   t.Title,
-			Source:  workspace.Path,
-			Branch:  parent.Branch,
-			Changes: *t.Changes,
-			Landed:  t.Landing.Landed,
+			Card:         t.ID,
+			Title:        t.Title,
+			Source:       workspace.Path,
+			Branch:       parent.Branch,
+			Changes:      *t.Changes,
+			Landed:       t.Landing.Landed,
+			LandedCommit: t.Landing.Commit,
+			CompletedAt:  t.CompletedAt,
 		}
 	}
 	return parent
