@@ -45,6 +45,8 @@ type DiffView struct {
 	PagePath string
 	// SinceLabel names the diff since the last review. It is empty if there is none.
 	SinceLabel string
+	// Unchanged is true if the work is as it was at its last review.
+	Unchanged bool
 	// Filter is text that the path of every listed file contains, and First is how many such files are skipped.
 	Filter string
 	First  int

@@ -167,3 +167,13 @@ func TestApprovingAChildIsNoReviewOfItsParent(t *testing.T) {
 	must(f.store.Tasks.Apply(t.Context(), second.TaskID, "admin", finishAndLand))(t)
 	f.send("GET "+page, "").want(200, "Approve and land", "read.py").wantNone("Since your last review")
 }
+
+func TestAReviewSaysIfNothingHasChangedSinceTheLastOne(t *testing.T) {
+	f := newReviewFixture(t, task.LandMerge)
+	page, _ := f.createReview("Round", patchOf("a.py", "x"))
+	f.send("GET "+page, "").want(200).wantNone("Nothing has changed")
+	f.press(page, page+"/review", "reason=More").want(303)
+	second := f.finishWork(patchOf("a.py", "x"))
+	f.storePatch(f.home.RunDir(second).SinceReview(), "")
+	f.send("GET "+page, "").want(200, "Nothing has changed since its last review", "a.py")
+}

@@ -65,6 +65,7 @@ func (s *server) cardDiff(r *http.Request, card templates.CardView) templates.Di
 	}
 	view := s.diffView(r, run, templates.LineComments(card.Comments, card.Drafts), scope)
 	view.CanComment = card.Allows(task.VerbRequestChanges) && !access.IsViewer(r.Context())
+	view.Unchanged = seen != "" && s.patchOf(run, templates.SinceReview).IsEmpty()
 	switch {
 	case isMine:
 		view.SinceLabel = "Since your last review"

@@ -17,8 +17,8 @@ import (
 // maxDiffBytes is how much of its files' text a stored diff keeps.
 const maxDiffBytes = 8 << 20
 
-// WriteDiffs stores the card's own work in the run's folder, and fills in its counts. If the work has changed since
-// a person reviewed it, it also stores what has. Both diffs are masked.
+// WriteDiffs stores the card's own work in the run's folder, and fills in its counts. If a person has reviewed it,
+// it also stores what has changed since. Both diffs are masked.
 func (j Job) WriteDiffs(ctx context.Context, dir rundir.Dir, changes *task.WorktreeChanges) error {
 	if changes == nil || !changes.Known() {
 		return nil
@@ -45,7 +45,7 @@ func (j Job) WriteDiffs(ctx context.Context, dir rundir.Dir, changes *task.Workt
 	changes.Files = len(all.Files)
 	changes.Insertions, changes.Deletions = all.Totals()
 
-	reviewed, err := d.asReviewed(ctx, j.Reviewed, changes.Commit)
+	reviewed, err := d.asReviewed(ctx, j.Reviewed)
 	if err != nil || reviewed == "" {
 		return err
 	}
@@ -149,24 +149,4 @@ func (d differ) markGenerated(ctx context.Context, files []diff.File) error {
 		files[i].Generated = value == "set" || value == "true"
 	}
 	return nil
-}
-
-// asReviewed returns the tree that the reviewed commit would have with today's base merged in, so that a comparison
-// with it leaves out what the base has brought. It returns "" if there is nothing to compare.
-func (d differ) asReviewed(ctx context.Context, reviewed, tip string) (string, error) {
-	if reviewed == "" || reviewed == tip {
-		return "", nil
-	}
-	// Git may have pruned the commit, if the worker has rewritten the branch.
-	commit, err := d.repo.commitOf(ctx, reviewed)
-	if err != nil || commit == "" {
-		return "", err
-	}
-	// A conflict still gives a tree. Its resolution then shows as the removal of its markers.
-	output, err := d.repo.output(ctx, "merge-tree", "--write-tree", "--allow-unrelated-histories", commit, d.base)
-	tree, _, _ := strings.Cut(output, "\n")
-	if tree == "" {
-		return "", err
-	}
-	return tree, nil
 }

@@ -22,7 +22,7 @@ type storedDiffs struct {
 	t       *testing.T
 }
 
-func (c checkout) writeDiffs(base, reviewed string, secrets ...string) storedDiffs {
+func (c checkout) writeDiffs(base string, reviewed *task.WorktreeChanges, secrets ...string) storedDiffs {
 	c.t.Helper()
 	job := worktree.Job{Git: worktree.Git{Env: c.Env, Secrets: secret.NewSet(secrets...)}}
 	job.Repository = filepath.Join(c.Path, ".git")
@@ -73,7 +73,7 @@ func TestADiffListsEveryKindOfChangeAndCanBeApplied(t *testing.T) {
 	repo.git("config", "diff.noprefix", "true")
 	repo.git("config", "diff.renames", "false")
 
-	stored := repo.writeDiffs(base, "")
+	stored := repo.writeDiffs(base, nil)
 	files, _ := stored.files(stored.AllChanges())
 	wantEqual(t, "the files", files, []string{
 		"-dash +1 -0 new large",
@@ -105,7 +105,7 @@ func TestALargeFileHidesNoLaterFile(t *testing.T) {
 	repo.write("d.bin", "\x00\x01")
 	repo.commit("e.txt", "the last\n")
 
-	stored := repo.writeDiffs(base, "")
+	stored := repo.writeDiffs(base, nil)
 	files, text := stored.files(stored.AllChanges())
 	wantEqual(t, "the files", files, []string{
 		"a.lock +200000 -0 new omitted",
@@ -130,7 +130,7 @@ func TestOnlyTheBasesAttributesFoldAFileAndNoneHidesIt(t *testing.T) {
 		repo.git("config", key, "touch "+sprung)
 	}
 
-	stored := repo.writeDiffs(base, "")
+	stored := repo.writeDiffs(base, nil)
 	files, _ := stored.files(stored.AllChanges())
 	wantEqual(t, "the files", files,
 		[]string{".gitattributes +2 -1", "api.pb.go +1 -0 new generated", "main.go +1 -0 new", "notes.txt +1 -3"})
@@ -145,7 +145,7 @@ func TestADiffMasksSecretsThatSpanLines(t *testing.T) {
 	const key = "HUSH-first-line\nHUSH-second-line"
 	repo.commit("HUSH-token.txt", key+"\nHUSH-token\n")
 
-	stored := repo.writeDiffs(base, "", key, "HUSH-token")
+	stored := repo.writeDiffs(base, nil, key, "HUSH-token")
 	files, text := stored.files(stored.AllChanges())
 	wantEqual(t, "the files", files, []string{"[masked].txt +3 -0 new"})
 	wantEqual(t, "whether the patch has a secret", strings.Contains(text, "HUSH"), false)
@@ -154,7 +154,8 @@ func TestADiffMasksSecretsThatSpanLines(t *testing.T) {
 func TestTheDiffSinceAReviewLeavesOutWhatTheBaseBrought(t *testing.T) {
 	repo := newRepository(t)
 	repo.git("switch", "--create", "card")
-	reviewed := repo.commit("first.txt", "reviewed\n")
+	reviewed := &task.WorktreeChanges{Base: repo.head()}
+	reviewed.Commit = repo.commit("first.txt", "reviewed\n")
 	repo.git("switch", "main")
 	base := repo.commit("theirs.txt", "from another card\n")
 	repo.git("switch", "card")
@@ -167,9 +168,16 @@ func TestTheDiffSinceAReviewLeavesOutWhatTheBaseBrought(t *testing.T) {
 	since, _ := stored.files(stored.SinceReview())
 	wantEqual(t, "the changes since the review", since, []string{"second.txt +1 -0 new"})
 
-	for _, commit := range []string{"", repo.head(), strings.Repeat("1", len(base))} {
-		if _, err := repo.writeDiffs(base, commit).SinceReview().Index(); !os.IsNotExist(err) {
-			t.Errorf("after a review of %q, reading what changed since gives %v", commit, err)
+	unchanged := repo.writeDiffs(base, &stored.changes)
+	wantEqual(t, "whether it says that nothing has changed", unchanged.SinceReview().IsEmpty(), true)
+
+	for name, review := range map[string]*task.WorktreeChanges{
+		"no review":                       nil,
+		"a review of a pruned commit":     {Base: base, Commit: strings.Repeat("1", len(base))},
+		"a review that left out own work": {Base: reviewed.Commit, Commit: repo.head()},
+	} {
+		if _, err := repo.writeDiffs(base, review).SinceReview().Index(); !os.IsNotExist(err) {
+			t.Errorf("after %s, reading what changed since gives %v", name, err)
 		}
 	}
 }
@@ -186,7 +194,7 @@ func TestNoSettingOfGitsHidesAFilesLines(t *testing.T) {
 		repo.commit("main.go", "package main\n")
 		repo.sh(script)
 
-		stored := repo.writeDiffs(base, "")
+		stored := repo.writeDiffs(base, nil)
 		files, _ := stored.files(stored.AllChanges())
 		wantEqual(t, "the files after "+script, files, []string{"main.go +1 -0 new"})
 	}
@@ -201,7 +209,7 @@ func TestADiffFetchesWhatAPartialCloneLacks(t *testing.T) {
 	clone.Path = filepath.Join(t.TempDir(), "clone")
 	origin.git("clone", "--filter=blob:none", "file://"+origin.Path, clone.Path)
 
-	stored := clone.writeDiffs(base, "")
+	stored := clone.writeDiffs(base, nil)
 	files, _ := stored.files(stored.AllChanges())
 	wantEqual(t, "the files", files, []string{"notes.txt +1 -3"})
 }
@@ -212,7 +220,7 @@ func TestASecretThatEndsItsLineHidesNoFile(t *testing.T) {
 	repo.write("a.txt", "HUSH-token\n")
 	repo.commit("b.txt", "b\n")
 
-	stored := repo.writeDiffs(base, "", "HUSH-token\n")
+	stored := repo.writeDiffs(base, nil, "HUSH-token\n")
 	files, text := stored.files(stored.AllChanges())
 	wantEqual(t, "the files", files, []string{"a.txt +1 -0 new", "b.txt +1 -0 new"})
 	wantEqual(t, "whether the patch has a secret", strings.Contains(text, "HUSH"), false)
@@ -227,7 +235,7 @@ func TestAHunksHeadingHasNoPartOfASecret(t *testing.T) {
 	base := repo.commit("a.txt", before)
 	repo.commit("a.txt", strings.ReplaceAll(before, "old", "new"))
 
-	stored := repo.writeDiffs(base, "", token)
+	stored := repo.writeDiffs(base, nil, token)
 	_, text := stored.files(stored.AllChanges())
 	for part, want := range map[string]bool{"HUSH": false, "@@ func short() {\n": true, "@@ func long(": true} {
 		wantEqual(t, "whether the patch has "+part, strings.Contains(text, part), want)

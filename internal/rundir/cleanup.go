@@ -32,7 +32,7 @@ func (d Dir) Committed() (task.Committed, error) {
 	return committed, ignoreMissing(err)
 }
 
-// Compact removes all but the content of a closed run: its context, its log, and its diffs unless they are empty.
+// Compact removes all but the content of a closed run: its context, its log and its diffs.
 // With keepResult it also keeps what a server needs to close the run again, after a restore.
 func (d Dir) Compact(keepResult bool) error {
 	entries, err := os.ReadDir(string(d))
@@ -49,9 +49,13 @@ func (d Dir) Compact(keepResult bool) error {
 }
 
 func (d Dir) isContent(name string) bool {
-	if patch := strings.TrimSuffix(name, indexSuffix); patch == allChangesName || patch == sinceReviewName {
+	switch strings.TrimSuffix(name, indexSuffix) {
+	case allChangesName:
 		info, err := os.Stat(d.path(name))
 		return err != nil || info.Size() > 0
+	case sinceReviewName:
+		return true // An empty one says that nothing has changed since the review.
+	default:
+		return name == "context.md" || name == "log" || strings.HasPrefix(name, "log.")
 	}
-	return name == "context.md" || name == "log" || strings.HasPrefix(name, "log.")
 }

@@ -32,6 +32,12 @@ func (d Dir) SinceReview() Patch { return Patch{d, sinceReviewName} }
 // Path is the path of the patch's text.
 func (p Patch) Path() string { return p.dir.path(p.name) }
 
+// IsEmpty reports whether the patch is stored, and has no changes.
+func (p Patch) IsEmpty() bool {
+	info, err := os.Stat(p.Path())
+	return err == nil && info.Size() == 0
+}
+
 // Write stores the patch and its index, each atomically. An empty patch needs no index.
 func (p Patch) Write(text []byte, index diff.Index) error {
 	if err := renameio.WriteFile(p.Path(), text, 0o600, renameio.WithTempDir(string(p.dir))); err != nil {

@@ -39,8 +39,8 @@ type GitJob struct {
 	// Approved is the commit that may land. It is empty before an approval, and if the first release ran the card,
 	// whose work then lands as it stands.
 	Approved string `json:"approved,omitempty"`
-	// Reviewed is the commit that a person last reviewed, if any.
-	Reviewed string `json:"reviewed,omitempty"`
+	// Reviewed is the work that a person last reviewed, if any.
+	Reviewed *WorktreeChanges `json:"reviewed,omitempty"`
 	// CheckID identifies the profile's check, and is empty if it has none.
 	CheckID string `json:"check_id,omitempty"`
 	// Passed is the [GitJob.Proof] of the latest check that the card passed.
@@ -101,7 +101,7 @@ func (p *Policy) GitJobFor(h History) (GitJob, bool) {
 		Conflicts:     t.Conflicts,
 		MarkConflicts: p.mayReturn(t),
 		Approved:      t.Review.Approved,
-		Reviewed:      t.Review.Seen,
+		Reviewed:      h.reviewedChanges(),
 		Passed:        t.Landing.Passed,
 		Forge:         profile.Forge,
 		PullRequest:   t.Landing.PullRequest,

@@ -88,6 +88,17 @@ func (h History) LastChanges() (Run, bool) {
 	return Run{}, false
 }
 
+// reviewedChanges returns the work that a person last reviewed, or nil. If several runs have left that commit,
+// it takes the first, because the person may have seen no later diff.
+func (h History) reviewedChanges() *WorktreeChanges {
+	for _, run := range h.Runs {
+		if run.Changes != nil && run.Changes.Known() && run.Changes.Commit == h.Review.Seen {
+			return run.Changes
+		}
+	}
+	return nil
+}
+
 // FormatCost formats the total cost of the card's runs. It returns "" if no coding agent has finished a run.
 func (h History) FormatCost() string {
 	cost := h.formatCostOfListedRuns()

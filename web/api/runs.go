@@ -166,8 +166,8 @@ func (s *server) openDiff(ctx context.Context, run task.Run, sinceReview bool) (
 	if card.Review.Seen == "" {
 		return nil, fault.New(fault.NotFound, "no person has reviewed this work of %s: read its whole diff", card.ID)
 	}
-	if run.Changes != nil && run.Changes.Commit == card.Review.Seen {
-		return http.NoBody, nil // Any stored diff is against an earlier review.
+	if card.Status != task.Review && run.Changes != nil && run.Changes.Commit == card.Review.Seen {
+		return http.NoBody, nil // A person has decided on this work, so any stored diff is against an earlier review.
 	}
 	file, err := os.Open(dir.SinceReview().Path())
 	if os.IsNotExist(err) {
