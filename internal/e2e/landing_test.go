@@ -84,7 +84,8 @@ func TestAnApprovedCardLandsAsOneMergeCommit(t *testing.T) {
 	s.andon("approve", id)
 	card := s.waitForCard(id, task.Done, task.Completed, task.Landed).Task
 	s.wantLanded(id)
-	if *card.LandedCommit != s.git("shop", "rev-parse", "main") || *card.Base != "main" || card.Stage != task.StageLand {
+	tip := s.git("shop", "rev-parse", "main")
+	if *card.LandedCommit != tip || *card.Base != "main" || card.Stage != task.StageLand {
 		t.Errorf("got %s", toJSON(card))
 	}
 	wantContains(t, s.git("shop", "log", "-1", "--format=%B", "main"), "A card\n\nDid it\n\nAndon-Card: "+id)
@@ -198,10 +199,22 @@ func TestAPersonResolvesAConflictThatNoWorkerCan(t *testing.T) {
 	}
 }
 
+func TestAPersonResolvesAConflictThatItsWorkerHasFailedAt(t *testing.T) {
+	s := startShop(t)
+	id := s.createReview(`[ $ANDON_ATTEMPT != 1 ] || sed -i 's/tea 3/tea 5/' prices.txt`, "--max-retries", "1")
+	s.commitInShop("sed -i 's/tea 3/tea 4/' prices.txt")
+	s.andon("approve", id)
+	s.waitForCard(id, task.Blocked, task.Completed, task.Conflicted, task.Crashed)
+	s.andon("resolve", id, "--keep-card", "prices.txt")
+	s.waitForCard(id, task.Review, task.Completed, task.Conflicted, task.Crashed, task.Completed)
+	wantContains(t, s.andon("diff", id), "-tea 4", "+tea 5")
+}
+
 func TestCardsThatPassAloneAndFailTogetherNeverBreakTheBase(t *testing.T) {
 	s := startShop(t)
 	salt := s.createReview("touch salt")
-	sugar := s.createReview(`if grep -q 'do not [m]ix' "$ANDON_CONTEXT_FILE"; then mv sugar pepper; else touch sugar; fi`)
+	sugar := s.createReview(`
+		if grep -q 'do not [m]ix' "$ANDON_CONTEXT_FILE"; then mv sugar pepper; else touch sugar; fi`)
 	s.andon("approve", salt)
 	s.waitForCard(salt, task.Done, task.Completed, task.Landed)
 	s.andon("approve", sugar)

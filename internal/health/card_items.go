@@ -50,7 +50,7 @@ func (in Incident) describeGroup() string {
 func (in Incident) fix(key string) string {
 	card := in.Oldest
 	switch {
-	case card.AwaitsResolution():
+	case card.AwaitsResolution() && in.Count == 1:
 		return fmt.Sprintf("andon resolve %s --keep-card PATH  # or --keep-base, for each file", card.ID)
 	case card.Status == task.Triage:
 		return fmt.Sprintf("andon promote %s 'what has changed'", key)

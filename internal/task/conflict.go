@@ -20,7 +20,8 @@ type Conflict struct {
 	Versions string `json:"versions"`
 	// Keep is the side that a person has chosen, if any.
 	Keep Side `json:"keep,omitempty"`
-	// CardLines and BaseLines are the start of each side's lines that conflict. Of many files, only the first have them.
+	// CardLines and BaseLines are the start of each side's lines that conflict.
+	// Of many files, only the first have them.
 	CardLines string `json:"card_lines,omitempty"`
 	BaseLines string `json:"base_lines,omitempty"`
 	// Lacking is the side that has no file at the path, if just one has none.
@@ -70,8 +71,11 @@ func unresolved(conflicts []Conflict, markers []string) []Conflict {
 }
 
 // AwaitsResolution reports whether the card has stopped on conflicts for which a person can choose a side.
+// That includes those that its worker has failed to resolve.
 func (t Task) AwaitsResolution() bool {
-	return t.Block.Kind == GaveUp && t.LastOutcome == Conflicted && len(t.Conflicts) > 0
+	isOpen := func(c Conflict) bool { return c.Keep == "" }
+	workerFailed := t.Stage == StageWork && t.LastOutcome.Charged() && slices.ContainsFunc(t.Conflicts, isOpen)
+	return t.Block.Kind == GaveUp && (workerFailed || t.LastOutcome == Conflicted && len(t.Conflicts) > 0)
 }
 
 // Resolve chooses a side for some of a stopped card's conflicts, by their paths, and queues the card.
