@@ -25,6 +25,7 @@ var (
 		task.Complete(task.Handoff{}, true), keepTheCards, task.PullRequestMerged(7, "m1"), task.PullRequestClosed(7),
 	})
 	keepTheCards = task.Resolve(map[string]task.Side{"logo.png": task.CardSide})
+	landModes    = []task.LandMode{task.LandMerge, task.LandNone, task.LandPR}
 	conflicts    = []task.Conflict{{Path: "logo.png", With: "main"}}
 	gitFailures  = []task.GitResult{
 		{Outcome: task.Conflicted, Conflicts: conflicts},
@@ -87,7 +88,7 @@ func (m *stageModel) reload(t *rapid.T) {
 			Delivery: task.Delivery{
 				Review:   rapid.SampledFrom([]task.ReviewMode{task.ReviewAsked, task.ReviewAlways}).Draw(t, "review"),
 				Reviewer: rapid.SampledFrom([]string{"", "", "critic"}).Draw(t, "reviewer"),
-				Land:     rapid.SampledFrom([]task.LandMode{task.LandMerge, task.LandNone, task.LandPR}).Draw(t, "land"),
+				Land:     rapid.SampledFrom(landModes).Draw(t, "land"),
 			},
 		}
 	}
@@ -140,10 +141,10 @@ func (m *stageModel) pass(run task.Run) {
 	before := m.card(run.TaskID)
 	switch {
 	case run.Stage == task.StageWork:
-		m.allowRefusal(m.Runs.Apply(m.t.Context(), run, task.ByWorker(task.ReportComplete(task.Handoff{Summary: "ok"}))))
+		m.report(run, task.ReportComplete(task.Handoff{Summary: "ok"}))
 		exit.Committed.WorktreeChanges = m.commit()
 	case run.Stage == task.StageReview:
-		m.allowRefusal(m.Runs.Apply(m.t.Context(), run, task.ByWorker(task.ReportApproval("ok"))))
+		m.report(run, task.ReportApproval("ok"))
 	case before.Landing.Mode == task.LandPR:
 		exit.Git = &task.GitResult{Outcome: task.Pushed, PullRequest: task.PullRequest{Pushed: "c", Number: 7}}
 	default:
@@ -167,7 +168,7 @@ func (m *stageModel) fail(t *rapid.T) {
 	exit := rapid.SampledFrom([]task.Exit{exitWith(1, "boom"), {Ending: task.KeeperLost}}).Draw(t, "exit")
 	switch otherwise := rapid.Bool().Draw(t, "otherwise"); {
 	case run.Stage == task.StageReview && otherwise:
-		m.allowRefusal(m.Runs.Apply(t.Context(), run, task.ByWorker(task.ReportChanges("no"))))
+		m.report(run, task.ReportChanges("no"))
 	case run.Stage == task.StageLand:
 		exit.Git = new(rapid.SampledFrom(gitFailures).Draw(t, "result"))
 		if exit.Git.Outcome == task.ReviewRequested {
@@ -177,6 +178,10 @@ func (m *stageModel) fail(t *rapid.T) {
 		exit.Git = &task.GitResult{Outcome: task.Conflicted, Conflicts: conflicts}
 	}
 	m.end(run, exit)
+}
+
+func (m *stageModel) report(run task.Run, verdict task.Action) {
+	m.allowRefusal(m.Runs.Apply(m.t.Context(), run, task.ByWorker(verdict)))
 }
 
 func (m *stageModel) commit() *task.WorktreeChanges {

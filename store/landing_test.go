@@ -46,7 +46,8 @@ func (b board) wantClaimsAt(stage task.Stage, want ...task.ID) []task.Run {
 // finishWork runs the work of some cards, on a base.
 func (b board) finishWork(base string, ids ...task.ID) {
 	b.t.Helper()
-	changes := task.WorktreeChanges{Commit: "c1", Location: task.Location{Repository: "/srv/shop/.git"}, BaseBranch: base}
+	shop := task.Location{Repository: "/srv/shop/.git"}
+	changes := task.WorktreeChanges{Commit: "c1", Location: shop, BaseBranch: base}
 	exit := task.Exit{Ending: task.Exited, Code: new(0), Committed: task.Committed{WorktreeChanges: &changes}}
 	for _, run := range b.wantClaimsAt(task.StageWork, ids...) {
 		must(b.Runs.Apply(b.t.Context(), run, task.Close(exit)))(b.t)
@@ -93,7 +94,8 @@ func TestUnlandedParentsLandFirstAndOneAtATime(t *testing.T) {
 
 func TestABrokenBaseHoldsOnlyTheCardsThatFailOnIt(t *testing.T) {
 	b := newCodingBoard(t)
-	first, second, fix := b.create(draft("first", "coder")), b.create(draft("second", "coder")), b.create(draft("fix", "coder"))
+	first, second := b.create(draft("first", "coder")), b.create(draft("second", "coder"))
+	fix := b.create(draft("fix", "coder"))
 	b.finishWork("main", first, second, fix)
 	b.land(first, deferredBy(task.BaseFailsCheck))
 	b.land(second, deferredBy(task.BaseFailsCheck))
@@ -148,7 +150,8 @@ func TestAReviewTakesItsReviewersSlot(t *testing.T) {
 			want = 1
 		}
 		if status.Running != want || status.Ready != want {
-			t.Errorf("%s has %d running and %d ready, want %d of each", status.Profile, status.Running, status.Ready, want)
+			t.Errorf("%s has %d running and %d ready, want %d of each",
+				status.Profile, status.Running, status.Ready, want)
 		}
 	}
 }

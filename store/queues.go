@@ -19,6 +19,11 @@ func (v *view) queueNames() ([]string, error) {
 		SELECT name FROM queues WHERE name NOTNULL`)
 }
 
+// Waiting lists the first n of the cards that are queued for a base.
+func (bs Bases) Waiting(ctx context.Context, id task.BaseID, n int) ([]task.Ref, error) {
+	return read(ctx, bs.s, func(v *view) ([]task.Ref, error) { return v.firstCardsInQueue(string(id), n) })
+}
+
 func (v *view) firstCardsInQueue(queue string, n int) ([]task.Ref, error) {
 	return selectRows(v, bindRef,
 		fromQueuedCards+` AND queue = ? ORDER BY landing_wait, priority DESC, seq LIMIT ?`, queue, n)
@@ -103,7 +108,8 @@ const maxBranchUsers = 100
 func (ts Tasks) FinishedOnBranch(ctx context.Context, branch string) ([]task.ID, error) {
 	return read(ctx, ts.s, func(v *view) ([]task.ID, error) {
 		return queryStrings[task.ID](v, `SELECT id FROM (SELECT id FROM tasks INDEXED BY tasks_by_branch
-				WHERE branch = ?1 AND branch != '' AND attempts > 0 AND NOT `+isUnfinished+` ORDER BY since DESC LIMIT ?2)
+				WHERE branch = ?1 AND branch != '' AND attempts > 0 AND NOT `+isUnfinished+`
+				ORDER BY since DESC LIMIT ?2)
 			UNION SELECT id FROM tasks WHERE id = ?3 AND NOT `+isUnfinished,
 			branch, maxBranchUsers, task.OwnerOfBranch(branch))
 	})

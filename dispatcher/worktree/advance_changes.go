@@ -41,7 +41,7 @@ func (j Job) changesInTheWay(ctx context.Context, m move, c checkout) ([]string,
 			files = append(files, file)
 		case isFolder: // Git does not list what is in an ignored folder.
 			for _, inside := range folders[file] {
-				if isPresent(filepath.Join(c.path, inside)) {
+				if exists(filepath.Join(c.path, inside)) {
 					files = append(files, inside)
 				}
 			}

@@ -57,28 +57,26 @@ func (g Git) checkoutsOf(ctx context.Context, repository, source, branch string)
 
 // headOf returns the ref that a worktree has checked out, or "" if it has none.
 func (g Git) headOf(ctx context.Context, gitDir string) (string, error) {
-	ref, isRef := strings.CutPrefix(readGitFile(gitDir, "HEAD"), "ref: ")
-	if !isRef {
-		return "", nil
-	}
-	if ref != branchRef(".invalid") {
+	file := filepath.Join(gitDir, "HEAD")
+	ref, isRef := strings.CutPrefix(strings.TrimSpace(contentOf(file)), "ref: ")
+	switch {
+	case ref == branchRef(".invalid"), exists(file) && !isFile(file):
+		// The repository keeps its refs in a reftable, or has a link here, and only git can read those.
+		return g.in(gitDir).targetOf(ctx, "HEAD")
+	case isRef:
 		return ref, nil
-	}
-	// The repository keeps its refs in a reftable, and the file is only a placeholder.
-	ref, err := g.in(gitDir).output(ctx, "symbolic-ref", "--quiet", "HEAD")
-	if exitCode(err) == 1 {
+	default:
 		return "", nil
 	}
-	return ref, err
 }
 
 // operationOn names the unfinished operation of a worktree that involves a branch, or returns "".
 func operationOn(gitDir, branch string, isOut bool) string {
 	names := func(file, name string) bool {
-		return slices.Contains(strings.Fields(readGitFile(gitDir, file)), name)
+		return slices.Contains(strings.Fields(contentOf(filepath.Join(gitDir, file))), name)
 	}
 	has := func(file string) bool {
-		return isOut && isPresent(filepath.Join(gitDir, file))
+		return isOut && exists(filepath.Join(gitDir, file))
 	}
 	ref := branchRef(branch)
 	switch {
@@ -103,14 +101,14 @@ func operationOn(gitDir, branch string, isOut bool) string {
 // linkedPath returns the folder of a linked worktree. One that was deleted has no files, unless it is locked,
 // which says that it is on a disk that will be back.
 func linkedPath(gitDir string) (path string, hasFiles bool) {
-	link := readGitFile(gitDir, "gitdir")
+	link := strings.TrimSpace(contentOf(filepath.Join(gitDir, "gitdir")))
 	if link == "" {
 		return "", false
 	}
 	if !filepath.IsAbs(link) {
 		link = filepath.Join(gitDir, link)
 	}
-	return filepath.Dir(link), isPresent(link) || isPresent(filepath.Join(gitDir, "locked"))
+	return filepath.Dir(link), exists(link) || exists(filepath.Join(gitDir, "locked"))
 }
 
 // mainPath returns the folder of a repository's main worktree. A bare repository has no files. If the git folder is
@@ -134,15 +132,4 @@ func (g Git) mainPath(ctx context.Context, repository, source string) (path stri
 		return top, true, nil
 	}
 	return "", true, nil
-}
-
-// readGitFile returns the trimmed content of one of git's own files, or "" if there is no such file.
-func readGitFile(gitDir, name string) string {
-	content, _ := os.ReadFile(filepath.Join(gitDir, name))
-	return strings.TrimSpace(string(content))
-}
-
-func isPresent(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

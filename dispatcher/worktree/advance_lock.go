@@ -10,10 +10,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"andon/internal/proc"
-	"andon/internal/wait"
 )
 
 // refLock is held while Andon moves a ref that it shares with the repository's owner. The git that moves the ref
@@ -22,24 +20,14 @@ type refLock struct {
 	file *os.File
 }
 
-const (
-	refLockName     = "andon-landing.flock"
-	refLockInterval = 20 * time.Millisecond
-)
+const refLockName = "andon-landing.flock"
 
 func (j Job) lockRefs(ctx context.Context) (refLock, error) {
 	file, err := os.OpenFile(filepath.Join(j.Repository, refLockName), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return refLock{}, err
 	}
-	err = wait.Until(ctx, refLockInterval, func() (bool, error) {
-		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		if errors.Is(err, syscall.EWOULDBLOCK) {
-			return false, nil
-		}
-		return true, err
-	})
-	if err != nil {
+	if err := awaitLock(ctx, file); err != nil {
 		file.Close()
 		return refLock{}, err
 	}
@@ -99,8 +87,7 @@ func (l refLock) run(r runner, args ...string) (string, error) {
 // power. The lock on a ref holds its next commit, which shows whose it is. The caller holds the [refLock].
 func (j Job) removeStaleLocks(ctx context.Context, m move, checkouts []checkout) error {
 	branchLock := lockOfBranch(j.Repository, m.branch)
-	content, _ := os.ReadFile(branchLock) // There is usually none.
-	next := strings.TrimSpace(string(content))
+	next := strings.TrimSpace(contentOf(branchLock))
 	if next == "" {
 		return nil
 	}

@@ -45,7 +45,7 @@ func (j Job) findObstacle(ctx context.Context, m move, checkouts []checkout) err
 			"or set core.worktree to that folder", m.branch, c.gitDir)
 	case c.operation != "":
 		return inTheWay("%s is in the middle of %s on %s: finish or abort it", c.path, c.operation, m.branch)
-	case !isPresent(c.path):
+	case !exists(c.path):
 		return inTheWay("%s is checked out in %s, which is missing: bring it back, or remove that worktree",
 			m.branch, c.path)
 	case j.isCardsWorktree(c.path):
@@ -75,7 +75,7 @@ func locksOf(repository, branch string, checkouts []checkout) []string {
 			locks = append(locks, filepath.Join(c.gitDir, name))
 		}
 	}
-	return slices.DeleteFunc(locks, func(lock string) bool { return !isPresent(lock) })
+	return slices.DeleteFunc(locks, func(lock string) bool { return !exists(lock) })
 }
 
 const maxFilesNamed = 10

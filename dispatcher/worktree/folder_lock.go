@@ -16,16 +16,23 @@ func lockFolder(ctx context.Context, folder string) (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = wait.Until(ctx, 10*time.Millisecond, func() (bool, error) {
-		// Some network file systems cannot lock a folder. It is better to go on there than never to work.
-		err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		return !errors.Is(err, syscall.EWOULDBLOCK), nil
-	})
-	if err != nil {
+	// Some network file systems cannot lock a folder. It is better to go on there than never to work.
+	if err := awaitLock(ctx, dir); err != nil && ctx.Err() != nil {
 		dir.Close()
 		return nil, err
 	}
 	return func() { dir.Close() }, nil
+}
+
+// awaitLock takes the lock on an open file. It polls, because a call that blocks could not end with ctx.
+func awaitLock(ctx context.Context, file *os.File) error {
+	return wait.Until(ctx, 10*time.Millisecond, func() (bool, error) {
+		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		if errors.Is(err, syscall.EWOULDBLOCK) {
+			return false, nil
+		}
+		return true, err
+	})
 }
 
 // withLock runs a step with the lock on a folder.

@@ -53,10 +53,7 @@ func (j Job) troubleOf(ctx context.Context, branch string, o *obstacle) (*troubl
 func (g Git) TroubleState(ctx context.Context, trouble task.BaseTrouble) (string, error) {
 	switch trouble.Kind {
 	case task.BaseFailsCheck:
-		ref, _, found := strings.Cut(trouble.State, " ")
-		if !found {
-			ref = branchRef(trouble.Branch)
-		}
+		ref, _, _ := strings.Cut(trouble.State, " ")
 		commit, err := g.in(trouble.Repository).commitOf(ctx, ref)
 		return refState(ref, commit), err
 	case task.CheckoutInTheWay:
@@ -85,12 +82,12 @@ func (g Git) checkoutState(ctx context.Context, trouble task.BaseTrouble, source
 	digest := sha256.New()
 	fmt.Fprintln(digest, tip)
 	for _, c := range checkouts {
-		fmt.Fprintln(digest, c, isPresent(c.path))
+		fmt.Fprintln(digest, c, exists(c.path))
 	}
 	if len(trouble.Files) == 0 {
 		// Locks come and go all the time, so they count only when nothing else is in the way.
 		fmt.Fprintln(digest, locksOf(trouble.Repository, trouble.Branch, checkouts))
-	} else if len(checkouts) == 1 && isPresent(checkouts[0].path) {
+	} else if len(checkouts) == 1 && exists(checkouts[0].path) {
 		files, err := g.filesState(ctx, trouble, checkouts[0])
 		if err != nil {
 			return "", err
@@ -112,7 +109,7 @@ func (g Git) filesState(ctx context.Context, trouble task.BaseTrouble, c checkou
 	changes, err := g.statusOf(ctx, c, trouble.Files...)
 	state := fmt.Sprint(changes)
 	for _, file := range trouble.Files {
-		state += fmt.Sprint(isPresent(filepath.Join(c.path, file)))
+		state += fmt.Sprint(exists(filepath.Join(c.path, file)))
 	}
 	return state, err
 }

@@ -56,7 +56,8 @@ func (b TroubledBase) seen() string {
 func (b TroubledBase) CheckSeen(seen string) error {
 	if seen != "" && seen != b.seen() {
 		return fault.New(fault.Conflict,
-			"nothing was done, because %s has had new trouble since the page showed it: look at it again", b.Trouble.Branch)
+			"nothing was done, because %s has had new trouble since the page showed it: look at it again",
+			b.Trouble.Branch)
 	}
 	return nil
 }

@@ -73,7 +73,8 @@ const (
 	exitUnauthorized = 78 // EX_CONFIG
 )
 
-// decideOutcome returns the run's outcome. Work succeeds only if it has reached the card's branch, with no conflict left.
+// decideOutcome returns the run's outcome.
+// Work succeeds only if it has reached the card's branch, with no conflict left.
 func (r Run) decideOutcome(exit Exit) Outcome {
 	if exit.Git != nil {
 		return exit.Git.Outcome

@@ -35,8 +35,8 @@ func PullRequestClosed(number int) Action {
 		if !c.Task.waitsFor(number) {
 			return nil
 		}
-		block := BlockInfo{Reason: "its pull request was closed without being merged: " + c.Task.Landing.PullRequest.URL}
-		block.Cause = privateCause(c.Task.ID, block.Reason)
+		reason := "its pull request was closed without being merged: " + c.Task.Landing.PullRequest.URL
+		block := BlockInfo{Reason: reason, Cause: privateCause(c.Task.ID, reason)}
 		c.block(block, func() { c.record(EventBlocked, block.detail()) })
 		return nil
 	}

@@ -18,7 +18,8 @@ func (p *Policy) whyLandingWaits(t Task, load Load, now time.Time) *Waiting {
 	case load.isLanding(base):
 		return waitFor(WaitLandingQueue, "waits for its turn to land")
 	case len(load.Slots) >= p.MaxInProgress:
-		return waitFor(WaitLandingQueue, "waits for a free worker to land (%d of %d busy)", len(load.Slots), p.MaxInProgress)
+		return waitFor(WaitLandingQueue, "waits for a free worker to land (%d of %d busy)",
+			len(load.Slots), p.MaxInProgress)
 	default:
 		return nil
 	}
