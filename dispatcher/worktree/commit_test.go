@@ -1,6 +1,7 @@
 package worktree_test
 
 import (
+	"fmt"
 	"testing"
 
 	"andon/internal/secret"
@@ -54,4 +55,17 @@ func TestWorkAmongManyByproductsIsNamedAndKept(t *testing.T) {
 	wantEqual(t, "the warning after a merge", card.run("true").Warning, warning)
 	card.wantOwnWork()
 	wantError(t, card.job.CheckDisposable(t.Context(), card.Path), "uncommitted changes")
+}
+
+func TestAFileThatWasSetAsideJustBeforeAKillIsStillNamed(t *testing.T) {
+	const token = "token-of-the-first-run"
+	repo := newRepository(t)
+	card := repo.newCard("t_1")
+	card.job.Secrets = secret.NewSet(token)
+	before := card.run("echo " + token + " > config").Changes.Commit
+	after := repo.commit("config", "main's\n")
+	card.sh(fmt.Sprintf(`sed -i.old 's/"working"/"moving"/; s/"tip": .*/"tip": "%s", "from": "%s",/' "$PWD.json"
+		mv config config.uncommitted`, after, before))
+
+	wantText(t, card.finish().Warning, `"config.uncommitted" (holds a secret)`)
 }

@@ -100,19 +100,26 @@ func (c *card) setAside(ctx context.Context) (map[string]string, error) {
 			continue
 		}
 		inTheWay := min(path, changed[at].path) // One is a prefix of the other.
-		renamed := inTheWay + ".uncommitted"
-		for aside[inTheWay] == "" && exists(filepath.Join(c.Worktree, renamed)) {
-			renamed += "~"
+		if aside[inTheWay], err = c.renameAside(inTheWay); err != nil {
+			return nil, err
 		}
-		if exists(filepath.Join(c.Worktree, inTheWay)) {
-			if err := os.Rename(filepath.Join(c.Worktree, inTheWay), filepath.Join(c.Worktree, renamed)); err != nil {
-				return nil, err
-			}
-			aside[inTheWay] = renamed
-		}
-		c.record.Withheld[i].Path = storedPath(renamed + strings.TrimPrefix(path, inTheWay))
+		c.record.Withheld[i].Path = storedPath(aside[inTheWay] + strings.TrimPrefix(path, inTheWay))
 	}
 	return aside, c.save()
+}
+
+// renameAside renames a path to PATH.uncommitted, with as many "~" as make that name free, and returns the new name.
+// If the path is gone, it has just been renamed, perhaps before a kill, so the last name in use is the one.
+func (c *card) renameAside(path string) (string, error) {
+	free := path + ".uncommitted"
+	lastUsed := free
+	for exists(filepath.Join(c.Worktree, free)) {
+		free, lastUsed = free+"~", free
+	}
+	if !exists(filepath.Join(c.Worktree, path)) {
+		return lastUsed, nil
+	}
+	return free, os.Rename(filepath.Join(c.Worktree, path), filepath.Join(c.Worktree, free))
 }
 
 // putBack merges the edits in a file that was set aside into the file's new version, and reports whether it could.
