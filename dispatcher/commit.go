@@ -53,7 +53,7 @@ func needsNewReview(exit task.Exit) bool {
 }
 
 // finish commits what is left in a job's worktree, and writes the diffs of any work that someone may review.
-// Until a landing asks for a new review, the card keeps the changes that were approved, which the next landing verifies.
+// Until a landing asks for a new review, the card keeps the approved changes, which the next landing verifies.
 func finish(ctx context.Context, job worktree.Job, dir rundir.Dir, exit task.Exit) (task.Committed, error) {
 	finished, err := job.Finish(ctx)
 	if err != nil || finished.Changes == nil || (job.Stage == task.StageLand && !needsNewReview(exit)) {

@@ -29,14 +29,14 @@ func (c *card) adopt() error {
 	// Git writes the index, and removes its own lock, only once it has checked out every file.
 	locked := contentOf(filepath.Join(c.tree.admin, "locked"))
 	if c.tree.admin != "" && (!isFile(c.tree.indexFile()) || strings.HasPrefix(locked, "initializing")) {
-		return c.enter(adopting)
+		return c.savePhase(adopting)
 	}
-	return c.enter(working)
+	return c.savePhase(working)
 }
 
-// excuseMissingFiles marks the files that a killed checkout never wrote as a sparse checkout would, so that they are
+// markMissingFiles marks the files that a killed checkout never wrote as a sparse checkout would, so that they are
 // restored instead of being committed as deletions.
-func (c *card) excuseMissingFiles(ctx context.Context) error {
+func (c *card) markMissingFiles(ctx context.Context) error {
 	git := c.tree.runner()
 	if err := git.run(ctx, "read-tree", "HEAD"); err != nil {
 		return err
@@ -64,7 +64,7 @@ func (c *card) excuseMissingFiles(ctx context.Context) error {
 	if err := os.RemoveAll(filepath.Join(c.tree.admin, "locked")); err != nil {
 		return err
 	}
-	return c.enter(working)
+	return c.savePhase(working)
 }
 
 // registerAgain gives the repository back a worktree that it has forgotten, and keeps the files.
@@ -83,7 +83,7 @@ func (c *card) registerAgain(ctx context.Context) error {
 // lastTip returns the card's commit as far as that is known without its worktree, or "".
 func (c *card) lastTip(ctx context.Context) (string, error) {
 	candidates := []string{branchRef(c.Branch), c.record.Tip}
-	if c.record.Detached {
+	if c.detached() {
 		candidates = []string{c.record.Tip}
 	}
 	if c.Previous != nil {

@@ -13,7 +13,7 @@ import (
 // claimBranch makes sure that no other worktree has the card's branch checked out. A card that only has to be landed
 // or reviewed does not need its branch, and does without if it is in use.
 func (c *card) claimBranch(ctx context.Context) error {
-	if c.record.Detached {
+	if c.detached() {
 		return nil
 	}
 	holder, err := c.holderOfBranch(ctx)
@@ -95,7 +95,7 @@ func (c *card) giveUpBranch(ctx context.Context) error {
 			return err
 		}
 		c.record.Detached, c.record.Tip = true, c.tip
-		return c.enter(creating)
+		return c.savePhase(creating)
 	}
 	c.record.Detached = true
 	if err := c.save(); err != nil {

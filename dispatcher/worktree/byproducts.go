@@ -97,7 +97,7 @@ func (c *card) noteByproducts(ctx context.Context) error {
 		}
 	}
 	c.record.Byproducts = byproducts
-	return c.enter(working)
+	return c.savePhase(working)
 }
 
 func (c *card) folderByproduct(folder string, files ...string) byproduct {

@@ -128,7 +128,7 @@ func (c *card) reconnect(ctx context.Context) error {
 		return err
 	}
 	if c.record.Phase == adopting {
-		return c.excuseMissingFiles(ctx)
+		return c.markMissingFiles(ctx)
 	}
 	return nil
 }
@@ -136,7 +136,7 @@ func (c *card) reconnect(ctx context.Context) error {
 // removeRefLocks removes the locks that a killed git has left on the card's own refs.
 func (c *card) removeRefLocks() error {
 	refs := privateRefs(c.Worktree)
-	if !c.record.Detached {
+	if !c.detached() {
 		refs = append(refs, branchRef(c.Branch))
 	}
 	for _, ref := range refs {
@@ -149,17 +149,8 @@ func (c *card) removeRefLocks() error {
 	return nil
 }
 
-// privateRef names a ref that lasts as long as a worktree, and keeps a commit from git's garbage collection.
-func privateRef(worktree, name string) string {
-	return "refs/andon/" + filepath.Base(worktree) + "/" + name
-}
-
-func privateRefs(worktree string) []string {
-	return []string{privateRef(worktree, "base"), privateRef(worktree, "undone")}
-}
-
-// enter saves the record in a phase.
-func (c *card) enter(p phase) error {
+// savePhase saves the record in a phase.
+func (c *card) savePhase(p phase) error {
 	c.record.Phase = p
 	if c.tree.admin != "" {
 		c.record.Admin = filepath.Base(c.tree.admin)
@@ -168,7 +159,7 @@ func (c *card) enter(p phase) error {
 }
 
 func (c *card) save() error {
-	return c.enter(c.record.Phase)
+	return c.savePhase(c.record.Phase)
 }
 
 // detached reports whether the card has given up its branch, so that its tip moves without it.
@@ -180,12 +171,4 @@ func (c *card) detached() bool {
 func (c *card) commitTree(ctx context.Context, tree, message string, parents ...string) (string, error) {
 	message = strings.ReplaceAll(c.Secrets.Mask(message), "\x00", "")
 	return c.repo().commit(ctx, tree, message, parents)
-}
-
-func (r runner) commit(ctx context.Context, tree, message string, parents []string) (string, error) {
-	args := []string{"commit-tree", "--no-gpg-sign", tree}
-	for _, parent := range parents {
-		args = append(args, "-p", parent)
-	}
-	return r.reading(strings.NewReader(strings.TrimSpace(message)+"\n")).output(ctx, args...)
 }

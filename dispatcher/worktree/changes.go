@@ -37,7 +37,7 @@ func (c *card) changes(ctx context.Context) (*task.WorktreeChanges, error) {
 	if base, err = c.baseBeforeLanding(ctx, base); err != nil {
 		return nil, err
 	}
-	if changes.Base, err = c.upstream(ctx, slices.Concat([]string{base}, carried, landed)); err != nil {
+	if changes.Base, err = c.diffBase(ctx, slices.Concat([]string{base}, carried, landed)); err != nil {
 		return nil, err
 	}
 	return changes, nil
@@ -120,8 +120,8 @@ func (c *card) baseBeforeLanding(ctx context.Context, base string) (string, erro
 	return base, err
 }
 
-// upstream returns one commit with all that the card's tip has of some others, so that the difference is its own work.
-func (c *card) upstream(ctx context.Context, others []string) (string, error) {
+// diffBase returns one commit with all that the card's tip has of some others, so that the difference is its own work.
+func (c *card) diffBase(ctx context.Context, others []string) (string, error) {
 	parts, err := c.sharedWith(ctx, others...)
 	if err == nil && len(parts) == 0 && c.Previous != nil {
 		parts, err = c.sharedWith(ctx, c.Previous.Base) // The base has been deleted.
@@ -135,16 +135,16 @@ func (c *card) upstream(ctx context.Context, others []string) (string, error) {
 	if len(parts) == 1 {
 		return parts[0], nil
 	}
-	commit, err := c.combine(ctx, slices.Sorted(slices.Values(parts)))
+	commit, err := c.mergeAll(ctx, slices.Sorted(slices.Values(parts)))
 	if err != nil {
 		return "", err
 	}
 	return commit, c.repo().run(ctx, "update-ref", privateRef(c.Worktree, "base"), commit)
 }
 
-// combine merges some commits, and gives the same commit each time. With none, that has no files. Where they conflict
+// mergeAll merges some commits, and gives the same commit each time. With none, that has no files. Where they conflict
 // it keeps the markers, so that the card's diff shows how it resolved them.
-func (c *card) combine(ctx context.Context, parts []string) (string, error) {
+func (c *card) mergeAll(ctx context.Context, parts []string) (string, error) {
 	const message = "The work that a card's own is compared with"
 	git := c.merger(c.Repository, c.Worktree)
 	for _, role := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {

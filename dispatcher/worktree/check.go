@@ -54,7 +54,7 @@ func (c *card) check(ctx context.Context) (task.CheckResult, error) {
 	if err != nil {
 		return result, err
 	}
-	return c.prove(ctx, result, c.tip)
+	return c.addProof(ctx, result, c.tip)
 }
 
 // checkAt runs the check on any commit, in a throwaway worktree.
@@ -72,10 +72,10 @@ func (c *card) checkAt(ctx context.Context, commit string) (task.CheckResult, er
 	if err := c.refreshGuard(ctx); err != nil {
 		return result, err
 	}
-	return c.prove(ctx, result, commit)
+	return c.addProof(ctx, result, commit)
 }
 
-func (c *card) prove(ctx context.Context, result task.CheckResult, commit string) (task.CheckResult, error) {
+func (c *card) addProof(ctx context.Context, result task.CheckResult, commit string) (task.CheckResult, error) {
 	if !result.Passed {
 		return result, nil
 	}

@@ -8,7 +8,7 @@ import (
 
 // runCommand runs the setup or the check in a settled worktree, and then undoes what that did to the tracked files.
 func (c *card) runCommand(ctx context.Context, command func(dir string) error) error {
-	if err := c.enter(running); err != nil {
+	if err := c.savePhase(running); err != nil {
 		return err
 	}
 	commandErr := command(filepath.Join(c.Worktree, c.Subfolder))
@@ -57,7 +57,7 @@ func (c *card) finishCommand(ctx context.Context) error {
 	// Status shows neither what is marked in the index nor what is in a submodule.
 	mayHide := slices.ContainsFunc(index, func(file indexed) bool { return file.hidden || file.isSubmodule() })
 	if len(edits) > 0 || mayHide || h.commit != c.tip || !h.attached {
-		if err := c.keepUndone(ctx, h, edits); err != nil {
+		if err := c.saveUndoneEdits(ctx, h, edits); err != nil {
 			return err
 		}
 		if err := c.restore(ctx); err != nil {
@@ -67,11 +67,11 @@ func (c *card) finishCommand(ctx context.Context) error {
 	return c.noteByproducts(ctx)
 }
 
-// keepUndone saves edits that are about to be undone, because a person may have made some of them meanwhile.
+// saveUndoneEdits saves edits that are about to be undone, because a person may have made some of them meanwhile.
 // New files that were staged become untracked again, so that they stay.
-func (c *card) keepUndone(ctx context.Context, h head, edits []change) error {
+func (c *card) saveUndoneEdits(ctx context.Context, h head, edits []change) error {
 	err := c.stage(ctx, edits, func(f change) bool {
-		return f.isNew() || f.modeNow != absentMode && c.inspect(ctx, f) != ""
+		return f.isNew() || f.modeNow != absentMode && c.scanFile(ctx, f) != ""
 	})
 	if err != nil {
 		return err

@@ -49,7 +49,7 @@ func (c *card) snapshot(ctx context.Context, head head) (commit string, incomple
 		return "", false, err
 	}
 	present, incomplete := c.tree.hiddenFiles(index)
-	if err := git.reveal(ctx, present); err != nil {
+	if err := git.unhide(ctx, present); err != nil {
 		return "", false, err
 	}
 	changes, err := git.with(refreshIndex).status(ctx)

@@ -38,9 +38,9 @@ func TestAMovedFileIsNeverWithheld(t *testing.T) {
 
 func TestAFileWhoseNameGitRefusesIsNamed(t *testing.T) {
 	card := newRepository(t).newCard("t_1")
-	finished := card.run("mkdir -p fixture/GIT~1; touch fixture/GIT~1/HEAD '.git.' .github; ln -s notes.txt .gitmodules")
+	finished := card.run("mkdir GIT~1; touch GIT~1/HEAD .git. .github; ln -s notes.txt .gitmodules")
 	card.wantOwnWork("A .github")
-	wantText(t, finished.Warning, `"fixture/GIT~1/HEAD" (a name that git refuses)`, `".git."`, `".gitmodules"`)
+	wantText(t, finished.Warning, `"GIT~1/HEAD" (a name that git refuses)`, `".git."`, `".gitmodules"`)
 }
 
 func TestWorkAmongManyByproductsIsNamedAndKept(t *testing.T) {

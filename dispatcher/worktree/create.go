@@ -25,7 +25,7 @@ func (c *card) create(ctx context.Context, base string) error {
 
 	c.say("checking out %s", c.Branch)
 	target := []string{c.Branch}
-	if c.record.Detached {
+	if c.detached() {
 		target = []string{"--detach", c.tip}
 	}
 	if err := c.tree.register(ctx, target...); err != nil {
@@ -37,10 +37,10 @@ func (c *card) create(ctx context.Context, base string) error {
 	c.record.Unused, c.record.SetUp, c.record.Withheld = false, false, nil
 	if c.hook == "" {
 		c.record.Byproducts = nil
-		return c.enter(working)
+		return c.savePhase(working)
 	}
 	// What the hook wrote is no more the card's work than what the setup writes.
-	return c.enter(running)
+	return c.savePhase(running)
 }
 
 // discardRemains removes what is left of a worktree that is not whole. Git may still have its HEAD, with commits that
@@ -49,7 +49,7 @@ func (c *card) discardRemains(ctx context.Context) error {
 	if err := c.removeRefLocks(); err != nil {
 		return err
 	}
-	if c.tree.admin != "" && c.record.Phase == working && !c.record.Detached {
+	if c.tree.admin != "" && c.record.Phase == working && !c.detached() {
 		if err := c.keepStrayCommits(ctx); err != nil {
 			return err
 		}
@@ -80,7 +80,7 @@ func (c *card) startBranch(ctx context.Context, base string) error {
 		return err
 	}
 	switch {
-	case base == "" || c.record.Detached:
+	case base == "" || c.detached():
 		if c.tip, err = c.lastTip(ctx); err != nil {
 			return err
 		}
@@ -96,10 +96,10 @@ func (c *card) startBranch(ctx context.Context, base string) error {
 		return fmt.Errorf("the branch %s is gone, and so are its commits: run the card again", c.Branch)
 	}
 	c.record.Tip = c.tip
-	if err := c.enter(creating); err != nil {
+	if err := c.savePhase(creating); err != nil {
 		return err
 	}
-	if c.record.Detached || c.tip == existing {
+	if c.detached() || c.tip == existing {
 		return nil
 	}
 	if err := c.repo().run(ctx, "update-ref", branchRef(c.Branch), c.tip, existing); err != nil {

@@ -109,7 +109,7 @@ func (w linkedTree) isDirty(ctx context.Context, isByproduct func(change) bool) 
 		if err := copyIndex(w.indexFile(), filepath.Join(dir, "index")); err != nil {
 			return false, err
 		}
-		if err := git.reveal(ctx, present); err != nil {
+		if err := git.unhide(ctx, present); err != nil {
 			return false, err
 		}
 	}

@@ -48,13 +48,13 @@ func contentOf(path string) string {
 	return string(data)
 }
 
-func holds(path, content string) bool {
+func hasContent(path, content string) bool {
 	return contentOf(path) == content
 }
 
 // ensureFile makes a path a regular file with the given content, without writing through a link.
 func ensureFile(path, content string) error {
-	if holds(path, content) {
+	if hasContent(path, content) {
 		return nil
 	}
 	if err := os.RemoveAll(path); err != nil {

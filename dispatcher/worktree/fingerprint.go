@@ -81,8 +81,8 @@ func (c *card) maskAll(text string) string {
 	return secret.NewSet(found...).Mask(text)
 }
 
-// inspect returns the reason why a changed file cannot be committed, or "". It remembers any secret that it finds.
-func (c *card) inspect(ctx context.Context, f change) reason {
+// scanFile returns the reason why a changed file cannot be committed, or "". It remembers any secret that it finds.
+func (c *card) scanFile(ctx context.Context, f change) reason {
 	content, err := openEntry(filepath.Join(c.Worktree, f.path))
 	if err != nil {
 		return unreadable

@@ -10,9 +10,10 @@ import (
 // Finish commits what a run has left, and describes the card's work. All of the run's processes must have ended.
 // It can be repeated, and cut short at any point. An error means that the work may not be on the card's branch.
 func (j Job) Finish(ctx context.Context) (Finished, error) {
-	if err := j.removeThrowaway(ctx); j.Stage == task.StageReview {
-		return Finished{}, err
-	} else if err != nil {
+	if j.Stage == task.StageReview {
+		return Finished{}, j.removeThrowaway(ctx)
+	}
+	if err := j.removeThrowaway(ctx); err != nil {
 		j.say("the throwaway worktree could not be removed: %v", err) // The card's work matters more.
 	}
 	unlock, err := lockWorktree(ctx, j.Worktree)

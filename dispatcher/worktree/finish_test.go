@@ -55,15 +55,16 @@ func TestACommitNeedsNoIdentityAndNoSigningKey(t *testing.T) {
 func TestWorkReachesTheBranchWhateverTheWorkerDidToGit(t *testing.T) {
 	const admin = `"$(git rev-parse --git-dir)"`
 	for name, script := range map[string]string{
-		"its own commit":      "touch a; git add .; git commit -m a; touch b",
-		"a new branch":        "git switch -c mine; touch a; git add .; git commit -m a; touch b",
-		"a renamed branch":    "git branch -m mine; touch a; git add .; git commit -m a; touch b",
-		"a deleted branch":    "git switch -c mine; git branch -D andon/t_1; touch a b",
-		"a detached HEAD":     "git switch --detach; touch a; git add .; git commit -m a; touch b",
-		"a branch off main":   "touch a; git add .; git commit -m a; git switch -c mine main; touch b",
-		"an older commit":     "touch a b; git add .; git commit -m a; git switch --detach main",
-		"an orphan branch":    "git checkout --orphan mine; touch a b",
-		"stale locks":         "touch a b; cd " + admin + "; touch index.lock HEAD.lock ../../refs/heads/andon/t_1.lock",
+		"its own commit":    "touch a; git add .; git commit -m a; touch b",
+		"a new branch":      "git switch -c mine; touch a; git add .; git commit -m a; touch b",
+		"a renamed branch":  "git branch -m mine; touch a; git add .; git commit -m a; touch b",
+		"a deleted branch":  "git switch -c mine; git branch -D andon/t_1; touch a b",
+		"a detached HEAD":   "git switch --detach; touch a; git add .; git commit -m a; touch b",
+		"a branch off main": "touch a; git add .; git commit -m a; git switch -c mine main; touch b",
+		"an older commit":   "touch a b; git add .; git commit -m a; git switch --detach main",
+		"an orphan branch":  "git checkout --orphan mine; touch a b",
+		"stale locks": "touch a b; cd " + admin + "; touch index.lock HEAD.lock\n" +
+			"touch ../../refs/heads/andon/t_1.lock",
 		"no index":            "touch a b; rm " + admin + "/index",
 		"a damaged index":     "touch a b; echo rubbish > " + admin + "/index",
 		"a damaged HEAD":      "touch a b; echo rubbish > " + admin + "/HEAD",

@@ -2,7 +2,6 @@ package worktree
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -46,7 +45,7 @@ func (g Git) checkVersion(ctx context.Context) error {
 	}
 	version := strings.TrimPrefix(out, "git version ")
 	if slices.Compare(majorAndMinor(version), majorAndMinor(oldestVersion)) < 0 {
-		return errors.New("git " + version + " is too old for a worktree: install git " + oldestVersion + " or later")
+		return fmt.Errorf("git %s is too old for a worktree: install git %s or later", version, oldestVersion)
 	}
 	return nil
 }

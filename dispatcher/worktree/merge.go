@@ -36,7 +36,7 @@ func (c *card) merge(ctx context.Context, commit, with string) (merged, error) {
 	if err := c.planMerge(ctx, &plan, commit, with); err != nil {
 		return merged{}, err
 	}
-	return c.carryOut(ctx, plan)
+	return c.applyPlan(ctx, plan)
 }
 
 var errUnrelated = errors.New("have no commit in common")
@@ -67,8 +67,8 @@ func (c *card) planMerge(ctx context.Context, plan *mergePlan, commit, with stri
 	return err
 }
 
-// carryOut moves the card's branch to the end of a plan, unless that is blocked.
-func (c *card) carryOut(ctx context.Context, plan mergePlan) (merged, error) {
+// applyPlan moves the card's branch to the end of a plan, unless that is blocked.
+func (c *card) applyPlan(ctx context.Context, plan mergePlan) (merged, error) {
 	if plan.blocked {
 		return merged{Conflicts: plan.conflicts}, nil
 	}

@@ -81,38 +81,6 @@ func folderInConflict(messages []string) string {
 	return "."
 }
 
-// editTree returns a tree with some entries replaced or removed, in order.
-func (r runner) editTree(ctx context.Context, tree string, edits []entry) (string, error) {
-	if len(edits) == 0 {
-		return tree, nil
-	}
-	dir, err := os.MkdirTemp("", "andon-index-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(dir)
-	r = r.with("GIT_INDEX_FILE="+filepath.Join(dir, "index")).
-		set("core.sparseCheckout", "false").set("core.splitIndex", "false")
-	if err := r.run(ctx, "read-tree", tree); err != nil {
-		return "", err
-	}
-	if err := r.setEntries(ctx, edits); err != nil {
-		return "", err
-	}
-	return r.output(ctx, "write-tree")
-}
-
-// blob returns a file's content as git stores it.
-func (r runner) blob(ctx context.Context, revision string) (string, error) {
-	var content strings.Builder
-	err := r.stream(ctx, &content, "cat-file", "blob", revision)
-	return content.String(), err
-}
-
-func (r runner) writeBlob(ctx context.Context, content string) (string, error) {
-	return r.reading(strings.NewReader(content)).output(ctx, "hash-object", "-w", "--no-filters", "--stdin")
-}
-
 // mergeTexts merges two versions of a text. A conflict is an error, unless an option says which side wins.
 func (r runner) mergeTexts(ctx context.Context, ours, ancestor, theirs string, options ...string) (string, error) {
 	dir, err := os.MkdirTemp("", "andon-merge-")

@@ -11,7 +11,7 @@ import (
 // moveTo moves the card's branch and its files from its tip to a commit. All that can be committed must have been.
 func (c *card) moveTo(ctx context.Context, commit string) error {
 	c.record.From, c.record.Tip = c.tip, commit
-	if err := c.enter(moving); err != nil {
+	if err := c.savePhase(moving); err != nil {
 		return err
 	}
 	return c.finishMove(ctx)
@@ -66,7 +66,7 @@ func (c *card) restore(ctx context.Context) error {
 		}
 	}
 	git := c.tree.runner()
-	if err := git.reveal(ctx, hidden); err != nil {
+	if err := git.unhide(ctx, hidden); err != nil {
 		return err
 	}
 	// A reset leaves a file that is marked skip-worktree alone, as long as its entry stays the same.
@@ -76,7 +76,7 @@ func (c *card) restore(ctx context.Context) error {
 	if err := git.logged().run(ctx, "read-tree", "--reset", "-u", c.tip); err != nil {
 		return err
 	}
-	if err := git.reveal(ctx, kept); err != nil {
+	if err := git.unhide(ctx, kept); err != nil {
 		return err
 	}
 	return c.tree.updateSubmodules(ctx, held)

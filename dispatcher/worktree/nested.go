@@ -45,7 +45,7 @@ func (w linkedTree) changesIn(ctx context.Context, m submodule) []change {
 	if m.name == "" {
 		return whole
 	}
-	inner, err := w.enter(ctx, m)
+	inner, err := w.openSubmodule(ctx, m)
 	if err != nil || !inner.isCloned() {
 		return whole
 	}

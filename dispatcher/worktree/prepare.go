@@ -49,19 +49,18 @@ func (j Job) Prepare(ctx context.Context) (*task.GitResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	known := pathsIn(slices.DeleteFunc(slices.Clone(c.Conflicts), func(c task.Conflict) bool { return c.Keep != "" }))
-	if slices.ContainsFunc(markers, func(m task.Conflict) bool { return !slices.Contains(known, m.Path) }) {
+	if slices.ContainsFunc(markers, c.isUntold) {
 		// The worker must be told of these, and only a new run's context can tell it.
 		return new(merged{Conflicts: markers, Marked: true}.result(c.baseBranch())), nil
 	}
-	result, err := c.takeIn(ctx, base, len(markers) > 0)
+	result, err := c.mergeBaseAndParents(ctx, base, len(markers) > 0)
 	if err != nil {
 		return nil, err
 	}
 	if len(result.Conflicts) > 0 {
 		return new(result.result(c.baseBranch())), nil
 	}
-	if err := c.checkSubfolder(c.Worktree); err != nil {
+	if err := c.checkSubfolder(); err != nil {
 		return nil, err
 	}
 	err = c.setUp(ctx)
@@ -70,6 +69,13 @@ func (j Job) Prepare(ctx context.Context) (*task.GitResult, error) {
 		return nil, nil
 	}
 	return nil, err
+}
+
+// isUntold reports whether a conflict is missing from those that this run's worker is asked to resolve.
+func (j Job) isUntold(conflict task.Conflict) bool {
+	return !slices.ContainsFunc(j.Conflicts, func(told task.Conflict) bool {
+		return told.Path == conflict.Path && told.Keep == ""
+	})
 }
 
 // openForWork leaves the card with a settled worktree that is on its branch.
@@ -91,8 +97,8 @@ func (c *card) openForWork(ctx context.Context, base string) error {
 	return nil
 }
 
-// takeIn merges what is new in the base and the parents.
-func (c *card) takeIn(ctx context.Context, base string, hasMarkers bool) (merged, error) {
+// mergeBaseAndParents merges what is new in the base and the parents.
+func (c *card) mergeBaseAndParents(ctx context.Context, base string, hasMarkers bool) (merged, error) {
 	landed, unlanded, err := c.splitParents(ctx, base)
 	if err != nil {
 		return merged{}, err
@@ -104,7 +110,7 @@ func (c *card) takeIn(ctx context.Context, base string, hasMarkers bool) (merged
 	})
 	plan := mergePlan{tip: c.tip, mark: c.MarkConflicts}
 	if needsBase && !c.keepsItsStart() {
-		if err := c.planStep(ctx, &plan, base, c.baseBranch()); err != nil {
+		if err := c.planAndLog(ctx, &plan, base, c.baseBranch()); err != nil {
 			return merged{}, err
 		}
 	}
@@ -116,22 +122,22 @@ func (c *card) takeIn(ctx context.Context, base string, hasMarkers bool) (merged
 		if commit == "" {
 			continue
 		}
-		if err := c.planStep(ctx, &plan, commit, string(parent.Card)); err != nil {
+		if err := c.planAndLog(ctx, &plan, commit, string(parent.Card)); err != nil {
 			return merged{}, err
 		}
 	}
 	if err := c.save(); err != nil {
 		return merged{}, err
 	}
-	result, err := c.carryOut(ctx, plan)
+	result, err := c.applyPlan(ctx, plan)
 	if err == nil && result.Marked {
 		result.Conflicts, err = c.markers(ctx)
 	}
 	return result, err
 }
 
-// planStep says in the log what a merge takes in.
-func (c *card) planStep(ctx context.Context, plan *mergePlan, commit, with string) error {
+// planAndLog says in the log what a merge takes in.
+func (c *card) planAndLog(ctx context.Context, plan *mergePlan, commit, with string) error {
 	before := plan.tip
 	if before == commit {
 		return nil
@@ -143,25 +149,10 @@ func (c *card) planStep(ctx context.Context, plan *mergePlan, commit, with strin
 	return err
 }
 
-func (c *card) checkSubfolder(worktree string) error {
-	if info, err := os.Stat(worktree + "/" + c.Subfolder); err != nil || !info.IsDir() {
+func (c *card) checkSubfolder() error {
+	if info, err := os.Stat(c.Workspace()); err != nil || !info.IsDir() {
 		return fmt.Errorf("the branch %s has no folder %s: commit a file in it to %s, or name another workspace",
 			c.Branch, c.Subfolder, c.baseBranch())
 	}
 	return nil
-}
-
-func (j Job) prepareReview(ctx context.Context) error {
-	if !isCommitted(j.Previous) {
-		c, err := j.open(ctx)
-		if err != nil {
-			return err
-		}
-		return c.createThrowaway(ctx, c.tip)
-	}
-	c, err := j.load(ctx)
-	if err != nil {
-		return err
-	}
-	return c.createThrowaway(ctx, j.Previous.Commit)
 }

@@ -39,8 +39,8 @@ func (g Git) configuration(ctx context.Context, gitDir string) (configuration, e
 	const maxIncludes = 100 // Files may include each other.
 	for i := 0; i < len(includes) && i < maxIncludes; i++ {
 		// Git ignores an included file that is missing.
-		settings, more, _ := g.in(gitDir).listSettings(ctx, "--includes", "--file", includes[i])
-		config.conditional = append(config.conditional, settings...)
+		included, more, _ := g.in(gitDir).listSettings(ctx, "--includes", "--file", includes[i])
+		config.conditional = append(config.conditional, included...)
 		includes = append(includes, more...)
 	}
 	return config, ctx.Err()

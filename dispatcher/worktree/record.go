@@ -93,7 +93,7 @@ func (r record) save(worktree string) error {
 	if err != nil {
 		return err
 	}
-	if holds(worktree+RecordSuffix, string(data)) {
+	if hasContent(worktree+RecordSuffix, string(data)) {
 		return nil
 	}
 	file, err := os.OpenFile(draftOfRecord(worktree), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)

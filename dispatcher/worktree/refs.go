@@ -1,6 +1,9 @@
 package worktree
 
-import "context"
+import (
+	"context"
+	"path/filepath"
+)
 
 // branchRef returns the full name of a branch, which git cannot mistake for a tag, a file or an option.
 func branchRef(branch string) string {
@@ -64,4 +67,13 @@ func (r runner) targetOf(ctx context.Context, ref string) (string, error) {
 		return "", nil
 	}
 	return target, err
+}
+
+// privateRef names a ref that lasts as long as a worktree, and keeps a commit from git's garbage collection.
+func privateRef(worktree, name string) string {
+	return "refs/andon/" + filepath.Base(worktree) + "/" + name
+}
+
+func privateRefs(worktree string) []string {
+	return []string{privateRef(worktree, "base"), privateRef(worktree, "undone")}
 }

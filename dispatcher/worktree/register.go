@@ -48,7 +48,7 @@ func (w linkedTree) worktreeCommand(ctx context.Context, args ...string) ([]stri
 	admins, _ := os.ReadDir(filepath.Join(w.repository, "worktrees"))
 	for _, admin := range admins {
 		file := filepath.Join(w.repository, "worktrees", admin.Name(), "commondir")
-		if isFile(file) && holds(file, "") {
+		if isFile(file) && hasContent(file, "") {
 			if err := ensureFile(file, commonDirLink); err != nil {
 				return nil, err
 			}
@@ -66,11 +66,11 @@ func adminNamedBy(worktree string) string {
 	if !found {
 		return ""
 	}
-	return absolute(target, realPath(worktree))
+	return pathInGitFile(target, realPath(worktree))
 }
 
-// absolute reads the content of one of git's files that hold a path.
-func absolute(content, folder string) string {
+// pathInGitFile reads the content of one of git's files that hold a path.
+func pathInGitFile(content, folder string) string {
 	path := strings.TrimSuffix(content, "\n")
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -86,8 +86,8 @@ func findAdmin(repository, worktree string) string {
 		admin := filepath.Join(repository, "worktrees", entry.Name())
 		target := contentOf(filepath.Join(admin, "gitdir"))
 		// The data folder may have been moved, and a git that was killed may not have written the path yet.
-		isOrphan := target == "" || !exists(absolute(target, admin))
-		if absolute(target, admin) == gitFile || isOrphan && entry.Name() == filepath.Base(worktree) {
+		isOrphan := target == "" || !exists(pathInGitFile(target, admin))
+		if pathInGitFile(target, admin) == gitFile || isOrphan && entry.Name() == filepath.Base(worktree) {
 			return admin
 		}
 	}

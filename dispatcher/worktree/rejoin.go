@@ -31,9 +31,9 @@ func (c *card) findHead(ctx context.Context) (h head, tip string, err error) {
 	if h.commit, err = git.commitOf(ctx, "HEAD"); err != nil {
 		return h, "", err
 	}
-	h.attached = target == branchRef(c.Branch) && !c.record.Detached || target == "" && c.record.Detached
+	h.attached = target == branchRef(c.Branch) && !c.detached() || target == "" && c.detached()
 	tip = h.commit
-	if !h.attached && !c.record.Detached || h.commit == "" {
+	if !h.attached && !c.detached() || h.commit == "" {
 		if tip, err = c.lastTip(ctx); err != nil {
 			return h, "", err
 		}
@@ -45,19 +45,25 @@ func (c *card) findHead(ctx context.Context) (h head, tip string, err error) {
 			return h, "", err
 		}
 	}
-	if h.rebasing, err = git.firstCommit(ctx, c.stateFile("rebase-merge/orig-head"),
-		c.stateFile("rebase-apply/orig-head")); err != nil {
+	h.rebasing, err = git.firstCommit(ctx, c.stateFile("rebase-merge/orig-head"), c.stateFile("rebase-apply/orig-head"))
+	if err != nil {
 		return h, "", err
 	}
-	if h.merging, err = git.firstCommit(ctx, c.stateFile("MERGE_HEAD")); err != nil || h.merging == "" {
-		return h, cmp.Or(tip, h.commit), err
+	h.merging, err = c.openMerge(ctx, h.commit)
+	return h, cmp.Or(tip, h.commit), err
+}
+
+// openMerge returns the other side of a merge that has yet to be committed on top of HEAD, or "".
+func (c *card) openMerge(ctx context.Context, head string) (string, error) {
+	other, err := c.repo().firstCommit(ctx, c.stateFile("MERGE_HEAD"))
+	if other == "" || err != nil {
+		return "", err
 	}
 	// A kill may have come between committing the merge and closing it.
-	merged, err := git.contains(ctx, h.commit, h.merging)
-	if merged {
-		h.merging = ""
+	if isMerged, err := c.repo().contains(ctx, head, other); isMerged || err != nil {
+		return "", err
 	}
-	return h, cmp.Or(tip, h.commit), err
+	return other, nil
 }
 
 // stateFile returns the first line of a file in which git keeps the state of an operation.
@@ -136,7 +142,7 @@ func (c *card) rescue(ctx context.Context, commit string) error {
 // pointAt moves the card's branch and HEAD to a commit, and touches no files.
 func (c *card) pointAt(ctx context.Context, commit string) error {
 	git := c.tree.runner()
-	if c.record.Detached {
+	if c.detached() {
 		return git.run(ctx, "update-ref", "-m", "andon", "--no-deref", "HEAD", commit)
 	}
 	// A worker could have made its branch a symbolic ref to the base.

@@ -49,7 +49,7 @@ func (w linkedTree) clone(ctx context.Context, m submodule, inner linkedTree) er
 
 // fetch gets a submodule's commit from the owner's copy, or else from its origin.
 func (w linkedTree) fetch(ctx context.Context, commit string) error {
-	fetch := []string{"fetch", "--quiet", "--no-recurse-submodules", "--upload-pack=git-upload-pack"}
+	fetch := []string{"fetch", "--quiet", "--no-recurse-submodules", uploadPack}
 	if isFolder(w.repository) && w.runner().run(ctx, append(fetch, w.repository, commit)...) == nil {
 		return nil
 	}

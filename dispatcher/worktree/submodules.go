@@ -69,8 +69,8 @@ func (w linkedTree) checkoutOf(m submodule) linkedTree {
 	return inner
 }
 
-// enter returns the checkout of a submodule, with a git that runs nothing which a worker configured there.
-func (w linkedTree) enter(ctx context.Context, m submodule) (linkedTree, error) {
+// openSubmodule returns the checkout of a submodule, with a git that runs nothing which a worker configured there.
+func (w linkedTree) openSubmodule(ctx context.Context, m submodule) (linkedTree, error) {
 	inner := w.checkoutOf(m)
 	if !inner.hasRepository() {
 		return inner, nil
@@ -98,7 +98,7 @@ func (w linkedTree) updateSubmodules(ctx context.Context, held pathSet) error {
 		if m.name == "" || m.skipped || held.covers(m.path) {
 			continue
 		}
-		inner, err := w.enter(ctx, m)
+		inner, err := w.openSubmodule(ctx, m)
 		if err != nil {
 			return err
 		}
@@ -127,9 +127,11 @@ func (w linkedTree) updateSubmodule(ctx context.Context, m submodule, inner link
 		}
 	}
 	git := inner.runner().logged()
-	if commit, err := git.commitOf(ctx, m.id); err != nil {
+	commit, err := git.commitOf(ctx, m.id)
+	if err != nil {
 		return err
-	} else if commit == "" {
+	}
+	if commit == "" {
 		if err := inner.fetch(ctx, m.id); err != nil {
 			return err
 		}

@@ -8,6 +8,22 @@ import (
 	"andon/internal/task"
 )
 
+// prepareReview checks out the card's work for a reviewer, and first commits it if the first release has not.
+func (j Job) prepareReview(ctx context.Context) error {
+	if !isCommitted(j.Previous) {
+		c, err := j.open(ctx)
+		if err != nil {
+			return err
+		}
+		return c.createThrowaway(ctx, c.tip)
+	}
+	c, err := j.load(ctx)
+	if err != nil {
+		return err
+	}
+	return c.createThrowaway(ctx, j.Previous.Commit)
+}
+
 // createThrowaway checks out a commit in a worktree that is on no branch, and runs the setup there.
 func (c *card) createThrowaway(ctx context.Context, commit string) error {
 	if err := c.removeThrowaway(ctx); err != nil {
@@ -21,12 +37,13 @@ func (c *card) createThrowaway(ctx context.Context, commit string) error {
 	if err := tree.populate(ctx, commit); err != nil {
 		return err
 	}
+	if !c.HasSetup && c.hook == "" {
+		return nil
+	}
 	if c.HasSetup {
 		if err := c.runSetup(filepath.Join(c.Throwaway, c.Subfolder)); err != nil {
 			return err
 		}
-	} else if c.hook == "" {
-		return nil
 	}
 	// The setup and the hook may have changed tracked files.
 	if err := c.refreshGuard(ctx); err != nil {

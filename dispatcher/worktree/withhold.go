@@ -76,7 +76,7 @@ func (c *card) withhold(ctx context.Context, work []change, index []indexed) ([]
 		case size > maxFileBytes:
 			why = largeFile
 		default:
-			why = c.inspect(ctx, f)
+			why = c.scanFile(ctx, f)
 		}
 		if why != "" {
 			held = append(held, withheld{storedPath(f.path), why})

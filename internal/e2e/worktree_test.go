@@ -80,7 +80,8 @@ func TestParentsThatConflictLeaveMarkersForTheChildsWorker(t *testing.T) {
 	id := s.createCard("agent", `
 		grep '^<<<<<<< andon' prices.txt
 		if andon worker complete --summary Early; then exit 1; fi
-		echo tea 6 > prices.txt; andon worker complete --summary Resolved`, "--workspace", shop, "--parent", a, "--parent", b)
+		echo tea 6 > prices.txt; andon worker complete --summary Resolved`,
+		"--workspace", shop, "--parent", a, "--parent", b)
 	s.waitForCard(id, task.Done, task.Conflicted, task.Completed)
 	if got := s.git("shop", "show", "andon/"+id+":prices.txt"); got != "tea 6" {
 		t.Errorf("the prices are %q", got)

@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"andon/internal/fault"
-	"andon/internal/task"
 	"andon/internal/text"
 )
 
 // QuoteLine returns a line of a file in a commit, with secrets masked. Lines count from 1.
 func (g Git) QuoteLine(ctx context.Context, repository, commit, path string, line int) (string, error) {
 	git := g.in(repository)
-	if found, err := git.commitOf(ctx, commit); err != nil {
+	found, err := git.commitOf(ctx, commit)
+	if err != nil {
 		return "", err
-	} else if found == "" {
+	}
+	if found == "" {
 		return "", fault.New(fault.Invalid, "the repository no longer has the card's commit")
 	}
 	missing := fault.New(fault.Invalid, "the card's commit has no file %s", text.Quote(path))
@@ -23,9 +24,11 @@ func (g Git) QuoteLine(ctx context.Context, repository, commit, path string, lin
 		return "", missing
 	}
 	finder := lineFinder{wanted: line}
-	if err := git.stream(ctx, &finder, "cat-file", "blob", commit+":"+path); exitCode(err) > 0 {
+	err = git.stream(ctx, &finder, "cat-file", "blob", commit+":"+path)
+	if exitCode(err) > 0 {
 		return "", missing
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
 	if finder.found == nil {
@@ -57,31 +60,4 @@ func (f *lineFinder) Write(p []byte) (int, error) {
 		}
 	}
 	return len(p), nil
-}
-
-// MergePreview returns the files in which a card's work conflicts with its base as that is now. It does not fetch,
-// and changes no file or ref.
-func (g Git) MergePreview(
-	ctx context.Context, changes task.WorktreeChanges, land task.LandMode, forge task.Forge,
-) (conflicts []string, err error) {
-	job := task.GitJob{
-		Location: changes.Location, Worktree: changes.Worktree, Previous: &changes, LandMode: land, Forge: forge,
-	}
-	c, err := Job{GitJob: job, Git: g}.load(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c.record.BaseBranch = changes.BaseBranch
-	base, err := c.knownBaseTip(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if base == "" {
-		return nil, fault.New(fault.Invalid, "the repository has no branch %s", text.Quote(changes.BaseBranch))
-	}
-	_, clashes, err := c.merger(c.Repository, c.Worktree).mergeTrees(ctx, changes.Commit, base)
-	for _, clash := range clashes {
-		conflicts = append(conflicts, c.showPath(clash.path))
-	}
-	return conflicts, err
 }
