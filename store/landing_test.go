@@ -139,6 +139,17 @@ func TestAPausedProfilesCardDoesNotHoldUpTheQueue(t *testing.T) {
 	b.wantClaimsAt(task.StageLand)
 }
 
+func TestAnUnassignedCardWaitsToLandAndHoldsUpNoOther(t *testing.T) {
+	b := newCodingBoard(t)
+	unassigned, other := b.create(draft("unassigned", "coder")), b.create(draft("other", "coder"))
+	b.finishWork("main", unassigned, other)
+	b.apply(unassigned, task.Assign(""))
+	b.land(other, landed)
+	b.wantClaimsAt(task.StageLand)
+	b.apply(unassigned, task.Assign("coder"))
+	b.land(unassigned, landed)
+}
+
 func TestAReviewTakesItsReviewersSlot(t *testing.T) {
 	b := newCodingBoard(t)
 	first, second := b.create(draft("first", "junior")), b.create(draft("second", "junior"))

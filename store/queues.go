@@ -62,16 +62,16 @@ func (t *tx) nextInQueues(load task.Load) (*task.Task, error) {
 
 // headOfQueue passes over the cards that wait for something of their own, so that they hold up no others.
 func (v *view) headOfQueue(name string, load task.Load) (task.Task, error) {
-	paused := []string{} // A nil list would be a NULL, of which SQL cannot say that it lacks a name.
+	cannotLand := []string{""} // These are the profiles that are paused, and the lack of one.
 	for profile, guard := range load.Guards {
 		if guard.State(v.now) == task.Paused {
-			paused = append(paused, profile)
+			cannotLand = append(cannotLand, profile)
 		}
 	}
 	return selectRow(v, bindTask, fromQueuedCards+` AND queue = ? AND landing_wait = '' AND open_run = 0
 		AND max(ifnull(retry_at, 0), ifnull(scheduled_at, 0)) <= ?
 		AND NOT (stage = 'land' AND iif(assignee = '', ?, assignee)`+inList+`)
-		ORDER BY priority DESC, seq LIMIT 1`, name, timeArg(v.now), v.policy.DefaultAssignee, listArg(paused))
+		ORDER BY priority DESC, seq LIMIT 1`, name, timeArg(v.now), v.policy.DefaultAssignee, listArg(cannotLand))
 }
 
 // landParentsFirst queues the parents that must land before a card, and reports whether there were any.

@@ -9,6 +9,8 @@ func (p *Policy) whyLandingWaits(t Task, load Load, now time.Time) *Waiting {
 	profile := load.Guard(p.ProfileFor(t.Assignee))
 	board := load.Guard(WholeBoard)
 	switch {
+	case p.ProfileFor(t.Assignee) == "": // The check and the secrets are the profile's.
+		return waitFor(WaitUnassigned, "waits for an assignee")
 	case profile.State(now) == Paused:
 		return waitFor(WaitProfilePaused, "%s was %s", profile.Profile, profile.Reason(now))
 	case board.State(now) == Paused:
