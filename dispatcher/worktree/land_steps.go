@@ -99,54 +99,6 @@ func (l *landing) mergeBase(ctx context.Context, base string) (task.GitResult, e
 	return task.GitResult{Outcome: task.Landed}, nil
 }
 
-// runCheck ends the landing unless the merged tree passes the check.
-func (l *landing) runCheck(ctx context.Context, base string) (task.GitResult, error) {
-	tree, err := l.repo().treeOf(ctx, l.tip)
-	if l.CheckID == "" || err != nil {
-		return task.GitResult{}, err
-	}
-	if l.Proof(tree) == l.Passed {
-		l.say("these files have passed the check already")
-		return task.GitResult{}, nil
-	}
-	l.say("checking the card together with %s", l.base)
-	result, err := l.checkMerged(ctx)
-	if result, err = countSetupAsCheck(ctx, result, err); err != nil {
-		return task.GitResult{}, err
-	}
-	l.checked = &result
-	if result.Passed {
-		l.Passed = result.Proof
-		return task.GitResult{}, nil
-	}
-
-	l.say("checking %s alone", l.base)
-	alone, err := l.checkAt(ctx, base)
-	if alone, err = countSetupAsCheck(ctx, alone, err); alone.Passed || err != nil {
-		return task.GitResult{Outcome: task.CheckFailed}, err
-	}
-	state := refState(baseRef(l.LandMode, l.Forge, l.base), base)
-	trouble := task.BaseTrouble{Kind: task.BaseFailsCheck, Evidence: alone.Error, State: state}
-	return task.GitResult{}, &troubleError{trouble}
-}
-
-// checkMerged runs the check on the card's tip. The card's own worktree was set up for the files that it had at first,
-// so a profile that has a setup gets a new one.
-func (l *landing) checkMerged(ctx context.Context) (task.CheckResult, error) {
-	if l.HasSetup {
-		return l.checkAt(ctx, l.tip)
-	}
-	return l.check(ctx)
-}
-
-// countSetupAsCheck turns a failed setup into a failed check, because the files are as likely to be at fault.
-func countSetupAsCheck(ctx context.Context, result task.CheckResult, err error) (task.CheckResult, error) {
-	if isSetupError(err) && ctx.Err() == nil {
-		return task.CheckResult{Error: err.Error(), Output: err.Error()}, nil
-	}
-	return result, err
-}
-
 // commitToBase advances the base by one merge commit, which has exactly the tree that was checked.
 func (l *landing) commitToBase(ctx context.Context, base string) (task.GitResult, error) {
 	commit, err := l.commitTree(ctx, l.tip+"^{tree}", l.landingMessage(), base, l.tip)

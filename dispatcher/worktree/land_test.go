@@ -282,3 +282,36 @@ func TestTheMergedTreeIsCheckedWithItsOwnDependencies(t *testing.T) {
 	repo.commit("main.imports", "new\n")
 	usesNothing.land(task.Landed)
 }
+
+func TestWorkThatNeedsAnIgnoredFileDoesNotLand(t *testing.T) {
+	repo := newRepository(t)
+	repo.commit(".gitignore", "lib/\n")
+	card := repo.newCard("t_1").prepare()
+	card.sh("mkdir lib; touch lib/util app")
+	card.job.Passed = card.runCheck("test ! -e app -o -e lib/util").Proof
+	card.finish()
+	wantText(t, card.approve().landNothing(task.CheckFailed).Check.Output, "git ignores", "lib/")
+	card.rework("git rm -q .gitignore").land(task.Landed)
+}
+
+func TestACheckMayUseWhatTheWorkerInstalledIfThereIsNoSetup(t *testing.T) {
+	repo := newRepository(t)
+	repo.commit(".gitignore", "installed\n")
+	card := repo.approved("t_1", "touch installed app")
+	card.commands.check = "test -e installed -a ! -e broken"
+	repo.commit("broken", "")
+	card.landNothing(task.Deferred)
+	repo.sh("git revert --no-edit HEAD")
+	card.land(task.Landed)
+}
+
+func TestACheckInANewWorktreeIsNotRepeated(t *testing.T) {
+	repo := newRepository(t)
+	repo.commit(".gitignore", "cache\n")
+	card := repo.approved("t_1", "touch cache; echo card > notes.txt")
+	repo.write("notes.txt", "mine")
+	card.job.Passed = card.landNothing(task.Deferred).Check.Proof
+	repo.sh("git stash -u")
+	card.commands.check = "false"
+	card.land(task.Landed)
+}

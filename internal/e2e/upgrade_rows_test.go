@@ -23,6 +23,7 @@ var landedMigrations = map[string]string{
 	"00007_skip_refused_notices.sql":        "9a6a922960e51a53c8bb3d0bce0bc838d62113f1e0fd74b1c321d8a85cf5a8fc",
 	"00008_stages_and_landing.sql":          "80a756c3839e033cf42cd5a9111e34dd598be7e6f7d3ad02cca790f04e6a3e3c",
 	"00009_draft_comments.sql":              "8ec364f7638cf76152ba17ad6ff548fc638f0fd1c1ce2603ab45e2eacc63bade",
+	"00010_review_reason.sql":               "34e7b6e5315adae1ede889dbe71d1250777b9f8a6c131b82d37aacbe6a84729a",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression
