@@ -16,6 +16,9 @@ func (c *card) commitWork(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if head, err = c.detachIfLeftBehind(ctx, head); err != nil {
+		return err
+	}
 	snapshot, incomplete, err := c.snapshot(ctx, head)
 	if err != nil {
 		return err

@@ -69,3 +69,21 @@ func TestAFileThatWasSetAsideJustBeforeAKillIsStillNamed(t *testing.T) {
 
 	wantText(t, card.finish().Warning, `"config.uncommitted" (holds a secret)`)
 }
+
+func TestACommitMadeInAnotherCheckoutOfTheBranchIsNotReverted(t *testing.T) {
+	repo := newRepository(t)
+	card := repo.newCard("t_1")
+	card.run("touch a")
+	repo.git("switch", "--ignore-other-worktrees", card.job.Branch)
+	repo.commit("by-hand", "")
+	repo.git("switch", "main")
+	card.write("b", "")
+
+	card.run("test -e by-hand")
+	card.wantOwnWork("A a", "A b", "A by-hand")
+	card.wantAtRest()
+
+	// The files and the index look the same when a worker takes back a commit of its own.
+	card.run("touch mistake; git add .; git commit -m mistake; git rm mistake")
+	card.wantOwnWork("A a", "A b", "A by-hand")
+}
