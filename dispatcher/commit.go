@@ -27,6 +27,10 @@ func (d *Dispatcher) commit(ctx context.Context, run task.Run, exit *task.Exit) 
 		exit.Committed = saved
 		return nil
 	}
+	// A landing that has succeeded has left nothing, and the next one in its queue is waiting.
+	if exit.Git != nil && (exit.Git.Outcome == task.Landed || exit.Git.Outcome == task.Pushed) {
+		return nil
+	}
 	limited, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
 	job, hasWorktree, err := d.jobToFinish(limited, run, *exit)
