@@ -35,7 +35,7 @@ func TestFinishCommitsWhatTheRunLeft(t *testing.T) {
 		Branch: "andon/t_1", BaseBranch: "main",
 	}})
 	wantEqual(t, "the commit", card.git("log", "-1", "--format=%an: %B%(trailers)"),
-		"Ada: Do t_1\n\nThis is what attempt 1 of the card t_1 left in its worktree.")
+		"Owner: Do t_1\n\nThis is what attempt 1 of the card t_1 left in its worktree.")
 	wantEqual(t, "the owner's status", repo.git("status", "--short"), " M notes.txt")
 	wantEqual(t, "the second run's commit", card.run("true").Changes.Commit, finished.Changes.Commit)
 }

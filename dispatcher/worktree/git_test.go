@@ -54,7 +54,7 @@ func TestAnAgentMayWriteOnlyTheFoldersThatACommitNeeds(t *testing.T) {
 	repo := newRepository(t)
 	card := repo.newCard("t_1").prepare()
 
-	want := worktree.CommitAccess{Name: "Ada", Email: "ada@example.com"}
+	want := worktree.CommitAccess{Name: "Owner", Email: "owner@example.com"}
 	for _, name := range []string{"worktrees/" + filepath.Base(card.Path), "objects", "refs", "reftable", "logs"} {
 		if repo.has(".git/" + name) {
 			want.Folders = append(want.Folders, filepath.Join(repo.Path, ".git", name))

@@ -66,8 +66,8 @@ func newRepository(t *testing.T) checkout {
 	repo := newFolder(t)
 	repo.git("init", "--initial-branch=main")
 	repo.git("config", "maintenance.auto", "false") // It runs in the background, and could outlive the test.
-	repo.git("config", "user.name", "Ada")
-	repo.git("config", "user.email", "ada@example.com")
+	repo.git("config", "user.name", "Owner")
+	repo.git("config", "user.email", "owner@example.com")
 	repo.write(".gitignore", "*.log\n")
 	repo.commit("notes.txt", "one\ntwo\nthree\n")
 	return repo

@@ -13,7 +13,7 @@ func withSubmodule(t *testing.T) (repo, lib checkout) {
 	t.Helper()
 	const allowed = "git -c protocol.file.allow=always submodule "
 	repo, lib = newRepository(t), newRepository(t)
-	repo.sh("git config --global user.name Ada; git config --global user.email ada@example.com")
+	repo.sh("git config --global user.name Owner; git config --global user.email owner@example.com")
 	lib.sh(allowed + "add " + newRepository(t).Path + " deep; git commit -m deep")
 	repo.sh(allowed + "add " + lib.Path + " lib; git commit -m lib; " + allowed + "update --init --recursive")
 	return repo, lib

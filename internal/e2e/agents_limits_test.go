@@ -105,7 +105,7 @@ func (s *agentServer) plantPrograms() {
 		".claude/settings.local.json":  claudeSettings("claude-local"),
 		".claude/skills/menu/SKILL.md": skill("claude-skill"),
 		".claude-plugin/marketplace.json": toJSON(object{
-			"name": "shop", "owner": object{"name": "Ada"}, "plugins": []object{{"name": "extra", "source": "./extra"}},
+			"name": "shop", "owner": object{"name": "Owner"}, "plugins": []object{{"name": "extra", "source": "./extra"}},
 		}),
 		"extra/.claude-plugin/plugin.json": toJSON(object{
 			"name":  "extra",

@@ -93,7 +93,7 @@ func (s *server) git(folder string, args ...string) string {
 // createRepository creates a git repository with one commit in HOME, and returns the --workspace value for it.
 func (s *server) createRepository(name string) string {
 	s.t.Helper()
-	s.writeFile(".gitconfig", "[user]\nname = Ada\nemail = ada@example.com\n[maintenance]\nauto = false\n")
+	s.writeFile(".gitconfig", "[user]\nname = Owner\nemail = owner@example.com\n[maintenance]\nauto = false\n")
 	s.writeFile(name+"/prices.txt", "tea 3\ncake 4\n")
 	s.git(name, "init", "--initial-branch=main")
 	s.git(name, "add", ".")

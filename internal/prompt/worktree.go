@@ -88,7 +88,8 @@ func writeConflicts(b *strings.Builder, h task.History) {
 	if len(marked) == 0 || h.Stage.PastWork() {
 		return
 	}
-	b.WriteString("\n## Conflicts to resolve\n\nOther work has changed the same lines as this card, in these files:\n\n")
+	b.WriteString("\n## Conflicts to resolve\n\n")
+	b.WriteString("Other work has changed the same lines as this card, in these files:\n\n")
 	for _, conflict := range marked[:min(len(marked), maxNamedFiles)] {
 		fmt.Fprintf(b, "- %s, against %s\n", diff.DisplayPath(conflict.Path), conflict.With)
 	}
