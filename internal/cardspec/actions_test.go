@@ -15,6 +15,9 @@ func cardIn(status task.Status) *task.Change {
 	c.Task = task.Task{ID: "t_00000001", Settings: task.Settings{Title: "A card"}, State: task.State{Status: status}}
 	c.Run = &task.Run{ID: 1, Problem: "its keeper is frozen"} // A card in any status may have a stuck run.
 	c.Task.Changes = &task.WorktreeChanges{Commit: "c0ffee", Location: task.Location{Repository: "/srv/shop/.git"}}
+	if status == task.Todo {
+		c.Task.OpenParents = 1
+	}
 	if status == task.Blocked || status == task.Triage {
 		c.Task.Block.Kind = task.GaveUp
 		c.Task.LastOutcome = task.Conflicted
