@@ -178,7 +178,7 @@ func (s *server) explainConflict(ctx context.Context, id task.ID, conflict error
 		return conflict
 	}
 	message := fmt.Sprintf("nothing was done to %s, as it has changed: it is %s",
-		quotedTitle(card.Card), card.Status.Phrase())
+		quotedTitle(card.Card), card.Phrase())
 	for _, e := range slices.Backward(card.Events) {
 		// A worker's comment looks like a person's, but cannot have come after the card stopped running.
 		mayBeWorkers := e.Kind == string(task.EventCommented) &&

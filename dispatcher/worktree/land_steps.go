@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"andon/internal/task"
+	"andon/internal/text"
 )
 
 // verifyApproval ends the landing unless the card's branch is as it was approved.
@@ -88,6 +89,9 @@ func (l *landing) mergeBase(ctx context.Context, base string) (task.GitResult, e
 		l.MarkConflicts = false // There is no branch on which a worker could resolve them.
 	}
 	outcome, err := l.merge(ctx, base, l.base)
+	if len(outcome.Conflicts) > 0 {
+		l.say("merging %s gives conflicts in %s", l.base, text.Count(len(outcome.Conflicts), "file"))
+	}
 	if len(outcome.Conflicts) > 0 || err != nil {
 		return outcome.result(l.base), err
 	}

@@ -142,5 +142,5 @@ func (c *Change) markDone(h Handoff) {
 
 // statusError returns the error for an action that the card's status does not allow.
 func (c *Change) statusError(action, advice string) error {
-	return fault.New(fault.Conflict, "cannot %s %s: it is %s; %s", action, c.Task.ID, c.Task.Status.Phrase(), advice)
+	return fault.New(fault.Conflict, "cannot %s %s: it is %s; %s", action, c.Task.ID, c.Task.Phrase(), advice)
 }

@@ -18,17 +18,34 @@ func (s Stage) PastWork() bool {
 	return s == StageReview || s == StageLand
 }
 
+const (
+	landingLabel   = "Landing"
+	reviewingLabel = "Reviewing"
+)
+
 // Label returns the card's status for people to read. A card that is queued or running has its stage instead,
 // once it is past work.
 func (t Task) Label() string {
 	moving := t.Status.Queued() || t.Status == Running
 	switch {
 	case moving && t.Stage == StageLand:
-		return "Landing"
+		return landingLabel
 	case moving && t.Stage == StageReview:
-		return "Reviewing"
+		return reviewingLabel
 	default:
 		return text.Capitalize(string(t.Status))
+	}
+}
+
+// Phrase is like [Task.Label], in a form that can follow "the card is".
+func (t Task) Phrase() string {
+	switch t.Label() {
+	case landingLabel:
+		return "landing"
+	case reviewingLabel:
+		return "with its reviewer"
+	default:
+		return t.Status.Phrase()
 	}
 }
 

@@ -92,6 +92,7 @@ func TestACardThatLandsIsDoneOnlyOnceItHas(t *testing.T) {
 		view.Label() != "Landing" || view.Review.Approved != "c1" {
 		t.Errorf("it is shown as %+v", view)
 	}
+	wantError(t, card.try(Approve("", false)), fault.Conflict, "it is landing")
 	card.run(landed).wantAt(StageLand, Done).wantEvents(EventKind(Landed))
 	if card.Task.Landing.Commit != "m1" || card.Task.Summary != "Did it" || !card.BaseUpdate.Moved {
 		t.Errorf("got %+v", card.Task.State)

@@ -37,7 +37,7 @@ func IfVersion(seen Version, action Action) Action {
 		if seen.IsOutdated(c.Task) {
 			return fault.New(fault.Conflict,
 				"nothing was done to %s, as it has changed since you saw it: it is %s, at version %d",
-				c.Task.ID, c.Task.Status.Phrase(), c.Task.Version)
+				c.Task.ID, c.Task.Phrase(), c.Task.Version)
 		}
 		return action(c)
 	}
