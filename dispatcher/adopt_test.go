@@ -122,3 +122,28 @@ func TestAResultThatCannotBeReadYetIsNotLost(t *testing.T) {
 	adopting.Wait()
 	o.wantEnd(task.Completed, task.Done)
 }
+
+func TestARunThatSeemsNeverToHaveStartedStillWaitsForItsProcesses(t *testing.T) {
+	// This is all that is left if the server, the keeper and the keeper's lock were lost just as the worker started.
+	o := newOpenRun(t)
+	check(t, o.dir.Create(rundir.Spec{}, "", ""))
+	inherited, err := o.dir.LockForProcesses(o.run.Marker)
+	check(t, err)
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	var adopting sync.WaitGroup
+	defer adopting.Wait()
+	defer cancel()
+	adopting.Go(func() { o.adopt(ctx, o.run) })
+	var run task.Run
+	check(t, wait.Until(ctx, time.Millisecond, func() (bool, error) {
+		run, err = o.store.Runs.Get(ctx, o.run.ID)
+		return run.Stuck() || !run.Open(), err
+	}))
+	if !run.Open() {
+		t.Fatal("the run has closed while one of its processes lives")
+	}
+	check(t, inherited.Close())
+	adopting.Wait()
+	o.wantEnd(task.Interrupted, task.Ready)
+}

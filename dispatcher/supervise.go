@@ -12,9 +12,13 @@ import (
 
 // adopt takes over a run that an earlier server left open.
 func (d *Dispatcher) adopt(ctx context.Context, run task.Run) {
-	exit, ended := task.Exit{Ending: task.NeverLaunched, At: run.StartedAt}, true
+	var exit task.Exit
+	var ended bool
 	if d.mayHaveStarted(run) {
 		exit, ended = d.supervise(ctx, run)
+	} else {
+		// Every trace of a worker can be lost together, so its processes are looked for all the same.
+		exit, ended = task.Exit{Ending: task.NeverLaunched, At: run.StartedAt}, d.endOrphans(ctx, run)
 	}
 	if !ended {
 		return
