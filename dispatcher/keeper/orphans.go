@@ -61,9 +61,11 @@ func sessionOf(keeper rundir.KeeperState, marked proc.Selector, all []proc.Proce
 // BelongToAnotherBoard reports whether the run's keeper is alive in another data folder, of which this one is a copy.
 // The processes are then no orphans, and must be left alone.
 func (o *Orphans) BelongToAnotherBoard() bool {
-	keepers, _ := proc.Find(proc.Marked(keeperMarkerVariable + "=" + o.marker))
+	marker := keeperMarkerVariable + "=" + o.marker
+	keepers, _ := proc.Find(proc.Marked(marker))
 	return slices.ContainsFunc(keepers, func(p proc.Process) bool {
-		return !p.HasVariable(keeperFolderVariable + "=" + string(o.dir))
+		// A keeper that is just ending loses all of its variables, so it must still have the marker afterwards.
+		return !p.HasVariable(keeperFolderVariable+"="+string(o.dir)) && p.HasVariable(marker)
 	})
 }
 

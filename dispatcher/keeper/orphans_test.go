@@ -1,7 +1,9 @@
 package keeper
 
 import (
+	"os/exec"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -31,4 +33,31 @@ func TestASessionIsTheRunsOnlyIfItsIDCannotHaveBeenReused(t *testing.T) {
 			t.Errorf("%s: the members are %v", name, got)
 		}
 	}
+}
+
+func TestAKeeperThatIsJustEndingDoesNotBelongToAnotherBoard(t *testing.T) {
+	const marker, dir = "just-ending", rundir.Dir("/board/runs/t_1-1")
+	for range 200 {
+		// This stands in for a keeper. It ends at some point during the searches.
+		keeper := exec.Command("sleep", "0.005")
+		keeper.Env = identity(dir, marker)
+		check(t, keeper.Start())
+		var ended atomic.Bool
+		go func() {
+			_ = keeper.Wait()
+			ended.Store(true)
+		}()
+		for !ended.Load() {
+			if OrphansOf(dir, marker).BelongToAnotherBoard() {
+				t.Fatal("the board's own keeper was taken for another's")
+			}
+		}
+	}
+}
+
+func TestAKeeperInAnotherFolderBelongsToAnotherBoard(t *testing.T) {
+	r := newRun(t, hang)
+	r.startUntilReady()
+	wantEqual(t, "the answer in its own folder", OrphansOf(r.dir, r.marker).BelongToAnotherBoard(), false)
+	wantEqual(t, "the answer in a copy", OrphansOf(rundir.Dir(t.TempDir()), r.marker).BelongToAnotherBoard(), true)
 }
