@@ -36,7 +36,7 @@ func (d *Dispatcher) adoptReview(ctx context.Context, id task.ID) error {
 		return err
 	}
 	committed, err := finish(ctx, worktree.Job{GitJob: *job, Git: git}, dir, task.Exit{})
-	if err != nil || committed.IsZero() {
+	if err != nil || committed.WorktreeChanges == nil {
 		return err
 	}
 	return d.store.Tasks.AdoptChanges(ctx, run, committed)

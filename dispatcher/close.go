@@ -13,19 +13,14 @@ import (
 // close commits what a run whose processes are gone has left, and records its end.
 // If ctx ends before the commit is done, the run stays open for the next server.
 func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
-	committed := d.retry(ctx, "committing a run's work", func() error { return d.commit(ctx, run, &exit) })
-	if committed {
-		d.closeWithoutCommit(ctx, run, exit)
+	if !d.retry(ctx, "committing a run's work", func() error { return d.commit(ctx, run, &exit) }) {
+		return
 	}
-}
-
-// closeWithoutCommit cleans up the run's folder first, because after a crash the next server would not look at
-// a closed run.
-func (d *Dispatcher) closeWithoutCommit(ctx context.Context, run task.Run, exit task.Exit) {
 	dir := d.home.RunDir(run)
 	if run.Stage == task.StageLand {
 		d.previews.forget() // The base may have moved.
 	}
+	// The folder is cleaned up first, because after a crash the next server would not look at a closed run.
 	cleanupErr := dir.Cleanup(exit.Committed)
 	// These are removed before the close, after which the card's next run may be using the same paths.
 	inputsErr := os.RemoveAll(d.store.Policy().InputsFolderOf(run.TaskID))

@@ -34,6 +34,9 @@ func (d *Dispatcher) commit(ctx context.Context, run task.Run, exit *task.Exit) 
 	limited, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
 	job, hasWorktree, err := d.jobToFinish(limited, run, *exit)
+	if err == nil && hasWorktree && d.adopted[run.ID] {
+		err = d.takeOverWorktree(limited, run)
+	}
 	if err == nil && hasWorktree {
 		exit.Committed, err = finish(limited, job, dir, *exit)
 	}
@@ -60,8 +63,11 @@ func needsNewReview(exit task.Exit) bool {
 // Until a landing asks for a new review, the card keeps the approved changes, which the next landing verifies.
 func finish(ctx context.Context, job worktree.Job, dir rundir.Dir, exit task.Exit) (task.Committed, error) {
 	finished, err := job.Finish(ctx)
-	if err != nil || finished.Changes == nil || (job.Stage == task.StageLand && !needsNewReview(exit)) {
+	if err != nil || (job.Stage == task.StageLand && !needsNewReview(exit)) {
 		return task.Committed{}, err
+	}
+	if finished.Changes == nil {
+		return task.Committed{NoWorktree: job.Stage == task.StageWork}, nil
 	}
 	if err := dir.Recreate(); err != nil {
 		return task.Committed{}, err
@@ -79,7 +85,10 @@ func (d *Dispatcher) jobToFinish(ctx context.Context, run task.Run, exit task.Ex
 	launched := worktree.Git{Env: spec.Env, Secrets: spec.Secrets}
 	switch {
 	case spec.Git != nil:
-		return worktree.Job{GitJob: *spec.Git, Git: launched}, true, nil
+		// The data folder may have been moved since the launch.
+		job := *spec.Git
+		job.Worktree, job.Throwaway = d.home.WorktreeNamedLike(job.Worktree), dir.Throwaway()
+		return worktree.Job{GitJob: job, Git: launched}, true, nil
 	case specErr == nil && spec.StartCommit == "":
 		return worktree.Job{}, false, nil
 	case specErr != nil && (exit.Ending == task.NeverLaunched || exit.Ending == task.NotStarted):

@@ -10,6 +10,7 @@ import (
 
 	"andon/internal/config"
 	"andon/internal/rundir"
+	"andon/internal/task"
 	"andon/internal/wait"
 	"andon/internal/wire"
 	"andon/store"
@@ -20,6 +21,9 @@ type Dispatcher struct {
 	store     *store.Store
 	home      config.Home
 	workerURL func() string
+
+	// adopted has the runs that an earlier server left open. It is filled before any goroutine starts.
+	adopted map[task.RunID]bool
 
 	goroutines sync.WaitGroup
 	status     statusTracker
@@ -32,7 +36,7 @@ type Dispatcher struct {
 
 // New returns a dispatcher whose workers reach the server at the address that workerURL returns.
 func New(s *store.Store, home config.Home, workerURL func() string) *Dispatcher {
-	return &Dispatcher{store: s, home: home, workerURL: workerURL}
+	return &Dispatcher{store: s, home: home, workerURL: workerURL, adopted: map[task.RunID]bool{}}
 }
 
 // Run adopts the runs that an earlier server left open, and then dispatches until ctx ends.
@@ -45,6 +49,9 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	open, err := d.store.Runs.Open(context.WithoutCancel(ctx))
 	if err != nil {
 		return err
+	}
+	for _, run := range open {
+		d.adopted[run.ID] = true
 	}
 	rundir.RemoveStraySpares(string(d.home), wire.ConvertAll(open, d.home.RunDir))
 	d.goroutines.Go(func() { d.runSchedules(ctx) })

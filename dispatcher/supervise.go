@@ -5,49 +5,9 @@ import (
 	"time"
 
 	"andon/dispatcher/keeper"
-	"andon/internal/proc"
 	"andon/internal/task"
 	"andon/internal/wait"
 )
-
-// adopt takes over a run that an earlier server left open.
-func (d *Dispatcher) adopt(ctx context.Context, run task.Run) {
-	var exit task.Exit
-	var ended bool
-	if d.mayHaveStarted(run) {
-		exit, ended = d.supervise(ctx, run)
-	} else {
-		// Every trace of a worker can be lost together, so its processes are looked for all the same.
-		exit, ended = task.Exit{Ending: task.NeverLaunched, At: run.StartedAt}, d.endOrphans(ctx, run)
-	}
-	if !ended {
-		return
-	}
-	if keeper.OrphansOf(d.home.RunDir(run), run.Marker).BelongToAnotherBoard() {
-		// The worktree that the run's spec names is still in use there.
-		d.closeWithoutCommit(ctx, run, exit)
-		return
-	}
-	// The earlier server may have left a git of its own at work in the run's worktree.
-	endGit := func() error { return proc.EndMarked(ctx, keeper.MarkerVariable+"="+run.Marker, time.Second) }
-	if d.retry(ctx, "ending an earlier server's git", endGit) {
-		d.close(ctx, run, exit)
-	}
-}
-
-// mayHaveStarted reports whether a run may have had a worker. A missing lock alone does not prove that it had none,
-// because a restored backup has no run folders, and a person may have deleted them.
-func (d *Dispatcher) mayHaveStarted(run task.Run) bool {
-	dir := d.home.RunDir(run)
-	if run.WorkerPID != 0 || !run.HeartbeatAt.IsZero() || !dir.NeverLocked() {
-		return true
-	}
-	if d.monitor(run).Exists() {
-		return true
-	}
-	_, recorded, err := dir.Exit()
-	return recorded || err != nil
-}
 
 func (d *Dispatcher) monitor(run task.Run) *keeper.Monitor {
 	return &keeper.Monitor{Dir: d.home.RunDir(run), Marker: run.Marker}

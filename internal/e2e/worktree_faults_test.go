@@ -88,3 +88,41 @@ func TestAWorkerCannotMakeTheServerRunAProgram(t *testing.T) {
 		t.Error("the worker's filter has run")
 	}
 }
+
+// finishWithoutServer kills the server, lets a worker that waits for the file "go" end, and waits for its keeper.
+func (s *server) finishWithoutServer(id string) {
+	s.t.Helper()
+	dir := s.home.RunDir(task.Run{TaskID: task.ID(id), ID: s.showCard(id).Runs[0].ID})
+	s.kill()
+	s.touch("go")
+	noError(s.t, dir.AwaitKeeper())
+}
+
+func TestWorkIsCommittedAfterTheDataFolderHasMoved(t *testing.T) {
+	s := startServer(t, fastConfig)
+	shop := s.createRepository("shop")
+	id := s.createCard("shell", "echo jam 2 >> prices.txt; echo > ~/started; "+shellWaitFor("go"), "--workspace", shop)
+	s.waitForLine("started")
+	s.finishWithoutServer(id)
+
+	moved := newServer(t, t.TempDir(), "")
+	t.Cleanup(moved.cleanUp)
+	noError(t, os.Rename(string(s.home), string(moved.home)))
+	moved.start()
+	moved.waitForCard(id, task.Done, task.Completed)
+	wantContains(t, s.git("shop", "show", "andon/"+id+":prices.txt"), "jam 2")
+}
+
+func TestACardWhoseWorktreeIsLostBeforeItsCommitRunsAgain(t *testing.T) {
+	s := startServer(t, fastConfig)
+	shop := s.createRepository("shop")
+	id := s.createCard("shell", "echo jam 2 >> prices.txt; echo > ~/started; "+shellWaitFor("go"), "--workspace", shop)
+	s.waitForLine("started")
+	s.finishWithoutServer(id)
+
+	noError(t, os.RemoveAll(s.path(".andon/worktrees")))
+	s.start()
+	show := s.waitForCard(id, task.Done, task.Crashed, task.Completed)
+	wantContains(t, toJSON(show.Runs[0]), "its worktree is gone")
+	wantContains(t, s.git("shop", "show", "andon/"+id+":prices.txt"), "jam 2")
+}

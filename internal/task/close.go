@@ -53,6 +53,9 @@ func (r Run) blockInfo() BlockInfo {
 // fillRunResult closes the run: it sets the outcome, and the other fields that describe the result.
 func (c *Change) fillRunResult(exit Exit) {
 	run := c.Run
+	if exit.Committed.NoWorktree && run.outcomeWithCheck(exit).ClaimsSuccess() {
+		exit.Committed.Error = "its worktree is gone"
+	}
 	run.Outcome = run.decideOutcome(exit)
 	run.ExitCode = exit.Code
 	run.WorkerPID = cmp.Or(run.WorkerPID, exit.PID)

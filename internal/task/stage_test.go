@@ -102,10 +102,13 @@ func TestACardThatLandsIsDoneOnlyOnceItHas(t *testing.T) {
 func TestWorkThatIsNotOnItsBranchDoesNotSucceed(t *testing.T) {
 	uncommitted := success
 	uncommitted.Committed.Error = "the disk is read-only"
+	lost := success
+	lost.Committed.NoWorktree = true
 	withMarkers := leaving("c1")
 	withMarkers.Committed.Markers = []string{"cart.py"}
 	for want, exit := range map[string]Exit{
 		"its work could not be committed: the disk is read-only": uncommitted,
+		"its work could not be committed: its worktree is gone":  lost,
 		"the check failed: conflict markers remain in cart.py":   withMarkers,
 	} {
 		card := newCodingCard(t, Delivery{}).work(exit).wantAt(StageWork, Ready)

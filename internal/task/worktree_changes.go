@@ -79,11 +79,14 @@ type Committed struct {
 	Markers []string `json:"markers,omitempty"`
 	// Error says why the work is not on the card's branch. It is usually empty.
 	Error string `json:"error,omitempty"`
+	// NoWorktree is true if a run of work should have had a worktree, and there is no trace of one.
+	// That is as expected if the run failed before it was created.
+	NoWorktree bool `json:"no_worktree,omitempty"`
 }
 
 // IsZero reports whether there is nothing to say.
 func (c Committed) IsZero() bool {
-	return c.WorktreeChanges == nil && c.Error == ""
+	return c.WorktreeChanges == nil && c.Error == "" && !c.NoWorktree
 }
 
 // AdoptChanges records that the work of a card which the first release left in review has now been committed.
