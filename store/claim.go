@@ -70,17 +70,9 @@ func (t *tx) claimReadyCards() (Claims, error) {
 	}
 
 	var claims []Claim
-	// Reviews and landings go first, so that work which is nearly delivered does not wait for a night's backlog.
-	inQueues := true
+	candidates := candidates{ready: queues}
 	for range maxClaims {
-		var next *task.Task
-		if inQueues {
-			next, err = t.nextInQueues(load)
-			inQueues = next != nil
-		}
-		if err == nil && next == nil {
-			next, err = t.nextToRun(queues, load)
-		}
+		next, err := t.nextToClaim(&candidates, load)
 		if err != nil {
 			return Claims{}, err
 		}
@@ -104,6 +96,25 @@ func (t *tx) claimReadyCards() (Claims, error) {
 		load.Slots = append(load.Slots, claim.Run.Slot())
 	}
 	return Claims{Runs: claims, WakeAt: wakeAt}, nil
+}
+
+// candidates is what one pass knows of the cards that it may claim.
+type candidates struct {
+	ready []readyQueue
+	// onlyWork is true once no review or landing may start.
+	onlyWork bool
+}
+
+// nextToClaim returns the next card that may start, or nil if none may. Reviews and landings go first, so that work
+// which is nearly delivered does not wait for a night's backlog.
+func (t *tx) nextToClaim(c *candidates, load task.Load) (*task.Task, error) {
+	if !c.onlyWork {
+		if next, err := t.nextInQueues(load); next != nil || err != nil {
+			return next, err
+		}
+		c.onlyWork = true
+	}
+	return t.nextToRun(c.ready, load)
 }
 
 // wakeDueCards makes the cards whose wait has ended claimable again, by clearing wake_at.
