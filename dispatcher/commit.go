@@ -62,8 +62,11 @@ func needsNewReview(exit task.Exit) bool {
 // finish commits what is left in a job's worktree, and writes the diffs of any work that someone may review.
 // Until a landing asks for a new review, the card keeps the approved changes, which the next landing verifies.
 func finish(ctx context.Context, job worktree.Job, dir rundir.Dir, exit task.Exit) (task.Committed, error) {
+	if job.Stage.PastWork() && !needsNewReview(exit) {
+		return task.Committed{}, job.Tidy(ctx)
+	}
 	finished, err := job.Finish(ctx)
-	if err != nil || (job.Stage == task.StageLand && !needsNewReview(exit)) {
+	if err != nil {
 		return task.Committed{}, err
 	}
 	if finished.Changes == nil {

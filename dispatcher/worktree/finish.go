@@ -3,34 +3,49 @@ package worktree
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"andon/internal/task"
 )
 
 // Finish commits what a run has left, and describes the card's work. All of the run's processes must have ended.
 // It can be repeated, and cut short at any point. An error means that the work may not be on the card's branch.
-func (j Job) Finish(ctx context.Context) (Finished, error) {
+func (j Job) Finish(ctx context.Context) (finished Finished, err error) {
+	err = j.afterRun(ctx, func(c *card) (err error) {
+		finished, err = c.describe(ctx)
+		return err
+	})
+	return finished, err
+}
+
+// Tidy is [Job.Finish] for a run after which nobody needs the description.
+func (j Job) Tidy(ctx context.Context) error {
+	return j.afterRun(ctx, func(*card) error { return nil })
+}
+
+// afterRun clears up after a run. If the card has a commit then, it runs a step while it still has the worktree's lock.
+func (j Job) afterRun(ctx context.Context, step func(*card) error) error {
 	if j.Stage == task.StageReview {
-		return Finished{}, j.removeThrowaway(ctx)
+		return j.removeThrowaway(ctx)
 	}
 	if err := j.removeThrowaway(ctx); err != nil {
 		j.say("the throwaway worktree could not be removed: %v", err) // The card's work matters more.
 	}
 	unlock, err := lockWorktree(ctx, j.Worktree)
 	if err != nil {
-		return Finished{}, err
+		return err
 	}
 	defer unlock()
 	c, err := j.load(ctx)
 	if err != nil {
-		return Finished{}, err
+		return err
 	}
 	if c.baseBranch() == "" {
 		// The first release's work must be committed even if the repository has no branch that could be its base.
 		_ = c.resolveBase(ctx)
 	}
 	if err := c.noteStart(ctx); err != nil {
-		return Finished{}, err
+		return err
 	}
 	if c.isWhole() {
 		err = c.settle(ctx)
@@ -38,11 +53,15 @@ func (j Job) Finish(ctx context.Context) (Finished, error) {
 		err = c.settleWithoutFiles(ctx)
 	}
 	if err != nil {
-		return Finished{}, fmt.Errorf("the work in %s could not be committed: %w", c.Worktree, err)
+		return fmt.Errorf("the work in %s could not be committed: %w", c.Worktree, err)
 	}
 	if c.tip == "" {
-		return Finished{}, nil
+		return nil
 	}
+	return step(c)
+}
+
+func (c *card) describe(ctx context.Context) (Finished, error) {
 	changes, err := c.changes(ctx)
 	if err != nil {
 		return Finished{}, err
@@ -51,7 +70,8 @@ func (j Job) Finish(ctx context.Context) (Finished, error) {
 	if err != nil {
 		return Finished{}, err
 	}
-	return Finished{Changes: changes, Warning: c.warning(), Markers: pathsIn(markers)}, nil
+	warning := strings.TrimSpace(c.warning() + " " + c.stashWarning(ctx))
+	return Finished{Changes: changes, Warning: warning, Markers: pathsIn(markers)}, nil
 }
 
 // settleWithoutFiles clears away a worktree that is not whole, because a half-registered one breaks git for other

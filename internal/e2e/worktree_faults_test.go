@@ -126,3 +126,15 @@ func TestACardWhoseWorktreeIsLostBeforeItsCommitRunsAgain(t *testing.T) {
 	wantContains(t, toJSON(show.Runs[0]), "its worktree is gone")
 	wantContains(t, s.git("shop", "show", "andon/"+id+":prices.txt"), "jam 2")
 }
+
+func TestWorkThatIsLeftInTheStashIsNamedToTheNextWorker(t *testing.T) {
+	s := startServer(t, fastConfig)
+	shop := s.createRepository("shop")
+	s.runShell("cd shop; echo mine >> prices.txt; git stash -q")
+	id := s.createCard("shell", `
+		[ $ANDON_ATTEMPT = 2 ] || { echo jam 2 >> prices.txt; git stash -q; exit 1; }
+		$(grep -m1 -o 'git stash apply [0-9a-f]\+' "$ANDON_CONTEXT_FILE")`, "--workspace", shop)
+	s.waitForCard(id, task.Done, task.Crashed, task.Completed)
+	wantContains(t, s.andon("diff", id), "+jam 2")
+	wantNotContains(t, s.andon("show", s.runToDone("true", "--workspace", shop)), "stash")
+}
