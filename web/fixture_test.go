@@ -98,6 +98,10 @@ func (f *fixture) Remove(ctx context.Context, actor string, targets []store.Targ
 	return wire.Removal{Removed: wire.ConvertAll(targets, store.Target.String)}, nil
 }
 
+func (f *fixture) Act(ctx context.Context, id task.ID, actor string, action task.Action) (task.Card, error) {
+	return f.store.Tasks.Apply(ctx, id, actor, action)
+}
+
 func (f *fixture) CheckMarkers(context.Context, task.Run) error { return nil }
 
 func (f *fixture) QuoteLines(context.Context, task.ID, []task.LineComment) ([]task.LineComment, error) {

@@ -51,7 +51,7 @@ func (s *server) applyDecision(r *http.Request, id task.ID) (card task.Card, don
 	case task.VerbApprove, task.VerbLand:
 		done = "Approved"
 		approve := ifLandMode(readLandMode(form), task.Approve(form.Get("reason"), verb == task.VerbLand))
-		card, err = s.store.Tasks.Apply(r.Context(), id, actorOf(r), task.IfVersion(version, approve))
+		card, err = s.host.Act(r.Context(), id, actorOf(r), task.IfVersion(version, approve))
 	default:
 		done = "Sent back"
 		card, err = s.store.Drafts.Send(r.Context(), id, actorOf(r), func(drafts store.DraftList) task.Action {

@@ -123,7 +123,7 @@ func (s *server) actOnTask(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, seen seenCard, action cardAction) error {
-	card, err := s.store.Tasks.Apply(r.Context(), seen.id, actorOf(r), action.rule(seen.version))
+	card, err := s.host.Act(r.Context(), seen.id, actorOf(r), action.rule(seen.version))
 	if fault.CodeOf(err) == fault.Conflict {
 		return s.explainConflict(r.Context(), seen.id, err)
 	}
@@ -153,7 +153,7 @@ func (s *server) actOnMany(w http.ResponseWriter, r *http.Request) error {
 	refused := 0
 	for i, seen := range selection {
 		ctx := store.WithRequestPart(r.Context(), string(seen.id))
-		card, err := s.store.Tasks.Apply(ctx, seen.id, actorOf(r), action.rule(seen.version))
+		card, err := s.host.Act(ctx, seen.id, actorOf(r), action.rule(seen.version))
 		if err != nil {
 			refused++
 			card, _ = s.store.Tasks.Get(ctx, seen.id) // A card that cannot be read is listed by its id.

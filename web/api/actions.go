@@ -47,7 +47,7 @@ func refuse(err error) task.Action {
 
 // applyToCard applies a rule in the caller's name, and returns the card as the rule left it.
 func (s *server) applyToCard(ctx context.Context, id task.ID, rule task.Action) (wire.Task, error) {
-	card, err := s.store.Tasks.Apply(ctx, id, actorOf(ctx), rule)
+	card, err := s.host.Act(ctx, id, actorOf(ctx), rule)
 	if err != nil {
 		return wire.Task{}, err
 	}

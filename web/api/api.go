@@ -31,6 +31,8 @@ type Host interface {
 	Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error)
 	// Remove removes cards, comments or attachments for good, and says where copies remain.
 	Remove(ctx context.Context, actor string, targets []store.Target) (wire.Removal, error)
+	// Act applies a person's action to a card, and first commits their edits if it makes the card done.
+	Act(ctx context.Context, id task.ID, actor string, action task.Action) (task.Card, error)
 	// QuoteLines adds to each comment the code on its line of the card's work.
 	QuoteLines(ctx context.Context, id task.ID, comments []task.LineComment) ([]task.LineComment, error)
 	// CheckMarkers returns an error that names the files in a run's worktree that still have conflict markers.

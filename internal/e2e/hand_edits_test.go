@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"andon/internal/task"
+)
+
+// editWorktree writes a file in the worktree that a card's first run has left.
+func (s *server) editWorktree(id, name, content string) {
+	s.t.Helper()
+	worktrees := must(filepath.Glob(s.path(".andon/worktrees/" + id + "-??????")))(s.t)
+	noError(s.t, os.WriteFile(filepath.Join(worktrees[0], name), []byte(content), 0o600))
+}
+
+func TestACardThatIsFinishedByHandPassesOnTheEdits(t *testing.T) {
+	for verb, c := range map[string]struct {
+		script  string
+		status  task.Status
+		outcome task.Outcome
+	}{
+		"complete": {`"$ANDON_BIN" worker block --reason "Too hard"`, task.Blocked, task.RunBlocked},
+		"approve":  {`"$ANDON_BIN" worker request-review --summary "Look"`, task.Review, task.ReviewRequested},
+	} {
+		t.Run(verb, func(t *testing.T) {
+			s := startServer(t, fastConfig)
+			shop := s.createRepository("shop")
+			parent := s.createCard("agent", "echo half > answer; "+c.script, "--workspace", shop)
+			child := s.createCard("shell", shellWaitFor("go")+"cat answer", "--workspace", shop, "--parent", parent)
+			s.waitForCard(parent, c.status, c.outcome)
+
+			s.editWorktree(parent, "answer", "whole\n")
+			s.andon(verb, parent)
+			s.editWorktree(parent, "answer", "too late\n")
+			s.touch("go")
+			if got := *s.waitForCard(child, task.Done, task.Completed).LatestSummary; got != "whole" {
+				t.Errorf("the child has read %q", got)
+			}
+			wantContains(t, s.git("shop", "show", "andon/"+parent+":answer"), "whole")
+		})
+	}
+}
+
+func TestARefusedCompletionCommitsNothing(t *testing.T) {
+	s := startServer(t, fastConfig)
+	id := s.createCard("shell", "echo half > answer; exit 1", "--workspace", s.createRepository("shop"),
+		"--max-retries", "1")
+	s.waitForCard(id, task.Blocked, task.Crashed)
+	s.editWorktree(id, "answer", "whole\n")
+	s.wantRefused("JSON", "complete", id, "--metadata", "[]")
+	wantContains(t, s.git("shop", "show", "andon/"+id+":answer"), "half")
+}
+
+func TestACardWhoseRepositoryIsGoneCanBeCompletedAndSaysSo(t *testing.T) {
+	s := startServer(t, fastConfig)
+	id := s.createCard("shell", "exit 1", "--workspace", s.createRepository("shop"), "--max-retries", "1")
+	s.waitForCard(id, task.Blocked, task.Crashed)
+	noError(t, os.RemoveAll(s.path("shop")))
+	s.andon("complete", id)
+	s.waitForCard(id, task.Done, task.Crashed)
+	wantContains(t, s.andon("show", id), "its work could not be committed")
+}
