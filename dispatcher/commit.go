@@ -69,8 +69,14 @@ func finish(ctx context.Context, job worktree.Job, dir rundir.Dir, exit task.Exi
 	if err != nil {
 		return task.Committed{}, err
 	}
+	committed := task.Committed{
+		WorktreeChanges: finished.Changes,
+		LeftOut:         finished.Warning,
+		Markers:         finished.Markers,
+		NoWorktree:      finished.Missing,
+	}
 	if finished.Changes == nil {
-		return task.Committed{NoWorktree: job.Stage == task.StageWork}, nil
+		return committed, nil
 	}
 	if err := dir.Recreate(); err != nil {
 		return task.Committed{}, err
@@ -78,7 +84,7 @@ func finish(ctx context.Context, job worktree.Job, dir rundir.Dir, exit task.Exi
 	if err := job.WriteDiffs(ctx, dir, finished.Changes); err != nil {
 		return task.Committed{}, fmt.Errorf("its diff could not be made: %w", err)
 	}
-	return task.Committed{WorktreeChanges: finished.Changes, LeftOut: finished.Warning, Markers: finished.Markers}, nil
+	return committed, nil
 }
 
 // jobToFinish returns the git side of a run that has ended, and whether it has one.

@@ -14,7 +14,10 @@ func (j Job) Check(ctx context.Context) (task.CheckResult, error) {
 	if err != nil {
 		return task.CheckResult{}, err
 	}
-	if err := c.createAndSettle(ctx, ""); err != nil {
+	if !c.isWhole() {
+		return task.CheckResult{}, task.ErrNoWorktree // A new one would lack the work that is to be checked.
+	}
+	if err := c.settle(ctx); err != nil {
 		return task.CheckResult{}, err
 	}
 	result, err := c.check(ctx)

@@ -23,7 +23,7 @@ func (j Job) Tidy(ctx context.Context) error {
 	return j.afterRun(ctx, func(*card) error { return nil })
 }
 
-// afterRun clears up after a run. If the card has a commit then, it runs a step while it still has the worktree's lock.
+// afterRun clears up after a run. Unless that was a review, it then runs a step while it still has the worktree's lock.
 func (j Job) afterRun(ctx context.Context, step func(*card) error) error {
 	if j.Stage == task.StageReview {
 		return j.removeThrowaway(ctx)
@@ -55,13 +55,13 @@ func (j Job) afterRun(ctx context.Context, step func(*card) error) error {
 	if err != nil {
 		return fmt.Errorf("the work in %s could not be committed: %w", c.Worktree, err)
 	}
-	if c.tip == "" {
-		return nil
-	}
 	return step(c)
 }
 
 func (c *card) describe(ctx context.Context) (Finished, error) {
+	if c.tip == "" {
+		return Finished{Missing: true}, nil
+	}
 	changes, err := c.changes(ctx)
 	if err != nil {
 		return Finished{}, err
@@ -71,7 +71,7 @@ func (c *card) describe(ctx context.Context) (Finished, error) {
 		return Finished{}, err
 	}
 	warning := strings.TrimSpace(c.warning() + " " + c.stashWarning(ctx))
-	return Finished{Changes: changes, Warning: warning, Markers: pathsIn(markers)}, nil
+	return Finished{Changes: changes, Warning: warning, Markers: pathsIn(markers), Missing: !c.isWhole()}, nil
 }
 
 // settleWithoutFiles clears away a worktree that is not whole, because a half-registered one breaks git for other

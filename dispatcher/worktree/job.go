@@ -33,6 +33,8 @@ type Finished struct {
 	Warning string
 	// Markers lists the conflicted files that still have their markers.
 	Markers []string
+	// Missing is true if the worktree is not there, so that whatever the run had not committed itself is lost.
+	Missing bool
 }
 
 // Workspace returns the folder in which the worker runs.

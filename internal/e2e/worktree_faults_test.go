@@ -89,21 +89,15 @@ func TestAWorkerCannotMakeTheServerRunAProgram(t *testing.T) {
 	}
 }
 
-// finishWithoutServer kills the server, lets a worker that waits for the file "go" end, and waits for its keeper.
-func (s *server) finishWithoutServer(id string) {
-	s.t.Helper()
-	dir := s.home.RunDir(task.Run{TaskID: task.ID(id), ID: s.showCard(id).Runs[0].ID})
-	s.kill()
-	s.touch("go")
-	noError(s.t, dir.AwaitKeeper())
-}
-
 func TestWorkIsCommittedAfterTheDataFolderHasMoved(t *testing.T) {
 	s := startServer(t, fastConfig)
 	shop := s.createRepository("shop")
 	id := s.createCard("shell", "echo jam 2 >> prices.txt; echo > ~/started; "+shellWaitFor("go"), "--workspace", shop)
 	s.waitForLine("started")
-	s.finishWithoutServer(id)
+	dir := s.home.RunDir(task.Run{TaskID: task.ID(id), ID: s.showCard(id).Runs[0].ID})
+	s.kill()
+	s.touch("go")
+	noError(t, dir.AwaitKeeper())
 
 	moved := newServer(t, t.TempDir(), "")
 	t.Cleanup(moved.cleanUp)
@@ -114,17 +108,23 @@ func TestWorkIsCommittedAfterTheDataFolderHasMoved(t *testing.T) {
 }
 
 func TestACardWhoseWorktreeIsLostBeforeItsCommitRunsAgain(t *testing.T) {
-	s := startServer(t, fastConfig)
-	shop := s.createRepository("shop")
-	id := s.createCard("shell", "echo jam 2 >> prices.txt; echo > ~/started; "+shellWaitFor("go"), "--workspace", shop)
-	s.waitForLine("started")
-	s.finishWithoutServer(id)
-
-	noError(t, os.RemoveAll(s.path(".andon/worktrees")))
-	s.start()
-	show := s.waitForCard(id, task.Done, task.Crashed, task.Completed)
-	wantContains(t, toJSON(show.Runs[0]), "its worktree is gone")
-	wantContains(t, s.git("shop", "show", "andon/"+id+":prices.txt"), "jam 2")
+	for name, c := range map[string]struct {
+		lost, check string
+		outcome     task.Outcome
+	}{
+		"the worktree":     {`"$ANDON_WORKSPACE"`, "", task.Crashed},
+		"its record too":   {"~/.andon/worktrees", "", task.Crashed},
+		"before its check": {`"$ANDON_WORKSPACE"`, `, check: ["true"]`, task.CheckFailed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := startServer(t, fastConfig+`  coder: {command: [sh, -e, "{body_file}"], completion: exit`+c.check+"}")
+			id := s.createCard("coder", "echo jam 2 >> prices.txt; [ $ANDON_ATTEMPT = 2 ] || rm -r "+c.lost,
+				"--workspace", s.createRepository("shop"))
+			show := s.waitForCard(id, task.Done, c.outcome, task.Completed)
+			wantContains(t, toJSON(show.Runs[0]), "its worktree is gone")
+			wantContains(t, s.git("shop", "show", "andon/"+id+":prices.txt"), "jam 2")
+		})
+	}
 }
 
 func TestWorkThatIsLeftInTheStashIsNamedToTheNextWorker(t *testing.T) {

@@ -54,7 +54,7 @@ func (r Run) blockInfo() BlockInfo {
 func (c *Change) fillRunResult(exit Exit) {
 	run := c.Run
 	if exit.Committed.NoWorktree && run.outcomeWithCheck(exit).ClaimsSuccess() {
-		exit.Committed.Error = "its worktree is gone"
+		exit.Committed.Error = ErrNoWorktree.Error()
 	}
 	run.Outcome = run.decideOutcome(exit)
 	run.ExitCode = exit.Code

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -79,10 +80,12 @@ type Committed struct {
 	Markers []string `json:"markers,omitempty"`
 	// Error says why the work is not on the card's branch. It is usually empty.
 	Error string `json:"error,omitempty"`
-	// NoWorktree is true if a run of work should have had a worktree, and there is no trace of one.
-	// That is as expected if the run failed before it was created.
+	// NoWorktree is true if the worktree is not there. That is as expected if the run failed before it was created.
 	NoWorktree bool `json:"no_worktree,omitempty"`
 }
+
+// ErrNoWorktree is why a run does not succeed if its worktree was deleted before its work had been committed.
+var ErrNoWorktree = errors.New("its worktree is gone")
 
 // IsZero reports whether there is nothing to say.
 func (c Committed) IsZero() bool {
