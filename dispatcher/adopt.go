@@ -20,8 +20,12 @@ func (d *Dispatcher) adopt(ctx context.Context, run task.Run) {
 		// Every trace of a worker can be lost together, so its processes are looked for all the same.
 		exit, ended = task.Exit{Ending: task.NeverLaunched, At: run.StartedAt}, d.endOrphans(ctx, run)
 	}
-	if ended {
-		d.close(ctx, run, exit)
+	if !ended {
+		return
+	}
+	d.close(ctx, run, exit)
+	if exit.Git != nil && exit.Git.Trouble.Kind == task.ForgeRefuses {
+		d.forgetRefusals(ctx) // The run had the earlier server's token, which may have been replaced since.
 	}
 }
 

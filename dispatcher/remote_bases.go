@@ -19,16 +19,21 @@ func (d *Dispatcher) retryRefusedBases(ctx context.Context) {
 	reloads := d.store.Listen(store.TopicPolicy)
 	defer reloads.Close()
 	wait.Loop(ctx, reloads.C, func() <-chan time.Time {
-		d.retry(ctx, "trying a forge again", func() error {
-			bases, err := d.basesWith(ctx, task.ForgeRefuses)
-			for _, base := range bases {
-				if err := d.store.Bases.Forget(ctx, base); err != nil {
-					return err
-				}
-			}
-			return err
-		})
+		d.forgetRefusals(ctx)
 		return nil
+	})
+}
+
+// forgetRefusals lets each forge that has refused access be tried again.
+func (d *Dispatcher) forgetRefusals(ctx context.Context) {
+	d.retry(ctx, "trying a forge again", func() error {
+		bases, err := d.basesWith(ctx, task.ForgeRefuses)
+		for _, base := range bases {
+			if err := d.store.Bases.Forget(ctx, base); err != nil {
+				return err
+			}
+		}
+		return err
 	})
 }
 
