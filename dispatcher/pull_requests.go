@@ -194,7 +194,7 @@ func (p *forgePoller) poll(ctx context.Context, card task.Task, watch *pullReque
 	}
 	action := task.PullRequestClosed(pull.Number)
 	if pull.State == forge.Merged {
-		action = task.PullRequestMerged(pull.Number, pull.MergeCommit)
+		action = task.PullRequestMerged(pull.Number, pull.Base, pull.MergeCommit)
 	}
 	_, err = p.store.Tasks.Apply(ctx, card.ID, task.Dispatcher, action)
 	return err

@@ -24,6 +24,8 @@ const (
 type PullRequest struct {
 	Number int
 	Branch string
+	// Base is the branch that it is for, which a person can change on the forge.
+	Base string
 	// URL is the pull request's page.
 	URL   string
 	State State
@@ -73,7 +75,7 @@ var (
 
 // read keeps only the values that have their proper form, because they go into git's commands and into links.
 func (c *Client) read(r pullReply) (PullRequest, error) {
-	pull := PullRequest{Number: r.Number, Branch: r.branch(), URL: webPage.FindString(r.URL)}
+	pull := PullRequest{Number: r.Number, Branch: r.branch(), Base: r.Base.Ref, URL: webPage.FindString(r.URL)}
 	switch {
 	case r.Number <= 0 || (r.State != "open" && r.State != "closed"):
 		return PullRequest{}, c.notAForge()

@@ -45,9 +45,9 @@ func (l *landing) findPullRequest(ctx context.Context, _ string) (task.GitResult
 	return l.landedBy(ctx, l.existing)
 }
 
-// landedBy returns the outcome Landed if a pull request was merged with the approved work in it.
+// landedBy returns the outcome Landed if a pull request was merged into the base with the approved work in it.
 func (l *landing) landedBy(ctx context.Context, pull forge.PullRequest) (task.GitResult, error) {
-	if pull.State != forge.Merged {
+	if pull.State != forge.Merged || pull.Base != l.base {
 		return task.GitResult{}, nil
 	}
 	// Only this ref shows what was merged. Gitea's API gives the branch's latest commit, even if that came afterwards.

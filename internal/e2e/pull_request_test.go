@@ -117,6 +117,7 @@ func TestPullRequestsOnGitea(t *testing.T) {
 		t.Run(how, func(t *testing.T) { testMergedPullRequest(g.startBoard(t, how), how) })
 	}
 	t.Run("closed", func(t *testing.T) { testClosedPullRequest(g.startBoard(t, "closed")) })
+	t.Run("another base", func(t *testing.T) { testRetargetedPullRequest(g.startBoard(t, "retargeted")) })
 	t.Run("large files", func(t *testing.T) { testLargeFiles(g.startBoard(t, "large")) })
 	t.Run("bad token", func(t *testing.T) { testBadToken(g.startBoard(t, "token")) })
 	t.Run("down", func(t *testing.T) { testForgeIsDown(g.startBoard(t, "down")) })

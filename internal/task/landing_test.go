@@ -136,15 +136,32 @@ func TestAParentLandsFirstOnlyAsItWasWhenItsChildWasApproved(t *testing.T) {
 	parent.do(Approve("", false)).wantAt(StageLand, Ready)
 }
 
+func TestAnApprovalCoversOnlyTheWorkOfAParentThatTheChildWasBuiltOn(t *testing.T) {
+	built := leaving("c2")
+	built.Committed.Carried = []string{"taken"}
+	for _, child := range []*testCard{
+		newCodingCard(t, reviewedAndMerged).work(built).do(Approve("", false)),
+		newCodingCard(t, merged).work(built),
+	} {
+		parentAt := func(commit string) *testCard {
+			exit := leaving(commit)
+			exit.Committed.Files = 1
+			return newCodingCard(t, Delivery{}).work(exit)
+		}
+		parentAt("taken").do(LandBefore(child.Task)).wantAt(StageLand, Ready)
+		parentAt("redone").do(LandBefore(child.Task)).wantAt(StageReview, Review)
+	}
+}
+
 func TestACardFollowsOnlyItsOwnPullRequest(t *testing.T) {
 	pushed := func(number int) Exit {
 		return byGit(GitResult{Outcome: Pushed, PullRequest: PullRequest{Pushed: "c1", Number: number}})
 	}
 	card := newCodingCard(t, Delivery{Land: LandPR}).work(leaving("c1")).run(pushed(7)).wantAt(StageLand, Ready)
 	wantError(t, card.try(Claim(Load{}, 9, "")), fault.Conflict, "waits for pull request #7")
-	card.do(PullRequestClosed(7)).wantAt(StageLand, Blocked).do(PullRequestMerged(7, "m0")).wantEvents()
+	card.do(PullRequestClosed(7)).wantAt(StageLand, Blocked).do(PullRequestMerged(7, "main", "m0")).wantEvents()
 	card.do(Unblock("")).run(pushed(8)).do(PullRequestClosed(7)).wantEvents()
-	card.do(PullRequestMerged(8, "m1")).wantAt(StageLand, Done).do(PullRequestMerged(8, "m1")).wantEvents()
+	card.do(PullRequestMerged(8, "main", "m1")).wantAt(StageLand, Done).do(PullRequestMerged(8, "main", "m1")).wantEvents()
 }
 
 func TestAForgeThatIsDownIsRetriedForEverAndReportedOnceItLasts(t *testing.T) {
