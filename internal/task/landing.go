@@ -1,6 +1,7 @@
 package task
 
 import (
+	"slices"
 	"time"
 
 	"andon/internal/fault"
@@ -148,7 +149,7 @@ func LandBefore(child Task) Action {
 		switch {
 		case t.Review.ApprovedBy != "" && t.Review.Approved == t.reviewableCommit():
 			c.deliver()
-		case child.Review.covers(*t):
+		case approvalCovers(child, *t):
 			c.approveAs(child.Review.ApprovedBy)
 			t.Review.ApprovedAt = child.Review.ApprovedAt
 			c.deliver()
@@ -162,13 +163,19 @@ func LandBefore(child Task) Action {
 	}
 }
 
-// covers reports whether a child's approval lets a parent land. A person's covers the parent as it was at that time.
-// Without a person, the parent must have passed its own stages, and not have been completed by hand.
-func (r ReviewState) covers(parent Task) bool {
-	if r.ApprovedBy != "" {
-		return !parent.CompletedAt.After(r.ApprovedAt)
+// approvalCovers reports whether a child's approval lets a parent land. The child must have been built on the parent's
+// work as it stands. A person's approval covers the parent as it was at that time. Without a person, the parent must
+// have passed its own stages, and not have been completed by hand.
+func approvalCovers(child, parent Task) bool {
+	commit := parent.reviewableCommit()
+	switch {
+	case commit != "" && parent.Changes.Files > 0 && !slices.Contains(child.Changes.Carried, commit):
+		return false
+	case child.Review.ApprovedBy != "":
+		return !parent.CompletedAt.After(child.Review.ApprovedAt)
+	default:
+		return parent.Review.Approved == commit
 	}
-	return parent.Review.Approved == parent.reviewableCommit()
 }
 
 // mayReturn reports whether a conflict or a failed check would go back to the card's worker.

@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"slices"
 
 	"andon/internal/text"
 )
@@ -20,6 +21,26 @@ func Requeue(c *Change) error {
 	return nil
 }
 
+// keepCheckOf keeps a card that has just been reassigned from landing without the check that it was approved under.
+func (c *Change) keepCheckOf(oldAssignee string) error {
+	t := &c.Task
+	oldProfile := c.Policy.ProfileFor(oldAssignee)
+	oldCheck := c.Policy.Profiles[oldProfile].Check
+	if t.Stage != StageLand || t.Status.closed() || len(oldCheck) == 0 ||
+		slices.Equal(oldCheck, c.Policy.ProfileOf(*t).Check) {
+		return nil
+	}
+	if t.Status == Running {
+		return c.statusError("assign", "that would change its check, so let the landing finish first")
+	}
+	t.Review.withdrawApproval()
+	t.Review.NeedsPerson = true
+	t.Review.Reason = "it was approved with the check of " + oldProfile + ", which no longer applies"
+	t.Conflicts = nil
+	c.enter(StageReview, "")
+	return nil
+}
+
 // landModeHasChanged reports whether the card was approved for a way of landing that no longer applies.
 func (p *Policy) landModeHasChanged(t Task) bool {
 	return t.Landing.Mode != "" && t.Landing.Mode != p.landModeOfWork(t)
@@ -27,18 +48,24 @@ func (p *Policy) landModeHasChanged(t Task) bool {
 
 const landModeChanged = "its profile has changed how it lands since it was approved"
 
+func (p *Policy) hasProfile(t Task) bool {
+	_, known := p.Profiles[p.ProfileFor(t.Assignee)]
+	return known
+}
+
 // doubtAbout returns why finished work in a worktree must not go on without a person, or "" if it may.
 func (p *Policy) doubtAbout(t Task) string {
-	_, hasProfile := p.Profiles[p.ProfileFor(t.Assignee)]
 	switch base := p.BaseSettingOf(t); {
 	case t.Changes == nil:
 		return ""
-	case !hasProfile:
+	case !p.hasProfile(t):
 		return "it no longer has a profile that says whether it lands: assign it to one before you approve it"
 	case p.landModeHasChanged(t):
 		return landModeChanged
 	case p.landModeOfWork(t).Lands() && !t.Changes.isBasedOn(base):
 		return fmt.Sprintf("its base has been edited, but its work was done on %s", text.Quote(t.Changes.BaseBranch))
+	case p.landModeOfWork(t).Lands() && t.Changes.Uncommitted:
+		return "some of its work could not be committed, and would not land"
 	default:
 		return ""
 	}

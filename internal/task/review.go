@@ -87,6 +87,10 @@ func Approve(comment string, land bool) Action {
 
 // approveByPerson ends a person's review with an approval.
 func (c *Change) approveByPerson() error {
+	if c.Task.reviewableCommit() != "" && !c.Policy.hasProfile(c.Task) {
+		return fault.New(fault.Conflict, "cannot approve %s, as it has no profile that says whether it lands: "+
+			"assign it to one, or complete it with --no-land", c.Task.ID)
+	}
 	if c.Policy.LandModeOf(c.Task).Lands() {
 		if err := c.checkBaseIsCurrent(); err != nil {
 			return err

@@ -121,6 +121,9 @@ func Edit(edit func(*Settings) error) Action {
 			c.record(EventEdited, Detail{Fields: fields})
 		}
 		if edited.Assignee != old.Assignee {
+			if err := c.keepCheckOf(old.Assignee); err != nil {
+				return err
+			}
 			c.advanceVersion()
 			c.record(EventAssigned, Detail{Assignee: edited.Assignee})
 		}

@@ -211,7 +211,7 @@ func TestCompleteSkipsALandingOnlyWhenToldTo(t *testing.T) {
 func TestReopeningClearsTheApprovalAndTheLanding(t *testing.T) {
 	pushed := byGit(GitResult{Outcome: Pushed, PullRequest: PullRequest{Pushed: "c1", Number: 7}})
 	card := newCodingCard(t, Delivery{Land: LandPR}).work(leaving("c1")).run(failsWhenMerged).work(leaving("c1"))
-	card.run(pushed).do(PullRequestMerged(7, "m1"), Reopen).wantAt(StageWork, Ready)
+	card.run(pushed).do(PullRequestMerged(7, "main", "m1"), Reopen).wantAt(StageWork, Ready)
 	onlyTheLease := Landing{PullRequest: PullRequest{Pushed: "c1"}}
 	if card.Task.Review != (ReviewState{}) || card.Task.Landing != onlyTheLease || card.Task.Queue != "" {
 		t.Errorf("got %+v", card.Task.State)
