@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"andon/internal/task"
 )
 
 // RememberSecrets keeps g's secrets from being committed in a worktree of the first release, even by the run of another
@@ -22,6 +24,19 @@ func (g Git) RememberSecrets(ctx context.Context, worktree string) error {
 		r.rememberSecrets(g.Secrets)
 		return r.save(worktree)
 	})
+}
+
+// checkReleasedWorkExists returns an error if the first release has left a card's work only in a worktree that is gone.
+func (j Job) checkReleasedWorkExists(ctx context.Context) error {
+	work := j.Previous
+	if work == nil || !work.FromFirstRelease() || !work.Uncommitted || hasEntries(j.Worktree) {
+		return nil
+	}
+	if tip, err := j.repo().commitOf(ctx, branchRef(j.Branch)); tip != work.Commit || err != nil {
+		return err // A person has committed the work, or has merged it and deleted the branch.
+	}
+	return fmt.Errorf("%w, and its work was never committed: request changes, so that its worker does it again",
+		task.ErrNoWorktree)
 }
 
 // adopt starts the record of a worktree that has none. The first release made such worktrees, and they hold real work.

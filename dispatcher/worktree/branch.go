@@ -21,8 +21,15 @@ func (c *card) claimBranch(ctx context.Context) error {
 		return err
 	}
 	if c.Stage != task.StageWork && c.Previous != nil && c.Previous.Known() {
-		c.record.Detached, c.record.Tip = true, c.Previous.Commit
-		return nil
+		tip, err := c.repo().commitOf(ctx, branchRef(c.Branch))
+		if err != nil {
+			return err
+		}
+		// What another card has added to the branch is that card's. What a person has added is meant for this one.
+		if tip == c.Previous.Commit || c.isCardsWorktree(holder) {
+			c.record.Detached, c.record.Tip = true, c.Previous.Commit
+			return nil
+		}
 	}
 	return c.takeBranchFrom(ctx, holder)
 }

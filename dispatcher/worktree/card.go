@@ -36,6 +36,9 @@ func (j Job) load(ctx context.Context) (*card, error) {
 	}
 	j.trust = trust{j.Repository, r.Trusted}
 	j.Git = j.guardWith(config)
+	if j.Parents, err = j.followMovedParents(ctx); err != nil {
+		return nil, err
+	}
 	r.Repository = j.Repository
 	r.Untrusted = j.untrusted
 

@@ -62,6 +62,10 @@ func (j Job) Land(ctx context.Context) (task.GitResult, error) {
 }
 
 func (l *landing) run(ctx context.Context, j Job) (task.GitResult, error) {
+	if !isFolder(j.Repository) {
+		return task.GitResult{}, fmt.Errorf("the repository %s is gone: put it back, or a symbolic link to where it "+
+			"is now, or send the card back to work with its new workspace", ownersCheckout(j.Repository))
+	}
 	// The git of a killed landing may still be moving the base.
 	lock, err := j.lockRefs(ctx)
 	if err != nil {
@@ -79,6 +83,9 @@ func (l *landing) run(ctx context.Context, j Job) (task.GitResult, error) {
 		return task.GitResult{}, err
 	}
 	defer unlock()
+	if err := j.checkReleasedWorkExists(ctx); err != nil {
+		return task.GitResult{}, err
+	}
 	if l.card, err = j.open(ctx); err != nil {
 		return task.GitResult{}, err
 	}

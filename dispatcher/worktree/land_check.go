@@ -16,19 +16,19 @@ func (l *landing) runCheck(ctx context.Context, base string) (task.GitResult, er
 	if l.CheckID == "" || err != nil {
 		return task.GitResult{}, err
 	}
-	ignored, err := l.tree.runner().fields(ctx,
-		"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--no-empty-directory")
+	// These do not land: ignored files, by-products, withheld files and empty folders.
+	untracked, err := l.tree.runner().fields(ctx, "ls-files", "-z", "--others", "--directory")
 	if err != nil {
 		return task.GitResult{}, err
 	}
-	if l.Passed == l.Proof(tree)+inNewWorktree || l.Passed == l.Proof(tree) && len(ignored) == 0 {
+	if l.Passed == l.Proof(tree)+inNewWorktree || l.Passed == l.Proof(tree) && len(untracked) == 0 {
 		l.say("these files have passed the check already")
 		return task.GitResult{}, nil
 	}
 
 	l.say("checking the card together with %s", l.base)
-	// Ignored files do not land, and the card's own worktree was set up for the files that it had at first.
-	needsNewWorktree := len(ignored) > 0 || l.HasSetup
+	// The card's own worktree was set up for the files that it had at first.
+	needsNewWorktree := len(untracked) > 0 || l.HasSetup
 	if err := l.checkTip(ctx, needsNewWorktree); err != nil || l.checked.Passed {
 		return task.GitResult{}, err
 	}
@@ -36,9 +36,9 @@ func (l *landing) runCheck(ctx context.Context, base string) (task.GitResult, er
 	l.say("checking %s alone", l.base)
 	alone, err := l.checkAt(ctx, base)
 	if alone, err = countSetupAsCheck(ctx, alone, err); alone.Passed || err != nil {
-		if len(ignored) > 0 {
-			names := l.Secrets.Mask(text.JoinFirst(ignored, maxFilesNamed, text.SingleLine))
-			l.checked.Output += "\nThe check ran in a new worktree, without what git ignores here: " + names +
+		if len(untracked) > 0 {
+			names := l.Secrets.Mask(text.JoinFirst(untracked, maxFilesNamed, text.SingleLine))
+			l.checked.Output += "\nThe check ran in a new worktree, without what is not committed here: " + names +
 				". What the check needs must be committed, or be created by the profile's setup.\n"
 		}
 		return task.GitResult{Outcome: task.CheckFailed}, err

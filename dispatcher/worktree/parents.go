@@ -4,9 +4,30 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"andon/internal/task"
 )
+
+// followMovedParents returns the parents with this repository in place of one that is gone, if it has their work.
+// The repository has then been moved or renamed.
+func (j Job) followMovedParents(ctx context.Context) ([]task.ParentWork, error) {
+	parents := slices.Clone(j.Parents)
+	for i := range parents {
+		changes := &parents[i].Changes
+		if !isCommitted(changes) || isFolder(changes.Repository) {
+			continue
+		}
+		commit, err := j.repo().commitOf(ctx, changes.Commit)
+		if err != nil {
+			return nil, err
+		}
+		if commit != "" {
+			changes.Repository = j.Repository
+		}
+	}
+	return parents, nil
+}
 
 // splitParents separates the parents whose work the card gets by merging its base from all of the others.
 func (c *card) splitParents(ctx context.Context, base string) (landed, unlanded []task.ParentWork, err error) {
@@ -31,9 +52,13 @@ func (c *card) isInBase(ctx context.Context, base string, parent task.ParentWork
 		return false, nil
 	}
 	if parent.LandedCommit == "" {
-		return true, nil
+		// Either it had no changes, or a forge has not named its commit, or a person has merged it locally.
+		byHand, err := c.hasCommit(ctx, branchRef(c.baseBranch()), parent.Changes.Commit)
+		if !byHand || parent.Changes.Files == 0 || err != nil {
+			return true, err
+		}
 	}
-	if isIn, err := c.hasCommit(ctx, base, parent.LandedCommit); isIn || err != nil {
+	if isIn, err := c.hasCommit(ctx, base, cmp.Or(parent.LandedCommit, parent.Changes.Commit)); isIn || err != nil {
 		return isIn, err
 	}
 	// The base may have been rebased since. It then has the work if merging that again would change nothing.
@@ -54,6 +79,7 @@ func (c *card) parentCommit(ctx context.Context, parent task.ParentWork) (string
 		repository = location.Repository
 	}
 	if repository != c.Repository {
+		c.say("not merging %s, which worked in another repository", parent.Card)
 		return "", ctx.Err()
 	}
 	revision := c.record.Parents[parent.Card]

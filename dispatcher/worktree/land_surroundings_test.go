@@ -1,0 +1,81 @@
+package worktree_test
+
+import (
+	"os"
+	"testing"
+
+	"andon/internal/task"
+)
+
+func TestTheCheckOfALandingSeesNothingThatDoesNotLand(t *testing.T) {
+	for name, c := range map[string]struct{ work, firstCheck string }{
+		"an empty folder":     {"touch code; mkdir needed", "true"},
+		"what a check writes": {"touch code", "touch needed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			card := newRepository(t).newCard("t_1").prepare()
+			card.sh(c.work)
+			card.job.Passed = card.runCheck(c.firstCheck).Proof
+			card.finish()
+			card.commands.check = "test ! -e code -o -e needed"
+			card.approve().landNothing(task.CheckFailed)
+		})
+	}
+}
+
+func TestACardDoesNotLandWithoutWhatAPersonHasAddedToItsBranchElsewhere(t *testing.T) {
+	repo := newRepository(t)
+	card := repo.approved("t_1", "touch cart")
+	repo.sh("git worktree remove " + card.Path + "; git switch -q andon/t_1; git commit -q --allow-empty -m Fix")
+	result, err := card.job.Land(t.Context())
+	check(t, err)
+	wantText(t, result.Reason, "the branch andon/t_1 is checked out in "+repo.Path)
+
+	repo.git("switch", "main")
+	card.landNothing(task.ReviewRequested)
+}
+
+func TestAChildHasTheWorkOfAParentFromBeforeTheRepositoryWasMoved(t *testing.T) {
+	repo := newRepository(t)
+	parent := repo.approved("t_p", "touch parent")
+	moved := repo
+	moved.Path += "-moved"
+	check(t, os.Rename(repo.Path, moved.Path))
+
+	child := moved.newCard("t_c").after(parent)
+	child.run("test -e parent; touch child")
+	child.wantOwnWork("A child")
+
+	result, err := parent.job.Land(t.Context())
+	check(t, err)
+	wantText(t, result.Reason, "the repository "+repo.Path+" is gone")
+}
+
+func TestACardHasNotLandedIfTheBaseHasItsCommitsWithoutItsWork(t *testing.T) {
+	repo := newRepository(t)
+	card := repo.approved("t_1", "touch kept dropped")
+	repo.sh("git merge -q andon/t_1; echo later > kept; git commit -qam Edit")
+	card.landNothing(task.Landed)
+
+	dropped := repo.approved("t_2", "touch cart")
+	repo.sh("git merge -q andon/t_2; git rm -q cart; git commit -qm Drop")
+	wantText(t, dropped.landNothing(task.RunBlocked).Reason, "its changes to cart have been undone")
+}
+
+func TestWorkOfTheFirstReleaseThatWasDeletedUncommittedDoesNotLand(t *testing.T) {
+	card := newRepository(t).releasedCard("t_1", "touch cart")
+	check(t, os.RemoveAll(card.Path))
+	card.job.Stage, card.job.LandMode = task.StageLand, task.LandMerge
+	result, err := card.job.Land(t.Context())
+	check(t, err)
+	wantText(t, result.Reason, "its worktree is gone, and its work was never committed")
+}
+
+func TestAChildOfTheRemotesBaseHasAParentThatWasMergedLocallyByHand(t *testing.T) {
+	repo := newHostedRepository(t)
+	parent := repo.checkout.approved("t_p", "touch parent")
+	repo.git("merge", "andon/t_p")
+	child := repo.newCard("t_c").after(parent)
+	child.job.Parents[0].Landed, child.job.Parents[0].Changes.Files = true, 1
+	child.run("test -e parent")
+}
