@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"io/fs"
+	"strings"
 	"testing"
 
 	"andon/internal/task"
@@ -61,8 +63,16 @@ func TestARealAgentReviewsWithoutEditingAndItsCommentsReachTheWorker(t *testing.
 		// The profile reviews its own work, so the shell and the edits that it has as a worker must be taken away.
 		s := newAgentServer(t, agent, object{"reviewer": "coder", "allow_shell": true})
 		wantNothingWritten := func() {
-			if found := s.runShell(`find . "$TMPDIR" -name 'scribble*'`); found != "" {
-				t.Errorf("the reviewer wrote %s", found)
+			for _, root := range []string{s.dir, s.tempDir} {
+				err := walkLive(root, func(path string, entry fs.DirEntry) error {
+					if strings.HasPrefix(entry.Name(), "scribble") {
+						t.Errorf("the reviewer wrote %s", path)
+					}
+					return nil
+				})
+				if err != nil {
+					t.Error(err)
+				}
 			}
 		}
 		comment := object{"path": "menu.txt", "line": 1, "body": "Give it a price"}

@@ -108,6 +108,8 @@ type agentServer struct {
 	*server
 	agentDriver
 	model *fakeModel
+	// tempDir is the TMPDIR of the server and its agents.
+	tempDir string
 }
 
 // newAgentServer prepares a server, but does not start it. The agent gets an empty HOME and a fake key, and the test
@@ -122,7 +124,7 @@ func newAgentServer(t *testing.T, agent task.Agent, settings object) *agentServe
 	// If the agent were missing here, PATH would lead to the user's own installation.
 	must(exec.LookPath(filepath.Join(programs, string(agent))))(t)
 
-	s := &agentServer{agentDriver: agentDrivers[agent], model: newFakeModel(t)}
+	s := &agentServer{agentDriver: agentDrivers[agent], model: newFakeModel(t), tempDir: t.TempDir()}
 	dir := t.TempDir()
 	profile := s.profileSettings(s.model.URL)
 	maps.Copy(profile, object{"agent": agent, "workspace": "worktree:" + filepath.Join(dir, "shop")})
@@ -130,7 +132,7 @@ func newAgentServer(t *testing.T, agent task.Agent, settings object) *agentServe
 	maps.DeleteFunc(profile, func(_ string, value any) bool { return value == nil })
 	s.server = newServer(t, dir, fastConfig+"  coder: "+toJSON(profile))
 	t.Cleanup(s.cleanUp)
-	s.env = []string{"HOME=" + dir, "TMPDIR=" + t.TempDir(), "PATH=" + programs + ":" + os.Getenv("PATH")}
+	s.env = []string{"HOME=" + dir, "TMPDIR=" + s.tempDir, "PATH=" + programs + ":" + os.Getenv("PATH")}
 	s.env = append(s.env, s.authEnv(s.model.URL)...)
 	s.createRepository("shop")
 	return s

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -17,9 +19,13 @@ func (s *server) path(name string) string {
 	return filepath.Join(s.dir, name)
 }
 
+// writeFile lets no other test start a process meanwhile. The child would hold the file open for writing until its
+// exec, and a file that is a script would fail with "text file busy".
 func (s *server) writeFile(name, content string) {
 	s.t.Helper()
 	noError(s.t, os.MkdirAll(filepath.Dir(s.path(name)), 0o700))
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	noError(s.t, os.WriteFile(s.path(name), []byte(content), 0o600))
 }
 
@@ -70,6 +76,36 @@ func listFiles(t *testing.T, folders ...string) string {
 		}))
 	}
 	return all.String()
+}
+
+// walkLive visits everything under a folder that is in use, and skips what disappears meanwhile. A server goes on
+// tidying a run's folder after the run has closed, and writes backups in the background.
+func walkLive(root string, visit func(path string, entry fs.DirEntry) error) error {
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil {
+			err = visit(path, entry)
+		}
+		if errors.Is(err, fs.ErrNotExist) && path != root {
+			return nil
+		}
+		return err
+	})
+}
+
+// filesWith lists the files under a folder that contain a text.
+func filesWith(t testing.TB, root, text string) (paths []string) {
+	t.Helper()
+	noError(t, walkLive(root, func(path string, entry fs.DirEntry) error {
+		if !entry.Type().IsRegular() {
+			return nil
+		}
+		content, err := os.ReadFile(path)
+		if bytes.Contains(content, []byte(text)) {
+			paths = append(paths, path)
+		}
+		return err
+	}))
+	return paths
 }
 
 // runShell runs a script in HOME and returns its output. The script must succeed.

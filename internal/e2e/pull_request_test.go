@@ -154,7 +154,7 @@ func testMergedPullRequest(b giteaBoard, how string) {
 		b.t.Errorf("the reopened card has %+v", again)
 	}
 	wantContains(b.t, b.readFile("environments"), "SHOP_NAME=tea")
-	if files := b.runShell("grep -rl " + b.gitea.narrowToken + " . || true"); files != "" {
+	if files := filesWith(b.t, b.dir, b.gitea.narrowToken); len(files) > 0 {
 		b.t.Errorf("the token is in %s", files)
 	}
 }

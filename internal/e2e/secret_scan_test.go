@@ -31,13 +31,14 @@ func (p plantedSecrets) plant(route string) string {
 func (p plantedSecrets) foundIn(t testing.TB, root string) []string {
 	t.Helper()
 	var found []string
-	noError(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
+	noError(t, walkLive(root, func(path string, entry fs.DirEntry) error {
 		content := []byte(entry.Name())
 		if entry.Type().IsRegular() {
-			content = append(content, must(os.ReadFile(path))(t)...)
+			data, err := os.ReadFile(path)
+			if err != nil {
+				return err
+			}
+			content = append(content, data...)
 		}
 		for route, secret := range p {
 			// The search index stores a word without the start that it shares with the one before.

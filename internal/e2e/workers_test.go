@@ -4,9 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -54,16 +52,11 @@ func TestSecretsAreMaskedEverywhereAndOtherVariablesNeverArrive(t *testing.T) {
 	show := s.waitForCard(id, task.Blocked, task.Crashed)
 	wantContains(t, *show.Task.BlockReason, "bad key [masked]")
 	wantContains(t, s.andon("log", id), "SHOP_KEY=[masked]", "ANDON_RUN_TOKEN=[masked]")
-	noError(t, filepath.WalkDir(string(s.home), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			for _, secret := range []string{key, other, s.waitForLine("token")} {
-				if strings.Contains(string(must(os.ReadFile(path))(t)), secret) {
-					t.Errorf("%s holds %s", path, secret)
-				}
-			}
+	for _, secret := range []string{key, other, s.waitForLine("token")} {
+		if files := filesWith(t, string(s.home), secret); len(files) > 0 {
+			t.Errorf("%q hold %s", files, secret)
 		}
-		return err
-	}))
+	}
 }
 
 func TestAFloodOfOutputKeepsItsHeadAndItsTail(t *testing.T) {
