@@ -145,7 +145,9 @@ func TestStoppingAStuckCardKillsTheEscapedProcess(t *testing.T) {
 
 func TestAStoppedBackgroundJobIsReportedOnItsCard(t *testing.T) {
 	s := startServer(t, fastConfig)
-	id := s.createCard("shell", `sleep 600 & echo started`)
+	// The job has its shell's name until it has become sleep.
+	id := s.createCard("shell", `sleep 600 &
+		until [ "$(ps -o comm= -p $!)" = sleep ]; do sleep 0.02; done; echo started`)
 	const warning = "the worker exited while a process was still running in the background, so Andon stopped it: sleep"
 	show := s.waitForCard(id, task.Done, task.Completed)
 	wantContains(t, toJSON(show.Task.Warnings), warning)

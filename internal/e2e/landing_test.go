@@ -304,9 +304,13 @@ func TestACommitThatHoldsASecretNeverLands(t *testing.T) {
 
 func TestAChildWaitsForTheWorkOfAParentThatAPersonCompletes(t *testing.T) {
 	s := startShop(t)
-	parent := s.createCard("drafter", "trap 'sleep 0.1; touch late; exit' TERM; echo > ~/started; sleep 600 & wait")
+	s.replaceInConfig("kill_grace_seconds: 0.2", "kill_grace_seconds: 50")
+	parent := s.createCard("drafter", "trap '"+shellWaitFor("go")+"touch late; exit' TERM; "+
+		"echo > ~/started; while :; do sleep 0.05 || :; done")
 	child := s.createCard("drafter", "test -e late", "--parent", parent)
 	s.waitForLine("started")
 	s.andon("complete", parent)
+	s.waitForDispatch()
+	s.touch("go")
 	s.waitForCard(child, task.Done, task.Completed)
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"andon/dispatcher/forge/forgetest"
@@ -36,12 +37,12 @@ func mergeOnGitHub(p *forgetest.Pull) {
 func TestAForgeThatHangsDelaysNoOther(t *testing.T) {
 	s, forges := startWithForges(t, "slow", "quick")
 	s.waitForPullRequest(s.createCard("slow", "touch cart"))
-	forges["slow"].Intercept(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	before, _ := forges["slow"].Calls()
-	eventually(t, "a poll hangs", func() bool {
-		calls, _ := forges["slow"].Calls()
-		return calls > before
+	var hangs atomic.Bool
+	forges["slow"].Intercept(func(_ http.ResponseWriter, r *http.Request) {
+		hangs.Store(true)
+		<-r.Context().Done()
 	})
+	eventually(t, "a poll hangs", hangs.Load)
 
 	id := s.createCard("quick", "touch cart")
 	forges["quick"].Change(s.waitForPullRequest(id).Number, mergeOnGitHub)
