@@ -1,8 +1,6 @@
 package worktree
 
 import (
-	"iter"
-	"regexp"
 	"strings"
 
 	"andon/internal/task"
@@ -15,44 +13,11 @@ const (
 	maxQuotedSide      = 1500
 )
 
-// linesBySide returns the lines of a text, each with the side of a conflict that it is on, or "" outside of one.
-// It leaves out this card's markers, and gives an empty line where a conflict starts.
-func (j Job) linesBySide(content string) iter.Seq2[task.Side, string] {
-	marker := regexp.MustCompile(j.markerPattern())
-	return func(yield func(task.Side, string) bool) {
-		var side task.Side
-		var divider string
-		for line := range strings.Lines(content) {
-			switch isMarker := marker.MatchString(line); {
-			case isMarker && line[0] == '<':
-				side, divider = task.CardSide, strings.Repeat("=", strings.IndexByte(line, ' '))
-				line = ""
-			case isMarker:
-				side = ""
-				continue
-			case side == task.CardSide && strings.TrimRight(line, "\r\n") == divider:
-				side = task.BaseSide
-				continue
-			}
-			if !yield(side, line) {
-				return
-			}
-		}
-	}
-}
-
-// quoteSide returns the start of what one side has in the conflicts of a text, with secrets masked.
+// quoteSide returns the start of what one side has in the latest conflicts of a text, with secrets masked.
 func (c *card) quoteSide(marked string, wanted task.Side) string {
-	const gap = "⋯\n"
-	var lines strings.Builder
-	for side, line := range c.linesBySide(marked) {
-		if line == "" {
-			lines.WriteString(gap)
-		} else if side == wanted {
-			lines.WriteString(line)
-		}
-	}
-	masked := lineByLine(c.Secrets).Mask(c.maskAll(strings.TrimPrefix(lines.String(), gap)))
+	_, hunks := c.keepSideOfSize(marked, wanted, c.markerSizes(marked)[0])
+	lines := c.keepSide(strings.Join(hunks, "⋯\n"), wanted)
+	masked := lineByLine(c.Secrets).Mask(c.maskAll(lines))
 	return text.Truncate(strings.ToValidUTF8(masked, "\uFFFD"), maxQuotedSide)
 }
 

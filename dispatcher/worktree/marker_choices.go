@@ -2,7 +2,6 @@ package worktree
 
 import (
 	"context"
-	"strings"
 
 	"andon/internal/task"
 )
@@ -30,7 +29,11 @@ func (c *card) applyChoices(ctx context.Context) ([]task.Conflict, error) {
 			if err != nil {
 				return nil, err
 			}
-			if file.id, err = c.repo().writeBlob(ctx, c.keepSide(content, keep)); err != nil {
+			resolved := c.keepSide(content, keep)
+			if resolved == content {
+				continue
+			}
+			if file.id, err = c.repo().writeBlob(ctx, resolved); err != nil {
 				return nil, err
 			}
 			edits = append(edits, file)
@@ -51,15 +54,4 @@ func (c *card) applyChoices(ctx context.Context) ([]task.Conflict, error) {
 		return nil, err
 	}
 	return c.markers(ctx)
-}
-
-// keepSide removes this card's markers from a text, with the lines of the side that was not chosen.
-func (j Job) keepSide(content string, keep task.Side) string {
-	var kept strings.Builder
-	for side, line := range j.linesBySide(content) {
-		if side == "" || side == keep {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
 }

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -50,14 +51,34 @@ func (c *card) withMarkers(ctx context.Context, tree string, clash clash, ours, 
 	if err != nil || strings.HasPrefix(content, "version https://git-lfs.") {
 		return "", err // Markers in an LFS pointer would only break it.
 	}
-	content, found := c.relabel(content, with, func(label string) bool {
-		label, _, _ = strings.Cut(label, ":") // The label of a renamed file also has its path.
-		return slices.Contains([]string{ours, theirs, oursLabel, theirsLabel}, label)
-	})
+	content, found := c.relabel(content, with, isLabelOf(ours, theirs))
 	if !found {
 		return "", nil
 	}
+	texts, err := c.textsOf(ctx, clash)
+	if err != nil {
+		return "", err
+	}
+	lookalikes := lengthsIn(texts.ours+"\n"+texts.theirs, dividerLine)
+	if !slices.ContainsFunc(c.markerSizes(content), func(size int) bool { return slices.Contains(lookalikes, size) }) {
+		return content, nil
+	}
+	// A side has a line that looks like the divider, under a heading or in an earlier conflict, so the markers grow.
+	content, err = c.merger(c.Repository, c.Worktree).mergeTexts(ctx, texts.ours, texts.ancestor, texts.theirs,
+		fmt.Sprintf("--marker-size=%d", lookalikes[0]+1), "-L", ours, "-L", "ancestor", "-L", theirs)
+	if code := exitCode(err); code < 1 || code > maxConflictsCounted {
+		return "", err
+	}
+	content, _ = c.relabel(content, with, isLabelOf(ours, theirs))
 	return content, nil
+}
+
+// isLabelOf returns a function that recognizes git's labels for the markers of a merge of two commits.
+func isLabelOf(ours, theirs string) func(label string) bool {
+	return func(label string) bool {
+		label, _, _ = strings.Cut(label, ":") // The label of a renamed file also has its path.
+		return slices.Contains([]string{ours, theirs, oursLabel, theirsLabel}, label)
+	}
 }
 
 // markUnmerged makes the markers of a merge that the worker left unresolved Andon's, so that they cannot complete.

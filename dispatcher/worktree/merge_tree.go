@@ -81,6 +81,9 @@ func folderInConflict(messages []string) string {
 	return "."
 }
 
+// maxConflictsCounted is the highest exit code with which `git merge-file` counts conflicts. Any above it is a failure.
+const maxConflictsCounted = 127
+
 // mergeTexts merges two versions of a text. A conflict is an error, unless an option says which side wins.
 func (r runner) mergeTexts(ctx context.Context, ours, ancestor, theirs string, options ...string) (string, error) {
 	dir, err := os.MkdirTemp("", "andon-merge-")

@@ -62,25 +62,37 @@ func (c *card) choiceFor(conflict task.Conflict) task.Side {
 
 // chooseHunks merges a text, and takes one side only where the two conflict.
 func (c *card) chooseHunks(ctx context.Context, clash clash, keep task.Side) ([]entry, error) {
-	var texts [3]string
-	for i, version := range []entry{clash.ours, clash.ancestor, clash.theirs} {
-		if !version.isRegular() {
-			continue // Both sides have added the file.
-		}
-		var err error
-		if texts[i], err = c.repo().blob(ctx, version.id); err != nil {
-			return nil, err
-		}
+	texts, err := c.textsOf(ctx, clash)
+	if err != nil {
+		return nil, err
 	}
 	side := "--ours"
 	if keep == task.BaseSide {
 		side = "--theirs"
 	}
-	content, err := c.repo().mergeTexts(ctx, texts[0], texts[1], texts[2], side)
+	content, err := c.repo().mergeTexts(ctx, texts.ours, texts.ancestor, texts.theirs, side)
 	if err != nil {
 		return nil, err
 	}
 	return c.withContent(ctx, clash, content)
+}
+
+// clashTexts has the content of each version of a file. The ancestor's is empty if both sides have added it.
+type clashTexts struct {
+	ancestor, ours, theirs string
+}
+
+func (c *card) textsOf(ctx context.Context, clash clash) (texts clashTexts, err error) {
+	if clash.ancestor.isRegular() {
+		if texts.ancestor, err = c.repo().blob(ctx, clash.ancestor.id); err != nil {
+			return texts, err
+		}
+	}
+	if texts.ours, err = c.repo().blob(ctx, clash.ours.id); err != nil {
+		return texts, err
+	}
+	texts.theirs, err = c.repo().blob(ctx, clash.theirs.id)
+	return texts, err
 }
 
 // withContent returns the edit that gives a text its merged content, and any mode that one side has given it.
