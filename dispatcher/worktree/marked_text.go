@@ -80,3 +80,17 @@ func sideOf(lines []string, side task.Side, size int) ([]string, bool) {
 func isDivider(line string, size int) bool {
 	return strings.TrimRight(line, "\r\n") == strings.Repeat("=", size)
 }
+
+// hasSpareDivider reports whether a text has more lines that look like dividers than it has conflicts.
+func (j Job) hasSpareDivider(content string) bool {
+	return slices.ContainsFunc(j.markerSizes(content), func(size int) bool {
+		dividers := 0
+		for line := range strings.Lines(content) {
+			if isDivider(line, size) {
+				dividers++
+			}
+		}
+		_, hunks := j.keepSideOfSize(content, task.CardSide, size)
+		return dividers > len(hunks)
+	})
+}

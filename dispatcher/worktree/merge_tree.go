@@ -18,6 +18,8 @@ type clash struct {
 	written []string
 	// A version has no mode if that side lacks the file.
 	ancestor, ours, theirs entry
+	// nested is true if this merge has left markers inside a version.
+	nested bool
 }
 
 // versions identifies the two sides.

@@ -17,6 +17,10 @@ func (c *card) resolve(ctx context.Context, ours, theirs, with string, mark bool
 	var conflicts []task.Conflict
 	var edits []entry
 	for _, clash := range clashes {
+		clash, err := c.relabelVersions(ctx, clash, ours, theirs, with)
+		if err != nil {
+			return "", nil, err
+		}
 		marked, err := c.withMarkers(ctx, tree, clash, ours, theirs, with)
 		if err != nil {
 			return "", nil, err
@@ -33,13 +37,10 @@ func (c *card) resolve(ctx context.Context, ours, theirs, with string, mark bool
 		conflicts = append(conflicts, conflict)
 
 		var resolution []entry
-		switch {
-		case conflict.HasMarkers && conflict.Keep == "" && mark:
+		if conflict.HasMarkers && conflict.Keep == "" && mark {
 			resolution, err = c.withContent(ctx, clash, marked)
-		case conflict.HasMarkers:
-			resolution, err = c.chooseHunks(ctx, clash, conflict.Keep)
-		default:
-			resolution = chooseFile(clash, conflict.Keep)
+		} else {
+			resolution, err = c.choose(ctx, clash, conflict)
 		}
 		if err != nil {
 			return "", nil, err
@@ -58,6 +59,20 @@ func (c *card) choiceFor(conflict task.Conflict) task.Side {
 		}
 	}
 	return ""
+}
+
+// choose returns the edits that keep the side that was chosen for a conflict, or else the card's.
+func (c *card) choose(ctx context.Context, clash clash, conflict task.Conflict) ([]entry, error) {
+	if clash.nested {
+		var err error
+		if clash, err = c.chooseInVersions(ctx, clash, conflict.Keep); err != nil {
+			return nil, err
+		}
+	}
+	if conflict.HasMarkers {
+		return c.chooseHunks(ctx, clash, conflict.Keep)
+	}
+	return chooseFile(clash, conflict.Keep), nil
 }
 
 // chooseHunks merges a text, and takes one side only where the two conflict.
