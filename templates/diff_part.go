@@ -97,7 +97,7 @@ func (d Diff) rows(file diff.File, lines []diff.Line) []row {
 			rows[i].comments = append(rows[i].comments, comment)
 		}
 	}
-	colourHunks(syntax.New(file.Path, time.Now().Add(colourTimeout)), rows)
+	colourHunks(syntax.New(file.Path, colourTimeout), rows)
 	return rows
 }
 

@@ -33,9 +33,12 @@ type Highlighter struct {
 }
 
 // New returns a highlighter for the language that a file's name suggests. Some input makes a lexer very slow,
-// so whatever it has not reached by the deadline has no colours.
-func New(path string, deadline time.Time) Highlighter {
-	return Highlighter{lexer: registry().Match(path), deadline: deadline}
+// so whatever it has not reached within the timeout has no colours. The time to load the lexer does not count.
+func New(path string, timeout time.Duration) Highlighter {
+	h := Highlighter{lexer: registry().Match(path)}
+	h.tokens("") // A lexer compiles its rules when it is first used.
+	h.deadline = time.Now().Add(timeout)
+	return h
 }
 
 // Lines splits each of some consecutive lines into spans, which together are exactly that line.

@@ -7,8 +7,6 @@ import (
 	"time"
 )
 
-func inTime() time.Time { return time.Now().Add(time.Hour) }
-
 func TestCommonLanguagesHaveColours(t *testing.T) {
 	for path, want := range map[string]Span{
 		"cmd/main.go": {Keyword, "return"},
@@ -23,21 +21,21 @@ func TestCommonLanguagesHaveColours(t *testing.T) {
 		"run.sh":      {String, `"a"`},
 		"notes.xyz":   {"", `return "a";`},
 	} {
-		if got := New(path, inTime()).Lines([]string{`return "a";`})[0]; !slices.Contains(got, want) {
+		if got := New(path, time.Hour).Lines([]string{`return "a";`})[0]; !slices.Contains(got, want) {
 			t.Errorf("%s has %q, want %q among them", path, got, want)
 		}
 	}
 }
 
 func TestAStringKeepsItsColourOnItsNextLine(t *testing.T) {
-	got := New("a.go", inTime()).Lines([]string{"x := `one", "", "two`"})
+	got := New("a.go", time.Hour).Lines([]string{"x := `one", "", "two`"})
 	if len(got[1]) != 0 || !slices.Equal(got[2], []Span{{String, "two`"}}) {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestNothingIsColouredAfterTheDeadline(t *testing.T) {
-	got := New("a.go", time.Time{}).Lines([]string{"return 1"})
+	got := New("a.go", 0).Lines([]string{"return 1"})
 	if !slices.Equal(got[0], []Span{{"", "return 1"}}) {
 		t.Errorf("got %q", got)
 	}
@@ -49,7 +47,7 @@ func TestNoLexerChangesTheCodeOrLoops(t *testing.T) {
 		"a\rb \xff", "<script>f(1)</script>", "",
 	}
 	for _, lexer := range registry().Lexers {
-		for i, spans := range (Highlighter{lexer, inTime()}).Lines(lines) {
+		for i, spans := range (Highlighter{lexer, time.Now().Add(time.Hour)}).Lines(lines) {
 			var joined strings.Builder
 			for _, span := range spans {
 				joined.WriteString(span.Text)
