@@ -149,13 +149,12 @@ func (r runner) exec(ctx context.Context, stdout io.Writer, name, program string
 	cmd.Dir = r.dir
 	cmd.Env = r.environment()
 	cmd.Stdin = r.stdin
-	cmd.Stdout = stdout
 	cmd.Stderr = masked
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = stopGrace // This also bounds the wait for a hook's child that holds the pipes open.
 
-	err := cmd.Run()
+	err := runAndCopy(cmd, stdout)
 	_ = masked.Flush() // The command's result matters more than the end of its log.
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return nil
@@ -167,6 +166,27 @@ func (r runner) exec(ctx context.Context, stdout io.Writer, name, program string
 		return ctx.Err()
 	}
 	return &gitError{command: name, stderr: stderr.String(), cause: err}
+}
+
+// runAndCopy reads all of a command's output before it waits for the command. If os/exec did the copying, WaitDelay
+// would cut the output short for a reader that is slow.
+func runAndCopy(cmd *exec.Cmd, stdout io.Writer) error {
+	if stdout == nil {
+		return cmd.Run()
+	}
+	output, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	if _, err := io.Copy(stdout, output); err != nil {
+		output.Close() // This ends a command that has more to write.
+		_ = cmd.Wait()
+		return err
+	}
+	return cmd.Wait()
 }
 
 // say writes a line of Andon's own to the run's log.
