@@ -119,6 +119,9 @@ func (c *card) reconnect(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := c.noticeReplacement(ctx); err != nil {
+		return err
+	}
 	if err := c.removeRefLocks(); err != nil {
 		return err
 	}

@@ -20,6 +20,9 @@ func (j Job) Check(ctx context.Context) (task.CheckResult, error) {
 	if err := c.settle(ctx); err != nil {
 		return task.CheckResult{}, err
 	}
+	if c.record.Replaced {
+		return task.CheckResult{}, task.ErrNoWorktree
+	}
 	result, err := c.check(ctx)
 	if isSetupError(err) && ctx.Err() == nil {
 		// Only a setup that failed on a conflict is left until now, and the worker's resolution has not fixed it.

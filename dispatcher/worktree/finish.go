@@ -70,8 +70,14 @@ func (c *card) describe(ctx context.Context) (Finished, error) {
 	if err != nil {
 		return Finished{}, err
 	}
-	warning := strings.TrimSpace(c.warning() + " " + c.stashWarning(ctx))
-	return Finished{Changes: changes, Warning: warning, Markers: pathsIn(markers), Missing: !c.isWhole()}, nil
+	stashed := c.stashWarning(ctx)
+	changes.Uncommitted = changes.Uncommitted || stashed != ""
+	return Finished{
+		Changes: changes,
+		Warning: strings.TrimSpace(c.warning() + " " + stashed),
+		Markers: pathsIn(markers),
+		Missing: !c.isWhole() || c.record.Replaced,
+	}, nil
 }
 
 // settleWithoutFiles clears away a worktree that is not whole, because a half-registered one breaks git for other

@@ -33,7 +33,7 @@ type Finished struct {
 	Warning string
 	// Markers lists the conflicted files that still have their markers.
 	Markers []string
-	// Missing is true if the worktree is not there, so that whatever the run had not committed itself is lost.
+	// Missing is true if the worktree is not the one that the run was given, so some of its work may be lost.
 	Missing bool
 }
 

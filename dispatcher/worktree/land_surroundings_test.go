@@ -79,3 +79,16 @@ func TestAChildOfTheRemotesBaseHasAParentThatWasMergedLocallyByHand(t *testing.T
 	child.job.Parents[0].Landed, child.job.Parents[0].Changes.Files = true, 1
 	child.run("test -e parent")
 }
+
+func TestAFolderThatTakesThePlaceOfADeletedWorktreeDeletesNothing(t *testing.T) {
+	for _, remove := range []string{"rm -r ", "git worktree remove --force "} {
+		repo := newRepository(t)
+		card := repo.newCard("t_1").prepare()
+		repo.sh(remove + card.Path + "; mkdir -p " + card.Path + "/src")
+		card.write("src/new.txt", "new\n")
+
+		wantEqual(t, "whether the worktree is missing", card.finish().Missing, true)
+		card.wantOwnWork("A src/new.txt")
+		wantEqual(t, "whether it is missing after the next run", card.run("test -e notes.txt").Missing, false)
+	}
+}

@@ -87,7 +87,8 @@ func (c *card) openForWork(ctx context.Context, base string) error {
 		}
 		c.say("ignoring %s, which has changed since this card's or a parent's worktree was created", name)
 	}
-	c.record.Rescued = nil
+	c.record.Rescued, c.record.Replaced = nil, false
+	c.record.EarlierStashes = c.stashes(ctx)
 	if err := c.createAndSettle(ctx, base); err != nil {
 		return err
 	}

@@ -31,6 +31,8 @@ type record struct {
 	// Detached is true if the card has given up its branch to another card.
 	Detached bool `json:"detached,omitempty"`
 	SetUp    bool `json:"set_up,omitempty"`
+	// Replaced is true if the worktree was deleted since the latest run of work started, and a new folder took its place.
+	Replaced bool `json:"replaced,omitempty"`
 
 	// These are as in [task.WorktreeChanges].
 	BaseBranch  string `json:"base_branch,omitempty"`
@@ -47,6 +49,8 @@ type record struct {
 	Withheld   []withheld    `json:"withheld,omitempty"`
 	Secrets    []fingerprint `json:"secrets,omitempty"`
 	Byproducts []byproduct   `json:"byproducts,omitempty"`
+	// EarlierStashes lists the stashes that the card's branch had when the latest run of work started.
+	EarlierStashes []string `json:"earlier_stashes,omitempty"`
 	// Rescued lists the branches to which the latest run's work went because it did not fit on the card's.
 	Rescued []string `json:"rescued,omitempty"`
 
@@ -61,7 +65,8 @@ type phase string
 const (
 	// creating means that the worktree is not known to be whole. It holds no work, and is created again.
 	creating phase = "creating"
-	// adopting means that the first release left the checkout half done. A missing file was never there.
+	// adopting means that the first release left the checkout half done, or that the folder was replaced.
+	// A missing file was never there.
 	adopting phase = "adopting"
 	// working means that any difference is the card's work.
 	working phase = "working"

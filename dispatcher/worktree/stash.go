@@ -2,20 +2,31 @@ package worktree
 
 import (
 	"context"
+	"slices"
 	"strings"
 )
 
-// stashWarning names the latest stash that was made on the card's branch, if there is one. A worker that is stopped
-// between `git stash` and `git stash pop` leaves all of its work there.
-func (c *card) stashWarning(ctx context.Context) string {
+// stashes lists the stashes that were made on the card's branch, the latest first.
+func (c *card) stashes(ctx context.Context) []string {
 	// A stash that git cannot read is no reason to fail the run.
-	stashes, _ := c.repo().output(ctx,
-		"rev-list", "--walk-reflogs", "--ignore-missing", "--no-commit-header", "--format=%h %s", "refs/stash", "--")
-	for line := range strings.Lines(stashes) {
+	lines, _ := c.repo().output(ctx,
+		"rev-list", "--walk-reflogs", "--ignore-missing", "--no-commit-header", "--format=%H %s", "refs/stash", "--")
+	var commits []string
+	for line := range strings.Lines(lines) {
 		commit, subject, _ := strings.Cut(line, " ")
 		if strings.HasPrefix(subject, "WIP on "+c.Branch+": ") || strings.HasPrefix(subject, "On "+c.Branch+": ") {
-			return "Changes to the card's branch are still in git's stash: `git stash apply " + commit +
-				"` brings them back."
+			commits = append(commits, commit)
+		}
+	}
+	return commits
+}
+
+// stashWarning names a stash that the latest run has left, or returns "". A worker that is stopped between `git stash`
+// and `git stash pop` leaves all of its work there.
+func (c *card) stashWarning(ctx context.Context) string {
+	for _, commit := range c.stashes(ctx) {
+		if !slices.Contains(c.record.EarlierStashes, commit) {
+			return "The worker has left changes in git's stash: `git stash apply " + commit[:12] + "` brings them back."
 		}
 	}
 	return ""

@@ -136,5 +136,7 @@ func TestWorkThatIsLeftInTheStashIsNamedToTheNextWorker(t *testing.T) {
 		$(grep -m1 -o 'git stash apply [0-9a-f]\+' "$ANDON_CONTEXT_FILE")`, "--workspace", shop)
 	s.waitForCard(id, task.Done, task.Crashed, task.Completed)
 	wantContains(t, s.andon("diff", id), "+jam 2")
-	wantNotContains(t, s.andon("show", s.runToDone("true", "--workspace", shop)), "stash")
+
+	s.runShell("cd shop; git switch -qc feature; echo mine >> prices.txt; git stash -q; git switch -q main")
+	wantNotContains(t, s.andon("show", s.runToDone("true", "--workspace", shop, "--branch", "feature")), "stash")
 }
