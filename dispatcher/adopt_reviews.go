@@ -39,7 +39,8 @@ func (d *Dispatcher) adoptReview(ctx context.Context, id task.ID) error {
 	if err != nil || committed.WorktreeChanges == nil {
 		return err
 	}
-	return d.store.Tasks.AdoptChanges(ctx, run, committed)
+	_, err = d.store.Tasks.Amend(ctx, run, task.Dispatcher, committed, task.AdoptChanges(committed))
+	return err
 }
 
 // rememberOthersSecrets protects the secrets of the cards whose work a job may have to commit, because the first

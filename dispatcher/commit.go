@@ -69,6 +69,13 @@ func finish(ctx context.Context, job worktree.Job, dir rundir.Dir, exit task.Exi
 	if err != nil {
 		return task.Committed{}, err
 	}
+	return storeDiffs(ctx, job, dir, finished)
+}
+
+// storeDiffs writes the diffs of finished work, if there is any, and returns what the card is to record of it.
+func storeDiffs(
+	ctx context.Context, job worktree.Job, dir rundir.Dir, finished worktree.Finished,
+) (task.Committed, error) {
 	committed := task.Committed{
 		WorktreeChanges: finished.Changes,
 		LeftOut:         finished.Warning,

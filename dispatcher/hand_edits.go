@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"andon/dispatcher/worktree"
+	"andon/internal/rundir"
 	"andon/internal/task"
 )
 
@@ -15,25 +16,43 @@ func (d *Dispatcher) Act(ctx context.Context, id task.ID, actor string, action t
 	if !errors.Is(err, task.ErrEditsComeFirst) {
 		return card, err
 	}
-	if card, err = d.store.Tasks.Get(ctx, id); err != nil {
+	history, err := d.store.Tasks.History(ctx, id)
+	if err != nil {
 		return task.Card{}, err
 	}
-	return d.store.Tasks.Apply(ctx, id, actor, task.AfterEdits(d.commitEdits(ctx, card), action))
+	run, _ := history.LastChanges()
+	git := d.gitFor(history.Card)
+	edits, err := d.commitEdits(ctx, history, d.home.RunDir(run), git)
+	if err != nil {
+		edits = task.Committed{Error: git.Secrets.Mask(err.Error())}
+	}
+	return d.store.Tasks.Amend(ctx, run, actor, edits, task.AfterEdits(history.Changes, edits, action))
 }
 
-func (d *Dispatcher) commitEdits(ctx context.Context, card task.Card) task.Committed {
-	gitJob, hasWorktree := card.GitJobForEdits()
-	if !hasWorktree {
-		return task.Committed{}
+// commitEdits returns changes only if a person has added to the card's work. It then replaces the diffs in dir.
+func (d *Dispatcher) commitEdits(
+	ctx context.Context, history task.History, dir rundir.Dir, git worktree.Git,
+) (task.Committed, error) {
+	if history.Changes == nil {
+		return task.Committed{}, nil
 	}
-	gitJob.Worktree = d.home.WorktreeNamedLike(gitJob.Worktree)
-	job := worktree.Job{GitJob: gitJob, Git: d.gitFor(card)}
-	leftOut, err := job.CommitEdits(ctx, func() bool {
-		now, err := d.store.Tasks.Get(ctx, card.ID)
-		return err == nil && now.OpenRun == 0
+	// A reviewer's job is about the work where it was done, whatever the card's settings have become.
+	history.Stage = task.StageReview
+	gitJob, err := d.gitJob(ctx, d.store.Policy(), history, dir, git)
+	if err != nil {
+		return task.Committed{}, err
+	}
+	gitJob.Attempt = 0 // No attempt has made the edits.
+	job := worktree.Job{GitJob: *gitJob, Git: git}
+	finished, err := job.CommitEdits(ctx, func() bool {
+		card, err := d.store.Tasks.Get(ctx, history.ID)
+		return err == nil && card.OpenRun == 0
 	})
 	if err != nil {
-		return task.Committed{Error: job.Secrets.Mask(err.Error())}
+		return task.Committed{}, err
 	}
-	return task.Committed{LeftOut: leftOut}
+	if finished.Changes != nil && finished.Changes.Commit == history.Changes.Commit {
+		finished.Changes = nil
+	}
+	return storeDiffs(ctx, job, dir, finished)
 }

@@ -13,17 +13,3 @@ func (ts Tasks) UncommittedReviews(ctx context.Context) ([]task.ID, error) {
 			WHERE status = 'review' AND changes != 'null' AND changes ->> 'repository' ISNULL`)
 	})
 }
-
-// AdoptChanges records that the work of one of those cards has now been committed. Its run gets the same record,
-// because that describes the run's diff. It does nothing if the card has moved since.
-func (ts Tasks) AdoptChanges(ctx context.Context, run task.Run, committed task.Committed) error {
-	return update(ctx, ts.s, func(t *tx) error {
-		c, err := t.changeByID(run.TaskID, task.Dispatcher, task.AdoptChanges(committed))
-		if err != nil || c.Task.Changes != committed.WorktreeChanges {
-			return err
-		}
-		adopted := run
-		adopted.Changes = committed.WorktreeChanges
-		return t.updateRows("runs", changedColumns(bindRun, &run, &adopted), `WHERE id = ?`, run.ID)
-	})
-}

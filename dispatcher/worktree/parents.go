@@ -86,7 +86,7 @@ func (c *card) parentCommit(ctx context.Context, parent task.ParentWork) (string
 	var err error
 	switch {
 	case isCommitted(&parent.Changes):
-		revision, err = c.tipWhenDone(ctx, parent)
+		revision = parent.Changes.Commit
 	case revision == "":
 		revision, err = c.commitParent(ctx, parent)
 	}
@@ -111,19 +111,6 @@ func (c *card) parentCommit(ctx context.Context, parent task.ParentWork) (string
 // isCommitted reports whether some changes name the commit that has all of a card's work. They may be nil.
 func isCommitted(changes *task.WorktreeChanges) bool {
 	return changes != nil && changes.Known() && !changes.FromFirstRelease()
-}
-
-// tipWhenDone returns the commit of a parent's last run, or a later one that a person made before completing it.
-func (c *card) tipWhenDone(ctx context.Context, parent task.ParentWork) (string, error) {
-	lastRun := parent.Changes.Commit
-	r, _ := loadRecord(c.sibling(parent.Changes.Worktree)) // A parent's record may have been collected.
-	if r.Detached || parent.CompletedAt.IsZero() {
-		return lastRun, nil
-	}
-	until := fmt.Sprintf("--min-age=%d", parent.CompletedAt.Unix())
-	byHand, err := c.repo().output(ctx, "rev-list", "--max-count=1", "--first-parent", "--ignore-missing", until,
-		branchRef(parent.Changes.Branch), "^"+lastRun, "--")
-	return cmp.Or(byHand, lastRun), err
 }
 
 // takenFrom returns the commit that the card has, or is to get, from a parent. It is "" if that is not known yet.

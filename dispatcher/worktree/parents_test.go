@@ -1,9 +1,6 @@
 package worktree_test
 
-import (
-	"testing"
-	"time"
-)
+import "testing"
 
 func TestAChildHasTheWorkOfEveryParentAndOwnsNoneOfIt(t *testing.T) {
 	repo := newRepository(t)
@@ -72,20 +69,4 @@ func TestAChildHasTheWorkOfALandedParentEvenIfItsOwnBaseLacksIt(t *testing.T) {
 			wantEqual(t, "whether the parent is carried", len(changes.Carried) > 0, c.isCarried)
 		})
 	}
-}
-
-func TestAChildHasWhatAPersonCommittedBeforeTheParentWasDone(t *testing.T) {
-	repo := newRepository(t)
-	parent := repo.newCard("t_p")
-	parent.run("touch parent")
-	parent.sh(`touch before; git add .; GIT_COMMITTER_DATE=2001-01-01T00:00:00Z git commit -m before
-		touch after; git add .; GIT_COMMITTER_DATE=2003-01-01T00:00:00Z git commit -m after`)
-	child := repo.newCard("t_c").after(parent)
-	child.job.Parents[0].CompletedAt = time.Date(2002, 1, 1, 0, 0, 0, 0, time.UTC)
-
-	child.run("test -e before -a ! -e after; touch child")
-	child.wantOwnWork("A child")
-
-	repo.sh("git worktree remove " + parent.Path + "; git branch -D andon/t_p")
-	child.run("test -e before")
 }

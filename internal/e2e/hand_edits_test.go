@@ -39,6 +39,8 @@ func TestACardThatIsFinishedByHandPassesOnTheEdits(t *testing.T) {
 				t.Errorf("the child has read %q", got)
 			}
 			wantContains(t, s.git("shop", "show", "andon/"+parent+":answer"), "whole")
+			wantContains(t, s.andon("diff", parent), "+whole")
+			wantContains(t, s.andon("show", parent), "edits that were made by hand")
 		})
 	}
 }
@@ -61,4 +63,21 @@ func TestACardWhoseRepositoryIsGoneCanBeCompletedAndSaysSo(t *testing.T) {
 	s.andon("complete", id)
 	s.waitForCard(id, task.Done, task.Crashed)
 	wantContains(t, s.andon("show", id), "its work could not be committed")
+}
+
+func TestACardThatIsFinishedByHandHasWhatWasCommittedToItsBranchAndNoOtherBranch(t *testing.T) {
+	s := startServer(t, fastConfig)
+	shop := s.createRepository("shop")
+	s.runShell("cd shop; git switch -qc experiment; touch idea; git add .; git commit -qm Idea; git switch -q main")
+	for _, byHand := range []string{
+		"cd .andon/worktrees/$id-??????; touch fix; git add .; git commit -qm Fix; git switch -q experiment",
+		"cd shop; git worktree remove ../.andon/worktrees/$id-??????; git switch -q andon/$id; " +
+			"touch fix; git add .; git commit -qm Fix",
+	} {
+		id := s.createCard("shell", "exit 1", "--workspace", shop, "--max-retries", "1")
+		s.waitForCard(id, task.Blocked, task.Crashed)
+		s.runShell("id=" + id + "; " + byHand)
+		s.andon("complete", id)
+		s.runToDone("test -e fix -a ! -e idea", "--workspace", shop, "--parent", id)
+	}
 }

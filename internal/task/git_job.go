@@ -1,7 +1,5 @@
 package task
 
-import "time"
-
 // GitJob is all that git must know to serve one run of a card that has a worktree. It is stored in the run's folder,
 // so keys may be added, but none renamed.
 type GitJob struct {
@@ -75,8 +73,6 @@ type ParentWork struct {
 	Landed bool `json:"landed,omitempty"`
 	// LandedCommit is the commit by which it landed. It is empty if the parent had no changes.
 	LandedCommit string `json:"landed_commit,omitempty"`
-	// CompletedAt is zero if the parent was archived before it was done.
-	CompletedAt time.Time `json:"completed_at,omitzero"`
 }
 
 // GitJobFor returns what git must know for a card's open run, and whether the run has anything to do with git.

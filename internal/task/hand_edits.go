@@ -15,43 +15,38 @@ func UnlessEditsComeFirst(action Action) Action {
 		if err := action(c); err != nil {
 			return err
 		}
-		if _, editable := c.Task.GitJobForEdits(); editable && c.Task.Status == Done && !wasDone {
+		// An open run commits them as it closes, and a child commits what the first release has left.
+		if t := c.Task; t.Status == Done && !wasDone && t.OpenRun == 0 && t.reviewableCommit() != "" {
 			return ErrEditsComeFirst
 		}
 		return nil
 	}
 }
 
-// GitJobForEdits returns what git must know to commit a person's edits, and whether the card can have any.
-// An open run commits them as it closes, and a child commits what the first release has left.
-func (t Task) GitJobForEdits() (GitJob, bool) {
-	if t.OpenRun != 0 || t.reviewableCommit() == "" {
-		return GitJob{}, false
-	}
-	return GitJob{
-		Stage:    StageWork,
-		Card:     t.ID,
-		Title:    t.Title,
-		Location: t.Changes.Location,
-		Worktree: t.Changes.Worktree,
-		Branch:   t.Changes.Branch,
-		Previous: t.Changes,
-	}, true
-}
-
-// AfterEdits applies an action, and notes on the card what could not be committed before it. That refuses nothing,
-// because a person must be able to finish a card whose repository is gone.
-func AfterEdits(edits Committed, action Action) Action {
+// AfterEdits applies an action to a card whose work now includes a person's edits, unless a run has changed that work
+// since it was read as before. It refuses nothing, because a person must be able to finish a card whose repository is
+// gone, but it notes on the card what they should know.
+func AfterEdits(before *WorktreeChanges, edits Committed, action Action) Action {
 	return func(c *Change) error {
+		t := &c.Task
+		warnings := []string{edits.LeftOut}
+		if edits.WorktreeChanges != nil && t.OpenRun == 0 && t.Changes.Equal(before) {
+			t.Changes = edits.WorktreeChanges
+			warnings = append(warnings, "its work includes edits that were made by hand after its last run")
+		}
+		if len(edits.Markers) > 0 {
+			warnings = append(warnings, DescribeMarkers(edits.Markers))
+		}
+		if edits.Error != "" {
+			warnings = append(warnings, commitFailedPrefix+": "+edits.Error)
+		}
 		if err := action(c); err != nil {
 			return err
 		}
-		warning := edits.LeftOut
-		if edits.Error != "" {
-			warning = commitFailedPrefix + ": " + edits.Error
-		}
-		if !strings.Contains(c.Task.LastWarning, warning) {
-			c.Task.LastWarning = joinWarnings(c.Task.LastWarning, warning)
+		for _, warning := range warnings {
+			if !strings.Contains(t.LastWarning, warning) {
+				t.LastWarning = joinWarnings(t.LastWarning, warning)
+			}
 		}
 		return nil
 	}

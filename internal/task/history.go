@@ -59,7 +59,6 @@ func (p *Policy) AsParent(t Task) Parent {
 			Changes:      *t.Changes,
 			Landed:       t.Landing.Landed,
 			LandedCommit: t.Landing.Commit,
-			CompletedAt:  t.CompletedAt,
 		}
 	}
 	return parent
