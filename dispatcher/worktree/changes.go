@@ -19,6 +19,7 @@ func (c *card) changes(ctx context.Context) (*task.WorktreeChanges, error) {
 		BaseBranch:  c.record.BaseBranch,
 		BaseSetting: c.record.BaseSetting,
 		Start:       c.record.Start,
+		Parents:     c.record.Parents,
 	}
 	base, err := c.knownBaseTip(ctx)
 	if err != nil {

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"slices"
 	"time"
 
 	"andon/internal/fault"
@@ -165,16 +164,16 @@ func LandBefore(child Task) Action {
 
 // approvalCovers reports whether a child's approval lets a parent land. The child must have been built on the parent's
 // work as it stands. A person's approval covers the parent as it was at that time. Without a person, the parent must
-// have passed its own stages, and not have been completed by hand.
+// have passed its own stages with all of its work, and not have been completed by hand.
 func approvalCovers(child, parent Task) bool {
 	commit := parent.reviewableCommit()
 	switch {
-	case commit != "" && parent.Changes.Files > 0 && !slices.Contains(child.Changes.Carried, commit):
+	case commit != "" && parent.Changes.Files > 0 && child.Changes.Parents[parent.ID] != commit:
 		return false
 	case child.Review.ApprovedBy != "":
 		return !parent.CompletedAt.After(child.Review.ApprovedAt)
 	default:
-		return parent.Review.Approved == commit
+		return parent.Review.Approved == commit && !parent.hasLeftWorkOut()
 	}
 }
 

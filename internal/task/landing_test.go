@@ -138,7 +138,7 @@ func TestAParentLandsFirstOnlyAsItWasWhenItsChildWasApproved(t *testing.T) {
 
 func TestAnApprovalCoversOnlyTheWorkOfAParentThatTheChildWasBuiltOn(t *testing.T) {
 	built := leaving("c2")
-	built.Committed.Carried = []string{"taken"}
+	built.Committed.Parents = map[ID]string{newCodingCard(t, Delivery{}).Task.ID: "taken"}
 	for _, child := range []*testCard{
 		newCodingCard(t, reviewedAndMerged).work(built).do(Approve("", false)),
 		newCodingCard(t, merged).work(built),

@@ -22,22 +22,25 @@ func Requeue(c *Change) error {
 }
 
 // keepCheckOf keeps a card that has just been reassigned from landing without the check that it was approved under.
+// A profile that is gone may have had any check.
 func (c *Change) keepCheckOf(oldAssignee string) error {
 	t := &c.Task
-	oldProfile := c.Policy.ProfileFor(oldAssignee)
-	oldCheck := c.Policy.Profiles[oldProfile].Check
-	if t.Stage != StageLand || t.Status.closed() || len(oldCheck) == 0 ||
-		slices.Equal(oldCheck, c.Policy.ProfileOf(*t).Check) {
+	old, known := c.Policy.Profiles[c.Policy.ProfileFor(oldAssignee)]
+	keepsCheck := known && (len(old.Check) == 0 || slices.Equal(old.Check, c.Policy.ProfileOf(*t).Check))
+	isApproved := t.Stage == StageLand || t.Landing.Mode.Lands() && t.Review.Approved != ""
+	if keepsCheck || !isApproved || t.Status.closed() {
 		return nil
 	}
-	if t.Status == Running {
+	if t.Stage == StageLand && t.Status == Running {
 		return c.statusError("assign", "that would change its check, so let the landing finish first")
 	}
 	t.Review.withdrawApproval()
 	t.Review.NeedsPerson = true
-	t.Review.Reason = "it was approved with the check of " + oldProfile + ", which no longer applies"
-	t.Conflicts = nil
-	c.enter(StageReview, "")
+	t.Review.Reason = "it was approved with the check of another profile"
+	if t.Stage == StageLand {
+		t.Conflicts = nil
+		c.enter(StageReview, "")
+	}
 	return nil
 }
 
@@ -64,8 +67,6 @@ func (p *Policy) doubtAbout(t Task) string {
 		return landModeChanged
 	case p.landModeOfWork(t).Lands() && !t.Changes.isBasedOn(base):
 		return fmt.Sprintf("its base has been edited, but its work was done on %s", text.Quote(t.Changes.BaseBranch))
-	case p.landModeOfWork(t).Lands() && t.Changes.Uncommitted:
-		return "some of its work could not be committed, and would not land"
 	default:
 		return ""
 	}

@@ -24,13 +24,20 @@ func TestReassigningACardDoesNotLandItWithoutItsCheck(t *testing.T) {
 		card.Policy.Profiles["agent"], card.Policy.Profiles["twin"] = checked, checked
 		return card
 	}
+	onlyMerged := leaving("c2")
+	onlyMerged.Committed.AsApproved = true
 	approved().do(Assign("twin")).wantAt(StageLand, Ready)
 	approved().do(Assign("critic")).wantAt(StageReview, Review)
 	wantError(t, approved().start().try(Assign("critic")), fault.Conflict, "let the landing finish")
+	approved().run(failsWhenMerged).do(Assign("critic")).work(onlyMerged).wantAt(StageReview, Review)
+
+	renamed := approved()
+	delete(renamed.Policy.Profiles, "agent")
+	renamed.do(Assign("critic")).wantAt(StageReview, Review)
 
 	card := approved().do(Block("Not yet", ""), Assign("critic")).wantAt(StageReview, Blocked)
 	card.do(Unblock("")).wantAt(StageReview, Review)
-	if warning := card.Task.WorkWarning(); !strings.Contains(warning, "the check of agent") {
+	if warning := card.Task.WorkWarning(); !strings.Contains(warning, "the check of another profile") {
 		t.Errorf("the review says %q", warning)
 	}
 }
@@ -39,5 +46,9 @@ func TestWorkOfWhichSomeWasLeftOutLandsOnlyAfterAPersonsReview(t *testing.T) {
 	partial := leaving("c1")
 	partial.Committed.Uncommitted = true
 	newCodingCard(t, merged).work(partial).wantAt(StageReview, Review).do(Approve("", false)).wantAt(StageLand, Ready)
-	newCodingCard(t, Delivery{}).work(partial).wantAt(StageWork, Done)
+	newCodingCard(t, Delivery{Land: LandMerge, Reviewer: "critic"}).work(partial).wantAt(StageReview, Ready).
+		review(ReportApproval("Good")).wantAt(StageReview, Review)
+
+	parent := newCodingCard(t, Delivery{}).work(partial).wantAt(StageWork, Done)
+	parent.do(LandBefore(newCodingCard(t, merged).work(leaving("c2")).Task)).wantAt(StageReview, Review)
 }

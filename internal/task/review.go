@@ -66,6 +66,11 @@ func (t Task) reviewableCommit() string {
 	return t.Changes.Commit
 }
 
+// hasLeftWorkOut reports whether the card's commit lacks some of its work.
+func (t Task) hasLeftWorkOut() bool {
+	return t.reviewableCommit() != "" && t.Changes.Uncommitted
+}
+
 // Approve accepts the work of a card that is in review, with an optional comment.
 // The card then lands if its profile says so or land is true, and is otherwise done.
 func Approve(comment string, land bool) Action {

@@ -117,6 +117,11 @@ func (c *Change) finishWork() {
 
 // askPersonOrDeliver follows the last step before a person's review, which not every card needs.
 func (c *Change) askPersonOrDeliver() {
+	if c.Task.hasLeftWorkOut() && c.Policy.landModeOfWork(c.Task).Lands() {
+		c.Task.Review.Reason = "some of its work is not committed, and would not land"
+		c.askPerson()
+		return
+	}
 	if c.Task.Review.NeedsPerson || c.Policy.ProfileOf(c.Task).Review == ReviewAlways {
 		c.askPerson()
 		return

@@ -35,6 +35,8 @@ type WorktreeChanges struct {
 	// Carried lists the commits that the diff leaves out although they are not in the base, such as the parents'.
 	// Unless they have reached the base by the time the card lands, they count as its own work.
 	Carried []string `json:"carried,omitempty"`
+	// Parents has the commit that the card last took from each parent.
+	Parents map[ID]string `json:"parents,omitempty"`
 	// AsApproved is true if the work differs from the approved commit only by clean merges of the base.
 	AsApproved bool `json:"as_approved,omitempty"`
 }
