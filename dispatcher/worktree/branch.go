@@ -11,7 +11,7 @@ import (
 )
 
 // claimBranch makes sure that no other worktree has the card's branch checked out. A card that only has to be landed
-// or reviewed does not need its branch, and does without if it is in use.
+// or reviewed does not need its branch, and does without if another card uses it.
 func (c *card) claimBranch(ctx context.Context) error {
 	if c.detached() {
 		return nil
@@ -20,16 +20,10 @@ func (c *card) claimBranch(ctx context.Context) error {
 	if err != nil || holder == "" {
 		return err
 	}
-	if c.Stage != task.StageWork && c.Previous != nil && c.Previous.Known() {
-		tip, err := c.repo().commitOf(ctx, branchRef(c.Branch))
-		if err != nil {
-			return err
-		}
-		// What another card has added to the branch is that card's. What a person has added is meant for this one.
-		if tip == c.Previous.Commit || c.isCardsWorktree(holder) {
-			c.record.Detached, c.record.Tip = true, c.Previous.Commit
-			return nil
-		}
+	// What another card adds to the branch is that card's, but what a person adds is meant for this one.
+	if c.Stage != task.StageWork && c.Previous != nil && c.Previous.Known() && c.isCardsWorktree(holder) {
+		c.record.Detached, c.record.Tip = true, c.Previous.Commit
+		return nil
 	}
 	return c.takeBranchFrom(ctx, holder)
 }

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"path/filepath"
 
 	"andon/internal/task"
 	"andon/internal/text"
@@ -21,14 +22,16 @@ func (l *landing) runCheck(ctx context.Context, base string) (task.GitResult, er
 	if err != nil {
 		return task.GitResult{}, err
 	}
-	if l.Passed == l.Proof(tree)+inNewWorktree || l.Passed == l.Proof(tree) && len(untracked) == 0 {
+	// Git does not list those in a submodule.
+	mayHaveMore := len(untracked) > 0 || isFile(filepath.Join(l.Worktree, ".gitmodules"))
+	if l.Passed == l.Proof(tree)+inNewWorktree || l.Passed == l.Proof(tree) && !mayHaveMore {
 		l.say("these files have passed the check already")
 		return task.GitResult{}, nil
 	}
 
 	l.say("checking the card together with %s", l.base)
 	// The card's own worktree was set up for the files that it had at first.
-	needsNewWorktree := len(untracked) > 0 || l.HasSetup
+	needsNewWorktree := mayHaveMore || l.HasSetup
 	if err := l.checkTip(ctx, needsNewWorktree); err != nil || l.checked.Passed {
 		return task.GitResult{}, err
 	}

@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,47 +30,8 @@ func (l *landing) findEarlierLanding(ctx context.Context, base string) (task.Git
 	if !landed || err != nil {
 		return task.GitResult{}, err
 	}
-	if commit == "" {
-		// Its commits came with another card's, or by hand, and whoever brought them may have undone their changes.
-		if undone, err := l.undoneIn(ctx, base); len(undone) > 0 || err != nil {
-			reason := fmt.Sprintf("%s has the card's commits, but its changes to %s have been undone there: "+
-				"request changes, so that its worker makes them again, or complete it with --no-land",
-				l.base, text.JoinFirst(undone, maxFilesNamed, text.SingleLine))
-			return task.GitResult{Outcome: task.RunBlocked, Reason: reason}, err
-		}
-	}
 	l.say("%s already has the card's work", l.base)
 	return task.GitResult{Outcome: task.Landed, Commit: commit}, nil
-}
-
-// undoneIn lists the files that the card has changed, and that are in the base as they were before the card.
-func (l *landing) undoneIn(ctx context.Context, base string) ([]string, error) {
-	if l.Previous == nil {
-		return nil, nil
-	}
-	before, err := l.repo().firstCommit(ctx, l.Previous.Base)
-	if before == "" || err != nil {
-		return nil, err
-	}
-	byCard, err := l.repo().differences(ctx, before, cmp.Or(l.Previous.Commit, before))
-	if err != nil {
-		return nil, err
-	}
-	inBase, err := l.repo().differences(ctx, before, base)
-	if err != nil {
-		return nil, err
-	}
-	changed := pathSet{}
-	for _, e := range inBase {
-		changed[e.path] = true
-	}
-	var undone []string
-	for _, e := range byCard {
-		if !changed[e.path] {
-			undone = append(undone, e.path)
-		}
-	}
-	return undone, nil
 }
 
 // refuseUnseenWork ends a merge that would bring the base more than the card's diff showed. A forge shows it all.
@@ -89,8 +49,7 @@ func (l *landing) refuseUnseenWork(ctx context.Context, base string) (task.GitRe
 		return task.GitResult{}, err
 	}
 	for _, carried := range slices.Concat(l.Previous.Carried, unseen) {
-		inBase, err := l.hasCommit(ctx, base, carried)
-		if !inBase || err != nil {
+		if inBase, err := l.hasWorkOf(ctx, base, carried, carried); !inBase || err != nil {
 			return needsReview("it would also land commit %s, which was not in its diff and is not in %s",
 				task.ShortCommit(carried), l.base), err
 		}

@@ -51,15 +51,50 @@ func TestAChildHasTheWorkOfAParentFromBeforeTheRepositoryWasMoved(t *testing.T) 
 	wantText(t, result.Reason, "the repository "+repo.Path+" is gone")
 }
 
-func TestACardHasNotLandedIfTheBaseHasItsCommitsWithoutItsWork(t *testing.T) {
-	repo := newRepository(t)
-	card := repo.approved("t_1", "touch kept dropped")
-	repo.sh("git merge -q andon/t_1; echo later > kept; git commit -qam Edit")
-	card.landNothing(task.Landed)
+func TestACardDoesNotCountAsLandedIfAFormerChildHasAlteredItsWork(t *testing.T) {
+	for name, c := range map[string]struct {
+		child, parentAgain string
+		want               task.Outcome
+	}{
+		"it is intact":         {"touch other", "", task.Landed},
+		"a file is dropped":    {"rm cart", "", task.RunBlocked},
+		"a line is replaced":   {"sed -i s/four/five/ notes.txt", "", task.RunBlocked},
+		"the parent has added": {"rm cart", "touch more", task.RunBlocked},
+	} {
+		t.Run(name, func(t *testing.T) {
+			repo := newRepository(t)
+			parent := repo.approved("t_p", "touch cart; echo four >> notes.txt")
+			child := repo.newCard("t_c").after(parent)
+			child.run("true")
+			if c.parentAgain != "" {
+				parent.rework(c.parentAgain)
+			}
+			child.after().run(c.child)
+			child.approve().land(task.Landed)
+			parent.landNothing(c.want)
+			parent.rework("touch again").land(task.Landed)
+		})
+	}
+}
 
-	dropped := repo.approved("t_2", "touch cart")
-	repo.sh("git merge -q andon/t_2; git rm -q cart; git commit -qm Drop")
-	wantText(t, dropped.landNothing(task.RunBlocked).Reason, "its changes to cart have been undone")
+func TestACardThatWasMergedByHandHasLandedWhateverFollowed(t *testing.T) {
+	repo := newRepository(t)
+	card := repo.approved("t_1", "touch old")
+	repo.sh("git merge -q andon/t_1; git mv old new; git commit -qm Rename")
+	repo.approved("t_2", "touch later").land(task.Landed)
+	card.landNothing(task.Landed)
+}
+
+func TestTheChildOfAJoinWithNoChangesLandsWithoutAnotherReview(t *testing.T) {
+	repo := newRepository(t)
+	left, right := repo.approved("t_l", "touch left"), repo.approved("t_r", "touch right")
+	join := repo.newCard("t_j").after(left, right)
+	join.run("true")
+	child := repo.newCard("t_c").after(join)
+	child.run("touch child")
+	for _, card := range []*testCard{left, right, join.approve(), child.approve()} {
+		card.land(task.Landed)
+	}
 }
 
 func TestWorkOfTheFirstReleaseThatWasDeletedUncommittedDoesNotLand(t *testing.T) {

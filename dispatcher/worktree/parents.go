@@ -58,11 +58,16 @@ func (c *card) isInBase(ctx context.Context, base string, parent task.ParentWork
 			return true, err
 		}
 	}
-	if isIn, err := c.hasCommit(ctx, base, cmp.Or(parent.LandedCommit, parent.Changes.Commit)); isIn || err != nil {
+	return c.hasWorkOf(ctx, base, cmp.Or(parent.LandedCommit, parent.Changes.Commit), parent.Changes.Commit)
+}
+
+// hasWorkOf reports whether a base has the commit by which some work landed, or would gain nothing from that work.
+// The base may have been rebased, and a card that only joins its parents lands without a commit.
+func (c *card) hasWorkOf(ctx context.Context, base, landedBy, work string) (bool, error) {
+	if isIn, err := c.hasCommit(ctx, base, landedBy); isIn || err != nil {
 		return isIn, err
 	}
-	// The base may have been rebased since. It then has the work if merging that again would change nothing.
-	tree, clashes, err := c.merger(c.Repository, c.Worktree).mergeTrees(ctx, base, parent.Changes.Commit)
+	tree, clashes, err := c.merger(c.Repository, c.Worktree).mergeTrees(ctx, base, work)
 	if err != nil || len(clashes) > 0 {
 		return false, ctx.Err() // If git cannot merge the work, taking it in reports why.
 	}
