@@ -290,7 +290,7 @@ func TestWorkThatNeedsAnIgnoredFileDoesNotLand(t *testing.T) {
 	card.sh("mkdir lib; touch lib/util app")
 	card.job.Passed = card.runCheck("test ! -e app -o -e lib/util").Proof
 	card.finish()
-	wantText(t, card.approve().landNothing(task.CheckFailed).Check.Output, "git ignores", "lib/")
+	wantText(t, card.approve().landNothing(task.CheckFailed).Check.Output, "not committed here: lib/")
 	card.rework("git rm -q .gitignore").land(task.Landed)
 }
 
