@@ -53,6 +53,9 @@ func (j Job) findObstacle(ctx context.Context, m move, checkouts []checkout) err
 		return inTheWay("%s is checked out in %s, which is a card's worktree: wait for that card's run to end, "+
 			"or switch it back to the card's branch", m.branch, c.path)
 	}
+	if err := j.findReplacedSubmodule(ctx, m, c); err != nil {
+		return err
+	}
 	files, err := j.changesInTheWay(ctx, m, c)
 	if len(files) == 0 || err != nil {
 		return err

@@ -109,7 +109,8 @@ func (g Git) filesState(ctx context.Context, trouble task.BaseTrouble, c checkou
 	changes, err := g.statusOf(ctx, c, trouble.Files...)
 	state := fmt.Sprint(changes)
 	for _, file := range trouble.Files {
-		state += fmt.Sprint(exists(filepath.Join(c.path, file)))
+		path := filepath.Join(c.path, file)
+		state += fmt.Sprint(exists(path), hasEntries(path))
 	}
 	return state, err
 }
