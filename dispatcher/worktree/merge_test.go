@@ -82,7 +82,6 @@ func TestAConflictWithoutMarkersWaitsForAChoice(t *testing.T) {
 		"a file and a folder": {"echo card > x", "mkdir x; touch x/y", "x", "test -f x"},
 		"a folder and a file": {"mkdir x; touch x/y", "echo main > x", "x", "test -f x/y"},
 		"a link and a file":   {"ln -s notes.txt x", "echo main > x", "x", "test -L x"},
-		"a folder that moved": {"touch docs/new", "mv docs manual", "manual/new", "test -e manual/new"},
 		"two links":           {"ln -s notes.txt x", "ln -s picture x", "x", "test $(readlink x) = notes.txt"},
 		"a name that is no text": {
 			`printf 'b\0' > "$(printf 'x\377')"`, `printf 'c\0' > "$(printf 'x\377')"`, "x\uFFFD", "grep -q b x*",

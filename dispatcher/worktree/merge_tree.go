@@ -31,6 +31,8 @@ func (c clash) versions() string {
 // worktree's own git folder is not used, so a worker may be running there.
 func (g Git) merger(repository, worktree string) runner {
 	git := g.in(repository).set("merge.conflictStyle", "merge")
+	// A new file follows its renamed folder as an edit follows its renamed file. The only other choice is to drop it.
+	git = git.set("merge.directoryRenames", "true")
 	if !isFolder(worktree) {
 		worktree = ownersCheckout(repository)
 	}
