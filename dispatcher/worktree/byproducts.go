@@ -16,12 +16,24 @@ type byproduct struct {
 	Path storedPath `json:"path"`
 	// Stamp identifies the version of a file, which becomes the card's work once a worker writes to it.
 	Stamp string `json:"stamp,omitempty"`
-	// Newest is when a folder's files were last written, in Unix nanoseconds. What a worker writes later is withheld.
+	// Digests identifies the files of a folder, in sorted order. What a worker writes there later is withheld.
+	Digests digests `json:"digests,omitempty"`
+	// Newest stands for Digests in an older record. It is when a folder's files were last written, in Unix nanoseconds.
 	Newest int64 `json:"newest,omitempty"`
 }
 
 func (b byproduct) isFolder() bool {
 	return strings.HasSuffix(string(b.Path), "/")
+}
+
+// holds reports whether a file in a folder is as the command left it.
+func (b byproduct) holds(worktree, file string) bool {
+	if len(b.Digests) == 0 {
+		info, err := os.Lstat(filepath.Join(worktree, file))
+		return err != nil || info.ModTime().UnixNano() <= b.Newest
+	}
+	_, found := slices.BinarySearch(b.Digests, digestOf(worktree, file))
+	return found
 }
 
 // maxStampedFiles is the size above which a new folder, such as node_modules, is one by-product.
@@ -35,17 +47,6 @@ func stampOf(file string) string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
-// newestOf returns the latest time at which any of some files in a worktree was written.
-func newestOf(worktree string, files ...string) int64 {
-	var newest int64
-	for _, file := range files {
-		if info, err := os.Lstat(filepath.Join(worktree, file)); err == nil {
-			newest = max(newest, info.ModTime().UnixNano())
-		}
-	}
-	return newest
-}
-
 // byproductsIn returns a function that recognizes the by-products among a worktree's changes.
 func (r record) byproductsIn(worktree string) func(change) bool {
 	byPath := map[string]byproduct{}
@@ -56,7 +57,7 @@ func (r record) byproductsIn(worktree string) func(change) bool {
 		for name := path.Clean(f.path); f.isNew() && name != "."; name = path.Dir(name) {
 			switch b, found := byPath[name]; {
 			case found && b.isFolder():
-				return newestOf(worktree, f.path) <= b.Newest
+				return b.holds(worktree, f.path)
 			case found:
 				return name == f.path && b.Stamp == stampOf(filepath.Join(worktree, name))
 			}
@@ -101,7 +102,12 @@ func (c *card) noteByproducts(ctx context.Context) error {
 }
 
 func (c *card) folderByproduct(folder string, files ...string) byproduct {
-	return byproduct{Path: storedPath(folder), Newest: newestOf(c.Worktree, files...)}
+	b := byproduct{Path: storedPath(folder)}
+	for _, file := range files {
+		b.Digests = append(b.Digests, digestOf(c.Worktree, file))
+	}
+	slices.Sort(b.Digests)
+	return b
 }
 
 // untrackedFiles lists what is neither tracked, ignored nor withheld. Nested repositories, and the files in submodules,
