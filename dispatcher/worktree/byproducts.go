@@ -76,6 +76,27 @@ func (r record) byproductFolders() pathSet {
 	return folders
 }
 
+// noteStagedByproducts remembers the by-products that a worker has staged, for as long as they stay by-products.
+// They are named and not committed, because `git add --all` stages them too.
+func (c *card) noteStagedByproducts(changes []change, isByproduct func(change) bool) error {
+	folders := c.record.byproductFolders()
+	var staged []storedPath
+	for _, f := range changes {
+		name := storedPath(f.path)
+		for _, folder := range foldersOf(f.path) {
+			if folders[folder] {
+				name = storedPath(folder + "/")
+			}
+		}
+		if (!f.untracked || slices.Contains(c.record.Staged, name)) && isByproduct(f) {
+			staged = append(staged, name)
+		}
+	}
+	slices.Sort(staged)
+	c.record.Staged = slices.Compact(staged)
+	return c.save() // The index is about to forget them.
+}
+
 // noteByproducts hands the worktree back to the card. Its work is all committed or withheld, so no other untracked
 // file is part of it.
 func (c *card) noteByproducts(ctx context.Context) error {

@@ -14,3 +14,16 @@ func TestAnOldFileThatAWorkerPutsAmongByproductsIsNotOne(t *testing.T) {
 	wantText(t, card.run(age+"cp -p notes.txt gen; cp -p notes.txt gen/7").Warning, `"gen/notes.txt"`, `"gen/7"`)
 	card.wantOwnWork()
 }
+
+func TestAByproductThatAWorkerStagesIsNamed(t *testing.T) {
+	card := newRepository(t).newCard("t_1").withSetup("echo lock > pkg.lock; touch other; " + generateMany)
+	card.prepare().sh("git add pkg.lock gen")
+	card.runCheck("true")
+	wantEqual(t, "the warning", card.finish().Warning,
+		`Staged but not committed, because the setup or the check wrote them: "gen/", "pkg.lock". `+
+			"To keep them, the worker must commit them itself.")
+	card.wantOwnWork()
+
+	wantEqual(t, "the warning", card.run("git add pkg.lock gen; git commit -m generated").Warning, "")
+	card.git("cat-file", "-e", card.job.Branch+":pkg.lock")
+}

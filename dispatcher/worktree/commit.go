@@ -68,6 +68,9 @@ func (c *card) snapshot(ctx context.Context, head head) (commit string, incomple
 	}
 	incomplete = incomplete || anyStale
 	isByproduct := c.record.byproductsIn(c.Worktree)
+	if err := c.noteStagedByproducts(changes, isByproduct); err != nil {
+		return "", false, err
+	}
 	work := slices.DeleteFunc(slices.Clone(changes), isByproduct)
 	if c.record.Withheld, err = c.withhold(ctx, work, index); err != nil {
 		return "", false, err

@@ -49,7 +49,9 @@ func TestWorkAmongManyByproductsIsNamedAndKept(t *testing.T) {
 	wantEqual(t, "the warning", card.run("true").Warning, "")
 
 	const warning = `Not committed, and still in the worktree: "generated/mine" ` +
-		"(in a folder that the setup or the check created)."
+		"(in a folder that the setup or the check created). " +
+		`Staged but not committed, because the setup or the check wrote them: "generated/". ` +
+		"To keep them, the worker must commit them itself."
 	wantEqual(t, "the warning", card.run("touch generated/mine; git add .").Warning, warning)
 	repo.commit("later", "")
 	wantEqual(t, "the warning after a merge", card.run("true").Warning, warning)

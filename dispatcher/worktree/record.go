@@ -51,6 +51,8 @@ type record struct {
 	Byproducts []byproduct   `json:"byproducts,omitempty"`
 	// EarlierStashes lists the stashes that the card's branch had when the latest run of work started.
 	EarlierStashes []string `json:"earlier_stashes,omitempty"`
+	// Staged lists the by-products that a worker has staged, and so may have meant to deliver.
+	Staged []storedPath `json:"staged,omitempty"`
 	// Rescued lists the branches to which the latest run's work went because it did not fit on the card's.
 	Rescued []string `json:"rescued,omitempty"`
 

@@ -118,15 +118,24 @@ func (c *card) warning() string {
 	var sentences []string
 	if len(c.record.Withheld) > 0 {
 		list := text.JoinFirst(c.record.Withheld, 10, func(w withheld) string {
-			return text.Quote(c.maskAll(string(w.Path))) + " (" + explanations[w.Reason] + ")"
+			return c.quotePath(w.Path) + " (" + explanations[w.Reason] + ")"
 		})
 		sentences = append(sentences, "Not committed, and still in the worktree: "+list+".")
+	}
+	if len(c.record.Staged) > 0 {
+		list := text.JoinFirst(c.record.Staged, 10, c.quotePath)
+		sentences = append(sentences, "Staged but not committed, because the setup or the check wrote them: "+list+
+			". To keep them, the worker must commit them itself.")
 	}
 	for _, branch := range c.record.Rescued {
 		sentences = append(sentences, "The worker left a rebase or another branch that could not be merged into the "+
 			"card's branch. Its files are on the branch "+branch+".")
 	}
 	return strings.Join(sentences, " ")
+}
+
+func (c *card) quotePath(file storedPath) string {
+	return text.Quote(c.maskAll(string(file)))
 }
 
 func pathsOf(held []withheld) pathSet {
