@@ -18,8 +18,6 @@ type byproduct struct {
 	Stamp string `json:"stamp,omitempty"`
 	// Digests identifies the files of a folder, in sorted order. What a worker writes there later is withheld.
 	Digests digests `json:"digests,omitempty"`
-	// Newest stands for Digests in an older record. It is when a folder's files were last written, in Unix nanoseconds.
-	Newest int64 `json:"newest,omitempty"`
 }
 
 func (b byproduct) isFolder() bool {
@@ -28,10 +26,6 @@ func (b byproduct) isFolder() bool {
 
 // holds reports whether a file in a folder is as the command left it.
 func (b byproduct) holds(worktree, file string) bool {
-	if len(b.Digests) == 0 {
-		info, err := os.Lstat(filepath.Join(worktree, file))
-		return err != nil || info.ModTime().UnixNano() <= b.Newest
-	}
 	_, found := slices.BinarySearch(b.Digests, digestOf(worktree, file))
 	return found
 }
