@@ -160,6 +160,7 @@ func TestApprovingAChildIsNoReviewOfItsParent(t *testing.T) {
 	f.storePatch(f.home.RunDir(second).SinceReview(), patchOf("fresh.py", "y"))
 
 	child := task.Task{State: task.State{Review: task.ReviewState{ApprovedBy: "admin"}}}
+	child.Changes = &task.WorktreeChanges{}
 	finishAndLand := func(c *task.Change) error {
 		c.Task.CompletedAt = c.Now
 		return task.LandBefore(child)(c)

@@ -13,6 +13,8 @@ import (
 func cardIn(status task.Status) *task.Change {
 	c := &task.Change{Policy: task.DefaultPolicy(), Actor: "admin", Now: time.Unix(1803873600, 0)}
 	c.Task = task.Task{ID: "t_00000001", Settings: task.Settings{Title: "A card"}, State: task.State{Status: status}}
+	c.Policy.Profiles = map[string]task.Profile{"coder": {}}
+	c.Task.Assignee = "coder"
 	c.Run = &task.Run{ID: 1, Problem: "its keeper is frozen"} // A card in any status may have a stuck run.
 	c.Task.Changes = &task.WorktreeChanges{Commit: "c0ffee", Location: task.Location{Repository: "/srv/shop/.git"}}
 	if status == task.Todo {

@@ -25,10 +25,12 @@ func Requeue(c *Change) error {
 // A profile that is gone may have had any check.
 func (c *Change) keepCheckOf(oldAssignee string) error {
 	t := &c.Task
-	old, known := c.Policy.Profiles[c.Policy.ProfileFor(oldAssignee)]
-	keepsCheck := known && (len(old.Check) == 0 || slices.Equal(old.Check, c.Policy.ProfileOf(*t).Check))
 	isApproved := t.Stage == StageLand || t.Landing.Mode.Lands() && t.Review.Approved != ""
-	if keepsCheck || !isApproved || t.Status.closed() {
+	if !isApproved || t.Status.closed() {
+		return nil
+	}
+	old, known := c.Policy.Profiles[c.Policy.ProfileFor(oldAssignee)]
+	if known && (len(old.Check) == 0 || slices.Equal(old.Check, c.Policy.ProfileOf(*t).Check)) {
 		return nil
 	}
 	if t.Stage == StageLand && t.Status == Running {
