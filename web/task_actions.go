@@ -184,7 +184,10 @@ func (s *server) explainConflict(ctx context.Context, id task.ID, conflict error
 		mayBeWorkers := e.Kind == string(task.EventCommented) &&
 			(card.Status == task.Running || !e.CreatedAt.After(card.Since))
 		if e.RunID == 0 && e.Actor != task.Dispatcher && !mayBeWorkers {
-			what := strings.ReplaceAll(e.Kind, "_", " ")
+			what := e.Kind
+			if strings.Contains(what, "_") {
+				what = "changed" // A kind such as changes_requested cannot follow "was".
+			}
 			age := max(time.Since(e.CreatedAt), time.Second).Truncate(time.Second)
 			message += fmt.Sprintf(" now, and was last %s by %s %s ago", what, e.Actor, text.RoughDuration(age))
 			break
