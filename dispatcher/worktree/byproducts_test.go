@@ -20,8 +20,8 @@ func TestAByproductThatAWorkerStagesIsNamed(t *testing.T) {
 	card.prepare().sh("git add pkg.lock gen")
 	card.runCheck("true")
 	wantEqual(t, "the warning", card.finish().Warning,
-		`Staged but not committed, because the setup or the check wrote them: "gen/", "pkg.lock". `+
-			"To keep them, the worker must commit them itself.")
+		"staged, but written by the setup or the check, and so kept only if the worker commits them itself: "+
+			`"gen/", "pkg.lock"`)
 	card.wantOwnWork()
 
 	wantEqual(t, "the warning", card.run("git add pkg.lock gen; git commit -m generated").Warning, "")

@@ -42,10 +42,10 @@ func (c *card) check(ctx context.Context) (task.CheckResult, error) {
 		return task.CheckResult{Error: message, Output: message}, nil
 	}
 	if warning := c.warning(); len(c.record.Withheld) > 0 {
-		c.say("%s The check runs in a new worktree, without them.", warning)
+		c.say("%s; the check runs in a new worktree, without them", warning)
 		result, err := c.checkAt(ctx, c.tip)
 		if !result.Passed {
-			result.Output += "\n" + warning + " The check ran without them.\n"
+			result.Output += "\nThe check ran without what is " + warning + ".\n"
 		}
 		return result, err
 	}

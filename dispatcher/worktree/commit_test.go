@@ -33,7 +33,7 @@ func TestAMovedFileIsNeverWithheld(t *testing.T) {
 	finished := card.run("mv src lib; mv a.yml c.yml; mv b.yml development-only.yml")
 	wantEqual(t, "the files", repo.git("ls-tree", "--name-only", "andon/t_1"), ".gitignore\nc.yml\nlib\nnotes.txt")
 	wantEqual(t, "the warning", finished.Warning,
-		`Not committed, and still in the worktree: "[masked].yml" (holds a secret).`)
+		`not committed, and still in the worktree: "[masked].yml" (holds a secret)`)
 }
 
 func TestAFileWhoseNameGitRefusesIsNamed(t *testing.T) {
@@ -48,10 +48,10 @@ func TestWorkAmongManyByproductsIsNamedAndKept(t *testing.T) {
 	card := repo.newCard("t_1").withSetup("mkdir generated; cd generated; seq 200 | xargs touch -t 200001010000")
 	wantEqual(t, "the warning", card.run("true").Warning, "")
 
-	const warning = `Not committed, and still in the worktree: "generated/mine" ` +
-		"(in a folder that the setup or the check created). " +
-		`Staged but not committed, because the setup or the check wrote them: "generated/". ` +
-		"To keep them, the worker must commit them itself."
+	const warning = `not committed, and still in the worktree: "generated/mine" ` +
+		"(in a folder that the setup or the check created); " +
+		"staged, but written by the setup or the check, and so kept only if the worker commits them itself: " +
+		`"generated/"`
 	wantEqual(t, "the warning", card.run("touch generated/mine; git add .").Warning, warning)
 	repo.commit("later", "")
 	wantEqual(t, "the warning after a merge", card.run("true").Warning, warning)

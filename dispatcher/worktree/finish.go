@@ -3,7 +3,6 @@ package worktree
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"andon/internal/task"
 )
@@ -70,11 +69,11 @@ func (c *card) describe(ctx context.Context) (Finished, error) {
 	if err != nil {
 		return Finished{}, err
 	}
-	stashed := c.stashWarning(ctx)
-	changes.Uncommitted = changes.Uncommitted || stashed != ""
+	stashed := c.stashWarnings(ctx)
+	changes.Uncommitted = changes.Uncommitted || len(stashed) > 0
 	return Finished{
 		Changes: changes,
-		Warning: strings.TrimSpace(c.warning() + " " + stashed),
+		Warning: c.warning(stashed...),
 		Markers: pathsIn(markers),
 		Missing: !c.isWhole() || c.record.Replaced,
 	}, nil

@@ -21,13 +21,15 @@ func (c *card) stashes(ctx context.Context) []string {
 	return commits
 }
 
-// stashWarning names a stash that the latest run has left, or returns "". A worker that is stopped between `git stash`
-// and `git stash pop` leaves all of its work there.
-func (c *card) stashWarning(ctx context.Context) string {
+// stashWarnings names the stashes that the latest run has left. A worker that is stopped between `git stash` and
+// `git stash pop` leaves all of its work there.
+func (c *card) stashWarnings(ctx context.Context) []string {
+	var warnings []string
 	for _, commit := range c.stashes(ctx) {
 		if !slices.Contains(c.record.EarlierStashes, commit) {
-			return "The worker has left changes in git's stash: `git stash apply " + commit[:12] + "` brings them back."
+			warnings = append(warnings,
+				"the worker has stashed changes, which `git stash apply "+commit[:12]+"` restores")
 		}
 	}
-	return ""
+	return warnings
 }

@@ -114,24 +114,23 @@ func gitRefuses(worktree, file string) bool {
 }
 
 // warning names what is not on the card's branch, and says why.
-func (c *card) warning() string {
-	var sentences []string
+func (c *card) warning(more ...string) string {
+	var clauses []string
 	if len(c.record.Withheld) > 0 {
 		list := text.JoinFirst(c.record.Withheld, 10, func(w withheld) string {
 			return c.quotePath(w.Path) + " (" + explanations[w.Reason] + ")"
 		})
-		sentences = append(sentences, "Not committed, and still in the worktree: "+list+".")
+		clauses = append(clauses, "not committed, and still in the worktree: "+list)
 	}
 	if len(c.record.Staged) > 0 {
-		list := text.JoinFirst(c.record.Staged, 10, c.quotePath)
-		sentences = append(sentences, "Staged but not committed, because the setup or the check wrote them: "+list+
-			". To keep them, the worker must commit them itself.")
+		clauses = append(clauses, "staged, but written by the setup or the check, and so kept only if the worker "+
+			"commits them itself: "+text.JoinFirst(c.record.Staged, 10, c.quotePath))
 	}
 	for _, branch := range c.record.Rescued {
-		sentences = append(sentences, "The worker left a rebase or another branch that could not be merged into the "+
-			"card's branch. Its files are on the branch "+branch+".")
+		clauses = append(clauses, "the worker left a rebase or another branch that could not be merged into the "+
+			"card's branch, and its files are on the branch "+branch)
 	}
-	return strings.Join(sentences, " ")
+	return strings.Join(append(clauses, more...), "; ")
 }
 
 func (c *card) quotePath(file storedPath) string {
