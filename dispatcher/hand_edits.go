@@ -36,13 +36,12 @@ func (d *Dispatcher) commitEdits(
 	if history.Changes == nil {
 		return task.Committed{}, nil
 	}
-	// A reviewer's job is about the work where it was done, whatever the card's settings have become.
+	// Past work, a job is about the work where it was done, whatever the card's settings have become.
 	history.Stage = task.StageReview
 	gitJob, err := d.gitJob(ctx, d.store.Policy(), history, dir, git)
 	if err != nil {
 		return task.Committed{}, err
 	}
-	gitJob.Attempt = 0 // No attempt has made the edits.
 	job := worktree.Job{GitJob: *gitJob, Git: git}
 	finished, err := job.CommitEdits(ctx, func() bool {
 		card, err := d.store.Tasks.Get(ctx, history.ID)
@@ -50,9 +49,6 @@ func (d *Dispatcher) commitEdits(
 	})
 	if err != nil {
 		return task.Committed{}, err
-	}
-	if finished.Changes != nil && finished.Changes.Commit == history.Changes.Commit {
-		finished.Changes = nil
 	}
 	return storeDiffs(ctx, job, dir, finished)
 }

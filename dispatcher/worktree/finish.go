@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"andon/internal/task"
 )
@@ -57,7 +58,7 @@ func (j Job) afterRun(ctx context.Context, step func(*card) error) error {
 	return step(c)
 }
 
-func (c *card) describe(ctx context.Context) (Finished, error) {
+func (c *card) describe(ctx context.Context, warnings ...string) (Finished, error) {
 	if c.tip == "" {
 		return Finished{Missing: true}, nil
 	}
@@ -73,7 +74,7 @@ func (c *card) describe(ctx context.Context) (Finished, error) {
 	changes.Uncommitted = changes.Uncommitted || len(stashed) > 0
 	return Finished{
 		Changes: changes,
-		Warning: c.warning(stashed...),
+		Warning: c.warning(slices.Concat(stashed, warnings)...),
 		Markers: pathsIn(markers),
 		Missing: !c.isWhole() || c.record.Replaced,
 	}, nil

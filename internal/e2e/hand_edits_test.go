@@ -69,15 +69,48 @@ func TestACardThatIsFinishedByHandHasWhatWasCommittedToItsBranchAndNoOtherBranch
 	s := startServer(t, fastConfig)
 	shop := s.createRepository("shop")
 	s.runShell("cd shop; git switch -qc experiment; touch idea; git add .; git commit -qm Idea; git switch -q main")
-	for _, byHand := range []string{
-		"cd .andon/worktrees/$id-??????; touch fix; git add .; git commit -qm Fix; git switch -q experiment",
-		"cd shop; git worktree remove ../.andon/worktrees/$id-??????; git switch -q andon/$id; " +
-			"touch fix; git add .; git commit -qm Fix",
+	const commitFix = "touch fix; git add .; git commit -qm Fix; "
+	for warning, byHand := range map[string]string{
+		"is on another branch": "cd .andon/worktrees/$id-??????; " + commitFix + "git switch -q experiment",
+		"made by hand": "cd shop; git worktree remove ../.andon/worktrees/$id-??????; git switch -q andon/$id; " +
+			commitFix,
 	} {
 		id := s.createCard("shell", "exit 1", "--workspace", shop, "--max-retries", "1")
 		s.waitForCard(id, task.Blocked, task.Crashed)
 		s.runShell("id=" + id + "; " + byHand)
 		s.andon("complete", id)
+		wantContains(t, s.andon("show", id), warning)
 		s.runToDone("test -e fix -a ! -e idea", "--workspace", shop, "--parent", id)
 	}
+}
+
+const landingProfiles = `  careful: {command: [sh, -e, "{body_file}"], completion: exit, review: always}
+  lander: {command: [sh, -e, "{body_file}"], completion: exit, land: merge, review: asked, check: [sh, -e, check]}
+`
+
+func TestEditsThatNoReviewHasShownDoNotLandThroughAChild(t *testing.T) {
+	s := startServer(t, fastConfig+landingProfiles)
+	shop := s.createRepository("shop")
+	parent := s.createCard("careful", "touch check", "--workspace", shop)
+	s.createCard("lander", "touch child", "--workspace", shop, "--parent", parent)
+	s.waitForCard(parent, task.Review, task.Completed)
+	s.editWorktree(parent, "scratch", "mine\n")
+	s.andon("approve", parent)
+
+	eventually(t, "the parent is in review again", func() bool { return s.showCard(parent).Task.Status == task.Review })
+	wantContains(t, s.andon("diff", parent), "+mine")
+	wantNotContains(t, s.git("shop", "ls-tree", "main"), "scratch")
+}
+
+func TestALandingsMergeOfTheBaseIsNoEditByHand(t *testing.T) {
+	s := startServer(t, fastConfig+landingProfiles)
+	shop := s.createRepository("shop")
+	s.runShell("cd shop; echo 'test ! -e mine -o ! -e theirs' > check; git add .; git commit -qm Check")
+	id := s.createCard("lander", "touch mine; cd ~/shop; touch theirs; git add .; git commit -qm Theirs",
+		"--workspace", shop)
+	s.waitForCard(id, task.Blocked, task.Completed, task.CheckFailed)
+	s.git("shop", "merge", "andon/"+id)
+	s.andon("complete", id, "--no-land")
+	wantNotContains(t, s.andon("show", id), "by hand")
+	wantContains(t, s.andon("diff", id), "b/mine")
 }

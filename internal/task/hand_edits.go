@@ -23,25 +23,26 @@ func UnlessEditsComeFirst(action Action) Action {
 	}
 }
 
-// AfterEdits applies an action to a card whose work now includes a person's edits, unless a run has changed that work
-// since it was read as before. It refuses nothing, because a person must be able to finish a card whose repository is
-// gone, but it notes on the card what they should know.
+// AfterEdits applies an action, and then gives the card the work that includes a person's edits, unless a run has
+// changed that work since it was read as before. An approval thus stays one of the commit that the page showed.
+// It refuses nothing, because a person must be able to finish a card whose repository is gone, but it notes on the card
+// what they should know.
 func AfterEdits(before *WorktreeChanges, edits Committed, action Action) Action {
 	return func(c *Change) error {
-		t := &c.Task
-		warnings := []string{edits.LeftOut}
-		if edits.WorktreeChanges != nil && t.OpenRun == 0 && t.Changes.Equal(before) {
-			t.Changes = edits.WorktreeChanges
-			warnings = append(warnings, "its work includes edits that were made by hand after its last run")
+		if err := action(c); err != nil {
+			return err
 		}
+		t := &c.Task
+		if edits.WorktreeChanges != nil && t.Status == Done && t.OpenRun == 0 && t.Changes.Equal(before) {
+			t.Changes = edits.WorktreeChanges
+			t.LastWarning = "its work includes edits that were made by hand after its last run"
+		}
+		warnings := []string{edits.LeftOut}
 		if len(edits.Markers) > 0 {
 			warnings = append(warnings, DescribeMarkers(edits.Markers))
 		}
 		if edits.Error != "" {
 			warnings = append(warnings, commitFailedPrefix+": "+edits.Error)
-		}
-		if err := action(c); err != nil {
-			return err
 		}
 		for _, warning := range warnings {
 			if !strings.Contains(t.LastWarning, warning) {

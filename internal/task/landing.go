@@ -168,6 +168,8 @@ func LandBefore(child Task) Action {
 func approvalCovers(child, parent Task) bool {
 	commit := parent.reviewableCommit()
 	switch {
+	case parent.Review.Approved != "" && parent.Review.Approved != commit:
+		return false // It has been edited by hand since its review.
 	case commit != "" && parent.Changes.Files > 0 && child.Changes.Parents[parent.ID] != commit:
 		return false
 	case child.Review.ApprovedBy != "":
