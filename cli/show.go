@@ -91,7 +91,7 @@ func (a *app) printOmitted(n int, noun, command string, id task.ID) {
 func (a *app) printCardAdvice(details wire.Show) {
 	card := details.Task
 	if run, _ := lastRunWithDiff(details.Runs); wire.OrZero(run.Uncommitted) {
-		a.printLine("\nSome of its changes are not committed. They are in %s", wire.OrZero(run.Worktree))
+		a.printLine("\nSome of its changes are not committed. Its worktree is %s", wire.OrZero(run.Worktree))
 	}
 	if card.Stuck != nil {
 		a.printLine("\nTo kill what is left of its run: andon kill %s", card.ID)

@@ -22,6 +22,7 @@ func TestAByproductThatAWorkerStagesIsNamed(t *testing.T) {
 	wantEqual(t, "the warning", card.finish().Warning,
 		"staged, but written by the setup or the check, and so kept only if the worker commits them itself: "+
 			`"gen/", "pkg.lock"`)
+	wantEqual(t, "whether work is left out", card.job.Previous.Uncommitted, true)
 	card.wantOwnWork()
 
 	wantEqual(t, "the warning", card.run("git add pkg.lock gen; git commit -m generated").Warning, "")

@@ -31,6 +31,9 @@ func (j Job) load(ctx context.Context) (*card, error) {
 	if r.Phase == "" || r.Unused {
 		r.Trusted = j.notFromParents(j.programs(config, j.Repository))
 	}
+	if r.Phase == "" {
+		r.EarlierStashes = j.stashes(ctx)
+	}
 	if r.Phase == "" && j.Previous != nil {
 		r.BaseBranch, r.BaseSetting, r.Start = j.Previous.BaseBranch, j.Previous.BaseSetting, j.Previous.Start
 	}

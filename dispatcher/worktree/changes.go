@@ -41,7 +41,11 @@ func (c *card) changes(ctx context.Context) (*task.WorktreeChanges, error) {
 	if changes.Base, err = c.diffBase(ctx, slices.Concat([]string{base}, carried, landed)); err != nil {
 		return nil, err
 	}
-	return changes, nil
+	if len(c.record.Staged) > 0 && !changes.Uncommitted {
+		// If the card has nothing else, what it staged was meant to be its work.
+		changes.Uncommitted, err = c.repo().test(ctx, "diff-tree", "--quiet", changes.Base, c.tip)
+	}
+	return changes, err
 }
 
 // othersWork returns the commits besides the base whose work is not the card's: those that it may carry, and those of

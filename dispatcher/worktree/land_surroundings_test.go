@@ -125,5 +125,8 @@ func TestAFolderThatTakesThePlaceOfADeletedWorktreeDeletesNothing(t *testing.T) 
 		wantEqual(t, "whether the worktree is missing", card.finish().Missing, true)
 		card.wantOwnWork("A src/new.txt")
 		wantEqual(t, "whether it is missing after the next run", card.run("test -e notes.txt").Missing, false)
+
+		repo.sh(remove + card.Path + "; mkdir " + card.Path + "; touch " + card.Path + "/.swap")
+		wantEqual(t, "whether it is missing if that came before the run", card.run("test -e notes.txt").Missing, false)
 	}
 }

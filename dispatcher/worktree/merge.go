@@ -94,3 +94,26 @@ func (r *record) noteConflicts(plan mergePlan) (marked []task.Conflict) {
 	r.Marked = append(r.Marked, marked...)
 	return marked
 }
+
+// gainsFrom lists the paths that merging one commit into another would change without a conflict.
+// Where they conflict, the first has other work in place of the second's.
+func (c *card) gainsFrom(ctx context.Context, into, commit string) ([]string, error) {
+	tree, clashes, err := c.merger(c.Repository, c.Worktree).mergeTrees(ctx, into, commit)
+	if err != nil {
+		return nil, err
+	}
+	conflicted := pathSet{}
+	for _, clash := range clashes {
+		for _, path := range clash.written {
+			conflicted[path] = true
+		}
+	}
+	changed, err := c.repo().differences(ctx, into, tree)
+	var paths []string
+	for _, e := range changed {
+		if !conflicted[e.path] {
+			paths = append(paths, e.path)
+		}
+	}
+	return paths, err
+}

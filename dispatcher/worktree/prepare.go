@@ -87,11 +87,11 @@ func (c *card) openForWork(ctx context.Context, base string) error {
 		}
 		c.say("ignoring %s, which has changed since this card's or a parent's worktree was created", name)
 	}
-	c.record.Rescued, c.record.Replaced = nil, false
-	c.record.EarlierStashes = c.stashes(ctx)
+	c.record.Rescued = nil
 	if err := c.createAndSettle(ctx, base); err != nil {
 		return err
 	}
+	c.record.Replaced = false // The run is given a whole worktree, whatever happened before it.
 	if c.detached() {
 		return c.reclaimBranch(ctx)
 	}

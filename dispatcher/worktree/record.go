@@ -49,7 +49,7 @@ type record struct {
 	Withheld   []withheld    `json:"withheld,omitempty"`
 	Secrets    []fingerprint `json:"secrets,omitempty"`
 	Byproducts []byproduct   `json:"byproducts,omitempty"`
-	// EarlierStashes lists the stashes that the card's branch had when the latest run of work started.
+	// EarlierStashes lists the stashes that the card's branch had when this record was started.
 	EarlierStashes []string `json:"earlier_stashes,omitempty"`
 	// Staged lists the by-products that a worker has staged, and so may have meant to deliver.
 	Staged []storedPath `json:"staged,omitempty"`

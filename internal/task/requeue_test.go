@@ -29,7 +29,7 @@ func TestReassigningACardDoesNotLandItWithoutItsCheck(t *testing.T) {
 	approved().do(Assign("twin")).wantAt(StageLand, Ready)
 	approved().do(Assign("critic")).wantAt(StageReview, Review)
 	wantError(t, approved().start().try(Assign("critic")), fault.Conflict, "let the landing finish")
-	approved().run(failsWhenMerged).do(Assign("critic")).work(onlyMerged).wantAt(StageReview, Review)
+	sentBack := approved().run(failsWhenMerged).do(Assign("critic")).work(onlyMerged).wantAt(StageReview, Review)
 
 	renamed := approved()
 	delete(renamed.Policy.Profiles, "agent")
@@ -37,8 +37,10 @@ func TestReassigningACardDoesNotLandItWithoutItsCheck(t *testing.T) {
 
 	card := approved().do(Block("Not yet", ""), Assign("critic")).wantAt(StageReview, Blocked)
 	card.do(Unblock("")).wantAt(StageReview, Review)
-	if warning := card.Task.WorkWarning(); !strings.Contains(warning, "the check of another profile") {
-		t.Errorf("the review says %q", warning)
+	for _, warning := range []string{card.Task.WorkWarning(), sentBack.Task.WorkWarning()} {
+		if !strings.Contains(warning, "the check of another profile") {
+			t.Errorf("the review says %q", warning)
+		}
 	}
 }
 

@@ -35,7 +35,11 @@ type ReviewState struct {
 
 // withdrawApproval is for work that has changed. What a person approved, a person must see again.
 func (r *ReviewState) withdrawApproval() {
-	*r = ReviewState{Seen: r.Seen, Rounds: r.Rounds, NeedsPerson: r.NeedsPerson || r.ApprovedBy != ""}
+	withdrawn := ReviewState{Seen: r.Seen, Rounds: r.Rounds, NeedsPerson: r.NeedsPerson || r.ApprovedBy != ""}
+	if r.NeedsPerson {
+		withdrawn.Reason = r.Reason
+	}
+	*r = withdrawn
 }
 
 // approveAs approves the card's work as it stands. The person is empty if no person's approval is needed.

@@ -95,7 +95,7 @@ func (c *Change) finishWork() {
 		c.reviewAgain(doubt)
 		return
 	}
-	unchanged := t.Review.Approved != "" && t.Changes != nil && t.Changes.AsApproved
+	unchanged := t.Review.Approved != "" && t.Changes != nil && t.Changes.AsApproved && !t.hasLeftWorkOut()
 	if unchanged && !t.Review.NeedsPerson {
 		c.deliver()
 		return

@@ -19,7 +19,7 @@ type WorktreeChanges struct {
 	Files      int    `json:"files"`
 	Insertions int    `json:"insertions"`
 	Deletions  int    `json:"deletions"`
-	// Uncommitted is true if some of the work could not be committed. The first release committed nothing,
+	// Uncommitted is true if the commit lacks some of the work. The first release committed nothing,
 	// and its counts include such work.
 	Uncommitted bool `json:"uncommitted"`
 
