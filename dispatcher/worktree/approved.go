@@ -37,13 +37,15 @@ func (c *card) asApproved(ctx context.Context, base string) (bool, error) {
 	return true, nil
 }
 
-// isPlainMerge reports whether a commit merges part of the base, and has the files that merging it again gives.
+// isPlainMerge reports whether a commit merges part of the base, and has the files that merging it again gives,
+// each new one where it was.
 func (c *card) isPlainMerge(ctx context.Context, base, commit, ours, theirs string) (bool, error) {
 	if isIn, err := c.repo().contains(ctx, base, theirs); !isIn || err != nil {
 		return false, err
 	}
 	// A card forgets its conflicts once they are resolved, but their choices must still count.
 	withChoices := *c
+	withChoices.pinsNewFiles = true
 	withChoices.Conflicts = slices.Concat(c.Conflicts, c.record.Chosen)
 	tree, conflicts, err := withChoices.resolve(ctx, ours, theirs, c.baseBranch(), false)
 	if exitCode(err) > 0 || slices.ContainsFunc(conflicts, func(c task.Conflict) bool { return c.Keep == "" }) {

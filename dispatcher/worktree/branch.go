@@ -66,8 +66,11 @@ func (c *card) holderOfBranch(ctx context.Context) (string, error) {
 func (c *card) takeBranchFrom(ctx context.Context, holder string) error {
 	hasMoved := !exists(holder) && isFolder(c.sibling(holder))
 	if holder != realPath(c.sibling(holder)) && !hasMoved {
-		return fmt.Errorf("the branch %s is checked out in %s: switch to another branch there, "+
-			"or give the card another --branch", c.Branch, holder)
+		advice := "switch to another branch there"
+		if c.Stage == task.StageWork {
+			advice += ", or give the card another --branch"
+		}
+		return fmt.Errorf("the branch %s is checked out in %s: %s", c.Branch, holder, advice)
 	}
 	prefix, _, _ := strings.Cut(filepath.Base(holder), "-")
 	owner := task.ID(prefix)

@@ -16,6 +16,8 @@ type card struct {
 	record record
 	// tip is the card's commit.
 	tip string
+	// pinsNewFiles keeps a merge from moving a new file into its renamed folder.
+	pinsNewFiles bool
 }
 
 // load reads a card's record, or starts one. It changes nothing.

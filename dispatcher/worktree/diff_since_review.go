@@ -17,7 +17,7 @@ func (d differ) asReviewed(ctx context.Context, reviewed *task.WorktreeChanges) 
 		return "", err
 	}
 	// A conflict still gives a tree. Its resolution then shows as the removal of its markers.
-	output, err := d.repo.output(ctx,
+	output, err := d.repo.set(directoryRenames, "false").output(ctx,
 		"merge-tree", "--write-tree", "--allow-unrelated-histories", reviewed.Commit, d.base)
 	tree, _, _ := strings.Cut(output, "\n")
 	if tree == "" {

@@ -152,7 +152,7 @@ func (r runner) exec(ctx context.Context, stdout io.Writer, name, program string
 	cmd.Stderr = masked
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
-	cmd.WaitDelay = stopGrace // This also bounds the wait for a hook's child that holds the pipes open.
+	cmd.WaitDelay = stopGrace // This also bounds the wait for a hook's child that holds stderr open.
 
 	err := runAndCopy(cmd, stdout)
 	_ = masked.Flush() // The command's result matters more than the end of its log.

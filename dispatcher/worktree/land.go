@@ -115,8 +115,8 @@ func (l *landing) attempt(ctx context.Context) (task.GitResult, error) {
 	}
 	// Each step either lets the landing go on, or ends it with an outcome or an error.
 	steps := []func(ctx context.Context, base string) (task.GitResult, error){
-		l.findPullRequest, l.verifyApproval, l.refuseAlteredWork, l.findEarlierLanding, l.refuseUnseenWork,
-		l.refuseSecrets, l.mergeBase, l.runCheck,
+		l.findPullRequest, l.verifyApproval, l.refuseUndoneWork, l.findEarlierLanding, l.refuseUnseenWork,
+		l.refuseSecrets, l.mergeBase, l.refuseMovedFiles, l.runCheck,
 	}
 	for _, step := range steps {
 		if result, err := step(ctx, base); result.Outcome != "" || err != nil {

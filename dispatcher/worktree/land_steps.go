@@ -102,6 +102,15 @@ func (l *landing) mergeBase(ctx context.Context, base string) (task.GitResult, e
 	return task.GitResult{Outcome: task.Landed}, nil
 }
 
+// refuseMovedFiles ends the landing if merging the base has put the card's new files where its diff did not show them.
+// Git takes a folder for renamed as soon as its last file has been moved out.
+func (l *landing) refuseMovedFiles(ctx context.Context, base string) (task.GitResult, error) {
+	if approved, err := l.asApproved(ctx, base); approved || l.Approved == "" || err != nil {
+		return task.GitResult{}, err
+	}
+	return needsReview("merging %s has moved some of its new files into a folder that was renamed", l.base), nil
+}
+
 // commitToBase advances the base by one merge commit, which has exactly the tree that was checked.
 func (l *landing) commitToBase(ctx context.Context, base string) (task.GitResult, error) {
 	commit, err := l.commitTree(ctx, l.tip+"^{tree}", l.landingMessage(), base, l.tip)

@@ -51,14 +51,15 @@ func TestAChildHasTheWorkOfAParentFromBeforeTheRepositoryWasMoved(t *testing.T) 
 	wantText(t, result.Reason, "the repository "+repo.Path+" is gone")
 }
 
-func TestACardDoesNotCountAsLandedIfAFormerChildHasAlteredItsWork(t *testing.T) {
+func TestACardDoesNotCountAsLandedIfAFormerChildHasUndoneItsWork(t *testing.T) {
 	for name, c := range map[string]struct {
 		child, parentAgain string
 		want               task.Outcome
 	}{
 		"it is intact":         {"touch other", "", task.Landed},
 		"a file is dropped":    {"rm cart", "", task.RunBlocked},
-		"a line is replaced":   {"sed -i s/four/five/ notes.txt", "", task.RunBlocked},
+		"a line is dropped":    {"sed -i -e /four/d -e 1s/^/new/ notes.txt", "", task.RunBlocked},
+		"a line is added":      {"sed -i 1inew notes.txt", "", task.Landed},
 		"the parent has added": {"rm cart", "touch more", task.RunBlocked},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -27,12 +27,14 @@ func (c clash) versions() string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(c.ours.mode+c.ours.id+" "+c.theirs.mode+c.theirs.id)))
 }
 
+const directoryRenames = "merge.directoryRenames"
+
 // merger returns a runner for merging. Git takes attributes such as merge=union from the files of a checkout, but the
 // worktree's own git folder is not used, so a worker may be running there.
 func (g Git) merger(repository, worktree string) runner {
 	git := g.in(repository).set("merge.conflictStyle", "merge")
-	// A new file follows its renamed folder as an edit follows its renamed file. The only other choice is to drop it.
-	git = git.set("merge.directoryRenames", "true")
+	// A new file follows its renamed folder as an edit follows its renamed file.
+	git = git.set(directoryRenames, "true")
 	if !isFolder(worktree) {
 		worktree = ownersCheckout(repository)
 	}

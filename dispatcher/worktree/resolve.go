@@ -10,7 +10,11 @@ import (
 // resolve merges two commits, and applies the choices that a person has made. Any other conflict gets Andon's markers
 // if it may and can, and otherwise keeps the card's side, so that the conflicts of later merges can still be found.
 func (c *card) resolve(ctx context.Context, ours, theirs, with string, mark bool) (string, []task.Conflict, error) {
-	tree, clashes, err := c.merger(c.Repository, c.Worktree).mergeTrees(ctx, ours, theirs)
+	git := c.merger(c.Repository, c.Worktree)
+	if c.pinsNewFiles {
+		git = git.set(directoryRenames, "false")
+	}
+	tree, clashes, err := git.mergeTrees(ctx, ours, theirs)
 	if err != nil {
 		return "", nil, err
 	}
