@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -108,6 +109,9 @@ func (a *app) actOnMany(ctx context.Context, action cardspec.Action, ids []strin
 	for _, id := range ids {
 		card, _, err := client.Do[wire.Task](ctx, a.client, actionCall(action, id, request))
 		if err == nil {
+			if card.Status == task.Done && len(card.Warnings) > 0 {
+				a.warn("%s: %s", card.ID, strings.Join(card.Warnings, "; ")) // No later run or row will show them.
+			}
 			changed = append(changed, card)
 			continue
 		}

@@ -60,9 +60,11 @@ func TestACardWhoseRepositoryIsGoneCanBeCompletedAndSaysSo(t *testing.T) {
 	id := s.createCard("shell", "exit 1", "--workspace", s.createRepository("shop"), "--max-retries", "1")
 	s.waitForCard(id, task.Blocked, task.Crashed)
 	noError(t, os.RemoveAll(s.path("shop")))
-	s.andon("complete", id)
+	printed := must(s.command("complete", id).CombinedOutput())(t)
 	s.waitForCard(id, task.Done, task.Crashed)
-	wantContains(t, s.andon("show", id), "its work could not be committed")
+	for _, output := range []string{string(printed), s.andon("show", id)} {
+		wantContains(t, output, "its work could not be committed")
+	}
 }
 
 func TestACardThatIsFinishedByHandHasWhatWasCommittedToItsBranchAndNoOtherBranch(t *testing.T) {
