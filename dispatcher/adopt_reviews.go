@@ -35,8 +35,13 @@ func (d *Dispatcher) adoptReview(ctx context.Context, id task.ID) error {
 	if job == nil || job.Previous == nil {
 		return err
 	}
-	committed, err := finish(ctx, worktree.Job{GitJob: *job, Git: git}, dir, task.Exit{})
-	if err != nil || committed.WorktreeChanges == nil {
+	adopted := worktree.Job{GitJob: *job, Git: git}
+	finished, err := adopted.Finish(ctx)
+	if err != nil || finished.Missing {
+		return err // If the worktree is gone, the stored diff may be all that is left of the work.
+	}
+	committed, err := storeDiffs(ctx, adopted, dir, finished)
+	if err != nil {
 		return err
 	}
 	_, err = d.store.Tasks.Amend(ctx, run, task.Dispatcher, committed, task.AdoptChanges(committed))

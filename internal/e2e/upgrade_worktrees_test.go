@@ -36,6 +36,8 @@ func TestUpgradeCommitsAndLandsTheWorkThatTheFirstReleaseLeft(t *testing.T) {
 	s := startServer(t, fastConfig)
 	shop := s.createRepository("shop")
 	s.kill()
+	deleted := s.addReleasedWork("deleted.txt", task.RequestReview)
+	s.runShell("rm -r .andon/worktrees/" + deleted + "-*")
 	inReview := s.addReleasedWork("reviewed.txt", task.RequestReview)
 	done := s.addReleasedWork("done.txt", task.ReportComplete)
 	parent := s.addReleasedWork("parent.txt", task.ReportComplete)
@@ -45,6 +47,9 @@ func TestUpgradeCommitsAndLandsTheWorkThatTheFirstReleaseLeft(t *testing.T) {
 	wantContains(t, s.andon("diff", inReview), "reviewed.txt", "+not committed")
 	s.andon("approve", inReview, "--land")
 	s.waitForCard(inReview, task.Done, task.ReviewRequested, task.Landed)
+
+	s.andon("approve", deleted, "--land")
+	s.waitForCard(deleted, task.Blocked, task.ReviewRequested, task.LandFailed, task.LandFailed)
 
 	s.andon("land", done)
 	s.waitForCard(done, task.Done, task.Completed, task.Landed)
