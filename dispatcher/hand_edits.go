@@ -23,6 +23,9 @@ func (d *Dispatcher) Act(ctx context.Context, id task.ID, actor string, action t
 	run, _ := history.LastChanges()
 	git := d.gitFor(history.Card)
 	edits, err := d.commitEdits(ctx, history, d.home.RunDir(run), git)
+	if ctx.Err() != nil {
+		return task.Card{}, ctx.Err()
+	}
 	if err != nil {
 		edits = task.Committed{Error: git.Secrets.Mask(err.Error())}
 	}
