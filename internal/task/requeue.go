@@ -29,8 +29,10 @@ func (c *Change) keepCheckOf(oldAssignee string) error {
 	if !isApproved || t.Status.closed() {
 		return nil
 	}
-	old, known := c.Policy.Profiles[c.Policy.ProfileFor(oldAssignee)]
-	if known && (len(old.Check) == 0 || slices.Equal(old.Check, c.Policy.ProfileOf(*t).Check)) {
+	name := c.Policy.ProfileFor(oldAssignee)
+	old, known := c.Policy.Profiles[name]
+	// A card that has no profile kept its approval only if it had no check to lose.
+	if name == "" || known && (len(old.Check) == 0 || slices.Equal(old.Check, c.Policy.ProfileOf(*t).Check)) {
 		return nil
 	}
 	if t.Stage == StageLand && t.Status == Running {
