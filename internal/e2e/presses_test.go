@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -55,9 +56,13 @@ func TestAPressReachesOnlyWhatWasSeen(t *testing.T) {
 	b.subtest(s, "a row that slides under the pointer", func(*testing.T) {
 		upper, lower := s.createBlocked("Upper", "by hand"), s.createBlocked("Lower", "by hand")
 		b.open("/attention")
-		b.runScript(fmt.Sprintf(clickAfterUpdateJS, elementJS(attentionItem(upper)+" [data-release]")))
+		button := elementJS(attentionItem(upper) + " [data-release]")
+		x, y := b.waitForCentre(button)
+		b.runScript(fmt.Sprintf(clickAfterUpdateJS, button))
 		s.andon("archive", upper)
 		b.waitForText("#notice", "The page changed just as you pressed")
+		// The script's click counts too, so the next one must not follow as the second half of a double click.
+		b.lastPress = pointerPress{x: x, y: y, at: time.Now()}
 		s.waitForCard(lower, task.Blocked)
 
 		b.click(attentionItem(lower) + " [data-release]")
