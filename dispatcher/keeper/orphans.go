@@ -61,6 +61,9 @@ func sessionOf(keeper rundir.KeeperState, marked proc.Selector, all []proc.Proce
 // BelongToAnotherBoard reports whether the run's keeper is alive in another data folder, of which this one is a copy.
 // The processes are then no orphans, and must be left alone.
 func (o *Orphans) BelongToAnotherBoard() bool {
+	if o.dir.HasExit() {
+		return false // The run is over, even if its keeper, which knew the folder by another path, has yet to exit.
+	}
 	marker := keeperMarkerVariable + "=" + o.marker
 	keepers, _ := proc.Find(proc.Marked(marker))
 	return slices.ContainsFunc(keepers, func(p proc.Process) bool {

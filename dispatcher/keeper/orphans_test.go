@@ -9,6 +9,7 @@ import (
 
 	"andon/internal/proc"
 	"andon/internal/rundir"
+	"andon/internal/task"
 )
 
 func TestASessionIsTheRunsOnlyIfItsIDCannotHaveBeenReused(t *testing.T) {
@@ -59,5 +60,8 @@ func TestAKeeperInAnotherFolderBelongsToAnotherBoard(t *testing.T) {
 	r := newRun(t, hang)
 	r.startUntilReady()
 	wantEqual(t, "the answer in its own folder", OrphansOf(r.dir, r.marker).BelongToAnotherBoard(), false)
-	wantEqual(t, "the answer in a copy", OrphansOf(rundir.Dir(t.TempDir()), r.marker).BelongToAnotherBoard(), true)
+	elsewhere := rundir.Dir(t.TempDir())
+	wantEqual(t, "the answer in a copy", OrphansOf(elsewhere, r.marker).BelongToAnotherBoard(), true)
+	check(t, elsewhere.WriteExit(task.Exit{Ending: task.Exited}))
+	wantEqual(t, "the answer once the run is over", OrphansOf(elsewhere, r.marker).BelongToAnotherBoard(), false)
 }
