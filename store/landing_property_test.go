@@ -22,9 +22,10 @@ type stageModel struct {
 var (
 	stageActions = slices.Concat(manualActions, []task.Action{
 		task.Approve("", false), task.Approve("", false), task.Approve("", true), task.Land,
-		task.Complete(task.Handoff{}, true), keepTheCards, task.PullRequestMerged(7, "main", "m1"), task.PullRequestClosed(7),
+		task.Complete(task.Handoff{}, true), keepTheCards, mergeOnForge, task.PullRequestClosed(7),
 	})
 	keepTheCards = task.Resolve(map[string]task.Side{"logo.png": task.CardSide})
+	mergeOnForge = task.PullRequestMerged(7, "main", "m1")
 	landModes    = []task.LandMode{task.LandMerge, task.LandNone, task.LandPR}
 	conflicts    = []task.Conflict{{Path: "logo.png", With: "main"}}
 	gitFailures  = []task.GitResult{
@@ -197,7 +198,7 @@ func (m *stageModel) end(run task.Run, exit task.Exit) {
 
 // deliverEverything has every run pass, and a person say yes to all that asks for one. Every card must then be done.
 func (m *stageModel) deliverEverything() {
-	yes := []task.Action{task.Reopen, task.Approve("", false), task.Promote("yes"), task.PullRequestMerged(7, "main", "m1")}
+	yes := []task.Action{task.Reopen, task.Approve("", false), task.Promote("yes"), mergeOnForge}
 	for range 20 * len(m.cards) {
 		m.passEveryRun()
 		bases, err := m.Bases.List(m.t.Context())

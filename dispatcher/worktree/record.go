@@ -31,7 +31,7 @@ type record struct {
 	// Detached is true if the card has given up its branch to another card.
 	Detached bool `json:"detached,omitempty"`
 	SetUp    bool `json:"set_up,omitempty"`
-	// Replaced is true if the worktree was deleted since the latest run of work started, and a new folder took its place.
+	// Replaced is true if a new folder has taken the worktree's place since the latest run of work started.
 	Replaced bool `json:"replaced,omitempty"`
 
 	// These are as in [task.WorktreeChanges].

@@ -161,7 +161,8 @@ func TestACardFollowsOnlyItsOwnPullRequest(t *testing.T) {
 	wantError(t, card.try(Claim(Load{}, 9, "")), fault.Conflict, "waits for pull request #7")
 	card.do(PullRequestClosed(7)).wantAt(StageLand, Blocked).do(PullRequestMerged(7, "main", "m0")).wantEvents()
 	card.do(Unblock("")).run(pushed(8)).do(PullRequestClosed(7)).wantEvents()
-	card.do(PullRequestMerged(8, "main", "m1")).wantAt(StageLand, Done).do(PullRequestMerged(8, "main", "m1")).wantEvents()
+	card.do(PullRequestMerged(8, "main", "m1")).wantAt(StageLand, Done)
+	card.do(PullRequestMerged(8, "main", "m1")).wantEvents()
 }
 
 func TestAForgeThatIsDownIsRetriedForEverAndReportedOnceItLasts(t *testing.T) {
