@@ -2,15 +2,12 @@ package agent
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"andon/internal/task"
 )
 
 var claude = adapter{
@@ -107,13 +104,6 @@ type claudePart struct {
 	IsError          bool `json:"is_error"`
 }
 
-// claudeOutcomes maps the kinds of API error that are not the run's fault to their outcomes.
-var claudeOutcomes = map[string]task.Outcome{
-	"rate_limit":            task.RateLimited,
-	"authentication_failed": task.Unauthorized,
-	"billing_error":         task.Unauthorized,
-}
-
 // claudeIgnoredSubtypes are the system events that only repeat what a tool call and its result show,
 // or that are meant for a screen.
 var claudeIgnoredSubtypes = []string{"permission_denied", "task_started", "task_notification", "ui_invalidate"}
@@ -140,8 +130,7 @@ func readClaude(r *Reader, line []byte) bool {
 		readClaudeParts(r, e.Message.Content)
 	case e.Type == "result":
 		if e.IsError {
-			message := cmp.Or(e.Result, strings.Join(e.Errors, "; "), e.Subtype)
-			r.onFailure(message, cmp.Or(r.report.Outcome, outcomeOfStatus(e.Status)))
+			readClaudeFailure(r, e)
 		}
 		r.onUsage(e.Usage.Input+e.Usage.CacheWrite+e.Usage.CacheRead, e.Usage.Output, e.Cost)
 	default:

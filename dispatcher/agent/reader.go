@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
@@ -184,18 +183,6 @@ func (r *Reader) onUsage(input, output int, cost *float64) {
 	r.report.OutputTokens = &output
 	r.report.CostUSD = cost
 	r.logf("[%s tokens in, %s out; cost %s]", text.Number(input), text.Number(output), r.report.FormatCost())
-}
-
-// outcomeOfStatus returns the outcome for a provider's HTTP status, or "" if the failure counts against the run.
-func outcomeOfStatus(status int) task.Outcome {
-	switch status {
-	case http.StatusTooManyRequests:
-		return task.RateLimited
-	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden:
-		return task.Unauthorized
-	default:
-		return ""
-	}
 }
 
 // toolResult is the text of a tool's result, which JSON has either as a string or as a list of parts.
