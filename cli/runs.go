@@ -59,7 +59,11 @@ func runDetail(run wire.Run) string {
 		detail += " (" + changes.Describe() + ")"
 	}
 	if run.ConversationID != nil {
-		detail += " (cost " + task.Usage{CostUSD: run.CostUSD}.FormatCost() + ")"
+		cost := "unknown"
+		if run.CostUSD != nil {
+			cost = text.Dollars(*run.CostUSD)
+		}
+		detail += " (cost " + cost + ")"
 	}
 	if run.GaveUp {
 		detail += " (gave up)"

@@ -44,7 +44,8 @@ func TestBindings(t *testing.T) {
 		name: "runs", bind: bindRun, insert: (*tx).insertRun, update: (*tx).updateRun, key: "ID",
 		columnOf: map[string]string{
 			"HasCheck": "checked", "CardsCreated": "made", "StopReason": "stop", "Check": "check_result",
-			"Conversation": "usage", "CostUSD": "usage", "InputTokens": "usage", "OutputTokens": "usage",
+			"Conversation": "usage", "Resumed": "usage", "Answered": "usage", "CostUSD": "usage",
+			"CachedInputTokens": "usage", "InputTokens": "usage", "OutputTokens": "usage",
 		},
 	}.test(b)
 	boundTable[task.Guard]{

@@ -36,6 +36,9 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 			if err := t.requeue(); err != nil {
 				return Claims{}, err
 			}
+			if err := t.checkSetups(); err != nil {
+				return Claims{}, err
+			}
 		}
 		return t.claimReadyCards()
 	})
@@ -87,6 +90,12 @@ func (t *tx) claimReadyCards() (Claims, error) {
 		if waitsForParents {
 			continue
 		}
+		if t.policy.IsStoppedByBudget(*next) {
+			if _, err := t.change(*next, task.Dispatcher, task.BlockForBudget); err != nil {
+				return Claims{}, err
+			}
+			continue
+		}
 		runID++
 		claim, err := t.claim(*next, runID, load)
 		if err != nil {
@@ -101,20 +110,33 @@ func (t *tx) claimReadyCards() (Claims, error) {
 // candidates is what one pass knows of the cards that it may claim.
 type candidates struct {
 	ready []readyQueue
-	// onlyWork is true once no review or landing may start.
+	// onlyWork is true once none of the cards that go first may start.
 	onlyWork bool
 }
 
-// nextToClaim returns the next card that may start, or nil if none may. Reviews and landings go first, so that work
-// which is nearly delivered does not wait for a night's backlog.
+// nextToClaim returns the next card that may start, or nil if none may. A card that was stopped for a comment goes
+// first. Reviews and landings follow, so that work which is nearly delivered does not wait for a night's backlog.
 func (t *tx) nextToClaim(c *candidates, load task.Load) (*task.Task, error) {
 	if !c.onlyWork {
+		if next, err := t.nextThatKeepsSlot(load); next != nil || err != nil {
+			return next, err
+		}
 		if next, err := t.nextInQueues(load); next != nil || err != nil {
 			return next, err
 		}
 		c.onlyWork = true
 	}
 	return t.nextToRun(c.ready, load)
+}
+
+func (t *tx) nextThatKeepsSlot(load task.Load) (*task.Task, error) {
+	cards, err := selectRows(&t.view, bindTask, `FROM tasks INDEXED BY tasks_keeping_slots WHERE keeps_slot`)
+	for _, card := range cards {
+		if t.policy.WhyWaiting(card, task.Ref{}, load, t.now) == nil {
+			return &card, nil
+		}
+	}
+	return nil, err
 }
 
 // wakeDueCards makes the cards whose wait has ended claimable again, by clearing wake_at.
@@ -198,12 +220,17 @@ func (t *tx) refill(queue *readyQueue, n int) error {
 func (t *tx) claim(card task.Task, id task.RunID, load task.Load) (Claim, error) {
 	token := newSecret(fmt.Sprintf("%s%d_", runTokenPrefix, id))
 	marker := "andon-" + strings.ToLower(rand.Text())
+	lastComment, err := t.lastCommentID(card)
+	if err != nil {
+		return Claim{}, err
+	}
 	openRun := task.Claim(load, id, marker)
 	c, err := t.change(card, task.Dispatcher, func(c *task.Change) error {
 		if err := openRun(c); err != nil {
 			return err
 		}
 		c.Run.TokenHash = hashSecret(token)
+		c.Run.LastComment = lastComment
 		return nil
 	})
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"andon/internal/task"
 )
 
 // column pairs the name of a column with the Go field that holds its value.
@@ -58,8 +60,9 @@ func boolColumn[T ~bool](name string, p *T) column {
 	return column{name, boolField[T]{p}}
 }
 
-func floatColumn[T ~float64](name string, p *T) column {
-	return column{name, floatField[T]{p}}
+// dollarsColumn stores an amount as a number of dollars. A column that is added up is an [intColumn] instead.
+func dollarsColumn(name string, p *task.USD) column {
+	return column{name, dollarsField{p}}
 }
 
 // timeColumn stores a time as Unix milliseconds, and the zero time as NULL.

@@ -23,7 +23,7 @@ func TestAColumnRefusesAValueOfTheWrongType(t *testing.T) {
 		{rowIDColumn("row id", new(int64)), []string{"INTEGER"}},
 		{nullIntColumn("null int", new(*int)), []string{"INTEGER", "NULL"}},
 		{boolColumn("bool", new(bool)), []string{"INTEGER"}},
-		{floatColumn("float", new(float64)), []string{"REAL"}},
+		{dollarsColumn("dollars", new(task.USD)), []string{"REAL"}},
 		{timeColumn("time", new(time.Time)), []string{"INTEGER", "NULL"}},
 		{durationColumn("duration", new(time.Duration)), []string{"INTEGER"}},
 		{blobColumn("blob", new([]byte)), []string{"BLOB", "NULL"}},

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
+
+	"andon/internal/task"
 )
 
 // This file has one implementation of [field] for each constructor in column.go.
@@ -116,20 +118,20 @@ func (f boolField[T]) Value() (driver.Value, error) { return bool(*f.p), nil }
 
 func (f boolField[T]) equal(other field) bool { return *f.p == *other.(boolField[T]).p }
 
-type floatField[T ~float64] struct{ p *T }
+type dollarsField struct{ p *task.USD }
 
-func (f floatField[T]) Scan(src any) error {
-	x, ok := src.(float64)
+func (f dollarsField) Scan(src any) error {
+	dollars, ok := src.(float64)
 	if !ok {
 		return wrongType(src, "REAL")
 	}
-	*f.p = T(x)
+	*f.p = task.FromDollars(dollars)
 	return nil
 }
 
-func (f floatField[T]) Value() (driver.Value, error) { return float64(*f.p), nil }
+func (f dollarsField) Value() (driver.Value, error) { return f.p.Dollars(), nil }
 
-func (f floatField[T]) equal(other field) bool { return *f.p == *other.(floatField[T]).p }
+func (f dollarsField) equal(other field) bool { return *f.p == *other.(dollarsField).p }
 
 type timeField struct{ p *time.Time }
 

@@ -24,7 +24,7 @@ func bindGuard(g *task.Guard) []column {
 		jsonColumn("suspects", &g.RateLimitedCards, equalSlices),
 		stringColumn("fuse_cause", &g.FuseCause),
 		jsonColumn("fuse_cards", &g.FuseCards, equalSlices),
-		floatColumn("spent", &g.Spent),
+		dollarsColumn("spent", &g.Spent),
 		timeColumn("spent_until", &g.SpentUntil),
 		boolColumn("over_budget", &g.OverBudget),
 	}
@@ -120,4 +120,28 @@ func (t *tx) clearExpiredHolds(load task.Load) error {
 		}
 	}
 	return nil
+}
+
+// checkSetups applies a new policy to the halts that follow from a profile's settings.
+func (t *tx) checkSetups() error {
+	load, err := t.load()
+	if err != nil {
+		return err
+	}
+	for _, name := range t.profileNames(load) {
+		g := load.Guard(name)
+		event := t.policy.CheckSetup(&g, t.now)
+		if err := t.saveGuard(load.Guard(name), g, task.Dispatcher, eventsOf(event)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eventsOf returns a list with the event, unless that is empty.
+func eventsOf(event task.GuardEvent) []task.GuardEvent {
+	if event == "" {
+		return nil
+	}
+	return []task.GuardEvent{event}
 }

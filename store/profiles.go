@@ -50,11 +50,12 @@ func (t *tx) changeGuard(load task.Load, name, actor string, action task.GuardAc
 	old := load.Guard(name)
 	g := old
 	event := action(&g, actor, t.now)
-	var events []task.GuardEvent
-	if event != "" {
-		events = append(events, event)
+	if old.Halt != "" && g.Halt == "" {
+		if err := t.policy.CheckResume(g); err != nil {
+			return GuardResult{}, err
+		}
 	}
-	if err := t.saveGuard(old, g, actor, events...); err != nil {
+	if err := t.saveGuard(old, g, actor, eventsOf(event)...); err != nil {
 		return GuardResult{}, err
 	}
 	load.Guards[name] = g

@@ -96,6 +96,14 @@ func runOnce[T any](t *tx, r request, fn func(*tx) (T, error)) (T, error) {
 	return result, nil
 }
 
+// hasReceipt reports whether a request has been carried out before.
+func (v *view) hasReceipt(r request) (bool, error) {
+	if r.id == "" {
+		return false, nil
+	}
+	return queryBool(v, `SELECT EXISTS (SELECT 1 FROM receipts WHERE request = ? AND result != '')`, hashSecret(r.id))
+}
+
 func (t *tx) saveReceipt(requestHash []byte, result json.RawMessage) error {
 	seq, err := t.insertRowForID("receipts", []column{
 		blobColumn("request", &requestHash),

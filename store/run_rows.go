@@ -21,6 +21,8 @@ func bindRun(r *task.Run) []column {
 		stringColumn("completion", &r.Completion),
 		boolColumn("checked", &r.HasCheck),
 		durationColumn("max_runtime", &r.MaxRuntime),
+		intColumn("allowance", &r.Allowance),
+		boolColumn("sandboxed", &r.Sandboxed),
 		stringColumn("marker", &r.Marker),
 		blobColumn("token_hash", &r.TokenHash),
 		intColumn("round", &r.Round),
@@ -29,6 +31,9 @@ func bindRun(r *task.Run) []column {
 		intColumn("worker_pid", &r.WorkerPID),
 		timeColumn("heartbeat_at", &r.HeartbeatAt),
 		stringColumn("heartbeat_note", &r.HeartbeatNote),
+		stringColumn("latest_action", &r.LatestAction),
+		intColumn("last_comment", &r.LastComment),
+		boolColumn("has_unread_comments", &r.HasUnreadComments),
 		stringColumn("verdict", &r.Verdict),
 		stringColumn("block_kind", &r.BlockKind),
 		intColumn("made", &r.CardsCreated),
@@ -52,7 +57,8 @@ func bindRun(r *task.Run) []column {
 }
 
 func equalUsage(a, b task.Usage) bool {
-	return a.Conversation == b.Conversation &&
+	return a.Conversation == b.Conversation && a.Resumed == b.Resumed && a.Answered == b.Answered &&
+		equalPointers(a.CachedInputTokens, b.CachedInputTokens) &&
 		equalPointers(a.CostUSD, b.CostUSD) &&
 		equalPointers(a.InputTokens, b.InputTokens) &&
 		equalPointers(a.OutputTokens, b.OutputTokens)
@@ -110,6 +116,9 @@ func (t *tx) updateRun(old, run *task.Run) error {
 		t.changes.Topics |= TopicStopsAndVerdicts
 	}
 	if err := t.updateRows("runs", changed, `WHERE id = ?`, int64(old.ID)); err != nil {
+		return err
+	}
+	if err := t.markCommentsReceived(old, run); err != nil {
 		return err
 	}
 	return t.countRunIfClosed(run)

@@ -33,6 +33,7 @@ func bindTask(t *task.Task) []column {
 		stringColumn("base", &t.Base),
 		intColumn("max_retries", &t.MaxRetries),
 		durationColumn("max_runtime", &t.MaxRuntime),
+		intColumn("max_cost", &t.MaxCost),
 		timeColumn("scheduled_at", &t.ScheduledAt),
 		boolColumn("at_most_once", &t.AtMostOnce),
 
@@ -47,6 +48,10 @@ func bindTask(t *task.Task) []column {
 		intColumn("open_parents", &t.OpenParents),
 		intColumn("open_run", &t.OpenRun),
 		intColumn("attempts", &t.Attempts),
+		intColumn("fresh_after", &t.FreshAfter),
+		boolColumn("keeps_slot", &t.KeepsSlot),
+		intColumn("spent", &t.Spent),
+		intColumn("unpriced_runs", &t.UnpricedRuns),
 		intColumn("failures", &t.Failures),
 		intColumn("lost_runs", &t.LostRuns),
 		intColumn("rate_limits", &t.RateLimits),
@@ -110,6 +115,8 @@ func bindComment(c *task.Comment) []column {
 		timeColumn("created_at", &c.CreatedAt),
 		stringColumn("body", &c.Body),
 		jsonColumn("line", &c.Line, func(a, b task.LineRef) bool { return a == b }),
+		intColumn("written_by", &c.WrittenBy),
+		intColumn("received_by", &c.ReceivedBy),
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"andon/internal/task"
-	"andon/internal/text"
 )
 
 func describeZone(zone *time.Location) string {
@@ -22,12 +21,12 @@ func describeSpending(p task.ProfileStatus) string {
 	case agent == "":
 		return ""
 	case p.CostToday == nil && p.Budget > 0:
-		return agent + " · cost unknown, so nothing counts against its " + text.Dollars(p.Budget) + " a day"
+		return agent + " · cost unknown, so nothing counts against its " + p.Budget.String() + " a day"
 	case p.CostToday == nil:
 		return agent + " · cost unknown"
 	case p.Budget > 0:
-		return agent + " · " + text.Dollars(*p.CostToday) + " of " + text.Dollars(p.Budget) + " today"
+		return agent + " · " + p.CostToday.String() + " of " + p.Budget.String() + " today"
 	default:
-		return agent + " · " + text.Dollars(*p.CostToday) + " today"
+		return agent + " · " + p.CostToday.String() + " today"
 	}
 }

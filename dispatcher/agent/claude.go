@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"andon/internal/task"
 )
 
 var claude = adapter{
@@ -86,9 +88,9 @@ type claudeEvent struct {
 
 	Result  string
 	Errors  []string
-	IsError bool     `json:"is_error"` // IsError can be set although Subtype is "success".
-	Status  int      `json:"api_error_status"`
-	Cost    *float64 `json:"total_cost_usd"`
+	IsError bool      `json:"is_error"` // IsError can be set although Subtype is "success".
+	Status  int       `json:"api_error_status"`
+	Cost    *task.USD `json:"total_cost_usd"`
 	Usage   struct {
 		Input      int `json:"input_tokens"`
 		CacheWrite int `json:"cache_creation_input_tokens"`

@@ -178,7 +178,7 @@ func (r *Reader) onFailure(message string, outcome task.Outcome) {
 	r.logf("error: %s", r.report.Error)
 }
 
-func (r *Reader) onUsage(input, output int, cost *float64) {
+func (r *Reader) onUsage(input, output int, cost *task.USD) {
 	r.report.InputTokens = &input
 	r.report.OutputTokens = &output
 	r.report.CostUSD = cost

@@ -5,6 +5,7 @@ package cardspec
 
 import (
 	"cmp"
+	"slices"
 
 	"andon/internal/fault"
 	"andon/internal/task"
@@ -116,9 +117,20 @@ func (a Action) Rule(args Args, seen task.Version, comments ...task.LineComment)
 				return err
 			}
 		}
-		if a.ruleWithComments != nil {
-			return a.ruleWithComments(args, comments)(c)
+		rule := a.ruleFor(args, comments)
+		if slices.Contains(a.Params, FreshParam) {
+			rule = task.StartingOver(args.isOn(FreshParam.Name), rule)
 		}
-		return a.rule(args)(c)
+		if slices.Contains(a.Params, CostLimitParam) {
+			rule = task.WithCostLimit(args.dollars(CostLimitParam.Name), rule)
+		}
+		return rule(c)
 	})
+}
+
+func (a Action) ruleFor(args Args, comments []task.LineComment) task.Action {
+	if a.ruleWithComments != nil {
+		return a.ruleWithComments(args, comments)
+	}
+	return a.rule(args)
 }

@@ -11,6 +11,14 @@ const leftAsComment = "Left as a comment, which the next worker reads."
 // optionalNote is the parameter of the actions that need no note, but keep one if it is given.
 var optionalNote = Param{Name: "note", Type: NoteParam, Help: leftAsComment}
 
+// FreshParam and CostLimitParam go with the actions that give a card another run. [Action.Rule] applies them.
+var (
+	FreshParam = Param{
+		Name: "fresh", Type: BoolParam, Help: "Start a new conversation with its agent. The card's files are kept.",
+	}
+	CostLimitParam = Param{Name: "max_cost_usd", Type: DollarsParam, Help: "A new limit on the card's cost."}
+)
+
 // Actions lists every action on a card, in the order of their buttons.
 // When a card is dropped on a column, the first action that can move it there is used.
 var Actions = []Action{
@@ -20,7 +28,10 @@ var Actions = []Action{
 		Done:      "Unblocked",
 		MovesTo:   task.Ready,
 		ManyCards: true,
-		Params:    []Param{{Name: "reason", Type: NoteParam, Help: "What has changed, or an answer. " + leftAsComment}},
+		Params: []Param{
+			{Name: "reason", Type: NoteParam, Help: "What has changed, or an answer. " + leftAsComment},
+			FreshParam, CostLimitParam,
+		},
 		Button: Button{
 			Label: "Unblock", InBulkBar: true, Prompt: "Your answer",
 			NeedsNote: func(t task.Task) bool { return t.Block.NeedsAnswer() },
@@ -34,6 +45,7 @@ var Actions = []Action{
 		MovesTo: task.Ready,
 		Params: []Param{
 			{Name: "note", Type: NoteParam, Argument: "NOTE", Help: "What has changed. " + leftAsComment},
+			FreshParam, CostLimitParam,
 		},
 		Button: Button{
 			Label: "Promote", InMenu: true, InBulkBar: true, Prompt: "What has changed?",
@@ -94,6 +106,7 @@ var Actions = []Action{
 		Params: []Param{
 			{Name: "reason", Type: NoteParam, Argument: "REASON", Help: "Required without comments. " + leftAsComment},
 			{Name: "comments", Type: CommentsParam, Help: "Comments on lines, which the worker gets with their code."},
+			FreshParam,
 		},
 		Button: Button{
 			Label: "Request changes", Prompt: "What should change?",
@@ -121,7 +134,7 @@ var Actions = []Action{
 		Done:      "Reclaimed",
 		MovesTo:   task.Ready,
 		ManyCards: true,
-		Params:    []Param{optionalNote},
+		Params:    []Param{optionalNote, FreshParam},
 		Button: Button{
 			Label: "Restart", Done: "Restarted", InMenu: true, InBulkBar: true,
 			Hint: "Stop the worker and queue the card, without counting a failure",
@@ -141,7 +154,7 @@ var Actions = []Action{
 		Done:      "Reopened",
 		MovesTo:   task.Ready,
 		ManyCards: true,
-		Params:    []Param{optionalNote},
+		Params:    []Param{optionalNote, FreshParam},
 		Button:    Button{Label: "Reopen", InMenu: true, InBulkBar: true, Hint: "Queue it again, as if it were new"},
 		rule:      func(args Args) task.Action { return task.WithNote(args["note"], task.Reopen) },
 	},
@@ -181,11 +194,19 @@ var Actions = []Action{
 	},
 	{
 		Verb:    task.VerbComment,
-		Summary: "Leave a note for people and for the next worker",
+		Summary: "Leave a note for people and for the card's worker",
 		Done:    "Commented on",
-		Params:  []Param{{Name: "body", Type: NoteParam, Argument: "TEXT", Required: true, Help: "The note."}},
-		path:    "comments",
-		rule:    func(args Args) task.Action { return task.AddComment(args["body"]) },
+		Params: []Param{
+			{Name: "body", Type: NoteParam, Argument: "TEXT", Required: true, Help: "The note."},
+			{Name: "interrupt", Type: BoolParam, Help: "Stop its agent, and have it continue at once with the note."},
+		},
+		path: "comments",
+		rule: func(args Args) task.Action {
+			if args.isOn("interrupt") {
+				return task.SendNow(args["body"])
+			}
+			return task.AddComment(args["body"])
+		},
 	},
 	{
 		Verb:    task.VerbHeartbeat,

@@ -30,6 +30,7 @@ const (
 	JSONParam                      // A JSON value, kept as it was written.
 	VersionParam                   // A card's version.
 	BoolParam                      // A switch, which is off unless it is given.
+	DollarsParam                   // An amount of money.
 	SidesParam                     // A JSON object that maps the path of each conflict to a [task.Side].
 	CommentsParam                  // Comments on lines. They are not in [Args], as their code must be quoted first.
 )
@@ -49,6 +50,8 @@ func (args Args) check(params []Param) error {
 			err = fault.Field(param.Name, "%s must not be empty", param.Name)
 		case value != "" && param.Type == BoolParam:
 			_, err = input.Bool(param.Name, value)
+		case value != "" && param.Type == DollarsParam:
+			_, err = task.ParseUSD(param.Name, value)
 		}
 		if err != nil {
 			return err
@@ -61,6 +64,12 @@ func (args Args) check(params []Param) error {
 func (args Args) isOn(name string) bool {
 	on, _ := input.Bool(name, args[name]) // check has refused a value that is neither.
 	return on
+}
+
+// dollars returns the value of a [DollarsParam], which is zero if it was not given.
+func (args Args) dollars(name string) task.USD {
+	amount, _ := task.ParseUSD(name, args[name]) // check has refused a value that is no amount.
+	return amount
 }
 
 // sides returns the value of a [SidesParam], which is never nil.

@@ -52,6 +52,12 @@ var Settings = []Setting{
 		value: durationValue(func(s *task.Settings) *time.Duration { return &s.MaxRuntime }),
 	},
 	{
+		Name: "max_cost_usd", Label: "Cost limit", Placeholder: "the profile's", Advanced: true,
+		Help:  "In dollars, for all of its agents' attempts together.",
+		Usage: "the `dollars` that all of its agents' attempts may cost together",
+		value: dollarsValue(func(s *task.Settings) *task.USD { return &s.MaxCost }),
+	},
+	{
 		Name: "workspace", Label: "Workspace", Placeholder: "the profile's", Advanced: true,
 		Help:  "scratch, dir:/a/folder or worktree:/a/repository",
 		Usage: "`where` it runs: scratch, dir:PATH or worktree:REPO",

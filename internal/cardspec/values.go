@@ -87,6 +87,19 @@ func durationValue(field func(*task.Settings) *time.Duration) value {
 	}
 }
 
+func dollarsValue(field func(*task.Settings) *task.USD) value {
+	return scalar[task.USD, float64]{
+		field:    field,
+		fromText: task.ParseUSD,
+		toText:   task.USD.Decimal,
+		fromJSON: func(field string, dollars float64) (task.USD, error) {
+			return task.ParseUSD(field, strconv.FormatFloat(dollars, 'g', -1, 64))
+		},
+		toJSON:   task.USD.Dollars,
+		jsonType: JSONNumber,
+	}
+}
+
 func timeValue(field func(*task.Settings) *time.Time) value {
 	return scalar[time.Time, int64]{
 		field:    field,

@@ -52,6 +52,8 @@ const (
 	RunsFolder      = "runs"
 	ScratchFolder   = "workspaces"
 	WorktreesFolder = "worktrees"
+	// ConversationsFolder has an entry for each stage of a card in which a coding agent has worked.
+	ConversationsFolder = "conversations"
 )
 
 // TokenFile holds the admin token. If it exists, a server has used the folder before.
@@ -79,6 +81,11 @@ func (h Home) Worktree(id task.ID, repository, branch string) string {
 // WorktreeNamedLike is the worktree that had this path, wherever the data folder was at that time.
 func (h Home) WorktreeNamedLike(path string) string {
 	return h.path(WorktreesFolder, filepath.Base(path))
+}
+
+// Conversations is the folder that keeps the conversation of a run's agent, for the card's next run at that stage.
+func (h Home) Conversations(run task.Run) string {
+	return h.path(ConversationsFolder, fmt.Sprintf("%s-%s", run.TaskID, run.Stage))
 }
 
 // Runs is the folder that holds the folder of each run.

@@ -24,6 +24,7 @@ func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error)
 		return task.ParseWorkspace(s, string(home))
 	}
 	profile := task.Profile{Completion: task.CompleteByTools, SharedBreaker: true}
+	profile.Resume = true
 	known := fields{
 		"agent":            scalar(&profile.Agent, parseAgent),
 		"model":            scalar(&profile.Model, parseString),
@@ -31,7 +32,10 @@ func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error)
 		"args":             stringList(&profile.Args),
 		"check":            commandLine(&profile.Check, home),
 		"can_assign":       nameList(&profile.CanAssign),
-		"daily_budget_usd": scalar(&profile.DailyBudget, parseDollars),
+		"daily_budget_usd": scalar(&profile.DailyBudget, task.ParseUSD),
+		"max_cost_usd":     scalar(&profile.MaxCost, task.ParseUSD),
+		"resume":           scalar(&profile.Resume, input.Bool),
+		"prices":           prices(&profile.Prices),
 		"stop_command":     commandLine(&profile.StopCommand, home),
 		"completion":       scalar(&profile.Completion, parseCompletion),
 		"workspace":        scalar(&profile.Workspace, parseWorkspace),
@@ -41,11 +45,13 @@ func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error)
 	}
 	maps.Copy(known, programFields(&profile.Program, home))
 	maps.Copy(known, deliveryFields(&profile.Delivery, home))
+	maps.Copy(known, sandboxFields(&profile.Sandbox))
 	decode := section(known)
 	if err := decode(key, node); err != nil {
 		return task.Profile{}, err
 	}
 	profile.Delivery = withDefaults(profile.Delivery)
+	profile.Sandbox.Mode = sandboxModeOf(profile)
 	if err := checkProfile(key, node, profile); err != nil {
 		return task.Profile{}, err
 	}

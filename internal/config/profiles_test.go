@@ -29,7 +29,7 @@ func TestParseAgentProfile(t *testing.T) {
 		Delivery:      task.Delivery{Review: task.ReviewAsked, Land: task.LandNone},
 		Check:         []string{"/data/bin/test"},
 		CanAssign:     []string{"coder"},
-		DailyBudget:   2.5,
+		DailyBudget:   250 * task.Cent,
 		Workspace:     task.Workspace{Kind: task.Worktree, Path: "/data/shop"},
 		Completion:    task.CompleteByTools,
 		SharedBreaker: true,

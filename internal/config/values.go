@@ -149,13 +149,3 @@ func parseOrigin(key, s string) (string, error) {
 	}
 	return u.Scheme + "://" + strings.ToLower(u.Host), nil
 }
-
-func parseDollars(key, s string) (float64, error) {
-	amount, err := strconv.ParseFloat(strings.TrimPrefix(s, "$"), 64)
-	// Both comparisons are false for NaN, which ParseFloat accepts.
-	inRange := amount >= 0 && amount < 1e9
-	if err != nil || !inRange {
-		return 0, fmt.Errorf("%s must be an amount such as 20 or 7.50, not %s", key, text.Quote(s))
-	}
-	return amount, nil
-}

@@ -3,6 +3,7 @@ package rundir
 import (
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"andon/internal/task"
@@ -56,6 +57,6 @@ func (d Dir) isContent(name string) bool {
 	case sinceReviewName:
 		return true // An empty one says that nothing has changed since the review.
 	default:
-		return name == "context.md" || name == "log" || strings.HasPrefix(name, "log.")
+		return slices.Contains(d.PromptFiles(), d.path(name)) || name == "log" || strings.HasPrefix(name, "log.")
 	}
 }

@@ -35,7 +35,6 @@ type exitRecord struct {
 func (d Dir) WriteExit(exit task.Exit) error {
 	exit.At = ifEncodable(exit.At)
 	exit.ResetAt = ifEncodable(exit.ResetAt)
-	exit.Usage.CostUSD = ifEncodable(exit.Usage.CostUSD)
 	return d.writeJSON("exit.json", exitRecord(exit))
 }
 

@@ -2,6 +2,8 @@
 // These remain after the run has closed:
 //
 //	context.md    what the worker was told
+//	resume.md     the part of that which was new, for an agent that was to continue its conversation
+//	told.json     digests of the parts of the context, by which a later run finds what is new
 //	log, log.N    the worker's output
 //	diff          the card's own work when the run ended, with its index in diff.json
 //	diff-since-review, diff-since-review.json
@@ -19,6 +21,7 @@
 //	orders        a named pipe from the server to the keeper
 //	verdict.X     empty; it tells the keeper that the worker's verdict is X
 //	heartbeat     empty; its modification time is that of an agent's latest work
+//	progress.json an agent's latest action, and its usage so far
 //	exit.json     how the run ended; the keeper writes it last
 //	changes.json  what was committed, for a server that must close the run after spec.json is removed
 package rundir
@@ -83,6 +86,8 @@ type Spec struct {
 
 	// AgentLaunch takes the place of Command for a coding agent, whose command line depends on its workspace's files.
 	AgentLaunch *AgentLaunch `json:"agent_launch,omitempty"`
+	// Sandbox is set if the worker, the setup and the check must run in the sandbox.
+	Sandbox *Sandbox `json:"sandbox,omitempty"`
 	// Git is set if the run has a worktree.
 	Git *task.GitJob `json:"git,omitempty"`
 	// StartCommit is set instead if the first release launched the run. It is the commit that the card started from.
@@ -94,6 +99,14 @@ type AgentLaunch struct {
 	task.AgentSettings
 	// Binary is the path of Andon's binary, and Inputs that of the folder with the card's attachments.
 	Binary, Inputs string
+	// Conversations is the folder that keeps the conversation of the card's stage from one run to the next.
+	Conversations string
+	// ToResume is the id of the conversation to continue, with the prompt in [Dir.ResumeFile]. It is empty for none.
+	ToResume string
+	// Reminder is the prompt for an agent that has ended without a verdict.
+	Reminder string
+	// Allowance is the cost at which the agent is stopped. Zero means no limit.
+	Allowance task.USD
 }
 
 // Create creates the folder, with the files that a keeper and its worker read. An empty body gets no file.

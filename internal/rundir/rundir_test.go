@@ -103,7 +103,7 @@ func TestAnOrderToAKeeperThatHasEndedIsHarmless(t *testing.T) {
 
 func TestAnExitRecordIsWrittenWithoutTheFiguresThatJSONCannotHold(t *testing.T) {
 	dir := Dir(t.TempDir())
-	usage := task.Usage{CostUSD: new(math.Inf(1)), InputTokens: new(7)}
+	usage := task.Usage{CostUSD: new(task.FromDollars(math.Inf(1))), InputTokens: new(7)}
 	if err := dir.WriteExit(task.Exit{Ending: task.Exited, ResetAt: time.Unix(1<<41, 0), Usage: usage}); err != nil {
 		t.Fatal(err)
 	}

@@ -39,6 +39,9 @@ func Unblock(note string) Action {
 		if err := c.requireAnswer("reason"); err != nil {
 			return err
 		}
+		if err := c.requireAllowance(); err != nil {
+			return err
+		}
 		c.release()
 		c.queue()
 		c.record(EventUnblocked, Detail{})
@@ -62,6 +65,9 @@ func Promote(note string) Action {
 		if len(c.Task.BlockHistory) > 0 && strings.TrimSpace(note) == "" {
 			return fault.Field("note",
 				"%s has been blocked before, so promote needs a note that says what has changed", c.Task.ID)
+		}
+		if err := c.requireAllowance(); err != nil {
+			return err
 		}
 		c.resetRetriesAndBlocks()
 		c.queue()

@@ -50,6 +50,9 @@ const (
 	Capability BlockKind = "capability"  // The worker lacks a tool or a permission.
 	Transient  BlockKind = "transient"   // The problem may go away by itself.
 	GaveUp     BlockKind = "gave_up"     // Andon stopped retrying. People and workers cannot choose this kind.
+
+	// CostLimitReached is Andon's alone too. It says that the card's runs have cost all that they may.
+	CostLimitReached BlockKind = "over_budget"
 )
 
 // parseBlock validates the reason and the kind that a person or a worker gave for a block.
@@ -100,6 +103,8 @@ func (t Task) Headline() string {
 	switch {
 	case t.Status == Review:
 		return "Waits for approval"
+	case t.Block.Kind == CostLimitReached:
+		return "Reached its cost limit"
 	case t.AwaitsResolution():
 		return "Has a conflict"
 	case t.Status == Blocked && t.Stage == StageLand && !t.Block.ByPerson:

@@ -15,6 +15,12 @@ type Card struct {
 	EffectiveWorkspace Workspace
 	// EffectiveMaxRuntime is the card's own timeout, or else its profile's. Zero means no timeout.
 	EffectiveMaxRuntime time.Duration
+	// CostLimit is the card's own cost limit, or else its profile's. Zero means no limit.
+	CostLimit USD
+	// RaisedCostLimit is the limit to offer a stopped card that cannot run again without a higher one.
+	RaisedCostLimit USD
+	// CanStartOver is true if the card's agent may have a conversation, which its next run would continue.
+	CanStartOver bool
 	// Waiting says why a queued card has not started. It is nil if nothing is in the way.
 	Waiting *Waiting
 	// OpenParent is the unfinished parent that Waiting mentions, if it mentions one.
@@ -42,6 +48,9 @@ func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time)
 		Limit:               p.FailureLimitOf(t),
 		EffectiveWorkspace:  p.WorkspaceOf(t),
 		EffectiveMaxRuntime: p.MaxRuntimeOf(t),
+		CostLimit:           p.CostLimitOf(t),
+		RaisedCostLimit:     p.raisedLimitFor(t),
+		CanStartOver:        p.canStartOver(t),
 		Waiting:             p.WhyWaiting(t, parent, load, now),
 		OpenParent:          parent,
 		Run:                 run,

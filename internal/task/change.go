@@ -79,12 +79,18 @@ func (c *Change) addComment(field, body string) error {
 		return err
 	}
 	body = text.NormalizeNewlines(body)
-	c.Comments = append(c.Comments, Comment{Author: c.Actor, Body: body, CreatedAt: c.Now})
-	c.record(EventCommented, Detail{Note: body})
-	if !c.byWorker {
+	comment := Comment{Author: c.Actor, Body: body, CreatedAt: c.Now}
+	if c.byWorker {
+		comment.WrittenBy = c.Run.Attempt
+	} else {
 		c.advanceVersion()
 		c.Task.Block.Answered = c.Task.Block.IsQuestion()
+		if c.Run != nil && c.Run.TakesComments() {
+			c.Run.HasUnreadComments = true
+		}
 	}
+	c.Comments = append(c.Comments, comment)
+	c.record(EventCommented, Detail{Note: body})
 	return nil
 }
 
@@ -103,6 +109,7 @@ func (c *Change) move(to Status) {
 	}
 	if t.Status == Ready {
 		c.endWait()
+		t.KeepsSlot = false
 	}
 	t.Status = to
 	t.Since = c.Now

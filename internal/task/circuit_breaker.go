@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"andon/internal/backoff"
-	"andon/internal/text"
 )
 
 // This file is a profile's circuit breaker. A profile's cards share its quota and its credentials, so when those
@@ -34,6 +33,9 @@ func (c *Change) updateGuard(exit Exit) {
 	}
 	if run.Outcome.EndedWell() || run.Duration(c.Now) >= probationTime {
 		g.endProbation(*run)
+	}
+	if g.Halt == "" && exit.Ending == NoSandbox {
+		c.haltProfile(HaltSandbox) // No card is at fault, even if the profile's cards are unrelated programs.
 	}
 	if g.Halt == "" && c.runProfile().SharedBreaker {
 		switch {
@@ -90,7 +92,7 @@ func (c *Change) countTowardsFuse() {
 
 // addCost adds a run's cost to its profile's total for the day. If that uses up the daily budget,
 // it holds the profile until midnight.
-func (c *Change) addCost(cost float64) {
+func (c *Change) addCost(cost USD) {
 	year, month, day := c.Now.Date()
 	midnight := time.Date(year, month, day+1, 0, 0, 0, 0, c.Now.Location())
 	g := &c.Guard
@@ -99,7 +101,7 @@ func (c *Change) addCost(cost float64) {
 
 	budget := c.runProfile().DailyBudget
 	if budget > 0 && g.Spent >= budget && g.Halt == "" && g.HeldUntil.Before(midnight) {
-		c.holdProfile(midnight, fmt.Sprintf("%s of %s is spent", text.Dollars(g.Spent), text.Dollars(budget)))
+		c.holdProfile(midnight, fmt.Sprintf("%s of %s is spent", g.Spent, budget))
 		g.OverBudget = true
 	}
 }

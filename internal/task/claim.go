@@ -17,6 +17,9 @@ func Claim(load Load, id RunID, marker string) Action {
 		if waiting := c.Policy.WhyWaiting(*t, Ref{}, load, c.Now); waiting != nil {
 			return fault.New(fault.Conflict, "cannot claim %s: %s", t.ID, waiting.Detail)
 		}
+		if block, stopped := c.Policy.budgetBlock(*t); stopped {
+			return fault.New(fault.Conflict, "cannot claim %s: %s", t.ID, block.Reason)
+		}
 		if t.Assignee == "" {
 			t.Assignee = c.Policy.DefaultAssignee
 			c.record(EventAssigned, Detail{Assignee: t.Assignee})
@@ -46,6 +49,7 @@ func (p *Policy) newRun(t Task, load Load) *Run {
 	run := &Run{TaskID: t.ID, Attempt: t.Attempts, Stage: t.Stage, Profile: t.Assignee, MaxRuntime: p.MaxRuntimeOf(t)}
 	switch t.Stage {
 	case StageLand:
+		run.Sandboxed = p.Confines(p.Profiles[t.Assignee])
 		run.Base = BaseID(t.Queue)
 		run.Completion = CompleteByExit // As for a script, its output shows that it is alive.
 		return run
@@ -57,6 +61,10 @@ func (p *Policy) newRun(t Task, load Load) *Run {
 	}
 	run.Agent = p.Profiles[run.Profile].Agent
 	run.Completion = p.Profiles[run.Profile].Completion
+	run.Sandboxed = p.Confines(p.Profiles[run.Profile])
+	if run.Agent != "" {
+		run.Allowance, _ = p.allowanceOf(t)
+	}
 	run.Round = load.Guard(run.Profile).Round
 	return run
 }

@@ -15,6 +15,7 @@ func Close(exit Exit) Action {
 	return func(c *Change) error {
 		c.fillRunResult(exit)
 		c.Task.OpenRun = 0
+		c.recordCost()
 		c.recordGit(exit)
 		if c.Task.Status == Running {
 			c.moveAfterRun(exit)
@@ -59,7 +60,8 @@ func (c *Change) fillRunResult(exit Exit) {
 	run.Outcome = run.decideOutcome(exit)
 	run.ExitCode = exit.Code
 	run.WorkerPID = cmp.Or(run.WorkerPID, exit.PID)
-	run.Usage = exit.Usage
+	run.setUsage(exit.Usage)
+	run.LatestAction = ""
 	run.Check = exit.Check
 	run.Changes = exit.Committed.WorktreeChanges
 	run.Warning = joinWarnings(run.Warning, exit.Warning, exit.Committed.LeftOut)
@@ -96,6 +98,8 @@ func (c *Change) describeResult(exit Exit) {
 		run.Summary = exit.LastLine
 	case run.Outcome == RunBlocked:
 		run.Cause = run.causeOfBlock(exit.Workspace)
+	case run.Outcome == OverBudget:
+		run.Error = fmt.Sprintf("stopped at the card's cost limit, which left it %s to spend", run.Allowance)
 	case run.Outcome == CheckFailed:
 		run.Error = checkFailedPrefix + ": " + run.Check.Error
 		run.Cause = run.failureCause(checkFailedPrefix, exit)
@@ -152,6 +156,8 @@ func (c *Change) errorPrefix(exit Exit) string {
 		return "timed out at its limit of " + text.ExactDuration(c.Run.MaxRuntime)
 	case outcome == Stale:
 		return "stopped as stale, with no heartbeat for " + text.ExactDuration(c.Policy.HeartbeatTimeout)
+	case exit.Ending == NoSandbox:
+		return "interrupted, as its sandbox could not start"
 	case exit.Ending == NeverLaunched && exit.ErrorLine != "":
 		return "interrupted, as its keeper failed before the worker had started"
 	case exit.Ending == NeverLaunched:

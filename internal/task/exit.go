@@ -47,13 +47,20 @@ type Ending string
 
 // The ways in which a worker ends. The values are stored in the run's folder.
 const (
-	Exited        Ending = "exited"      // The worker ended without being stopped by its keeper.
-	NotStarted    Ending = "not_started" // The worker could not be started.
-	OutOfTime     Ending = "out_of_time" // The run exceeded its max_runtime.
-	Stopped       Ending = "stopped"     // The server asked for a stop, or the worker kept running after its verdict.
-	KeeperLost    Ending = "cut_off"     // The keeper disappeared, or was told to terminate.
-	NeverLaunched Ending = "unlaunched"  // The server stopped, or the keeper failed, before the worker started.
+	Exited        Ending = "exited"        // The worker ended without being stopped by its keeper.
+	NotStarted    Ending = "not_started"   // The worker could not be started.
+	OutOfTime     Ending = "out_of_time"   // The run exceeded its max_runtime.
+	OutOfBudget   Ending = "out_of_budget" // The run used up its allowance before its agent gave a verdict.
+	NoSandbox     Ending = "no_sandbox"    // The machine could not run the sandbox, so nothing was started.
+	Stopped       Ending = "stopped"       // The server asked for a stop, or the worker kept running after its verdict.
+	KeeperLost    Ending = "cut_off"       // The keeper disappeared, or was told to terminate.
+	NeverLaunched Ending = "unlaunched"    // The server stopped, or the keeper failed, before the worker started.
 )
+
+// BeforeLaunch reports whether the run ended before any of its work could start, through no fault of its card.
+func (e Ending) BeforeLaunch() bool {
+	return e == NeverLaunched || e == NoSandbox
+}
 
 // CheckResult is the result of a profile's check.
 type CheckResult struct {
@@ -121,6 +128,8 @@ func (r Run) outcomeWithoutCheck(exit Exit) Outcome {
 		return SpawnFailed
 	case exit.Ending == OutOfTime:
 		return TimedOut
+	case exit.Ending == OutOfBudget:
+		return OverBudget
 	case exit.Ending != Exited:
 		return cmp.Or(r.StopReason, Interrupted)
 	case exit.AgentOutcome != "":

@@ -1,11 +1,6 @@
 package task
 
-import (
-	"fmt"
-	"slices"
-
-	"andon/internal/text"
-)
+import "slices"
 
 // History is a card with its links and everything that has happened to it. Its lists are oldest first.
 type History struct {
@@ -96,37 +91,4 @@ func (h History) reviewedChanges() *WorktreeChanges {
 		}
 	}
 	return nil
-}
-
-// FormatCost formats the total cost of the card's runs. It returns "" if no coding agent has finished a run.
-func (h History) FormatCost() string {
-	cost := h.formatCostOfListedRuns()
-	if cost != "" && h.Omitted.Runs > 0 {
-		cost += ", in the latest " + text.Count(len(h.Runs), "attempt")
-	}
-	return cost
-}
-
-func (h History) formatCostOfListedRuns() string {
-	var total float64
-	var known, unknown int
-	for _, run := range h.Runs {
-		switch {
-		case run.CostUSD != nil:
-			total += *run.CostUSD
-			known++
-		case run.Agent != "" && !run.Open() && run.Outcome != SpawnFailed:
-			unknown++
-		}
-	}
-	switch {
-	case known == 0 && unknown == 0:
-		return ""
-	case known == 0:
-		return unknownCost
-	case unknown == 0:
-		return text.Dollars(total)
-	default:
-		return fmt.Sprintf("%s, and unknown for %s", text.Dollars(total), text.Count(unknown, "attempt"))
-	}
 }

@@ -25,6 +25,7 @@ const (
 	RateLimited       Outcome = "rate_limited"
 	Unauthorized      Outcome = "unauthorized"
 	Reclaimed         Outcome = "reclaimed"
+	OverBudget        Outcome = "over_budget"
 
 	// These are a reviewer's verdicts.
 
@@ -43,7 +44,7 @@ const (
 // Outcomes lists every outcome that Andon gives a run. See also [ImportedOutcomes].
 var Outcomes = []Outcome{
 	Completed, RunBlocked, ReviewRequested, SpawnFailed, Crashed, TimedOut, ProtocolViolation, CheckFailed,
-	Stale, Interrupted, RateLimited, Unauthorized, Reclaimed,
+	Stale, Interrupted, RateLimited, Unauthorized, Reclaimed, OverBudget,
 	Approved, ChangesRequested, Landed, Pushed, Conflicted, Deferred, LandFailed,
 }
 
@@ -94,6 +95,8 @@ func (o Outcome) Phrase() string {
 		return "asked for review"
 	case CheckFailed:
 		return "failed its check"
+	case OverBudget:
+		return "reached the card's cost limit"
 	case Stale:
 		return "went stale"
 	case ChangesRequested:

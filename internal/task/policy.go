@@ -48,6 +48,8 @@ type Policy struct {
 	InputsFolder string
 	// NetworkFileSystem is the type of the file system that holds the database, such as nfs4, unless that is local.
 	NetworkFileSystem string
+	// SandboxProblem says why this machine cannot run the sandbox, and how to enable it. It is empty if it can.
+	SandboxProblem string
 }
 
 // DefaultPolicy returns the policy of an empty configuration, which has no profiles.

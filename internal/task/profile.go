@@ -30,8 +30,11 @@ type Profile struct {
 	// CanAssign lists the profiles for which a worker may create cards.
 	// Nil means only this profile, and an empty list means none.
 	CanAssign []string
-	// DailyBudget is the cost, in dollars, at which the profile is held until midnight. Zero means no budget.
-	DailyBudget float64
+	// DailyBudget is the cost at which the profile is held until midnight. Zero means no budget.
+	DailyBudget USD
+	// MaxCost applies to the cards that have no cost limit of their own.
+	MaxCost USD
+	Sandbox SandboxSettings
 }
 
 // AgentSettings configures a profile that runs a coding agent instead of a command.
@@ -42,6 +45,10 @@ type AgentSettings struct {
 	AllowShell bool
 	// Args are added to the agent's command line.
 	Args []string
+	// Resume lets a card's next run continue the conversation of its last.
+	Resume bool
+	// Prices gives a cost to the runs for which the agent names none. It is nil if the profile has no prices.
+	Prices *Prices
 }
 
 // Agent names a coding agent.

@@ -41,8 +41,8 @@ type Guard struct {
 	// FuseCards lists the different cards that have failed in a row with FuseCause.
 	FuseCards []ID
 
-	// Spent is the cost, in dollars, of the runs that closed on the day that ends at SpentUntil.
-	Spent float64
+	// Spent is the cost of the runs that closed on the day that ends at SpentUntil.
+	Spent USD
 	// SpentUntil is the midnight at which Spent stops counting. It is zero if no run has ever reported a cost.
 	SpentUntil time.Time
 	// OverBudget is true if the latest hold is for the daily budget, and not for a rate limit.
@@ -50,7 +50,7 @@ type Guard struct {
 }
 
 // SpentToday returns the reported cost of the runs that have closed since midnight.
-func (g Guard) SpentToday(now time.Time) float64 {
+func (g Guard) SpentToday(now time.Time) USD {
 	if now.Before(g.SpentUntil) {
 		return g.Spent
 	}
@@ -65,6 +65,8 @@ const (
 	HaltUnauthorized HaltReason = "unauthorized"
 	HaltRateLimited  HaltReason = "rate_limited"
 	HaltFuse         HaltReason = "fuse"
+	HaltBudget       HaltReason = "budget"
+	HaltSandbox      HaltReason = "sandbox"
 )
 
 // Describe returns the reason as a clause for people to read.
@@ -73,7 +75,11 @@ func (r HaltReason) Describe() string {
 	case HaltUnauthorized:
 		return "its credentials or its billing failed"
 	case HaltRateLimited:
-		return fmt.Sprintf("it hit a rate limit %d times in a row", maxHolds)
+		return fmt.Sprintf("it hit a rate limit or an outage %d times in a row", maxHolds)
+	case HaltBudget:
+		return "its budget cannot be enforced"
+	case HaltSandbox:
+		return "its sandbox cannot start"
 	default:
 		return fmt.Sprintf("%d cards in a row failed the same way", fuseThreshold)
 	}
@@ -119,7 +125,7 @@ func (g Guard) Reason(now time.Time) string {
 		if g.OverBudget {
 			return "its daily budget is spent"
 		}
-		return "it hit a rate limit"
+		return "it hit a rate limit or an outage"
 	default:
 		return ""
 	}

@@ -1,6 +1,10 @@
 package task
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // ProfileStatus is a profile as people see it.
 type ProfileStatus struct {
@@ -15,11 +19,14 @@ type ProfileStatus struct {
 	// Ready is the number of the profile's cards that are ready.
 	Ready int
 	Agent Agent
-	// CostToday is the cost of today's runs, in dollars. It is nil if no run of the profile has ever reported a cost.
+	// CostToday is the cost of today's runs. It is nil if no run of the profile has ever reported a cost.
 	// The JSON key is the one that results stored by earlier releases have (see store/receipts.go).
-	CostToday *float64 `json:"Today"`
-	// Budget is the daily budget, in dollars. Zero means that there is none.
-	Budget float64
+	CostToday *USD `json:"Today"`
+	// Budget is the daily budget. Zero means that there is none.
+	Budget USD
+	// Sandbox is the profile's setting. SandboxProblem says why the machine cannot do what that asks, if it cannot.
+	Sandbox        SandboxMode
+	SandboxProblem string
 	// RecentOutcomes lists the outcomes of the latest runs, newest first.
 	RecentOutcomes []Outcome
 }
@@ -37,6 +44,10 @@ func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileSta
 		MaxRunning: min(p.maxRunsOf(name), p.MaxInProgress),
 		Agent:      profile.Agent,
 		Budget:     profile.DailyBudget,
+		Sandbox:    cmp.Or(profile.Sandbox.Mode, SandboxOff),
+	}
+	if status.Sandbox != SandboxOff {
+		status.SandboxProblem = p.SandboxProblem
 	}
 	if !g.SpentUntil.IsZero() {
 		status.CostToday = new(g.SpentToday(now))
@@ -45,13 +56,13 @@ func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileSta
 }
 
 // SuccessRate returns how many of the recent runs ended well, and out of how many.
-// It leaves out the runs that a person stopped, and those that git ended before their worker started.
+// It leaves out the runs that a person or a cost limit stopped, and those that git ended before they had a worker.
 func (s ProfileStatus) SuccessRate() (succeeded, total int) {
 	for _, outcome := range s.RecentOutcomes {
 		if outcome.EndedWell() {
 			succeeded++
 		}
-		if outcome != Reclaimed && outcome != Conflicted && outcome != Deferred {
+		if !slices.Contains([]Outcome{Reclaimed, OverBudget, Conflicted, Deferred}, outcome) {
 			total++
 		}
 	}

@@ -23,7 +23,7 @@ const (
 // retryOrGiveUp queues the card again after a failed run, or blocks it if it has no attempts left.
 // Either way, it records the run's outcome.
 func (c *Change) retryOrGiveUp(exit Exit) {
-	if exit.Ending == NeverLaunched {
+	if exit.Ending.BeforeLaunch() {
 		// No worker started, so a retry cannot repeat any work. That makes it safe even for an at-most-once card.
 		c.queue()
 		c.recordOutcome()

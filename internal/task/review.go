@@ -161,6 +161,9 @@ func ReportApproval(summary string) Action {
 		if c.Run.Verdict != "" {
 			return c.checkRepeatedVerdict(Approved)
 		}
+		if c.Run.MustReadComments() {
+			return ErrUnreadComments
+		}
 		c.Run.Verdict = Approved
 		c.Run.Summary = summary
 		return nil
@@ -175,6 +178,9 @@ func ReportChanges(reason string, comments ...LineComment) Action {
 		}
 		if c.Run.Verdict != "" {
 			return c.checkRepeatedVerdict(ChangesRequested)
+		}
+		if c.Run.MustReadComments() {
+			return ErrUnreadComments
 		}
 		if err := c.addReview(reason, comments); err != nil {
 			return err

@@ -28,6 +28,10 @@ type Run struct {
 	HasCheck bool `json:"Checked"`
 	// MaxRuntime is the run's timeout. Zero means no timeout.
 	MaxRuntime time.Duration
+	// Allowance is what was left of the card's cost limit. Zero means that it had none.
+	Allowance USD
+	// Sandboxed is true if the run's worker, setup and check take place in the sandbox.
+	Sandboxed bool
 	// Marker is a random string in the environment of each of the run's processes, by which orphans are found.
 	Marker string
 	// TokenHash is the hash of the token with which the worker calls the API.
@@ -44,6 +48,12 @@ type Run struct {
 	HeartbeatAt time.Time
 	// HeartbeatNote is the latest note that came with a heartbeat.
 	HeartbeatNote string
+	// LatestAction is a coding agent's latest tool call. It is cleared when the run closes.
+	LatestAction string
+	// LastComment is the id of the latest comment that is in the worker's context, or in a reply to its tools.
+	LastComment int64
+	// HasUnreadComments is true if a person has commented since then.
+	HasUnreadComments bool
 	// Verdict is the outcome that the worker has reported, or empty if it has reported none.
 	Verdict Outcome
 	// BlockKind is the kind of block that the worker asked for, if its verdict is a block.
@@ -75,6 +85,7 @@ type Run struct {
 	Warning string
 	// Cause is set if the run failed or blocked its card.
 	Cause Cause
+	// Usage grows while the run is open.
 	Usage
 	// Check is the result of the profile's check. It is nil unless a check ran to its end.
 	Check *CheckResult

@@ -22,6 +22,7 @@ type Settings struct {
 	Base        string        // Base is the branch that the card starts from and lands in. Empty means the profile's.
 	MaxRetries  int           // MaxRetries is the failure limit, first attempt included. Zero means the board's.
 	MaxRuntime  time.Duration // Zero means the profile's limit.
+	MaxCost     USD           // MaxCost bounds all of the card's runs together. Zero means the profile's limit.
 	ScheduledAt time.Time
 	AtMostOnce  bool
 }
@@ -43,6 +44,7 @@ func (s Settings) changedFields(other Settings) []string {
 	compare("base", s.Base == other.Base)
 	compare("max_retries", s.MaxRetries == other.MaxRetries)
 	compare("max_runtime", s.MaxRuntime == other.MaxRuntime)
+	compare("max_cost_usd", s.MaxCost == other.MaxCost)
 	compare("scheduled_at", s.ScheduledAt.Equal(other.ScheduledAt))
 	compare("at_most_once", s.AtMostOnce == other.AtMostOnce)
 	return fields

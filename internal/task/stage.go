@@ -64,6 +64,8 @@ func (c *Change) moveAfterRun(exit Exit) {
 		c.reviewAgain(run.Summary)
 	case run.Outcome.ClaimsSuccess():
 		c.finishWork()
+	case run.Outcome == OverBudget:
+		c.stopAtCostLimit()
 	case run.Outcome == Approved:
 		c.passReviewer()
 	case run.Outcome == ChangesRequested:

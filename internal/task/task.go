@@ -46,6 +46,13 @@ type State struct {
 	OpenRun RunID
 	// Attempts is the number of runs that the card has ever had.
 	Attempts int
+	// FreshAfter is the last attempt before a person chose to start over. No later run continues its conversation.
+	FreshAfter int
+	// KeepsSlot is true while a card that [SendNow] has stopped waits to continue. It goes before other cards.
+	KeepsSlot bool
+	// Spent is the cost of the card's closed runs. UnpricedRuns counts the agents' runs whose cost is not known.
+	Spent        USD
+	UnpricedRuns int
 
 	// Failures counts the charged runs since the card's retries were last reset, for example by an unblock.
 	Failures int
@@ -139,4 +146,8 @@ type Comment struct {
 	CreatedAt time.Time
 	// Line is the line of the diff that the comment is about. It is zero for a comment on the card as a whole.
 	Line LineRef
+	// WrittenBy is the attempt whose worker or reviewer wrote the comment. It is zero if a person did.
+	WrittenBy int
+	// ReceivedBy is the first other attempt that the comment has reached. It is zero if none has.
+	ReceivedBy int
 }

@@ -50,6 +50,8 @@ type Retry struct {
 	Note string
 	// All unblocks every card at once, without a trial.
 	All bool
+	// Fresh has the cards' agents start new conversations.
+	Fresh bool
 	// Until leaves out the cards that stopped after this time, which the person has not seen. Zero leaves out none.
 	Until time.Time
 }
@@ -70,7 +72,7 @@ func (r Retry) NeedsTrial(oldest Task) bool {
 
 // Action returns the action to apply to each of the retry's cards, given the oldest one, which a trial uses.
 func (r Retry) Action(oldest Task) Action {
-	return func(c *Change) error {
+	return StartingOver(r.Fresh, func(c *Change) error {
 		switch {
 		case !r.NeedsTrial(oldest):
 			return Unblock(r.Note)(c)
@@ -80,7 +82,7 @@ func (r Retry) Action(oldest Task) Action {
 			c.Task.Block.TrialCard = oldest.ID
 			return c.addComment("note", r.Note)
 		}
-	}
+	})
 }
 
 func (r Retry) startTrial(c *Change) error {

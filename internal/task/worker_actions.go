@@ -54,6 +54,9 @@ func reportSuccess(verdict Outcome, h Handoff) Action {
 		if c.Run.Verdict != "" {
 			return c.checkRepeatedVerdict(verdict)
 		}
+		if c.Run.MustReadComments() {
+			return ErrUnreadComments
+		}
 		c.Run.Verdict = verdict
 		c.Run.Warning = ""
 		c.Run.Summary = handoff.Summary

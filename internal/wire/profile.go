@@ -25,8 +25,8 @@ func FromProfile(s task.ProfileStatus) Profile {
 		Halt:           OrNull(s.Halt),
 		Running:        s.Running,
 		Ready:          s.Ready,
-		CostTodayUSD:   s.CostToday,
-		DailyBudgetUSD: OrNull(s.Budget),
+		CostTodayUSD:   dollarsOrNull(s.CostToday),
+		DailyBudgetUSD: OrNull(s.Budget.Dollars()),
 	}
 	if s.State == task.Held {
 		p.Until = unixOrNull(s.HeldUntil)

@@ -35,6 +35,10 @@ type Task struct {
 	Result              *string            `json:"result"`
 	MaxRetries          *int               `json:"max_retries"`
 	MaxRuntimeSeconds   *float64           `json:"max_runtime_seconds"`
+	MaxCostUSD          *float64           `json:"max_cost_usd"`
+	EffectiveMaxCostUSD *float64           `json:"effective_max_cost_usd" doc:"The card's own limit, or else its profile's."`
+	CostUSD             *float64           `json:"cost_usd" doc:"What all of its runs have cost so far. It is null until that is more than zero."`
+	UnpricedRuns        int                `json:"unpriced_runs" doc:"How many of its agents' runs cost_usd leaves out, because their cost is not known."`
 	AtMostOnce          bool               `json:"at_most_once"`
 	ConsecutiveFailures int                `json:"consecutive_failures"`
 	EffectiveLimit      int                `json:"effective_limit"`
@@ -105,6 +109,10 @@ func FromCard(c task.Card) Task {
 		Result:              OrNull(c.Result),
 		MaxRetries:          OrNull(c.MaxRetries),
 		MaxRuntimeSeconds:   OrNull(c.MaxRuntime.Seconds()),
+		MaxCostUSD:          OrNull(c.MaxCost.Dollars()),
+		EffectiveMaxCostUSD: OrNull(c.CostLimit.Dollars()),
+		CostUSD:             OrNull(c.Cost().Dollars()),
+		UnpricedRuns:        c.UnpricedRuns,
 		AtMostOnce:          c.AtMostOnce,
 		ConsecutiveFailures: c.Failures,
 		EffectiveLimit:      c.Limit.Attempts,

@@ -22,23 +22,27 @@ type Show struct {
 
 // Comment is a note on a card.
 type Comment struct {
-	ID        int64   `json:"id"`
-	Author    string  `json:"author"`
-	Body      string  `json:"body"`
-	CreatedAt Unix    `json:"created_at"`
-	Path      *string `json:"path" doc:"The file, if the comment is on a line."`
-	Line      *int    `json:"line"`
-	Side      *string `json:"side" doc:"old if the line is one of the file as it was before the card changed it, and otherwise new."`
-	Quote     *string `json:"quote" doc:"The code on that line."`
+	ID         int64   `json:"id"`
+	Author     string  `json:"author"`
+	Body       string  `json:"body"`
+	CreatedAt  Unix    `json:"created_at"`
+	Path       *string `json:"path" doc:"The file, if the comment is on a line."`
+	Line       *int    `json:"line"`
+	Side       *string `json:"side" doc:"old if the line is one of the file as it was before the card changed it, and otherwise new."`
+	Quote      *string `json:"quote" doc:"The code on that line."`
+	WrittenBy  *int    `json:"written_by_attempt" doc:"The attempt whose worker wrote it. It is null if a person did."`
+	ReceivedBy *int    `json:"received_by_attempt" doc:"The first attempt that it has reached. It is null if none has."`
 }
 
 // FromComment converts a comment.
 func FromComment(c task.Comment) Comment {
 	comment := Comment{
-		ID:        c.ID,
-		Author:    c.Author,
-		Body:      c.Body,
-		CreatedAt: unix(c.CreatedAt),
+		ID:         c.ID,
+		Author:     c.Author,
+		Body:       c.Body,
+		CreatedAt:  unix(c.CreatedAt),
+		WrittenBy:  OrNull(c.WrittenBy),
+		ReceivedBy: OrNull(c.ReceivedBy),
 	}
 	if line := c.Line; line.Path != "" {
 		comment.Path = &line.Path

@@ -1,0 +1,67 @@
+package task
+
+import "andon/internal/fault"
+
+// This file says how a person's comment reaches a worker that is already running.
+
+// ErrUnreadComments refuses an agent's verdict on the work while it has not read a person's comment.
+var ErrUnreadComments = fault.New(fault.Conflict,
+	"your verdict was not recorded, because a person has commented on the card since you last heard from Andon")
+
+// MustReadComments reports whether the run's worker has to read its comments before it can say that its job is done.
+// A script is not expected to act on them.
+func (r Run) MustReadComments() bool {
+	return r.Agent != "" && r.HasUnreadComments
+}
+
+// TakesComments reports whether the run's worker can still act on a comment.
+func (r Run) TakesComments() bool {
+	return r.Live() && r.Verdict == "" && r.Stage != StageLand
+}
+
+// ReadComments records that the run's worker has been given the comments up to this one, and whether more are left.
+func ReadComments(last int64, more bool) Action {
+	return func(c *Change) error {
+		c.Run.LastComment = max(c.Run.LastComment, last)
+		c.Run.HasUnreadComments = more
+		c.Run.Answered = c.Run.Agent != ""
+		return nil
+	}
+}
+
+// LastReceivedComment returns the id of the latest comment that has reached the run's worker, or zero.
+// An agent's prompt has not reached its model until that has answered.
+func (r Run) LastReceivedComment() int64 {
+	if r.Answered || (r.Agent == "" && r.WorkerPID != 0 && r.Stage != StageLand) {
+		return r.LastComment
+	}
+	return 0
+}
+
+// SendNow leaves a comment, and stops the card's agent so that it continues at once with that comment.
+// The stopped run is not charged. A card that is queued only gets the comment, which its next run reads.
+func SendNow(body string) Action {
+	return func(c *Change) error {
+		t := &c.Task
+		switch {
+		case t.Stage == StageLand || (t.Status != Running && !t.Status.Queued()):
+			return c.statusError("interrupt", "no agent is at work on it, so leave an ordinary comment")
+		case t.Status == Running && c.Run.Agent == "":
+			return c.statusError("interrupt", "its worker is a script, which could only start again: "+
+				"leave an ordinary comment, or reclaim the card")
+		}
+		if err := AddComment(body)(c); err != nil || t.Status != Running {
+			return err
+		}
+		if err := Reclaim(c); err != nil {
+			return err
+		}
+		t.KeepsSlot = t.Status == Ready
+		return nil
+	}
+}
+
+// CanSendNow reports whether an agent is at work on the card, so that [SendNow] would interrupt it.
+func (c Card) CanSendNow() bool {
+	return c.Status == Running && c.Run != nil && c.Run.Agent != ""
+}
