@@ -43,6 +43,12 @@ type Options struct {
 	Git    worktree.CommitAccess
 	// ReadOnly is for a reviewer, which may read its workspace and change nothing, whatever its profile allows.
 	ReadOnly bool
+	// Env is the run's environment, which says where the agent's own settings are.
+	Env []string
+	// Conversations is the folder that keeps the conversation of the card's stage from one run to the next.
+	Conversations string
+	// Sandboxed is true if the agent runs in the sandbox, which mounts [Options.Store] over the agent's own store.
+	Sandboxed bool
 }
 
 // Launch says how to start an agent. Its prompt goes to stdin.

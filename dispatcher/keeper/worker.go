@@ -38,6 +38,9 @@ func (k *keeper) prepareAgent(ctx context.Context) error {
 		Workspace:     workspace,
 		Inputs:        settings.Inputs,
 		ReadOnly:      readOnly,
+		Env:           k.spec.Env,
+		Conversations: settings.Conversations,
+		Sandboxed:     k.spec.Sandbox != nil,
 	}
 	if k.spec.Git != nil && limits.AllowShell {
 		options.Git = k.gitJob(ctx).CommitAccess(ctx)
