@@ -55,8 +55,11 @@ func (a *app) toolCommand(tool wire.Tool) *cobra.Command {
 }
 
 // printToolReply prints the context for show, and the new card's id for create.
-// The other tools print nothing, because the last line of a script's output becomes its summary.
+// New comments go to stderr, unless the last line of the script's output is to become its summary.
 func (a *app) printToolReply(tool wire.Tool, reply json.RawMessage) {
+	if comments := tools.NewComments(reply); comments != "" && tool != wire.ShowTool && tools.NeedsVerdict() {
+		a.warn("%s", comments)
+	}
 	var fields struct {
 		ID      task.ID `json:"id"`
 		Context string  `json:"worker_context"`

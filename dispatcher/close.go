@@ -24,6 +24,7 @@ func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
 	cleanupErr := dir.Cleanup(exit.Committed)
 	// These are removed before the close, after which the card's next run may be using the same paths.
 	inputsErr := os.RemoveAll(d.store.Policy().InputsFolderOf(run.TaskID))
+	conversationErr := d.discardConversation(run)
 	if exit.Code != nil && *exit.Code == 0 {
 		_ = syscall.Rmdir(d.home.Scratch(run.TaskID)) // This succeeds only if the card has an empty scratch folder.
 	}
@@ -35,7 +36,7 @@ func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
 		// A backup that has the run as open needs its result again after a restore.
 		cleanupErr = dir.Compact(d.home.BackedUpSince(run.StartedAt))
 	}
-	if err := errors.Join(cleanupErr, inputsErr); err != nil {
+	if err := errors.Join(cleanupErr, inputsErr, conversationErr); err != nil {
 		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
 	}
 }

@@ -107,7 +107,7 @@ func (d *Dispatcher) jobToFinish(ctx context.Context, run task.Run, exit task.Ex
 		return worktree.Job{GitJob: job, Git: launched}, true, nil
 	case specErr == nil && spec.StartCommit == "":
 		return worktree.Job{}, false, nil
-	case specErr != nil && (exit.Ending == task.NeverLaunched || exit.Ending == task.NotStarted):
+	case specErr != nil && (exit.Ending.BeforeLaunch() || exit.Ending == task.NotStarted):
 		return worktree.Job{}, false, nil
 	}
 

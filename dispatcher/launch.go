@@ -94,6 +94,10 @@ func (d *Dispatcher) launch(ctx context.Context, claim store.Claim, history task
 		return keeper.Started{}, fault.New(fault.Invalid, "it was stopped before it started")
 	}
 	history.Task = claim.Task // An edit since the claim does not apply to this run.
+	// A comment since the claim is still unread, and reaches the worker in the reply to its next tool call.
+	history.Comments = slices.DeleteFunc(history.Comments, func(c task.Comment) bool {
+		return c.ID > claim.Run.LastComment
+	})
 	ws, err := d.findWorkspace(ctx, claim, history, worktree.Git{Env: env})
 	if err != nil {
 		return keeper.Started{}, err

@@ -40,6 +40,7 @@ func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[st
 		keeper.MarkerVariable: run.Marker,
 		"ANDON_ATTEMPT":       strconv.Itoa(run.Attempt),
 		"ANDON_STAGE":         string(run.Stage),
+		"ANDON_COMPLETION":    string(run.Completion),
 		"ANDON_CONTEXT_FILE":  d.home.RunDir(run).ContextFile(),
 		"ANDON_INPUTS":        claim.Policy.InputsFolderOf(run.TaskID),
 		"ANDON_WAIT_LOCK":     d.home.RunDir(run).WaitLock(),
@@ -76,6 +77,7 @@ func (d *Dispatcher) writeRunFolder(
 		Secrets:     profile.Secrets.FromEnv(env),
 		SecretRules: profile.Secrets,
 		Workspace:   ws.path,
+		Sandbox:     d.sandboxFor(run, profile),
 		Git:         ws.git,
 		Stdin:       dir.ContextFile(),
 		MaxRuntime:  run.MaxRuntime,
@@ -92,12 +94,18 @@ func (d *Dispatcher) writeRunFolder(
 	if run.Completion == task.CompleteByExit {
 		spec.Stdin = os.DevNull
 	}
+	var brief briefing
 	if run.Agent != "" {
+		brief = d.brief(history, claim.Policy)
 		spec.Agent = run.Agent
 		spec.AgentLaunch = &rundir.AgentLaunch{
 			AgentSettings: profile.AgentSettings,
 			Binary:        d.home.Binary(),
 			Inputs:        claim.Policy.InputsFolderOf(run.TaskID),
+			Conversations: d.home.Conversations(run),
+			ToResume:      brief.conversation,
+			Reminder:      prompt.Reminder(run.Stage),
+			Allowance:     run.Allowance,
 		}
 		spec.AgentLaunch.Args = expand(slices.Concat([]string{string(run.Agent)}, profile.Args))[1:]
 		if err := os.MkdirAll(spec.AgentLaunch.Inputs, 0o700); err != nil {
@@ -110,6 +118,11 @@ func (d *Dispatcher) writeRunFolder(
 	context := prompt.ForStage(run.Stage, history, claim.Policy, d.home.WorkOf(history))
 	if err := dir.Create(spec, context, script); err != nil {
 		return err
+	}
+	if run.Agent != "" {
+		if err := dir.WriteBriefing(brief.told, brief.resumePrompt); err != nil {
+			return err
+		}
 	}
 	if !profile.Uses("{mcp_config}") {
 		return nil

@@ -36,7 +36,8 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) (exit task.Exi
 		return task.Exit{}, false
 	}
 	if !recorded {
-		exit = task.Exit{Ending: task.KeeperLost}
+		progress, _ := dir.Progress()
+		exit = task.Exit{Ending: task.KeeperLost, Usage: progress.Usage}
 	}
 	// Only on Linux can a keeper follow every process of its run, so even one that ended well may have missed some.
 	if !recorded || dir.HasProcesses(run.Marker) {

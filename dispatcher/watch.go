@@ -48,9 +48,19 @@ func (d *Dispatcher) watch(ctx context.Context, run task.Run, keeperEnded <-chan
 		case <-keeperEnded:
 			return true
 		case <-orders.C:
-		case <-time.After(d.store.Policy().RunPollInterval()):
+		case <-time.After(pollInterval(d.store.Policy(), run)):
 		}
 	}
+}
+
+// agentPollInterval keeps a coding agent's latest action fresh on the pages, without a write for each one.
+const agentPollInterval = 2 * time.Second
+
+func pollInterval(policy *task.Policy, run task.Run) time.Duration {
+	if run.Agent != "" {
+		return min(policy.RunPollInterval(), agentPollInterval)
+	}
+	return policy.RunPollInterval()
 }
 
 // poll sends the keeper any new order, records the keeper's health and the worker's latest activity,
@@ -138,35 +148,6 @@ func orderFor(run task.Run) rundir.Order {
 		return rundir.OrderVerdict
 	default:
 		return 0
-	}
-}
-
-// recordActivity records a script's latest output, or an agent's latest work, as a heartbeat.
-func (d *Dispatcher) recordActivity(ctx context.Context, run task.Run) (task.Run, error) {
-	at, err := lastActivity(d.home.RunDir(run), run)
-	if err != nil {
-		return run, err
-	}
-	// The store keeps times in whole milliseconds.
-	if at.UnixMilli() <= run.HeartbeatAt.UnixMilli() {
-		return run, nil
-	}
-	return d.store.Runs.Apply(ctx, run, task.RecordOutput(time.UnixMilli(at.UnixMilli())))
-}
-
-// lastActivity returns the zero time if the run's folder shows nothing that counts as a heartbeat.
-func lastActivity(dir rundir.Dir, run task.Run) (time.Time, error) {
-	switch {
-	case run.OutputIsHeartbeat():
-		log, err := dir.Log()
-		if err != nil {
-			return time.Time{}, err
-		}
-		return log.WrittenAt, nil
-	case run.Agent != "":
-		return dir.LastHeartbeat()
-	default:
-		return time.Time{}, nil
 	}
 }
 

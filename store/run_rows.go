@@ -50,18 +50,10 @@ func bindRun(r *task.Run) []column {
 		stringColumn("error", &r.Error),
 		stringColumn("warning", &r.Warning),
 		stringColumn("cause", &r.Cause),
-		jsonColumn("usage", &r.Usage, equalUsage),
+		jsonColumn("usage", &r.Usage, task.Usage.Equal),
 		jsonColumn("changes", &r.Changes, (*task.WorktreeChanges).Equal),
 		jsonColumn("check_result", &r.Check, equalPointers),
 	}
-}
-
-func equalUsage(a, b task.Usage) bool {
-	return a.Conversation == b.Conversation && a.Resumed == b.Resumed && a.Answered == b.Answered &&
-		equalPointers(a.CachedInputTokens, b.CachedInputTokens) &&
-		equalPointers(a.CostUSD, b.CostUSD) &&
-		equalPointers(a.InputTokens, b.InputTokens) &&
-		equalPointers(a.OutputTokens, b.OutputTokens)
 }
 
 func (v *view) run(id task.RunID) (task.Run, error) {

@@ -47,7 +47,7 @@ func (r *cardReader) readPage(ctx context.Context, arguments json.RawMessage) (s
 		if err := json.Unmarshal(reply, &card); err != nil {
 			return "", err
 		}
-		r.pages = paginate(describeCard(card))
+		r.pages = paginate(withCommentsFirst(wire.DescribeNewComments(card.NewComments), describeCard(card)))
 	}
 
 	n, last := request.Page, len(r.pages)

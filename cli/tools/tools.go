@@ -42,6 +42,11 @@ func Stage() task.Stage {
 	return task.Stage(os.Getenv("ANDON_STAGE"))
 }
 
+// NeedsVerdict reports whether the run that this process is part of must end with a verdict, and not just exit.
+func NeedsVerdict() bool {
+	return task.Completion(os.Getenv("ANDON_COMPLETION")) == task.CompleteByTools
+}
+
 // instructionsFor tells a model what the tools are for, and which of them end its work.
 func instructionsFor(offered []wire.Tool) string {
 	verdicts := wire.ConvertAll(wire.Verdicts(offered), wire.Tool.Name)
@@ -59,7 +64,7 @@ func Serve(ctx context.Context, c client.Client, version string) error {
 		schema := schemaOf(tool.Arguments())
 		call := func(ctx context.Context, arguments json.RawMessage) (string, error) {
 			reply, err := Call(ctx, c, tool, arguments)
-			return withoutLongValues(reply), err
+			return withCommentsFirst(NewComments(reply), withoutLongValues(reply)), err
 		}
 		if tool == wire.ShowTool {
 			schema.Properties["page"] = &jsonschema.Schema{Type: string(wire.Integer), Description: pageDoc}
@@ -97,16 +102,33 @@ func resultOf(tool wire.Tool, reply string, err error) *mcp.CallToolResult {
 	return &result
 }
 
+// NewComments returns the text of the comments that a tool's reply has brought, or "". It is not for the tool show.
+func NewComments(reply json.RawMessage) string {
+	var fields wire.NewComments
+	_ = json.Unmarshal(reply, &fields) // A call that has failed has no reply.
+	return wire.DescribeNewComments(fields.Comments)
+}
+
+// withCommentsFirst puts new comments where a model cannot miss them.
+func withCommentsFirst(comments, reply string) string {
+	if comments == "" {
+		return reply
+	}
+	return comments + "\n\n" + reply
+}
+
 // maxEchoBytes is the longest value that a reply repeats.
 const maxEchoBytes = 4 << 10
 
 // withoutLongValues replaces each long value in a reply with a note. Such a value is the body or the summary that the
 // model has just sent, and repeating it could take the result past the agent's limit.
+// It also drops the new comments, which the model gets as text.
 func withoutLongValues(reply json.RawMessage) string {
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(reply, &fields) != nil {
 		return string(reply)
 	}
+	delete(fields, "comments")
 	for name, value := range fields {
 		if len(value) > maxEchoBytes {
 			fields[name] = json.RawMessage(`"[stored whole, and too long to repeat here]"`)

@@ -36,6 +36,11 @@ Ending without one of them counts as a failure.`
 const finishByExit = `Exit 0 completes the card, and the last line of output becomes its summary.
 Any other exit counts as a failure. To ask for a person, run ` + "`andon worker block --reason TEXT`" + `.`
 
+const aboutSandbox = `
+You work in a sandbox. Outside your working folder most files are read-only, and keys are hidden. Git can read the
+repository, but cannot commit, stage or stash. If the card needs more than this, block it and say what is missing.
+`
+
 // ForStage returns the context for a run in a stage. Only a reviewer's has the work, so only then is that read.
 func ForStage(stage task.Stage, h task.History, p *task.Policy, work Patch) string {
 	if stage == task.StageReview {
@@ -54,7 +59,6 @@ func Next(h task.History, p *task.Policy, work Patch) string {
 
 // Build returns the worker's context for the card's current run, or for its next run if it is not running.
 func Build(h task.History, p *task.Policy) string {
-	profile := p.ProfileOf(h.Task)
 	attempt := h.Attempts
 	if h.Status != task.Running {
 		attempt++
@@ -62,6 +66,17 @@ func Build(h task.History, p *task.Policy) string {
 
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\nCard %s, attempt %d.\n", text.SingleLine(h.Title), h.ID, attempt)
+	b.WriteString(workerInstructions(h, p))
+	b.WriteString(bodyPart(h))
+	writeReturn(&b, h)
+	writeConflicts(&b, h)
+	writeHistory(&b, h, p, p.ProfileOf(h.Task))
+	return b.String()
+}
+
+func workerInstructions(h task.History, p *task.Policy) string {
+	profile := p.ProfileOf(h.Task)
+	var b strings.Builder
 	fmt.Fprintf(&b, "\n## How to finish\n\n%s\n", howToFinish(profile))
 	if h.EffectiveMaxRuntime > 0 {
 		fmt.Fprintf(&b, "\nThe attempt is stopped after %s.\n", text.ExactDuration(h.EffectiveMaxRuntime))
@@ -69,20 +84,21 @@ func Build(h task.History, p *task.Policy) string {
 	if len(profile.Check) > 0 {
 		b.WriteString("\nA check then runs in your working folder. If it fails, the attempt does too.\n")
 	}
+	if p.Confines(profile) {
+		b.WriteString(aboutSandbox)
+	}
 	if h.EffectiveWorkspace.Kind == task.Worktree {
 		writeWorktree(&b, h)
 	}
-	writeBody(&b, h)
-	writeReturn(&b, h)
-	writeConflicts(&b, h)
-	writeHistory(&b, h, p, profile)
 	return b.String()
 }
 
-func writeBody(b *strings.Builder, h task.History) {
-	if body := strings.TrimRight(h.Body, "\n"); body != "" {
-		fmt.Fprintf(b, "\n## The card\n\n%s\n", body)
+func bodyPart(h task.History) string {
+	body := strings.TrimRight(h.Body, "\n")
+	if body == "" {
+		return ""
 	}
+	return "\n## The card\n\n" + body + "\n"
 }
 
 // writeHistory writes what has happened to the card, and its attachments, for a run of the given profile.
@@ -94,11 +110,14 @@ func writeHistory(b *strings.Builder, h task.History, p *task.Policy, reader tas
 	for _, s := range historySections(h) {
 		s.write(b, whereElse)
 	}
-	inputs := p.InputsFolderOf(h.ID)
-	attachments := entries(slices.Concat(h.ParentAttachments, h.Attachments), func(a task.Attachment) string {
-		return attachmentEntry(a, inputs)
+	attachments := section{"Attachments", attachmentEntries(h, p), h.Omitted.Attachments}
+	attachments.write(b, "all of the files are in "+p.InputsFolderOf(h.ID))
+}
+
+func attachmentEntries(h task.History, p *task.Policy) []string {
+	return entries(slices.Concat(h.ParentAttachments, h.Attachments), func(a task.Attachment) string {
+		return attachmentEntry(a, p.InputsFolderOf(h.ID))
 	})
-	section{"Attachments", attachments, h.Omitted.Attachments}.write(b, "all of the files are in "+inputs)
 }
 
 // CutEntries returns, in full, each attempt, comment and parent that [Build] shortens or leaves out.

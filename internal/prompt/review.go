@@ -32,25 +32,36 @@ Exiting without one of these counts as a failure.`
 
 // BuildReview returns the context for a card's reviewer. The diff is what [FitDiff] returns for the work.
 func BuildReview(h task.History, p *task.Policy, diff string) string {
-	reviewer := p.Profiles[h.Queue]
-	howToFinish := reviewByTools
-	if reviewer.Agent != "" {
-		howToFinish = reviewByAgent
-	}
-
 	var b strings.Builder
 	fmt.Fprintf(&b, "# Review: %s\n\nCard %s, round %d.\n", text.SingleLine(h.Title), h.ID, h.Review.Rounds+1)
+	b.WriteString(reviewerInstructions(h, p))
+	b.WriteString(bodyPart(h))
+	b.WriteString(summaryPart(h))
+	writeHistory(&b, h, p, p.Profiles[h.Queue])
+	b.WriteString(changesPart(h, diff))
+	return b.String()
+}
+
+func reviewerInstructions(h task.History, p *task.Policy) string {
+	howToFinish := reviewByTools
+	if p.Profiles[h.Queue].Agent != "" {
+		howToFinish = reviewByAgent
+	}
+	var b strings.Builder
 	fmt.Fprintf(&b, "\n## How to finish\n\n%s\n\n%s\n", reviewerRole, howToFinish)
 	b.WriteString("\nYour working folder is a copy of the work, which is deleted afterwards.\n")
 	writeSubfolder(&b, h)
-	writeBody(&b, h)
-	fmt.Fprintf(&b, "\n## The worker's summary\n\n%s", fenced("", h.LatestSummary()))
-	writeHistory(&b, h, p, reviewer)
-	b.WriteString("\n## The changes\n\n")
-	if h.Changes != nil && h.Changes.Files == 0 {
-		b.WriteString("The work changes no file.\n")
-		return b.String()
-	}
-	b.WriteString("A comment's line is its number in the file after the change.\n\n" + fenced("diff", diff))
 	return b.String()
+}
+
+func summaryPart(h task.History) string {
+	return "\n## The worker's summary\n\n" + fenced("", h.LatestSummary())
+}
+
+func changesPart(h task.History, diff string) string {
+	const heading = "\n## The changes\n\n"
+	if h.Changes != nil && h.Changes.Files == 0 {
+		return heading + "The work changes no file.\n"
+	}
+	return heading + "A comment's line is its number in the file after the change.\n\n" + fenced("diff", diff)
 }

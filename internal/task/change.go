@@ -52,6 +52,18 @@ type Change struct {
 // Action is a rule that is ready to be applied to a card. If it returns an error, the change must be discarded.
 type Action func(*Change) error
 
+// InOrder returns an action that applies several, and stops at the first error.
+func InOrder(actions ...Action) Action {
+	return func(c *Change) error {
+		for _, action := range actions {
+			if err := action(c); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
 // runProfile returns the profile of the card's run, which may differ from the card's current assignee.
 func (c *Change) runProfile() Profile {
 	return c.Policy.Profiles[c.Run.Profile]

@@ -12,7 +12,7 @@ func (h History) RunToResume(run Run, profile Profile) (Run, bool) {
 		switch {
 		case earlier.Attempt <= h.FreshAfter:
 			return Run{}, false
-		case earlier.Open() || earlier.Stage != run.Stage || earlier.WorkerPID == 0:
+		case earlier.Open() || earlier.Stage != run.Stage || (earlier.WorkerPID == 0 && earlier.Conversation == ""):
 			// It has not touched this stage's conversation.
 		case earlier.Profile != run.Profile || earlier.Agent != run.Agent || earlier.spoiledConversation():
 			return Run{}, false

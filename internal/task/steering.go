@@ -6,7 +6,7 @@ import "andon/internal/fault"
 
 // ErrUnreadComments refuses an agent's verdict on the work while it has not read a person's comment.
 var ErrUnreadComments = fault.New(fault.Conflict,
-	"your verdict was not recorded, because a person has commented on the card since you last heard from Andon")
+	"your verdict was not recorded, because a person has commented meanwhile: deal with that, and then give it again")
 
 // MustReadComments reports whether the run's worker has to read its comments before it can say that its job is done.
 // A script is not expected to act on them.

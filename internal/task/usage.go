@@ -16,6 +16,19 @@ type Usage struct {
 	OutputTokens      *int `json:"output_tokens,omitempty"`
 }
 
+// Equal reports whether two usages say the same.
+func (u Usage) Equal(other Usage) bool {
+	return u.Conversation == other.Conversation && u.Resumed == other.Resumed && u.Answered == other.Answered &&
+		sameFigure(u.CostUSD, other.CostUSD) &&
+		sameFigure(u.InputTokens, other.InputTokens) &&
+		sameFigure(u.CachedInputTokens, other.CachedInputTokens) &&
+		sameFigure(u.OutputTokens, other.OutputTokens)
+}
+
+func sameFigure[N USD | int](a, b *N) bool {
+	return a == b || (a != nil && b != nil && *a == *b)
+}
+
 const unknownCost = "unknown"
 
 // FormatCost formats the cost in dollars, or returns "unknown".
@@ -54,6 +67,13 @@ func RecordProgress(progress Progress) Action {
 		c.Run.setUsage(progress.Usage)
 		return nil
 	}
+}
+
+// Shows reports whether recording the progress would leave the run as it is.
+func (r Run) Shows(progress Progress) bool {
+	updated := r
+	updated.setUsage(progress.Usage)
+	return progress.LatestAction == r.LatestAction && updated.Usage.Equal(r.Usage)
 }
 
 // setUsage takes the keeper's figures. A tool call may have shown that the model has answered, before the keeper did.

@@ -74,6 +74,7 @@ func FromHistory(h task.History, events []stream.Event) Show {
 // WorkerShow is what a worker sees of its card.
 type WorkerShow struct {
 	Show
+	NewComments   []Comment      `json:"new_comments" doc:"Those of the comments that have come since its context or last call."`
 	ParentResults []ParentResult `json:"parent_results"`
 	WorkerContext string         `json:"worker_context"`
 	CutEntries    string         `json:"cut_entries" doc:"In full, each attempt, comment and parent that the context has shortened or left out."`

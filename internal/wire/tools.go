@@ -38,8 +38,9 @@ var (
 	HeartbeatTool = Tool{
 		Verb:    "heartbeat",
 		Summary: "Report that the work is still in progress",
-		Advice:  "People see the note on the board. Send one short line at each milestone of long work.",
-		body:    reflect.TypeFor[WorkerHeartbeat](),
+		Advice: "People see the note on the board, and the reply brings any new comments of theirs. " +
+			"Send one short line at each milestone of long work.",
+		body: reflect.TypeFor[WorkerHeartbeat](),
 	}
 	CommentTool = Tool{
 		Verb:    "comment",
@@ -61,7 +62,7 @@ var (
 		Verb:    "block",
 		Summary: "Report that the work cannot go on without a person",
 		Advice: "Call it last, when you need a decision, access or a tool that you lack. " +
-			"A person answers, perhaps hours later, and a new attempt starts with their answer and your files. " +
+			"A person answers, perhaps hours later, and the work continues with their answer and your files. " +
 			"Ask one clear question, with the options that you see.",
 		SuccessMessage: stopAfterVerdict,
 		body:           reflect.TypeFor[WorkerBlock](),
@@ -129,9 +130,14 @@ func (t Tool) Name() string {
 	return "kanban_" + strings.ReplaceAll(t.Verb, "-", "_")
 }
 
+// IsVerdict reports whether the tool says how a run has ended.
+func (t Tool) IsVerdict() bool {
+	return t.SuccessMessage == stopAfterVerdict
+}
+
 // Verdicts picks the tools that say how a run has ended.
 func Verdicts(tools []Tool) []Tool {
-	return slices.DeleteFunc(slices.Clone(tools), func(t Tool) bool { return t.SuccessMessage != stopAfterVerdict })
+	return slices.DeleteFunc(slices.Clone(tools), func(t Tool) bool { return !t.IsVerdict() })
 }
 
 // CheckStage refuses the tool to a run that does not have it, and says how that run can end.

@@ -12,20 +12,20 @@ import (
 
 // This file has the tools with which a worker or a reviewer says how its run has ended.
 
-func (s *server) workerBlock(ctx context.Context, w worker, body wire.WorkerBlock) (wire.Run, error) {
+func (s *server) workerBlock(ctx context.Context, w worker, body wire.WorkerBlock) (*wire.WorkerRun, error) {
 	return s.applyAsWorker(ctx, w, task.ReportBlock(w.secrets.Mask(body.Reason), task.BlockKind(body.Kind)))
 }
 
-func (s *server) workerRequestReview(ctx context.Context, w worker, body wire.WorkerReview) (wire.Run, error) {
+func (s *server) workerRequestReview(ctx context.Context, w worker, body wire.WorkerReview) (*wire.WorkerRun, error) {
 	if err := s.checkMarkers(ctx, w); err != nil {
-		return wire.Run{}, err
+		return nil, err
 	}
 	return s.applyAsWorker(ctx, w, task.RequestReview(w.handoff(body.Summary, body.Metadata)))
 }
 
-func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
+func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerComplete) (*wire.WorkerRun, error) {
 	if err := s.checkMarkers(ctx, w); err != nil {
-		return wire.Run{}, err
+		return nil, err
 	}
 	run, err := s.completeWithArtifacts(ctx, w, body)
 	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.TooLarge {
@@ -36,9 +36,11 @@ func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerC
 	return run, err
 }
 
-func (s *server) completeWithArtifacts(ctx context.Context, w worker, body wire.WorkerComplete) (wire.Run, error) {
+func (s *server) completeWithArtifacts(
+	ctx context.Context, w worker, body wire.WorkerComplete,
+) (*wire.WorkerRun, error) {
 	if len(body.Artifacts) > limit.MaxArtifacts {
-		return wire.Run{}, fault.Field("artifacts",
+		return nil, fault.Field("artifacts",
 			"artifacts has %d files, and the limit is %d: put them in an archive",
 			len(body.Artifacts), limit.MaxArtifacts)
 	}
@@ -46,7 +48,7 @@ func (s *server) completeWithArtifacts(ctx context.Context, w worker, body wire.
 	for _, path := range body.Artifacts {
 		file, err := w.openArtifact(path)
 		if err != nil {
-			return wire.Run{}, err
+			return nil, err
 		}
 		defer file.Close()
 		artifacts = append(artifacts, store.File{Name: path, Content: file})
@@ -54,12 +56,12 @@ func (s *server) completeWithArtifacts(ctx context.Context, w worker, body wire.
 	verdict := task.ReportComplete(w.handoff(body.Summary, body.Metadata))
 	run, err := s.store.Attachments.Complete(ctx, w.run, task.ByWorker(verdict), artifacts)
 	if err != nil {
-		return wire.Run{}, err
+		return nil, err
 	}
 	if err := s.notifyKeeper(run); err != nil {
-		return wire.Run{}, err
+		return nil, err
 	}
-	return wire.FromRun(run), nil
+	return &wire.WorkerRun{Run: wire.FromRun(run)}, nil
 }
 
 // checkMarkers refuses work that still has conflict markers, while its worker is there to resolve them.
@@ -70,16 +72,16 @@ func (s *server) checkMarkers(ctx context.Context, w worker) error {
 	return s.host.CheckMarkers(ctx, w.run)
 }
 
-func (s *server) reviewerApprove(ctx context.Context, w worker, body wire.WorkerApprove) (wire.Run, error) {
+func (s *server) reviewerApprove(ctx context.Context, w worker, body wire.WorkerApprove) (*wire.WorkerRun, error) {
 	return s.applyAsWorker(ctx, w, task.ReportApproval(w.secrets.Mask(body.Summary)))
 }
 
 func (s *server) reviewerRequestChanges(
 	ctx context.Context, w worker, body wire.WorkerRequestChanges,
-) (wire.Run, error) {
+) (*wire.WorkerRun, error) {
 	comments, err := s.quoteLines(ctx, w.run.TaskID, body.Comments)
 	if err != nil {
-		return wire.Run{}, err
+		return nil, err
 	}
 	for i := range comments {
 		comments[i].Body = w.secrets.Mask(comments[i].Body)

@@ -40,18 +40,27 @@ func (s *server) workerRoutes() {
 }
 
 // routeTool registers the endpoint of a worker's tool.
-func routeTool[Body, Out any](s *server, tool wire.Tool, handle func(context.Context, worker, Body) (Out, error)) {
+func routeTool[Body any, Reply wire.ToolReply](
+	s *server, tool wire.Tool, handle func(context.Context, worker, Body) (Reply, error),
+) {
 	op := operation("worker-"+tool.Verb, "POST /worker/"+tool.Verb, tool.Summary)
-	routeOperation(s, op, func(ctx context.Context, in *withBody[*Body]) (Out, error) {
-		var zero Out
+	routeOperation(s, op, func(ctx context.Context, in *withBody[*Body]) (reply Reply, err error) {
 		if err := tool.CheckStage(runOf(ctx).Stage); err != nil {
-			return zero, err
+			return reply, err
 		}
 		w, err := s.loadWorker(runOf(ctx))
 		if err != nil {
-			return zero, err
+			return reply, err
 		}
-		return handle(ctx, w, wire.OrZero(in.Body))
+		comments, err := s.withNewComments(ctx, w.run, tool, func() (err error) {
+			reply, err = handle(ctx, w, wire.OrZero(in.Body))
+			return err
+		})
+		if err != nil {
+			return reply, err
+		}
+		reply.Deliver(comments)
+		return reply, nil
 	})
 }
 
@@ -68,20 +77,20 @@ func (s *server) loadWorker(run task.Run) (worker, error) {
 	return worker{run: run, secrets: spec.Secrets, spec: spec}, nil
 }
 
-func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerShow, error) {
+func (s *server) workerShow(ctx context.Context, w worker, _ none) (*wire.WorkerShow, error) {
 	if _, err := s.store.Runs.Apply(ctx, w.run, task.ByWorker(task.Heartbeat(""))); err != nil {
-		return wire.WorkerShow{}, err
+		return nil, err
 	}
 	details, err := s.store.Tasks.DetailsForWorker(ctx, w.run.TaskID)
 	if err != nil {
-		return wire.WorkerShow{}, err
+		return nil, err
 	}
 	// The context refers to attachments by their paths, so they have to exist as files.
 	if err := s.store.Attachments.Export(ctx, details.History); err != nil {
-		return wire.WorkerShow{}, err
+		return nil, err
 	}
 	work := s.home.WorkOf(details.History)
-	return wire.WorkerShow{
+	return &wire.WorkerShow{
 		Show:          wire.FromHistory(details.History, details.Events),
 		ParentResults: wire.ConvertAll(details.Parents, wire.FromParent),
 		WorkerContext: prompt.ForStage(w.run.Stage, details.History, s.store.Policy(), work),
@@ -89,24 +98,24 @@ func (s *server) workerShow(ctx context.Context, w worker, _ none) (wire.WorkerS
 	}, nil
 }
 
-func (s *server) workerHeartbeat(ctx context.Context, w worker, body wire.WorkerHeartbeat) (wire.Run, error) {
+func (s *server) workerHeartbeat(ctx context.Context, w worker, body wire.WorkerHeartbeat) (*wire.WorkerRun, error) {
 	return s.applyAsWorker(ctx, w, task.Heartbeat(w.secrets.Mask(body.Note)))
 }
 
-func (s *server) workerComment(ctx context.Context, w worker, body wire.WorkerComment) (wire.Run, error) {
+func (s *server) workerComment(ctx context.Context, w worker, body wire.WorkerComment) (*wire.WorkerRun, error) {
 	return s.applyAsWorker(ctx, w, task.AddComment(w.secrets.Mask(body.Body)))
 }
 
 // applyAsWorker applies a rule to the worker's own card, and returns its run.
-func (s *server) applyAsWorker(ctx context.Context, w worker, rule task.Action) (wire.Run, error) {
+func (s *server) applyAsWorker(ctx context.Context, w worker, rule task.Action) (*wire.WorkerRun, error) {
 	run, err := s.store.Runs.Apply(ctx, w.run, task.ByWorker(rule))
 	if err != nil {
-		return wire.Run{}, err
+		return nil, err
 	}
 	if err := s.notifyKeeper(run); err != nil {
-		return wire.Run{}, err
+		return nil, err
 	}
-	return wire.FromRun(run), nil
+	return &wire.WorkerRun{Run: wire.FromRun(run)}, nil
 }
 
 // notifyKeeper tells the keeper about the run's verdict, if it has one. It must be called before the worker gets its
@@ -118,7 +127,7 @@ func (s *server) notifyKeeper(run task.Run) error {
 	return nil
 }
 
-func (s *server) workerCreate(ctx context.Context, w worker, body wire.WorkerCreate) (wire.Task, error) {
+func (s *server) workerCreate(ctx context.Context, w worker, body wire.WorkerCreate) (*wire.WorkerCreated, error) {
 	draft := task.Draft{
 		Settings: task.Settings{
 			Title:    w.secrets.Mask(body.Title),
@@ -131,16 +140,16 @@ func (s *server) workerCreate(ctx context.Context, w worker, body wire.WorkerCre
 	}
 	created, err := s.store.Tasks.CreateForWorker(ctx, w.run, draft)
 	if err != nil {
-		return wire.Task{}, err
+		return nil, err
 	}
-	return wire.FromCard(created.Card), nil
+	return &wire.WorkerCreated{Task: wire.FromCard(created.Card)}, nil
 }
 
-func (s *server) workerEmit(ctx context.Context, w worker, body wire.WorkerEmit) (wire.Appended, error) {
+func (s *server) workerEmit(ctx context.Context, w worker, body wire.WorkerEmit) (*wire.WorkerEmitted, error) {
 	draft := stream.Draft{Kind: w.secrets.Mask(body.Kind), Payload: w.secrets.MaskJSON(body.Payload)}
 	id, err := s.store.Runs.Emit(ctx, w.run, w.secrets.Mask(body.Stream), draft)
 	if err != nil {
-		return wire.Appended{}, err
+		return nil, err
 	}
-	return wire.Appended{IDs: []int64{id}}, nil
+	return &wire.WorkerEmitted{Appended: wire.Appended{IDs: []int64{id}}}, nil
 }
