@@ -24,6 +24,8 @@ var landedMigrations = map[string]string{
 	"00008_stages_and_landing.sql":          "80a756c3839e033cf42cd5a9111e34dd598be7e6f7d3ad02cca790f04e6a3e3c",
 	"00009_draft_comments.sql":              "8ec364f7638cf76152ba17ad6ff548fc638f0fd1c1ce2603ab45e2eacc63bade",
 	"00010_review_reason.sql":               "34e7b6e5315adae1ede889dbe71d1250777b9f8a6c131b82d37aacbe6a84729a",
+	"00011_conversations_and_cost.sql":      "ae8e70074587457489b63b70d0a0d61c79dee6d4b6319eea8c9e1e5e6872fd4e",
+	"00012_run_costs.sql":                   "65c7ffcd676488130e3215aa67c63179fd43630ccf5bab6f159cbbf169daa816",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression
