@@ -114,9 +114,11 @@ func (c *Change) stopAtCostLimit() {
 	c.Task.Block = c.Policy.overBudgetBlock(c.Task)
 }
 
-// requireAllowance refuses to release a card that its cost limit would block again at once.
+// requireAllowance refuses to release a card from its cost limit, which would block it again at once. A card that is
+// blocked for anything else is released, because an answer or a whole incident must not wait for one card's limit.
 func (c *Change) requireAllowance() error {
-	if block, stopped := c.Policy.budgetBlock(c.Task); stopped && block.Kind == CostLimitReached {
+	block, _ := c.Policy.budgetBlock(c.Task)
+	if c.Task.Block.Kind == CostLimitReached && block.Kind == CostLimitReached {
 		return fault.Field("max_cost_usd", "%s cannot run again, as %s: give it a higher max_cost_usd",
 			c.Task.ID, block.Reason)
 	}
