@@ -65,6 +65,9 @@ function fillMoveDialog(dialog, card, move) {
   fields.note.placeholder = prompt;
   fields.note.ariaLabel = prompt;
 
+  fields.fresh.checked = false;
+  dialog.querySelector(".start-over").hidden = !move.fresh;
+
   dialog.querySelector("output").replaceChildren();
   dialog.querySelector("h2").textContent = `${move.label} “${card.title}”`;
   dialog.querySelector(".primary").textContent = move.label;

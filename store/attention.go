@@ -127,7 +127,8 @@ func (v *view) pendingReview(card task.Task) (health.PendingReview, error) {
 	if err != nil {
 		return health.PendingReview{}, err
 	}
-	return health.PendingReview{Task: card, Run: run, Dependents: dependents}, nil
+	canStartOver := v.policy.CanStartOver(card)
+	return health.PendingReview{Task: card, Run: run, Dependents: dependents, CanStartOver: canStartOver}, nil
 }
 
 // Overview holds the few numbers that every page shows.

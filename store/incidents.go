@@ -95,7 +95,15 @@ func (v *view) incidentOfOne(card task.Task) (health.Incident, error) {
 		return health.Incident{}, err
 	}
 	cards := []task.Ref{card.AsRef()}
-	return health.Incident{Oldest: card, Count: 1, Cards: cards, Since: card.Since, Dependents: dependents}, nil
+	incident := health.Incident{Oldest: card, Count: 1, Cards: cards, Since: card.Since, Dependents: dependents}
+	return v.withReleaseOptions(incident), nil
+}
+
+// withReleaseOptions adds to an incident what the policy offers, or requires, when its oldest card is released.
+func (v *view) withReleaseOptions(i health.Incident) health.Incident {
+	i.RaisedCostLimit = v.policy.RaisedLimitFor(i.Oldest)
+	i.CanStartOver = v.policy.CanStartOver(i.Oldest)
+	return i
 }
 
 // incidentWithCards adds to an incident its oldest card, its first few cards, how many others wait for them,
@@ -120,7 +128,7 @@ func (v *view) incidentWithCards(i health.Incident, maxCards int) (health.Incide
 	if err != nil {
 		return health.Incident{}, err
 	}
-	return i, nil
+	return v.withReleaseOptions(i), nil
 }
 
 // trialStatus adds to a trial in progress what its card waits for, and how many cards came too late for it.

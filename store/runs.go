@@ -118,6 +118,8 @@ type RunWithCard struct {
 	Latest bool // Latest is true if the card has had no run since.
 	// Asks is true if the card is stopped on a question.
 	Asks bool
+	// AtCostLimit is true if the card is blocked because it has reached its cost limit.
+	AtCostLimit bool
 }
 
 func bindRunWithCard(r *RunWithCard) []column {
@@ -126,6 +128,7 @@ func bindRunWithCard(r *RunWithCard) []column {
 	return append(columns,
 		boolColumn("page.attempt = tasks.attempts", &r.Latest),
 		boolColumn("tasks.block_kind = 'needs_input'", &r.Asks),
+		boolColumn("tasks.block_kind = 'over_budget'", &r.AtCostLimit),
 	)
 }
 

@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -12,11 +13,10 @@ import (
 
 // timelineEntry is a comment or an event on a card's timeline.
 type timelineEntry struct {
-	at        time.Time
-	actor     string
-	text      string
-	commentID int64 // commentID is zero for an event.
-	line      task.LineRef
+	at      time.Time
+	actor   string
+	text    string
+	comment task.Comment // comment is zero for an event.
 }
 
 // hiddenEventKinds are left off a card's page, because they only repeat a comment or the start of a run.
@@ -26,8 +26,7 @@ var hiddenEventKinds = []task.EventKind{task.EventCommented, task.EventSpawned}
 func timeline(card store.CardDetails, hidden []task.EventKind) []timelineEntry {
 	var entries []timelineEntry
 	for _, c := range card.Comments {
-		entry := timelineEntry{at: c.CreatedAt, actor: c.Author, text: text.Plain(c.Body), commentID: c.ID}
-		entry.line = c.Line
+		entry := timelineEntry{at: c.CreatedAt, actor: c.Author, text: text.Plain(c.Body), comment: c}
 		entries = append(entries, entry)
 	}
 	for _, e := range card.Events {
@@ -44,4 +43,24 @@ func timeline(card store.CardDetails, hidden []task.EventKind) []timelineEntry {
 	}
 	slices.SortStableFunc(entries, func(a, b timelineEntry) int { return a.at.Compare(b.at) })
 	return entries
+}
+
+// receiptIndicator says which attempt has received a person's comment, or else whether one is going to.
+func receiptIndicator(card task.Card, comment task.Comment) indicator {
+	run := card.Run
+	isListening := card.Status == task.Running && run.TakesComments()
+	switch {
+	case comment.ReceivedBy != 0:
+		return indicator{green, "✓", fmt.Sprint("Received by attempt ", comment.ReceivedBy)}
+	case isListening && comment.ID <= run.LastComment:
+		return indicator{grey, "◔", fmt.Sprint("Not received yet: attempt ", run.Attempt, " is starting with it")}
+	case isListening && run.Agent != "":
+		return indicator{grey, "◔", "Not received yet: the agent gets it when it next reports to Andon"}
+	case card.Status == task.Done || card.Status == task.Archived:
+		return indicator{grey, "○", "No attempt received this"}
+	case card.Status == task.Running || card.Status == task.Review || card.Stage == task.StageLand:
+		return indicator{grey, "○", "No attempt has received this"}
+	default:
+		return indicator{grey, "◔", "Not received yet: the next attempt gets it"}
+	}
 }

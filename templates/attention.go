@@ -95,6 +95,8 @@ func itemIndicator(item health.Item) indicator {
 		return profileIndicator(task.Halted)
 	case item.Card.Block.IsQuestion():
 		return indicator{red, "?", "Question"}
+	case item.Card.Block.Kind == task.CostLimitReached:
+		return runIndicator(task.Run{Outcome: task.OverBudget})
 	case item.Card.Block.Kind == task.GaveUp:
 		return indicator{red, "■", "Gave up"}
 	default:
@@ -155,7 +157,15 @@ func itemProse(item health.Item) string {
 	if item.Card.Block.IsQuestion() {
 		return text.Plain(item.Evidence)
 	}
+	if item.Card.Block.Kind == task.CostLimitReached {
+		return blockReason(item.Card.Block)
+	}
 	return text.Plain(text.Truncate(item.Evidence, maxShownText))
+}
+
+// isProse reports whether an item's evidence is written for people, unlike a program's error.
+func isProse(item health.Item) bool {
+	return item.Type == health.Review || item.Card.Block.IsQuestion() || item.Card.Block.Kind == task.CostLimitReached
 }
 
 // gcAttrs are for the button that removes old data, which cannot be undone and can take long.

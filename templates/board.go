@@ -37,6 +37,8 @@ type move struct {
 	Prompt string `json:"prompt,omitempty"`
 	// StopsWorker is true if the action stops a running worker.
 	StopsWorker bool `json:"stops,omitempty"`
+	// CanStartOver is true if the action can have the card's agent start a new conversation.
+	CanStartOver bool `json:"fresh,omitempty"`
 }
 
 // movesJSON returns a card's possible moves as a JSON object, keyed by the status of the target column.
@@ -49,11 +51,14 @@ func movesJSON(c task.Card) (string, error) {
 			continue
 		}
 		m := move{
-			Verb:        action.Verb,
-			Label:       action.Button.Label,
-			StopsWorker: t.Status == task.Running,
+			Verb:         action.Verb,
+			Label:        action.Button.Label,
+			StopsWorker:  t.Status == task.Running,
+			CanStartOver: offersStartOver(c, action.Verb),
 		}
-		if action.NeedsNote(t) {
+		// A card that needs a higher cost limit is refused at once, so that nobody types a note in vain.
+		willBeRefused := c.RaisedCostLimit != 0 && action.MovesTo == task.Ready
+		if action.NeedsNote(t) && !willBeRefused {
 			m.Prompt = action.Button.Prompt
 		}
 		moves[target] = m

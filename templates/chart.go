@@ -2,6 +2,7 @@ package templates
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"andon/internal/task"
@@ -49,6 +50,15 @@ var chartSeries = []indicator{
 	{grey, "○", "stopped or asked"},
 	{blue, "◆", "for review or sent back"},
 	{green, "✓", "completed"},
+}
+
+// seriesLabel names a series in the chart's legend. A run at its cost limit is red, although it has not failed.
+func (c Chart) seriesLabel(series indicator) string {
+	hasOverBudget := slices.ContainsFunc(c.Bars, func(bar store.Bar) bool { return bar.Runs[task.OverBudget] > 0 })
+	if series.colour == red && hasOverBudget {
+		return series.label + " or over budget"
+	}
+	return series.label
 }
 
 func outcomeColour(outcome task.Outcome) string {
@@ -114,7 +124,7 @@ func barTooltip(bar store.Bar) string {
 	tooltip := bar.From.Format("2 Jan 15:04 MST")
 	for _, outcome := range task.Outcomes {
 		if runs := bar.Runs[outcome]; runs > 0 {
-			tooltip += fmt.Sprintf("\n%s %s", text.Number(runs), outcome.Label())
+			tooltip += fmt.Sprintf("\n%s %s", text.Number(runs), outcomeLabel(outcome))
 		}
 	}
 	return tooltip

@@ -46,8 +46,16 @@ func reviewSummary(t task.Task, run *task.Run) string {
 	if run.Check != nil && run.Check.Passed && !changedSince(t, *run) {
 		summary += " · check passed"
 	}
-	if run.CostUSD != nil {
-		summary += " · " + run.FormatCost()
+	if t.Spent > 0 {
+		summary += " · " + t.Spent.String()
 	}
 	return summary
+}
+
+// blockReason returns why a card has stopped. Andon's own reason is a clause, which becomes a sentence.
+func blockReason(block task.BlockInfo) string {
+	if block.Kind == task.CostLimitReached {
+		return text.Capitalize(block.Reason) + "."
+	}
+	return block.Reason
 }

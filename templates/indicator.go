@@ -66,8 +66,17 @@ func warningIndicator(warning string) indicator {
 	return indicator{amber, "▲", text.Capitalize(warning) + "."}
 }
 
+// outcomeLabel names an outcome on a page. A provider's outage has the same outcome as its rate limit.
+func outcomeLabel(outcome task.Outcome) string {
+	if outcome == task.RateLimited {
+		return "rate limit or outage"
+	}
+	return outcome.Label()
+}
+
 func runIndicator(r task.Run) indicator {
-	label := text.Capitalize(r.Outcome.Label())
+	needPerson := []task.Outcome{task.Unauthorized, task.RunGaveUp, task.OverBudget}
+	label := text.Capitalize(outcomeLabel(r.Outcome))
 	switch {
 	case r.Stuck():
 		return indicator{red, "■", "Stuck"}
@@ -81,7 +90,7 @@ func runIndicator(r task.Run) indicator {
 		return indicator{blue, "◆", label}
 	case r.Outcome == task.CheckFailed && r.Stage == task.StageLand:
 		return indicator{amber, "↻", label} // The card goes back to work, at no charge.
-	case r.Outcome.Charged() || r.Outcome == task.Unauthorized || r.Outcome == task.RunGaveUp:
+	case r.Outcome.Charged() || slices.Contains(needPerson, r.Outcome):
 		return indicator{red, "■", label}
 	case r.Outcome.Failed():
 		return indicator{amber, "↻", label}

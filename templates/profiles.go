@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"andon/internal/task"
+	"andon/internal/text"
 )
 
 func describeZone(zone *time.Location) string {
@@ -21,12 +22,43 @@ func describeSpending(p task.ProfileStatus) string {
 	case agent == "":
 		return ""
 	case p.CostToday == nil && p.Budget > 0:
-		return agent + " · cost unknown, so nothing counts against its " + p.Budget.String() + " a day"
+		return agent + " · budget " + p.Budget.String() + " a day"
 	case p.CostToday == nil:
-		return agent + " · cost unknown"
+		return agent + " · no known cost"
 	case p.Budget > 0:
 		return agent + " · " + p.CostToday.String() + " of " + p.Budget.String() + " today"
 	default:
 		return agent + " · " + p.CostToday.String() + " today"
 	}
+}
+
+// sandboxIndicator says whether a profile's runs are confined, and which setting decides that.
+func sandboxIndicator(p task.ProfileStatus) indicator {
+	switch {
+	case p.Sandbox == task.SandboxOff:
+		return indicator{grey, "○", "Sandbox off"}
+	case p.SandboxProblem == "" && p.Halt != task.HaltSandbox:
+		return indicator{green, "✓", "Sandboxed (" + string(p.Sandbox) + ")"}
+	case p.Sandbox == task.SandboxAuto && p.SandboxProblem != "":
+		return indicator{amber, "▲", "Not sandboxed (auto)"}
+	default:
+		return indicator{red, "■", "No sandbox (" + string(p.Sandbox) + ")"}
+	}
+}
+
+// unconfinedProfiles returns the profiles that run without the sandbox because the machine cannot start it, and why.
+func unconfinedProfiles(profiles []task.ProfileStatus) (names []string, problem string) {
+	for _, p := range profiles {
+		if p.Sandbox == task.SandboxAuto && p.SandboxProblem != "" {
+			names = append(names, p.Profile)
+			problem = p.SandboxProblem
+		}
+	}
+	return names, problem
+}
+
+func describeUnconfined(names []string) string {
+	const maxNamed = 5
+	return "This machine cannot run the sandbox, so " + text.JoinFirst(names, maxNamed, shortTitle) +
+		text.Plural(len(names), " runs", " run") + " without it."
 }

@@ -1,9 +1,11 @@
 package templates
 
 import (
+	"strings"
 	"time"
 
 	"andon/internal/task"
+	"andon/internal/text"
 	"andon/store"
 )
 
@@ -29,4 +31,19 @@ func describeStage(run task.Run) string {
 	default:
 		return "work"
 	}
+}
+
+// describeAttempt says what sets a run apart in the list of its card's attempts, as in "Resumed · $0.41".
+func describeAttempt(run task.Run) string {
+	var parts []string
+	if run.Stage.PastWork() {
+		parts = append(parts, describeStage(run))
+	}
+	if run.Resumed {
+		parts = append(parts, "resumed")
+	}
+	if run.CostUSD != nil {
+		parts = append(parts, describeRunCost(run))
+	}
+	return text.Capitalize(strings.Join(parts, " · "))
 }

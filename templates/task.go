@@ -35,8 +35,8 @@ const MaxUnlanded = 30
 // maxLinkedCards limits the lists of parents and children, because a card may have any number of children.
 const maxLinkedCards = 100
 
-// maxBudgetSquares is the highest failure limit that is also drawn as a row of squares.
-const maxBudgetSquares = 10
+// maxFailureSquares is the highest failure limit that is also drawn as a row of squares.
+const maxFailureSquares = 10
 
 // link is the dependency of a child on a parent.
 type link struct {
@@ -67,11 +67,12 @@ func describeRepeatedFailures(h task.History) string {
 }
 
 // menuActions lists the actions that the menu offers for a card.
-func menuActions(t task.Task) []cardspec.Action {
+// Only the page's main button promotes a card that is in triage, or that needs a higher cost limit.
+func menuActions(c task.Card) []cardspec.Action {
 	var actions []cardspec.Action
 	for _, a := range cardspec.Actions {
-		isMainButton := t.Status == task.Triage && a.Verb == task.VerbPromote
-		if a.Button.InMenu && t.Allows(a.Verb) && !isMainButton {
+		isMainButton := a.Verb == task.VerbPromote && (c.Status == task.Triage || c.RaisedCostLimit != 0)
+		if a.Button.InMenu && c.Allows(a.Verb) && !isMainButton {
 			actions = append(actions, a)
 		}
 	}

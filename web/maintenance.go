@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 
+	"andon/internal/health"
 	"andon/internal/wire"
 	"andon/web/api"
 )
@@ -11,7 +12,17 @@ func (s *server) reloadConfig(w http.ResponseWriter, r *http.Request) error {
 	if err := s.host.Reload(r.Context()); err != nil {
 		return err
 	}
-	return s.confirm(w, r, "Applied config.yaml.")
+	profiles, err := s.store.Profiles.List(r.Context())
+	if err != nil {
+		return err
+	}
+	message := "Applied config.yaml."
+	for _, p := range profiles {
+		if health.RepairFor(p.Halt) != "" {
+			message += " The profile " + p.Profile + " is halted, as " + p.Halt.Describe() + "."
+		}
+	}
+	return s.confirm(w, r, message)
 }
 
 func (s *server) retryBackup(w http.ResponseWriter, r *http.Request) error {

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"andon/internal/cardspec"
 	"andon/internal/fault"
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -84,7 +85,8 @@ func requestChanges(form url.Values, drafts store.DraftList) task.Action {
 		for _, draft := range drafts {
 			comments = append(comments, draft.LineComment)
 		}
-		return task.RequestChanges(form.Get("reason"), comments...)(c)
+		fresh := isOn(form.Get(cardspec.FreshParam.Name))
+		return task.StartingOver(fresh, task.RequestChanges(form.Get("reason"), comments...))(c)
 	}
 }
 

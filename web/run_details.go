@@ -31,7 +31,7 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	workerContext, err := s.home.RunDir(run).Context()
+	prompt, err := s.home.RunDir(run).Prompt(run)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return render(w, r, http.StatusOK, templates.Run(frame, card, log, workerContext, diff))
+	return render(w, r, http.StatusOK, templates.Run(frame, card, log, prompt, diff))
 }
 
 // runLogTail renders only the log, which a page polls while the run is open.

@@ -63,6 +63,11 @@ func (a cardAction) rule(seen task.Version) task.Action {
 		if a.fromBoard && answers && c.Task.Block.NeedsAnswer() && !templates.QuestionFitsOnBoard(c.Task) {
 			return fault.New(fault.Invalid, "the board shows only part of the question: open the card to answer it")
 		}
+		if answers {
+			if err := a.checkCostLimit(c); err != nil && !seen.IsOutdated(c.Task) {
+				return err
+			}
+		}
 		// From review this would be an approval, and land work that the button did not say it would.
 		shouldLand := templates.SkipsLanding(a.Verb, c.Policy.LandModeOf(c.Task))
 		if shouldLand && c.Task.Allows(a.Verb) && a.args["no_land"] == "" {
@@ -130,7 +135,7 @@ func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, seen seenCard,
 	if err != nil {
 		return err
 	}
-	return s.confirm(w, r, cardMessage(action.done(), card))
+	return s.confirm(w, r, cardMessage(action.done(), card)+describeEffects(action.args, card))
 }
 
 // actOnMany serves the bulk bar, and a card that is dropped on a column.

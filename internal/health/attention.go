@@ -51,6 +51,9 @@ type Incident struct {
 	// Dependents is the number of queued cards that depend on the incident's cards, directly or indirectly.
 	Dependents int
 	Trial      TrialStatus
+	// RaisedCostLimit and CanStartOver are those of the oldest card's [task.Card].
+	RaisedCostLimit task.USD
+	CanStartOver    bool
 }
 
 // TrialStatus is an incident's latest trial, if it has had one, and how far a trial in progress has come.
@@ -82,6 +85,8 @@ type PendingReview struct {
 	Run *task.Run
 	// Dependents is the number of queued cards that depend on this one, directly or indirectly.
 	Dependents int
+	// CanStartOver is that of its [task.Card].
+	CanStartOver bool
 }
 
 // AbandonedParent is a card that was archived unfinished, with the queued cards that wait for it.

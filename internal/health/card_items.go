@@ -16,6 +16,8 @@ func (in Incident) Item() Item {
 	item.Count = in.Count
 	item.Cards = in.Cards
 	item.Trial = in.Trial
+	item.RaisedCostLimit = in.RaisedCostLimit
+	item.CanStartOver = in.CanStartOver
 
 	item.Type = Triage
 	if in.Oldest.Status == task.Blocked {
@@ -53,18 +55,27 @@ func (in Incident) fix(key string) string {
 	case card.AwaitsResolution() && in.Count == 1:
 		return fmt.Sprintf("andon resolve %s --keep-card PATH  # or --keep-base, for each file", card.ID)
 	case card.Status == task.Triage:
-		return fmt.Sprintf("andon promote %s 'what has changed'", key)
+		return fmt.Sprintf("andon promote %s 'what has changed'%s", key, in.costLimitFlag())
 	case in.Trial.NeedsResume():
 		return in.Trial.resumeCommand()
 	case card.Block.NeedsAnswer():
-		return fmt.Sprintf("andon unblock %s --reason 'your answer' --if-version %d", card.ID, card.Version)
+		return fmt.Sprintf("andon unblock %s --reason 'your answer'%s --if-version %d",
+			card.ID, in.costLimitFlag(), card.Version)
 	case in.Count == 1:
-		return "andon unblock " + string(card.ID)
+		return "andon unblock " + string(card.ID) + in.costLimitFlag()
 	case in.Trial.InProgress():
 		return "andon retry " + key + " --all" // A second trial would be refused.
 	default:
 		return "andon retry " + key
 	}
+}
+
+// costLimitFlag returns the flag without which a single card at its cost limit cannot be released, or else "".
+func (in Incident) costLimitFlag() string {
+	if in.RaisedCostLimit == 0 || in.Count > 1 {
+		return ""
+	}
+	return " --max-cost-usd " + in.RaisedCostLimit.Decimal()
 }
 
 // Describe tells people how the trial is going. It returns "" if there has been no trial.
@@ -92,6 +103,7 @@ func (r PendingReview) Item() Item {
 	item := cardItem(r.Task, r.Dependents)
 	item.Type = Review
 	item.Run = r.Run
+	item.CanStartOver = r.CanStartOver
 	item.Evidence = r.Summary
 	item.Fix = fmt.Sprintf("andon approve %s --if-version %d", r.ID, r.Version)
 	return item

@@ -63,6 +63,11 @@ type Item struct {
 	Trial TrialStatus
 	// Run is the run that is stuck, or the one that requested a review.
 	Run *task.Run
+	// RaisedCostLimit and CanStartOver are those of Card's [task.Card], if it needs a person.
+	RaisedCostLimit task.USD
+	CanStartOver    bool
+	// Halt is why a profile is halted.
+	Halt task.HaltReason
 
 	// Seen is what the buttons of a subscription, dead letters, a watchdog or a base send back as [stream.SeenField].
 	Seen string

@@ -4,23 +4,43 @@ import (
 	"strings"
 
 	"andon/internal/stream"
+	"andon/internal/task"
 	"andon/internal/text"
 )
 
 // Item returns the attention item for the halted profile.
 func (p HaltedProfile) Item() Item {
 	waiting := text.Count(p.Ready, "card") + text.Plural(p.Ready, " is", " are") + " waiting for it"
+	explanation := p.Halt.Describe() + ", and " + waiting
+	fix := "andon profiles resume " + p.Profile
+	if repair := RepairFor(p.Halt); repair != "" {
+		explanation += ". " + repair
+		fix = "andon reload  # after fixing that"
+	}
 	return Item{
 		Type:        Profile,
 		Key:         p.Profile,
 		Name:        p.Profile,
 		Title:       "The profile " + p.Profile + " is halted",
-		Explanation: p.Halt.Describe() + ", and " + waiting,
+		Explanation: explanation,
 		Evidence:    p.Evidence,
 		Since:       p.Since,
-		Fix:         "andon profiles resume " + p.Profile,
+		Fix:         fix,
 		Count:       p.Ready,
 		Cards:       p.Cards,
+		Halt:        p.Halt,
+	}
+}
+
+// RepairFor says what to do about a halt that a reload of config.yaml ends. It returns "" for one that a resume ends.
+func RepairFor(halt task.HaltReason) string {
+	switch halt {
+	case task.HaltBudget:
+		return "Fix the profile in config.yaml, and then reload that file"
+	case task.HaltSandbox:
+		return "Fix the sandbox, or turn it off for this profile, and then reload config.yaml"
+	default:
+		return ""
 	}
 }
 

@@ -142,9 +142,9 @@ func WithCostLimit(limit USD, action Action) Action {
 	}
 }
 
-// raisedLimitFor returns the limit to offer a stopped card that cannot run again without a higher one, or else zero.
+// RaisedLimitFor returns the limit to offer a stopped card that cannot run again without a higher one, or else zero.
 // That is the first multiple of its limit which leaves at least half as much again to spend.
-func (p *Policy) raisedLimitFor(t Task) USD {
+func (p *Policy) RaisedLimitFor(t Task) USD {
 	block, stopped := p.budgetBlock(t)
 	if !stopped || block.Kind != CostLimitReached || (t.Status != Blocked && t.Status != Triage) {
 		return 0

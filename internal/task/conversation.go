@@ -39,8 +39,8 @@ func StartingOver(fresh bool, action Action) Action {
 	}
 }
 
-// canStartOver reports whether [StartingOver] could make a difference to the card.
-func (p *Policy) canStartOver(t Task) bool {
+// CanStartOver reports whether [StartingOver] could make a difference to the card.
+func (p *Policy) CanStartOver(t Task) bool {
 	profile := p.ProfileOf(t)
 	return profile.Agent != "" && profile.Resume && t.Attempts > t.FreshAfter
 }
