@@ -59,6 +59,12 @@ func (v paramValue) encode(s string) (json.RawMessage, error) {
 			return nil, err
 		}
 		return json.Marshal(on)
+	case v.param.Type == cardspec.DollarsParam:
+		limit, err := cardspec.ParseCostLimit("the value", s)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(limit)
 	case v.param.Type == cardspec.ProfileParam && isNone(s):
 		return json.Marshal("")
 	default:
@@ -73,6 +79,8 @@ func (v paramValue) Type() string {
 		return "JSON"
 	case cardspec.VersionParam:
 		return "number"
+	case cardspec.DollarsParam:
+		return "dollars"
 	default:
 		return "text"
 	}

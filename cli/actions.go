@@ -55,6 +55,9 @@ func (a *app) actionCommand(action cardspec.Action) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if string(request[cardspec.InterruptParam.Name]) == "true" {
+			return a.printInterruption(action.Done, card)
+		}
 		return a.printCardStatus(action.Confirmation(card.Status), card)
 	})
 	for _, flag := range flags {

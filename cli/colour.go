@@ -24,7 +24,7 @@ func (a *app) colourState(word string) string {
 func stateColour(word string) ansi.Color {
 	switch word {
 	case "blocked", "triage", "gave_up", "crashed", "timed_out", "spawn_failed", "protocol_violation", "check_failed",
-		"land_failed", "unauthorized", "halted", "missed", "failing_event", "gone", "critical", "error":
+		"land_failed", "over_budget", "unauthorized", "halted", "missed", "failing_event", "gone", "critical", "error":
 		return ansi.Red
 	case "stale", "interrupted", "rate_limited", "held", "retrying", "unavailable", "warning", "conflict", "deferred":
 		return ansi.Yellow

@@ -48,9 +48,38 @@ func commentPlace(c wire.Comment) string {
 }
 
 func (a *app) printComment(c wire.Comment) {
-	a.printLine("\nComment %d by %s, %s", c.ID, c.Author, relativeTime(c.CreatedAt))
+	a.printLine("\nComment %d by %s, %s%s", c.ID, c.Author, relativeTime(c.CreatedAt), describeReceipt(c))
 	if c.Path != nil {
 		a.printLine("%s", indent(commentPlace(c)+" | "+diff.Visible(wire.OrZero(c.Quote))))
 	}
 	a.printLine("%s", indent(c.Body))
+}
+
+// describeReceipt says which attempt has received a comment. A worker's own comment waits for nobody.
+func describeReceipt(c wire.Comment) string {
+	switch {
+	case c.ReceivedBy != nil:
+		return fmt.Sprintf(" (received by attempt %d)", *c.ReceivedBy)
+	case c.WrittenBy != nil:
+		return fmt.Sprintf(" (written by attempt %d)", *c.WrittenBy)
+	default:
+		return " (no attempt has received it)"
+	}
+}
+
+// printInterruption confirms `andon comment --interrupt`, which stops nothing if the card was only queued.
+func (a *app) printInterruption(done string, card wire.Task) error {
+	if err := a.printCardStatus(done, card); err != nil || a.json {
+		return err
+	}
+	switch {
+	case !card.Stopping:
+		a.printLine("No agent was running, so none was stopped. Its next attempt gets the comment.")
+	case card.Status.Queued():
+		a.printLine("Its agent is being stopped, and its next attempt gets the comment.")
+	default:
+		a.printLine("Its agent is being stopped, but the card will not continue by itself: %s",
+			wire.OrZero(card.BlockReason))
+	}
+	return nil
 }

@@ -17,7 +17,7 @@ func (a *app) contextCommand() *cobra.Command {
 		return a.printContext(ctx, args[0], attempt)
 	}
 	cmd := newCommand("context ID", "Print the context that a card's next worker will get", run)
-	cmd.Flags().IntVar(&attempt, "run", 0, "print the context of the run with this attempt `number` instead")
+	cmd.Flags().IntVar(&attempt, "run", 0, "print what the run with this attempt `number` was sent instead")
 	return cmd
 }
 

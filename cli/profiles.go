@@ -2,17 +2,19 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
+	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
 )
 
 func (a *app) profilesCommand() *cobra.Command {
-	cmd := newListCommand(a, "profiles", "List profiles, or pause or resume one", "/profiles", profileTable)
+	cmd := newCommand("profiles", "List profiles, or pause or resume one", a.listProfiles)
 	cmd.Aliases = []string{"assignees"}
 	// This reports a mistyped subcommand as an unknown command, and not as an extra argument.
 	cmd.Args = cobra.NoArgs
@@ -23,12 +25,40 @@ func (a *app) profilesCommand() *cobra.Command {
 	return cmd
 }
 
+func (a *app) listProfiles(ctx context.Context, _ []string) error {
+	profiles, err := client.List[wire.Profile](ctx, a.client, "/profiles", nil)
+	if err != nil {
+		return err
+	}
+	return a.printResult(profiles, func() {
+		profileTable.print(a, profiles)
+		// The problem is the machine's, so it is the same for every profile that has it.
+		if i := slices.IndexFunc(profiles, func(p wire.Profile) bool { return p.SandboxProblem != nil }); i >= 0 {
+			a.printLine("\nThis machine cannot run the sandbox: %s", *profiles[i].SandboxProblem)
+		}
+	})
+}
+
 var profileTable = listTable[wire.Profile]{
-	header: []string{"NAME", "STATE", "RUNNING", "READY", "NOTE"},
+	header: []string{"NAME", "STATE", "RUNNING", "READY", "SANDBOX", "NOTE"},
 	row: func(p wire.Profile) []string {
-		return []string{p.Name, string(p.State), strconv.Itoa(p.Running), strconv.Itoa(p.Ready), profileNote(p)}
+		return []string{
+			p.Name, string(p.State), strconv.Itoa(p.Running), strconv.Itoa(p.Ready), sandboxLabel(p), profileNote(p),
+		}
 	},
 	ifEmpty: "config.yaml has no profiles.",
+}
+
+// sandboxLabel says whether a profile's runs are confined, which its setting alone does not under auto.
+func sandboxLabel(p wire.Profile) string {
+	switch {
+	case p.Sandbox != task.SandboxAuto:
+		return string(p.Sandbox)
+	case p.SandboxProblem != nil:
+		return "auto (not confined)"
+	default:
+		return "auto (confined)"
+	}
 }
 
 func profileNote(p wire.Profile) string {

@@ -23,6 +23,7 @@ func (a *app) retryCommand() *cobra.Command {
 	cmd.Example = "  andon retry c7e12e02e853 --note 'The schema is back'   # `andon attention` shows the causes"
 	cmd.Flags().StringVar(&request.Note, "note", "", "what has changed, as `text` for the next worker of each card")
 	cmd.Flags().BoolVar(&request.All, "all", false, "unblock all of the cards at once, without a trial")
+	cmd.Flags().BoolVar(&request.Fresh, "fresh", false, "start a new conversation with each card's agent")
 	return cmd
 }
 

@@ -43,7 +43,11 @@ func runRow(run wire.Run) []string {
 	if run.Stage.PastWork() {
 		profile += " (" + string(run.Stage) + ")"
 	}
-	return []string{strconv.Itoa(run.Attempt), outcome, profile, relativeTime(run.StartedAt), took, runDetail(run)}
+	attempt := strconv.Itoa(run.Attempt)
+	if run.Resumed {
+		attempt += " (resumed)"
+	}
+	return []string{attempt, outcome, profile, relativeTime(run.StartedAt), took, runDetail(run)}
 }
 
 // runDetail gives a run's error or summary, followed by its changes and its cost if it has any.
@@ -58,7 +62,7 @@ func runDetail(run wire.Run) string {
 		}
 		detail += " (" + changes.Describe() + ")"
 	}
-	if run.ConversationID != nil {
+	if run.ConversationID != nil || run.CostUSD != nil {
 		cost := "unknown"
 		if run.CostUSD != nil {
 			cost = text.Dollars(*run.CostUSD)

@@ -102,6 +102,9 @@ func (a *app) printCardAdvice(details wire.Show) {
 			"then andon approve %[1]s or andon request-changes %[1]s 'what to change'", card.ID)
 	case stoppedOnConflict(details):
 		a.printLine("\nTo choose a version of each file: andon resolve %s --keep-card PATH --keep-base PATH", card.ID)
+	case card.Status == task.Blocked && card.SuggestedMaxCostUSD != nil:
+		a.printLine("\nTo let it spend more: andon unblock %s --max-cost-usd %s",
+			card.ID, task.FromDollars(*card.SuggestedMaxCostUSD).Decimal())
 	case card.Status == task.Blocked:
 		a.printLine("\nWhen it is fixed: andon unblock %s --reason 'what has changed'", card.ID)
 	}
@@ -119,6 +122,9 @@ func cardFields(details wire.Show) fieldTable {
 	var fields fieldTable
 	fields.add("Status", statusLabel(card))
 	fields.add("Stuck", wire.OrZero(card.Stuck))
+	if len(details.Runs) > 0 {
+		fields.add("Latest action", wire.OrZero(details.Runs[len(details.Runs)-1].LatestAction))
+	}
 	if card.Waiting != nil {
 		fields.add("Waiting", formatWaiting(*card.Waiting))
 	}
@@ -136,6 +142,7 @@ func cardFields(details wire.Show) fieldTable {
 		maxRuntime := time.Duration(*card.MaxRuntimeSeconds * float64(time.Second))
 		fields.add("Time limit", text.ExactDuration(maxRuntime))
 	}
+	fields.add("Cost", cardCost(card))
 	if card.Priority != 0 {
 		fields.add("Priority", strconv.Itoa(card.Priority))
 	}

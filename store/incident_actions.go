@@ -62,15 +62,17 @@ func (t *tx) recordTrial(cause task.Cause, ids []task.ID) (Retried, error) {
 	return retried, nil
 }
 
-// PromoteLoop promotes the cards that have looped into triage for a cause, and returns how many.
+// PromoteLoop applies a promotion to the cards that have looped into triage for a cause, and returns how many.
 // Unless until is zero, it leaves out those that arrived after that time.
-func (ts Tasks) PromoteLoop(ctx context.Context, cause task.Cause, actor, note string, until time.Time) (int, error) {
+func (ts Tasks) PromoteLoop(
+	ctx context.Context, cause task.Cause, actor string, promote task.Action, until time.Time,
+) (int, error) {
 	return write(ctx, ts.s, func(t *tx) (int, error) {
 		ids, err := t.incidentCardsUntil(cause, task.Triage, until)
 		if err != nil {
 			return 0, err
 		}
-		return len(ids), t.changeEach(ids, actor, task.Promote(note))
+		return len(ids), t.changeEach(ids, actor, promote)
 	})
 }
 

@@ -255,10 +255,11 @@ func TestCardsThatLoopForOneCauseAreOneItemWithOneAction(t *testing.T) {
 		}
 
 		blocked, _ := b.createIncident(1, "no route")
-		if _, err := b.Tasks.PromoteLoop(t.Context(), cause, "admin", "", time.Time{}); fault.FieldOf(err) != "note" {
+		_, err := b.Tasks.PromoteLoop(t.Context(), cause, "admin", task.Promote(""), time.Time{})
+		if fault.FieldOf(err) != "note" {
 			t.Errorf("promoting without a note gives %v", err)
 		}
-		must(b.Tasks.PromoteLoop(t.Context(), cause, "admin", "a new route", item.LastJoinedAt))(t)
+		must(b.Tasks.PromoteLoop(t.Context(), cause, "admin", task.Promote("a new route"), item.LastJoinedAt))(t)
 		b.wantClaims(ids...)
 		b.wantStatus(blocked[0], task.Blocked)
 	})

@@ -64,7 +64,8 @@ func (s *server) promoteLoop(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	count, err := s.store.Tasks.PromoteLoop(r.Context(), cause, actorOf(r), r.PostForm.Get("note"), until)
+	promote := task.Promote(r.PostForm.Get("note"))
+	count, err := s.store.Tasks.PromoteLoop(r.Context(), cause, actorOf(r), promote, until)
 	if fault.CodeOf(err) == fault.NotFound {
 		return fault.New(fault.Conflict, "nothing was done, as those cards are no longer in triage")
 	}

@@ -16,8 +16,15 @@ var (
 	FreshParam = Param{
 		Name: "fresh", Type: BoolParam, Help: "Start a new conversation with its agent. The card's files are kept.",
 	}
-	CostLimitParam = Param{Name: "max_cost_usd", Type: DollarsParam, Help: "A new limit on the card's cost."}
+	CostLimitParam = Param{
+		Name: "max_cost_usd", Type: DollarsParam, Help: "A new limit, in dollars, for all of its attempts together.",
+	}
 )
+
+// InterruptParam turns a comment into [task.SendNow].
+var InterruptParam = Param{
+	Name: "interrupt", Type: BoolParam, Help: "Stop its agent, and have it continue at once with the note.",
+}
 
 // Actions lists every action on a card, in the order of their buttons.
 // When a card is dropped on a column, the first action that can move it there is used.
@@ -198,11 +205,11 @@ var Actions = []Action{
 		Done:    "Commented on",
 		Params: []Param{
 			{Name: "body", Type: NoteParam, Argument: "TEXT", Required: true, Help: "The note."},
-			{Name: "interrupt", Type: BoolParam, Help: "Stop its agent, and have it continue at once with the note."},
+			InterruptParam,
 		},
 		path: "comments",
 		rule: func(args Args) task.Action {
-			if args.isOn("interrupt") {
+			if args.isOn(InterruptParam.Name) {
 				return task.SendNow(args["body"])
 			}
 			return task.AddComment(args["body"])

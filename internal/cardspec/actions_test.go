@@ -38,6 +38,23 @@ func allowedCard(t *testing.T, action Action) *task.Change {
 	return cardIn(task.Statuses[i])
 }
 
+// cardForSwitch returns a card to which a [BoolParam] makes a difference.
+func cardForSwitch(t *testing.T, action Action, param Param) *task.Change {
+	t.Helper()
+	switch param.Name {
+	case FreshParam.Name:
+		c := allowedCard(t, action)
+		c.Task.Attempts = 1
+		return c
+	case InterruptParam.Name:
+		c := cardIn(task.Running)
+		c.Run.Agent = task.Claude
+		return c
+	default:
+		return cardIn(task.Review) // Only there does it matter whether a card lands.
+	}
+}
+
 func validArgs(action Action) Args {
 	args := Args{}
 	for _, param := range action.Params {
@@ -46,6 +63,8 @@ func validArgs(action Action) Args {
 			args[param.Name] = `{"rows": 12}`
 		case param.Type == BoolParam:
 			args[param.Name] = "false"
+		case param.Type == DollarsParam:
+			args[param.Name] = "7.50"
 		case param.Type == CommentsParam:
 		case param.Type == SidesParam:
 			args[param.Name] = `{"logo.png": "card"}`
@@ -94,8 +113,7 @@ func TestEachParameterReachesItsRule(t *testing.T) {
 			switch param.Type {
 			case BoolParam:
 				args[param.Name] = "true"
-				// Only for a card in review does it matter whether it lands.
-				with, without = cardIn(task.Review), cardIn(task.Review)
+				with, without = cardForSwitch(t, action, param), cardForSwitch(t, action, param)
 			case CommentsParam:
 				line := task.LineRef{Path: "a.go", Number: 1, Commit: with.Task.Changes.Commit}
 				comments = []task.LineComment{{Line: line, Body: "Why?"}}

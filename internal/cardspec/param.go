@@ -30,7 +30,7 @@ const (
 	JSONParam                      // A JSON value, kept as it was written.
 	VersionParam                   // A card's version.
 	BoolParam                      // A switch, which is off unless it is given.
-	DollarsParam                   // An amount of money.
+	DollarsParam                   // A limit on a card's cost.
 	SidesParam                     // A JSON object that maps the path of each conflict to a [task.Side].
 	CommentsParam                  // Comments on lines. They are not in [Args], as their code must be quoted first.
 )
@@ -51,7 +51,7 @@ func (args Args) check(params []Param) error {
 		case value != "" && param.Type == BoolParam:
 			_, err = input.Bool(param.Name, value)
 		case value != "" && param.Type == DollarsParam:
-			_, err = task.ParseUSD(param.Name, value)
+			_, err = ParseCostLimit(param.Name, value)
 		}
 		if err != nil {
 			return err

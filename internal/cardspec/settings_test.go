@@ -25,6 +25,8 @@ func filled(t *testing.T) task.Settings {
 			value.SetBool(true)
 		case time.Duration:
 			value.SetInt(int64(time.Duration(n) * 90 * time.Second))
+		case task.USD:
+			value.SetInt(int64(task.USD(n) * 110 * task.Cent))
 		case time.Time:
 			value.Set(reflect.ValueOf(time.Unix(1803873600+int64(n), 0)))
 		case task.Workspace:
@@ -92,5 +94,13 @@ func TestANewWorkspaceKindDropsTheOldPath(t *testing.T) {
 	kind := Properties[slices.IndexFunc(Properties, func(p Property) bool { return p.Name == "workspace_kind" })]
 	if err := kind.Decode(&s, []byte(`"scratch"`)); err != nil || s.Workspace != (task.Workspace{Kind: task.Scratch}) {
 		t.Errorf("got %+v, %v", s.Workspace, err)
+	}
+}
+
+func TestACostLimitIsAnAmountAboveZero(t *testing.T) {
+	for _, typed := range []string{"0", "$0.00", "-1", "NaN", "five", "7,50", "1e7"} {
+		if limit, err := ParseCostLimit("max_cost_usd", typed); err == nil {
+			t.Errorf("%q gives the limit %s", typed, limit)
+		}
 	}
 }

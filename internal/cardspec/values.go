@@ -87,13 +87,26 @@ func durationValue(field func(*task.Settings) *time.Duration) value {
 	}
 }
 
+// ParseCostLimit parses a limit on a card's cost. It refuses zero, which is stored as no limit at all,
+// whereas a person who types it wants to spend nothing.
+func ParseCostLimit(field, s string) (task.USD, error) {
+	limit, err := task.ParseUSD(field, s)
+	if err != nil {
+		return 0, err
+	}
+	if limit == 0 || limit >= 1_000_000*task.Dollar {
+		return 0, fault.Field(field, "%s must be above zero and below a million dollars, not %s", field, text.Quote(s))
+	}
+	return limit, nil
+}
+
 func dollarsValue(field func(*task.Settings) *task.USD) value {
 	return scalar[task.USD, float64]{
 		field:    field,
-		fromText: task.ParseUSD,
+		fromText: ParseCostLimit,
 		toText:   task.USD.Decimal,
 		fromJSON: func(field string, dollars float64) (task.USD, error) {
-			return task.ParseUSD(field, strconv.FormatFloat(dollars, 'g', -1, 64))
+			return ParseCostLimit(field, strconv.FormatFloat(dollars, 'g', -1, 64))
 		},
 		toJSON:   task.USD.Dollars,
 		jsonType: JSONNumber,

@@ -86,6 +86,7 @@ func TestParseSample(t *testing.T) {
 		Completion:    task.CompleteByTools,
 		SharedBreaker: true,
 		MaxRuntime:    30 * time.Minute,
+		Sandbox:       task.SandboxSettings{Mode: task.SandboxOff},
 		Workspace:     task.Workspace{Kind: task.Dir, Path: "/data/repos/Shop"},
 	}
 	quick := build

@@ -144,3 +144,15 @@ func nodeAt(node *yaml.Node, path ...string) *yaml.Node {
 	}
 	return node
 }
+
+// findKey returns the node of a lower-case key of a mapping that has been decoded, even if that key has no value.
+func findKey(node *yaml.Node, key string) (found *yaml.Node, ok bool) {
+	// Decoding has already reported any error in the mapping.
+	_ = forEachPair(key, node, strings.ToLower, func(keyNode, _ *yaml.Node) error {
+		if strings.EqualFold(keyNode.Value, key) {
+			found = keyNode
+		}
+		return nil
+	})
+	return found, found != nil
+}

@@ -62,6 +62,7 @@ func TestDocsMentionEveryKey(t *testing.T) {
 		"server: {x: 1}",
 		"profiles: {a: {x: 1}}",
 		"profiles: {a: {forge: {x: 1}}}",
+		"profiles: {a: {prices: {x: 1}}}",
 		"receivers: {a: {x: 1}}",
 		"schedules: {a: {x: 1}}",
 		"schedules: {a: {card: {x: 1}}}",

@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"andon/internal/cardspec"
 	"andon/internal/input"
 	"andon/internal/limit"
 	"andon/internal/task"
@@ -17,6 +18,7 @@ var shellProfile = task.Profile{
 	Program:    task.Program{Command: []string{task.BodyFile}},
 	Delivery:   withDefaults(task.Delivery{}),
 	Completion: task.CompleteByExit,
+	Sandbox:    task.SandboxSettings{Mode: task.SandboxOff},
 }
 
 func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error) {
@@ -24,7 +26,7 @@ func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error)
 		return task.ParseWorkspace(s, string(home))
 	}
 	profile := task.Profile{Completion: task.CompleteByTools, SharedBreaker: true}
-	profile.Resume = true
+	resume := true
 	known := fields{
 		"agent":            scalar(&profile.Agent, parseAgent),
 		"model":            scalar(&profile.Model, parseString),
@@ -33,8 +35,8 @@ func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error)
 		"check":            commandLine(&profile.Check, home),
 		"can_assign":       nameList(&profile.CanAssign),
 		"daily_budget_usd": scalar(&profile.DailyBudget, task.ParseUSD),
-		"max_cost_usd":     scalar(&profile.MaxCost, task.ParseUSD),
-		"resume":           scalar(&profile.Resume, input.Bool),
+		"max_cost_usd":     scalar(&profile.MaxCost, cardspec.ParseCostLimit),
+		"resume":           scalar(&resume, input.Bool),
 		"prices":           prices(&profile.Prices),
 		"stop_command":     commandLine(&profile.StopCommand, home),
 		"completion":       scalar(&profile.Completion, parseCompletion),
@@ -50,6 +52,7 @@ func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error)
 	if err := decode(key, node); err != nil {
 		return task.Profile{}, err
 	}
+	profile.Resume = resume && profile.Agent != ""
 	profile.Delivery = withDefaults(profile.Delivery)
 	profile.Sandbox.Mode = sandboxModeOf(profile)
 	if err := checkProfile(key, node, profile); err != nil {
@@ -85,6 +88,9 @@ func checkAgentProfile(key string, node *yaml.Node, profile task.Profile) error 
 		return errorAt(node,
 			"%s cannot have completion: exit, as an agent exits 0 whether or not it has done the work", key)
 	}
+	if keyNode, given := findKey(node, "prices"); given && profile.Prices == nil {
+		return errorAt(keyNode, "%s.prices is empty: %s", key, pricesAdvice)
+	}
 	return nil
 }
 
@@ -92,6 +98,15 @@ func checkCommandProfile(key string, node *yaml.Node, profile task.Profile) erro
 	if profile.Model != "" || profile.AllowShell || profile.Args != nil {
 		return errorAt(node, "%s has model, allow_shell or args, which go only with agent: %s",
 			key, text.JoinOr(task.Agents))
+	}
+	for _, name := range []string{"resume", "prices"} {
+		if keyNode, given := findKey(node, name); given {
+			return errorAt(keyNode, "%s has %s, which goes only with agent: %s", key, name, text.JoinOr(task.Agents))
+		}
+	}
+	if profile.MaxCost > 0 && profile.Reviewer == "" {
+		return errorAt(nodeAt(node, "max_cost_usd"),
+			"%s has max_cost_usd, but a command has no cost: it goes only with an agent or a reviewer", key)
 	}
 	if err := requireCommand(key, node, profile.Program); err != nil {
 		return err

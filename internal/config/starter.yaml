@@ -36,8 +36,13 @@ profiles:
   #   check: [npm, test]               # must pass before a card goes to review, and again before it lands
   #   land: merge                      # merges approved work into the base; or pr, with a forge; or none
   #   review: always                   # a person approves every card; with asked, the worker decides
-  #   allow_shell: false               # true lets the agent run any command, with your permissions
-  #   daily_budget_usd: 20
+  #   allow_shell: false               # true lets the agent run any command
+  #   sandbox: auto                    # confines the agent if bubblewrap works here; or required, or off
+  #   resume: true                     # a card's next attempt continues its conversation
+  #   max_cost_usd: 5                  # blocks a card once its attempts have cost this much
+  #   daily_budget_usd: 20             # holds the profile until midnight once it has cost this much
+  #   # For either limit, codex and gemini need your model's prices, in dollars for a million tokens:
+  #   # prices: {input: 2, cached_input: 0.2, output: 10}
 
   # reporter:                          # gets its card on stdin, and calls `andon worker complete`
   #   command: [./write-report, --card, "{task_id}"]

@@ -28,6 +28,13 @@ var reworded = strings.NewReplacer(slices.Concat(splitCauses, []string{
 	// The recorded board is paused, so the card of this trial cannot start.
 	"andon retry 7fc3b79478fd --all", "andon resume",
 	"if it gets done", "if it gets done; it cannot start: the board was paused by ops",
+	"it hit a rate limit", "it hit a rate limit or an outage",
+	// An agent is told about its sandbox.
+	"If it fails, the attempt does too.\n", `If it fails, the attempt does too.
+
+You work in a sandbox. Outside your working folder most files are read-only, and keys are hidden. Git can read the
+repository, but cannot commit, stage or stash. If the card needs more than this, block it and say what is missing.
+`,
 	// A worker no longer has to commit.
 	`is a git worktree on the branch prices, with the work of any earlier attempts.
 Commit there if you can. Do not merge, push or switch branches.

@@ -54,7 +54,7 @@ func (r ActionRequest) Parse(action cardspec.Action) (ActionInput, error) {
 
 func (in *ActionInput) read(param cardspec.Param, data json.RawMessage) error {
 	switch param.Type {
-	case cardspec.JSONParam, cardspec.SidesParam, cardspec.BoolParam:
+	case cardspec.JSONParam, cardspec.SidesParam, cardspec.BoolParam, cardspec.DollarsParam:
 		in.Args[param.Name] = string(data)
 	case cardspec.CommentsParam:
 		if err := json.Unmarshal(data, &in.Comments); err != nil {

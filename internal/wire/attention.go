@@ -1,6 +1,9 @@
 package wire
 
 import (
+	"fmt"
+
+	"andon/internal/cardspec"
 	"andon/internal/health"
 	"andon/internal/task"
 )
@@ -33,8 +36,9 @@ func FromItem(i health.Item) Item {
 
 // Retry is the body of a retry by cause.
 type Retry struct {
-	Note string `json:"note,omitempty" doc:"A note to add to every card of the incident."`
-	All  bool   `json:"all,omitempty" doc:"Unblock all the cards at once, with no trial."`
+	Note  string `json:"note,omitempty" doc:"A note to add to every card of the incident."`
+	All   bool   `json:"all,omitempty" doc:"Unblock all the cards at once, with no trial."`
+	Fresh bool   `json:"fresh,omitempty" doc:"Start a new conversation with each card's agent."`
 }
 
 // Retried is the response to a retry by cause.
@@ -46,7 +50,19 @@ type Retried struct {
 
 // PromoteLoop is the body of a request to promote the cards that are in triage for a cause.
 type PromoteLoop struct {
-	Note string `json:"note,omitempty" doc:"What has changed. It is required, and is added to every card."`
+	Note       string   `json:"note,omitempty" doc:"What has changed. It is required, and is added to every card."`
+	Fresh      bool     `json:"fresh,omitempty" doc:"Start a new conversation with each card's agent."`
+	MaxCostUSD *float64 `json:"max_cost_usd,omitempty" doc:"A new cost limit for each card, in dollars."`
+}
+
+// Rule returns the rule to apply to each of the cards.
+func (p PromoteLoop) Rule() (task.Action, error) {
+	promote := task.StartingOver(p.Fresh, task.Promote(p.Note))
+	if p.MaxCostUSD == nil {
+		return promote, nil
+	}
+	limit, err := cardspec.ParseCostLimit(cardspec.CostLimitParam.Name, fmt.Sprint(*p.MaxCostUSD))
+	return task.WithCostLimit(limit, promote), err
 }
 
 // Promoted is the response to such a request.

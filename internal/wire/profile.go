@@ -1,19 +1,25 @@
 package wire
 
-import "andon/internal/task"
+import (
+	"cmp"
+
+	"andon/internal/task"
+)
 
 // Profile is the current state of a profile.
 type Profile struct {
 	Name           string            `json:"name"`
 	State          task.ProfileState `json:"state" enum:"active,held,halted,paused"`
 	Reason         *string           `json:"reason" doc:"Why it is not active, in plain words."`
-	Halt           *task.HaltReason  `json:"halt_reason" doc:"unauthorized, rate_limited or fuse."`
-	Error          *string           `json:"error" doc:"The error of the run that held or halted it."`
+	Halt           *task.HaltReason  `json:"halt_reason" doc:"unauthorized, rate_limited, fuse, budget or sandbox."`
+	Error          *string           `json:"error" doc:"The error that held or halted it."`
 	Until          *Unix             `json:"until" doc:"When its hold ends."`
 	Running        int               `json:"running"`
 	Ready          int               `json:"ready"`
 	CostTodayUSD   *float64          `json:"cost_today_usd" doc:"null when none of its runs has reported a cost."`
 	DailyBudgetUSD *float64          `json:"daily_budget_usd"`
+	Sandbox        task.SandboxMode  `json:"sandbox" enum:"auto,required,off"`
+	SandboxProblem *string           `json:"sandbox_problem" doc:"Why this machine cannot run the sandbox, and how to enable it. Under auto, its runs are then not confined."`
 }
 
 // FromProfile converts a profile.
@@ -27,6 +33,9 @@ func FromProfile(s task.ProfileStatus) Profile {
 		Ready:          s.Ready,
 		CostTodayUSD:   dollarsOrNull(s.CostToday),
 		DailyBudgetUSD: OrNull(s.Budget.Dollars()),
+		// A result that the first release saved for a repeated request has no mode.
+		Sandbox:        cmp.Or(s.Sandbox, task.SandboxOff),
+		SandboxProblem: OrNull(s.SandboxProblem),
 	}
 	if s.State == task.Held {
 		p.Until = unixOrNull(s.HeldUntil)

@@ -38,6 +38,7 @@ type Task struct {
 	MaxCostUSD          *float64           `json:"max_cost_usd"`
 	EffectiveMaxCostUSD *float64           `json:"effective_max_cost_usd" doc:"The card's own limit, or else its profile's."`
 	CostUSD             *float64           `json:"cost_usd" doc:"What all of its runs have cost so far. It is null until that is more than zero."`
+	SuggestedMaxCostUSD *float64           `json:"suggested_max_cost_usd" doc:"A higher limit to unblock it with. It is null unless its limit keeps it from running."`
 	UnpricedRuns        int                `json:"unpriced_runs" doc:"How many of its agents' runs cost_usd leaves out, because their cost is not known."`
 	AtMostOnce          bool               `json:"at_most_once"`
 	ConsecutiveFailures int                `json:"consecutive_failures"`
@@ -48,6 +49,7 @@ type Task struct {
 	BlockKind           *task.BlockKind    `json:"block_kind"`
 	Cause               *task.Cause        `json:"cause"`
 	Waiting             *Waiting           `json:"waiting"`
+	Stopping            bool               `json:"stopping" doc:"Whether its worker has been told to stop, and has not ended yet."`
 	Stuck               *string            `json:"stuck" doc:"Why the card's open run cannot close; usually null."`
 	Warnings            []string           `json:"warnings" doc:"What will keep the card from running, and work that its last run left unfinished."`
 }
@@ -112,6 +114,7 @@ func FromCard(c task.Card) Task {
 		MaxCostUSD:          OrNull(c.MaxCost.Dollars()),
 		EffectiveMaxCostUSD: OrNull(c.CostLimit.Dollars()),
 		CostUSD:             OrNull(c.Cost().Dollars()),
+		SuggestedMaxCostUSD: OrNull(c.RaisedCostLimit.Dollars()),
 		UnpricedRuns:        c.UnpricedRuns,
 		AtMostOnce:          c.AtMostOnce,
 		ConsecutiveFailures: c.Failures,
@@ -123,6 +126,7 @@ func FromCard(c task.Card) Task {
 		Cause:               OrNull(c.Block.Cause),
 		Warnings:            c.Warnings(),
 	}
+	t.Stopping = c.Run != nil && c.Run.StopReason != ""
 	if c.Run.Stuck() {
 		t.Stuck = &c.Run.Problem
 	}

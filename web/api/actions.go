@@ -75,6 +75,8 @@ func (s *server) paramSchema(paramType cardspec.ParamType) *huma.Schema {
 		return &huma.Schema{} // The rule checks the value, and has the clearer error.
 	case cardspec.BoolParam:
 		return &huma.Schema{Type: huma.TypeBoolean}
+	case cardspec.DollarsParam:
+		return &huma.Schema{Type: huma.TypeNumber, Format: numberFormats[cardspec.JSONNumber]}
 	case cardspec.SidesParam:
 		return huma.SchemaFromType(schemas, reflect.TypeFor[map[string]task.Side]())
 	case cardspec.CommentsParam:

@@ -38,7 +38,7 @@ type causeInput[Body any] struct {
 
 func (s *server) retryCause(ctx context.Context, in *causeInput[wire.Retry]) (wire.Retried, error) {
 	request := wire.OrZero(in.Body)
-	retry := task.Retry{Note: request.Note, All: request.All}
+	retry := task.Retry{Note: request.Note, All: request.All, Fresh: request.Fresh}
 	retried, err := s.store.Tasks.Retry(ctx, task.ParseCause(in.Cause), actorOf(ctx), retry)
 	if err != nil {
 		return wire.Retried{}, err
@@ -51,8 +51,11 @@ func (s *server) retryCause(ctx context.Context, in *causeInput[wire.Retry]) (wi
 }
 
 func (s *server) promoteLoop(ctx context.Context, in *causeInput[wire.PromoteLoop]) (wire.Promoted, error) {
-	note := wire.OrZero(in.Body).Note
-	count, err := s.store.Tasks.PromoteLoop(ctx, task.ParseCause(in.Cause), actorOf(ctx), note, time.Time{})
+	promote, err := wire.OrZero(in.Body).Rule()
+	if err != nil {
+		return wire.Promoted{}, err
+	}
+	count, err := s.store.Tasks.PromoteLoop(ctx, task.ParseCause(in.Cause), actorOf(ctx), promote, time.Time{})
 	if err != nil {
 		return wire.Promoted{}, err
 	}

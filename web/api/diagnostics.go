@@ -10,25 +10,8 @@ import (
 )
 
 func (s *server) diagnosticRoutes() {
-	route(s, "stats", "GET /stats", "Count the cards", s.stats)
+	route(s, "stats", "GET /stats", "Count the cards, and total the cost of a period", s.stats)
 	route(s, "diagnostics", "GET /diagnostics", "List what is wrong, and how to fix it", s.diagnostics)
-}
-
-func (s *server) stats(ctx context.Context, _ *noInput) (wire.Stats, error) {
-	stats, err := s.store.Tasks.Stats(ctx)
-	if err != nil {
-		return wire.Stats{}, err
-	}
-	out := wire.Stats{
-		ByStatus:   stats.ByStatus,
-		ByAssignee: stats.ByAssignee,
-		Now:        wire.Unix(stats.Now.Unix()),
-	}
-	if !stats.ReadySince.IsZero() {
-		age := stats.Now.Sub(stats.ReadySince)
-		out.OldestReadyAgeSeconds = new(int64(age.Seconds()))
-	}
-	return out, nil
 }
 
 func (s *server) diagnostics(ctx context.Context, _ *noInput) (wire.Diagnostics, error) {

@@ -95,7 +95,7 @@ func (s *server) runContext(ctx context.Context, in *RunIDParam) (wire.Context, 
 	if s.home.LogWasRemoved(run) {
 		return wire.Context{Context: RemovedNote}, nil
 	}
-	workerContext, err := s.home.RunDir(run).Context()
+	workerContext, err := s.home.RunDir(run).Prompt(run)
 	if err != nil {
 		return wire.Context{}, err
 	}
