@@ -27,6 +27,15 @@ var periods = []Period{
 	{30 * day, 12 * time.Hour, "30d", "Last 30 days"},
 }
 
+// periodsWith returns the periods to offer, which include one of any other length that the page's address has.
+func periodsWith(length time.Duration) []Period {
+	if length == 0 || slices.ContainsFunc(periods, func(p Period) bool { return p.Length == length }) {
+		return periods
+	}
+	custom := Period{Length: length, queryValue: length.String(), label: "Last " + text.ExactDuration(length)}
+	return append(slices.Clone(periods), custom)
+}
+
 // PeriodCovering returns the shortest period that is at least d long, or the longest period if none is.
 func PeriodCovering(d time.Duration) Period {
 	for _, p := range periods {

@@ -22,7 +22,9 @@ type LogView struct {
 
 // LogLine is a line of a log as plain text, with its newline.
 type LogLine struct {
-	Text   string
+	Text string
+	// Offset is where the line starts in the log, which stays the same as the log grows.
+	Offset int64
 	Marked bool // Marked is true if the run's error quotes the line.
 	First  bool // First is true for the first marked line.
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer/html"
 	mdtext "github.com/yuin/goldmark/text"
@@ -19,6 +20,10 @@ import (
 // markdownConverter has no parsers for raw HTML, so an HTML tag in the source is shown as text.
 var markdownConverter = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(
+		// A style attribute, which is the default way to align a column, would break the content security policy.
+		goldmark.WithExtensions(extension.NewTable(
+			extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute),
+		)),
 		goldmark.WithRendererOptions(html.WithHardWraps()),
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(
@@ -64,9 +69,13 @@ func (imagesAsLinks) Transform(document *ast.Document, _ mdtext.Reader, _ parser
 	}
 }
 
-// markdown renders untrusted Markdown as HTML.
+// markdown renders untrusted Markdown as HTML, or as plain text if it would be slow to parse.
 func markdown(source string) templ.Component {
+	source = text.Plain(source)
+	if isSlowToParse(source) {
+		return plainProse(source)
+	}
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
-		return markdownConverter().Convert([]byte(text.Plain(source)), w)
+		return markdownConverter().Convert([]byte(source), w)
 	})
 }

@@ -11,12 +11,14 @@ import (
 
 // RunsView is one page of the run history.
 type RunsView struct {
-	Runs      []store.RunWithCard
-	Filter    store.RunFilter
-	Within    time.Duration // Within is the length of the chosen period, or 0 for any time.
-	Before    task.RunID
-	Profiles  []string
-	Chart     Chart
+	Runs     []store.RunWithCard
+	Filter   store.RunFilter
+	Within   time.Duration // Within is the length of the chosen period, or 0 for any time.
+	Before   task.RunID
+	Profiles []string
+	Chart    Chart
+	// Costs covers the chosen period and profile, whatever the other filters are.
+	Costs     store.Costs
 	NewestURL string
 	OlderURL  string
 }

@@ -11,6 +11,9 @@ import (
 	"andon/templates"
 )
 
+// mostExpensiveCards is how many cards the totals of the run history name.
+const mostExpensiveCards = 5
+
 func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
 	before, err := parseField(r.Form, "before", input.WholeNumber[task.RunID])
 	if err != nil {
@@ -42,6 +45,11 @@ func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	costFilter := store.CostFilter{Since: filter.Since, Profile: filter.Profile}
+	costs, err := s.store.Runs.Costs(r.Context(), costFilter, mostExpensiveCards)
+	if err != nil {
+		return err
+	}
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err
@@ -53,6 +61,7 @@ func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
 		Profiles:  templates.EnsureOption(s.store.Policy().ProfileNames(), filter.Profile),
 		Runs:      runs,
 		Chart:     chart,
+		Costs:     costs,
 		NewestURL: urlWithParam(r, "before", ""),
 		OlderURL:  olderURL,
 	}

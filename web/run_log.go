@@ -2,9 +2,9 @@ package web
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"andon/internal/agentlog"
 	"andon/internal/logscan"
 	"andon/internal/task"
 	"andon/internal/text"
@@ -56,21 +56,40 @@ func (s *server) readLog(run task.Run, n int64) (view templates.LogView, complet
 	if err != nil {
 		return templates.LogView{}, false, err
 	}
-	tail = text.Plain(tail)
 	view = templates.LogView{Run: run, Truncated: log.Size > n, Removed: s.home.LogWasRemoved(run)}
-	for line := range strings.Lines(tail) {
-		view.Tail = append(view.Tail, templates.LogLine{Text: line})
-	}
+	view.Tail = splitLog(tail, log.Size-int64(len(tail)))
 	quoted := task.QuotedOutput(run.Error)
 	if quoted == "" {
 		return view, true, nil
 	}
-	found, complete := logscan.Locate(quoted, slices.Collect(strings.Lines(dir.ShortenPaths(tail))))
+	quotable := make([]string, len(view.Tail))
+	for i, line := range view.Tail {
+		quotable[i] = dir.ShortenPaths(line.Text)
+		if run.Agent != "" {
+			quotable[i] = agentlog.Unmarked(quotable[i])
+		}
+	}
+	found, complete := logscan.Locate(quoted, quotable)
 	for _, i := range found {
 		view.Tail[i].Marked = true
 		view.Tail[i].First = i == found[0]
 	}
 	return view, complete, nil
+}
+
+// splitLog returns the plain lines of the part of a log that starts at an offset.
+func splitLog(part string, offset int64) []templates.LogLine {
+	var lines []templates.LogLine
+	for stored := range strings.Lines(part) {
+		// A carriage return starts a line too. Each of those has at least that one byte, so no two share an offset.
+		next := offset
+		for line := range strings.Lines(text.Plain(stored)) {
+			lines = append(lines, templates.LogLine{Text: line, Offset: next})
+			next++
+		}
+		offset += int64(len(stored))
+	}
+	return lines
 }
 
 // aroundMarks returns the marked lines and their neighbours, with a note wherever lines between them are left out.

@@ -1,6 +1,9 @@
 package agentlog
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Kind says what a part of a log is.
 type Kind int
@@ -16,42 +19,64 @@ const (
 // Entry is one part of a log, without its marks.
 type Entry struct {
 	Kind Kind
-	// Lines has the text. For a call, the first line is the call itself, and the others are its result.
+	// Start is the index of the entry's first line in the log.
+	Start int
+	// Lines has the text of consecutive lines. For a call, the first is the call itself, and the others are its result.
 	Lines []string
 }
 
-// Parse splits a log, or the end of one, into its entries.
-func Parse(log string) []Entry {
+// Failed reports whether the entry is a tool call whose result is a failure.
+func (e Entry) Failed() bool {
+	if e.Kind != Call || len(e.Lines) < 2 {
+		return false
+	}
+	return e.Lines[1] == FailedMark || strings.HasPrefix(e.Lines[1], FailedMark+": ")
+}
+
+// Parse splits the lines of a log, or of the end of one, into entries. It drops the empty lines between entries.
+func Parse(lines []string) []Entry {
 	var entries []Entry
-	for line := range strings.Lines(log) {
+	var open *Entry // open is the entry that has the previous line.
+	for i, line := range lines {
 		line = strings.TrimSuffix(line, "\n")
-		var last *Entry
-		if len(entries) > 0 {
-			last = &entries[len(entries)-1]
-		}
 		kind, content := classify(line)
 		result, isResult := strings.CutPrefix(line, ResultMark)
 		switch {
-		case last != nil && last.Kind == Call && isResult:
-			last.Lines = append(last.Lines, result)
-		case last != nil && last.Kind == kind && (kind == Output || kind == Message):
-			last.Lines = append(last.Lines, content)
-		case line != "":
-			entries = append(entries, Entry{Kind: kind, Lines: []string{content}})
+		case open != nil && open.Kind == Call && isResult:
+			open.Lines = append(open.Lines, result)
+		case open != nil && open.Kind == kind && (kind == Output || kind == Message):
+			open.Lines = append(open.Lines, content)
+		case line == "":
+			open = nil
+		default:
+			entries = append(entries, Entry{Kind: kind, Start: i, Lines: []string{content}})
+			open = &entries[len(entries)-1]
 		}
 	}
 	return entries
 }
 
+// Unmarked returns a line without the mark of a message, which is how a run's error quotes it.
+func Unmarked(line string) string {
+	return strings.TrimPrefix(line, MessageMark)
+}
+
+// notePattern matches words in square brackets. It leaves out what programs often print, such as a JSON array
+// or "[INFO] built [3 files]".
+var notePattern = regexp.MustCompile(`^\[(?:andon: (.*)|([\pL\d][^\]]* \pL[^\]]*))\]$`)
+
 func classify(line string) (Kind, string) {
 	if message, ok := strings.CutPrefix(line, MessageMark); ok {
 		return Message, message
 	}
+	if line == strings.TrimSpace(MessageMark) {
+		return Message, ""
+	}
 	if call, ok := strings.CutPrefix(line, CallMark); ok {
 		return Call, call
 	}
-	if strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") {
-		return Note, line[1 : len(line)-1]
+	if note := notePattern.FindStringSubmatch(line); note != nil {
+		return Note, note[1] + note[2]
 	}
 	return Output, line
 }
