@@ -47,6 +47,9 @@ func (a *app) remove(ctx context.Context, method, path string, body any) error {
 		for _, name := range removal.Removed {
 			a.printLine("Removed %s", name)
 		}
+		for _, id := range removal.Conversations {
+			a.printLine("Removed the agent's conversation of %s", id)
+		}
 		for _, line := range removal.Remains() {
 			a.printLine("%s", line)
 		}

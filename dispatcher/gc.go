@@ -27,12 +27,15 @@ type collector struct {
 	root    *os.Root // root is the data folder. No symbolic link can lead a deletion outside it.
 	cleanup store.Cleanup
 	result  wire.Collected
+	// lostConversations lists the cards of which a removal has deleted a conversation.
+	lostConversations []task.ID
 	// reasonToKeep says why an entry, such as "runs/t_1a2b3c4d-7", must stay. It returns "" if it need not.
 	reasonToKeep func(ctx context.Context, name string) (string, error)
 }
 
-// Collect removes the logs, scratch folders and clean worktrees of cards that were done or archived before a time,
-// and the events up to that time. It keeps whatever may still be needed. After an error, the result is partial.
+// Collect removes the logs, scratch folders, clean worktrees and conversations of cards that were done or archived
+// before a time, and the events up to that time. It keeps whatever may still be needed.
+// After an error, the result is partial.
 func (d *Dispatcher) Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error) {
 	return d.cleanUp(ctx, store.Cleanup{Before: before, DryRun: dryRun})
 }
@@ -76,6 +79,9 @@ func (c *collector) collect(ctx context.Context, needs *store.Needs) error {
 	if err := c.sweep(ctx, config.WorktreesFolder, &c.result.Worktrees); err != nil {
 		return err
 	}
+	if err := c.sweep(ctx, config.ConversationsFolder, &c.result.Conversations); err != nil {
+		return err
+	}
 	pruned, err := c.store.Events.Prune(ctx, needs, c.cleanup)
 	c.result.Events = pruned.Deleted
 	for _, reason := range slices.Sorted(maps.Keys(pruned.Kept)) {
@@ -86,9 +92,10 @@ func (c *collector) collect(ctx context.Context, needs *store.Needs) error {
 
 // entryPatterns match the names that Andon gives, and not a copy that a person keeps there, such as t_1a2b3c4d-saved.
 var entryPatterns = map[string]*regexp.Regexp{
-	config.RunsFolder:      regexp.MustCompile(`^\w+-\d+$`),
-	config.ScratchFolder:   regexp.MustCompile(`^\w+$`),
-	config.WorktreesFolder: regexp.MustCompile(`^\w+-[0-9a-f]{6}(\.json(\.new)?)?$`),
+	config.RunsFolder:          regexp.MustCompile(`^\w+-\d+$`),
+	config.ScratchFolder:       regexp.MustCompile(`^\w+$`),
+	config.WorktreesFolder:     regexp.MustCompile(`^\w+-[0-9a-f]{6}(\.json(\.new)?)?$`),
+	config.ConversationsFolder: regexp.MustCompile(`^\w+-(work|review)$`),
 }
 
 // cardOf returns the card to which an entry belongs, given the entry's name or path.

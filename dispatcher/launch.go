@@ -26,6 +26,9 @@ func (d *Dispatcher) execute(ctx context.Context, claim store.Claim) {
 	var started keeper.Started
 	var launchErr error
 	ok := d.retry(ctx, "launching a worker", func() error {
+		if err := d.awaitRemovals(uncancelled, claim.Run); err != nil {
+			return err
+		}
 		history, err := d.awaitHistory(ctx, claim.Task.ID)
 		if err != nil {
 			return err

@@ -31,13 +31,14 @@ func (d *Dispatcher) Remove(ctx context.Context, actor string, targets []store.T
 		return wire.Removal{}, err
 	}
 	if len(removed) > 0 {
-		kept, err := d.removeFiles(ctx, removed)
+		files, err := d.removeFiles(ctx, removed)
 		if err := errors.Join(err, d.store.FinishRemovals(ctx)); err != nil {
 			return wire.Removal{}, fault.New(fault.Conflict,
 				"the removal is done on the board, but not yet on the disk: %v. "+
 					"Andon tries again every minute, and so does repeating this request", err)
 		}
-		report.Kept = append(report.Kept, kept...)
+		report.Kept = append(report.Kept, files.kept...)
+		report.Conversations = files.conversations
 		report.Backups = d.backupsWith(ctx, removed)
 	}
 	report.Removed = wire.ConvertAll(removed, store.Target.String)
@@ -45,6 +46,7 @@ func (d *Dispatcher) Remove(ctx context.Context, actor string, targets []store.T
 	report.Backups = wire.OrEmpty(report.Backups)
 	report.Branches = wire.OrEmpty(report.Branches)
 	report.Kept = wire.OrEmpty(report.Kept)
+	report.Conversations = remainingCards(report.Conversations, nil)
 	report.Readers = remainingCards(report.Readers, removed)
 	report.Twins = remainingCards(report.Twins, removed)
 	return report, nil
@@ -162,20 +164,13 @@ func (d *Dispatcher) finishRemovals(ctx context.Context) {
 	wait.Loop(ctx, unfinished.C, func() <-chan time.Time {
 		d.gcMu.Lock()
 		defer d.gcMu.Unlock()
-		kept, err := d.removeFiles(ctx, nil)
+		files, err := d.removeFiles(ctx, nil)
 		err = errors.Join(err, d.store.FinishRemovals(ctx))
 		if err != nil && ctx.Err() == nil {
 			slog.Error("a removal is unfinished, and is tried again every minute", "error", err)
 		}
-		again := err != nil
-		for _, k := range kept {
-			if k.Reason == contextInUse {
-				again = true
-			} else {
-				slog.Warn("a removal has kept a file", "path", k.Path, "reason", k.Reason)
-			}
-		}
-		if again {
+		files.logKept()
+		if err != nil || slices.ContainsFunc(files.kept, isInUse) {
 			return time.After(time.Minute)
 		}
 		return time.After(time.Hour)

@@ -5,32 +5,50 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"andon/internal/config"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
 )
 
-const (
-	contextInUse   = "its worker is still running, so it is cleared once that has ended"
-	hasOriginal    = "it is the workspace that the attachment came from, and may still have the original"
-	removedContext = "This context was cleared, because it quoted something that has been removed.\n"
-)
+const hasOriginal = "it is the workspace that the attachment came from, and may still have the original"
+
+// removedFiles is what [Dispatcher.removeFiles] has to report.
+type removedFiles struct {
+	kept []wire.Kept
+	// conversations lists the cards of which a conversation was deleted.
+	conversations []task.ID
+}
+
+// logKept warns of each file that stays for good, when no person is waiting for a report.
+func (r removedFiles) logKept() {
+	for _, k := range r.kept {
+		if !isInUse(k) {
+			slog.Warn("a removal has kept a file", "path", k.Path, "reason", k.Reason)
+		}
+	}
+}
+
+func isInUse(k wire.Kept) bool {
+	return k.Reason == contextInUse
+}
 
 // removeFiles deletes the files that are pending, and those of some targets, which a repeated request tries again.
-// It returns the ones that it has kept. The caller must hold gcMu.
-func (d *Dispatcher) removeFiles(ctx context.Context, targets []store.Target) ([]wire.Kept, error) {
+// The caller must hold gcMu.
+func (d *Dispatcher) removeFiles(ctx context.Context, targets []store.Target) (removedFiles, error) {
 	pending, err := d.store.Tasks.PendingFiles(ctx)
 	if err != nil || len(pending)+len(targets) == 0 {
-		return nil, err
+		return removedFiles{}, err
 	}
 	root, err := os.OpenRoot(string(d.home))
 	if err != nil {
-		return nil, err
+		return removedFiles{}, err
 	}
 	defer root.Close()
 	c := &collector{Dispatcher: d, root: root}
@@ -43,6 +61,7 @@ func (d *Dispatcher) removeFiles(ctx context.Context, targets []store.Target) ([
 			c.clearContext(file)
 		}
 	}
+	c.deleteConversations(pending)
 	for _, target := range targets {
 		if target.IsCard() {
 			cards[target.Card] = true
@@ -50,32 +69,18 @@ func (d *Dispatcher) removeFiles(ctx context.Context, targets []store.Target) ([
 			c.deleteInputs("*", fmt.Sprint(target.Attachment, "-*"))
 		}
 	}
-	if err := c.removeFolders(ctx, cards); err != nil {
-		return c.result.Kept, err
+	err = c.removeFolders(ctx, cards)
+	result := removedFiles{kept: c.result.Kept, conversations: c.lostConversations}
+	if err != nil {
+		return result, err
 	}
 	done := slices.DeleteFunc(pending, func(file store.PendingFile) bool { return file.InUse })
-	return c.result.Kept, d.store.Tasks.ForgetFiles(ctx, done)
+	return result, d.store.Tasks.ForgetFiles(ctx, done)
 }
 
 // nameOf is the reverse of [collector.pathOf].
 func (c *collector) nameOf(path string) string {
 	return strings.TrimPrefix(path, string(c.home)+"/")
-}
-
-func (c *collector) clearContext(file store.PendingFile) {
-	name := c.nameOf(c.home.RunDir(task.Run{ID: file.Run, TaskID: file.Card}).ContextFile())
-	if file.InUse {
-		c.reportKept(name, contextInUse)
-		return
-	}
-	// The file is replaced and not overwritten, because a worker may have left a link in its place.
-	err := c.root.Remove(name)
-	if err == nil {
-		err = c.root.WriteFile(name, []byte(removedContext), 0o600)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		c.reportFailure(name, err)
-	}
 }
 
 // deleteInputs deletes the copies of attachments that match a pattern.
@@ -117,8 +122,12 @@ func (c *collector) removeFolders(ctx context.Context, cards map[task.ID]bool) e
 			case isLeftOver:
 				c.deleteEntry(name)
 			default:
-				if _, err := c.collectEntry(ctx, name); err != nil {
+				gone, err := c.collectEntry(ctx, name)
+				if err != nil {
 					return err
+				}
+				if gone && folder == config.ConversationsFolder {
+					c.lostConversations = append(c.lostConversations, cardOf(name))
 				}
 			}
 		}

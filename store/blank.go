@@ -124,6 +124,26 @@ func (t *tx) blankComment(card task.Task, comment task.Comment) error {
 	return t.blankEvents(append(events, notices...))
 }
 
+// blankLatestActions clears the tool calls that a card has shown, because one may quote any part of what its agent read.
+func (t *tx) blankLatestActions(id task.ID) error {
+	if err := t.exec(`UPDATE runs SET latest_action = '' WHERE task_id = ? AND outcome = ''`, id); err != nil {
+		return err
+	}
+	return t.exec(`UPDATE receipts SET result = '' WHERE instr(result, ?) AND result GLOB '*"LatestAction":"[^"]*'`, id)
+}
+
+// keepLatestActionBlank stores no further tool call of a run whose agent has read something that has been removed.
+func (t *tx) keepLatestActionBlank(old, run *task.Run) error {
+	if run.LatestAction == old.LatestAction || run.LatestAction == "" {
+		return nil
+	}
+	hasReadRemoved, err := t.hasPendingFiles(run.TaskID)
+	if hasReadRemoved {
+		run.LatestAction = ""
+	}
+	return err
+}
+
 func (t *tx) blankAttachment(a task.Attachment) error {
 	if err := t.blankReceipts(a.TaskID, a.Filename); err != nil {
 		return err

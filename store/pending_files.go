@@ -10,9 +10,10 @@ import (
 // PendingFile is a file or a folder that a removal has yet to delete.
 type PendingFile struct {
 	Card task.ID
-	// Run is a run whose context quotes what was removed. If it is zero, all of the card's folders must go.
+	// Run is a run whose context quotes what was removed, as the card's conversations then may.
+	// If it is zero, all of the card's folders must go.
 	Run task.RunID
-	// InUse is true if that run is open, so that its worker may still need the context.
+	// InUse is true if that run is open, so that its worker may still need the context and the conversation.
 	InUse bool
 }
 
@@ -29,6 +30,15 @@ func (ts Tasks) PendingFiles(ctx context.Context) ([]PendingFile, error) {
 	return read(ctx, ts.s, func(v *view) ([]PendingFile, error) {
 		return selectRows(v, bindPendingFile, `FROM pending_files`)
 	})
+}
+
+// HasPendingFiles reports whether a removal has yet to delete any of a card's files.
+func (ts Tasks) HasPendingFiles(ctx context.Context, id task.ID) (bool, error) {
+	return read(ctx, ts.s, func(v *view) (bool, error) { return v.hasPendingFiles(id) })
+}
+
+func (v *view) hasPendingFiles(id task.ID) (bool, error) {
+	return queryBool(v, `SELECT EXISTS (SELECT 1 FROM pending_files WHERE task_id = ?)`, id)
 }
 
 // ForgetFiles takes files off that list.
@@ -50,7 +60,17 @@ func (t *tx) scheduleContextRemoval(cards []task.ID, since time.Time) ([]task.ID
 	if err != nil {
 		return nil, err
 	}
-	return queryStrings[task.ID](&t.view, `SELECT DISTINCT task_id`+from, listArg(cards), timeArg(since))
+	readers, err := queryStrings[task.ID](&t.view, `SELECT DISTINCT task_id`+from, listArg(cards), timeArg(since))
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range readers {
+		if err := t.blankLatestActions(id); err != nil {
+			return nil, err
+		}
+	}
+	// This holds at once, and even if a conversation's files cannot be deleted.
+	return readers, t.exec(`UPDATE tasks SET fresh_after = attempts WHERE id`+inList, listArg(readers))
 }
 
 // pastAndPresentChildren lists the cards whose workers may have been told about a card.

@@ -103,6 +103,9 @@ func (r *restorer) run(o RestoreOptions) error {
 	if err := r.repeatRemovals(); err != nil {
 		return err
 	}
+	if err := r.endConversations(); err != nil {
+		return err
+	}
 	if err := r.blockAtMostOnce(); err != nil {
 		return err
 	}
@@ -140,6 +143,9 @@ func (r *restorer) learnRemovals(o RestoreOptions) error {
 		if i == 0 {
 			record = append(record, w.removals...)
 			isUnbroken = w.follows && w.neverRestored
+			if err := r.takeOverContexts(w); err != nil {
+				return err
+			}
 		} else {
 			inBackups = append(inBackups, slices.DeleteFunc(w.removals, removal.isStart)...)
 		}
@@ -186,6 +192,12 @@ func (r *restorer) forgetStarts(backup []removal) error {
 		}
 	}
 	return nil
+}
+
+// endConversations has every agent start a new conversation. The stored one may have gone on since the backup,
+// and would then remember answers and work that the board does not have.
+func (r *restorer) endConversations() error {
+	return r.exec(`UPDATE tasks SET fresh_after = attempts WHERE id IN (SELECT task_id FROM runs WHERE agent != '')`)
 }
 
 func (r *restorer) blockAtMostOnce() error {

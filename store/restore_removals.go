@@ -214,3 +214,14 @@ func (r *restorer) repeatPartRemovals(
 		return part.Number, err
 	})
 }
+
+// takeOverContexts keeps what the replaced database had yet to clear. The backup may have neither the run nor the
+// text that it quotes, so repeating the removal would not find it.
+func (r *restorer) takeOverContexts(replaced witness) error {
+	for _, f := range replaced.pendingContexts {
+		if err := r.exec(`INSERT OR IGNORE INTO pending_files VALUES (?, ?)`, f.Card, f.Run); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -99,6 +99,9 @@ func (t *tx) insertRun(run *task.Run) error {
 
 // updateRun stores the fields of an open run that have changed. If none has, it writes nothing and notifies nobody.
 func (t *tx) updateRun(old, run *task.Run) error {
+	if err := t.keepLatestActionBlank(old, run); err != nil {
+		return err
+	}
 	changed := changedColumns(bindRun, old, run)
 	if len(changed) == 0 {
 		return nil

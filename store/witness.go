@@ -21,9 +21,11 @@ type Copy struct {
 // witness is what a [Copy] knows. Since the table removals exists, a database says what has been removed.
 // Of an earlier removal, the only trace is that something in a backup is missing from a later state of its board.
 type witness struct {
-	removals      []removal
-	present       map[removal]bool
-	subscriptions map[string]witnessedSubscription // The key is the marker.
+	removals []removal
+	// pendingContexts lists the runs whose contexts its removals had yet to clear.
+	pendingContexts []PendingFile
+	present         map[removal]bool
+	subscriptions   map[string]witnessedSubscription // The key is the marker.
 
 	// follows is true if this is a later state of the backup's board, with no restore in between.
 	// Otherwise something may be missing only because an older backup was restored.
@@ -92,6 +94,10 @@ func readWitness(ctx context.Context, c Copy, backup historyPoint) (witness, err
 	var w witness
 	if schema >= schemaWithRemovals {
 		w.removals, err = selectRows(v, bindRemoval, `FROM removals`)
+		if err != nil {
+			return witness{}, err
+		}
+		w.pendingContexts, err = selectRows(v, bindPendingFile, `FROM pending_files WHERE run_id != 0`)
 		if err != nil {
 			return witness{}, err
 		}

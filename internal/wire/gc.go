@@ -25,13 +25,14 @@ func (c Collect) Age() (time.Duration, error) {
 
 // Collected reports what garbage collection has removed, or in a dry run what it would remove.
 type Collected struct {
-	DryRun     bool   `json:"dry_run"`
-	Logs       int    `json:"logs" doc:"The number of runs whose log, context and diff are removed."`
-	Workspaces int    `json:"workspaces"`
-	Worktrees  int    `json:"worktrees"`
-	Events     int    `json:"events"`
-	Bytes      int64  `json:"bytes" doc:"The total size of the removed files."`
-	Kept       []Kept `json:"kept"`
+	DryRun        bool   `json:"dry_run"`
+	Logs          int    `json:"logs" doc:"The number of runs whose log, context and diff are removed."`
+	Workspaces    int    `json:"workspaces"`
+	Worktrees     int    `json:"worktrees"`
+	Conversations int    `json:"conversations" doc:"A card has one for its work, and one for its reviewer."`
+	Events        int    `json:"events"`
+	Bytes         int64  `json:"bytes" doc:"The total size of the removed files."`
+	Kept          []Kept `json:"kept"`
 
 	KeptEvents []KeptEvents `json:"kept_events"`
 }
@@ -55,10 +56,16 @@ func (c Collected) Describe() string {
 	if c.DryRun {
 		action = "Would remove"
 	}
-	return fmt.Sprintf("%s %s, %s and %s (%s), and %s.",
-		action,
+	folders := []string{
 		text.Count(c.Logs, "log"),
 		text.Count(c.Workspaces, "scratch folder"),
+	}
+	if c.Conversations > 0 {
+		folders = append(folders, text.Count(c.Conversations, "conversation"))
+	}
+	return fmt.Sprintf("%s %s and %s (%s), and %s.",
+		action,
+		strings.Join(folders, ", "),
 		text.Count(c.Worktrees, "worktree"),
 		text.Bytes(c.Bytes),
 		text.Count(c.Events, "event"))

@@ -11,7 +11,9 @@ type RemoveTasks struct {
 type Removal struct {
 	Removed []string  `json:"removed" doc:"A card's id, or words such as \"comment 7 of t_3fa9c2d1\"."`
 	Refused []Refusal `json:"refused"`
-	Backups []string  `json:"backups" doc:"The files in the backups folder that still have what was removed."`
+	// Conversations lists the cards whose agents' conversations were deleted.
+	Conversations []task.ID `json:"conversations" doc:"The cards whose agents' conversations went with it."`
+	Backups       []string  `json:"backups" doc:"The files in the backups folder that still have what was removed."`
 	// Branches lists the git branches of the removed cards, which Andon never deletes.
 	Branches []Branch `json:"branches"`
 	Kept     []Kept   `json:"kept" doc:"The files and folders that were not removed."`
