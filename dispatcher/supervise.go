@@ -2,6 +2,7 @@ package dispatcher
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"andon/dispatcher/keeper"
@@ -35,13 +36,16 @@ func (d *Dispatcher) supervise(ctx context.Context, run task.Run) (exit task.Exi
 	if !ok {
 		return task.Exit{}, false
 	}
-	if !recorded {
-		progress, _ := dir.Progress()
-		exit = task.Exit{Ending: task.KeeperLost, Usage: progress.Usage}
-	}
 	// Only on Linux can a keeper follow every process of its run, so even one that ended well may have missed some.
-	if !recorded || dir.HasProcesses(run.Marker) {
-		return exit, d.endOrphans(ctx, run)
+	if (!recorded || dir.HasProcesses(run.Marker)) && !d.endOrphans(ctx, run) {
+		return task.Exit{}, false
+	}
+	if !recorded {
+		usage, err := keeper.RecoverUsage(dir)
+		if err != nil {
+			slog.Warn("a lost run's conversation could not be kept", "run", string(dir), "error", err)
+		}
+		exit = task.Exit{Ending: task.KeeperLost, Usage: usage}
 	}
 	return exit, true
 }

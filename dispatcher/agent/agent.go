@@ -1,10 +1,9 @@
 // Package agent knows each coding agent's CLI: how to start it with Andon's tools and the fewest permissions,
-// and how to parse what it prints. Each agent has a file of its own.
+// how to parse what it prints, and how it stores a conversation. Each agent has files of its own.
 package agent
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -25,6 +24,10 @@ type adapter struct {
 	read func(r *Reader, line []byte) (known bool)
 	// readExit adds what the exit code means to the report. It is nil if the codes have no special meaning.
 	readExit func(report *Report, code int)
+	store    storeFormat
+	// namesCost is true if the agent works out its own cost, and so can stop itself at [Options.Allowance].
+	// It prints that cost only as it ends, which it does on SIGINT but not on SIGTERM.
+	namesCost bool
 }
 
 var adapters = map[task.Agent]adapter{task.Claude: claude, task.Codex: codex, task.Gemini: gemini}
@@ -49,27 +52,10 @@ type Options struct {
 	Conversations string
 	// Sandboxed is true if the agent runs in the sandbox, which mounts [Options.Store] over the agent's own store.
 	Sandboxed bool
-}
-
-// Launch says how to start an agent. Its prompt goes to stdin.
-type Launch struct {
-	Command []string
-	Env     map[string]string
-	// Files maps the path of each file that must be written first to its content.
-	Files map[string]string
-}
-
-// WriteFiles writes the launch's files.
-func (l Launch) WriteFiles() error {
-	for path, content := range l.Files {
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			return err
-		}
-	}
-	return nil
+	// ToResume is the id of the conversation to continue. It is empty for a new one.
+	ToResume string
+	// Allowance is how much this start of the agent may cost. Zero means no limit.
+	Allowance task.USD
 }
 
 // toolVariables are what `andon mcp` needs to choose its tools and to reach the server, and the marker by which the
@@ -94,7 +80,15 @@ func Prepare(o Options) Launch {
 		o.AllowShell = false
 		o.Git = worktree.CommitAccess{}
 	}
-	return adapters[o.Agent].prepare(o)
+	launch := adapters[o.Agent].prepare(o)
+	launch.folder = o.Folder
+	return launch
+}
+
+// NamesCost reports whether an agent works out its own cost. It then enforces [Options.Allowance] itself,
+// and must be stopped with SIGINT, so that it prints that cost.
+func NamesCost(agent task.Agent) bool {
+	return adapters[agent].namesCost
 }
 
 // NotInstalled returns the error for an agent that is not on PATH, which says how to install it.

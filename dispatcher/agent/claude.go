@@ -3,11 +3,11 @@ package agent
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"andon/internal/task"
 )
@@ -21,7 +21,11 @@ var claude = adapter{
 	instructions: []string{"CLAUDE.md", "CLAUDE.local.md"},
 	prepare:      prepareClaude,
 	read:         readClaude,
+	store:        claudeStore,
+	namesCost:    true,
 }
+
+const claudeNoMemory = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 func prepareClaude(o Options) Launch {
 	tools := "Read,Edit,Write,Glob,Grep"
@@ -31,6 +35,10 @@ func prepareClaude(o Options) Launch {
 	allowed := "mcp__andon"
 	// With attachments on, each @/path in the prompt would be read into it, wherever the file is.
 	env := map[string]string{"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
+	// Its memory is shared by all of a repository's worktrees, so it would carry one card's text to others.
+	if o.getenv(claudeNoMemory) == "" {
+		env[claudeNoMemory] = "1"
+	}
 	var noPrograms []string
 	if o.AllowShell {
 		tools += ",Bash"
@@ -54,9 +62,37 @@ func prepareClaude(o Options) Launch {
 		optionalFlag("--model", o.Model),
 		// acceptEdits allows changes inside the workspace only. Anything else that would need a prompt is denied.
 		[]string{"--permission-mode", "acceptEdits", "--output-format", "stream-json", "--verbose", "-p"},
+		claudeResume(o.ToResume),
 		o.Args,
+		claudeBudget(o),
 	)
 	return Launch{Command: command, Env: env, Files: map[string]string{path: content}}
+}
+
+func claudeResume(id string) []string {
+	if id == "" {
+		return nil
+	}
+	// By default it would reuse the first run's system prompt, which is about that run's folder and settings.
+	return []string{"--resume", id, "--system-prompt-snapshot", "off"}
+}
+
+// claudeBudget returns the flag that enforces the allowance, unless the profile's arguments set a lower limit.
+func claudeBudget(o Options) []string {
+	const flag = "--max-budget-usd"
+	if o.Allowance == 0 {
+		return nil
+	}
+	for i, arg := range o.Args {
+		if arg == flag && i+1 < len(o.Args) {
+			arg += "=" + o.Args[i+1]
+		}
+		value, isLimit := strings.CutPrefix(arg, flag+"=")
+		if limit, err := task.ParseUSD(flag, value); isLimit && err == nil && limit < o.Allowance {
+			return nil
+		}
+	}
+	return []string{flag, o.Allowance.Decimal()}
 }
 
 // claudeRestrictions returns the rules by which a workspace's settings keep files from the agent. They still apply when
@@ -66,111 +102,21 @@ func claudeRestrictions(workspace string) []string {
 	for _, name := range []string{"settings.json", "settings.local.json"} {
 		var settings struct{ Permissions struct{ Deny, Ask []string } }
 		// Claude Code also ignores a file that is missing or is not valid.
-		data, _ := os.ReadFile(filepath.Join(workspace, ".claude", name))
+		data := readSettings(filepath.Join(workspace, ".claude", name))
 		_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &settings)
 		rules = slices.Concat(rules, settings.Permissions.Deny, settings.Permissions.Ask)
 	}
 	return rules
 }
 
-type claudeEvent struct {
-	Type, Subtype, Model string
-	Session              string                          `json:"session_id"`
-	Servers              []struct{ Name, Status string } `json:"mcp_servers"`
-	Error                string                          // Error is the kind of a failed API call.
-	ErrorStatus          int                             `json:"error_status"`
-	Message              struct{ Content []claudePart }
-
-	Limit struct {
-		Status   string
-		ResetsAt int64
-	} `json:"rate_limit_info"`
-
-	Result  string
-	Errors  []string
-	IsError bool      `json:"is_error"` // IsError can be set although Subtype is "success".
-	Status  int       `json:"api_error_status"`
-	Cost    *task.USD `json:"total_cost_usd"`
-	Usage   struct {
-		Input      int `json:"input_tokens"`
-		CacheWrite int `json:"cache_creation_input_tokens"`
-		CacheRead  int `json:"cache_read_input_tokens"`
-		Output     int `json:"output_tokens"`
+// readSettings returns the content of a small regular file, and otherwise nothing.
+func readSettings(path string) []byte {
+	const maxSize = 16 << 20
+	file, _, err := openRegular(os.OpenFile, path)
+	if err != nil {
+		return nil
 	}
-}
-
-type claudePart struct {
-	Type, Text, Name string
-	Input            json.RawMessage
-	Content          toolResult
-	IsError          bool `json:"is_error"`
-}
-
-// claudeIgnoredSubtypes are the system events that only repeat what a tool call and its result show,
-// or that are meant for a screen.
-var claudeIgnoredSubtypes = []string{"permission_denied", "task_started", "task_notification", "ui_invalidate"}
-
-func readClaude(r *Reader, line []byte) bool {
-	var e claudeEvent
-	if !decode(line, &e) {
-		return false
-	}
-	switch {
-	case e.Type == "system":
-		return readClaudeSystem(r, e)
-	case e.Type == "tool_progress":
-		// The tool's result follows, and is enough for the log.
-	case e.Type == "rate_limit_event":
-		if e.Limit.Status == "rejected" {
-			r.report.ResetAt = time.Unix(e.Limit.ResetsAt, 0)
-		}
-	case e.Type == "assistant" && e.Error != "":
-		// The message is not logged here, because the result event repeats it.
-		r.report.Outcome = claudeOutcomes[e.Error]
-	case e.Type == "assistant" || e.Type == "user":
-		r.report.Outcome = ""
-		readClaudeParts(r, e.Message.Content)
-	case e.Type == "result":
-		if e.IsError {
-			readClaudeFailure(r, e)
-		}
-		r.onUsage(e.Usage.Input+e.Usage.CacheWrite+e.Usage.CacheRead, e.Usage.Output, e.Cost)
-	default:
-		return false
-	}
-	return true
-}
-
-func readClaudeSystem(r *Reader, e claudeEvent) bool {
-	switch e.Subtype {
-	case "init":
-		r.onStart(e.Session, e.Model)
-		for _, server := range e.Servers {
-			// Claude Code would continue without the tools, and report no error.
-			if server.Name == "andon" && server.Status == "failed" {
-				r.onFailure("Claude Code could not start Andon's tools", "")
-			}
-		}
-	case "api_retry":
-		r.logf("[trying the provider again after %d %s]", e.ErrorStatus, e.Error)
-	default:
-		return slices.Contains(claudeIgnoredSubtypes, e.Subtype)
-	}
-	return true
-}
-
-var claudeTags = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "")
-
-func readClaudeParts(r *Reader, parts []claudePart) {
-	r.worked = true // A message that holds only thinking counts as work too.
-	for _, part := range parts {
-		switch part.Type {
-		case "text":
-			r.onMessage(part.Text)
-		case "tool_use":
-			r.onToolCall(part.Name, part.Input)
-		case "tool_result":
-			r.onToolResult(claudeTags.Replace(string(part.Content)), part.IsError)
-		}
-	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, maxSize))
+	return data
 }

@@ -1,11 +1,8 @@
 package agent
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 )
 
@@ -16,6 +13,7 @@ var gemini = adapter{
 	prepare:       prepareGemini,
 	read:          readGemini,
 	readExit:      readGeminiExit,
+	store:         geminiStore,
 }
 
 // prepareGemini gives the run a settings folder of its own, because Gemini takes its tools only from there.
@@ -30,18 +28,26 @@ func prepareGemini(o Options) Launch {
 		}
 	}
 	policyFile := filepath.Join(o.Folder, "policy.toml")
-	settingsFile := filepath.Join(o.Folder, ".gemini", "settings.json")
+	home := filepath.Join(o.Folder, ".gemini")
+	// Gemini resumes only the conversations of its workspace's project, so every workspace is given the same project.
+	const project = "card"
 	command := slices.Concat(
 		[]string{"gemini", "--policy", policyFile},
 		[]string{"--allowed-mcp-server-names", "andon", "--include-directories", o.Inputs},
 		optionalFlag("--model", o.Model),
 		[]string{"--output-format", "stream-json", "--approval-mode", "auto_edit", "--skip-trust"},
+		optionalFlag("--resume", o.ToResume),
 		o.Args,
 	)
 	return Launch{
 		Command: command,
 		Env:     env,
-		Files:   map[string]string{settingsFile: geminiSettings(o), policyFile: geminiPolicy(o)},
+		Files: map[string]string{
+			policyFile:                           geminiPolicy(o),
+			filepath.Join(home, "settings.json"): geminiSettings(o),
+			filepath.Join(home, "projects.json"): toJSON(jsonObject{"projects": jsonObject{o.Workspace: project}}),
+		},
+		Links: map[string]string{filepath.Join(home, "tmp", project, "chats"): o.Store()},
 	}
 }
 
@@ -58,8 +64,12 @@ func geminiSettings(o Options) string {
 		// files to read. useExternal skips that check. With no type of sign-in selected, it still exits without a key.
 		"security": jsonObject{"auth": jsonObject{"useExternal": true}},
 		"advanced": jsonObject{"ignoreLocalEnv": true},
-		// After a few attempts it is better to end the run, because a hold waits without a running worker.
-		"general": jsonObject{"maxAttempts": 3, "enableAutoUpdate": false},
+		"general": jsonObject{
+			// After a few attempts it is better to end the run, because a hold waits without a running worker.
+			"maxAttempts":      3,
+			"enableAutoUpdate": false,
+			"sessionRetention": jsonObject{"enabled": false},
+		},
 		"privacy": jsonObject{"usageStatisticsEnabled": false},
 		"ui":      jsonObject{"showCompatibilityWarnings": false},
 	}
@@ -87,54 +97,4 @@ func geminiPolicy(o Options) string {
 		policy += rule("write_file", "deny") + rule("replace", "deny")
 	}
 	return policy
-}
-
-type geminiEvent struct {
-	Type, Model, Role, Content, Status, Output, Message string
-	Session                                             string `json:"session_id"`
-	Tool                                                string `json:"tool_name"`
-	Parameters                                          json.RawMessage
-	Error                                               struct{ Message string }
-	Stats                                               *struct {
-		Input  int `json:"input_tokens"`
-		Output int `json:"output_tokens"`
-	}
-}
-
-// geminiRefusal captures a tool's own message from an error that also quotes the whole call and reply.
-var geminiRefusal = regexp.MustCompile(`(?s)^MCP tool '.*with response: .*?"text":("(?:[^"\\]|\\.)*")`)
-
-func readGemini(r *Reader, line []byte) bool {
-	var e geminiEvent
-	if !decode(line, &e) {
-		return false
-	}
-	switch e.Type {
-	case "init":
-		r.onStart(e.Session, e.Model)
-	case "message":
-		if e.Role == "assistant" { // The user's message is only the prompt.
-			r.onMessageChunk(e.Content)
-		}
-	case "tool_use":
-		r.onToolCall(e.Tool, e.Parameters)
-	case "tool_result":
-		result := cmp.Or(e.Error.Message, e.Output)
-		if m := geminiRefusal.FindStringSubmatch(result); m != nil {
-			_ = json.Unmarshal([]byte(m[1]), &result) // If this fails, the whole error is shown.
-		}
-		r.onToolResult(result, e.Status == "error")
-	case "error":
-		r.logf("[%s]", e.Message)
-	case "result":
-		if e.Status == "error" {
-			readGeminiFailure(r, e.Error.Message)
-		}
-		if e.Stats != nil {
-			r.onUsage(e.Stats.Input, e.Stats.Output, nil)
-		}
-	default:
-		return false
-	}
-	return true
 }

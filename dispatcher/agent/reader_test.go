@@ -16,7 +16,7 @@ func read(agent task.Agent, code int, lines ...string) (log string, report Repor
 		entry, _ := r.Read([]byte(line + "\n"))
 		log += entry
 	}
-	return log, r.Report(&code)
+	return log + r.Flush(), r.Report(&code)
 }
 
 func readFile(t *testing.T, name string) string {
@@ -37,7 +37,7 @@ func TestAGoodRunReadsAsPlainLines(t *testing.T) {
 			t.Errorf("the log of %s is:\n%s", agent, log)
 		}
 		if report.Outcome != "" || report.Error != "" || report.Conversation != "c1" ||
-			report.LastMessage != "Fixed the 429." || *report.InputTokens != 1200 {
+			report.LastMessage != "Fixed the 429." || report.total.Tokens.Input != 1200 {
 			t.Errorf("%s reports %+v", agent, report)
 		}
 	}

@@ -116,9 +116,6 @@ func (k *keeper) run(terminate <-chan os.Signal, pidPipe *os.File) task.Exit {
 	if exit, ready := k.prepareWorktree(ctx); !ready {
 		return exit
 	}
-	if err := k.prepareAgent(ctx); err != nil {
-		return task.Exit{Ending: task.NotStarted, ErrorLine: k.describe(err)}
-	}
 	exit, err := k.runWorker(ctx, pidPipe)
 	if err != nil {
 		return task.Exit{Ending: task.NotStarted, ErrorLine: k.describe(err)}

@@ -30,6 +30,7 @@ func (k *keeper) stop(worker int) error {
 		k.folder.maintain() // The command may need a file that has just been deleted.
 		err = k.processes.run(k.command(k.spec.StopCommand, k.spec.Workspace), stopCommandTimeout)
 	}
+	k.interruptAgent(worker)
 	k.processes.terminateAll(k.spec.KillGrace)
 	if err != nil {
 		return fmt.Errorf("stop_command: %w", err)

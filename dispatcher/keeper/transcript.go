@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"andon/dispatcher/agent"
@@ -23,8 +24,12 @@ const maxEventSize = 4 << 20
 type transcript struct {
 	writeEnd *os.File // writeEnd is given to the agent.
 	readEnd  *os.File
-	reader   *agent.Reader
 	done     chan struct{}
+	// advanced receives a value when the conversation has started, and when the model has first answered.
+	advanced chan struct{}
+
+	mu     sync.Mutex
+	reader *agent.Reader
 }
 
 func startTranscript(dir rundir.Dir, spec rundir.Spec, log io.Writer) (*transcript, error) {
@@ -37,7 +42,9 @@ func startTranscript(dir rundir.Dir, spec rundir.Spec, log io.Writer) (*transcri
 		readEnd:  readEnd,
 		reader:   agent.NewReader(spec.Agent, spec.Env),
 		done:     make(chan struct{}),
+		advanced: make(chan struct{}, 1),
 	}
+	t.reader.Secrets = spec.Secrets
 	go t.copy(dir, spec.Secrets, log)
 	return t, nil
 }
@@ -54,18 +61,34 @@ func (t *transcript) copy(dir rundir.Dir, secrets secret.Set, log io.Writer) {
 		if incomplete || inLongLine {
 			_, _ = masked.Write(line)
 		} else {
-			// Secrets are masked before parsing, because the reader truncates long text and could cut one in two.
-			entry, worked := t.reader.Read(secrets.MaskJSON(line))
+			entry, worked := t.read(line)
 			_, _ = io.WriteString(masked, entry)
 			if worked {
 				_ = dir.TouchHeartbeat() // If this fails, the run only looks less active than it is.
 			}
 		}
 		if err != nil && !incomplete {
-			return
+			break
 		}
 		inLongLine = incomplete
 	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, _ = io.WriteString(masked, t.reader.Flush())
+}
+
+func (t *transcript) read(line []byte) (entry string, worked bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	before := t.reader.Report(nil)
+	entry, worked = t.reader.Read(line)
+	if now := t.reader.Report(nil); now.Conversation != before.Conversation || now.Answered != before.Answered {
+		select {
+		case t.advanced <- struct{}{}:
+		default:
+		}
+	}
+	return entry, worked
 }
 
 // bestEffortWriter drops what cannot be stored, for example on a full disk, so that the agent is never blocked.
@@ -76,20 +99,32 @@ func (w bestEffortWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// finish reads the remaining events, and adds what the agent reported about its run to exit.
-func (t *transcript) finish(exit *task.Exit, secrets secret.Set) {
+// finish reads the remaining events.
+func (t *transcript) finish() {
 	t.writeEnd.Close()
 	_ = t.readEnd.SetReadDeadline(time.Now().Add(drainTimeout))
 	<-t.done
-	report := t.reader.Report(exit.Code)
-	exit.Usage = report.Usage
+	t.readEnd.Close()
+}
+
+// report returns what the agent has reported so far. The exit code is nil unless it has exited by itself.
+func (t *transcript) report(code *int) agent.Report {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.reader.Report(code)
+}
+
+// addReport adds what the agent reported about its run to exit.
+func addReport(exit *task.Exit, report agent.Report) {
 	exit.AgentOutcome = report.Outcome
 	exit.ResetAt = report.ResetAt
 	// Unless the agent crashed, its stderr has only warnings, so its last message explains more.
-	crashed := exit.Ending == task.Exited && (exit.Code == nil || *exit.Code != 0)
-	if report.Error != "" || !crashed {
+	if report.Error != "" || !crashed(*exit) {
 		exit.ErrorLine = cmp.Or(report.Error, text.SingleLine(report.LastMessage))
 		exit.Fingerprint, exit.Vague = "", false
 	}
-	exit.ErrorLine = secrets.Mask(exit.ErrorLine)
+}
+
+func crashed(exit task.Exit) bool {
+	return exit.Ending == task.Exited && (exit.Code == nil || *exit.Code != 0)
 }

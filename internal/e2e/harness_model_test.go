@@ -25,6 +25,9 @@ type modelReply struct {
 	problem object
 
 	headers map[string]string
+
+	// cached is the part of tokensIn that was read from a cache, and thinking the part of tokensOut that was thought.
+	cached, thinking int
 }
 
 // modelStep builds a reply when its request arrives, so it can inspect the card and the agent at that moment.
@@ -45,6 +48,8 @@ type fakeModel struct {
 	mu       sync.Mutex
 	steps    []modelStep
 	requests []string
+	// replies counts the replies that were not errors. Each has an id of its own, as with a real provider.
+	replies int
 }
 
 // replyWriter writes a reply in the streaming format of one provider.
@@ -114,8 +119,12 @@ func (m *fakeModel) respond(w http.ResponseWriter, r *http.Request, write replyW
 		fmt.Fprint(w, toJSON(object{"type": "error", "error": reply.problem}))
 		return
 	}
+	m.mu.Lock()
+	m.replies++
+	id := fmt.Sprint("id_", m.replies)
+	m.mu.Unlock()
 	w.Header().Set("Content-Type", "text/event-stream")
-	write(w, fmt.Sprint("id_", n), reply)
+	write(w, id, reply)
 }
 
 // Every reply reports this token usage.
@@ -141,7 +150,7 @@ func writeAnthropicReply(w io.Writer, id string, r modelReply) {
 	}
 	writeSSE(w, "message_start", object{"message": object{
 		"id": id, "type": "message", "role": "assistant", "model": "claude-sonnet-4-5", "content": []any{},
-		"usage": object{"input_tokens": tokensIn, "output_tokens": 1},
+		"usage": object{"input_tokens": tokensIn - r.cached, "cache_read_input_tokens": r.cached, "output_tokens": 1},
 	}})
 	writeSSE(w, "content_block_start", object{"index": 0, "content_block": block})
 	writeSSE(w, "content_block_delta", object{"index": 0, "delta": delta})
@@ -167,8 +176,14 @@ func writeOpenAIReply(w io.Writer, id string, r modelReply) {
 	}
 	writeSSE(w, "response.output_item.done", object{"item": item})
 	writeSSE(w, "response.completed", object{"response": object{
-		"id":    id,
-		"usage": object{"input_tokens": tokensIn, "output_tokens": tokensOut, "total_tokens": tokensIn + tokensOut},
+		"id": id,
+		"usage": object{
+			"input_tokens":          tokensIn,
+			"input_tokens_details":  object{"cached_tokens": r.cached},
+			"output_tokens":         tokensOut,
+			"output_tokens_details": object{"reasoning_tokens": r.thinking},
+			"total_tokens":          tokensIn + tokensOut,
+		},
 	}})
 }
 
@@ -184,9 +199,11 @@ func writeGoogleReply(w io.Writer, _ string, r modelReply) {
 			"finishReason": "STOP",
 		}},
 		"usageMetadata": object{
-			"promptTokenCount":     tokensIn,
-			"candidatesTokenCount": tokensOut,
-			"totalTokenCount":      tokensIn + tokensOut,
+			"promptTokenCount":        tokensIn,
+			"cachedContentTokenCount": r.cached,
+			"candidatesTokenCount":    tokensOut - r.thinking,
+			"thoughtsTokenCount":      r.thinking,
+			"totalTokenCount":         tokensIn + tokensOut,
 		},
 	}))
 }
