@@ -84,6 +84,6 @@ func (t *tx) takeComments(id task.RunID) (takenComments, error) {
 		taken.Comments = append(taken.Comments, comment)
 		last = comment.ID
 	}
-	_, err = t.changeRun(run, task.ReadComments(last, len(taken.Comments) < len(unread)))
+	_, err = t.changeRun(run, task.ByWorker(task.ReadComments(last, len(taken.Comments) < len(unread))))
 	return taken, err
 }

@@ -51,7 +51,8 @@ func NeedsVerdict() bool {
 func instructionsFor(offered []wire.Tool) string {
 	verdicts := wire.ConvertAll(wire.Verdicts(offered), wire.Tool.Name)
 	return "These tools report on the one Andon card that you were given. " +
-		"End with exactly one call of " + text.JoinOr(verdicts) + "."
+		"End with exactly one call of " + text.JoinOr(verdicts) + ". " +
+		"Make that call on its own, because the reply to any other may bring a comment that changes your work."
 }
 
 // Serve serves the tools over MCP on stdin and stdout, until the client disconnects.

@@ -24,7 +24,6 @@ func ReadComments(last int64, more bool) Action {
 	return func(c *Change) error {
 		c.Run.LastComment = max(c.Run.LastComment, last)
 		c.Run.HasUnreadComments = more
-		c.Run.Answered = c.Run.Agent != ""
 		return nil
 	}
 }
