@@ -141,7 +141,7 @@ func commentForm(c task.Card) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if offersSendNow(c) {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p id=\"steering-hint\" class=\"soft\"><b>Comment</b> waits until the agent next reports to Andon. <b>Send now</b> stops the agent, which continues at once with your comment.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p id=\"steering-hint\" class=\"soft\"><b>Comment</b> waits until the agent next reports to Andon. <b>Send now</b> stops it, and it continues at once.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -34,7 +34,6 @@ func (v RunsView) profileURL(profile string) string {
 }
 
 // costDecimals returns how many decimals all the amounts of a total get, so that their points line up.
-// Cents are enough unless they would hide more than a hundredth of one of the amounts.
 func costDecimals(costs store.Costs) int {
 	var amounts []task.USD
 	for _, p := range costs.ByProfile {
@@ -43,6 +42,12 @@ func costDecimals(costs store.Costs) int {
 	for _, c := range costs.TopCards {
 		amounts = append(amounts, c.Cost)
 	}
+	return decimalsFor(amounts...)
+}
+
+// decimalsFor returns how many decimals some amounts need for a reader to compare them and add them up.
+// Cents are enough unless they would hide more than a hundredth of one of the amounts.
+func decimalsFor(amounts ...task.USD) int {
 	const maxDecimals = 6
 	decimals, unit := 2, task.Cent
 	for _, amount := range amounts {
@@ -59,7 +64,11 @@ func formatSpending(s store.Spending, decimals int) string {
 	if s.Cost == 0 && s.UnpricedRuns > 0 {
 		return "unknown"
 	}
-	return fmt.Sprintf("$%.*f", decimals, s.Cost.Dollars())
+	return formatDollars(s.Cost, decimals)
+}
+
+func formatDollars(amount task.USD, decimals int) string {
+	return fmt.Sprintf("$%.*f", decimals, amount.Dollars())
 }
 
 func describeRunCount(s store.Spending) string {

@@ -23,6 +23,8 @@ func describeSpending(p task.ProfileStatus) string {
 		return ""
 	case p.CostToday == nil && p.Budget > 0:
 		return agent + " · budget " + p.Budget.String() + " a day"
+	case p.CostToday == nil && len(p.RecentOutcomes) == 0:
+		return agent
 	case p.CostToday == nil:
 		return agent + " · no known cost"
 	case p.Budget > 0:

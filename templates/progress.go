@@ -29,14 +29,17 @@ func describeRunningCost(c task.Card) string {
 
 // describeRunCost says what a run has cost. It returns "" for a run that has no agent, or has yet to name a cost.
 func describeRunCost(run task.Run) string {
-	switch {
-	case run.Agent == "" || (run.Open() && run.CostUSD == nil):
-		return ""
-	case run.Open():
-		return run.FormatCost() + " so far"
-	default:
+	if run.CostUSD == nil {
+		if run.Agent == "" || run.Open() {
+			return ""
+		}
 		return run.FormatCost()
 	}
+	cost := formatDollars(*run.CostUSD, decimalsFor(*run.CostUSD))
+	if run.Open() {
+		return cost + " so far"
+	}
+	return cost
 }
 
 func describeInputTokens(usage task.Usage) string {

@@ -9,6 +9,21 @@ import (
 	"andon/internal/task"
 )
 
+func TestTheFixOfALimitOrASettingIsACommandThatIsNotRefused(t *testing.T) {
+	dear := task.Task{ID: "t_a", State: task.State{Status: task.Blocked}}
+	atLimit := Incident{Oldest: dear, Count: 1, RaisedCostLimit: 750 * task.Cent}
+	for want, item := range map[string]Item{
+		"andon unblock t_a --max-cost-usd 7.5": atLimit.Item(),
+		"andon reload":                         HaltedProfile{Guard: task.Guard{Halt: task.HaltBudget}}.Item(),
+		"andon reload  #":                      HaltedProfile{Guard: task.Guard{Halt: task.HaltSandbox}}.Item(),
+		"andon profiles resume":                HaltedProfile{Guard: task.Guard{Halt: task.HaltFuse}}.Item(),
+	} {
+		if !strings.HasPrefix(item.Fix, want) {
+			t.Errorf("the fix is %q, want %q", item.Fix, want)
+		}
+	}
+}
+
 func TestProblemsComeWorstFirstEachWithItsFix(t *testing.T) {
 	now := time.Unix(1e9, 0)
 	card := func(id task.ID, status task.Status) task.Task {
