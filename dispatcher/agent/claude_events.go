@@ -10,6 +10,7 @@ import (
 )
 
 type claudeEvent struct {
+	claudeAPIError
 	Type, Subtype, Model string
 	Session              string                          `json:"session_id"`
 	Servers              []struct{ Name, Status string } `json:"mcp_servers"`
@@ -65,7 +66,7 @@ func readClaude(r *Reader, line []byte) bool {
 		}
 	case e.Type == "assistant" && e.Error != "":
 		// The message is not logged here, because the result event repeats it.
-		r.report.Outcome = claudeOutcomes[e.Error]
+		r.report.Outcome = claudeOutcome(e)
 	case e.Type == "assistant" || e.Type == "user":
 		r.report.Outcome = ""
 		fromModel := e.Type == "assistant" && e.Message.Model != claudeItself

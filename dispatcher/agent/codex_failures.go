@@ -17,30 +17,36 @@ func readCodexFailure(r *Reader, message string) {
 	r.report.ResetAt = codexResetTime(message, time.Now().In(r.zone))
 }
 
-// A failure event has no status field, so these match its message. They are anchored to the start where it matters,
-// because Codex writes that part, and the provider's text follows it.
+// A failure event has no field for the status or the kind, so these match its message.
 var (
-	codexStatus     = regexp.MustCompile(`^(?:unexpected status|exceeded retry limit, last status:) (\d{3})\b`)
-	codexUsageLimit = regexp.MustCompile(`^You.ve hit your usage limit`)
-	// "Quota exceeded" means that the account has no credit, which waiting does not fix.
-	codexUnauthorized = regexp.MustCompile(
-		`^(?:Quota exceeded|Missing environment variable|Your access token could not be refreshed)`)
+	codexStatus   = regexp.MustCompile(`^(?:unexpected status|exceeded retry limit, last status:) (\d{3})\b`)
 	codexTryAgain = regexp.MustCompile(`(?i)try again at (?:(\w{3} \d+)\w\w,( \d{4}) )?(\d+:\d\d [AP]M)`)
 )
 
+var codexMessages = messageRules{
+	// Codex words a reply that a content filter has stopped as if the connection were lost.
+	startingWith(`stream disconnected before completion: Incomplete response`, ""),
+
+	startingWith(`You.ve hit your usage limit|rate limit exceeded`, task.RateLimited),
+	startingWith(`Selected model is at capacity|(?:Flex|Policy-restricted) capacity`, task.RateLimited),
+	startingWith(`We.re currently experiencing high demand`, task.RateLimited), // This is its wording of a 500.
+	startingWith(`stream disconnected before completion|Error while reading the server response`, task.RateLimited),
+	startingWith(`Connection failed|request timed out`, task.RateLimited),
+
+	// "Quota exceeded" means that the account has no credit, which waiting does not fix.
+	startingWith(`Quota exceeded|Your workspace is out of credits|You hit your spend cap`, task.Unauthorized),
+	startingWith(jsonUpToMessage+`Billing hard limit has been reached`, task.Unauthorized),
+	startingWith(`To use Codex with your ChatGPT plan`, task.Unauthorized),
+	startingWith(`Missing environment variable|Your access token could not be refreshed`, task.Unauthorized),
+}
+
 func codexOutcome(message string) task.Outcome {
 	status := codexStatus.FindStringSubmatch(message)
-	switch {
-	case status != nil:
-		code, _ := strconv.Atoi(status[1])
-		return outcomeOfStatus(code)
-	case codexUsageLimit.MatchString(message):
-		return task.RateLimited
-	case codexUnauthorized.MatchString(message):
-		return task.Unauthorized
-	default:
-		return ""
+	if status == nil {
+		return codexMessages.outcomeOf(message)
 	}
+	code, _ := strconv.Atoi(status[1]) // The pattern allows only digits.
+	return outcomeOfStatus(code)
 }
 
 // codexResetTime parses the time at which a usage limit resets, or returns the zero time. Codex writes it in local

@@ -45,6 +45,7 @@ func readGemini(r *Reader, line []byte) bool {
 		}
 		r.onToolResult(e.Call, result, e.Status == "error")
 	case "error":
+		r.lastNotice = e.Message
 		r.logf("[%s]", e.Message)
 	case "result":
 		if e.Status == "error" {

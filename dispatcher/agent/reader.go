@@ -22,7 +22,8 @@ type Reader struct {
 	report          Report
 	chunks          strings.Builder // chunks is the part of a streamed message that has arrived.
 	calls           []*call
-	lastLogged      *call // lastLogged is the call at the end of the log, if that has no result yet.
+	lastLogged      *call  // lastLogged is the call at the end of the log, if that has no result yet.
+	lastNotice      string // lastNotice is Gemini's latest error event, which explains a failure that has no message.
 
 	// entry and worked are the results for the line that is being read.
 	entry  strings.Builder
