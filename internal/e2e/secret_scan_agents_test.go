@@ -15,7 +15,8 @@ func TestNoSecretOutlivesItsRemovalInARealAgentsConversation(t *testing.T) {
 		s := newAgentServer(t, agent, nil)
 		noError(t, os.WriteFile(s.home.Backups(), nil, 0o600)) // An automatic backup would rightly keep the secrets.
 		ofCard, ofComment := plantedSecrets{}, plantedSecrets{}
-		s.model.setSteps(callTool("kanban_block", object{"kind": "needs_input", "reason": "Which key?"}), sayText("Ok."))
+		ask := callTool("kanban_block", object{"kind": "needs_input", "reason": "Which key?"})
+		s.model.setSteps(ask, sayText("Asked."))
 		s.start()
 		id := s.createCard("coder", ofCard.plant("the body"))
 		s.waitForCard(id, task.Blocked, task.RunBlocked)
@@ -37,17 +38,15 @@ func TestNoSecretOutlivesItsRemovalInARealAgentsConversation(t *testing.T) {
 		s.start()
 		s.model.setSteps(completeStep("Did without"), sayText("Done."))
 		s.andon("reclaim", id)
-		show := s.waitForCard(id, task.Done, task.RunBlocked, task.Reclaimed, task.Completed)
+		s.waitForCard(id, task.Done, task.RunBlocked, task.Reclaimed, task.Completed)
 		wantNotContains(t, s.model.requestBody(-1), ofComment["an answer"])
-		if show.Runs[2].Resumed {
-			t.Error("the third attempt continued the conversation")
-		}
+		wantContains(t, s.andon("runs", id), "\n2 (resumed)")
+		wantNotContains(t, s.andon("runs", id), "\n3 (resumed)")
 		ofComment.wantGone(s.server)
 
 		// The third attempt's own conversation was kept, and goes with the card.
 		s.andon("archive", id)
 		wantContains(t, s.andon("rm", id), "Removed the agent's conversation of "+id)
 		ofCard.wantGone(s.server)
-		t.Log("HOME:", ofCard.foundIn(t, s.dir), ofComment.foundIn(t, s.dir), ofCard.foundIn(t, s.tempDir))
 	})
 }
