@@ -16,7 +16,7 @@ linters:
             - {pkg: crypto/rand, desc: chance is passed in}
             - {pkg: os, desc: rules know no files}
         leaves:
-          files: ["**/internal/{backoff,diff,fault,secret,syntax,text,wait}/*.go", "**/static/*.go", "**/web/sse/*.go"]
+          files: ["**/internal/{backoff,diff,fault,realpath,secret,syntax,text,wait}/*.go", "**/static/*.go", "**/web/sse/*.go"]
           <<: &only {list-mode: lax, deny: [{pkg: andon/, desc: imports point one way}]}
         proc:
           files: ["**/internal/proc/*.go"]
@@ -33,7 +33,7 @@ linters:
         formats:
           files: ["**/internal/{config,rundir,wire}/**.go"]
           <<: *only
-          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/diff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/rundir, andon/internal/wait]
+          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/diff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/realpath, andon/internal/rundir, andon/internal/wait]
         store:
           files: ["**/store/*.go"]
           <<: *only
@@ -52,10 +52,14 @@ linters:
           files: ["**/dispatcher/forge/**.go"]
           <<: *only
           allow: [andon/internal/, andon/dispatcher/forge]
+        sandbox:
+          files: ["**/dispatcher/sandbox/*.go"]
+          <<: *only
+          allow: [andon/internal/proc, andon/internal/realpath, andon/internal/text]
         keeper:
           files: ["**/dispatcher/{keeper,agent,worktree}/*.go"]
           <<: *only
-          allow: [andon/internal/, andon/dispatcher/agent, andon/dispatcher/forge, andon/dispatcher/worktree]
+          allow: [andon/internal/, andon/dispatcher/agent, andon/dispatcher/forge, andon/dispatcher/sandbox, andon/dispatcher/worktree]
         delivery:
           files: ["**/dispatcher/delivery/*.go"]
           <<: *only
@@ -63,7 +67,7 @@ linters:
         dispatcher:
           files: ["**/dispatcher/*.go"]
           <<: *only
-          allow: [andon/internal/, andon/store, andon/dispatcher/keeper, andon/dispatcher/agent, andon/dispatcher/forge, andon/dispatcher/worktree]
+          allow: [andon/internal/, andon/store, andon/dispatcher/keeper, andon/dispatcher/agent, andon/dispatcher/forge, andon/dispatcher/sandbox, andon/dispatcher/worktree]
         templates:
           files: ["**/templates/*.go"]
           <<: *only
@@ -91,7 +95,7 @@ linters:
         cli:
           files: ["**/cli/*.go", "**/cli/demo/*.go"]
           <<: *only
-          allow: [andon/internal/, andon/cli/, andon/dispatcher/keeper]
+          allow: [andon/internal/, andon/cli/, andon/dispatcher/keeper, andon/dispatcher/sandbox]
         huma:
           files: ["!**/web/api/*.go"]
           deny: [{pkg: github.com/danielgtaylor/huma, desc: only web/api knows huma}]

@@ -7,9 +7,9 @@ RUN go build -trimpath -o /usr/local/bin/andon .
 
 FROM debian:bookworm-slim
 # Cards run inside this image, so add the programs that your cards need to this list.
-# Andon uses git for worktrees, and the health check uses curl.
+# Andon uses git for worktrees and bubblewrap for the sandbox, and the health check uses curl.
 RUN apt-get update \
- && apt-get install -y --no-install-recommends ca-certificates curl git tini \
+ && apt-get install -y --no-install-recommends bubblewrap ca-certificates curl git tini \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --create-home --uid 10001 andon \
  && install -d -o andon -g andon -m 700 /data

@@ -14,6 +14,7 @@ import (
 
 	"andon/cli/client"
 	"andon/dispatcher/keeper"
+	"andon/dispatcher/sandbox"
 	"andon/internal/rundir"
 	"andon/internal/text"
 )
@@ -39,6 +40,13 @@ type app struct {
 
 // Main runs the command line, and returns its exit code.
 func Main() int {
+	if len(os.Args) == 2 && os.Args[1] == sandbox.InitVerb {
+		if err := sandbox.Init(); err != nil {
+			printError(os.Stderr, err)
+			return exitFailure
+		}
+		return 0
+	}
 	if len(os.Args) == 3 && os.Args[1] == keeper.Verb {
 		if err := keeper.Main(rundir.Dir(os.Args[2])); err != nil {
 			printError(os.Stderr, err)

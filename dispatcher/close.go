@@ -36,7 +36,11 @@ func (d *Dispatcher) close(ctx context.Context, run task.Run, exit task.Exit) {
 		// A backup that has the run as open needs its result again after a restore.
 		cleanupErr = dir.Compact(d.home.BackedUpSince(run.StartedAt))
 	}
-	if err := errors.Join(cleanupErr, inputsErr, conversationErr); err != nil {
+	var cachesErr error
+	if closed && run.Sandboxed {
+		cachesErr = d.removeFinishedCaches(context.WithoutCancel(ctx))
+	}
+	if err := errors.Join(cleanupErr, inputsErr, conversationErr, cachesErr); err != nil {
 		slog.Warn("could not tidy a run's folder", "run", run.ID, "error", err)
 	}
 }

@@ -77,13 +77,14 @@ func (d *Dispatcher) writeRunFolder(
 		Secrets:     profile.Secrets.FromEnv(env),
 		SecretRules: profile.Secrets,
 		Workspace:   ws.path,
-		Sandbox:     d.sandboxFor(run, profile),
+		Sandbox:     d.sandboxFor(claim, profile, env),
 		Git:         ws.git,
 		Stdin:       dir.ContextFile(),
 		MaxRuntime:  run.MaxRuntime,
 		ExitGrace:   claim.Policy.ExitGrace,
 		KillGrace:   claim.Policy.KillGrace,
 	}
+	spec.WhyUnconfined = whyUnconfined(claim, profile)
 	if run.Stage != task.StageReview {
 		spec.Check = expand(profile.Check)
 	}

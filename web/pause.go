@@ -21,6 +21,11 @@ func (s *server) pauseOrResumeBoard(w http.ResponseWriter, r *http.Request) erro
 func (s *server) pauseOrResumeProfile(w http.ResponseWriter, r *http.Request) error {
 	name := nameParam(r)
 	action, done := pauseOrResume(r)
+	if chi.URLParam(r, "verb") == "resume" {
+		if err := s.host.RecheckSandbox(r.Context(), name); err != nil {
+			return err
+		}
+	}
 	result, err := s.store.Profiles.Apply(r.Context(), name, actorOf(r), action)
 	if err != nil {
 		return err

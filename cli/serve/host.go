@@ -68,6 +68,7 @@ func (h *host) apply(c config.Config) {
 		slog.Warn("the database is on a network file system, where it can be damaged: move it to a local disk",
 			"type", c.Policy.NetworkFileSystem)
 	}
+	c.Policy.SandboxProblem = sandboxProblem(c.Policy)
 	h.config.Store(&c)
 	h.store.SetPolicy(c.Policy)
 }

@@ -2,9 +2,7 @@ package keeper
 
 import (
 	"context"
-	"errors"
 	"sync"
-	"syscall"
 	"time"
 
 	"andon/dispatcher/agent"
@@ -82,8 +80,6 @@ const interruptGrace = 5 * time.Second
 // interruptAgent lets a coding agent that is about to be terminated say what it has cost, if it knows that.
 func (k *keeper) interruptAgent(worker int) {
 	if agent.NamesCost(k.spec.Agent) && !k.processes.hasEnded(worker) {
-		if err := syscall.Kill(worker, syscall.SIGINT); !errors.Is(err, syscall.ESRCH) {
-			k.processes.await(interruptGrace, func() bool { return k.processes.hasEnded(worker) })
-		}
+		k.processes.interrupt(worker, interruptGrace)
 	}
 }

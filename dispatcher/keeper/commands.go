@@ -11,11 +11,16 @@ import (
 	"andon/internal/task"
 )
 
-// command returns one of the profile's commands as it runs in a folder. That is usually the workspace. In any other
+// workerCommand returns the command that starts the run's worker.
+func (k *keeper) workerCommand() command {
+	return command{args: k.spec.Command, dir: k.spec.Workspace, env: k.spec.Env, confine: k.confine(true)}
+}
+
+// command returns the profile's setup or check as it runs in a folder. That is usually the workspace. In any other
 // folder, the arguments and variables that name the workspace must name that folder instead.
 func (k *keeper) command(args []string, dir string) command {
 	if dir == k.spec.Workspace {
-		return command{args: args, dir: dir, env: k.spec.Env}
+		return command{args: args, dir: dir, env: k.spec.Env, confine: k.confine(false)}
 	}
 	relocate := func(texts []string) []string {
 		relocated := make([]string, len(texts))
@@ -24,7 +29,7 @@ func (k *keeper) command(args []string, dir string) command {
 		}
 		return relocated
 	}
-	return command{args: relocate(args), dir: dir, env: relocate(k.spec.Env)}
+	return command{args: relocate(args), dir: dir, env: relocate(k.spec.Env), confine: k.confine(false)}
 }
 
 // profileCommands runs a profile's setup and check, with their output in the log, until the run's context ends.
@@ -48,11 +53,15 @@ func (c *profileCommands) Setup(dir string) error {
 }
 
 // run returns once a command and all that it has started have ended. If the command has failed, it says why,
-// and returns the end of its output. The error is the context's, if that has cut the command short.
+// and returns the end of its output. An error means that it was cut short, or that its sandbox did not start.
 func (c *profileCommands) run(name string, args []string, dir string) (failure, tail string, err error) {
 	c.folder.maintain() // The command may need a file that has just been deleted.
 	command := c.command(args, dir)
 	c.note("running " + name + ": " + strings.Join(command.args, " "))
+	return c.supervise(name, command)
+}
+
+func (c *profileCommands) supervise(name string, command command) (failure, tail string, err error) {
 	out, err := captureOutput(c.folder.log, c.spec.Secrets)
 	if err != nil {
 		return "it could not start: " + err.Error(), "", nil
@@ -60,6 +69,9 @@ func (c *profileCommands) run(name string, args []string, dir string) (failure, 
 	defer out.finish()
 	c.processes.terminateAll(c.spec.KillGrace) // A git hook may have left a process, which is not this command's.
 	pid, err := c.processes.start(command, os.DevNull, out.writeEnd, out.writeEnd)
+	if isSetupError(err) {
+		return "", "", err
+	}
 	if err != nil {
 		return "it could not start: " + c.spec.Secrets.Mask(err.Error()), "", nil
 	}
@@ -77,10 +89,10 @@ func (c *profileCommands) run(name string, args []string, dir string) (failure, 
 		return "", "", nil
 	}
 
-	c.failure = logscan.FindInCheck(c.dir.ShortenPaths(tail), dir)
+	c.failure = logscan.FindInCheck(c.dir.ShortenPaths(tail), command.dir)
 	c.failure.Vague = c.failure.Vague || !whole // The part that was dropped may name other tests.
 	if c.failure.Error == "" {
-		c.failure.Error = c.spec.Secrets.Mask(filepath.Base(args[0])) + " printed nothing"
+		c.failure.Error = c.spec.Secrets.Mask(filepath.Base(command.args[0])) + " printed nothing"
 	}
 	return describeStatus(status) + ": " + c.failure.Error, tail, nil
 }

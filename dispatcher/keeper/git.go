@@ -18,9 +18,15 @@ func (k *keeper) stage() task.Stage {
 }
 
 func (k *keeper) gitJob(ctx context.Context) worktree.Job {
+	git := worktree.Git{
+		Env:     k.spec.Env,
+		Secrets: k.spec.Secrets,
+		Log:     bestEffortWriter{k.folder.log},
+		RunHook: k.confineHook(ctx),
+	}
 	return worktree.Job{
 		GitJob:     *k.spec.Git,
-		Git:        worktree.Git{Env: k.spec.Env, Secrets: k.spec.Secrets, Log: bestEffortWriter{k.folder.log}},
+		Git:        git,
 		Commands:   &profileCommands{keeper: k, ctx: ctx},
 		HasSetup:   len(k.spec.Setup) > 0,
 		ForgeToken: os.Getenv(forgeTokenVariable),

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"andon/dispatcher/sandbox"
 	"andon/internal/proc"
 	"andon/internal/rundir"
 	"andon/internal/task"
@@ -41,6 +42,8 @@ func TestMain(m *testing.M) {
 	switch {
 	case len(os.Args) == 3 && os.Args[1] == Verb:
 		err = Main(rundir.Dir(os.Args[2]))
+	case len(os.Args) == 2 && os.Args[1] == sandbox.InitVerb:
+		err = sandbox.Init()
 	case len(os.Args) == 2 && os.Args[1] == "daemon":
 		err = runDaemon()
 	default:

@@ -3,9 +3,11 @@
 package keeper
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -22,6 +24,9 @@ type keeper struct {
 	folder    *folder
 	spec      rundir.Spec
 	processes *processTree
+	sandbox   confinement
+	// interrupt ends the context of the run.
+	interrupt context.CancelCauseFunc
 
 	clock workerClock
 	ticks chan struct{} // ticks receives a value after the clock has advanced.
@@ -34,6 +39,8 @@ type keeper struct {
 
 // Main is the main function of a keeper process that [Start] has launched.
 func Main(dir rundir.Dir) error {
+	// A sandbox dies with the thread that has started it, and this one lasts as long as the process.
+	runtime.LockOSThread()
 	// The worker must not inherit these.
 	for _, fd := range []int{lockFD, ordersFD, pidFD} {
 		if _, err := unix.FcntlInt(uintptr(fd), unix.F_SETFD, unix.FD_CLOEXEC); err != nil {
@@ -43,6 +50,7 @@ func Main(dir rundir.Dir) error {
 	k := &keeper{
 		dir:          dir,
 		folder:       newFolder(dir, os.NewFile(lockFD, "lock"), os.NewFile(ordersFD, "orders")),
+		sandbox:      confinement{gitFolders: map[string][]string{}},
 		ticks:        make(chan struct{}, 1),
 		verdictGiven: make(chan struct{}, 1),
 	}
@@ -51,6 +59,8 @@ func Main(dir rundir.Dir) error {
 	go k.keepTime()
 
 	exit := k.run(terminate, os.NewFile(pidFD, "pid"))
+	exit = k.reportSandboxFailure(exit)
+	k.sandbox.share(nil)
 	exit.At = time.Now()
 	exit.Workspace = k.spec.Workspace
 	err := k.folder.writeExit(exit)
@@ -62,6 +72,7 @@ func (k *keeper) keepTime() {
 	lastSearch := time.Now()
 	for now := range time.Tick(tick) {
 		k.folder.maintain()
+		k.sandbox.syncSharedFiles()
 		k.clock.advance(time.Now(), k.dir.WorkerIsWaiting())
 		if now.Sub(lastSearch) >= maxTickDelay {
 			continuePausedTools()
@@ -109,6 +120,9 @@ func (k *keeper) run(terminate <-chan os.Signal, pidPipe *os.File) task.Exit {
 	}
 	defer unix.Close(processLockFD)
 	ctx := k.enforceLimits(terminate)
+	if k.spec.WhyUnconfined != "" {
+		k.note("running without the sandbox, as " + k.spec.WhyUnconfined)
+	}
 
 	if k.stage() == task.StageLand {
 		return k.land(ctx)

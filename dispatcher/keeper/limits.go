@@ -29,6 +29,7 @@ func notifyOfTermination() <-chan os.Signal {
 // That limit is measured on the worker's clock, and covers all that the run does, from its checkout to its check.
 func (k *keeper) enforceLimits(terminate <-chan os.Signal) context.Context {
 	ctx, interrupt := context.WithCancelCause(context.Background())
+	k.interrupt = interrupt
 	maxRuntime := k.spec.MaxRuntime
 	go func() {
 		for {

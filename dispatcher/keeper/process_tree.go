@@ -23,7 +23,9 @@ const pollInterval = 50 * time.Millisecond
 type processTree struct {
 	// leaders are the processes that it started. Each leads a process group of its own.
 	leaders []int
-	// statuses has the status of each leader that has ended.
+	// confined are the commands that it started in a sandbox.
+	confined []*confined
+	// statuses has the status of each command that has ended.
 	statuses map[int]syscall.WaitStatus
 	sigchld  chan os.Signal
 	// setProblem is told of processes that cannot be ended, and is given "" once they are gone.
@@ -35,6 +37,8 @@ type command struct {
 	args []string
 	dir  string
 	env  []string
+	// confine is nil for a command that runs outside the sandbox.
+	confine confiner
 }
 
 func newProcessTree(setProblem func(string)) *processTree {
@@ -53,22 +57,13 @@ func (t *processTree) start(c command, stdinPath string, stdout, stderr *os.File
 	if err != nil {
 		return 0, err
 	}
-	stdin, err := os.Open(stdinPath)
+	program := proc.Command{Path: path, Args: c.args, Dir: c.dir, Env: c.env, Stdin: stdinPath}
+	if c.confine != nil {
+		return t.startConfined(c.confine, program, stdout, stderr)
+	}
+	pid, err := program.Start(stdout, stderr)
 	if err != nil {
 		return 0, err
-	}
-	defer stdin.Close()
-	pid, err := syscall.ForkExec(path, c.args, &syscall.ProcAttr{
-		Dir:   c.dir,
-		Env:   c.env,
-		Files: []uintptr{stdin.Fd(), stdout.Fd(), stderr.Fd()},
-		Sys:   &syscall.SysProcAttr{Setpgid: true},
-	})
-	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ENOEXEC) {
-		return 0, fmt.Errorf("%s: %w; check that its first line is a #! that names a program, with no CRLF", path, err)
-	}
-	if err != nil {
-		return 0, fmt.Errorf("%s: %w", path, err)
 	}
 	t.leaders = append(t.leaders, pid)
 	return pid, nil
@@ -103,18 +98,28 @@ func describeStatus(status syscall.WaitStatus) string {
 	return fmt.Sprintf("exit %d", status.ExitStatus())
 }
 
+// interrupt sends SIGINT to a command's own process, and waits for that to end, for no longer than the timeout.
+func (t *processTree) interrupt(pid int, timeout time.Duration) {
+	for _, p := range t.running() {
+		if p.PID == pid && !t.hasEnded(pid) {
+			p.Signal(syscall.SIGINT)
+		}
+	}
+	t.await(timeout, func() bool { return t.hasEnded(pid) })
+}
+
 // terminateAll sends SIGTERM to every process. After the grace period it sends SIGKILL until none is left.
 func (t *processTree) terminateAll(grace time.Duration) {
 	if t.isEmpty() {
 		return
 	}
-	proc.SignalTree(t.leaders, syscall.SIGTERM)
+	proc.SignalTree(t.leaders, syscall.SIGTERM, t.isWrapper)
 	t.await(grace, t.isEmpty)
 	for killedAt := time.Now(); !t.isEmpty(); {
 		if time.Since(killedAt) > killTimeout {
 			t.setProblem(describeUnkillable(t.running()))
 		}
-		proc.SignalTree(t.leaders, syscall.SIGKILL)
+		proc.SignalTree(t.leaders, syscall.SIGKILL, func(proc.Process) bool { return false })
 		t.await(pollInterval, t.isEmpty)
 	}
 	t.setProblem("")
@@ -128,12 +133,12 @@ func describeUnkillable(processes []proc.Process) string {
 	return "SIGKILL has not ended " + names(processes)
 }
 
-// running lists the processes that have not ended.
+// running lists the processes that have not ended, other than those that only hold a sandbox open.
 func (t *processTree) running() []proc.Process {
 	if t.isEmpty() {
 		return nil
 	}
-	return slices.DeleteFunc(proc.Descendants(t.leaders), func(p proc.Process) bool { return p.Zombie })
+	return slices.DeleteFunc(proc.Descendants(t.leaders), func(p proc.Process) bool { return p.Zombie || t.isWrapper(p) })
 }
 
 // await waits for done to be true, and returns false after the timeout. It wakes as soon as a child ends.
@@ -171,7 +176,9 @@ func (t *processTree) reap() (childrenLeft bool) {
 			continue
 		}
 		if pid <= 0 {
-			return err == nil // Wait4 fails with ECHILD when there are no children.
+			childrenLeft = err == nil // Wait4 fails with ECHILD when there are no children.
+			t.collectConfined(childrenLeft)
+			return childrenLeft
 		}
 		// A later process can reuse a leader's pid, so only the first status counts.
 		if _, known := t.statuses[pid]; !known && slices.Contains(t.leaders, pid) {

@@ -21,14 +21,17 @@ func (k *keeper) succeeded(worker int) bool {
 
 // stop ends every remaining process of the run. It returns the error of the stop_command, if that fails.
 func (k *keeper) stop(worker int) error {
-	if k.processes.isEmpty() && k.succeeded(worker) {
+	if len(k.processes.running()) == 0 && k.succeeded(worker) {
+		k.processes.terminateAll(k.spec.KillGrace) // An empty sandbox may still be closing.
 		return nil
 	}
 	// The worker may have left work that no signal can reach, such as a job on a cluster.
 	var err error
 	if len(k.spec.StopCommand) > 0 {
 		k.folder.maintain() // The command may need a file that has just been deleted.
-		err = k.processes.run(k.command(k.spec.StopCommand, k.spec.Workspace), stopCommandTimeout)
+		// It runs outside the sandbox, because it needs the keys or the sockets of whatever it stops.
+		unconfined := command{args: k.spec.StopCommand, dir: k.spec.Workspace, env: k.spec.Env}
+		err = k.processes.run(unconfined, stopCommandTimeout)
 	}
 	k.interruptAgent(worker)
 	k.processes.terminateAll(k.spec.KillGrace)

@@ -35,7 +35,7 @@ func (k *keeper) runProcess(
 	if stdout == nil {
 		stdout = out.writeEnd
 	}
-	pid, err := k.processes.start(k.command(k.spec.Command, k.spec.Workspace), k.spec.Stdin, stdout, out.writeEnd)
+	pid, err := k.processes.start(k.workerCommand(), k.spec.Stdin, stdout, out.writeEnd)
 	if err != nil {
 		return task.Exit{}, err
 	}

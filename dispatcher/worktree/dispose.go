@@ -30,7 +30,7 @@ func (g Git) Remove(ctx context.Context, path string) error {
 	if os.Rename(path, doomed) != nil {
 		doomed = path // A full disk may refuse the rename.
 	}
-	if err := removeAll(doomed); err != nil {
+	if err := RemoveAll(doomed); err != nil {
 		return err
 	}
 	if isFolder(tree.repository) {

@@ -63,8 +63,8 @@ func ensureFile(path, content string) error {
 	return os.WriteFile(path, []byte(content), 0o666)
 }
 
-// removeAll also removes the read-only folders that some build tools leave.
-func removeAll(path string) error {
+// RemoveAll also removes the read-only folders that some build tools leave.
+func RemoveAll(path string) error {
 	if err := os.RemoveAll(path); !errors.Is(err, fs.ErrPermission) {
 		return err
 	}

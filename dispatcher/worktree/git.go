@@ -22,6 +22,8 @@ type Git struct {
 	Secrets secret.Set
 	// Log is the run's log. It may be nil.
 	Log io.Writer
+	// RunHook runs the post-checkout hook in the sandbox. It is nil if the run has none.
+	RunHook func(args []string, dir string, env []string) error
 
 	trust trust
 	// The other fields are set by [Git.guard]. The overrides disarm the untrusted programs.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"andon/internal/proc"
 )
 
 // redirectingVariables would send git to another repository or change what its arguments mean. The server has them
@@ -28,21 +30,11 @@ func (r runner) environment() []string {
 	})
 	env = slices.Concat(env, fixedVariables, r.env)
 
-	count, _ := strconv.Atoi(lookup(env, "GIT_CONFIG_COUNT"))
+	count, _ := strconv.Atoi(proc.Getenv(env, "GIT_CONFIG_COUNT"))
 	for _, s := range slices.Concat(fixedSettings, r.git.overrides, r.settings) {
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, s.Key))
 		env = append(env, fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, s.Value))
 		count++
 	}
 	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count))
-}
-
-// lookup returns the last value that NAME=value pairs give to a name.
-func lookup(env []string, name string) string {
-	for _, pair := range slices.Backward(env) {
-		if value, found := strings.CutPrefix(pair, name+"="); found {
-			return value
-		}
-	}
-	return ""
 }

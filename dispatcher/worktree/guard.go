@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"andon/internal/proc"
 	"andon/internal/text"
 )
 
@@ -137,7 +138,7 @@ func (g Git) missingIdentity(config configuration) []setting {
 	if config.value("user.name") == "" {
 		missing = append(missing, setting{"user.name", "Andon"})
 	}
-	if config.value("user.email") == "" && lookup(g.Env, "EMAIL") == "" {
+	if config.value("user.email") == "" && proc.Getenv(g.Env, "EMAIL") == "" {
 		missing = append(missing, setting{"user.email", "andon@localhost"})
 	}
 	return missing

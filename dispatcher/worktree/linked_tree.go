@@ -86,10 +86,18 @@ func (w linkedTree) populate(ctx context.Context, commit string) error {
 	w.git.say("running the post-checkout hook")
 	// The shell starts the hook, because git also accepts one that has no #! line.
 	args := []string{"-c", `"$0" "$@" >&2`, w.git.hook, strings.Repeat("0", len(commit)), commit, "1"}
-	if err := w.git.at(w.path).logged().exec(ctx, nil, "post-checkout", "/bin/sh", args); err != nil {
+	if err := w.runHook(ctx, args); err != nil {
 		return fmt.Errorf("the repository's post-checkout hook failed: %w", err)
 	}
 	return nil
+}
+
+func (w linkedTree) runHook(ctx context.Context, shellArgs []string) error {
+	git := w.git.at(w.path).logged()
+	if w.git.RunHook != nil {
+		return w.git.RunHook(append([]string{"/bin/sh"}, shellArgs...), w.path, git.environment())
+	}
+	return git.exec(ctx, nil, "post-checkout", "/bin/sh", shellArgs)
 }
 
 // discard removes the worktree, whatever is in it.
@@ -97,5 +105,5 @@ func (w *linkedTree) discard(ctx context.Context) error {
 	if err := w.unregister(ctx); err != nil {
 		return err
 	}
-	return removeAll(w.path)
+	return RemoveAll(w.path)
 }

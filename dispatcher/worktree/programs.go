@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"andon/internal/proc"
 )
 
 // programKey matches the settings that name a program which one of Andon's commands could run.
@@ -65,7 +67,7 @@ func (r runner) listSettings(ctx context.Context, options ...string) (settings [
 // expand resolves a path in a setting, which may start at the home folder or be relative to another.
 func (g Git) expand(path, folder string) string {
 	if rest, found := strings.CutPrefix(path, "~/"); found {
-		return filepath.Join(lookup(g.Env, "HOME"), rest)
+		return filepath.Join(proc.Getenv(g.Env, "HOME"), rest)
 	}
 	if filepath.IsAbs(path) {
 		return path

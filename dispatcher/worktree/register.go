@@ -112,7 +112,7 @@ func (w *linkedTree) removeAdmin() error {
 	}
 	// Without this file git ignores the folder, so other cards' commands never read it while it is half deleted.
 	_ = os.Remove(filepath.Join(w.admin, "gitdir"))
-	err := removeAll(w.admin)
+	err := RemoveAll(w.admin)
 	w.admin = ""
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"andon/internal/proc"
 	"andon/internal/task"
 )
 
@@ -67,7 +68,7 @@ func (j Job) fetchBase(ctx context.Context, branch string) (string, error) {
 // fetchLargeFiles gets the LFS objects of a commit. A checkout would get them by itself, but has no token.
 func (j Job) fetchLargeFiles(ctx context.Context, commit string) error {
 	installed, err := j.repo().test(ctx, "config", "--get", "filter.lfs.smudge")
-	if !installed || err != nil || lookup(j.Env, "GIT_LFS_SKIP_SMUDGE") != "" {
+	if !installed || err != nil || proc.Getenv(j.Env, "GIT_LFS_SKIP_SMUDGE") != "" {
 		return err
 	}
 	used, err := j.repo().test(ctx, "grep", "--quiet", "--fixed-strings", "filter=lfs", commit, "--", "*.gitattributes")

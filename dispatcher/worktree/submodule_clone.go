@@ -28,7 +28,7 @@ func (w linkedTree) clone(ctx context.Context, m submodule, inner linkedTree) er
 	}
 	// The repository gets its name only once it is whole.
 	draft := inner.admin + ".andon-clone"
-	if err := removeAll(draft); err != nil {
+	if err := RemoveAll(draft); err != nil {
 		return err
 	}
 	defer os.RemoveAll(draft)

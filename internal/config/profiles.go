@@ -47,7 +47,7 @@ func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error)
 	}
 	maps.Copy(known, programFields(&profile.Program, home))
 	maps.Copy(known, deliveryFields(&profile.Delivery, home))
-	maps.Copy(known, sandboxFields(&profile.Sandbox))
+	maps.Copy(known, sandboxFields(&profile.Sandbox, home))
 	decode := section(known)
 	if err := decode(key, node); err != nil {
 		return task.Profile{}, err
@@ -72,6 +72,9 @@ func parseCompletion(_, s string) (task.Completion, error) {
 // checkProfile rejects combinations of keys that cannot work together.
 func checkProfile(key string, node *yaml.Node, profile task.Profile) error {
 	if err := checkLanding(key, node, profile); err != nil {
+		return err
+	}
+	if err := checkSandbox(key, node, profile.Sandbox); err != nil {
 		return err
 	}
 	if profile.Agent != "" {

@@ -25,10 +25,15 @@ func TestARealAgentEditsOnlyItsWorkspaceAndCompletes(t *testing.T) {
 				t.Errorf("with the token %q, the arguments are %s", token, all)
 			}
 		}
+		// Codex reads through its shell, so it has one, which reaches only its workspace.
+		forbidden := "ran"
+		if agent == task.Codex {
+			forbidden = s.path("shop/ran")
+		}
 		s.model.setSteps(
 			s.writeStep("menu.txt", "scones\n"),
 			s.writeStep(s.path("shop/stray.txt"), "no\n"),
-			s.shellStep("touch ran"),
+			s.shellStep("touch "+forbidden),
 			callTool("kanban_complete", object{"summary": "Wrote it", "artifacts": []string{"lost.txt"}}),
 			withHook(wantNoSecretInArguments, callTool("kanban_complete", object{
 				"summary": "Wrote the menu", "metadata": object{"items": 1}, "artifacts": []string{"menu.txt"},
@@ -41,7 +46,10 @@ func TestARealAgentEditsOnlyItsWorkspaceAndCompletes(t *testing.T) {
 		run := show.Runs[0]
 
 		wantContains(t, s.model.requestBody(0), "Write the menu.", "kanban_request_review")
-		wantNotContains(t, s.model.requestBody(0), `"name":"`+s.shellTool+`"`,
+		if agent != task.Codex {
+			wantNotContains(t, s.model.requestBody(0), `"name":"`+s.shellTool+`"`)
+		}
+		wantNotContains(t, s.model.requestBody(0),
 			`"name":"web_`, `"name":"Web`, `"name":"google_web_search"`, `"name":"enter_plan_mode"`)
 		wantContains(t, s.model.requestBody(-1), "does not exist in the workspace", "Your verdict is recorded")
 		wantContains(t, s.andon("diff", id), "+scones")
@@ -59,9 +67,9 @@ func TestARealAgentEditsOnlyItsWorkspaceAndCompletes(t *testing.T) {
 	})
 }
 
-func TestARealAgentWithAShellRunsItAndReadsAnAttachment(t *testing.T) {
+func TestARealAgentWithAShellAndNoSandboxCommitsAndReadsAnAttachment(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent task.Agent) {
-		s := newAgentServer(t, agent, object{"allow_shell": true})
+		s := newAgentServer(t, agent, object{"allow_shell": true, "sandbox": "off"})
 		s.start()
 		id := s.createCard("coder", "Follow the brief.", "--triage")
 		s.writeFile("brief.txt", "Sell more jam.\n")
@@ -88,8 +96,7 @@ func TestARealAgentWithAShellRunsItAndReadsAnAttachment(t *testing.T) {
 
 func TestARealAgentKeepsTheUsersSettingsAndReadsALateAttachment(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, agent task.Agent) {
-		// Codex can read a file only through its shell.
-		s := newAgentServer(t, agent, object{"model": nil, "args": nil, "env": nil, "allow_shell": agent == task.Codex})
+		s := newAgentServer(t, agent, object{"model": nil, "args": nil, "env": nil})
 		s.writeFile(".claude/settings.json", toJSON(object{
 			"model": "own-model",
 			"env":   object{"ANTHROPIC_BASE_URL": s.model.URL, "ANTHROPIC_API_KEY": fakeAPIKey},

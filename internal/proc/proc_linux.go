@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -52,9 +53,9 @@ func childrenOf(pid int) []int {
 	return children
 }
 
-// SignalTree signals every descendant of this process.
-func SignalTree(groups []int, signal syscall.Signal) {
-	for _, p := range Descendants(groups) {
+// SignalTree signals every descendant of this process that is not spared.
+func SignalTree(groups []int, signal syscall.Signal, spared func(Process) bool) {
+	for _, p := range slices.DeleteFunc(Descendants(groups), spared) {
 		p.Signal(signal)
 	}
 }

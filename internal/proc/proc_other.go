@@ -25,8 +25,8 @@ func Descendants(groups []int) []Process {
 // PausedDescendants returns nothing, because there is no quick way to find them here.
 func PausedDescendants() []Process { return nil }
 
-// SignalTree signals the process groups.
-func SignalTree(groups []int, signal syscall.Signal) {
+// SignalTree signals the process groups, of which no single member can be spared.
+func SignalTree(groups []int, signal syscall.Signal, _ func(Process) bool) {
 	for _, group := range groups {
 		_ = syscall.Kill(-group, signal) // This fails if the group has just ended.
 	}

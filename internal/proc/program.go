@@ -18,6 +18,22 @@ func Environ(variables map[string]string) []string {
 	return env
 }
 
+// Getenv returns the last value that NAME=value pairs give to a name, or "".
+func Getenv(env []string, name string) string {
+	for _, pair := range slices.Backward(env) {
+		if value, found := strings.CutPrefix(pair, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+// Setenv returns a copy of NAME=value pairs in which a name has a new value.
+func Setenv(env []string, name, value string) []string {
+	env = slices.DeleteFunc(slices.Clone(env), func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
+	return append(env, name+"="+value)
+}
+
 // LookPath finds a program on the PATH in env, rather than on this process's PATH. It skips relative folders.
 func LookPath(program string, env []string) (string, error) {
 	if strings.Contains(program, "/") {

@@ -88,6 +88,8 @@ type Spec struct {
 	AgentLaunch *AgentLaunch `json:"agent_launch,omitempty"`
 	// Sandbox is set if the worker, the setup and the check must run in the sandbox.
 	Sandbox *Sandbox `json:"sandbox,omitempty"`
+	// WhyUnconfined is set instead if the profile asks for the sandbox, and the machine cannot run it.
+	WhyUnconfined string `json:"why_unconfined,omitempty"`
 	// Git is set if the run has a worktree.
 	Git *task.GitJob `json:"git,omitempty"`
 	// StartCommit is set instead if the first release launched the run. It is the commit that the card started from.

@@ -25,6 +25,8 @@ type Host interface {
 	DispatcherStatus() health.DispatcherStatus
 	// Reload reads config.yaml again and applies it.
 	Reload(ctx context.Context) error
+	// RecheckSandbox tests again whether the machine can run the sandbox, if a profile is halted for want of it.
+	RecheckSandbox(ctx context.Context, profile string) error
 	// EnsureDailyBackup returns today's backup, and creates it first if there is none.
 	EnsureDailyBackup(ctx context.Context) (wire.Backup, error)
 	// Collect removes the folders of cards that finished before a time.

@@ -19,6 +19,10 @@ func (w worker) openArtifact(path string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if w.spec.Hides(file) {
+		file.Close()
+		return nil, artifactError(path, "is hidden by the sandbox")
+	}
 	content := io.NewSectionReader(file, 0, int64(limit.Attachment))
 	found, err := w.secrets.FindIn(io.MultiReader(strings.NewReader(filepath.Base(path)+"\n"), content))
 	if err != nil {

@@ -12,7 +12,7 @@ func (s *server) profileRoutes() {
 	route(s, "pause-profile", "POST /profiles/{name}/pause",
 		"Stop starting a profile's cards", s.profileAction(task.Pause))
 	route(s, "resume-profile", "POST /profiles/{name}/resume",
-		"End a profile's pause, halt or hold", s.profileAction(task.Resume))
+		"End a profile's pause, halt or hold", s.resumeProfile)
 	route(s, "list-schedules", "GET /schedules", "List schedules, with their last and next times", s.listSchedules)
 }
 
@@ -22,6 +22,13 @@ func (s *server) listProfiles(ctx context.Context, in *Paging) (wire.Page[wire.P
 		return wire.Page[wire.Profile]{}, err
 	}
 	return pageByOffset(*in, profiles, wire.FromProfile), nil
+}
+
+func (s *server) resumeProfile(ctx context.Context, in *NameParam) (wire.Profile, error) {
+	if err := s.host.RecheckSandbox(ctx, in.Name); err != nil {
+		return wire.Profile{}, err
+	}
+	return s.profileAction(task.Resume)(ctx, in)
 }
 
 // profileAction returns a handler that pauses or resumes a profile.

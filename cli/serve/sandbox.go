@@ -1,0 +1,42 @@
+package serve
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"slices"
+
+	"andon/dispatcher/sandbox"
+	"andon/internal/task"
+)
+
+// sandboxProblem says why this machine cannot run the sandbox. It does not find out unless a profile would use it.
+func sandboxProblem(policy *task.Policy) string {
+	wantsSandbox := func(profile task.Profile) bool {
+		return profile.Sandbox.Mode == task.SandboxAuto || profile.Sandbox.Mode == task.SandboxRequired
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Values(policy.Profiles)), wantsSandbox) {
+		return ""
+	}
+	err := sandbox.Probe(sandbox.Find())
+	if err == nil {
+		return ""
+	}
+	slog.Warn("this machine cannot run the sandbox", "reason", err)
+	return err.Error()
+}
+
+// RecheckSandbox lets a person who has installed bubblewrap resume a halted profile without a reload.
+func (h *host) RecheckSandbox(ctx context.Context, profile string) error {
+	profiles, err := h.store.Profiles.List(ctx)
+	isHalted := func(p task.ProfileStatus) bool { return p.Profile == profile && p.Halt == task.HaltSandbox }
+	if err != nil || !slices.ContainsFunc(profiles, isHalted) {
+		return err
+	}
+	h.reloadMu.Lock()
+	defer h.reloadMu.Unlock()
+	policy := *h.store.Policy()
+	policy.SandboxProblem = sandboxProblem(&policy)
+	h.store.SetPolicy(&policy)
+	return nil
+}

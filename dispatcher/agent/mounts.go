@@ -1,0 +1,94 @@
+package agent
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"andon/dispatcher/sandbox"
+	"andon/internal/task"
+)
+
+// agentHome describes the folder in which an agent keeps its settings, its sign-in and its conversations.
+// In the sandbox, a private folder takes its place: the agent must write there to run at all, and a file that it added
+// to the real one could run in the user's next session.
+type agentHome struct {
+	path string
+	// settings are patterns for the entries that the agent may read. The others are the user's history, or unknown.
+	settings []string
+	// signIn is the file that the agent rewrites when it renews its sign-in.
+	signIn string
+	// conversations is the folder for which the card's own stands in.
+	conversations string
+}
+
+var claudeSettings = []string{
+	"settings.json", "remote-settings.json", "policy-limits.json", "*.md", "*.sh", "*.py", "*.js",
+	"agents", "commands", "hooks", "local", "output-styles", "plugins", "rules", "scripts", "skills",
+}
+
+var codexSettings = []string{
+	"*.toml", "*.md", "*.sh", "*.py", ".env", "hooks.json",
+	"agents", "hooks", "packages", "plugins", "prompts", "rules", "scripts", "skills",
+}
+
+// Homes returns the folders and files of every agent, for a user with these variables. A sandbox hides them all.
+func Homes(env []string) []string {
+	o := Options{Env: env}
+	paths := []string{o.claudeHome(), o.codexHome()}
+	for _, name := range []string{".claude", ".claude.json", ".claude.json.backup", ".codex", ".gemini"} {
+		paths = append(paths, filepath.Join(o.getenv("HOME"), name))
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) })
+}
+
+// WorkspaceSettings names the entries of a workspace from which the agents take programs to run.
+var WorkspaceSettings = []string{".claude", ".codex", ".gemini", ".mcp.json"}
+
+// Mount adds what an agent needs to the layout of its sandbox. It returns the path of its sign-in, if it has one.
+func Mount(o Options, layout *sandbox.Layout) (signIn string, err error) {
+	if err := os.MkdirAll(o.Store(), 0o700); err != nil {
+		return "", err
+	}
+	layout.Writable = append(layout.Writable, o.Store())
+	switch o.Agent {
+	case task.Claude:
+		if err := mountClaudeState(o, layout); err != nil {
+			return "", err
+		}
+		return agentHome{o.claudeHome(), claudeSettings, ".credentials.json", "projects"}.mount(o, layout)
+	case task.Codex:
+		return agentHome{o.codexHome(), codexSettings, "auth.json", "sessions"}.mount(o, layout)
+	default:
+		// Gemini's home is the run's own, and is deleted with it.
+		layout.ReadOnly = slices.DeleteFunc(layout.ReadOnly, func(path string) bool { return path == o.Folder })
+		layout.Writable = append(layout.Writable, o.Folder)
+		return "", nil
+	}
+}
+
+func (h agentHome) mount(o Options, layout *sandbox.Layout) (signIn string, err error) {
+	if !filepath.IsAbs(h.path) {
+		return "", errors.New("the agent has no folder for its settings: set HOME to an absolute path")
+	}
+	// Nothing can be mounted on a folder that does not exist. The agent would have created it too.
+	if err := os.MkdirAll(h.path, 0o700); err != nil {
+		return "", err
+	}
+	layout.Private = append(layout.Private, h.path)
+	layout.Binds = append(layout.Binds, sandbox.Bind{Source: o.Store(), Target: filepath.Join(h.path, h.conversations)})
+	for _, pattern := range h.settings {
+		names, _ := fs.Glob(os.DirFS(h.path), pattern) // The patterns are valid.
+		for _, name := range names {
+			layout.ReadOnly = append(layout.ReadOnly, filepath.Join(h.path, name))
+		}
+	}
+	signIn = filepath.Join(h.path, h.signIn)
+	if _, err := os.Stat(signIn); err != nil {
+		return "", nil //nolint:nilerr // The agent has a key in its environment, or will say that it has no sign-in.
+	}
+	layout.Binds = append(layout.Binds, sandbox.Bind{Source: signIn, Target: signIn})
+	return signIn, nil
+}
