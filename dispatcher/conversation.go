@@ -1,8 +1,7 @@
 package dispatcher
 
 import (
-	"os"
-
+	"andon/dispatcher/worktree"
 	"andon/internal/prompt"
 	"andon/internal/task"
 )
@@ -35,5 +34,5 @@ func (d *Dispatcher) discardConversation(run task.Run) error {
 	if profile := d.store.Policy().Profiles[run.Profile]; profile.Agent == "" || profile.Resume || run.Agent == "" {
 		return nil
 	}
-	return os.RemoveAll(d.home.Conversations(run))
+	return worktree.RemoveAll(d.home.Conversations(run))
 }

@@ -33,8 +33,8 @@ type collector struct {
 	reasonToKeep func(ctx context.Context, name string) (string, error)
 }
 
-// Collect removes the logs, scratch folders, clean worktrees and conversations of cards that were done or archived
-// before a time, and the events up to that time. It keeps whatever may still be needed.
+// Collect removes the logs, scratch folders, clean worktrees, conversations and caches of cards that were done or
+// archived before a time, and the events up to that time. It keeps whatever may still be needed.
 // After an error, the result is partial.
 func (d *Dispatcher) Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error) {
 	return d.cleanUp(ctx, store.Cleanup{Before: before, DryRun: dryRun})
@@ -70,17 +70,19 @@ func (d *Dispatcher) cleanUp(ctx context.Context, cleanup store.Cleanup) (wire.C
 
 // collect starts with the folders, because removing those needs no room on the disk.
 func (c *collector) collect(ctx context.Context, needs *store.Needs) error {
-	if err := c.sweep(ctx, config.RunsFolder, &c.result.Logs); err != nil {
-		return err
-	}
-	if err := c.sweep(ctx, config.ScratchFolder, &c.result.Workspaces); err != nil {
-		return err
-	}
-	if err := c.sweep(ctx, config.WorktreesFolder, &c.result.Worktrees); err != nil {
-		return err
-	}
-	if err := c.sweep(ctx, config.ConversationsFolder, &c.result.Conversations); err != nil {
-		return err
+	for _, folder := range []struct {
+		name    string
+		removed *int
+	}{
+		{config.RunsFolder, &c.result.Logs},
+		{config.ScratchFolder, &c.result.Workspaces},
+		{config.WorktreesFolder, &c.result.Worktrees},
+		{config.ConversationsFolder, &c.result.Conversations},
+		{config.CachesFolder, &c.result.Caches},
+	} {
+		if err := c.sweep(ctx, folder.name, folder.removed); err != nil {
+			return err
+		}
 	}
 	pruned, err := c.store.Events.Prune(ctx, needs, c.cleanup)
 	c.result.Events = pruned.Deleted
@@ -96,6 +98,7 @@ var entryPatterns = map[string]*regexp.Regexp{
 	config.ScratchFolder:       regexp.MustCompile(`^\w+$`),
 	config.WorktreesFolder:     regexp.MustCompile(`^\w+-[0-9a-f]{6}(\.json(\.new)?)?$`),
 	config.ConversationsFolder: regexp.MustCompile(`^\w+-(work|review)$`),
+	config.CachesFolder:        regexp.MustCompile(`^\w+$`),
 }
 
 // cardOf returns the card to which an entry belongs, given the entry's name or path.

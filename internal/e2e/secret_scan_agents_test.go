@@ -38,7 +38,7 @@ func TestNoSecretOutlivesItsRemovalInARealAgentsConversation(t *testing.T) {
 		s.start()
 		s.model.setSteps(completeStep("Did without"), sayText("Done."))
 		s.andon("reclaim", id)
-		s.waitForCard(id, task.Done, task.RunBlocked, task.Reclaimed, task.Completed)
+		show := s.waitForCard(id, task.Done, task.RunBlocked, task.Reclaimed, task.Completed)
 		wantNotContains(t, s.model.requestBody(-1), ofComment["an answer"])
 		wantContains(t, s.andon("runs", id), "\n2 (resumed)")
 		wantNotContains(t, s.andon("runs", id), "\n3 (resumed)")
@@ -48,5 +48,8 @@ func TestNoSecretOutlivesItsRemovalInARealAgentsConversation(t *testing.T) {
 		s.andon("archive", id)
 		wantContains(t, s.andon("rm", id), "Removed the agent's conversation of "+id)
 		ofCard.wantGone(s.server)
+		if found := ofCard.foundIn(t, s.dir); show.Runs[0].Sandboxed && len(found) > 0 {
+			t.Errorf("an agent in the sandbox has left copies in its home: %q", found)
+		}
 	})
 }

@@ -30,6 +30,7 @@ type Collected struct {
 	Workspaces    int    `json:"workspaces"`
 	Worktrees     int    `json:"worktrees"`
 	Conversations int    `json:"conversations" doc:"A card has one for its work, and one for its reviewer."`
+	Caches        int    `json:"caches" doc:"The folders in which builds in the sandbox kept their downloads."`
 	Events        int    `json:"events"`
 	Bytes         int64  `json:"bytes" doc:"The total size of the removed files."`
 	Kept          []Kept `json:"kept"`
@@ -62,6 +63,9 @@ func (c Collected) Describe() string {
 	}
 	if c.Conversations > 0 {
 		folders = append(folders, text.Count(c.Conversations, "conversation"))
+	}
+	if c.Caches > 0 {
+		folders = append(folders, text.Count(c.Caches, "cache"))
 	}
 	return fmt.Sprintf("%s %s and %s (%s), and %s.",
 		action,
