@@ -143,7 +143,7 @@ func waitFor(reason WaitReason, format string, args ...any) *Waiting {
 
 func (p *Policy) describeBackoff(t Task) string {
 	if t.LastOutcome == RateLimited {
-		return "hit a rate limit, and tries again"
+		return "hit a rate limit or an outage, and tries again"
 	}
 	next := t.Failures + 1
 	// A person may have lowered the limit below the count, and the card still gets this attempt.
