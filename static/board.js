@@ -67,6 +67,8 @@ function fillMoveDialog(dialog, card, move) {
 
   fields.fresh.checked = false;
   dialog.querySelector(".start-over").hidden = !move.fresh;
+  // Otherwise that checkbox would get the focus, and a stray Enter there would stop the worker.
+  dialog.querySelector("[data-close]").autofocus = !prompt;
 
   dialog.querySelector("output").replaceChildren();
   dialog.querySelector("h2").textContent = `${move.label} “${card.title}”`;

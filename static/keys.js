@@ -107,7 +107,7 @@ const shortcuts = {
   k: () => moveFocus(-1),
   l: () => moveFocusToColumn(1),
   h: () => moveFocusToColumn(-1),
-  x: () => clickInFocusedItem("input[type=checkbox]"),
+  x: () => clickInFocusedItem("input[type=checkbox]:not([name=fresh])"),
   u: unblockOrResume,
   r: () => (document.activeElement.matches("[data-comments] .line") ? startComment(focusedItem()) : focusNote()),
   n: () => moveFocusToFile(1),

@@ -147,7 +147,7 @@ const (
 
 // stripMarkHeight is greater for a failure, so that colour is not the only sign of one.
 func stripMarkHeight(outcome task.Outcome) int {
-	if outcome.Failed() {
+	if outcome.Failed() || outcomeColour(outcome) == red {
 		return stripHeight
 	}
 	return 8

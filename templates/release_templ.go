@@ -168,7 +168,7 @@ func startOverCheckbox() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "\" value=\"true\" autocomplete=\"off\"> <span><b>Start over:</b> a new conversation, with the card's files kept</span></label>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "\" value=\"true\" autocomplete=\"off\"> <span><b>Start over:</b> new conversation, files kept</span></label>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

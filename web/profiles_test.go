@@ -14,6 +14,7 @@ func TestTheProfilesPageSaysOnceWhyTheSandboxCannotRun(t *testing.T) {
 	policy.SandboxProblem = "bwrap is missing: install bubblewrap"
 	f.store.SetPolicy(policy)
 	page := f.send("GET /profiles", "").want(200, "so coder, other run without it", "Not sandboxed (auto)")
+	page.wantNone("Nothing is wrong")
 	if n := strings.Count(page.body, "install bubblewrap"); n != 1 {
 		t.Errorf("the page says %d times how to enable it", n)
 	}

@@ -96,6 +96,12 @@ func TestAPersonFollowsAndSteersAnAgentOnItsPage(t *testing.T) {
 			t.Errorf("the card is %s", toJSON(show))
 		}
 	})
+	b.subtest(s, "dragging offers to start over, and Enter does not stop the agent", func(*testing.T) {
+		b.open("/")
+		b.dragCard(id, "ready")
+		b.waitForText("#move", "Start over")
+		b.waitForFocus("#move [data-close]")
+	})
 }
 
 func TestAPersonRaisesACostLimitAndStartsOver(t *testing.T) {
