@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"andon/dispatcher/sandbox"
+	"andon/dispatcher/worktree"
 	"andon/internal/task"
 )
 
@@ -47,16 +48,16 @@ func Homes(env []string) []string {
 // WorkspaceSettings names the entries of a workspace from which the agents take programs to run.
 var WorkspaceSettings = []string{".claude", ".codex", ".gemini", ".mcp.json"}
 
-// Mount adds what an agent needs to the layout of its sandbox. It returns the path of its sign-in, if it has one.
-func Mount(o Options, layout *sandbox.Layout) (signIn string, err error) {
+// Mount adds what an agent needs to the layout of its sandbox. It returns the mirror of its sign-in, if it has one.
+func Mount(o Options, layout *sandbox.Layout) ([]*sandbox.Mirror, error) {
 	if err := os.MkdirAll(o.Store(), 0o700); err != nil {
-		return "", err
+		return nil, err
 	}
 	layout.Writable = append(layout.Writable, o.Store())
 	switch o.Agent {
 	case task.Claude:
 		if err := mountClaudeState(o, layout); err != nil {
-			return "", err
+			return nil, err
 		}
 		return agentHome{o.claudeHome(), claudeSettings, ".credentials.json", "projects"}.mount(o, layout)
 	case task.Codex:
@@ -65,30 +66,35 @@ func Mount(o Options, layout *sandbox.Layout) (signIn string, err error) {
 		// Gemini's home is the run's own, and is deleted with it.
 		layout.ReadOnly = slices.DeleteFunc(layout.ReadOnly, func(path string) bool { return path == o.Folder })
 		layout.Writable = append(layout.Writable, o.Folder)
-		return "", nil
+		return nil, nil
 	}
 }
 
-func (h agentHome) mount(o Options, layout *sandbox.Layout) (signIn string, err error) {
+func (h agentHome) mount(o Options, layout *sandbox.Layout) ([]*sandbox.Mirror, error) {
 	if !filepath.IsAbs(h.path) {
-		return "", errors.New("the agent has no folder for its settings: set HOME to an absolute path")
+		return nil, errors.New("the agent has no folder for its settings: set HOME to an absolute path")
 	}
 	// Nothing can be mounted on a folder that does not exist. The agent would have created it too.
 	if err := os.MkdirAll(h.path, 0o700); err != nil {
-		return "", err
+		return nil, err
 	}
-	layout.Private = append(layout.Private, h.path)
-	layout.Binds = append(layout.Binds, sandbox.Bind{Source: o.Store(), Target: filepath.Join(h.path, h.conversations)})
+	// The folder is new for each start, so that nothing is mounted on what an earlier one has left there.
+	standIn := filepath.Join(o.Folder, "home")
+	if err := worktree.RemoveAll(standIn); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(standIn, 0o700); err != nil {
+		return nil, err
+	}
+	layout.Binds = append(layout.Binds,
+		sandbox.Bind{Source: standIn, Target: h.path},
+		sandbox.Bind{Source: o.Store(), Target: filepath.Join(h.path, h.conversations)})
 	for _, pattern := range h.settings {
 		names, _ := fs.Glob(os.DirFS(h.path), pattern) // The patterns are valid.
 		for _, name := range names {
 			layout.ReadOnly = append(layout.ReadOnly, filepath.Join(h.path, name))
 		}
 	}
-	signIn = filepath.Join(h.path, h.signIn)
-	if _, err := os.Stat(signIn); err != nil {
-		return "", nil //nolint:nilerr // The agent has a key in its environment, or will say that it has no sign-in.
-	}
-	layout.Binds = append(layout.Binds, sandbox.Bind{Source: signIn, Target: signIn})
-	return signIn, nil
+	original, copied := filepath.Join(h.path, h.signIn), filepath.Join(standIn, h.signIn)
+	return []*sandbox.Mirror{{Original: original, Copy: copied, WriteBack: true}}, nil
 }

@@ -60,7 +60,7 @@ func Main(dir rundir.Dir) error {
 
 	exit := k.run(terminate, os.NewFile(pidFD, "pid"))
 	exit = k.reportSandboxFailure(exit)
-	k.sandbox.share(nil)
+	k.sandbox.setMirrors(nil)
 	exit.At = time.Now()
 	exit.Workspace = k.spec.Workspace
 	err := k.folder.writeExit(exit)
@@ -72,7 +72,7 @@ func (k *keeper) keepTime() {
 	lastSearch := time.Now()
 	for now := range time.Tick(tick) {
 		k.folder.maintain()
-		k.sandbox.syncSharedFiles()
+		k.sandbox.syncMirrors()
 		k.clock.advance(time.Now(), k.dir.WorkerIsWaiting())
 		if now.Sub(lastSearch) >= maxTickDelay {
 			continuePausedTools()

@@ -20,8 +20,8 @@ type confinement struct {
 	// gitFolders has the result of searching a folder for repositories, which is done once.
 	gitFolders map[string][]string
 
-	mu     sync.Mutex
-	shared []*sandbox.SharedFile
+	mu      sync.Mutex
+	mirrors []*sandbox.Mirror
 }
 
 // confine returns the function that starts a command in the sandbox, or nil if the run has none.
@@ -52,38 +52,31 @@ func isSetupError(err error) bool {
 func (k *keeper) startConfined(
 	command proc.Command, isWorker bool, stdout, stderr *os.File,
 ) (*sandbox.Process, error) {
+	k.sandbox.setMirrors(nil) // A sign-in that was just renewed must be saved before its folder is replaced.
 	view, err := k.viewFor(command, isWorker)
 	if err != nil {
 		return nil, &sandbox.SetupError{Cause: err}
 	}
 	command.Env = view.env
-	k.sandbox.share(view.shared)
+	k.sandbox.setMirrors(view.mirrors)
 	return sandbox.Start(k.spec.Sandbox.Bubblewrap, view.layout, command, stdout, stderr)
 }
 
-// share keeps some files up to date in the sandbox that is about to start, in place of those of the one before.
-func (c *confinement) share(paths []string) {
+// setMirrors keeps some files up to date from now on, in place of those of the sandbox before.
+func (c *confinement) setMirrors(mirrors []*sandbox.Mirror) {
+	c.syncMirrors()
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, file := range c.shared {
-		_ = file.Sync() // There is no later chance.
-		file.Close()
-	}
-	c.shared = nil
-	for _, path := range paths {
-		// A file that cannot be opened for writing stays as it was when the sandbox started.
-		if file, err := sandbox.Share(path); err == nil {
-			c.shared = append(c.shared, file)
-		}
-	}
+	c.mirrors = mirrors
+	c.mu.Unlock()
+	c.syncMirrors()
 }
 
-// syncSharedFiles is called at each tick, so the next call repeats what fails.
-func (c *confinement) syncSharedFiles() {
+// syncMirrors is called at each tick, so the next call repeats what fails. An original need not exist.
+func (c *confinement) syncMirrors() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, file := range c.shared {
-		_ = file.Sync()
+	for _, mirror := range c.mirrors {
+		_ = mirror.Sync()
 	}
 }
 

@@ -21,9 +21,8 @@ type view struct {
 	layout sandbox.Layout
 	env    []string
 	// root is the workspace, or the whole of the worktree that it is in.
-	root string
-	// shared are the mounted files that a program outside may replace.
-	shared []string
+	root    string
+	mirrors []*sandbox.Mirror
 }
 
 func (k *keeper) viewFor(command proc.Command, isWorker bool) (*view, error) {
@@ -71,21 +70,21 @@ func (v *view) addRunFiles(dir rundir.Dir, stdin string) error {
 	if err := os.MkdirAll(v.Inputs, 0o700); err != nil {
 		return err
 	}
-	if err := dir.CreateWaitLock(); err != nil {
+	if err := dir.CreateMountedFiles(); err != nil {
 		return err
 	}
 	v.layout.Writable = append(v.layout.Writable, dir.WaitLock())
 	// The binary's folder is mounted, and not the file, because an upgrade replaces that.
 	binaries := filepath.Dir(v.home.Binary())
-	v.layout.Hidden = slices.DeleteFunc(slices.Clone(v.Hidden), func(path string) bool {
-		return path == binaries || path == v.home.URLFile()
-	})
+	v.layout.Hidden = slices.DeleteFunc(slices.Clone(v.Hidden), func(path string) bool { return path == binaries })
 	v.layout.ReadOnly = append(v.layout.ReadOnly,
-		binaries, v.home.URLFile(), v.Inputs, dir.ContextFile(), dir.BodyFile(), dir.ToolsFolder())
+		binaries, v.Inputs, dir.ContextFile(), dir.BodyFile(), dir.ToolsFolder())
 	if stdin != os.DevNull {
 		v.layout.ReadOnly = append(v.layout.ReadOnly, stdin)
 	}
-	v.shared = append(v.shared, v.home.URLFile())
+	// The tools find a server that has restarted on another address through this file.
+	v.mirrors = append(v.mirrors, &sandbox.Mirror{Original: v.home.URLFile(), Copy: dir.URLCopy()})
+	v.layout.Binds = append(v.layout.Binds, sandbox.Bind{Source: dir.URLCopy(), Target: v.home.URLFile()})
 	return nil
 }
 
@@ -168,9 +167,7 @@ func (v *view) addCaches(overlay bool) (err error) {
 }
 
 func (v *view) addAgent(options agent.Options) error {
-	signIn, err := agent.Mount(options, &v.layout)
-	if signIn != "" {
-		v.shared = append(v.shared, signIn)
-	}
+	mirrors, err := agent.Mount(options, &v.layout)
+	v.mirrors = append(v.mirrors, mirrors...)
 	return err
 }

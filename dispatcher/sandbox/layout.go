@@ -28,7 +28,8 @@ type Layout struct {
 	Hidden []string
 	// Private folders are hidden, but take writes, which are discarded at the end.
 	Private []string
-	Binds   []Bind
+	// Binds are applied in their order, so one that is inside another comes after it.
+	Binds []Bind
 }
 
 // Bind shows a file or a folder under another path, where it is writable.
@@ -68,8 +69,7 @@ func isolationArgs() []string {
 }
 
 // resolverFiles returns what name lookup needs. The folder is named too, because the file is replaced on a change.
-func resolverFiles() []string {
-	const settings = "/etc/resolv.conf"
+func resolverFiles(settings string) []string {
 	folder := filepath.Dir(realpath.Of(settings))
 	if folder == runFolder {
 		return []string{settings}

@@ -22,12 +22,18 @@ const (
 	services
 	hidden
 	private
+	standIn
 	symlink
 )
 
 // isEmpty reports whether the mount shows nothing of what it covers.
 func (k mountKind) isEmpty() bool {
-	return k == temporary || k == services || k == hidden || k == private
+	return k == temporary || k == services || k.conceals()
+}
+
+// conceals reports whether what the mount covers must stay out of sight, even if it is needed.
+func (k mountKind) conceals() bool {
+	return k == hidden || k == private || k == standIn
 }
 
 type mount struct {
@@ -71,10 +77,12 @@ func (l Layout) mounts() (mountTable, error) {
 	addAll(l.Hidden, hidden)
 	addAll(l.Private, private)
 	for _, b := range l.Binds {
-		table[table.placeOf(b.Target)] = mount{kind: writable, source: b.Source}
+		table[table.placeOf(b.Target)] = mount{kind: standIn, source: b.Source}
+		_, via := realpath.Trace(filepath.Dir(b.Target))
+		links = append(links, via...)
 	}
 
-	for _, path := range slices.Concat(l.Needed, resolverFiles()) {
+	for _, path := range slices.Concat(l.Needed, resolverFiles("/etc/resolv.conf")) {
 		links = append(links, table.reveal(path)...)
 	}
 	for _, path := range l.Protected {
@@ -100,10 +108,10 @@ func (t mountTable) above(path string) (string, mount) {
 	}
 }
 
-// placeOf returns where a bind's target is in the sandbox. A link in an empty folder is not there to be followed.
+// placeOf returns where a bind's target is in the sandbox. A link in a concealed folder is not there to be followed.
 func (t mountTable) placeOf(target string) string {
 	place := filepath.Join(realpath.Of(filepath.Dir(target)), filepath.Base(target))
-	if _, m := t.above(place); m.kind.isEmpty() {
+	if _, m := t.above(place); m.kind.conceals() {
 		return place
 	}
 	return realpath.Of(target)
@@ -126,14 +134,14 @@ func (t mountTable) reveal(path string) []realpath.Link {
 	}
 	return slices.DeleteFunc(via, func(l realpath.Link) bool {
 		_, m := t.above(l.Path)
-		return m.kind == hidden || m.kind == private
+		return m.kind.conceals()
 	})
 }
 
 func (t mountTable) protect(path string) {
 	path = realpath.Of(path)
 	_, mounted := t[path]
-	if folder, m := t.above(path); !mounted && m.kind == writable && m.source == folder && exists(path) {
+	if _, m := t.above(path); !mounted && m.kind == writable && exists(path) {
 		t[path] = mount{kind: readOnly, source: path}
 	}
 }
@@ -152,7 +160,7 @@ func (t mountTable) dropCovered() {
 func (t mountTable) pinFolders() {
 	for _, path := range slices.Collect(maps.Keys(t)) {
 		top, m := t.above(path)
-		if m.kind != writable || m.source != top {
+		if m.kind != writable {
 			continue
 		}
 		for folder := filepath.Dir(path); folder != top; folder = filepath.Dir(folder) {
@@ -182,7 +190,7 @@ func (t mountTable) args() []string {
 		switch m := t[path]; {
 		case m.kind == readOnly:
 			args = append(args, "--ro-bind", m.source, path)
-		case m.kind == writable:
+		case m.kind == writable || m.kind == standIn:
 			args = append(args, "--bind", m.source, path)
 		case m.kind == overlay:
 			args = append(args, "--overlay-src", path, "--overlay", m.source, m.work, path)

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"maps"
+	"os"
+	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
@@ -56,6 +58,14 @@ func (s *server) plantKeys() {
 	} {
 		s.writeFile(name, sandboxDecoy+"\n")
 	}
+}
+
+// wrapBubblewrap puts a bwrap on the server's PATH that runs a script before the real one.
+func (s *server) wrapBubblewrap(script string) {
+	s.t.Helper()
+	s.writeFile("bin/bwrap", "#!/bin/sh\n"+script+"\nexec "+must(exec.LookPath("bwrap"))(s.t)+` "$@"`+"\n")
+	noError(s.t, os.Chmod(s.path("bin/bwrap"), 0o700))
+	s.env = append(s.env, "PATH="+s.path("bin")+":"+os.Getenv("PATH"))
 }
 
 // moveBase adds a commit to the base, so that a landing has to run the check again.

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -12,11 +11,7 @@ import (
 // replaceBubblewrap puts a bwrap on the server's PATH that fails for as long as the file "broken" exists.
 func (s *server) replaceBubblewrap() {
 	s.t.Helper()
-	s.writeFile("bin/bwrap", "#!/bin/sh\n"+
-		"if [ -e "+s.path("broken")+" ]; then echo 'bwrap: no namespaces here' >&2; exit 1; fi\n"+
-		"exec "+must(exec.LookPath("bwrap"))(s.t)+` "$@"`+"\n")
-	noError(s.t, os.Chmod(s.path("bin/bwrap"), 0o700))
-	s.env = append(s.env, "PATH="+s.path("bin")+":"+os.Getenv("PATH"))
+	s.wrapBubblewrap("if [ -e " + s.path("broken") + " ]; then echo 'bwrap: no namespaces here' >&2; exit 1; fi")
 }
 
 func TestARequiredSandboxHaltsItsProfileUntilAResumeFindsThatItWorks(t *testing.T) {

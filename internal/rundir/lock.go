@@ -75,9 +75,6 @@ func (d Dir) HasProcesses(marker string) bool {
 // WaitLock is the path of the lock that a worker holds while it waits for the server.
 func (d Dir) WaitLock() string { return d.path("waiting") }
 
-// CreateWaitLock creates the [Dir.WaitLock], for a worker that cannot create files in the run's folder.
-func (d Dir) CreateWaitLock() error { return d.touch("waiting") }
-
 // HoldWaitLock takes the [Dir.WaitLock] at a path, until the file is closed.
 func HoldWaitLock(path string) (*os.File, error) {
 	return lockShared(path)

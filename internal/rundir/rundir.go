@@ -18,6 +18,7 @@
 //	lock          held for as long as the keeper lives; it contains the keeper's state
 //	MARKER.lock   held for as long as any process that has inherited it lives
 //	waiting       held while the worker waits for the server
+//	server.url    a copy of the server's address, for the sandbox
 //	orders        a named pipe from the server to the keeper
 //	verdict.X     empty; it tells the keeper that the worker's verdict is X
 //	heartbeat     empty; its modification time is that of an agent's latest work

@@ -27,6 +27,20 @@ type Sandbox struct {
 	InPersonsFolder bool
 }
 
+// URLCopy is the path of the file in which a confined worker finds the server's address.
+func (d Dir) URLCopy() string { return d.path("server.url") }
+
+// CreateMountedFiles creates the files that a sandbox mounts from the run's folder, in which it cannot create any.
+func (d Dir) CreateMountedFiles() error {
+	for _, path := range []string{d.WaitLock(), d.URLCopy()} {
+		_ = os.Chmod(path, 0o600) // An earlier command may have changed the mode, if the file exists.
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Hides reports whether a file that the server has opened for a worker is one that the worker itself may not read.
 // That is so if the workspace contains a hidden path, or has been replaced by a link. The system is asked for the
 // file's path, because the worker can change a link at any moment.
