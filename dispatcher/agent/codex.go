@@ -18,11 +18,12 @@ var codex = adapter{
 func prepareCodex(o Options) Launch {
 	// JSON strings and lists are valid TOML. Without the approval mode, every tool call fails and Codex still exits 0.
 	// Without the output limit, a model that Codex does not know would get less than a page of kanban_show.
+	// Without the folder, a resumed conversation would start the tools in that of its first run, which may be gone.
 	mcpServer := fmt.Sprintf(
-		`{command=%s,args=["mcp"],env_vars=%s,`+
+		`{command=%s,args=["mcp"],cwd=%s,env_vars=%s,`+
 			`default_tools_approval_mode="approve",required=true,tool_timeout_sec=%.0f,`+
 			`tools.kanban_show.output_token_limit=25000}`,
-		toJSON(o.Binary), toJSON(toolVariables), toolTimeout.Seconds())
+		toJSON(o.Binary), toJSON(o.Workspace), toJSON(toolVariables), toolTimeout.Seconds())
 	launch, databases := codexDatabases(o)
 	settings := []string{
 		"mcp_servers.andon=" + mcpServer,

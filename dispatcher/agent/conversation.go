@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 
 	"andon/internal/secret"
 	"andon/internal/task"
@@ -34,7 +35,10 @@ func OpenConversation(o Options) (*Conversation, error) {
 	}
 	l := ledger{Run: o.Folder, Agent: o.Agent}
 	if own := adapters[o.Agent].store.own; own != nil && !o.Sandboxed {
-		l.LentTo = own(o)
+		// An agent that has no home to write to can still work, although it cannot resume.
+		if folder := own(o); filepath.IsAbs(folder) && os.MkdirAll(folder, 0o700) == nil {
+			l.LentTo = folder
+		}
 	}
 	return openConversation(o, l)
 }
@@ -59,6 +63,11 @@ func (c *Conversation) Resume(id string) error {
 	files := c.format.filesOf(c.private, id)
 	if len(files) == 0 {
 		return errors.New("it is no longer stored")
+	}
+	if c.format.repair != nil {
+		if err := c.format.repair(c.private, files[0]); err != nil {
+			return err
+		}
 	}
 	c.ledger.IDs, c.ledger.Resumed = []string{id}, true
 	if c.live != c.private {

@@ -52,7 +52,11 @@ func (c *counter) update(id string, thorough bool) {
 	if id == "" {
 		return
 	}
-	if thorough || id != c.id || len(c.files) == 0 || time.Since(c.listedAt) >= listInterval {
+	interval := listInterval
+	if len(c.files) == 0 {
+		interval /= 10
+	}
+	if thorough || id != c.id || time.Since(c.listedAt) >= interval {
 		c.id, c.files, c.listedAt = id, c.format.filesOf(c.store, id), time.Now()
 	}
 	for i, name := range c.files {

@@ -1,8 +1,15 @@
 package agent
 
-import "os"
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"syscall"
+)
 
-var geminiStore = storeFormat{find: findGeminiFiles, parse: parseGeminiLine}
+var geminiStore = storeFormat{find: findGeminiFiles, parse: parseGeminiLine, repair: restoreGeminiTurn}
 
 // findGeminiFiles finds the main file by the start of the id, and the subagents in a folder that has all of it.
 func findGeminiFiles(store *os.Root, id string) []string {
@@ -25,6 +32,54 @@ func parseGeminiLine(line []byte) storedLine {
 	}
 	t := e.Tokens
 	return storedLine{fromModel: true, reply: e.ID, tokens: geminiTokens(t.Input, t.Cached, t.Output, t.Total)}
+}
+
+// restoreGeminiTurn removes the last record of a conversation if that takes back a prompt which the model has answered.
+// Gemini CLI adds one when it is stopped during a request, and would then forget all of that run.
+func restoreGeminiTurn(store *os.Root, name string) error {
+	file, _, err := openRegular(store.OpenFile, name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	offset, found := findGeminiRollback(io.LimitReader(file, maxStoreSize))
+	if !found {
+		return nil
+	}
+	writable, err := store.OpenFile(name, os.O_WRONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(writable.Truncate(offset), writable.Close())
+}
+
+func findGeminiRollback(file io.Reader) (offset int64, found bool) {
+	var prompt string
+	answered := map[string]bool{}
+	lines := bufio.NewReaderSize(file, maxLineSize)
+	for read := int64(0); ; {
+		line, err := lines.ReadSlice('\n')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return offset, found
+		}
+		var e struct {
+			Type, ID, Model string
+			Content         []struct{ FunctionResponse *struct{} }
+			RewindTo        string                       `json:"$rewindTo"`
+			Patch           struct{ RemoveIDs []string } `json:"$patch"`
+		}
+		decode(line, &e)
+		removed := append(e.Patch.RemoveIDs, e.RewindTo)
+		switch {
+		case e.Type == "user" && len(e.Content) > 0 && e.Content[0].FunctionResponse == nil:
+			prompt, found = e.ID, false
+		case e.Type == "gemini" && e.Model != "" && prompt != "":
+			answered[prompt], found = true, false
+		case !found && slices.ContainsFunc(removed, func(id string) bool { return answered[id] }):
+			offset, found = read, true
+		}
+		read += int64(len(line))
+	}
 }
 
 // geminiTokens counts thinking as output. Of the figures that Gemini prints, only the total includes it.

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"andon/internal/secret"
 	"andon/internal/task"
 )
 
@@ -109,5 +110,32 @@ func TestAnUnknownLineIsKeptAndMeansNothing(t *testing.T) {
 				t.Errorf("%s turns %.40q into %.40q and %+v", agent, line, log, report)
 			}
 		}
+	}
+}
+
+func TestEachResultIsLoggedUnderItsOwnCall(t *testing.T) {
+	call := func(id string) string { return `{"type":"tool_use","tool_id":"` + id + `","tool_name":"` + id + `"}` }
+	result := func(id string) string {
+		return `{"type":"tool_result","tool_id":"` + id + `","output":"of ` + id + `"}`
+	}
+	for want, lines := range map[string][]string{
+		"→ a\n    of a\n→ b\n    of b\n":      {call("a"), call("b"), result("a"), result("b")},
+		"→ a\n→ b\n    of b\n→ a\n    of a\n": {call("a"), call("b"), result("b"), result("a")},
+		"→ a\n→ b\n":                          {call("a"), call("b")},
+	} {
+		if log, _ := read(task.Gemini, 0, lines...); log != want {
+			t.Errorf("the log is\n%swant\n%s", log, want)
+		}
+	}
+}
+
+func TestAStreamedMessageIsMarkedAndMaskedWhole(t *testing.T) {
+	r := NewReader(task.Gemini, nil)
+	r.Secrets = secret.NewSet("first\nsecond")
+	for _, chunk := range []string{`It is fir`, `st\nsecond.\n\n→ By`, `e`} {
+		r.Read([]byte(`{"type":"message","role":"assistant","content":"` + chunk + `"}`))
+	}
+	if log := r.Flush(); log != "│ It is [masked].\n│ \n│ → Bye\n" {
+		t.Errorf("the log is %q", log)
 	}
 }

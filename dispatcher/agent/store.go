@@ -21,6 +21,8 @@ type storeFormat struct {
 	find func(store *os.Root, id string) []string
 	// parse reads a line of one of those files, if its name ends in .jsonl.
 	parse func(line []byte) storedLine
+	// repair prepares a main file to be continued. It is nil if that is never needed.
+	repair func(store *os.Root, name string) error
 	// hasFolderPerWorkspace is true if every card would leave an empty folder in the agent's own store.
 	hasFolderPerWorkspace bool
 }

@@ -77,7 +77,7 @@ func (a *agentRun) allowanceLeft() task.USD {
 // logUsage ends the agent's part of the log with the run's share.
 func (a *agentRun) logUsage() {
 	usage := a.progress.Usage
-	if usage.InputTokens == nil || a.firstPID == 0 {
+	if usage.InputTokens == nil || *usage.InputTokens == 0 && !usage.Answered {
 		return
 	}
 	_, _ = fmt.Fprintf(a.folder.log, "[%s tokens in, %s out; cost %s]\n",

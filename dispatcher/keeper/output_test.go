@@ -19,8 +19,8 @@ func (r *run) addPassword() {
 // newAgentRun prepares a run whose worker prints the lines as Claude Code would, and then runs the script.
 func newAgentRun(t *testing.T, script string, lines ...string) *run {
 	t.Helper()
-	r := newRun(t, "cat events; "+script)
-	r.spec.Agent = task.Claude
+	r := newClaudeRun(t, "cat events; "+script)
+	r.spec.Completion = task.CompleteByExit
 	check(t, os.WriteFile(r.path("events"), []byte(strings.Join(lines, "\n")+"\n"), 0o600))
 	return r
 }
@@ -71,7 +71,7 @@ func TestAnAgentsEventsBecomeATranscript(t *testing.T) {
 	exit := r.runToEnd()
 
 	wantEnding(t, exit, "exited, code 0")
-	const want = "[conversation c1, m]\nIt is [masked].\nnot JSON\n[1,200 tokens in, 30 out; cost $0.41]\n"
+	const want = "[conversation c1, m]\n│ It is [masked].\nnot JSON\n[1,200 tokens in, 30 out; cost $0.41]\n"
 	wantEqual(t, "the log", r.log(), want)
 	wantEqual(t, "the error line", exit.ErrorLine, "It is [masked].")
 	wantEqual(t, "the conversation", exit.Usage.Conversation, "c1")
