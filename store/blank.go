@@ -124,7 +124,7 @@ func (t *tx) blankComment(card task.Task, comment task.Comment) error {
 	return t.blankEvents(append(events, notices...))
 }
 
-// blankLatestActions clears the tool calls that a card has shown, because one may quote any part of what its agent read.
+// blankLatestActions clears the tool calls that a card has shown, because they may quote whatever its agent read.
 func (t *tx) blankLatestActions(id task.ID) error {
 	if err := t.exec(`UPDATE runs SET latest_action = '' WHERE task_id = ? AND outcome = ''`, id); err != nil {
 		return err

@@ -28,7 +28,7 @@ func TestParseAgentProfile(t *testing.T) {
 			AllowShell: true,
 			Args:       []string{"-c", "a=1"},
 			Resume:     true,
-			Prices:     &task.Prices{Input: 125 * task.Cent, CachedInput: 125 * task.Cent / 10, Output: 10 * task.Dollar},
+			Prices:     &task.Prices{Input: 125 * task.Cent, CachedInput: task.Dollar / 8, Output: 10 * task.Dollar},
 		},
 		Delivery:      task.Delivery{Review: task.ReviewAsked, Land: task.LandNone},
 		Check:         []string{"/data/bin/test"},
