@@ -18,12 +18,11 @@ var codex = adapter{
 func prepareCodex(o Options) Launch {
 	// JSON strings and lists are valid TOML. Without the approval mode, every tool call fails and Codex still exits 0.
 	// Without the output limit, a model that Codex does not know would get less than a page of kanban_show.
-	// Without the folder, a resumed conversation would start the tools in that of its first run, which may be gone.
 	mcpServer := fmt.Sprintf(
-		`{command=%s,args=["mcp"],cwd=%s,env_vars=%s,`+
+		`{command=%s,args=["mcp"],env_vars=%s,`+
 			`default_tools_approval_mode="approve",required=true,tool_timeout_sec=%.0f,`+
 			`tools.kanban_show.output_token_limit=25000}`,
-		toJSON(o.Binary), toJSON(o.Workspace), toJSON(toolVariables), toolTimeout.Seconds())
+		toJSON(o.Binary), toJSON(toolVariables), toolTimeout.Seconds())
 	launch, databases := codexDatabases(o)
 	settings := []string{
 		"mcp_servers.andon=" + mcpServer,
@@ -32,7 +31,8 @@ func prepareCodex(o Options) Launch {
 		"features.shell_snapshot=false", // A snapshot is a file in the user's home with the run's variables.
 	}
 	launch.Command = slices.Concat(
-		[]string{"codex", "exec", "--json", "--skip-git-repo-check"},
+		// Without --cd, a resumed conversation would stay in the folder of its first run, which may be gone.
+		[]string{"codex", "exec", "--json", "--skip-git-repo-check", "--cd", o.Workspace},
 		codexFlags(append(settings, codexRetrySettings...)),
 		codexPermissions(o),
 		optionalFlag("--model", o.Model),

@@ -54,7 +54,8 @@ func TestEachReplyCountsOnceAndSoDoesASubagents(t *testing.T) {
 	day := filepath.Join(o.codexHome(), "sessions", "2027", "01", "02")
 	main := filepath.Join(day, "rollout-5-"+testID+".jsonl")
 	reply := func(id string) string {
-		return `{"type":"token_usage_record","payload":{"response_id":"` + id + `","usage":{"input_tokens":100}}}` + "\n"
+		payload := jsonObject{"response_id": id, "usage": jsonObject{"input_tokens": 100}}
+		return toJSON(jsonObject{"type": "token_usage_record", "payload": payload}) + "\n"
 	}
 	c := begin(t, o)
 	report := Report{Conversation: testID}

@@ -69,7 +69,7 @@ func findGeminiRollback(file io.Reader) (offset int64, found bool) {
 			Patch           struct{ RemoveIDs []string } `json:"$patch"`
 		}
 		decode(line, &e)
-		removed := append(e.Patch.RemoveIDs, e.RewindTo)
+		removed := append([]string{e.RewindTo}, e.Patch.RemoveIDs...)
 		switch {
 		case e.Type == "user" && len(e.Content) > 0 && e.Content[0].FunctionResponse == nil:
 			prompt, found = e.ID, false

@@ -136,7 +136,7 @@ func TestAVerdictAfterTheReminderIsChecked(t *testing.T) {
 	r.spec.Check = shell("true")
 	r.spec.AgentLaunch.Allowance = 3 * task.Dollar
 	r.startUntilReady()
-	r.giveVerdict(task.Completed)
+	r.giveVerdict(task.ReviewRequested)
 	r.release()
 	exit := r.awaitExit()
 	wantEqual(t, "the check passed", exit.Check != nil && exit.Check.Passed, true)

@@ -13,7 +13,7 @@ import (
 const (
 	tokensCached   = 400
 	tokensThinking = 30
-	replyCost      = ((tokensIn-tokensCached)*3*task.Dollar + tokensCached*30*task.Cent + tokensOut*15*task.Dollar) / 1e6
+	replyCost      = ((tokensIn-tokensCached)*300 + tokensCached*30 + tokensOut*1500) * task.Cent / 1e6
 )
 
 // newPricedServer gives each agent the same prices. Claude Code has them built in for its model.

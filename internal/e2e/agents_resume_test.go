@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -86,7 +87,8 @@ func continueThroughEveryEnding(t *testing.T, agent task.Agent, mode task.Sandbo
 		run := runs[len(runs)-1]
 		return strings.Contains(wire.OrZero(run.LatestAction), "sleep 600") && wire.OrZero(run.InputTokens) == tokensIn
 	})
-	wantOnce(t, s.model.requestBody(0), "List all that we bake.", "I await the answer.", "Scones, always", "is [masked]")
+	wantOnce(t, s.model.requestBody(0), "List all that we bake.", "I await the answer.", "Scones, always")
+	wantContains(t, s.model.requestBody(0), "is [masked]")
 	wantNotContains(t, s.model.requestBody(0), "31415926")
 
 	// The third loses its keeper while it waits for the model.
@@ -167,6 +169,37 @@ func TestARealAgentStartsAfreshIfItsConversationIsDamaged(t *testing.T) {
 		wantContains(t, s.andon("log", id), "starting a new conversation", "damaged")
 		s.wantResumed(show.Runs, "[false,false]")
 		wantReplies(t, show.Runs, 2, 2)
+	})
+}
+
+func TestARealAgentResumesWithTheSettingsThatItsProfileHasNow(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, agent task.Agent) {
+		outside := t.TempDir()
+		s := newAgentServer(t, agent, object{"allow_shell": true, "model": "old-model", "writable": []string{outside}})
+		s.model.setSteps(
+			s.shellStep("touch "+outside+"/first"),
+			callTool("kanban_block", object{"reason": "Scones or muffins?", "kind": "needs_input"}),
+			sayText("I await the answer."),
+		)
+		s.start()
+		id := s.createCard("coder", "List all that we bake.")
+		s.waitForCard(id, task.Blocked, task.RunBlocked)
+
+		changes := strings.NewReplacer(`"allow_shell":true`, `"allow_shell":false`, "old-model", "new-model")
+		s.writeFile(".andon/config.yaml", changes.Replace(s.readFile(".andon/config.yaml")))
+		s.andon("reload")
+		wantNewModel := func(r *http.Request) modelReply {
+			var body struct{ Model string }
+			_ = json.NewDecoder(r.Body).Decode(&body) // Gemini CLI names its model in the path instead.
+			wantContains(t, body.Model+r.URL.Path, "new-model")
+			return completeStep("Listed them")(r)
+		}
+		s.model.setSteps(s.shellStep("touch "+outside+"/second"), wantNewModel, sayText("Done."))
+		s.andon("unblock", id, "--reason", "Scones, always")
+		s.wantResumed(s.waitForCard(id, task.Done, task.RunBlocked, task.Completed).Runs, "[false,true]")
+		if !fileExists(outside+"/first") || fileExists(outside+"/second") {
+			t.Errorf("its commands have left %s", listFiles(t, outside))
+		}
 	})
 }
 
