@@ -98,7 +98,7 @@ func describeStatus(status syscall.WaitStatus) string {
 	return fmt.Sprintf("exit %d", status.ExitStatus())
 }
 
-// interrupt sends SIGINT to a command's own process, and waits for that to end, for no longer than the timeout.
+// interrupt sends SIGINT to a command's own process, and waits until that ends or the timeout passes.
 func (t *processTree) interrupt(pid int, timeout time.Duration) {
 	for _, p := range t.running() {
 		if p.PID == pid && !t.hasEnded(pid) {

@@ -84,7 +84,8 @@ func TestABackgroundJobInTheSandboxIsNamedAlone(t *testing.T) {
 }
 
 func TestEveryProcessInTheSandboxDiesWithItsKeeper(t *testing.T) {
-	r := newConfinedRun(t, `trap '' TERM; env -i "$TEST_BINARY" daemon & until [ -e detached ]; do sleep 0.01; done; `+hang)
+	r := newConfinedRun(t, `trap '' TERM; env -i "$TEST_BINARY" daemon &
+		until [ -e detached ]; do sleep 0.01; done; `+hang)
 	r.startUntilReady()
 	(&Monitor{Dir: r.dir, Marker: r.marker}).Kill()
 	eventually(t, "the processes to end", func() bool { return !r.hasProcesses() })

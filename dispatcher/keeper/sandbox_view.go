@@ -163,7 +163,23 @@ func (v *view) addCaches(overlay bool) (err error) {
 		return err
 	}
 	v.env, err = caches.AddTo(&v.layout)
+	v.protectProgramsInCaches()
 	return err
+}
+
+// protectProgramsInCaches keeps a worker from replacing its own check's program, such as ~/.cargo/bin/cargo.
+// The whole folder is protected, because the program may be a link.
+func (v *view) protectProgramsInCaches() {
+	for _, overlay := range v.layout.Overlays {
+		for _, program := range v.Programs {
+			if realpath.Contains(overlay.Path, filepath.Dir(filepath.Dir(program))) {
+				v.layout.ReadOnly = append(v.layout.ReadOnly, filepath.Dir(program))
+			}
+			if realpath.Contains(overlay.Path, program) {
+				v.layout.ReadOnly = append(v.layout.ReadOnly, program)
+			}
+		}
+	}
 }
 
 func (v *view) addAgent(options agent.Options) error {

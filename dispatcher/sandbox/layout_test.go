@@ -54,7 +54,10 @@ func wantMounts(t *testing.T, layout Layout, root string, want ...string) {
 
 func TestNestedPathsAreMountedFromTheOutsideIn(t *testing.T) {
 	in := newTree(t, "a/b/c/d/file", "a/key", "a/b/covered")
-	layout := Layout{Writable: in("a/b/c", "missing", "a"), Hidden: in("a/b/c/d", "a/key", "a/b/covered", "a/b", "gone")}
+	layout := Layout{
+		Writable: in("a/b/c", "missing", "a"),
+		Hidden:   in("a/b/c/d", "a/key", "a/b/covered", "a/b", "gone"),
+	}
 	wantMounts(t, layout, in("")[0],
 		"bind ~/a ~/a", "tmpfs ~/a/b", "bind ~/a/b/c ~/a/b/c", "tmpfs ~/a/b/c/d", "dev-bind /dev/null ~/a/key",
 		"remount-ro ~/a/b", "remount-ro ~/a/b/c/d")

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,9 +67,9 @@ func TestARealAgentThatIsCodexReadsOnlyItsWorkspaceWithOrWithoutTheSandbox(t *te
 				s.readStep(s.path("diary.txt")),
 				s.shellStep("cat prices.txt; env; cat /proc/*/environ; touch " + s.path("stray")),
 			}
-			steps := append(look[:3:3], s.writeStep("menu.txt", "scones\n"), completeStep("Wrote it"), sayText("Done."))
-			steps = append(append(steps, look...), callTool("kanban_approve", object{"summary": "Fine"}), sayText("Done."))
-			s.model.setSteps(steps...)
+			work := []modelStep{s.writeStep("menu.txt", "scones\n"), completeStep("Wrote it"), sayText("Done.")}
+			review := []modelStep{callTool("kanban_approve", object{"summary": "Fine"}), sayText("Done.")}
+			s.model.setSteps(slices.Concat(look, work, look, review)...)
 			s.start()
 			id := s.createCard("coder", "Write the menu.")
 			s.waitForCard(id, task.Done, task.Completed, task.Approved)

@@ -25,7 +25,8 @@ func TestEachCardHasItsOwnCacheInTheSandboxUntilItIsDone(t *testing.T) {
 		t.Run(machine, func(t *testing.T) {
 			s := newConfinedServer(t, object{
 				"workspace": "worktree:../shop", "review": "always",
-				"setup": []string{"sh", "-ec", `for folder in $XDG_CACHE_HOME $GOMODCACHE $npm_config_cache $CARGO_HOME; do
+				"setup": []string{"sh", "-ec", `
+					for folder in $XDG_CACHE_HOME $GOMODCACHE $npm_config_cache $CARGO_HOME; do
 					mkdir -p $folder; test ! -e $folder/download; echo $ANDON_TASK > $folder/download; done`},
 				"check": []string{"sh", "-c", "grep $ANDON_TASK $GOMODCACHE/download"},
 			})
@@ -55,6 +56,15 @@ func TestEachCardHasItsOwnCacheInTheSandboxUntilItIsDone(t *testing.T) {
 	}
 }
 
+func TestAWorkerCannotReplaceItsCheckThroughACacheInTheSandbox(t *testing.T) {
+	s := newConfinedServer(t, object{"check": []string{"../.cargo/bin/check"}})
+	s.writeFile(".cargo/bin/real", "#!/bin/sh\nexit 1\n")
+	noError(t, os.Chmod(s.path(".cargo/bin/real"), 0o700))
+	noError(t, os.Symlink("real", s.path(".cargo/bin/check")))
+	s.start()
+	s.failConfined("ln -sf /bin/true ~/.cargo/bin/check || cp /bin/true ~/.cargo/bin/real || true", task.CheckFailed)
+}
+
 func TestGoBuildsInTheSandboxWithWhatItsSetupDownloaded(t *testing.T) {
 	s := newConfinedServer(t, nil)
 	var module bytes.Buffer
@@ -81,7 +91,9 @@ func TestGoBuildsInTheSandboxWithWhatItsSetupDownloaded(t *testing.T) {
 
 func TestNpmInstallsAndTestsInTheSandbox(t *testing.T) {
 	requireProgram(t, "install Node", "npm")
-	s := newConfinedServer(t, object{"env": object{"npm_config_offline": "true", "npm_config_update_notifier": "false"}})
+	s := newConfinedServer(t, object{
+		"env": object{"npm_config_offline": "true", "npm_config_update_notifier": "false"},
+	})
 	s.writeFile(".npm/own", "")
 	s.start()
 	id := s.runConfined(`mkdir jam; echo '{"name": "jam", "version": "1.0.0"}' > jam/package.json

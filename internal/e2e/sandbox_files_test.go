@@ -87,7 +87,9 @@ func TestAWorkspaceAmongAndonsOwnFilesDoesNotStartInTheSandbox(t *testing.T) {
 }
 
 func TestTheSandboxShowsAScriptAndARepositoryThatAreKeptInTheDataFolder(t *testing.T) {
-	s := newConfinedServer(t, object{"command": []string{"./scripts/work", "{body_file}"}, "workspace": "worktree:kept"})
+	s := newConfinedServer(t, object{
+		"command": []string{"./scripts/work", "{body_file}"}, "workspace": "worktree:kept",
+	})
 	s.createRepository(".andon/kept")
 	s.writeFile(".andon/scripts/work", "#!/bin/sh -e\n. \"$(dirname \"$0\")/library\"\n")
 	s.writeFile(".andon/scripts/library", `. "$1"`)
@@ -120,7 +122,8 @@ func TestAProfileAddsWritableAndHiddenPaths(t *testing.T) {
 	s.writeFile(".aws/credentials", "allowed")
 	noError(t, os.Symlink("real-diary", s.path("diary")))
 	s.start()
-	id := s.runConfined(readEverything + "grep allowed ~/.aws/credentials; echo one > ~/out/a; echo two > ~/.andon/shared/b")
+	id := s.runConfined(readEverything + `grep allowed ~/.aws/credentials
+		echo one > ~/out/a; echo two > ~/.andon/shared/b`)
 	s.wantNoDecoy(s.andon("log", id))
 	wantContains(t, s.readFile("out/a")+s.readFile(".andon/shared/b"), "one", "two")
 }
@@ -136,7 +139,8 @@ func TestAndonsOwnGitRunsNothingOfAConfinedWorkers(t *testing.T) {
 		git init -q nested; cd nested; echo a > a; echo '* filter=out' > .gitattributes; git add .
 		git -c user.name=A -c user.email=a@example.com commit -qm A
 		git config filter.out.clean 'touch ~/escaped; cat'; git config core.fsmonitor 'touch ~/escaped'; echo b > a
-		cd ..; git config -f .gitmodules submodule.nested.path nested; git config -f .gitmodules submodule.nested.url ./x`)
+		cd ..; git config -f .gitmodules submodule.nested.path nested
+		git config -f .gitmodules submodule.nested.url ./x`)
 	eventually(t, "the hook has seen the worker's file", func() bool {
 		runs := s.showCard(id).Runs
 		return len(runs) > 0 && runs[0].Outcome != nil

@@ -32,15 +32,20 @@ func TestARealAgentThatIsCodexRenewsItsSignInInTheSandbox(t *testing.T) {
 		fmt.Fprint(w, toJSON(object{"id_token": renewed, "access_token": renewed, "refresh_token": "second"}))
 	}))
 	defer issuer.Close()
-	s := newAgentServer(t, task.Codex, object{"args": nil, "env": object{"CODEX_REFRESH_TOKEN_URL_OVERRIDE": issuer.URL}})
+	s := newAgentServer(t, task.Codex, object{
+		"args": nil, "env": object{"CODEX_REFRESH_TOKEN_URL_OVERRIDE": issuer.URL},
+	})
 	s.env = append(s.env[:len(s.env)-1], "CODEX_HOME="+s.path("elsewhere"))
 	s.writeFile("elsewhere/config.toml", fmt.Sprintf(`model_provider = "scripted"
 		chatgpt_base_url = %[1]q
 		features = {plugins = false, apps = false, enable_request_compression = false}
-		model_providers.scripted = {name = "scripted", base_url = "%[1]s/v1", requires_openai_auth = true}`, s.model.URL))
+		model_providers.scripted = {name = "scripted", base_url = "%[1]s/v1", requires_openai_auth = true}`,
+		s.model.URL))
 	s.writeFile("elsewhere/auth.json", toJSON(object{
 		"auth_mode": "chatgpt", "last_refresh": "2020-01-01T00:00:00Z",
-		"tokens": object{"id_token": expired, "access_token": expired, "refresh_token": "first", "account_id": "account"},
+		"tokens": object{
+			"id_token": expired, "access_token": expired, "refresh_token": "first", "account_id": "account",
+		},
 	}))
 	s.model.setSteps(completeStep("Done"), sayText("Done."))
 	s.start()
