@@ -91,10 +91,15 @@ func continueThroughEveryEnding(t *testing.T, agent task.Agent, mode task.Sandbo
 	wantContains(t, s.model.requestBody(0), "is [masked]")
 	wantNotContains(t, s.model.requestBody(0), "31415926")
 
+	// The pause keeps the second run from taking a step that is meant for the third.
+	s.andon("profiles", "pause", "coder")
+	s.andon("comment", id, "Make them vegan", "--interrupt")
+	s.waitForCard(id, task.Ready, task.RunBlocked, task.Reclaimed)
+
 	// The third loses its keeper while it waits for the model.
 	waiting := make(chan struct{})
 	s.setPricedSteps(s.shellStep("printf weighed-%s 48"), s.shellStep("sleep 1"), hangUp(waiting))
-	s.andon("comment", id, "Make them vegan", "--interrupt")
+	s.andon("profiles", "resume", "coder")
 	s.waitForRequest(waiting)
 	wantOnce(t, s.model.requestBody(0), "Scones, always", "Make them vegan")
 	s.setPricedSteps(sayText("That should be all."), completeStep("Listed them"), sayText("Done."))
