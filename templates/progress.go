@@ -29,17 +29,14 @@ func describeRunningCost(c task.Card) string {
 
 // describeRunCost says what a run has cost. It returns "" for a run that has no agent, or has yet to name a cost.
 func describeRunCost(run task.Run) string {
-	if run.CostUSD == nil {
-		if run.Agent == "" || run.Open() {
-			return ""
-		}
+	switch {
+	case run.CostUSD == nil && (run.Agent == "" || run.Open()):
+		return ""
+	case run.Open():
+		return run.FormatCost() + " so far"
+	default:
 		return run.FormatCost()
 	}
-	cost := formatDollars(*run.CostUSD, decimalsFor(*run.CostUSD))
-	if run.Open() {
-		return cost + " so far"
-	}
-	return cost
 }
 
 func describeInputTokens(usage task.Usage) string {

@@ -79,5 +79,5 @@ func TestARealAgentAsksIsSteeredStaysInItsSandboxAndLands(t *testing.T) {
 		t.Errorf("its runs are resumed, sandboxed and paid for as %s, and it is %s", got, toJSON(show.Task))
 	}
 	b.open("/runs")
-	b.waitForText("#costs", "Add to the menu", "$"+total.Decimal())
+	b.waitForText("#costs", "Add to the menu", total.String())
 }

@@ -87,12 +87,18 @@ func Range(first, last int64) string {
 	return fmt.Sprintf("%d–%d", first, last)
 }
 
-// Dollars formats an amount of money. An amount below a cent gets more digits, so that it does not look like zero.
+// Dollars formats an amount of money. Less than a dollar gets more digits where cents would hide a part of it,
+// so that small amounts can be compared and added up, and none looks like zero.
 func Dollars(amount float64) string {
-	if amount > 0 && amount < 0.01 {
-		return fmt.Sprintf("$%.4f", amount)
+	fine := fmt.Sprintf("$%.4f", amount)
+	switch {
+	case amount > 0 && amount < 0.0001:
+		return fmt.Sprintf("$%.6f", amount)
+	case amount < 1 && !strings.HasSuffix(fine, "00"):
+		return fine
+	default:
+		return fmt.Sprintf("$%.2f", amount)
 	}
-	return fmt.Sprintf("$%.2f", amount)
 }
 
 // Bytes formats a size, as in "12 KiB".

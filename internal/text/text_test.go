@@ -42,3 +42,13 @@ func TestFormatting(t *testing.T) {
 		}
 	}
 }
+
+func TestSmallAmountsKeepTheirDigits(t *testing.T) {
+	for amount, want := range map[float64]string{
+		0: "$0.00", 0.00002: "$0.000020", 0.0045: "$0.0045", 0.036: "$0.0360", 0.41: "$0.41", 12.3456: "$12.35",
+	} {
+		if got := Dollars(amount); got != want {
+			t.Errorf("%v is written as %s, want %s", amount, got, want)
+		}
+	}
+}
