@@ -63,10 +63,16 @@ func (w linkedTree) checkoutOf(m submodule) linkedTree {
 		path:       filepath.Join(w.path, m.path),
 		admin:      filepath.Join(w.admin, "modules", m.name),
 	}
-	if own := filepath.Join(inner.path, ".git"); isFolder(own) {
-		inner.admin = own // `git submodule add` leaves a repository that was already there where it is.
+	if inner.hasOwnRepository() {
+		inner.admin = filepath.Join(inner.path, ".git")
 	}
 	return inner
+}
+
+// hasOwnRepository reports whether a checkout's repository is among its files, where `git submodule add` leaves one
+// that was already there. Andon must not write to it: a worker's links there can lead anywhere.
+func (w linkedTree) hasOwnRepository() bool {
+	return isFolder(filepath.Join(w.path, ".git"))
 }
 
 // openSubmodule returns the checkout of a submodule, with a git that runs nothing which a worker configured there.
@@ -88,14 +94,15 @@ func (w linkedTree) isCloned() bool {
 	return w.hasRepository() && exists(filepath.Join(w.path, ".git"))
 }
 
-// updateSubmodules checks out each submodule at the commit in the index, except those in which there is work.
+// updateSubmodules checks out each submodule at the commit in the index, except those that hold a worker's work
+// or repository.
 func (w linkedTree) updateSubmodules(ctx context.Context, held pathSet) error {
 	modules, err := w.listedSubmodules(ctx)
 	if err != nil {
 		return err
 	}
 	for _, m := range modules {
-		if m.name == "" || m.skipped || held.covers(m.path) {
+		if m.name == "" || m.skipped || held.covers(m.path) || w.checkoutOf(m).hasOwnRepository() {
 			continue
 		}
 		inner, err := w.openSubmodule(ctx, m)

@@ -68,6 +68,15 @@ func TestWorkInsideASubmoduleIsNamedAndStays(t *testing.T) {
 	}
 }
 
+func TestNothingIsWrittenThroughALinkInAWorkersOwnSubmodule(t *testing.T) {
+	repo, lib := withSubmodule(t)
+	card := repo.newCard("t_1")
+	card.run("touch a ~/settings; rm -rf lib; git clone " + lib.Path + " lib; ln -sf ~/settings lib/.git/logs/HEAD")
+	repo.commit("later", "")
+	card.run("test -e later")
+	wantEqual(t, "the file outside", repo.sh("cat ~/settings"), "")
+}
+
 func TestWhatTheSetupDoesInASubmoduleIsNotTheCardsWork(t *testing.T) {
 	repo, _ := withSubmodule(t)
 	card := repo.newCard("t_1").withSetup("touch lib/built lib/deep/built; echo patched > lib/notes.txt")
