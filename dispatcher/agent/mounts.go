@@ -35,6 +35,9 @@ var codexSettings = []string{
 	"agents", "hooks", "packages", "plugins", "prompts", "rules", "scripts", "skills",
 }
 
+// installations are where the agents' own installers put them in HOME, even for a user whose settings are elsewhere.
+var installations = []string{".claude/local", ".codex/packages"}
+
 // Homes returns the folders and files of every agent, for a user with these variables. A sandbox hides them all.
 func Homes(env []string) []string {
 	o := Options{Env: env}
@@ -54,6 +57,9 @@ func Mount(o Options, layout *sandbox.Layout) ([]*sandbox.Mirror, error) {
 		return nil, err
 	}
 	layout.Writable = append(layout.Writable, o.Store())
+	for _, name := range installations {
+		layout.ReadOnly = append(layout.ReadOnly, filepath.Join(o.getenv("HOME"), name))
+	}
 	switch o.Agent {
 	case task.Claude:
 		if err := mountClaudeState(o, layout); err != nil {
@@ -64,7 +70,6 @@ func Mount(o Options, layout *sandbox.Layout) ([]*sandbox.Mirror, error) {
 		return agentHome{o.codexHome(), codexSettings, "auth.json", "sessions"}.mount(o, layout)
 	default:
 		// Gemini's home is the run's own, and is deleted with it.
-		layout.ReadOnly = slices.DeleteFunc(layout.ReadOnly, func(path string) bool { return path == o.Folder })
 		layout.Writable = append(layout.Writable, o.Folder)
 		return nil, nil
 	}
@@ -86,6 +91,7 @@ func (h agentHome) mount(o Options, layout *sandbox.Layout) ([]*sandbox.Mirror, 
 	if err := os.MkdirAll(standIn, 0o700); err != nil {
 		return nil, err
 	}
+	layout.ReadOnly = append(layout.ReadOnly, o.Folder)
 	layout.Binds = append(layout.Binds,
 		sandbox.Bind{Source: standIn, Target: h.path},
 		sandbox.Bind{Source: o.Store(), Target: filepath.Join(h.path, h.conversations)})

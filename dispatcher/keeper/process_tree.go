@@ -54,7 +54,7 @@ func newProcessTree(setProblem func(string)) *processTree {
 // start launches a command, and returns its pid.
 func (t *processTree) start(c command, stdinPath string, stdout, stderr *os.File) (int, error) {
 	path, err := proc.LookPath(c.args[0], c.env)
-	if err != nil {
+	if err != nil && c.confine == nil { // The sandbox may have a program that is not installed outside.
 		return 0, err
 	}
 	program := proc.Command{Path: path, Args: c.args, Dir: c.dir, Env: c.env, Stdin: stdinPath}

@@ -41,7 +41,11 @@ func (k *keeper) viewFor(command proc.Command, isWorker bool) (*view, error) {
 	if err := v.addCaches(!k.sandbox.withoutOverlays); err != nil {
 		return nil, err
 	}
-	if isWorker && k.spec.AgentLaunch != nil {
+	switch {
+	case k.spec.AgentLaunch == nil:
+		v.layout.ReadOnly = append(v.layout.ReadOnly, k.dir.ToolsFolder())
+	case isWorker:
+		// An agent's tools folder has a copy of its sign-in, so its setup and its check do not get that folder.
 		return v, v.addAgent(agentOptions(k.dir, k.spec))
 	}
 	return v, nil
@@ -77,8 +81,7 @@ func (v *view) addRunFiles(dir rundir.Dir, stdin string) error {
 	// The binary's folder is mounted, and not the file, because an upgrade replaces that.
 	binaries := filepath.Dir(v.home.Binary())
 	v.layout.Hidden = slices.DeleteFunc(slices.Clone(v.Hidden), func(path string) bool { return path == binaries })
-	v.layout.ReadOnly = append(v.layout.ReadOnly,
-		binaries, v.Inputs, dir.ContextFile(), dir.BodyFile(), dir.ToolsFolder())
+	v.layout.ReadOnly = append(v.layout.ReadOnly, binaries, v.Inputs, dir.ContextFile(), dir.BodyFile())
 	if stdin != os.DevNull {
 		v.layout.ReadOnly = append(v.layout.ReadOnly, stdin)
 	}
@@ -94,8 +97,7 @@ func (v *view) addPrograms(program string) {
 	folders := filepath.SplitList(proc.Getenv(v.env, "PATH"))
 	folders = slices.DeleteFunc(folders, func(folder string) bool { return !filepath.IsAbs(folder) })
 	v.layout.Protected = slices.Concat(v.layout.Protected, v.Programs, folders, []string{v.Bubblewrap})
-	v.layout.Needed = append(v.layout.Needed, program)
-	for _, path := range slices.Concat(v.Programs, v.Arguments, folders) {
+	for _, path := range slices.Concat([]string{program}, v.Programs, v.Arguments, folders) {
 		v.need(path)
 	}
 	if home := proc.Getenv(v.env, "HOME"); filepath.IsAbs(home) {
@@ -105,13 +107,16 @@ func (v *view) addPrograms(program string) {
 
 // need keeps a path readable. If a person keeps it in the data folder, that goes for all of their folder there.
 func (v *view) need(path string) {
-	v.layout.Needed = append(v.layout.Needed, path)
-	data := realpath.Of(v.DataFolder)
 	final, links := realpath.Trace(path)
 	places := []string{final}
 	for _, link := range links {
+		if v.isWritable(filepath.Dir(link.Path)) {
+			return // A worker may have made this link, to be shown what it leads to.
+		}
 		places = append(places, link.Path)
 	}
+	v.layout.Needed = append(v.layout.Needed, path)
+	data := realpath.Of(v.DataFolder)
 	for _, place := range places {
 		if !realpath.Within(data, place) || v.home.IsPrivate(place) || v.isWritable(place) {
 			continue

@@ -67,6 +67,10 @@ func (c Caches) AddTo(layout *Layout) ([]string, error) {
 		case usable && c.Overlay && isFolder(cache.path) && !realpath.Contains(cache.path, c.Folder):
 			overlaid = append(overlaid, cache.path)
 			err = addOverlay(layout, cache.path, own)
+			// People keep their checkouts here. A write to one must fail, and not end up in the cache.
+			if sources := filepath.Join(cache.path, "src"); cache.variable == "GOPATH" && !c.IsWritable(sources) {
+				layout.ReadOnly = append(layout.ReadOnly, sources)
+			}
 		case cache.variable == "RUSTUP_HOME":
 			// An empty one has no compiler, and the user's works although it is read-only.
 			layout.Needed = append(layout.Needed, cache.path)
@@ -108,6 +112,9 @@ func addStandIn(layout *Layout, cache cache, own string) error {
 // npmSecret matches a line of .npmrc that signs in to a registry, by a key or by a password in an address.
 var npmSecret = regexp.MustCompile(`(?im)^.*((_auth|_authToken|_password|\bkey)\s*=|://[^/\s]*@).*$`)
 
+// npmVariable matches a line whose value is only the name of a variable, which is how a token is passed to npm.
+var npmVariable = regexp.MustCompile(`^[^=@]*=\s*"?\$\{\w+\??\}"?\s*$`)
+
 // AddNpmSettings shows a copy of the user's .npmrc that has no secrets, because that file also names the registry.
 func (c Caches) AddNpmSettings(layout *Layout) error {
 	path := filepath.Join(proc.Getenv(c.Env, "HOME"), ".npmrc")
@@ -121,5 +128,5 @@ func (c Caches) AddNpmSettings(layout *Layout) error {
 	copied := filepath.Join(c.Folder, "npmrc")
 	layout.Binds = append(layout.Binds, Bind{Source: copied, Target: path})
 	_ = os.Remove(copied) // An earlier command may have taken away the permission to write it.
-	return os.WriteFile(copied, npmSecret.ReplaceAll(settings, nil), 0o600)
+	return os.WriteFile(copied, npmSecret.ReplaceAllFunc(settings, npmVariable.Find), 0o600)
 }

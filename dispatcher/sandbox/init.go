@@ -1,8 +1,10 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -52,7 +54,7 @@ func Init() error {
 		os.Exit(1)
 	}()
 	reports := json.NewEncoder(control)
-	pid, err := command.Start(os.Stdout, os.NewFile(stderrFD, "stderr"))
+	pid, err := startCommand(command)
 	if err != nil {
 		return reports.Encode(report{Error: err.Error()})
 	}
@@ -60,6 +62,15 @@ func Init() error {
 		return err
 	}
 	return reapAll(pid, reports)
+}
+
+// startCommand looks for the program again, because it may be hidden here, or be in a cache and nowhere else.
+func startCommand(command proc.Command) (pid int, err error) {
+	command.Path, err = proc.LookPath(cmp.Or(command.Path, command.Args[0]), command.Env)
+	if err != nil {
+		return 0, fmt.Errorf("in the sandbox, %w", err)
+	}
+	return command.Start(os.Stdout, os.NewFile(stderrFD, "stderr"))
 }
 
 // reapAll returns once every other process of the sandbox has ended.

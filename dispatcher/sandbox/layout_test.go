@@ -81,6 +81,13 @@ func TestNeededAndProtectedPathsRevealNothingHidden(t *testing.T) {
 		"bind ~/work/a/b ~/work/a/b", "ro-bind ~/work/a/b/.git ~/work/a/b/.git", "remount-ro ~/data")
 }
 
+// The version manager fnm puts such a link on PATH, in XDG_RUNTIME_DIR.
+func TestANeededPathIsReachedThroughALinkInAHiddenFolder(t *testing.T) {
+	in := newTree(t, "node/bin/claude", "runtime/shell -> ../node")
+	wantMounts(t, Layout{Hidden: in("runtime"), Needed: in("runtime/shell/bin")}, in("")[0],
+		"tmpfs ~/runtime", "symlink ../node ~/runtime/shell", "remount-ro ~/runtime")
+}
+
 func TestAWritablePathThroughALinkThatAWorkerControlsIsRefused(t *testing.T) {
 	in := newTree(t, "work/out -> ../elsewhere", "elsewhere/file")
 	if _, err := (Layout{Writable: in("work", "work/out")}).Args(); err == nil {

@@ -117,8 +117,8 @@ func (t mountTable) placeOf(target string) string {
 	return realpath.Of(target)
 }
 
-// reveal makes a needed path readable, and returns the links on the way to it that are not hidden. In a temporary
-// folder it reveals the whole entry that the path is in, because a program needs the files that were installed with it.
+// reveal makes a needed path readable, and returns the links on the way to it. In a temporary folder it reveals the
+// whole entry that the path is in, because a program needs the files that were installed with it.
 func (t mountTable) reveal(path string) []realpath.Link {
 	path, via := realpath.Trace(path)
 	if !exists(path) {
@@ -132,10 +132,7 @@ func (t mountTable) reveal(path string) []realpath.Link {
 		}
 		t[entry] = mount{kind: readOnly, source: entry}
 	}
-	return slices.DeleteFunc(via, func(l realpath.Link) bool {
-		_, m := t.above(l.Path)
-		return m.kind.conceals()
-	})
+	return via
 }
 
 func (t mountTable) protect(path string) {

@@ -32,12 +32,14 @@ func TestEachCardHasItsOwnCacheInTheSandboxUntilItIsDone(t *testing.T) {
 			})
 			s.writeFile(".cache/own", "")
 			s.writeFile(".cargo/credentials.toml", sandboxDecoy)
-			s.writeFile(".npmrc", "registry=https://npm.example.com\n//npm.example.com/:_authToken="+sandboxDecoy+"\n")
+			s.writeFile(".npmrc", "registry=https://npm.example.com\n//npm.example.com/:_authToken="+sandboxDecoy+
+				"\n//other.example.com/:_authToken=${NPM_TOKEN}\n")
 			if machine != "current" {
 				s.refuseOverlays()
 			}
 			s.start()
-			const script = readEverything + "grep registry= ~/.npmrc; grep $ANDON_TASK $CARGO_HOME/download"
+			const script = readEverything + `grep registry= ~/.npmrc; grep NPM_TOKEN ~/.npmrc
+				grep $ANDON_TASK $CARGO_HOME/download`
 			first := s.createCard("confined", script)
 			s.waitForCard(first, task.Review, task.Completed)
 			s.wantNoDecoy(s.andon("log", first))
@@ -63,6 +65,18 @@ func TestAWorkerCannotReplaceItsCheckThroughACacheInTheSandbox(t *testing.T) {
 	noError(t, os.Symlink("real", s.path(".cargo/bin/check")))
 	s.start()
 	s.failConfined("ln -sf /bin/true ~/.cargo/bin/check || cp /bin/true ~/.cargo/bin/real || true", task.CheckFailed)
+}
+
+func TestGOPATHInTheSandboxTakesTheSetupsProgramsAndNoChangeToACheckout(t *testing.T) {
+	s := newConfinedServer(t, object{
+		"workspace": "worktree:../go/src/shop", "check": []string{"linter"},
+		"setup": []string{"sh", "-ec", "cp /bin/true ~/go/bin/linter"},
+	})
+	s.writeFile("go/bin/own", "")
+	s.createRepository("go/src/shop")
+	s.env = append(s.env, "PATH="+os.Getenv("PATH")+":"+s.path("go/bin"))
+	s.start()
+	s.runConfined("fails 'git branch other'; fails 'echo no >> ~/go/src/shop/prices.txt'")
 }
 
 func TestGoBuildsInTheSandboxWithWhatItsSetupDownloaded(t *testing.T) {

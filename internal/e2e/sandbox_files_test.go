@@ -112,6 +112,16 @@ func TestACardInASubfolderCannotAttachAHiddenFileThroughALink(t *testing.T) {
 	wantContains(t, s.andon("diff", id), "+jam")
 }
 
+func TestAWorkersLinkDoesNotDecideWhatItsCheckSeesInTheSandbox(t *testing.T) {
+	s := newConfinedServer(t, nil)
+	s.writeFile("shop/tests/work", "")
+	s.writeConfig(confinedConfig(object{
+		"workspace": "dir:" + s.path("shop"), "check": []string{"grep", "-R", "DECOY", s.path("shop/tests")},
+	}))
+	s.start()
+	s.failConfined("rm -r tests; ln -s ~/.andon/workspaces/t_other tests", task.CheckFailed)
+}
+
 func TestAProfileAddsWritableAndHiddenPaths(t *testing.T) {
 	s := newConfinedServer(t, object{
 		"writable": []string{"~/out", "~/.aws", "shared"},

@@ -82,3 +82,18 @@ func TestASignInIsSharedWithTheSandboxAndNoLinkTakesItsPlace(t *testing.T) {
 	s.waitForCard(id, task.Done, task.Completed)
 	wantContains(t, s.readFile(signIn), "third")
 }
+
+func TestAnAgentWithASecondAccountStartsInTheSandboxAndItsCheckSeesNoSignIn(t *testing.T) {
+	s := newConfinedServer(t, nil)
+	s.writeFile("second/.credentials.json", toJSON(sandboxDecoy))
+	s.writeFile(".claude/local/claude", "#!/bin/sh\nandon worker complete --summary Done")
+	noError(t, os.Chmod(s.path(".claude/local/claude"), 0o700))
+	s.writeConfig(fastConfig + "  coder: " + toJSON(object{
+		"agent": "claude", "sandbox": "required", "check": []string{"sh", "-c", readEverything},
+	}))
+	s.env = append(s.env, "CLAUDE_CONFIG_DIR="+s.path("second"), "PATH="+s.path(".claude/local")+":"+os.Getenv("PATH"))
+	s.start()
+	id := s.createCard("coder", "Say hello.")
+	s.waitForCard(id, task.Done, task.Completed)
+	s.wantNoDecoy(s.andon("log", id))
+}
