@@ -61,6 +61,7 @@ func unconfinedProfiles(profiles []task.ProfileStatus) (names []string, problem 
 
 func describeUnconfined(names []string) string {
 	const maxNamed = 5
-	return "This machine cannot run the sandbox, so " + text.JoinFirst(names, maxNamed, shortTitle) +
-		text.Plural(len(names), " runs", " run") + " without it."
+	subject := text.Plural(len(names), "this profile runs", "these profiles run")
+	return "This machine cannot run the sandbox, so " + subject + " without it: " +
+		text.JoinFirst(names, maxNamed, shortTitle) + "."
 }

@@ -13,7 +13,7 @@ func TestTheProfilesPageSaysOnceWhyTheSandboxCannotRun(t *testing.T) {
 	policy.Profiles["other"] = policy.Profiles["coder"]
 	policy.SandboxProblem = "bwrap is missing: install bubblewrap"
 	f.store.SetPolicy(policy)
-	page := f.send("GET /profiles", "").want(200, "so coder, other run without it", "Not sandboxed (auto)")
+	page := f.send("GET /profiles", "").want(200, "run without it: coder, other.", "Not sandboxed (auto)")
 	page.wantNone("Nothing is wrong")
 	if n := strings.Count(page.body, "install bubblewrap"); n != 1 {
 		t.Errorf("the page says %d times how to enable it", n)

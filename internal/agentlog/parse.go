@@ -63,7 +63,7 @@ func Unmarked(line string) string {
 
 // notePattern matches words in square brackets. It leaves out what programs often print, such as a JSON array
 // or "[INFO] built [3 files]".
-var notePattern = regexp.MustCompile(`^\[(?:andon: (.*)|([\pL\d][^\]]* \pL[^\]]*))\]$`)
+var notePattern = regexp.MustCompile(`^\[(?:andon: (.*)|(\pL[^\]]* [^\]]+|\d[^\]]* \pL[^\]]*))\]$`)
 
 func classify(line string) (Kind, string) {
 	if message, ok := strings.CutPrefix(line, MessageMark); ok {

@@ -25,6 +25,7 @@ func TestParseSplitsALogIntoItsEntries(t *testing.T) {
 
 │ One
 → Read a.go
+[conversation 019c]
 `
 	want := []Entry{
 		{Output, 0, []string{"    the end of an earlier result"}},
@@ -35,6 +36,7 @@ func TestParseSplitsALogIntoItsEntries(t *testing.T) {
 		{Note, 13, []string{"running the check: [ -e ok ]"}},
 		{Message, 15, []string{"One"}},
 		{Call, 16, []string{"Read a.go"}},
+		{Note, 17, []string{"conversation 019c"}},
 	}
 	if got := Parse(slices.Collect(strings.Lines(log))); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)

@@ -99,7 +99,7 @@ func (c *Change) describeResult(exit Exit) {
 	case run.Outcome == RunBlocked:
 		run.Cause = run.causeOfBlock(exit.Workspace)
 	case run.Outcome == OverBudget:
-		run.Error = fmt.Sprintf("stopped at the card's cost limit, which left it %s to spend", run.Allowance)
+		run.Error = fmt.Sprintf("stopped once it had spent the %s that the card had left", run.Allowance)
 	case run.Outcome == CheckFailed:
 		run.Error = checkFailedPrefix + ": " + run.Check.Error
 		run.Cause = run.failureCause(checkFailedPrefix, exit)
