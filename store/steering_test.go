@@ -102,3 +102,21 @@ func TestACardThatWasSentACommentContinuesBeforeAnyOther(t *testing.T) {
 	b.applyToRun(run, task.Close(task.Exit{Ending: task.Stopped}))
 	b.wantClaims(id)
 }
+
+func TestATrialGoesOnAfterItsCardWasSentAComment(t *testing.T) {
+	b := newBoard(t)
+	b.useAgent(func(p *task.Policy, _ *task.Profile) { p.FailureLimit.Attempts = 1 })
+	ids := b.createMany(2, draft("card", "coder"))
+	for _, id := range ids {
+		b.finish(b.wantClaims(id)[0], 1, "boom")
+	}
+	b.retry(b.get(ids[0]).Block.Cause, task.Retry{})
+
+	stopped := b.wantClaims(ids[0])[0]
+	b.apply(ids[0], task.SendNow("use tabs"))
+	b.applyToRun(stopped, task.Close(task.Exit{Ending: task.Stopped}))
+	continued := b.wantClaims(ids[0])[0]
+	b.applyToRun(continued, task.ByWorker(task.ReportComplete(task.Handoff{Summary: "ok"})))
+	b.finish(continued, 0, "")
+	b.wantClaims(ids[1])
+}

@@ -52,9 +52,9 @@ func SendNow(body string) Action {
 		if err := AddComment(body)(c); err != nil || t.Status != Running {
 			return err
 		}
-		if err := Reclaim(c); err != nil {
-			return err
-		}
+		// Unlike a person's other moves, this does not end the card's trial, which the run that continues decides.
+		c.queue()
+		c.record(EventReclaimed, Detail{})
 		t.KeepsSlot = t.Status == Ready
 		return nil
 	}
