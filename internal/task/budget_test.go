@@ -123,3 +123,19 @@ func TestALimitThatCannotBeEnforcedBlocksItsCard(t *testing.T) {
 		t.Errorf("the reason is %q", card.Task.Block.Reason)
 	}
 }
+
+func TestACardThatAWorkerCreatesHasTheLowerOfItsCreatorsLimitAndItsProfiles(t *testing.T) {
+	for _, test := range []struct{ creator, profile, want USD }{
+		{Dollar, 0, Dollar},
+		{Dollar, 5 * Dollar, Dollar},
+		{9 * Dollar, 5 * Dollar, 5 * Dollar},
+		{0, 5 * Dollar, 5 * Dollar},
+	} {
+		var child Draft
+		card := newAgentCard(t, limitedTo(test.profile)).do(edit(func(s *Settings) { s.MaxCost = test.creator }))
+		card.start().do(ByWorker(AuthorizeChild(&child)))
+		if got := card.Policy.CostLimitOf(Task{Settings: child.Settings}); got != test.want {
+			t.Errorf("with %+v, the new card's limit is %s", test, got)
+		}
+	}
+}

@@ -56,6 +56,10 @@ func AuthorizeChild(d *Draft) Action {
 		run.CardsCreated++
 		d.Origin = Origin{CreatorCard: creator.ID, Generation: creator.Generation + 1}
 		d.Tenant = creator.Tenant
+		// Handing work to a new card must not get round the limit of this card, or that of the new one's profile.
+		if usual := c.Policy.Profiles[d.Assignee].MaxCost; usual == 0 || creator.MaxCost < usual {
+			d.MaxCost = creator.MaxCost
+		}
 		if d.Assignee == run.Profile {
 			d.Workspace = creator.Workspace
 			d.Base = creator.Base
