@@ -105,13 +105,16 @@ func (c *Change) stopAtCostLimit() {
 	if c.Run.CostUSD != nil {
 		left += *c.Run.CostUSD
 	}
-	raised := !limited || left > c.Run.Allowance
-	if raised && !c.Task.MustNotRepeat() {
-		c.queue()
-		return
+	block := c.Policy.overBudgetBlock(c.Task)
+	if raised := !limited || left > c.Run.Allowance; raised {
+		if !c.Task.MustNotRepeat() {
+			c.queue()
+			return
+		}
+		block.Reason = "it was stopped at a cost limit that has since been raised, and it runs at most once"
 	}
 	c.move(Blocked)
-	c.Task.Block = c.Policy.overBudgetBlock(c.Task)
+	c.Task.Block = block
 }
 
 // requireAllowance refuses to release a card from its cost limit, which would block it again at once. A card that is

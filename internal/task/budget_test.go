@@ -2,6 +2,7 @@ package task
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"andon/internal/fault"
@@ -102,6 +103,12 @@ func TestARunThatIsStoppedAtALimitWhichHasBeenRaisedContinues(t *testing.T) {
 
 	// An agent that stops short of an unchanged limit must not be started again and again.
 	card.run(costing(Cent, outOfBudget)).wantStatus(Blocked)
+
+	once := newAgentCard(t, nil).do(edit(func(s *Settings) { s.MaxCost, s.AtMostOnce = Dollar, true })).start()
+	once.do(edit(func(s *Settings) { s.MaxCost = 0 }), Close(costing(Dollar, outOfBudget))).wantStatus(Blocked)
+	if reason := once.Task.Block.Reason; !strings.HasSuffix(reason, "it runs at most once") {
+		t.Errorf("a card that has no limit any more is blocked, as %s", reason)
+	}
 }
 
 func TestAVerdictStandsAtTheCostLimitButNoFurtherAgentStarts(t *testing.T) {
