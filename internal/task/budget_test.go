@@ -74,6 +74,9 @@ func TestACardsCostCoversEveryRunAndSaysWhatIsUnknown(t *testing.T) {
 	if got := card.view().FormatCost(); got != "$0.35, and unknown for 1 attempt" {
 		t.Errorf("the cost is %s", got)
 	}
+	if spent := card.do(Close(Exit{Ending: KeeperLost})).Task.Spent; spent != 35*Cent {
+		t.Errorf("after a run that has left no record, the cost is %s", spent)
+	}
 }
 
 func TestACardIsBlockedAtItsCostLimitUntilThatIsRaised(t *testing.T) {

@@ -60,7 +60,7 @@ func (c *Change) fillRunResult(exit Exit) {
 	run.Outcome = run.decideOutcome(exit)
 	run.ExitCode = exit.Code
 	run.WorkerPID = cmp.Or(run.WorkerPID, exit.PID)
-	run.setUsage(exit.Usage)
+	run.setUsage(cmp.Or(exit.Usage, run.Usage)) // The exit has none if the run's folder is gone, as after a restore.
 	run.LatestAction = ""
 	run.Check = exit.Check
 	run.Changes = exit.Committed.WorktreeChanges
