@@ -72,3 +72,23 @@ func TestARealAgentGetsEachCommentBeforeItCanComplete(t *testing.T) {
 		}
 	})
 }
+
+func TestASetupThatCallsAToolTakesNoCommentFromTheAgent(t *testing.T) {
+	s := startServerWithScriptedClaude(t, `sandbox: off, setup: [sh, -c, '. ~/setup']`)
+	s.writeFile("setup", "echo up > ~/up; "+shellWaitFor("commented")+"\nandon worker heartbeat\n"+
+		"echo up > ~/called; "+shellWaitFor("checked"))
+	s.writeFile("attempt-1", "andon worker complete --summary Early 2> ~/refusal || andon worker complete --summary ok")
+	id := s.createCard("mimic", "Work", "--triage", "--workspace", s.createRepository("shop"))
+	s.andon("promote", id, "Add scones")
+	s.waitForLine("up")
+	s.andon("comment", id, "Drop the jam")
+	s.touch("commented")
+	s.waitForLine("called")
+	if comments := s.showCard(id).Comments; comments[0].ReceivedBy != nil || comments[1].ReceivedBy != nil {
+		t.Errorf("before the agent has started, the comments are %s", toJSON(comments))
+	}
+	s.touch("checked")
+
+	s.waitForCard(id, task.Done, task.Completed)
+	wantContains(t, s.readFile("refusal"), "Drop the jam")
+}

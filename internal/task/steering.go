@@ -19,11 +19,17 @@ func (r Run) TakesComments() bool {
 	return r.Live() && r.Verdict == "" && r.Stage != StageLand
 }
 
+// AgentHasStarted reports whether the run has a coding agent at work. Until then, a tool's caller is the setup.
+func (r Run) AgentHasStarted() bool {
+	return r.Agent != "" && (r.WorkerPID != 0 || r.Answered)
+}
+
 // ReadComments records that the run's worker has been given the comments up to this one, and whether more are left.
 func ReadComments(last int64, more bool) Action {
 	return func(c *Change) error {
 		c.Run.LastComment = max(c.Run.LastComment, last)
 		c.Run.HasUnreadComments = more
+		c.Run.Answered = c.Run.Agent != "" // Only an agent takes comments, even if its start is not on record yet.
 		return nil
 	}
 }

@@ -13,7 +13,7 @@ var errReviewerOnly = fault.New(fault.Forbidden,
 	"this run is a review, which changes nothing: end it with approve, request-changes or block")
 
 // ByWorker applies an action on behalf of the open run's worker. Every such call counts as a heartbeat,
-// and as proof that the profile works and that an agent's model has answered.
+// and as proof that the profile works and that the model of an agent which has started has answered.
 func ByWorker(action Action) Action {
 	return func(c *Change) error {
 		// A landing has no worker. Its check runs a card's code, which must not be able to decide the outcome.
@@ -23,7 +23,7 @@ func ByWorker(action Action) Action {
 		c.Actor = c.Run.Profile
 		c.byWorker = true
 		c.Run.HeartbeatAt = c.Now
-		c.Run.Answered = c.Run.Agent != ""
+		c.Run.Answered = c.Run.AgentHasStarted()
 		c.Guard.endProbation(*c.Run)
 		return action(c)
 	}

@@ -14,8 +14,7 @@ import (
 func (s *server) withNewComments(
 	ctx context.Context, run task.Run, tool wire.Tool, call func() error,
 ) ([]wire.Comment, error) {
-	if tool.IsVerdict() && (run.Agent == "" || tool == wire.BlockTool) {
-		// This verdict is never refused for a comment, and the worker could not act on one after it.
+	if !bringsComments(tool, run) {
 		return []wire.Comment{}, call()
 	}
 	taken, err := s.store.Runs.TakeComments(ctx, run.ID)
@@ -34,4 +33,13 @@ func (s *server) withNewComments(
 		return nil, fmt.Errorf("%w.\n\n%s", err, wire.DescribeNewComments(comments))
 	}
 	return comments, err
+}
+
+// bringsComments reports whether a comment in the reply to a tool would reach a worker that can act on it.
+func bringsComments(tool wire.Tool, run task.Run) bool {
+	if tool.IsVerdict() {
+		// Any other verdict is never refused for a comment, and nothing follows it.
+		return run.Agent != "" && tool != wire.BlockTool
+	}
+	return run.Agent == "" || run.AgentHasStarted()
 }
