@@ -48,6 +48,9 @@ func (r *cardReader) readPage(ctx context.Context, arguments json.RawMessage) (s
 			return "", err
 		}
 		r.pages = paginate(withCommentsFirst(wire.DescribeNewComments(card.NewComments), describeCard(card)))
+		if len(card.NewComments) > 0 {
+			request.Page = 1 // The comments now count as received, so the model must get the page that has them.
+		}
 	}
 
 	n, last := request.Page, len(r.pages)

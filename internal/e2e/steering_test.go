@@ -92,3 +92,11 @@ func TestASetupThatCallsAToolTakesNoCommentFromTheAgent(t *testing.T) {
 	s.waitForCard(id, task.Done, task.Completed)
 	wantContains(t, s.readFile("refusal"), "Drop the jam")
 }
+
+func TestAFirstCallForALaterPageOfTheCardLosesNoComment(t *testing.T) {
+	s := startServer(t, fastConfig)
+	id := s.createCard("agent", shareEnvScript)
+	tools := s.connectMCP(t, id)
+	s.andon("comment", id, "Use schema 2")
+	wantContains(t, tools.call("show", object{"page": 2}), "New comment", "Use schema 2")
+}
