@@ -73,7 +73,7 @@ func RecordProgress(progress Progress) Action {
 func (r Run) Shows(progress Progress) bool {
 	updated := r
 	updated.setUsage(progress.Usage)
-	return progress.LatestAction == r.LatestAction && updated.Usage.Equal(r.Usage)
+	return progress.LatestAction == r.LatestAction && updated.Equal(r.Usage)
 }
 
 // setUsage takes the keeper's figures. A tool call may have shown that the model has answered, before the keeper did.
