@@ -98,19 +98,19 @@ func (c *Conversation) ID() string {
 	return c.ledger.IDs[len(c.ledger.IDs)-1]
 }
 
-// StartOver removes all that is stored, for a new conversation. What the run has used so far still counts.
-func (c *Conversation) StartOver() error {
-	for _, name := range c.lentFiles() {
-		if err := c.live.Remove(name); err != nil {
-			return err
-		}
+// SetAside makes way for a new conversation, after Resume. What the run has used so far still counts.
+// The earlier one stays stored: if the new one gets no answer either, the cause lay elsewhere, and a later run resumes.
+func (c *Conversation) SetAside() error {
+	if err := c.moveLentFiles(); err != nil {
+		return err
 	}
 	c.ledger.IDs, c.ledger.Resumed = nil, false
 	c.counter = newCounter(c.format, c.live)
-	return c.empty()
+	return nil
 }
 
-func (c *Conversation) empty() error {
+// Clear removes all that is in the private folder.
+func (c *Conversation) Clear() error {
 	for _, name := range glob(c.private, "*") {
 		if err := c.private.RemoveAll(name); err != nil {
 			return err
@@ -136,7 +136,7 @@ func (c *Conversation) Close(secrets secret.Set) error {
 	defer c.closeFolders()
 	moveErr := c.takeBack()
 	if err := maskFiles(c.private, secrets); err != nil {
-		return errors.Join(fmt.Errorf("its secrets could not be masked: %w", err), c.empty(), moveErr)
+		return errors.Join(fmt.Errorf("its secrets could not be masked: %w", err), c.Clear(), moveErr)
 	}
 	return moveErr
 }
@@ -146,6 +146,14 @@ func (c *Conversation) takeBack() error {
 	if c.ledger.LentTo == "" {
 		return nil
 	}
+	if err := c.moveLentFiles(); err != nil {
+		return err
+	}
+	c.ledger.LentTo = ""
+	return c.saveLedger()
+}
+
+func (c *Conversation) moveLentFiles() error {
 	names := c.lentFiles()
 	if err := moveFiles(c.live, c.private, names); err != nil {
 		return err
@@ -155,8 +163,7 @@ func (c *Conversation) takeBack() error {
 			removeEmptyFolders(c.live, path.Dir(name))
 		}
 	}
-	c.ledger.LentTo = ""
-	return c.saveLedger()
+	return nil
 }
 
 func (c *Conversation) closeFolders() {

@@ -52,24 +52,31 @@ func (k *keeper) runAgent(ctx context.Context, pidPipe *os.File) (task.Exit, err
 
 // resumeOrStart continues the conversation that the server has named, and starts a new one if it cannot.
 func (a *agentRun) resumeOrStart(ctx context.Context) (task.Exit, error) {
-	var warning string
-	if id := a.spec.AgentLaunch.ToResume; id != "" {
-		problem := a.conversation.Resume(id)
-		if problem == nil {
-			a.note("continuing the conversation")
-			exit, err := a.takeTurn(ctx, turn{toResume: id, promptFile: a.dir.ResumeFile()})
-			if err != nil || !a.refusedToResume(exit) {
-				return exit, err
-			}
-			problem, warning = fmt.Errorf("%s refused it: %s", a.spec.Agent, describeFailure(exit)), exit.Warning
+	id := a.spec.AgentLaunch.ToResume
+	fresh := turn{promptFile: a.dir.ContextFile()}
+	if id == "" {
+		if err := a.conversation.Clear(); err != nil {
+			return task.Exit{}, err
 		}
-		a.note("starting a new conversation with the whole context, as the earlier one cannot be continued: " +
-			a.describe(problem))
+		return a.takeTurn(ctx, fresh)
 	}
-	if err := a.conversation.StartOver(); err != nil {
+
+	var warning string
+	problem := a.conversation.Resume(id)
+	if problem == nil {
+		a.note("continuing the conversation")
+		exit, err := a.takeTurn(ctx, turn{toResume: id, promptFile: a.dir.ResumeFile()})
+		if err != nil || !a.refusedToResume(exit) {
+			return exit, err
+		}
+		problem, warning = fmt.Errorf("%s refused it: %s", a.spec.Agent, describeFailure(exit)), exit.Warning
+	}
+	a.note("starting a new conversation with the whole context, as the earlier one cannot be continued: " +
+		a.describe(problem))
+	if err := a.conversation.SetAside(); err != nil {
 		return task.Exit{}, err
 	}
-	exit, err := a.takeTurn(ctx, turn{promptFile: a.dir.ContextFile()})
+	exit, err := a.takeTurn(ctx, fresh)
 	exit.Warning = cmp.Or(exit.Warning, warning)
 	return exit, err
 }
@@ -85,8 +92,7 @@ func (a *agentRun) refusedToResume(exit task.Exit) bool {
 }
 
 func (a *agentRun) needsReminder(exit task.Exit) bool {
-	owesVerdict := a.spec.Completion != task.CompleteByExit || a.stage().PastWork()
-	return owesVerdict && a.gaveUp(exit) && *exit.Code == 0 && a.spec.AgentLaunch.Reminder != ""
+	return a.gaveUp(exit) && *exit.Code == 0 && a.spec.AgentLaunch.Reminder != ""
 }
 
 // remind asks the agent for its verdict. If that turn fails, the run ends as it would have without it.

@@ -202,7 +202,21 @@ func TestAConversationThatCannotBeContinuedIsStartedAfresh(t *testing.T) {
 	wantUsage(t, exit.Usage, "100 for 1")
 	wantEqual(t, "resumed", exit.Usage.Resumed, false)
 	wantContains(t, "the log", r.log(), "claude refused it: error: another account")
-	wantEqual(t, "the old conversation is kept", strings.Contains(r.read(r.storedFile()), "old"), false)
+}
+
+func TestAFailureToStartAtAllKeepsTheConversation(t *testing.T) {
+	const fail = "echo 'error: unknown option' >&2; exit 1"
+	r := newClaudeRun(t, fail, fail).resuming()
+	wantEqual(t, "answered", r.runToEnd().Usage.Answered, false)
+	r.wantPrompts("the news resumed, the context")
+	wantContains(t, "the conversation", r.read(r.storedFile()), "old")
+}
+
+func TestANewConversationReplacesTheOld(t *testing.T) {
+	r := newClaudeRun(t, "begin; exit 1").resuming()
+	r.spec.AgentLaunch.ToResume = ""
+	r.runToEnd()
+	wantEqual(t, "the old conversation", r.read(r.storedFile()), "")
 }
 
 func TestAProvidersFailureKeepsTheConversationAndCostsNothing(t *testing.T) {

@@ -20,7 +20,7 @@ func (r *run) addPassword() {
 func newAgentRun(t *testing.T, script string, lines ...string) *run {
 	t.Helper()
 	r := newClaudeRun(t, "cat events; "+script)
-	r.spec.Completion = task.CompleteByExit
+	r.spec.AgentLaunch.Reminder = ""
 	check(t, os.WriteFile(r.path("events"), []byte(strings.Join(lines, "\n")+"\n"), 0o600))
 	return r
 }
