@@ -48,7 +48,9 @@ type claudePart struct {
 
 // claudeIgnoredSubtypes are the system events that only repeat what a tool call and its result show,
 // or that are meant for a screen.
-var claudeIgnoredSubtypes = []string{"permission_denied", "task_started", "task_notification", "ui_invalidate"}
+var claudeIgnoredSubtypes = []string{
+	"permission_denied", "status", "task_started", "task_notification", "ui_invalidate",
+}
 
 func readClaude(r *Reader, line []byte) bool {
 	var e claudeEvent
@@ -97,6 +99,8 @@ func readClaudeSystem(r *Reader, e claudeEvent) bool {
 				r.onFailure("Claude Code could not start Andon's tools", "")
 			}
 		}
+	case "compact_boundary":
+		r.logf("[the conversation so far was summarised, to make room]")
 	case "api_retry":
 		r.logf("[trying the provider again after %d %s]", e.ErrorStatus, e.Error)
 	default:
