@@ -92,18 +92,23 @@ func TestGeminiForgetsOnlyAPromptThatWasNotAnswered(t *testing.T) {
 		result = `{"id":"t1","type":"user","content":[{"functionResponse":{"name":"a"}}]}` + "\n"
 		second = `{"id":"p2","type":"user","content":[{"text":"More"}]}` + "\n"
 		worked = first + reply + result
+		// A summary replaces the messages so far, and the latest result starts a new turn.
+		summarised = `{"$patch":{"removeIds":["p1","r1"]}}` + "\n" +
+			`{"id":"t2","type":"user","content":[{"functionResponse":{}}]}` + "\n"
 	)
-	for ending, kept := range map[string]bool{
-		`{"$rewindTo":"p1"}` + "\n" + `{"$set":{}}`: false,
-		`{"$patch":{"removeIds":["p1","r1","t1"]}}`: false,
-		second + `{"$rewindTo":"p2"}`:               true,
+	for _, c := range []struct{ kept, undone string }{
+		{worked, `{"$rewindTo":"p1"}` + "\n" + `{"$set":{}}` + "\n"},
+		{worked, `{"$patch":{"removeIds":["p1","r1","t1"]}}` + "\n"},
+		{worked + second + `{"$rewindTo":"p2"}` + "\n", ""},
+		{worked + summarised + `{"$rewindTo":"t2"}` + "\n", ""},
+		{worked + summarised + reply, `{"$rewindTo":"t2"}` + "\n"},
 	} {
 		o := testOptions(t, task.Gemini, true)
 		path := filepath.Join(o.Store(), "session-1-"+testID[:8]+".jsonl")
-		appendTo(t, path, worked+ending+"\n")
+		appendTo(t, path, c.kept+c.undone)
 		check(t, begin(t, o).Resume(testID))
-		if data, _ := os.ReadFile(path); !strings.HasPrefix(string(data), worked) || kept == (string(data) == worked) {
-			t.Errorf("with %s, it holds %s", ending, data)
+		if data, _ := os.ReadFile(path); string(data) != c.kept {
+			t.Errorf("it holds\n%swant\n%s", data, c.kept)
 		}
 	}
 }
@@ -205,6 +210,21 @@ func TestTheLowerOfTwoCostLimitsIsPassedToClaudeCode(t *testing.T) {
 		o := testOptions(t, task.Claude, true)
 		o.Args, o.Allowance = strings.Fields(args), 2*task.Dollar
 		if command := strings.Join(Prepare(o).Command, " "); !strings.HasSuffix(command, want) {
+			t.Errorf("with %s, the command is %s", args, command)
+		}
+	}
+}
+
+func TestAProfilesArgumentsDoNotGetInTheWayOfCodexsOwn(t *testing.T) {
+	for args, want := range map[string]string{
+		"--image a.png": "--image a.png --json --cd /shop",
+		"--cd web":      "--cd web --json",
+		"-Cweb":         "-Cweb --json",
+		"--ephemeral":   "--model m --json --cd /shop",
+	} {
+		o := testOptions(t, task.Codex, true)
+		o.Args, o.Model, o.Workspace, o.ToResume, o.Allowance = strings.Fields(args), "m", "/shop", testID, task.Dollar
+		if command := strings.Join(Prepare(o).Command, " "); !strings.HasSuffix(command, want+" resume "+testID+" -") {
 			t.Errorf("with %s, the command is %s", args, command)
 		}
 	}

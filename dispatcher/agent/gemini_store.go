@@ -34,8 +34,9 @@ func parseGeminiLine(line []byte) storedLine {
 	return storedLine{fromModel: true, reply: e.ID, tokens: geminiTokens(t.Input, t.Cached, t.Output, t.Total)}
 }
 
-// restoreGeminiTurn removes the last record of a conversation if that takes back a prompt which the model has answered.
-// Gemini CLI adds one when it is stopped during a request, and would then forget all of that run.
+// restoreGeminiTurn removes the last record of a conversation if that takes back a message which the model has
+// answered. Gemini CLI adds one when it is stopped during a request, and would then forget all that it has done since
+// the run's prompt, or since it last summarised the conversation.
 func restoreGeminiTurn(store *os.Root, name string) error {
 	file, _, err := openRegular(store.OpenFile, name)
 	if err != nil {
@@ -54,7 +55,7 @@ func restoreGeminiTurn(store *os.Root, name string) error {
 }
 
 func findGeminiRollback(file io.Reader) (offset int64, found bool) {
-	var prompt string
+	var sent string // This is the latest prompt or tool result.
 	answered := map[string]bool{}
 	lines := bufio.NewReaderSize(file, maxLineSize)
 	for read := int64(0); ; {
@@ -64,17 +65,16 @@ func findGeminiRollback(file io.Reader) (offset int64, found bool) {
 		}
 		var e struct {
 			Type, ID, Model string
-			Content         []struct{ FunctionResponse *struct{} }
 			RewindTo        string                       `json:"$rewindTo"`
 			Patch           struct{ RemoveIDs []string } `json:"$patch"`
 		}
 		decode(line, &e)
 		removed := append([]string{e.RewindTo}, e.Patch.RemoveIDs...)
 		switch {
-		case e.Type == "user" && len(e.Content) > 0 && e.Content[0].FunctionResponse == nil:
-			prompt, found = e.ID, false
-		case e.Type == "gemini" && e.Model != "" && prompt != "":
-			answered[prompt], found = true, false
+		case e.Type == "user":
+			sent, found = e.ID, false
+		case e.Type == "gemini" && e.Model != "" && sent != "":
+			answered[sent], found = true, false
 		case !found && slices.ContainsFunc(removed, func(id string) bool { return answered[id] }):
 			offset, found = read, true
 		}
