@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 var codex = adapter{
@@ -31,16 +32,36 @@ func prepareCodex(o Options) Launch {
 		"features.shell_snapshot=false", // A snapshot is a file in the user's home with the run's variables.
 	}
 	launch.Command = slices.Concat(
-		// Without --cd, a resumed conversation would stay in the folder of its first run, which may be gone.
-		[]string{"codex", "exec", "--json", "--skip-git-repo-check", "--cd", o.Workspace},
+		[]string{"codex", "exec", "--skip-git-repo-check"},
 		codexFlags(append(settings, codexRetrySettings...)),
 		codexPermissions(o),
 		optionalFlag("--model", o.Model),
-		o.Args,
+		codexArguments(o),
+		// A flag must follow those, or one that takes a list, such as --image, would take the rest of the line too.
+		[]string{"--json"},
+		codexFolder(o),
 		optionalFlag("resume", o.ToResume),
 		[]string{"-"},
 	)
 	return launch
+}
+
+// codexArguments returns the profile's arguments. A cost limit overrides --ephemeral, because only the stored
+// conversation shows what a running Codex has spent.
+func codexArguments(o Options) []string {
+	return slices.DeleteFunc(slices.Clone(o.Args), func(arg string) bool {
+		return arg == "--ephemeral" && o.Allowance != 0
+	})
+}
+
+// codexFolder returns the flag that moves a resumed conversation out of its first run's folder, which may be gone.
+// Codex refuses to start if the profile's arguments have that flag too.
+func codexFolder(o Options) []string {
+	namesFolder := func(arg string) bool { return strings.HasPrefix(arg, "--cd") || strings.HasPrefix(arg, "-C") }
+	if slices.ContainsFunc(o.Args, namesFolder) {
+		return nil
+	}
+	return []string{"--cd", o.Workspace}
 }
 
 // codexDatabases returns a folder for Codex's databases that lasts no longer than the run, and a launch that creates
