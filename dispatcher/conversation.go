@@ -1,8 +1,8 @@
 package dispatcher
 
 import (
-	"andon/dispatcher/worktree"
 	"andon/internal/prompt"
+	"andon/internal/remove"
 	"andon/internal/task"
 )
 
@@ -34,5 +34,5 @@ func (d *Dispatcher) discardConversation(run task.Run) error {
 	if profile := d.store.Policy().Profiles[run.Profile]; profile.Agent == "" || profile.Resume || run.Agent == "" {
 		return nil
 	}
-	return worktree.RemoveAll(d.home.Conversations(run))
+	return remove.All(d.home.Conversations(run))
 }

@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"andon/dispatcher/worktree"
+	"andon/internal/remove"
 	"andon/internal/task"
 	"andon/internal/wire"
 )
@@ -42,13 +42,13 @@ func (d *Dispatcher) removeFinishedCaches(ctx context.Context) error {
 func (d *Dispatcher) removeCache(ctx context.Context, id task.ID) error {
 	d.gcMu.Lock()
 	defer d.gcMu.Unlock()
-	if err := worktree.RemoveAll(d.home.Cache(removedCache)); err != nil {
+	if err := remove.All(d.home.Cache(removedCache)); err != nil {
 		return err
 	}
 	if err := d.setCacheAside(ctx, id); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return worktree.RemoveAll(d.home.Cache(removedCache))
+	return remove.All(d.home.Cache(removedCache))
 }
 
 // setCacheAside renames a cache unless its card has just been reopened, so that no run finds half of one.

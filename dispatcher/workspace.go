@@ -32,6 +32,7 @@ func (d *Dispatcher) findWorkspace(
 		return workspace{}, err
 	}
 	if job != nil {
+		job.Confined = claim.Run.Sandboxed
 		return workspace{path: worktree.Job{GitJob: *job}.Workspace(), git: job}, nil
 	}
 	setting := claim.Policy.WorkspaceOf(claim.Task)

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"andon/dispatcher/sandbox"
-	"andon/dispatcher/worktree"
+	"andon/internal/remove"
 	"andon/internal/task"
 )
 
@@ -85,7 +85,7 @@ func (h agentHome) mount(o Options, layout *sandbox.Layout) ([]*sandbox.Mirror, 
 	}
 	// The folder is new for each start, so that nothing is mounted on what an earlier one has left there.
 	standIn := filepath.Join(o.Folder, "home")
-	if err := worktree.RemoveAll(standIn); err != nil {
+	if err := remove.All(standIn); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(standIn, 0o700); err != nil {

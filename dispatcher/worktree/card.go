@@ -48,6 +48,7 @@ func (j Job) load(ctx context.Context) (*card, error) {
 	r.Untrusted = j.untrusted
 
 	tree := linkedTree{git: j.Git, repository: j.Repository, path: j.Worktree, admin: r.adminFolder()}
+	tree.confined = j.Confined
 	return &card{Job: j, tree: tree, record: r}, nil
 }
 

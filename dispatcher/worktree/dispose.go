@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"andon/internal/remove"
 )
 
 // RemovingSuffix marks a folder that is being deleted. It is renamed first, so that a card finds all of it or none.
@@ -30,7 +32,7 @@ func (g Git) Remove(ctx context.Context, path string) error {
 	if os.Rename(path, doomed) != nil {
 		doomed = path // A full disk may refuse the rename.
 	}
-	if err := RemoveAll(doomed); err != nil {
+	if err := remove.All(doomed); err != nil {
 		return err
 	}
 	if isFolder(tree.repository) {

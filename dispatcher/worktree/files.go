@@ -3,7 +3,6 @@ package worktree
 import (
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -61,20 +60,6 @@ func ensureFile(path, content string) error {
 		return err
 	}
 	return os.WriteFile(path, []byte(content), 0o666)
-}
-
-// RemoveAll also removes the read-only folders that some build tools leave.
-func RemoveAll(path string) error {
-	if err := os.RemoveAll(path); !errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // The removal reports what matters.
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
 }
 
 // realPath resolves the links that lead to a path, as git does when it records one. The path need not exist.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"andon/internal/remove"
 )
 
 // linkedTree is a linked worktree: a card's own, or a throwaway one.
@@ -16,6 +18,8 @@ type linkedTree struct {
 	path       string
 	// admin is the folder in the repository that has the worktree's HEAD and index.
 	admin string
+	// confined is true if the files are those of a worker that may not use the owner's keys.
+	confined bool
 }
 
 // runner returns a runner for the worktree. Call [linkedTree.relink] first if a worker's program has run there.
@@ -105,5 +109,5 @@ func (w *linkedTree) discard(ctx context.Context) error {
 	if err := w.unregister(ctx); err != nil {
 		return err
 	}
-	return RemoveAll(w.path)
+	return remove.All(w.path)
 }

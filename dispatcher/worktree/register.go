@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"andon/internal/remove"
 )
 
 // register tells git of the worktree, and checks out no files. The arguments are those of `git worktree add` after
@@ -112,7 +114,7 @@ func (w *linkedTree) removeAdmin() error {
 	}
 	// Without this file git ignores the folder, so other cards' commands never read it while it is half deleted.
 	_ = os.Remove(filepath.Join(w.admin, "gitdir"))
-	err := RemoveAll(w.admin)
+	err := remove.All(w.admin)
 	w.admin = ""
 	return err
 }

@@ -2,8 +2,11 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+
+	"andon/internal/remove"
 )
 
 // clone prefers the owner's copy of a submodule, which needs no network and no credentials.
@@ -15,6 +18,9 @@ func (w linkedTree) clone(ctx context.Context, m submodule, inner linkedTree) er
 	if isFolder(source) {
 		origin, _ = w.git.in(source).output(ctx, "config", "remote.origin.url") // It need not have one.
 	} else {
+		if err := w.checkAddress(ctx, m); err != nil {
+			return err
+		}
 		// Only this command can resolve a relative address. It writes to the configuration that all cards share.
 		err := withLock(ctx, filepath.Dir(w.admin), func() error {
 			return w.runner().with("GIT_LITERAL_PATHSPECS=1").run(ctx, "submodule", "--quiet", "init", "--", m.path)
@@ -28,7 +34,7 @@ func (w linkedTree) clone(ctx context.Context, m submodule, inner linkedTree) er
 	}
 	// The repository gets its name only once it is whole.
 	draft := inner.admin + ".andon-clone"
-	if err := RemoveAll(draft); err != nil {
+	if err := remove.All(draft); err != nil {
 		return err
 	}
 	defer os.RemoveAll(draft)
@@ -45,6 +51,25 @@ func (w linkedTree) clone(ctx context.Context, m submodule, inner linkedTree) er
 		}
 	}
 	return os.Rename(filepath.Join(draft, ".git"), inner.admin)
+}
+
+var errForeignAddress = errors.New("its address is not the one in your own checkout, and a worker in the sandbox " +
+	"may not choose what is cloned with your keys: run `git submodule init` there to allow it")
+
+// checkAddress refuses to clone from an address that a confined worker may have written in .gitmodules.
+func (w linkedTree) checkAddress(ctx context.Context, m submodule) error {
+	if !w.confined {
+		return nil
+	}
+	// Each of these fails if the submodule has no address there.
+	key := "submodule." + m.name + ".url"
+	configured, _ := w.git.in(w.repository).output(ctx, "config", key)
+	owners, _ := w.git.in(w.repository).output(ctx, "config", "--blob", "HEAD:.gitmodules", key)
+	given, _ := w.runner().output(ctx, "config", "--file", ".gitmodules", key)
+	if configured == "" && (owners == "" || given != owners) {
+		return errForeignAddress
+	}
+	return nil
 }
 
 // fetch gets a submodule's commit from the owner's copy, or else from its origin.

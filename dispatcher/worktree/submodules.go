@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -110,7 +111,7 @@ func (w linkedTree) updateSubmodules(ctx context.Context, held pathSet) error {
 			return err
 		}
 		err = w.updateSubmodule(ctx, m, inner)
-		if exitCode(err) > 0 && !isFolder(inner.repository) {
+		if (exitCode(err) > 0 || errors.Is(err, errForeignAddress)) && !isFolder(inner.repository) {
 			// The owner works without this submodule too, and may have no access to it.
 			w.git.say("going on without the submodule %s: %v", m.path, err)
 		} else if err != nil {

@@ -99,6 +99,24 @@ func TestASubmoduleThatTheOwnerLacksIsClonedIfItCanBe(t *testing.T) {
 	repo.newCard("t_2").run("test -e lib/deep/notes.txt")
 }
 
+func TestAConfinedWorkerCannotChooseWhatIsCloned(t *testing.T) {
+	origin, _ := withSubmodule(t)
+	private := newRepository(t)
+	repo := newFolder(t)
+	repo.git("clone", origin.Path, ".")
+	repo.git("config", "--global", "protocol.file.allow", "always")
+
+	card := repo.newCard("t_1")
+	card.job.Confined = true
+	card.run("test -e lib/deep/notes.txt; rm -rf lib; mkdir lib; " +
+		"git config -f .gitmodules --rename-section submodule.lib submodule.other; " +
+		"git config -f .gitmodules submodule.other.url " + private.Path)
+	repo.sh("touch newer; git add .; git -c user.name=Owner -c user.email=owner@example.com commit -m newer")
+	card.run("test -e newer")
+	wantText(t, card.log.String(), "may not choose what is cloned")
+	repo.sh("! git config submodule.other.url")
+}
+
 func TestLFSFilesAreWholeInTheWorktreeAndPointersInCommits(t *testing.T) {
 	if _, err := exec.LookPath("git-lfs"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("this test needs git-lfs")

@@ -30,7 +30,7 @@ func (c *card) createThrowaway(ctx context.Context, commit string) error {
 		return err
 	}
 	c.say("checking out %.12s in a throwaway worktree", commit)
-	tree := linkedTree{git: c.Git, repository: c.Repository, path: c.Throwaway}
+	tree := linkedTree{git: c.Git, repository: c.Repository, path: c.Throwaway, confined: c.Confined}
 	if err := tree.register(ctx, "--detach", commit); err != nil {
 		return fmt.Errorf("git cannot create a worktree: %w", err)
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"andon/dispatcher/worktree"
+	"andon/internal/remove"
 	"andon/internal/task"
 )
 
@@ -53,7 +53,7 @@ func TestEachCardHasItsOwnCacheInTheSandboxUntilItIsDone(t *testing.T) {
 			})
 			wantNotContains(t, listFiles(t, s.path(".cache"), s.path(".cargo")), "download")
 			s.andon("approve", second)
-			noError(t, worktree.RemoveAll(s.home.Caches()))
+			noError(t, remove.All(s.home.Caches()))
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"andon/internal/remove"
 	"andon/internal/task"
 )
 
@@ -22,7 +23,7 @@ func (d Dir) Cleanup(committed task.Committed) error {
 	return errors.Join(
 		ignoreMissing(os.Remove(d.path("spec.json"))),
 		ignoreMissing(os.Remove(d.path("orders"))),
-		os.RemoveAll(d.ToolsFolder()),
+		remove.All(d.ToolsFolder()),
 	)
 }
 
@@ -44,7 +45,7 @@ func (d Dir) Compact(keepResult bool) error {
 		if d.isContent(name) || (isResult && keepResult) {
 			continue
 		}
-		errs = append(errs, os.RemoveAll(d.path(name)))
+		errs = append(errs, remove.All(d.path(name)))
 	}
 	return errors.Join(errs...)
 }

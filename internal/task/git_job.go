@@ -22,6 +22,8 @@ type GitJob struct {
 	Base string `json:"base,omitempty"`
 	// LandMode is how the card is to land, as far as that is known by now.
 	LandMode LandMode `json:"land"`
+	// Confined is true if the run takes place in the sandbox.
+	Confined bool `json:"confined,omitempty"`
 	// Previous is where the card's earlier runs left this worktree, or nil if none has.
 	Previous *WorktreeChanges `json:"previous,omitempty"`
 	// Parents lists the finished parents whose work may have to be merged in. A landing has none.
