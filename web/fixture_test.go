@@ -103,6 +103,8 @@ func (f *fixture) Act(ctx context.Context, id task.ID, actor string, action task
 	return f.store.Tasks.Apply(ctx, id, actor, action)
 }
 
+func (f *fixture) CheckCommentsRead(context.Context, task.RunID) error { return nil }
+
 func (f *fixture) CheckMarkers(context.Context, task.Run) error { return nil }
 
 func (f *fixture) QuoteLines(context.Context, task.ID, []task.LineComment) ([]task.LineComment, error) {

@@ -44,6 +44,8 @@ func parseClaudeLine(line []byte) storedLine {
 		return storedLine{}
 	case e.Type == "assistant" && e.Message.Model != claudeItself:
 		return storedLine{fromModel: true, reply: e.Message.ID, tokens: e.Message.Usage.tokens()}
+	case e.Type == "user":
+		return storedLine{toModel: true}
 	case e.Type == "cost-state": // Claude Code writes this as it exits.
 		return storedLine{saved: newTotal(e.ModelUsage.tokens(), e.TotalCostUSD)}
 	default:

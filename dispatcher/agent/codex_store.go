@@ -63,7 +63,8 @@ func parseCodexLine(line []byte) storedLine {
 	}
 	switch p := e.Payload; {
 	case e.Type == "response_item":
-		return storedLine{fromModel: p.Role == "assistant" || strings.HasSuffix(p.Type, "_call")}
+		fromModel := p.Role == "assistant" || strings.HasSuffix(p.Type, "_call")
+		return storedLine{fromModel: fromModel, toModel: !fromModel}
 	case e.Type == "token_usage_record":
 		return storedLine{reply: cmp.Or(p.Response, e.Timestamp), tokens: p.Usage.tokens()}
 	case p.Type == "token_count" && p.Info != nil: // This comes only once a reply's tool calls have ended.

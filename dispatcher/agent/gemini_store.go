@@ -28,7 +28,7 @@ func parseGeminiLine(line []byte) storedLine {
 	}
 	// A message that names no model was made up by Gemini CLI.
 	if !decode(line, &e) || e.Type != "gemini" || e.Model == "" {
-		return storedLine{}
+		return storedLine{toModel: e.Type == "user"}
 	}
 	t := e.Tokens
 	return storedLine{fromModel: true, reply: e.ID, tokens: geminiTokens(t.Input, t.Cached, t.Output, t.Total)}

@@ -38,10 +38,12 @@ func (f storeFormat) filesOf(store *os.Root, id string) []string {
 	return f.find(store, id)
 }
 
-// storedLine is what a line of a stored conversation says about usage.
+// storedLine is what a line of a stored conversation says.
 type storedLine struct {
 	// fromModel is true if the line holds something that the model has said.
 	fromModel bool
+	// toModel is true if it holds something that the model is sent, such as a tool's result.
+	toModel bool
 	// reply identifies the model's reply that used the tokens. Several lines may be about the same reply.
 	reply  string
 	tokens tokens

@@ -89,3 +89,9 @@ func withAgentVariables(env []string, agentVariables map[string]string) []string
 	}
 	return proc.Environ(variables)
 }
+
+// AgentHasYetToRead is [agent.HasYetToRead] for the agent of an open run.
+func AgentHasYetToRead(dir rundir.Dir, words string) bool {
+	spec, err := dir.Spec()
+	return err == nil && spec.AgentLaunch != nil && agent.HasYetToRead(agentOptions(dir, spec), words)
+}

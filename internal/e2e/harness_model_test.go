@@ -17,6 +17,9 @@ type modelReply struct {
 	tool      string
 	arguments any
 
+	// then is a second tool call in the same reply.
+	then *modelReply
+
 	// text is what the model says if it calls no tool.
 	text string
 
@@ -28,6 +31,14 @@ type modelReply struct {
 
 	// cached is the part of tokensIn that was read from a cache, and thinking the part of tokensOut that was thought.
 	cached, thinking int
+}
+
+// parts returns the reply's text or its tool calls.
+func (r modelReply) parts() []modelReply {
+	if r.then == nil {
+		return []modelReply{r}
+	}
+	return []modelReply{r, *r.then}
 }
 
 // modelStep builds a reply when its request arrives, so it can inspect the card and the agent at that moment.
@@ -139,22 +150,24 @@ func writeSSE(w io.Writer, kind string, fields object) {
 }
 
 func writeAnthropicReply(w io.Writer, id string, r modelReply) {
-	block := object{"type": "text", "text": ""}
-	delta := object{"type": "text_delta", "text": r.text}
-	stop := "end_turn"
-	if r.tool != "" {
-		name := strings.Replace(r.tool, "kanban_", "mcp__andon__kanban_", 1)
-		block = object{"type": "tool_use", "id": "toolu_" + id, "name": name, "input": object{}}
-		delta = object{"type": "input_json_delta", "partial_json": toJSON(r.arguments)}
-		stop = "tool_use"
-	}
 	writeSSE(w, "message_start", object{"message": object{
 		"id": id, "type": "message", "role": "assistant", "model": "claude-sonnet-4-5", "content": []any{},
 		"usage": object{"input_tokens": tokensIn - r.cached, "cache_read_input_tokens": r.cached, "output_tokens": 1},
 	}})
-	writeSSE(w, "content_block_start", object{"index": 0, "content_block": block})
-	writeSSE(w, "content_block_delta", object{"index": 0, "delta": delta})
-	writeSSE(w, "content_block_stop", object{"index": 0})
+	stop := "end_turn"
+	for i, part := range r.parts() {
+		block := object{"type": "text", "text": ""}
+		delta := object{"type": "text_delta", "text": part.text}
+		if part.tool != "" {
+			name := strings.Replace(part.tool, "kanban_", "mcp__andon__kanban_", 1)
+			block = object{"type": "tool_use", "id": fmt.Sprint("toolu_", id, "_", i), "name": name, "input": object{}}
+			delta = object{"type": "input_json_delta", "partial_json": toJSON(part.arguments)}
+			stop = "tool_use"
+		}
+		writeSSE(w, "content_block_start", object{"index": i, "content_block": block})
+		writeSSE(w, "content_block_delta", object{"index": i, "delta": delta})
+		writeSSE(w, "content_block_stop", object{"index": i})
+	}
 	writeSSE(w, "message_delta", object{
 		"delta": object{"stop_reason": stop},
 		"usage": object{"output_tokens": tokensOut},
@@ -162,7 +175,7 @@ func writeAnthropicReply(w io.Writer, id string, r modelReply) {
 	writeSSE(w, "message_stop", object{})
 }
 
-func writeOpenAIReply(w io.Writer, id string, r modelReply) {
+func openAIItem(id string, r modelReply) object {
 	item := object{"type": "function_call", "call_id": id, "name": r.tool, "arguments": toJSON(r.arguments)}
 	input, isFreeText := r.arguments.(string)
 	switch {
@@ -174,7 +187,13 @@ func writeOpenAIReply(w io.Writer, id string, r modelReply) {
 	case strings.HasPrefix(r.tool, "kanban_"):
 		item["namespace"] = "mcp__andon"
 	}
-	writeSSE(w, "response.output_item.done", object{"item": item})
+	return item
+}
+
+func writeOpenAIReply(w io.Writer, id string, r modelReply) {
+	for i, part := range r.parts() {
+		writeSSE(w, "response.output_item.done", object{"item": openAIItem(fmt.Sprint(id, "_", i), part)})
+	}
 	writeSSE(w, "response.completed", object{"response": object{
 		"id": id,
 		"usage": object{
@@ -188,14 +207,18 @@ func writeOpenAIReply(w io.Writer, id string, r modelReply) {
 }
 
 func writeGoogleReply(w io.Writer, _ string, r modelReply) {
-	part := object{"text": r.text}
-	if r.tool != "" {
-		name := strings.Replace(r.tool, "kanban_", "mcp_andon_kanban_", 1)
-		part = object{"functionCall": object{"name": name, "args": r.arguments}}
+	var parts []object
+	for _, part := range r.parts() {
+		if part.tool == "" {
+			parts = append(parts, object{"text": part.text})
+		} else {
+			name := strings.Replace(part.tool, "kanban_", "mcp_andon_kanban_", 1)
+			parts = append(parts, object{"functionCall": object{"name": name, "args": part.arguments}})
+		}
 	}
 	fmt.Fprintf(w, "data: %s\n\n", toJSON(object{
 		"candidates": []object{{
-			"content":      object{"role": "model", "parts": []object{part}},
+			"content":      object{"role": "model", "parts": parts},
 			"finishReason": "STOP",
 		}},
 		"usageMetadata": object{

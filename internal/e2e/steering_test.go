@@ -55,19 +55,25 @@ func TestARealAgentGetsEachCommentBeforeItCanComplete(t *testing.T) {
 				}
 			}
 		}
+		early := modelReply{tool: "kanban_complete", arguments: object{"summary": "Too early"}}
+		heartbeat := modelReply{tool: "kanban_heartbeat", arguments: object{"note": "Working"}}
+		batch := heartbeat
+		batch.then = &early
 		s.model.setSteps(
-			withHook(comment("Add scones"), callTool("kanban_heartbeat", object{"note": "Starting"})),
-			withHook(comment("Drop the jam"), completeStep("Too early")),
+			withHook(comment("Drop the jam"), replyWith(early)),
+			withHook(comment("Add butter"), replyWith(batch)),
+			withHook(comment("Add scones"), replyWith(heartbeat)),
 			completeStep("Scones, and no jam"),
 			withHook(comment("Too late"), sayText("Done.")),
 		)
 		s.andon("promote", id)
 		show := s.waitForCard(id, task.Done, task.Completed)
 
-		wantContains(t, s.model.requestBody(1), "Add scones")
-		wantContains(t, s.model.requestBody(2), "your verdict was not recorded", "Drop the jam")
+		wantContains(t, s.model.requestBody(1), "your verdict was not recorded", "Drop the jam")
+		wantContains(t, s.model.requestBody(2), "Add butter")
+		wantContains(t, s.model.requestBody(3), "Add scones")
 		receivers := wire.ConvertAll(show.Comments, func(c wire.Comment) *int { return c.ReceivedBy })
-		if *show.LatestSummary != "Scones, and no jam" || toJSON(receivers) != "[1,1,null]" {
+		if *show.LatestSummary != "Scones, and no jam" || toJSON(receivers) != "[1,1,1,null]" {
 			t.Errorf("the card is %s", toJSON(show))
 		}
 	})

@@ -1,12 +1,22 @@
 package task
 
-import "andon/internal/fault"
+import (
+	"fmt"
+
+	"andon/internal/fault"
+)
 
 // This file says how a person's comment reaches a worker that is already running.
 
 // ErrUnreadComments refuses an agent's verdict on the work while it has not read a person's comment.
 var ErrUnreadComments = fault.New(fault.Conflict,
 	"your verdict was not recorded, because a person has commented meanwhile: deal with that, and then give it again")
+
+// NameComment returns the words that introduce a comment to a running agent. Its stored conversation is searched for
+// them, to learn whether its model has read that comment.
+func NameComment(id int64) string {
+	return fmt.Sprintf("comment %d on your card", id)
+}
 
 // MustReadComments reports whether the run's worker has to read its comments before it can say that its job is done.
 // A script is not expected to act on them.

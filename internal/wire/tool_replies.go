@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"andon/internal/task"
 	"andon/internal/text"
 )
 
@@ -55,7 +56,7 @@ func DescribeNewComments(comments []Comment) string {
 		if body != comment.Body {
 			body += "\n[This comment is cut. Read all of it with kanban_show, or `andon worker show`.]"
 		}
-		fmt.Fprintf(&b, "New comment from %s on your card:\n%s\n\n", comment.Author, body)
+		fmt.Fprintf(&b, "New %s, from %s:\n%s\n\n", task.NameComment(comment.ID), comment.Author, body)
 	}
 	return b.String() + "Take this into account before you go on."
 }

@@ -39,6 +39,8 @@ type Host interface {
 	QuoteLines(ctx context.Context, id task.ID, comments []task.LineComment) ([]task.LineComment, error)
 	// CheckMarkers returns an error that names the files in a run's worktree that still have conflict markers.
 	CheckMarkers(ctx context.Context, run task.Run) error
+	// CheckCommentsRead returns an error if a run's agent has been given a comment that its model has not read.
+	CheckCommentsRead(ctx context.Context, id task.RunID) error
 	// Test sends a test event to a subscription's receiver.
 	Test(ctx context.Context, subscription, actor string) (stream.Call, error)
 	// URL is the address at which people reach the server.

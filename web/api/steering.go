@@ -21,9 +21,11 @@ func (s *server) withNewComments(
 	if err != nil {
 		return nil, err
 	}
-	if tool.IsVerdict() && len(taken) > 0 {
+	if !tool.IsVerdict() {
+		err = call()
+	} else if len(taken) > 0 {
 		err = task.ErrUnreadComments
-	} else if err = call(); errors.Is(err, task.ErrUnreadComments) {
+	} else if err = s.giveVerdict(ctx, run, call); errors.Is(err, task.ErrUnreadComments) {
 		// A comment has come in this very moment. If it cannot be taken now, the worker's next call gets it.
 		taken, _ = s.store.Runs.TakeComments(ctx, run.ID)
 	}
@@ -33,6 +35,14 @@ func (s *server) withNewComments(
 		return nil, fmt.Errorf("%w.\n\n%s", err, wire.DescribeNewComments(comments))
 	}
 	return comments, err
+}
+
+// giveVerdict makes the call of an agent that has been given every comment, if its model has also read them.
+func (s *server) giveVerdict(ctx context.Context, run task.Run, call func() error) error {
+	if err := s.host.CheckCommentsRead(ctx, run.ID); err != nil {
+		return err
+	}
+	return call()
 }
 
 // bringsComments reports whether a comment in the reply to a tool would reach a worker that can act on it.
