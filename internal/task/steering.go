@@ -70,7 +70,7 @@ func SendNow(body string) Action {
 		}
 		// Unlike a person's other moves, this does not end the card's trial, which the run that continues decides.
 		c.queue()
-		c.record(EventReclaimed, Detail{})
+		c.record(EventReclaimed, Detail{Reason: "to send the comment now"})
 		t.KeepsSlot = t.Status == Ready
 		return nil
 	}
