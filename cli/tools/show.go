@@ -47,7 +47,7 @@ func (r *cardReader) readPage(ctx context.Context, arguments json.RawMessage) (s
 		if err := json.Unmarshal(reply, &card); err != nil {
 			return "", err
 		}
-		r.pages = paginate(withCommentsFirst(wire.DescribeNewComments(card.NewComments), describeCard(card)))
+		r.pages = paginate(withCommentsFirst(announce(card.NewComments), describeCard(card)))
 		if len(card.NewComments) > 0 {
 			request.Page = 1 // The comments now count as received, so the model must get the page that has them.
 		}
@@ -65,6 +65,16 @@ func (r *cardReader) readPage(ctx context.Context, arguments json.RawMessage) (s
 		const more = "%s\n[Page %d of %d. For the next, call kanban_show with page %d.]"
 		return fmt.Sprintf(more, r.pages[n-1], n, last, n+1), nil
 	}
+}
+
+// announce describes the new comments. The card has them too, so a long one is only pointed to.
+func announce(comments []wire.Comment) string {
+	return wire.DescribeNewComments(wire.ConvertAll(comments, func(c wire.Comment) wire.Comment {
+		if len(c.Body) > pageBytes/8 {
+			c.Body = "[It is long. Read it under Comments, which may be on a later page.]"
+		}
+		return c
+	}))
 }
 
 // describeCard returns the card's context, followed by each text that the context had to shorten or leave out.

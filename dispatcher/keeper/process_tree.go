@@ -138,7 +138,8 @@ func (t *processTree) running() []proc.Process {
 	if t.isEmpty() {
 		return nil
 	}
-	return slices.DeleteFunc(proc.Descendants(t.leaders), func(p proc.Process) bool { return p.Zombie || t.isWrapper(p) })
+	isNoWork := func(p proc.Process) bool { return p.Zombie || t.isWrapper(p) }
+	return slices.DeleteFunc(proc.Descendants(t.leaders), isNoWork)
 }
 
 // await waits for done to be true, and returns false after the timeout. It wakes as soon as a child ends.

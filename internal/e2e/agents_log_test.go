@@ -46,7 +46,8 @@ func TestAnAgentsLogSurvivesHugeAndBrokenLinesAndHoldsNoSecret(t *testing.T) {
 	show := s.waitForCard(id, task.Blocked, task.ProtocolViolation)
 	log := s.andon("log", id)
 	wantContains(t, log,
-		"yyy\",\"type\":\"text\"}]},\"type\":\"assistant\"}\n{broken\n→ Bash xxx", "\n│ I use [masked]\n", "cost $0.50]")
+		"yyy\",\"type\":\"text\"}]},\"type\":\"assistant\"}\n{broken\n→ Bash xxx",
+		"\n│ I use [masked]\n", "cost $0.50]")
 	wantNotContains(t, log, "sk-")
 	wantContains(t, *show.Task.BlockReason, "I use [masked]")
 }

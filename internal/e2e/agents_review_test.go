@@ -46,7 +46,7 @@ func TestARealAgentTakesACardFromAQuestionToApproval(t *testing.T) {
 	b.waitForText("#decisions", "Priced the scone", "1 file, +1 −0", "check passed", "$")
 	b.click("#decisions a.button")
 	b.waitForText("#diff", "1 file, +1 −0", "menu.txt", "scone 5")
-	b.waitForText(".log", "→ Edit menu.txt", "running the check")
+	b.waitForText(".log", "Edit\nmenu.txt", "Running the check")
 	b.waitForText(".pulse", "Live")
 	b.click("#decide-" + id + " button.primary")
 	b.waitForText("#standing", "Done", "Priced the scone")

@@ -91,8 +91,9 @@ func followPlans(plans []codingPlan) modelStep {
 			return modelReply{text: "There is no such card."}
 		}
 		steps := plans[i].steps
-		if plans[i].cue != "" && strings.Contains(request, plans[i].cue) {
-			steps = plans[i].fix
+		// The cue is in the prompt that resumes the conversation, so only the results after it belong to the fix.
+		if _, since, found := strings.Cut(request, plans[i].cue); found && plans[i].cue != "" {
+			steps, request = plans[i].fix, since
 		}
 		steps = slices.Concat(steps, []modelStep{completeStep("Did as the card says."), sayText("Done.")})
 		return steps[min(strings.Count(request, `"type":"tool_result"`), len(steps)-1)](r)

@@ -55,7 +55,8 @@ func TestAResumedAgentIsToldOnlyWhatIsNew(t *testing.T) {
 	c.Attachments = append(c.Attachments, task.Attachment{ID: 2, Filename: "new.txt"})
 	c.wantPrompt(t,
 		[]string{"attempt 2", "You blocked this card", "the answer", "a new parent", "new.txt", "kanban_complete"},
-		[]string{"Round totals", "First line", "unattended", "an old", "old.txt", "own question", "own note", "workspace"})
+		[]string{"Round totals", "First line", "unattended", "an old", "old.txt", "own question", "own note",
+			"workspace"})
 }
 
 func TestAResumedAgentIsToldOfEachEdit(t *testing.T) {
