@@ -21,8 +21,10 @@ func (d *Dispatcher) recordActivity(ctx context.Context, run task.Run) (task.Run
 	if at.UnixMilli() > run.HeartbeatAt.UnixMilli() {
 		actions = append(actions, task.RecordOutput(time.UnixMilli(at.UnixMilli())))
 	}
-	if progress, found := dir.Progress(); found && run.Agent != "" && !run.Shows(progress) {
-		actions = append(actions, task.RecordProgress(progress))
+	if run.Agent != "" {
+		if progress, found := dir.Progress(); found && !run.Shows(progress) {
+			actions = append(actions, task.RecordProgress(progress))
+		}
 	}
 	if len(actions) == 0 {
 		return run, nil

@@ -64,8 +64,3 @@ func receiptIndicator(card task.Card, comment task.Comment) indicator {
 		return indicator{grey, "◔", "Not received yet: the next attempt gets it"}
 	}
 }
-
-// offersSendNow reports whether an agent is at work on the card. Once it has given its verdict, only the check is.
-func offersSendNow(c task.Card) bool {
-	return c.CanSendNow() && c.Run.TakesComments()
-}

@@ -130,7 +130,7 @@ func commentForm(c task.Card) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if offersSendNow(c) {
+			if c.CanSendNow() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<button id=\"send-now\" name=\"interrupt\" value=\"true\" aria-describedby=\"steering-hint\">Send now</button>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -140,7 +140,7 @@ func commentForm(c task.Card) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if offersSendNow(c) {
+			if c.CanSendNow() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p id=\"steering-hint\" class=\"soft\"><b>Comment</b> waits until the agent next reports to Andon. <b>Send now</b> stops it, and it continues at once.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

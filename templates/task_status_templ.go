@@ -306,7 +306,7 @@ func progressPanel(v CardView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if offersSendNow(h.Card) && canAct(ctx) {
+				if h.CanSendNow() && canAct(ctx) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<span class=\"soft\">· <a href=\"#comment-body\">Steer it</a></span>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"andon/internal/fault"
+	"andon/internal/realpath"
 	"andon/internal/task"
 )
 
@@ -26,7 +27,7 @@ func CheckWorkspace(settings task.AgentSettings, workspace string) (string, erro
 		if err != nil {
 			return nil //nolint:nilerr // The agent cannot read such a file either.
 		}
-		if relative, _ := filepath.Rel(root, target); filepath.IsLocal(relative) {
+		if realpath.Within(root, target) {
 			return nil
 		}
 		return fault.New(fault.Invalid,

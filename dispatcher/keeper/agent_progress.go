@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"reflect"
 	"time"
 
 	"andon/dispatcher/agent"
@@ -48,7 +47,7 @@ func (a *agentRun) follow(events *transcript, ended <-chan struct{}, endTurn con
 // publish tells the server of the agent's progress, and reports whether that has changed.
 func (a *agentRun) publish(report agent.Report, usage task.Usage) bool {
 	progress := task.Progress{LatestAction: cmp.Or(report.LatestAction, a.progress.LatestAction), Usage: usage}
-	if reflect.DeepEqual(progress, a.progress) {
+	if progress.LatestAction == a.progress.LatestAction && usage.Equal(a.progress.Usage) {
 		return false
 	}
 	a.progress = progress

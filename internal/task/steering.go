@@ -77,6 +77,7 @@ func SendNow(body string) Action {
 }
 
 // CanSendNow reports whether an agent is at work on the card, so that [SendNow] would interrupt it.
+// Once it has given its verdict, only the check is.
 func (c Card) CanSendNow() bool {
-	return c.Status == Running && c.Run != nil && c.Run.Agent != ""
+	return c.Status == Running && c.Run != nil && c.Run.Agent != "" && c.Run.TakesComments()
 }
