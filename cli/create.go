@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/spf13/cobra"
@@ -14,13 +15,33 @@ import (
 
 func (a *app) createCommand() *cobra.Command {
 	request := wire.NewTask{Settings: wire.TaskPatch{}}
-	cmd := newCommand("create TITLE", "Create a card", func(ctx context.Context, args []string) error {
-		request.Settings.Set(cardspec.Title, task.Settings{Title: args[0]})
-		return a.createCard(ctx, request)
+	var file string
+	cmd := newCommand("create [TITLE]", "Create a card", func(ctx context.Context, args []string) error {
+		if len(args) > 0 {
+			request.Settings.Set(cardspec.Title, task.Settings{Title: args[0]})
+		}
+		if file == "" {
+			return a.createCard(ctx, request)
+		}
+		fromFile, err := readCardFile(file)
+		if err != nil {
+			return err
+		}
+		return a.createCard(ctx, overlay(fromFile, request))
 	})
-	cmd.Example = `  andon create "Rebuild the search index" --assignee shell --max-retries 3 --body './reindex.sh'`
+	optionalTitle := cmd.Args
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && file == "" {
+			return errors.New("create needs a TITLE, or a --file that describes the card")
+		}
+		return optionalTitle(cmd, args)
+	}
+	cmd.Example = `  andon create "Rebuild the search index" --assignee shell --max-retries 3 --body './reindex.sh'
+  andon create --file pipeline.yaml
+  andon create "Add gift cards" --assignee coder --plan`
 	addSettingFlags(cmd, request.Settings)
 	flags := cmd.Flags()
+	flags.StringVar(&file, "file", "", "read the card and its steps from a YAML `file`, or from stdin with -")
 	flags.StringSliceVar(&request.Parents, "parent", nil, "the `id` of a card that must be done first; may be repeated")
 	flags.StringVar(&request.IdempotencyKey, "idempotency-key", "",
 		"if an unarchived card has this `key`, return that card instead")

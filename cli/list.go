@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strconv"
@@ -15,7 +16,7 @@ import (
 
 func (a *app) listCommand() *cobra.Command {
 	var status task.Status
-	var assignee, tenant, search string
+	var assignee, tenant, search, partOf, schedule string
 	var archived bool
 	cmd := newCommand("list", "List cards, oldest first", func(ctx context.Context, _ []string) error {
 		cards, err := client.List[wire.Task](ctx, a.client, "/tasks", url.Values{
@@ -23,13 +24,15 @@ func (a *app) listCommand() *cobra.Command {
 			"assignee": {assignee},
 			"tenant":   {tenant},
 			"search":   {search},
+			"part_of":  {partOf},
+			"schedule": {schedule},
 			"archived": {strconv.FormatBool(archived)},
 		})
 		if err != nil {
 			return err
 		}
 		table := cardTable
-		if status != "" || assignee != "" || tenant != "" || search != "" {
+		if cmp.Or(string(status), assignee, tenant, search, partOf, schedule) != "" {
 			table.ifEmpty = "No cards match."
 		}
 		return printList(a, cards, table)
@@ -39,6 +42,8 @@ func (a *app) listCommand() *cobra.Command {
 	cmd.Flags().StringVar(&assignee, "assignee", "", "only this `profile`'s cards")
 	cmd.Flags().StringVar(&tenant, "tenant", "", "only this `tenant`'s cards")
 	cmd.Flags().StringVar(&search, "search", "", "only cards with these `words` in their title, body or error")
+	cmd.Flags().StringVar(&partOf, "part-of", "", "only the steps of the card with this `id`")
+	cmd.Flags().StringVar(&schedule, "schedule", "", "only the cards that the schedule with this `name` has created")
 	cmd.Flags().BoolVar(&archived, "archived", false, "include archived cards")
 	return cmd
 }

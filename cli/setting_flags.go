@@ -63,15 +63,11 @@ func addSettingFlag(cmd *cobra.Command, setting cardspec.Setting, patch wire.Tas
 
 // readBody reads a text file as editors save it. Of a huge file it reads only enough for the server to refuse it.
 func readBody(path string) (string, error) {
-	file := os.Stdin
-	if path != "-" {
-		var err error
-		file, err = os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
+	file, err := openOrStdin(path)
+	if err != nil {
+		return "", err
 	}
+	defer file.Close()
 	// A body within the limit may be twice as long in a file with CRLF line ends.
 	const longest = 2 * int(limit.Body)
 	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))

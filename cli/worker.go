@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -24,6 +25,9 @@ type toolArguments = map[string]any
 
 // toolCommand creates the command for one of a worker's tools, with a flag for each of the tool's arguments.
 func (a *app) toolCommand(tool wire.Tool) *cobra.Command {
+	if tool == wire.PlanTool {
+		return a.planCommand()
+	}
 	arguments := toolArguments{}
 	cmd := newCommand(tool.Verb, tool.Summary, func(ctx context.Context, _ []string) error {
 		reply, err := tools.Call(ctx, *a.client, tool, arguments)
@@ -37,8 +41,7 @@ func (a *app) toolCommand(tool wire.Tool) *cobra.Command {
 		}
 		return a.printResult(reply, func() { a.printToolReply(tool, reply) })
 	})
-	// Outside a run, --help lists every tool.
-	cmd.Hidden = tools.Stage() != "" && !slices.Contains(wire.ToolsFor(tools.Stage()), tool)
+	cmd.Hidden = isHidden(tool)
 	for _, argument := range tool.Arguments() {
 		if argument.Fields != nil {
 			addCommentFlag(cmd, func(comments json.RawMessage) { arguments[argument.Name] = comments })
@@ -51,6 +54,34 @@ func (a *app) toolCommand(tool wire.Tool) *cobra.Command {
 		}
 	}
 	acceptSingularFlags(cmd.Flags(), "artifacts", "parents")
+	return cmd
+}
+
+// isHidden reports whether --help leaves a tool out. Outside a run, it lists them all.
+func isHidden(tool wire.Tool) bool {
+	return tools.Stage() != "" && !slices.Contains(tools.Offered(), tool)
+}
+
+// planCommand takes the steps from a file, because they are too many values for flags.
+func (a *app) planCommand() *cobra.Command {
+	var file, summary string
+	tool := wire.PlanTool
+	cmd := newCommand(tool.Verb, tool.Summary, func(ctx context.Context, _ []string) error {
+		plan, err := readPlanFile(file)
+		if err != nil {
+			return err
+		}
+		plan.Summary = cmp.Or(summary, plan.Summary)
+		reply, err := tools.Call(ctx, *a.client, tool, plan)
+		if err != nil {
+			return err
+		}
+		return a.printResult(reply, func() { a.printToolReply(tool, reply) })
+	})
+	cmd.Hidden = isHidden(tool)
+	cmd.Flags().StringVar(&file, "file", "", "read the steps from a YAML `file`, or from stdin with -")
+	cmd.Flags().StringVar(&summary, "summary", "", "the approach, as `text`; each step's worker reads it")
+	requireFlags(cmd, "file")
 	return cmd
 }
 

@@ -177,7 +177,8 @@ func TestGCKeepsWhatMayStillBeNeededAndSaysWhy(t *testing.T) {
 		}},
 		{"a schedule's workspace", "the schedule nightly", func(b gcBoard, done task.ID) task.ID {
 			b.editPolicy(func(p *task.Policy) {
-				p.Schedules = map[string]task.Schedule{"nightly": {Card: workingIn(b.home.Scratch(done))}}
+				card := task.Draft{Settings: workingIn(b.home.Scratch(done))}
+				p.Schedules = map[string]task.Schedule{"nightly": {Card: card}}
 			})
 			return done
 		}},
@@ -207,7 +208,8 @@ func TestGCKeepsWhatMayStillBeNeededAndSaysWhy(t *testing.T) {
 		{"a schedule's input behind a link", "the schedule nightly", func(b gcBoard, done task.ID) task.ID {
 			body := "cat " + b.link(b.home.Scratch(done), b.t.TempDir()+"/latest") + "/file"
 			b.editPolicy(func(p *task.Policy) {
-				p.Schedules = map[string]task.Schedule{"nightly": {Card: task.Settings{Body: body}}}
+				card := task.Draft{Settings: task.Settings{Body: body}}
+				p.Schedules = map[string]task.Schedule{"nightly": {Card: card}}
 			})
 			return done
 		}},

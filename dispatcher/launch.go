@@ -123,7 +123,7 @@ func (d *Dispatcher) launch(ctx context.Context, claim store.Claim, history task
 // checkWorker returns an error if the run needs a worker that is sure not to start.
 func checkWorker(claim store.Claim, profile task.Profile, env []string) error {
 	switch {
-	case claim.Run.Stage == task.StageLand:
+	case !claim.Run.HasWorker():
 		return nil
 	case profile.RunsBody() && strings.TrimSpace(claim.Task.Body) == "":
 		return fault.New(fault.Invalid,

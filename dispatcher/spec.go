@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"andon/dispatcher/agent"
 	"andon/dispatcher/keeper"
@@ -46,6 +47,13 @@ func (d *Dispatcher) environment(claim store.Claim, profile task.Profile) map[st
 		"ANDON_WAIT_LOCK":     d.home.RunDir(run).WaitLock(),
 		"ANDON_BIN":           d.home.Binary(),
 	})
+	if card := claim.Task; card.IsStep() {
+		variables["ANDON_STEP"], variables["ANDON_PART_OF"] = card.Step, string(card.PartOf)
+	}
+	if due := claim.Task.ScheduledFor; !due.IsZero() {
+		zone := cmp.Or(claim.Policy.Schedules[claim.Task.Schedule].Zone, time.Local)
+		variables["ANDON_SCHEDULED_FOR"] = due.In(zone).Format(time.RFC3339)
+	}
 	return variables
 }
 

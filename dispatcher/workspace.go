@@ -37,7 +37,7 @@ func (d *Dispatcher) findWorkspace(
 	}
 	setting := claim.Policy.WorkspaceOf(claim.Task)
 	if setting.Kind == task.Scratch {
-		setting.Path = d.home.Scratch(claim.Task.ID)
+		setting.Path = d.home.Scratch(claim.Task.WholeID())
 		// If a file is in the way, the next check reports it.
 		if err := os.MkdirAll(setting.Path, 0o700); err != nil && !errors.Is(err, syscall.ENOTDIR) {
 			return workspace{}, err

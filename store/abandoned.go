@@ -8,8 +8,11 @@ import (
 // The table abandoned_parents lists the cards that were archived unfinished and have a child in todo. Every page
 // counts them, and most archived cards have no such child, so they are kept in a table and not searched for.
 
-// fromWaitingChildren takes the Seq of a card, and selects its children that are in todo.
-const fromWaitingChildren = `FROM links CROSS JOIN tasks ON seq = child WHERE parent = ? AND status = 'todo' `
+// fromWaitingChildren takes the Seq of a card, and selects what waits for it in todo: its children, and its own card.
+const fromWaitingChildren = `FROM (SELECT child FROM links WHERE parent = ?1
+		UNION SELECT card.seq FROM tasks AS step CROSS JOIN tasks AS card ON card.id = step.part_of
+		WHERE step.seq = ?1 AND NOT step.dropped)
+	CROSS JOIN tasks ON seq = child WHERE status = 'todo' `
 
 // trackAbandonment keeps abandoned_parents up to date after a change to a card, which may be a parent or a child.
 func (t *tx) trackAbandonment(old, card task.Task) error {
@@ -23,7 +26,7 @@ func (t *tx) trackAbandonment(old, card task.Task) error {
 		}
 	}
 	switch {
-	case old.Abandoned() == card.Abandoned():
+	case old.Abandoned() == card.Abandoned(), card.Dropped: // A dropped step is about to lose its links.
 		return nil
 	case len(parents) > 0:
 		// The card's children were already stuck behind its own parent, so archiving a chain sends only one notice.
@@ -41,6 +44,24 @@ func (v *view) abandonedParentsToTrack(old, card task.Task) ([]task.Task, error)
 	}
 	return selectRows(v, bindTaskWithoutBody, `FROM links CROSS JOIN tasks ON seq = parent
 		WHERE child = ? AND status = 'archived' AND completed_at IS NULL`, card.Seq)
+}
+
+// trackAbandonedSteps keeps abandoned_parents up to date after a card with steps has moved into or out of todo.
+func (t *tx) trackAbandonedSteps(old, card task.Task) error {
+	if (old.Status == task.Todo) == (card.Status == task.Todo) || card.Steps.Stopped == 0 {
+		return nil
+	}
+	steps, err := selectRows(&t.view, bindTaskWithoutBody,
+		fromSteps+`AND status = 'archived' AND completed_at IS NULL`, card.ID)
+	if err != nil {
+		return err
+	}
+	for _, step := range steps {
+		if err := t.trackParent(step); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // trackLink keeps abandoned_parents up to date after a link from a parent was added or removed.
@@ -96,7 +117,7 @@ func (v *view) abandonedParent(parent task.Task, maxCards int) (health.Abandoned
 	if err != nil {
 		return health.AbandonedParent{}, err
 	}
-	children, err := selectRows(v, bindRef, fromWaitingChildren+`ORDER BY child LIMIT ?`, parent.Seq, maxCards)
+	children, err := selectRows(v, bindRef, fromWaitingChildren+`ORDER BY child LIMIT ?2`, parent.Seq, maxCards)
 	if err != nil {
 		return health.AbandonedParent{}, err
 	}

@@ -38,7 +38,9 @@ func TestBindings(t *testing.T) {
 	boundTable[task.Task]{
 		name: "tasks", bind: bindTask, otherColumns: []string{"wake_at", "place"},
 		insert: (*tx).insertTask, update: (*tx).updateTask, key: "Seq",
-		columnOf: map[string]string{"CreatorCard": "made_by", "Block.Cause": "cause", "TrialCause": "on_trial"},
+		columnOf: map[string]string{
+			"CreatorCard": "made_by", "Trigger": "trigger_name", "Block.Cause": "cause", "TrialCause": "on_trial",
+		},
 	}.test(b)
 	boundTable[task.Run]{
 		name: "runs", bind: bindRun, insert: (*tx).insertRun, update: (*tx).updateRun, key: "ID",

@@ -83,17 +83,11 @@ func (t *tx) claimReadyCards() (Claims, error) {
 			wakeAt = load.NextWake(wakeAt, t.now)
 			break
 		}
-		waitsForParents, err := t.landParentsFirst(*next)
+		mayStart, err := t.clearToStart(next)
 		if err != nil {
 			return Claims{}, err
 		}
-		if waitsForParents {
-			continue
-		}
-		if t.policy.IsStoppedByBudget(*next) {
-			if _, err := t.change(*next, task.Dispatcher, task.BlockForBudget); err != nil {
-				return Claims{}, err
-			}
+		if !mayStart {
 			continue
 		}
 		runID++
@@ -105,6 +99,39 @@ func (t *tx) claimReadyCards() (Claims, error) {
 		load.Slots = append(load.Slots, claim.Run.Slot())
 	}
 	return Claims{Runs: claims, WakeAt: wakeAt}, nil
+}
+
+// clearToStart reports whether a ready card may be claimed. If not, it has done what is to happen instead.
+func (t *tx) clearToStart(card *task.Task) (bool, error) {
+	if card.IsStep() {
+		if mayStart, err := t.clearStepToStart(card); !mayStart || err != nil {
+			return false, err
+		}
+	}
+	if waitsForParents, err := t.landParentsFirst(*card); waitsForParents || err != nil {
+		return false, err
+	}
+	if t.policy.MustNotStart(*card) {
+		_, err := t.change(*card, task.Dispatcher, task.BlockBeforeStart)
+		return false, err
+	}
+	return true, nil
+}
+
+// clearStepToStart reads the step again, because an earlier step of the same pass may have changed it through its card.
+func (t *tx) clearStepToStart(step *task.Task) (_ bool, err error) {
+	if *step, err = t.task(step.ID); err != nil || step.Status != task.Ready {
+		return false, err
+	}
+	card, err := t.wholeOf(*step)
+	if err != nil {
+		return false, err
+	}
+	if block := t.policy.BlockForStep(*card, *step); block != nil {
+		_, err := t.changeByID(card.ID, task.Dispatcher, block)
+		return false, err
+	}
+	return true, nil
 }
 
 // candidates is what one pass knows of the cards that it may claim.

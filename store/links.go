@@ -17,42 +17,49 @@ type Link struct {
 
 // Link makes a child wait for a parent, and returns the child.
 func (ts Tasks) Link(ctx context.Context, actor string, link Link) (task.Card, error) {
-	return ts.changeLink(ctx, actor, link, task.Link, (*tx).insertLink)
+	return ts.changeCard(ctx, func(t *tx) (*task.Change, error) {
+		return t.changeLink(actor, link, task.Link, (*tx).insertLink)
+	})
 }
 
 // Unlink stops a child from waiting for a parent, and returns the child.
 func (ts Tasks) Unlink(ctx context.Context, actor string, link Link) (task.Card, error) {
-	return ts.changeLink(ctx, actor, link, task.Unlink, (*tx).deleteLink)
+	return ts.changeCard(ctx, func(t *tx) (*task.Change, error) {
+		return t.changeLink(actor, link, task.Unlink, (*tx).deleteLink)
+	})
+}
+
+func (t *tx) link(parent, child task.ID, actor string) error {
+	_, err := t.changeLink(actor, Link{Parent: parent, Child: child}, task.Link, (*tx).insertLink)
+	return err
 }
 
 // changeLink applies a rule to the child, and calls save if the rule allows the change.
-func (ts Tasks) changeLink(
-	ctx context.Context, actor string, link Link,
+func (t *tx) changeLink(
+	actor string, link Link,
 	rule func(parent task.Task, state task.LinkState) task.Action,
 	save func(t *tx, parentSeq, childSeq int64) error,
-) (task.Card, error) {
-	return ts.changeCard(ctx, func(t *tx) (*task.Change, error) {
-		parent, err := t.task(link.Parent)
-		if err != nil {
-			return nil, err
-		}
-		child, err := t.task(link.Child)
-		if err != nil {
-			return nil, err
-		}
-		state, err := t.linkState(parent, child)
-		if err != nil {
-			return nil, err
-		}
-		c, err := t.change(child, actor, task.IfVersion(link.Seen, rule(parent, state)))
-		if err != nil {
-			return nil, err
-		}
-		if err := save(t, parent.Seq, child.Seq); err != nil {
-			return nil, err
-		}
-		return c, t.trackLink(parent)
-	})
+) (*task.Change, error) {
+	parent, err := t.task(link.Parent)
+	if err != nil {
+		return nil, err
+	}
+	child, err := t.task(link.Child)
+	if err != nil {
+		return nil, err
+	}
+	state, err := t.linkState(parent, child)
+	if err != nil {
+		return nil, err
+	}
+	c, err := t.change(child, actor, task.IfVersion(link.Seen, rule(parent, state)))
+	if err != nil {
+		return nil, err
+	}
+	if err := save(t, parent.Seq, child.Seq); err != nil {
+		return nil, err
+	}
+	return c, t.trackLink(parent)
 }
 
 func (t *tx) insertLink(parentSeq, childSeq int64) error {
@@ -67,9 +74,16 @@ func (t *tx) deleteLink(parentSeq, childSeq int64) error {
 }
 
 // linkState searches for a cycle downwards from the child, which is usually the newer card and has fewer relatives.
+// A card waits for its steps, and they wait for its parents. So linked is true of a card that is reached by a link.
 func (v *view) linkState(parent, child task.Task) (task.LinkState, error) {
 	const parentDescendsFromChild = `EXISTS (
-		WITH RECURSIVE below (seq) AS (VALUES (?2) UNION SELECT child FROM links JOIN below ON parent = below.seq)
+		WITH RECURSIVE below (seq, linked) AS (
+			VALUES (?2, 1)
+			UNION SELECT child, 1 FROM below CROSS JOIN links ON parent = below.seq
+			UNION SELECT card.seq, 0 FROM below CROSS JOIN tasks AS step ON step.seq = below.seq
+				CROSS JOIN tasks AS card ON card.id = step.part_of
+			UNION SELECT step.seq, 0 FROM below CROSS JOIN tasks AS card ON card.seq = below.seq
+				CROSS JOIN tasks AS step ON step.part_of = card.id AND step.part_of != '' WHERE linked)
 		SELECT 1 FROM below WHERE seq = ?1)`
 	bind := func(s *task.LinkState) []column {
 		return []column{
@@ -79,6 +93,20 @@ func (v *view) linkState(parent, child task.Task) (task.LinkState, error) {
 		}
 	}
 	return selectRow(v, bind, "", parent.Seq, child.Seq)
+}
+
+// awaitedCard returns the card to mention as the reason why a card is in todo. It is zero if there is none to name.
+func (v *view) awaitedCard(t task.Task) (task.Ref, error) {
+	switch {
+	case t.OpenParents > 0:
+		return v.openParent(t)
+	case t.IsStep():
+		return selectRow(v, bindRef, `FROM tasks WHERE id = ?`, t.PartOf)
+	case t.Steps.Stopped > 0:
+		return v.stoppedStep(t)
+	default:
+		return task.Ref{}, nil
+	}
 }
 
 // openParent returns the unfinished parent that is least likely to finish by itself.

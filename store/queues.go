@@ -29,9 +29,11 @@ func (v *view) firstCardsInQueue(queue string, n int) ([]task.Ref, error) {
 		fromQueuedCards+` AND queue = ? ORDER BY landing_wait, priority DESC, seq LIMIT ?`, queue, n)
 }
 
-// requeue applies a new policy to the cards that wait for a reviewer or a base.
+// requeue applies a new policy to the cards that wait for a reviewer, a base or their steps.
 func (t *tx) requeue() error {
-	ids, err := queryStrings[task.ID](&t.view, `SELECT id `+fromQueuedCards)
+	ids, err := queryStrings[task.ID](&t.view, `SELECT id `+fromQueuedCards+`
+		UNION ALL SELECT id FROM tasks INDEXED BY tasks_awaiting_steps WHERE status = 'todo' AND steps_total > 0
+		UNION ALL SELECT id FROM tasks WHERE status = 'ready' AND steps_total > 0 AND queue = ''`)
 	if err != nil {
 		return err
 	}

@@ -202,7 +202,9 @@ func (r *restorer) endConversations() error {
 
 func (r *restorer) blockAtMostOnce() error {
 	ids, err := queryStrings[task.ID](&r.view,
-		`SELECT id FROM tasks WHERE at_most_once AND status NOT IN ('done', 'archived') ORDER BY seq`)
+		`SELECT id FROM tasks WHERE at_most_once AND status NOT IN ('done', 'archived')
+		AND steps_total = 0 AND part_of NOT IN (SELECT id FROM tasks WHERE status = 'review' AND steps_proposed)
+		ORDER BY seq`)
 	if err != nil {
 		return err
 	}
@@ -228,7 +230,11 @@ func (r *restorer) block(id task.ID, reason string) error {
 // blockIfDueBeforeRestore blocks a schedule's new at-most-once card if the database that a restore has replaced
 // may have run a card for the same time.
 func (t *tx) blockIfDueBeforeRestore(card task.Task, due time.Time) error {
-	if !card.AtMostOnce {
+	steps, err := t.stepsOf(card)
+	if err != nil {
+		return err
+	}
+	if !card.MustNotRepeat() && !slices.ContainsFunc(steps, task.Task.MustNotRepeat) {
 		return nil
 	}
 	restoredAt, err := queryTime(&t.view, `SELECT CAST(value AS INTEGER) FROM settings WHERE name = 'restored_at'`)

@@ -15,6 +15,8 @@ func bindRun(r *task.Run) []column {
 		stringColumn("task_id", &r.TaskID),
 		intColumn("attempt", &r.Attempt),
 		stringColumn("stage", &r.Stage),
+		stringColumn("purpose", &r.Purpose),
+		stringColumn("schedule", &r.Schedule),
 		stringColumn("base", &r.Base),
 		stringColumn("profile", &r.Profile),
 		stringColumn("agent", &r.Agent),

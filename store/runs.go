@@ -89,6 +89,7 @@ type RunFilter struct {
 	TaskID      task.ID
 	Outcome     task.Outcome
 	Profile     string
+	Schedule    string
 	Cause       task.Cause
 	Since       time.Time
 	OldestFirst bool
@@ -106,6 +107,7 @@ func (f RunFilter) conditions() *conditions {
 	c.addIf(f.TaskID != "", `task_id = ?`, f.TaskID)
 	c.addIf(f.Outcome != "", `outcome = ?`, f.Outcome)
 	c.addIf(f.Profile != "", `profile = lower(?)`, f.Profile)
+	c.addIf(f.Schedule != "", `schedule = lower(?) AND schedule != ''`, f.Schedule)
 	c.addIf(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
 	c.addIf(!f.Since.IsZero(), startedSince, timeArg(f.Since), timeArg(f.Since))
 	return &c

@@ -103,7 +103,7 @@ func (t *tx) tickSchedule(state *task.ScheduleState) error {
 	result := schedule.Tick(state, t.now)
 	switch result {
 	case task.CreateCard:
-		card, err := t.create(actor, task.Draft{Settings: schedule.Card})
+		card, err := t.create(actor, schedule.Card)
 		if err != nil {
 			return err
 		}

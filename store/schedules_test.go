@@ -12,7 +12,8 @@ func (b board) setSchedule(period time.Duration) {
 	policy := testPolicy()
 	if period > 0 {
 		policy.Schedules = map[string]task.Schedule{"job": {
-			Cron: period.String(), Zone: time.UTC, Card: task.Settings{Title: "Back up", Assignee: "shell"},
+			Cron: period.String(), Zone: time.UTC,
+			Card: task.Draft{Settings: task.Settings{Title: "Back up", Assignee: "shell"}},
 			Next: func(after time.Time) time.Time { return after.Truncate(period).Add(period) },
 		}}
 	}

@@ -21,6 +21,10 @@ func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Cha
 		}
 	}
 
+	if err := t.loadForSteps(&old); err != nil {
+		return nil, err
+	}
+
 	// The action works on a copy, so that the two can be compared afterwards.
 	c := old
 	if old.Run != nil {
@@ -39,6 +43,9 @@ func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Cha
 		return nil, err
 	}
 	if err := t.propagate(card, &c); err != nil {
+		return nil, err
+	}
+	if err := t.propagateAmongSteps(&old, &c); err != nil {
 		return nil, err
 	}
 	return &c, nil
@@ -68,6 +75,9 @@ func (t *tx) saveChange(old, c *task.Change) error {
 		return err
 	}
 	if err := t.saveRun(old.Run, c.Run); err != nil {
+		return err
+	}
+	if err := t.savePlan(old, c); err != nil {
 		return err
 	}
 	if err := t.insertComments(c.Task.Seq, c.Comments); err != nil {

@@ -17,7 +17,7 @@ type Created struct {
 	Existed bool // Existed is true if a card already had the idempotency key, so that nothing was created.
 }
 
-// Create creates a card together with its links.
+// Create creates a card together with its links and its steps.
 func (ts Tasks) Create(ctx context.Context, actor string, draft task.Draft) (Created, error) {
 	if err := draft.Check(); err != nil {
 		return Created{}, err
@@ -49,7 +49,11 @@ func (ts Tasks) CreateForWorker(ctx context.Context, run task.Run, draft task.Dr
 			_, err := t.changeRun(run, task.ByWorker(task.Heartbeat("")))
 			return existing, true, err
 		}
-		if _, err := t.changeRun(run, task.ByWorker(task.AuthorizeChild(&draft))); err != nil {
+		made, err := t.countMadeBelowRootOf(run.TaskID)
+		if err != nil {
+			return task.Task{}, false, err
+		}
+		if _, err := t.changeRun(run, task.ByWorker(task.AuthorizeChild(&draft, made))); err != nil {
 			return task.Task{}, false, err
 		}
 		created, err := t.create(run.Profile, draft)
@@ -92,7 +96,12 @@ func (t *tx) create(actor string, draft task.Draft) (task.Task, error) {
 	if err != nil {
 		return task.Task{}, err
 	}
-	c, err := t.change(task.Task{}, actor, task.Create(id, draft, parents))
+	return t.insertWithLinks(task.Task{}, actor, task.Create(id, draft, parents), parents)
+}
+
+// insertWithLinks applies an action that creates a card, and links that card to its parents.
+func (t *tx) insertWithLinks(blank task.Task, actor string, create task.Action, parents []task.Task) (task.Task, error) {
+	c, err := t.change(blank, actor, create)
 	if err != nil {
 		return task.Task{}, err
 	}

@@ -71,7 +71,41 @@ func (v *view) withEvents(h task.History) (CardDetails, error) {
 	return CardDetails{History: h, Events: events}, err
 }
 
+// history returns a card's own history, with what it has to do with steps and triggers.
 func (v *view) history(id task.ID, n historyLimits) (task.History, error) {
+	h, err := v.ownHistory(id, n)
+	if err != nil {
+		return task.History{}, err
+	}
+	if h.IsStep() {
+		whole, err := v.ownHistory(h.PartOf, n)
+		if err != nil {
+			return task.History{}, err
+		}
+		h.Whole = &whole
+	}
+	h.StepList, err = v.stepList(h.Task)
+	if err != nil {
+		return task.History{}, err
+	}
+	h.Event, err = v.triggerEvent(h.EventID)
+	return h, err
+}
+
+// triggerEvent returns nil if there is no such event.
+func (v *view) triggerEvent(id int64) (*task.TriggerEvent, error) {
+	if id == 0 {
+		return nil, nil
+	}
+	events, err := selectRows(v, bindEvent, `FROM events WHERE id = ?`, id)
+	if len(events) == 0 {
+		return nil, err
+	}
+	e := events[0]
+	return &task.TriggerEvent{ID: e.ID, Stream: e.Stream, Kind: e.Kind, Payload: e.Payload}, nil
+}
+
+func (v *view) ownHistory(id task.ID, n historyLimits) (task.History, error) {
 	card, err := v.cardByID(id)
 	if err != nil {
 		return task.History{}, err

@@ -13,12 +13,15 @@ type TaskFilter struct {
 	Assignee string
 	Tenant   string
 	Search   string
+	// PartOf selects a card's steps, and Schedule the cards that a schedule has created, without their steps.
+	PartOf   task.ID
+	Schedule string
 	Archived bool // Archived includes archived cards.
 }
 
 // Narrows reports whether the filter selects by anything other than status.
 func (f TaskFilter) Narrows() bool {
-	return f.Assignee != "" || f.Tenant != "" || f.Search != ""
+	return f.Assignee != "" || f.Tenant != "" || f.Search != "" || f.PartOf != "" || f.Schedule != ""
 }
 
 func (f TaskFilter) conditions() *conditions {
@@ -27,6 +30,8 @@ func (f TaskFilter) conditions() *conditions {
 	c.addIf(f.Status == "" && !f.Archived, `status != 'archived'`)
 	c.addIf(f.Assignee != "", `assignee = lower(?)`, f.Assignee)
 	c.addIf(f.Tenant != "", `tenant = ? AND tenant != ''`, f.Tenant)
+	c.addIf(f.PartOf != "", `part_of = ? AND part_of != '' AND NOT dropped`, f.PartOf)
+	c.addIf(f.Schedule != "", `schedule = lower(?) AND schedule != '' AND part_of = ''`, f.Schedule)
 	c.addIf(f.Search != "", `seq IN (SELECT docid FROM task_search WHERE words MATCH ?)`, matchQuery(f.Search))
 	return &c
 }
@@ -38,6 +43,11 @@ const tableScanThreshold = 5000
 // List returns up to n cards that were created after the one with this Seq, oldest first.
 func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int) ([]task.Card, error) {
 	return read(ctx, ts.s, func(v *view) ([]task.Card, error) {
+		if filter.PartOf != "" {
+			if _, err := v.task(filter.PartOf); err != nil {
+				return nil, err
+			}
+		}
 		where := filter.conditions()
 		where.add(`seq > ?`, after)
 		matches, err := v.countTasksUpTo(tableScanThreshold, where)
@@ -45,7 +55,7 @@ func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int)
 			return nil, err
 		}
 		from := `FROM tasks`
-		if matches == tableScanThreshold {
+		if matches == tableScanThreshold && filter.Schedule == "" { // A schedule's index is in order already.
 			from += ` NOT INDEXED`
 		}
 		tasks, err := selectRows(v, bindTask, from+where.String()+` ORDER BY seq LIMIT ?`, append(where.args, n)...)

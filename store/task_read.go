@@ -52,7 +52,7 @@ func (v *view) cardUnderLoad(t task.Task, load task.Load) (task.Card, error) {
 	}
 	var openParent task.Ref
 	if t.Status == task.Todo {
-		openParent, err = v.openParent(t)
+		openParent, err = v.awaitedCard(t)
 		if err != nil {
 			return task.Card{}, err
 		}

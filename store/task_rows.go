@@ -20,6 +20,23 @@ func bindTask(t *task.Task) []column {
 		timeColumn("created_at", &t.CreatedAt),
 		stringColumn("made_by", &t.CreatorCard),
 		intColumn("generation", &t.Generation),
+		stringColumn("root", &t.Root),
+		stringColumn("schedule", &t.Schedule),
+		timeColumn("scheduled_for", &t.ScheduledFor),
+		stringColumn("trigger_name", &t.Trigger),
+		intColumn("event_id", &t.EventID),
+		intColumn("trigger_depth", &t.TriggerDepth),
+		boolColumn("untrusted", &t.Untrusted),
+
+		// These are the fields of task.StepInfo.
+		stringColumn("part_of", &t.PartOf),
+		stringColumn("step", &t.Step),
+		boolColumn("is_fix", &t.IsFix),
+		boolColumn("dropped", &t.Dropped),
+		stringColumn("card_assignee", &t.CardAssignee),
+		stringColumn("card_branch", &t.CardBranch),
+		stringColumn("card_workspace_kind", &t.CardWorkspace.Kind),
+		stringColumn("card_workspace_path", &t.CardWorkspace.Path),
 
 		// These are the fields of task.Settings.
 		stringColumn("title", &t.Title),
@@ -36,6 +53,7 @@ func bindTask(t *task.Task) []column {
 		intColumn("max_cost", &t.MaxCost),
 		timeColumn("scheduled_at", &t.ScheduledAt),
 		boolColumn("at_most_once", &t.AtMostOnce),
+		boolColumn("plan", &t.Plan),
 
 		// These are the fields of task.State.
 		intColumn("version", &t.Version),
@@ -87,6 +105,13 @@ func bindTask(t *task.Task) []column {
 		stringColumn("landing_pull_request_pushed", &t.Landing.PullRequest.Pushed),
 		intColumn("landing_pull_request_number", &t.Landing.PullRequest.Number),
 		stringColumn("landing_pull_request_url", &t.Landing.PullRequest.URL),
+		intColumn("steps_total", &t.Steps.Total),
+		intColumn("steps_done", &t.Steps.Done),
+		intColumn("steps_running", &t.Steps.Running),
+		intColumn("steps_stopped", &t.Steps.Stopped),
+		stringColumn("steps_plan_summary", &t.Steps.PlanSummary),
+		boolColumn("steps_proposed", &t.Steps.Proposed),
+		boolColumn("steps_has_branch", &t.Steps.HasBranch),
 		stringColumn("summary", &t.Summary),
 		stringColumn("result", &t.Result),
 		rawJSONColumn("metadata", &t.Metadata),

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -42,6 +43,12 @@ func Stage() task.Stage {
 	return task.Stage(os.Getenv("ANDON_STAGE"))
 }
 
+// Offered lists the tools of the run that this process is part of. A step cannot plan.
+func Offered() []wire.Tool {
+	isStep := os.Getenv("ANDON_STEP") != ""
+	return slices.DeleteFunc(wire.ToolsFor(Stage()), func(t wire.Tool) bool { return isStep && t == wire.PlanTool })
+}
+
 // NeedsVerdict reports whether the run that this process is part of must end with a verdict, and not just exit.
 func NeedsVerdict() bool {
 	return task.Completion(os.Getenv("ANDON_COMPLETION")) == task.CompleteByTools
@@ -58,7 +65,7 @@ func instructionsFor(offered []wire.Tool) string {
 // Serve serves the tools over MCP on stdin and stdout, until the client disconnects.
 func Serve(ctx context.Context, c client.Client, version string) error {
 	implementation := &mcp.Implementation{Name: "andon", Version: version}
-	offered := wire.ToolsFor(Stage())
+	offered := Offered()
 	server := mcp.NewServer(implementation, &mcp.ServerOptions{Instructions: instructionsFor(offered)})
 	card := &cardReader{client: c}
 	for _, tool := range offered {

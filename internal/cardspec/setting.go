@@ -85,9 +85,9 @@ func (s Setting) Flag() string {
 	return strings.ReplaceAll(cmp.Or(s.shortName, s.Name), "_", "-")
 }
 
-// YAMLKeys lists the keys that give the setting to a schedule's card.
-func (s Setting) YAMLKeys() []string {
-	if s.notInSchedules {
+// YAMLKeys lists the keys that give the setting to a card in YAML. once is false for a card that recurs.
+func (s Setting) YAMLKeys(once bool) []string {
+	if s.notInSchedules && !once {
 		return nil
 	}
 	keys := []string{cmp.Or(s.shortName, s.Name)}

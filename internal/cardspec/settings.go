@@ -33,6 +33,12 @@ var Settings = []Setting{
 		value: textValue(func(s *task.Settings) *string { return &s.Assignee }),
 	},
 	{
+		Name: "plan", Label: "Plan first", Control: Checkbox,
+		Help:  "Its agent proposes steps, and nothing starts until you approve them.",
+		Usage: "ask its agent for a plan, whose steps start once a person has approved it",
+		value: boolValue(func(s *task.Settings) *bool { return &s.Plan }),
+	},
+	{
 		Name: "priority", Label: "Priority", Placeholder: "0", OnCardPage: true,
 		Help:  "Higher runs first.",
 		Usage: "a `number`; higher runs first",
@@ -65,9 +71,10 @@ var Settings = []Setting{
 	},
 	{
 		Name: "branch_name", Label: "Branch", Placeholder: "andon/ID", Advanced: true, shortName: "branch",
-		Help:  "The branch of the card's worktree.",
-		Usage: "the `name` of its worktree's branch (default andon/ID)",
-		value: textValue(func(s *task.Settings) *string { return &s.Branch }),
+		yamlAlias: "branch_name",
+		Help:      "The branch of the card's worktree.",
+		Usage:     "the `name` of its worktree's branch (default andon/ID)",
+		value:     textValue(func(s *task.Settings) *string { return &s.Branch }),
 	},
 	{
 		Name: "base", Label: "Base", Placeholder: "the profile's", Advanced: true,

@@ -86,7 +86,7 @@ func TestParseSample(t *testing.T) {
 		Completion:    task.CompleteByTools,
 		SharedBreaker: true,
 		MaxRuntime:    30 * time.Minute,
-		Sandbox:       task.SandboxSettings{Mode: task.SandboxOff},
+		Sandbox:       task.SandboxSettings{Mode: task.SandboxOff, OffByDefault: true},
 		Workspace:     task.Workspace{Kind: task.Dir, Path: "/data/repos/Shop"},
 	}
 	quick := build

@@ -18,7 +18,7 @@ var shellProfile = task.Profile{
 	Program:    task.Program{Command: []string{task.BodyFile}},
 	Delivery:   withDefaults(task.Delivery{}),
 	Completion: task.CompleteByExit,
-	Sandbox:    task.SandboxSettings{Mode: task.SandboxOff},
+	Sandbox:    task.SandboxSettings{Mode: task.SandboxOff, OffByDefault: true},
 }
 
 func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error) {
@@ -54,6 +54,7 @@ func decodeProfile(key string, node *yaml.Node, home Home) (task.Profile, error)
 	}
 	profile.Resume = resume && profile.Agent != ""
 	profile.Delivery = withDefaults(profile.Delivery)
+	profile.Sandbox.OffByDefault = profile.Sandbox.Mode == "" && profile.Agent == ""
 	profile.Sandbox.Mode = sandboxModeOf(profile)
 	if err := checkProfile(key, node, profile); err != nil {
 		return task.Profile{}, err

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -10,7 +9,6 @@ import (
 	"github.com/robfig/cron/v3"
 	"go.yaml.in/yaml/v3"
 
-	"andon/internal/cardspec"
 	"andon/internal/task"
 	"andon/internal/text"
 )
@@ -24,7 +22,7 @@ func decodeSchedule(key string, node *yaml.Node, home Home) (task.Schedule, erro
 			return parseCron(key, schedule.Cron)
 		}),
 		"timezone": scalar(&schedule.Zone, parseZone),
-		"card":     cardSection(&schedule.Card, home),
+		"card":     cardDecoder{folder: string(home)}.card(&schedule.Card, nil),
 	})
 	if err := decode(key, node); err != nil {
 		return task.Schedule{}, err
@@ -76,40 +74,4 @@ func parseZone(key, name string) (*time.Location, error) {
 			key, text.Quote(name))
 	}
 	return zone, nil
-}
-
-// cardSection decodes the settings of a schedule's card.
-func cardSection(card *task.Settings, home Home) decoder {
-	known := fields{}
-	for _, setting := range cardspec.Settings {
-		for _, key := range setting.YAMLKeys() {
-			known[key] = cardSetting(setting, card, home)
-		}
-	}
-	decode := section(known)
-	return func(key string, node *yaml.Node) error {
-		if err := decode(key, node); err != nil {
-			return err
-		}
-		if _, err := card.Clean(); err != nil {
-			return errorAt(node, "%s: %v", key, err)
-		}
-		return nil
-	}
-}
-
-func cardSetting(setting cardspec.Setting, card *task.Settings, home Home) decoder {
-	return scalar(card, func(key, value string) (task.Settings, error) {
-		updated := *card
-		if err := setting.Parse(&updated, cardspec.Typed{Text: value, Field: key, Folder: string(home)}); err != nil {
-			return task.Settings{}, err
-		}
-		// The card is checked after each key, so that an error has that key's line. Its title may come in a later key.
-		soFar := updated
-		soFar.Title = cmp.Or(soFar.Title, "untitled")
-		if _, err := soFar.Clean(); err != nil {
-			return task.Settings{}, fmt.Errorf("%s: %w", key, err)
-		}
-		return updated, nil
-	})
 }

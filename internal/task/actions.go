@@ -121,13 +121,17 @@ func Reclaim(c *Change) error {
 	return nil
 }
 
-// Archive takes a card off the board. It does nothing to a card that is already archived.
+// Archive takes a card off the board, or a step out of a plan that has yet to be approved.
+// It does nothing to a card that is already archived.
 func Archive(c *Change) error {
 	if c.Task.Status == Archived {
 		return nil
 	}
 	if err := c.beginMove(VerbArchive); err != nil {
 		return err
+	}
+	if c.isInProposedPlan() {
+		return c.dropFromPlan()
 	}
 	c.move(Archived)
 	c.record(EventArchived, Detail{})
@@ -139,14 +143,20 @@ func Reopen(c *Change) error {
 	if err := c.beginMove(VerbReopen); err != nil {
 		return err
 	}
+	c.reopen()
+	return nil
+}
+
+func (c *Change) reopen() {
 	c.resetRetriesAndBlocks()
 	c.Task.CompletedAt = time.Time{}
+	c.Task.Steps.HasBranch = false // The base may have moved on, and gc may have removed the branch.
 	c.Task.Review = ReviewState{}
 	// The next push needs the lease of the last one.
 	c.Task.Landing = Landing{PullRequest: PullRequest{Pushed: c.Task.Landing.PullRequest.Pushed}}
-	c.returnToWork()
+	c.enterWork()
+	c.queue()
 	c.record(EventReopened, Detail{})
-	return nil
 }
 
 // WithNote leaves a note as a comment, unless it is blank, and then applies an action that has no note of its own.

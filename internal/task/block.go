@@ -101,6 +101,8 @@ func (b BlockInfo) detail() Detail {
 func (t Task) Headline() string {
 	blocks := len(t.BlockHistory)
 	switch {
+	case t.Status == Review && t.Steps.Proposed:
+		return "Has a plan that waits for approval"
 	case t.Status == Review:
 		return "Waits for approval"
 	case t.Block.Kind == CostLimitReached:

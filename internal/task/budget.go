@@ -12,7 +12,11 @@ import (
 // circuit breaker.
 
 // CostLimitOf returns the most that a card's runs may cost: its own limit, or else its profile's. Zero means no limit.
+// A step that has its card's profile is bound only by its card's limit, which may be higher than that profile's.
 func (p *Policy) CostLimitOf(t Task) USD {
+	if t.IsStep() && p.ProfileFor(t.Assignee) == p.ProfileFor(t.CardAssignee) {
+		return t.MaxCost
+	}
 	return cmp.Or(t.MaxCost, p.ProfileOf(t).MaxCost)
 }
 
@@ -25,28 +29,48 @@ func (p *Policy) allowanceOf(t Task) (left USD, limited bool) {
 	return limit - t.Spent, true
 }
 
+// allowance returns what the card's next run may spend, or zero if there is no limit.
+func (c *Change) allowance() USD {
+	own, limited := c.Policy.allowanceOf(c.Task)
+	if c.Whole == nil {
+		return own
+	}
+	shared, cardIsLimited := c.Policy.allowanceOf(*c.Whole)
+	if cardIsLimited && (!limited || shared < own) {
+		return shared
+	}
+	return own
+}
+
 // KnowsCost reports whether the cost of the profile's runs can be known.
 func (p Profile) KnowsCost() bool {
 	return p.Agent == Claude || (p.Agent != "" && p.Prices != nil)
 }
 
-// nextProfile returns the name of the profile whose worker would run the card next. It is empty for a landing.
+// nextProfile returns the name of the profile whose worker would run the card next, or "" if that run has no worker.
 func (p *Policy) nextProfile(t Task) string {
-	switch t.Stage {
-	case StageLand:
+	switch {
+	case t.Stage == StageReview:
+		return p.reviewerOf(t)
+	case t.Stage == StageLand || t.HasSteps():
 		return ""
-	case StageReview:
-		return p.ProfileOf(t).Reviewer
 	default:
 		return p.ProfileFor(t.Assignee)
 	}
 }
 
 // budgetBlock returns the block that a card gets instead of its next run, if its cost limit forbids that run.
-// Only a coding agent's run has a cost.
 func (p *Policy) budgetBlock(t Task) (BlockInfo, bool) {
+	if left, limited := p.allowanceOf(t); t.hasOpenSteps() && t.Block.Kind == CostLimitReached {
+		return p.overBudgetBlock(t), limited && left <= 0 // One of its steps has found the limit reached.
+	}
+	return p.budgetBlockFor(t, p.nextProfile(t))
+}
+
+// budgetBlockFor returns the block that a card gets if its cost limit forbids a run of a profile, whether the card's
+// own or a step's. Only a coding agent's run has a cost.
+func (p *Policy) budgetBlockFor(t Task, name string) (BlockInfo, bool) {
 	left, limited := p.allowanceOf(t)
-	name := p.nextProfile(t)
 	switch profile := p.Profiles[name]; {
 	case !limited || profile.Agent == "":
 		return BlockInfo{}, false
@@ -67,26 +91,6 @@ func describeMissingPrices(name string, profile Profile) string {
 func (p *Policy) overBudgetBlock(t Task) BlockInfo {
 	reason := fmt.Sprintf("its attempts have cost %s, and its limit is %s", t.Spent, p.CostLimitOf(t))
 	return BlockInfo{Reason: reason, Kind: CostLimitReached, Cause: privateCause(t.ID, string(CostLimitReached))}
-}
-
-// IsStoppedByBudget reports whether a ready card must get [BlockForBudget] instead of its next run.
-func (p *Policy) IsStoppedByBudget(t Task) bool {
-	_, stopped := p.budgetBlock(t)
-	return stopped
-}
-
-// BlockForBudget blocks a ready card whose cost limit forbids its next run. That is no sign of a loop,
-// so the card's block history stays as it is.
-func BlockForBudget(c *Change) error {
-	block, stopped := c.Policy.budgetBlock(c.Task)
-	if !stopped || c.Task.Status != Ready {
-		return nil
-	}
-	c.move(Blocked)
-	c.Task.Block = block
-	c.record(EventBlocked, block.detail())
-	c.endTrial(TrialEnd{Failure: block.Reason})
-	return nil
 }
 
 // recordCost adds a closed run's cost to its card's.
@@ -112,6 +116,9 @@ func (c *Change) stopAtCostLimit() {
 			return
 		}
 		block.Reason = "it was stopped at a cost limit that has since been raised, and it runs at most once"
+		if c.Task.IsStep() {
+			block.Reason = "it was stopped at its card's cost limit, and it runs at most once"
+		}
 	}
 	c.move(Blocked)
 	c.Task.Block = block
@@ -158,10 +165,7 @@ func (p *Policy) RaisedLimitFor(t Task) USD {
 
 // Cost returns what the card has cost so far, which includes what is known of its open run.
 func (c Card) Cost() USD {
-	if c.Run != nil && c.Run.CostUSD != nil {
-		return c.Spent + *c.Run.CostUSD
-	}
-	return c.Spent
+	return costWithRun(c.Task, c.Run)
 }
 
 // FormatCost formats the card's cost so far. It returns "" if no coding agent has cost anything.

@@ -120,13 +120,13 @@ func TestAVerdictStandsAtTheCostLimitButNoFurtherAgentStarts(t *testing.T) {
 
 	card.do(Reopen)
 	wantError(t, card.try(Claim(Load{}, 2, "marker")), fault.Conflict, "its limit is $1.00")
-	card.do(BlockForBudget).wantStatus(Blocked).wantEvents(EventBlocked)
+	card.do(BlockBeforeStart).wantStatus(Blocked).wantEvents(EventBlocked)
 	card.do(Assign("shell"), edit(func(s *Settings) { s.MaxCost = Cent }), Unblock("")).start().wantStatus(Running)
 }
 
 func TestALimitThatCannotBeEnforcedBlocksItsCard(t *testing.T) {
 	card := newAgentCard(t, func(p *Profile) { p.Agent = Codex })
-	card.do(edit(func(s *Settings) { s.MaxCost = Dollar }), BlockForBudget).wantStatus(Blocked)
+	card.do(edit(func(s *Settings) { s.MaxCost = Dollar }), BlockBeforeStart).wantStatus(Blocked)
 	want := "its max_cost_usd cannot be enforced, as codex names no cost: " +
 		"the profile agent needs `prices` in config.yaml"
 	if card.Task.Block.Reason != want {
@@ -143,7 +143,7 @@ func TestACardThatAWorkerCreatesHasTheLowerOfItsCreatorsLimitAndItsProfiles(t *t
 	} {
 		var child Draft
 		card := newAgentCard(t, limitedTo(test.profile)).do(edit(func(s *Settings) { s.MaxCost = test.creator }))
-		card.start().do(ByWorker(AuthorizeChild(&child)))
+		card.start().do(ByWorker(AuthorizeChild(&child, 0)))
 		if got := card.Policy.CostLimitOf(Task{Settings: child.Settings}); got != test.want {
 			t.Errorf("with %+v, the new card's limit is %s", test, got)
 		}

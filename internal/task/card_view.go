@@ -23,7 +23,7 @@ type Card struct {
 	CanStartOver bool
 	// Waiting says why a queued card has not started. It is nil if nothing is in the way.
 	Waiting *Waiting
-	// OpenParent is the unfinished parent that Waiting mentions, if it mentions one.
+	// OpenParent is the card that Waiting mentions, if any: a parent, a step that has stopped, or a step's card.
 	OpenParent Ref
 	// Run is the card's open run, or nil.
 	Run *Run
@@ -56,7 +56,7 @@ func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time)
 		Run:                 run,
 		EffectiveBase:       p.BaseSettingOf(t),
 		LandMode:            p.LandModeOf(t),
-		IsScript:            p.ProfileOf(t).RunsBody(),
+		IsScript:            p.ProfileOf(t).RunsBody() && !t.HasSteps(),
 	}
 	if card.Waiting == nil && t.Status == Ready && t.Stage == StageLand {
 		card.Waiting = waitFor(WaitLandingQueue, "waits for its turn to land")

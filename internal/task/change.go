@@ -24,7 +24,15 @@ type Change struct {
 	// Guard is the circuit breaker of the open run's profile.
 	Guard Guard
 
+	// Plan is the steps that the open run's worker has planned, if that is its verdict.
+	Plan []StepDraft
+
 	// The caller provides these facts.
+
+	// Whole is the card that this one is a step of, without its body. It is nil if this one is no step.
+	Whole *Task
+	// Steps lists the card's steps, without their bodies, while they are all done and it is at the stage of work.
+	Steps []Task
 
 	Policy *Policy
 	// Actor is the name of whoever asked for the change.
@@ -42,6 +50,8 @@ type Change struct {
 	TrialEnd *TrialEnd
 	// BaseUpdate is set if the action has shown the state of a base.
 	BaseUpdate *BaseUpdate
+	// NewSteps lists the steps that the caller must create for the card, in this order.
+	NewSteps []StepDraft
 
 	// byWorker is true if the actor is the worker of the card's run.
 	byWorker bool
@@ -72,6 +82,7 @@ func (c *Change) runProfile() Profile {
 // record adds an event. The event includes the card's current status, so record it after any move.
 func (c *Change) record(kind EventKind, detail Detail) {
 	detail.Status = c.Task.Status
+	detail.PartOf = c.Task.PartOf
 	c.Events = append(c.Events, Event{Kind: kind, Detail: detail})
 }
 
@@ -128,19 +139,21 @@ func (c *Change) move(to Status) {
 	c.advanceVersion()
 }
 
-// queue moves the card to ready, or to todo if it has an unfinished parent. A card that is past work goes to a person
+// queue moves the card to ready, or to todo if it waits for other cards. A card that is past work goes to a person
 // instead if its profile no longer has the reviewer, or the way of landing, that it is to wait for.
 func (c *Change) queue() {
 	t := &c.Task
 	if t.Stage == StageReview {
-		t.Queue = c.Policy.ProfileOf(*t).Reviewer
+		t.Queue = c.Policy.reviewerOf(*t)
 	}
 	switch {
 	case t.Stage == StageReview && t.Queue == "":
 		c.move(Review)
 	case t.Stage == StageLand && c.Policy.landModeHasChanged(*t):
 		c.reviewAgain(landModeChanged)
-	case t.OpenParents > 0:
+	case t.Stage == StageWork && t.HasSteps():
+		c.queueWithSteps()
+	case t.OpenParents > 0, t.IsStep() && !c.Whole.LetsStepsRun():
 		c.move(Todo)
 	default:
 		c.move(Ready)

@@ -23,7 +23,7 @@ func Close(exit Exit) Action {
 		} else {
 			c.recordOutcome()
 		}
-		if c.Run.Stage != StageLand {
+		if c.Run.HasWorker() {
 			c.updateGuard(exit)
 		}
 		return nil
@@ -94,10 +94,16 @@ func joinWarnings(warnings ...string) string {
 func (c *Change) describeResult(exit Exit) {
 	run := c.Run
 	switch {
+	case run.Outcome == Prepared:
+		run.Summary = "Prepared its branch for its steps"
+	case run.Outcome == Completed && run.Purpose == ToGather:
+		run.Summary = "Gathered the work of " + text.Count(c.Task.Steps.Total, "step")
 	case run.Outcome == Completed && run.Verdict == "":
 		run.Summary = exit.LastLine
 	case run.Outcome == RunBlocked:
 		run.Cause = run.causeOfBlock(exit.Workspace)
+	case run.Outcome == OverBudget && run.StopReason == OverBudget:
+		run.Error = "stopped once its card's steps had together spent the card's limit"
 	case run.Outcome == OverBudget:
 		run.Error = fmt.Sprintf("stopped once it had spent the %s that the card had left", run.Allowance)
 	case run.Outcome == CheckFailed:
@@ -166,6 +172,8 @@ func (c *Change) errorPrefix(exit Exit) string {
 		return "interrupted, as its keeper was ended"
 	case outcome == ProtocolViolation && c.Run.Stage == StageReview:
 		return "exit 0 without approving or requesting changes"
+	case outcome == ProtocolViolation && c.Run.Purpose == ToPlan:
+		return "exit 0 without the plan that the card asks for"
 	case outcome == ProtocolViolation:
 		return "exit 0 without completing or blocking the card"
 	case exit.Code == nil:

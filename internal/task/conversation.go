@@ -42,7 +42,8 @@ func StartingOver(fresh bool, action Action) Action {
 // CanStartOver reports whether [StartingOver] could make a difference to the card.
 func (p *Policy) CanStartOver(t Task) bool {
 	profile := p.ProfileOf(t)
-	return profile.Agent != "" && profile.Resume && t.Attempts > t.FreshAfter
+	hasWorker := !t.HasSteps() || t.Steps.Proposed
+	return hasWorker && profile.Agent != "" && profile.Resume && t.Attempts > t.FreshAfter
 }
 
 // Told records what was in a run's context, so that a run which continues its conversation is told only the rest.

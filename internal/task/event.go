@@ -30,6 +30,7 @@ const (
 	EventArchived      EventKind = "archived"
 	EventReopened      EventKind = "reopened"
 	EventKilled        EventKind = "killed"
+	EventPlanApproved  EventKind = "plan_approved"
 	EventProfileHeld   EventKind = "respawn_guarded" // The card's run put its profile on hold.
 	EventGaveUp        EventKind = "gave_up"
 	EventBlockLoop     EventKind = "block_loop_detected"
@@ -54,7 +55,7 @@ var EventKinds = []EventKind{
 	EventCreated, EventPromoted, EventClaimed, EventSpawned, EventHeartbeat, EventCommented, EventEdited, EventAssigned,
 	EventLinked, EventUnlinked, EventUnblocked, EventAttached, EventArchived, EventReopened,
 	EventProfileHeld, EventGaveUp, EventBlockLoop, EventRemoved, EventCommentRemoved, EventAttachmentRemoved,
-	EventKilled, EventLandRequested, EventResolved,
+	EventKilled, EventLandRequested, EventResolved, EventPlanApproved,
 }
 
 // Event is one entry in a card's history.
@@ -75,6 +76,7 @@ type Detail struct {
 	Commit         string      `json:"commit,omitempty"`
 	PID            int         `json:"pid,omitempty"`
 	Parent         ID          `json:"parent_id,omitempty"`
+	PartOf         ID          `json:"part_of,omitempty"` // PartOf is the card's own card, if it is a step.
 	Fields         []string    `json:"fields,omitempty"`
 	Filename       string      `json:"filename,omitempty"`
 	Note           string      `json:"note,omitempty"`

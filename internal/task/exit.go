@@ -91,6 +91,8 @@ func (r Run) decideOutcome(exit Exit) Outcome {
 		return Crashed
 	case outcome.ClaimsSuccess() && len(exit.Committed.Markers) > 0:
 		return CheckFailed
+	case outcome == Completed && r.Purpose == ToBranch:
+		return Prepared
 	default:
 		return outcome
 	}
@@ -142,7 +144,7 @@ func (r Run) outcomeWithoutCheck(exit Exit) Outcome {
 		return Unauthorized
 	case *exit.Code != 0:
 		return Crashed
-	case r.Completion == CompleteByExit && !r.Stage.PastWork():
+	case r.Completion == CompleteByExit && !r.Stage.PastWork() && r.Purpose != ToPlan:
 		return Completed
 	default:
 		return ProtocolViolation

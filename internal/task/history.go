@@ -13,6 +13,20 @@ type History struct {
 	// ParentAttachments lists all of the attachments of the card's parents. It is read only for a worker.
 	ParentAttachments []Attachment
 	Omitted           Omitted
+
+	// Whole is a step's card, with its own history but not its steps. It is nil if this card is no step.
+	Whole *History
+	// StepList has the card's steps, without their bodies. Each follows the steps that it was created after.
+	StepList []Step
+	// Event is the event that the card comes from. It is nil if no trigger made it, or if the event is gone.
+	Event *TriggerEvent
+}
+
+// Step is a step as its card shows it.
+type Step struct {
+	Card
+	// After lists the steps of the same card that it waits for.
+	After []ID
 }
 
 // Omitted counts the oldest entries that each of a card's lists leaves out.

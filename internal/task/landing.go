@@ -42,6 +42,8 @@ func (p *Policy) LandModeOf(t Task) LandMode {
 // landModeOfWork is [Policy.LandModeOf] for a card that is known to have a worktree.
 func (p *Policy) landModeOfWork(t Task) LandMode {
 	switch mode := p.ProfileOf(t).Land; {
+	case t.IsStep():
+		return LandMerge // It lands in its card's branch.
 	case mode.Lands():
 		return mode
 	case t.Landing.Mode == LandMerge: // A pull request would need the profile's forge.
@@ -86,10 +88,8 @@ func (c *Change) requestLanding() error {
 			"cannot land %s: only work that was done in a worktree can land, and this card has none", c.Task.ID)
 	}
 	c.Task.Landing.Mode = LandMerge
-	if c.Policy.ProfileOf(c.Task).Land == LandPR {
-		c.Task.Landing.Mode = LandPR
-	}
-	c.Task.Stage = StageReview // A card that a person has completed is still at the stage of work.
+	c.Task.Landing.Mode = c.Policy.landModeOfWork(c.Task) // It is a pull request if the profile says so.
+	c.Task.Stage = StageReview                            // A card that a person has completed is still at the stage of work.
 	return nil
 }
 
@@ -168,6 +168,8 @@ func LandBefore(child Task) Action {
 func approvalCovers(child, parent Task) bool {
 	commit := parent.reviewableCommit()
 	switch {
+	case parent.hasUntrustedWork():
+		return false
 	case parent.Review.Approved != "" && parent.Review.Approved != commit:
 		return false // It has been edited by hand since its review.
 	case commit != "" && parent.Changes.Files > 0 && child.Changes.Parents[parent.ID] != commit:
@@ -196,10 +198,13 @@ func (c *Change) sendBackOrGiveUp(result GitResult) {
 		return
 	}
 	t.Landing.Returns++
-	if t.Stage == StageLand {
-		c.returnToWork()
-	} else {
+	switch {
+	case t.Stage != StageLand && !t.HasSteps():
 		c.queue()
+	case result.Outcome == Conflicted:
+		c.returnToWork(fixConflict)
+	default:
+		c.returnToWork(fixCheck)
 	}
 	c.recordOutcome()
 }

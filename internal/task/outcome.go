@@ -26,6 +26,7 @@ const (
 	Unauthorized      Outcome = "unauthorized"
 	Reclaimed         Outcome = "reclaimed"
 	OverBudget        Outcome = "over_budget"
+	Planned           Outcome = "planned"
 
 	// These are a reviewer's verdicts.
 
@@ -39,13 +40,14 @@ const (
 	Conflicted Outcome = "conflict"
 	Deferred   Outcome = "deferred" // The base has trouble of its own.
 	LandFailed Outcome = "land_failed"
+	Prepared   Outcome = "prepared" // The card's branch is ready for its steps.
 )
 
 // Outcomes lists every outcome that Andon gives a run. See also [ImportedOutcomes].
 var Outcomes = []Outcome{
 	Completed, RunBlocked, ReviewRequested, SpawnFailed, Crashed, TimedOut, ProtocolViolation, CheckFailed,
-	Stale, Interrupted, RateLimited, Unauthorized, Reclaimed, OverBudget,
-	Approved, ChangesRequested, Landed, Pushed, Conflicted, Deferred, LandFailed,
+	Stale, Interrupted, RateLimited, Unauthorized, Reclaimed, OverBudget, Planned,
+	Approved, ChangesRequested, Landed, Pushed, Conflicted, Deferred, LandFailed, Prepared,
 }
 
 // ParseOutcome parses an outcome, ignoring letter case.
@@ -71,7 +73,8 @@ func (o Outcome) EndedWell() bool {
 
 // passesStage reports whether the run has done all that its stage is for.
 func (o Outcome) passesStage() bool {
-	return o.ClaimsSuccess() || o == Approved || o == ChangesRequested || o == Landed || o == Pushed
+	others := []Outcome{Planned, Prepared, Approved, ChangesRequested, Landed, Pushed}
+	return o.ClaimsSuccess() || slices.Contains(others, o)
 }
 
 // ClaimsSuccess reports whether the outcome says that the work is done. A profile's check must confirm such a claim.
@@ -97,6 +100,10 @@ func (o Outcome) Phrase() string {
 		return "failed its check"
 	case OverBudget:
 		return "reached the card's cost limit"
+	case Planned:
+		return "gave a plan"
+	case Prepared:
+		return "prepared the card's branch"
 	case Stale:
 		return "went stale"
 	case ChangesRequested:

@@ -85,12 +85,21 @@ func (p *Policy) ProfileOf(t Task) Profile {
 }
 
 // WorkspaceOf returns where a card runs: in its own workspace, or else its profile's, or else a scratch folder.
+// A step that has none of its own runs where its card would, whatever the step's profile says.
 func (p *Policy) WorkspaceOf(t Task) Workspace {
+	if t.IsStep() {
+		card := Task{Settings: Settings{Assignee: t.CardAssignee, Workspace: t.CardWorkspace}}
+		return cmp.Or(t.Workspace, p.WorkspaceOf(card))
+	}
 	return cmp.Or(t.Workspace, p.ProfileOf(t).Workspace, Workspace{Kind: Scratch})
 }
 
 // BaseSettingOf returns a card's own base, or else its profile's. Empty means the repository's default branch.
+// A step's base is its card's branch.
 func (p *Policy) BaseSettingOf(t Task) string {
+	if t.IsStep() {
+		return BranchOf(t.PartOf, t.CardBranch, Workspace{Kind: Worktree})
+	}
 	return cmp.Or(t.Base, p.ProfileOf(t).Base)
 }
 

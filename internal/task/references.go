@@ -77,18 +77,23 @@ func (p *Policy) References() []Reference {
 		}
 		references = append(references, r)
 	}
+	addDraft := func(from string, card Draft) {
+		add(from, card.Workspace.Path, Program{}, []string{card.Title, card.Body})
+		for _, step := range card.Steps {
+			add(from, step.Workspace.Path, Program{}, []string{step.Title, step.Body})
+		}
+	}
 	for name, profile := range p.Profiles {
 		add("the profile "+name, profile.Workspace.Path,
 			profile.Program, profile.Args, profile.Setup, profile.Check, profile.StopCommand)
 	}
 	for name, schedule := range p.Schedules {
-		card := schedule.Card
-		add("the schedule "+name, card.Workspace.Path, Program{}, []string{card.Title, card.Body})
+		addDraft("the schedule "+name, schedule.Card)
 	}
 	for name, receiver := range p.Receivers {
 		add("the receiver "+name, "", receiver)
 	}
-	slices.SortFunc(references, func(a, b Reference) int { return cmp.Compare(a.From, b.From) })
+	slices.SortStableFunc(references, func(a, b Reference) int { return cmp.Compare(a.From, b.From) })
 	return references
 }
 

@@ -15,6 +15,9 @@ const RemovedText = "[removed]"
 func Remove(dependent *Ref) Action {
 	return func(c *Change) error {
 		switch {
+		case c.Task.IsStep():
+			return fault.New(fault.Conflict,
+				"cannot remove %s by itself, as it is a step: remove its card, %s", c.Task.ID, c.Task.PartOf)
 		case c.Task.Status != Archived:
 			return c.statusError("remove", "archive it first")
 		case c.Task.OpenRun != 0:

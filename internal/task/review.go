@@ -76,7 +76,8 @@ func (t Task) hasLeftWorkOut() bool {
 }
 
 // Approve accepts the work of a card that is in review, with an optional comment.
-// The card then lands if its profile says so or land is true, and is otherwise done.
+// The card then lands if its profile says so or land is true, and is otherwise done. If it is a plan that is in review,
+// its steps start.
 func Approve(comment string, land bool) Action {
 	return func(c *Change) error {
 		if !c.Task.Allows(VerbApprove) {
@@ -84,6 +85,9 @@ func Approve(comment string, land bool) Action {
 		}
 		if err := c.addComment("reason", comment); err != nil {
 			return err
+		}
+		if c.Task.Steps.Proposed {
+			return c.approvePlan(land)
 		}
 		if land {
 			if err := c.requestLanding(); err != nil {
@@ -125,12 +129,17 @@ func RequestChanges(reason string, comments ...LineComment) Action {
 		if err := c.addReview(reason, comments); err != nil {
 			return err
 		}
+		if c.Task.Steps.Proposed {
+			c.rejectPlan()
+			c.record(EventChangesRequested, Detail{})
+			return nil
+		}
 		c.Task.Review.withdrawApproval()
 		c.recordDecision()
 		// A request to land was for the work as it stood. The profile's own setting applies again after the changes.
 		c.Task.Landing.Mode = ""
 		c.Task.Landing.Returns = 0
-		c.returnToWork()
+		c.returnToWork(fixChanges)
 		c.record(EventChangesRequested, Detail{})
 		return nil
 	}
@@ -219,7 +228,7 @@ func (c *Change) failReviewer() {
 		c.askPerson()
 		return
 	}
-	c.returnToWork()
+	c.returnToWork(fixChanges)
 }
 
 // reviewAgain withdraws any approval, because the work or its settings have changed, and has a person decide.

@@ -17,6 +17,10 @@ type Run struct {
 	// Attempt numbers the runs of one card, starting at 1.
 	Attempt int
 	Stage   Stage
+	// Purpose sets a run of work apart from the usual one, which has none.
+	Purpose Purpose
+	// Schedule is the [Origin.Schedule] of the run's card.
+	Schedule string
 	// Base is the base that the run lands in. It is empty unless the run is a landing.
 	Base BaseID
 	// Profile is the reviewer's profile for a review, and otherwise the card's assignee.
@@ -60,7 +64,7 @@ type Run struct {
 	BlockKind BlockKind
 	// CardsCreated is the number of cards that the worker has created.
 	CardsCreated int
-	// StopReason is [Reclaimed], [Stale] or [Interrupted] once the worker is to be stopped. Until then it is empty.
+	// StopReason is the outcome that a stop gives, once the worker is to be stopped. Until then it is empty.
 	StopReason Outcome
 	// Problem says why the run is stuck, which means that it cannot close without a person. It is usually empty.
 	Problem string
@@ -91,6 +95,21 @@ type Run struct {
 	Check *CheckResult
 	// Changes is the state in which the run left its worktree. It is nil if the run had no worktree.
 	Changes *WorktreeChanges
+}
+
+// Purpose says what a run at the stage of work is for, if that is not to do the card's work.
+type Purpose string
+
+// The purposes. Only the first has a worker.
+const (
+	ToPlan   Purpose = "plan"   // The worker must give a plan, and is asked for no edits.
+	ToBranch Purpose = "branch" // Git creates the card's branch, from its base and its parents, for its steps.
+	ToGather Purpose = "gather" // Git merges the base into what the steps have landed, and the check runs on that.
+)
+
+// HasWorker reports whether the run starts its profile's command or agent. Any other has only git, setup and check.
+func (r Run) HasWorker() bool {
+	return r.Stage != StageLand && r.Purpose != ToBranch && r.Purpose != ToGather
 }
 
 // Open reports whether the run has no outcome yet, which means that it may still have processes.

@@ -3,6 +3,8 @@ package task
 // SandboxSettings says how a profile's worker, setup and check are confined.
 type SandboxSettings struct {
 	Mode SandboxMode
+	// OffByDefault is true if Mode is [SandboxOff] only because the profile runs a command and names no mode.
+	OffByDefault bool `json:"-"`
 	// Writable and Hidden are absolute paths, which are added to the sandbox's own lists.
 	Writable, Hidden []string
 }

@@ -8,8 +8,8 @@ type Schedule struct {
 	Zone *time.Location
 	// Next returns the first time after the given one at which the schedule is due, or zero if there is none.
 	Next func(after time.Time) time.Time
-	// Card holds the settings of the cards that the schedule creates.
-	Card Settings
+	// Card describes the cards that the schedule creates.
+	Card Draft
 }
 
 // Timing returns a string that changes whenever the schedule's cron expression or time zone does.

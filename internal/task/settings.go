@@ -25,6 +25,7 @@ type Settings struct {
 	MaxCost     USD           // MaxCost bounds all of the card's runs together. Zero means the profile's limit.
 	ScheduledAt time.Time
 	AtMostOnce  bool
+	Plan        bool // Plan asks the worker for a plan, which a person approves, and for no edits.
 }
 
 // changedFields names the settings that differ. It leaves out the assignee, which has an event of its own.
@@ -47,6 +48,7 @@ func (s Settings) changedFields(other Settings) []string {
 	compare("max_cost_usd", s.MaxCost == other.MaxCost)
 	compare("scheduled_at", s.ScheduledAt.Equal(other.ScheduledAt))
 	compare("at_most_once", s.AtMostOnce == other.AtMostOnce)
+	compare("plan", s.Plan == other.Plan)
 	return fields
 }
 
@@ -111,6 +113,9 @@ func Edit(edit func(*Settings) error) Action {
 		if err != nil {
 			return err
 		}
+		if err := c.checkEditOfSteps(old, edited); err != nil {
+			return err
+		}
 		relocated := edited.Workspace != old.Workspace || edited.Branch != old.Branch || edited.Base != old.Base
 		if relocated {
 			if err := c.relocate(); err != nil {
@@ -134,6 +139,20 @@ func Edit(edit func(*Settings) error) Action {
 		}
 		c.endWait() // The card may have waited for a base or a forge that is no longer its own.
 		return Requeue(c)
+	}
+}
+
+// checkEditOfSteps refuses an edit that would part a card from its steps.
+func (c *Change) checkEditOfSteps(old, edited Settings) error {
+	t := c.Task
+	switch {
+	case t.IsStep():
+		return edited.checkForStep()
+	case t.Steps.HasBranch && (edited.Workspace != old.Workspace || edited.Branch != old.Branch):
+		return fault.New(fault.Conflict,
+			"cannot change the workspace or branch of %s, as its steps land there: create another card", t.ID)
+	default:
+		return nil
 	}
 }
 

@@ -59,6 +59,16 @@ func (c *Change) moveAfterRun(exit Exit) {
 	case run.Outcome == Conflicted, run.Outcome == CheckFailed && run.Stage == StageLand:
 		c.sendBackOrGiveUp(*exit.Git)
 		return
+	case run.Outcome == CheckFailed && !run.HasWorker() && c.Policy.mayReturn(c.Task):
+		c.sendBackOrGiveUp(GitResult{Outcome: CheckFailed})
+		return
+	case run.Outcome == Planned:
+		c.adoptPlan()
+	case run.Outcome == Prepared:
+		c.keepBranch()
+		c.resetRetries()
+		c.Task.LastError = ""
+		c.queue()
 	case run.Outcome == ReviewRequested && run.Stage == StageLand:
 		c.Task.LastWarning = run.Warning
 		c.reviewAgain(run.Summary)
@@ -85,13 +95,32 @@ func (c *Change) moveAfterRun(exit Exit) {
 	c.recordOutcome()
 }
 
-// finishWork passes a card whose worker has succeeded on to its next stage.
+// workResult is what a card's worker, or its steps, have to show when the work is finished.
+type workResult struct {
+	Handoff
+	warning     string
+	needsPerson bool
+}
+
+// finishWork follows a run of work that has succeeded.
 func (c *Change) finishWork() {
+	run := c.Run
+	result := workResult{Handoff: run.handoff(), warning: run.Warning, needsPerson: run.Outcome == ReviewRequested}
+	if run.Purpose == ToGather {
+		c.keepBranch()
+		result = c.resultOfSteps(true)
+		result.warning = joinWarnings(result.warning, run.Warning)
+	}
+	c.passOn(result)
+}
+
+// passOn takes a card whose work is finished to its next stage.
+func (c *Change) passOn(result workResult) {
 	t := &c.Task
-	t.Handoff = c.Run.handoff()
+	t.Handoff = result.Handoff
 	t.LastError = ""
-	t.LastWarning = c.Run.Warning
-	t.Review.NeedsPerson = t.Review.NeedsPerson || c.Run.Outcome == ReviewRequested
+	t.LastWarning = result.warning
+	t.Review.NeedsPerson = t.Review.NeedsPerson || result.needsPerson
 
 	if doubt := c.Policy.doubtAbout(*t); doubt != "" {
 		c.reviewAgain(doubt)
@@ -104,7 +133,7 @@ func (c *Change) finishWork() {
 	}
 	t.Conflicts = nil
 	t.Review.withdrawApproval()
-	reviewer := c.Policy.ProfileOf(*t).Reviewer
+	reviewer := c.Policy.reviewerOf(*t)
 	switch {
 	case reviewer == "":
 		c.askPersonOrDeliver()
@@ -124,12 +153,34 @@ func (c *Change) askPersonOrDeliver() {
 		c.askPerson()
 		return
 	}
-	if c.Task.Review.NeedsPerson || c.Policy.ProfileOf(c.Task).Review == ReviewAlways {
+	if c.Task.hasUntrustedWork() {
+		c.Task.Review.Reason = untrustedWork
+		c.askPerson()
+		return
+	}
+	if c.Policy.needsPerson(c.Task) {
 		c.askPerson()
 		return
 	}
 	c.approveAs("")
 	c.deliver()
+}
+
+// needsPerson reports whether a person reviews the card's work. A step leaves that to its card,
+// unless it has asked for a review of something that the card's branch does not hold back.
+func (p *Policy) needsPerson(t Task) bool {
+	if t.IsStep() {
+		return t.Review.NeedsPerson && t.Changes == nil
+	}
+	return t.Review.NeedsPerson || p.ProfileOf(t).Review == ReviewAlways
+}
+
+// reviewerOf returns the profile that reviews the card's work, or "". A step is reviewed with its card.
+func (p *Policy) reviewerOf(t Task) string {
+	if t.IsStep() {
+		return ""
+	}
+	return p.ProfileOf(t).Reviewer
 }
 
 func (c *Change) askPerson() {
@@ -146,12 +197,20 @@ func (c *Change) deliver() {
 	c.markDone(c.Task.Handoff)
 }
 
-// returnToWork queues the card for its worker again.
-func (c *Change) returnToWork() {
+// returnToWork queues the card for its worker again. A card with steps gets a new one instead, with the given title.
+func (c *Change) returnToWork(fixTitle string) {
+	c.enterWork()
+	if c.Task.HasSteps() {
+		c.addFixStep(fixTitle)
+	}
+	c.queue()
+}
+
+// enterWork starts the stage of work, and forgets the result of any earlier work.
+func (c *Change) enterWork() {
 	c.enter(StageWork, "")
 	c.Task.Handoff = Handoff{}
 	c.Task.LastWarning = ""
-	c.queue()
 }
 
 // enter starts a stage. Each stage has all of the card's attempts, so that none is charged for another's failures.

@@ -191,7 +191,7 @@ func TestEachStageHasItsOwnVerdicts(t *testing.T) {
 	wantError(t, card.try(ByWorker(ReportApproval("Mine is good"))), fault.Forbidden, "only a reviewer")
 	card.do(ByWorker(ReportComplete(Handoff{Summary: "Did it"})), Close(leaving("c1"))).start()
 	wantError(t, card.try(ByWorker(ReportComplete(Handoff{Summary: "Done"}))), fault.Forbidden, "is a review")
-	wantError(t, card.try(ByWorker(AuthorizeChild(&Draft{}))), fault.Forbidden, "is a review")
+	wantError(t, card.try(ByWorker(AuthorizeChild(&Draft{}, 0))), fault.Forbidden, "is a review")
 	card.do(ByWorker(ReportApproval("Good")), Close(success)).start()
 	wantError(t, card.try(ByWorker(ReportBlock("The check says so", ""))), fault.Unauthorized, "no longer works")
 }

@@ -26,7 +26,7 @@ func (r Run) MustReadComments() bool {
 
 // TakesComments reports whether the run's worker can still act on a comment.
 func (r Run) TakesComments() bool {
-	return r.Live() && r.Verdict == "" && r.Stage != StageLand
+	return r.Live() && r.Verdict == "" && r.HasWorker()
 }
 
 // AgentHasStarted reports whether the run has a coding agent at work. Until then, a tool's caller is the setup.
@@ -47,7 +47,7 @@ func ReadComments(last int64, more bool) Action {
 // LastReceivedComment returns the id of the latest comment that has reached the run's worker, or zero.
 // An agent's prompt has not reached its model until that has answered.
 func (r Run) LastReceivedComment() int64 {
-	if r.Answered || (r.Agent == "" && r.WorkerPID != 0 && r.Stage != StageLand) {
+	if r.Answered || (r.Agent == "" && r.WorkerPID != 0 && r.HasWorker()) {
 		return r.LastComment
 	}
 	return 0
@@ -61,6 +61,8 @@ func SendNow(body string) Action {
 		switch {
 		case t.Stage == StageLand || (t.Status != Running && !t.Status.Queued()):
 			return c.statusError("interrupt", "no agent is at work on it, so leave an ordinary comment")
+		case t.HasSteps():
+			return c.statusError("interrupt", "its steps do its work, so send the comment to the step that is running")
 		case t.Status == Running && c.Run.Agent == "":
 			return c.statusError("interrupt", "its worker is a script, which could only start again: "+
 				"leave an ordinary comment, or reclaim the card")

@@ -22,6 +22,7 @@ type Task struct {
 	CreatedBy      string
 	CreatedAt      time.Time
 	Origin
+	StepInfo
 	Settings
 	State
 }
@@ -50,7 +51,8 @@ type State struct {
 	FreshAfter int
 	// KeepsSlot is true while a card that [SendNow] has stopped waits to continue. It goes before other cards.
 	KeepsSlot bool
-	// Spent is the cost of the card's closed runs. UnpricedRuns counts the agents' runs whose cost is not known.
+	// Spent is the cost of the card's closed runs, and of all its steps' runs so far.
+	// UnpricedRuns counts the agents' runs whose cost is not known.
 	Spent        USD
 	UnpricedRuns int
 
@@ -85,6 +87,8 @@ type State struct {
 	// Conflicts lists the files of the latest conflict that still have markers or need a choice, and the choices made.
 	Conflicts []Conflict
 
+	Steps StepState
+
 	Handoff
 }
 
@@ -93,9 +97,9 @@ func (t Task) Finished() bool {
 	return !t.CompletedAt.IsZero()
 }
 
-// MustNotRepeat reports whether the card's next run may happen at most once. Reviews and landings are safe to repeat.
+// MustNotRepeat reports whether the card's next run may happen at most once. Only a worker's is unsafe to repeat.
 func (t Task) MustNotRepeat() bool {
-	return t.AtMostOnce && !t.Stage.PastWork()
+	return t.AtMostOnce && !t.Stage.PastWork() && !t.HasSteps()
 }
 
 // Abandoned reports whether the card was archived unfinished, so that its children will never start by themselves.

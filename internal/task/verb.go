@@ -55,6 +55,10 @@ func (s Status) Allows(v Verb) bool {
 // Allows reports whether the verb applies to the card. A few verbs depend on more than its status.
 func (t Task) Allows(v Verb) bool {
 	switch v {
+	case VerbComplete:
+		return t.Status.Allows(v) && !t.hasOpenSteps()
+	case VerbReopen:
+		return t.Status.Allows(v) && !t.Dropped
 	case VerbRequestChanges:
 		return t.Status == Review || (t.Stage.PastWork() && t.Status != Running && !t.Status.closed())
 	case VerbLand:
@@ -71,6 +75,9 @@ func (t Task) Allows(v Verb) bool {
 // no longer decides where the card goes.
 func (c *Change) beginMove(v Verb) error {
 	status := c.Task.Status
+	if err := c.checkStepsAllow(v); err != nil {
+		return err
+	}
 	if c.Task.Allows(v) {
 		c.endTrial(TrialEnd{Failure: fmt.Sprintf("%s chose to %s it", c.Actor, v), ByPerson: true})
 		return nil
@@ -86,4 +93,22 @@ func (c *Change) beginMove(v Verb) error {
 		action = "request changes to"
 	}
 	return c.statusError(action, fmt.Sprintf("%s takes a card that is %s", v, text.JoinOr(allowedFrom[v])))
+}
+
+// checkStepsAllow explains why a verb does not apply to a step, or to a card with steps.
+func (c *Change) checkStepsAllow(v Verb) error {
+	switch t := c.Task; {
+	case t.Dropped && v == VerbReopen:
+		return c.statusError("reopen", "it was taken out of its card's plan, so it cannot run")
+	case c.isInProposedPlan() && v != VerbArchive:
+		return c.statusError(string(v), fmt.Sprintf("it is part of a plan that waits for approval on %s", t.PartOf))
+	case t.Steps.Proposed && v == VerbComplete:
+		return c.statusError("complete", "its steps have not run, so approve its plan to start them")
+	case t.hasOpenSteps() && v == VerbComplete && !t.Status.closed():
+		return c.statusError("complete", fmt.Sprintf("with %s, it must wait for the rest", t.Steps.Describe()))
+	case t.Steps.Stopped > 0 && t.Status == Todo && (v == VerbUnblock || v == VerbPromote):
+		return c.statusError(string(v), fmt.Sprintf("%s the step that has stopped, which `andon show %s` names", v, t.ID))
+	default:
+		return nil
+	}
 }

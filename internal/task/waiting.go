@@ -15,7 +15,7 @@ type Waiting struct {
 	Detail string
 	// Until is when the wait ends, or zero if that is not known.
 	Until time.Time
-	// NeedsPerson is true if the card waits for a base that is an attention item.
+	// NeedsPerson is true if the card waits for a base that is an attention item, or for a step that has stopped.
 	NeedsPerson bool
 }
 
@@ -25,6 +25,8 @@ type WaitReason string
 // The reasons for which a queued card waits.
 const (
 	WaitParents       WaitReason = "parents"
+	WaitSteps         WaitReason = "steps"
+	WaitCard          WaitReason = "card" // A step waits for its card to let it start.
 	WaitUnassigned    WaitReason = "unassigned"
 	WaitScheduled     WaitReason = "scheduled"
 	WaitBackoff       WaitReason = "backoff"
@@ -42,7 +44,7 @@ const (
 
 // WhyWaiting returns what keeps a queued card from being claimed, or nil if nothing does.
 // If several things do, it prefers the one that is likely to last longest.
-// For a card in todo, parent is the unfinished parent to mention.
+// For a card in todo, parent is the card to mention: an unfinished parent, a step that has stopped, or a step's card.
 func (p *Policy) WhyWaiting(t Task, parent Ref, load Load, now time.Time) *Waiting {
 	if !t.Status.Queued() {
 		return nil
@@ -54,6 +56,10 @@ func (p *Policy) WhyWaiting(t Task, parent Ref, load Load, now time.Time) *Waiti
 		return &Waiting{Reason: WaitParents, Detail: detail}
 	case t.OpenParents > 0:
 		return &Waiting{Reason: WaitParents, Detail: describeOpenParents(parent, t.OpenParents)}
+	case t.Status == Todo && t.IsStep():
+		return waitForCard(parent)
+	case t.Status == Todo:
+		return t.waitForSteps(parent)
 	case t.Landing.Wait == WaitPullRequest:
 		return waitFor(WaitPullRequest, "waits for pull request #%d to be merged", t.Landing.PullRequest.Number)
 	case t.Landing.Wait == WaitBase:
@@ -82,7 +88,7 @@ func (w Waiting) NeedsResume() bool {
 
 // IsLasting reports whether the wait is for more than a free worker slot or the end of a short delay.
 func (w Waiting) IsLasting() bool {
-	lasting := []WaitReason{WaitParents, WaitUnassigned, WaitScheduled, WaitPullRequest}
+	lasting := []WaitReason{WaitParents, WaitSteps, WaitCard, WaitUnassigned, WaitScheduled, WaitPullRequest}
 	return w.NeedsResume() || w.NeedsPerson || slices.Contains(lasting, w.Reason)
 }
 
@@ -162,4 +168,21 @@ func describeOpenParents(parent Ref, count int) string {
 		detail += ", and " + text.Count(count-1, "more parent")
 	}
 	return detail
+}
+
+func waitForCard(card Ref) *Waiting {
+	waiting := waitFor(WaitCard, "waits for its card %s (%s)", text.QuoteTitle(card.Title, 60), card.ID)
+	if card.Status.NeedsPerson() {
+		waiting.Detail += ", which is " + card.Status.Phrase()
+	}
+	return waiting
+}
+
+func (t Task) waitForSteps(stopped Ref) *Waiting {
+	if t.Steps.Stopped == 0 {
+		return waitFor(WaitSteps, "has %s", t.Steps.Describe())
+	}
+	waiting := waitFor(WaitSteps, "has %s, and %s", t.Steps.Describe(), describeOpenParents(stopped, 1))
+	waiting.NeedsPerson = true
+	return waiting
 }

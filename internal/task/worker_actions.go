@@ -16,8 +16,8 @@ var errReviewerOnly = fault.New(fault.Forbidden,
 // and as proof that the profile works and that the model of an agent which has started has answered.
 func ByWorker(action Action) Action {
 	return func(c *Change) error {
-		// A landing has no worker. Its check runs a card's code, which must not be able to decide the outcome.
-		if !c.Run.Live() || c.Run.Stage == StageLand {
+		// In a run that has no worker, the check runs a card's code, which must not be able to decide the outcome.
+		if !c.Run.Live() || !c.Run.HasWorker() {
 			return ErrRunOver
 		}
 		c.Actor = c.Run.Profile
@@ -45,6 +45,9 @@ func reportSuccess(verdict Outcome, h Handoff) Action {
 		if c.Run.Stage.PastWork() {
 			return errReviewerOnly
 		}
+		if c.Run.Purpose == ToPlan {
+			return errPlanOnly
+		}
 		if err := limit.Note.Require("summary", h.Summary); err != nil {
 			return err
 		}
@@ -66,12 +69,12 @@ func reportSuccess(verdict Outcome, h Handoff) Action {
 	}
 }
 
-// RecordRefusal warns that a call to complete was refused, unless the worker goes on to give a verdict.
-// A script may ignore the refusal and exit 0, and its card is then done without the artifacts.
-func RecordRefusal(reason string) Action {
+// RecordRefusal warns that a call to complete or plan was refused, unless the worker goes on to give a verdict.
+// A script may ignore the refusal and exit 0, and its card is then done without the artifacts or the steps.
+func RecordRefusal(tool, reason string) Action {
 	return func(c *Change) error {
 		if c.Run.Verdict == "" {
-			c.Run.Warning = "its call to complete was refused: " + reason
+			c.Run.Warning = "its call to " + tool + " was refused: " + reason
 		}
 		return nil
 	}

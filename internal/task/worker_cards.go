@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"andon/internal/fault"
 	"andon/internal/text"
@@ -13,37 +14,32 @@ import (
 const (
 	maxCardsPerRun = 50
 	maxGenerations = 5
+	// maxCardsPerRoot limits the cards and steps that workers make below one card of a person's.
+	maxCardsPerRoot = 2000
 )
 
-// Origin records which worker created a card. It is zero unless a worker did.
-type Origin struct {
-	// CreatorCard is the card whose worker created this one.
-	CreatorCard ID
-	// Generation is one more than the generation of CreatorCard.
-	Generation int
+// RootID returns the [Origin.Root] of the cards that this card's worker makes.
+func (t Task) RootID() ID {
+	return cmp.Or(t.Root, t.WholeID())
 }
 
 // AuthorizeChild checks that the open run's worker may create the card in the draft, and counts it.
-// It also fills in what the draft inherits from the worker's own card.
-func AuthorizeChild(d *Draft) Action {
+// It also fills in what the draft inherits from the worker's own card. made is as for [ReportPlan].
+func AuthorizeChild(d *Draft, made int) Action {
 	return func(c *Change) error {
 		creator := c.Task
 		run := c.Run
-		allowed := c.runProfile().CanAssign
-		if allowed == nil {
-			allowed = []string{run.Profile}
-		}
 		d.Assignee = cmp.Or(strings.ToLower(strings.TrimSpace(d.Assignee)), run.Profile)
-
 		switch {
 		case run.Stage == StageReview:
 			return errReviewerOnly
-		case len(allowed) == 0:
-			return fault.New(fault.Forbidden,
-				"the profile %s may make no cards: describe the work in your summary instead", run.Profile)
-		case !slices.Contains(allowed, d.Assignee):
-			return fault.New(fault.Forbidden, "the profile %s may not assign cards to %s: use %s",
-				run.Profile, text.Quote(d.Assignee), text.JoinOr(allowed))
+		case run.Purpose == ToPlan:
+			return errPlanOnly
+		}
+		if err := c.checkCanAssign(d.Assignee); err != nil {
+			return err
+		}
+		switch {
 		case run.CardsCreated >= maxCardsPerRun:
 			return fault.New(fault.Invalid,
 				"this run has created %d cards, which is the limit: list what is left in your summary", maxCardsPerRun)
@@ -52,20 +48,59 @@ func AuthorizeChild(d *Draft) Action {
 				"cards that workers create go %d generations deep, and this one is the last: "+
 					"do the work here, or block", maxGenerations)
 		}
+		if err := checkRoomFor(1, made); err != nil {
+			return err
+		}
 
 		run.CardsCreated++
-		d.Origin = Origin{CreatorCard: creator.ID, Generation: creator.Generation + 1}
+		d.Origin = creator.Origin
+		d.CreatorCard, d.Generation, d.Root = creator.ID, creator.Generation+1, creator.RootID()
+		d.Schedule, d.ScheduledFor = "", time.Time{} // The card is no part of the schedule's history.
 		d.Tenant = creator.Tenant
-		// Handing work to a new card must not get round the limit of this card, or that of the new one's profile.
-		if usual := c.Policy.Profiles[d.Assignee].MaxCost; usual == 0 || creator.MaxCost < usual {
-			d.MaxCost = creator.MaxCost
-		}
-		if d.Assignee == run.Profile {
-			d.Workspace = creator.Workspace
-			d.Base = creator.Base
-		}
+		c.passOnLimitAndPlace(d)
 		return nil
 	}
+}
+
+// passOnLimitAndPlace gives a worker's new card the settings that belong to the whole of the worker's own.
+func (c *Change) passOnLimitAndPlace(d *Draft) {
+	whole := *cmp.Or(c.Whole, &c.Task)
+	// Handing work to a new card must not get round the limit of this card, or that of the new one's profile.
+	if usual := c.Policy.Profiles[d.Assignee].MaxCost; usual == 0 || whole.MaxCost < usual {
+		d.MaxCost = whole.MaxCost
+	}
+	if d.Assignee == c.Run.Profile {
+		d.Workspace = cmp.Or(c.Task.Workspace, whole.Workspace)
+		d.Base = whole.Base
+	}
+}
+
+// checkCanAssign refuses an assignee that the profile of the card's run may not give work to.
+func (c *Change) checkCanAssign(assignee string) error {
+	profile := c.Run.Profile
+	allowed := c.runProfile().CanAssign
+	if allowed == nil {
+		allowed = []string{profile}
+	}
+	switch {
+	case len(allowed) == 0:
+		return fault.New(fault.Forbidden,
+			"the profile %s may make no cards: describe the work in your summary instead", profile)
+	case !slices.Contains(allowed, assignee):
+		return fault.New(fault.Forbidden, "the profile %s may not assign cards to %s: use %s",
+			profile, text.Quote(assignee), text.JoinOr(allowed))
+	default:
+		return nil
+	}
+}
+
+func checkRoomFor(n, made int) error {
+	if made+n > maxCardsPerRoot {
+		return fault.New(fault.Invalid, "workers may make %s cards and steps below one person's card, and have made %s, "+
+			"so there is no room for %s more: do the work here, or block",
+			text.Number(maxCardsPerRoot), text.Number(made), text.Number(n))
+	}
+	return nil
 }
 
 // checkParent returns an error if a worker has named a parent other than its own card or a card that it created.

@@ -41,6 +41,14 @@ type Task struct {
 	SuggestedMaxCostUSD *float64           `json:"suggested_max_cost_usd" doc:"A higher limit to unblock it with. It is null unless its limit keeps it from running."`
 	UnpricedRuns        int                `json:"unpriced_runs" doc:"How many of its agents' runs cost_usd leaves out, because their cost is not known."`
 	AtMostOnce          bool               `json:"at_most_once"`
+	Plan                bool               `json:"plan" doc:"Whether it asks for a plan, which a person approves."`
+	PartOf              *task.ID           `json:"part_of" doc:"The card that it is a step of."`
+	Step                *string            `json:"step" doc:"Its name as a step."`
+	Progress            *Progress          `json:"progress" doc:"It is null unless the card has steps."`
+	Schedule            *string            `json:"schedule" doc:"The schedule that created it, or its card."`
+	ScheduledFor        *Unix              `json:"scheduled_for" doc:"When that schedule was due."`
+	Trigger             *string            `json:"trigger" doc:"The trigger that created it, or the card that it comes from."`
+	EventID             *int64             `json:"event_id" doc:"The event for which that trigger created it."`
 	ConsecutiveFailures int                `json:"consecutive_failures"`
 	EffectiveLimit      int                `json:"effective_limit"`
 	LimitSource         task.LimitSource   `json:"limit_source"`
@@ -60,7 +68,7 @@ type Waiting struct {
 	Reason      task.WaitReason `json:"reason"`
 	Detail      string          `json:"detail"`
 	Until       *Unix           `json:"until"`
-	NeedsPerson bool            `json:"needs_person" doc:"Whether the wait is for a halted profile, or for a base that a person must fix."`
+	NeedsPerson bool            `json:"needs_person" doc:"Whether the wait is for a halted profile, a base that a person must fix, or a step that has stopped."`
 }
 
 // PullRequest is a card's pull request.
@@ -117,6 +125,14 @@ func FromCard(c task.Card) Task {
 		SuggestedMaxCostUSD: OrNull(c.RaisedCostLimit.Dollars()),
 		UnpricedRuns:        c.UnpricedRuns,
 		AtMostOnce:          c.AtMostOnce,
+		Plan:                c.Plan,
+		PartOf:              OrNull(c.PartOf),
+		Step:                OrNull(c.Step),
+		Progress:            progressOf(c.Task),
+		Schedule:            OrNull(c.Schedule),
+		ScheduledFor:        unixOrNull(c.ScheduledFor),
+		Trigger:             OrNull(c.Trigger),
+		EventID:             OrNull(c.EventID),
 		ConsecutiveFailures: c.Failures,
 		EffectiveLimit:      c.Limit.Attempts,
 		LimitSource:         c.Limit.Source,

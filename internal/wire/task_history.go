@@ -13,6 +13,7 @@ type Show struct {
 	LatestSummary *string      `json:"latest_summary"`
 	Parents       []task.ID    `json:"parents"`
 	Children      []task.ID    `json:"children"`
+	Steps         []Step       `json:"steps" doc:"Each follows the steps that it waits for."`
 	Comments      []Comment    `json:"comments" doc:"The latest 500, oldest first."`
 	Events        []Event      `json:"events" doc:"The latest 500, oldest first."`
 	Runs          []Run        `json:"runs" doc:"The latest 500, oldest first."`
@@ -63,6 +64,7 @@ func FromHistory(h task.History, events []stream.Event) Show {
 		LatestSummary: OrNull(h.LatestSummary()),
 		Parents:       ConvertAll(h.Parents, func(p task.Parent) task.ID { return p.ID }),
 		Children:      ConvertAll(h.Children, func(r task.Ref) task.ID { return r.ID }),
+		Steps:         fromSteps(h.StepList),
 		Comments:      ConvertAll(h.Comments, FromComment),
 		Events:        ConvertAll(events, FromEvent),
 		Runs:          ConvertAll(h.Runs, FromRun),

@@ -79,6 +79,18 @@ type NewTask struct {
 	IdempotencyKey string    `json:"idempotency_key,omitempty" doc:"If an unarchived card has this key, that card is returned, with status 200."`
 	Triage         bool      `json:"triage,omitempty"`
 	InitialStatus  string    `json:"initial_status,omitempty" doc:"blocked or triage."`
+	Steps          Steps     `json:"steps,omitempty"`
+}
+
+// FromDraft converts a card that was read from a file.
+func FromDraft(d task.Draft) NewTask {
+	return NewTask{
+		Settings:       PatchOf(d.Settings),
+		Parents:        ConvertAll(d.Parents, func(id task.ID) string { return string(id) }),
+		IdempotencyKey: d.IdempotencyKey,
+		InitialStatus:  string(d.Status),
+		Steps:          FromStepDrafts(d.Steps),
+	}
 }
 
 // newTaskFields is NewTask without its JSON methods, which would otherwise call themselves.
@@ -124,7 +136,9 @@ func (n NewTask) Draft() (task.Draft, error) {
 	if err := n.Settings.Apply(&draft.Settings); err != nil {
 		return task.Draft{}, err
 	}
-	return draft, nil
+	var err error
+	draft.Steps, err = n.Steps.Drafts()
+	return draft, err
 }
 
 // Link is the body of a request to link or unlink a parent and a child.

@@ -32,6 +32,7 @@ var argumentTypes = map[reflect.Type]ArgumentType{
 	reflect.TypeFor[int]():             Integer,
 	reflect.TypeFor[[]string]():        Array,
 	reflect.TypeFor[[]LineComment]():   Array,
+	reflect.TypeFor[Steps]():           Array,
 	reflect.TypeFor[json.RawMessage](): Object,
 }
 
@@ -50,7 +51,9 @@ func argumentsOf(object reflect.Type) []Argument {
 			Type:     argumentTypes[field.Type],
 			Required: options != "omitempty",
 		}
-		if argument.Type == Array && field.Type.Elem().Kind() == reflect.Struct {
+		if field.Type == reflect.TypeFor[Steps]() {
+			argument.Fields = argumentsOf(reflect.TypeFor[stepArguments]())
+		} else if argument.Type == Array && field.Type.Elem().Kind() == reflect.Struct {
 			argument.Fields = argumentsOf(field.Type.Elem())
 		}
 		arguments = append(arguments, argument)

@@ -31,6 +31,12 @@ type WorkerReview struct {
 	Metadata json.RawMessage `json:"metadata,omitempty" doc:"A JSON object, which the card's children get."`
 }
 
+// WorkerPlan is the body of a worker's plan.
+type WorkerPlan struct {
+	Summary string `json:"summary" doc:"The approach, and why. Each step's worker reads it."`
+	Steps   Steps  `json:"steps" doc:"The steps. Those that do not come after one another may run at the same time."`
+}
+
 // WorkerApprove is the body of a reviewer's approval.
 type WorkerApprove struct {
 	Summary string `json:"summary" doc:"What you checked, and any risk that is left."`

@@ -76,6 +76,16 @@ var (
 		stage:          task.StageWork,
 		body:           reflect.TypeFor[WorkerReview](),
 	}
+	PlanTool = Tool{
+		Verb:    "plan",
+		Summary: "Report that these steps will do the card's work",
+		Advice: "Call it last, in place of kanban_complete, when the card asks for a plan or is too large for one run. " +
+			"Each step has a new worker, who knows only the card, your summary, the step's body " +
+			"and the results of the steps before it.",
+		SuccessMessage: stopAfterVerdict,
+		stage:          task.StageWork,
+		body:           reflect.TypeFor[WorkerPlan](),
+	}
 	CreateTool = Tool{
 		Verb:    "create",
 		Summary: "Create a card",
@@ -112,7 +122,7 @@ var (
 	}
 
 	Tools = []Tool{
-		ShowTool, HeartbeatTool, CommentTool, CompleteTool, BlockTool, ReviewTool, CreateTool, EmitTool,
+		ShowTool, HeartbeatTool, CommentTool, CompleteTool, BlockTool, ReviewTool, PlanTool, CreateTool, EmitTool,
 		ApproveTool, RequestChangesTool,
 	}
 )

@@ -72,6 +72,7 @@ func New(st *store.Store, home config.Home, host Host) http.Handler {
 	s.removalRoutes()
 	s.runRoutes()
 	s.profileRoutes()
+	s.scheduleRoutes()
 	s.baseRoutes()
 	s.eventRoutes()
 	s.subscriptionRoutes()

@@ -25,6 +25,7 @@ func humaConfig() huma.Config {
 	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshalJSON}
 	c.Formats = map[string]huma.Format{"application/json": format, "json": format}
 
+	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[wire.Steps](), reflect.TypeFor[stepsSchema]())
 	describeClearable[string](c)
 	describeClearable[int](c)
 	describeClearable[int64](c)

@@ -13,7 +13,6 @@ func (s *server) profileRoutes() {
 		"Stop starting a profile's cards", s.profileAction(task.Pause))
 	route(s, "resume-profile", "POST /profiles/{name}/resume",
 		"End a profile's pause, halt or hold", s.resumeProfile)
-	route(s, "list-schedules", "GET /schedules", "List schedules, with their last and next times", s.listSchedules)
 }
 
 func (s *server) listProfiles(ctx context.Context, in *Paging) (wire.Page[wire.Profile], error) {
@@ -40,12 +39,4 @@ func (s *server) profileAction(action task.GuardAction) handler[NameParam, wire.
 		}
 		return wire.FromProfile(result.ProfileStatus), nil
 	}
-}
-
-func (s *server) listSchedules(ctx context.Context, in *Paging) (wire.Page[wire.Schedule], error) {
-	schedules, err := s.store.Schedules.List(ctx)
-	if err != nil {
-		return wire.Page[wire.Schedule]{}, err
-	}
-	return pageByOffset(*in, schedules, wire.FromSchedule), nil
 }

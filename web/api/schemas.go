@@ -26,6 +26,25 @@ func (s *server) newTaskSchema() *huma.Schema {
 	return ref
 }
 
+// stepsSchema stands in for [wire.Steps]. It has no type, because steps are an object or a list. So huma only describes
+// them, and wire checks them, with errors that name the step.
+type stepsSchema struct{}
+
+// Schema implements [huma.SchemaProvider].
+func (stepsSchema) Schema(huma.Registry) *huma.Schema {
+	step := objectSchema()
+	step.Properties["name"] = &huma.Schema{Type: huma.TypeString, Description: "Only a step in a list needs it."}
+	step.Properties["after"] = &huma.Schema{
+		Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString},
+		Description: "The names of the steps that must be done first.",
+	}
+	addSettings(step)
+	return &huma.Schema{
+		Description: "Up to 1,000 steps: an object that maps each name to its step, or a list of steps.",
+		Items:       step, AdditionalProperties: step,
+	}
+}
+
 // numberFormats tells a generator of clients how large a number may be.
 var numberFormats = map[cardspec.JSONType]string{cardspec.JSONInteger: "int64", cardspec.JSONNumber: "double"}
 

@@ -69,12 +69,17 @@ type listTasksInput struct {
 	Status   string `query:"status"`
 	Assignee string `query:"assignee"`
 	Tenant   string `query:"tenant"`
+	PartOf   string `query:"part_of" doc:"Only the steps of this card."`
+	Schedule string `query:"schedule" doc:"Only the cards that this schedule has created, without their steps."`
 	Archived bool   `query:"archived" doc:"Include archived cards."`
 	Search   string `query:"search" maxLength:"500" doc:"Words, or prefixes of words, in the title, body or error."`
 }
 
 func (s *server) listTasks(ctx context.Context, in *listTasksInput) (wire.Page[wire.Task], error) {
-	filter := store.TaskFilter{Assignee: in.Assignee, Tenant: in.Tenant, Archived: in.Archived, Search: in.Search}
+	filter := store.TaskFilter{
+		Assignee: in.Assignee, Tenant: in.Tenant, Archived: in.Archived, Search: in.Search,
+		PartOf: task.ParseID(in.PartOf), Schedule: in.Schedule,
+	}
 	if in.Status != "" {
 		status, err := task.ParseStatus(in.Status)
 		if err != nil {

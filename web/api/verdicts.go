@@ -28,10 +28,8 @@ func (s *server) workerComplete(ctx context.Context, w worker, body wire.WorkerC
 		return nil, err
 	}
 	run, err := s.completeWithArtifacts(ctx, w, body)
-	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.TooLarge {
-		// This is a write of its own, so that a repeat of the request is not answered from its receipt.
-		refusal := task.RecordRefusal(w.secrets.Mask(err.Error()))
-		_, _ = s.store.Runs.Apply(store.WithRequestPart(ctx, "refusal"), w.run, refusal) // The refusal matters more.
+	if err != nil {
+		s.recordRefusal(ctx, w, wire.CompleteTool, err)
 	}
 	return run, err
 }
@@ -62,6 +60,40 @@ func (s *server) completeWithArtifacts(
 		return nil, err
 	}
 	return &wire.WorkerRun{Run: wire.FromRun(run)}, nil
+}
+
+func (s *server) workerPlan(ctx context.Context, w worker, body wire.WorkerPlan) (*wire.WorkerRun, error) {
+	run, err := s.plan(ctx, w, body)
+	if err != nil {
+		s.recordRefusal(ctx, w, wire.PlanTool, err)
+		return nil, err
+	}
+	if err := s.notifyKeeper(run); err != nil {
+		return nil, err
+	}
+	return &wire.WorkerRun{Run: wire.FromRun(run)}, nil
+}
+
+func (s *server) plan(ctx context.Context, w worker, body wire.WorkerPlan) (task.Run, error) {
+	steps, err := body.Steps.Drafts()
+	if err != nil {
+		return task.Run{}, err
+	}
+	for i := range steps {
+		step := &steps[i]
+		step.Name, step.After = w.secrets.Mask(step.Name), wire.ConvertAll(step.After, w.secrets.Mask)
+		step.Title, step.Body = w.secrets.Mask(step.Title), w.secrets.Mask(step.Body)
+	}
+	return s.store.Runs.Plan(ctx, w.run, w.secrets.Mask(body.Summary), steps)
+}
+
+// recordRefusal notes on the run that its verdict was refused for what it said, in case its script ignores that.
+func (s *server) recordRefusal(ctx context.Context, w worker, tool wire.Tool, err error) {
+	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.TooLarge || code == fault.Forbidden {
+		// This is a write of its own, so that a repeat of the request is not answered from its receipt.
+		refusal := task.RecordRefusal(tool.Verb, w.secrets.Mask(err.Error()))
+		_, _ = s.store.Runs.Apply(store.WithRequestPart(ctx, "refusal"), w.run, refusal) // The refusal matters more.
+	}
 }
 
 // checkMarkers refuses work that still has conflict markers, while its worker is there to resolve them.

@@ -33,6 +33,7 @@ func (s *server) workerRoutes() {
 	routeTool(s, wire.CompleteTool, s.workerComplete)
 	routeTool(s, wire.BlockTool, s.workerBlock)
 	routeTool(s, wire.ReviewTool, s.workerRequestReview)
+	routeTool(s, wire.PlanTool, s.workerPlan)
 	routeTool(s, wire.CreateTool, s.workerCreate)
 	routeTool(s, wire.EmitTool, s.workerEmit)
 	routeTool(s, wire.ApproveTool, s.reviewerApprove)

@@ -1,0 +1,56 @@
+package config
+
+import (
+	"errors"
+
+	"go.yaml.in/yaml/v3"
+
+	"andon/internal/task"
+)
+
+// ParseCardFile parses a file that describes one card, which may lack its title. A relative path starts at folder.
+func ParseCardFile(data []byte, folder string) (task.Draft, error) {
+	root, err := parseFile(data)
+	if err != nil {
+		return task.Draft{}, err
+	}
+	var draft task.Draft
+	var parents []string
+	decode := cardDecoder{folder: folder, once: true}.card(&draft, fields{
+		"parents":         stringList(&parents),
+		"idempotency_key": scalar(&draft.IdempotencyKey, parseString),
+		"initial_status": scalar(&draft.Status, func(_, s string) (task.Status, error) {
+			return task.ParseStatus(s)
+		}),
+	})
+	if err := decode("", root); err != nil {
+		return task.Draft{}, err
+	}
+	for _, parent := range parents {
+		draft.Parents = append(draft.Parents, task.ParseID(parent))
+	}
+	return draft, nil
+}
+
+// ParsePlanFile parses a file that has only steps, or has them under the key steps, perhaps beside a summary.
+func ParsePlanFile(data []byte) (summary string, steps []task.StepDraft, err error) {
+	root, err := parseFile(data)
+	if err != nil {
+		return "", nil, err
+	}
+	decodeSteps := cardDecoder{once: true}.steps(&steps)
+	if _, hasKey := findKey(root, "steps"); hasKey {
+		err = section(fields{"summary": scalar(&summary, parseString), "steps": decodeSteps})("", root)
+	} else {
+		err = decodeSteps("steps", root)
+	}
+	return summary, steps, err
+}
+
+func parseFile(data []byte) (*yaml.Node, error) {
+	root, err := parseDocument(data)
+	if err == nil && isEmpty(root) {
+		return nil, errors.New("the file is empty")
+	}
+	return root, err
+}
