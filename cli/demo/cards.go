@@ -15,6 +15,7 @@ type demoCard struct {
 	assignee string
 	// script is the card's body. The word OUTAGE in it is replaced by a command that succeeds during the outage.
 	script      string
+	steps       []demoStep
 	parentTitle string
 	maxRuntime  time.Duration
 	startsIn    time.Duration
@@ -116,6 +117,8 @@ fi`,
 OUTAGE || andon worker complete --summary "The test now waits for the cookie"`,
 	},
 
+	pipeline,
+
 	// One card is still running when the user arrives, and one is scheduled for later.
 	{
 		title: "Migrate the orders table", assignee: "shell",
@@ -147,9 +150,13 @@ func (c demoCard) request(env *environment, idByTitle map[string]string) wire.Ne
 	if c.startsIn > 0 {
 		settings.ScheduledAt = time.Now().Add(c.startsIn)
 	}
-	request := wire.NewTask{Settings: wire.PatchOf(settings)}
+	draft := task.Draft{Settings: settings}
 	if c.parentTitle != "" {
-		request.Parents = []string{idByTitle[c.parentTitle]}
+		draft.Parents = []task.ID{task.ID(idByTitle[c.parentTitle])}
 	}
-	return request
+	for _, step := range c.steps {
+		body := task.Settings{Body: strings.ReplaceAll(step.script, "OUTAGE", outageTest)}
+		draft.Steps = append(draft.Steps, task.StepDraft{Name: step.name, After: step.after, Settings: body})
+	}
+	return wire.FromDraft(draft)
 }

@@ -71,7 +71,7 @@ func createCards(
 	return idByTitle, nil
 }
 
-// waitUntilStopped waits until a card needs a person.
+// waitUntilStopped waits until a card, or one of its steps, needs a person.
 func waitUntilStopped(ctx context.Context, api *client.Client, card demoCard, id string) error {
 	return poll(ctx, func() (bool, error) {
 		details, err := client.Get[wire.Show](ctx, api, "/tasks/"+id)
@@ -84,7 +84,7 @@ func waitUntilStopped(ctx context.Context, api *client.Client, card demoCard, id
 			_, err := client.Post[wire.Task](ctx, api, "/tasks/"+id+"/unblock", request)
 			return false, err
 		}
-		return status.NeedsPerson(), nil
+		return status.NeedsPerson() || wire.OrZero(details.Task.Progress).Stopped > 0, nil
 	})
 }
 

@@ -42,6 +42,7 @@ func TestTheDemoCanBeClearedInTheBrowserAndLeavesNothingBehind(t *testing.T) {
 		{"/attention", ""},
 		{"/tasks/" + index, "#more summary"},
 		{"/tasks/" + wide, ""},
+		{"/tasks/" + s.cardIDByTitle("Load today's orders"), ""},
 		{"/tasks/new", ""},
 		{"/runs", ""},
 		{"/runs/1", ""},
@@ -102,8 +103,8 @@ func TestTheDemoCanBeClearedInTheBrowserAndLeavesNothingBehind(t *testing.T) {
 // clearDemoAttention takes the main action of each item on /attention, and checks that nothing is left stopped.
 func clearDemoAttention(s *server, b *browser) {
 	b.open("/attention")
-	b.waitForText("h1", "12 things need you")
-	b.waitForExprContains("document.title", "(12)")
+	b.waitForText("h1", "13 things need you")
+	b.waitForExprContains("document.title", "(13)")
 	b.waitForExprContains(elementJS("link[rel=icon]")+".href", "stopped.svg")
 	b.waitForText("main article", "Halted", "deployer", "the deploy token has expired")
 	b.waitForRed("main article")
@@ -134,6 +135,7 @@ func clearDemoAttention(s *server, b *browser) {
 	} {
 		press(attentionItem(s.cardIDByTitle(title)), evidence, "Unblocked “"+title)
 	}
+	press(attentionItem(s.cardIDByTitle("prices")), "KeyError: 'currency'", "Unblocked")
 	incident := attentionItem(s.cardIDByTitle("Export invoices"))
 	b.waitForText(incident, "3 cards failed the same way", "2 more cards wait behind", "Retry one, then the rest")
 	press(incident, "connection refused", "Trying one card. If it gets done, 2 more will follow.")
@@ -161,7 +163,7 @@ func clearDemoAttention(s *server, b *browser) {
 	b.waitForText("#column-done",
 		"Limited as you said", "by user", "Renewed for 90 days", "Deploy the docs site", "Deploy the status page",
 		"Up to date", "6 charts rendered", "waits for the cookie", "documents indexed", "invoices exported",
-		"prices refreshed", "Tea now costs 2.50", "Totals are rounded once")
+		"prices refreshed", "Tea now costs 2.50", "Totals are rounded once", "the report is out")
 	b.waitForAbsent(".stopped")
 	b.open("/subscriptions")
 	b.waitForText("#subscription-deploy-feed", "Active", "Delivered")
