@@ -55,9 +55,17 @@ var cardTable = listTable[wire.Task]{
 			string(card.ID),
 			statusLabel(card),
 			orDash(card.Assignee),
-			text.Truncate(card.Title, 50),
+			text.Truncate(titleInList(card), 50),
 			text.Truncate(cardNote(card), 100),
 		}
 	},
 	ifEmpty: "No cards found. `andon create` creates one.",
+}
+
+// titleInList puts a step's card before its title, which is often only a word.
+func titleInList(card wire.Task) string {
+	if card.PartOf == nil {
+		return card.Title
+	}
+	return string(*card.PartOf) + " › " + card.Title
 }

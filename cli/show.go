@@ -48,6 +48,7 @@ func (a *app) printCard(details wire.Show) {
 	if details.LatestSummary != nil && card.BlockReason == nil {
 		a.printLine("\nSummary\n%s", indent(*details.LatestSummary))
 	}
+	a.printSteps(details)
 	if len(details.Runs) > 0 {
 		a.printLine("")
 		runTable.print(a, details.Runs)
@@ -97,6 +98,11 @@ func (a *app) printCardAdvice(details wire.Show) {
 		a.printLine("\nTo kill what is left of its run: andon kill %s", card.ID)
 	}
 	switch {
+	case card.Status == task.Review && wire.OrZero(card.Progress).Proposed:
+		a.printLine("\nTo change the plan: andon show STEP_ID, andon edit STEP_ID, or andon archive STEP_ID to drop a step")
+		a.printLine("To start its steps: andon approve %s; or andon request-changes %[1]s 'what to change'", card.ID)
+	case card.Status == task.Todo:
+		a.printStepAdvice(details.Steps)
 	case card.Status == task.Review:
 		a.printLine("\nTo decide: andon diff %s, "+
 			"then andon approve %[1]s or andon request-changes %[1]s 'what to change'", card.ID)
@@ -121,6 +127,15 @@ func cardFields(details wire.Show) fieldTable {
 	card := details.Task
 	var fields fieldTable
 	fields.add("Status", statusLabel(card))
+	if card.PartOf != nil {
+		fields.add("Step", fmt.Sprintf("%s of %s", *card.Step, *card.PartOf))
+	}
+	if card.Schedule != nil {
+		fields.add("Schedule", fmt.Sprintf("%s, due %s", *card.Schedule, relativeTime(wire.OrZero(card.ScheduledFor))))
+	}
+	if card.Trigger != nil {
+		fields.add("Trigger", fmt.Sprintf("%s, for event %d", *card.Trigger, wire.OrZero(card.EventID)))
+	}
 	fields.add("Stuck", wire.OrZero(card.Stuck))
 	if len(details.Runs) > 0 {
 		fields.add("Latest action", wire.OrZero(details.Runs[len(details.Runs)-1].LatestAction))
@@ -136,8 +151,10 @@ func cardFields(details wire.Show) fieldTable {
 	}
 	fields.add("Warning", strings.Join(card.Warnings, "; "))
 	fields.add("Assignee", orDash(card.Assignee))
-	fields.add("Failures",
-		fmt.Sprintf("%d of %d, %s", card.ConsecutiveFailures, card.EffectiveLimit, card.LimitSource.Phrase()))
+	if card.Progress == nil {
+		fields.add("Failures",
+			fmt.Sprintf("%d of %d, %s", card.ConsecutiveFailures, card.EffectiveLimit, card.LimitSource.Phrase()))
+	}
 	if card.MaxRuntimeSeconds != nil {
 		maxRuntime := time.Duration(*card.MaxRuntimeSeconds * float64(time.Second))
 		fields.add("Time limit", text.ExactDuration(maxRuntime))

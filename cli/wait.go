@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -80,9 +81,21 @@ func (w *cardWaiter) follow(ctx context.Context, timeout time.Duration) error {
 			if event.Stream != stream.Board && event.Kind != string(stream.AttentionRaised) {
 				return nil
 			}
-			return w.refresh(ctx, task.ID(wire.OrZero(event.TaskID)))
+			if err := w.refresh(ctx, task.ID(wire.OrZero(event.TaskID))); err != nil {
+				return err
+			}
+			// A card has no event of its own when one of its steps stops.
+			var step task.Detail
+			if json.Unmarshal(event.Payload, &step) != nil || step.PartOf == "" || !mayHoldUpCard(step.Status) {
+				return nil
+			}
+			return w.refresh(ctx, step.PartOf)
 		},
 	})
+}
+
+func mayHoldUpCard(step task.Status) bool {
+	return step.NeedsPerson() || step == task.Archived
 }
 
 // refresh fetches the card that has changed, or every card if changed is empty, and then checks them all.
@@ -96,6 +109,9 @@ func (w *cardWaiter) refresh(ctx context.Context, changed task.ID) error {
 			return err
 		}
 		w.cards[i] = details.Task
+		if err := stepError(details); err != nil {
+			return err
+		}
 	}
 	return w.check()
 }
@@ -115,6 +131,19 @@ func (w *cardWaiter) check() error {
 	}
 	if allDone {
 		return errAllDone
+	}
+	return nil
+}
+
+// stepError says why one of the steps that a card waits for will not finish by itself, if that is so.
+func stepError(details wire.Show) error {
+	if wire.OrZero(details.Task.Waiting).Reason != task.WaitSteps {
+		return nil
+	}
+	for _, step := range details.Steps {
+		if err := needsPersonError(step.Task); err != nil && step.CompletedAt == nil {
+			return fmt.Errorf("in the step %s of %s: %w", *step.Step, details.Task.ID, err)
+		}
 	}
 	return nil
 }

@@ -75,6 +75,9 @@ func (d *Dispatcher) removeRows(
 		if result.Branch != "" {
 			report.Branches = append(report.Branches, wire.Branch{Name: result.Branch, Repository: result.Repository})
 		}
+		for _, branch := range result.StepBranches {
+			report.Branches = append(report.Branches, wire.Branch{Name: branch, Repository: result.Repository})
+		}
 		report.Kept = append(report.Kept, keptByLanding(target.Card, result)...)
 		if path := d.workspaceOf(target.Card, result); path != "" {
 			report.Kept = append(report.Kept, wire.Kept{Path: path, Reason: hasOriginal})

@@ -52,6 +52,8 @@ type Removed struct {
 	Workspace task.Workspace
 	// Branch is the card's branch in Repository, if a worktree has had the removed card or attachment.
 	Branch, Repository string
+	// StepBranches lists the branches that the removed card's steps have had there.
+	StepBranches []string
 	// Landed is true if the removed card has ever landed in Repository, and PullRequest is the page of its latest one.
 	Landed      bool
 	PullRequest string
@@ -90,7 +92,7 @@ func (t *tx) remove(target Target, actor string) (Removed, error) {
 	case target.Attachment != 0:
 		return t.removeAttachment(card, target.Attachment, actor)
 	}
-	dependent, err := t.unfinishedChild(card)
+	dependent, err := t.unfinishedDependent(card)
 	if err != nil {
 		return Removed{}, err
 	}

@@ -9,20 +9,54 @@ import (
 	"andon/internal/task"
 )
 
-func (v *view) unfinishedChild(parent task.Task) (*task.Ref, error) {
-	child, err := selectRow(v, bindRef, `FROM links CROSS JOIN tasks ON seq = child
-		WHERE parent = ? AND `+isUnfinished+` LIMIT 1`, parent.Seq)
+// unfinishedDependent returns a child of a card or of its steps that is unfinished, or a step that still has a worker.
+func (v *view) unfinishedDependent(card task.Task) (*task.Ref, error) {
+	dependent, err := selectRow(v, bindRef, `FROM tasks WHERE seq IN (`+selectDependents+`) AND `+isUnfinished+`
+		OR part_of = ?1 AND part_of != '' AND open_run != 0 LIMIT 1`, card.ID)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
-	return &child, err
+	return &dependent, err
 }
 
-// removeCard deletes an archived card, if the rule allows it.
+// selectDependents takes a card's id, and gives the Seq of each other card that is a child of it or of its steps.
+const selectDependents = `SELECT child FROM tasks AS own CROSS JOIN links ON parent = own.seq
+	CROSS JOIN tasks AS other ON other.seq = child
+	WHERE (own.id = ?1 OR own.part_of = ?1 AND own.part_of != '') AND other.part_of != ?1`
+
+// removeCard deletes an archived card with its steps, if the rule allows it.
 func (t *tx) removeCard(card task.Task, actor string, rule task.Action) (Removed, error) {
 	if _, err := t.change(card, actor, rule); err != nil {
 		return Removed{}, err
 	}
+	ids, err := queryStrings[task.ID](&t.view,
+		`SELECT id FROM tasks WHERE part_of = ? AND part_of != '' ORDER BY seq DESC`, card.ID)
+	if err != nil {
+		return Removed{}, err
+	}
+	steps, err := mapRows(ids, func(id task.ID) (Removed, error) {
+		c, err := t.changeByID(id, actor, task.RecordRemoval)
+		if err != nil {
+			return Removed{}, err
+		}
+		return t.eraseCard(c.Task, actor)
+	})
+	if err != nil {
+		return Removed{}, err
+	}
+	removed, err := t.eraseCard(card, actor)
+	for _, step := range steps {
+		removed.Readers = append(removed.Readers, step.Readers...)
+		if step.Branch != "" {
+			removed.StepBranches = append(removed.StepBranches, step.Branch)
+		}
+	}
+	removed.Readers = slices.DeleteFunc(removed.Readers, func(id task.ID) bool { return slices.Contains(ids, id) })
+	return removed, err
+}
+
+// eraseCard deletes one card or step, and blanks its copies.
+func (t *tx) eraseCard(card task.Task, actor string) (Removed, error) {
 	runs, err := selectRows(&t.view, bindRun, `FROM runs WHERE task_id = ?`, card.ID)
 	if err != nil {
 		return Removed{}, err
@@ -74,6 +108,7 @@ func (t *tx) deleteCard(card task.Task, runs []task.Run) error {
 		}
 	}
 	for _, statement := range []string{
+		`DELETE FROM plans WHERE run IN (SELECT id FROM runs WHERE task_id = ?)`,
 		`DELETE FROM runs WHERE task_id = ?`,
 		`DELETE FROM attachments WHERE task_id = ?`,
 		`UPDATE schedules SET last_card = '' WHERE last_card = ?`,

@@ -203,8 +203,7 @@ func (r *restorer) endConversations() error {
 func (r *restorer) blockAtMostOnce() error {
 	ids, err := queryStrings[task.ID](&r.view,
 		`SELECT id FROM tasks WHERE at_most_once AND status NOT IN ('done', 'archived')
-		AND steps_total = 0 AND part_of NOT IN (SELECT id FROM tasks WHERE status = 'review' AND steps_proposed)
-		ORDER BY seq`)
+		AND steps_total = 0 ORDER BY seq`) // It is a card's steps that must not run again.
 	if err != nil {
 		return err
 	}

@@ -154,7 +154,8 @@ func (r *restorer) repeatRemovals() error {
 	kept := &r.result.KeptRemoved
 	var err error
 	kept.Cards, err = queryStrings[task.ID](&r.view,
-		`SELECT id FROM removals CROSS JOIN tasks ON id = key WHERE kind = ? ORDER BY seq DESC`, removedCard)
+		`SELECT id FROM removals CROSS JOIN tasks ON id = key WHERE kind = ? AND part_of = '' ORDER BY seq DESC`,
+		removedCard) // Steps go with their card.
 	if err != nil {
 		return err
 	}
@@ -184,12 +185,12 @@ func (r *restorer) repeatCardRemoval(id task.ID) error {
 	if err != nil {
 		return err
 	}
-	children, err := r.children(card)
+	children, err := queryStrings[task.ID](&r.view, `SELECT id FROM tasks WHERE seq IN (`+selectDependents+`)`, id)
 	if err != nil {
 		return err
 	}
 	for _, child := range children {
-		if err := r.block(child.ID, task.ParentRemoved); err != nil {
+		if err := r.block(child, task.ParentRemoved); err != nil {
 			return err
 		}
 	}

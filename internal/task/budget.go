@@ -61,8 +61,8 @@ func (p *Policy) nextProfile(t Task) string {
 
 // budgetBlock returns the block that a card gets instead of its next run, if its cost limit forbids that run.
 func (p *Policy) budgetBlock(t Task) (BlockInfo, bool) {
-	if left, limited := p.allowanceOf(t); t.hasOpenSteps() && t.Block.Kind == CostLimitReached {
-		return p.overBudgetBlock(t), limited && left <= 0 // One of its steps has found the limit reached.
+	if t.hasOpenSteps() && t.Block.Kind == CostLimitReached && p.HasSpentLimit(t) {
+		return p.overBudgetBlock(t), true // One of its steps has found the limit reached.
 	}
 	return p.budgetBlockFor(t, p.nextProfile(t))
 }

@@ -11,7 +11,7 @@ import (
 const RemovedText = "[removed]"
 
 // Remove records that a card is being removed for good. The caller deletes it.
-// dependent is a child that is neither done nor archived, or that still has a worker. It is nil if there is none.
+// dependent is a child that is neither done nor archived, or a child or step that still has a worker. It may be nil.
 func Remove(dependent *Ref) Action {
 	return func(c *Change) error {
 		switch {
@@ -22,6 +22,9 @@ func Remove(dependent *Ref) Action {
 			return c.statusError("remove", "archive it first")
 		case c.Task.OpenRun != 0:
 			return fault.New(fault.Conflict, "cannot remove %s yet: its worker is still being stopped", c.Task.ID)
+		case dependent != nil && dependent.Status.closed():
+			return fault.New(fault.Conflict, "cannot remove %s yet: the worker of %s is still being stopped",
+				c.Task.ID, dependent.ID)
 		case dependent != nil:
 			return fault.New(fault.Conflict,
 				"cannot remove %s: its child %s is unfinished; let that finish, archive it, or unlink the two",
@@ -84,7 +87,7 @@ func BlockAfterRestore(reason string) Action {
 		if c.Task.Status.closed() {
 			return nil
 		}
-		if c.Task.Status.NeedsPerson() {
+		if c.Task.Status.NeedsPerson() || c.isInProposedPlan() {
 			block := c.Task.Block
 			block.TrialCard = ""
 			err := c.addComment("reason", reason)

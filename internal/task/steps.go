@@ -128,7 +128,7 @@ func StepChanged(before Task, runBefore *Run, step *Change) Action {
 		switch {
 		case t.Steps.Proposed:
 			c.advanceVersion() // An approval is of the plan as the person saw it.
-		case t.Status.closed() && step.WasReopened():
+		case t.Status.closed() && before.Status.closed() && !after.Status.closed():
 			c.reopen()
 		case wasComplete && t.hasOpenSteps():
 			c.awaitStepsAgain()

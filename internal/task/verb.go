@@ -102,6 +102,8 @@ func (c *Change) checkStepsAllow(v Verb) error {
 		return c.statusError("reopen", "it was taken out of its card's plan, so it cannot run")
 	case c.isInProposedPlan() && v != VerbArchive:
 		return c.statusError(string(v), fmt.Sprintf("it is part of a plan that waits for approval on %s", t.PartOf))
+	case t.IsStep() && v == VerbLand && c.Whole.Status == Archived:
+		return c.statusError("land", fmt.Sprintf("its card %s is archived, so reopen that first", t.PartOf))
 	case t.Steps.Proposed && v == VerbComplete:
 		return c.statusError("complete", "its steps have not run, so approve its plan to start them")
 	case t.hasOpenSteps() && v == VerbComplete && !t.Status.closed():
