@@ -32,7 +32,11 @@ func TestYAMLBlocksInDocsParse(t *testing.T) {
 	for _, path := range append(pages, "../../README.md") {
 		for _, block := range yamlBlock.FindAllStringSubmatch(readPage(t, path), -1) {
 			blocks++
-			if _, err := Parse([]byte(block[1]), "/data"); err != nil {
+			_, err := Parse([]byte(block[1]), "/data")
+			if strings.HasPrefix(block[1], "title:") {
+				_, err = ParseCardFile([]byte(block[1]), "/data")
+			}
+			if err != nil {
 				t.Errorf("%s: %v in:\n%s", path, err, block[1])
 			}
 		}
