@@ -9,22 +9,23 @@ import (
 
 	"andon/internal/config"
 	"andon/internal/limit"
+	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
 )
 
 // readCardFile reads the file of `andon create --file`. As in a flag, a relative path starts at the working folder.
-func readCardFile(path string) (wire.NewTask, error) {
+func readCardFile(path string) (task.Draft, error) {
 	data, err := readWithinLimit(path)
 	if err != nil {
-		return wire.NewTask{}, err
+		return task.Draft{}, err
 	}
 	folder, _ := os.Getwd() // If it is gone, a relative path is refused.
 	draft, err := config.ParseCardFile(data, folder)
 	if err != nil {
-		return wire.NewTask{}, fmt.Errorf("%s: %w", fileName(path), err)
+		return task.Draft{}, fmt.Errorf("%s: %w", fileName(path), err)
 	}
-	return wire.FromDraft(draft), nil
+	return draft, nil
 }
 
 // overlay returns a file's card with what the command line says in place of what the file does.

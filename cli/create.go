@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/spf13/cobra"
@@ -27,7 +28,10 @@ func (a *app) createCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.createCard(ctx, overlay(fromFile, request))
+		if len(args) == 0 && fromFile.Title == "" {
+			return fmt.Errorf("%s has no title: add a line such as `title: Back up`, or give a TITLE", fileName(file))
+		}
+		return a.createCard(ctx, overlay(wire.FromDraft(fromFile), request))
 	})
 	optionalTitle := cmd.Args
 	cmd.Args = func(cmd *cobra.Command, args []string) error {

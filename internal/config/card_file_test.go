@@ -47,9 +47,11 @@ func TestCardFileIsReadTheSameAsEditorsSaveIt(t *testing.T) {
 
 func TestBadCardFileIsRefusedWithItsLineAndCause(t *testing.T) {
 	for file, want := range map[string]string{
-		"":                      "the file is empty",
-		"title: A\nstep: {a: }": `line 2: unknown key "step"`,
-		"title: A\nsteps: {}":   "line 2: steps is empty",
+		"":                               "the file is empty",
+		"```yaml\ntitle: A\n```":         "remove the lines of ```",
+		"title:\u00a0A\nassignee: shell": "no-break spaces",
+		"title: A\nstep: {a: }":          `line 2: unknown key "step"`,
+		"title: A\nsteps: {}":            "line 2: steps is empty",
 		"steps:\n  a:\n    body: x\n    after: [b]":        `line 4: step a comes after "b", but there is no such step`,
 		"steps:\n  a: {after: b}\n  b: {after: a}":         "line 3: the steps form a cycle",
 		"steps:\n  a: {}\n  A: {}":                         `line 3: "A" is set twice`,

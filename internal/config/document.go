@@ -38,14 +38,19 @@ func parseDocument(data []byte) (*yaml.Node, error) {
 // unquotedCron matches a cron line that starts with * or @ and has no quotes. YAML reserves both characters.
 var unquotedCron = regexp.MustCompile(`(?im)^[^#\n]*\bcron: +(@|\*[ /])`)
 
-// explainSyntaxError rewords an error from the YAML parser, and adds advice for the two most common mistakes.
+// explainSyntaxError rewords an error from the YAML parser, and adds advice for the most common mistakes.
 func explainSyntaxError(data []byte, err error) error {
 	if match := unquotedCron.FindIndex(data); match != nil {
 		line := bytes.Count(data[:match[0]], []byte("\n")) + 1
 		return fmt.Errorf(`line %d: a cron line that starts with * or @ needs quotes, as in cron: "*/5 * * * *"`, line)
 	}
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	if strings.Contains(message, "cannot start any token") {
+	switch {
+	case bytes.Contains(data, []byte(":\u00a0")), bytes.Contains(data, []byte("\n\u00a0")):
+		message += "; it has no-break spaces, as text from a web page does: replace them with plain ones"
+	case bytes.HasPrefix(data, []byte("```")):
+		message += "; remove the lines of ``` around it"
+	case strings.Contains(message, "cannot start any token"):
 		message += "; indent with spaces, not tabs"
 	}
 	return fmt.Errorf("not valid YAML: %s", message)
