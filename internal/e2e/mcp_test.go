@@ -92,8 +92,9 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 	id := s.createCard("agent", shareEnvScript)
 	blocked := s.createCard("agent", shareEnvScript)
 	reviewed := s.createCard("agent", shareEnvScript)
+	planned := s.createCard("agent", shareEnvScript)
 	tools := s.connectMCP(t, id)
-	if names := tools.names(); names != "block comment complete create emit heartbeat request_review show" {
+	if names := tools.names(); names != "block comment complete create emit heartbeat plan request_review show" {
 		t.Errorf("the tools are %v", names)
 	}
 
@@ -116,10 +117,17 @@ func TestEveryToolWorksOverMCP(t *testing.T) {
 	tools.wantRefused("block", object{"reason": "on second thoughts"}, "already")
 	s.connectMCP(t, blocked).call("block", object{"reason": "Which one?", "kind": "needs_input"})
 	s.connectMCP(t, reviewed).call("request_review", object{"summary": "Have a look"})
+	planner := s.connectMCP(t, planned)
+	planner.wantRefused("plan", object{"summary": "One step", "steps": []object{{"name": "a", "after": []string{"b"}}}},
+		"there is no such step")
+	planner.call("plan", object{"summary": "One step", "steps": []object{{"name": "a", "body": shareEnvScript}}})
 
-	for _, card := range []string{id, blocked, reviewed} {
+	for _, card := range []string{id, blocked, reviewed, planned} {
 		s.touch(card + ".over")
 	}
+	step := string(s.waitForCard(planned, task.Todo, task.Planned).Steps[0].ID)
+	wantNotContains(t, s.connectMCP(t, step).names(), "plan")
+	s.touch(step + ".over")
 	show := s.waitForCard(id, task.Done, task.Completed)
 	wantContains(t, toJSON(show.Events), "half way")
 	show = s.waitForCard(blocked, task.Blocked, task.RunBlocked)
