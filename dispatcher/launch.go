@@ -108,6 +108,9 @@ func (d *Dispatcher) launch(ctx context.Context, claim store.Claim, history task
 	if err := d.store.Attachments.Export(ctx, history); err != nil {
 		return keeper.Started{}, err
 	}
+	if err := provideEvent(claim, history.Event, variables); err != nil {
+		return keeper.Started{}, err
+	}
 	if err := d.writeRunFolder(claim, profile, history, variables, ws); err != nil {
 		return keeper.Started{}, err
 	}

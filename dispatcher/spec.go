@@ -113,7 +113,7 @@ func (d *Dispatcher) writeRunFolder(
 			Inputs:        claim.Policy.InputsFolderOf(run.TaskID),
 			Conversations: d.home.Conversations(run),
 			ToResume:      brief.conversation,
-			Reminder:      prompt.Reminder(run.Stage),
+			Reminder:      prompt.Reminder(run),
 			Allowance:     run.Allowance,
 		}
 		spec.AgentLaunch.Args = expand(slices.Concat([]string{string(run.Agent)}, profile.Args))[1:]

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"slices"
@@ -92,13 +93,13 @@ func (v *view) history(id task.ID, n historyLimits) (task.History, error) {
 	return h, err
 }
 
-// triggerEvent returns nil if there is no such event.
+// triggerEvent returns nil if there is no such event, or if a removal has blanked it.
 func (v *view) triggerEvent(id int64) (*task.TriggerEvent, error) {
 	if id == 0 {
 		return nil, nil
 	}
 	events, err := selectRows(v, bindEvent, `FROM events WHERE id = ?`, id)
-	if len(events) == 0 {
+	if len(events) == 0 || bytes.Equal(events[0].Payload, events[0].Blanked().Payload) {
 		return nil, err
 	}
 	e := events[0]

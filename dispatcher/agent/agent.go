@@ -61,7 +61,7 @@ type Options struct {
 // toolVariables are what `andon mcp` needs to choose its tools and to reach the server, and the marker by which the
 // server finds that process if its keeper dies. They are passed by name, so that the token is in no argument or file.
 var toolVariables = []string{
-	"ANDON_STAGE", "ANDON_URL", "ANDON_RUN_TOKEN", "ANDON_BIN", "ANDON_RUN_MARKER", "ANDON_WAIT_LOCK",
+	"ANDON_STAGE", "ANDON_STEP", "ANDON_URL", "ANDON_RUN_TOKEN", "ANDON_BIN", "ANDON_RUN_MARKER", "ANDON_WAIT_LOCK",
 }
 
 // toolTimeout is long because a tool call waits while the server is down, and the agent must not give up on it.

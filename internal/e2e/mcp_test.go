@@ -24,7 +24,8 @@ type mcpClient struct {
 
 // shareEnvScript is the script of a worker that hands its environment to the test, and ends once ~/ID.over exists.
 const shareEnvScript = `
-	echo "ANDON_URL=$ANDON_URL ANDON_RUN_TOKEN=$ANDON_RUN_TOKEN ANDON_BIN=$ANDON_BIN" > ~/$ANDON_TASK
+	echo "ANDON_URL=$ANDON_URL ANDON_RUN_TOKEN=$ANDON_RUN_TOKEN ANDON_BIN=$ANDON_BIN" \
+		"ANDON_STEP=$ANDON_STEP" > ~/$ANDON_TASK
 	while [ ! -e ~/$ANDON_TASK.over ]; do sleep 0.05; done`
 
 // connectMCP starts `andon mcp` with the environment of a card that runs [shareEnvScript], and connects to it.

@@ -13,11 +13,13 @@ import (
 
 func runEntry(r task.Run) string {
 	var kind string
-	switch r.Stage {
-	case task.StageReview:
+	switch {
+	case r.Stage == task.StageReview:
 		kind = ", a review by " + r.Profile
-	case task.StageLand:
+	case r.Stage == task.StageLand:
 		kind = ", a landing"
+	case !r.HasWorker():
+		kind = ", on the card's branch"
 	}
 	entry := fmt.Sprintf("### Attempt %d%s: %s\n", r.Attempt, kind, r.Outcome)
 	entry += labelled("Error", r.Error)

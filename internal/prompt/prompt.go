@@ -68,6 +68,8 @@ func Build(h task.History, p *task.Policy) string {
 	fmt.Fprintf(&b, "# %s\n\nCard %s, attempt %d.\n", text.SingleLine(h.Title), h.ID, attempt)
 	b.WriteString(workerInstructions(h, p))
 	b.WriteString(bodyPart(h))
+	b.WriteString(wholePart(h))
+	b.WriteString(eventPart(h, p))
 	writeReturn(&b, h)
 	writeConflicts(&b, h)
 	writeHistory(&b, h, p, p.ProfileOf(h.Task))
@@ -76,15 +78,21 @@ func Build(h task.History, p *task.Policy) string {
 
 func workerInstructions(h task.History, p *task.Policy) string {
 	profile := p.ProfileOf(h.Task)
+	if h.NextPurpose() == task.ToPlan {
+		return planInstructions(h, p)
+	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n## How to finish\n\n%s\n", howToFinish(profile))
+	if profile.Agent != "" && !h.IsStep() && len(p.AssignableBy(p.ProfileFor(h.Assignee))) > 0 {
+		b.WriteString(mayPlanInstead)
+	}
 	if h.EffectiveMaxRuntime > 0 {
 		fmt.Fprintf(&b, "\nThe attempt is stopped after %s.\n", text.ExactDuration(h.EffectiveMaxRuntime))
 	}
 	if len(profile.Check) > 0 {
 		b.WriteString("\nA check then runs in your working folder. If it fails, the attempt does too.\n")
 	}
-	if p.Confines(profile) {
+	if p.Confines(profile) || p.NeedsSandbox(h.Task, profile) {
 		b.WriteString(aboutSandbox)
 	}
 	if h.EffectiveWorkspace.Kind == task.Worktree {
@@ -130,6 +138,11 @@ func CutEntries(h task.History) string {
 }
 
 func historySections(h task.History) []section {
+	return append(wholeSections(h), ownSections(h)...)
+}
+
+// ownSections returns a card's attempts, its comments and its parents, in that order.
+func ownSections(h task.History) []section {
 	closedRuns := slices.DeleteFunc(slices.Clone(h.Runs), task.Run.Open)
 	comments := entries(h.Comments, func(c task.Comment) string { return commentEntry(c, h.Changes) })
 	return []section{

@@ -24,9 +24,11 @@ func NewBriefing(h task.History, p *task.Policy, work Patch) Briefing {
 	parts := []string{
 		"\nThe card's title is now: " + text.SingleLine(h.Title) + "\n",
 		cmp.Or(bodyPart(h), "\nThe card no longer has a body.\n"),
+		wholePart(h),
+		eventPart(h, p),
 	}
 	if h.Run.Stage == task.StageReview {
-		parts = append(parts, reviewerInstructions(h, p), summaryPart(h), changesPart(h, FitDiff(work)))
+		parts = append(parts, reviewerInstructions(h, p), planPart(h), summaryPart(h), changesPart(h, FitDiff(work)))
 	} else {
 		moved := fmt.Sprintf("\nThe card's workspace is now %s, which may lack your files.\n", h.EffectiveWorkspace)
 		parts = append(parts, moved, workerInstructions(h, p))
@@ -38,6 +40,9 @@ func NewBriefing(h task.History, p *task.Policy, work Patch) Briefing {
 func (b Briefing) Told() task.Told {
 	h := b.history
 	all := slices.Concat(b.parts, entries(h.Parents, parentEntry), attachmentEntries(h, b.policy))
+	for _, s := range wholeSections(h) {
+		all = append(all, s.entries...)
+	}
 	return task.Told{LastComment: h.Run.LastComment, Digests: entries(all, digest)}
 }
 
@@ -65,7 +70,7 @@ func (b Briefing) Since(earlier task.Run, told task.Told) string {
 	writeReturn(&out, news)
 	writeConflicts(&out, news)
 	writeHistory(&out, news, b.policy, b.policy.Profiles[news.Run.Profile])
-	fmt.Fprintf(&out, "\n## How to go on\n\n%s\n", howToGoOn(news.Run.Stage))
+	fmt.Fprintf(&out, "\n## How to go on\n\n%s\n", howToGoOn(*news.Run))
 	return out.String()
 }
 
@@ -90,6 +95,14 @@ func (b Briefing) newHistory(earlier task.Run, told task.Told, isKnown func(stri
 	})
 
 	h.Parents = without(h.Parents, func(p task.Parent) bool { return isKnown(parentEntry(p)) })
+	if h.Whole != nil {
+		card := *h.Whole
+		card.Omitted = task.Omitted{}
+		card.Runs = without(card.Runs, func(r task.Run) bool { return isKnown(runEntry(r)) })
+		card.Comments = without(card.Comments, func(c task.Comment) bool { return isKnown(commentEntry(c, card.Changes)) })
+		card.Parents = without(card.Parents, func(p task.Parent) bool { return isKnown(parentEntry(p)) })
+		h.Whole = &card
+	}
 	isAttached := func(a task.Attachment) bool { return isKnown(attachmentEntry(a, b.policy.InputsFolderOf(h.ID))) }
 	h.Attachments = without(h.Attachments, isAttached)
 	h.ParentAttachments = without(h.ParentAttachments, isAttached)
@@ -109,6 +122,8 @@ func whyResumed(earlier task.Run) string {
 			"If there are comments below, they take precedence over what you were doing."
 	case outcome == task.CheckFailed:
 		return "You reported this card as done, but the check failed. Make it pass."
+	case outcome == task.Planned:
+		return "You gave a plan for this card, and it has come back to you. What is new is below."
 	case outcome.ClaimsSuccess():
 		return "You reported this card as done, and it has come back to you. What is new is below."
 	case outcome == task.Approved || outcome == task.ChangesRequested:
@@ -119,23 +134,27 @@ func whyResumed(earlier task.Run) string {
 	}
 }
 
-func howToGoOn(stage task.Stage) string {
+func howToGoOn(run task.Run) string {
 	folder := "Files may have changed since your last turn, so read one again before you rely on it."
-	if stage == task.StageReview {
+	if run.Stage == task.StageReview {
 		folder = "Your working folder is a new copy of the work, at a new path."
 	}
-	return folder + "\nThis attempt needs a verdict of its own: " + endWithVerdict(stage)
+	return folder + "\nThis attempt needs a verdict of its own: " + endWithVerdict(run)
 }
 
 // Reminder returns the prompt for an agent that has ended its turn without a verdict.
-func Reminder(stage task.Stage) string {
+func Reminder(run task.Run) string {
 	return "You have not given a verdict, and nobody reads your replies. If work is left, do it now. Then " +
-		endWithVerdict(stage) + " Otherwise this attempt fails.\n"
+		endWithVerdict(run) + " Otherwise this attempt fails.\n"
 }
 
-func endWithVerdict(stage task.Stage) string {
-	if stage == task.StageReview {
+func endWithVerdict(run task.Run) string {
+	switch {
+	case run.Stage == task.StageReview:
 		return "end with one call of kanban_approve, kanban_request_changes or kanban_block."
+	case run.Purpose == task.ToPlan:
+		return "end with one call of kanban_plan or kanban_block."
+	default:
+		return "end with one call of kanban_complete, kanban_request_review or kanban_block."
 	}
-	return "end with one call of kanban_complete, kanban_request_review or kanban_block."
 }

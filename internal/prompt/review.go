@@ -36,6 +36,8 @@ func BuildReview(h task.History, p *task.Policy, diff string) string {
 	fmt.Fprintf(&b, "# Review: %s\n\nCard %s, round %d.\n", text.SingleLine(h.Title), h.ID, h.Review.Rounds+1)
 	b.WriteString(reviewerInstructions(h, p))
 	b.WriteString(bodyPart(h))
+	b.WriteString(eventPart(h, p))
+	b.WriteString(planPart(h))
 	b.WriteString(summaryPart(h))
 	writeHistory(&b, h, p, p.Profiles[h.Queue])
 	b.WriteString(changesPart(h, diff))

@@ -52,6 +52,10 @@ func writeReturn(b *strings.Builder, h task.History) {
 	if h.Stage.PastWork() {
 		return
 	}
+	if wasPlanRejected(h) {
+		b.WriteString(afterPlanReview)
+		return
+	}
 	for _, run := range slices.Backward(h.Runs) {
 		switch {
 		case run.Stage == task.StageLand && run.Outcome == task.CheckFailed:

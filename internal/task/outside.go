@@ -3,6 +3,7 @@ package task
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 )
 
@@ -15,6 +16,11 @@ type TriggerEvent struct {
 	ID           int64
 	Stream, Kind string
 	Payload      json.RawMessage
+}
+
+// EventFileOf returns the file in which a card's worker finds the payload of its [TriggerEvent].
+func (p *Policy) EventFileOf(id ID) string {
+	return filepath.Join(p.InputsFolderOf(id), "event.json")
 }
 
 // hasAgent reports whether a coding agent is assigned to a new card, or to any of its steps.

@@ -75,14 +75,18 @@ func (c *Change) passOnLimitAndPlace(d *Draft) {
 	}
 }
 
+// AssignableBy lists the profiles that a profile's workers may give cards and steps to.
+func (p *Policy) AssignableBy(profile string) []string {
+	if allowed := p.Profiles[profile].CanAssign; allowed != nil {
+		return allowed
+	}
+	return []string{profile}
+}
+
 // checkCanAssign refuses an assignee that the profile of the card's run may not give work to.
 func (c *Change) checkCanAssign(assignee string) error {
 	profile := c.Run.Profile
-	allowed := c.runProfile().CanAssign
-	if allowed == nil {
-		allowed = []string{profile}
-	}
-	switch {
+	switch allowed := c.Policy.AssignableBy(profile); {
 	case len(allowed) == 0:
 		return fault.New(fault.Forbidden,
 			"the profile %s may make no cards: describe the work in your summary instead", profile)
