@@ -29,6 +29,7 @@ func (d *Dispatcher) commit(ctx context.Context, run task.Run, exit *task.Exit) 
 	}
 	// A landing that has succeeded has left nothing, and the next one in its queue is waiting.
 	if exit.Git != nil && (exit.Git.Outcome == task.Landed || exit.Git.Outcome == task.Pushed) {
+		d.releaseLandedStep(ctx, dir)
 		return nil
 	}
 	limited, cancel := context.WithTimeout(ctx, commitTimeout)
@@ -53,6 +54,19 @@ func (d *Dispatcher) commit(ctx context.Context, run task.Run, exit *task.Exit) 
 		slog.Warn("could not tidy a run's worktree", "run", run.ID, "error", job.Secrets.Mask(err.Error()))
 	}
 	return nil
+}
+
+// releaseLandedStep removes a step's worktree once its work is in its card's branch, so that a card of many steps
+// does not keep a checkout for each. One that cannot be removed now is left to gc.
+func (d *Dispatcher) releaseLandedStep(ctx context.Context, dir rundir.Dir) {
+	spec, _ := dir.Spec()
+	if spec.Git == nil || spec.Git.PartOf == "" {
+		return
+	}
+	git := worktree.Git{Env: spec.Env, Secrets: spec.Secrets}
+	if err := git.Remove(ctx, d.home.WorktreeNamedLike(spec.Git.Worktree)); err != nil {
+		slog.Info("kept the worktree of a step that has landed", "card", spec.Git.Card, "reason", err)
+	}
 }
 
 func needsNewReview(exit task.Exit) bool {

@@ -28,6 +28,9 @@ func (d *Dispatcher) sandboxFor(claim store.Claim, profile task.Profile, env []s
 		Cache:           d.home.Cache(claim.Task.ID),
 		InPersonsFolder: claim.Policy.WorkspaceOf(claim.Task).Kind == task.Dir,
 	}
+	if claim.Policy.NeedsSandbox(claim.Task, profile) {
+		s.Mode = task.SandboxRequired
+	}
 	// The profile may have a HOME of its own, and the keys in the server's are no less secret for that.
 	var keys []string
 	for _, variables := range [][]string{os.Environ(), env} {

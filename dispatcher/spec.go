@@ -79,7 +79,7 @@ func (d *Dispatcher) writeRunFolder(
 		return wire.ConvertAll(script.Expand(command), placeholders.Replace)
 	}
 	spec := rundir.Spec{
-		Setup:       expand(profile.Setup),
+		NoWorker:    run.Stage == task.StageWork && !run.HasWorker(),
 		Completion:  run.Completion,
 		Env:         env,
 		Secrets:     profile.Secrets.FromEnv(env),
@@ -93,10 +93,13 @@ func (d *Dispatcher) writeRunFolder(
 		KillGrace:   claim.Policy.KillGrace,
 	}
 	spec.WhyUnconfined = whyUnconfined(claim, profile)
-	if run.Stage != task.StageReview {
+	if run.Purpose != task.ToBranch { // Each step has a worktree of its own to set up.
+		spec.Setup = expand(profile.Setup)
+	}
+	if run.HasCheck || run.Stage == task.StageLand {
 		spec.Check = expand(profile.Check)
 	}
-	if run.Stage != task.StageLand {
+	if run.HasWorker() {
 		spec.Command = expand(profile.Command)
 		spec.StopCommand = expand(profile.StopCommand)
 	}

@@ -14,6 +14,8 @@ var relations = []struct{ how, query string }{
 	{"%[2]s is a parent of %[1]s", `SELECT c.id, p.id FROM tasks AS c
 		CROSS JOIN links ON child = c.seq CROSS JOIN tasks AS p ON p.seq = parent WHERE c.id IN ` + visitedIDs},
 	{"%[2]s created %[1]s", `SELECT id, made_by FROM tasks WHERE id IN ` + visitedIDs + ` AND made_by != ''`},
+	{"%[1]s is a step of %[2]s", `SELECT id, part_of FROM tasks WHERE id IN ` + visitedIDs + ` AND part_of != ''`},
+	{"%[2]s is a step of %[1]s", `SELECT part_of, id FROM tasks WHERE part_of IN ` + visitedIDs + ` AND part_of != ''`},
 	// A card that has handed work out may come back for the results. No index has made_by,
 	// so the search starts at the first card that has created any.
 	{"%[1]s created %[2]s", `WITH creators AS MATERIALIZED (
@@ -34,7 +36,7 @@ const textsQuery = `
 
 // workspacesQuery returns each visited card that has a folder to work in, with the path if the card names one.
 const workspacesQuery = `SELECT id, workspace_path FROM tasks
-	WHERE id IN ` + visitedIDs + ` AND (workspace_path != '' OR attempts > 0)`
+	WHERE id IN ` + visitedIDs + ` AND (workspace_path != '' OR attempts > 0 OR steps_total > 0)`
 
 // visit adds the cards and folders that some needed cards lead to.
 func (n *Needs) visit(v *view, ids []task.ID) error {

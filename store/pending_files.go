@@ -73,9 +73,14 @@ func (t *tx) scheduleContextRemoval(cards []task.ID, since time.Time) ([]task.ID
 	return readers, t.exec(`UPDATE tasks SET fresh_after = attempts WHERE id`+inList, listArg(readers))
 }
 
-// pastAndPresentChildren lists the cards whose workers may have been told about a card.
+// pastAndPresentChildren lists the cards whose workers may have been told about a card: its children, those of the card
+// that it is a step of, and the steps of itself and of all those.
 func (v *view) pastAndPresentChildren(parent task.Task) ([]task.ID, error) {
-	return queryStrings[task.ID](v, `SELECT id FROM links CROSS JOIN tasks ON seq = child WHERE parent = ?
-		UNION SELECT task_id FROM events WHERE stream = 'board' AND kind = ? AND payload ->> 'parent_id' = ?`,
-		parent.Seq, task.EventUnlinked, parent.ID)
+	return queryStrings[task.ID](v, `WITH children (id) AS (
+			SELECT id FROM links CROSS JOIN tasks ON seq = child
+			WHERE parent IN (SELECT seq FROM tasks WHERE id IN (?1, ?2))
+			UNION SELECT task_id FROM events WHERE stream = 'board' AND kind = ?3 AND payload ->> 'parent_id' IN (?1, ?2))
+		SELECT id FROM children
+		UNION SELECT id FROM tasks WHERE part_of IN (SELECT id FROM children UNION SELECT ?1) AND part_of != ''`,
+		parent.ID, parent.PartOf, task.EventUnlinked)
 }

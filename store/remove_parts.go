@@ -32,7 +32,10 @@ func (t *tx) removeComment(card task.Task, id int64, actor string) (Removed, err
 		return Removed{}, err
 	}
 
-	readers := []task.ID{card.ID}
+	readers, err := queryStrings[task.ID](&t.view, `SELECT ? UNION SELECT id `+fromSteps, card.ID, card.ID)
+	if err != nil {
+		return Removed{}, err
+	}
 	if c.Task.Summary != card.Summary || c.Task.Result != card.Result {
 		children, err := t.pastAndPresentChildren(card)
 		if err != nil {

@@ -60,8 +60,12 @@ func (v *view) workerHistory(id task.ID, n int) (task.History, error) {
 	if err != nil {
 		return task.History{}, err
 	}
-	h.ParentAttachments, err = selectRows(v, bindAttachment, `FROM attachments
-		WHERE task_id IN (SELECT tasks.id FROM links JOIN tasks ON seq = parent WHERE child = ?) ORDER BY id`, h.Seq)
+	// A step has its card's files and its card's parents, and what a parent's steps have attached counts as the parent's.
+	h.ParentAttachments, err = selectRows(v, bindAttachment, `FROM attachments WHERE task_id IN (
+		WITH parents AS (SELECT tasks.id FROM links JOIN tasks ON seq = parent
+			WHERE child IN (?1, (SELECT seq FROM tasks WHERE id = ?2)))
+		SELECT id FROM parents UNION ALL SELECT ?2
+		UNION ALL SELECT id FROM tasks WHERE part_of IN parents AND part_of != '') ORDER BY id`, h.Seq, h.PartOf)
 	return h, err
 }
 

@@ -17,6 +17,9 @@ const settleTime = 250 * time.Millisecond
 
 // runWorker starts the worker, and returns when it and all of its descendants have ended.
 func (k *keeper) runWorker(ctx context.Context, pidPipe *os.File) (task.Exit, error) {
+	if k.spec.NoWorker {
+		return task.Exit{Ending: task.Exited, Code: new(0)}, nil
+	}
 	if k.spec.AgentLaunch != nil {
 		return k.runAgent(ctx, pidPipe)
 	}

@@ -16,7 +16,7 @@ func (c *card) claimBranch(ctx context.Context) error {
 	if c.detached() {
 		return nil
 	}
-	holder, err := c.holderOfBranch(ctx)
+	holder, err := c.holderOf(ctx, c.Branch)
 	if err != nil || holder == "" {
 		return err
 	}
@@ -30,7 +30,7 @@ func (c *card) claimBranch(ctx context.Context) error {
 
 // reclaimBranch takes back the branch that the card gave up before it was reopened.
 func (c *card) reclaimBranch(ctx context.Context) error {
-	holder, err := c.holderOfBranch(ctx)
+	holder, err := c.holderOf(ctx, c.Branch)
 	if err != nil {
 		return err
 	}
@@ -43,8 +43,8 @@ func (c *card) reclaimBranch(ctx context.Context) error {
 	return c.commitWork(ctx)
 }
 
-// holderOfBranch returns the path of another worktree that has the card's branch checked out, or "".
-func (c *card) holderOfBranch(ctx context.Context) (string, error) {
+// holderOf returns the path of another worktree that has a branch checked out, or "".
+func (c *card) holderOf(ctx context.Context, branch string) (string, error) {
 	var lines []string
 	err := withLock(ctx, c.Repository, func() (err error) {
 		lines, err = c.tree.worktreeCommand(ctx, "list", "--porcelain", "-z")
@@ -55,7 +55,7 @@ func (c *card) holderOfBranch(ctx context.Context) (string, error) {
 		if rest, found := strings.CutPrefix(line, "worktree "); found {
 			path = rest
 		}
-		if line == "branch "+branchRef(c.Branch) && path != realPath(c.Worktree) {
+		if line == "branch "+branchRef(branch) && path != realPath(c.Worktree) {
 			return path, err
 		}
 	}
@@ -72,16 +72,40 @@ func (c *card) takeBranchFrom(ctx context.Context, holder string) error {
 		}
 		return fmt.Errorf("the branch %s is checked out in %s: %s", c.Branch, holder, advice)
 	}
-	prefix, _, _ := strings.Cut(filepath.Base(holder), "-")
-	owner := task.ID(prefix)
+	owner := ownerOfWorktree(holder)
 	if owner != c.Card && !slices.Contains(c.FinishedCards, owner) {
 		return fmt.Errorf("the branch %s belongs to the card %s, which is not finished: "+
 			"make that card a parent of this one, or give this one another --branch", c.Branch, owner)
 	}
 	c.say("taking over the branch %s from %s", c.Branch, owner)
-	other := task.GitJob{Card: owner, Title: "Work of " + string(owner), Branch: c.Branch}
+	return c.makeGiveUp(ctx, holder, c.Branch)
+}
+
+// freeBase has a step's card give up its branch, so that the step can land there without touching the card's files.
+// The card takes the branch back when it gathers its steps' work.
+func (c *card) freeBase(ctx context.Context) error {
+	if c.PartOf == "" {
+		return nil
+	}
+	holder, err := c.holderOf(ctx, c.baseBranch())
+	if err != nil || ownerOfWorktree(holder) != c.PartOf {
+		return err
+	}
+	return c.makeGiveUp(ctx, holder, c.baseBranch())
+}
+
+// makeGiveUp has the card whose worktree is at a path give up a branch.
+func (c *card) makeGiveUp(ctx context.Context, holder, branch string) error {
+	owner := ownerOfWorktree(holder)
+	other := task.GitJob{Card: owner, Title: "Work of " + string(owner), Branch: branch, Confined: c.Confined}
 	other.Worktree = c.sibling(holder)
 	return c.visit(ctx, other, func(other *card) error { return other.giveUpBranch(ctx) })
+}
+
+// ownerOfWorktree returns the id with which the name of a card's worktree starts.
+func ownerOfWorktree(path string) task.ID {
+	id, _, _ := strings.Cut(filepath.Base(path), "-")
+	return task.ID(id)
 }
 
 // sibling returns where another card's worktree is now. The data folder may have been moved since its path was stored.

@@ -89,6 +89,9 @@ func (l *landing) run(ctx context.Context, j Job) (task.GitResult, error) {
 	if l.card, err = j.open(ctx); err != nil {
 		return task.GitResult{}, err
 	}
+	if err := l.freeBase(ctx); err != nil {
+		return task.GitResult{}, err
+	}
 	l.base = l.baseBranch()
 	l.work = cmp.Or(l.Approved, l.tip)
 	if l.byPullRequest() {

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -16,8 +17,9 @@ import (
 var markerLine = regexp.MustCompile(`(?m)^(<{7,}|>{7,}) ([^\r\n]*)`)
 
 // markerPrefix starts the label of both markers. It has the card's id, so that no other text is mistaken for one.
+// A step uses its card's, because a fix resolves the conflicts that its card has met.
 func (j Job) markerPrefix() string {
-	return "andon " + string(j.Card) + ": "
+	return "andon " + string(cmp.Or(j.PartOf, j.Card)) + ": "
 }
 
 // markerPattern matches this card's markers, in the syntax of both Go and `git grep -E`.

@@ -34,8 +34,7 @@ steps:
 
 func TestPipelineFromAFileResumesAtTheStepThatFailed(t *testing.T) {
 	s := startServer(t, fastConfig)
-	s.writeFile("card.yaml", etlFile)
-	card := string(andonJSON[wire.Task](s, "create", "--file", s.path("card.yaml"), "--priority", "4").ID)
+	card := s.createFromFile(etlFile, "--priority", "4")
 	s.wantRefused("in the step prices of "+card, "wait", card)
 	steps := s.showCard(card).Steps
 	prices := string(steps[2].ID)

@@ -70,6 +70,9 @@ func (d Dir) DiffFile() string { return d.path("diff") }
 
 // Spec tells a keeper what to run.
 type Spec struct {
+	// NoWorker is true for a run of work that has only its worktree and its check.
+	NoWorker bool `json:"no_worker,omitempty"`
+
 	Command     []string        `json:"command"`
 	Agent       task.Agent      `json:"agent"` // Agent says how to parse stdout, and is empty for a script.
 	Completion  task.Completion `json:"completion"`

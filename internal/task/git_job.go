@@ -3,8 +3,10 @@ package task
 // GitJob is all that git must know to serve one run of a card that has a worktree. It is stored in the run's folder,
 // so keys may be added, but none renamed.
 type GitJob struct {
-	Stage   Stage  `json:"stage"`
-	Card    ID     `json:"card"`
+	Stage Stage `json:"stage"`
+	Card  ID    `json:"card"`
+	// PartOf is the card whose branch is the base, if this one is a step.
+	PartOf  ID     `json:"part_of,omitempty"`
 	Attempt int    `json:"attempt"`
 	Title   string `json:"title"`
 	// Summary is the worker's account of the work that is reviewed or landed.
@@ -88,6 +90,7 @@ func (p *Policy) GitJobFor(h History) (GitJob, bool) {
 	job := GitJob{
 		Stage:         t.Stage,
 		Card:          t.ID,
+		PartOf:        t.PartOf,
 		Attempt:       t.Attempts,
 		Title:         t.Title,
 		Summary:       t.Summary,

@@ -10,7 +10,8 @@ type History struct {
 	Comments    []Comment
 	Runs        []Run
 	Attachments []Attachment
-	// ParentAttachments lists all of the attachments of the card's parents. It is read only for a worker.
+	// ParentAttachments lists all of the attachments of the card's parents, and those that a step has from its card.
+	// It is read only for a worker.
 	ParentAttachments []Attachment
 	Omitted           Omitted
 

@@ -65,6 +65,11 @@ func (t Task) hasOpenSteps() bool {
 	return t.Steps.Done < t.Steps.Total
 }
 
+// hasWorkToGather reports whether the card's branch may have work of its steps that [State.Changes] lacks.
+func (t Task) hasWorkToGather() bool {
+	return t.Steps.HasBranch && t.Stage == StageWork && t.Block.Kind != GaveUp
+}
+
 // LetsStepsRun reports whether the card's steps may start. If not, those that are queued wait in todo.
 func (t Task) LetsStepsRun() bool {
 	return t.Status == Todo && t.OpenParents == 0 && t.OpenRun == 0

@@ -56,7 +56,7 @@ func (s Status) Allows(v Verb) bool {
 func (t Task) Allows(v Verb) bool {
 	switch v {
 	case VerbComplete:
-		return t.Status.Allows(v) && !t.hasOpenSteps()
+		return t.Status.Allows(v) && !t.hasOpenSteps() && !t.hasWorkToGather()
 	case VerbReopen:
 		return t.Status.Allows(v) && !t.Dropped
 	case VerbRequestChanges:
@@ -108,6 +108,8 @@ func (c *Change) checkStepsAllow(v Verb) error {
 		return c.statusError("complete", "its steps have not run, so approve its plan to start them")
 	case t.hasOpenSteps() && v == VerbComplete && !t.Status.closed():
 		return c.statusError("complete", fmt.Sprintf("with %s, it must wait for the rest", t.Steps.Describe()))
+	case t.hasWorkToGather() && v == VerbComplete && !t.Status.closed():
+		return c.statusError("complete", "the work of its steps has yet to be gathered from its branch")
 	case t.Steps.Stopped > 0 && t.Status == Todo && (v == VerbUnblock || v == VerbPromote):
 		return c.statusError(string(v), fmt.Sprintf("%s the step that has stopped, which `andon show %s` names", v, t.ID))
 	default:
