@@ -146,7 +146,7 @@ on("reset", () => setTimeout(showSelection));
 on("htmx:config:request", (event) => {
   const { ctx } = event.detail;
   if (event.target.id !== "bulk" || !ctx.request.submitter?.matches("[data-stops]")) return;
-  const running = all("#column-running .card input[name=card]:checked").length;
+  const running = all(".card:has(input[name=card]:checked)").reduce((n, card) => n + Number(card.dataset.workers), 0);
   if (running > 0) ctx.confirm = `This stops ${running} running ${running === 1 ? "worker" : "workers"}. Continue?`;
 });
 

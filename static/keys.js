@@ -56,7 +56,9 @@ const startComment = (line) => line.dispatchEvent(new Event("start-comment", { b
 
 function unblockOrResume() {
   const scope = focusedItem() ?? document.getElementById("standing");
-  scope?.querySelector("[data-release]")?.click();
+  // A card's page may show several stopped steps, and then the key must not guess which one is meant.
+  const buttons = scope?.querySelectorAll("[data-release]") ?? [];
+  if (focusedItem() || buttons.length === 1) buttons[0]?.click();
 }
 
 // A person who believes that a field has the focus types words, and their letters must not act as shortcuts.

@@ -105,13 +105,13 @@ func (v *view) haltedProfile(g task.Guard, maxCards int) (health.HaltedProfile, 
 
 func (v *view) firstReadyCards(assignee string, n int) ([]task.Ref, error) {
 	return selectRows(v, bindRef, `FROM tasks INDEXED BY tasks_by_assignee
-		WHERE assignee = ? AND status = 'ready' AND queue = '' ORDER BY place, seq LIMIT ?`, assignee, n)
+		WHERE assignee = ? AND status = 'ready' AND queue = '' ORDER BY folded, place, seq LIMIT ?`, assignee, n)
 }
 
 // pendingReviews returns up to n cards that are in review, those that have waited longest first.
 func (v *view) pendingReviews(n int) ([]health.PendingReview, error) {
 	cards, err := selectRows(v, bindTaskWithoutBody,
-		`FROM tasks WHERE status = 'review' ORDER BY place DESC, seq LIMIT ?`, n)
+		`FROM tasks WHERE status = 'review' AND folded = 0 ORDER BY place DESC, seq LIMIT ?`, n)
 	if err != nil {
 		return nil, err
 	}

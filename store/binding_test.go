@@ -36,7 +36,7 @@ func TestBindings(t *testing.T) {
 	must(b.writer.conn.ExecContext(t.Context(), `PRAGMA foreign_keys = OFF`))(t)
 
 	boundTable[task.Task]{
-		name: "tasks", bind: bindTask, otherColumns: []string{"wake_at", "place"},
+		name: "tasks", bind: bindTask, otherColumns: []string{"wake_at", "place", "folded"},
 		insert: (*tx).insertTask, update: (*tx).updateTask, key: "Seq",
 		columnOf: map[string]string{
 			"CreatorCard": "made_by", "Trigger": "trigger_name", "Block.Cause": "cause", "TrialCause": "on_trial",

@@ -24,12 +24,16 @@ type Board struct {
 	Archived  int
 	Assignees []string
 	Tenants   []string
+	// Wholes has the card of each step in the columns, and ReadySteps the first ready step of each card in them.
+	Wholes     Wholes
+	ReadySteps map[task.ID]task.Card
 }
 
-// Board returns a column for each status, with as many cards as depth asks for.
+// Board returns a column for each status, with as many cards as depth asks for. Steps that neither run nor need
+// a person are folded into their card, and so left out, unless the filter searches or selects a card's steps.
 func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.Status) int) (Board, error) {
 	return read(ctx, ts.s, func(v *view) (Board, error) {
-		counts, err := v.counts()
+		counts, err := v.unfoldedCounts()
 		if err != nil {
 			return Board{}, err
 		}
@@ -41,14 +45,37 @@ func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.St
 		if err != nil {
 			return Board{}, err
 		}
-		return Board{
+		board := Board{
 			Columns:   columns,
 			Partial:   partial,
 			Archived:  counts.ByStatus[task.Archived],
 			Assignees: slices.Sorted(maps.Keys(counts.ByAssignee)),
 			Tenants:   tenants,
-		}, nil
+		}
+		err = v.relateSteps(&board)
+		return board, err
 	})
+}
+
+// relateSteps fills in what the board's steps show of their cards, and its cards of their steps.
+func (v *view) relateSteps(board *Board) (err error) {
+	var steps, withSteps []task.ID
+	for _, column := range board.Columns {
+		for _, card := range column.Cards {
+			if card.IsStep() {
+				steps = append(steps, card.ID)
+			} else if card.HasSteps() {
+				withSteps = append(withSteps, card.ID)
+			}
+		}
+	}
+
+	board.Wholes, err = v.wholes(steps)
+	if err != nil {
+		return err
+	}
+	board.ReadySteps, err = v.firstReadySteps(withSteps)
+	return err
 }
 
 // MaxListedTenants is how many tenants a board offers as filters.
@@ -106,7 +133,7 @@ func (v *view) filteredColumn(filter TaskFilter, counts Counts, depth int) (Colu
 	if count == 0 {
 		return Column{Status: filter.Status}, nil
 	}
-	cards, err := v.columnCards(filter.conditions(), depth)
+	cards, err := v.columnCards(filter.columnRows(), depth)
 	if err != nil {
 		return Column{}, err
 	}
@@ -120,23 +147,50 @@ func (v *view) searchColumn(status task.Status, seqs []int64, depth int) (Column
 	}
 	var where conditions
 	where.add(`seq IN (SELECT value FROM json_each(?))`, listArg(seqs[:min(len(seqs), depth)]))
-	cards, err := v.columnCards(&where, depth)
+	cards, err := v.columnCards(taskRows{table: `tasks`, where: &where}, depth)
 	if err != nil {
 		return Column{}, err
 	}
 	return Column{Status: status, Count: len(seqs), Cards: cards}, nil
 }
 
+// taskRows selects rows of the table of cards, which may name an index.
+type taskRows struct {
+	table string
+	where *conditions
+}
+
+func (r taskRows) String() string {
+	return `FROM ` + r.table + r.where.String()
+}
+
+// columnRows selects the cards of one column. Where SQLite could prefer the index of all the cards that have
+// the status, it names a smaller one.
+func (f TaskFilter) columnRows() taskRows {
+	rows := taskRows{table: `tasks`, where: f.conditions()}
+	switch {
+	case f.PartOf != "":
+		rows.table += ` INDEXED BY tasks_by_card`
+	case f.Schedule != "":
+		rows.table += ` INDEXED BY tasks_by_schedule_and_status`
+	default:
+		rows.where.add(`folded = 0`)
+	}
+	return rows
+}
+
 // countColumn uses the stored counts where it can. Otherwise it counts rows, up to maxCount.
 func (v *view) countColumn(filter TaskFilter, stored Counts, maxCount int) (count int, hasMore bool, err error) {
 	total := stored.ByStatus[filter.Status]
-	if total == 0 || !filter.Narrows() {
+	switch {
+	case filter.PartOf != "": // The stored counts leave out most steps.
+	case total == 0 || !filter.Narrows():
 		return total, false, nil
-	}
-	if filter.Tenant == "" && filter.Status != task.Archived {
+	case filter.Tenant == "" && filter.Schedule == "" && filter.Status != task.Archived:
 		return stored.ByAssignee[strings.ToLower(filter.Assignee)][filter.Status], false, nil
 	}
-	n, err := v.countTasksUpTo(maxCount+1, filter.conditions())
+
+	n, err := v.countTasksUpTo(maxCount+1, filter.columnRows())
 	if err != nil {
 		return 0, false, err
 	}
@@ -144,9 +198,9 @@ func (v *view) countColumn(filter TaskFilter, stored Counts, maxCount int) (coun
 }
 
 // columnCards sorts by the generated column place: queued cards in the order in which they run, others newest first.
-func (v *view) columnCards(where *conditions, n int) ([]task.Card, error) {
-	from := `FROM tasks` + where.String() + ` ORDER BY place, seq LIMIT ?`
-	tasks, err := selectRows(v, bindTaskWithoutBody, from, append(where.args, n)...)
+func (v *view) columnCards(rows taskRows, n int) ([]task.Card, error) {
+	from := rows.String() + ` ORDER BY place, seq LIMIT ?`
+	tasks, err := selectRows(v, bindTaskWithoutBody, from, append(rows.where.args, n)...)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,16 @@ func bindTaskCount(c *taskCount) []column {
 }
 
 func (v *view) counts() (Counts, error) {
-	rows, err := selectRows(v, bindTaskCount, `FROM task_counts WHERE n > 0`)
+	return v.countsFrom(`task_counts`)
+}
+
+// unfoldedCounts leaves out the steps that the board folds into their cards.
+func (v *view) unfoldedCounts() (Counts, error) {
+	return v.countsFrom(`(SELECT status, assignee, n - folded AS n FROM task_counts)`)
+}
+
+func (v *view) countsFrom(table string) (Counts, error) {
+	rows, err := selectRows(v, bindTaskCount, `FROM `+table+` WHERE n > 0`)
 	if err != nil {
 		return Counts{}, err
 	}

@@ -50,7 +50,7 @@ func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int)
 		}
 		where := filter.conditions()
 		where.add(`seq > ?`, after)
-		matches, err := v.countTasksUpTo(tableScanThreshold, where)
+		matches, err := v.countTasksUpTo(tableScanThreshold, taskRows{table: `tasks`, where: where})
 		if err != nil {
 			return nil, err
 		}
@@ -66,9 +66,9 @@ func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int)
 	})
 }
 
-func (v *view) countTasksUpTo(maxCount int, where *conditions) (int, error) {
-	query := `SELECT count(*) FROM (SELECT 1 FROM tasks` + where.String() + ` LIMIT ?)`
-	return queryInt[int](v, query, append(where.args, maxCount)...)
+func (v *view) countTasksUpTo(maxCount int, rows taskRows) (int, error) {
+	query := `SELECT count(*) FROM (SELECT 1 ` + rows.String() + ` LIMIT ?)`
+	return queryInt[int](v, query, append(rows.where.args, maxCount)...)
 }
 
 // FoldersInUse lists the workspaces of profiles and of unfinished cards,

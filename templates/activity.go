@@ -37,12 +37,23 @@ func timeline(card store.CardDetails, hidden []task.EventKind) []timelineEntry {
 		case slices.Contains(hidden, task.EventKind(e.Kind)):
 			continue
 		default:
-			entry.text = text.Capitalize(describeWithoutTitle(e))
+			entry.text = text.Capitalize(describeOnTimeline(e, card.Runs))
 		}
 		entries = append(entries, entry)
 	}
 	slices.SortStableFunc(entries, func(a, b timelineEntry) int { return a.at.Compare(b.at) })
 	return entries
+}
+
+// describeOnTimeline says what a run with a special purpose was started for, which its event does not record.
+func describeOnTimeline(e stream.Event, runs []task.Run) string {
+	if e.Kind == string(task.EventClaimed) {
+		i := slices.IndexFunc(runs, func(run task.Run) bool { return int64(run.ID) == e.RunID })
+		if i >= 0 && runs[i].Purpose != "" {
+			return fmt.Sprintf("attempt %d started %s", runs[i].Attempt, describeStage(runs[i]))
+		}
+	}
+	return describeWithoutTitle(e)
 }
 
 // receiptIndicator says which attempt has received a person's comment, or else whether one is going to.
@@ -52,6 +63,8 @@ func receiptIndicator(card task.Card, comment task.Comment) indicator {
 	switch {
 	case comment.ReceivedBy != 0:
 		return indicator{green, "✓", fmt.Sprint("Received by attempt ", comment.ReceivedBy)}
+	case card.HasSteps():
+		return indicator{grey, "○", "Steps that start after this comment get it"}
 	case isListening && comment.ID <= run.LastComment:
 		return indicator{grey, "◔", fmt.Sprint("Not received yet: attempt ", run.Attempt, " is starting with it")}
 	case isListening && run.Agent != "":

@@ -21,6 +21,8 @@ type BoardView struct {
 	Filter    store.TaskFilter
 	Profiles  []string
 	Attention []health.Item
+	// Whole is the card whose steps the filter selects, if it does.
+	Whole task.Card
 	// ShowMoreURL returns the address of the board with more cards in one column than it shows now.
 	ShowMoreURL func(status task.Status, shown int) string
 }
@@ -53,7 +55,7 @@ func movesJSON(c task.Card) (string, error) {
 		m := move{
 			Verb:         action.Verb,
 			Label:        action.Button.Label,
-			StopsWorker:  t.Status == task.Running,
+			StopsWorker:  runningWorkers(t) > 0,
 			CanStartOver: offersStartOver(c, action.Verb),
 		}
 		// A card that needs a higher cost limit is refused at once, so that nobody types a note in vain.
@@ -100,17 +102,17 @@ func parentIsStuck(c task.Card) bool {
 	return c.OpenParent.Status.NeedsPerson() || c.OpenParent.Status == task.Archived
 }
 
-// stageLabel names the stage of a card that is past work, which its column does not show.
-func stageLabel(t task.Task) string {
-	if t.Stage.PastWork() {
-		return t.Label()
+// stageLabel says what a running card is doing, if that is not its own work.
+func stageLabel(c task.Card) string {
+	if c.Stage.PastWork() || c.Run.Purpose != "" {
+		return openRunLabel(*c.Run)
 	}
 	return ""
 }
 
 // doneText is what the board says of a card that is done.
 func doneText(t task.Task) string {
-	if t.Result == "" && t.Attempts > 1 && !t.Stage.PastWork() {
+	if t.Result == "" && t.Attempts > 1 && !t.Stage.PastWork() && !t.HasSteps() {
 		return fmt.Sprint("On attempt ", t.Attempts)
 	}
 	return cmp.Or(t.Result, "Done")

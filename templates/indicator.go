@@ -51,14 +51,32 @@ func statusIndicator(s task.Status) indicator {
 	}
 }
 
-// cardIndicator shows a card's status or its stage, unless the card has a stuck run.
+// cardIndicator shows a card's status or its stage, unless a stuck run or its steps say more.
 func cardIndicator(c task.Card) indicator {
-	if c.Run.Stuck() {
+	switch {
+	case c.Run.Stuck():
 		return runIndicator(*c.Run)
+	case c.Status == task.Review && c.Steps.Proposed:
+		return indicator{blue, "◆", "Plan to approve"}
+	case c.Status == task.Todo && c.Steps.Stopped > 0:
+		return indicator{red, "■", describeStoppedSteps(c)}
+	case c.Status == task.Todo && c.Steps.Running > 0:
+		return indicator{blue, "▶", text.Count(c.Steps.Running, "step") + " running"}
 	}
 	ind := statusIndicator(c.Status)
 	ind.label = c.Label()
 	return ind
+}
+
+func describeStoppedSteps(c task.Card) string {
+	switch {
+	case c.Steps.Stopped > 1:
+		return text.Count(c.Steps.Stopped, "step") + " need you"
+	case awaitsSteps(c):
+		return "A step is " + c.OpenParent.Status.Phrase()
+	default:
+		return "A step needs you"
+	}
 }
 
 // warningIndicator shows work that a run left unfinished.
@@ -68,13 +86,32 @@ func warningIndicator(warning string) indicator {
 
 // outcomeLabel names an outcome on a page. A provider's outage has the same outcome as its rate limit.
 func outcomeLabel(outcome task.Outcome) string {
-	if outcome == task.RateLimited {
+	switch outcome {
+	case task.RateLimited:
 		return "rate limit or outage"
+	case task.Prepared:
+		return "branch prepared"
+	default:
+		return outcome.Label()
 	}
-	return outcome.Label()
+}
+
+// openRunLabel says what a run is doing.
+func openRunLabel(r task.Run) string {
+	switch r.Purpose {
+	case task.ToPlan:
+		return "Planning"
+	case task.ToBranch:
+		return "Preparing the branch"
+	case task.ToGather:
+		return "Gathering the steps"
+	default:
+		return task.Task{State: task.State{Status: task.Running, Stage: r.Stage}}.Label()
+	}
 }
 
 func runIndicator(r task.Run) indicator {
+	succeeded := []task.Outcome{task.Completed, task.Planned, task.Prepared, task.Approved, task.Landed, task.Pushed}
 	needPerson := []task.Outcome{task.Unauthorized, task.RunGaveUp, task.OverBudget}
 	label := text.Capitalize(outcomeLabel(r.Outcome))
 	switch {
@@ -83,8 +120,8 @@ func runIndicator(r task.Run) indicator {
 	case r.Open() && r.StopReason != "":
 		return indicator{amber, "▶", "Stopping"}
 	case r.Open():
-		return indicator{blue, "▶", task.Task{State: task.State{Status: task.Running, Stage: r.Stage}}.Label()}
-	case slices.Contains([]task.Outcome{task.Completed, task.Approved, task.Landed, task.Pushed}, r.Outcome):
+		return indicator{blue, "▶", openRunLabel(r)}
+	case slices.Contains(succeeded, r.Outcome):
 		return indicator{green, "✓", label}
 	case r.Outcome == task.ReviewRequested || r.Outcome == task.ChangesRequested:
 		return indicator{blue, "◆", label}

@@ -112,7 +112,7 @@ func runProgress(c task.Card, run task.Run) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = indicatorLine(indicator{blue, "▶", c.Label() + " for"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = indicatorLine(indicator{blue, "▶", openRunLabel(run) + " for"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -12,24 +12,36 @@ import (
 // RunsView is one page of the run history.
 type RunsView struct {
 	Runs     []store.RunWithCard
+	Wholes   store.Wholes // Wholes has the card of each step among the runs.
 	Filter   store.RunFilter
 	Within   time.Duration // Within is the length of the chosen period, or 0 for any time.
 	Before   task.RunID
 	Profiles []string
 	Chart    Chart
-	// Costs covers the chosen period and profile, whatever the other filters are.
+	// Costs covers the chosen period and profile, whatever the outcome and the cause. It is zero for a schedule.
 	Costs     store.Costs
 	NewestURL string
 	OlderURL  string
 }
 
+// isPlainWork reports whether a run is the usual kind, in which a worker does its card's work.
+func isPlainWork(run task.Run) bool {
+	return !run.Stage.PastWork() && run.Purpose == ""
+}
+
 // describeStage says what a run was for.
 func describeStage(run task.Run) string {
-	switch run.Stage {
-	case task.StageReview:
+	switch {
+	case run.Stage == task.StageReview:
 		return "review by " + run.Profile
-	case task.StageLand:
+	case run.Stage == task.StageLand:
 		return "landing"
+	case run.Purpose == task.ToPlan:
+		return "planning"
+	case run.Purpose == task.ToBranch:
+		return "preparing the branch for its steps"
+	case run.Purpose == task.ToGather:
+		return "gathering the work of its steps"
 	default:
 		return "work"
 	}
@@ -38,7 +50,7 @@ func describeStage(run task.Run) string {
 // describeAttempt says what sets a run apart in the list of its card's attempts, as in "Resumed · $0.41".
 func describeAttempt(run task.Run) string {
 	var parts []string
-	if run.Stage.PastWork() {
+	if !isPlainWork(run) {
 		parts = append(parts, describeStage(run))
 	}
 	if run.Resumed {

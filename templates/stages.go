@@ -34,9 +34,9 @@ func (v CardView) laterStep(label string) indicator {
 // currentStep is the step that the card is at.
 func (v CardView) currentStep(label string) indicator {
 	switch {
-	case v.Status.NeedsPerson():
+	case v.Status.NeedsPerson() || v.Steps.Stopped > 0:
 		return indicator{red, "■", label}
-	case v.Status == task.Running:
+	case v.Status == task.Running || v.Steps.Running > 0:
 		return indicator{blue, "▶", label}
 	default:
 		return indicator{blue, "◔", label}
@@ -91,6 +91,8 @@ func (v CardView) lastWorkRun() task.Run {
 // reviewerStep and personStep show no approval while the card is back at work, because new work is reviewed again.
 func (v CardView) reviewerStep() indicator {
 	switch review := v.Review; {
+	case v.IsStep(): // A step is reviewed with its card.
+		return indicator{}
 	case !v.isPastWork() && v.Profile.Reviewer != "":
 		return v.laterStep("Review by " + v.Profile.Reviewer)
 	case !v.isPastWork():
@@ -114,7 +116,7 @@ func (v CardView) personStep() indicator {
 		return indicator{blue, "◆", "You"}
 	case review.ApprovedBy != "" && v.isPastWork():
 		return doneStep("Approved by " + review.ApprovedBy)
-	case needsPerson && v.Stage != task.StageLand:
+	case needsPerson && v.Stage != task.StageLand && !v.IsStep():
 		return v.laterStep("You")
 	default:
 		return indicator{}

@@ -27,6 +27,14 @@ type CardView struct {
 	Merge MergePreview
 	// Unlanded lists the cards that would land before this one, if a person can land it now.
 	Unlanded []task.Ref
+	// A card with steps has PlanPage while they wait for approval, and StepRuns otherwise.
+	PlanPage PlanPage
+	StepRuns map[task.ID]store.StepRun
+}
+
+// isWide reports whether the page has a diff or a graph, which need its whole width.
+func (v CardView) isWide() bool {
+	return v.Diff.hasFiles() || v.HasSteps()
 }
 
 // MaxUnlanded is how many of [CardView.Unlanded] a page names.
@@ -68,11 +76,16 @@ func describeRepeatedFailures(h task.History) string {
 
 // menuActions lists the actions that the menu offers for a card.
 // Only the page's main button promotes a card that is in triage, or that needs a higher cost limit.
-func menuActions(c task.Card) []cardspec.Action {
+// A step of a proposed plan has none, because its panel has the one action that it allows.
+func menuActions(c task.History) []cardspec.Action {
+	if c.IsInProposedPlan() {
+		return nil
+	}
+
 	var actions []cardspec.Action
 	for _, a := range cardspec.Actions {
 		isMainButton := a.Verb == task.VerbPromote && (c.Status == task.Triage || c.RaisedCostLimit != 0)
-		if a.Button.InMenu && c.Allows(a.Verb) && !isMainButton {
+		if a.Button.InMenu && c.CanMove(a.Verb) && !isMainButton {
 			actions = append(actions, a)
 		}
 	}
@@ -92,10 +105,38 @@ func menuLabel(c task.Card, a cardspec.Action) string {
 	return a.Button.Label
 }
 
-// confirmIfStopsWorker asks for confirmation only where work would be lost.
-func confirmIfStopsWorker(s task.Status, a cardspec.Action) templ.Attributes {
-	if s != task.Running || !a.StopsWorker() {
-		return nil
+// menuHint explains an action that has no field, with what it does to other steps.
+func menuHint(t task.Task, a cardspec.Action) string {
+	switch {
+	case a.Verb == task.VerbReopen && t.IsStep():
+		return "Run it again, and the steps after it"
+	case a.Verb == task.VerbReopen && t.Finished() && t.HasSteps():
+		return "Run all of its steps again"
+	case a.Verb == task.VerbArchive && t.IsStep() && !t.Finished():
+		return "Its card then cannot finish"
+	case a.Verb == task.VerbArchive && t.HasSteps() && !t.StepsAreDone():
+		return "Take it off the board, with its unfinished steps"
+	default:
+		return a.Button.Hint
 	}
-	return withConfirm("This stops the running worker. Continue?")
+}
+
+// runningWorkers counts the workers that stop if the card is moved: its own, or those of its steps.
+func runningWorkers(t task.Task) int {
+	if t.Status == task.Running {
+		return 1
+	}
+	return t.Steps.Running
+}
+
+// confirmIfStopsWorker asks for confirmation only where work would be lost.
+func confirmIfStopsWorker(t task.Task, a cardspec.Action) templ.Attributes {
+	switch {
+	case runningWorkers(t) == 0 || !a.StopsWorker():
+		return nil
+	case t.Steps.Running > 0:
+		return withConfirm("This stops " + text.Count(t.Steps.Running, "running step") + ". Continue?")
+	default:
+		return withConfirm("This stops the running worker. Continue?")
+	}
 }

@@ -365,7 +365,7 @@ func cardMenu(v CardView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			for _, a := range menuActions(c) {
+			for _, a := range menuActions(v.History) {
 				if note, _ := a.Param(cardspec.NoteParam); a.Button.Prompt != "" {
 					templ_7745c5c3_Var16 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -528,7 +528,7 @@ func cardMenu(v CardView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, a := range menuActions(c) {
+			for _, a := range menuActions(v.History) {
 				if a.Button.Prompt == "" {
 					templ_7745c5c3_Var24 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -547,9 +547,9 @@ func cardMenu(v CardView) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var25 string
-						templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(a.Button.Hint)
+						templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(menuHint(c.Task, a))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 118, Col: 44}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `task_actions.templ`, Line: 118, Col: 50}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 						if templ_7745c5c3_Err != nil {
@@ -571,7 +571,7 @@ func cardMenu(v CardView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if c.Status == task.Archived {
+			if c.Status == task.Archived && !c.IsStep() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<div class=\"row\"><span class=\"soft grow\">Delete it for good</span>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -666,7 +666,7 @@ func cardMenuAction(c task.Card, a cardspec.Action) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = actionForm("menu-"+string(a.Verb), actionURL(c.ID, a.Path()), confirmIfStopsWorker(c.Status, a)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = actionForm("menu-"+string(a.Verb), actionURL(c.ID, a.Path()), confirmIfStopsWorker(c.Task, a)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1,6 +1,8 @@
 package templates
 
 import (
+	"slices"
+
 	"andon/internal/cardspec"
 	"andon/internal/task"
 )
@@ -8,22 +10,41 @@ import (
 // TaskFormView is the form that creates or edits a card.
 type TaskFormView struct {
 	Form
-	ID     task.ID // ID is empty for a new card.
+	Card   task.History // Card is zero for a new card.
 	Policy *task.Policy
 }
 
 func (v TaskFormView) submitLabel() string {
-	if v.ID == "" {
+	if v.Card.ID == "" {
 		return "Create card"
 	}
 	return "Save"
 }
 
 func (v TaskFormView) cancelURL() string {
-	if v.ID == "" {
+	if v.Card.ID == "" {
 		return "/"
 	}
-	return TaskURL(v.ID)
+	return URLAfterEdit(v.Card)
+}
+
+// URLAfterEdit returns the page that a card's form leads back to. For a step of a proposed plan, that is the plan.
+func URLAfterEdit(card task.History) string {
+	if card.IsInProposedPlan() {
+		return TaskURL(card.PartOf)
+	}
+	return TaskURL(card.ID)
+}
+
+// notForSteps names the settings that only a whole card can have.
+var notForSteps = []string{"plan", "branch_name", "base"}
+
+// settings lists the form's basic or advanced settings. Checkboxes are listed apart, because each takes a whole row.
+func (v TaskFormView) settings(advanced, checkboxes bool) []cardspec.Setting {
+	return slices.DeleteFunc(slices.Clone(cardspec.Settings), func(s cardspec.Setting) bool {
+		return s.Advanced != advanced || (s.Control == cardspec.Checkbox) != checkboxes ||
+			(v.Card.IsStep() && slices.Contains(notForSteps, s.Name))
+	})
 }
 
 func (v TaskFormView) placeholder(s cardspec.Setting) string {

@@ -2,6 +2,7 @@ package templates
 
 import (
 	"fmt"
+	"net/url"
 
 	"andon/internal/health"
 	"andon/internal/task"
@@ -30,4 +31,14 @@ func RunURL(id task.RunID) string {
 // incidentURL returns the address of a stopped card's item on the attention page.
 func incidentURL(t task.Task) string {
 	return "/attention#" + health.IncidentAnchor(t)
+}
+
+// stepsURL returns the address of the board with all of a card's steps, and nothing else.
+func stepsURL(card task.ID) string {
+	return "/?part_of=" + string(card) + "&archived=50"
+}
+
+// scheduleLink returns the path of a schedule's page. The name may come from an address, so it is escaped.
+func scheduleLink(name string) string {
+	return "/schedules/" + url.PathEscape(name)
 }

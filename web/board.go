@@ -20,6 +20,8 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 		Search:   strings.TrimSpace(r.Form.Get("search")),
 		Assignee: r.Form.Get("assignee"),
 		Tenant:   r.Form.Get("tenant"),
+		PartOf:   task.ParseID(r.Form.Get("part_of")),
+		Schedule: r.Form.Get("schedule"),
 		Archived: r.Form.Has(string(task.Archived)),
 	}
 	if err := limit.CheckLine("search", filter.Search); err != nil {
@@ -30,6 +32,14 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	var whole task.Card
+	if filter.PartOf != "" {
+		whole, err = s.store.Tasks.Get(ctx, filter.PartOf)
+		if err != nil {
+			return err
+		}
+	}
+
 	board.Assignees = templates.EnsureOption(board.Assignees, filter.Assignee)
 	board.Tenants = templates.EnsureOption(board.Tenants, filter.Tenant)
 	// A browser cannot send such a tenant back from a <select> unchanged, so it is not offered as a filter.
@@ -46,6 +56,7 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 	view := templates.BoardView{
 		Board:       board,
 		Filter:      filter,
+		Whole:       whole,
 		Profiles:    s.store.Policy().ProfileNames(),
 		Attention:   redact.Items(ctx, attention),
 		ShowMoreURL: func(status task.Status, shown int) string { return showMoreURL(r, string(status), shown) },

@@ -23,6 +23,9 @@ func (s *server) decideReview(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if before.Steps.Proposed {
+		done += " the plan of"
+	}
 	message := cardMessage(done, card)
 	if card.Stage == task.StageLand && !card.Finished() {
 		message += " It is queued to land."

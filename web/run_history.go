@@ -7,6 +7,7 @@ import (
 
 	"andon/internal/input"
 	"andon/internal/task"
+	"andon/internal/wire"
 	"andon/store"
 	"andon/templates"
 )
@@ -28,9 +29,10 @@ func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	filter := store.RunFilter{
-		Profile: r.Form.Get("profile"),
-		Cause:   task.ParseCause(r.Form.Get("cause")),
-		Outcome: outcome,
+		Profile:  r.Form.Get("profile"),
+		Schedule: r.Form.Get("schedule"),
+		Cause:    task.ParseCause(r.Form.Get("cause")),
+		Outcome:  outcome,
 	}
 	if within > 0 {
 		filter.Since = time.Now().Add(-within)
@@ -45,8 +47,12 @@ func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	costFilter := store.CostFilter{Since: filter.Since, Profile: filter.Profile}
-	costs, err := s.store.Runs.Costs(r.Context(), costFilter, mostExpensiveCards)
+	cardIDs := wire.ConvertAll(runs, func(run store.RunWithCard) task.ID { return run.TaskID })
+	wholes, err := s.store.Tasks.Wholes(r.Context(), cardIDs)
+	if err != nil {
+		return err
+	}
+	costs, err := s.runCosts(r.Context(), filter)
 	if err != nil {
 		return err
 	}
@@ -60,6 +66,7 @@ func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
 		Before:    before,
 		Profiles:  templates.EnsureOption(s.store.Policy().ProfileNames(), filter.Profile),
 		Runs:      runs,
+		Wholes:    wholes,
 		Chart:     chart,
 		Costs:     costs,
 		NewestURL: urlWithParam(r, "before", ""),
@@ -70,6 +77,14 @@ func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
 
 func parseOutcome(_, value string) (task.Outcome, error) {
 	return task.ParseOutcome(value)
+}
+
+// runCosts returns no totals for a schedule, because those of the whole board would pass for the schedule's own.
+func (s *server) runCosts(ctx context.Context, filter store.RunFilter) (store.Costs, error) {
+	if filter.Schedule != "" {
+		return store.Costs{}, nil
+	}
+	return s.store.Runs.Costs(ctx, store.CostFilter{Since: filter.Since, Profile: filter.Profile}, mostExpensiveCards)
 }
 
 // runChart charts the runs in the filter's period. If the filter has none, it goes back to the first run, or a month

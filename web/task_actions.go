@@ -30,6 +30,8 @@ type cardAction struct {
 	fromBoard bool
 	// landMode is how the page said that the card lands. It is empty if the page did not say.
 	landMode task.LandMode
+	// inPlan is true if the page showed the card as a step of a plan that waits for approval.
+	inPlan bool
 }
 
 // readCardAction reads the action that a form asks for.
@@ -48,11 +50,15 @@ func readCardAction(name string, form url.Values) (cardAction, error) {
 			args[param.Name] = form.Get(field)
 		}
 	}
-	return cardAction{Action: action, args: args, landMode: readLandMode(form)}, nil
+	inPlan := isOn(form.Get(templates.InPlanField))
+	return cardAction{Action: action, args: args, landMode: readLandMode(form), inPlan: inPlan}, nil
 }
 
 // done returns the word that starts the action's confirmation.
 func (a cardAction) done() string {
+	if a.inPlan && a.Verb == task.VerbArchive {
+		return "Removed the step"
+	}
 	return cmp.Or(a.Button.Done, a.Done)
 }
 
@@ -74,7 +80,11 @@ func (a cardAction) rule(seen task.Version) task.Action {
 			return fault.New(fault.Invalid,
 				"its work should land: open the card to approve it, or to complete it without landing")
 		}
-		return ifLandMode(a.landMode, a.Rule(a.args, seen))(c)
+		rule := ifLandMode(a.landMode, a.Rule(a.args, seen))
+		if a.inPlan {
+			rule = task.IfProposed(rule)
+		}
+		return rule(c)
 	}
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"net/http"
 	"slices"
 
@@ -41,6 +42,10 @@ func (s *server) taskPage(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	view.Diff = s.cardDiff(r, view)
+	view.Event = redactTriggerEvent(r.Context(), details.Event)
+	if err := s.loadSteps(r, &view); err != nil {
+		return err
+	}
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err
@@ -101,4 +106,14 @@ func (s *server) previewMerge(r *http.Request, card task.Card) templates.MergePr
 		return templates.MergePreview{Problem: err.Error()}
 	}
 	return templates.MergePreview{Checked: true, Conflicts: conflicts}
+}
+
+// redactTriggerEvent keeps from a viewer what a system event quotes of a receiver's reply.
+func redactTriggerEvent(ctx context.Context, event *task.TriggerEvent) *task.TriggerEvent {
+	if event == nil || event.Stream != stream.System || !access.IsViewer(ctx) {
+		return event
+	}
+	redacted := *event
+	redacted.Payload = stream.Event{Payload: event.Payload}.WithoutReply().Payload
+	return &redacted
 }

@@ -20,34 +20,41 @@ func (s *server) newTaskPage(w http.ResponseWriter, r *http.Request) error {
 	if names := policy.ProfileNames(); len(names) == 1 {
 		assignee = cmp.Or(assignee, names[0])
 	}
-	return s.renderForm(w, r, s.taskFormPage(r), url.Values{"assignee": {assignee}})
+	return s.renderForm(w, r, s.taskFormPage(task.History{}), url.Values{"assignee": {assignee}})
 }
 
 func (s *server) createTask(w http.ResponseWriter, r *http.Request) error {
+	page := s.taskFormPage(task.History{})
 	draft := task.Draft{
 		Parents: wire.ConvertAll(splitList(r.PostForm.Get("parents")), task.ParseID),
 		// A busy board soon forgets a receipt. The key prevents a second card for as long as the first is on the board.
 		IdempotencyKey: submissionKey(r),
 	}
 	if err := readCardSettings(r.PostForm, &draft.Settings); err != nil {
-		return s.renderFormError(w, r, s.taskFormPage(r), err)
+		return s.renderFormError(w, r, page, err)
 	}
 	created, err := s.store.Tasks.Create(r.Context(), actorOf(r), draft)
 	if err != nil {
-		return s.renderFormError(w, r, s.taskFormPage(r), err)
+		return s.renderFormError(w, r, page, err)
 	}
 	return s.redirectWithFlash(w, r, "/", cardMessage("Created", created.Card))
 }
 
 func (s *server) editTaskPage(w http.ResponseWriter, r *http.Request) error {
-	card, err := s.store.Tasks.Get(r.Context(), taskIDParam(r))
+	card, err := s.store.Tasks.Details(r.Context(), taskIDParam(r))
 	if err != nil {
 		return err
 	}
-	return s.renderForm(w, r, s.taskFormPage(r), withFingerprints(formatCardSettings(card.Settings)))
+	return s.renderForm(w, r, s.taskFormPage(card.History), withFingerprints(formatCardSettings(card.Settings)))
 }
 
 func (s *server) editTask(w http.ResponseWriter, r *http.Request) error {
+	before, err := s.store.Tasks.Details(r.Context(), taskIDParam(r))
+	if err != nil {
+		return err
+	}
+	page := s.taskFormPage(before.History)
+
 	edit := task.Edit(func(settings *task.Settings) error {
 		values, err := mergeEditedFields(formatCardSettings(*settings), r.PostForm)
 		if err != nil {
@@ -55,25 +62,27 @@ func (s *server) editTask(w http.ResponseWriter, r *http.Request) error {
 		}
 		return readCardSettings(values, settings)
 	})
-	card, err := s.store.Tasks.Apply(r.Context(), taskIDParam(r), actorOf(r), edit)
+	card, err := s.store.Tasks.Apply(r.Context(), before.ID, actorOf(r), edit)
 	if err != nil {
-		return s.renderFormError(w, r, s.taskFormPage(r), err)
+		return s.renderFormError(w, r, page, err)
 	}
-	return s.redirectWithFlash(w, r, templates.TaskURL(card.ID), cardMessage("Saved", card))
+	return s.redirectWithFlash(w, r, templates.URLAfterEdit(before.History), cardMessage("Saved", card))
 }
 
-// taskFormPage describes the page that edits the card in the path, or that creates one.
-func (s *server) taskFormPage(r *http.Request) formPage {
-	id := taskIDParam(r)
+// taskFormPage describes the page that edits a card, or that creates one if the card is zero.
+func (s *server) taskFormPage(card task.History) formPage {
 	title := "Edit card"
-	if id == "" {
+	switch {
+	case card.ID == "":
 		title = "New card"
+	case card.IsStep():
+		title = "Edit the step " + card.Step
 	}
 	return formPage{
 		title:   title,
 		section: templates.BoardSection,
 		form: func(form templates.Form) templ.Component {
-			return templates.TaskForm(templates.TaskFormView{Form: form, ID: id, Policy: s.store.Policy()})
+			return templates.TaskForm(templates.TaskFormView{Form: form, Card: card, Policy: s.store.Policy()})
 		},
 	}
 }

@@ -100,3 +100,14 @@ func (c *Change) rejectPlan() {
 	c.enterWork()
 	c.queue()
 }
+
+// IfProposed refuses an action on a step unless its plan still waits for approval. The step's version cannot tell,
+// because an approval does not move a step that waits for another.
+func IfProposed(action Action) Action {
+	return func(c *Change) error {
+		if !c.isInProposedPlan() {
+			return fault.New(fault.Invalid, "nothing was done, as its plan no longer waits for approval")
+		}
+		return action(c)
+	}
+}

@@ -220,7 +220,7 @@ func RedoStep(c *Change) error {
 
 // dropFromPlan takes a step out of a proposed plan, which must keep at least one.
 func (c *Change) dropFromPlan() error {
-	if c.Whole.Steps.Total == 1 {
+	if c.isOnlyStepOfPlan() {
 		return fault.New(fault.Conflict, "cannot remove %s, the only step of its plan: "+
 			"request changes to %s, or archive that card", c.Task.Step, c.Whole.ID)
 	}
@@ -230,4 +230,52 @@ func (c *Change) dropFromPlan() error {
 // isInProposedPlan reports whether the card is a step of a plan that no person has approved yet.
 func (c *Change) isInProposedPlan() bool {
 	return c.Whole != nil && c.Whole.Steps.Proposed
+}
+
+func (c *Change) isOnlyStepOfPlan() bool {
+	return c.isInProposedPlan() && c.Whole.Steps.Total == 1
+}
+
+// IsInProposedPlan reports whether the card is a step of a plan that waits for approval.
+func (h History) IsInProposedPlan() bool {
+	return h.asChange().isInProposedPlan() && !h.Dropped
+}
+
+// CanMove is like [Task.Allows] for a verb that moves a card, but also knows what a step's card forbids.
+func (h History) CanMove(v Verb) bool {
+	c := h.asChange()
+	return h.Allows(v) && c.checkStepsAllow(v) == nil && (v != VerbArchive || !c.isOnlyStepOfPlan())
+}
+
+// asChange lets a page ask the rules what they would refuse.
+func (h History) asChange() *Change {
+	c := &Change{Task: h.Task}
+	if h.Whole != nil {
+		c.Whole = &h.Whole.Task
+	}
+	return c
+}
+
+// CountLater counts the unfinished steps that wait for one of the card's steps, directly or through others.
+func (h History) CountLater(id ID) int {
+	next := map[ID][]ID{}
+	for _, step := range h.StepList {
+		if step.Status != Todo {
+			continue
+		}
+		for _, earlier := range step.After {
+			next[earlier] = append(next[earlier], step.ID)
+		}
+	}
+
+	isLater := map[ID]bool{}
+	for queue := []ID{id}; len(queue) > 0; queue = queue[1:] {
+		for _, later := range next[queue[0]] {
+			if !isLater[later] {
+				isLater[later] = true
+				queue = append(queue, later)
+			}
+		}
+	}
+	return len(isLater)
 }

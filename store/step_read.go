@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"andon/internal/task"
+)
+
+// Wholes maps the id of a step to its card.
+type Wholes map[task.ID]task.Ref
+
+// Wholes returns the card of each of these cards that is a step.
+func (ts Tasks) Wholes(ctx context.Context, ids []task.ID) (Wholes, error) {
+	return read(ctx, ts.s, func(v *view) (Wholes, error) { return v.wholes(ids) })
+}
+
+func (v *view) wholes(ids []task.ID) (Wholes, error) {
+	type row struct {
+		step task.ID
+		card task.Ref
+	}
+	bind := func(r *row) []column { return append(bindRef(&r.card), stringColumn("step_id", &r.step)) }
+	rows, err := selectRows(v, bind, `FROM (
+		SELECT id AS step_id, part_of AS card_id FROM tasks WHERE id IN (SELECT value FROM json_each(?))
+	) CROSS JOIN tasks ON tasks.id = card_id`, listArg(ids))
+
+	wholes := Wholes{}
+	for _, r := range rows {
+		wholes[r.step] = r.card
+	}
+	return wholes, err
+}
+
+// StepRun describes the run that did a step's work.
+type StepRun struct {
+	Attempt int
+	Took    time.Duration
+}
+
+// StepRuns returns the latest run of work of each of a card's finished steps, unless that run did not finish it.
+func (ts Tasks) StepRuns(ctx context.Context, card task.ID) (map[task.ID]StepRun, error) {
+	type row struct {
+		step task.ID
+		StepRun
+	}
+	bind := func(r *row) []column {
+		return []column{
+			stringColumn("task_id", &r.step),
+			intColumn("attempt", &r.Attempt),
+			durationColumn("ended_at - started_at", &r.Took),
+		}
+	}
+
+	return read(ctx, ts.s, func(v *view) (map[task.ID]StepRun, error) {
+		rows, err := selectRows(v, bind, `FROM runs WHERE +outcome IN ('completed', 'review_requested') AND id IN (
+			SELECT (SELECT id FROM runs WHERE task_id = tasks.id AND stage = 'work' ORDER BY attempt DESC LIMIT 1) `+
+			fromSteps+`AND completed_at NOT NULL)`, card)
+
+		runs := map[task.ID]StepRun{}
+		for _, r := range rows {
+			runs[r.step] = r.StepRun
+		}
+		return runs, err
+	})
+}
+
+// firstReadySteps returns the first ready step of each of these cards that has one, by the id of its card.
+func (v *view) firstReadySteps(cards []task.ID) (map[task.ID]task.Card, error) {
+	tasks, err := selectRows(v, bindTaskWithoutBody, `FROM tasks WHERE seq IN (
+		SELECT (SELECT min(seq) FROM tasks INDEXED BY tasks_ready_steps
+			WHERE part_of = card.value AND part_of != '' AND status = 'ready')
+		FROM json_each(?) AS card)`, listArg(cards))
+	if err != nil {
+		return nil, err
+	}
+	steps, err := v.cards(tasks)
+
+	byCard := map[task.ID]task.Card{}
+	for _, step := range steps {
+		byCard[step.PartOf] = step
+	}
+	return byCard, err
+}
