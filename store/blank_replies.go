@@ -30,7 +30,7 @@ func (t *tx) blankReplies(eventIDs []int64) error {
 	if len(replies) == 0 {
 		return nil
 	}
-	t.triggers = nil
+	t.observers = nil
 	for _, statement := range []string{
 		`UPDATE calls SET error = error_summary WHERE error`,
 		`UPDATE dead_letters SET error = error_summary WHERE error`,

@@ -53,7 +53,7 @@ func (t *tx) appendCardEvent(id task.ID, actor string, e task.Event) error {
 	})
 }
 
-// appendEvent adds an event to the log, and runs its triggers in the same transaction.
+// appendEvent adds an event to the log, and notifies its observers in the same transaction.
 func (t *tx) appendEvent(e stream.Event) error {
 	_, err := t.appendEventWithKey(e, "")
 	return err
@@ -67,13 +67,13 @@ func (t *tx) appendEventWithKey(e stream.Event, key string) (int64, error) {
 		return 0, err
 	}
 	e.ID = id
-	if err := t.runTriggers(e); err != nil {
+	if err := t.notifyObservers(e); err != nil {
 		return 0, err
 	}
 	return id, nil
 }
 
-// insertEvent stores an event under a new id, which it returns. It runs no triggers.
+// insertEvent stores an event under a new id, which it returns. It notifies no observers.
 func (t *tx) insertEvent(e stream.Event, key string) (int64, error) {
 	t.changes.Topics |= TopicEvents
 	label := EventLabel{Stream: e.Stream, Kind: e.Kind}

@@ -60,7 +60,7 @@ func (r *restorer) deleteRevocable(item revocable) error {
 		return r.exec(`DELETE FROM tokens WHERE name = ?`, item.name)
 	case removedWatchdog:
 		kept.Watchdogs = append(kept.Watchdogs, item.name)
-		r.triggers = nil
+		r.observers = nil
 		return r.exec(`DELETE FROM watchdogs WHERE name = ?`, item.name)
 	default:
 		kept.Subscriptions = append(kept.Subscriptions, item.name)

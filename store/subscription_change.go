@@ -61,7 +61,7 @@ func (t *tx) changeSubscription(
 	}
 	t.changes.Topics |= TopicDeliveries
 	if old.Halt != "" || c.Sub.Halt != "" {
-		t.triggers = nil
+		t.observers = nil
 	}
 	if err := t.saveSubscription(&old, &c.Sub); err != nil {
 		return stream.Subscription{}, err

@@ -110,7 +110,7 @@ func (t *tx) removeSubscription(sub stream.Subscription, actor string, unsubscri
 		return err
 	}
 	t.changes.Topics |= TopicSubscribers
-	t.triggers = nil
+	t.observers = nil
 	if err := t.exec(`DELETE FROM subscriptions WHERE id = ?`, sub.ID); err != nil {
 		return err
 	}

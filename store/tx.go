@@ -34,8 +34,8 @@ type tx struct {
 	pending
 	conn *sql.Conn
 
-	// triggers is filled when the batch first appends an event, and reset to nil when it may be out of date.
-	triggers *triggers
+	// observers is filled when the batch first appends an event, and reset to nil when it may be out of date.
+	observers *observers
 }
 
 // pending is the work that is left for the end of a batch.

@@ -49,7 +49,7 @@ func (ws Watchdogs) Create(ctx context.Context, w stream.Watchdog) (stream.Watch
 		if fault.CodeOf(err) != fault.NotFound {
 			return stream.WatchdogStatus{}, err
 		}
-		t.triggers = nil
+		t.observers = nil
 		t.changes.Topics |= TopicWatchdogs
 		w.ID = 0
 		id, err := t.insertRowForID("watchdogs", append(bindWatchdog(&w), stringColumn("marker", new(rand.Text()))))
@@ -78,7 +78,7 @@ func (ws Watchdogs) Remove(ctx context.Context, name string, seen *stream.SeenWa
 				return err
 			}
 		}
-		t.triggers = nil
+		t.observers = nil
 		t.changes.Topics |= TopicWatchdogs
 		key, err := queryString(&t.view, `DELETE FROM watchdogs WHERE id = ? RETURNING `+watchdogKey("marker"), w.ID)
 		if err != nil {

@@ -221,7 +221,7 @@ func (t *tx) runOperation(op *operation) error {
 	}
 	if op.err != nil {
 		t.pending = before
-		t.triggers = nil
+		t.observers = nil
 		t.guards = nil
 		t.bases = nil
 		if err := t.control("ROLLBACK TO operation"); err != nil {

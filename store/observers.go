@@ -2,15 +2,15 @@ package store
 
 import "andon/internal/stream"
 
-// triggers holds everything that may be waiting for an event. These are not the SQL triggers of the schema.
-type triggers struct {
+// observers holds everything that reacts to an event in the transaction that appends it.
+type observers struct {
 	halted    []stream.Subscription // halted holds the halted subscriptions that have a resume_on.
 	watchdogs []stream.Watchdog
 }
 
-func (t *tx) cachedTriggers() (*triggers, error) {
-	if t.triggers != nil {
-		return t.triggers, nil
+func (t *tx) cachedObservers() (*observers, error) {
+	if t.observers != nil {
+		return t.observers, nil
 	}
 	halted, err := selectRows(&t.view, bindSubscription, `FROM subscriptions WHERE halt != '' AND resume_on != ''`)
 	if err != nil {
@@ -20,13 +20,13 @@ func (t *tx) cachedTriggers() (*triggers, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.triggers = &triggers{halted: halted, watchdogs: watchdogs}
-	return t.triggers, nil
+	t.observers = &observers{halted: halted, watchdogs: watchdogs}
+	return t.observers, nil
 }
 
-// runTriggers matches a new event against the watchdogs and each resume_on, in the transaction that appends it.
-func (t *tx) runTriggers(e stream.Event) error {
-	waiting, err := t.cachedTriggers()
+// notifyObservers matches a new event against the watchdogs and each resume_on.
+func (t *tx) notifyObservers(e stream.Event) error {
+	waiting, err := t.cachedObservers()
 	if err != nil {
 		return err
 	}
