@@ -30,10 +30,14 @@ linters:
           files: ["**/internal/{task,stream,health,cardspec,prompt}/*.go"]
           <<: *only
           allow: [andon/internal/backoff, andon/internal/diff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/logscan, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream]
+        hook:
+          files: ["**/internal/hook/*.go"]
+          <<: *only
+          allow: [andon/internal/access, andon/internal/fault, andon/internal/limit, andon/internal/secret, andon/internal/task, andon/internal/stream]
         formats:
           files: ["**/internal/{config,rundir,wire}/**.go"]
           <<: *only
-          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/diff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/realpath, andon/internal/remove, andon/internal/rundir, andon/internal/wait]
+          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/diff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/hook, andon/internal/realpath, andon/internal/remove, andon/internal/rundir, andon/internal/wait]
         store:
           files: ["**/store/*.go"]
           <<: *only

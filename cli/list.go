@@ -16,7 +16,7 @@ import (
 
 func (a *app) listCommand() *cobra.Command {
 	var status task.Status
-	var assignee, tenant, search, partOf, schedule string
+	var assignee, tenant, search, partOf, schedule, trigger string
 	var archived bool
 	cmd := newCommand("list", "List cards, oldest first", func(ctx context.Context, _ []string) error {
 		cards, err := client.List[wire.Task](ctx, a.client, "/tasks", url.Values{
@@ -26,13 +26,14 @@ func (a *app) listCommand() *cobra.Command {
 			"search":   {search},
 			"part_of":  {partOf},
 			"schedule": {schedule},
+			"trigger":  {trigger},
 			"archived": {strconv.FormatBool(archived)},
 		})
 		if err != nil {
 			return err
 		}
 		table := cardTable
-		if cmp.Or(string(status), assignee, tenant, search, partOf, schedule) != "" {
+		if cmp.Or(string(status), assignee, tenant, search, partOf, schedule, trigger) != "" {
 			table.ifEmpty = "No cards match."
 		}
 		return printList(a, cards, table)
@@ -44,6 +45,7 @@ func (a *app) listCommand() *cobra.Command {
 	cmd.Flags().StringVar(&search, "search", "", "only cards with these `words` in their title, body or error")
 	cmd.Flags().StringVar(&partOf, "part-of", "", "only the steps of the card with this `id`")
 	cmd.Flags().StringVar(&schedule, "schedule", "", "only the cards that the schedule with this `name` has created")
+	cmd.Flags().StringVar(&trigger, "trigger", "", "only the cards that the trigger with this `name` has created")
 	cmd.Flags().BoolVar(&archived, "archived", false, "include archived cards")
 	return cmd
 }

@@ -45,13 +45,25 @@ func (a *app) printSubscription(sub wire.Subscription, calls []wire.Call) {
 		a.printLine("")
 		callTable.print(a, calls)
 	}
-	if sub.State == stream.Halted && wire.OrZero(sub.HaltReason) == stream.HaltReplaced {
-		a.printLine("\nDo what its last error says, and then: andon subscription resume %s", sub.Name)
-	} else if sub.State == stream.Halted {
-		a.printLine("\nWhen the receiver is fixed: andon subscription resume %s", sub.Name)
-		if wire.OrZero(sub.HaltReason) == stream.HaltFailingEvent {
-			a.printLine("If the event is at fault, add --skip to keep it as a dead letter.")
-		}
+	if sub.State == stream.Halted {
+		a.printLine("")
+		a.printHaltAdvice(sub.Name, wire.OrZero(sub.HaltReason))
+	}
+}
+
+func (a *app) printHaltAdvice(name string, reason stream.HaltReason) {
+	switch reason {
+	case stream.HaltNoProfile:
+		a.printLine("Add the profile to config.yaml, or name another, and then: andon reload")
+	case stream.HaltTriggerLoop:
+		a.printLine("Narrow its kinds or its where in config.yaml, reload, and then: andon subscription resume %s", name)
+	case stream.HaltReplaced, stream.HaltCardRefused:
+		a.printLine("Do what its last error says, and then: andon subscription resume %s", name)
+	default:
+		a.printLine("When the receiver is fixed: andon subscription resume %s", name)
+	}
+	if reason == stream.HaltFailingEvent {
+		a.printLine("If the event is at fault, add --skip to keep it as a dead letter.")
 	}
 }
 
@@ -65,6 +77,14 @@ func subscriptionFields(sub wire.Subscription) fieldTable {
 	fields.add("Dead letters", strconv.Itoa(sub.DeadLetters))
 	fields.add("Streams", strings.Join(sub.Streams, ", "))
 	fields.add("Kinds", strings.Join(sub.Kinds, ", "))
+	if trigger := sub.Trigger; trigger != nil {
+		fields.add("Where", trigger.Where.String())
+		fields.add("Card's title", trigger.Title)
+		fields.add("Assignee", wire.OrZero(trigger.Assignee))
+		fields.add("Unfinished", text.Count(trigger.UnfinishedCards, "card"))
+		fields.add("Its cards", "andon list --trigger "+sub.Name)
+		return fields
+	}
 	fields.add("Target", fmt.Sprintf("%s, as %s, %d at a time", subscriptionTarget(sub), sub.Format, sub.BatchSize))
 	fields.add("Headers", strings.Join(sub.HeaderNames, ", "))
 	fields.add("A failing event", string(sub.OnFailingEvent))
@@ -86,7 +106,8 @@ func testCallFields(call wire.Call) fieldTable {
 }
 
 func subscriptionTarget(sub wire.Subscription) string {
-	return stream.Settings{URL: wire.OrZero(sub.URL), Receiver: wire.OrZero(sub.Receiver)}.Target()
+	settings := stream.Settings{URL: wire.OrZero(sub.URL), Receiver: wire.OrZero(sub.Receiver)}
+	return stream.Subscription{IsTrigger: sub.Trigger != nil, Settings: settings}.Target()
 }
 
 // subscriptionNote says why a subscription is halted, when it will retry, or when it last delivered.
@@ -96,6 +117,10 @@ func subscriptionNote(sub wire.Subscription) string {
 		return sub.HaltReason.Describe(sub.Attempts)
 	case sub.State == stream.Retrying && sub.NextAttemptAt != nil:
 		return "next attempt " + relativeTime(*sub.NextAttemptAt)
+	case sub.Trigger != nil && sub.Trigger.Full:
+		return stream.FullNote
+	case sub.Trigger != nil && sub.DeliveredAt != nil:
+		return "created a card " + relativeTime(*sub.DeliveredAt)
 	case sub.DeliveredAt != nil:
 		return "delivered " + relativeTime(*sub.DeliveredAt)
 	default:

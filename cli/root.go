@@ -38,7 +38,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.listCommand(), a.showCommand(), a.runsCommand(), a.logCommand(), a.diffCommand(), a.attachmentsCommand(),
 		a.commentsCommand(), a.contextCommand(), a.tailCommand(), a.watchCommand(), a.waitCommand())
 	addHelpGroup(root, "Events",
-		a.emitCommand(), a.eventsCommand(), a.subscriptionCommand(), a.watchdogCommand())
+		a.emitCommand(), a.eventsCommand(), a.hooksCommand(), a.subscriptionCommand(), a.watchdogCommand())
 	addHelpGroup(root, "Administration",
 		a.tokenCommand(), a.backupCommand(), a.restoreCommand(), a.gcCommand(), a.importCommand(), a.versionCommand())
 	addHelpGroup(root, "Inside a worker", a.workerCommand(), a.mcpCommand())

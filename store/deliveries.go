@@ -7,10 +7,10 @@ import (
 	"andon/internal/task"
 )
 
-// IDs lists the ids of all subscriptions.
+// IDs lists the ids of the subscriptions that need a sender, which are all but the triggers.
 func (ss Subscriptions) IDs(ctx context.Context) ([]int64, error) {
 	return read(ctx, ss.s, func(v *view) ([]int64, error) {
-		return queryInts[int64](v, `SELECT id FROM subscriptions`)
+		return queryInts[int64](v, `SELECT id FROM subscriptions WHERE NOT is_trigger`)
 	})
 }
 

@@ -24,32 +24,43 @@ func (es Events) Append(ctx context.Context, actor, name string, drafts []stream
 
 // appendDraft returns the id of the earlier event if the draft repeats its idempotency key.
 func (t *tx) appendDraft(actor, name string, d stream.Draft) (int64, error) {
-	if d.IdempotencyKey != "" {
-		earlier, err := selectRow(&t.view, bindEvent,
-			`FROM events WHERE stream = ? AND idempotency_key = ? AND idempotency_key != ''`, name, d.IdempotencyKey)
-		if err == nil {
-			return earlier.ID, d.CheckDuplicate(earlier)
-		}
-		if !errors.Is(err, sql.ErrNoRows) {
-			return 0, err
-		}
+	earlier, found, err := t.eventByKey(name, d.IdempotencyKey)
+	if err != nil {
+		return 0, err
+	}
+	if found {
+		return earlier.ID, d.CheckDuplicate(earlier)
 	}
 	event := stream.Event{Stream: name, Kind: d.Kind, Payload: d.Payload, Actor: actor}
 	return t.appendEventWithKey(event, d.IdempotencyKey)
 }
 
-func (t *tx) appendCardEvent(id task.ID, actor string, e task.Event) error {
+// eventByKey finds no event for the empty key.
+func (v *view) eventByKey(streamName, key string) (e stream.Event, found bool, err error) {
+	if key == "" {
+		return stream.Event{}, false, nil
+	}
+	e, err = selectRow(v, bindEvent,
+		`FROM events WHERE stream = ? AND idempotency_key = ? AND idempotency_key != ''`, streamName, key)
+	if errors.Is(err, sql.ErrNoRows) {
+		return stream.Event{}, false, nil
+	}
+	return e, err == nil, err
+}
+
+func (t *tx) appendCardEvent(card task.Task, actor string, e task.Event) error {
 	payload, err := json.Marshal(e.Detail)
 	if err != nil {
 		return err
 	}
 	return t.appendEvent(stream.Event{
-		Stream:  stream.Board,
-		Kind:    string(e.Kind),
-		Payload: payload,
-		Actor:   actor,
-		TaskID:  string(id),
-		RunID:   int64(e.RunID),
+		Stream:       stream.Board,
+		Kind:         string(e.Kind),
+		Payload:      payload,
+		Actor:        actor,
+		TaskID:       string(card.ID),
+		RunID:        int64(e.RunID),
+		TriggerDepth: card.TriggerDepth,
 	})
 }
 

@@ -25,6 +25,7 @@ func bindEvent(e *stream.Event) []column {
 		timeColumn("created_at", &e.CreatedAt),
 		rawJSONColumn("payload", &e.Payload),
 		stringColumn("error_summary", &e.ErrorSummary),
+		intColumn("trigger_depth", &e.TriggerDepth),
 	}
 }
 

@@ -14,7 +14,7 @@ const (
 	TopicStopsAndVerdicts
 	// TopicEvents covers the event log.
 	TopicEvents
-	// TopicDeliveries covers a subscription, its calls and its dead letters.
+	// TopicDeliveries covers a subscription, its calls and its dead letters, and a hook's refusals.
 	TopicDeliveries
 	// TopicSubscribers means that a subscription was created or removed.
 	TopicSubscribers
@@ -30,6 +30,8 @@ const (
 	TopicUnfinishedRemovals
 	// TopicBases covers the trouble of bases, and which cards wait for a base or for a pull request.
 	TopicBases
+	// TopicUnsavedRefusals means that a hook has refused a delivery. See [Hooks.SaveRefusals].
+	TopicUnsavedRefusals
 )
 
 // Commit says what one transaction changed.

@@ -84,6 +84,8 @@ type oldEvent struct {
 	stream.Event
 	isDeadLetter     bool
 	ofUnfinishedCard bool
+	// isInput is true if a trigger created an unfinished card, or the root of one, for the event.
+	isInput bool
 }
 
 func bindOldEvent(e *oldEvent) []column {
@@ -95,6 +97,8 @@ func bindOldEvent(e *oldEvent) []column {
 		stringColumn("task_id", &e.TaskID),
 		boolColumn(`EXISTS (SELECT 1 FROM dead_letters WHERE event = id)`, &e.isDeadLetter),
 		boolColumn(`EXISTS (SELECT 1 FROM tasks WHERE tasks.id = task_id AND `+isUnfinished+`)`, &e.ofUnfinishedCard),
+		boolColumn(`EXISTS (SELECT 1 FROM tasks INDEXED BY tasks_by_event
+			WHERE event_id = events.id AND event_id != 0 AND `+isUnfinished+`)`, &e.isInput),
 	}
 }
 
@@ -135,6 +139,8 @@ func (p *pruner) reasonToKeep(e oldEvent, subs []stream.Subscription) string {
 		return "imported"
 	case e.ofUnfinishedCard || p.needs.Reason(task.ID(e.TaskID)) != "":
 		return "about a card that is unfinished, or may still be needed"
+	case e.isInput:
+		return "the event for which a trigger created a card that is unfinished"
 	case p.watched[e.ID]:
 		return "the start of a watchdog's deadline, or the report of its miss"
 	}

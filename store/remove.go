@@ -114,7 +114,7 @@ func (ts Tasks) RemoveLost(ctx context.Context, actor string, id task.ID) error 
 			return err
 		}
 		event := task.Event{Kind: task.EventRemoved, Detail: task.Detail{Status: task.Archived}}
-		if err := t.appendCardEvent(id, actor, event); err != nil {
+		if err := t.appendCardEvent(task.Task{ID: id}, actor, event); err != nil {
 			return err
 		}
 		return t.recordRemoval(cardRemoval(id))

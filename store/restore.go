@@ -226,8 +226,8 @@ func (r *restorer) block(id task.ID, reason string) error {
 	return nil
 }
 
-// blockIfDueBeforeRestore blocks a schedule's new at-most-once card if the database that a restore has replaced
-// may have run a card for the same time.
+// blockIfDueBeforeRestore blocks a schedule's or a trigger's new at-most-once card if the database that a restore has
+// replaced may have run a card for the same time or event.
 func (t *tx) blockIfDueBeforeRestore(card task.Task, due time.Time) error {
 	steps, err := t.stepsOf(card)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	_ "github.com/mattn/go-sqlite3" // This registers the driver.
 
+	"andon/internal/stream"
 	"andon/internal/task"
 )
 
@@ -29,6 +30,8 @@ type Store struct {
 	Schedules     Schedules
 	Events        Events
 	Subscriptions Subscriptions
+	Hooks         Hooks
+	Triggers      Triggers
 	Watchdogs     Watchdogs
 	Tokens        Tokens
 
@@ -81,6 +84,8 @@ func newStore(readers *sql.DB, policy *task.Policy) *Store {
 	s.Schedules = Schedules{s}
 	s.Events = Events{s}
 	s.Subscriptions = Subscriptions{s}
+	s.Hooks = Hooks{s, &refusalCounts{byHook: map[string]stream.Refusals{}}}
+	s.Triggers = Triggers{s}
 	s.Watchdogs = Watchdogs{s}
 	s.Tokens = Tokens{s}
 	s.policy.Store(policy)

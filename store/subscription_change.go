@@ -72,6 +72,11 @@ func (t *tx) changeSubscription(
 	if err := t.saveDeadLetters(c); err != nil {
 		return stream.Subscription{}, err
 	}
+	if c.NewCard != nil {
+		if err := t.createTriggerCard(actor, *c.NewCard); err != nil {
+			return stream.Subscription{}, err
+		}
+	}
 	for _, event := range c.SystemEvents {
 		if err := t.appendEvent(event.Event(actor)); err != nil {
 			return stream.Subscription{}, err

@@ -15,6 +15,7 @@ func bindSubscription(s *stream.Subscription) []column {
 		stringColumn("name", &s.Name),
 		stringColumn("marker", &s.Marker),
 		timeColumn("created_at", &s.CreatedAt),
+		boolColumn("is_trigger", &s.IsTrigger),
 
 		// These are the fields of stream.Settings.
 		jsonColumn("streams", &s.Streams, equalSlices),

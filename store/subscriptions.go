@@ -101,6 +101,9 @@ func (ss Subscriptions) Remove(ctx context.Context, name, actor string, seen *st
 		if err != nil {
 			return err
 		}
+		if err := sub.CheckNotTrigger("remove"); err != nil {
+			return err
+		}
 		return t.removeSubscription(sub, actor, unsubscribe)
 	})
 }
@@ -169,6 +172,13 @@ func (v *view) subscriptionStatus(sub stream.Subscription) (stream.Status, error
 	}
 	s.Subscription = sub
 	s.Progress = sub.AsOf(v.now)
+	if sub.IsTrigger {
+		s.Trigger = v.policy.Triggers[sub.Name]
+		s.UnfinishedCards, err = v.countUnfinishedCards(sub.Name)
+		if err != nil {
+			return stream.Status{}, err
+		}
+	}
 	next, err := v.pendingEventIDs(sub, 1)
 	if err != nil {
 		return stream.Status{}, err

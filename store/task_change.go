@@ -84,7 +84,7 @@ func (t *tx) saveChange(old, c *task.Change) error {
 		return err
 	}
 	for _, event := range c.Events {
-		if err := t.appendCardEvent(c.Task.ID, c.Actor, event); err != nil {
+		if err := t.appendCardEvent(c.Task, c.Actor, event); err != nil {
 			return err
 		}
 	}

@@ -16,12 +16,14 @@ type TaskFilter struct {
 	// PartOf selects a card's steps, and Schedule the cards that a schedule has created, without their steps.
 	PartOf   task.ID
 	Schedule string
+	// Trigger selects the cards that a trigger has created, without their steps and the cards of their workers.
+	Trigger  string
 	Archived bool // Archived includes archived cards.
 }
 
 // Narrows reports whether the filter selects by anything other than status.
 func (f TaskFilter) Narrows() bool {
-	return f.Assignee != "" || f.Tenant != "" || f.Search != "" || f.PartOf != "" || f.Schedule != ""
+	return f.Assignee != "" || f.Tenant != "" || f.Search != "" || f.PartOf != "" || f.Schedule != "" || f.Trigger != ""
 }
 
 func (f TaskFilter) conditions() *conditions {
@@ -32,6 +34,7 @@ func (f TaskFilter) conditions() *conditions {
 	c.addIf(f.Tenant != "", `tenant = ? AND tenant != ''`, f.Tenant)
 	c.addIf(f.PartOf != "", `part_of = ? AND part_of != '' AND NOT dropped`, f.PartOf)
 	c.addIf(f.Schedule != "", `schedule = lower(?) AND schedule != '' AND part_of = ''`, f.Schedule)
+	c.addIf(f.Trigger != "", `trigger_name = lower(?) AND `+isTriggersOwn, f.Trigger)
 	c.addIf(f.Search != "", `seq IN (SELECT docid FROM task_search WHERE words MATCH ?)`, matchQuery(f.Search))
 	return &c
 }
@@ -55,7 +58,8 @@ func (ts Tasks) List(ctx context.Context, filter TaskFilter, after int64, n int)
 			return nil, err
 		}
 		from := `FROM tasks`
-		if matches == tableScanThreshold && filter.Schedule == "" { // A schedule's index is in order already.
+		hasOrderedIndex := filter.Schedule != "" || filter.Trigger != ""
+		if matches == tableScanThreshold && !hasOrderedIndex {
 			from += ` NOT INDEXED`
 		}
 		tasks, err := selectRows(v, bindTask, from+where.String()+` ORDER BY seq LIMIT ?`, append(where.args, n)...)

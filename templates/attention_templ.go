@@ -619,13 +619,13 @@ func haltButton(item health.Item) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		switch {
-		case item.NeedsRepair():
-			templ_7745c5c3_Err = formLink(itemURL(item), "Repair…", true).Render(ctx, templ_7745c5c3_Buffer)
+		case item.NeedsReload():
+			templ_7745c5c3_Err = reloadButton("reload-for-"+item.Anchor(), true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case health.RepairFor(item.Halt) != "":
-			templ_7745c5c3_Err = reloadButton("reload-for-"+item.Key, true).Render(ctx, templ_7745c5c3_Buffer)
+		case item.NeedsRepair():
+			templ_7745c5c3_Err = formLink(itemURL(item), "Repair…", true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

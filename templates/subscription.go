@@ -5,9 +5,19 @@ import (
 	"time"
 
 	"andon/internal/stream"
+	"andon/internal/task"
 	"andon/internal/text"
 	"andon/store"
 )
+
+// SubscriptionsView is everything that takes events in or sends them on.
+type SubscriptionsView struct {
+	Subscriptions []stream.Status
+	Hooks         []stream.HookStatus
+	Watchdogs     []stream.WatchdogStatus
+	// ServerURL starts the address of each hook.
+	ServerURL string
+}
 
 // SubscriptionView is one subscription, with one page of its dead letters and one page of its calls.
 type SubscriptionView struct {
@@ -17,6 +27,9 @@ type SubscriptionView struct {
 	MoreLettersURL string
 	Calls          []store.NumberedCall
 	OlderCallsURL  string
+	// A trigger has cards in place of calls.
+	Cards         []task.Card
+	OlderCardsURL string
 }
 
 // url returns the path of an action on the subscription.
@@ -32,4 +45,34 @@ func callDuration(d time.Duration) string {
 func describeRetries(s stream.Status) string {
 	return fmt.Sprintf("%s, with waits from %s to %s",
 		text.Number(s.MaxAttempts), text.ExactDuration(s.BackoffBase), text.ExactDuration(s.BackoffCap))
+}
+
+// subscriptionIndicator is like [deliveryIndicator], but also shows that a trigger waits for its cards.
+func subscriptionIndicator(s stream.Status) indicator {
+	if s.State() == stream.Active && s.IsFull() {
+		return indicator{amber, "◔", "Waiting"}
+	}
+	return deliveryIndicator(s.State())
+}
+
+// canSkip reports whether an event has caused a subscription's halt, or waits behind it, and so can be skipped.
+func canSkip(s stream.Status) bool {
+	if s.State() != stream.Halted || s.Halt == stream.HaltReplaced || s.Halt == stream.HaltNoProfile {
+		return false
+	}
+	return s.Lag > 0 || s.Halt == stream.HaltSkipFuse
+}
+
+// describeStart says what must happen before the work of a trigger's card starts.
+func describeStart(card task.Draft) string {
+	switch {
+	case card.Status == task.Triage && card.Plan:
+		return "in triage, and then with a plan for a person to approve"
+	case card.Status == task.Triage:
+		return "in triage, until a person promotes it"
+	case card.Plan:
+		return "with a plan for a person to approve"
+	default:
+		return "at once"
+	}
 }

@@ -11,7 +11,6 @@ import (
 	"andon/internal/access"
 	"andon/internal/fault"
 	"andon/store"
-	"andon/web/api"
 )
 
 // metrics serves Prometheus metrics. Each scrape reads them from the store, so a restart resets no counter.
@@ -52,7 +51,7 @@ func (s *server) authorizeMetrics(r *http.Request) error {
 
 // metricsCaller identifies the caller by a bearer token, or by the sign-in cookie if there is no token.
 func (s *server) metricsCaller(r *http.Request) (access.Caller, error) {
-	token := api.BearerToken(r.Header.Get("Authorization"))
+	token := access.BearerToken(r.Header.Get("Authorization"))
 	if store.IsRunToken(token) {
 		return access.Caller{}, fault.New(fault.Forbidden, "a run token only reaches its own card's tools")
 	}

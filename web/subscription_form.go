@@ -64,6 +64,9 @@ func (s *server) editSubscriptionPage(w http.ResponseWriter, r *http.Request) er
 	if err != nil {
 		return err
 	}
+	if err := sub.CheckNotTrigger("edit"); err != nil {
+		return err
+	}
 	values := withFingerprints(formatSubscriptionSettings(sub.Settings))
 	setShownHeaders(values, sub.Settings)
 	return s.renderForm(w, r, s.subscriptionFormPage(r), values)

@@ -5,6 +5,7 @@ import (
 
 	"andon/internal/input"
 	"andon/internal/stream"
+	"andon/internal/task"
 	"andon/store"
 	"andon/templates"
 	"andon/web/redact"
@@ -16,6 +17,10 @@ func (s *server) subscriptionsPage(w http.ResponseWriter, r *http.Request) error
 	if err != nil {
 		return err
 	}
+	hooks, err := s.store.Hooks.List(ctx)
+	if err != nil {
+		return err
+	}
 	watchdogs, err := s.store.Watchdogs.List(ctx)
 	if err != nil {
 		return err
@@ -24,16 +29,22 @@ func (s *server) subscriptionsPage(w http.ResponseWriter, r *http.Request) error
 	if err != nil {
 		return err
 	}
-	return render(w, r, http.StatusOK, templates.Subscriptions(frame, redact.Subscriptions(ctx, subs), watchdogs))
+	return render(w, r, http.StatusOK, templates.Subscriptions(frame, templates.SubscriptionsView{
+		Subscriptions: redact.Subscriptions(ctx, subs),
+		Hooks:         hooks,
+		Watchdogs:     watchdogs,
+		ServerURL:     s.host.URL(),
+	}))
 }
 
-// subscriptionPage shows one subscription. In the query, "after" pages its dead letters and "before" pages its calls.
+// subscriptionPage shows one subscription. In the query, "after" pages its dead letters,
+// and "before" pages its calls, or its cards if it is a trigger.
 func (s *server) subscriptionPage(w http.ResponseWriter, r *http.Request) error {
 	lettersAfter, err := parseField(r.Form, "after", input.WholeNumber[int64])
 	if err != nil {
 		return err
 	}
-	callsBefore, err := parseField(r.Form, "before", input.WholeNumber[int64])
+	before, err := parseField(r.Form, "before", input.WholeNumber[int64])
 	if err != nil {
 		return err
 	}
@@ -48,7 +59,11 @@ func (s *server) subscriptionPage(w http.ResponseWriter, r *http.Request) error 
 	if err != nil {
 		return err
 	}
-	calls, err := s.store.Subscriptions.Calls(ctx, name, callsBefore, fetchLimit)
+	calls, err := s.store.Subscriptions.Calls(ctx, name, before, fetchLimit)
+	if err != nil {
+		return err
+	}
+	cards, err := s.store.Triggers.Cards(ctx, sub.Name, before, fetchLimit)
 	if err != nil {
 		return err
 	}
@@ -62,6 +77,7 @@ func (s *server) subscriptionPage(w http.ResponseWriter, r *http.Request) error 
 	view.Letters, view.MoreLettersURL = cutPage(r, redact.DeadLetters(ctx, letters), "after", letterKey)
 	callKey := func(c store.NumberedCall) int64 { return c.N }
 	view.Calls, view.OlderCallsURL = cutPage(r, redact.Calls(ctx, calls), "before", callKey)
+	view.Cards, view.OlderCardsURL = cutPage(r, cards, "before", func(c task.Card) int64 { return c.Seq })
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err

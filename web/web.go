@@ -45,6 +45,7 @@ func New(ctx context.Context, st *store.Store, home config.Home, host Host) (htt
 	r.Use(secureHeaders)
 	r.Mount(wire.Prefix, api.New(st, home, host))
 	r.Handle(static.Prefix+"*", static.Handler())
+	r.Post(wire.HooksPath+"{name}", api.HookHandler(st))
 	r.Get("/healthz", s.healthz)
 	r.Get("/metrics", s.metrics)
 	r.Group(func(r chi.Router) {

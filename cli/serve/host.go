@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"os"
 	"sync"
 	"sync/atomic"
 
@@ -12,6 +13,7 @@ import (
 	"andon/dispatcher"
 	"andon/dispatcher/delivery"
 	"andon/internal/config"
+	"andon/internal/fault"
 	"andon/internal/health"
 	"andon/internal/task"
 	"andon/store"
@@ -39,10 +41,17 @@ func (o Options) load() (config.Config, error) {
 	if err != nil {
 		return config.Config{}, err
 	}
+	if err := c.CheckHookSecrets(os.Getenv); err != nil {
+		return config.Config{}, o.refuseConfig(err)
+	}
 	if o.FailureLimit > 0 {
 		c.Policy.FailureLimit = task.FailureLimit{Attempts: o.FailureLimit, Source: task.FromDispatcher}
 	}
 	return c, nil
+}
+
+func (o Options) refuseConfig(err error) error {
+	return fault.New(fault.Invalid, "%s: %v", o.Home.ConfigFile(), err)
 }
 
 // Reload applies config.yaml. If the file is bad, the old one stays in force, and that needs a person's attention.
@@ -50,18 +59,25 @@ func (h *host) Reload(ctx context.Context) error {
 	h.reloadMu.Lock()
 	defer h.reloadMu.Unlock()
 	c, err := h.options.load()
+	if err == nil {
+		err = h.apply(ctx, c)
+	}
 	if err != nil {
 		slog.Error("config.yaml was not applied", "error", err)
 		h.reportError(ctx, health.Config, err)
 		return fmt.Errorf("%w; the old configuration stays in force", err)
 	}
-	h.apply(c)
 	h.reportError(ctx, health.Config, nil)
 	slog.Info("config.yaml was applied")
 	return nil
 }
 
-func (h *host) apply(c config.Config) {
+// apply puts a configuration in force, unless it does not fit the board.
+func (h *host) apply(ctx context.Context, c config.Config) error {
+	ctx = context.WithoutCancel(ctx)
+	if err := h.store.Triggers.CheckNames(ctx, c.Policy); err != nil {
+		return h.options.refuseConfig(err)
+	}
 	c.Policy.ServerURL = cmp.Or(c.PublicURL, h.localURL)
 	c.Policy.NetworkFileSystem = h.options.Home.NetworkFileSystem()
 	if c.Policy.NetworkFileSystem != "" {
@@ -71,6 +87,11 @@ func (h *host) apply(c config.Config) {
 	c.Policy.SandboxProblem = sandboxProblem(c.Policy)
 	h.config.Store(&c)
 	h.store.SetPolicy(c.Policy)
+	// A new trigger must get every event that follows the reload. If this fails, the delivery service tries again.
+	if err := h.store.Triggers.Load(ctx); err != nil {
+		slog.Error("the triggers were not loaded", "error", err)
+	}
+	return nil
 }
 
 func (h *host) URL() string {

@@ -81,7 +81,9 @@ func Run(ctx context.Context, o Options) (err error) {
 	}
 
 	h := &host{options: o, store: s, localURL: localURL(listener)}
-	h.apply(c)
+	if err := h.apply(ctx, c); err != nil {
+		return err
+	}
 	h.Dispatcher = dispatcher.New(s, o.Home, h.workerURL)
 	h.Service = delivery.New(s, o.Home)
 	h.DailyBackups = &folder.DailyBackups{

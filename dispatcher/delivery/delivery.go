@@ -1,4 +1,4 @@
-// Package delivery sends events to subscribers, and expires the watchdogs' deadlines.
+// Package delivery sends events to subscribers, fires the triggers, and expires the watchdogs' deadlines.
 // Each subscription has a goroutine and connections of its own, so none can slow one that has another receiver.
 package delivery
 
@@ -42,6 +42,9 @@ func (s *Service) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	running.Go(func() { s.expireWatchdogs(ctx) })
+	running.Go(func() { s.loadTriggers(ctx) })
+	running.Go(func() { s.fireTriggers(ctx) })
+	running.Go(func() { s.saveRefusals(ctx) })
 
 	changes := s.store.Listen(store.TopicSubscribers)
 	defer changes.Close()
@@ -100,6 +103,9 @@ func repeat(ctx context.Context, name string, wake <-chan struct{}, step func() 
 func (s *Service) Test(ctx context.Context, name, actor string) (stream.Call, error) {
 	status, err := s.store.Subscriptions.Get(ctx, name)
 	if err != nil {
+		return stream.Call{}, err
+	}
+	if err := status.CheckNotTrigger("test"); err != nil {
 		return stream.Call{}, err
 	}
 	if err := s.pacer.waitForTurn(ctx, status.Subscription); err != nil {

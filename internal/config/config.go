@@ -29,6 +29,9 @@ type Config struct {
 	PublicURL string
 	// WorkerURL is the address at which workers reach the server. It is empty if the file does not set it.
 	WorkerURL string
+
+	// hookSecretLines lets [Config.CheckHookSecrets] name a line.
+	hookSecretLines map[string]int
 }
 
 // Load reads the folder's config.yaml.
@@ -62,6 +65,8 @@ func Parse(data []byte, home Home) (Config, error) {
 		"profiles":  mapByName(&policy.Profiles, home, decodeProfile),
 		"receivers": mapByName(&policy.Receivers, home, decodeReceiver),
 		"schedules": mapByName(&policy.Schedules, home, decodeSchedule),
+		"hooks":     mapByName(&policy.Hooks, home, decodeHook),
+		"triggers":  mapByName(&policy.Triggers, home, decodeTrigger),
 	})
 	if err := decode("", root); err != nil {
 		return Config{}, err
@@ -72,9 +77,10 @@ func Parse(data []byte, home Home) (Config, error) {
 	if err := checkReviewers(root, policy); err != nil {
 		return Config{}, err
 	}
-	if err := withholdForgeTokens(root, policy); err != nil {
+	if err := withholdServerSecrets(root, policy); err != nil {
 		return Config{}, err
 	}
+	config.hookSecretLines = hookSecretLines(root, policy)
 	return config, nil
 }
 

@@ -55,7 +55,7 @@ func section(known fields) decoder {
 	}
 }
 
-// entryDecoder decodes one profile, receiver or schedule. It resolves relative paths against home.
+// entryDecoder decodes one named entry, such as a profile. It resolves relative paths against home.
 type entryDecoder[T any] func(key string, node *yaml.Node, home Home) (T, error)
 
 // mapByName decodes a mapping whose keys are names that the user chooses.
@@ -120,6 +120,11 @@ func forEachPair(
 		}
 	}
 	return nil
+}
+
+// keepCase is the normalize of [forEachPair] for keys that are case-sensitive.
+func keepCase(key string) string {
+	return key
 }
 
 // mergedMappings returns the mappings in the value of a << key, which is either one mapping or a list of them.

@@ -68,6 +68,8 @@ func TestDocsMentionEveryKey(t *testing.T) {
 		"profiles: {a: {forge: {x: 1}}}",
 		"profiles: {a: {prices: {x: 1}}}",
 		"receivers: {a: {x: 1}}",
+		"hooks: {a: {x: 1}}",
+		"triggers: {a: {x: 1}}",
 		"schedules: {a: {x: 1}}",
 		"schedules: {a: {card: {x: 1}}}",
 	}

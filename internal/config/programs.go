@@ -84,7 +84,6 @@ func commandLine(into *[]string, home Home) decoder {
 
 // envVars decodes environment variables. Unlike all other keys, their names are case-sensitive.
 func envVars(into *map[string]string) decoder {
-	keepCase := func(name string) string { return name }
 	return func(key string, node *yaml.Node) error {
 		*into = map[string]string{}
 		return forEachPair(key, node, keepCase, func(keyNode, valueNode *yaml.Node) error {

@@ -22,7 +22,7 @@ func inOfflineNamespace(t *testing.T) bool {
 	if os.Getenv("ANDON_TEST_AGENTS") == "" {
 		t.Skip("ANDON_TEST_AGENTS names no npm install of the agents; .ci/run makes one")
 	}
-	if os.Getenv("ANDON_TEST_OFFLINE") != "" {
+	if isOffline() {
 		return true
 	}
 	unshare := requireProgram(t, "it is part of util-linux, on Linux only", "unshare")
@@ -30,6 +30,11 @@ func inOfflineNamespace(t *testing.T) bool {
 	rerunUnder(t, "ANDON_TEST_OFFLINE=1", unshare, "--map-root-user", "--net", "sh", "-c",
 		`"$0" link set lo up && exec "$@"`, ip)
 	return false
+}
+
+// isOffline reports whether this process is one that [inOfflineNamespace] has started.
+func isOffline() bool {
+	return os.Getenv("ANDON_TEST_OFFLINE") != ""
 }
 
 const fakeAPIKey = "sk-made-up-0123456789"

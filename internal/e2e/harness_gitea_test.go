@@ -40,6 +40,8 @@ DB_TYPE = sqlite3
 INSTALL_LOCK = true
 [api]
 MAX_RESPONSE_ITEMS = 2
+[webhook]
+ALLOWED_HOST_LIST = loopback
 [picture]
 DISABLE_GRAVATAR = true
 ENABLE_FEDERATED_AVATAR = false
@@ -51,6 +53,10 @@ LEVEL = Warn
 
 // nobody is the user as whom root runs Gitea, which refuses to run as root.
 const nobody = 65534
+
+func isRealRoot() bool {
+	return os.Geteuid() == 0 && !isOffline()
+}
 
 func startGitea(t *testing.T) *gitea {
 	t.Helper()
@@ -77,7 +83,7 @@ func startGitea(t *testing.T) *gitea {
 	noError(t, listener.Close())
 	g.url = "http://" + listener.Addr().String()
 	noError(t, os.WriteFile(g.path("app.ini"), fmt.Appendf(nil, giteaConfig, host, port, g.url), 0o600))
-	if os.Geteuid() == 0 {
+	if isRealRoot() {
 		runCommand(t, exec.Command("chown", "-R", fmt.Sprint(nobody), g.dir))
 	}
 
@@ -101,10 +107,15 @@ func (g *gitea) path(name string) string {
 }
 
 func (g *gitea) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(g.path("gitea"), append([]string{"--config", g.path("app.ini")}, args...)...)
+	line := append([]string{g.path("gitea"), "--config", g.path("app.ini")}, args...)
+	if isOffline() {
+		// That namespace has only the user root, so Gitea gets one inside it, in which that user has another number.
+		line = append([]string{"unshare", fmt.Sprint("--map-user=", nobody), fmt.Sprint("--map-group=", nobody)}, line...)
+	}
+	cmd := exec.Command(line[0], line[1:]...)
 	cmd.Dir = g.dir
 	cmd.Env = []string{"HOME=" + g.dir, "GITEA_WORK_DIR=" + g.dir, "USER=git", "PATH=" + os.Getenv("PATH")}
-	if os.Geteuid() == 0 {
+	if isRealRoot() {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
 	return cmd

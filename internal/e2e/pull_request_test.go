@@ -42,22 +42,32 @@ type giteaBoard struct {
 func (g *gitea) startBoard(t *testing.T, name string) giteaBoard {
 	s := newServer(t, t.TempDir(), "")
 	t.Cleanup(s.cleanUp)
+	s.createRepository("shop")
+	b := g.host(t, s, name)
+	s.writeConfig(fastConfigWith("dispatch_interval_seconds: 1") +
+		pullRequestProfile("coder", s.path("shop"), b.forgeURL()))
+	b.restartWithToken(g.narrowToken)
+	return b
+}
+
+// host makes a new repository on Gitea the origin of a server's repository "shop".
+func (g *gitea) host(t *testing.T, s *server, name string) giteaBoard {
 	remote := g.url + "/tester/" + name + ".git"
 	b := giteaBoard{server: s, t: t, gitea: g, repository: "/repos/tester/" + name}
 	b.cloneURL = strings.Replace(remote, "://", "://tester:"+g.token+"@", 1)
 
 	g.call(t, http.MethodPost, "/user/repos", object{"name": name, "private": true, "default_branch": "main"})
-	s.createRepository("shop")
 	s.git("shop", "push", b.cloneURL, "main")
 	eventually(t, "Gitea has noticed the first push", func() bool {
 		status, _ := g.try(http.MethodGet, b.repository+"/pulls", nil)
 		return status == http.StatusOK
 	})
 	s.git("shop", "remote", "add", "origin", remote)
-	s.writeConfig(fastConfigWith("dispatch_interval_seconds: 1") +
-		pullRequestProfile("coder", s.path("shop"), g.url+"/api/v1"+b.repository))
-	b.restartWithToken(g.narrowToken)
 	return b
+}
+
+func (b giteaBoard) forgeURL() string {
+	return b.gitea.url + "/api/v1" + b.repository
 }
 
 func (b giteaBoard) restartWithToken(token string) {

@@ -32,7 +32,7 @@ func TestTorture(t *testing.T) {
 	requireProgram(t, "install Perl", "perl")
 	kills := intFromEnv(t, "ANDON_TORTURE_KILLS", 15)
 	seed := uint64(intFromEnv(t, "ANDON_TORTURE_SEED", 1))
-	s := startServer(t, fastConfig)
+	s := startHookServer(t, fastConfig)
 	tt := &torture{
 		server:          s,
 		cards:           map[task.ID]cardPlan{},
@@ -42,7 +42,7 @@ func TestTorture(t *testing.T) {
 	}
 	s.writeConfig(fastConfigWith("rate_limit_backoff_seconds: 0.01", "max_in_progress: 8") +
 		`  script: {command: ["{body_file}"], completion: exit, shared_breaker: false, max_in_progress: 6}` +
-		tt.addRepository())
+		tt.addRepository() + forgeHook + tortureTrigger)
 	s.andon("reload")
 	noError(t, os.Mkdir(s.path("locks"), 0o700))
 	tt.addSubscriptions(t, seed)
@@ -54,7 +54,7 @@ func TestTorture(t *testing.T) {
 	var users sync.WaitGroup
 	for i, user := range []func(*rand.Rand) error{
 		tt.createRandomCard, tt.appendEvents, tt.pollWaitReasons, tt.killStuckRuns,
-		tt.codeAndReview, tt.killCodingKeeper,
+		tt.codeAndReview, tt.killCodingKeeper, tt.sendWebhook,
 	} {
 		users.Go(func() {
 			rng := rand.New(rand.NewPCG(seed, uint64(i)))
@@ -96,6 +96,7 @@ func TestTorture(t *testing.T) {
 	users.Wait()
 
 	s.andon("archive", later)
+	tt.verifyTriggers()
 	landingOutcomes := tt.verifyLandings()
 	tt.waitUntilIdle()
 	if tt.reasonsSeen == 0 {
@@ -113,6 +114,7 @@ func TestTorture(t *testing.T) {
 		len(tt.cards), runs, unstarted, len(tt.events))
 	t.Logf("%d coding cards landed, through %d kills of their keepers while landing and %d at work; landings ended %v",
 		len(tt.landings.cards), tt.landings.landingsKilled.Load(), tt.landings.workKilled.Load(), landingOutcomes)
+	t.Logf("%d webhooks got one card each, and %d attempts to send them got no answer", tt.issues, tt.unansweredWebhooks)
 }
 
 func (tt *torture) hasHitEveryKindOfVictim() bool {
@@ -139,6 +141,8 @@ type torture struct {
 	// events maps the id of each acknowledged event to the number in its payload.
 	events map[int64]int
 
+	// issues counts the webhooks that were acknowledged, and unansweredWebhooks the attempts that got no answer.
+	issues, unansweredWebhooks int
 	// killed holds the attempts whose keeper or worker the test killed.
 	killed map[attempt]bool
 

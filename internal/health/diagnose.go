@@ -150,13 +150,18 @@ func (s Snapshot) laggingSubscriptions() []Problem {
 			continue
 		}
 		state := sub.State()
+		standing := "is " + string(state)
+		fix := fmt.Sprintf("andon subscription %s %s", laggingFix[state], sub.Name)
+		if state == stream.Active && sub.IsFull() {
+			standing, fix = stream.FullNote, "andon list --trigger "+sub.Name
+		}
 		problems = append(problems, Problem{
 			Kind:     Lagging,
 			Severity: Warning,
 			Subject:  sub.Name,
-			Detail: fmt.Sprintf("it is %s, and %s, the oldest for %s",
-				state, sub.DescribeBacklog(), text.RoughDuration(waited)),
-			Fix: fmt.Sprintf("andon subscription %s %s", laggingFix[state], sub.Name),
+			Detail: fmt.Sprintf("it %s, and %s, the oldest for %s",
+				standing, sub.DescribeBacklog(), text.RoughDuration(waited)),
+			Fix: fix,
 		})
 	}
 	return problems

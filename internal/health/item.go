@@ -142,5 +142,7 @@ func (i Item) RaisedEvent(serverURL string) stream.Event {
 		notice.Subscription = i.Key
 		notice.ErrorSummary = i.ForViewer().Detail()
 	}
-	return notice.Event(task.Dispatcher)
+	event := notice.Event(task.Dispatcher)
+	event.TriggerDepth = i.Card.TriggerDepth
+	return event
 }

@@ -15,7 +15,7 @@ func (p HaltedProfile) Item() Item {
 	fix := "andon profiles resume " + p.Profile
 	if repair := RepairFor(p.Halt); repair != "" {
 		explanation += ". " + repair
-		fix = "andon reload  # after fixing that"
+		fix = reloadConfig + "  # after fixing that"
 	}
 	return Item{
 		Type:        Profile,
@@ -44,7 +44,16 @@ func RepairFor(halt task.HaltReason) string {
 	}
 }
 
-const resumeSubscription = "andon subscription resume "
+// These commands start the fixes of halted subscriptions.
+const (
+	resumeSubscription = "andon subscription resume "
+	reloadConfig       = "andon reload"
+)
+
+// NeedsReload reports whether the item is a halt that ends once config.yaml has been fixed and reloaded.
+func (i Item) NeedsReload() bool {
+	return (i.Type == Profile || i.Type == Subscription) && strings.HasPrefix(i.Fix, reloadConfig)
+}
 
 // NeedsRepair reports whether the item is a halted subscription that cannot be resumed as it is.
 func (i Item) NeedsRepair() bool {
@@ -59,14 +68,18 @@ func HaltedSubscriptionItem(s stream.Status) Item {
 		fix = "andon subscription edit " + s.Name + " --url URL  # or --receiver; then resume it"
 	case s.NeedsSecret():
 		fix = "andon subscription rotate-secret " + s.Name + "  # give the secret to the receiver, then resume it"
-	case s.Halt == stream.HaltFailingEvent:
+	case s.Halt == stream.HaltNoProfile:
+		fix = reloadConfig + "  # after adding the profile to config.yaml, or naming another"
+	case s.Halt == stream.HaltTriggerLoop:
+		fix += "  # after narrowing its kinds or its where in config.yaml, or with --skip"
+	case s.Halt == stream.HaltFailingEvent, s.Halt == stream.HaltCardRefused:
 		fix += "  # with --skip if the event is at fault"
 	}
 	return Item{
 		Type:         Subscription,
 		Key:          s.Name,
 		Name:         s.Name,
-		Title:        "The subscription " + s.Name + " is halted",
+		Title:        "The " + s.Noun() + " " + s.Name + " is halted",
 		Explanation:  s.Halt.Describe(s.Attempts) + ". " + s.DescribeBacklog() + ", and none was lost",
 		Evidence:     s.LastError,
 		Since:        s.HaltedAt,

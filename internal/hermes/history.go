@@ -109,7 +109,7 @@ func (b *Board) EachEvent(ctx context.Context, visit func(stream.Event) error) e
 func eventOf(r cardRow) stream.Event {
 	e := stream.Event{
 		Stream:    stream.Imported,
-		Kind:      stream.ImportedKind(r.raw("kind")),
+		Kind:      stream.ValidKind(r.raw("kind")),
 		Payload:   r.object("payload", limit.Body),
 		Actor:     defaultActor,
 		TaskID:    r.cardID,

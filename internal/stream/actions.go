@@ -73,6 +73,9 @@ func (c *Change) checkReceiver(name string) error {
 func Edit(edit func(*Settings) error, keepHeaders bool) Action {
 	return func(c *Change) error {
 		s := &c.Sub
+		if err := s.CheckNotTrigger("edit"); err != nil {
+			return err
+		}
 		old := s.Settings
 		edited := old
 		edited.Headers = nil
@@ -133,6 +136,9 @@ func Resume(skip bool) Action {
 		case s.Halt == "" && skip:
 			return fault.New(fault.Conflict,
 				"%s is only paused, so there is nothing to skip: resume it without", s.Name)
+		case s.Halt == HaltNoProfile:
+			return fault.New(fault.Conflict,
+				"cannot resume %s: %s; it goes on by itself once you add that and run `andon reload`", s.Name, s.LastError)
 		case s.NeedsSecret():
 			return fault.New(fault.Conflict, "cannot resume %s: its signing secret is lost; get a new one with "+
 				"`andon subscription rotate-secret %[1]s`, and give it to the receiver first", s.Name)

@@ -28,6 +28,8 @@ type Change struct {
 	FailedRedrive *DeadLetter
 	// RemovedDeadLetters lists the ids of the events whose dead letters must be deleted, if they have any.
 	RemovedDeadLetters []int64
+	// NewCard is the card that a trigger creates, or nil.
+	NewCard *TriggerCard
 }
 
 // LogState is what the caller has looked up about the event log and the configuration for one subscription.

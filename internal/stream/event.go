@@ -2,6 +2,7 @@ package stream
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -40,6 +41,8 @@ type Event struct {
 
 	// ErrorSummary takes the place of a delivery error in the payload when a viewer reads the event.
 	ErrorSummary string
+	// TriggerDepth is the [task.Origin.TriggerDepth] of the card that the event, or the notice, is about.
+	TriggerDepth int
 }
 
 // Draft is an event that a user asks to append.
@@ -52,12 +55,9 @@ type Draft struct {
 // CleanAppend validates a user's request to append events, and returns the stream's name and the drafts
 // as they are stored. One invalid draft makes the whole request invalid.
 func CleanAppend(stream string, drafts []Draft) (string, []Draft, error) {
-	stream, err := limit.CleanName("stream", stream)
+	stream, err := CleanWritable("stream", stream)
 	if err != nil {
 		return "", nil, err
-	}
-	if stream == Board || stream == System || stream == Imported {
-		return "", nil, fault.Field("stream", "only Andon writes to the stream %s: choose another name", stream)
 	}
 	if len(drafts) == 0 {
 		return "", nil, fault.Field("events", "events must have at least one event")
@@ -73,6 +73,18 @@ func CleanAppend(stream string, drafts []Draft) (string, []Draft, error) {
 		}
 	}
 	return stream, cleaned, nil
+}
+
+// CleanWritable validates the name of a stream that a user or a hook appends to, and returns it as it is stored.
+func CleanWritable(field, stream string) (string, error) {
+	stream, err := limit.CleanName(field, stream)
+	if err != nil {
+		return "", err
+	}
+	if stream == Board || stream == System || stream == Imported {
+		return "", fault.Field(field, "only Andon writes to the stream %s: choose another name", stream)
+	}
+	return stream, nil
 }
 
 // clean validates the draft, and removes the white space from its payload.
@@ -114,7 +126,16 @@ const (
 	kindChars    = `A-Za-z0-9._/:-`
 )
 
-var kindPattern = regexp.MustCompile(`^[` + kindChars + `]+$`)
+var (
+	kindPattern      = regexp.MustCompile(`^[` + kindChars + `]+$`)
+	invalidKindChars = regexp.MustCompile(`[^` + kindChars + `]+`)
+)
+
+// ValidKind turns another program's name for a kind of event into a valid kind, changing as little as it can.
+func ValidKind(kind string) string {
+	kind = invalidKindChars.ReplaceAllString(kind, "_")
+	return cmp.Or(kind[:min(len(kind), maxKindBytes)], "unknown")
+}
 
 func checkKind(field, kind string) error {
 	if len(kind) > maxKindBytes || !kindPattern.MatchString(kind) {

@@ -78,6 +78,15 @@ func suggestKinds(pattern string, streams []string) string {
 // everyKind is how the pages and the docs show an empty list of kinds, so people also type it to ask for one.
 const everyKind = "all"
 
+// CleanNew returns a filter that replaces no other as it is stored, and refuses a kind that could never match.
+func (f Filter) CleanNew() (Filter, error) {
+	f, err := f.Clean()
+	if err != nil {
+		return Filter{}, err
+	}
+	return resolveFilter(f, Filter{})
+}
+
 // resolveFilter returns the cleaned filter that a person chose in place of an old one, as it is stored.
 // It accepts the old filter as it is, so that the other settings of any stored subscription can be edited.
 func resolveFilter(chosen, old Filter) (Filter, error) {

@@ -99,7 +99,7 @@ func RequireAddress(action Action) Action {
 		if err := action(c); err != nil {
 			return err
 		}
-		if s := c.Sub; s.Halt == "" && s.URL == "" && s.Receiver == "" {
+		if s := c.Sub; s.Halt == "" && s.URL == "" && s.Receiver == "" && !s.IsTrigger {
 			return fault.New(fault.Conflict,
 				"%s has no address: give it a URL or a receiver with `andon subscription edit` first", s.Name)
 		}

@@ -51,6 +51,9 @@ func (k Keys) SigningSecrets(now time.Time) []string {
 // rotations follow. At the limit it refuses, because the receiver may hold any of the secrets that still sign.
 func RotateSecret(secret string) Action {
 	return func(c *Change) error {
+		if c.Sub.IsTrigger {
+			return fault.New(fault.Conflict, "%s is a trigger, so it signs nothing and has no secret", c.Sub.Name)
+		}
 		signing := c.Sub.unexpired(c.Now)
 		if len(signing) >= maxOldSecrets {
 			return fault.New(fault.Conflict,

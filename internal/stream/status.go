@@ -3,6 +3,7 @@ package stream
 import (
 	"time"
 
+	"andon/internal/task"
 	"andon/internal/text"
 )
 
@@ -28,6 +29,10 @@ type Status struct {
 	DeadLetterError string
 	// DeadLetterErrorSummary is the [DeadLetter.ErrorSummary] of the oldest dead letter.
 	DeadLetterErrorSummary string
+
+	// Trigger is a trigger's entry in config.yaml, and UnfinishedCards counts its cards up to [MaxUnfinishedCards].
+	Trigger         task.Trigger
+	UnfinishedCards int
 }
 
 // Urgency ranks subscriptions for display. The higher it is, the more the subscription needs a person.
@@ -38,7 +43,7 @@ func (s Status) Urgency() int {
 		return 4
 	case s.DeadLetters > 0:
 		return 3
-	case state == Retrying:
+	case state == Retrying, state == Active && s.IsFull():
 		return 2
 	case state == Active:
 		return 1

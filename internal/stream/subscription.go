@@ -16,6 +16,8 @@ type Subscription struct {
 	// Marker is a random string in the environment of the receiver's processes, by which orphans are found.
 	Marker    string
 	CreatedAt time.Time
+	// IsTrigger is true if the receiver is the board. The trigger of that name in config.yaml then decides the settings.
+	IsTrigger bool
 	Settings
 	Keys
 	Progress
@@ -73,6 +75,22 @@ func (s Subscription) IsPending(e Event) bool {
 	return e.ID > s.Cursor && e.About != s.Name && s.Matches(e.Stream, e.Kind)
 }
 
+// Noun returns what people call the subscription.
+func (s Subscription) Noun() string {
+	if s.IsTrigger {
+		return "trigger"
+	}
+	return "subscription"
+}
+
+// Target is like [Settings.Target], but also names the receiver of a trigger.
+func (s Subscription) Target() string {
+	if s.IsTrigger {
+		return "the board"
+	}
+	return s.Settings.Target()
+}
+
 // HaltReason says why a subscription is halted.
 type HaltReason string
 
@@ -93,6 +111,12 @@ func (r HaltReason) Describe(attempts int) string {
 		return "the receiver still refused an event after " + text.Count(attempts, "attempt")
 	case HaltSkipFuse:
 		return fmt.Sprintf("the receiver refused %d events in a row, so it is taken to be broken", fuseThreshold)
+	case HaltNoProfile:
+		return "its card names a profile that does not exist"
+	case HaltTriggerLoop:
+		return "triggers are creating cards for each other's cards, or for their own"
+	case HaltCardRefused:
+		return "the board refused its card"
 	case HaltReplaced:
 		return "a restored backup had only its old address or secret"
 	default:

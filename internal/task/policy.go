@@ -40,6 +40,8 @@ type Policy struct {
 	Retention time.Duration
 	Profiles  map[string]Profile
 	Schedules map[string]Schedule
+	Hooks     map[string]Hook
+	Triggers  map[string]Trigger
 	// Receivers holds the commands to which subscriptions may deliver events.
 	Receivers map[string]Program
 	// ServerURL is the address at which people reach the server. Links start with it.

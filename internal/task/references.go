@@ -61,11 +61,11 @@ type Reference struct {
 	Cards []ID
 	// Paths lists the paths that the entry mentions, as [MentionedPaths] gives them.
 	Paths []string
-	// Program is what the entry runs, unless it is a schedule.
+	// Program is what the entry runs, unless it is a schedule or a trigger.
 	Program Program
 }
 
-// References returns what each profile, schedule and receiver uses, in a fixed order.
+// References returns what each profile, schedule, trigger and receiver uses, in a fixed order.
 func (p *Policy) References() []Reference {
 	var references []Reference
 	add := func(from, folder string, program Program, texts ...[]string) {
@@ -89,6 +89,9 @@ func (p *Policy) References() []Reference {
 	}
 	for name, schedule := range p.Schedules {
 		addDraft("the schedule "+name, schedule.Card)
+	}
+	for name, trigger := range p.Triggers {
+		addDraft("the trigger "+name, trigger.Card)
 	}
 	for name, receiver := range p.Receivers {
 		add("the receiver "+name, "", receiver)

@@ -1,6 +1,11 @@
 package wire
 
-import "andon/internal/stream"
+import (
+	"maps"
+
+	"andon/internal/stream"
+	"andon/internal/task"
+)
 
 // Subscription sends events to one receiver.
 type Subscription struct {
@@ -9,6 +14,7 @@ type Subscription struct {
 	Kinds             []string         `json:"kinds" doc:"An empty list matches every kind."`
 	URL               *string          `json:"url"`
 	Receiver          *string          `json:"receiver"`
+	Trigger           *Trigger         `json:"trigger,omitempty" doc:"Present only if the receiver is the board."`
 	OnFailingEvent    stream.OnFailure `json:"on_failing_event"`
 	BatchSize         int              `json:"batch_size"`
 	Format            stream.Format    `json:"format"`
@@ -45,6 +51,7 @@ func FromSubscription(s stream.Status) Subscription {
 		Kinds:             OrEmpty(s.Kinds),
 		URL:               OrNull(s.URL),
 		Receiver:          OrNull(s.Receiver),
+		Trigger:           triggerOf(s),
 		OnFailingEvent:    s.OnFailingEvent,
 		BatchSize:         s.BatchSize,
 		Format:            s.Format,
@@ -69,6 +76,30 @@ func FromSubscription(s stream.Status) Subscription {
 		HaltedAt:          unixOrNull(s.HaltedAt),
 		DeadLetters:       s.DeadLetters,
 	}
+}
+
+// Trigger is what a trigger has besides the settings of any subscription.
+type Trigger struct {
+	Where           task.Where `json:"where" doc:"The values of which a payload must have one, at each path."`
+	Title           string     `json:"title" doc:"The title of its cards, with any {event.PATH} as it is written."`
+	Assignee        *string    `json:"assignee"`
+	UnfinishedCards int        `json:"unfinished_cards" doc:"Counted up to 100."`
+	Full            bool       `json:"full" doc:"It creates no card until one of those is done or archived."`
+}
+
+func triggerOf(s stream.Status) *Trigger {
+	if !s.IsTrigger {
+		return nil
+	}
+	trigger := &Trigger{
+		Where:           task.Where{},
+		Title:           s.Trigger.Card.Title,
+		Assignee:        OrNull(s.Trigger.Card.Assignee),
+		UnfinishedCards: s.UnfinishedCards,
+		Full:            s.IsFull(),
+	}
+	maps.Copy(trigger.Where, s.Trigger.Where)
+	return trigger
 }
 
 // FromSubscriptionWithSecret also includes the signing secret, which is shown only when it is new.

@@ -75,6 +75,7 @@ func New(st *store.Store, home config.Home, host Host) http.Handler {
 	s.scheduleRoutes()
 	s.baseRoutes()
 	s.eventRoutes()
+	s.hookRoutes()
 	s.subscriptionRoutes()
 	s.deadLetterRoutes()
 	s.watchdogRoutes()

@@ -27,18 +27,9 @@ func actorOf(ctx context.Context) string {
 	return access.CallerOf(ctx).Name
 }
 
-// BearerToken returns the token in the value of an Authorization header, or "" if it has none.
-func BearerToken(header string) string {
-	scheme, token, _ := strings.Cut(header, " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(token)
-}
-
 // authenticate is the middleware that guards every endpoint. It runs before the body is read.
 func (s *server) authenticate(request huma.Context, next func(huma.Context)) {
-	token := BearerToken(request.Header("Authorization"))
+	token := access.BearerToken(request.Header("Authorization"))
 	ctx, err := s.authorize(request.Context(), token, request.Operation())
 	if err != nil {
 		if fault.CodeOf(err) == fault.Unauthorized {

@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
+	"andon/internal/access"
 	"andon/internal/fault"
 	"andon/internal/stream"
 	"andon/internal/text"
@@ -38,7 +39,7 @@ func (s *server) liveEvents(ctx context.Context, in *liveEventsInput) (*huma.Str
 	}
 	return &huma.StreamResponse{Body: func(out huma.Context) {
 		_, w := humachi.Unwrap(out)
-		token := BearerToken(out.Header("Authorization"))
+		token := access.BearerToken(out.Header("Authorization"))
 		// An error only ends the stream. The client then reconnects with the last id that it received.
 		_ = s.streamEvents(ctx, sse.Open(w), token, in.filter(), after)
 	}}, nil

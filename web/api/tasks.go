@@ -71,6 +71,7 @@ type listTasksInput struct {
 	Tenant   string `query:"tenant"`
 	PartOf   string `query:"part_of" doc:"Only the steps of this card."`
 	Schedule string `query:"schedule" doc:"Only the cards that this schedule has created, without their steps."`
+	Trigger  string `query:"trigger" doc:"Only the cards that this trigger has created, without their steps."`
 	Archived bool   `query:"archived" doc:"Include archived cards."`
 	Search   string `query:"search" maxLength:"500" doc:"Words, or prefixes of words, in the title, body or error."`
 }
@@ -78,7 +79,7 @@ type listTasksInput struct {
 func (s *server) listTasks(ctx context.Context, in *listTasksInput) (wire.Page[wire.Task], error) {
 	filter := store.TaskFilter{
 		Assignee: in.Assignee, Tenant: in.Tenant, Archived: in.Archived, Search: in.Search,
-		PartOf: task.ParseID(in.PartOf), Schedule: in.Schedule,
+		PartOf: task.ParseID(in.PartOf), Schedule: in.Schedule, Trigger: in.Trigger,
 	}
 	if in.Status != "" {
 		status, err := task.ParseStatus(in.Status)
