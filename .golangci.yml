@@ -23,7 +23,7 @@ linters:
           <<: *only
           allow: [andon/internal/wait]
         basics:
-          files: ["**/internal/{access,input,limit,logscan}/*.go"]
+          files: ["**/internal/{access,crontab,input,limit,logscan}/*.go"]
           <<: *only
           allow: [andon/internal/fault, andon/internal/limit, andon/internal/text]
         rules:
@@ -37,7 +37,7 @@ linters:
         formats:
           files: ["**/internal/{config,rundir,wire}/**.go"]
           <<: *only
-          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/diff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/hook, andon/internal/realpath, andon/internal/remove, andon/internal/rundir, andon/internal/wait]
+          allow: [andon/internal/access, andon/internal/cardspec, andon/internal/crontab, andon/internal/diff, andon/internal/fault, andon/internal/input, andon/internal/limit, andon/internal/secret, andon/internal/text, andon/internal/task, andon/internal/stream, andon/internal/health, andon/internal/hook, andon/internal/realpath, andon/internal/remove, andon/internal/rundir, andon/internal/wait]
         store:
           files: ["**/store/*.go"]
           <<: *only

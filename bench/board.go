@@ -27,14 +27,20 @@ func (b *bench) newBoard(n int) config.Home {
 	home := b.newHome(boardConfig)
 	done, waiting := createOriginals(home)
 
-	const fastWrites = "?_journal_mode=OFF&_synchronous=OFF&_cache_size=-2000000"
-	db := must(sql.Open("sqlite3", "file:"+home.Database()+fastWrites))
-	db.SetMaxOpenConns(1)
+	db := openForCopying(home)
 	copyCards(db, n, done, waiting)
 	check(db.Close())
 
 	suppressDailyBackup(home)
 	return home
+}
+
+// openForCopying opens a board's database for writes that are fast and not durable.
+func openForCopying(home config.Home) *sql.DB {
+	const fastWrites = "?_journal_mode=OFF&_synchronous=OFF&_cache_size=-2000000"
+	db := must(sql.Open("sqlite3", "file:"+home.Database()+fastWrites))
+	db.SetMaxOpenConns(1)
+	return db
 }
 
 // createOriginals creates five cards and a paused subscription. It returns the runs of the two cards that are to be

@@ -42,6 +42,7 @@ var parts = map[string]func(*bench){
 	"lifecycles": (*bench).lifecycles,
 	"starts":     (*bench).starts,
 	"scale":      (*bench).scale,
+	"pipelines":  (*bench).pipelines,
 	"delivery":   (*bench).delivery,
 	"isolation":  (*bench).isolation,
 	"idle":       (*bench).idle,
@@ -52,7 +53,7 @@ func main() {
 		fmt.Print(bareLoop(os.Args[2], os.Args[3]))
 		return
 	}
-	only := flag.String("only", "lifecycles,starts,scale,delivery,isolation,idle", "the `parts` to run")
+	only := flag.String("only", "lifecycles,starts,scale,pipelines,delivery,isolation,idle", "the `parts` to run")
 	profile := flag.String("cpuprofile", "",
 		"write this process's CPU profile to a `file`; it covers the store in lifecycles")
 	cards := flag.Int("cards", 1_000_000, "the size of the large board")

@@ -10,9 +10,9 @@ import (
 
 // runSchedules creates the card of each schedule when it is due, until ctx ends.
 func (d *Dispatcher) runSchedules(ctx context.Context) {
-	reloads := d.store.Listen(store.TopicPolicy)
-	defer reloads.Close()
-	wait.Loop(ctx, reloads.C, func() <-chan time.Time {
+	changes := d.store.Listen(store.TopicPolicy | store.TopicSchedules)
+	defer changes.Close()
+	wait.Loop(ctx, changes.C, func() <-chan time.Time {
 		var next time.Time
 		d.retry(ctx, "creating a schedule's card", func() (err error) {
 			next, err = d.store.Schedules.Tick(ctx)

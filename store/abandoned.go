@@ -121,7 +121,8 @@ func (v *view) abandonedParent(parent task.Task, maxCards int) (health.Abandoned
 	if err != nil {
 		return health.AbandonedParent{}, err
 	}
-	return health.AbandonedParent{Task: parent, Count: count, Children: children}, nil
+	provenance, err := v.provenanceOf(parent)
+	return health.AbandonedParent{Task: parent, Provenance: provenance, Count: count, Children: children}, err
 }
 
 // abandonedLinks lists the cards that wait for a parent which was archived unfinished.

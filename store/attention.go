@@ -48,6 +48,10 @@ func (v *view) attentionState(limits AttentionLimits) (health.AttentionState, er
 	if err != nil {
 		return health.AttentionState{}, err
 	}
+	s.Schedules, err = v.troubledSchedules()
+	if err != nil {
+		return health.AttentionState{}, err
+	}
 	s.Incidents, err = v.blockedIncidents(limits, max(0, limits.Skip-s.CountBeforeIncidents()))
 	if err != nil {
 		return health.AttentionState{}, err
@@ -127,8 +131,22 @@ func (v *view) pendingReview(card task.Task) (health.PendingReview, error) {
 	if err != nil {
 		return health.PendingReview{}, err
 	}
-	canStartOver := v.policy.CanStartOver(card)
-	return health.PendingReview{Task: card, Run: run, Dependents: dependents, CanStartOver: canStartOver}, nil
+	review := health.PendingReview{Task: card, Run: run, Dependents: dependents}
+	review.CanStartOver = v.policy.CanStartOver(card)
+	review.Provenance, err = v.provenanceOf(card)
+	return review, err
+}
+
+func (v *view) provenanceOf(card task.Task) (p health.Provenance, err error) {
+	if card.IsStep() {
+		if p.WholeTitle, err = queryString(v, `SELECT title FROM tasks WHERE id = ?`, card.PartOf); err != nil {
+			return health.Provenance{}, err
+		}
+	}
+	if card.HasFailed() {
+		p.EarlierFailures, err = v.earlierFailures(card)
+	}
+	return p, err
 }
 
 // Overview holds the few numbers that every page shows.
@@ -175,7 +193,11 @@ func (v *view) overview() (Overview, error) {
 	if err != nil {
 		return Overview{}, err
 	}
-	o.AttentionItems += o.HaltedProfiles + o.HaltedSubscriptions + len(problems) + len(bases)
+	schedules, err := v.troubledSchedules()
+	if err != nil {
+		return Overview{}, err
+	}
+	o.AttentionItems += o.HaltedProfiles + o.HaltedSubscriptions + len(problems) + len(bases) + len(schedules)
 	o.Now = v.now
 	o.Board, err = v.guard(task.WholeBoard)
 	if err != nil {

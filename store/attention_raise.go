@@ -71,6 +71,9 @@ func (t *tx) raiseIncidentIf(cause task.Cause, status task.Status, shouldRaise f
 	if err != nil {
 		return err
 	}
+	if incident.Count == 1 && incident.EarlierFailures > 0 && incident.Trial.Card == "" {
+		return nil // The first failure of the card's schedule has sent a notice, and no card has succeeded since.
+	}
 	return t.raiseAttention(incident.Item())
 }
 

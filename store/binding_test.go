@@ -70,6 +70,9 @@ func TestBindings(t *testing.T) {
 		name: "schedules", bind: bindSchedule,
 		otherFields: []string{"LastCard.Title", "LastCard.Status", "LastCard.Version"},
 	}.test(b)
+	boundTable[task.Occurrence]{
+		name: "occurrences", bind: bindOccurrence, columnOf: map[string]string{"By": "actor"},
+	}.test(b)
 	boundTable[task.Comment]{
 		name: "comments", bind: bindComment, otherColumns: []string{"task"},
 		insert: func(t *tx, c *task.Comment) error { return t.insertComments(1, []task.Comment{*c}) },

@@ -96,14 +96,16 @@ func (v *view) incidentOfOne(card task.Task) (health.Incident, error) {
 	}
 	cards := []task.Ref{card.AsRef()}
 	incident := health.Incident{Oldest: card, Count: 1, Cards: cards, Since: card.Since, Dependents: dependents}
-	return v.withReleaseOptions(incident), nil
+	return v.withCardFacts(incident)
 }
 
-// withReleaseOptions adds to an incident what the policy offers, or requires, when its oldest card is released.
-func (v *view) withReleaseOptions(i health.Incident) health.Incident {
+// withCardFacts adds to an incident where its oldest card comes from, and what the policy offers, or requires,
+// when that card is released.
+func (v *view) withCardFacts(i health.Incident) (_ health.Incident, err error) {
 	i.RaisedCostLimit = v.policy.RaisedLimitFor(i.Oldest)
 	i.CanStartOver = v.policy.CanStartOver(i.Oldest)
-	return i
+	i.Provenance, err = v.provenanceOf(i.Oldest)
+	return i, err
 }
 
 // incidentWithCards adds to an incident its oldest card, its first few cards, how many others wait for them,
@@ -128,7 +130,7 @@ func (v *view) incidentWithCards(i health.Incident, maxCards int) (health.Incide
 	if err != nil {
 		return health.Incident{}, err
 	}
-	return v.withReleaseOptions(i), nil
+	return v.withCardFacts(i)
 }
 
 // trialStatus adds to a trial in progress what its card waits for, and how many cards came too late for it.

@@ -32,6 +32,8 @@ const (
 	TopicBases
 	// TopicUnsavedRefusals means that a hook has refused a delivery. See [Hooks.SaveRefusals].
 	TopicUnsavedRefusals
+	// TopicSchedules means that a person has acted on a schedule.
+	TopicSchedules
 )
 
 // Commit says what one transaction changed.

@@ -112,6 +112,8 @@ func (t *tx) deleteCard(card task.Task, runs []task.Run) error {
 		`DELETE FROM runs WHERE task_id = ?`,
 		`DELETE FROM attachments WHERE task_id = ?`,
 		`UPDATE schedules SET last_card = '' WHERE last_card = ?`,
+		`UPDATE schedules SET last_failed = '' WHERE last_failed = ?`,
+		`DELETE FROM occurrences WHERE card_id = ? AND card_id != ''`,
 		`UPDATE incidents SET trial_card = '', trial_result = '' WHERE trial_card = ?`,
 		`INSERT OR IGNORE INTO pending_files VALUES (?, 0)`,
 	} {

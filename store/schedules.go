@@ -4,10 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
+	"strings"
 
-	"andon/internal/stream"
+	"andon/internal/fault"
 	"andon/internal/task"
+	"andon/internal/text"
 )
 
 // Schedules stores how far each schedule of config.yaml has come.
@@ -20,106 +21,122 @@ func bindSchedule(s *task.ScheduleState) []column {
 		timeColumn("next_at", &s.NextAt),
 		timeColumn("last_at", &s.LastAt),
 		stringColumn("last_card", &s.LastCard.ID),
+		stringColumn("paused_by", &s.PausedBy),
+		stringColumn("skipped_by", &s.SkippedBy),
+		timeColumn("halted_at", &s.HaltedAt),
+		intColumn("failures", &s.Failures),
+		timeColumn("failing_since", &s.FailingSince),
+		stringColumn("last_failed", &s.LastFailed),
+		boolColumn("has_skipped", &s.HasSkipped),
+		timeColumn("stalled_at", &s.StalledAt),
+		timeColumn("no_profile_since", &s.NoProfileSince),
 	}
 }
 
-func bindScheduleWithCard(s *task.ScheduleState) []column {
-	return append(bindSchedule(s),
-		nullStringColumn("tasks.title", &s.LastCard.Title),
-		nullStringColumn("tasks.status", &s.LastCard.Status),
+func bindScheduleStatus(s *task.ScheduleStatus) []column {
+	return append(qualify("schedules", bindSchedule(&s.ScheduleState)),
+		nullStringColumn("card.title", &s.LastCard.Title),
+		nullStringColumn("card.status", &s.LastCard.Status),
+		intColumn("ifnull(card.version, 0)", &s.LastCard.Version),
+		intColumn("ifnull(card.steps_stopped, 0)", &s.StoppedSteps),
+		nullStringColumn("failed.step", &s.FailedStep),
+		nullStringColumn("failed.last_error", &s.FailedError),
 	)
 }
 
-// scheduleStates returns the state of each schedule in the policy, sorted by name.
-// A schedule that has no row yet has only its name.
-func (v *view) scheduleStates() ([]task.ScheduleState, error) {
-	names := slices.Sorted(maps.Keys(v.policy.Schedules))
-	stored, err := selectRows(v, bindScheduleWithCard, `FROM schedules LEFT JOIN tasks ON tasks.id = last_card
-		WHERE name IN (SELECT value FROM json_each(?))`, listArg(names))
+// storedSchedules returns the policy's schedules of some names, in that order, as their last tick left them.
+func (v *view) storedSchedules(names ...string) ([]task.ScheduleStatus, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	stored, err := selectRows(v, bindScheduleStatus, `FROM schedules
+		LEFT JOIN tasks AS card ON card.id = last_card LEFT JOIN tasks AS failed ON failed.id = last_failed
+		WHERE name`+inList, listArg(names))
 	if err != nil {
 		return nil, err
 	}
-	states := make([]task.ScheduleState, len(names))
-	for i, name := range names {
-		states[i].Name = name
+	byName := map[string]task.ScheduleStatus{}
+	for _, status := range stored {
+		byName[status.Name] = status
 	}
-	for _, state := range stored {
-		states[slices.Index(names, state.Name)] = state
-	}
-	return states, nil
+	return mapRows(names, func(name string) (task.ScheduleStatus, error) {
+		schedule, known := v.policy.Schedules[name]
+		if !known {
+			return task.ScheduleStatus{},
+				fault.New(fault.NotFound, "there is no schedule %s in config.yaml", text.Quote(name))
+		}
+		status := byName[name]
+		status.Name, status.Schedule = name, schedule
+		status.MissingProfiles = v.policy.MissingProfiles(schedule.Card)
+		return status, nil
+	})
 }
 
-// List returns every schedule.
+// schedules is like [view.storedSchedules], but is up to date even between a reload and the tick that follows it.
+func (v *view) schedules(names ...string) ([]task.ScheduleStatus, error) {
+	list, err := v.storedSchedules(names...)
+	for i := range list {
+		status := &list[i]
+		if status.ScheduleState.Timing != status.Schedule.Timing() {
+			status.NextAt = status.Next(v.now)
+		}
+		if status.NoProfileSince.IsZero() && len(status.MissingProfiles) > 0 {
+			status.NoProfileSince = v.now
+		}
+	}
+	return list, err
+}
+
+func (v *view) schedule(name string) (task.ScheduleStatus, error) {
+	list, err := v.schedules(strings.ToLower(name))
+	if err != nil {
+		return task.ScheduleStatus{}, err
+	}
+	return list[0], nil
+}
+
+func (v *view) scheduleNames() []string {
+	return slices.Sorted(maps.Keys(v.policy.Schedules))
+}
+
+// troubledSchedules returns the schedules that are items of the attention list.
+func (v *view) troubledSchedules() ([]task.ScheduleStatus, error) {
+	list, err := v.schedules(v.scheduleNames()...)
+	return slices.DeleteFunc(list, func(s task.ScheduleStatus) bool { return !s.Condition().NeedsAttention() }), err
+}
+
+// List returns every schedule, sorted by name.
 func (ss Schedules) List(ctx context.Context) ([]task.ScheduleStatus, error) {
-	return read(ctx, ss.s, func(v *view) ([]task.ScheduleStatus, error) {
-		states, err := v.scheduleStates()
-		if err != nil {
-			return nil, err
-		}
-		list := make([]task.ScheduleStatus, len(states))
-		for i, state := range states {
-			schedule := v.policy.Schedules[state.Name]
-			if state.Timing != schedule.Timing() { // The schedule was reloaded, and no tick has followed yet.
-				state.NextAt = schedule.Next(v.now)
-			}
-			list[i] = task.ScheduleStatus{Schedule: schedule, ScheduleState: state}
-		}
-		return list, nil
-	})
+	return read(ctx, ss.s, func(v *view) ([]task.ScheduleStatus, error) { return v.schedules(v.scheduleNames()...) })
 }
 
-// Tick creates the cards that are due, and returns when the next one is due, or the zero time.
-func (ss Schedules) Tick(ctx context.Context) (time.Time, error) {
-	return write(ctx, ss.s, func(t *tx) (time.Time, error) {
-		states, err := t.scheduleStates()
-		if err != nil {
-			return time.Time{}, err
-		}
-		var next time.Time
-		names := []string{}
-		for _, state := range states {
-			if err := t.tickSchedule(&state); err != nil {
-				return time.Time{}, err
-			}
-			names = append(names, state.Name)
-			if next.IsZero() || state.NextAt.Before(next) {
-				next = state.NextAt
-			}
-		}
-		// A schedule that is removed from config.yaml and added again must not make up for the time in between.
-		err = t.exec(`UPDATE schedules SET timing = ''
-			WHERE timing != '' AND name NOT IN (SELECT value FROM json_each(?))`, listArg(names))
-		if err != nil {
-			return time.Time{}, err
-		}
-		return next, nil
-	})
+// Get returns a schedule.
+func (ss Schedules) Get(ctx context.Context, name string) (task.ScheduleStatus, error) {
+	return read(ctx, ss.s, func(v *view) (task.ScheduleStatus, error) { return v.schedule(name) })
 }
 
-func (t *tx) tickSchedule(state *task.ScheduleState) error {
-	old := *state
-	schedule := t.policy.Schedules[state.Name]
-	actor := "schedule:" + state.Name
-	result := schedule.Tick(state, t.now)
-	switch result {
-	case task.CreateCard:
-		card, err := t.create(actor, schedule.Card)
-		if err != nil {
-			return err
-		}
-		state.LastCard.ID = card.ID
-		if err := t.blockIfDueBeforeRestore(card, old.NextAt); err != nil {
-			return err
-		}
-	case task.SkipCard:
-		skipped := stream.SystemEvent{Kind: stream.ScheduleSkipped, Schedule: state.Name, TaskID: state.LastCard.ID}
-		if err := t.appendEvent(skipped.Event(actor)); err != nil {
-			return err
-		}
+// unfinishedCardOf returns what [task.ScheduleChange.Unfinished] holds.
+func (v *view) unfinishedCardOf(state task.ScheduleState) ([]task.Task, error) {
+	if !state.HasUnfinishedCard() {
+		return nil, nil
 	}
-	if *state == old {
-		return nil
+	card, err := v.taskWithoutBody(state.LastCard.ID)
+	if err != nil || card.Steps.Stopped == 0 {
+		return []task.Task{card}, err
 	}
-	t.changes.Topics |= TopicCards
-	return t.replaceRow("schedules", bindSchedule(state))
+	steps, err := v.stepsOf(card)
+	return append([]task.Task{card}, steps...), err
+}
+
+func (v *view) taskWithoutBody(id task.ID) (task.Task, error) {
+	return selectRow(v, bindTaskWithoutBody, `FROM tasks WHERE id = ?`, id)
+}
+
+// earlierFailures returns how many cards of its schedule have been superseded in a row before a card or a step.
+func (v *view) earlierFailures(card task.Task) (int, error) {
+	if _, known := v.policy.Schedules[card.Schedule]; !known {
+		return 0, nil
+	}
+	return queryInt[int](v, `SELECT ifnull(max(failures), 0) FROM schedules WHERE name = ? AND last_card = ?`,
+		card.Schedule, card.WholeID())
 }

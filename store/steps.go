@@ -25,7 +25,7 @@ func (v *view) loadForSteps(c *task.Change) (err error) {
 
 // wholeOf returns a step's card, without its body.
 func (v *view) wholeOf(step task.Task) (*task.Task, error) {
-	card, err := selectRow(v, bindTaskWithoutBody, `FROM tasks WHERE id = ?`, step.PartOf)
+	card, err := v.taskWithoutBody(step.PartOf)
 	return &card, err
 }
 

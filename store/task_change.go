@@ -110,7 +110,7 @@ func (t *tx) saveRun(old, run *task.Run) error {
 	}
 }
 
-// propagate passes a stored change on to the attention list, the card's incident, its base and its children.
+// propagate passes a stored change on to the attention list, the card's incident, base, schedule and children.
 func (t *tx) propagate(old task.Task, c *task.Change) error {
 	if err := t.raiseCard(old, c); err != nil {
 		return err
@@ -126,6 +126,9 @@ func (t *tx) propagate(old task.Task, c *task.Change) error {
 		}
 	}
 	if err := t.trackAbandonment(old, c.Task); err != nil {
+		return err
+	}
+	if err := t.endScheduleFailures(old, c.Task); err != nil {
 		return err
 	}
 	if old.Finished() != c.Task.Finished() {

@@ -20,6 +20,7 @@ var (
 	haltsGroup     = itemGroup{"halts", "Halted"}
 	serverGroup    = itemGroup{"server", "The server"}
 	stuckGroup     = itemGroup{"stuck", "Stuck"}
+	schedulesGroup = itemGroup{"schedules", "Schedules"}
 	blocksGroup    = itemGroup{"blocks", "Blocked"}
 	questionsGroup = itemGroup{"questions", "Questions"}
 	decisionsGroup = itemGroup{"decisions", "Decisions"}
@@ -27,7 +28,8 @@ var (
 	byPersonGroup  = itemGroup{"by-person", "Blocked by a person"}
 
 	itemGroups = []itemGroup{
-		haltsGroup, serverGroup, stuckGroup, blocksGroup, questionsGroup, decisionsGroup, missesGroup, byPersonGroup,
+		haltsGroup, serverGroup, stuckGroup, schedulesGroup, blocksGroup, questionsGroup, decisionsGroup, missesGroup,
+		byPersonGroup,
 	}
 )
 
@@ -39,6 +41,8 @@ func groupOf(item health.Item) itemGroup {
 		return serverGroup
 	case health.Stuck:
 		return stuckGroup
+	case health.Schedule:
+		return schedulesGroup
 	case health.Triage, health.Review:
 		return decisionsGroup
 	case health.DeadLetters, health.Watchdog:
@@ -71,6 +75,8 @@ func isHalt(item health.Item) bool {
 
 func itemIndicator(item health.Item) indicator {
 	switch {
+	case item.Type == health.Schedule:
+		return conditionIndicator(*item.Schedule)
 	case item.Type == health.Review:
 		return statusIndicator(task.Review)
 	case item.Type == health.Triage && len(item.Card.BlockHistory) > 0:
@@ -115,6 +121,8 @@ func decidedOnItsPage(item health.Item) string {
 	switch {
 	case isGroup(item):
 		return ""
+	case item.Type == health.Review && item.Card.Steps.Proposed:
+		return "Review the plan"
 	case item.Type == health.Review && item.Card.Changes != nil:
 		return "Review"
 	case item.Card.AwaitsResolution():
@@ -131,6 +139,8 @@ func itemURL(item health.Item) string {
 		return ""
 	case item.Type == health.Profile:
 		return "/runs?profile=" + item.Key
+	case item.Type == health.Schedule:
+		return scheduleLink(item.Key)
 	case item.Type == health.Watchdog:
 		return "/subscriptions#watchdog-" + item.Key
 	case item.Type == health.Stuck:

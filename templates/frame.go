@@ -44,13 +44,14 @@ var (
 	BoardSection         = Section{"Board", "/", "b"}
 	AttentionSection     = Section{"Attention", "/attention", "a"}
 	RunsSection          = Section{"Runs", "/runs", "r"}
+	SchedulesSection     = Section{"Schedules", "/schedules", "c"}
 	SubscriptionsSection = Section{"Subscriptions", "/subscriptions", "s"}
 	EventsSection        = Section{"Events", "/events", "e"}
 	ProfilesSection      = Section{"Profiles", "/profiles", "p"}
 )
 
 var sections = []Section{
-	BoardSection, AttentionSection, RunsSection, SubscriptionsSection, EventsSection, ProfilesSection,
+	BoardSection, AttentionSection, RunsSection, SchedulesSection, SubscriptionsSection, EventsSection, ProfilesSection,
 }
 
 // badgeCount returns the number of things in a section that need a person.

@@ -1,18 +1,9 @@
 package templates
 
 import (
-	"time"
-
 	"andon/internal/task"
 	"andon/internal/text"
 )
-
-func describeZone(zone *time.Location) string {
-	if zone == time.Local {
-		return "in the server's zone"
-	}
-	return "in " + zone.String()
-}
 
 // describeSpending names a profile's coding agent, and says what it has cost today.
 // It returns "" for a profile that runs a plain command.

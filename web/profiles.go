@@ -23,15 +23,11 @@ func (s *server) profilesPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	schedules, err := s.store.Schedules.List(ctx)
-	if err != nil {
-		return err
-	}
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err
 	}
-	return render(w, r, http.StatusOK, templates.Profiles(frame, profiles, schedules, report))
+	return render(w, r, http.StatusOK, templates.Profiles(frame, profiles, report))
 }
 
 // displayOrder puts halted profiles first, then held ones, and then the rest.

@@ -64,7 +64,11 @@ func TestScheduleErrorsSayWhatToFix(t *testing.T) {
 			`line 3: schedules.job.cron "0 3 * *" is not a cron line: expected exactly 5 fields`,
 		},
 		{scheduleFile("0 25 * * *", "UTC"), "above maximum (23)"},
-		{scheduleFile("0 3 * * 7", "UTC"), "Sunday is 0"},
+		{scheduleFile("0 3 * * 8", "UTC"), "above maximum (7)"},
+		{
+			scheduleFile("0 3 * * 7", "UTC") + "    after_failure: stop",
+			`line 6: schedules.job.after_failure "stop"`,
+		},
 		{scheduleFile("0 3 30 2 *", "UTC"), "a day that never comes"},
 		{scheduleFile("TZ=UTC 0 3 * * *", "UTC"), "use the key timezone"},
 		{scheduleFile(`"@every -5m"`, "UTC"), "at least 1s"},

@@ -57,7 +57,7 @@ profiles:
 #     command: [./load-orders]
 #     pass_env: [WAREHOUSE_*]
 
-# A schedule creates a card when it is due, unless its previous card is still unfinished.
+# A schedule creates a card when it is due, unless its previous card is still on its way or waits for you.
 # schedules:
 #   nightly-backup:
 #     cron: "0 3 * * *"

@@ -29,7 +29,7 @@ func TestAReloadStartsAScheduleAndABadLineChangesNothing(t *testing.T) {
 		t.Fatalf("there are %d cards", len(cards))
 	}
 	wantContains(t, s.andon("schedules"), "@every 1s", first)
-	wantContains(t, s.getPage("/profiles"), `id="schedule-job"`, first)
+	wantContains(t, s.getPage("/schedules"), `id="schedule-job"`, first)
 	s.touch("go")
 	s.waitForCard(first, task.Done, task.Completed)
 	eventually(t, "it makes the next card", func() bool { return s.waitForLine("cards") != first })

@@ -16,6 +16,7 @@ type AttentionState struct {
 	Bases         []TroubledBase
 	Server        []ServerProblem
 	StuckRuns     []StuckRun
+	Schedules     []task.ScheduleStatus
 	// Incidents lists the groups of blocked cards.
 	Incidents []Incident
 	// Triage lists the cards in triage, those that looped there for one cause together.
@@ -36,10 +37,19 @@ type HaltedProfile struct {
 	Cards []task.Ref
 }
 
+// Provenance says where a stopped card comes from.
+type Provenance struct {
+	// WholeTitle is the title of the card that it is a step of, if it is a step.
+	WholeTitle string
+	// EarlierFailures is how many cards of its schedule have failed in a row before this one did.
+	EarlierFailures int
+}
+
 // Incident is all the blocked cards that have the same cause, or all the cards in triage that have the same cause.
 type Incident struct {
 	// Oldest is the incident's oldest card, which stands for the others.
 	Oldest task.Task
+	Provenance
 	// Count is the number of cards in the incident.
 	Count int
 	// Cards lists the first few of those cards.
@@ -81,6 +91,7 @@ func (t TrialStatus) NeedsResume() bool {
 // PendingReview is a card that waits for a person's approval.
 type PendingReview struct {
 	task.Task
+	Provenance
 	// Run is the run that did the work.
 	Run *task.Run
 	// Dependents is the number of queued cards that depend on this one, directly or indirectly.
@@ -92,6 +103,7 @@ type PendingReview struct {
 // AbandonedParent is a card that was archived unfinished, with the queued cards that wait for it.
 type AbandonedParent struct {
 	task.Task
+	Provenance
 	// Count is the number of those children.
 	Count int
 	// Children lists the first few of them.
@@ -117,6 +129,7 @@ func (s AttentionState) Attention() []Item {
 		itemsOf(s.Bases, TroubledBase.Item),
 		itemsOf(s.Server, ServerProblem.Item),
 		itemsOf(s.StuckRuns, StuckRun.Item),
+		itemsOf(s.Schedules, ScheduleItem),
 		itemsOf(s.Incidents, Incident.Item),
 		itemsOf(s.AbandonedParents, AbandonedParent.Item),
 		itemsOf(s.Triage, Incident.Item),
@@ -128,7 +141,7 @@ func (s AttentionState) Attention() []Item {
 
 // CountBeforeIncidents returns how many items [AttentionState.Attention] lists before the first incident.
 func (s AttentionState) CountBeforeIncidents() int {
-	count := len(s.Profiles) + len(s.Bases) + len(s.Server) + len(s.StuckRuns)
+	count := len(s.Profiles) + len(s.Bases) + len(s.Server) + len(s.StuckRuns) + len(s.Schedules)
 	for _, sub := range s.Subscriptions {
 		if sub.Halt != "" {
 			count++

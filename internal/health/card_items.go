@@ -10,7 +10,7 @@ import (
 
 // Item returns the attention item for the incident. An incident with one card is presented as that card.
 func (in Incident) Item() Item {
-	item := cardItem(in.Oldest, in.Dependents)
+	item := cardItem(in.Oldest, in.Provenance, in.Dependents)
 	item.Since = in.Since
 	item.LastJoinedAt = in.LastJoinedAt
 	item.Count = in.Count
@@ -100,11 +100,14 @@ func (t TrialStatus) resumeCommand() string {
 
 // Item returns the attention item for the card in review.
 func (r PendingReview) Item() Item {
-	item := cardItem(r.Task, r.Dependents)
+	item := cardItem(r.Task, r.Provenance, r.Dependents)
 	item.Type = Review
 	item.Run = r.Run
 	item.CanStartOver = r.CanStartOver
 	item.Evidence = r.Summary
+	if r.Steps.Proposed {
+		item.Evidence = r.Steps.PlanSummary
+	}
 	item.Fix = fmt.Sprintf("andon approve %s --if-version %d", r.ID, r.Version)
 	return item
 }
@@ -112,12 +115,16 @@ func (r PendingReview) Item() Item {
 // Item returns the attention item for the parent's children.
 func (p AbandonedParent) Item() Item {
 	waiting := text.Count(p.Count, "card") + text.Plural(p.Count, " waits", " wait")
+	explanation := waiting + " for it, and cannot start until it is reopened or unlinked"
+	if p.IsStep() {
+		explanation = "its card cannot finish until this step is reopened"
+	}
 	return Item{
 		Type:        Abandoned,
 		Key:         string(p.ID),
-		Name:        p.Title,
-		Title:       quoteTitle(p.Task) + " was archived unfinished",
-		Explanation: waiting + " for it, and cannot start until it is reopened or unlinked",
+		Name:        p.nameOf(p.Task),
+		Title:       p.subjectOf(p.Task) + " was archived unfinished",
+		Explanation: explanation,
 		Since:       p.Since,
 		Fix:         "andon reopen " + string(p.ID),
 		Count:       p.Count,
@@ -130,11 +137,12 @@ func (p AbandonedParent) Item() Item {
 const MaxDependents = 1000
 
 // cardItem fills in the fields that all items about a stopped card have in common.
-func cardItem(t task.Task, dependents int) Item {
+func cardItem(t task.Task, from Provenance, dependents int) Item {
 	item := Item{
 		Key:        string(t.ID),
-		Name:       t.Title,
-		Title:      quoteTitle(t) + " " + headlineAfterTitle(t),
+		Provenance: from,
+		Name:       from.nameOf(t),
+		Title:      from.subjectOf(t) + " " + headlineAfterTitle(t),
 		Evidence:   t.Block.Reason,
 		Since:      t.Since,
 		Count:      1,
@@ -149,6 +157,22 @@ func cardItem(t task.Task, dependents int) Item {
 		item.Explanation = "at least " + item.Explanation
 	}
 	return item
+}
+
+// nameOf returns a card's title, after that of the card which it is a step of.
+func (p Provenance) nameOf(t task.Task) string {
+	if !t.IsStep() {
+		return t.Title
+	}
+	return text.Truncate(p.WholeTitle, 80) + " › " + t.Title
+}
+
+// subjectOf is like [Provenance.nameOf], in a form that can start a sentence.
+func (p Provenance) subjectOf(t task.Task) string {
+	if !t.IsStep() {
+		return quoteTitle(t)
+	}
+	return quoteTitle(t) + ", a step of " + text.QuoteTitle(p.WholeTitle, 80) + ","
 }
 
 // headlineAfterTitle rewords a card's headline so that it can follow the card's title in a sentence.

@@ -93,6 +93,7 @@ var problemOfItem = map[Type]Problem{
 	Backups:      {Kind: BackupFailed, Severity: Warning, Subject: "backups"},
 	Retention:    {Kind: RetentionFailed, Severity: Warning, Subject: "retention"},
 	Stuck:        {Kind: RunStuck, Severity: Error},
+	Schedule:     {Kind: ScheduleInTrouble, Severity: Error},
 	Cause:        {Kind: BlockedCards, Severity: Error},
 	Triage:       {Kind: InTriage, Severity: Error},
 	Review:       {Kind: InReview, Severity: Warning},

@@ -23,6 +23,7 @@ const (
 	Backups      Type = "backup"          // The daily backup is failing.
 	Retention    Type = "retention"       // The daily garbage collection is failing.
 	Stuck        Type = "stuck_run"       // A run cannot close.
+	Schedule     Type = "schedule"        // A schedule creates no cards, or only cards that fail.
 	Cause        Type = "cause"           // One or more cards are blocked for the same cause.
 	Abandoned    Type = "archived_parent" // Cards wait for a parent that was archived unfinished.
 	Triage       Type = "triage"          // A card is in triage, or several have looped there for the same cause.
@@ -57,6 +58,10 @@ type Item struct {
 	Dependents int
 	// Card is the card in review, the archived parent, or the oldest card of an incident. It is zero for other types.
 	Card task.Task
+	// Provenance says where Card comes from.
+	Provenance
+	// Schedule is the schedule that the item is about. It is nil for other types.
+	Schedule *task.ScheduleStatus
 	// LastJoinedAt is when the latest card joined an incident.
 	LastJoinedAt time.Time
 	// Trial is an incident's latest trial, if it has had one.

@@ -22,6 +22,7 @@ const (
 	SubscriptionHalted ProblemKind = "subscription_halted"
 	CannotLand         ProblemKind = "cannot_land"
 	RunStuck           ProblemKind = "stuck_run"
+	ScheduleInTrouble  ProblemKind = "schedule"
 	BlockedCards       ProblemKind = "blocked"
 	InTriage           ProblemKind = "triage"
 	InReview           ProblemKind = "review"

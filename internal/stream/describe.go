@@ -48,7 +48,9 @@ func (e Event) PagePath() string {
 		return "/subscriptions/" + e.About
 	case system.Watchdog != "":
 		return "/subscriptions"
-	case system.Profile != "" || system.Schedule != "":
+	case system.Schedule != "":
+		return "/schedules/" + system.Schedule
+	case system.Profile != "":
 		return "/profiles"
 	default:
 		return LogPagePath(e.ID)

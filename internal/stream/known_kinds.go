@@ -12,7 +12,7 @@ import (
 // knownKinds has every kind of event on the streams whose kinds Andon chooses. Any other stream may have any kind.
 var knownKinds = map[string][]string{
 	Board:  slices.Concat(toStrings(task.EventKinds), toStrings(task.Outcomes)),
-	System: slices.Concat(toStrings(systemEventKinds), toStrings(task.GuardEvents)),
+	System: slices.Concat(toStrings(systemEventKinds), toStrings(task.GuardEvents), toStrings(task.ScheduleEvents)),
 }
 
 func toStrings[S ~string](values []S) []string {

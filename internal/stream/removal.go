@@ -80,6 +80,9 @@ func distinct[S ~string](values []S) []S {
 	return slices.DeleteFunc(slices.Compact(values), func(s S) bool { return s == "" })
 }
 
+// scheduleNotice is the type in the attention/raised event that reports a schedule's trouble.
+const scheduleNotice = "schedule"
+
 // InNotice reports whether an attention/raised event may quote the card. A notice about a cause quotes one of
 // the cards that have it, so it counts unless it names another card.
 func (t Traces) InNotice(e Event) bool {
@@ -91,6 +94,8 @@ func (t Traces) InNotice(e Event) bool {
 	switch {
 	case notice.Key == string(t.card):
 		return true
+	case notice.Type == scheduleNotice:
+		return t.changedAt[e.CreatedAt.UnixMilli()] // A halt quotes the card that it supersedes.
 	case slices.Contains(t.causes, task.Cause(notice.Key)):
 		return hasTitle || !namesOneCard || t.changedAt[e.CreatedAt.UnixMilli()]
 	default:

@@ -13,7 +13,7 @@ import (
 // SystemEventKind is the kind of an event on the system stream.
 type SystemEventKind string
 
-// The kinds of event on the system stream. Each [task.GuardEvent] is one too.
+// The kinds of event on the system stream. Each [task.GuardEvent] and [task.ScheduleEvent] is one too.
 const (
 	EventSkipped         SystemEventKind = "stream/error-occurred"
 	DeliveryHalted       SystemEventKind = "stream/subscription-delivery-halted"
@@ -23,14 +23,13 @@ const (
 	SubscriptionRemoved  SystemEventKind = "stream/subscription-removed"
 	DeadLettersDiscarded SystemEventKind = "stream/dead-letters-discarded"
 	WatchdogExpired      SystemEventKind = "watchdog/expired"
-	ScheduleSkipped      SystemEventKind = "schedule/skipped"
 	AttentionRaised      SystemEventKind = "attention/raised"
 )
 
-// systemEventKinds lists every kind of event on the system stream, except for the [task.GuardEvents].
+// systemEventKinds lists every kind of event on the system stream, except for those of the package task.
 var systemEventKinds = []SystemEventKind{
 	EventSkipped, DeliveryHalted, DeliveryResumed, DeliveryPaused, CursorMoved, SubscriptionRemoved,
-	DeadLettersDiscarded, WatchdogExpired, ScheduleSkipped, AttentionRaised,
+	DeadLettersDiscarded, WatchdogExpired, AttentionRaised,
 }
 
 // SystemEvent is an event on the system stream. Its JSON is the payload, and each kind uses a few of the fields.
@@ -94,6 +93,15 @@ func FromGuardEvent(kind task.GuardEvent, g task.Guard) SystemEvent {
 	return e
 }
 
+// FromScheduleEvent returns the system event that reports a change to a schedule.
+func FromScheduleEvent(kind task.ScheduleEvent, s task.ScheduleState) SystemEvent {
+	e := SystemEvent{Kind: SystemEventKind(kind), Schedule: s.Name}
+	if kind == task.EventScheduleSkipped || kind == task.EventScheduleHalted {
+		e.TaskID = s.LastCard.ID
+	}
+	return e
+}
+
 // decodeSystemEvent decodes an entry of the system stream. It ignores an error, because the event can still be
 // described by its kind. The pointers that headline dereferences are set even if the payload lacks their keys.
 func decodeSystemEvent(entry Event) SystemEvent {
@@ -146,7 +154,13 @@ func (e SystemEvent) headline() string {
 		return fmt.Sprintf("%s discarded %s", e.Subscription, text.Count(len(e.EventIDs), "dead letter"))
 	case WatchdogExpired:
 		return "the watchdog " + e.Watchdog + " expired"
-	case ScheduleSkipped:
+	case SystemEventKind(task.EventSchedulePaused), SystemEventKind(task.EventScheduleResumed):
+		return fmt.Sprintf("the schedule %s was %s", e.Schedule, path.Base(string(e.Kind)))
+	case SystemEventKind(task.EventScheduleSkipRequested):
+		return "the schedule " + e.Schedule + " will skip its next time"
+	case SystemEventKind(task.EventScheduleHalted):
+		return "the schedule " + e.Schedule + " halted, as its cards keep failing"
+	case SystemEventKind(task.EventScheduleSkipped):
 		return fmt.Sprintf("the schedule %s created no card, as its last one, %s, is unfinished",
 			e.Schedule, e.TaskID)
 	case AttentionRaised:

@@ -1,20 +1,69 @@
 package task
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Schedule is an entry in config.yaml that creates a card each time that it is due.
 type Schedule struct {
 	Cron string
-	Zone *time.Location
+	// Words says what Cron means, as in "At 03:00, Monday to Friday".
+	Words string
+	Zone  *time.Location
 	// Next returns the first time after the given one at which the schedule is due, or zero if there is none.
-	Next func(after time.Time) time.Time
-	// Card describes the cards that the schedule creates.
+	Next         func(after time.Time) time.Time
+	AfterFailure AfterFailure
+	// Card describes the cards that the schedule creates. See [Schedule.CardFor].
 	Card Draft
 }
+
+// AfterFailure is what a schedule does when it is due, and its last card has given up.
+type AfterFailure string
+
+// The choices after a failure.
+const (
+	SupersedeFailed AfterFailure = "supersede" // Archive that card, and create the next.
+	WaitForFailed   AfterFailure = "wait"      // Create no card until a person has dealt with that one.
+)
 
 // Timing returns a string that changes whenever the schedule's cron expression or time zone does.
 func (s Schedule) Timing() string {
 	return s.Cron + " " + s.Zone.String()
+}
+
+// CardFor returns the card that the schedule of the given name creates for a due time.
+func (s Schedule) CardFor(name string, due time.Time) Draft {
+	local := due.In(s.Zone)
+	placeholders := strings.NewReplacer("{date}", local.Format(time.DateOnly), "{time}", local.Format("15:04"))
+	card := s.Card.WithTitles(placeholders.Replace)
+	card.Schedule, card.ScheduledFor = name, due
+	return card
+}
+
+// IsDueAt reports whether the cron line names this very time. An interval names none.
+func (s Schedule) IsDueAt(t time.Time) bool {
+	return s.Next(t.Add(-time.Second)).Equal(t)
+}
+
+// latestDue returns the last due time from first, which is one, until now. It looks back from now in growing steps,
+// because a schedule that is due every second may have missed millions.
+func (s Schedule) latestDue(first, now time.Time) time.Time {
+	latest := first
+	for back := time.Second; now.Add(-back).After(first); back *= 2 {
+		if due := s.Next(now.Add(-back)); hasCome(due, now) {
+			latest = due
+			break
+		}
+	}
+	for due := s.Next(latest); hasCome(due, now); due = s.Next(due) {
+		latest = due
+	}
+	return latest
+}
+
+func hasCome(due, now time.Time) bool {
+	return !due.IsZero() && !due.After(now)
 }
 
 // ScheduleState is the stored state of a schedule.
@@ -22,45 +71,58 @@ type ScheduleState struct {
 	Name string
 	// Timing is the [Schedule.Timing] from which NextAt was computed.
 	Timing string
-	// NextAt is when the schedule is next due, or zero if it never will be.
+	// NextAt is when the schedule is next due, or zero if it never will be. It moves on even during a pause.
 	NextAt time.Time
 	// LastAt is when the schedule last created a card.
 	LastAt time.Time
 	// LastCard is the card that the schedule last created, with its current status.
 	LastCard Ref
+
+	// PausedBy is the person who paused the schedule, and SkippedBy the one who asked it to skip NextAt.
+	PausedBy, SkippedBy string
+	// HaltedAt is when the schedule halted, or zero if it has not.
+	HaltedAt time.Time
+
+	// Failures counts the cards that have been superseded since one last succeeded.
+	Failures     int
+	FailingSince time.Time
+	// LastFailed is the card or the step whose failure was the last of those.
+	LastFailed ID
+
+	// HasSkipped is true once the schedule has skipped a time because LastCard was unfinished.
+	HasSkipped bool
+	// StalledAt is when that became trouble, or zero if it has not.
+	StalledAt time.Time
+	// NoProfileSince is when the schedule was first found to name a profile that does not exist.
+	NoProfileSince time.Time
 }
 
-// ScheduleStatus is a schedule as people see it.
-type ScheduleStatus struct {
-	Schedule
-	ScheduleState
+// HasUnfinishedCard reports whether the schedule's last card is neither done nor archived.
+func (s ScheduleState) HasUnfinishedCard() bool {
+	return s.LastCard.ID != "" && !s.LastCard.Status.closed()
 }
 
-// TickResult tells the caller of [Schedule.Tick] what to do.
-type TickResult int
+// stallsAfter is the age from which a card that has made its schedule skip is trouble. A card that merely takes
+// a little longer than a short interval is not.
+const stallsAfter = time.Hour
 
-// The results of a tick.
-const (
-	NotDue     TickResult = iota
-	CreateCard            // Create one card, however many due times have passed.
-	SkipCard              // The schedule is due, but its previous card is not yet done or archived.
-)
+// stallsAt returns when the schedule will count as stalled if its card stays unfinished, or zero if it will not.
+func (s ScheduleState) stallsAt() time.Time {
+	if !s.HasSkipped || !s.HasUnfinishedCard() || !s.StalledAt.IsZero() || s.PausedBy != "" {
+		return time.Time{}
+	}
+	return s.LastAt.Add(stallsAfter)
+}
 
-// Tick advances a schedule's state to now. A schedule that is new, or whose timing has changed,
-// starts from now and creates no card for the past.
-func (s Schedule) Tick(state *ScheduleState, now time.Time) TickResult {
-	if state.Timing != s.Timing() {
-		state.Timing = s.Timing()
-		state.NextAt = s.Next(now)
-		return NotDue
+// WakeAt returns when the schedule next needs a [TickSchedule], or zero if it never does.
+func (s ScheduleState) WakeAt() time.Time {
+	if stall := s.stallsAt(); !stall.IsZero() && (s.NextAt.IsZero() || stall.Before(s.NextAt)) {
+		return stall
 	}
-	if state.NextAt.IsZero() || state.NextAt.After(now) {
-		return NotDue
-	}
-	state.NextAt = s.Next(now)
-	if last := state.LastCard; last.ID != "" && !last.Status.closed() {
-		return SkipCard
-	}
-	state.LastAt = now
-	return CreateCard
+	return s.NextAt
+}
+
+// ForgetFailures ends a run of failures.
+func (s *ScheduleState) ForgetFailures() {
+	s.Failures, s.FailingSince, s.LastFailed = 0, time.Time{}, ""
 }

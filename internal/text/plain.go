@@ -84,13 +84,22 @@ func Capitalize(s string) string {
 
 // JoinOr formats a list of choices, as in "a, b or c". The list must not be empty.
 func JoinOr[S ~string](choices []S) string {
-	list := string(choices[0])
-	for i := 1; i < len(choices); i++ {
+	return joinWith(choices, " or ")
+}
+
+// JoinAnd formats a list, as in "a, b and c". The list must not be empty.
+func JoinAnd[S ~string](items []S) string {
+	return joinWith(items, " and ")
+}
+
+func joinWith[S ~string](items []S, lastSeparator string) string {
+	list := string(items[0])
+	for i := 1; i < len(items); i++ {
 		separator := ", "
-		if i == len(choices)-1 {
-			separator = " or "
+		if i == len(items)-1 {
+			separator = lastSeparator
 		}
-		list += separator + string(choices[i])
+		list += separator + string(items[i])
 	}
 	return list
 }

@@ -10,7 +10,7 @@ import (
 
 // Item is one thing that needs a person.
 type Item struct {
-	Type    health.Type `json:"type" enum:"profile,subscription,base,config,disk,backup,retention,stuck_run,cause,archived_parent,triage,review,dead_letters,watchdog"`
+	Type    health.Type `json:"type" enum:"profile,subscription,base,config,disk,backup,retention,stuck_run,schedule,cause,archived_parent,triage,review,dead_letters,watchdog"`
 	Key     string      `json:"key" doc:"The argument of the action that fixes it: a cause, an id, or a name."`
 	Title   string      `json:"title"`
 	Detail  string      `json:"detail"`

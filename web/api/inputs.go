@@ -35,7 +35,7 @@ type cardListInput struct {
 	Paging
 }
 
-// NameParam is the {name} in the path of a subscription, watchdog, stream, profile or token.
+// NameParam is the {name} in the path of a subscription, watchdog, stream, profile, schedule or token.
 type NameParam struct {
 	Name string `path:"name"`
 }
@@ -46,7 +46,7 @@ type namedInput[Body any] struct {
 	Body Body
 }
 
-// namedListInput asks for a page of a subscription's calls or dead letters.
+// namedListInput asks for a page of a subscription's calls or dead letters, or of a schedule's history.
 type namedListInput struct {
 	NameParam
 	Paging

@@ -39,15 +39,18 @@ type RunIDParam struct {
 
 type listRunsInput struct {
 	Paging
-	TaskID  string    `query:"task_id"`
-	Outcome string    `query:"outcome"`
-	Profile string    `query:"profile"`
-	Cause   string    `query:"cause"`
-	Since   wire.Unix `query:"since" minimum:"0" doc:"Only runs that started at this time or later."`
+	TaskID   string    `query:"task_id"`
+	Outcome  string    `query:"outcome"`
+	Profile  string    `query:"profile"`
+	Schedule string    `query:"schedule" doc:"Only the runs of this schedule's cards and their steps."`
+	Cause    string    `query:"cause"`
+	Since    wire.Unix `query:"since" minimum:"0" doc:"Only runs that started at this time or later."`
 }
 
 func (s *server) listRuns(ctx context.Context, in *listRunsInput) (wire.Page[wire.Run], error) {
-	filter := store.RunFilter{TaskID: task.ParseID(in.TaskID), Profile: in.Profile, Cause: task.ParseCause(in.Cause)}
+	filter := store.RunFilter{
+		TaskID: task.ParseID(in.TaskID), Profile: in.Profile, Schedule: in.Schedule, Cause: task.ParseCause(in.Cause),
+	}
 	if in.Since > 0 {
 		filter.Since = in.Since.Time()
 	}
