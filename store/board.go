@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -33,7 +34,7 @@ type Board struct {
 // a person are folded into their card, and so left out, unless the filter searches or selects a card's steps.
 func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.Status) int) (Board, error) {
 	return read(ctx, ts.s, func(v *view) (Board, error) {
-		counts, err := v.unfoldedCounts()
+		counts, err := v.boardCounts(filter)
 		if err != nil {
 			return Board{}, err
 		}
@@ -158,10 +159,17 @@ func (v *view) searchColumn(status task.Status, seqs []int64, depth int) (Column
 type taskRows struct {
 	table string
 	where *conditions
+	// order is that of the index, and by default that of the generated column place.
+	order string
 }
 
 func (r taskRows) String() string {
 	return `FROM ` + r.table + r.where.String()
+}
+
+// unfolds reports whether a column is one profile's queue. That has its steps too, whoever their card is assigned to.
+func (f TaskFilter) unfolds(status task.Status) bool {
+	return f.Assignee != "" && status == task.Ready
 }
 
 // columnRows selects the cards of one column. Where SQLite could prefer the index of all the cards that have
@@ -173,6 +181,8 @@ func (f TaskFilter) columnRows() taskRows {
 		rows.table += ` INDEXED BY tasks_by_card`
 	case f.Schedule != "":
 		rows.table += ` INDEXED BY tasks_by_schedule_and_status`
+	case f.unfolds(f.Status):
+		rows.order = `folded, place`
 	default:
 		rows.where.add(`folded = 0`)
 	}
@@ -199,7 +209,7 @@ func (v *view) countColumn(filter TaskFilter, stored Counts, maxCount int) (coun
 
 // columnCards sorts by the generated column place: queued cards in the order in which they run, others newest first.
 func (v *view) columnCards(rows taskRows, n int) ([]task.Card, error) {
-	from := rows.String() + ` ORDER BY place, seq LIMIT ?`
+	from := rows.String() + ` ORDER BY ` + cmp.Or(rows.order, `place`) + `, seq LIMIT ?`
 	tasks, err := selectRows(v, bindTaskWithoutBody, from, append(rows.where.args, n)...)
 	if err != nil {
 		return nil, err

@@ -32,8 +32,11 @@ func (v *view) counts() (Counts, error) {
 	return v.countsFrom(`task_counts`)
 }
 
-// unfoldedCounts leaves out the steps that the board folds into their cards.
-func (v *view) unfoldedCounts() (Counts, error) {
+// boardCounts leaves out the steps that the board folds into their cards under a filter.
+func (v *view) boardCounts(filter TaskFilter) (Counts, error) {
+	if filter.unfolds(task.Ready) {
+		return v.countsFrom(`(SELECT status, assignee, iif(status = 'ready', n, n - folded) AS n FROM task_counts)`)
+	}
 	return v.countsFrom(`(SELECT status, assignee, n - folded AS n FROM task_counts)`)
 }
 
