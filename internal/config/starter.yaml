@@ -63,3 +63,15 @@ profiles:
 #     cron: "0 3 * * *"
 #     timezone: Europe/Lisbon          # by default, the server's time zone
 #     card: {title: Back up the shop, assignee: shell, body: /srv/shop/backup.sh}
+
+# A hook takes events at POST /hooks/NAME, and a trigger creates a card for each matching event.
+# hooks:
+#   forge:
+#     verify: github                   # also for Gitea and Forgejo; or standard, or token
+#     secret_env: FORGE_HOOK_SECRET    # the server's variable that holds the webhook's secret
+# triggers:
+#   new-issues:
+#     streams: [forge]
+#     kinds: [issues/opened]
+#     where: {repository.name: shop}
+#     card: {title: "Fix: {event.issue.title}", assignee: coder, triage: true}
