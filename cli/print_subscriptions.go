@@ -55,9 +55,7 @@ func (a *app) printHaltAdvice(name string, reason stream.HaltReason) {
 	switch reason {
 	case stream.HaltNoProfile:
 		a.printLine("Add the profile to config.yaml, or name another, and then: andon reload")
-	case stream.HaltTriggerLoop:
-		a.printLine("Narrow its kinds or its where in config.yaml, reload, and then: andon subscription resume %s", name)
-	case stream.HaltReplaced, stream.HaltCardRefused:
+	case stream.HaltReplaced, stream.HaltTriggerLoop, stream.HaltCardRefused:
 		a.printLine("Do what its last error says, and then: andon subscription resume %s", name)
 	default:
 		a.printLine("When the receiver is fixed: andon subscription resume %s", name)

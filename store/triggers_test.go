@@ -81,7 +81,9 @@ func TestATriggerStartsFromNowAndCreatesOneCardForEachMatch(t *testing.T) {
 	trigger.Card = withSteps(trigger.Card, "fetch", "fix fetch")
 	b.loadIssues(trigger)
 	b.openIssues("other", "one")
-	ids := b.openIssues("forge", slices.Concat([]string{"one"}, slices.Repeat([]string{"no"}, 70), []string{"two", "no"})...)
+	ids := b.openIssues("forge", "one")
+	b.openIssues("forge", slices.Repeat([]string{"no"}, 2*eventsPerFiring)...)
+	b.openIssues("forge", "two", "no")
 
 	card := b.wantFired("one", "two")[0]
 	origin := task.Origin{Trigger: "issues", EventID: ids[0], TriggerDepth: 1}
@@ -190,7 +192,8 @@ func TestOnlyConfigChangesATrigger(t *testing.T) {
 	must(b.Subscriptions.Create(t.Context(), "admin", "billing", settings, stream.StartNow))(t)
 	clash := testPolicy()
 	clash.Triggers = map[string]task.Trigger{"issues": onIssues(), "billing": onIssues()}
-	if err := b.Triggers.CheckNames(t.Context(), clash); err == nil || !strings.Contains(err.Error(), "triggers.billing") {
+	err := b.Triggers.CheckNames(t.Context(), clash)
+	if err == nil || !strings.Contains(err.Error(), "triggers.billing") {
 		t.Errorf("a trigger with the name of a subscription gives %v", err)
 	}
 }
@@ -239,7 +242,8 @@ func TestTriggersThatFeedEachOtherHalt(t *testing.T) {
 
 			cards := must(b.Tasks.List(t.Context(), TaskFilter{}, 0, 1000))(t)
 			item := must(b.Attention(t.Context(), AttentionLimits{Items: 10}))(t)[0]
-			if len(cards) != 1+stream.MaxTriggerDepth || item.Title != "The trigger issues is halted" || item.Count != 1 {
+			isHalted := item.Title == "The trigger issues is halted" && item.Noun() == "trigger"
+			if len(cards) != 1+stream.MaxTriggerDepth || !isHalted || item.Count != 1 {
 				t.Errorf("there are %d cards, and the first item is %q: %s", len(cards), item.Title, item.Detail())
 			}
 		})
@@ -271,6 +275,24 @@ func TestATriggerIsHaltedWhileItNamesNoProfile(t *testing.T) {
 	b.loadIssues(trigger, "coder", "tester")
 	b.wantFired("one")
 	b.wantSystemEvents(string(stream.DeliveryHalted), string(stream.AttentionRaised), string(stream.DeliveryResumed))
+}
+
+func TestAnAtMostOnceCardForAnEventFromBeforeARestoreIsBlocked(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		trigger := onIssues()
+		trigger.Card.AtMostOnce = true
+		b.loadIssues(trigger)
+		b.openIssues("forge", "before")
+		markRestored := func(t *tx) error { return (&restorer{tx: t}).blockAtMostOnce() }
+		if err := update(t.Context(), b.Store, markRestored); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Second)
+		b.openIssues("forge", "after")
+		cards := b.wantFired("before", "after")
+		b.wantStatus(cards[0].ID, task.Blocked)
+		b.wantStatus(cards[1].ID, task.Ready)
+	})
 }
 
 func TestPruningKeepsTheEventOfAnUnfinishedCard(t *testing.T) {

@@ -58,7 +58,7 @@ func hookTable(hooks []stream.HookStatus, serverURL string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<table id=\"hooks\" class=\"reflow\"><thead><tr><th>State</th><th>Hook</th><th>Latest</th><th class=\"number\">Received</th><th class=\"number\">Refused</th></tr></thead> <tbody>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<table id=\"hooks\" class=\"reflow\"><thead><tr><th>State</th><th>Hook</th><th>Address and latest delivery</th><th class=\"number\">Received</th><th class=\"number\">Refused</th></tr></thead> <tbody>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -110,7 +110,8 @@ func (g *gitea) command(args ...string) *exec.Cmd {
 	line := append([]string{g.path("gitea"), "--config", g.path("app.ini")}, args...)
 	if isOffline() {
 		// That namespace has only the user root, so Gitea gets one inside it, in which that user has another number.
-		line = append([]string{"unshare", fmt.Sprint("--map-user=", nobody), fmt.Sprint("--map-group=", nobody)}, line...)
+		id := fmt.Sprint(nobody)
+		line = append([]string{"unshare", "--map-user=" + id, "--map-group=" + id}, line...)
 	}
 	cmd := exec.Command(line[0], line[1:]...)
 	cmd.Dir = g.dir

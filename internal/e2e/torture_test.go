@@ -114,7 +114,7 @@ func TestTorture(t *testing.T) {
 		len(tt.cards), runs, unstarted, len(tt.events))
 	t.Logf("%d coding cards landed, through %d kills of their keepers while landing and %d at work; landings ended %v",
 		len(tt.landings.cards), tt.landings.landingsKilled.Load(), tt.landings.workKilled.Load(), landingOutcomes)
-	t.Logf("%d webhooks got one card each, and %d attempts to send them got no answer", tt.issues, tt.unansweredWebhooks)
+	t.Logf("%d webhooks got one card each, and %d attempts got no answer", tt.issues, tt.unansweredWebhooks)
 }
 
 func (tt *torture) hasHitEveryKindOfVictim() bool {

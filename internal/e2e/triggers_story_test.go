@@ -56,7 +56,9 @@ func TestARealAgentPlansAnIssueWhoseStepsBecomeOnePullRequest(t *testing.T) {
 	if slices.ContainsFunc(agentRuns, func(r wire.Run) bool { return !r.Sandboxed }) {
 		t.Errorf("an agent ran outside the sandbox: %s", toJSON(agentRuns))
 	}
-	pullRequests := func() int { return strings.Count(g.call(t, http.MethodGet, b.repository+"/pulls", nil), `"diff_url"`) }
+	pullRequests := func() int {
+		return strings.Count(g.call(t, http.MethodGet, b.repository+"/pulls", nil), `"diff_url"`)
+	}
 	if len(show.Steps) != 2 || pullRequests() != 0 {
 		t.Fatalf("before its review, it has %d steps and %d pull requests", len(show.Steps), pullRequests())
 	}

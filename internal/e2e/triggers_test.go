@@ -75,8 +75,8 @@ func (s *server) showHook() wire.Hook {
 }
 
 func TestAnEventsTextNeverRunsAndItsHooksSecretReachesNoWorker(t *testing.T) {
-	s := startHookServer(t, fastConfig+
-		`  script: {command: ["{body_file}"], completion: exit, shared_breaker: false, pass_env: ["FORGE_*"]}`+forgeHook+`
+	const profile = `  script: {command: ["{body_file}"], completion: exit, shared_breaker: false, pass_env: [FORGE_*]}`
+	s := startHookServer(t, fastConfig+profile+forgeHook+`
   reader:
     streams: [forge]
     card: {title: "{event.issue.title}", assignee: script, body: 'env; cat "$ANDON_EVENT_FILE"'}
@@ -114,7 +114,7 @@ func TestTriggersFollowReloadsAndRefusalsSurviveARestart(t *testing.T) {
 	s.andon("reload")
 	wantNotContains(t, s.andon("attention"), "halted")
 	s.waitForTriggered("issues", 1)
-	wantContains(t, s.andon("sub", "list"), "the board", "created a card")
+	wantContains(t, s.andon("sub", "list"), "new cards", "created a card")
 
 	s.writeConfig(strings.Replace(withCoder, "FORGE_SECRET", "UNSET_SECRET", 1) + trigger)
 	s.wantRefused("line 11: hooks.forge.secret_env: UNSET_SECRET is unset or empty", "reload")
@@ -142,7 +142,9 @@ func TestAFullTriggerGoesOnWhenACardIsFinished(t *testing.T) {
 	for n := range stream.MaxUnfinishedCards + 1 {
 		s.sendIssue(hookSecret, fmt.Sprint(n))
 	}
-	eventually(t, "the trigger is full", func() bool { return strings.Contains(s.andon("sub", "list"), stream.FullNote) })
+	eventually(t, "the trigger is full", func() bool {
+		return strings.Contains(s.andon("sub", "list"), stream.FullNote)
+	})
 	s.andon("archive", string(andonJSON[[]wire.Task](s, "list")[0].ID))
 	s.waitForTriggered("issues", stream.MaxUnfinishedCards+1)
 }

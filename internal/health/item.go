@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -79,6 +80,13 @@ type Item struct {
 
 	// errorSummary is what a viewer gets in place of Evidence that quotes a receiver or config.yaml.
 	errorSummary string
+	// noun is what people call the subject, if that is not its Type.
+	noun string
+}
+
+// Noun says what kind of thing the item is about, such as "profile" or "trigger".
+func (i Item) Noun() string {
+	return cmp.Or(i.noun, string(i.Type))
 }
 
 // aboutSubscription reports whether the item's Key names a subscription.

@@ -71,7 +71,7 @@ func HaltedSubscriptionItem(s stream.Status) Item {
 	case s.Halt == stream.HaltNoProfile:
 		fix = reloadConfig + "  # after adding the profile to config.yaml, or naming another"
 	case s.Halt == stream.HaltTriggerLoop:
-		fix += "  # after narrowing its kinds or its where in config.yaml, or with --skip"
+		fix += "  # after that change, or with --skip"
 	case s.Halt == stream.HaltFailingEvent, s.Halt == stream.HaltCardRefused:
 		fix += "  # with --skip if the event is at fault"
 	}
@@ -87,6 +87,7 @@ func HaltedSubscriptionItem(s stream.Status) Item {
 		Count:        s.Lag,
 		Seen:         s.Seen().String(),
 		errorSummary: s.LastErrorSummary,
+		noun:         s.Noun(),
 	}
 }
 

@@ -137,8 +137,8 @@ func Resume(skip bool) Action {
 			return fault.New(fault.Conflict,
 				"%s is only paused, so there is nothing to skip: resume it without", s.Name)
 		case s.Halt == HaltNoProfile:
-			return fault.New(fault.Conflict,
-				"cannot resume %s: %s; it goes on by itself once you add that and run `andon reload`", s.Name, s.LastError)
+			return fault.New(fault.Conflict, "cannot resume %s: %s; add that and run `andon reload`, which resumes it",
+				s.Name, s.LastError)
 		case s.NeedsSecret():
 			return fault.New(fault.Conflict, "cannot resume %s: its signing secret is lost; get a new one with "+
 				"`andon subscription rotate-secret %[1]s`, and give it to the receiver first", s.Name)

@@ -16,7 +16,7 @@ type Subscription struct {
 	// Marker is a random string in the environment of the receiver's processes, by which orphans are found.
 	Marker    string
 	CreatedAt time.Time
-	// IsTrigger is true if the receiver is the board. The trigger of that name in config.yaml then decides the settings.
+	// IsTrigger is true if the receiver is the board. The trigger of that name in config.yaml decides its settings.
 	IsTrigger bool
 	Settings
 	Keys
@@ -83,10 +83,10 @@ func (s Subscription) Noun() string {
 	return "subscription"
 }
 
-// Target is like [Settings.Target], but also names the receiver of a trigger.
+// Target is like [Settings.Target], but also says where a trigger's events go.
 func (s Subscription) Target() string {
 	if s.IsTrigger {
-		return "the board"
+		return "new cards"
 	}
 	return s.Settings.Target()
 }

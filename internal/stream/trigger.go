@@ -56,7 +56,8 @@ func LoadTrigger(name string, policy *task.Policy, marker string) Action {
 		filter := FilterOf(trigger)
 		switch s := &c.Sub; {
 		case s.ID == 0:
-			*s = Subscription{Name: name, Marker: marker, CreatedAt: c.Now, IsTrigger: true, Settings: DefaultSettings()}
+			*s = Subscription{Name: name, Marker: marker, CreatedAt: c.Now, IsTrigger: true}
+			s.Settings = DefaultSettings()
 			s.Filter, s.Cursor = filter, c.Log.Head
 		case !s.Equal(filter):
 			// The cursor may be far behind the log's head, and the new filter must not get cards for that history.
@@ -120,8 +121,8 @@ func Fire(trigger task.Trigger, b Batch, haveCards []int64) Action {
 				s.advanceTo(e.ID)
 			case e.TriggerDepth >= MaxTriggerDepth:
 				s.advanceTo(e.ID - 1)
-				s.setError(fmt.Sprintf("event %d, of the kind %s, is about the last of %d cards in a row "+
-					"that triggers created, each for an event about the one before", e.ID, e.Kind, e.TriggerDepth))
+				s.setError(fmt.Sprintf("event %d (%s) ends a chain of %d cards from triggers: "+
+					"narrow this trigger's kinds or where in config.yaml, and reload", e.ID, e.Kind, e.TriggerDepth))
 				c.halt(HaltTriggerLoop)
 				return nil
 			default:

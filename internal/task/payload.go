@@ -36,7 +36,7 @@ func decodePayload(data json.RawMessage) payload {
 	return p
 }
 
-// valuesAt returns the text of each value at a path. A list stands for all of its items, unless the path gives an index.
+// valuesAt returns the text of each value at a path. A list stands for all its items, unless the path has an index.
 // Null and a missing key have no value.
 func (p payload) valuesAt(path PayloadPath) []string {
 	return appendValues(nil, p.root, strings.Split(string(path), "."))

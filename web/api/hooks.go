@@ -58,7 +58,9 @@ func HookHandler(st *store.Store) http.HandlerFunc {
 	}
 }
 
-func receive(w http.ResponseWriter, r *http.Request, st *store.Store, name string, h task.Hook) (store.Received, error) {
+func receive(
+	w http.ResponseWriter, r *http.Request, st *store.Store, name string, h task.Hook,
+) (store.Received, error) {
 	endpoint, err := hook.Open(name, h, os.Getenv)
 	if err != nil {
 		return store.Received{}, err
