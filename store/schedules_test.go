@@ -64,7 +64,7 @@ func TestAScheduleSkipsWhileItsLastCardIsUnfinished(t *testing.T) {
 		b.tickAfter(time.Hour, 1)
 		run := b.claim()[0].Run
 		b.tickAfter(5*time.Hour, 1)
-		b.wantSystemEvents("schedule/skipped", "schedule/skipped")
+		b.wantSystemEvents("schedule/skipped", "attention/raised", "schedule/skipped")
 		b.finish(run, 0, "")
 		b.tickAfter(0, 1) // A skipped time is not made up for.
 		b.tickAfter(time.Hour, 2)
