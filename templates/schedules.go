@@ -22,12 +22,13 @@ type ScheduleView struct {
 	OlderURL string
 }
 
-// zoneName names the zone in which a schedule's times are shown.
-func zoneName(s task.Schedule) string {
+// describeTiming says when a schedule is due, and in which zone. The server's zone has only its abbreviation.
+func describeTiming(s task.Schedule) string {
+	zone := s.Zone.String()
 	if s.Zone == time.Local {
-		return "the server's time"
+		zone, _ = time.Now().Zone()
 	}
-	return s.Zone.String()
+	return s.Words + ", " + zone
 }
 
 // dueLabel shows a time in the schedule's zone, as in "Fri 14 March, 03:00".

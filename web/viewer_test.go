@@ -89,6 +89,8 @@ func (f *fixture) readablePaths(cards []string) []string {
 			names = failingSubscriptions
 		case strings.Contains(route.pattern, "/tasks/"):
 			names = cards
+		case strings.Contains(route.pattern, "/schedules/"):
+			names = []string{"nightly"}
 		}
 		for _, name := range names {
 			paths = append(paths, strings.Replace(route.path, "/1", "/"+name, 1))
@@ -186,5 +188,5 @@ func TestAViewerSeesNoControl(t *testing.T) {
 	if adminControls < 50 {
 		t.Errorf("an operator has only %d controls, so the pattern misses some", adminControls)
 	}
-	viewer.send("GET /profiles", "").want(200, "nightly", "0 3 * * *")
+	viewer.send("GET /schedules/nightly", "").want(200, "At 03:00, every day", "0 3 * * *")
 }

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -75,23 +74,31 @@ func TestAFailedStepIsUnblockedFromItsSchedulesPage(t *testing.T) {
 		}
 	})
 
-	b.subtest(s, "a skip and a pause outlast a restart", func(t *testing.T) {
+	b.subtest(s, "it is skipped and paused", func(*testing.T) {
 		b.click("#skip-schedule-orders-etl button")
 		b.waitForText(".heading", "skips", "Do not skip")
 		b.click("#resume-schedule-orders-etl button")
 		b.waitForText(".heading", "Skip next")
 		b.click("#pause-schedule-orders-etl button")
-		b.waitForText(".heading", "Paused", "paused by admin")
-		b.open("/healthz") // A live page would report the server's absence as an error.
-		s.stopWith(syscall.SIGTERM)
-		s.start()
-		s.wantRefused("no next time to skip", "schedules", "skip", "orders-etl")
-		wantContains(t, s.andon("schedules", "resume", "ORDERS-ETL"), "orders-etl is active; its next card is due")
-		wantContains(t, s.andon("schedules", "skip", "orders-etl"), "it skips")
-		s.kill()
-		s.start()
-		wantContains(t, s.andon("schedules", "show", "orders-etl"), "it skips", "done", "Loaded")
+		b.waitForText(".heading", "Paused", "paused by admin", "Resume")
 	})
+}
+
+func TestASchedulesPauseAndSkipOutlastAKill(t *testing.T) {
+	s := startServer(t, ordersSchedule("0 3 29 2 *"))
+	wantContains(t, s.andon("schedules", "pause", "orders-etl"), "orders-etl is paused")
+	s.kill()
+	s.start()
+	s.wantRefused("no next time to skip", "schedules", "skip", "orders-etl")
+	wantContains(t, s.andon("schedules", "resume", "ORDERS-ETL"), "orders-etl is active; its next card is due")
+
+	skipped := andonJSON[wire.Schedule](s, "schedules", "skip", "orders-etl")
+	s.kill()
+	s.start()
+	shown := andonJSON[wire.Schedule](s, "schedules", "show", "orders-etl")
+	if wire.OrZero(shown.SkipAt) != *skipped.SkipAt || wire.OrZero(shown.NextAt) <= *skipped.SkipAt {
+		t.Errorf("it was to skip %v, and is now %+v", *skipped.SkipAt, shown)
+	}
 }
 
 func TestAFailedCardDoesNotStopItsSchedule(t *testing.T) {
@@ -116,8 +123,8 @@ func TestAFailedCardDoesNotStopItsSchedule(t *testing.T) {
 	if items := andonJSON[[]wire.Item](s, "attention"); len(items) != 0 {
 		t.Errorf("the red rows are %+v", items)
 	}
-	if notices := andonJSON[[]wire.Event](s, "events", "--kind", "attention/raised"); len(notices) != 1 {
-		t.Errorf("there were %d notices", len(notices))
+	if notices := strings.Count(s.andon("events", "--stream", "system"), "attention/raised"); notices != 1 {
+		t.Errorf("there were %d notices", notices)
 	}
 }
 

@@ -29,6 +29,11 @@ var reworded = strings.NewReplacer(slices.Concat(splitCauses, []string{
 	"andon retry 7fc3b79478fd --all", "andon resume",
 	"if it gets done", "if it gets done; it cannot start: the board was paused by ops",
 	"it hit a rate limit", "it hit a rate limit or an outage",
+	// An agent is told that it may plan.
+	"Ending without one of them counts as a failure.\n", `Ending without one of them counts as a failure.
+
+If the work is too large for one attempt, you may end with kanban_plan instead, which hands it to steps.
+`,
 	// An agent is told about its sandbox.
 	"If it fails, the attempt does too.\n", `If it fails, the attempt does too.
 

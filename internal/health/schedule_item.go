@@ -20,7 +20,7 @@ func ScheduleItem(s task.ScheduleStatus) Item {
 		item.Evidence, item.Since, item.Fix = s.Failure(), s.HaltedAt, "andon schedules resume "+s.Name
 	case task.ScheduleNoProfile:
 		trouble = "names a profile that does not exist"
-		item.Explanation = "config.yaml has no profile " + text.JoinOr(s.MissingProfiles) + ", so its cards cannot run"
+		item.Explanation = "its cards cannot run, as config.yaml has no profile " + text.JoinOr(s.MissingProfiles)
 		item.Since, item.Fix = s.NoProfileSince, "andon reload  # after fixing config.yaml"
 	case task.ScheduleStalled:
 		trouble = "is skipping its times"
@@ -29,7 +29,7 @@ func ScheduleItem(s task.ScheduleStatus) Item {
 		item.Since, item.Fix = s.StalledAt, "andon archive "+string(s.LastCard.ID)+"  # unless it can still finish"
 	default:
 		trouble = "failed " + task.DescribeFailures(s.Failures)
-		item.Explanation = "it " + trouble + ", and stays here until one of its cards succeeds"
+		item.Explanation = "it " + trouble + ", and stays red until one of its cards succeeds"
 		item.Evidence, item.Since, item.Fix = s.Failure(), s.FailingSince, "andon schedules run "+s.Name
 		if s.HasUnfinishedCard() {
 			item.Explanation += ". The next one is on its way"
