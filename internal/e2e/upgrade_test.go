@@ -40,6 +40,17 @@ func TestUpgradeKeepsWhatAViewerReads(t *testing.T) {
 	})
 }
 
+func TestUpgradeGivesAScheduleTheHistoryOfItsCards(t *testing.T) {
+	forEachFormat(t, func(t *testing.T, b *releasedBoard) {
+		b.upgrade()
+		history := b.scheduleHistory("export")
+		if len(history) != 1 || history[0].TaskID == nil || history[0].Result != "ready" {
+			t.Fatalf("the history is %+v", history)
+		}
+		wantContains(t, b.getPage("/schedules/export"), "/tasks/"+string(*history[0].TaskID))
+	})
+}
+
 func TestUpgradeKeepsReceipts(t *testing.T) {
 	forEachFormat(t, func(t *testing.T, b *releasedBoard) {
 		b.createDatabase(".andon/hermes.db", b.recorded("hermes.sql"))
