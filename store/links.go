@@ -96,10 +96,10 @@ func (v *view) linkState(parent, child task.Task) (task.LinkState, error) {
 }
 
 // awaitedCard returns the card to mention as the reason why a card is in todo. It is zero if there is none to name.
-func (v *view) awaitedCard(t task.Task) (task.Ref, error) {
+func (v *view) awaitedCard(t task.Task, openParents map[int64]task.Ref) (task.Ref, error) {
 	switch {
 	case t.OpenParents > 0:
-		return v.openParent(t)
+		return openParents[t.Seq], nil
 	case t.IsStep():
 		return selectRow(v, bindRef, `FROM tasks WHERE id = ?`, t.PartOf)
 	case t.Steps.Stopped > 0:
@@ -109,11 +109,24 @@ func (v *view) awaitedCard(t task.Task) (task.Ref, error) {
 	}
 }
 
-// openParent returns the unfinished parent that is least likely to finish by itself.
-func (v *view) openParent(child task.Task) (task.Ref, error) {
-	return selectRow(v, bindRef, `FROM links JOIN tasks ON seq = parent
-		WHERE child = ? AND completed_at IS NULL
-		ORDER BY status = 'archived' DESC, status IN ('blocked', 'triage', 'review') DESC, seq LIMIT 1`, child.Seq)
+// openParents returns, by the Seq of each card in todo, its unfinished parent that is least likely to finish by itself.
+// It asks once for all of them, because a card's page may list a thousand steps.
+func (v *view) openParents(tasks []task.Task) (map[int64]task.Ref, error) {
+	var children []int64
+	for _, t := range tasks {
+		if t.Status == task.Todo && t.OpenParents > 0 {
+			children = append(children, t.Seq)
+		}
+	}
+	if len(children) == 0 {
+		return nil, nil
+	}
+
+	return selectMap(v, intColumn[int64], "waiting.value", bindRef,
+		`FROM json_each(?) AS waiting CROSS JOIN tasks ON tasks.seq = (
+			SELECT seq FROM links JOIN tasks ON seq = links.parent WHERE child = waiting.value AND completed_at IS NULL
+			ORDER BY status = 'archived' DESC, status IN ('blocked', 'triage', 'review') DESC, seq LIMIT 1)`,
+		listArg(children))
 }
 
 func (v *view) parentTasks(child task.Task) ([]task.Task, error) {

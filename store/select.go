@@ -138,3 +138,24 @@ func mapRows[Row, T any](rows []Row, convert func(Row) (T, error)) ([]T, error) 
 	}
 	return list, nil
 }
+
+// selectMap is like [selectRows], but returns each row under the value that it has in one more column.
+func selectMap[K comparable, V any](
+	v *view, keyColumn func(string, *K) column, keyName string, bind func(*V) []column, from string, args ...any,
+) (map[K]V, error) {
+	type entry struct {
+		key   K
+		value V
+	}
+	bindEntry := func(e *entry) []column { return append(bind(&e.value), keyColumn(keyName, &e.key)) }
+	entries, err := selectRows(v, bindEntry, from, args...)
+	if err != nil {
+		return nil, err
+	}
+
+	rows := make(map[K]V, len(entries))
+	for _, e := range entries {
+		rows[e.key] = e.value
+	}
+	return rows, nil
+}

@@ -16,20 +16,8 @@ func (ts Tasks) Wholes(ctx context.Context, ids []task.ID) (Wholes, error) {
 }
 
 func (v *view) wholes(ids []task.ID) (Wholes, error) {
-	type row struct {
-		step task.ID
-		card task.Ref
-	}
-	bind := func(r *row) []column { return append(bindRef(&r.card), stringColumn("step_id", &r.step)) }
-	rows, err := selectRows(v, bind, `FROM (
-		SELECT id AS step_id, part_of AS card_id FROM tasks WHERE id IN (SELECT value FROM json_each(?))
-	) CROSS JOIN tasks ON tasks.id = card_id`, listArg(ids))
-
-	wholes := Wholes{}
-	for _, r := range rows {
-		wholes[r.step] = r.card
-	}
-	return wholes, err
+	return selectMap(v, stringColumn[task.ID], "step.id", bindRef, `FROM json_each(?) AS wanted
+		CROSS JOIN tasks AS step ON step.id = wanted.value CROSS JOIN tasks ON tasks.id = step.part_of`, listArg(ids))
 }
 
 // StepRun describes the run that did a step's work.
@@ -38,30 +26,18 @@ type StepRun struct {
 	Took    time.Duration
 }
 
+func bindStepRun(r *StepRun) []column {
+	return []column{intColumn("attempt", &r.Attempt), durationColumn("ended_at - started_at", &r.Took)}
+}
+
 // StepRuns returns the latest run of work of each of a card's finished steps, unless that run did not finish it.
 func (ts Tasks) StepRuns(ctx context.Context, card task.ID) (map[task.ID]StepRun, error) {
-	type row struct {
-		step task.ID
-		StepRun
-	}
-	bind := func(r *row) []column {
-		return []column{
-			stringColumn("task_id", &r.step),
-			intColumn("attempt", &r.Attempt),
-			durationColumn("ended_at - started_at", &r.Took),
-		}
-	}
+	const from = `FROM runs WHERE +outcome IN ('completed', 'review_requested') AND id IN (
+		SELECT (SELECT id FROM runs WHERE task_id = tasks.id AND stage = 'work' ORDER BY attempt DESC LIMIT 1)
+		` + fromSteps + `AND completed_at NOT NULL)`
 
 	return read(ctx, ts.s, func(v *view) (map[task.ID]StepRun, error) {
-		rows, err := selectRows(v, bind, `FROM runs WHERE +outcome IN ('completed', 'review_requested') AND id IN (
-			SELECT (SELECT id FROM runs WHERE task_id = tasks.id AND stage = 'work' ORDER BY attempt DESC LIMIT 1) `+
-			fromSteps+`AND completed_at NOT NULL)`, card)
-
-		runs := map[task.ID]StepRun{}
-		for _, r := range rows {
-			runs[r.step] = r.StepRun
-		}
-		return runs, err
+		return selectMap(v, stringColumn[task.ID], "task_id", bindStepRun, from, card)
 	})
 }
 

@@ -38,10 +38,14 @@ func (v *view) cards(tasks []task.Task) ([]task.Card, error) {
 			return nil, err
 		}
 	}
-	return mapRows(tasks, func(t task.Task) (task.Card, error) { return v.cardUnderLoad(t, load) })
+	openParents, err := v.openParents(tasks)
+	if err != nil {
+		return nil, err
+	}
+	return mapRows(tasks, func(t task.Task) (task.Card, error) { return v.cardUnderLoad(t, load, openParents) })
 }
 
-func (v *view) cardUnderLoad(t task.Task, load task.Load) (task.Card, error) {
+func (v *view) cardUnderLoad(t task.Task, load task.Load, openParents map[int64]task.Ref) (task.Card, error) {
 	var err error
 	var openRun *task.Run
 	if t.OpenRun != 0 {
@@ -52,7 +56,7 @@ func (v *view) cardUnderLoad(t task.Task, load task.Load) (task.Card, error) {
 	}
 	var openParent task.Ref
 	if t.Status == task.Todo {
-		openParent, err = v.awaitedCard(t)
+		openParent, err = v.awaitedCard(t, openParents)
 		if err != nil {
 			return task.Card{}, err
 		}
