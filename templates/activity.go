@@ -46,14 +46,17 @@ func timeline(card store.CardDetails, hidden []task.EventKind) []timelineEntry {
 }
 
 // describeOnTimeline says what a run with a special purpose was started for, which its event does not record.
+// It leaves out the summary of a prepared branch, which only repeats the outcome.
 func describeOnTimeline(e stream.Event, runs []task.Run) string {
-	if e.Kind == string(task.EventClaimed) {
-		i := slices.IndexFunc(runs, func(run task.Run) bool { return int64(run.ID) == e.RunID })
-		if i >= 0 && runs[i].Purpose != "" {
-			return fmt.Sprintf("attempt %d started %s", runs[i].Attempt, describeStage(runs[i]))
-		}
+	i := slices.IndexFunc(runs, func(run task.Run) bool { return int64(run.ID) == e.RunID && run.Purpose != "" })
+	switch {
+	case i >= 0 && e.Kind == string(task.EventClaimed):
+		return fmt.Sprintf("attempt %d started %s", runs[i].Attempt, describeStage(runs[i]))
+	case i >= 0 && e.Kind == string(task.Prepared):
+		return fmt.Sprintf("attempt %d %s", runs[i].Attempt, task.Prepared.Phrase())
+	default:
+		return describeWithoutTitle(e)
 	}
-	return describeWithoutTitle(e)
 }
 
 // receiptIndicator says which attempt has received a person's comment, or else whether one is going to.

@@ -421,7 +421,7 @@ func runFacts(run task.Run, f Frame) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if !isPlainWork(run) || run.Changes != nil {
+		if run.Stage.PastWork() || run.Purpose != "" || run.Changes != nil {
 			templ_7745c5c3_Err = factRow("Stage", describeStage(run)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

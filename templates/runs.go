@@ -24,9 +24,10 @@ type RunsView struct {
 	OlderURL  string
 }
 
-// isPlainWork reports whether a run is the usual kind, in which a worker does its card's work.
-func isPlainWork(run task.Run) bool {
-	return !run.Stage.PastWork() && run.Purpose == ""
+// needsStageNamed reports whether a list must say what a run was for. If it has a special purpose, its label says so
+// while it is open, and its summary once it has succeeded.
+func needsStageNamed(run task.Run) bool {
+	return run.Stage.PastWork() || (run.Purpose != "" && !run.Open() && runIndicator(run).colour != green)
 }
 
 // describeStage says what a run was for.
@@ -50,7 +51,7 @@ func describeStage(run task.Run) string {
 // describeAttempt says what sets a run apart in the list of its card's attempts, as in "Resumed · $0.41".
 func describeAttempt(run task.Run) string {
 	var parts []string
-	if !isPlainWork(run) {
+	if needsStageNamed(run) {
 		parts = append(parts, describeStage(run))
 	}
 	if run.Resumed {

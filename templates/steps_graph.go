@@ -78,6 +78,9 @@ func (v CardView) stepNodes() []graph.Node {
 			}
 		}
 	}
+	for _, step := range stepsWithPanels(v.stoppedSteps()) {
+		nodes[indexOf[step.ID]].Pinned = true
+	}
 	return nodes
 }
 

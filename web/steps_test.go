@@ -1,11 +1,15 @@
 package web
 
 import (
+	"bytes"
 	"fmt"
 	"net/url"
+	"slices"
 	"testing"
 
+	"andon/internal/stream"
 	"andon/internal/task"
+	"andon/store"
 )
 
 func TestABlockedStepIsExplainedAndUnblockedOnItsCardsPage(t *testing.T) {
@@ -148,6 +152,16 @@ func TestTheTextOfStepsPlansAndEventsStaysText(t *testing.T) {
 		wantNone("<script>alert")
 }
 
+func TestAViewerSeesNoReplyInTheEventOfATriggersCard(t *testing.T) {
+	f, _ := newFixtureWithProblems(t)
+	events := must(f.store.Events.List(t.Context(), store.EventFilter{}, 0, 1000))(t)
+	i := slices.IndexFunc(events, func(e stream.Event) bool { return bytes.Contains(e.Payload, []byte("HUSH")) })
+	page := "/tasks/" + f.createCard(task.Draft{Origin: task.Origin{Trigger: "halts", EventID: events[i].ID}})
+
+	f.signedInAs(adminToken).send("GET "+page, "").want(200, "HUSH")
+	f.signedInAs(f.createToken("vera", "viewer")).send("GET "+page, "").want(200, "From outside").wantNone("HUSH")
+}
+
 // thousandSteps names steps by their number. after returns the numbers of those that one comes after.
 func thousandSteps(after func(i int) []int) []string {
 	specs := make([]string, task.MaxSteps)
@@ -166,7 +180,10 @@ func TestAThousandStepsMakeASmallPageThatShowsWhatHasStoppedAndWhatRuns(t *testi
 	for name, after := range map[string]func(i int) []int{
 		"two chains": func(i int) []int { return []int{i - 2} },
 		"a fan":      func(int) []int { return []int{0} },
-		"dense":      func(i int) []int { l := i / 4 * 4; return []int{l - 1, l - 2, l - 3, l - 4, l - 7, l - 21} },
+		"dense": func(i int) []int {
+			layer := i - i%4
+			return []int{layer - 1, layer - 2, layer - 3, layer - 4, layer - 7, layer - 21}
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newStepsFixture(t)
@@ -214,6 +231,18 @@ func TestTheBoardFoldsTheStepsThatNeitherRunNorNeedAPerson(t *testing.T) {
 	f.apply(card, task.Archive)
 	f.send("GET /", "").wantRows("card").want(200, "1 archived")
 	f.send("GET /?archived=50", "").wantRows("card", card).want(200, "archived 1<")
+}
+
+func TestRemovingACardLeavesTheCountsOfTheOthersRight(t *testing.T) {
+	f := newStepsFixture(t)
+	kept := f.runCard(task.Settings{}, 0, "")
+	page := f.createWithSteps("Orders", "a", "b a")
+	f.runSteps("", "")
+	f.apply(idOf(page), task.Archive)
+
+	f.send("GET "+page+"/remove", "").want(200, "Its steps are removed with it")
+	f.send("POST "+page+"/remove", "").want(200, "Removed")
+	f.send("GET /", "").wantRows("card", kept).want(200, "done 1<")
 }
 
 func TestFoldedStepsTakeNoPlaceInAColumn(t *testing.T) {

@@ -84,6 +84,23 @@ func TestAStepIsUnblockedFromItsCardsPage(t *testing.T) {
 	})
 }
 
+func TestTheUnblockKeyDoesNotGuessAmongSeveralSteps(t *testing.T) {
+	s := startServer(t, fastConfig)
+	card := s.createFromFile(`{title: Shops, assignee: shell, max_retries: 1,
+steps: {north: {body: cat ~/fixed}, south: {body: cat ~/fixed}}}`)
+	steps := s.showCard(card).Steps
+	b := s.openBrowser(t)
+	b.open("/tasks/" + card)
+	b.waitForText(".heading", "2 steps need you")
+	b.waitUntilSettled()
+
+	s.touch("fixed")
+	b.pressShortcuts("ujju")
+	s.waitForDispatch()
+	b.waitForText(stepBox(steps[1].ID)+".green", "south")
+	s.waitForCard(string(steps[0].ID), task.Blocked, task.Crashed)
+}
+
 const planScript = `andon worker plan --file - --summary "Write it, and then say so" <<END
 write: {title: Write the file, body: echo draft > ~/written}
 extra: {body: touch ~/extra, after: [write]}
