@@ -59,7 +59,8 @@ func TestAStepIsUnblockedFromItsCardsPage(t *testing.T) {
 	b.subtest(s, "on a phone the graph opens at the blocked step, and an update does not scroll it", func(*testing.T) {
 		b.do(chromedp.EmulateViewport(390, 800))
 		b.open("/tasks/" + card)
-		b.waitForExpr(`(r => r.left > 0 && r.right < 390)(`+elementJS(stepBox(prices))+`.getBoundingClientRect())`, true)
+		bounds := elementJS(stepBox(prices)) + ".getBoundingClientRect()"
+		b.waitForExpr(`(r => r.left > 0 && r.right < 390)(`+bounds+`)`, true)
 
 		b.runScript(elementJS("#graph") + ".scrollLeft = 40")
 		s.andon("comment", card, "Meanwhile")
