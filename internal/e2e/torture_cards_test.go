@@ -20,7 +20,8 @@ func (tt *torture) verifyCards() (runs, unstarted int) {
 		}
 	}
 	acknowledged := len(tt.cards) + len(tt.landings.cards)
-	if created := len(andonJSON[[]wire.Task](tt.server, "list")); created != acknowledged {
+	isScheduled := func(card wire.Task) bool { return card.Schedule != nil }
+	if created := len(slices.DeleteFunc(andonJSON[[]wire.Task](tt.server, "list"), isScheduled)); created != acknowledged {
 		tt.t.Errorf("promise 1: %d cards were acknowledged, and the board has %d", acknowledged, created)
 	}
 	// The only process left must be the server.

@@ -42,7 +42,7 @@ func TestTorture(t *testing.T) {
 	}
 	s.writeConfig(fastConfigWith("rate_limit_backoff_seconds: 0.01", "max_in_progress: 8") +
 		`  script: {command: ["{body_file}"], completion: exit, shared_breaker: false, max_in_progress: 6}` +
-		tt.addRepository() + forgeHook + tortureTrigger)
+		tt.addRepository() + forgeHook + tortureTrigger + tortureSchedule)
 	s.andon("reload")
 	noError(t, os.Mkdir(s.path("locks"), 0o700))
 	tt.addSubscriptions(t, seed)
@@ -96,6 +96,8 @@ func TestTorture(t *testing.T) {
 	users.Wait()
 
 	s.andon("archive", later)
+	s.waitForLine("ticks")
+	s.andon("schedules", "pause", "tick")
 	tt.verifyTriggers()
 	landingOutcomes := tt.verifyLandings()
 	tt.waitUntilIdle()
@@ -103,6 +105,7 @@ func TestTorture(t *testing.T) {
 		t.Error("promise 4: no card ever said why it waited")
 	}
 	runs, unstarted := tt.verifyCards()
+	scheduled, skipped := tt.verifySchedule()
 	tt.verifyDeliveries()
 	s.kill()
 	must(store.Inspect(t.Context(), s.home.Database()))(t)
@@ -115,6 +118,7 @@ func TestTorture(t *testing.T) {
 	t.Logf("%d coding cards landed, through %d kills of their keepers while landing and %d at work; landings ended %v",
 		len(tt.landings.cards), tt.landings.landingsKilled.Load(), tt.landings.workKilled.Load(), landingOutcomes)
 	t.Logf("%d webhooks got one card each, and %d attempts got no answer", tt.issues, tt.unansweredWebhooks)
+	t.Logf("%d due times got one card each, and %d were recorded as skipped or missed", scheduled, skipped)
 }
 
 func (tt *torture) hasHitEveryKindOfVictim() bool {
