@@ -79,7 +79,8 @@ func TestAHookAnswersBeforeAnOversizedBodyHasArrived(t *testing.T) {
 	request.ContentLength = int64(limit.Body) + 1
 	reply := must(http.DefaultClient.Do(request))(t)
 	defer reply.Body.Close()
-	if body := string(must(io.ReadAll(reply.Body))(t)); reply.StatusCode != 413 || !strings.Contains(body, "256 KiB") {
+	body := string(must(io.ReadAll(reply.Body))(t))
+	if reply.StatusCode != http.StatusRequestEntityTooLarge || !strings.Contains(body, "256 KiB") {
 		t.Errorf("it gives %d: %s", reply.StatusCode, body)
 	}
 }
