@@ -28,7 +28,7 @@ func (b *bench) pipelines() {
 	defer short.stop()
 	long := b.startServer(b.newScheduleHistory(many))
 	defer long.stop()
-	for _, path := range []string{"/schedules", "/schedules/etl", "/runs?schedule=etl"} {
+	for _, path := range []string{"/schedules", "/schedules/etl", "/runs?schedule=etl", "/?schedule=etl"} {
 		times := measureAlternately(21,
 			func() time.Duration { return timed(func() { short.getPage(path) }) },
 			func() time.Duration { return timed(func() { long.getPage(path) }) },

@@ -36,7 +36,7 @@ func (a *app) createCommand() *cobra.Command {
 	optionalTitle := cmd.Args
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 && file == "" {
-			return errors.New("create needs a TITLE, or a --file that describes the card")
+			return errors.New("create needs TITLE, or a --file that describes the card")
 		}
 		return optionalTitle(cmd, args)
 	}

@@ -99,7 +99,7 @@ func (a *app) printCardAdvice(details wire.Show) {
 	}
 	switch {
 	case card.Status == task.Review && wire.OrZero(card.Progress).Proposed:
-		a.printLine("\nTo change the plan: andon show STEP_ID, andon edit STEP_ID, or andon archive STEP_ID to drop a step")
+		a.printLine("\nTo change a step: andon show STEP_ID, andon edit STEP_ID, or andon archive STEP_ID to drop it")
 		a.printLine("To start its steps: andon approve %s; or andon request-changes %[1]s 'what to change'", card.ID)
 	case card.Status == task.Todo:
 		a.printStepAdvice(details.Steps)

@@ -19,7 +19,8 @@ func (a *app) printSteps(details wire.Show) {
 		return
 	}
 	if len(steps) > maxShownSteps {
-		steps = slices.SortedStableFunc(slices.Values(steps), func(a, b wire.Step) int { return urgency(b) - urgency(a) })
+		mostUrgentFirst := func(a, b wire.Step) int { return urgency(b) - urgency(a) }
+		steps = slices.SortedStableFunc(slices.Values(steps), mostUrgentFirst)
 		steps = steps[:maxShownSteps]
 	}
 	a.printLine("")

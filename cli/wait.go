@@ -86,7 +86,8 @@ func (w *cardWaiter) follow(ctx context.Context, timeout time.Duration) error {
 			}
 			// A card has no event of its own when one of its steps stops.
 			var step task.Detail
-			if json.Unmarshal(event.Payload, &step) != nil || step.PartOf == "" || !mayHoldUpCard(step.Status) {
+			_ = json.Unmarshal(event.Payload, &step) // A payload of another shape is about no step.
+			if step.PartOf == "" || !mayHoldUpCard(step.Status) {
 				return nil
 			}
 			return w.refresh(ctx, step.PartOf)

@@ -42,11 +42,11 @@ type barSegment struct {
 }
 
 func (v *view) barSegments(f RunFilter, start time.Time, width time.Duration) ([]barSegment, error) {
-	where := RunFilter{Outcome: f.Outcome, Profile: f.Profile, Schedule: f.Schedule, Cause: f.Cause}.conditions()
+	where := RunFilter{Outcome: f.Outcome, Profile: f.Profile, Cause: f.Cause}.conditions()
 	where.add(`started_at >= ?`, timeArg(start))
 	table := `run_counts`
 	switch {
-	case f.Cause != "" || f.Schedule != "": // No counts are stored by cause or by schedule.
+	case f.Cause != "": // No counts are stored by cause.
 		table = `(SELECT *, 1 AS n FROM runs)`
 	case width%time.Hour == 0:
 		where.add(`grain = ?`, time.Hour.Milliseconds())

@@ -78,7 +78,8 @@ func TestAgentsCardFromATriggerLandsOnlyAfterAPersonsReview(t *testing.T) {
 	work := func(id task.ID) task.Card {
 		run := b.wantClaims(id)[0]
 		b.applyToRun(run, task.ByWorker(task.ReportComplete(task.Handoff{Summary: "Fixed"})))
-		b.applyToRun(run, task.Close(task.Exit{Ending: task.Exited, Committed: task.Committed{WorktreeChanges: &changes}}))
+		committed := task.Committed{WorktreeChanges: &changes}
+		b.applyToRun(run, task.Close(task.Exit{Ending: task.Exited, Committed: committed}))
 		return b.get(id)
 	}
 	if card := work(b.create(fromTrigger(draft("From an issue", "coder")))); card.Status != task.Review {

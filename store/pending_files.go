@@ -79,7 +79,8 @@ func (v *view) pastAndPresentChildren(parent task.Task) ([]task.ID, error) {
 	return queryStrings[task.ID](v, `WITH children (id) AS (
 			SELECT id FROM links CROSS JOIN tasks ON seq = child
 			WHERE parent IN (SELECT seq FROM tasks WHERE id IN (?1, ?2))
-			UNION SELECT task_id FROM events WHERE stream = 'board' AND kind = ?3 AND payload ->> 'parent_id' IN (?1, ?2))
+			UNION SELECT task_id FROM events
+			WHERE stream = 'board' AND kind = ?3 AND payload ->> 'parent_id' IN (?1, ?2))
 		SELECT id FROM children
 		UNION SELECT id FROM tasks WHERE part_of IN (SELECT id FROM children UNION SELECT ?1) AND part_of != ''`,
 		parent.ID, parent.PartOf, task.EventUnlinked)

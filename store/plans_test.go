@@ -15,11 +15,11 @@ func (b board) plan(run task.Run, steps []task.StepDraft) error {
 }
 
 // planAndEnd has the card's next run give a plan.
-func (b board) planAndEnd(card task.ID, steps ...string) task.Run {
+func (b board) planAndEnd(card task.ID, steps ...string) {
 	b.t.Helper()
 	run := b.wantClaims(card)[0]
 	must(0, b.plan(run, stepDrafts(steps...)))(b.t)
-	return b.finish(run, 0, "")
+	b.finish(run, 0, "")
 }
 
 func planFirst(d task.Draft) task.Draft {

@@ -123,9 +123,9 @@ func (n nightly) request(r task.ScheduleRequest) (ScheduleResult, error) {
 	return n.Schedules.Apply(n.t.Context(), "job", "admin", r)
 }
 
-func (n nightly) do(verb task.ScheduleVerb) ScheduleResult {
+func (n nightly) do(verb task.ScheduleVerb) {
 	n.t.Helper()
-	return must(n.request(task.ScheduleRequest{Verb: verb}))(n.t)
+	must(n.request(task.ScheduleRequest{Verb: verb}))(n.t)
 }
 
 func (n nightly) wantRefused(r task.ScheduleRequest, code fault.Code, reason string) {
@@ -219,7 +219,7 @@ func TestACardThatIsNotSafeToSupersedeMakesItsScheduleSkipAndTurnRed(t *testing.
 			n.finish(run, 1, "")
 		}},
 		task.SkippedForAtMostOnce: {func(_ *task.Policy, s *task.Schedule) { s.Card.AtMostOnce = true }, fail},
-		task.SkippedForFailed:     {func(_ *task.Policy, s *task.Schedule) { s.AfterFailure = task.WaitForFailed }, fail},
+		task.SkippedForFailed:     {func(_ *task.Policy, s *task.Schedule) { s.AfterFailure = "wait" }, fail},
 	}
 	for reason, test := range tests {
 		t.Run(string(reason), func(t *testing.T) {

@@ -143,7 +143,8 @@ func (m *stepsModel) succeed(run task.Run) {
 	if run.Purpose == task.ToPlan {
 		m.allowRefusal(m.Runs.Plan(m.t.Context(), run, "A plan", stepDrafts(etlSteps...)))
 	} else {
-		m.allowRefusal(m.Runs.Apply(m.t.Context(), run, task.ByWorker(task.ReportComplete(task.Handoff{Summary: "ok"}))))
+		complete := task.ByWorker(task.ReportComplete(task.Handoff{Summary: "ok"}))
+		m.allowRefusal(m.Runs.Apply(m.t.Context(), run, complete))
 	}
 	m.end(run, exit)
 }

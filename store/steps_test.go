@@ -113,7 +113,9 @@ func TestStepsInheritWhatTheyDoNotSet(t *testing.T) {
 	card := b.create(d)
 	ids := b.stepIDs(card)
 
-	want := task.Settings{Title: "Plain", Assignee: "shell", Priority: 5, Tenant: "acme", MaxRetries: 3, AtMostOnce: true}
+	want := task.Settings{
+		Title: "Plain", Assignee: "shell", Priority: 5, Tenant: "acme", MaxRetries: 3, AtMostOnce: true,
+	}
 	if got := b.get(ids["plain"]).Settings; got != want {
 		t.Errorf("the first step has %+v", got)
 	}

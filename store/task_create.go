@@ -100,7 +100,9 @@ func (t *tx) create(actor string, draft task.Draft) (task.Task, error) {
 }
 
 // insertWithLinks applies an action that creates a card, and links that card to its parents.
-func (t *tx) insertWithLinks(blank task.Task, actor string, create task.Action, parents []task.Task) (task.Task, error) {
+func (t *tx) insertWithLinks(
+	blank task.Task, actor string, create task.Action, parents []task.Task,
+) (task.Task, error) {
 	c, err := t.change(blank, actor, create)
 	if err != nil {
 		return task.Task{}, err

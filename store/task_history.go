@@ -60,7 +60,8 @@ func (v *view) workerHistory(id task.ID, n int) (task.History, error) {
 	if err != nil {
 		return task.History{}, err
 	}
-	// A step has its card's files and its card's parents, and what a parent's steps have attached counts as the parent's.
+	// A step has its card's files and its card's parents, and what a parent's steps have attached
+	// counts as the parent's.
 	h.ParentAttachments, err = selectRows(v, bindAttachment, `FROM attachments WHERE task_id IN (
 		WITH parents AS (SELECT tasks.id FROM links JOIN tasks ON seq = parent
 			WHERE child IN (?1, (SELECT seq FROM tasks WHERE id = ?2)))

@@ -583,7 +583,8 @@ func deliveryButton(s stream.Status) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case state == stream.Halted, state == stream.Paused:
-			templ_7745c5c3_Err = seenButton("resume-"+s.Name, SubscriptionURL(s.Name)+"/resume", "Resume", state == stream.Halted, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = seenButton("resume-"+s.Name, SubscriptionURL(s.Name)+"/resume", "Resume",
+				state == stream.Halted, seen, nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -88,8 +88,11 @@ func (s *server) runCosts(ctx context.Context, filter store.RunFilter) (store.Co
 }
 
 // runChart charts the runs in the filter's period. If the filter has none, it goes back to the first run, or a month
-// at most.
+// at most. A schedule gets no chart, because no counts are stored for it, and its own page draws its history.
 func (s *server) runChart(ctx context.Context, filter store.RunFilter) (templates.Chart, error) {
+	if filter.Schedule != "" {
+		return templates.Chart{}, nil
+	}
 	since := filter.Since
 	if since.IsZero() {
 		firstStart, err := s.store.Runs.FirstStart(ctx)

@@ -118,7 +118,7 @@ func TestACardLinksToItsScheduleAndIsListedUnderIt(t *testing.T) {
 	f.send("GET /?schedule=nightly", "").wantRows("card", id).want(200, "todo 1<", "ready 0<", "blocked 0<")
 	f.send("GET /?schedule=weekly", "").wantRows("card").want(200, "No card matches")
 	f.send("GET /runs?schedule=nightly", "").wantRows("run", "2").
-		want(200, ">Orders</a>", "1 completed", `name="schedule"`).wantNone("1 failed")
+		want(200, ">Orders</a>", `name="schedule"`).wantNone(`id="chart"`)
 }
 
 func TestTheTextOfStepsPlansAndEventsStaysText(t *testing.T) {

@@ -59,11 +59,12 @@ func TestBadCardFileIsRefusedWithItsLineAndCause(t *testing.T) {
 		"steps:\n  - body: x":                              `line 2: the step's name "" is not a name`,
 		"steps:\n  a: {}\n  b c: {}":                       `line 3: the step's name "b c" is not a name`,
 		"steps:\n  a:\n    steps: {b: {}}":                 "line 3: steps.a.steps: steps do not nest",
-		"steps:\n  a: {}\n  b: {max_cost_usd: 1}":          "line 3: step b: max_cost_usd applies to all steps together",
 		"steps:\n  a:\n    body: x\n    max_retries: many": "line 4: steps.a.max_retries",
 		"steps:\n  a: echo hello":                          "line 2: steps.a must be a mapping",
 		"plan: true\nsteps: {a: {}}":                       "a card that has steps needs no plan",
 		"steps:\n" + manySteps(task.MaxSteps+1):            "line 1002: steps has more than 1000 steps",
+
+		"steps:\n  a: {}\n  b: {max_cost_usd: 1}": "line 3: step b: max_cost_usd applies to all steps together",
 	} {
 		if _, err := ParseCardFile([]byte(file), ""); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.60q gives %v, want %q", file, err, want)

@@ -11,7 +11,7 @@ import (
 )
 
 // parser reads a line as Vixie cron does. The last three options keep a few forms that are not cron's own.
-var parser = cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor |
+var parser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor |
 	cron.DowOrDom | cron.StepWildcard | cron.LenientSteps | cron.DowStepToSaturday | cron.EveryRoundUp).
 	WithMaxSearchYears(maxYearsApart)
 

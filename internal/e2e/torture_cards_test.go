@@ -21,7 +21,8 @@ func (tt *torture) verifyCards() (runs, unstarted int) {
 	}
 	acknowledged := len(tt.cards) + len(tt.landings.cards)
 	isScheduled := func(card wire.Task) bool { return card.Schedule != nil }
-	if created := len(slices.DeleteFunc(andonJSON[[]wire.Task](tt.server, "list"), isScheduled)); created != acknowledged {
+	created := len(slices.DeleteFunc(andonJSON[[]wire.Task](tt.server, "list"), isScheduled))
+	if created != acknowledged {
 		tt.t.Errorf("promise 1: %d cards were acknowledged, and the board has %d", acknowledged, created)
 	}
 	// The only process left must be the server.

@@ -99,7 +99,8 @@ func (b Briefing) newHistory(earlier task.Run, told task.Told, isKnown func(stri
 		card := *h.Whole
 		card.Omitted = task.Omitted{}
 		card.Runs = without(card.Runs, func(r task.Run) bool { return isKnown(runEntry(r)) })
-		card.Comments = without(card.Comments, func(c task.Comment) bool { return isKnown(commentEntry(c, card.Changes)) })
+		isKnownComment := func(c task.Comment) bool { return isKnown(commentEntry(c, card.Changes)) }
+		card.Comments = without(card.Comments, isKnownComment)
 		card.Parents = without(card.Parents, func(p task.Parent) bool { return isKnown(parentEntry(p)) })
 		h.Whole = &card
 	}

@@ -89,7 +89,8 @@ func (c *Change) requestLanding() error {
 	}
 	c.Task.Landing.Mode = LandMerge
 	c.Task.Landing.Mode = c.Policy.landModeOfWork(c.Task) // It is a pull request if the profile says so.
-	c.Task.Stage = StageReview                            // A card that a person has completed is still at the stage of work.
+
+	c.Task.Stage = StageReview // A card that a person has completed is still at the stage of work.
 	return nil
 }
 

@@ -111,7 +111,8 @@ func (c *Change) checkStepsAllow(v Verb) error {
 	case t.hasWorkToGather() && v == VerbComplete && !t.Status.closed():
 		return c.statusError("complete", "the work of its steps has yet to be gathered from its branch")
 	case t.Steps.Stopped > 0 && t.Status == Todo && (v == VerbUnblock || v == VerbPromote):
-		return c.statusError(string(v), fmt.Sprintf("%s the step that has stopped, which `andon show %s` names", v, t.ID))
+		return c.statusError(string(v),
+			fmt.Sprintf("%s the step that has stopped, which `andon show %s` names", v, t.ID))
 	default:
 		return nil
 	}

@@ -100,8 +100,9 @@ func (c *Change) checkCanAssign(assignee string) error {
 
 func checkRoomFor(n, made int) error {
 	if made+n > maxCardsPerRoot {
-		return fault.New(fault.Invalid, "workers may make %s cards and steps below one person's card, and have made %s, "+
-			"so there is no room for %s more: do the work here, or block",
+		return fault.New(fault.Invalid,
+			"workers may make %s cards and steps below one person's card, and have made %s, "+
+				"so there is no room for %s more: do the work here, or block",
 			text.Number(maxCardsPerRoot), text.Number(made), text.Number(n))
 	}
 	return nil

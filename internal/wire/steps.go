@@ -158,6 +158,7 @@ func fromSteps(steps []task.Step) []Step {
 		names[step.ID] = step.Step
 	}
 	return ConvertAll(steps, func(step task.Step) Step {
-		return Step{Task: FromCard(step.Card), After: ConvertAll(step.After, func(id task.ID) string { return names[id] })}
+		after := ConvertAll(step.After, func(id task.ID) string { return names[id] })
+		return Step{Task: FromCard(step.Card), After: after}
 	})
 }

@@ -79,7 +79,8 @@ var (
 	PlanTool = Tool{
 		Verb:    "plan",
 		Summary: "Report that these steps will do the card's work",
-		Advice: "Call it last, in place of kanban_complete, when the card asks for a plan or is too large for one run. " +
+		Advice: "Call it last, in place of kanban_complete, when the card asks for a plan " +
+			"or is too large for one run. " +
 			"Each step has a new worker, who knows only the card, your summary, the step's body " +
 			"and the results of the steps before it.",
 		SuccessMessage: stopAfterVerdict,
