@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -52,6 +53,9 @@ var errAllDone = errors.New("all done")
 // wait returns nil when all of the cards are done. A timeout of 0 means no timeout.
 func (w *cardWaiter) wait(ctx context.Context, timeout time.Duration) error {
 	err := w.follow(ctx, timeout)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = cmp.Or(w.refresh(ctx, ""), err) // The progress of steps has not been kept up to date.
+	}
 	switch {
 	case errors.Is(err, errAllDone):
 		return nil
@@ -84,19 +88,25 @@ func (w *cardWaiter) follow(ctx context.Context, timeout time.Duration) error {
 			if err := w.refresh(ctx, task.ID(wire.OrZero(event.TaskID))); err != nil {
 				return err
 			}
-			// A card has no event of its own when one of its steps stops.
-			var step task.Detail
-			_ = json.Unmarshal(event.Payload, &step) // A payload of another shape is about no step.
-			if step.PartOf == "" || !mayHoldUpCard(step.Status) {
-				return nil
-			}
-			return w.refresh(ctx, step.PartOf)
+			return w.followStep(ctx, event)
 		},
 	})
 }
 
-func mayHoldUpCard(step task.Status) bool {
-	return step.NeedsPerson() || step == task.Archived
+// followStep refreshes a card if one of its steps has just stopped, for which the card has no event of its own.
+// It looks at the step first, because fetching a card of many steps after each of them would be slow.
+func (w *cardWaiter) followStep(ctx context.Context, event wire.Event) error {
+	var detail task.Detail
+	_ = json.Unmarshal(event.Payload, &detail) // A payload of another shape is about no step.
+	isAwaited := slices.ContainsFunc(w.cards, func(card wire.Task) bool { return card.ID == detail.PartOf })
+	if !isAwaited || detail.Status == task.Running || detail.Status == task.Done || detail.Status == task.Todo {
+		return nil
+	}
+	step, err := client.Get[wire.Show](ctx, w.client, taskPath(string(wire.OrZero(event.TaskID))))
+	if err == nil && needsPersonError(step.Task) != nil {
+		return w.refresh(ctx, detail.PartOf)
+	}
+	return err
 }
 
 // refresh fetches the card that has changed, or every card if changed is empty, and then checks them all.

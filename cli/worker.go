@@ -69,6 +69,8 @@ func (a *app) planCommand() *cobra.Command {
 	cmd := newCommand(tool.Verb, tool.Summary, func(ctx context.Context, _ []string) error {
 		plan, err := readPlanFile(file)
 		if err != nil {
+			// The server refuses a plan with no steps, and warns of that on the card if the script carries on.
+			_, _ = tools.Call(ctx, *a.client, tool, wire.WorkerPlan{Summary: err.Error(), Steps: wire.Steps{}})
 			return err
 		}
 		plan.Summary = cmp.Or(summary, plan.Summary)

@@ -89,10 +89,28 @@ func (d *Dispatcher) gitJob(
 	if job.FinishedCards, err = d.store.Tasks.FinishedOnBranch(ctx, job.Branch); err != nil {
 		return nil, err
 	}
+	if err := d.checkBranchIsFree(ctx, job); err != nil {
+		return nil, err
+	}
 	if err := d.rememberOthersSecrets(ctx, job); err != nil {
 		return nil, err
 	}
 	return &job, nil
+}
+
+// checkBranchIsFree refuses work on a branch in which another card's steps land. Git would allow it,
+// because that card does not have the branch checked out.
+func (d *Dispatcher) checkBranchIsFree(ctx context.Context, job task.GitJob) error {
+	if job.Stage.PastWork() {
+		return nil
+	}
+	owners, err := d.store.Tasks.KeepingBranch(ctx, job.Branch)
+	for _, owner := range owners {
+		if owner.ID != job.Card && owner.Changes != nil && owner.Changes.Repository == job.Repository {
+			return task.BranchTakenError(job.Branch, owner.ID)
+		}
+	}
+	return err
 }
 
 func (d *Dispatcher) locate(ctx context.Context, git worktree.Git, setting task.Workspace) (task.Location, error) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"slices"
 
 	"andon/internal/task"
@@ -81,7 +82,7 @@ func (t *tx) propagateAmongSteps(old, c *task.Change) error {
 	switch {
 	case c.Task.IsStep():
 		err = t.propagateFromStep(old, c)
-		if !c.WasReopened() {
+		if !c.RedoesLaterSteps() {
 			return err
 		}
 	case c.Task.HasSteps() || old.Task.HasSteps():
@@ -149,7 +150,7 @@ func (t *tx) propagateFromStep(old, c *task.Change) error {
 			return err
 		}
 	}
-	if !c.WasReopened() {
+	if !c.RedoesLaterSteps() {
 		return nil
 	}
 	later, err := queryStrings[task.ID](&t.view, `SELECT id FROM links CROSS JOIN tasks ON seq = child
@@ -158,4 +159,15 @@ func (t *tx) propagateFromStep(old, c *task.Change) error {
 		return err
 	}
 	return t.changeEach(later, c.Actor, task.RedoStep)
+}
+
+// KeepingBranch lists the unfinished cards whose steps land in a branch of this name, in any repository.
+func (ts Tasks) KeepingBranch(ctx context.Context, branch string) ([]task.Task, error) {
+	const keeps = `steps_has_branch AND status NOT IN ('done', 'archived')`
+	return read(ctx, ts.s, func(v *view) ([]task.Task, error) {
+		return selectRows(v, bindTaskWithoutBody, `FROM tasks WHERE seq IN (
+			SELECT seq FROM tasks INDEXED BY tasks_keeping_branches WHERE branch = ? AND branch != '' AND `+keeps+`
+			UNION SELECT seq FROM tasks WHERE id = ? AND branch = '' AND `+keeps+`)`,
+			branch, task.OwnerOfBranch(branch))
+	})
 }

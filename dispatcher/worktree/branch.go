@@ -74,8 +74,7 @@ func (c *card) takeBranchFrom(ctx context.Context, holder string) error {
 	}
 	owner := ownerOfWorktree(holder)
 	if owner != c.Card && !slices.Contains(c.FinishedCards, owner) {
-		return fmt.Errorf("the branch %s belongs to the card %s, which is not finished: "+
-			"make that card a parent of this one, or give this one another --branch", c.Branch, owner)
+		return task.BranchTakenError(c.Branch, owner)
 	}
 	c.say("taking over the branch %s from %s", c.Branch, owner)
 	return c.makeGiveUp(ctx, holder, c.Branch)

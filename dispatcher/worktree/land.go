@@ -137,6 +137,8 @@ func (l *landing) currentBase(ctx context.Context) (string, error) {
 	switch {
 	case trouble != nil:
 		return "", &troubleError{*trouble}
+	case base == "" && err == nil && l.PartOf != "":
+		return "", errCardsBranchGone(l.base)
 	case base == "" && err == nil:
 		return "", fmt.Errorf("the base %s no longer exists: create that branch again, "+
 			"or send the card back to work with another --base", l.base)

@@ -37,6 +37,9 @@ func (j Job) Prepare(ctx context.Context) (*task.GitResult, error) {
 			Outcome: task.Deferred, Reason: trouble.Evidence, Base: c.baseBranch(), Trouble: *trouble,
 		}, nil
 	}
+	if base == "" && c.PartOf != "" {
+		return nil, errCardsBranchGone(c.baseBranch())
+	}
 	if base == "" {
 		return nil, fmt.Errorf("the repository %s has no branch %s to start from: "+
 			"create it, or name another with --base or the profile's base", c.sourceName(), c.baseBranch())
@@ -98,7 +101,7 @@ func (c *card) openForWork(ctx context.Context, base string) error {
 	return nil
 }
 
-// mergeBaseAndParents merges what is new in the base and the parents.
+// mergeBaseAndParents merges what is new in the base and the parents, after any work of steps that has been lost.
 func (c *card) mergeBaseAndParents(ctx context.Context, base string, hasMarkers bool) (merged, error) {
 	landed, unlanded, err := c.splitParents(ctx, base)
 	if err != nil {
@@ -110,6 +113,9 @@ func (c *card) mergeBaseAndParents(ctx context.Context, base string, hasMarkers 
 		return !isIn
 	})
 	plan := mergePlan{tip: c.tip, mark: c.MarkConflicts}
+	if err := c.planLostSteps(ctx, &plan); err != nil {
+		return merged{}, err
+	}
 	if needsBase && !c.keepsItsStart() {
 		if err := c.planAndLog(ctx, &plan, base, c.baseBranch()); err != nil {
 			return merged{}, err

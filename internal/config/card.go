@@ -41,6 +41,9 @@ func (d cardDecoder) card(draft *task.Draft, others fields) decoder {
 		if err := decode(key, node); err != nil {
 			return err
 		}
+		if keyNode, hasKey := findKey(node, "steps"); hasKey && len(draft.Steps) == 0 {
+			return emptyStepsError(keyNode, strings.TrimPrefix(key+".steps", "."))
+		}
 		titled := *draft
 		titled.Title = cmp.Or(titled.Title, "untitled")
 		if err := titled.Check(); err != nil {
@@ -100,7 +103,7 @@ func (d cardDecoder) steps(into *[]task.StepDraft) decoder {
 			return err
 		}
 		if len(steps) == 0 {
-			return errorAt(node, "%s is empty: add a step, or leave the key out", key)
+			return emptyStepsError(node, key)
 		}
 		_, err := task.CleanSteps(steps)
 		if refused, ok := errors.AsType[*task.StepError](err); ok && refused.InAfter {
@@ -113,6 +116,10 @@ func (d cardDecoder) steps(into *[]task.StepDraft) decoder {
 		*into = steps
 		return nil
 	}
+}
+
+func emptyStepsError(node *yaml.Node, key string) error {
+	return errorAt(node, "%s is empty: add a step, or leave the key out", key)
 }
 
 // forEachStep gives an item of a list no name, because it has that as a key.

@@ -56,6 +56,7 @@ func TestBadCardFileIsRefusedWithItsLineAndCause(t *testing.T) {
 		"steps:\n  a: {after: b}\n  b: {after: a}":         "line 3: the steps form a cycle",
 		"steps:\n  a: {}\n  A: {}":                         `line 3: "A" is set twice`,
 		"steps:\n  - name: a\n  - name: a":                 "line 3: two steps are named a",
+		"title: x\nsteps:":                                 "line 2: steps is empty",
 		"steps:\n  - body: x":                              `line 2: the step's name "" is not a name`,
 		"steps:\n  a: {}\n  b c: {}":                       `line 3: the step's name "b c" is not a name`,
 		"steps:\n  a:\n    steps: {b: {}}":                 "line 3: steps.a.steps: steps do not nest",

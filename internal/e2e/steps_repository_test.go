@@ -133,3 +133,103 @@ echo 'a: {body: cp notes.txt a.txt}' | andon worker plan --file -; exit 1`, "--p
 	wantContains(t, diff, "notes.txt", "a.txt")
 	wantNotContains(t, diff, "parent.txt")
 }
+
+// startUnreviewedStepsBoard has a profile of scripts, "unreviewed", whose cards land in "shop" with no person.
+func startUnreviewedStepsBoard(t *testing.T) *server {
+	s := startServer(t, fastConfig)
+	profile := object{
+		"command": []string{"sh", "-e", "{body_file}"}, "completion": "exit", "shared_breaker": false,
+		"workspace": s.createRepository("shop"), "land": "merge", "review": "asked",
+	}
+	plain := toJSON(profile)
+	profile["reviewer"] = "critic"
+	s.writeConfig(fastConfig + "  unreviewed: " + plain + "\n  reviewed: " + toJSON(profile) +
+		"\n  critic: {command: [andon, worker, approve, --summary, Fine]}")
+	s.andon("reload")
+	return s
+}
+
+// startTwoSteps creates a card whose first step has landed, and whose second has failed until the file go exists.
+func (s *server) startTwoSteps(flags ...string) (card, second string) {
+	s.t.Helper()
+	card = s.createFromFile(`title: Two steps
+assignee: unreviewed
+max_retries: 1
+steps:
+  a: {body: echo a > a.txt}
+  b: {body: echo b > b.txt; test -e ~/go}`, flags...)
+	steps := s.showCard(card).Steps
+	s.andon("wait", string(steps[0].ID))
+	s.waitForCard(string(steps[1].ID), task.Blocked, task.Crashed)
+	s.touch("go")
+	return card, string(steps[1].ID)
+}
+
+func TestNoOtherCardTakesTheBranchInWhichStepsLand(t *testing.T) {
+	s := startUnreviewedStepsBoard(t)
+	card, second := s.startTwoSteps("--branch", "shared")
+	other := s.createCard("unreviewed", "echo 1 > other.txt", "--branch", "shared", "--max-retries", "1")
+	s.wantRefused("the branch shared belongs to the card "+card, "wait", other)
+
+	s.andon("unblock", second)
+	s.andon("wait", card)
+	s.andon("unblock", other)
+	s.andon("wait", other)
+	if files := s.landedFiles(); files != "other.txt" {
+		t.Errorf("the other card has landed %q", files)
+	}
+}
+
+func TestACardGetsBackTheWorkOfStepsThatItsBranchHasLost(t *testing.T) {
+	for name, lose := range map[string]func(s *server, card, second string){
+		"the branch is deleted": func(s *server, card, second string) {
+			s.git("shop", "branch", "-D", "andon/"+card)
+			s.andon("unblock", second)
+			s.wantRefused("create it again from the card's base", "wait", card)
+			s.git("shop", "branch", "andon/"+card, "main")
+			s.andon("promote", second, "The branch is back")
+		},
+		"the card gets another branch": func(s *server, card, _ string) {
+			s.andon("archive", card)
+			s.andon("pause")
+			s.andon("reopen", card)
+			s.andon("edit", card, "--branch", "other")
+			s.andon("resume")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := startUnreviewedStepsBoard(t)
+			card, second := s.startTwoSteps()
+			lose(s, card, second)
+			s.andon("wait", card)
+			if files := s.landedFiles(); files != "a.txt b.txt" {
+				t.Errorf("the card has landed %q", files)
+			}
+		})
+	}
+}
+
+func TestACardWithStepsDoesNotLandByItselfIfItsWorkIsInDoubt(t *testing.T) {
+	for reason, disturb := range map[string]func(s *server, card, second string){
+		"its step b is done, but its work is no part": func(s *server, _, second string) {
+			s.andon("complete", second, "--no-land")
+		},
+		"its step b has the reviewer critic": func(s *server, _, second string) {
+			s.andon("assign", second, "reviewed")
+			s.andon("unblock", second)
+		},
+		"its base has been changed": func(s *server, card, second string) {
+			s.git("shop", "branch", "release", "main")
+			s.andon("edit", card, "--base", "release")
+			s.andon("unblock", second)
+		},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			s := startUnreviewedStepsBoard(t)
+			card, second := s.startTwoSteps()
+			disturb(s, card, second)
+			s.waitForCard(card, task.Review, task.Prepared, task.Completed)
+			wantContains(t, s.andon("show", card), reason)
+		})
+	}
+}

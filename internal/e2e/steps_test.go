@@ -107,3 +107,56 @@ func TestStepsInJSONAreCreatedWholeOrRefusedWithTheirCause(t *testing.T) {
 		t.Errorf("the steps are %s, and their card waits for %+v", got, card.Waiting)
 	}
 }
+
+func TestReopeningAStepDoesNotRepeatALaterOneThatRunsAtMostOnce(t *testing.T) {
+	s := startServer(t, fastConfig)
+	card := s.createFromFile(`{title: Pay, assignee: shell, steps: {
+  total: {body: "true"}, pay: {body: echo paid >> ~/paid, after: total, at_most_once: true}}}`)
+	s.andon("wait", card)
+	steps := s.showCard(card).Steps
+
+	s.andon("reopen", string(steps[0].ID))
+	s.andon("wait", string(steps[0].ID))
+	s.wantRefused("this step runs at most once, and has run", "wait", card)
+	s.andon("complete", string(steps[1].ID))
+	s.andon("wait", card)
+	if n := strings.Count(s.readFile("paid"), "paid"); n != 1 {
+		t.Fatalf("it has paid %d times", n)
+	}
+
+	// Whoever reopens the card asks for all of it again.
+	s.andon("reopen", card)
+	s.andon("wait", card)
+	if n := strings.Count(s.readFile("paid"), "paid"); n != 2 {
+		t.Errorf("it has paid %d times", n)
+	}
+}
+
+func TestAScriptThatIgnoresTheRefusalOfItsPlanLeavesAWarning(t *testing.T) {
+	s := startServer(t, fastConfig)
+	plan := func(steps string) string { return "echo '" + steps + "' | andon worker plan --file - || true\n" }
+	showOnceDone := func(script string) string {
+		card := s.createCard("shell", script, "--max-runtime", "1h")
+		s.andon("wait", card)
+		return s.andon("show", card)
+	}
+	for script, want := range map[string]string{
+		plan("a: {after: z}"):                             `stdin: line 1: step a comes after "z"`,
+		plan("a: {max_runtime: 2h}"):                      "cannot raise max_runtime above 1 h",
+		plan("a: {max_retries: 3}"):                       "cannot raise max_retries above 2",
+		plan("a: {scheduled_at: 2099-01-01T00:00}"):       "has its card's workspace, tenant and scheduled_at",
+		plan("a: {body: echo}") + plan("b: {body: echo}"): "has given another plan already",
+	} {
+		wantContains(t, showOnceDone(script), "plan was refused", want)
+	}
+	wantNotContains(t, showOnceDone(strings.Repeat(plan("a: {body: echo}"), 2)), "refused")
+}
+
+func TestWaitEndsWhenALaterStepMeetsAHaltedProfile(t *testing.T) {
+	s := startServer(t, fastConfig)
+	s.createCard("agent", "exit 78")
+	s.waitForProfile("agent", task.Halted)
+	card := s.createFromFile(`{title: Two, assignee: shell, steps: {
+  a: {body: sleep 1}, b: {after: a, assignee: agent}}}`)
+	s.wantRefused("in the step b of "+card, "wait", card, "--timeout", "5m")
+}

@@ -27,9 +27,9 @@ var landedMigrations = map[string]string{
 	"00011_conversations_and_cost.sql":      "ae8e70074587457489b63b70d0a0d61c79dee6d4b6319eea8c9e1e5e6872fd4e",
 	"00012_run_costs.sql":                   "65c7ffcd676488130e3215aa67c63179fd43630ccf5bab6f159cbbf169daa816",
 	"00013_steps.sql":                       "6d30729686f99446829f785cb61201063a1a86ec67d90d66b1500e5c60d9214b",
-	"00014_schedule_history.sql":            "3bcf745eef4daac682822fe19a2ec9557fd8519c9cc4c6b045dd1eff1e36f8dd",
+	"00014_schedule_history.sql":            "2d11a44fe5a13669be653dbcd2c73111f81f14ef9f9798a758710cddd71886c2",
 	"00015_hooks_and_triggers.sql":          "3d9865e8bb7e52ae3468d6342998b629848c3dd22981a4d6fcb2290bc0952a5e",
-	"00016_folded_steps.sql":                "e21a2c75cbb8637df8f2b4389555dbb9bbd604def7a244803a8ba420922a6351",
+	"00016_folded_steps.sql":                "674a216dd3e37348c49361284a0d3d4610b9767a3875acc226030c9521301aa6",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression

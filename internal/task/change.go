@@ -55,6 +55,8 @@ type Change struct {
 
 	// byWorker is true if the actor is the worker of the card's run.
 	byWorker bool
+	// followsCard is true if a step is reopened because its card was.
+	followsCard bool
 	// advanced is true once the change has given the card a new version.
 	advanced bool
 }

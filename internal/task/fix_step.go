@@ -66,6 +66,6 @@ func (p Profile) takesInstructions() bool {
 
 func fixNeedsPerson(fix Task) BlockInfo {
 	const reason = "a script cannot read what is asked of it: give this step a body or assign it to an agent, " +
-		"and unblock it; or make the changes yourself, and complete it"
+		"and unblock it; or do the work yourself in its card's workspace, and complete this step without landing"
 	return BlockInfo{Reason: reason, Kind: Capability, Cause: privateCause(fix.ID, reason)}
 }

@@ -1,5 +1,7 @@
 package task
 
+import "andon/internal/fault"
+
 // GitJob is all that git must know to serve one run of a card that has a worktree. It is stored in the run's folder,
 // so keys may be added, but none renamed.
 type GitJob struct {
@@ -30,6 +32,8 @@ type GitJob struct {
 	Previous *WorktreeChanges `json:"previous,omitempty"`
 	// Parents lists the finished parents whose work may have to be merged in. A landing has none.
 	Parents []ParentWork `json:"parents,omitempty"`
+	// Steps lists the work that the branch must have, if the card has steps. A landing has none.
+	Steps []StepWork `json:"steps,omitempty"`
 	// FinishedCards lists the finished cards that may have the branch checked out, and must give it up.
 	FinishedCards []ID `json:"finished_cards,omitempty"`
 
@@ -79,6 +83,18 @@ type ParentWork struct {
 	LandedCommit string `json:"landed_commit,omitempty"`
 }
 
+// StepWork is the work that a finished step has landed in its card's branch.
+type StepWork struct {
+	Step   string `json:"step"`
+	Commit string `json:"commit"`
+}
+
+// BranchTakenError says that a card cannot work on a branch, because an unfinished card has it.
+func BranchTakenError(branch string, owner ID) error {
+	return fault.New(fault.Invalid, "the branch %s belongs to the card %s, which is not finished: "+
+		"make that card a parent of this one, or give this one another --branch", branch, owner)
+}
+
 // GitJobFor returns what git must know for a card's open run, and whether the run has anything to do with git.
 // The caller fills in what depends on the disk: the location, the paths, and the finished cards.
 func (p *Policy) GitJobFor(h History) (GitJob, bool) {
@@ -123,6 +139,11 @@ func (p *Policy) GitJobFor(h History) (GitJob, bool) {
 	for _, parent := range h.Parents {
 		if parent.Work != nil {
 			job.Parents = append(job.Parents, *parent.Work)
+		}
+	}
+	for _, step := range h.StepList {
+		if step.Finished() && step.Landing.Commit != "" {
+			job.Steps = append(job.Steps, StepWork{Step: step.Step, Commit: step.Landing.Commit})
 		}
 	}
 	return job, true

@@ -96,10 +96,24 @@ func (c *Change) recordChanges(changes *WorktreeChanges, markers []string) {
 		// What was left out of the diff that the person saw may be in the new one.
 		t.Review.Seen = ""
 	}
+	if c.hasUnseenChangeOfBase(changes) {
+		t.Review.NeedsPerson = true
+		t.Review.Reason = "its base has been changed, and its work began on " + text.Quote(t.Changes.BaseBranch)
+	}
 	t.Changes = changes
 	t.Landing.Landed = false
 	t.Conflicts = unresolved(t.Conflicts, markers)
 	c.advanceVersion()
+}
+
+// hasUnseenChangeOfBase reports whether a run has moved the card's branch to another base, in which all of the old one
+// would then land. An edit of the base clears [ReviewState.Seen], so that tells whether a person has decided since.
+func (c *Change) hasUnseenChangeOfBase(changes *WorktreeChanges) bool {
+	t, old := c.Task, c.Task.Changes
+	if old == nil || old.FromFirstRelease() || t.IsStep() || !c.Policy.landModeOfWork(t).Lands() {
+		return false
+	}
+	return old.Branch == changes.Branch && old.BaseBranch != changes.BaseBranch && t.Review.Seen != old.Commit
 }
 
 func (c *Change) recordGitResult(result GitResult) {

@@ -6,12 +6,17 @@ import (
 
 	"andon/internal/fault"
 	"andon/internal/limit"
+	"andon/internal/text"
 )
 
 // This file is about plans, by which a worker gives its card steps.
 
 var errPlanOnly = fault.New(fault.Forbidden,
 	"this card asks for a plan, and nothing starts before a person approves that: end with plan or block")
+
+// ErrSecondPlan refuses a plan that differs from the one which its run has given.
+var ErrSecondPlan = fault.New(fault.Conflict,
+	"this run has given another plan already, which stands: put all steps in one")
 
 // ReportPlan records the verdict that some steps are to do the card's work. They are created when the run closes.
 // made is how many cards workers have made, or are about to make, below the card's root.
@@ -24,18 +29,22 @@ func ReportPlan(summary string, steps []StepDraft, made int) Action {
 			return fault.New(fault.Forbidden,
 				"a step cannot plan, because steps do not nest: do the work here, create a card, or block")
 		case len(steps) == 0:
-			return fault.Field("steps", "a plan needs at least one step")
+			return fault.Field("steps", "a plan needs at least one step, and this one has none: %s",
+				text.Truncate(text.SingleLine(cmp.Or(summary, "add them to steps")), maxDescribedText))
 		}
 		if err := limit.Note.Require("summary", summary); err != nil {
 			return err
 		}
-		if c.Run.Verdict != "" {
+		steps, err := CleanSteps(steps)
+		switch {
+		case err != nil:
+			return err
+		case c.Run.Verdict == Planned && !slices.EqualFunc(steps, c.Plan, StepDraft.doesSameAs):
+			return ErrSecondPlan
+		case c.Run.Verdict != "":
 			return c.checkRepeatedVerdict(Planned)
 		}
-		steps, err := CleanSteps(steps)
-		if err != nil {
-			return err
-		}
+
 		for _, step := range steps {
 			if err := c.checkPlannedStep(step); err != nil {
 				return err
@@ -57,9 +66,18 @@ func ReportPlan(summary string, steps []StepDraft, made int) Action {
 
 // checkPlannedStep keeps a worker from giving a step what it could not give to a card that it creates.
 func (c *Change) checkPlannedStep(step StepDraft) error {
+	// usual is the step as it would be if it set no limits.
+	usual := Task{Settings: StepDraft{Settings: Settings{Assignee: step.Assignee}}.inherit(c.Task.Settings)}
+	maxRuntime, maxAttempts := c.Policy.MaxRuntimeOf(usual), c.Policy.FailureLimitOf(usual).Attempts
 	switch {
-	case step.Workspace != Workspace{} || step.Tenant != "":
-		return fault.Field("steps", "step %s: a planned step has its card's workspace and tenant", step.Name)
+	case step.Workspace != Workspace{} || step.Tenant != "" || !step.ScheduledAt.IsZero():
+		return fault.Field("steps",
+			"step %s: a planned step has its card's workspace, tenant and scheduled_at", step.Name)
+	case maxRuntime > 0 && step.MaxRuntime > maxRuntime:
+		return fault.Field("steps", "step %s: a plan cannot raise max_runtime above %s",
+			step.Name, text.ExactDuration(maxRuntime))
+	case step.MaxRetries > maxAttempts:
+		return fault.Field("steps", "step %s: a plan cannot raise max_retries above %d", step.Name, maxAttempts)
 	case c.Task.AtMostOnce && !step.inherit(c.Task.Settings).AtMostOnce:
 		return fault.Field("steps", "step %s: its card runs at most once, and so must it", step.Name)
 	default:

@@ -1,6 +1,10 @@
 package task
 
-import "andon/internal/text"
+import (
+	"cmp"
+
+	"andon/internal/text"
+)
 
 // Stage is the part of its way that a card has reached. A card passes through work, and then through review and land
 // where they apply. Only after its last stage is it done.
@@ -100,6 +104,8 @@ type workResult struct {
 	Handoff
 	warning     string
 	needsPerson bool
+	// reason says why, if it is Andon that calls for a person.
+	reason string
 }
 
 // finishWork follows a run of work that has succeeded.
@@ -122,6 +128,7 @@ func (c *Change) passOn(result workResult) {
 	t.LastWarning = result.warning
 	t.Review.NeedsPerson = t.Review.NeedsPerson || result.needsPerson
 
+	t.Review.Reason = cmp.Or(result.reason, t.Review.Reason)
 	if doubt := c.Policy.doubtAbout(*t); doubt != "" {
 		c.reviewAgain(doubt)
 		return

@@ -187,6 +187,7 @@ func dropStep(c *Change) error {
 
 func reopenAbandonedStep(c *Change) error {
 	if c.Task.Abandoned() {
+		c.followsCard = true
 		c.reopen()
 	}
 	return nil
@@ -195,25 +196,37 @@ func reopenAbandonedStep(c *Change) error {
 // reopenPlannedStep leaves out the fixes, because what they were asked to do is over.
 func reopenPlannedStep(c *Change) error {
 	if c.Task.Status.closed() && !c.Task.IsFix {
+		c.followsCard = true
 		c.reopen()
 	}
 	return nil
 }
 
-// WasReopened reports whether the change has made the card do its work again, so that the steps after it must too.
-func (c *Change) WasReopened() bool {
-	return slices.ContainsFunc(c.Events, func(e Event) bool { return e.Kind == EventReopened })
+// RedoesLaterSteps reports whether the change has made a step do its work again, so that the steps after it must too.
+// If it was their card that was reopened, that decides for each of them.
+func (c *Change) RedoesLaterSteps() bool {
+	return !c.followsCard && slices.ContainsFunc(c.Events, func(e Event) bool { return e.Kind == EventReopened })
 }
 
 // RedoStep has a step start again, because a step before it has been reopened and its inputs will change.
+// One that runs at most once waits for a person, who has so far decided only about the other step.
 func RedoStep(c *Change) error {
+	const reason = "a step before it was reopened"
 	switch t := c.Task; {
 	case t.IsFix:
+		return nil
 	case t.Finished(), t.Stage.PastWork() && !t.Status.closed():
 		c.reopen()
 	case t.Status == Running:
 		c.queue()
-		c.record(EventReclaimed, Detail{Reason: "a step before it was reopened"})
+		c.record(EventReclaimed, Detail{Reason: reason})
+	default:
+		return nil
+	}
+	if c.Task.AtMostOnce && c.Task.Attempts > 0 {
+		const advice = reason + ", but this step runs at most once, and has run: " +
+			"unblock it to run it again, or complete it"
+		c.blockWithoutRun(BlockInfo{Reason: advice, Cause: privateCause(c.Task.ID, advice)})
 	}
 	return nil
 }

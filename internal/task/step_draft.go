@@ -48,6 +48,11 @@ func (d StepDraft) inherit(card Settings) Settings {
 	return s
 }
 
+func (d StepDraft) doesSameAs(other StepDraft) bool {
+	return d.Name == other.Name && d.Title == other.Title && d.Body == other.Body && d.Assignee == other.Assignee &&
+		slices.Equal(d.After, other.After)
+}
+
 // StepError is the reason why one of a card's steps is refused.
 type StepError struct {
 	// Index is the step's place in the list.

@@ -195,16 +195,37 @@ func (c *Change) resultOfSteps(isChange bool) workResult {
 		summary := c.Task.Steps.PlanSummary + "\n\n" + listSummaries(c.Steps)
 		result.Handoff = Handoff{Summary: strings.TrimSpace(summary), Metadata: last.Metadata}
 	}
-	var warnings []string
+	warnings := []string{c.Task.LastWarning} // The run that planned the steps may have left one.
 	for _, step := range c.Steps {
+		if reason := c.whyStepNeedsPerson(step, isChange); reason != "" {
+			result.needsPerson = true
+			result.reason = cmp.Or(result.reason, "its step "+step.Step+" "+reason)
+		}
 		result.needsPerson = result.needsPerson || step.Review.NeedsPerson ||
 			c.Policy.ProfileOf(step).Review == ReviewAlways
-		if step.LastWarning != "" && len(warnings) < maxQuotedSteps {
+		if step.LastWarning != "" && len(warnings) <= maxQuotedSteps {
 			warnings = append(warnings, "in "+step.Step+", "+step.LastWarning)
 		}
 	}
 	result.warning = joinWarnings(warnings...)
 	return result
+}
+
+// whyStepNeedsPerson returns what keeps a finished step's card from going on by itself, in words that follow
+// the step's name. It usually returns "".
+func (c *Change) whyStepNeedsPerson(step Task, isChange bool) string {
+	// A step may have been completed without landing, or have run before its card's workspace changed.
+	sharesWorkspace := step.Attempts > 0 && step.Workspace == Workspace{}
+	hasChanges := step.Changes != nil && (step.Changes.Files > 0 || step.Changes.Uncommitted)
+	switch reviewer := c.Policy.ProfileOf(step).Reviewer; {
+	case sharesWorkspace && isChange && !step.Landing.Landed && (hasChanges || step.Changes == nil),
+		sharesWorkspace && !isChange && hasChanges:
+		return "is done, but its work is no part of the card's"
+	case reviewer != "" && reviewer != c.Policy.reviewerOf(c.Task):
+		return "has the reviewer " + reviewer + ", which does not review the card"
+	default:
+		return ""
+	}
 }
 
 func listSummaries(steps []Task) string {

@@ -73,7 +73,7 @@ func reportSuccess(verdict Outcome, h Handoff) Action {
 // A script may ignore the refusal and exit 0, and its card is then done without the artifacts or the steps.
 func RecordRefusal(tool, reason string) Action {
 	return func(c *Change) error {
-		if c.Run.Verdict == "" {
+		if c.Run.Verdict == "" || c.Run.Verdict == Planned { // A second plan has steps that the first lacks.
 			c.Run.Warning = "its call to " + tool + " was refused: " + reason
 		}
 		return nil

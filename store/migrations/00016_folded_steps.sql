@@ -15,6 +15,10 @@ CREATE INDEX tasks_by_schedule_and_status ON tasks (schedule, status, place) WHE
 -- A card says in their place why its steps do not start.
 CREATE INDEX tasks_ready_steps ON tasks (part_of) WHERE part_of != '' AND status = 'ready';
 
+-- A card keeps its branch from other cards while its steps land there, although it does not have it checked out.
+CREATE INDEX tasks_keeping_branches ON tasks (branch)
+WHERE steps_has_branch AND branch != '' AND status NOT IN ('done', 'archived');
+
 -- This is how many of the n cards are folded.
 ALTER TABLE task_counts ADD COLUMN folded INTEGER NOT NULL DEFAULT 0;
 

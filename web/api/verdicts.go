@@ -2,6 +2,8 @@ package api
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"andon/internal/fault"
 	"andon/internal/limit"
@@ -89,7 +91,8 @@ func (s *server) plan(ctx context.Context, w worker, body wire.WorkerPlan) (task
 
 // recordRefusal notes on the run that its verdict was refused for what it said, in case its script ignores that.
 func (s *server) recordRefusal(ctx context.Context, w worker, tool wire.Tool, err error) {
-	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.TooLarge || code == fault.Forbidden {
+	forWhatItSaid := []fault.Code{fault.Invalid, fault.TooLarge, fault.Forbidden}
+	if slices.Contains(forWhatItSaid, fault.CodeOf(err)) || errors.Is(err, task.ErrSecondPlan) {
 		// This is a write of its own, so that a repeat of the request is not answered from its receipt.
 		refusal := task.RecordRefusal(tool.Verb, w.secrets.Mask(err.Error()))
 		_, _ = s.store.Runs.Apply(store.WithRequestPart(ctx, "refusal"), w.run, refusal) // The refusal matters more.
