@@ -43,7 +43,21 @@ func (t *tx) raiseCard(old task.Task, c *task.Change) error {
 	case card.Status == task.Blocked && c.TrialEnd != nil && c.TrialEnd.Cause == card.Block.Cause:
 		return nil // The end of the trial raises it instead.
 	}
-	return t.raiseIncidentIf(card.Block.Cause, card.Status, func(i health.Incident) bool { return i.Count == 1 })
+	isFirst, err := t.isFirstToReport(card)
+	if err != nil || !isFirst {
+		return err
+	}
+	return t.raiseIncidentIf(card.Block.Cause, card.Status, func(health.Incident) bool { return true })
+}
+
+// isFirstToReport reports whether a card is the only one of its incident that calls for a notice. A card does not
+// if it has given up after an earlier card of its schedule did, because that one has sent the schedule's notice.
+func (t *tx) isFirstToReport(card task.Task) (bool, error) {
+	ids, err := queryStrings[task.ID](&t.view, `SELECT id `+fromIncidentCards+`
+		AND NOT (block_kind = 'gave_up' AND stage = 'work' AND EXISTS (SELECT 1 FROM schedules
+			WHERE name = schedule AND timing != '' AND failures > 0 AND last_card IN (id, part_of) AND last_card != ''))
+		LIMIT 2`, card.Block.Cause, card.Status)
+	return slices.Equal(ids, []task.ID{card.ID}), err
 }
 
 // repeatsLatestBlock reports whether a person's block has the reason of the latest other one that still stands.
@@ -70,9 +84,6 @@ func (t *tx) raiseIncidentIf(cause task.Cause, status task.Status, shouldRaise f
 	incident, err = t.incidentWithCards(incident, 0)
 	if err != nil {
 		return err
-	}
-	if incident.Count == 1 && incident.EarlierFailures > 0 && incident.Trial.Card == "" {
-		return nil // The first failure of the card's schedule has sent a notice, and no card has succeeded since.
 	}
 	return t.raiseAttention(incident.Item())
 }

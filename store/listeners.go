@@ -32,7 +32,7 @@ const (
 	TopicBases
 	// TopicUnsavedRefusals means that a hook has refused a delivery. See [Hooks.SaveRefusals].
 	TopicUnsavedRefusals
-	// TopicSchedules means that a person has acted on a schedule.
+	// TopicSchedules means that a schedule may have something to do sooner than it expected.
 	TopicSchedules
 )
 

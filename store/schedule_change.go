@@ -25,12 +25,12 @@ func (ss Schedules) Tick(ctx context.Context) (time.Time, error) {
 			if err != nil {
 				return time.Time{}, err
 			}
-			if wake := c.State.WakeAt(); next.IsZero() || (!wake.IsZero() && wake.Before(next)) {
+			if wake := c.State.WakeAt(t.now); next.IsZero() || (!wake.IsZero() && wake.Before(next)) {
 				next = wake
 			}
 		}
 		// A schedule that is removed from config.yaml and added again must not make up for the time in between.
-		return next, t.exec(`UPDATE schedules SET timing = '', no_profile_since = NULL
+		return next, t.exec(`UPDATE schedules SET timing = '', skipped_by = '', no_profile_since = NULL
 			WHERE timing != '' AND name NOT`+inList, listArg(names))
 	})
 }
@@ -159,15 +159,20 @@ func (t *tx) reportScheduleChange(c *task.ScheduleChange) error {
 	return t.raiseAttention(health.ScheduleItem(status))
 }
 
-// endScheduleFailures ends the run of failures of a card's schedule, if a change has finished that card.
-func (t *tx) endScheduleFailures(old, card task.Task) error {
-	if card.Schedule == "" || card.IsStep() || old.Finished() || !card.Finished() {
+// notifySchedule passes a stored change on to the card's schedule, if config.yaml still has that.
+func (t *tx) notifySchedule(old, card task.Task) error {
+	if _, known := t.policy.Schedules[card.Schedule]; !known || !task.IsNewsToSchedule(old, card) {
 		return nil
 	}
-	states, err := selectRows(&t.view, bindSchedule, `FROM schedules WHERE name = ? AND failures > 0`, card.Schedule)
-	if err != nil || len(states) == 0 {
+	schedules, err := t.storedSchedules(card.Schedule)
+	if err != nil {
 		return err
 	}
-	states[0].ForgetFailures()
-	return t.replaceRow("schedules", bindSchedule(&states[0]))
+	before := schedules[0].ScheduleState
+	if before.Repeats {
+		t.changes.Topics |= TopicSchedules // A due time may be waiting for this card.
+	}
+	after := before
+	after.FollowCard(card)
+	return t.updateRows("schedules", changedColumns(bindSchedule, &before, &after), `WHERE name = ?`, before.Name)
 }

@@ -384,3 +384,70 @@ func TestSkipReachesOnlyTheTimeThatItsPageShowed(t *testing.T) {
 		n.wantHistory("done done requested done")
 	})
 }
+
+func TestATimeWaitsForACardThatRepeatsAPastOne(t *testing.T) {
+	for name, repeat := range map[string]func(nightly, task.OccurrenceDetails){
+		"run for its time": func(n nightly, first task.OccurrenceDetails) {
+			must(n.request(task.ScheduleRequest{Verb: task.ScheduleRun, For: first.DueAt}))(n.t)
+		},
+		"reopened": func(n nightly, first task.OccurrenceDetails) { n.act(first.CardID, task.Reopen) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			withNightly(t, nil, func(t *testing.T, n nightly) {
+				for range 2 {
+					n.nextNight()
+					n.work("")
+				}
+				midnight := time.Now().Truncate(day).Add(day)
+				time.Sleep(time.Until(midnight) - time.Minute)
+				repeat(n, n.history().Occurrences[1])
+				entries := len(n.history().Occurrences)
+
+				n.nextNight()
+				if got := len(n.history().Occurrences); got != entries {
+					t.Fatalf("the history went from %d entries to %d while the card was unfinished", entries, got)
+				}
+				n.work("")
+				n.tick()
+				if latest := n.history().Occurrences[0]; latest.CardID == "" || !latest.DueAt.Equal(midnight) {
+					t.Errorf("the latest entry is %+v", latest.Occurrence)
+				}
+			})
+		})
+	}
+}
+
+func TestAFailingSchedulesSilenceDoesNotSpreadToOtherCards(t *testing.T) {
+	withNightly(t, nil, func(t *testing.T, n nightly) {
+		for range 2 {
+			n.nextNight()
+			n.work("prices")
+		}
+		n.wantTrouble(1, health.Cause)
+		for range 2 {
+			draft := task.Draft{Settings: task.Settings{Title: "Payroll", Assignee: "shell"}}
+			must(n.Tasks.Create(t.Context(), "admin", draft))(t)
+			n.work("Payroll")
+			n.wantTrouble(2, health.Cause)
+		}
+	})
+}
+
+func TestButtonsOfAnOldPageDoNotRepeatWorkOrTakeBackAnotherSkip(t *testing.T) {
+	withNightly(t, nil, func(t *testing.T, n nightly) {
+		n.do(task.ScheduleSkip)
+		doNotSkip := task.ScheduleRequest{Verb: task.ScheduleResume, Seen: n.history().Seen(task.ScheduleResume)}
+		n.nextNight()
+		repeat := task.ScheduleRequest{Verb: task.ScheduleRun, For: time.Now(), Seen: n.history().Seen(task.ScheduleRun)}
+		must(n.request(repeat))(t)
+		n.work("")
+		n.wantRefused(repeat, fault.Conflict, "has changed")
+
+		n.do(task.ScheduleSkip)
+		n.wantRefused(doNotSkip, fault.Conflict, "has changed")
+		n.do(task.SchedulePause)
+		n.do(task.ScheduleResume)
+		n.nextNight()
+		n.wantHistory("requested done requested")
+	})
+}

@@ -21,6 +21,8 @@ func bindSchedule(s *task.ScheduleState) []column {
 		timeColumn("next_at", &s.NextAt),
 		timeColumn("last_at", &s.LastAt),
 		stringColumn("last_card", &s.LastCard.ID),
+		timeColumn("last_due_at", &s.LastDueAt),
+		boolColumn("repeats", &s.Repeats),
 		stringColumn("paused_by", &s.PausedBy),
 		stringColumn("skipped_by", &s.SkippedBy),
 		timeColumn("halted_at", &s.HaltedAt),

@@ -128,7 +128,7 @@ func (t *tx) propagate(old task.Task, c *task.Change) error {
 	if err := t.trackAbandonment(old, c.Task); err != nil {
 		return err
 	}
-	if err := t.endScheduleFailures(old, c.Task); err != nil {
+	if err := t.notifySchedule(old, c.Task); err != nil {
 		return err
 	}
 	if old.Finished() != c.Task.Finished() {

@@ -55,6 +55,8 @@ func describeNext(s task.ScheduleStatus) string {
 		return "no card is planned"
 	case s.SkippedBy != "":
 		return "skips " + dueLabel(s.Schedule, s.NextAt) + " · next " + dueLabel(s.Schedule, next)
+	case s.Repeats && next.Before(time.Now()):
+		return dueLabel(s.Schedule, next) + " waits for the card before it"
 	default:
 		return "next " + dueLabel(s.Schedule, next)
 	}

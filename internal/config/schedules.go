@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	_ "time/tzdata" // A small image has no zones of its own.
 
 	"go.yaml.in/yaml/v3"
 

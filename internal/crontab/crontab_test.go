@@ -114,6 +114,24 @@ func TestDueTimesAreThoseThatCheckingEveryMinuteOfAYearFinds(t *testing.T) {
 	}
 }
 
+func TestAnHourlyLineGetsThroughTheEndOfEachLeapYear(t *testing.T) {
+	zone, err := time.LoadLocation("Europe/Lisbon")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Go computes a zone's rules from some year on, which depends on where the zone was read from.
+	for year := 2028; year < 2060; year += 4 {
+		at := time.Date(year, 12, 30, 12, 30, 0, 0, zone)
+		for range 72 {
+			next := mustParse(t, "30 * * * *").Next(at)
+			if next.Sub(at) != time.Hour {
+				t.Fatalf("after %v it is due at %v", at, next)
+			}
+			at = next
+		}
+	}
+}
+
 func TestALineInWords(t *testing.T) {
 	for text, want := range map[string]string{
 		"0 3 * * 1-5":          "At 03:00, Monday to Friday",
@@ -126,12 +144,14 @@ func TestALineInWords(t *testing.T) {
 		"*/7 * * * 6,7":        "Every hour at minute 0, 7, 14, 21, 28, 35, 42, 49 and 56, Saturday and Sunday",
 		"30 */2 * * *":         "Every 2 hours from 00:30, every day",
 		"0,30 6,18 * * SUN":    "At 06:00, 06:30, 18:00 and 18:30, Sunday",
-		"5,35 1,4-6 * * *":     "At minute 5 and 35 of the hours 1 and 4 to 6, every day",
-		"0 0 1,15 jan,jul *":   "At 00:00, on day 1 and 15 of the month, in January and July",
+		"5,35 1,4-6 * * *":     "At minute 5 and 35 of hour 1 and 4 to 6, every day",
+		"0 0 1,15 jan,jul *":   "At 00:00, on day 1 and 15 of the month, only January and July",
 		"0 0 13 * 5":           "At 00:00, on day 13 of the month, and also on Friday",
 		"0 0 */10 * 1":         "At 00:00, on day 1, 11, 21 and 31 of the month, but only on Monday",
 		"0 0 1-31 * 1":         "At 00:00, every day",
-		"0 12 * 6-8 mon-wed,5": "At 12:00, Monday to Wednesday and Friday, in June to August",
+		"0 12 * 6-8 mon-wed,5": "At 12:00, Monday to Wednesday and Friday, only June to August",
+		"0-10 3 * * *":         "At minute 0 to 10 of hour 3, every day",
+		"*/10 */2 * * *":       "Every 10 minutes for an hour, every 2 hours from 00:00, every day",
 	} {
 		if got := mustParse(t, text).Describe(); got != want {
 			t.Errorf("%q is %q, want %q", text, got, want)

@@ -28,6 +28,9 @@ func (l Line) Next(after time.Time) time.Time {
 func (l Line) nextByElapsedTime(after time.Time) time.Time {
 	for period := after; ; {
 		_, periodEnd := period.ZoneBounds()
+		if !periodEnd.IsZero() && !periodEnd.After(period) {
+			periodEnd = period.Add(time.Hour) // For the last day of some leap years, Go gives an end that has passed.
+		}
 		due := l.times.Next(after.In(time.FixedZone(period.Zone())))
 		if due.IsZero() || periodEnd.IsZero() || due.Before(periodEnd) {
 			return due.In(after.Location())

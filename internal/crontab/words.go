@@ -85,7 +85,7 @@ func (l Line) Describe() string {
 		parts[1] = "every day"
 	}
 	if !months.hasAll(fields.Month) {
-		parts = append(parts, "in "+months.list(fields.Month))
+		parts = append(parts, "only "+months.list(fields.Month))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
@@ -116,15 +116,20 @@ func describeTimes(fields *cron.SpecSchedule) string {
 		inHour = fmt.Sprintf("Every %d minutes", step)
 	}
 	named := hours.numbers(fields.Hour)
+	inNamedHours := "At minute " + minutes.list(fields.Minute) + " of hour " + hours.list(fields.Hour)
 	switch step := hours.step(fields.Hour); {
 	case step == 1:
 		return inHour
+	case minutes.step(fields.Minute) == 0 && (step == 0 || len(times) > len(named)):
+		return inNamedHours
 	case named[len(named)-1]-named[0] == len(named)-1:
 		return inHour + " from " + times[0] + " to " + times[len(times)-1]
 	case step > 0 && len(times) == len(named):
 		return fmt.Sprintf("Every %d hours from %s", step, times[0])
+	case step > 0:
+		return fmt.Sprintf("%s for an hour, every %d hours from %s", inHour, step, times[0])
 	default:
-		return "At minute " + minutes.list(fields.Minute) + " of the hours " + hours.list(fields.Hour)
+		return inNamedHours
 	}
 }
 

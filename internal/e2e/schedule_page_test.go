@@ -44,7 +44,7 @@ func TestAFailedStepIsUnblockedFromItsSchedulesPage(t *testing.T) {
 	b.subtest(s, "the page says why it failed", func(*testing.T) {
 		b.open("/schedules")
 		b.click("#schedule-orders-etl a[data-open]")
-		b.waitForText("main", "At 03:00, on day 29 of the month, in February, Asia/Tokyo", "No history yet")
+		b.waitForText("main", "At 03:00, on day 29 of the month, only February, Asia/Tokyo", "No history yet")
 		b.click("#run-schedule-orders-etl button")
 		b.waitForText(latest, "Blocked", "prices: exit 1: KeyError: '<b>currency</b>'")
 		b.waitForText(".heading", "Failed last time")

@@ -26,7 +26,7 @@ func ScheduleItem(s task.ScheduleStatus) Item {
 		trouble = "is skipping its times"
 		item.Explanation = "its card " + string(s.LastCard.ID) +
 			" is over an hour old and unfinished, and it creates no other until that one is done or archived"
-		item.Since, item.Fix = s.StalledAt, "andon archive "+string(s.LastCard.ID)+"  # unless it can still finish"
+		item.Since, item.Fix = s.StalledAt, "andon show "+string(s.LastCard.ID)+"  # then help it on, or archive it"
 	default:
 		trouble = "failed " + task.DescribeFailures(s.Failures)
 		item.Explanation = "it " + trouble + ", and stays red until one of its cards succeeds"

@@ -75,8 +75,12 @@ type ScheduleState struct {
 	NextAt time.Time
 	// LastAt is when the schedule last created a card.
 	LastAt time.Time
-	// LastCard is the card that the schedule last created, with its current status.
+	// LastDueAt is the last due time that has passed, whether or not it got a card.
+	LastDueAt time.Time
+	// LastCard is the card that the schedule last created, or that a person has reopened since, with its status.
 	LastCard Ref
+	// Repeats is true if a person has had that card do the work of a past time.
+	Repeats bool
 
 	// PausedBy is the person who paused the schedule, and SkippedBy the one who asked it to skip NextAt.
 	PausedBy, SkippedBy string
@@ -115,14 +119,38 @@ func (s ScheduleState) stallsAt() time.Time {
 }
 
 // WakeAt returns when the schedule next needs a [TickSchedule], or zero if it never does.
-func (s ScheduleState) WakeAt() time.Time {
-	if stall := s.stallsAt(); !stall.IsZero() && (s.NextAt.IsZero() || stall.Before(s.NextAt)) {
+func (s ScheduleState) WakeAt(now time.Time) time.Time {
+	wake := s.NextAt
+	if hasCome(wake, now) {
+		wake = now.Add(time.Minute) // That time waits for a card, which may fail.
+	}
+	if stall := s.stallsAt(); !stall.IsZero() && (wake.IsZero() || stall.Before(wake)) {
 		return stall
 	}
-	return s.NextAt
+	return wake
 }
 
-// ForgetFailures ends a run of failures.
-func (s *ScheduleState) ForgetFailures() {
+// IsNewsToSchedule reports whether a change to a card calls for [ScheduleState.FollowCard].
+func IsNewsToSchedule(before, after Task) bool {
+	return after.Schedule != "" && !after.IsStep() && before.Seq != 0 && before.Status.closed() != after.Status.closed()
+}
+
+// FollowCard notes that one of the schedule's cards has ended or was reopened. A success ends a run of failures.
+// A reopened card takes the place of a last card that has ended, so that the next one does not run beside it.
+func (s *ScheduleState) FollowCard(card Task) {
+	switch {
+	case card.Finished():
+		s.forgetFailures()
+	case !card.Status.closed() && (s.LastCard.ID == card.ID || !s.HasUnfinishedCard()):
+		s.startCard(true)
+		s.LastCard = card.AsRef()
+	}
+}
+
+func (s *ScheduleState) startCard(repeats bool) {
+	s.Repeats, s.HasSkipped, s.StalledAt = repeats, false, time.Time{}
+}
+
+func (s *ScheduleState) forgetFailures() {
 	s.Failures, s.FailingSince, s.LastFailed = 0, time.Time{}, ""
 }

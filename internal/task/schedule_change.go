@@ -54,6 +54,10 @@ var ScheduleEvents = []ScheduleEvent{
 // because each of those costs money.
 const MaxAgentFailures = 5
 
+// maxClockSlip is how far the clock may be set back without changing a schedule's next time. Beyond that the clock
+// was wrong, and the schedule must not sleep until that wrong time comes round.
+const maxClockSlip = 3 * time.Hour
+
 // TickSchedule advances a schedule to now. It creates at most one card, however many due times have passed.
 // A schedule that is new, or whose timing has changed, starts from now and creates no card for the past.
 func TickSchedule(c *ScheduleChange) error {
@@ -62,9 +66,13 @@ func TickSchedule(c *ScheduleChange) error {
 	case s.Timing != c.Schedule.Timing():
 		s.Timing = c.Schedule.Timing()
 		s.NextAt = c.Schedule.Next(c.Now)
-	case hasCome(s.NextAt, c.Now):
+	case s.LastDueAt.Sub(c.Now) > maxClockSlip && s.NextAt.After(c.Schedule.Next(c.Now)):
+		s.NextAt = c.Schedule.Next(c.Now)
+	case !hasCome(s.NextAt, c.Now):
+	case c.mayWaitForRepeat():
+		s.HasSkipped = true // If the wait lasts, it is the same trouble as a skip.
+	default:
 		c.passDueTimes()
-		s.NextAt, s.SkippedBy = c.Schedule.Next(c.Now), ""
 	}
 	if hasCome(s.stallsAt(), c.Now) {
 		s.StalledAt = c.Now
@@ -74,18 +82,36 @@ func TickSchedule(c *ScheduleChange) error {
 	return nil
 }
 
+// mayWaitForRepeat reports whether the time that has come is to wait for a card that repeats a past one.
+// That card does not do this time's work, so a skip would lose it. The wait ends with the time after.
+func (c *ScheduleChange) mayWaitForRepeat() bool {
+	s := c.State
+	return s.Repeats && !s.IsSuspended() && s.SkippedBy == "" && !hasCome(c.Schedule.Next(s.NextAt), c.Now) &&
+		c.Schedule.ObstacleIn(c.Unfinished) == SkippedForUnfinished
+}
+
 // passDueTimes decides what becomes of each due time from NextAt until now.
 func (c *ScheduleChange) passDueTimes() {
 	s := &c.State
-	first := s.NextAt
-	if s.SkippedBy != "" {
-		c.skip(first, SkippedByPerson, s.SkippedBy)
-		if first = c.Schedule.Next(first); !hasCome(first, c.Now) {
-			return
-		}
+	first, skippedBy := s.NextAt, s.SkippedBy
+	if hasCome(s.LastDueAt, c.Now) && !first.After(s.LastDueAt) {
+		first = c.Schedule.Next(s.LastDueAt) // The clock was far behind for a while, and those times have had their turn.
+	}
+	s.NextAt = c.Schedule.Next(c.Now)
+	if skippedBy != "" && hasCome(first, c.Now) {
+		c.skip(first, SkippedByPerson, skippedBy)
+		s.SkippedBy, s.LastDueAt, first = "", first, c.Schedule.Next(first)
+	}
+	if !hasCome(first, c.Now) {
+		return
 	}
 	due := c.Schedule.latestDue(first, c.Now)
-	if due.After(first) && !s.IsSuspended() {
+	s.LastDueAt = due
+	switch {
+	case !due.After(first) || s.IsSuspended():
+	case s.Repeats && s.HasSkipped && len(c.Unfinished) > 0:
+		c.skip(first, SkippedForUnfinished, "") // It has waited in vain.
+	default:
 		c.skip(first, SkippedWhileDown, "")
 	}
 
@@ -103,7 +129,7 @@ func (c *ScheduleChange) passDueTimes() {
 		c.halt()
 		c.skip(due, SkippedWhileHalted, "")
 	default:
-		c.create(due)
+		c.create(due, false)
 	}
 }
 
@@ -117,13 +143,13 @@ func (c *ScheduleChange) skip(due time.Time, reason SkipReason, by string) {
 }
 
 // create supersedes the last card if that is unfinished, so the caller must have found no obstacle.
-func (c *ScheduleChange) create(due time.Time) {
+func (c *ScheduleChange) create(due time.Time, repeats bool) {
 	if len(c.Unfinished) > 0 {
 		c.supersede()
 	}
 	c.CreateFor = due
 	c.State.LastAt = c.Now
-	c.State.HasSkipped, c.State.StalledAt = false, time.Time{}
+	c.State.startCard(repeats)
 }
 
 func (c *ScheduleChange) supersede() {
@@ -178,7 +204,7 @@ func (s Schedule) ObstacleIn(unfinished []Task) SkipReason {
 // hasGivenUp reports whether the card has stopped because its work failed. A card that could not be reviewed or
 // landed has not: its work is finished, and a later card would not bring it back.
 func (t Task) hasGivenUp() bool {
-	return t.Block.Kind == GaveUp && !t.AwaitsResolution() && (t.IsStep() || !t.Stage.PastWork())
+	return t.Block.Kind == GaveUp && !t.AwaitsResolution() && !t.Stage.PastWork()
 }
 
 // awaitsDecision reports whether the card waits for a person for any other reason than a failure.

@@ -43,13 +43,18 @@ func (s ScheduleStatus) Condition() ScheduleCondition {
 		return ScheduleNoProfile
 	case s.HasUnfinishedCard() && !s.StalledAt.IsZero():
 		return ScheduleStalled
-	case s.HasUnfinishedCard() && (s.LastCard.Status.NeedsPerson() || s.StoppedSteps > 0):
+	case s.LastCardHasStopped():
 		return ScheduleStopped
 	case s.Failures > 0:
 		return ScheduleFailing
 	default:
 		return ScheduleActive
 	}
+}
+
+// LastCardHasStopped reports whether the last card, or a step of it, needs a person.
+func (s ScheduleStatus) LastCardHasStopped() bool {
+	return s.HasUnfinishedCard() && (s.LastCard.Status.NeedsPerson() || s.StoppedSteps > 0)
 }
 
 // NeedsAttention reports whether a schedule in this condition is an item of the attention list. One that has merely

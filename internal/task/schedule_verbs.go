@@ -30,17 +30,17 @@ type ScheduleRequest struct {
 }
 
 // Seen returns as much of the state as decides what a verb does. A button sends it back, so that it cannot skip
-// another time, supersede another card or end another halt than its page showed.
+// another time, supersede another card or end another halt than its page showed, or repeat what has been run since.
 func (s ScheduleState) Seen(verb ScheduleVerb) string {
 	switch {
-	case verb == ScheduleSkip:
-		return fmt.Sprint(s.NextAt.Unix())
-	case verb == ScheduleResume:
+	case verb == ScheduleRun:
+		return fmt.Sprint(s.LastCard.ID, " ", s.HasUnfinishedCard())
+	case verb == SchedulePause:
+		return ""
+	case verb == ScheduleResume && s.IsSuspended():
 		return fmt.Sprint(s.PausedBy != "", s.HaltedAt.Unix())
-	case verb == ScheduleRun && s.HasUnfinishedCard():
-		return string(s.LastCard.ID)
 	default:
-		return "idle"
+		return fmt.Sprint(s.NextAt.Unix())
 	}
 }
 
@@ -76,7 +76,7 @@ func (c *ScheduleChange) run(r ScheduleRequest) error {
 		return fault.New(fault.Conflict, "cannot run %s, as its last card, %s, %s: let that card finish, or archive it",
 			c.State.Name, c.State.LastCard.ID, obstacle.ofLastCard())
 	}
-	c.create(due)
+	c.create(due, !r.For.IsZero())
 	return nil
 }
 
@@ -114,20 +114,23 @@ func (c *ScheduleChange) skipNext() error {
 
 func (c *ScheduleChange) pause() {
 	if s := &c.State; s.PausedBy == "" {
-		s.PausedBy, s.SkippedBy = c.Actor, ""
+		s.PausedBy = c.Actor
 		c.Events = append(c.Events, EventSchedulePaused)
 	}
 }
 
-// resume ends a pause or a halt, or takes back a skip. The times that have passed are not made up for.
+// resume ends a pause or a halt, or else takes back a skip. The times that have passed are not made up for.
 func (c *ScheduleChange) resume() {
-	s := &c.State
-	if !s.IsSuspended() && s.SkippedBy == "" {
+	switch s := &c.State; {
+	case s.IsSuspended():
+		if !s.HaltedAt.IsZero() {
+			s.forgetFailures()
+		}
+		s.PausedBy, s.HaltedAt = "", time.Time{}
+	case s.SkippedBy != "":
+		s.SkippedBy = ""
+	default:
 		return
 	}
-	if !s.HaltedAt.IsZero() {
-		s.ForgetFailures()
-	}
-	s.PausedBy, s.SkippedBy, s.HaltedAt = "", "", time.Time{}
 	c.Events = append(c.Events, EventScheduleResumed)
 }

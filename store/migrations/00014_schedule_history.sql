@@ -1,5 +1,7 @@
 -- +goose Up
 
+ALTER TABLE schedules ADD COLUMN last_due_at INTEGER;
+ALTER TABLE schedules ADD COLUMN repeats INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE schedules ADD COLUMN paused_by TEXT NOT NULL DEFAULT '';
 ALTER TABLE schedules ADD COLUMN skipped_by TEXT NOT NULL DEFAULT '';
 ALTER TABLE schedules ADD COLUMN halted_at INTEGER;
