@@ -53,6 +53,8 @@ func (a *app) printSubscription(sub wire.Subscription, calls []wire.Call) {
 
 func (a *app) printHaltAdvice(name string, reason stream.HaltReason) {
 	switch reason {
+	case stream.HaltNotInConfig:
+		a.printLine("Put it back in config.yaml and reload, or give up its events: andon subscription rm %s", name)
 	case stream.HaltNoProfile:
 		a.printLine("Add the profile to config.yaml, or name another, and then: andon reload")
 	case stream.HaltReplaced, stream.HaltTriggerLoop, stream.HaltCardRefused:

@@ -25,6 +25,7 @@ func provideEvent(claim store.Claim, event *task.TriggerEvent, variables map[str
 	variables["ANDON_EVENT_ID"] = strconv.FormatInt(event.ID, 10)
 	variables["ANDON_EVENT_KIND"] = event.Kind
 	variables["ANDON_EVENT_STREAM"] = event.Stream
+	variables["ANDON_EVENT_TASK"] = string(event.Card)
 	if err := os.MkdirAll(claim.Policy.InputsFolderOf(card.ID), 0o700); err != nil {
 		return err
 	}

@@ -111,11 +111,30 @@ func (t *tx) clearToStart(card *task.Task) (bool, error) {
 	if waitsForParents, err := t.landParentsFirst(*card); waitsForParents || err != nil {
 		return false, err
 	}
+	if err := t.inheritDistrust(card); err != nil {
+		return false, err
+	}
 	if t.policy.MustNotStart(*card) {
 		_, err := t.change(*card, task.Dispatcher, task.BlockBeforeStart)
 		return false, err
 	}
 	return true, nil
+}
+
+// inheritDistrust makes a card untrusted before it takes in a parent's work that is.
+func (t *tx) inheritDistrust(card *task.Task) error {
+	if !t.policy.TakesInParents(*card) {
+		return nil
+	}
+	parents, err := t.parentTasks(*card)
+	if err != nil || !slices.ContainsFunc(parents, task.Task.PassesOnDistrust) {
+		return err
+	}
+	c, err := t.change(*card, task.Dispatcher, task.Distrust)
+	if err == nil {
+		*card = c.Task
+	}
+	return err
 }
 
 // clearStepToStart reads the step again, because an earlier step of the same pass may have changed it through its card.

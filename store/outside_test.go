@@ -89,3 +89,39 @@ func TestAgentsCardFromATriggerLandsOnlyAfterAPersonsReview(t *testing.T) {
 		t.Errorf("the person's card is %s", card.Phrase())
 	}
 }
+
+func TestACommandThatMayWrapAnAgentIsGuardedLikeOne(t *testing.T) {
+	b := newTriggeredBoard(t, "")
+	policy := *b.Policy()
+	wrapper := task.Profile{Program: task.Program{Command: []string{"other-agent"}}, Completion: task.CompleteByTools}
+	wrapper.Sandbox = task.SandboxSettings{Mode: task.SandboxOff, OffByDefault: true}
+	policy.Profiles["wrapper"] = wrapper
+	b.SetPolicy(&policy)
+
+	card := b.create(fromTrigger(draft("Fix it", "wrapper")))
+	if run := b.wantClaims(card)[0]; !run.Sandboxed || !b.get(card).Untrusted {
+		t.Errorf("sandboxed is %t, and untrusted is %t", run.Sandboxed, b.get(card).Untrusted)
+	}
+}
+
+func TestAChildThatBuildsOnUnapprovedWorkFromATriggerGoesToAPerson(t *testing.T) {
+	b := newTriggeredBoard(t, "")
+	work := func(id task.ID) {
+		run := b.wantClaims(id)[0]
+		b.applyToRun(run, task.ByWorker(task.ReportComplete(task.Handoff{Summary: "Done"})))
+		changes := task.WorktreeChanges{Commit: "c0ffee", Files: 1, Location: task.Location{Repository: "/srv/shop/.git"}}
+		committed := task.Committed{WorktreeChanges: &changes}
+		b.applyToRun(run, task.Close(task.Exit{Ending: task.Exited, Committed: committed}))
+	}
+	parent := b.create(fromTrigger(draft("From an issue", "coder")))
+	work(parent)
+	b.apply(parent, task.Complete(task.Handoff{}, true))
+
+	childDraft := draft("The owner's", "coder")
+	childDraft.Parents = []task.ID{parent}
+	child := b.create(childDraft)
+	work(child)
+	if card := b.get(child); card.Status != task.Review || !card.Untrusted {
+		t.Errorf("the child is %s, and untrusted is %t", card.Status, card.Untrusted)
+	}
+}

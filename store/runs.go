@@ -80,6 +80,11 @@ func (rs Runs) Emit(ctx context.Context, run task.Run, name string, draft stream
 		if _, err := t.changeRun(run, task.ByWorker(task.Heartbeat(""))); err != nil {
 			return 0, err
 		}
+		card, err := t.taskWithoutBody(run.TaskID)
+		if err != nil {
+			return 0, err
+		}
+		event.TriggerDepth = card.TriggerDepth
 		return t.appendEventWithKey(event, "")
 	})
 }

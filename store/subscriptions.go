@@ -101,7 +101,7 @@ func (ss Subscriptions) Remove(ctx context.Context, name, actor string, seen *st
 		if err != nil {
 			return err
 		}
-		if err := sub.CheckNotTrigger("remove"); err != nil {
+		if err := sub.CheckRemovable(); err != nil {
 			return err
 		}
 		return t.removeSubscription(sub, actor, unsubscribe)

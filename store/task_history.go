@@ -108,7 +108,10 @@ func (v *view) triggerEvent(id int64) (*task.TriggerEvent, error) {
 		return nil, err
 	}
 	e := events[0]
-	return &task.TriggerEvent{ID: e.ID, Stream: e.Stream, Kind: e.Kind, Payload: e.Payload}, nil
+	return &task.TriggerEvent{
+		ID: e.ID, Stream: e.Stream, Kind: e.Kind, Card: task.ID(e.TaskID),
+		Payload: e.Payload, PayloadForViewer: e.ForViewer().Payload,
+	}, nil
 }
 
 func (v *view) ownHistory(id task.ID, n historyLimits) (task.History, error) {

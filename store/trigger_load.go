@@ -53,10 +53,11 @@ func (t *tx) loadTriggers() (removedAny bool, err error) {
 			stored[sub.Name] = sub
 			continue
 		}
-		removedAny = true
-		if err := t.removeSubscription(sub, configActor, stream.Unsubscribe); err != nil {
+		removed, err := t.dropTrigger(sub)
+		if err != nil {
 			return false, err
 		}
+		removedAny = removedAny || removed
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.policy.Triggers)) {
 		load := stream.LoadTrigger(name, t.policy, rand.Text())
@@ -65,4 +66,17 @@ func (t *tx) loadTriggers() (removedAny bool, err error) {
 		}
 	}
 	return removedAny, nil
+}
+
+// dropTrigger removes a trigger that config.yaml no longer has, unless that would lose events.
+func (t *tx) dropTrigger(sub stream.Subscription) (removed bool, err error) {
+	status, err := t.subscriptionStatus(sub)
+	if err != nil {
+		return false, err
+	}
+	if status.Lag > 0 || status.DeadLetters > 0 {
+		_, err := t.changeAndWakeSender(sub, configActor, stream.HaltForLeavingConfig)
+		return false, err
+	}
+	return true, t.removeSubscription(sub, configActor, stream.Unsubscribe)
 }

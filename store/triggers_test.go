@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"andon/internal/fault"
+	"andon/internal/health"
 	"andon/internal/stream"
 	"andon/internal/task"
 )
@@ -308,5 +309,31 @@ func TestPruningKeepsTheEventOfAnUnfinishedCard(t *testing.T) {
 	left := must(b.Events.List(t.Context(), EventFilter{Stream: "forge"}, 0, 10))(t)
 	if !slices.EqualFunc(left, ids[1:], func(e stream.Event, id int64) bool { return e.ID == id }) {
 		t.Errorf("of %v, these are left: %v", ids, left)
+	}
+}
+
+func TestATriggerThatLeavesConfigKeepsTheEventsThatWait(t *testing.T) {
+	b := newBoard(t)
+	b.loadIssues(onIssues())
+	b.actOnIssues(stream.Pause)
+	b.openIssues("forge", "First")
+	b.loadTriggers(nil)
+	items := must(b.Attention(t.Context(), AttentionLimits{Items: 10}))(t)
+	if len(items) != 1 || items[0].Count != 1 || b.issuesTrigger().Halt != stream.HaltNotInConfig {
+		t.Fatalf("the red rows are %+v", items)
+	}
+
+	b.loadIssues(onIssues())
+	b.actOnIssues(stream.Resume(false))
+	if cards := b.fire(); len(cards) != 1 {
+		t.Fatalf("once it is back, it has created %d cards", len(cards))
+	}
+
+	b.openIssues("forge", "Second")
+	b.loadTriggers(nil)
+	must(0, b.Subscriptions.Remove(t.Context(), "issues", "admin", nil))(t)
+	if items := must(b.Attention(t.Context(), AttentionLimits{Items: 10}))(t); slices.ContainsFunc(items,
+		func(item health.Item) bool { return item.Type == health.Subscription }) {
+		t.Errorf("after its removal, the red rows are %+v", items)
 	}
 }

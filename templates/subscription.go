@@ -2,6 +2,7 @@ package templates
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"andon/internal/stream"
@@ -57,7 +58,8 @@ func subscriptionIndicator(s stream.Status) indicator {
 
 // canSkip reports whether an event has caused a subscription's halt, or waits behind it, and so can be skipped.
 func canSkip(s stream.Status) bool {
-	if s.State() != stream.Halted || s.Halt == stream.HaltReplaced || s.Halt == stream.HaltNoProfile {
+	notAboutAnEvent := []stream.HaltReason{stream.HaltReplaced, stream.HaltNoProfile, stream.HaltNotInConfig}
+	if s.State() != stream.Halted || slices.Contains(notAboutAnEvent, s.Halt) {
 		return false
 	}
 	return s.Lag > 0 || s.Halt == stream.HaltSkipFuse

@@ -572,6 +572,12 @@ func deliveryButton(s stream.Status) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+		case s.Halt == stream.HaltNotInConfig:
+			confirm := withConfirm("Remove " + s.Name + "? The events that wait for it will get no card.")
+			templ_7745c5c3_Err = seenButton("remove-"+s.Name, SubscriptionURL(s.Name)+"/remove", "Remove", true, seen, confirm).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		case s.Halt == stream.HaltNoProfile:
 			templ_7745c5c3_Err = reloadButton("reload-for-"+s.Name, true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -11,12 +11,12 @@ func TestAPlanShowsEachStepAndStartsOnlyOnceItIsApproved(t *testing.T) {
 	f := newStepsFixture(t)
 	f.send("GET /tasks/new", "").want(200, "Plan first")
 	steps := stepDrafts("schema", "api schema")
-	steps[1].Settings = task.Settings{Title: "Redeem a card", Body: "make api", MaxRetries: 4}
+	steps[1].Settings = task.Settings{Title: "Redeem a card", Body: "make api", MaxRetries: 1}
 	page := f.proposePlan("The schema comes first", steps)
 
 	f.send("GET "+page, "").wantRows("plan", f.stepID(page, "schema"), f.stepID(page, "api")).
 		want(200, "Plan to approve", "The schema comes first", "Redeem a card", "<pre>make api</pre>",
-			"shell · after schema · attempts: 4", "Approve plan", "Attempt 1 started planning", "gave a plan")
+			"shell · after schema · attempts: 1", "Approve plan", "Attempt 1 started planning", "gave a plan")
 	f.send("GET /", "").wantRows("card", idOf(page)).want(200, "A plan of 2 steps", "Review the plan")
 
 	viewer := f.signedInAs(f.createToken("vera", "viewer"))

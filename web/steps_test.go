@@ -157,9 +157,14 @@ func TestAViewerSeesNoReplyInTheEventOfATriggersCard(t *testing.T) {
 	events := must(f.store.Events.List(t.Context(), store.EventFilter{}, 0, 1000))(t)
 	i := slices.IndexFunc(events, func(e stream.Event) bool { return bytes.Contains(e.Payload, []byte("HUSH")) })
 	page := "/tasks/" + f.createCard(task.Draft{Origin: task.Origin{Trigger: "halts", EventID: events[i].ID}})
+	viewer := f.createToken("vera", "viewer")
 
 	f.signedInAs(adminToken).send("GET "+page, "").want(200, "HUSH")
-	f.signedInAs(f.createToken("vera", "viewer")).send("GET "+page, "").want(200, "From outside").wantNone("HUSH")
+	f.signedInAs(viewer).send("GET "+page, "").want(200, "From outside").wantNone("HUSH")
+
+	context := "GET " + page + "/context"
+	f.apiAs(adminToken, context, "").want(200, "HUSH")
+	f.apiAs(viewer, context, "").want(200, "from outside").wantNone("HUSH")
 }
 
 // thousandSteps names steps by their number. after returns the numbers of those that one comes after.

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"net/http"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/templates"
+	"andon/web/redact"
 )
 
 // taskPage shows a card with its history, the log of its latest run, and its latest diff.
@@ -42,7 +42,7 @@ func (s *server) taskPage(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	view.Diff = s.cardDiff(r, view)
-	view.Event = redactTriggerEvent(r.Context(), details.Event)
+	view.Event = redact.TriggerEvent(r.Context(), details.Event)
 	if err := s.loadSteps(r, &view); err != nil {
 		return err
 	}
@@ -106,14 +106,4 @@ func (s *server) previewMerge(r *http.Request, card task.Card) templates.MergePr
 		return templates.MergePreview{Problem: err.Error()}
 	}
 	return templates.MergePreview{Checked: true, Conflicts: conflicts}
-}
-
-// redactTriggerEvent keeps from a viewer what a system event quotes of a receiver's reply.
-func redactTriggerEvent(ctx context.Context, event *task.TriggerEvent) *task.TriggerEvent {
-	if event == nil || event.Stream != stream.System || !access.IsViewer(ctx) {
-		return event
-	}
-	redacted := *event
-	redacted.Payload = stream.Event{Payload: event.Payload}.WithoutReply().Payload
-	return &redacted
 }

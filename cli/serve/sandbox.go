@@ -10,12 +10,14 @@ import (
 	"andon/internal/task"
 )
 
-// sandboxProblem says why this machine cannot run the sandbox. It does not find out unless a profile would use it.
+// sandboxProblem says why this machine cannot run the sandbox. It does not find out unless a card may need it.
 func sandboxProblem(policy *task.Policy) string {
 	wantsSandbox := func(profile task.Profile) bool {
-		return profile.Sandbox.Mode == task.SandboxAuto || profile.Sandbox.Mode == task.SandboxRequired
+		// What an unconfined agent makes from a trigger's event is confined, even after the trigger has gone.
+		return profile.Sandbox.Mode == task.SandboxAuto || profile.Sandbox.Mode == task.SandboxRequired ||
+			profile.Agent != ""
 	}
-	if !slices.ContainsFunc(slices.Collect(maps.Values(policy.Profiles)), wantsSandbox) {
+	if len(policy.Triggers) == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(policy.Profiles)), wantsSandbox) {
 		return ""
 	}
 	err := sandbox.Probe(sandbox.Find())

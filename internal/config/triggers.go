@@ -1,6 +1,8 @@
 package config
 
 import (
+	"strings"
+
 	"go.yaml.in/yaml/v3"
 
 	"andon/internal/cardspec"
@@ -69,6 +71,8 @@ func wantedValues(key string, node *yaml.Node) ([]string, error) {
 		case item.Kind != yaml.ScalarNode:
 			return nil, errorAt(item, "%s must be a value or a list of values: "+
 				"to reach a nested key, put dots in the path, as in repository.name: shop", key)
+		case item.ShortTag() == "!!bool":
+			values[i] = strings.ToLower(item.Value) // YAML also has True, and JSON does not.
 		case !isEmpty(item):
 			values[i] = item.Value
 		}

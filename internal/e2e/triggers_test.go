@@ -137,6 +137,22 @@ func TestTriggersFollowReloadsAndRefusalsSurviveARestart(t *testing.T) {
 	s.waitForTriggered("issues", 1)
 }
 
+func TestATriggerWhoseWorkerEmitsItsOwnEventHalts(t *testing.T) {
+	s := startServer(t, fastConfig+`
+triggers:
+  echo:
+    streams: [rounds]
+    card: {title: Another round, assignee: shell, body: andon worker emit --stream rounds --kind again}
+`)
+	s.andon("emit", "rounds", "again")
+	eventually(t, "the trigger halts", func() bool {
+		return strings.Contains(s.andon("attention"), "triggers are creating cards for each other's cards")
+	})
+	if cards := andonJSON[[]wire.Task](s, "list", "--trigger", "echo"); len(cards) != stream.MaxTriggerDepth {
+		t.Errorf("it has created %d cards", len(cards))
+	}
+}
+
 func TestAFullTriggerGoesOnWhenACardIsFinished(t *testing.T) {
 	s := startHookServer(t, fastConfig+forgeHook+`  issues: {streams: [forge], card: {title: Look, triage: true}}`)
 	for n := range stream.MaxUnfinishedCards + 1 {

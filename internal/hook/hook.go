@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"unicode/utf8"
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
@@ -41,6 +42,9 @@ func (e Endpoint) Accept(d Delivery) (stream.Draft, error) {
 	if !json.Valid(d.Body) {
 		return stream.Draft{}, fault.New(fault.Invalid,
 			"the body is not JSON: set the sender's content type to application/json")
+	}
+	if !utf8.Valid(d.Body) {
+		return stream.Draft{}, fault.New(fault.Invalid, "the body is not UTF-8 text")
 	}
 	// Some senders repeat the secret in the body, which viewers and workers can read.
 	payload := secret.NewSet(e.Secret).MaskJSON(d.Body)

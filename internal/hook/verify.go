@@ -19,8 +19,12 @@ func Open(name string, h task.Hook, getenv func(string) string) (Endpoint, error
 	// A value that was read from a file often ends with a line break.
 	e := Endpoint{Name: name, Verify: h.Verify, Secret: strings.TrimSpace(getenv(h.SecretEnv))}
 	if e.Secret == "" {
+		variable := h.SecretEnv
+		if variable != strings.ToUpper(variable) {
+			variable = "the variable that it names" // That may be the secret itself, pasted in place of a name.
+		}
 		return Endpoint{}, fault.New(fault.Unavailable, "%s is unset or empty in the server's environment: "+
-			"put the hook's secret in it, and restart the server", h.SecretEnv)
+			"put the hook's secret in it, and restart the server", variable)
 	}
 	if _, err := webhooks.NewWebhook(e.Secret); err != nil && e.Verify == task.VerifyStandard {
 		return Endpoint{}, fault.New(fault.Unavailable, "%s is not a Standard Webhooks secret, which is whsec_ and "+

@@ -34,6 +34,10 @@ func eventPart(h task.History, p *task.Policy) string {
 	if json.Indent(&indented, event.Payload, "", " ") == nil && indented.Len() <= maxEventChars {
 		payload = indented.String()
 	}
-	return fmt.Sprintf(aboutEvent, event.Kind, event.Stream, p.EventFileOf(h.ID)) +
+	source := event.Stream
+	if event.Card != "" {
+		source += ", about " + string(event.Card)
+	}
+	return fmt.Sprintf(aboutEvent, event.Kind, source, p.EventFileOf(h.ID)) +
 		fenced("json", text.Truncate(payload, maxEventChars))
 }

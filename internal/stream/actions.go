@@ -136,6 +136,8 @@ func Resume(skip bool) Action {
 		case s.Halt == "" && skip:
 			return fault.New(fault.Conflict,
 				"%s is only paused, so there is nothing to skip: resume it without", s.Name)
+		case s.Halt == HaltNotInConfig:
+			return s.CheckNotTrigger("resume")
 		case s.Halt == HaltNoProfile:
 			return fault.New(fault.Conflict, "cannot resume %s: %s; add that and run `andon reload`, which resumes it",
 				s.Name, s.LastError)

@@ -133,6 +133,15 @@ func startsWithClause(detail, s string) bool {
 	return false
 }
 
+// ForViewer returns the event without anything that a viewer may not see. It changes only Andon's own events that are
+// about a subscription or have a summary, as no others can quote a receiver or config.yaml.
+func (e Event) ForViewer() Event {
+	if e.About == "" && e.ErrorSummary == "" {
+		return e
+	}
+	return e.WithoutReply()
+}
+
 // WithoutReply returns a system event with its error reduced to the summary, which quotes no receiver and no file.
 func (e Event) WithoutReply() Event {
 	var s SystemEvent

@@ -113,6 +113,8 @@ func (r HaltReason) Describe(attempts int) string {
 		return fmt.Sprintf("the receiver refused %d events in a row, so it is taken to be broken", fuseThreshold)
 	case HaltNoProfile:
 		return "its card names a profile that does not exist"
+	case HaltNotInConfig:
+		return "config.yaml no longer has this trigger, so put it back, or remove it to give up its events"
 	case HaltTriggerLoop:
 		return "triggers are creating cards for each other's cards, or for their own"
 	case HaltCardRefused:

@@ -21,9 +21,10 @@ const (
 
 // The reasons to halt a trigger.
 const (
-	HaltNoProfile   HaltReason = "no_profile"   // Its card names a profile that is not in config.yaml.
-	HaltTriggerLoop HaltReason = "trigger_loop" // Its next card would be deeper than [MaxTriggerDepth].
-	HaltCardRefused HaltReason = "card_refused" // The board refused its next card.
+	HaltNoProfile   HaltReason = "no_profile"    // Its card names a profile that is not in config.yaml.
+	HaltNotInConfig HaltReason = "not_in_config" // It has left config.yaml while events were waiting for it.
+	HaltTriggerLoop HaltReason = "trigger_loop"  // Its next card would be deeper than [MaxTriggerDepth].
+	HaltCardRefused HaltReason = "card_refused"  // The board refused its next card.
 )
 
 // TriggerActor returns the actor of a trigger's cards and events.
@@ -33,9 +34,29 @@ func TriggerActor(name string) string {
 
 // CheckNotTrigger refuses, for a trigger, an action that only makes sense for a subscription with a receiver.
 func (s Subscription) CheckNotTrigger(verb string) error {
+	if s.IsTrigger && s.Halt == HaltNotInConfig {
+		return fault.New(fault.Conflict, "cannot %s the trigger %s: put it back in config.yaml first", verb, s.Name)
+	}
 	if s.IsTrigger {
 		return fault.New(fault.Conflict,
 			"cannot %s the trigger %s: it is in config.yaml, so change it there, and run `andon reload`", verb, s.Name)
+	}
+	return nil
+}
+
+// CheckRemovable refuses to remove a trigger that config.yaml still has.
+func (s Subscription) CheckRemovable() error {
+	if s.Halt == HaltNotInConfig {
+		return nil
+	}
+	return s.CheckNotTrigger("remove")
+}
+
+// HaltForLeavingConfig keeps the events that wait for a trigger which config.yaml no longer has, until a person decides.
+func HaltForLeavingConfig(c *Change) error {
+	if c.Sub.Halt != HaltNotInConfig {
+		c.Sub.setError("")
+		c.halt(HaltNotInConfig)
 	}
 	return nil
 }
@@ -85,7 +106,7 @@ func (s Subscription) IsLoadedFrom(policy *task.Policy) bool {
 func (c *Change) haltWhileMissing(profiles []string) {
 	isHalted := c.Sub.Halt == HaltNoProfile
 	if len(profiles) == 0 {
-		if isHalted {
+		if isHalted || c.Sub.Halt == HaltNotInConfig {
 			c.resumeDelivery(false)
 			c.Sub.setError("")
 		}
@@ -145,7 +166,8 @@ type TriggerCard struct {
 
 func (c *Change) createCard(trigger task.Trigger, e Event) {
 	origin := task.Origin{Trigger: c.Sub.Name, EventID: e.ID, TriggerDepth: e.TriggerDepth + 1}
-	c.NewCard = &TriggerCard{Draft: trigger.CardFor(origin, e.Payload), Event: e}
+	// A viewer can read any title.
+	c.NewCard = &TriggerCard{Draft: trigger.CardFor(origin, e.ForViewer().Payload), Event: e}
 	c.Sub.DeliveredAt = c.Now
 }
 

@@ -14,13 +14,13 @@ import (
 // PayloadPath leads to values in an event's payload. It is keys and indexes with dots between them, as in issue.title.
 type PayloadPath string
 
-var payloadPathPattern = regexp.MustCompile(`^[^.{}\s]+(\.[^.{}\s]+)*$`)
+var payloadPathPattern = regexp.MustCompile(`^[^.{}[\]\s]+(\.[^.{}[\]\s]+)*$`)
 
 // Check returns an error about a field if the path is malformed.
 func (p PayloadPath) Check(field string) error {
 	if !payloadPathPattern.MatchString(string(p)) {
 		return fmt.Errorf("%s: %s is not a path in an event's payload: write keys with dots between them, "+
-			"as in issue.title", field, text.Quote(string(p)))
+			"as in issue.title or issue.labels.0.name", field, text.Quote(string(p)))
 	}
 	return nil
 }

@@ -127,7 +127,7 @@ func StepsFollow(before, after Task) (action Action, lastFirst bool) {
 		actions = append(actions, stopStep)
 	}
 	if after.Untrusted && !before.Untrusted {
-		actions = append(actions, distrustStep)
+		actions = append(actions, Distrust)
 	}
 	if before.LetsStepsRun() != after.LetsStepsRun() {
 		actions = append(actions, requeueStep)
@@ -152,11 +152,6 @@ func followEdit(before, after Task) Action {
 			return nil
 		})(c)
 	}
-}
-
-func distrustStep(c *Change) error {
-	c.Task.Untrusted = true
-	return nil
 }
 
 func requeueStep(c *Change) error {

@@ -65,8 +65,14 @@ func (w Where) String() string {
 // eventPlaceholder matches {event.PATH}, and also one that is malformed, so that a mistake is refused and not ignored.
 var eventPlaceholder = regexp.MustCompile(`\{event(?:\.([^{}]*)\}?|\})`)
 
+// foreignPlaceholder matches the start of a placeholder as other tools write it.
+var foreignPlaceholder = regexp.MustCompile(`\{[{\s]\s*event\.`)
+
 // CheckTriggerTitle returns an error if a title has a malformed {event.PATH}.
 func CheckTriggerTitle(field, title string) error {
+	if mistake := foreignPlaceholder.FindString(title); mistake != "" {
+		return fmt.Errorf("%s: %s starts no placeholder: write one as {event.issue.title}", field, text.Quote(mistake))
+	}
 	for _, match := range eventPlaceholder.FindAllStringSubmatch(title, -1) {
 		if !strings.HasSuffix(match[0], "}") {
 			return fmt.Errorf("%s: %s lacks its closing }", field, text.Quote(match[0]))
@@ -81,6 +87,7 @@ func CheckTriggerTitle(field, title string) error {
 // CheckNoEventText returns an error if a setting other than a title has an {event.PATH}.
 // Anyone may have written an event, so its text must never become a command, or choose where or by what one is run.
 func CheckNoEventText(field, value string) error {
+	value = strings.ReplaceAll(value, "${event}", "") // That is a variable of the script's own.
 	if placeholder := eventPlaceholder.FindString(value); placeholder != "" {
 		return fmt.Errorf("%s has %s, but an event's text may go only in a title, because anyone may have written it: "+
 			"a worker reads the event from the file $ANDON_EVENT_FILE", field, text.Quote(placeholder))
@@ -112,12 +119,22 @@ func (t Trigger) CardFor(origin Origin, data json.RawMessage) Draft {
 	return card
 }
 
-// plainLine also drops the characters that reverse the direction of text, with which a title could read as another.
+// forgeCommand matches what a forge acts on in a commit's subject or a pull request's title: a reference to an issue,
+// which may close it, a mention, and an order to skip its checks.
+var forgeCommand = regexp.MustCompile(`(?i)#\d|(^|\W)@\w|\[(skip[ -]\w+|\w+[ -]skip|no ci)\]`)
+
+// lookAlikes read as the characters that they replace, and mean nothing to a forge.
+var lookAlikes = strings.NewReplacer("#", "＃", "@", "＠", "[", "(", "]", ")")
+
+// plainLine makes a stranger's text safe for a title. It drops the invisible characters, with which a title could
+// read as another or hide words from a person, except the joiners that some scripts need inside a word.
 func plainLine(s string) string {
-	return text.SingleLine(strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Bidi_Control, r) {
+	const joiners = "\u200c\u200d"
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) && !strings.ContainsRune(joiners, r) {
 			return -1
 		}
 		return r
-	}, s))
+	}, s)
+	return forgeCommand.ReplaceAllStringFunc(strings.Trim(text.SingleLine(visible), joiners+" "), lookAlikes.Replace)
 }

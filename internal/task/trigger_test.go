@@ -53,6 +53,9 @@ func TestTitlesQuoteTheEventAsOneLineOfText(t *testing.T) {
 		{"{event.a}", `{"a": " \u0000\n"}`, "issues, event 7"},
 		{"<{event.a}>", `{"a": "one\r\n\ttwo \u001b[31mred\u202e\u2028three"}`, "<one two red three>"},
 		{"{event.a} {event.b}", `{"a": "{event.b}", "b": "$(id)"}`, "{event.b} $(id)"},
+		{"{event.a}", `{"a": "closes #1 [skip ci] [CI-skip] @everyone"}`, "closes ＃1 (skip ci) (CI-skip) ＠everyone"},
+		{"{event.a}", `{"a": "C# [bug] a@b.example #\u200b1"}`, "C# [bug] a@b.example ＃1"},
+		{"{event.a}", `{"a": "\u200b\u200d\udb40\udc41"}`, "issues, event 7"},
 		{"{event.a}!", `{"a": "` + long + `"}`, long[:2*199] + "…!"},
 	} {
 		if got := cardFor(test.title, test.payload).Title; got != test.want {

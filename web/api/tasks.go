@@ -10,6 +10,7 @@ import (
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
+	"andon/web/redact"
 )
 
 func (s *server) taskRoutes() {
@@ -118,6 +119,7 @@ func (s *server) taskContext(ctx context.Context, in *TaskIDParam) (wire.Context
 	if err != nil {
 		return wire.Context{}, err
 	}
+	history.Event = redact.TriggerEvent(ctx, history.Event)
 	return wire.Context{Context: prompt.Next(history, s.store.Policy(), s.home.WorkOf(history))}, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"andon/internal/access"
 	"andon/internal/health"
 	"andon/internal/stream"
+	"andon/internal/task"
 	"andon/store"
 )
 
@@ -48,6 +49,16 @@ func Events(ctx context.Context, events []stream.Event) []stream.Event {
 	return each(ctx, events, redactEvent)
 }
 
+// TriggerEvent returns what the caller of ctx may see of the event that a card comes from. It may be nil.
+func TriggerEvent(ctx context.Context, event *task.TriggerEvent) *task.TriggerEvent {
+	if event == nil || !access.IsViewer(ctx) {
+		return event
+	}
+	redacted := *event
+	redacted.Payload = event.PayloadForViewer
+	return &redacted
+}
+
 // Items returns what the caller of ctx may see of the things that need a person.
 func Items(ctx context.Context, items []health.Item) []health.Item {
 	return each(ctx, items, func(i *health.Item) { *i = i.ForViewer() })
@@ -79,10 +90,6 @@ func redactSubscription(s *stream.Status) {
 	s.DeadLetterError = s.DeadLetterErrorSummary
 }
 
-// redactEvent changes only Andon's own events that are about a subscription or have a summary,
-// as no others can quote a receiver or config.yaml.
 func redactEvent(e *stream.Event) {
-	if e.About != "" || e.ErrorSummary != "" {
-		*e = e.WithoutReply()
-	}
+	*e = e.ForViewer()
 }
