@@ -43,7 +43,7 @@ func (a *app) printCard(details wire.Show) {
 		conflictTable.print(a, card.Conflicts)
 	}
 	if card.Body != nil {
-		a.printLine("\nBody\n%s", indent(*card.Body))
+		a.printLine("\nBody\n%s", indent(text.Verbatim(*card.Body)))
 	}
 	if details.LatestSummary != nil && card.BlockReason == nil {
 		a.printLine("\nSummary\n%s", indent(*details.LatestSummary))

@@ -102,7 +102,7 @@ func (w *cardWaiter) followStep(ctx context.Context, event wire.Event) error {
 	if !isAwaited || detail.Status == task.Running || detail.Status == task.Done || detail.Status == task.Todo {
 		return nil
 	}
-	step, err := client.Get[wire.Show](ctx, w.client, taskPath(string(wire.OrZero(event.TaskID))))
+	step, err := client.Get[wire.Show](ctx, w.client, taskPath(wire.OrZero(event.TaskID)))
 	if err == nil && needsPersonError(step.Task) != nil {
 		return w.refresh(ctx, detail.PartOf)
 	}

@@ -73,6 +73,7 @@ function fillMoveDialog(dialog, card, move) {
   dialog.querySelector("output").replaceChildren();
   dialog.querySelector("h2").textContent = `${move.label} “${card.title}”`;
   dialog.querySelector(".primary").textContent = move.label;
+  dialog.querySelector("[data-stops]").textContent = move.stops ?? "";
   dialog.querySelector("[data-stops]").hidden = !move.stops;
 }
 
@@ -142,12 +143,24 @@ on("htmx:after:swap", showSelection);
 // The reset event fires before the browser clears the checkboxes.
 on("reset", () => setTimeout(showSelection));
 
+// describeStoppedWorkers says which workers a button of the bulk bar stops. It is undefined if there are none.
+function describeStoppedWorkers(button) {
+  const cards = all(".card:has(input[name=card]:checked)").map((card) => card.dataset);
+  if (!button.matches("[data-stops]")) {
+    const moves = cards.flatMap((card) => Object.values(JSON.parse(card.moves)));
+    return moves.find((move) => move.verb === button.value && move.stops)?.stops;
+  }
+  // A card counts the workers of its steps too.
+  const ids = new Set(cards.map((card) => idOf(card.card)));
+  const running = cards.filter((card) => !ids.has(card.partOf)).reduce((n, card) => n + Number(card.workers), 0);
+  if (running > 0) return `This stops ${running} running ${running === 1 ? "worker" : "workers"}.`;
+}
+
 // A bulk action asks for confirmation only if it would stop a worker.
 on("htmx:config:request", (event) => {
   const { ctx } = event.detail;
-  if (event.target.id !== "bulk" || !ctx.request.submitter?.matches("[data-stops]")) return;
-  const running = all(".card:has(input[name=card]:checked)").reduce((n, card) => n + Number(card.dataset.workers), 0);
-  if (running > 0) ctx.confirm = `This stops ${running} running ${running === 1 ? "worker" : "workers"}. Continue?`;
+  const stops = event.target.id === "bulk" && ctx.request.submitter && describeStoppedWorkers(ctx.request.submitter);
+  if (stops) ctx.confirm = `${stops} Continue?`;
 });
 
 showSelection();

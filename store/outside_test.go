@@ -109,7 +109,8 @@ func TestAChildThatBuildsOnUnapprovedWorkFromATriggerGoesToAPerson(t *testing.T)
 	work := func(id task.ID) {
 		run := b.wantClaims(id)[0]
 		b.applyToRun(run, task.ByWorker(task.ReportComplete(task.Handoff{Summary: "Done"})))
-		changes := task.WorktreeChanges{Commit: "c0ffee", Files: 1, Location: task.Location{Repository: "/srv/shop/.git"}}
+		location := task.Location{Repository: "/srv/shop/.git"}
+		changes := task.WorktreeChanges{Commit: "c0ffee", Files: 1, Location: location}
 		committed := task.Committed{WorktreeChanges: &changes}
 		b.applyToRun(run, task.Close(task.Exit{Ending: task.Exited, Committed: committed}))
 	}

@@ -62,13 +62,17 @@ func (t *tx) createFixStep(card task.Task, fix task.StepDraft, actor string) err
 }
 
 // bypassStep has the cards that waited for a dropped step wait for its parents instead.
-func (t *tx) bypassStep(dropped task.Task, actor string) error {
+func (t *tx) bypassStep(c *task.Change) error {
+	dropped, actor := c.Task, c.Actor
 	parents, err := t.parentTasks(dropped)
 	if err != nil {
 		return err
 	}
 	children, err := t.children(dropped)
 	if err != nil {
+		return err
+	}
+	if err := c.CheckBypass(len(parents), len(children)); err != nil {
 		return err
 	}
 	for _, child := range children {

@@ -8,7 +8,22 @@ import (
 )
 
 // Wholes maps the id of a step to its card.
-type Wholes map[task.ID]task.Ref
+type Wholes map[task.ID]Whole
+
+// Whole is what a step's row needs to know of its card.
+type Whole struct {
+	task.Ref
+	// Proposed is true while its plan waits for approval.
+	Proposed     bool
+	RunningSteps int
+}
+
+func bindWhole(w *Whole) []column {
+	return append(bindRef(&w.Ref),
+		boolColumn("tasks.steps_proposed", &w.Proposed),
+		intColumn("tasks.steps_running", &w.RunningSteps),
+	)
+}
 
 // Wholes returns the card of each of these cards that is a step.
 func (ts Tasks) Wholes(ctx context.Context, ids []task.ID) (Wholes, error) {
@@ -16,7 +31,7 @@ func (ts Tasks) Wholes(ctx context.Context, ids []task.ID) (Wholes, error) {
 }
 
 func (v *view) wholes(ids []task.ID) (Wholes, error) {
-	return selectMap(v, stringColumn[task.ID], "step.id", bindRef, `FROM json_each(?) AS wanted
+	return selectMap(v, stringColumn[task.ID], "step.id", bindWhole, `FROM json_each(?) AS wanted
 		CROSS JOIN tasks AS step ON step.id = wanted.value CROSS JOIN tasks ON tasks.id = step.part_of`, listArg(ids))
 }
 

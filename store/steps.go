@@ -141,7 +141,7 @@ func (t *tx) stopStepsAtLimit(card task.Task) error {
 
 func (t *tx) propagateFromStep(old, c *task.Change) error {
 	if c.Task.Dropped && !old.Task.Dropped {
-		if err := t.bypassStep(c.Task, c.Actor); err != nil {
+		if err := t.bypassStep(c); err != nil {
 			return err
 		}
 	}

@@ -26,26 +26,27 @@ func (ts Tasks) changeCard(ctx context.Context, fn func(*tx) (*task.Change, erro
 	return result.Card, err
 }
 
-// writeCard runs a write whose result is a card. A card can be large, so the receipt holds only its id,
-// and a repeated request gets the card in its current state.
+// cardReceipt holds only a card's id, because a card can be large.
+type cardReceipt struct {
+	ID      task.ID
+	Existed bool
+}
+
+// writeCard runs a write whose result is a card. A repeated request gets the card in its current state.
 func (ts Tasks) writeCard(
 	ctx context.Context, fn func(*tx) (written task.Task, existed bool, err error),
 ) (Created, error) {
-	type receipt struct {
-		ID      task.ID
-		Existed bool
-	}
 	var card task.Card
-	result, err := write(ctx, ts.s, func(t *tx) (receipt, error) {
+	result, err := write(ctx, ts.s, func(t *tx) (cardReceipt, error) {
 		written, existed, err := fn(t)
 		if err != nil {
-			return receipt{}, err
+			return cardReceipt{}, err
 		}
 		card, err = t.card(written)
 		if err != nil {
-			return receipt{}, err
+			return cardReceipt{}, err
 		}
-		return receipt{ID: written.ID, Existed: existed}, nil
+		return cardReceipt{ID: written.ID, Existed: existed}, nil
 	})
 	if err != nil {
 		return Created{}, err

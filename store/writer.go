@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -19,7 +20,7 @@ type writer struct {
 	store   *Store
 	db      *sql.DB
 	conn    *sql.Conn
-	queue   chan *operation
+	queue   chan []*operation
 	pauses  chan func()
 	closing chan struct{}
 	closed  chan struct{}
@@ -34,6 +35,10 @@ type operation struct {
 	apply func(*tx) error
 	err   error
 	done  chan struct{}
+}
+
+func newOperation(apply func(*tx) error) *operation {
+	return &operation{apply: apply, done: make(chan struct{})}
 }
 
 const maxBatch = 256
@@ -60,7 +65,7 @@ func startWriter(ctx context.Context, s *Store, db *sql.DB) (*writer, error) {
 		store:   s,
 		db:      db,
 		conn:    conn,
-		queue:   make(chan *operation),
+		queue:   make(chan []*operation),
 		pauses:  make(chan func()),
 		closing: make(chan struct{}),
 		closed:  make(chan struct{}),
@@ -78,11 +83,21 @@ func (w *writer) close() error {
 
 // submit queues an operation and waits for its commit. Once the writer has taken it, canceling ctx does not stop it.
 func (w *writer) submit(ctx context.Context, apply func(*tx) error) error {
-	op := &operation{apply: apply, done: make(chan struct{})}
+	op := newOperation(apply)
+	if err := w.submitTogether(ctx, op); err != nil {
+		return err
+	}
+	return op.err
+}
+
+// submitTogether is like submit, for operations that run with no other in between. Each has its own error.
+func (w *writer) submitTogether(ctx context.Context, ops ...*operation) error {
 	select {
-	case w.queue <- op:
-		<-op.done
-		return op.err
+	case w.queue <- ops:
+		for _, op := range ops {
+			<-op.done
+		}
+		return nil
 	case <-w.closing:
 		return errClosed
 	case <-ctx.Done():
@@ -154,13 +169,13 @@ func (w *writer) newTx() *tx {
 	return &tx{view: v, conn: w.conn}
 }
 
-// collectBatch adds to the first operation those that are already waiting. It never waits for more.
-func (w *writer) collectBatch(first *operation) []*operation {
-	batch := []*operation{first}
+// collectBatch adds to the first operations those that are already waiting. It never waits for more.
+func (w *writer) collectBatch(first []*operation) []*operation {
+	batch := slices.Clip(first)
 	for len(batch) < maxBatch {
 		select {
-		case op := <-w.queue:
-			batch = append(batch, op)
+		case ops := <-w.queue:
+			batch = append(batch, ops...)
 		default:
 			return batch
 		}

@@ -37,14 +37,14 @@ type move struct {
 	Label string    `json:"label"`
 	// Prompt asks for the note that the action needs, and is empty if it needs none.
 	Prompt string `json:"prompt,omitempty"`
-	// StopsWorker is true if the action stops a running worker.
-	StopsWorker bool `json:"stops,omitempty"`
+	// Stops says which workers the action stops, and is empty if there are none.
+	Stops string `json:"stops,omitempty"`
 	// CanStartOver is true if the action can have the card's agent start a new conversation.
 	CanStartOver bool `json:"fresh,omitempty"`
 }
 
 // movesJSON returns a card's possible moves as a JSON object, keyed by the status of the target column.
-func movesJSON(c task.Card) (string, error) {
+func movesJSON(c task.Card, whole store.Whole) (string, error) {
 	t := c.Task
 	moves := map[task.Status]move{}
 	for _, target := range task.Statuses {
@@ -55,7 +55,7 @@ func movesJSON(c task.Card) (string, error) {
 		m := move{
 			Verb:         action.Verb,
 			Label:        action.Button.Label,
-			StopsWorker:  runningWorkers(t) > 0,
+			Stops:        describeStoppedWorkers(t, whole.RunningSteps, action),
 			CanStartOver: offersStartOver(c, action.Verb),
 		}
 		// A card that needs a higher cost limit is refused at once, so that nobody types a note in vain.

@@ -46,7 +46,7 @@ func moveDialog() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<h2 id=\"move-title\">Move the card</h2><p data-stops>This stops its running worker.</p> <input type=\"hidden\" name=\"card\"> <input type=\"hidden\" name=\"verb\"> <input name=\"note\" autocomplete=\"off\" required>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<h2 id=\"move-title\">Move the card</h2><p data-stops></p> <input type=\"hidden\" name=\"card\"> <input type=\"hidden\" name=\"verb\"> <input name=\"note\" autocomplete=\"off\" required>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

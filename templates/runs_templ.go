@@ -304,7 +304,7 @@ func runTable(runs []store.RunWithCard, wholes store.Wholes) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, run := range runs {
-			templ_7745c5c3_Err = runRow(run, wholes[run.TaskID]).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = runRow(run, wholes[run.TaskID].Ref).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,6 +2,7 @@ package templates
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -12,14 +13,24 @@ import (
 // InPlanField is the hidden field by which a form says that its page showed a step as part of a proposed plan.
 const InPlanField = "in_plan"
 
+// PlanCursorField is the query parameter that pages through the steps of a proposed plan.
+const PlanCursorField = "after"
+
+func withPlanCursor(path, cursor string) string {
+	if cursor == "" {
+		return path
+	}
+	return path + "?" + url.Values{PlanCursorField: {cursor}}.Encode()
+}
+
 // maxPlanBody is how many characters of a step's body a plan shows.
 const maxPlanBody = 10_000
 
 // PlanPage is one page of the steps of a proposed plan, with their bodies.
 type PlanPage struct {
 	Steps []task.Card
-	// FirstURL is empty on the first page, and NextURL on the last.
-	FirstURL, NextURL string
+	// Cursor and FirstURL are empty on the first page, and NextURL on the last.
+	Cursor, FirstURL, NextURL string
 }
 
 // HasPlanToApprove reports whether it is the card's plan that is in review, and not its work.

@@ -129,14 +129,29 @@ func runningWorkers(t task.Task) int {
 	return t.Steps.Running
 }
 
-// confirmIfStopsWorker asks for confirmation only where work would be lost.
-func confirmIfStopsWorker(t task.Task, a cardspec.Action) templ.Attributes {
+// describeStoppedWorkers says which workers an action on a card stops, or returns "" if there are none.
+// For a step, runningSteps counts those of its card.
+func describeStoppedWorkers(t task.Task, runningSteps int, a cardspec.Action) string {
 	switch {
+	case a.Verb == task.VerbReopen && t.Finished() && runningSteps > 0:
+		return "This stops any later step that is running."
 	case runningWorkers(t) == 0 || !a.StopsWorker():
-		return nil
+		return ""
 	case t.Steps.Running > 0:
-		return withConfirm("This stops " + text.Count(t.Steps.Running, "running step") + ". Continue?")
+		return "This stops " + text.Count(t.Steps.Running, "running step") + "."
 	default:
-		return withConfirm("This stops the running worker. Continue?")
+		return "This stops the running worker."
 	}
+}
+
+// confirmIfStopsWorker asks for confirmation only where work would be lost.
+func confirmIfStopsWorker(h task.History, a cardspec.Action) templ.Attributes {
+	runningSteps := 0
+	if h.Whole != nil {
+		runningSteps = h.Whole.Steps.Running
+	}
+	if stops := describeStoppedWorkers(h.Task, runningSteps, a); stops != "" {
+		return withConfirm(stops + " Continue?")
+	}
+	return nil
 }

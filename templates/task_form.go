@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"net/url"
 	"slices"
 
 	"andon/internal/cardspec"
@@ -25,13 +26,14 @@ func (v TaskFormView) cancelURL() string {
 	if v.Card.ID == "" {
 		return "/"
 	}
-	return URLAfterEdit(v.Card)
+	return URLAfterEdit(v.Card, v.Values)
 }
 
-// URLAfterEdit returns the page that a card's form leads back to. For a step of a proposed plan, that is the plan.
-func URLAfterEdit(card task.History) string {
+// URLAfterEdit returns the page that a card's form leads back to. For a step of a proposed plan, that is its place
+// in the plan.
+func URLAfterEdit(card task.History, form url.Values) string {
 	if card.IsInProposedPlan() {
-		return TaskURL(card.PartOf)
+		return withPlanCursor(TaskURL(card.PartOf), form.Get(PlanCursorField)) + "#plan-" + string(card.ID)
 	}
 	return TaskURL(card.ID)
 }

@@ -45,7 +45,7 @@ func statusPanel(v CardView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case v.IsInProposedPlan():
+		case v.IsInProposedPlan() && v.Status != task.Archived:
 			templ_7745c5c3_Err = proposedStepPanel(v.History).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

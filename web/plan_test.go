@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"andon/internal/task"
@@ -49,7 +50,8 @@ func TestAnApprovalIsRefusedIfThePlanHasChangedSinceThePageShowedIt(t *testing.T
 			page := f.proposePlan("Two steps", stepDrafts("a", "b a"))
 			stale := f.hiddenFields(page, page+"/review")
 
-			if next := change(f, page, "/tasks/"+f.stepID(page, "b")).want(303).header.Get("Location"); next != page {
+			next := change(f, page, "/tasks/"+f.stepID(page, "b")).want(303).header.Get("Location")
+			if path, _, _ := strings.Cut(next, "#"); path != page {
 				t.Errorf("the change leads to %s", next)
 			}
 			f.send("POST "+page+"/review", stale+"&verb=approve").want(409, "it has changed")
@@ -110,4 +112,87 @@ func TestEveryStepOfALongPlanCanBeRead(t *testing.T) {
 	if link := last.want(200, "make 50<").linkURL("First steps"); link != page {
 		t.Errorf("the first steps are at %s", link)
 	}
+}
+
+func TestAPlanShowsEveryCharacterOfABody(t *testing.T) {
+	f := newStepsFixture(t)
+	steps := stepDrafts("script", "prose")
+	steps[0].Body = "echo hello \x1b]0; rm -r data; : \a \u202e"
+	steps[1].Body = "```go and drop the database\n```"
+	page := f.proposePlan("Two steps", steps)
+	prose := f.stepID(page, "prose")
+	f.apply(prose, task.Assign("coder"))
+
+	const script = `echo hello \x1b]0; rm -r data; : \a \u202e`
+	f.send("GET "+page, "").want(200, script, "and drop the database")
+	f.send("GET /tasks/"+f.stepID(page, "script"), "").want(200, script)
+	f.send("GET /tasks/"+prose, "").want(200, "and drop the database")
+}
+
+func TestAStepBetweenTwoLargeGroupsIsNotRemoved(t *testing.T) {
+	f := newStepsFixture(t)
+	var specs []string
+	hub := "hub"
+	for i := range 32 {
+		specs = append(specs, fmt.Sprint("in", i), fmt.Sprint("out", i, " hub"))
+		hub += fmt.Sprint(" in", i)
+	}
+	page := f.proposePlan("A wide one", stepDrafts(append(specs, hub)...))
+	archive := "POST /tasks/" + f.stepID(page, "hub") + "/archive"
+
+	f.send(archive, "").want(422, "the 32 steps after it would each wait for the 32 before it")
+	f.apply(f.stepID(page, "in0"), task.Archive)
+	f.send(archive, "").want(303)
+	f.send("POST "+page+"/review", "reason=Again").want(303)
+}
+
+func TestAnEditOfAStepIsRefusedOnceItsPlanIsDecided(t *testing.T) {
+	for decision, refusal := range map[string]string{
+		"verb=approve": "its plan no longer waits for approval",
+		"reason=Again": "no longer part of its card",
+	} {
+		f := newStepsFixture(t)
+		page := f.proposePlan("Two steps", stepDrafts("a", "b a"))
+		step := "/tasks/" + f.stepID(page, "b")
+		form := f.hiddenFields(step+"/edit", step+"/edit")
+		f.press(page, page+"/review", decision).want(303)
+		if decision != "verb=approve" {
+			run := f.claimRun()
+			must(f.store.Runs.Plan(t.Context(), run, "Another", stepDrafts("b")))(t)
+			f.closeRun(run, 0, "")
+		}
+
+		answer := f.send("POST "+step+"/edit", form+"&title=b&assignee=shell&body=my+words")
+		if !strings.Contains(answer.body, refusal) || !strings.Contains(answer.body, "my words") {
+			t.Errorf("after %s, the answer is %s", decision, answer.body)
+		}
+		if body := f.details(step).Body; body != "" {
+			t.Errorf("after %s, the body is %q", decision, body)
+		}
+	}
+}
+
+func TestAStepsFormLeadsBackToItsPlaceInThePlan(t *testing.T) {
+	f := newStepsFixture(t)
+	page := f.proposePlan("Two steps", stepDrafts("a", "b a"))
+	cursor := fmt.Sprint("?after=", f.details("/tasks/"+f.stepID(page, "a")).Seq)
+	step := f.stepID(page, "b")
+	edit := "/tasks/" + step + "/edit"
+
+	f.send("GET "+page+cursor, "").want(200, `href="`+edit+cursor+`"`)
+	next := f.press(edit+cursor, edit, "title=b&assignee=shell").want(303).header.Get("Location")
+	if want := page + cursor + "#plan-" + step; next != want {
+		t.Errorf("it leads to %s, want %s", next, want)
+	}
+}
+
+func TestTheBoardMovesNoStepOfAProposedPlan(t *testing.T) {
+	f := newStepsFixture(t)
+	page := f.proposePlan("Two steps", stepDrafts("a", "b a"))
+	board, step := "GET /?part_of="+idOf(page), f.stepID(page, "b")
+
+	f.send(board, "").want(200, "card-"+step).wantNone("pick-"+step, "data-moves")
+	f.send("POST /tasks", "verb=complete&"+f.tick(step)).want(409, "a plan that waits for approval")
+	f.press(page, page+"/review", "verb=approve").want(303)
+	f.send(board, "").want(200, "pick-"+step, "data-moves")
 }

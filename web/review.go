@@ -68,15 +68,6 @@ func (s *server) applyDecision(r *http.Request, id task.ID) (card task.Card, don
 	return card, done, err
 }
 
-// explainIfChanged keeps the rule's own reason, unless the card has changed since the page showed it.
-func (s *server) explainIfChanged(r *http.Request, seen seenCard, conflict error) error {
-	card, err := s.store.Tasks.Get(r.Context(), seen.id)
-	if err != nil || !seen.version.IsOutdated(card.Task) {
-		return conflict
-	}
-	return s.explainConflict(r.Context(), seen.id, conflict)
-}
-
 // requestChanges sends exactly the drafts that the page showed.
 func requestChanges(form url.Values, drafts store.DraftList) task.Action {
 	return func(c *task.Change) error {

@@ -9,9 +9,6 @@ import (
 	"andon/templates"
 )
 
-// planCursor is the query parameter that pages through the steps of a proposed plan.
-const planCursor = "after"
-
 // loadSteps adds to a card's view what its history lacks: how long its steps took, or what its plan asks of them.
 // It runs after the card has been read, so an edit in between can only get an approval refused.
 func (s *server) loadSteps(r *http.Request, view *templates.CardView) (err error) {
@@ -25,7 +22,8 @@ func (s *server) loadSteps(r *http.Request, view *templates.CardView) (err error
 }
 
 func (s *server) readPlanPage(r *http.Request, id task.ID) (templates.PlanPage, error) {
-	after, err := parseField(r.Form, planCursor, input.WholeNumber[int64])
+	const cursor = templates.PlanCursorField
+	after, err := parseField(r.Form, cursor, input.WholeNumber[int64])
 	if err != nil {
 		return templates.PlanPage{}, err
 	}
@@ -34,10 +32,10 @@ func (s *server) readPlanPage(r *http.Request, id task.ID) (templates.PlanPage, 
 		return templates.PlanPage{}, err
 	}
 
-	var page templates.PlanPage
-	page.Steps, page.NextURL = cutPage(r, steps, planCursor, func(step task.Card) int64 { return step.Seq })
+	page := templates.PlanPage{Cursor: r.Form.Get(cursor)}
+	page.Steps, page.NextURL = cutPage(r, steps, cursor, func(step task.Card) int64 { return step.Seq })
 	if after != 0 {
-		page.FirstURL = urlWithParam(r, planCursor, "")
+		page.FirstURL = urlWithParam(r, cursor, "")
 	}
 	return page, nil
 }

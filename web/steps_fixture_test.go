@@ -1,6 +1,8 @@
 package web
 
 import (
+	"fmt"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -79,6 +81,16 @@ func (f *fixture) endWith(verdict task.Action) {
 func (f *fixture) apply(id string, action task.Action) {
 	f.t.Helper()
 	must(f.store.Tasks.Apply(f.t.Context(), task.ID(id), store.Admin, action))(f.t)
+}
+
+// tick returns the fields of the bulk bar for some cards, as they are now.
+func (f *fixture) tick(ids ...string) string {
+	f.t.Helper()
+	form := url.Values{}
+	for _, id := range ids {
+		form.Add("card", fmt.Sprint(id, "@", f.details(id).Version))
+	}
+	return form.Encode()
 }
 
 func idOf(page string) string {

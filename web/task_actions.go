@@ -14,11 +14,9 @@ import (
 
 	"andon/internal/cardspec"
 	"andon/internal/fault"
-	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
-	"andon/store"
 	"andon/templates"
 )
 
@@ -99,31 +97,6 @@ func readVersion(form url.Values) (task.Version, error) {
 	return parseField(form, wire.IfVersion.Name, task.ParseVersion)
 }
 
-// readSelection returns the cards that a form names. Each value is an id, followed by "@" and the card's version.
-func readSelection(form url.Values) ([]seenCard, error) {
-	values := form["card"]
-	if len(values) == 0 {
-		return nil, fault.New(fault.Invalid, "no card is selected")
-	}
-	if err := limit.CheckBatch("the selection", len(values)); err != nil {
-		return nil, err
-	}
-	cards := make([]seenCard, len(values))
-	for i, value := range values {
-		id, version, hasVersion := strings.Cut(value, "@")
-		cards[i].id = task.ParseID(id)
-		if !hasVersion {
-			continue
-		}
-		var err error
-		cards[i].version, err = task.ParseVersion("a card's version", version)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return cards, nil
-}
-
 // actOnTask applies the action in the path, unless the form has a second button that names another.
 func (s *server) actOnTask(w http.ResponseWriter, r *http.Request) error {
 	action, err := readCardAction(cmp.Or(r.PostForm.Get("verb"), chi.URLParam(r, "verb")), r.PostForm)
@@ -140,7 +113,7 @@ func (s *server) actOnTask(w http.ResponseWriter, r *http.Request) error {
 func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, seen seenCard, action cardAction) error {
 	card, err := s.host.Act(r.Context(), seen.id, actorOf(r), action.rule(seen.version))
 	if fault.CodeOf(err) == fault.Conflict {
-		return s.explainConflict(r.Context(), seen.id, err)
+		return s.explainIfChanged(r, seen, err)
 	}
 	if err != nil {
 		return err
@@ -148,42 +121,13 @@ func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, seen seenCard,
 	return s.confirm(w, r, cardMessage(action.done(), card)+describeEffects(action.args, card))
 }
 
-// actOnMany serves the bulk bar, and a card that is dropped on a column.
-// It tries each card, even if another is refused.
-func (s *server) actOnMany(w http.ResponseWriter, r *http.Request) error {
-	action, err := readCardAction(r.PostForm.Get("verb"), r.PostForm)
-	if err != nil {
-		return err
+// explainIfChanged keeps the rule's own reason, unless the card has changed since the page showed it.
+func (s *server) explainIfChanged(r *http.Request, seen seenCard, conflict error) error {
+	card, err := s.store.Tasks.Get(r.Context(), seen.id)
+	if err != nil || !seen.version.IsOutdated(card.Task) {
+		return conflict
 	}
-	action.fromBoard = true
-	selection, err := readSelection(r.PostForm)
-	if err != nil {
-		return err
-	}
-	if len(selection) == 1 {
-		return s.actOnOne(w, r, selection[0], action)
-	}
-
-	results := make([]templates.CardResult, len(selection))
-	refused := 0
-	for i, seen := range selection {
-		ctx := store.WithRequestPart(r.Context(), string(seen.id))
-		card, err := s.host.Act(ctx, seen.id, actorOf(r), action.rule(seen.version))
-		if err != nil {
-			refused++
-			card, _ = s.store.Tasks.Get(ctx, seen.id) // A card that cannot be read is listed by its id.
-			results[i].Failure = errorMessage(err)
-			if fault.CodeOf(err) == fault.Conflict && seen.version.IsOutdated(card.Task) {
-				results[i].Failure = "It has changed since you ticked it. Look at it, and tick it again."
-			}
-		}
-		results[i].Ref = task.Ref{ID: seen.id, Title: cmp.Or(card.Title, string(seen.id)), Status: card.Status}
-	}
-	return renderResult(w, r, actionResult{
-		title:    fmt.Sprintf("%s %d of %s", action.done(), len(selection)-refused, text.Count(len(selection), "card")),
-		content:  templates.CardResults(results),
-		keepForm: refused > 0,
-	})
+	return s.explainConflict(r.Context(), seen.id, conflict)
 }
 
 // explainConflict tells someone who acted on a card that has since changed who changed it, and when.

@@ -45,7 +45,9 @@ func (s *server) editTaskPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return s.renderForm(w, r, s.taskFormPage(card.History), withFingerprints(formatCardSettings(card.Settings)))
+	values := withFingerprints(formatCardSettings(card.Settings))
+	values.Set(templates.PlanCursorField, r.Form.Get(templates.PlanCursorField))
+	return s.renderForm(w, r, s.taskFormPage(card.History), values)
 }
 
 func (s *server) editTask(w http.ResponseWriter, r *http.Request) error {
@@ -62,11 +64,14 @@ func (s *server) editTask(w http.ResponseWriter, r *http.Request) error {
 		}
 		return readCardSettings(values, settings)
 	})
+	if isOn(r.PostForm.Get(templates.InPlanField)) {
+		edit = task.IfProposed(edit)
+	}
 	card, err := s.store.Tasks.Apply(r.Context(), before.ID, actorOf(r), edit)
 	if err != nil {
 		return s.renderFormError(w, r, page, err)
 	}
-	return s.redirectWithFlash(w, r, templates.URLAfterEdit(before.History), cardMessage("Saved", card))
+	return s.redirectWithFlash(w, r, templates.URLAfterEdit(before.History, r.PostForm), cardMessage("Saved", card))
 }
 
 // taskFormPage describes the page that edits a card, or that creates one if the card is zero.

@@ -152,6 +152,12 @@ func TestAPlanIsEditedAndApprovedWithKeysAlone(t *testing.T) {
 		b.waitForExprContains("window.asked", "Remove extra from the plan?")
 		b.waitForText(say, "after write")
 		b.waitForCount(".step", 2)
+		b.waitForText("#notice", "Removed the step")
+	})
+
+	b.subtest(s, "someone else's change is announced", func(*testing.T) {
+		s.andon("edit", string(steps[2].ID), "--title", "Say it")
+		b.waitForText("#notice", "The plan has changed")
 	})
 
 	b.subtest(s, "the approval starts what the page showed", func(*testing.T) {
@@ -187,4 +193,30 @@ steps:
 	if files := s.landedFiles(); files != "api.txt fix-1.txt schema.txt" {
 		t.Errorf("the landing has %q", files)
 	}
+}
+
+func TestTheBulkBarSaysWhichStepsItStops(t *testing.T) {
+	s := startServer(t, fastConfig)
+	card := s.createFromFile(toJSON(object{"title": "Two steps", "assignee": "shell", "steps": object{
+		"first": object{"body": "true"},
+		"slow":  object{"body": shellWaitFor("never"), "after": []string{"first"}},
+	}}))
+	steps := s.showCard(card).Steps
+	first, slow := string(steps[0].ID), string(steps[1].ID)
+	b := s.openBrowser(t)
+
+	b.open("/?part_of=" + card)
+	b.waitForText(cardIn("running", slow), "attempt 1")
+	b.answerConfirms(false)
+	b.click(cardIn("done", first) + " [type=checkbox]")
+	b.click("#bulk [value=reopen]")
+	b.waitForExprContains("window.asked", "This stops any later step that is running.")
+
+	b.open("/")
+	b.answerConfirms(true)
+	b.click(cardIn("todo", card) + " [type=checkbox]")
+	b.click(cardIn("running", slow) + " [type=checkbox]")
+	b.click("#bulk [value=archive]")
+	b.waitForExprContains("window.asked", "This stops 1 running worker.")
+	b.waitForText("#notice", "Archived 2 of 2 cards")
 }

@@ -52,7 +52,7 @@ func (s Subscription) CheckRemovable() error {
 	return s.CheckNotTrigger("remove")
 }
 
-// HaltForLeavingConfig keeps the events that wait for a trigger which config.yaml no longer has, until a person decides.
+// HaltForLeavingConfig keeps the events that wait for a trigger which has left config.yaml, until a person decides.
 func HaltForLeavingConfig(c *Change) error {
 	if c.Sub.Halt != HaltNotInConfig {
 		c.Sub.setError("")

@@ -119,6 +119,19 @@ func (c *Change) rejectPlan() {
 	c.queue()
 }
 
+// maxBypassLinks limits the links that replace a step which is taken out of a plan.
+const maxBypassLinks = MaxSteps
+
+// CheckBypass refuses to take a step out of a plan if each of many cards would then have to wait for each of many.
+func (c *Change) CheckBypass(parents, children int) error {
+	if c.isInProposedPlan() && parents*children > maxBypassLinks {
+		return fault.New(fault.Invalid, "cannot remove %s: the %s steps after it would each wait for the %s before it, "+
+			"which is more than %s links, so edit it to do nothing instead",
+			c.Task.Step, text.Number(children), text.Number(parents), text.Number(maxBypassLinks))
+	}
+	return nil
+}
+
 // IfProposed refuses an action on a step unless its plan still waits for approval. The step's version cannot tell,
 // because an approval does not move a step that waits for another.
 func IfProposed(action Action) Action {

@@ -95,7 +95,8 @@ func (c *ScheduleChange) passDueTimes() {
 	s := &c.State
 	first, skippedBy := s.NextAt, s.SkippedBy
 	if hasCome(s.LastDueAt, c.Now) && !first.After(s.LastDueAt) {
-		first = c.Schedule.Next(s.LastDueAt) // The clock was far behind for a while, and those times have had their turn.
+		// The clock was far behind for a while, and those times have had their turn.
+		first = c.Schedule.Next(s.LastDueAt)
 	}
 	s.NextAt = c.Schedule.Next(c.Now)
 	if skippedBy != "" && hasCome(first, c.Now) {

@@ -146,6 +146,9 @@ func Edit(edit func(*Settings) error) Action {
 func (c *Change) checkEditOfSteps(old, edited Settings) error {
 	t := c.Task
 	switch {
+	case t.Dropped:
+		return fault.New(fault.Conflict,
+			"nothing was saved, as the step %s is no longer part of its card's plan", t.Step)
 	case t.IsStep():
 		return edited.checkForStep()
 	case t.Steps.HasBranch && (edited.Workspace != old.Workspace || edited.Branch != old.Branch):

@@ -127,14 +127,14 @@ var forgeCommand = regexp.MustCompile(`(?i)#\d|(^|\W)@\w|\[(skip[ -]\w+|\w+[ -]s
 var lookAlikes = strings.NewReplacer("#", "＃", "@", "＠", "[", "(", "]", ")")
 
 // plainLine makes a stranger's text safe for a title. It drops the invisible characters, with which a title could
-// read as another or hide words from a person, except the joiners that some scripts need inside a word.
+// read as another or hide words from a person, except [text.Joiners].
 func plainLine(s string) string {
-	const joiners = "\u200c\u200d"
 	visible := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) && !strings.ContainsRune(joiners, r) {
+		if unicode.Is(unicode.Cf, r) && !strings.ContainsRune(text.Joiners, r) {
 			return -1
 		}
 		return r
 	}, s)
-	return forgeCommand.ReplaceAllStringFunc(strings.Trim(text.SingleLine(visible), joiners+" "), lookAlikes.Replace)
+	line := strings.Trim(text.SingleLine(visible), text.Joiners+" ")
+	return forgeCommand.ReplaceAllStringFunc(line, lookAlikes.Replace)
 }

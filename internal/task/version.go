@@ -43,6 +43,22 @@ func IfVersion(seen Version, action Action) Action {
 	}
 }
 
+// AmongOthers is for a card that is selected with others, whose turns may change it before its own comes. Such a change
+// is no news to the caller, and may have taken the card to target already. before is the card before any turn.
+func AmongOthers(before Task, seen Version, target Status, action func(seen Version) Action) Action {
+	return func(c *Change) error {
+		isAtTarget := func(t Task) bool { return t.Status == target || (t.Status.Queued() && target.Queued()) }
+		switch {
+		case seen.IsOutdated(before):
+			return action(seen)(c)
+		case isAtTarget(c.Task) && !isAtTarget(before):
+			return nil
+		default:
+			return action(c.Task.Version)(c)
+		}
+	}
+}
+
 // advanceVersion gives the card a new version. It counts once for each change, however often it is called.
 func (c *Change) advanceVersion() {
 	if !c.advanced {
