@@ -12,23 +12,31 @@ if (step) {
 
 // An update may change a step of a plan that is out of sight, and with it what Approve plan would start.
 
+const on = (eventName, listener) => document.addEventListener(eventName, listener);
 const planVersion = () => document.getElementById("plan")?.dataset.version;
 let shownVersion = planVersion();
+
+// A change is the person's own from when they send a form until the first update that was requested after its answer.
 let isOwnChange = false;
+let isSending = false;
+const updatesAfterAnswer = new WeakSet();
 
-// An update can arrive before the answer to the form that has caused it.
-document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
-  if (ctx.request.method === "POST") isOwnChange = true;
+on("htmx:before:request", ({ detail: { ctx } }) => {
+  if (ctx.request.method === "POST") isOwnChange = isSending = true;
+  else if (ctx.sourceElement.id === "page" && !isSending) updatesAfterAnswer.add(ctx);
 });
 
-document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
-  if (ctx.request.method === "POST" && ctx.response.status >= 400) isOwnChange = false;
+on("htmx:after:request", ({ detail: { ctx } }) => {
+  if (ctx.request.method !== "POST") return;
+  isSending = false;
+  isOwnChange = ctx.response.status < 400;
 });
 
-document.addEventListener("htmx:after:swap", () => {
+on("htmx:after:swap", ({ detail: { ctx } }) => {
   const version = planVersion();
-  if (!version || version === shownVersion) return;
-  if (shownVersion && !isOwnChange) document.dispatchEvent(new CustomEvent("show-notice", { detail: "plan-changed" }));
-  shownVersion = version;
-  isOwnChange = false;
+  if (shownVersion && version && version !== shownVersion && !isOwnChange) {
+    document.dispatchEvent(new CustomEvent("show-notice", { detail: "plan-changed" }));
+  }
+  shownVersion = version ?? shownVersion;
+  if (updatesAfterAnswer.has(ctx)) isOwnChange = false;
 });

@@ -46,8 +46,9 @@ func (s *server) actOnMany(w http.ResponseWriter, r *http.Request) error {
 		}
 		results[i].Ref = task.Ref{ID: seen.id, Title: cmp.Or(card.Title, string(seen.id)), Status: card.Status}
 	}
+	done := text.Number(len(selection) - refused)
 	return renderResult(w, r, actionResult{
-		title:    fmt.Sprintf("%s %d of %s", action.done(), len(selection)-refused, text.Count(len(selection), "card")),
+		title:    fmt.Sprintf("%s %s of %s", action.done(), done, text.Count(len(selection), "card")),
 		content:  templates.CardResults(results),
 		keepForm: refused > 0,
 	})

@@ -156,6 +156,7 @@ func TestAPlanIsEditedAndApprovedWithKeysAlone(t *testing.T) {
 	})
 
 	b.subtest(s, "someone else's change is announced", func(*testing.T) {
+		b.open(page)
 		s.andon("edit", string(steps[2].ID), "--title", "Say it")
 		b.waitForText("#notice", "The plan has changed")
 	})
