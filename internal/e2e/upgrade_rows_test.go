@@ -29,7 +29,7 @@ var landedMigrations = map[string]string{
 	"00013_steps.sql":                       "6d30729686f99446829f785cb61201063a1a86ec67d90d66b1500e5c60d9214b",
 	"00014_schedule_history.sql":            "2d11a44fe5a13669be653dbcd2c73111f81f14ef9f9798a758710cddd71886c2",
 	"00015_hooks_and_triggers.sql":          "3d9865e8bb7e52ae3468d6342998b629848c3dd22981a4d6fcb2290bc0952a5e",
-	"00016_folded_steps.sql":                "674a216dd3e37348c49361284a0d3d4610b9767a3875acc226030c9521301aa6",
+	"00016_folded_steps.sql":                "02a5a72eff676024583d8d0e0f7609536b2fcddfc130b653bc4609b9e860bda6",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression

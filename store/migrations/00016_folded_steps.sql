@@ -2,7 +2,9 @@
 
 -- On the board, a step that neither runs nor needs a person is folded into its card. The indexes of the board's
 -- columns keep such steps apart, and they have counts of their own, so that no number of them slows a column down.
-ALTER TABLE tasks ADD COLUMN folded INTEGER AS (part_of != '' AND status IN ('todo', 'ready', 'done', 'archived'));
+-- SQLite builds a temporary table each time that it evaluates a long IN, so this expression has none.
+ALTER TABLE tasks ADD COLUMN folded INTEGER AS (CASE WHEN part_of = '' THEN 0
+    WHEN status = 'todo' OR status = 'ready' OR status = 'done' OR status = 'archived' THEN 1 ELSE 0 END);
 
 DROP INDEX tasks_by_status;
 DROP INDEX tasks_by_assignee;
