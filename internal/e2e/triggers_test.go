@@ -206,3 +206,20 @@ func TestAnIssueOnGiteaGetsOneCard(t *testing.T) {
 	}
 	s.waitForTriggered("new-issues", 1)
 }
+
+func TestAPausedTriggerThatLeftConfigSaysSoAndIsRemovedFromItsPage(t *testing.T) {
+	s := startHookServer(t, fastConfig+forgeHook+`  issues: {streams: [forge], card: {title: An issue, triage: true}}`)
+	s.andon("sub", "pause", "issues")
+	s.sendIssue(hookSecret, "Left waiting")
+	s.writeConfig(fastConfig)
+	s.andon("reload")
+
+	b := s.openBrowser(t)
+	b.open("/subscriptions/issues")
+	b.waitForText("main", "Paused by", "no longer has this trigger")
+	b.answerConfirms(true)
+	b.allowConsoleErrors("404") // A removed subscription's page may be updated once more before it is left.
+	b.click("#remove-issues button")
+	b.waitForPage("/subscriptions")
+	wantNotContains(t, s.andon("sub", "list"), "issues")
+}
