@@ -50,7 +50,7 @@ func commentPlace(c wire.Comment) string {
 func (a *app) printComment(c wire.Comment) {
 	a.printLine("\nComment %d by %s, %s%s", c.ID, c.Author, relativeTime(c.CreatedAt), describeReceipt(c))
 	if c.Path != nil {
-		a.printLine("%s", indent(commentPlace(c)+" | "+diff.Visible(wire.OrZero(c.Quote))))
+		a.printLine("%s", indent(commentPlace(c)+" | "+text.CodeLine(wire.OrZero(c.Quote))))
 	}
 	a.printLine("%s", indent(c.Body))
 }

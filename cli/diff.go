@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"andon/internal/diff"
+	"andon/internal/text"
 	"andon/internal/wire"
 )
 
@@ -33,7 +33,7 @@ func (a *app) diffCommand() *cobra.Command {
 			return err
 		}
 		patch := string(data)
-		return a.printResult(diffJSON{patch}, func() { fmt.Fprint(a.out, diff.ForTerminal(patch)) })
+		return a.printResult(diffJSON{patch}, func() { fmt.Fprint(a.out, text.PatchForTerminal(patch)) })
 	})
 	cmd.Flags().IntVar(&attempt, "run", 0, "print the changes as of the run with this attempt `number`")
 	cmd.Flags().BoolVar(&sinceReview, "since-review", false, "print only what has changed since a person's last review")

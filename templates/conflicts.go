@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"andon/internal/diff"
 	"andon/internal/task"
 	"andon/internal/text"
 )
@@ -73,7 +72,7 @@ func (f *conflictedFile) isQuoted() bool {
 func visibleLines(code string) string {
 	lines := strings.Split(strings.TrimSuffix(text.NormalizeNewlines(code), "\n"), "\n")
 	for i, line := range lines {
-		lines[i] = diff.Visible(line)
+		lines[i] = text.CodeLine(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -11,6 +11,7 @@ import (
 
 	"andon/internal/diff"
 	"andon/internal/syntax"
+	"andon/internal/text"
 )
 
 // A file's lines are rendered in parts, and an update of the page renders none of them. It only says which version
@@ -89,7 +90,7 @@ func (d Diff) rows(file diff.File, lines []diff.Line) []row {
 	firstCode := slices.IndexFunc(lines, diff.Line.IsCode)
 	rows := make([]row, len(lines))
 	for i, line := range lines {
-		line.Text = diff.Visible(line.Text)
+		line.Text = text.CodeLine(line.Text)
 		rows[i] = row{Line: line, showsCR: line.CRLF && hasPlainEnding, isTabStop: i == firstCode}
 	}
 	for _, comment := range d.commentsOn(file) {

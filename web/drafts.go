@@ -49,7 +49,7 @@ func quoteLine(fileText string, ref task.LineRef) (string, error) {
 			number = line.Old
 		}
 		if number > 0 && number == ref.Number {
-			return text.Truncate(diff.Visible(line.Text), maxQuote), nil
+			return text.Truncate(text.CodeLine(line.Text), maxQuote), nil
 		}
 	}
 	return "", fault.Field(templates.LineField,

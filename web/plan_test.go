@@ -123,7 +123,7 @@ func TestAPlanShowsEveryCharacterOfABody(t *testing.T) {
 	prose := f.stepID(page, "prose")
 	f.apply(prose, task.Assign("coder"))
 
-	const script = `echo hello \x1b]0; rm -r data; : \a \u202e`
+	const script = "echo hello &lt;U+001B&gt;]0; rm -r data; : &lt;U+0007&gt; &lt;U+202E&gt;"
 	f.send("GET "+page, "").want(200, script, "and drop the database")
 	f.send("GET /tasks/"+f.stepID(page, "script"), "").want(200, script)
 	f.send("GET /tasks/"+prose, "").want(200, "and drop the database")

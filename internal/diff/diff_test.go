@@ -97,17 +97,3 @@ func FuzzShortenKeepsEveryFileAndItsCounts(f *testing.F) {
 		}
 	})
 }
-
-func TestNothingInALineIsHidden(t *testing.T) {
-	for text, want := range map[string]string{
-		"\tcafé":                   "\tcafé",
-		"a\x1b]rm -rf\rb\xff":      "a<U+001B>]rm -rf<U+000D>b\uFFFD",
-		"a\u3164\U000e0101":        "a<U+3164><U+E0101>",
-		"/*\u202e*/":               "/*<U+202E>*/",
-		strings.Repeat("é", 5_003): strings.Repeat("é", 5_000) + "… [6 more bytes]",
-	} {
-		if got := Visible(text); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}

@@ -34,20 +34,6 @@ func dropControl(r rune) rune {
 	return r
 }
 
-// Verbatim shows all of a text that a person must be able to check, such as a script. Where [Plain] would remove
-// a character, or a screen would not show it, this writes its code instead, as in \x1b.
-func Verbatim(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		if unicode.IsGraphic(r) || strings.ContainsRune("\n\t"+Joiners, r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return b.String()
-}
-
 // Joiners are the invisible characters that some scripts need inside a word.
 const Joiners = "\u200c\u200d"
 
