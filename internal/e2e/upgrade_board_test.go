@@ -146,7 +146,7 @@ func (b *releasedBoard) createDatabase(name, statements string) *sql.DB {
 	return db
 }
 
-// upgrade starts the server, and waits until its dispatcher has been over the board.
+// upgrade starts the server, and waits until it has been over the board and has started its list of removals.
 func (b *releasedBoard) upgrade() {
 	b.t.Helper()
 	b.start()
@@ -158,6 +158,9 @@ func (b *releasedBoard) upgrade() {
 		}
 		b.getJSON("/diagnostics", &diagnostics)
 		return diagnostics.Dispatcher.LastPassAt != 0
+	})
+	eventually(b.t, "the list of removals has been started", func() bool {
+		return len(selectTexts(b.t, b.db, `SELECT kind FROM removals WHERE journaled`)) > 0
 	})
 }
 
