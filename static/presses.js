@@ -3,6 +3,8 @@
 // A person needs a moment to see that the page has changed. Until then, a control that has just appeared, moved or
 // come to mean something else is "settling", and takes no press. Neither does the spot that has just been pressed.
 
+"use strict";
+
 const on = (eventName, listener) => document.addEventListener(eventName, listener, { capture: true });
 const all = (selector) => [...document.querySelectorAll(selector)];
 
@@ -115,7 +117,7 @@ function checkPointerPress(event) {
 
   const press = { x, y, at: Date.now(), control: pressed };
   const isRepeat = lastPress && distance(lastPress, press) <= SAME_SPOT_PX &&
-    (isRecent(lastPress.at) || event.detail > 1);
+    (isRecent(lastPress.at) || event.detail > 1 || document.readyState === "loading");
   // Ticking a box or opening a menu twice only undoes it, so that stays possible.
   const isUndo = pressed?.matches("input, summary") && pressed === lastPress?.control;
   lastPress = press;
@@ -156,7 +158,10 @@ const NAVIGATION_MS = 5000;
 addEventListener("pagehide", () => sessionStorage.setItem("last-press", JSON.stringify(lastPress)));
 
 lastPress = JSON.parse(sessionStorage.getItem("last-press"));
-if (lastPress && Date.now() - lastPress.at < NAVIGATION_MS) unsettleArea(pointAt(lastPress));
+if (lastPress && Date.now() - lastPress.at < NAVIGATION_MS) {
+  const spot = pointAt(lastPress);
+  document.addEventListener("readystatechange", () => unsettleArea(spot), { once: true });
+}
 
 // Requests. A form keeps its request id until it has an answer, so that the server can recognise a repeat.
 

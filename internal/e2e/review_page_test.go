@@ -145,6 +145,37 @@ func TestCardsAreApprovedOneAfterAnotherOnAPhoneAndAConflictIsResolved(t *testin
 	}
 }
 
+// earlySecondClickJS repeats the last click on Approve, as soon as the next page has that button.
+const earlySecondClickJS = `
+	addEventListener("click", ({ x, y }) => (sessionStorage.spot ??= JSON.stringify({ clientX: x, clientY: y })), true);
+	if (sessionStorage.spot && !sessionStorage.outcome) {
+		new MutationObserver((_, observer) => {
+			const button = document.querySelector(".decision button.primary");
+			if (!button) return;
+			observer.disconnect();
+			const options = { ...JSON.parse(sessionStorage.spot), detail: 2, bubbles: true, cancelable: true };
+			sessionStorage.outcome = button.dispatchEvent(new MouseEvent("click", options)) ? "pressed" : "refused";
+		}).observe(document, { childList: true, subtree: true });
+	}`
+
+func TestADoubleClickApprovesNoCardWhosePageIsStillLoading(t *testing.T) {
+	s := startServer(t, reviewPageConfig)
+	workspace := s.createRepository("shop")
+	var ids []string
+	for _, script := range []string{"echo 1 > tea.txt", "echo 2 > jam.txt"} {
+		ids = append(ids, s.createCard("coder", script, "--workspace", workspace))
+		s.waitForCard(ids[len(ids)-1], task.Review, task.Completed)
+	}
+	b := s.openBrowser(t)
+	b.runOnEveryPage(earlySecondClickJS)
+	b.open("/tasks/" + ids[0])
+	b.click(".decision button.primary")
+	b.waitForExpr("sessionStorage.outcome", "refused")
+	b.waitForPage("/tasks/" + ids[1])
+	s.waitForCard(ids[0], task.Done, task.Completed, task.Landed)
+	s.waitForCard(ids[1], task.Review, task.Completed)
+}
+
 func TestACommentOnALineWorksWithoutScripts(t *testing.T) {
 	s := startServer(t, reviewPageConfig)
 	id := s.createCard("coder", "echo 'jam 2' >> prices.txt", "--workspace", s.createRepository("shop"))
