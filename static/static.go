@@ -17,6 +17,12 @@ var files embed.FS
 // Prefix is the URL path under which the files are served.
 const Prefix = "/static/"
 
+// Stylesheets lists the stylesheets in the order in which a page loads them. The first has what all pages share.
+var Stylesheets = []string{
+	"andon.css", "header.css", "board.css", "attention.css", "card.css", "review.css", "steps.css", "runs.css",
+	"subscriptions.css", "events.css",
+}
+
 // URL returns a file's address. It changes whenever any file does, so a browser never uses a stale copy.
 func URL(name string) string {
 	return Prefix + name + "?v=" + version()
