@@ -283,7 +283,7 @@ function readServerClock() {
 
 function refreshTimes() {
   const serverNow = Date.now() + serverClockOffsetMs;
-  for (const time of all("time[datetime]")) {
+  for (const time of all("time[datetime]:not([data-clock])")) {
     const secondsFromNow = (Date.parse(time.dateTime) - serverNow) / 1000;
     const isAge = time.hasAttribute("data-age");
     const text = isAge ? formatDuration(Math.max(0, -secondsFromNow)) : formatRelative(secondsFromNow);
@@ -291,10 +291,9 @@ function refreshTimes() {
   }
 }
 
-// The server writes a time's tooltip in its own time zone, and this replaces it with the browser's.
-on("mouseover", ({ target }) => {
-  if (target.matches?.("time[datetime]")) target.title = new Date(target.dateTime).toLocaleString();
-});
+// The server writes clock times in this zone. A page that it wrote before it knew is corrected by its first update.
+const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+document.cookie = `andon-zone=${timeZone}; path=/; max-age=31536000; samesite=lax`;
 
 readServerClock();
 setInterval(refreshTimes, 1000);

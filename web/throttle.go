@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"andon/internal/access"
+	"andon/templates"
 )
 
 const (
@@ -43,6 +44,7 @@ func newRefreshThrottle() *refreshThrottle {
 type pageKey struct {
 	role   access.Role
 	person string
+	zone   string
 	url    string
 }
 
@@ -75,7 +77,12 @@ func (t *refreshThrottle) sharedBy(page http.Handler, personOf func(*http.Reques
 			page.ServeHTTP(w, r)
 			return
 		}
-		key := pageKey{role: access.CallerOf(r.Context()).Role, person: personOf(r), url: r.URL.RequestURI()}
+		key := pageKey{
+			role:   access.CallerOf(r.Context()).Role,
+			person: personOf(r),
+			zone:   templates.Zone(r.Context()).String(),
+			url:    r.URL.RequestURI(),
+		}
 		response, isFirst := t.join(key)
 		if isFirst {
 			// Other requests may share the response, so the render goes on even if this client disconnects.

@@ -52,7 +52,7 @@ func New(ctx context.Context, st *store.Store, home config.Home, host Host) (htt
 		r.Use(s.rejectCrossOrigin, s.parseForm)
 		r.Get("/login", s.handle(s.loginPage))
 		r.Post("/login", s.handle(s.login))
-		r.With(s.requireSignIn).Group(s.pageRoutes)
+		r.With(s.requireSignIn, useBrowserZone).Group(s.pageRoutes)
 	})
 	r.NotFound(s.handle(func(http.ResponseWriter, *http.Request) error {
 		return fault.New(fault.NotFound, "there is no page at this address")
@@ -93,24 +93,8 @@ func (s *server) pageRoutes(r chi.Router) {
 // actionRoutes registers the routes that change something, and the forms that lead to them.
 func (s *server) actionRoutes(r chi.Router) {
 	r.Post("/board/{verb:pause|resume}", s.handle(s.pauseOrResumeBoard))
-	r.Post("/tasks", s.handle(s.actOnMany))
-	r.Get("/tasks/new", s.handle(s.newTaskPage))
-	r.Post("/tasks/new", s.handle(s.createTask))
-	r.Get("/tasks/{id}/edit", s.handle(s.editTaskPage))
-	r.Post("/tasks/{id}/edit", s.handle(s.editTask))
-	r.Post("/tasks/{id}/links/{verb:link|unlink}", s.handle(s.linkOrUnlink))
-	r.Post("/tasks/{id}/attachments", s.handle(s.uploadAttachment))
-	for _, target := range []string{"/tasks/{id}", "/tasks/{id}/{list:comments|attachments}/{number}"} {
-		r.Get(target+"/remove", s.handle(s.removalPage))
-		r.Post(target+"/remove", s.handle(s.remove))
-	}
-	r.Post(diffPartPattern+"/drafts", s.handle(s.addDraft))
-	r.Post("/tasks/{id}/drafts/{number}", s.handle(s.editDraft))
-	r.Post("/tasks/{id}/drafts/{number}/remove", s.handle(s.removeDraft))
-	r.Post("/tasks/{id}/review", s.handle(s.decideReview))
-	r.Post("/tasks/{id}/conflicts", s.handle(s.resolveConflicts))
+	s.taskActionRoutes(r)
 	r.Post("/bases/{name}/retry", s.handle(s.retryBase))
-	r.Post("/tasks/{id}/{verb}", s.handle(s.actOnTask))
 	r.Post("/causes/{cause}/retry", s.handle(s.retryCause))
 	r.Post("/causes/{cause}/promote", s.handle(s.promoteLoop))
 	r.Post("/profiles/{name}/{verb:pause|resume}", s.handle(s.pauseOrResumeProfile))
