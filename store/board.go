@@ -177,6 +177,9 @@ func (f TaskFilter) unfolds(status task.Status) bool {
 func (f TaskFilter) columnRows() taskRows {
 	rows := taskRows{table: `tasks`, where: f.conditions()}
 	switch {
+	case f.Cause != "":
+		rows.table += ` INDEXED BY tasks_by_cause`
+		rows.order = `seq` // An incident lists its oldest card first.
 	case f.PartOf != "":
 		rows.table += ` INDEXED BY tasks_by_card`
 	case f.Schedule != "":
@@ -196,7 +199,11 @@ func (v *view) countColumn(filter TaskFilter, stored Counts, maxCount int) (coun
 	case filter.PartOf != "": // The stored counts leave out most steps.
 	case total == 0 || !filter.Narrows():
 		return total, false, nil
-	case filter.Tenant == "" && filter.Schedule == "" && filter.Status != task.Archived:
+	case filter == TaskFilter{Status: filter.Status, Cause: filter.Cause, Archived: filter.Archived}:
+		count, err = queryInt[int](v, `SELECT ifnull(sum(n), 0) FROM incidents WHERE cause = ? AND status = ?`,
+			filter.Cause, filter.Status)
+		return count, false, err
+	case filter.Tenant == "" && filter.Schedule == "" && filter.Cause == "" && filter.Status != task.Archived:
 		return stored.ByAssignee[strings.ToLower(filter.Assignee)][filter.Status], false, nil
 	}
 

@@ -17,13 +17,16 @@ type TaskFilter struct {
 	PartOf   task.ID
 	Schedule string
 	// Trigger selects the cards that a trigger has created, without their steps and the cards of their workers.
-	Trigger  string
+	Trigger string
+	// Cause selects the cards that are blocked, or in triage, for that cause now.
+	Cause    task.Cause
 	Archived bool // Archived includes archived cards.
 }
 
 // Narrows reports whether the filter selects by anything other than status.
 func (f TaskFilter) Narrows() bool {
-	return f.Assignee != "" || f.Tenant != "" || f.Search != "" || f.PartOf != "" || f.Schedule != "" || f.Trigger != ""
+	f.Status, f.Archived = "", false
+	return f != TaskFilter{}
 }
 
 func (f TaskFilter) conditions() *conditions {
@@ -35,6 +38,7 @@ func (f TaskFilter) conditions() *conditions {
 	c.addIf(f.PartOf != "", `part_of = ? AND part_of != '' AND NOT dropped`, f.PartOf)
 	c.addIf(f.Schedule != "", `schedule = lower(?) AND schedule != '' AND part_of = ''`, f.Schedule)
 	c.addIf(f.Trigger != "", `trigger_name = lower(?) AND `+isTriggersOwn, f.Trigger)
+	c.addIf(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
 	c.addIf(f.Search != "", `seq IN (SELECT docid FROM task_search WHERE words MATCH ?)`, matchQuery(f.Search))
 	return &c
 }

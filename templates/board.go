@@ -31,6 +31,15 @@ func (v BoardView) hasCards() bool {
 	return slices.ContainsFunc(v.Columns, func(c store.Column) bool { return c.Count > 0 })
 }
 
+func (v BoardView) firstCard() (task.Card, bool) {
+	for _, column := range v.Columns {
+		if len(column.Cards) > 0 {
+			return column.Cards[0], true
+		}
+	}
+	return task.Card{}, false
+}
+
 // move describes the action that dropping a card on a column performs. board.js reads it.
 type move struct {
 	Verb  task.Verb `json:"verb"`

@@ -22,6 +22,7 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 		Tenant:   r.Form.Get("tenant"),
 		PartOf:   task.ParseID(r.Form.Get("part_of")),
 		Schedule: r.Form.Get("schedule"),
+		Cause:    task.ParseCause(r.Form.Get("cause")),
 		Archived: r.Form.Has(string(task.Archived)),
 	}
 	if err := limit.CheckLine("search", filter.Search); err != nil {

@@ -55,3 +55,23 @@ func TestAColumnShowsMoreOnDemandAndKeepsItsFilter(t *testing.T) {
 		t.Error("a column that shows all its cards offers more")
 	}
 }
+
+func TestTheBoardListsTheCardsThatHaveStoppedForACause(t *testing.T) {
+	f := newFixture(t).signIn()
+	first := f.runCard(task.Settings{Title: "First"}, 1, "the ledger is locked")
+	second := f.runCard(task.Settings{Title: "Second", Tenant: "north"}, 1, "the ledger is locked")
+	f.runCard(task.Settings{Title: "Other"}, 1, "the disk is full")
+	card, err := f.store.Tasks.Get(t.Context(), task.ID(first))
+	if err != nil {
+		t.Fatal(err)
+	}
+	list := "GET /?cause=" + string(card.Block.Cause)
+
+	f.send(list, "").wantRows("card", first, second).want(200, "stopped for the cause", "See the incident")
+	f.send(list+"&tenant=north", "").wantRows("card", second)
+	f.send(list+"&search=first", "").wantRows("card", first)
+	f.send(list+"&assignee=nobody", "").wantRows("card")
+	f.send("POST /tasks/"+first+"/archive", "").want(303)
+	f.send("POST /tasks/"+second+"/unblock", "").want(303)
+	f.send(list, "").wantRows("card").want(200, "No card is stopped for this cause now")
+}
