@@ -57,7 +57,7 @@ func TestBindings(t *testing.T) {
 	boundTable[task.Base]{name: "bases", bind: bindBase, otherFields: []string{"Trouble.RetryAt"}}.test(b)
 	boundTable[stream.Subscription]{
 		name: "subscriptions", bind: bindSubscription, update: (*tx).saveSubscription, key: "ID",
-		otherColumns: []string{"address_revision", "secret_revision"},
+		otherColumns: []string{"address_revision", "secret_revision", "sampled_backlog", "counted_since"},
 		columnOf: map[string]string{
 			"Requeued": "retaken", "CallCount": "calls", "SkipStreak": "streak", "UnbatchedThrough": "pinned_through",
 		},

@@ -41,6 +41,7 @@ func (m *subscriptionModel) seek(t *rapid.T) {
 	}
 	i := rapid.IntRange(0, len(m.matching)-1).Draw(t, "to")
 	m.apply(stream.Seek(m.matching[i] - 1))
+	m.givenUp = append(m.givenUp, without(m.pending, m.matching[i:]...)...)
 	m.pending = slices.Clone(m.matching[i:])
 	m.resetFailures()
 	m.stale = true
@@ -70,7 +71,33 @@ func (m *subscriptionModel) redriveOrDiscard(t *rapid.T) {
 	if rapid.Bool().Draw(t, "discard") {
 		mustOrPanic(m.Subscriptions.Discard(m.ctx, m.name, "ada", one))
 		m.dead = without(m.dead, one.EventIDs...)
+		m.givenUp = append(m.givenUp, one.EventIDs...)
 	} else {
 		mustOrPanic(m.Subscriptions.Redrive(m.ctx, m.name, one))
+	}
+}
+
+// checkOutcomes compares what each event's page would say with what the model saw happen.
+func (m *subscriptionModel) checkOutcomes(t *rapid.T) {
+	sub := m.status().Subscription
+	for _, e := range mustOrPanic(m.Events.List(m.ctx, EventFilter{Stream: m.name}, 0, 10_000)) {
+		got := mustOrPanic(read(m.ctx, m.Store, func(v *view) (stream.Outcome, error) {
+			delivery, _, err := v.delivery(sub, e)
+			return delivery.Outcome, err
+		}))
+		want := []stream.Outcome{""}
+		switch {
+		case slices.Contains(m.dead, e.ID):
+			want = []stream.Outcome{stream.OutcomeDeadLetter}
+		case slices.Contains(m.pending, e.ID):
+			want = []stream.Outcome{stream.OutcomeWaiting, stream.OutcomeFailing}
+		case slices.Contains(m.accepted, e.ID):
+			want = []stream.Outcome{stream.OutcomeDelivered}
+		case slices.Contains(m.givenUp, e.ID):
+			want = []stream.Outcome{stream.OutcomeDiscarded, stream.OutcomePassedOver}
+		}
+		if !slices.Contains(want, got) {
+			t.Fatalf("event %d is %q, want one of %q", e.ID, got, want)
+		}
 	}
 }

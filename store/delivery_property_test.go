@@ -67,6 +67,11 @@ type subscriptionModel struct {
 	matching, pending, dead, delivered []int64
 	strikes                            int
 	streak                             []int64
+
+	// accepted also has the events of the calls whose replies came too late to move the cursor.
+	accepted []int64
+	// givenUp has the events that were discarded, or passed over by a seek.
+	givenUp []int64
 }
 
 func mustOrPanic[T any](value T, err error) T {
@@ -174,6 +179,9 @@ func (m *subscriptionModel) finishCall(code int) {
 	}
 	m.inFlight = nil
 	mustOrPanic(m.Subscriptions.Record(m.ctx, b, stream.NewCall(b, reply, nil, time.Now(), time.Now())))
+	if code == 200 {
+		m.accepted = append(m.accepted, ids...)
+	}
 	switch {
 	case m.stale:
 	case code == 200:
@@ -221,11 +229,13 @@ func (m *subscriptionModel) check(t *rapid.T) {
 
 // drain accepts every call until nothing is left, and then checks that no event was lost.
 func (m *subscriptionModel) drain(t *rapid.T) {
+	m.checkOutcomes(t)
 	m.resumeWith(false)
 	for m.beginCall(t); m.inFlight != nil; m.beginCall(t) {
 		m.finishCall(200)
 	}
 	m.check(t)
+	m.checkOutcomes(t)
 	lost := without(m.matching, slices.Concat(m.delivered, m.dead)...)
 	if len(lost) == 0 {
 		return

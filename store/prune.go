@@ -52,8 +52,11 @@ func (es Events) Prune(ctx context.Context, needs *Needs, cleanup Cleanup) (Prun
 			return queryInts[int64](v, `SELECT id FROM events WHERE id > ? AND created_at <= ? ORDER BY id LIMIT ?`,
 				after, timeArg(cleanup.Before), limit.MaxBatch)
 		})
-		if err != nil || len(page) == 0 {
+		if err != nil {
 			return p.result, err
+		}
+		if len(page) == 0 {
+			break
 		}
 		if err := needs.Refresh(ctx); err != nil {
 			return p.result, err
@@ -65,6 +68,10 @@ func (es Events) Prune(ctx context.Context, needs *Needs, cleanup Cleanup) (Prun
 		p.result.Deleted += deleted
 		after = page[len(page)-1]
 	}
+	if cleanup.DryRun || p.result.Deleted == 0 {
+		return p.result, nil
+	}
+	return p.result, es.pruneSpans(ctx)
 }
 
 func (v *view) watchedEvents() (map[int64]bool, error) {

@@ -72,6 +72,12 @@ func (t *tx) changeSubscription(
 	if err := t.saveDeadLetters(c); err != nil {
 		return stream.Subscription{}, err
 	}
+	if err := t.saveSpans(c); err != nil {
+		return stream.Subscription{}, err
+	}
+	if err := t.saveCounts(c); err != nil {
+		return stream.Subscription{}, err
+	}
 	if c.NewCard != nil {
 		if err := t.createTriggerCard(actor, *c.NewCard); err != nil {
 			return stream.Subscription{}, err

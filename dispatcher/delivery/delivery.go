@@ -45,6 +45,7 @@ func (s *Service) Run(ctx context.Context) {
 	running.Go(func() { s.loadTriggers(ctx) })
 	running.Go(func() { s.fireTriggers(ctx) })
 	running.Go(func() { s.saveRefusals(ctx) })
+	running.Go(func() { s.sampleBacklogs(ctx) })
 
 	changes := s.store.Listen(store.TopicSubscribers)
 	defer changes.Close()

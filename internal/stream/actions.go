@@ -53,6 +53,7 @@ func Subscribe(name string, settings Settings, start Start, secret, marker strin
 		}
 		if start == StartNow {
 			c.Sub.Cursor = c.Log.Head
+			c.addSpan(OutcomeBeforeStart, 0, c.Log.Head, Filter{})
 		}
 		return nil
 	}
@@ -112,6 +113,7 @@ func Edit(edit func(*Settings) error, keepHeaders bool) Action {
 			}
 			// The cursor may be far behind the log's head, and the new filter must not deliver that history.
 			s.Cursor = c.Log.Head
+			c.addSpan(OutcomeNotSelected, 0, s.Cursor, Filter{})
 			s.Generation++
 		}
 		if edited.URL != old.URL || edited.Receiver != old.Receiver {
@@ -211,6 +213,7 @@ func Seek(after int64) Action {
 			return fault.Field("after", "after must be from 0 to %d, the id of the newest event", c.Log.Head)
 		}
 		c.record(CursorMoved, SystemEvent{From: new(c.Log.position()), To: new(after)})
+		c.recordPassedOver(after)
 
 		s := &c.Sub
 		s.Cursor = after
@@ -233,6 +236,9 @@ func Unsubscribe(c *Change) error {
 func Discard(ids []int64) Action {
 	return func(c *Change) error {
 		c.RemovedDeadLetters = ids
+		for _, id := range ids {
+			c.addSpanOfOne(OutcomeDiscarded, id)
+		}
 		for chunk := range slices.Chunk(ids, limit.MaxBatch) {
 			c.record(DeadLettersDiscarded, SystemEvent{EventIDs: chunk})
 		}

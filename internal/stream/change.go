@@ -30,6 +30,10 @@ type Change struct {
 	RemovedDeadLetters []int64
 	// NewCard is the card that a trigger creates, or nil.
 	NewCard *TriggerCard
+	// Spans says what became of the events that the action has dealt with.
+	Spans []Span
+	// Counts is what the action adds to the subscription's chart.
+	Counts Counts
 }
 
 // LogState is what the caller has looked up about the event log and the configuration for one subscription.

@@ -24,6 +24,11 @@ const (
 // RecordCall applies the result of a call, whether it succeeded or failed.
 func RecordCall(b Batch, call Call) Action {
 	return func(c *Change) error {
+		if call.Class == ClassSuccess {
+			c.recordAccepted(b, call)
+		} else {
+			c.Counts.Failed++
+		}
 		if c.Sub.Generation != b.Sub.Generation {
 			// The cursor or the receiver was changed during the call, and the reply must not undo that.
 			return nil

@@ -57,6 +57,11 @@ func (e Event) PagePath() string {
 	}
 }
 
+// EventPath returns the path of an event's own page.
+func EventPath(id int64) string {
+	return fmt.Sprint("/events/", id)
+}
+
 // LogPagePath returns the path of the page of the event log that starts with an event.
 func LogPagePath(id int64) string {
 	return fmt.Sprintf("/events?before=%d#event-%d", id+1, id)

@@ -80,10 +80,13 @@ func LoadTrigger(name string, policy *task.Policy, marker string) Action {
 			*s = Subscription{Name: name, Marker: marker, CreatedAt: c.Now, IsTrigger: true}
 			s.Settings = DefaultSettings()
 			s.Filter, s.Cursor = filter, c.Log.Head
+			c.addSpan(OutcomeBeforeStart, 0, s.Cursor, Filter{})
 		case !s.Equal(filter):
 			// The cursor may be far behind the log's head, and the new filter must not get cards for that history.
 			// It stops before the first event that waits, so none of those is lost.
 			s.Filter, s.Cursor = filter, c.Log.position()
+			c.addSpan(OutcomeNotSelected, 0, s.Cursor, Filter{})
+			s.resetRetries() // The event at which it halted may no longer be the next.
 			s.Generation++
 		}
 		c.haltWhileMissing(policy.MissingProfiles(trigger.Card))
@@ -136,26 +139,40 @@ func Fire(trigger task.Trigger, b Batch, haveCards []int64) Action {
 			}
 			return nil
 		}
-		for _, e := range b.Events {
-			switch {
-			case slices.Contains(haveCards, e.ID) || !trigger.Where.Matches(e.Payload):
-				s.advanceTo(e.ID)
-			case e.TriggerDepth >= MaxTriggerDepth:
-				s.advanceTo(e.ID - 1)
-				s.setError(fmt.Sprintf("event %d (%s) ends a chain of %d cards from triggers: "+
-					"narrow this trigger's kinds or where in config.yaml, and reload", e.ID, e.Kind, e.TriggerDepth))
-				c.halt(HaltTriggerLoop)
-				return nil
-			default:
-				s.advanceTo(e.ID)
-				s.setError("")
-				c.RemovedDeadLetters = []int64{e.ID} // After a seek, the event may be a dead letter too.
-				c.createCard(trigger, e)
-				return nil
-			}
+		i := slices.IndexFunc(b.Events, func(e Event) bool {
+			return !slices.Contains(haveCards, e.ID) && trigger.Where.Matches(e.Payload)
+		})
+		if i < 0 {
+			c.readThrough(b.Events[len(b.Events)-1].ID)
+			return nil
 		}
+		e := b.Events[i]
+		if e.TriggerDepth >= MaxTriggerDepth {
+			c.haltAt(e, HaltTriggerLoop, fmt.Sprintf("event %d (%s) ends a chain of %d cards from triggers: "+
+				"narrow this trigger's kinds or where in config.yaml, and reload", e.ID, e.Kind, e.TriggerDepth))
+			return nil
+		}
+		c.readThrough(e.ID)
+		s.setError("")
+		c.RemovedDeadLetters = []int64{e.ID} // After a seek, the event may be a dead letter too.
+		c.createCard(trigger, e)
 		return nil
 	}
+}
+
+// readThrough moves a trigger's cursor past events, each of which either has a card or does not meet its where.
+func (c *Change) readThrough(id int64) {
+	c.addSpan(OutcomeUnmatched, c.Sub.Cursor, id, c.Sub.Filter)
+	c.Sub.advanceTo(id)
+}
+
+// haltAt halts a trigger just before an event for which it cannot create a card.
+func (c *Change) haltAt(e Event, reason HaltReason, message string) {
+	c.readThrough(e.ID - 1)
+	c.Sub.setError(message)
+	c.Sub.Attempts = 1
+	c.Counts.Failed++
+	c.halt(reason)
 }
 
 // TriggerCard is a card that a trigger asks for, with the event that it is for.
@@ -169,6 +186,7 @@ func (c *Change) createCard(trigger task.Trigger, e Event) {
 	// A viewer can read any title.
 	c.NewCard = &TriggerCard{Draft: trigger.CardFor(origin, e.ForViewer().Payload), Event: e}
 	c.Sub.DeliveredAt = c.Now
+	c.Counts.Delivered++
 }
 
 // RecordRefusedCard halts a trigger at the event whose card the board has refused, or keeps that as a dead letter.
@@ -179,10 +197,9 @@ func RecordRefusedCard(b Batch, e Event, reason string) Action {
 		case c.Sub.Generation != b.Sub.Generation: // A person has moved the cursor since.
 		case b.Redrive:
 			c.FailedRedrive = &DeadLetter{Event: e, Error: reason, ErrorSummary: reason}
+			c.Counts.Failed++
 		default:
-			c.Sub.advanceTo(e.ID - 1)
-			c.Sub.setError(reason)
-			c.halt(HaltCardRefused)
+			c.haltAt(e, HaltCardRefused, reason)
 		}
 		return nil
 	}

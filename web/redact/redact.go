@@ -44,6 +44,14 @@ func DeadLetters(ctx context.Context, letters []stream.DeadLetter) []stream.Dead
 	})
 }
 
+// Deliveries returns what the caller of ctx may see of what the subscriptions did with an event.
+func Deliveries(ctx context.Context, deliveries []stream.Delivery) []stream.Delivery {
+	return each(ctx, deliveries, func(d *stream.Delivery) {
+		redactSubscription(&d.Sub)
+		d.Letter.Error = d.Letter.ErrorSummary
+	})
+}
+
 // Events returns what the caller of ctx may see of some events.
 func Events(ctx context.Context, events []stream.Event) []stream.Event {
 	return each(ctx, events, redactEvent)
