@@ -104,7 +104,9 @@ func (v *view) haltedProfile(g task.Guard, maxCards int) (health.HaltedProfile, 
 	if err != nil {
 		return health.HaltedProfile{}, err
 	}
-	return health.HaltedProfile{Guard: g, Ready: ready, Cards: append(cards, toReview...)}, nil
+	halted := health.HaltedProfile{Guard: g, Ready: ready, Cards: append(cards, toReview...)}
+	halted.ServesOthers, err = v.servesOthers(g.Profile)
+	return halted, err
 }
 
 func (v *view) firstReadyCards(assignee string, n int) ([]task.Ref, error) {

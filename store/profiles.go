@@ -99,6 +99,10 @@ func (v *view) profileStatus(name string, load task.Load) (task.ProfileStatus, e
 	if err != nil {
 		return task.ProfileStatus{}, err
 	}
+	servesOthers, err := v.servesOthers(name)
+	if err != nil {
+		return task.ProfileStatus{}, err
+	}
 	recent, err := queryStrings[task.Outcome](v, `SELECT outcome FROM runs INDEXED BY runs_by_profile
 		WHERE profile = ? AND outcome != '' AND stage != 'land' ORDER BY id DESC LIMIT ?`, name, recentRuns)
 	if err != nil {
@@ -106,6 +110,14 @@ func (v *view) profileStatus(name string, load task.Load) (task.ProfileStatus, e
 	}
 	status := v.policy.ProfileStatus(name, load, v.now)
 	status.Ready = ready
+	status.ServesOthers = servesOthers
 	status.RecentOutcomes = recent
 	return status, nil
+}
+
+// servesOthers reports whether any ready card waits for a profile without being assigned to it.
+func (v *view) servesOthers(profile string) (bool, error) {
+	return queryBool(v, `SELECT EXISTS (SELECT 1 `+fromQueuedCards+` AND queue = ?1 AND assignee != ?1)
+		OR EXISTS (SELECT 1 FROM task_counts WHERE ?1 = ?2 AND status = 'ready' AND assignee = '' AND n > 0)`,
+		profile, v.policy.DefaultAssignee)
 }

@@ -10,6 +10,27 @@ import (
 	"andon/internal/text"
 )
 
+// AttentionView is what the attention page shows.
+type AttentionView struct {
+	Items []health.Item
+	// Limit is how many items of each type the page lists at most.
+	Limit int
+	// MoreURL is the address of the page with a higher limit. It is empty if there is none.
+	MoreURL string
+}
+
+// lastAtLimit returns the last of a section's items whose type has reached the limit, if any has.
+func (v AttentionView) lastAtLimit(items []health.Item) (last health.Item, found bool) {
+	counts := map[health.Type]int{}
+	for _, item := range items {
+		counts[item.Type]++
+		if counts[item.Type] >= v.Limit {
+			last, found = item, true
+		}
+	}
+	return last, found
+}
+
 // itemGroup is a section of the attention page.
 type itemGroup struct {
 	id    string
@@ -137,6 +158,8 @@ func itemURL(item health.Item) string {
 	switch {
 	case groupOf(item) == serverGroup || item.Type == health.Base:
 		return ""
+	case item.Type == health.Profile && item.NeedsReload():
+		return "/profiles#profile-" + item.Key // Its settings have halted it, so it may have no runs.
 	case item.Type == health.Profile:
 		return "/runs?profile=" + item.Key
 	case item.Type == health.Schedule:
@@ -148,9 +171,23 @@ func itemURL(item health.Item) string {
 	case item.Card.ID == "":
 		return SubscriptionURL(item.Key)
 	case isGroup(item):
-		return "/runs?cause=" + item.Key
+		return itemCardsURL(item)
 	default:
 		return TaskURL(item.Card.ID)
+	}
+}
+
+// itemCardsURL returns the address of a list that has all of an item's cards.
+func itemCardsURL(item health.Item) string {
+	switch item.Type {
+	case health.Profile:
+		return readyCardsURL(item.Key, item.ServesOthers)
+	case health.Base:
+		return readyColumnURL
+	case health.Abandoned:
+		return TaskURL(item.Card.ID) + "/all/" + string(ChildList)
+	default:
+		return "/?cause=" + item.Key
 	}
 }
 

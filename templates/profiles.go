@@ -56,3 +56,15 @@ func describeUnconfined(names []string) string {
 	return "This machine cannot run the sandbox, so " + subject + " without it: " +
 		text.JoinFirst(names, maxNamed, shortTitle) + "."
 }
+
+// readyColumnURL is the address of all the cards that are ready.
+const readyColumnURL = "/#column-ready"
+
+// readyCardsURL returns the address of the cards that wait for a profile. The board can filter only by assignee,
+// which would leave out the others that the profile serves.
+func readyCardsURL(profile string, servesOthers bool) string {
+	if servesOthers {
+		return readyColumnURL
+	}
+	return "/?assignee=" + profile + "#column-ready"
+}

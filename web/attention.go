@@ -30,8 +30,12 @@ func (s *server) attentionPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	moreURL := showMoreURL(r, "show", shown)
-	return render(w, r, http.StatusOK, templates.Attention(frame, redact.Items(ctx, items), moreURL))
+	view := templates.AttentionView{
+		Items:   redact.Items(ctx, items),
+		Limit:   shown,
+		MoreURL: showMoreURL(r, "show", shown),
+	}
+	return render(w, r, http.StatusOK, templates.Attention(frame, view))
 }
 
 // retryCause retries the cards of an incident, either all at once or starting with a trial.

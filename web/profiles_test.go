@@ -3,6 +3,9 @@ package web
 import (
 	"strings"
 	"testing"
+
+	"andon/internal/task"
+	"andon/internal/wire"
 )
 
 func TestTheProfilesPageSaysOnceWhyTheSandboxCannotRun(t *testing.T) {
@@ -18,4 +21,20 @@ func TestTheProfilesPageSaysOnceWhyTheSandboxCannotRun(t *testing.T) {
 	if n := strings.Count(page.body, "install bubblewrap"); n != 1 {
 		t.Errorf("the page says %d times how to enable it", n)
 	}
+}
+
+func TestPausingAHeldProfileKeepsItsError(t *testing.T) {
+	f := newAgentFixture(t, "")
+	f.runCard(task.Settings{}, 75, "over the quota")
+	f.send("POST /profiles/shell/pause", "").want(303)
+	f.send("GET /profiles", "").want(200,
+		"Paused by admin, and also held, as it hit a rate limit or an outage", "the hold ends", "over the quota")
+	profile := decode[wire.Profile](f.api("POST /profiles/shell/pause", "").want(200))
+	if profile.State != task.Paused || profile.Error == nil || profile.Until == nil {
+		t.Errorf("the API gives %+v", profile)
+	}
+
+	f.send("POST /profiles/shell/resume", "").want(303)
+	f.send("POST /profiles/shell/pause", "").want(303)
+	f.send("GET /profiles", "").want(200, "Paused by admin").wantNone("also held", "over the quota")
 }

@@ -33,6 +33,8 @@ type HaltedProfile struct {
 	task.Guard
 	// Ready is the number of the profile's cards that are ready.
 	Ready int
+	// ServesOthers is that of its [task.ProfileStatus].
+	ServesOthers bool
 	// Cards lists the first few of those cards.
 	Cards []task.Ref
 }

@@ -74,6 +74,8 @@ type Item struct {
 	CanStartOver    bool
 	// Halt is why a profile is halted.
 	Halt task.HaltReason
+	// ServesOthers is that of a halted profile's [task.ProfileStatus].
+	ServesOthers bool
 
 	// Seen is what the buttons of a subscription, dead letters, a watchdog or a base send back as [stream.SeenField].
 	Seen string

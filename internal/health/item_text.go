@@ -11,6 +11,9 @@ import (
 // Item returns the attention item for the halted profile.
 func (p HaltedProfile) Item() Item {
 	waiting := text.Count(p.Ready, "card") + text.Plural(p.Ready, " is", " are") + " waiting for it"
+	if p.Ready == 0 {
+		waiting = "no card is waiting for it"
+	}
 	explanation := p.Halt.Describe() + ", and " + waiting
 	fix := "andon profiles resume " + p.Profile
 	if repair := RepairFor(p.Halt); repair != "" {
@@ -18,17 +21,18 @@ func (p HaltedProfile) Item() Item {
 		fix = reloadConfig + "  # after fixing that"
 	}
 	return Item{
-		Type:        Profile,
-		Key:         p.Profile,
-		Name:        p.Profile,
-		Title:       "The profile " + p.Profile + " is halted",
-		Explanation: explanation,
-		Evidence:    p.Evidence,
-		Since:       p.Since,
-		Fix:         fix,
-		Count:       p.Ready,
-		Cards:       p.Cards,
-		Halt:        p.Halt,
+		Type:         Profile,
+		Key:          p.Profile,
+		Name:         p.Profile,
+		Title:        "The profile " + p.Profile + " is halted",
+		Explanation:  explanation,
+		Evidence:     p.Evidence,
+		Since:        p.Since,
+		Fix:          fix,
+		Count:        p.Ready,
+		Cards:        p.Cards,
+		Halt:         p.Halt,
+		ServesOthers: p.ServesOthers,
 	}
 }
 

@@ -110,13 +110,19 @@ func (g Guard) State(now time.Time) ProfileState {
 	}
 }
 
+func (g Guard) withoutPause() Guard {
+	g.PausedBy = ""
+	return g
+}
+
 // Reason tells people why the profile is not active. It returns "" if the profile is active.
 func (g Guard) Reason(now time.Time) string {
 	switch g.State(now) {
 	case Paused:
-		if g.Halt != "" {
-			// A resume ends both the pause and the halt, so whoever resumes the profile needs to know about both.
-			return fmt.Sprintf("paused by %s, and also halted, as %s", g.PausedBy, g.Halt.Describe())
+		// A resume also ends a halt or a hold, so whoever resumes the profile needs to know about those.
+		if unpaused := g.withoutPause(); unpaused.State(now) != Active {
+			return fmt.Sprintf("paused by %s, and also %s, as %s",
+				g.PausedBy, unpaused.State(now), unpaused.Reason(now))
 		}
 		return "paused by " + g.PausedBy
 	case Halted:

@@ -10,6 +10,8 @@ import (
 type ProfileStatus struct {
 	Guard
 	State ProfileState
+	// AlsoHeld is true if the profile is paused during a hold.
+	AlsoHeld bool
 	// Reason says why the profile is not active. It is empty if the profile is active.
 	Reason string
 	// Running is the number of the profile's open runs.
@@ -18,7 +20,9 @@ type ProfileStatus struct {
 	MaxRunning int
 	// Ready is the number of the profile's cards that are ready.
 	Ready int
-	Agent Agent
+	// ServesOthers is true if some of those are not assigned to it: they have no assignee, or wait for its review.
+	ServesOthers bool
+	Agent        Agent
 	// CostToday is the cost of today's runs. It is nil if no run of the profile has ever reported a cost.
 	// The JSON key is the one that results stored by earlier releases have (see store/receipts.go).
 	CostToday *USD `json:"Today"`
@@ -32,13 +36,14 @@ type ProfileStatus struct {
 }
 
 // ProfileStatus computes a profile's status.
-// The caller fills in [ProfileStatus.Ready] and [ProfileStatus.RecentOutcomes].
+// The caller fills in [ProfileStatus.Ready], [ProfileStatus.ServesOthers] and [ProfileStatus.RecentOutcomes].
 func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileStatus {
 	g := load.Guard(name)
 	profile := p.Profiles[name]
 	status := ProfileStatus{
 		Guard:      g,
 		State:      g.State(now),
+		AlsoHeld:   g.PausedBy != "" && g.withoutPause().State(now) == Held,
 		Reason:     g.Reason(now),
 		Running:    load.OpenRuns(name),
 		MaxRunning: min(p.maxRunsOf(name), p.MaxInProgress),
@@ -53,6 +58,11 @@ func (p *Policy) ProfileStatus(name string, load Load, now time.Time) ProfileSta
 		status.CostToday = new(g.SpentToday(now))
 	}
 	return status
+}
+
+// IsHeld reports whether the profile is on hold, even if it is paused too.
+func (s ProfileStatus) IsHeld() bool {
+	return s.State == Held || s.AlsoHeld
 }
 
 // SuccessRate returns how many of the recent runs ended well, and out of how many.

@@ -37,10 +37,10 @@ func FromProfile(s task.ProfileStatus) Profile {
 		Sandbox:        cmp.Or(s.Sandbox, task.SandboxOff),
 		SandboxProblem: OrNull(s.SandboxProblem),
 	}
-	if s.State == task.Held {
+	if s.IsHeld() {
 		p.Until = unixOrNull(s.HeldUntil)
 	}
-	if s.State == task.Held || s.Halt != "" {
+	if s.IsHeld() || s.Halt != "" {
 		p.Error = OrNull(s.Evidence)
 	}
 	return p
