@@ -16,7 +16,7 @@ linters:
             - {pkg: crypto/rand, desc: chance is passed in}
             - {pkg: os, desc: rules know no files}
         leaves:
-          files: ["**/internal/{backoff,diff,fault,graph,realpath,secret,syntax,text,wait}/*.go", "**/static/*.go", "**/web/sse/*.go"]
+          files: ["**/internal/{backoff,diff,fault,graph,realpath,search,secret,syntax,text,wait}/*.go", "**/static/*.go", "**/web/sse/*.go"]
           <<: &only {list-mode: lax, deny: [{pkg: andon/, desc: imports point one way}]}
         proc:
           files: ["**/internal/proc/*.go"]

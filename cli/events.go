@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) eventsCommand() *cobra.Command {
-	var streamName, cardID string
+	var streamName, cardID, search string
 	var kinds []string
 	var after uint64
 	var follow bool
@@ -22,6 +22,7 @@ func (a *app) eventsCommand() *cobra.Command {
 			"stream":  {streamName},
 			"kind":    {strings.Join(kinds, ",")},
 			"task_id": {cardID},
+			"search":  {search},
 			"after":   {strconv.FormatUint(after, 10)},
 		}
 		if follow {
@@ -32,6 +33,7 @@ func (a *app) eventsCommand() *cobra.Command {
 	cmd.Flags().StringVar(&streamName, "stream", "", "only the stream with this `name`")
 	cmd.Flags().StringSliceVar(&kinds, "kinds", nil, "only these `kinds`; each is exact or ends in *")
 	cmd.Flags().StringVar(&cardID, "task", "", "only the events of the card with this `id`")
+	cmd.Flags().StringVar(&search, "search", "", "only events with all of these `words` in their payload, id or kind")
 	cmd.Flags().Uint64Var(&after, "after", 0, "only events after this `id`")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing new events")
 	return cmd

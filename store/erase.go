@@ -17,7 +17,7 @@ import (
 type erasure string
 
 const (
-	// eraseSearchIndex merges the index into one segment, which drops the words of deleted cards.
+	// eraseSearchIndex merges each index into one segment, which drops the words of deleted rows.
 	eraseSearchIndex erasure = "search"
 	// erasePages rewrites the whole file. Other writes wait for that, so a request does it only once.
 	erasePages erasure = "pages"
@@ -32,8 +32,10 @@ const (
 var allErasures = []erasure{eraseSearchIndex, erasePages, eraseSubscriptions, eraseLog}
 
 var erasureSQL = map[erasure]string{
-	eraseSearchIndex: `INSERT INTO task_search (task_search) VALUES ('optimize')`,
-	erasePages:       `VACUUM`,
+	eraseSearchIndex: `INSERT INTO task_search (task_search) VALUES ('optimize');
+		INSERT INTO event_search (event_search) VALUES ('optimize');
+		INSERT INTO run_search (run_search) VALUES ('optimize')`,
+	erasePages: `VACUUM`,
 	// Foreign keys are off on the connection, so the calls and the dead letters stay.
 	eraseSubscriptions: `PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; BEGIN IMMEDIATE;
 		CREATE TEMP TABLE copy AS SELECT * FROM subscriptions;

@@ -3,9 +3,12 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
+	"errors"
 	"math"
 	"slices"
 
+	"andon/internal/fault"
 	"andon/internal/stream"
 	"andon/internal/task"
 )
@@ -36,6 +39,7 @@ type EventFilter struct {
 	Stream string   // Stream is an exact name, or a prefix that ends in *.
 	Kinds  []string // Kinds are exact names, or prefixes that end in *.
 	TaskID task.ID
+	Search string // Search is what a person typed, as [search.Terms] reads it.
 }
 
 // List returns up to n events after the one with this id, oldest first.
@@ -62,12 +66,11 @@ func (es Events) list(ctx context.Context, f EventFilter, w window) ([]stream.Ev
 	if err != nil {
 		return nil, err
 	}
+	if err := eventIndex.prepare(ctx, es.s, f.Search); err != nil {
+		return nil, err
+	}
 	return read(ctx, es.s, func(v *view) ([]stream.Event, error) {
-		ranges, err := v.rangesToList(f, filter)
-		if err != nil {
-			return nil, err
-		}
-		ids, err := v.idsIn(ranges, w)
+		ids, err := v.eventIDs(f, filter, w)
 		if err != nil {
 			return nil, err
 		}
@@ -75,16 +78,33 @@ func (es Events) list(ctx context.Context, f EventFilter, w window) ([]stream.Ev
 	})
 }
 
-// rangesToList chooses how to read the events of f. cleaned holds its streams and kinds after validation.
-func (v *view) rangesToList(f EventFilter, cleaned stream.Filter) ([]indexRange, error) {
+// eventIDs chooses how to read the events of f. cleaned holds its streams and kinds after validation.
+func (v *view) eventIDs(f EventFilter, cleaned stream.Filter, w window) ([]int64, error) {
 	switch {
+	case f.Search != "":
+		return v.searchEventIDs(f, cleaned, w)
 	case f.TaskID != "":
-		return []indexRange{cardRange(f.TaskID, f.Stream, cleaned.Kinds)}, nil
-	case f.Stream != "" || len(f.Kinds) > 0:
-		return v.indexRanges(cleaned, "")
-	default:
-		return []indexRange{{from: `events`}}, nil
+		return v.idsIn([]indexRange{cardRange(f.TaskID, f.Stream, cleaned.Kinds)}, w)
+	case f.Stream == "" && len(f.Kinds) == 0:
+		return v.idsIn([]indexRange{{from: `events`}}, w)
 	}
+	ranges, err := v.indexRanges(cleaned, "")
+	if err != nil {
+		return nil, err
+	}
+	return v.idsIn(ranges, w)
+}
+
+// Get returns one event.
+func (es Events) Get(ctx context.Context, id int64) (stream.Event, error) {
+	event, err := read(ctx, es.s, func(v *view) (stream.Event, error) {
+		return selectRow(v, bindEvent, `FROM events WHERE id = ?`, id)
+	})
+	if errors.Is(err, sql.ErrNoRows) {
+		return stream.Event{}, fault.New(fault.NotFound,
+			"there is no event %d: it was never appended, or gc has removed it", id)
+	}
+	return event, err
 }
 
 // Streams lists the streams that have events.

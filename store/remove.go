@@ -127,9 +127,6 @@ func (t *tx) recordAndErase(r removal) error {
 	if err := t.recordRemoval(r); err != nil {
 		return err
 	}
-	if r.Kind == removedAttachment {
-		return t.scheduleErasure(erasePages)
-	}
 	return t.scheduleErasure(eraseSearchIndex, erasePages)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"andon/internal/search"
 	"andon/internal/stream"
 	"andon/internal/task"
 )
@@ -96,6 +97,7 @@ type RunFilter struct {
 	Profile     string
 	Schedule    string
 	Cause       task.Cause
+	Search      string // Search is what a person typed, as [search.Terms] reads it.
 	Since       time.Time
 	OldestFirst bool
 }
@@ -114,6 +116,7 @@ func (f RunFilter) conditions() *conditions {
 	c.addIf(f.Profile != "", `profile = lower(?)`, f.Profile)
 	c.addIf(f.Schedule != "", `schedule = lower(?) AND schedule != ''`, f.Schedule)
 	c.addIf(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
+	c.addIf(f.Search != "", `id IN (SELECT docid FROM run_search WHERE words MATCH ?)`, search.Terms(f.Search))
 	c.addIf(!f.Since.IsZero(), startedSince, timeArg(f.Since), timeArg(f.Since))
 	return &c
 }
@@ -141,6 +144,9 @@ func bindRunWithCard(r *RunWithCard) []column {
 
 // List returns up to n runs that follow the one with this id, or the first n if the id is 0.
 func (rs Runs) List(ctx context.Context, f RunFilter, after task.RunID, n int) ([]RunWithCard, error) {
+	if err := runIndex.prepare(ctx, rs.s, f.Search); err != nil {
+		return nil, err
+	}
 	where := f.conditions()
 	direction := `DESC`
 	if f.OldestFirst {

@@ -3,9 +3,8 @@ package store
 import (
 	"cmp"
 	"slices"
-	"strings"
-	"unicode"
 
+	"andon/internal/search"
 	"andon/internal/task"
 )
 
@@ -19,24 +18,13 @@ func (t *tx) updateSearchIndex() error {
 	slices.Sort(t.reindex)
 	for _, seq := range slices.Compact(t.reindex) {
 		err := t.exec(`REPLACE INTO task_search (docid, words) VALUES (?1,
-			(SELECT concat_ws(' ', id, title, last_error, block_reason, body) FROM tasks WHERE seq = ?1))`, seq)
+			(SELECT search_text(concat_ws(' ', id, title, last_error, block_reason, body)) FROM tasks WHERE seq = ?1))`,
+			seq)
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// matchQuery turns what a person typed into a query for the cards that have every word, whole or as a prefix.
-// Only letters and digits get through, so nothing that is typed acts as an operator.
-func matchQuery(typed string) string {
-	words := strings.FieldsFunc(typed, func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
-	})
-	for i, word := range words {
-		words[i] = `"` + word + `*"`
-	}
-	return strings.Join(words, " ")
 }
 
 // MaxMatches is how many of a search's newest matches the board shows. `andon list --search` has them all.
@@ -60,7 +48,7 @@ func bindSearchMatch(m *searchMatch) []column {
 // search returns the Seq of each matching card, by status and in the order of its column.
 // It is partial if it reached [MaxMatches]. Cards that need a person are found even then, however old they are.
 func (v *view) search(filter TaskFilter) (seqs map[task.Status][]int64, partial bool, err error) {
-	words := matchQuery(filter.Search)
+	words := search.Prefixes(filter.Search)
 	filter.Search = ""
 	where := filter.conditions()
 	where.add(`words MATCH ?`, words)

@@ -13,8 +13,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	_ "github.com/mattn/go-sqlite3" // This registers the driver.
+	"github.com/mattn/go-sqlite3"
 
+	"andon/internal/search"
 	"andon/internal/stream"
 	"andon/internal/task"
 )
@@ -102,11 +103,21 @@ const readOnly = "mode=ro&_query_only=on"
 // busyTimeout is how long a connection waits for a lock that another holds.
 const busyTimeout = 5 * time.Second
 
+// driverName names SQLite with Andon's own function, search_text. No trigger or index uses that function,
+// so other programs can still work with the database.
+const driverName = "sqlite3-andon"
+
+func init() {
+	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		return conn.RegisterFunc("search_text", search.Text, true)
+	}})
+}
+
 // connect turns off SQLite's mutex on each connection, because database/sql never uses one concurrently.
 func connect(path, options string) (*sql.DB, error) {
 	options += fmt.Sprintf("&_busy_timeout=%d&_stmt_cache_size=256&_mutex=no", busyTimeout.Milliseconds())
 	dsn := url.URL{Scheme: "file", Path: path, OmitHost: true, RawQuery: options}
-	return sql.Open("sqlite3", dsn.String())
+	return sql.Open(driverName, dsn.String())
 }
 
 // Close finishes the writes that are under way, and closes the database.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"andon/internal/search"
 	"andon/internal/task"
 )
 
@@ -39,7 +40,8 @@ func (f TaskFilter) conditions() *conditions {
 	c.addIf(f.Schedule != "", `schedule = lower(?) AND schedule != '' AND part_of = ''`, f.Schedule)
 	c.addIf(f.Trigger != "", `trigger_name = lower(?) AND `+isTriggersOwn, f.Trigger)
 	c.addIf(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
-	c.addIf(f.Search != "", `seq IN (SELECT docid FROM task_search WHERE words MATCH ?)`, matchQuery(f.Search))
+	c.addIf(f.Search != "", `seq IN (SELECT docid FROM task_search WHERE words MATCH ?)`,
+		search.Prefixes(f.Search))
 	return &c
 }
 

@@ -127,6 +127,10 @@ func (h *host) serve(ctx context.Context, listener net.Listener, sighup <-chan o
 		return nil
 	})
 	group.Go(func() error {
+		h.store.IndexForSearch(ctx)
+		return nil
+	})
+	group.Go(func() error {
 		h.watchDisk(ctx)
 		return nil
 	})

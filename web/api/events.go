@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"strings"
 
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -34,10 +35,16 @@ type EventFilterParams struct {
 	Stream string   `query:"stream"`
 	Kinds  []string `query:"kind" doc:"One or more kinds, separated by commas. Each is exact or ends in *."`
 	TaskID string   `query:"task_id"`
+	Search string   `query:"search" doc:"Words that the payload, the id, the kind or the title of the card must have."`
 }
 
 func (p EventFilterParams) filter() store.EventFilter {
-	return store.EventFilter{Stream: p.Stream, Kinds: p.Kinds, TaskID: task.ParseID(p.TaskID)}
+	return store.EventFilter{
+		Stream: p.Stream,
+		Kinds:  p.Kinds,
+		TaskID: task.ParseID(p.TaskID),
+		Search: strings.TrimSpace(p.Search),
+	}
 }
 
 type listEventsInput struct {
