@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"andon/internal/limit"
 	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/internal/text"
@@ -11,15 +12,35 @@ import (
 
 // EventsView is one page of the event log.
 type EventsView struct {
-	Events    []stream.Event
-	Titles    map[string]string // Titles maps the id of a card to its title.
-	Streams   []string
-	Stream    string
-	Kinds     string
-	Before    int64
-	Problem   string // Problem says why the filter is invalid, if it is.
-	NewestURL string
-	OlderURL  string
+	Events  []stream.Event
+	Titles  map[string]string // Titles maps the id of a card to its title.
+	Streams []string
+	// Search, Stream, Kinds and Until are the filters as they were typed.
+	Search, Stream, Kinds, Until string
+	// WithID is the event whose id was typed as the search, if there is one.
+	WithID  *stream.Event
+	Problem string // Problem says why no events can be shown, if none can.
+	// Each of these is empty if there is no such page.
+	NewestURL, NewerURL, OlderURL string
+}
+
+func (v EventsView) isFiltered() bool {
+	return v.Search != "" || v.Stream != "" || v.Kinds != "" || v.Until != ""
+}
+
+// EventView is the page of one event.
+type EventView struct {
+	stream.Event
+	CardTitle string // CardTitle is empty if the event is about no card, or if that has been removed.
+}
+
+// subjectURL returns the address of the page that shows what an event is about, or "" if there is none.
+func subjectURL(e stream.Event, cardTitle string) string {
+	isOfRemovedCard := e.TaskID != "" && cardTitle == ""
+	if isOfRemovedCard || e.PagePath() == stream.EventPath(e.ID) {
+		return ""
+	}
+	return e.PagePath()
 }
 
 // describeWithoutTitle describes an event of a card whose title is already on the page.
@@ -30,15 +51,20 @@ func describeWithoutTitle(e stream.Event) string {
 	return e.Describe()
 }
 
-// formatPayload indents a payload. A long payload is truncated instead, and the API has all of it.
+// maxPreviewChars is how much of a payload any page but the event's own shows.
+const maxPreviewChars = 4000
+
+// formatPayload returns the start of a payload.
 func formatPayload(payload json.RawMessage) string {
-	const maxLength = 8000
-	if len(payload) > maxLength {
-		return text.Truncate(string(payload), maxLength)
-	}
+	return text.Truncate(wholePayload(payload), maxPreviewChars)
+}
+
+// wholePayload indents a payload, unless it is nested so deeply that it would then be mostly spaces.
+func wholePayload(payload json.RawMessage) string {
+	const maxIndented = 4 * int(limit.Body)
 	var indented bytes.Buffer
-	if err := json.Indent(&indented, payload, "", "  "); err != nil {
-		return text.Truncate(string(payload), maxLength)
+	if err := json.Indent(&indented, payload, "", "  "); err != nil || indented.Len() > maxIndented {
+		return text.Verbatim(string(payload))
 	}
-	return indented.String()
+	return text.Verbatim(indented.String())
 }

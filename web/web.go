@@ -88,6 +88,7 @@ func (s *server) pageRoutes(r chi.Router) {
 	r.Get("/subscriptions", s.handle(s.subscriptionsPage))
 	r.Get("/subscriptions/{name}", s.handle(s.subscriptionPage))
 	r.Get("/events", s.handle(s.eventsPage))
+	r.Get("/events/{id}", s.handle(s.eventPage))
 }
 
 // actionRoutes registers the routes that change something, and the forms that lead to them.

@@ -1,0 +1,37 @@
+package web
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/go-chi/chi/v5"
+
+	"andon/internal/fault"
+	"andon/internal/stream"
+	"andon/internal/text"
+	"andon/templates"
+	"andon/web/redact"
+)
+
+func (s *server) eventPage(w http.ResponseWriter, r *http.Request) error {
+	ctx := r.Context()
+	id, err := strconv.ParseInt(chi.URLParam(r, "id"), 10, 64)
+	if err != nil {
+		return fault.New(fault.NotFound, "there is no event %s", text.Quote(chi.URLParam(r, "id")))
+	}
+	event, err := s.store.Events.Get(ctx, id)
+	if err != nil {
+		return err
+	}
+	visible := redact.Events(ctx, []stream.Event{event})
+	titles, err := s.store.Events.Titles(ctx, visible)
+	if err != nil {
+		return err
+	}
+	frame, err := s.pageFrame(w, r)
+	if err != nil {
+		return err
+	}
+	view := templates.EventView{Event: visible[0], CardTitle: titles[event.TaskID]}
+	return render(w, r, http.StatusOK, templates.Event(frame, view))
+}
