@@ -31,7 +31,8 @@ func (v EventsView) isFiltered() bool {
 // EventView is the page of one event.
 type EventView struct {
 	stream.Event
-	CardTitle string // CardTitle is empty if the event is about no card, or if that has been removed.
+	CardTitle  string // CardTitle is empty if the event is about no card, or if that has been removed.
+	Deliveries []stream.Delivery
 }
 
 // subjectURL returns the address of the page that shows what an event is about, or "" if there is none.

@@ -28,10 +28,18 @@ func (s *server) eventPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	deliveries, err := s.store.Subscriptions.Deliveries(ctx, event)
+	if err != nil {
+		return err
+	}
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err
 	}
-	view := templates.EventView{Event: visible[0], CardTitle: titles[event.TaskID]}
+	view := templates.EventView{
+		Event:      visible[0],
+		CardTitle:  titles[event.TaskID],
+		Deliveries: redact.Deliveries(ctx, deliveries),
+	}
 	return render(w, r, http.StatusOK, templates.Event(frame, view))
 }
