@@ -26,8 +26,13 @@ function markSignedOut() {
   root.dataset.link = "signed-out";
 }
 
-on("htmx:sse:after:connection", () => {
+function markLive() {
+  if (root.dataset.link === "offline" && document.querySelector("#notice [data-unreachable]")) showNotice("live-again");
   root.dataset.link = "live";
+}
+
+on("htmx:sse:after:connection", () => {
+  markLive();
   document.querySelector("#notice [data-signed-out]")?.remove();
 });
 
@@ -57,8 +62,10 @@ function handleUpdateStatus(status) {
   } else if (status === 404) {
     root.dataset.link = "live";
     showNotice("gone");
+  } else if (status < 400) {
+    markLive();
   } else {
-    root.dataset.link = status < 400 ? "live" : "offline";
+    root.dataset.link = "offline";
   }
 }
 
@@ -75,6 +82,32 @@ on("htmx:after:request", (event) => {
     event.preventDefault();
     reportNoAnswer(ctx.sourceElement);
   }
+});
+
+// An update sends the ETag of what the page shows, and gets no body if that is still current.
+
+let shownETag = null;
+// Only the event stream's updates are skipped in that way. Whatever else asks for one needs the page to be morphed.
+let needsMorph = false;
+
+document.addEventListener("changed-state", ({ target }) => {
+  if (!target.hasAttribute("hx-sse:connect")) needsMorph = true;
+}, { capture: true });
+
+on("htmx:before:request", (event) => {
+  if (!isUpdate(event)) return;
+  if (shownETag && !needsMorph) event.detail.ctx.request.headers["If-None-Match"] = shownETag;
+  needsMorph = false;
+});
+
+on("htmx:after:request", (event) => {
+  if (!isUpdate(event) || event.detail.ctx.response.status !== 304) return;
+  event.preventDefault();
+  updatedAt = Date.now();
+});
+
+on("htmx:after:swap", (event) => {
+  if (isUpdate(event)) shownETag = event.detail.ctx.response.headers.get("ETag");
 });
 
 // Signing out triggers an update of this page too. It is cancelled, because it would report the sign-out as an error.
@@ -283,7 +316,7 @@ function readServerClock() {
 
 function refreshTimes() {
   const serverNow = Date.now() + serverClockOffsetMs;
-  for (const time of all("time[datetime]:not([data-clock])")) {
+  for (const time of all("time[data-relative]")) {
     const secondsFromNow = (Date.parse(time.dateTime) - serverNow) / 1000;
     const isAge = time.hasAttribute("data-age");
     const text = isAge ? formatDuration(Math.max(0, -secondsFromNow)) : formatRelative(secondsFromNow);

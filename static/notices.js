@@ -67,6 +67,7 @@ on("show-notice", ({ detail: name }) => {
   if (!noticeArea) return;
   moveKeptNoticeAside();
   latestResult.replaceChildren(createNotice(name));
+  expireSuccessNotices();
 });
 
 on("keep-draft", ({ detail: { text, hasFocus } }) => {

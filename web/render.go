@@ -16,6 +16,9 @@ func render(w http.ResponseWriter, r *http.Request, status int, c templ.Componen
 		return err
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	if isHTMX(r) && r.Method == http.MethodGet {
+		w.Header().Set("ETag", `W/"`+templates.Fingerprint(page.Bytes())+`"`)
+	}
 	w.WriteHeader(status)
 	_, _ = page.WriteTo(w) // A write fails only if the browser has disconnected.
 	return nil

@@ -41,8 +41,13 @@ func New(ctx context.Context, st *store.Store, home config.Home, host Host) (htt
 		return nil, err
 	}
 
+	compress, err := newCompressor()
+	if err != nil {
+		return nil, err
+	}
+
 	r := chi.NewRouter()
-	r.Use(secureHeaders)
+	r.Use(secureHeaders, compress)
 	r.Mount(wire.Prefix, api.New(st, home, host))
 	r.Handle(static.Prefix+"*", static.Handler())
 	r.Post(wire.HooksPath+"{name}", api.HookHandler(st))
@@ -52,7 +57,7 @@ func New(ctx context.Context, st *store.Store, home config.Home, host Host) (htt
 		r.Use(s.rejectCrossOrigin, s.parseForm)
 		r.Get("/login", s.handle(s.loginPage))
 		r.Post("/login", s.handle(s.login))
-		r.With(s.requireSignIn, useBrowserZone).Group(s.pageRoutes)
+		r.With(s.requireSignIn, useBrowserZone, skipUnchanged).Group(s.pageRoutes)
 	})
 	r.NotFound(s.handle(func(http.ResponseWriter, *http.Request) error {
 		return fault.New(fault.NotFound, "there is no page at this address")

@@ -24,6 +24,8 @@ var slowClient = newHTTPClient(0)
 func newHTTPClient(responseTimeout time.Duration) *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.ResponseHeaderTimeout = responseTimeout
+	// The server is usually on the same machine, where compressing a response takes longer than sending it.
+	transport.DisableCompression = true
 	return &http.Client{
 		Transport:     transport,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
