@@ -47,11 +47,12 @@ func (a *app) printSubscription(sub wire.Subscription, calls []wire.Call) {
 	}
 	if sub.State == stream.Halted {
 		a.printLine("")
-		a.printHaltAdvice(sub.Name, wire.OrZero(sub.HaltReason))
+		a.printHaltAdvice(sub)
 	}
 }
 
-func (a *app) printHaltAdvice(name string, reason stream.HaltReason) {
+func (a *app) printHaltAdvice(sub wire.Subscription) {
+	name, reason := sub.Name, wire.OrZero(sub.HaltReason)
 	switch reason {
 	case stream.HaltNotInConfig:
 		a.printLine("Put it back in config.yaml and reload, or give up its events: andon subscription rm %s", name)
@@ -62,7 +63,10 @@ func (a *app) printHaltAdvice(name string, reason stream.HaltReason) {
 	default:
 		a.printLine("When the receiver is fixed: andon subscription resume %s", name)
 	}
-	if reason == stream.HaltFailingEvent {
+	switch {
+	case sub.CanSkip && reason == stream.HaltSkipFuse:
+		a.printLine("If the refused events are at fault, add --skip to keep them as dead letters.")
+	case sub.CanSkip:
 		a.printLine("If the event is at fault, add --skip to keep it as a dead letter.")
 	}
 }

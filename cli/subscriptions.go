@@ -69,14 +69,6 @@ func (a *app) resumeSubscriptionCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) seekSubscriptionCommand() *cobra.Command {
-	var request wire.Seek
-	cmd := a.subscriptionActionCommand("seek", "Moved the cursor of", "Move the cursor to another event", &request)
-	cmd.Flags().Int64Var(&request.After, "after", 0, "deliver the events after this `id`; 0 delivers all history")
-	requireFlags(cmd, "after")
-	return cmd
-}
-
 // subscriptionActionCommand creates a command that posts to one of a subscription's action endpoints.
 // The body is nil, or a pointer to a request that the command's flags fill in.
 func (a *app) subscriptionActionCommand(action, done, summary string, body any) *cobra.Command {
@@ -104,11 +96,15 @@ func (a *app) changeSubscription(ctx context.Context, done string, request clien
 		return err
 	}
 	return a.printResult(sub, func() {
-		a.printLine("%s %s (%s; %s waiting)", done, sub.Name, sub.State, text.Count(sub.Lag, "event"))
+		a.printNewState(done, sub)
 		if sub.Secret != "" && sub.URL != nil {
 			a.printLine("Its signing secret is shown only now: %s", sub.Secret)
 		}
 	})
+}
+
+func (a *app) printNewState(done string, sub wire.Subscription) {
+	a.printLine("%s %s (%s; %s waiting)", done, sub.Name, sub.State, text.Count(sub.Lag, "event"))
 }
 
 func (a *app) runShowSubscription(ctx context.Context, args []string) error {

@@ -32,6 +32,15 @@ func (r subscriptionReceipt) withSecretsOf(current stream.Subscription) stream.S
 	return sub
 }
 
+// status returns the subscription as the write left it, with the counts that it has now.
+func (r subscriptionReceipt) status(v *view) (stream.Status, error) {
+	current, err := v.subscriptionByID(r.ID)
+	if err != nil {
+		return stream.Status{}, err
+	}
+	return v.subscriptionStatus(r.withSecretsOf(current))
+}
+
 // credential is a part of a subscription that can be replaced. Each of its values has a random revision,
 // so that the record of a replacement needs no hash of a secret, which could confirm a guess.
 type credential struct {

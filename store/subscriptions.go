@@ -79,11 +79,7 @@ func (ss Subscriptions) writeStatus(
 	ss.s.finishRevocation(ctx)
 	return read(context.WithoutCancel(ctx), ss.s, func(v *view) (stream.Status, error) {
 		if sub.ID == 0 { // The request was answered from its receipt.
-			current, err := v.subscriptionByID(receipt.ID)
-			if err != nil {
-				return stream.Status{}, err
-			}
-			sub = receipt.withSecretsOf(current)
+			return receipt.status(v)
 		}
 		return v.subscriptionStatus(sub)
 	})

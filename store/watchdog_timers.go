@@ -21,6 +21,18 @@ func bindTimer(t *stream.Timer) []column {
 	}
 }
 
+// Timers returns up to n of a watchdog's missed timers, or of its others, in the order of their deadlines and keys.
+// The list starts after a timer, of which only those two fields count. The zero timer starts it from the beginning.
+func (ws Watchdogs) Timers(
+	ctx context.Context, w stream.Watchdog, missed bool, after stream.Timer, n int,
+) ([]stream.Timer, error) {
+	return read(ctx, ws.s, func(v *view) ([]stream.Timer, error) {
+		return selectRows(v, bindTimer, `FROM timers INDEXED BY timers_by_deadline
+			WHERE watchdog = ? AND missed = ? AND (deadline, key) > (?, ?) ORDER BY deadline, key LIMIT ?`,
+			w.ID, missed, after.Deadline.UnixMilli(), after.Key, n)
+	})
+}
+
 // startTimer does nothing if the watchdog already has a timer with the same key.
 func (t *tx) startTimer(w stream.Watchdog, timer stream.Timer) error {
 	return t.upsertRow("timers", append(bindTimer(&timer), intColumn("watchdog", &w.ID)), `ON CONFLICT DO NOTHING`)

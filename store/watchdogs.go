@@ -120,6 +120,11 @@ func (ws Watchdogs) Dismiss(
 	})
 }
 
+// Get returns one watchdog.
+func (ws Watchdogs) Get(ctx context.Context, name string) (stream.WatchdogStatus, error) {
+	return read(ctx, ws.s, func(v *view) (stream.WatchdogStatus, error) { return v.namedWatchdogStatus(name) })
+}
+
 // List returns every watchdog, those with a missed timer first.
 func (ws Watchdogs) List(ctx context.Context) ([]stream.WatchdogStatus, error) {
 	return read(ctx, ws.s, func(v *view) ([]stream.WatchdogStatus, error) { return v.watchdogStatuses("") })

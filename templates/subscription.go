@@ -2,7 +2,6 @@ package templates
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"andon/internal/stream"
@@ -24,6 +23,7 @@ type SubscriptionsView struct {
 type SubscriptionView struct {
 	stream.Status
 	LastEventID    int64 // LastEventID is the id of the newest event in the log.
+	Chart          DeliveryChart
 	Letters        []stream.DeadLetter
 	MoreLettersURL string
 	Calls          []store.NumberedCall
@@ -56,13 +56,28 @@ func subscriptionIndicator(s stream.Status) indicator {
 	return deliveryIndicator(s.State())
 }
 
-// canSkip reports whether an event has caused a subscription's halt, or waits behind it, and so can be skipped.
-func canSkip(s stream.Status) bool {
-	notAboutAnEvent := []stream.HaltReason{stream.HaltReplaced, stream.HaltNoProfile, stream.HaltNotInConfig}
-	if s.State() != stream.Halted || slices.Contains(notAboutAnEvent, s.Halt) {
-		return false
+// describeSkip says which events the button that skips gives up.
+func describeSkip(s stream.Status) string {
+	if s.Halt == stream.HaltSkipFuse {
+		return "The " + text.Count(len(s.SkipStreak), "refused event") + " stay dead letters, and are not sent again"
 	}
-	return s.Lag > 0 || s.Halt == stream.HaltSkipFuse
+	return fmt.Sprintf("Event %d becomes a dead letter", s.Position+1)
+}
+
+// describeCursor says where a cursor is, after "from" or "to".
+func describeCursor(position int64) string {
+	if position == 0 {
+		return "the start of the log"
+	}
+	return fmt.Sprint("after event ", position)
+}
+
+// seekLabel is the text of the button that confirms a seek.
+func seekLabel(s store.SeekResult) string {
+	if s.Effect == (stream.SeekEffect{}) {
+		return "Move the cursor"
+	}
+	return text.Capitalize(s.Effect.Describe(s.IsTrigger))
 }
 
 // describeStart says what must happen before the work of a trigger's card starts.

@@ -127,7 +127,7 @@ func TestEveryRouteAllowsOnlyTheRightCallers(t *testing.T) {
 			return
 		}
 		isForm := strings.Contains(route.pattern, "/new") || strings.HasSuffix(route.pattern, "/edit") ||
-			strings.HasSuffix(route.pattern, "/remove")
+			strings.HasSuffix(route.pattern, "/remove") || strings.HasSuffix(route.pattern, "/seek")
 		viewerBrowser.wantAccess(route, "as a viewer", allowedIf(isRead && !isForm, 403))
 		operatorBrowser.wantAccess(route, "as an operator", allowed)
 	}

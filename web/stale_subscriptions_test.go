@@ -119,34 +119,33 @@ func TestAStalePressOnASubscriptionIsRefusedAndChangesNothing(t *testing.T) {
 	}
 	for _, c := range []struct {
 		page, form string
-		after      int
 		meanwhile  func(*fixture)
 		message    string
 	}{
-		{billingPage, "skip-billing", 0, haltOnNextEvent, "has halted again"},
-		{billingPage, "skip-billing", 0, func(f *fixture) { f.seekBilling(3) }, "moved to another event"},
-		{"/attention", "resume-subscription-billing", 0, haltOnNextEvent, "has halted again"},
+		{billingPage, "skip-billing", haltOnNextEvent, "has halted again"},
+		{billingPage, "skip-billing", func(f *fixture) { f.seekBilling(3) }, "moved to another event"},
+		{"/attention", "resume-subscription-billing", haltOnNextEvent, "has halted again"},
 		{
-			"/subscriptions", "resume-billing", 0,
+			"/subscriptions", "resume-billing",
 			func(f *fixture) { f.api("POST /subscriptions/billing/pause", "").want(200) }, "was paused by admin",
 		},
-		{billingPage, "menu-back", 1, func(f *fixture) { f.seekBilling(0) }, "moved to another event"},
-		{billingPage, "menu-forward", 2, func(f *fixture) {
+		{seekPagePath(1), "form", func(f *fixture) { f.seekBilling(0) }, "moved to another event"},
+		{seekPagePath(2), "form", func(f *fixture) {
 			haltOnNextEvent(f)
 			haltOnNextEvent(f)
-		}, "has passed event 2"},
-		{billingPage, "menu-remove", 0, func(f *fixture) {
+		}, "has gone on to other events"},
+		{billingPage, "menu-remove", func(f *fixture) {
 			f.api("POST /subscriptions/billing/resume", `{"skip": true}`).want(200)
 		}, "gained dead letters"},
-		{billingPage, "menu-remove", 0, recreate, "created again"},
-		{billingPage, "menu-rotate", 0, recreate, "created again"},
-		{billingPage, "menu-pause", 0, recreate, "created again"},
+		{billingPage, "menu-remove", recreate, "created again"},
+		{billingPage, "menu-rotate", recreate, "created again"},
+		{billingPage, "menu-pause", recreate, "created again"},
 	} {
 		t.Run(c.form+" "+c.message, func(t *testing.T) {
 			f := billingWithBacklog(t)
 			deliver(f)
 			f.haltBilling()
-			form := f.shownForm(c.page, c.form).with("after", c.after)
+			form := f.shownForm(c.page, c.form)
 			c.meanwhile(f)
 			before := fmt.Sprint(f.subscription("billing"), f.lastEventID())
 			form.press().want(409, c.message)
@@ -160,10 +159,10 @@ func TestAStalePressOnASubscriptionIsRefusedAndChangesNothing(t *testing.T) {
 func TestSeekAndRemoveWorkWhileEventsArriveButLoseNoBacklogThatWasNotShown(t *testing.T) {
 	f := billingWithBacklog(t)
 	emit := func() { f.api("POST /streams/orders/events", `{"events": [{"kind": "paid"}]}`).want(200) }
-	forward := f.shownForm(billingPage, "menu-forward").with("after", 5)
+	forward := f.shownForm(seekPagePath(5), "form")
 	emit()
 	forward.press().want(303)
-	f.shownForm(billingPage, "menu-forward").with("after", 6).press().want(303)
+	f.shownForm(seekPagePath(6), "form").press().want(303)
 
 	removeIdle := f.shownForm(billingPage, "menu-remove")
 	emit()

@@ -7,7 +7,6 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"andon/internal/fault"
-	"andon/internal/input"
 	"andon/internal/stream"
 	"andon/internal/text"
 	"andon/templates"
@@ -31,12 +30,6 @@ func readSubscriptionAction(verb string, form url.Values) (rule stream.Action, d
 		return seen.Apply(stream.Pause), "Paused", nil
 	case "retry-now":
 		return seen.Apply(stream.RetryNow), "Ended the wait of", nil
-	case "seek":
-		after, err := input.WholeNumber[int64]("after", form.Get("after"))
-		if err != nil {
-			return nil, "", err
-		}
-		return seen.MoveCursor(after), "Moved the cursor of", nil
 	default:
 		return nil, "", fault.New(fault.NotFound, "a subscription has no action %s", text.Quote(verb))
 	}

@@ -38,7 +38,7 @@ func (s *server) subscriptionsPage(w http.ResponseWriter, r *http.Request) error
 }
 
 // subscriptionPage shows one subscription. In the query, "after" pages its dead letters,
-// and "before" pages its calls, or its cards if it is a trigger.
+// and "before" pages its calls, or its cards if it is a trigger. "within" is the period of its chart.
 func (s *server) subscriptionPage(w http.ResponseWriter, r *http.Request) error {
 	lettersAfter, err := parseField(r.Form, "after", input.WholeNumber[int64])
 	if err != nil {
@@ -71,8 +71,12 @@ func (s *server) subscriptionPage(w http.ResponseWriter, r *http.Request) error 
 	if err != nil {
 		return err
 	}
+	chart, err := s.deliveryChart(r, sub)
+	if err != nil {
+		return err
+	}
 
-	view := templates.SubscriptionView{Status: redact.Subscription(ctx, sub), LastEventID: head}
+	view := templates.SubscriptionView{Status: redact.Subscription(ctx, sub), LastEventID: head, Chart: chart}
 	letterKey := func(l stream.DeadLetter) int64 { return l.Event.ID }
 	view.Letters, view.MoreLettersURL = cutPage(r, redact.DeadLetters(ctx, letters), "after", letterKey)
 	callKey := func(c store.NumberedCall) int64 { return c.N }
@@ -83,4 +87,13 @@ func (s *server) subscriptionPage(w http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 	return render(w, r, http.StatusOK, templates.Subscription(frame, view))
+}
+
+func (s *server) deliveryChart(r *http.Request, sub stream.Status) (templates.DeliveryChart, error) {
+	period, err := templates.ParseDeliveryPeriod(r.Form.Get("within"), sub.CreatedAt)
+	if err != nil {
+		return templates.DeliveryChart{}, err
+	}
+	history, err := s.store.Subscriptions.History(r.Context(), sub, period.BarWidth, period.Bars)
+	return templates.DeliveryChart{Period: period, DeliveryHistory: history}, err
 }

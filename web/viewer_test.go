@@ -87,6 +87,8 @@ func (f *fixture) readablePaths(cards []string) []string {
 		switch {
 		case strings.Contains(route.pattern, "/subscriptions/"):
 			names = failingSubscriptions
+		case strings.Contains(route.pattern, "/watchdogs/"):
+			names = []string{"shipping"}
 		case strings.Contains(route.pattern, "/tasks/"):
 			names = cards
 		case strings.Contains(route.pattern, "/schedules/"):

@@ -92,6 +92,7 @@ func (s *server) pageRoutes(r chi.Router) {
 	r.Get("/schedules/{name}", s.handle(s.schedulePage))
 	r.Get("/subscriptions", s.handle(s.subscriptionsPage))
 	r.Get("/subscriptions/{name}", s.handle(s.subscriptionPage))
+	r.Get("/watchdogs/{name}", s.handle(s.watchdogPage))
 	r.Get("/events", s.handle(s.eventsPage))
 	r.Get("/events/{id}", s.handle(s.eventPage))
 }
@@ -113,6 +114,8 @@ func (s *server) actionRoutes(r chi.Router) {
 	r.Post("/new-subscription", s.handle(s.createSubscription))
 	r.Get("/subscriptions/{name}/edit", s.handle(s.editSubscriptionPage))
 	r.Post("/subscriptions/{name}/edit", s.handle(s.editSubscription))
+	r.Get("/subscriptions/{name}/seek", s.handle(s.seekPage))
+	r.Post("/subscriptions/{name}/seek", s.handle(s.seekSubscription))
 	r.Post("/subscriptions/{name}/test", s.handle(s.testSubscription))
 	r.Post("/subscriptions/{name}/rotate-secret", s.handle(s.rotateSecret))
 	r.Post("/subscriptions/{name}/remove", s.handle(s.removeSubscription))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -116,11 +117,15 @@ func (w *buttonWalk) pressTwice(kind string) {
 	w.t.Helper()
 	link := w.eval(`next.href ?? ""`)
 	submits := w.eval("next.type") == "submit"
+	leadsTo := w.eval(`next.form?.method === "get" ? next.form.action : ""`)
 	pauses := []time.Duration{100 * time.Millisecond, 250 * time.Millisecond, 400 * time.Millisecond}
 	w.doubleClick("next", pauses[len(w.pressed)%len(pauses)])
 
 	want := "0"
-	if submits {
+	if leadsTo != "" {
+		want = "1"
+		w.waitForExpr("location.origin + location.pathname", leadsTo)
+	} else if submits {
 		want = "1"
 		w.waitForExpr(`document.querySelector("#notice .notice, #form .secret, #form [role=status]") !== null`, true)
 		w.waitForAbsent("#notice .stopped")
@@ -269,12 +274,17 @@ func TestADoubleClickOnAnyButtonOfASubscriptionActsOnce(t *testing.T) {
 	w.walk(func() { w.open(add(stream.SkipOnFailure)) })
 	w.walk(func() { w.open(add(stream.HaltOnFailure)) })
 	w.walkPage(add(stream.HaltOnFailure) + "/edit")
+	w.walk(func() {
+		page := add(stream.HaltOnFailure)
+		sub := andonJSON[wire.Subscription](s, "subscription", "show", path.Base(page))
+		w.open(fmt.Sprint(page, "/seek?after=", sub.Cursor+1))
+	})
 	w.walkPage("/new-subscription")
 	for _, name := range []string{"w1", "w2"} {
 		s.andon("watchdog", "add", name, "--stream", "unused", "--after", "paid", "--expect", "sent", "--within", "1d")
 		add(stream.HaltOnFailure)
 	}
 	w.walkPage("/subscriptions")
-	w.wantPressed("Send a test", "Rotate", "Seek back", "Remove", "Redrive", "Discard", "Redrive all", "Discard all",
-		"Pause", "Resume", "Skip and resume", "Seek forward", "Save", "Subscribe")
+	w.wantPressed("Send a test", "Rotate", "Seek…", "Remove", "Redrive", "Discard", "Redrive all", "Discard all",
+		"Pause", "Resume", "Skip and resume", "Pass over event", "Save", "Subscribe")
 }

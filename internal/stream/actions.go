@@ -205,27 +205,6 @@ func RetryNow(c *Change) error {
 	return nil
 }
 
-// Seek moves the cursor, so that delivery continues with the first matching event after the given id.
-// It resets the failure counts, but does not end a halt or a pause.
-func Seek(after int64) Action {
-	return func(c *Change) error {
-		if after < 0 || after > c.Log.Head {
-			return fault.Field("after", "after must be from 0 to %d, the id of the newest event", c.Log.Head)
-		}
-		c.record(CursorMoved, SystemEvent{From: new(c.Log.position()), To: new(after)})
-		c.recordPassedOver(after)
-
-		s := &c.Sub
-		s.Cursor = after
-		s.Requeued = nil
-		s.SkipStreak = nil
-		s.UnbatchedThrough = 0
-		s.resetRetries()
-		s.Generation++
-		return nil
-	}
-}
-
 // Unsubscribe records that a subscription is being removed, and where its cursor was. The caller deletes it.
 func Unsubscribe(c *Change) error {
 	c.record(SubscriptionRemoved, SystemEvent{Cursor: new(c.Sub.Cursor)})

@@ -47,24 +47,19 @@ func (e Event) PagePath() string {
 	case e.About != "":
 		return "/subscriptions/" + e.About
 	case system.Watchdog != "":
-		return "/subscriptions"
+		return "/watchdogs/" + system.Watchdog
 	case system.Schedule != "":
 		return "/schedules/" + system.Schedule
 	case system.Profile != "":
 		return "/profiles"
 	default:
-		return LogPagePath(e.ID)
+		return EventPath(e.ID)
 	}
 }
 
 // EventPath returns the path of an event's own page.
 func EventPath(id int64) string {
 	return fmt.Sprint("/events/", id)
-}
-
-// LogPagePath returns the path of the page of the event log that starts with an event.
-func LogPagePath(id int64) string {
-	return fmt.Sprintf("/events?before=%d#event-%d", id+1, id)
 }
 
 // pathOfLink returns a link without its scheme and host. It reports false if the link is empty or invalid.

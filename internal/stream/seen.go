@@ -107,21 +107,6 @@ func (s Seen) Resume(skip bool) Action {
 	})
 }
 
-// MoveCursor is like [Seek], but is refused if it would now move the cursor the other way than it seemed to.
-// A seek back would then lose events, and a seek forward would repeat them.
-func (s Seen) MoveCursor(after int64) Action {
-	return s.applyUnless(Seek(after), func(c *Change) string {
-		switch {
-		case c.Sub.Generation != s.Generation:
-			return "was edited or moved to another event"
-		case after > s.Position && after < c.Log.position():
-			return fmt.Sprint("has passed event ", after)
-		default:
-			return ""
-		}
-	})
-}
-
 // Unsubscribe is like [Unsubscribe], but is refused if it would lose dead letters or a backlog that were not seen.
 // A backlog that has only grown does not count, or the subscription of a busy stream could never be removed.
 func (s Seen) Unsubscribe(c *Change) error {

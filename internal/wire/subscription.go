@@ -38,6 +38,7 @@ type Subscription struct {
 	DeliveredAt   *Unix              `json:"delivered_at"`
 	HaltReason    *stream.HaltReason `json:"halt_reason"`
 	HaltedAt      *Unix              `json:"halted_at"`
+	CanSkip       bool               `json:"can_skip" doc:"True if it is halted, and an event may be at fault."`
 	DeadLetters   int                `json:"dead_letters"`
 
 	Secret string `json:"secret,omitempty" doc:"Present only in the response that creates the subscription or rotates its secret."`
@@ -74,6 +75,7 @@ func FromSubscription(s stream.Status) Subscription {
 		DeliveredAt:       unixOrNull(s.DeliveredAt),
 		HaltReason:        OrNull(s.Halt),
 		HaltedAt:          unixOrNull(s.HaltedAt),
+		CanSkip:           s.CanSkip(),
 		DeadLetters:       s.DeadLetters,
 	}
 }
@@ -107,6 +109,24 @@ func FromSubscriptionWithSecret(s stream.Status) Subscription {
 	out := FromSubscription(s)
 	out.Secret = s.Secret
 	return out
+}
+
+// SeekResult is a subscription after a seek, or as it is after a dry run, with the number of events concerned.
+type SeekResult struct {
+	Subscription
+	Replayed   int  `json:"replayed" doc:"The number of matching events behind the cursor that the seek queues."`
+	PassedOver int  `json:"passed_over" doc:"The number of waiting events that the seek gives up."`
+	DryRun     bool `json:"dry_run"`
+}
+
+// FromSeek converts the result of a seek.
+func FromSeek(s stream.Status, effect stream.SeekEffect, dryRun bool) SeekResult {
+	return SeekResult{
+		Subscription: FromSubscription(s),
+		Replayed:     effect.Replayed,
+		PassedOver:   effect.PassedOver,
+		DryRun:       dryRun,
+	}
 }
 
 // Call is one attempt to deliver events to a receiver.

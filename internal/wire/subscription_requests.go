@@ -87,5 +87,6 @@ type Resume struct {
 
 // Seek is the body of a request to move a subscription's cursor.
 type Seek struct {
-	After int64 `json:"after" doc:"The id of the last event that is not to be sent; 0 sends all history."`
+	After  int64 `json:"after" doc:"The id of the last event that is not to be sent; 0 sends all history."`
+	DryRun bool  `json:"dry_run,omitempty" doc:"Only count the events, and leave the cursor where it is."`
 }

@@ -29,7 +29,7 @@ func (s *server) subscriptionRoutes() {
 	route(s, "retry-subscription", "POST /subscriptions/{name}/retry-now",
 		"Retry now, without waiting for the backoff", s.retrySubscription)
 	route(s, "seek-subscription", "POST /subscriptions/{name}/seek",
-		"Move the cursor", s.seekSubscription)
+		"Move the cursor, or count the events that this would concern", s.seekSubscription)
 	route(s, "test-subscription", "POST /subscriptions/{name}/test",
 		"Send a test event, and show the reply", s.testSubscription)
 	route(s, "rotate-secret", "POST /subscriptions/{name}/rotate-secret",
@@ -93,8 +93,18 @@ func (s *server) retrySubscription(ctx context.Context, in *namedInput[*none]) (
 	return s.applyToSubscription(ctx, in.Name, stream.RetryNow)
 }
 
-func (s *server) seekSubscription(ctx context.Context, in *namedInput[wire.Seek]) (wire.Subscription, error) {
-	return s.applyToSubscription(ctx, in.Name, stream.Seek(in.Body.After))
+func (s *server) seekSubscription(ctx context.Context, in *namedInput[wire.Seek]) (wire.SeekResult, error) {
+	var result store.SeekResult
+	var err error
+	if in.Body.DryRun {
+		result, err = s.store.Subscriptions.PreviewSeek(ctx, in.Name, in.Body.After)
+	} else {
+		result, err = s.store.Subscriptions.Seek(ctx, in.Name, actorOf(ctx), in.Body.After, nil)
+	}
+	if err != nil {
+		return wire.SeekResult{}, err
+	}
+	return wire.FromSeek(result.Status, result.Effect, in.Body.DryRun), nil
 }
 
 // applyToSubscription applies a rule in the caller's name, and returns the subscription as the rule left it.
