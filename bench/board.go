@@ -114,10 +114,19 @@ func copyCards(db *sql.DB, n int, done, waiting task.Run) {
 		"created_at": "at",
 	})
 
-	// The store would have maintained the search index, and the counts of runs for each minute and each hour.
+	// The store would have maintained the search indexes, and the counts of runs for each minute and each hour.
 	must(db.Exec(`
 		INSERT INTO task_search (docid, words)
 		SELECT seq, concat_ws(' ', id, title, last_error, body) FROM tasks WHERE seq > 10`))
+	must(db.Exec(`
+		INSERT INTO event_search (docid, words)
+		SELECT events.id, concat_ws(' ', events.id, stream, kind, actor, task_id, title, payload)
+		FROM events LEFT JOIN tasks ON tasks.id = task_id ORDER BY events.id;
+		INSERT INTO run_search (docid, words)
+		SELECT runs.id, concat_ws(' ', task_id, title, profile, error, runs.summary)
+		FROM runs JOIN tasks ON tasks.id = task_id ORDER BY runs.id;
+		UPDATE search_cursors SET cursor = (SELECT max(id) FROM events) WHERE name = 'event_search';
+		UPDATE search_cursors SET cursor = (SELECT max(id) FROM runs) WHERE name = 'run_search'`))
 	must(db.Exec(`DELETE FROM run_counts`))
 	must(db.Exec(`
 		INSERT INTO run_counts

@@ -26,11 +26,15 @@ var scalePages = []string{
 	"/runs",
 	"/runs?outcome=crashed",
 	"/runs?profile=ops&within=1d",
+	"/runs?search=expired",
 	"/runs/20",
 	"/subscriptions",
 	"/subscriptions/audit",
 	"/events",
 	"/events?stream=board&kind=gave_up",
+	"/events?search=1042",
+	"/events?search=completed",
+	"/events/1042",
 	"/profiles",
 }
 
