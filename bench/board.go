@@ -118,15 +118,7 @@ func copyCards(db *sql.DB, n int, done, waiting task.Run) {
 	must(db.Exec(`
 		INSERT INTO task_search (docid, words)
 		SELECT seq, concat_ws(' ', id, title, last_error, body) FROM tasks WHERE seq > 10`))
-	must(db.Exec(`
-		INSERT INTO event_search (docid, words)
-		SELECT events.id, concat_ws(' ', events.id, stream, kind, actor, task_id, title, payload)
-		FROM events LEFT JOIN tasks ON tasks.id = task_id ORDER BY events.id;
-		INSERT INTO run_search (docid, words)
-		SELECT runs.id, concat_ws(' ', task_id, title, profile, error, runs.summary)
-		FROM runs JOIN tasks ON tasks.id = task_id ORDER BY runs.id;
-		UPDATE search_cursors SET cursor = (SELECT max(id) FROM events) WHERE name = 'event_search';
-		UPDATE search_cursors SET cursor = (SELECT max(id) FROM runs) WHERE name = 'run_search'`))
+	indexCopies(db)
 	must(db.Exec(`DELETE FROM run_counts`))
 	must(db.Exec(`
 		INSERT INTO run_counts
@@ -161,4 +153,17 @@ func checkNoBackupRan(home config.Home) {
 	if files := must(os.ReadDir(home.Backups())); len(files) != 1 {
 		log.Panicf("a backup ran during the measurements: the backups folder has %v", files)
 	}
+}
+
+// indexCopies indexes the events and the runs for search, which a server would otherwise do while it is measured.
+func indexCopies(db *sql.DB) {
+	must(db.Exec(`
+		INSERT INTO event_search (docid, words)
+		SELECT events.id, concat_ws(' ', events.id, stream, kind, actor, task_id, title, payload)
+		FROM events LEFT JOIN tasks ON tasks.id = task_id ORDER BY events.id;
+		INSERT INTO run_search (docid, words)
+		SELECT runs.id, concat_ws(' ', task_id, title, profile, error, runs.summary)
+		FROM runs JOIN tasks ON tasks.id = task_id ORDER BY runs.id;
+		UPDATE search_cursors SET cursor = (SELECT max(id) FROM events) WHERE name = 'event_search';
+		UPDATE search_cursors SET cursor = (SELECT max(id) FROM runs) WHERE name = 'run_search'`))
 }

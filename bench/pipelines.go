@@ -90,6 +90,7 @@ func (b *bench) newScheduleHistory(n int) config.Home {
 	copyRows(db, "runs", "copies CROSS JOIN runs", map[string]string{"id": "NULL", "task_id": "task_id || suffix"})
 	copyRows(db, "occurrences", "copies CROSS JOIN occurrences",
 		map[string]string{"id": "NULL", "card_id": "card_id || suffix"})
+	indexCopies(db)
 	check(db.Close())
 	suppressDailyBackup(home)
 	return home

@@ -3,6 +3,7 @@ package templates
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 
 	"andon/internal/limit"
 	"andon/internal/stream"
@@ -51,6 +52,18 @@ func describeWithoutTitle(e stream.Event) string {
 	}
 	return e.Describe()
 }
+
+// payloadLine returns the start of a payload as one line, with the spaces at which it can wrap.
+func payloadLine(payload json.RawMessage) string {
+	var spaced bytes.Buffer
+	if err := json.Indent(&spaced, payload, "", ""); err != nil {
+		return shortLine(string(payload))
+	}
+	// JSON has no line break inside a string, so these are all between its tokens.
+	return shortLine(tightBrackets.Replace(text.Truncate(spaced.String(), 600)))
+}
+
+var tightBrackets = strings.NewReplacer("{\n", "{", "[\n", "[", "\n}", "}", "\n]", "]")
 
 // maxPreviewChars is how much of a payload any page but the event's own shows.
 const maxPreviewChars = 4000
