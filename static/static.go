@@ -24,7 +24,9 @@ var Stylesheets = []string{
 }
 
 // Modules lists the scripts that a page loads as modules, in their order.
-var Modules = []string{"notices.js", "live.js", "keys.js", "board.js", "review.js", "steps.js", "events.js"}
+var Modules = []string{
+	"notices.js", "live.js", "leaving.js", "keys.js", "board.js", "attention.js", "review.js", "steps.js", "events.js",
+}
 
 // URL returns a file's address. It changes whenever any file does, so a browser never uses a stale copy.
 func URL(name string) string {

@@ -89,9 +89,9 @@ func (p pointerPress) isRepeatedBy(x, y float64) bool {
 	return math.Hypot(x-p.x, y-p.y) < 20 && time.Since(p.at) < 550*time.Millisecond
 }
 
-func (b *browser) clickAt(x, y float64, options ...chromedp.MouseOption) {
+func (b *browser) clickAt(x, y float64) {
 	b.t.Helper()
-	b.do(chromedp.MouseClickXY(x, y, options...))
+	noError(b.t, b.driver.clickAt(x, y))
 	b.lastPress = pointerPress{x: x, y: y, at: time.Now()}
 }
 
@@ -102,7 +102,8 @@ func (b *browser) doubleClick(element string, pause time.Duration) {
 	x, y := b.waitForCentre(element)
 	b.clickAt(x, y)
 	time.Sleep(pause)
-	b.clickAt(x, y, chromedp.ClickCount(2))
+	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	b.lastPress.at = time.Now()
 }
 
 // waitForCentre waits until a JavaScript expression gives an element that takes a click, and returns its centre.
@@ -122,7 +123,7 @@ func (b *browser) waitForCentre(element string) (x, y float64) {
 // typeKeys types into the element that has the focus. "\r" presses Enter.
 func (b *browser) typeKeys(keys string) {
 	b.t.Helper()
-	b.do(chromedp.KeyEvent(keys))
+	noError(b.t, b.driver.typeKeys(keys))
 }
 
 // typeInto clicks an element and types into it.

@@ -13,9 +13,11 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// browser is a tab of headless Chromium. Any error on its console fails the test.
+// browser is a tab of a headless browser. Any error on its console fails the test.
 type browser struct {
-	t   *testing.T
+	t      *testing.T
+	driver driver
+	// ctx is the tab's chromedp context. Firefox has none.
 	ctx context.Context
 	url string
 
@@ -28,13 +30,17 @@ type browser struct {
 // browserSlots limits how many browsers run at once, because more would only compete for the processor.
 var browserSlots = make(chan struct{}, 2)
 
-// openBrowser signs in with the link that the server printed, and waits until the board receives live updates.
+func takeBrowserSlot(t *testing.T) {
+	browserSlots <- struct{}{}
+	t.Cleanup(func() { <-browserSlots })
+}
+
+// openBrowser starts Chromium, and signs in with the link that the server printed.
 func (s *server) openBrowser(t *testing.T) *browser {
 	t.Helper()
 	path := requireProgram(t, "install it, for example with `apt-get install chromium`",
 		"chromium", "chromium-browser", "google-chrome")
-	browserSlots <- struct{}{}
-	t.Cleanup(func() { <-browserSlots })
+	takeBrowserSlot(t)
 
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path),
@@ -49,7 +55,7 @@ func (s *server) openBrowser(t *testing.T) *browser {
 	}
 	ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, stopBrowser := chromedp.NewContext(ctx)
-	b := &browser{t: t, ctx: ctx, url: s.url()}
+	b := &browser{t: t, driver: chromium{ctx}, ctx: ctx, url: s.url()}
 
 	var watching sync.WaitGroup
 	console := chromedp.Console(ctx)
@@ -70,9 +76,15 @@ func (s *server) openBrowser(t *testing.T) *browser {
 		watching.Wait()
 	})
 
-	b.do(chromedp.Navigate(s.loginLink))
-	b.waitForText(".pulse", "Live")
+	b.signIn(s.loginLink)
 	return b
+}
+
+// signIn follows a sign-in link, and waits until the board receives live updates.
+func (b *browser) signIn(link string) {
+	b.t.Helper()
+	noError(b.t, b.driver.navigate(link))
+	b.waitForText(".pulse", "Live")
 }
 
 // allowConsoleErrors allows console errors that the test causes on purpose, such as a 409.
@@ -91,24 +103,20 @@ func (b *browser) isAllowedError(message string) bool {
 // do runs chromedp actions, for steps that have no helper of their own.
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, waitTimeout)
-	defer cancel()
-	noError(b.t, chromedp.Do(ctx, steps...))
+	noError(b.t, chromium{b.ctx}.do(steps...))
 }
 
 // open loads a page, and waits until it receives live updates.
 func (b *browser) open(path string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(b.url + path))
+	noError(b.t, b.driver.navigate(b.url+path))
 	b.waitForText(".pulse", "Live")
 }
 
 // eval returns the value of a JavaScript expression as text. It returns "" if the evaluation fails, as it does during a
 // navigation.
 func (b *browser) eval(expression string) string {
-	ctx, cancel := context.WithTimeout(b.ctx, waitTimeout)
-	defer cancel()
-	value, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	value, _ := b.driver.evaluate("String(" + expression + ")")
 	return value
 }
 
@@ -138,9 +146,7 @@ func (b *browser) subtest(s *server, name string, run func(t *testing.T)) {
 // runScript runs JavaScript once, and fails the test if it throws.
 func (b *browser) runScript(script string) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, waitTimeout)
-	defer cancel()
-	must(chromedp.Run(ctx, chromedp.Evaluate[bool](script+"\n;true")))(b.t)
+	must(b.driver.evaluate(script + "\n;''"))(b.t)
 }
 
 // openWithoutScripts loads a page with JavaScript turned off. It stays off for the rest of the test.

@@ -150,7 +150,7 @@ func TestAnOpenPageOutlivesARestartAndASignOut(t *testing.T) {
 		ctx, closeTab := chromedp.NewContext(b.ctx)
 		defer closeTab()
 		noError(t, chromedp.Do(ctx, chromedp.Navigate(strings.TrimSpace(s.andon("open")))))
-		secondTab := &browser{t: t, ctx: ctx}
+		secondTab := &browser{t: t, driver: chromium{ctx}, ctx: ctx}
 		secondTab.waitForPage("/")
 		closeTab()
 
