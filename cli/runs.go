@@ -3,27 +3,76 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
+	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wire"
 )
 
 func (a *app) runsCommand() *cobra.Command {
-	return newCommand("runs ID", "List a card's runs", func(ctx context.Context, args []string) error {
-		runs, err := a.fetchRuns(ctx, args[0])
-		if err != nil {
-			return err
-		}
-		return printList(a, runs, runTable)
-	})
+	var outcome, search string
+	var newest int
+	cmd := newCommand("runs [ID]", "List a card's runs, or the newest of all cards",
+		func(ctx context.Context, args []string) error {
+			filters := url.Values{"outcome": {outcome}, "search": {search}}
+			table := runTable
+			if len(args) == 0 {
+				table = boardRunTable
+				newest = cmp.Or(newest, defaultNewestRuns)
+			} else if args[0] == "" {
+				return usageError{errors.New("the card's id is empty")}
+			} else {
+				filters.Set("task_id", args[0])
+			}
+			if outcome != "" || search != "" {
+				table.ifEmpty = "No runs match."
+			}
+			runs, err := a.findRuns(ctx, filters, newest)
+			if err != nil {
+				return err
+			}
+			return printList(a, runs, table)
+		})
+	cmd.Flags().StringVar(&outcome, "outcome", "", "only runs with this `outcome`, or a group such as failed or running")
+	cmd.Flags().StringVar(&search, "search", "", "only runs with these `words` in their card's title, error or summary")
+	cmd.Flags().IntVar(&newest, "last", 0, "only the newest `number` of runs (default 50 without an ID, and otherwise all)")
+	return cmd
+}
+
+// defaultNewestRuns is how many runs are listed of the whole board.
+const defaultNewestRuns = 50
+
+// findRuns returns the runs that pass some filters, oldest first. Unless newest is 0, it returns only that many.
+func (a *app) findRuns(ctx context.Context, filters url.Values, newest int) ([]wire.Run, error) {
+	if newest == 0 {
+		runs, err := client.List[wire.Run](ctx, a.client, "/runs", filters)
+		slices.Reverse(runs)
+		return runs, err
+	}
+	if newest < 0 || newest > limit.MaxPageSize {
+		return nil, usageError{fmt.Errorf("--last must be from 1 to %d", limit.MaxPageSize)}
+	}
+	filters.Set("limit", strconv.Itoa(newest))
+	page, err := client.Get[wire.Page[wire.Run]](ctx, a.client, "/runs?"+filters.Encode())
+	slices.Reverse(page.Items)
+	return page.Items, err
+}
+
+var boardRunTable = listTable[wire.Run]{
+	header:  slices.Concat([]string{"CARD"}, runTable.header),
+	row:     func(run wire.Run) []string { return slices.Concat([]string{string(run.TaskID)}, runRow(run)) },
+	ifEmpty: "No runs yet.",
 }
 
 var runTable = listTable[wire.Run]{
@@ -53,6 +102,9 @@ func runRow(run wire.Run) []string {
 // runDetail gives a run's error or summary, followed by its changes and its cost if it has any.
 func runDetail(run wire.Run) string {
 	detail := text.Truncate(wire.OrZero(cmp.Or(run.Error, run.Summary)), 200)
+	if run.StoppedBy != nil {
+		detail += " (stopped by " + *run.StoppedBy + ")"
+	}
 	if run.Diffstat != nil {
 		changes := task.WorktreeChanges{
 			Commit:     wire.OrZero(run.Commit),
@@ -72,7 +124,7 @@ func runDetail(run wire.Run) string {
 	if run.GaveUp {
 		detail += " (gave up)"
 	}
-	return detail
+	return strings.TrimSpace(detail)
 }
 
 func (a *app) fetchRuns(ctx context.Context, cardID string) ([]wire.Run, error) {

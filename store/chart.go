@@ -7,28 +7,29 @@ import (
 	"andon/internal/task"
 )
 
-// Bar counts, by outcome, the runs that started in one interval.
+// Bar counts, by outcome, the runs that started in one interval. An open run has the empty outcome.
 type Bar struct {
 	From time.Time
 	Runs map[task.Outcome]int
 }
 
-// Chart splits the time up to now into n bars of one width, and counts the closed runs that a filter selects.
-// The width must be a whole number of minutes or hours.
+// Chart counts the runs of a filter's period, profile, outcome and cause, in n bars of one width.
+// The first bar starts at f.Since. That and the width must both be whole minutes.
 func (rs Runs) Chart(ctx context.Context, f RunFilter, width time.Duration, n int) ([]Bar, error) {
 	return read(ctx, rs.s, func(v *view) ([]Bar, error) {
-		start := v.now.Truncate(width).Add(-time.Duration(n-1) * width)
-		segments, err := v.barSegments(f, start, width)
+		segments, err := v.barSegments(f, width)
 		if err != nil {
 			return nil, err
 		}
 		bars := make([]Bar, n)
 		for i := range bars {
-			bars[i] = Bar{From: start.Add(time.Duration(i) * width), Runs: map[task.Outcome]int{}}
+			bars[i] = Bar{From: f.Since.Add(time.Duration(i) * width), Runs: map[task.Outcome]int{}}
 		}
 		for _, s := range segments {
-			// A run lies past the last bar if the clock has been set back.
-			bars[min(s.bar, n-1)].Runs[s.outcome] += s.runs
+			if f.Outcome.Selects(s.outcome) {
+				// A run lies past the last bar if the clock has been set back.
+				bars[min(s.bar, n-1)].Runs[s.outcome] += s.runs
+			}
 		}
 		return bars, nil
 	})
@@ -41,27 +42,64 @@ type barSegment struct {
 	runs    int
 }
 
-func (v *view) barSegments(f RunFilter, start time.Time, width time.Duration) ([]barSegment, error) {
-	where := RunFilter{Outcome: f.Outcome, Profile: f.Profile, Cause: f.Cause}.conditions()
-	where.add(`started_at >= ?`, timeArg(start))
-	table := `run_counts`
-	switch {
-	case f.Cause != "": // No counts are stored by cause.
-		table = `(SELECT *, 1 AS n FROM runs)`
-	case width%time.Hour == 0:
-		where.add(`grain = ?`, time.Hour.Milliseconds())
-	default:
-		where.add(`grain = ?`, time.Minute.Milliseconds())
-	}
-	bind := func(s *barSegment) []column {
-		return []column{
-			intColumn("(started_at - ?) / ? AS bar", &s.bar),
-			stringColumn("outcome", &s.outcome),
-			intColumn("sum(n)", &s.runs),
+func (v *view) barSegments(f RunFilter, width time.Duration) ([]barSegment, error) {
+	count := func(table, runs, condition string, arg any) ([]barSegment, error) {
+		where := f.Scope().ofRuns()
+		where.add(condition, arg)
+		bind := func(s *barSegment) []column {
+			return []column{
+				intColumn("(started_at - ?) / ? AS bar", &s.bar),
+				stringColumn("outcome", &s.outcome),
+				intColumn(runs, &s.runs),
+			}
 		}
+		args := append([]any{timeArg(f.Since), width.Milliseconds()}, where.args...)
+		return selectRows(v, bind, `FROM `+table+where.String()+` GROUP BY bar, outcome`, args...)
 	}
-	args := append([]any{timeArg(start), width.Milliseconds()}, where.args...)
-	return selectRows(v, bind, `FROM `+table+where.String()+` GROUP BY bar, outcome`, args...)
+	if f.Cause != "" { // No counts are stored by cause, and no open run has one.
+		return count(`runs INDEXED BY runs_with_causes`, `count(*)`, `cause = ? AND cause != ''`, f.Cause)
+	}
+	grain := time.Minute
+	if width%time.Hour == 0 && f.Scope().inWholeHours() {
+		grain = time.Hour
+	}
+	closed, err := count(`run_counts`, `sum(n)`, `grain = ?`, grain.Milliseconds())
+	if err != nil {
+		return nil, err
+	}
+	open, err := count(`runs INDEXED BY runs_by_outcome`, `count(*)`, `outcome = ?`, "")
+	return append(closed, open...), err
+}
+
+// CauseCount is how many runs have had one cause. The outcome and the message are those of the latest.
+type CauseCount struct {
+	Cause   task.Cause
+	Runs    int
+	Outcome task.Outcome
+	Message string
+}
+
+func bindCauseCount(c *CauseCount) []column {
+	return []column{
+		stringColumn("cause", &c.Cause),
+		intColumn("n", &c.Runs),
+		stringColumn("outcome", &c.Outcome),
+		stringColumn("iif(error = '', summary, error)", &c.Message),
+	}
+}
+
+// CommonestCauses returns up to n causes of the runs of a scope, commonest first. It reads an index entry for each run
+// of the period that has a cause, and nothing of other runs.
+func (rs Runs) CommonestCauses(ctx context.Context, s Scope, n int) ([]CauseCount, error) {
+	where := s.ofRuns()
+	where.add(`cause != ''`)
+	from := `FROM (
+		SELECT count(*) AS n, max(id) AS latest FROM runs INDEXED BY runs_with_causes` + where.String() + `
+		GROUP BY cause ORDER BY n DESC, latest DESC LIMIT ?
+	) CROSS JOIN runs ON id = latest ORDER BY n DESC, latest DESC`
+	return read(ctx, rs.s, func(v *view) ([]CauseCount, error) {
+		return selectRows(v, bindCauseCount, from, append(where.args, n)...)
+	})
 }
 
 // FirstStart returns when the oldest run started, or the zero time.

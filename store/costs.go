@@ -2,25 +2,9 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"andon/internal/task"
 )
-
-// CostFilter selects coding agents' runs by when they started. Its zero value selects all.
-type CostFilter struct {
-	// Since is part of the period and Until is not, so periods that meet count each run once.
-	Since, Until time.Time
-	Profile      string
-}
-
-func (f CostFilter) conditions() *conditions {
-	var c conditions
-	c.addIf(!f.Since.IsZero(), `started_at >= ?`, timeArg(f.Since))
-	c.addIf(!f.Until.IsZero(), `started_at < ?`, timeArg(f.Until))
-	c.addIf(f.Profile != "", `profile = lower(?)`, f.Profile)
-	return &c
-}
 
 // Spending is what some runs of coding agents have used. An open run counts with what it has used so far.
 type Spending struct {
@@ -85,11 +69,11 @@ type Costs struct {
 	TopCards []CardSpending
 }
 
-// Costs adds up the runs that a filter selects, and lists up to topCards of their cards. It reads an index entry for
+// Costs adds up the runs of a scope, and lists up to topCards of their cards. It reads an index entry for
 // each run of a coding agent in the period, and nothing of other runs. A removed card's runs no longer count.
-func (rs Runs) Costs(ctx context.Context, f CostFilter, topCards int) (Costs, error) {
+func (rs Runs) Costs(ctx context.Context, s Scope, topCards int) (Costs, error) {
 	return read(ctx, rs.s, func(v *view) (Costs, error) {
-		byProfile, err := v.spendingByProfile(f)
+		byProfile, err := v.spendingByProfile(s)
 		if err != nil {
 			return Costs{}, err
 		}
@@ -97,20 +81,22 @@ func (rs Runs) Costs(ctx context.Context, f CostFilter, topCards int) (Costs, er
 		for _, p := range byProfile {
 			costs.add(p.Spending)
 		}
-		costs.TopCards, err = v.spendingByCard(f, topCards)
+		if topCards > 0 {
+			costs.TopCards, err = v.spendingByCard(s, topCards)
+		}
 		return costs, err
 	})
 }
 
-func (v *view) spendingByProfile(f CostFilter) ([]ProfileSpending, error) {
-	where := f.conditions()
+func (v *view) spendingByProfile(s Scope) ([]ProfileSpending, error) {
+	where := s.ofRuns()
 	return selectRows(v, bindProfileSpending, `FROM (
 		SELECT profile, `+sumsOfSpending+` FROM run_costs`+where.String()+` GROUP BY profile
 	) ORDER BY cost DESC, profile`, where.args...)
 }
 
-func (v *view) spendingByCard(f CostFilter, n int) ([]CardSpending, error) {
-	where := f.conditions()
+func (v *view) spendingByCard(s Scope, n int) ([]CardSpending, error) {
+	where := s.ofRuns()
 	return selectRows(v, bindCardSpending, `FROM (
 		SELECT task_id, `+sumsOfSpending+` FROM run_costs`+where.String()+` GROUP BY task_id
 		HAVING sum(cost) > 0 ORDER BY sum(cost) DESC, task_id LIMIT ?

@@ -36,7 +36,7 @@ func (b board) spend(profile string, cost task.USD) task.ID {
 	return id
 }
 
-func (b board) costs(f CostFilter) Costs {
+func (b board) costs(f Scope) Costs {
 	b.t.Helper()
 	return must(b.Runs.Costs(b.t.Context(), f, 2))(b.t)
 }
@@ -59,22 +59,22 @@ func TestCostsAddUpExactlyForAnyPeriod(t *testing.T) {
 
 		const total = 1_000_000*task.Dollar + 30*task.Cent
 		for name, c := range map[string]struct {
-			filter CostFilter
+			filter Scope
 			want   Spending
 		}{
-			"all":           {CostFilter{}, spending(total, 4, 1)},
-			"a profile":     {CostFilter{Profile: "Coder"}, spending(30*task.Cent+1, 2, 0)},
-			"a script":      {CostFilter{Profile: "shell"}, Spending{}},
-			"until a start": {CostFilter{Until: start.Add(time.Hour)}, spending(10*task.Cent, 1, 0)},
-			"since a start": {CostFilter{Since: start.Add(time.Hour)}, spending(total-10*task.Cent, 3, 1)},
-			"between runs":  {CostFilter{Since: start.Add(time.Millisecond), Until: start.Add(time.Hour)}, Spending{}},
+			"all":           {Scope{}, spending(total, 4, 1)},
+			"a profile":     {Scope{Profile: "Coder"}, spending(30*task.Cent+1, 2, 0)},
+			"a script":      {Scope{Profile: "shell"}, Spending{}},
+			"until a start": {Scope{Until: start.Add(time.Hour)}, spending(10*task.Cent, 1, 0)},
+			"since a start": {Scope{Since: start.Add(time.Hour)}, spending(total-10*task.Cent, 3, 1)},
+			"between runs":  {Scope{Since: start.Add(time.Millisecond), Until: start.Add(time.Hour)}, Spending{}},
 		} {
 			if got := b.costs(c.filter).Spending; got != c.want {
 				t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 			}
 		}
 
-		got := b.costs(CostFilter{})
+		got := b.costs(Scope{})
 		byProfile := []ProfileSpending{
 			{"writer", spending(total-30*task.Cent-1, 2, 1)},
 			{"coder", spending(30*task.Cent+1, 2, 0)},
@@ -107,14 +107,14 @@ func TestCostsCountAnOpenRunOnceAndForgetARemovedCard(t *testing.T) {
 			},
 		} {
 			must(b.Runs.Apply(t.Context(), run, step.action))(t)
-			if got := b.costs(CostFilter{}).Spending; got != step.want {
+			if got := b.costs(Scope{}).Spending; got != step.want {
 				t.Errorf("got %+v, want %+v", got, step.want)
 			}
 		}
 
 		b.apply(id, task.Archive)
 		must(b.Tasks.Remove(t.Context(), "admin", Target{Card: id, Seen: task.AnyVersion}))(t)
-		if got := b.costs(CostFilter{}); !reflect.DeepEqual(got, Costs{}) {
+		if got := b.costs(Scope{}); !reflect.DeepEqual(got, Costs{}) {
 			t.Errorf("a removed card still counts: %+v", got)
 		}
 	})

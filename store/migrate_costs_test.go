@@ -53,7 +53,7 @@ func TestTheMigrationsCountWhatEarlierRunsCost(t *testing.T) {
 	}, func(*sql.DB) {})
 
 	want := Spending{Cost: 30*task.Cent + 100, Runs: 6, UnpricedRuns: 1, InputTokens: 150, OutputTokens: 10}
-	if got := b.costs(CostFilter{}).Spending; got != want {
+	if got := b.costs(Scope{}).Spending; got != want {
 		t.Errorf("the total is %+v, want %+v", got, want)
 	}
 	if card := b.get(oldCardID); card.Spent != want.Cost || card.UnpricedRuns != want.UnpricedRuns {

@@ -40,6 +40,7 @@ func bindRun(r *task.Run) []column {
 		stringColumn("block_kind", &r.BlockKind),
 		intColumn("made", &r.CardsCreated),
 		stringColumn("stop", &r.StopReason),
+		stringColumn("stopped_by", &r.StoppedBy),
 		stringColumn("problem", &r.Problem),
 		timeColumn("stuck_at", &r.StuckAt),
 

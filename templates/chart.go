@@ -1,8 +1,8 @@
 package templates
 
 import (
-	"fmt"
-	"slices"
+	"context"
+	"strings"
 	"time"
 
 	"andon/internal/task"
@@ -10,75 +10,85 @@ import (
 	"andon/store"
 )
 
-// Period is a time range that the run history can be filtered by.
-type Period struct {
-	Length     time.Duration
-	BarWidth   time.Duration // BarWidth is the time that one bar of the chart covers.
-	queryValue string
-	label      string
-}
-
-const day = 24 * time.Hour
-
-var periods = []Period{
-	{time.Hour, time.Minute, "1h", "Last hour"},
-	{day, 30 * time.Minute, "1d", "Last day"},
-	{7 * day, 3 * time.Hour, "7d", "Last 7 days"},
-	{30 * day, 12 * time.Hour, "30d", "Last 30 days"},
-}
-
-// periodsWith returns the periods to offer, which include one of any other length that the page's address has.
-func periodsWith(length time.Duration) []Period {
-	if length == 0 || slices.ContainsFunc(periods, func(p Period) bool { return p.Length == length }) {
-		return periods
-	}
-	custom := Period{Length: length, queryValue: length.String(), label: "Last " + text.ExactDuration(length)}
-	return append(slices.Clone(periods), custom)
-}
-
-// PeriodCovering returns the shortest period that is at least d long, or the longest period if none is.
-func PeriodCovering(d time.Duration) Period {
-	for _, p := range periods {
-		if p.Length >= d {
-			return p
-		}
-	}
-	return periods[len(periods)-1]
-}
-
 // Chart is a stacked bar chart of the outcomes of runs over a period.
 type Chart struct {
 	Period
-	Bars []store.Bar
+	Query RunsQuery // Query selects the runs that are counted.
+	Bars  []store.Bar
 }
 
-// chartSeries groups the outcomes by their colour, in order from the bottom of a bar to its top.
-var chartSeries = []indicator{
-	{red, "■", "failed"},
-	{amber, "↻", "cut short"},
-	{grey, "○", "stopped or asked"},
-	{blue, "◆", "for review or sent back"},
-	{green, "✓", "completed"},
+// groupIndicators has the colour, the symbol and the name of each group of outcomes.
+var groupIndicators = map[task.OutcomeGroup]indicator{
+	task.GroupFailed:    {red, "■", "failed"},
+	task.GroupCutShort:  {amber, "↻", "cut short"},
+	task.GroupStopped:   {grey, "○", "stopped or asked"},
+	task.GroupReview:    {blue, "◆", "for review or sent back"},
+	task.GroupSucceeded: {green, "✓", "succeeded"},
+	task.GroupRunning:   {blue, "▶", "running"},
+}
+
+// chartSeries lists the groups in order from the bottom of a bar to its top.
+var chartSeries = []task.OutcomeGroup{
+	task.GroupFailed, task.GroupCutShort, task.GroupStopped, task.GroupReview, task.GroupSucceeded, task.GroupRunning,
 }
 
 // seriesLabel names a series in the chart's legend. A run at its cost limit is red, although it has not failed.
-func (c Chart) seriesLabel(series indicator) string {
-	hasOverBudget := slices.ContainsFunc(c.Bars, func(bar store.Bar) bool { return bar.Runs[task.OverBudget] > 0 })
-	if series.colour == red && hasOverBudget {
-		return series.label + " or over budget"
+func (c Chart) seriesLabel(series task.OutcomeGroup) string {
+	label := groupIndicators[series].label
+	if series == task.GroupFailed && countRuns(task.OverBudget, c.Bars...) > 0 {
+		return label + " or over budget"
 	}
-	return series.label
+	return label
+}
+
+// seriesURL returns the address of the runs that the legend counts. A chart of one outcome has only that one.
+func (c Chart) seriesURL(series task.OutcomeGroup) string {
+	query := c.Query.In(c.Period)
+	if query.Outcome == "" {
+		query.Outcome = task.OutcomeFilter(series)
+	}
+	return query.url()
+}
+
+func (c Chart) barURL(bar store.Bar) string {
+	query := c.Query
+	query.From, query.Until = bar.From, c.endOfBar(bar.From)
+	return query.url()
+}
+
+func (c Chart) describeBar(ctx context.Context, bar store.Bar) string {
+	return describeInterval(ctx, bar.From, c.endOfBar(bar.From))
+}
+
+// middle returns the time that is half way along the chart.
+func (c Chart) middle() time.Time {
+	return c.From.Add(c.BarWidth / 2 * time.Duration(len(c.Bars)))
+}
+
+// axisLabel formats a time no more exactly than the bars are.
+func (c Chart) axisLabel(ctx context.Context, t time.Time) string {
+	layout := "2 Jan 15:04"
+	switch {
+	case c.BarWidth > day:
+		layout = "2 Jan 2006"
+	case c.BarWidth == day:
+		layout = "2 Jan"
+	case c.BarWidth < time.Hour:
+		layout = "15:04"
+	}
+	return localTime(ctx, t).Format(layout)
 }
 
 func outcomeColour(outcome task.Outcome) string {
-	return runIndicator(task.Run{Outcome: outcome}).colour
+	return groupIndicators[outcome.Group()].colour
 }
 
-func runsInSeries(series indicator, bars ...store.Bar) int {
+// countRuns counts the runs of an outcome, or of a group of outcomes.
+func countRuns[Name task.Outcome | task.OutcomeGroup](name Name, bars ...store.Bar) int {
 	total := 0
 	for _, bar := range bars {
 		for outcome, runs := range bar.Runs {
-			if outcomeColour(outcome) == series.colour {
+			if task.OutcomeFilter(name).Selects(outcome) {
 				total += runs
 			}
 		}
@@ -106,7 +116,7 @@ func (c Chart) peak() int {
 // barSegment is the part of a bar that shows one series.
 // Its top and height are percentages of the chart's height, measured from the top.
 type barSegment struct {
-	colour      string
+	series      task.OutcomeGroup
 	top, height float64
 }
 
@@ -118,25 +128,26 @@ func barSegments(bar store.Bar, peak int) []barSegment {
 	var segments []barSegment
 	top := 100.0
 	for _, series := range chartSeries {
-		runs := runsInSeries(series, bar)
+		runs := countRuns(series, bar)
 		if runs == 0 {
 			continue
 		}
 		height := max(minHeight, peakHeight*float64(runs)/float64(peak))
 		top -= height
-		segments = append(segments, barSegment{series.colour, top, height})
+		segments = append(segments, barSegment{series, top, height})
 	}
 	return segments
 }
 
-func barTooltip(bar store.Bar) string {
-	tooltip := bar.From.Format("2 Jan 15:04 MST")
-	for _, outcome := range task.Outcomes {
-		if runs := bar.Runs[outcome]; runs > 0 {
-			tooltip += fmt.Sprintf("\n%s %s", text.Number(runs), outcomeLabel(outcome))
+// describeRuns counts the runs of a bar, as in "2 failed, 14 succeeded".
+func describeRuns(bar store.Bar) string {
+	var parts []string
+	for _, series := range chartSeries {
+		if runs := countRuns(series, bar); runs > 0 {
+			parts = append(parts, text.Number(runs)+" "+groupIndicators[series].label)
 		}
 	}
-	return tooltip
+	return strings.Join(parts, ", ")
 }
 
 // These are the sizes of an [outcomeStrip], in pixels.

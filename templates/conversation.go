@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"andon/internal/agentlog"
+	"andon/internal/logtext"
 )
 
 // conversationEntry is a part of an agent's log.
@@ -21,13 +22,18 @@ type conversationEntry struct {
 func (v LogView) conversation() []conversationEntry {
 	texts := make([]string, len(v.Tail))
 	for i, line := range v.Tail {
-		texts[i] = line.Text
+		texts[i] = line.Text.String()
 	}
 	var entries []conversationEntry
 	for _, entry := range agentlog.Parse(texts) {
 		lines := slices.Clone(v.Tail[entry.Start:][:len(entry.Lines)])
 		for i, content := range entry.Lines {
-			lines[i].Text = content + "\n"
+			end := len(strings.TrimSuffix(texts[entry.Start+i], "\n"))
+			if entry.Kind == agentlog.Note { // Only a note is not the end of its line.
+				lines[i].Text = logtext.Line{{Text: content + "\n"}}
+			} else {
+				lines[i].Text = append(lines[i].Text.Slice(end-len(content), end), logtext.Span{Text: "\n"})
+			}
 		}
 		id := fmt.Sprint("entry-", v.Run.ID, "-", lines[0].Offset)
 		entries = append(entries, conversationEntry{Entry: entry, id: id, lines: lines})

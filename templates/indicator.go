@@ -1,8 +1,6 @@
 package templates
 
 import (
-	"slices"
-
 	"andon/internal/health"
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -111,8 +109,6 @@ func openRunLabel(r task.Run) string {
 }
 
 func runIndicator(r task.Run) indicator {
-	succeeded := []task.Outcome{task.Completed, task.Planned, task.Prepared, task.Approved, task.Landed, task.Pushed}
-	needPerson := []task.Outcome{task.Unauthorized, task.RunGaveUp, task.OverBudget}
 	label := text.Capitalize(outcomeLabel(r.Outcome))
 	switch {
 	case r.Stuck():
@@ -121,18 +117,12 @@ func runIndicator(r task.Run) indicator {
 		return indicator{amber, "▶", "Stopping"}
 	case r.Open():
 		return indicator{blue, "▶", openRunLabel(r)}
-	case slices.Contains(succeeded, r.Outcome):
-		return indicator{green, "✓", label}
-	case r.Outcome == task.ReviewRequested || r.Outcome == task.ChangesRequested:
-		return indicator{blue, "◆", label}
 	case r.Outcome == task.CheckFailed && r.Stage == task.StageLand:
 		return indicator{amber, "↻", label} // The card goes back to work, at no charge.
-	case r.Outcome.Charged() || slices.Contains(needPerson, r.Outcome):
-		return indicator{red, "■", label}
-	case r.Outcome.Failed():
-		return indicator{amber, "↻", label}
 	default:
-		return indicator{grey, "○", label}
+		ind := groupIndicators[r.Outcome.Group()]
+		ind.label = label
+		return ind
 	}
 }
 

@@ -3,12 +3,17 @@ package templates
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"andon/internal/logtext"
 	"andon/internal/task"
 )
 
 // errorAnchor is the id of the first line that a run's error quotes. A link to it scrolls the log without a script.
 const errorAnchor = "error"
+
+// logAnchor is the id of the section that has a run's log.
+const logAnchor = "log"
 
 // LogView is the end of a run's log, and the part that has its error.
 type LogView struct {
@@ -18,11 +23,13 @@ type LogView struct {
 	Removed   bool // Removed is true if gc has removed the log.
 	// AroundError holds the lines around those of the error that come before Tail.
 	AroundError []LogLine
+	// Search is shown in place of the end of the log, unless it is nil.
+	Search *LogSearch
 }
 
-// LogLine is a line of a log as plain text, with its newline.
+// LogLine is a line of a log, with its newline.
 type LogLine struct {
-	Text string
+	Text logtext.Line
 	// Offset is where the line starts in the log, which stays the same as the log grows.
 	Offset int64
 	Marked bool // Marked is true if the run's error quotes the line.
@@ -32,6 +39,22 @@ type LogLine struct {
 // HasMarks reports whether the view shows any line of the run's error.
 func (v LogView) HasMarks() bool {
 	return len(v.AroundError) > 0 || slices.ContainsFunc(v.Tail, func(line LogLine) bool { return line.Marked })
+}
+
+// styleClasses returns the classes of runs.css that show text as a terminal would.
+func styleClasses(style logtext.Style) string {
+	var classes []string
+	add := func(applies bool, name string) {
+		if applies {
+			classes = append(classes, "ansi-"+name)
+		}
+	}
+	add(style.Foreground != "", string(style.Foreground))
+	add(style.Background != "", "on-"+string(style.Background))
+	add(style.Bold, "bold")
+	add(style.Italic, "italic")
+	add(style.Underline, "underline")
+	return strings.Join(classes, " ")
 }
 
 // errorURL returns the address of a run's error in its log.

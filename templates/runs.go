@@ -1,8 +1,8 @@
 package templates
 
 import (
+	"context"
 	"strings"
-	"time"
 
 	"andon/internal/task"
 	"andon/internal/text"
@@ -11,17 +11,112 @@ import (
 
 // RunsView is one page of the run history.
 type RunsView struct {
-	Runs     []store.RunWithCard
-	Wholes   store.Wholes // Wholes has the card of each step among the runs.
-	Filter   store.RunFilter
-	Within   time.Duration // Within is the length of the chosen period, or 0 for any time.
-	Before   task.RunID
+	Query    RunsQuery
+	Period   Period
 	Profiles []string
-	Chart    Chart
-	// Costs covers the chosen period and profile, whatever the outcome and the cause. It is zero for a schedule.
-	Costs     store.Costs
-	NewestURL string
-	OlderURL  string
+
+	Runs   []store.RunWithCard
+	Wholes store.Wholes // Wholes has the card of each step among the runs.
+	// DoneCards takes the place of Runs in the [DoneList].
+	DoneCards []store.DoneCard
+	// NewestURL is empty on the first page, and OlderURL on the last.
+	NewestURL, OlderURL string
+
+	// These cover the period. They are zero where the page does not show them.
+
+	Bars   []store.Bar
+	Done   int
+	Costs  store.Costs
+	Causes []store.CauseCount
+}
+
+func (v RunsView) chart() Chart {
+	return Chart{Period: v.Period, Query: v.Query, Bars: v.Bars}
+}
+
+// figure is a number at the top of the run history, with the address of what it counts, if anything.
+type figure struct {
+	name, value, label, colour, url string
+}
+
+func countFigure(name string, n int, noun, colour, url string) figure {
+	if n == 0 {
+		colour, url = grey, ""
+	}
+	return figure{name, text.Number(n), text.Plural(n, noun, noun+"s") + " " + name, colour, url}
+}
+
+// figures says what has happened in the period. Without a run of a coding agent, there is no cost.
+func (v RunsView) figures() []figure {
+	link := func(show RunsList, outcome task.OutcomeFilter) string {
+		query := v.Query.In(v.Period)
+		query.Show, query.Outcome = show, outcome
+		return query.url()
+	}
+	figures := []figure{
+		countFigure("done", v.Done, "card", green, link(DoneList, "")),
+		countFigure("landed", countRuns(task.Landed, v.Bars...), "run", green, link("", "landed")),
+		countFigure("failed", countRuns(task.GroupFailed, v.Bars...), "run", red, link("", "failed")),
+	}
+	if v.Costs.Runs == 0 {
+		return figures
+	}
+	label := "cost"
+	if v.Costs.Cost > 0 && v.Costs.UnpricedRuns > 0 {
+		label = "known cost"
+	}
+	return append(figures, figure{"cost", formatSpending(v.Costs.Spending), label, "", link(CostList, "")})
+}
+
+func (v RunsView) causeURL(cause task.Cause) string {
+	query := v.Query.In(v.Period)
+	query.Cause = cause
+	return query.url()
+}
+
+// describeList is the title of the list, as in "Failed runs · Last day".
+func (v RunsView) describeList(ctx context.Context) string {
+	q := v.Query
+	what := "Runs"
+	if group, isGroup := q.Outcome.Group(); isGroup {
+		what = "Runs · " + groupIndicators[group].label
+	}
+	switch {
+	case q.Show == DoneList:
+		what = "Cards done"
+	case q.Show == CostList:
+		what = "Runs of coding agents"
+	}
+	switch {
+	case q.hasInterval():
+		return what + " · " + v.describeInterval(ctx)
+	case q.Within > 0:
+		return what + " · " + choiceOf(q.Within).label
+	default:
+		return what + " · any time"
+	}
+}
+
+// describeInterval gives the bounds of the list, which may be wider than those of the address.
+func (v RunsView) describeInterval(ctx context.Context) string {
+	filter := v.Query.Filter(v.Period)
+	return describeInterval(ctx, filter.Since, filter.Until)
+}
+
+// describeStopper says who stopped a run, or is empty if nobody did.
+func describeStopper(run task.Run) string {
+	who := run.StoppedBy
+	if who == task.Dispatcher {
+		who = "Andon"
+	}
+	switch {
+	case who == "":
+		return ""
+	case run.Open():
+		return "Being stopped by " + who
+	default:
+		return "Stopped by " + who
+	}
 }
 
 // needsStageNamed reports whether a list must say what a run was for. If it has a special purpose, its label says so

@@ -45,7 +45,7 @@ func TestAButtonThatRaisesALimitNeverLowersIt(t *testing.T) {
 func TestTheRunHistoryTotalsTheCostOfItsPeriodAndProfile(t *testing.T) {
 	f := newAgentFixture(t, "")
 	f.runCard(task.Settings{}, 0, "")
-	f.send("GET /runs", "").want(200).wantNone(`id="costs"`)
+	f.send("GET /runs", "").want(200).wantNone(`id="figure-cost"`)
 
 	var pages []string
 	for _, cost := range []task.USD{task.Cent * 134 / 100, task.Cent * 149 / 100} {
@@ -62,9 +62,10 @@ func TestTheRunHistoryTotalsTheCostOfItsPeriodAndProfile(t *testing.T) {
 	f.closeRun(unpriced, 1, "")
 
 	for query, scope := range map[string]string{
-		"": "all time", "within=90m&profile=coder": "last 1 h 30 min", "outcome=landed": "whatever the outcome",
+		"": "Last hour", "within=90m&profile=coder": "Last 1 h 30 min",
 	} {
-		costs := f.send("GET /runs?"+query, "").want(200)
+		figure := f.send("GET /runs?"+query, "").want(200, `$0.0283</b> <span class="soft">known cost`)
+		costs := f.send("GET "+figure.findFirst(`id="figure-cost"[^>]* href="(.*?)"`), "").wantRows("run", "4", "3", "2")
 		costs.body = costs.findFirst(`(?s)id="costs"(.*?)</section>`)
 		costs.want(200, scope, "3 runs, 1 with no known cost")
 		want := []string{"$0.0283", "$0.0283", "$0.0149", "$0.0134"}
@@ -76,5 +77,5 @@ func TestTheRunHistoryTotalsTheCostOfItsPeriodAndProfile(t *testing.T) {
 		}
 	}
 	f.send("GET /runs", "").want(200, "· $0.0149", "· $0.0134")
-	f.send("GET /runs?profile=shell", "").want(200).wantNone(`id="costs"`)
+	f.send("GET /runs?profile=shell", "").want(200).wantNone(`id="figure-cost"`)
 }

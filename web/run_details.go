@@ -31,6 +31,10 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	log.Search, err = s.searchLog(r, run)
+	if err != nil {
+		return err
+	}
 	prompt, err := s.home.RunDir(run).Prompt(run)
 	if err != nil {
 		return err

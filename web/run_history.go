@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -12,99 +13,103 @@ import (
 	"andon/templates"
 )
 
-// mostExpensiveCards is how many cards the totals of the run history name.
-const mostExpensiveCards = 5
+// These are how many cards and causes the totals of the run history name.
+const (
+	mostExpensiveCards = 5
+	commonestCauses    = 5
+)
 
 func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
-	before, err := parseField(r.Form, "before", input.WholeNumber[task.RunID])
+	query, err := parseRunsQuery(r)
 	if err != nil {
 		return err
 	}
-	outcome, err := parseField(r.Form, "outcome", parseOutcome)
+	firstRun, err := s.store.Runs.FirstStart(r.Context())
 	if err != nil {
 		return err
 	}
-	within, err := parseField(r.Form, "within", input.Duration)
-	if err != nil {
+	now := time.Now().In(templates.Zone(r.Context()))
+	view := templates.RunsView{
+		Query:    query,
+		Period:   query.Period(cmp.Or(firstRun, now), now),
+		Profiles: templates.EnsureOption(s.store.Policy().ProfileNames(), query.Profile),
+	}
+	if query.Show == templates.CostList {
+		view.Query = query.In(view.Period) // A total of all time would take longer with every run.
+	}
+	list := s.listRuns
+	if query.Show == templates.DoneList {
+		list = s.listDoneCards
+	}
+	if err := list(r, &view); err != nil {
 		return err
 	}
-	filter := store.RunFilter{
-		Profile:  r.Form.Get("profile"),
-		Schedule: r.Form.Get("schedule"),
-		Cause:    task.ParseCause(r.Form.Get("cause")),
-		Outcome:  outcome,
-	}
-	if within > 0 {
-		filter.Since = time.Now().Add(-within)
-	}
-
-	runs, err := s.store.Runs.List(r.Context(), filter, before, fetchLimit)
-	if err != nil {
-		return err
-	}
-	runs, olderURL := cutPage(r, runs, "before", func(run store.RunWithCard) int64 { return int64(run.ID) })
-	chart, err := s.runChart(r.Context(), filter)
-	if err != nil {
-		return err
-	}
-	cardIDs := wire.ConvertAll(runs, func(run store.RunWithCard) task.ID { return run.TaskID })
-	wholes, err := s.store.Tasks.Wholes(r.Context(), cardIDs)
-	if err != nil {
-		return err
-	}
-	costs, err := s.runCosts(r.Context(), filter)
-	if err != nil {
+	if err := s.summarizeRuns(r.Context(), &view); err != nil {
 		return err
 	}
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err
 	}
-	view := templates.RunsView{
-		Filter:    filter,
-		Within:    within,
-		Before:    before,
-		Profiles:  templates.EnsureOption(s.store.Policy().ProfileNames(), filter.Profile),
-		Runs:      runs,
-		Wholes:    wholes,
-		Chart:     chart,
-		Costs:     costs,
-		NewestURL: urlWithParam(r, "before", ""),
-		OlderURL:  olderURL,
-	}
 	return render(w, r, http.StatusOK, templates.Runs(frame, view))
 }
 
-func parseOutcome(_, value string) (task.Outcome, error) {
-	return task.ParseOutcome(value)
-}
-
-// runCosts returns no totals for a schedule, because those of the whole board would pass for the schedule's own.
-func (s *server) runCosts(ctx context.Context, filter store.RunFilter) (store.Costs, error) {
-	if filter.Schedule != "" {
-		return store.Costs{}, nil
-	}
-	return s.store.Runs.Costs(ctx, store.CostFilter{Since: filter.Since, Profile: filter.Profile}, mostExpensiveCards)
-}
-
-// runChart charts the runs in the filter's period. If the filter has none, it goes back to the first run, or a month
-// at most. A schedule gets no chart, because no counts are stored for it, and its own page draws its history.
-func (s *server) runChart(ctx context.Context, filter store.RunFilter) (templates.Chart, error) {
-	if filter.Schedule != "" {
-		return templates.Chart{}, nil
-	}
-	since := filter.Since
-	if since.IsZero() {
-		firstStart, err := s.store.Runs.FirstStart(ctx)
-		if err != nil {
-			return templates.Chart{}, err
-		}
-		since = firstStart
-	}
-	period := templates.PeriodCovering(time.Since(since).Truncate(time.Minute))
-	bars, err := s.store.Runs.Chart(ctx, filter, period.BarWidth, int(period.Length/period.BarWidth))
+func (s *server) listRuns(r *http.Request, view *templates.RunsView) error {
+	before, err := parseField(r.Form, "before", input.WholeNumber[task.RunID])
 	if err != nil {
-		return templates.Chart{}, err
+		return err
 	}
-	return templates.Chart{Period: period, Bars: bars}, nil
+	runs, err := s.store.Runs.List(r.Context(), view.Query.Filter(view.Period), before, fetchLimit)
+	if err != nil {
+		return err
+	}
+	view.Runs, view.OlderURL = cutPage(r, runs, "before", func(run store.RunWithCard) int64 { return int64(run.ID) })
+	if before != 0 {
+		view.NewestURL = urlWithParam(r, "before", "")
+	}
+	cardIDs := wire.ConvertAll(view.Runs, func(run store.RunWithCard) task.ID { return run.TaskID })
+	view.Wholes, err = s.store.Tasks.Wholes(r.Context(), cardIDs)
+	return err
+}
+
+func (s *server) listDoneCards(r *http.Request, view *templates.RunsView) error {
+	skip, err := parseField(r.Form, "skip", input.WholeNumber[int])
+	if err != nil {
+		return err
+	}
+	cards, err := s.store.Tasks.Done(r.Context(), view.Query.Filter(view.Period).Scope(), skip, fetchLimit)
+	if err != nil {
+		return err
+	}
+	nextSkip := func(store.DoneCard) int64 { return int64(skip + rowsPerPage) }
+	view.DoneCards, view.OlderURL = cutPage(r, cards, "skip", nextSkip)
+	if skip != 0 {
+		view.NewestURL = urlWithParam(r, "skip", "")
+	}
+	return nil
+}
+
+// summarizeRuns loads what the page says about its period as a whole.
+func (s *server) summarizeRuns(ctx context.Context, view *templates.RunsView) (err error) {
+	query, period := view.Query, view.Period
+	filter := query.In(period).Filter(period)
+	if query.Show == templates.CostList {
+		view.Costs, err = s.store.Runs.Costs(ctx, filter.Scope(), mostExpensiveCards)
+		return err
+	}
+	if !query.HasChart() {
+		return nil
+	}
+	view.Bars, err = s.store.Runs.Chart(ctx, filter, period.BarWidth, period.Bars)
+	if err != nil || !query.HasFigures() {
+		return err
+	}
+	if view.Done, err = s.store.Tasks.CountDone(ctx, filter.Scope()); err != nil {
+		return err
+	}
+	if view.Causes, err = s.store.Runs.CommonestCauses(ctx, filter.Scope(), commonestCauses); err != nil {
+		return err
+	}
+	view.Costs, err = s.store.Runs.Costs(ctx, filter.Scope(), 0)
+	return err
 }

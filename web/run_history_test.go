@@ -31,14 +31,14 @@ func TestTheRunHistoryAndItsChartFollowTheFilters(t *testing.T) {
 		legend  string
 		redRows int
 	}{
-		"":                     {descendingIDs(5, 1), "3 failed, 1 completed", 3},
-		"within=7d":            {descendingIDs(5, 1), "3 failed, 1 completed", 3},
-		"outcome=completed":    {[]string{"2"}, "1 completed", 0},
+		"":                     {descendingIDs(5, 1), "3 failed, 1 succeeded, 1 running", 3},
+		"within=7d":            {descendingIDs(5, 1), "3 failed, 1 succeeded, 1 running", 3},
+		"outcome=completed":    {[]string{"2"}, "1 succeeded", 0},
 		"profile=other":        {[]string{"3"}, "1 failed", 1},
 		"cause=" + noDiskCause: {[]string{"4", "1"}, "2 failed", 2},
 	} {
 		page := f.send("GET /runs?"+query, "").wantRows("run", want.runs...)
-		legend := strings.Join(page.findAll(`</span> (\d+ (?:failed|completed))</span>`), ", ")
+		legend := strings.Join(page.findAll(`</span> (\d+ (?:failed|succeeded|running))</a>`), ", ")
 		redRows := len(page.findAll(`<tr[^>]* class="(stopped)"`))
 		if legend != want.legend || redRows != want.redRows {
 			t.Errorf("?%s has the legend %q and %d red rows, want %+v", query, legend, redRows, want)

@@ -6,6 +6,7 @@ import (
 
 	"andon/internal/agentlog"
 	"andon/internal/logscan"
+	"andon/internal/logtext"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/templates"
@@ -64,7 +65,7 @@ func (s *server) readLog(run task.Run, n int64) (view templates.LogView, complet
 	}
 	quotable := make([]string, len(view.Tail))
 	for i, line := range view.Tail {
-		quotable[i] = dir.ShortenPaths(line.Text)
+		quotable[i] = dir.ShortenPaths(line.Text.String())
 		if run.Agent != "" {
 			quotable[i] = agentlog.Unmarked(quotable[i])
 		}
@@ -77,13 +78,14 @@ func (s *server) readLog(run task.Run, n int64) (view templates.LogView, complet
 	return view, complete, nil
 }
 
-// splitLog returns the plain lines of the part of a log that starts at an offset.
+// splitLog returns the lines of the part of a log that starts at an offset.
 func splitLog(part string, offset int64) []templates.LogLine {
 	var lines []templates.LogLine
+	var decoder logtext.Decoder
 	for stored := range strings.Lines(part) {
 		// A carriage return starts a line too. Each of those has at least that one byte, so no two share an offset.
 		next := offset
-		for line := range strings.Lines(text.Plain(stored)) {
+		for line := range decoder.Lines(stored) {
 			lines = append(lines, templates.LogLine{Text: line, Offset: next})
 			next++
 		}
@@ -103,11 +105,14 @@ func aroundMarks(lines []templates.LogLine) []templates.LogLine {
 		start := max(next, i-errorContext)
 		if start > next && shown != nil {
 			note := fmt.Sprintf("[andon: %s not shown]\n", text.Count(start-next, "line"))
-			shown = append(shown, templates.LogLine{Text: note})
+			shown = append(shown, templates.LogLine{Text: logtext.Line{{Text: note}}})
 		}
 		next = min(len(lines), i+errorContext+1)
 		for _, near := range lines[start:next] {
-			near.Text = text.Truncate(strings.TrimSuffix(near.Text, "\n"), maxContextLine) + "\n"
+			plain := strings.TrimSuffix(near.Text.String(), "\n")
+			if short := text.Truncate(plain, maxContextLine); short != plain {
+				near.Text = logtext.Line{{Text: short + "\n"}}
+			}
 			shown = append(shown, near)
 		}
 	}

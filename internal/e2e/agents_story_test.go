@@ -79,5 +79,7 @@ func TestARealAgentAsksIsSteeredStaysInItsSandboxAndLands(t *testing.T) {
 		t.Errorf("its runs are resumed, sandboxed and paid for as %s, and it is %s", got, toJSON(show.Task))
 	}
 	b.open("/runs")
+	b.waitForText("#figure-cost", total.String())
+	b.click("#figure-cost")
 	b.waitForText("#costs", "Add to the menu", total.String())
 }

@@ -43,6 +43,11 @@ func (d Dir) ShortenPaths(output string) string {
 	return strings.ReplaceAll(output, string(d)+"/", "")
 }
 
+// HasGap reports whether the middle of the log has been dropped.
+func (l Log) HasGap() bool {
+	return l.Size > (1+tailSegments)*segmentSize
+}
+
 // Copy writes the log from an offset to its end, with a note where its middle was dropped.
 func (l Log) Copy(w io.Writer, from int64) error {
 	tailStart := l.Size - tailSegments*segmentSize

@@ -128,6 +128,7 @@ func (c *Change) move(to Status) {
 	}
 	if t.Status == Running && c.Run.Open() {
 		c.Run.StopReason = Reclaimed
+		c.Run.StoppedBy = c.Actor
 	}
 	if to != Blocked && to != Triage {
 		t.Block = BlockInfo{}

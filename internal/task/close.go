@@ -58,6 +58,9 @@ func (c *Change) fillRunResult(exit Exit) {
 		exit.Committed.Error = ErrNoWorktree.Error()
 	}
 	run.Outcome = run.decideOutcome(exit)
+	if run.Outcome != run.StopReason {
+		run.StoppedBy = ""
+	}
 	run.ExitCode = exit.Code
 	run.WorkerPID = cmp.Or(run.WorkerPID, exit.PID)
 	run.setUsage(cmp.Or(exit.Usage, run.Usage)) // The exit has none if the run's folder is gone, as after a restore.

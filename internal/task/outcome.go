@@ -3,8 +3,6 @@ package task
 import (
 	"slices"
 	"strings"
-
-	"andon/internal/limit"
 )
 
 // Outcome is how a run ended.
@@ -48,11 +46,6 @@ var Outcomes = []Outcome{
 	Completed, RunBlocked, ReviewRequested, SpawnFailed, Crashed, TimedOut, ProtocolViolation, CheckFailed,
 	Stale, Interrupted, RateLimited, Unauthorized, Reclaimed, OverBudget, Planned,
 	Approved, ChangesRequested, Landed, Pushed, Conflicted, Deferred, LandFailed, Prepared,
-}
-
-// ParseOutcome parses an outcome, ignoring letter case.
-func ParseOutcome(s string) (Outcome, error) {
-	return limit.OneOf("outcome", s, Outcomes)
 }
 
 // Charged reports whether the outcome counts towards the card's failure limit.

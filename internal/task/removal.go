@@ -96,7 +96,7 @@ func BlockAfterRestore(reason string) Action {
 		}
 		if c.Run != nil {
 			// The run has ended already. It keeps its real outcome, because that is what the person needs to know.
-			defer func(stop Outcome) { c.Run.StopReason = stop }(c.Run.StopReason)
+			defer func(old Run) { c.Run.StopReason, c.Run.StoppedBy = old.StopReason, old.StoppedBy }(*c.Run)
 		}
 		return Block(reason, "")(c)
 	}

@@ -66,6 +66,8 @@ type Run struct {
 	CardsCreated int
 	// StopReason is the outcome that a stop gives, once the worker is to be stopped. Until then it is empty.
 	StopReason Outcome
+	// StoppedBy is the actor who had the worker stopped. It is cleared if the run ends with an outcome of its own.
+	StoppedBy string
 	// Problem says why the run is stuck, which means that it cannot close without a person. It is usually empty.
 	Problem string
 	// StuckAt is when the run became stuck.

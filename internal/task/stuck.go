@@ -37,7 +37,10 @@ func Kill(c *Change) error {
 		return fault.New(fault.Conflict,
 			"cannot kill %s: it has no stuck run; reclaim or block stops a worker", c.Task.ID)
 	}
-	c.Run.StopReason = cmp.Or(c.Run.StopReason, Interrupted)
+	if c.Run.StopReason == "" {
+		c.Run.StopReason = Interrupted
+		c.Run.StoppedBy = c.Actor
+	}
 	c.recordForRun(EventKilled, Detail{Error: c.Run.Problem})
 	return nil
 }

@@ -16,6 +16,7 @@ type Run struct {
 	Status            RunStatus       `json:"status" doc:"running while it is open. After that, done if it completed, and otherwise its outcome."`
 	Outcome           *task.Outcome   `json:"outcome"`
 	GaveUp            bool            `json:"gave_up"`
+	StoppedBy         *string         `json:"stopped_by" doc:"Who stopped the run, if anyone did."`
 	StartedAt         Unix            `json:"started_at"`
 	EndedAt           *Unix           `json:"ended_at"`
 	DurationMS        *int64          `json:"duration_ms"`
@@ -65,6 +66,7 @@ func FromRun(r task.Run) Run {
 		Status:            runStatus(r),
 		Outcome:           OrNull(r.Outcome),
 		GaveUp:            r.GaveUp,
+		StoppedBy:         OrNull(r.StoppedBy),
 		StartedAt:         unix(r.StartedAt),
 		EndedAt:           unixOrNull(r.EndedAt),
 		LastHeartbeatAt:   unixOrNull(r.HeartbeatAt),

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -40,26 +41,32 @@ type RunIDParam struct {
 type listRunsInput struct {
 	Paging
 	TaskID   string    `query:"task_id"`
-	Outcome  string    `query:"outcome"`
+	Outcome  string    `query:"outcome" doc:"An outcome, or failed, running, cut_short, stopped, review or succeeded."`
 	Profile  string    `query:"profile"`
 	Schedule string    `query:"schedule" doc:"Only the runs of this schedule's cards and their steps."`
 	Cause    string    `query:"cause"`
+	Search   string    `query:"search" doc:"Words of the card's title or id, or of the run's error or summary."`
 	Since    wire.Unix `query:"since" minimum:"0" doc:"Only runs that started at this time or later."`
+	Until    wire.Unix `query:"until" minimum:"0" doc:"Only runs that started before this time."`
 }
 
 func (s *server) listRuns(ctx context.Context, in *listRunsInput) (wire.Page[wire.Run], error) {
+	until, err := optionalTime("until", in.Until)
+	if err != nil {
+		return wire.Page[wire.Run]{}, err
+	}
 	filter := store.RunFilter{
 		TaskID: task.ParseID(in.TaskID), Profile: in.Profile, Schedule: in.Schedule, Cause: task.ParseCause(in.Cause),
+		Search: strings.TrimSpace(in.Search), Until: until,
 	}
 	if in.Since > 0 {
 		filter.Since = in.Since.Time()
 	}
 	if in.Outcome != "" {
-		outcome, err := task.ParseOutcome(in.Outcome)
+		filter.Outcome, err = task.ParseOutcomeFilter("outcome", in.Outcome)
 		if err != nil {
 			return wire.Page[wire.Run]{}, err
 		}
-		filter.Outcome = outcome
 	}
 	return s.pageOfRuns(ctx, filter, in.Paging)
 }

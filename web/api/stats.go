@@ -22,22 +22,22 @@ type statsInput struct {
 	Profile string    `query:"profile" doc:"Total only this profile's runs."`
 }
 
-func (in statsInput) costFilter(now time.Time) (store.CostFilter, error) {
+func (in statsInput) costFilter(now time.Time) (store.Scope, error) {
 	since, err := optionalTime("since", in.Since)
 	if err != nil {
-		return store.CostFilter{}, err
+		return store.Scope{}, err
 	}
 	until, err := optionalTime("until", in.Until)
 	if err != nil {
-		return store.CostFilter{}, err
+		return store.Scope{}, err
 	}
 	switch {
 	case since.IsZero() && until.IsZero():
 		since = now.Add(-defaultPeriod).Truncate(time.Second)
 	case !until.IsZero() && !since.Before(until):
-		return store.CostFilter{}, fault.Field("until", "until must be later than since")
+		return store.Scope{}, fault.Field("until", "until must be later than since")
 	}
-	return store.CostFilter{Since: since, Until: until, Profile: in.Profile}, nil
+	return store.Scope{Since: since, Until: until, Profile: in.Profile}, nil
 }
 
 func optionalTime(field string, at wire.Unix) (time.Time, error) {
