@@ -65,6 +65,7 @@ func TestSearchWorksInAnyScriptWithOrWithoutAccents(t *testing.T) {
 		{"İstanbul ılık", "istanbul", "ILIK"},
 		{"إِصْلَاح الدفع", "إصلاح", "اصلاح"},
 		{"שָׁלוֹם עולם", "שלום"},
+		{"🤖deploy\u00a0tonight", "deploy", "tonight"},
 		{"ＦＵＬＬ ｗｉｄｔｈ", "full"},
 	}
 	var cards []task.ID
@@ -83,7 +84,7 @@ func TestSearchWorksInAnyScriptWithOrWithoutAccents(t *testing.T) {
 		}
 	}
 	// These have only characters of the texts above, but not in this order.
-	for _, typed := range []string{"付支", "支服", "ハック"} {
+	for _, typed := range []string{"付支", "支服", "ハック", "सवा", "सा वी"} {
 		b.wantEvents(EventFilter{Search: typed})
 	}
 }

@@ -10,7 +10,7 @@ import (
 // None of them needs an update: live.js keeps the times current, and presses.js has request ids of its own.
 // A user's text cannot imitate a start, because its quotation marks and angle brackets are escaped.
 var volatileParts = []struct{ start, end string }{
-	{`data-now="`, `"`},
+	{`id="page" data-now="`, `"`},
 	{`data-relative>`, `<`},
 	{`name="` + RequestIDField + `" value="`, `"`},
 }

@@ -35,9 +35,7 @@ var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`)
 
 // appendPhrase lets only letters, digits and marks through, so nothing that is typed acts as an operator.
 func appendPhrase(query []string, phrase string, asPrefix bool) []string {
-	tokens := words(Text(phrase))
-	// The index takes a mark for a separator, and would take one before the * for the end of a whole word.
-	phrase = strings.TrimRightFunc(strings.Join(tokens, " "), func(r rune) bool { return unicode.IsMark(r) || r == ' ' })
+	phrase = strings.Join(words(Text(phrase)), " ")
 	if phrase == "" {
 		return query
 	}
@@ -48,9 +46,7 @@ func appendPhrase(query []string, phrase string, asPrefix bool) []string {
 }
 
 func words(s string) []string {
-	return strings.FieldsFunc(s, func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
-	})
+	return strings.FieldsFunc(s, func(r rune) bool { return !isWordChar(r) })
 }
 
 func endsInNumber(term string) bool {

@@ -1,7 +1,7 @@
 // Package search prepares text for SQLite's full-text index, and turns what a person types into a query for it.
 //
-// The index splits text at everything that is not a letter or a digit, and ignores the case of ASCII. This package
-// adds what other scripts need.
+// The index knows only ASCII: it ignores its case, and splits text at its spaces and punctuation. It takes any other
+// character for part of a word, so this package decides what the words of other scripts are.
 package search
 
 import (
@@ -15,15 +15,19 @@ import (
 
 // Text returns what to index so that the words of s can be found.
 func Text(s string) string {
+	s = strings.ReplaceAll(s, "\x00", " ") // The index would take it for the end of the text.
 	if isASCII(s) {
 		return s
 	}
-	// These scripts put no space between words, so each character is indexed as one, and a word is found as a phrase.
 	var spaced strings.Builder
 	for _, r := range Fold(s) {
-		if isUnspaced(r) {
+		switch {
+		case !isWordChar(r):
+			spaced.WriteByte(' ')
+		case isUnspaced(r):
+			// These scripts have no spaces, so each character is indexed as a word, and a word is found as a phrase.
 			spaced.WriteString(" " + string(r) + " ")
-		} else {
+		default:
 			spaced.WriteRune(r)
 		}
 	}
@@ -65,6 +69,10 @@ func dropOptional(r rune) rune {
 		return -1
 	}
 	return r
+}
+
+func isWordChar(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
 }
 
 // isUnspaced includes Korean, which has spaces, but joins nouns and particles into one word.

@@ -1,10 +1,13 @@
 -- +goose Up
--- search_text leaves ASCII as it is, so only the other cards are indexed again.
-UPDATE task_search SET words = search_text(words) WHERE length(words) != octet_length(words);
+-- search_text now decides what a word is, so the index of cards gets a tokenizer that leaves all but ASCII alone.
+ALTER TABLE task_search RENAME TO old_task_search;
+CREATE VIRTUAL TABLE task_search USING fts4 (words, tokenize=simple, order=desc);
+INSERT INTO task_search (docid, words) SELECT docid, search_text(words) FROM old_task_search ORDER BY docid;
+DROP TABLE old_task_search;
 
 -- These two indexes are filled after the writes that they cover, so that those do not wait for them.
-CREATE VIRTUAL TABLE event_search USING fts4 (words, tokenize=unicode61, order=desc, matchinfo=fts3);
-CREATE VIRTUAL TABLE run_search USING fts4 (words, tokenize=unicode61, order=desc, matchinfo=fts3);
+CREATE VIRTUAL TABLE event_search USING fts4 (words, tokenize=simple, order=desc, matchinfo=fts3);
+CREATE VIRTUAL TABLE run_search USING fts4 (words, tokenize=simple, order=desc, matchinfo=fts3);
 
 -- An index is merged a little at a time, so that no write waits for all of it.
 INSERT INTO event_search (event_search) VALUES ('automerge=8');
