@@ -313,7 +313,7 @@ func TestAScheduleWithAnUnknownProfileIsRedAsSoonAsItIsLoaded(t *testing.T) {
 		n.SetPolicy(nightlyPolicy(func(_ *task.Policy, s *task.Schedule) {
 			s.Card.Steps = []task.StepDraft{{Name: "a", Settings: task.Settings{Assignee: "shel"}}}
 		}))
-		if item := n.wantTrouble(0, health.Schedule)[0]; !strings.Contains(item.Detail(), "no profile shel") {
+		if item := n.wantTrouble(0, health.Schedule)[0]; !strings.Contains(item.Detail(), "profile named shel") {
 			t.Errorf("the row says %q", item.Detail())
 		}
 		n.tick()

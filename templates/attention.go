@@ -165,7 +165,7 @@ func itemURL(item health.Item) string {
 	case item.Type == health.Schedule:
 		return scheduleLink(item.Key)
 	case item.Type == health.Watchdog:
-		return "/subscriptions#watchdog-" + item.Key
+		return watchdogPath(item.Key)
 	case item.Type == health.Stuck:
 		return TaskURL(item.Run.TaskID)
 	case item.Card.ID == "":
@@ -174,6 +174,19 @@ func itemURL(item health.Item) string {
 		return itemCardsURL(item)
 	default:
 		return TaskURL(item.Card.ID)
+	}
+}
+
+// itemKind returns the word after an item's name: what it is, or for a card, who runs it. It is "" where the name
+// says enough, and for a group, whose cards may have different assignees.
+func itemKind(item health.Item) string {
+	switch {
+	case isHalt(item) || item.Type == health.DeadLetters || item.Type == health.Watchdog:
+		return item.Noun()
+	case isGroup(item) && item.Count > 1:
+		return ""
+	default:
+		return item.Card.Assignee
 	}
 }
 

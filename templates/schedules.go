@@ -1,7 +1,6 @@
 package templates
 
 import (
-	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -121,6 +120,19 @@ func scheduleIndicator(h task.ScheduleHistory) indicator {
 	}
 }
 
+// redFirst puts the schedules that need a person before the others, and otherwise keeps their order.
+func redFirst(schedules []task.ScheduleHistory) []task.ScheduleHistory {
+	var stopped, others []task.ScheduleHistory
+	for _, s := range schedules {
+		if scheduleIndicator(s).colour == red {
+			stopped = append(stopped, s)
+		} else {
+			others = append(others, s)
+		}
+	}
+	return append(stopped, others...)
+}
+
 // lastWithCard finds the occurrence of the schedule's last card.
 func lastWithCard(h task.ScheduleHistory) (task.OccurrenceDetails, bool) {
 	for _, o := range h.Occurrences {
@@ -191,14 +203,6 @@ func (v ScheduleView) canRepeat(o task.OccurrenceDetails) bool {
 
 // shownUpcoming is how many of its next times a schedule's page lists.
 const shownUpcoming = 5
-
-func describeUpcoming(s task.ScheduleStatus) string {
-	var labels []string
-	for _, due := range s.Upcoming(shownUpcoming) {
-		labels = append(labels, dueLabel(s.Schedule, due))
-	}
-	return strings.Join(labels, " · ")
-}
 
 func describeAfterFailure(s task.Schedule) string {
 	if s.AfterFailure == task.WaitForFailed {

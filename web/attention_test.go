@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"andon/internal/config"
@@ -59,4 +60,22 @@ func TestShowMoreIsInTheSectionThatHasMoreAndKeepsThePlace(t *testing.T) {
 		t.Errorf("it leads to %s, want %s", more, want)
 	}
 	f.send("GET /attention?show=100", "").want(200, ids...).wantNone("Show more")
+}
+
+func TestEveryItemHasAButton(t *testing.T) {
+	page := newTroubledFixture(t).send("GET /attention", "").want(200)
+	for _, item := range page.findAll(`(?s)(<article.*?)</article>`) {
+		if !strings.Contains(item, "<button") && !strings.Contains(item, `class="button`) {
+			t.Errorf("this has no button: %s", item)
+		}
+	}
+}
+
+func TestOnlyAnAgentsSummaryIsMarkdown(t *testing.T) {
+	f := newAgentFixture(t, "")
+	for _, assignee := range []string{"coder", "shell"} {
+		f.createCard(task.Draft{Settings: task.Settings{Assignee: assignee}})
+		f.endWith(task.RequestReview(task.Handoff{Summary: "By **" + assignee + "** <script>"}))
+	}
+	f.send("GET /attention", "").want(200, "By <strong>coder</strong> &lt;script&gt;", "By **shell** &lt;script&gt;")
 }

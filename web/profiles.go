@@ -35,7 +35,7 @@ func displayOrder(p task.ProfileStatus) int {
 	switch {
 	case p.Halt != "":
 		return 0
-	case p.State == task.Held:
+	case p.IsHeld():
 		return 1
 	default:
 		return 2

@@ -38,3 +38,33 @@ func TestPausingAHeldProfileKeepsItsError(t *testing.T) {
 	f.send("POST /profiles/shell/pause", "").want(303)
 	f.send("GET /profiles", "").want(200, "Paused by admin").wantNone("also held", "over the quota")
 }
+
+func TestTheProfilesPageSaysWhoPausedTheBoard(t *testing.T) {
+	f := newStepsFixture(t)
+	f.send("GET /profiles", "").want(200).wantNone("was paused")
+	f.send("POST /board/pause", "").want(303)
+	f.send("GET /profiles", "").want(200, "The board was paused by admin")
+}
+
+func TestAProfileCountsOnlyTheRunsThatFailed(t *testing.T) {
+	f := newStepsFixture(t)
+	f.send("GET /profiles", "").want(200, "No run has ended yet").wantNone("/runs?profile=")
+	f.blockCards(1, "no access")
+	f.send("GET /profiles", "").want(200, "1 run, no failure")
+	f.failCards(2, "error: no such table")
+	f.send("GET /profiles", "").want(200, "3 runs", "2 failed")
+}
+
+func TestTheDiagnosticsLinkToTheFirstFewUnassignedCards(t *testing.T) {
+	f := newStepsFixture(t)
+	var ids []string
+	for range 6 {
+		f.send("GET /profiles", "").want(200, ids...).wantNone("More cards")
+		ids = append(ids, f.createCard(task.Draft{}))
+	}
+	page := f.send("GET /profiles", "").want(200, "More cards have no assignee")
+	if linked := page.findAll(`href="/tasks/(t_\w+)"`); len(linked) != 5 {
+		t.Errorf("it links to %v", linked)
+	}
+	f.send("GET "+page.linkURL("See them on the board"), "").want(200, ids...)
+}

@@ -18,7 +18,7 @@ kanban: {max_in_progress: 9}
 profiles:
   shell: {command: [sh, "{body_file}"], completion: exit, shared_breaker: false}
   coder: {command: [sh], completion: exit, workspace: "worktree:/shop", review: always, land: merge}
-  writer: {agent: claude, daily_budget_usd: 50}
+  writer: {agent: claude, daily_budget_usd: 50, max_cost_usd: 5}
   deployer: {command: [sh]}
   reporter: {command: [sh]}
   unused: {command: [sh]}
@@ -114,6 +114,8 @@ func (f *fixture) addStoppedCards() {
 	f.createCard(task.Draft{Status: task.Triage, Settings: task.Settings{Title: "An idea"}})
 	f.createCard(task.Draft{Settings: task.Settings{Title: "Nobody's card"}})
 	f.proposePlan("Two steps", stepDrafts("schema", "checkout schema"))
+	f.createCard(task.Draft{Settings: task.Settings{Title: "Fix the typos", Assignee: "writer"}})
+	f.endWith(task.RequestReview(task.Handoff{Summary: "Fixed **two** typos:\n\n- `recieve`\n- `teh`"}))
 	f.createCard(task.Draft{Settings: task.Settings{Title: "Rewrite the manual", Assignee: "writer"}})
 	f.stopAtCost(f.claimRun(), 512*task.Cent)
 
@@ -135,19 +137,22 @@ func (f *fixture) addStoppedCards() {
 func (f *fixture) addLandings() {
 	approve := func(page string) { f.press(page, page+"/review", "verb=approve").want(303) }
 	var pages []string
-	for i := range manyCards + 2 {
+	for i := range manyCards + 3 {
 		page, _ := f.createReview(fmt.Sprint("Change price ", i), patchOf("prices.csv", "tea,6"))
 		pages = append(pages, page)
 	}
 	approve(pages[1])
 	f.finishLanding(task.GitResult{Outcome: task.Landed, Base: "main", Commit: "0123456789abcdef"})
-	for _, page := range pages[2:] {
+	approve(pages[2])
+	conflict := task.Conflict{Path: "prices.csv", With: "main", HasMarkers: true, CardLines: "tea,6", BaseLines: "tea,5"}
+	f.finishLanding(task.GitResult{Outcome: task.Conflicted, Conflicts: []task.Conflict{conflict}})
+	for _, page := range pages[3:] {
 		approve(page)
 	}
 	trouble := task.BaseTrouble{
 		Kind: task.ForgeRefuses, Repository: "/shop/.git", Branch: "main", Evidence: "HTTP 401: bad credentials",
 	}
-	if err := f.store.Bases.Report(f.t.Context(), task.BaseID(f.details(pages[2]).Queue), trouble); err != nil {
+	if err := f.store.Bases.Report(f.t.Context(), task.BaseID(f.details(pages[3]).Queue), trouble); err != nil {
 		f.t.Fatal(err)
 	}
 }

@@ -124,3 +124,22 @@ func TestTheSuggestedCommandsReachOnlyWhatWasListed(t *testing.T) {
 	wantContains(t, s.andon("promote", loop.Key, "It has access now"), "2 cards")
 	wantContains(t, s.andon("attention"), "Nothing needs you")
 }
+
+func TestALinkToAnItemThatHasGoneSaysSo(t *testing.T) {
+	s := startServer(t, fastConfig)
+	s.andon("create", "Another idea", "--triage")
+	id := andonJSON[wire.Task](s, "create", "An idea", "--triage").ID
+	b := s.openBrowser(t)
+	noteIsShown := elementJS("#missing-item") + ".checkVisibility()"
+	link := "/attention#triage-" + string(id)
+
+	b.open(link)
+	s.andon("archive", string(id))
+	b.waitForText("h1", "1 thing needs you")
+	b.waitForExpr(noteIsShown, false)
+
+	b.open("/profiles")
+	b.open(link)
+	b.waitForExpr(noteIsShown, true)
+	b.waitForText("#missing-item", "no longer needs you")
+}

@@ -112,6 +112,7 @@ func DeadLettersItem(s stream.Status) Item {
 		Count:        n,
 		Seen:         s.Seen().String(),
 		errorSummary: s.DeadLetterErrorSummary,
+		noun:         s.Noun(),
 	}
 }
 

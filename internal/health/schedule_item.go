@@ -20,7 +20,8 @@ func ScheduleItem(s task.ScheduleStatus) Item {
 		item.Evidence, item.Since, item.Fix = s.Failure(), s.HaltedAt, "andon schedules resume "+s.Name
 	case task.ScheduleNoProfile:
 		trouble = "names a profile that does not exist"
-		item.Explanation = "its cards cannot run, as config.yaml has no profile " + text.JoinOr(s.MissingProfiles)
+		item.Explanation = "its cards cannot run, as config.yaml has no profile named " +
+			text.JoinOr(s.MissingProfiles)
 		item.Since, item.Fix = s.NoProfileSince, "andon reload  # after fixing config.yaml"
 	case task.ScheduleStalled:
 		trouble = "is skipping its times"

@@ -2,7 +2,6 @@ package task
 
 import (
 	"cmp"
-	"slices"
 	"time"
 )
 
@@ -65,16 +64,13 @@ func (s ProfileStatus) IsHeld() bool {
 	return s.State == Held || s.AlsoHeld
 }
 
-// SuccessRate returns how many of the recent runs ended well, and out of how many.
-// It leaves out the runs that a person or a cost limit stopped, and those that git ended before they had a worker.
-func (s ProfileStatus) SuccessRate() (succeeded, total int) {
+// RecentFailures counts the recent runs that failed.
+func (s ProfileStatus) RecentFailures() int {
+	failures := 0
 	for _, outcome := range s.RecentOutcomes {
-		if outcome.EndedWell() {
-			succeeded++
-		}
-		if !slices.Contains([]Outcome{Reclaimed, OverBudget, Conflicted, Deferred}, outcome) {
-			total++
+		if outcome.Failed() {
+			failures++
 		}
 	}
-	return succeeded, total
+	return failures
 }
