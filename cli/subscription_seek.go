@@ -28,7 +28,8 @@ func (a *app) seekSubscriptionCommand() *cobra.Command {
 }
 
 func (a *app) printSeek(result wire.SeekResult) {
-	effect := stream.SeekEffect{Replayed: result.Replayed, PassedOver: result.PassedOver}.Describe(result.Trigger != nil)
+	counts := stream.SeekEffect{Replayed: result.Replayed, PassedOver: result.PassedOver}
+	effect := counts.Describe(result.Trigger != nil)
 	if result.DryRun {
 		a.printLine("After this seek, %s would %s. Nothing was changed.", result.Name, effect)
 		return

@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"database/sql/driver"
+	"errors"
 	"slices"
 	"time"
 
@@ -42,11 +44,12 @@ func bindCountRow(r *countRow) []column {
 	}
 }
 
-// addCounts adds to the current interval of both rings. A slot that holds an older interval starts again from zero.
+// addCounts adds a row to the interval that it is from, in both rings.
+// A slot that holds an older interval starts again from zero, and one that holds a newer one is left alone.
 func (t *tx) addCounts(subscriptionID int64, row countRow) error {
 	args := []any{subscriptionID, row.Delivered, row.Failed, row.backlogBefore, row.Backlog}
 	for _, ring := range []countRing{minuteCounts, halfHourCounts} {
-		grain, slot, start := ring.keyAt(t.now)
+		grain, slot, start := ring.keyAt(row.From)
 		args = append(args, grain, slot, start)
 	}
 	return t.exec(`INSERT INTO delivery_counts
@@ -57,61 +60,18 @@ func (t *tx) addCounts(subscriptionID int64, row countRow) error {
 			failed = ?3 + iif(started_at = excluded.started_at, failed, 0),
 			backlog_before = ifnull(iif(started_at = excluded.started_at, backlog_before, NULL), ?4),
 			backlog_peak = max(?5, iif(started_at = excluded.started_at, backlog_peak, 0)),
-			started_at = excluded.started_at`, args...)
+			started_at = excluded.started_at
+		WHERE started_at <= excluded.started_at`, args...)
 }
 
-// backlogSample is a subscription's backlog now, and when it was last stored.
-type backlogSample struct {
-	stream.Subscription
-	stored, current int
-}
-
-func bindBacklogSample(s *backlogSample) []column {
-	return append(bindSubscription(&s.Subscription), intColumn("sampled_backlog", &s.stored))
-}
-
-// SampleBacklogs stores each backlog that has changed since the last sample. It counts in a read, so that appending
-// an event costs nothing more, and a subscription that makes no calls is sampled like any other.
-func (ss Subscriptions) SampleBacklogs(ctx context.Context) error {
-	changed, err := read(ctx, ss.s, (*view).changedBacklogs)
-	if err != nil || len(changed) == 0 {
-		return err
-	}
-	return update(ctx, ss.s, func(t *tx) error {
-		for _, sample := range changed {
-			if err := t.saveBacklog(sample); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func (v *view) changedBacklogs() ([]backlogSample, error) {
-	samples, err := selectRows(v, bindBacklogSample, `FROM subscriptions`)
-	if err != nil {
-		return nil, err
-	}
-	for i, sample := range samples {
-		samples[i].current, err = v.countPendingEvents(sample.Subscription)
-		if err != nil {
-			return nil, err
+// saveCounts stores what a change to a subscription adds to its chart.
+func (t *tx) saveCounts(c *stream.Change) error {
+	for _, counts := range c.Counts {
+		if err := t.addCounts(c.Sub.ID, countRow{Interval: counts}); err != nil {
+			return err
 		}
 	}
-	return slices.DeleteFunc(samples, func(s backlogSample) bool { return s.current == s.stored }), nil
-}
-
-// saveBacklog does nothing for a subscription that has been removed since it was sampled.
-func (t *tx) saveBacklog(s backlogSample) error {
-	exists, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 FROM subscriptions WHERE id = ?)`, s.ID)
-	if err != nil || !exists {
-		return err
-	}
-	if err := t.exec(`UPDATE subscriptions SET sampled_backlog = ? WHERE id = ?`, s.current, s.ID); err != nil {
-		return err
-	}
-	peak := stream.Interval{Backlog: max(s.stored, s.current)}
-	return t.addCounts(s.ID, countRow{Interval: peak, backlogBefore: &s.stored})
+	return nil
 }
 
 // DeliveryHistory is what a subscription has done over a period.
@@ -132,28 +92,26 @@ func (ss Subscriptions) History(
 		ring = halfHourCounts
 	}
 	return read(ctx, ss.s, func(v *view) (DeliveryHistory, error) {
-		var history DeliveryHistory
-		var backlog int
-		bind := func(*struct{}) []column {
-			return []column{
-				timeColumn("max(counted_since)", &history.CountedSince),
-				intColumn("ifnull(max(sampled_backlog), 0)", &backlog),
-			}
+		latest, err := selectRow(v, bindBacklogSample, `FROM subscriptions WHERE id = ?`, sub.ID)
+		if errors.Is(err, sql.ErrNoRows) {
+			err = errSubscriptionRemoved
 		}
-		if _, err := selectRow(v, bind, `FROM subscriptions WHERE id = ?`, sub.ID); err != nil {
+		if err != nil {
 			return DeliveryHistory{}, err
 		}
 		start := v.now.Truncate(width).Add(-time.Duration(n-1) * width)
 		rows, err := selectRows(v, bindCountRow, `FROM delivery_counts
-			WHERE subscription = ? AND grain = ? AND started_at >= ? ORDER BY started_at DESC`,
+			WHERE subscription = ? AND grain = ? AND started_at >= ?`,
 			sub.ID, ring.grain.Milliseconds(), timeArg(start))
 		if err != nil {
 			return DeliveryHistory{}, err
 		}
-		history.Intervals = sumIntervals(rows, backlog, start, width, n)
+		rows = append(rows, countRow{Interval: latest.Tally.Interval()})
+		slices.SortFunc(rows, func(a, b countRow) int { return b.From.Compare(a.From) })
+		intervals := sumIntervals(rows, latest.stored, start, width, n)
 		// The latest sample may be a few seconds old.
-		history.Intervals[n-1].Backlog = max(history.Intervals[n-1].Backlog, sub.Lag)
-		return history, nil
+		intervals[n-1].Backlog = max(intervals[n-1].Backlog, sub.Lag)
+		return DeliveryHistory{Intervals: intervals, CountedSince: latest.countedSince}, nil
 	})
 }
 
@@ -175,12 +133,4 @@ func sumIntervals(rows []countRow, backlog int, start time.Time, width time.Dura
 		intervals[i] = sum
 	}
 	return intervals
-}
-
-// saveCounts stores what a change to a subscription adds to its chart.
-func (t *tx) saveCounts(c *stream.Change) error {
-	if c.Counts == (stream.Counts{}) {
-		return nil
-	}
-	return t.addCounts(c.Sub.ID, countRow{Interval: stream.Interval{Counts: c.Counts}})
 }

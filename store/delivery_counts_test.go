@@ -62,10 +62,13 @@ func TestCountsReuseTheirRowsAndGoWithTheSubscription(t *testing.T) {
 		b.answerBilling(200)
 		b.sampleBacklogs()
 		time.Sleep(30 * 24 * time.Hour)
+		// The success closes the tally of 30 days ago, whose slots the failure has taken.
 		b.answerBilling(503)
+		b.actOnBilling(stream.Resume(false))
+		b.answerBilling(200)
 
-		b.wantHistory(time.Minute, "0/0/2", "0/1/2")
-		b.wantHistory(12*time.Hour, "0/0/2", "0/1/2")
+		b.wantHistory(time.Minute, "0/0/2", "1/1/2")
+		b.wantHistory(12*time.Hour, "0/0/2", "1/1/2")
 		if n := b.countRows("delivery_counts"); n != 2 {
 			t.Errorf("there are %d rows, want one in each ring", n)
 		}

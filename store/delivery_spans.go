@@ -59,7 +59,7 @@ func (t *tx) extendSpan(subscriptionID int64, span stream.Span) (bool, error) {
 		WHERE subscription = ? AND last_id = ? AND outcome = ? AND first_at > ? AND streams = ? AND kinds = ?`,
 		append([]any{
 			span.LastID, timeArg(span.LastAt),
-			subscriptionID, span.AfterID, string(span.Outcome), timeArg(t.now.Add(-maxSpanAge)),
+			subscriptionID, span.AfterID, string(span.Outcome), timeArg(span.LastAt.Add(-maxSpanAge)),
 		}, filter...))
 	if err != nil {
 		return false, err

@@ -95,6 +95,11 @@ func TestOnlyAnAcceptedEventIsDelivered(t *testing.T) {
 	b.wantOutcomes([]int64{ids[0], ids[1], ids[4], ids[5]}, "passed_over", "delivered", "delivered", "passed_over")
 }
 
+var selectRefunds = stream.Edit(func(s *stream.Settings) error {
+	s.Kinds = []string{"refunded"}
+	return nil
+}, false)
+
 func TestAnEditedFilterChangesNothingAboutEarlierEvents(t *testing.T) {
 	b := newBoard(t)
 	b.subscribeBilling()
@@ -102,13 +107,22 @@ func TestAnEditedFilterChangesNothingAboutEarlierEvents(t *testing.T) {
 	b.answerBilling(200, 200)
 	b.wantOutcomes(ids, "delivered", "", "delivered")
 
-	b.actOnBilling(stream.Edit(func(s *stream.Settings) error {
-		s.Kinds = []string{"refunded"}
-		return nil
-	}, false))
+	b.actOnBilling(selectRefunds)
 	ids = append(ids, b.order("refunded", 1)...)
 	b.answerBilling(200)
 	b.wantOutcomes(ids, "delivered", "not_selected", "delivered", "delivered")
+}
+
+func TestACallThatOutlastsItsFilterIsRecordedUnderThatFilter(t *testing.T) {
+	b := newBoard(t)
+	b.subscribeBilling()
+	ids := slices.Concat(b.order("refunded", 1), b.order("paid", 1))
+	batch := must(b.Subscriptions.Next(t.Context(), b.billing().ID))(t)
+	b.actOnBilling(stream.Seek(ids[1]))
+	b.actOnBilling(selectRefunds)
+	call := stream.NewCall(batch, stream.Reply{Code: 200}, nil, time.Now(), time.Now())
+	must(b.Subscriptions.Record(t.Context(), batch, call))(t)
+	b.wantOutcomes(ids, "not_selected", "delivered")
 }
 
 func TestATriggerSaysWhichEventsGotACard(t *testing.T) {
@@ -149,7 +163,9 @@ func TestCallsShareASpanWhichGoesWithItsEvents(t *testing.T) {
 		}
 
 		time.Sleep(2 * maxSpanAge)
-		last := b.order("paid", 1)
+		last := b.order("paid", 2)
+		b.answerBilling(200)
+		time.Sleep(time.Minute)
 		b.answerBilling(200)
 		if n := b.countRows("delivery_spans"); n != 2 {
 			t.Errorf("there are %d spans", n)
@@ -158,7 +174,7 @@ func TestCallsShareASpanWhichGoesWithItsEvents(t *testing.T) {
 		if n := b.countRows("delivery_spans"); n != 1 {
 			t.Errorf("pruning leaves %d spans", n)
 		}
-		b.wantOutcomes(last, "delivered")
+		b.wantOutcomes(last, "delivered", "delivered")
 	})
 }
 

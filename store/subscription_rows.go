@@ -58,6 +58,12 @@ func bindSubscription(s *stream.Subscription) []column {
 		timeColumn("halted_at", &s.HaltedAt),
 		stringColumn("paused_by", &s.PausedBy),
 		timeColumn("paused_at", &s.PausedAt),
+
+		intColumn("tally_after_id", &s.Tally.AfterID),
+		intColumn("tally_last_id", &s.Tally.LastID),
+		intColumn("tally_events", &s.Tally.Events),
+		timeColumn("tally_first_at", &s.Tally.FirstAt),
+		timeColumn("tally_last_at", &s.Tally.LastAt),
 	}
 }
 
@@ -70,10 +76,12 @@ func (v *view) subscription(name string) (stream.Subscription, error) {
 	return sub, err
 }
 
+var errSubscriptionRemoved = fault.New(fault.NotFound, "the subscription has been removed")
+
 func (v *view) subscriptionByID(id int64) (stream.Subscription, error) {
 	sub, err := selectRow(v, bindSubscription, `FROM subscriptions WHERE id = ?`, id)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = fault.New(fault.NotFound, "the subscription has been removed")
+		err = errSubscriptionRemoved
 	}
 	return sub, err
 }

@@ -69,7 +69,7 @@ func describeCursor(position int64) string {
 	if position == 0 {
 		return "the start of the log"
 	}
-	return fmt.Sprint("after event ", position)
+	return fmt.Sprint("event ", position)
 }
 
 // seekLabel is the text of the button that confirms a seek.

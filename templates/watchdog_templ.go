@@ -123,7 +123,7 @@ func Watchdog(f Frame, v WatchdogView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			case v.ShowsMissed:
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p class=\"box soft\">No missed deadline is left. A miss stays here until its event comes, or you dismiss it.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p class=\"box soft\">No deadline is missed. A miss is listed until it is resolved or dismissed.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

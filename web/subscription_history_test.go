@@ -90,5 +90,5 @@ func TestAWatchdogsPageListsEveryMissedKeyOnce(t *testing.T) {
 	f.send("GET /watchdogs/w?after=x", "").want(422, "whole number")
 	f.send("GET /watchdogs/nobody", "").want(404, "no watchdog")
 	f.shownForm("/watchdogs/w", "dismiss-w").press().want(303)
-	f.send("GET /watchdogs/w?show=missed", "").want(200, "No missed deadline is left")
+	f.send("GET /watchdogs/w?show=missed", "").want(200, "No deadline is missed")
 }

@@ -72,6 +72,6 @@ func (s *server) seekSubscription(w http.ResponseWriter, r *http.Request) error 
 	if err != nil {
 		return err
 	}
-	message := fmt.Sprintf("Moved the cursor of %s, which will %s.", result.Name, result.Effect.Describe(result.IsTrigger))
+	message := "Moved the cursor of " + result.Name + ", which will " + result.Effect.Describe(result.IsTrigger) + "."
 	return s.redirectWithFlash(w, r, templates.SubscriptionURL(result.Name), message)
 }

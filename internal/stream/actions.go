@@ -114,6 +114,7 @@ func Edit(edit func(*Settings) error, keepHeaders bool) Action {
 			// The cursor may be far behind the log's head, and the new filter must not deliver that history.
 			s.Cursor = c.Log.Head
 			c.addSpan(OutcomeNotSelected, 0, s.Cursor, Filter{})
+			c.closeTally()
 			s.Generation++
 		}
 		if edited.URL != old.URL || edited.Receiver != old.Receiver {

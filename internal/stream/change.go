@@ -33,7 +33,7 @@ type Change struct {
 	// Spans says what became of the events that the action has dealt with.
 	Spans []Span
 	// Counts is what the action adds to the subscription's chart.
-	Counts Counts
+	Counts []Interval
 }
 
 // LogState is what the caller has looked up about the event log and the configuration for one subscription.

@@ -55,7 +55,7 @@ func (s Subscription) OutcomeOf(e Event, record DeliveryRecord) (Outcome, Span, 
 	if e.About == s.Name {
 		return "", Span{}, false
 	}
-	span, hasSpan := decidingSpan(record.Spans, e)
+	span, hasSpan := decidingSpan(append(slices.Clip(record.Spans), s.tallySpan()), e)
 	neverRead := []Outcome{OutcomeBeforeStart, OutcomeNotSelected, OutcomeUnrecorded}
 	switch {
 	case record.Fired:
@@ -80,18 +80,13 @@ func (s Status) IsFailingOn(e Event) bool {
 	return s.Lag > 0 && e.ID == s.Position+1 && s.hasFailures()
 }
 
-// Counts is what a subscription's chart adds up.
-type Counts struct {
+// Interval is one bar of a subscription's chart, or a part of one.
+type Interval struct {
+	From time.Time
 	// Delivered counts the events that the receiver accepted, or the cards that a trigger created.
 	Delivered int
 	// Failed counts the calls that failed, or the cards that a trigger could not create.
 	Failed int
-}
-
-// Interval is one bar of a subscription's chart.
-type Interval struct {
-	From time.Time
-	Counts
 	// Backlog is the most events that were seen to wait at once, up to [MaxLag].
 	Backlog int
 }

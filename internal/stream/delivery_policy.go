@@ -27,7 +27,7 @@ func RecordCall(b Batch, call Call) Action {
 		if call.Class == ClassSuccess {
 			c.recordAccepted(b, call)
 		} else {
-			c.Counts.Failed++
+			c.countFailure()
 		}
 		if c.Sub.Generation != b.Sub.Generation {
 			// The cursor or the receiver was changed during the call, and the reply must not undo that.

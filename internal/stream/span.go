@@ -38,17 +38,6 @@ func (c *Change) addSpanOfOne(outcome Outcome, id int64) {
 	c.addSpan(outcome, id-1, id, Filter{})
 }
 
-// recordAccepted records a batch that the receiver has accepted. An ordinary batch has every matching event from
-// its cursor on, so its span starts where the last one ended, and the store can join the two.
-func (c *Change) recordAccepted(b Batch, call Call) {
-	c.Counts.Delivered += call.Events
-	afterID := b.Sub.Cursor
-	if b.Redrive || b.Bypassed != nil || len(b.Sub.Requeued) > 0 {
-		afterID = call.FirstID - 1
-	}
-	c.addSpan(OutcomeDelivered, afterID, call.LastID, b.Sub.Filter)
-}
-
 // recordPassedOver records the waiting events that a seek is about to give up.
 func (c *Change) recordPassedOver(after int64) {
 	for _, id := range c.Sub.Requeued {

@@ -21,6 +21,7 @@ type Subscription struct {
 	Settings
 	Keys
 	Progress
+	Tally Tally
 }
 
 // Progress is the part of a subscription that the rules maintain: how far it has got, and how it is failing.

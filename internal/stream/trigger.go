@@ -171,7 +171,7 @@ func (c *Change) haltAt(e Event, reason HaltReason, message string) {
 	c.readThrough(e.ID - 1)
 	c.Sub.setError(message)
 	c.Sub.Attempts = 1
-	c.Counts.Failed++
+	c.countFailure()
 	c.halt(reason)
 }
 
@@ -186,7 +186,7 @@ func (c *Change) createCard(trigger task.Trigger, e Event) {
 	// A viewer can read any title.
 	c.NewCard = &TriggerCard{Draft: trigger.CardFor(origin, e.ForViewer().Payload), Event: e}
 	c.Sub.DeliveredAt = c.Now
-	c.Counts.Delivered++
+	c.countDelivered(1)
 }
 
 // RecordRefusedCard halts a trigger at the event whose card the board has refused, or keeps that as a dead letter.
@@ -197,7 +197,7 @@ func RecordRefusedCard(b Batch, e Event, reason string) Action {
 		case c.Sub.Generation != b.Sub.Generation: // A person has moved the cursor since.
 		case b.Redrive:
 			c.FailedRedrive = &DeadLetter{Event: e, Error: reason, ErrorSummary: reason}
-			c.Counts.Failed++
+			c.countFailure()
 		default:
 			c.haltAt(e, HaltCardRefused, reason)
 		}
