@@ -31,6 +31,9 @@ type SubscriptionView struct {
 	// A trigger has cards in place of calls.
 	Cards         []task.Card
 	OlderCardsURL string
+	// FirstLettersURL and LatestURL lead back to the start of the lists. Each is empty if the page is there.
+	FirstLettersURL string
+	LatestURL       string
 }
 
 // url returns the path of an action on the subscription.

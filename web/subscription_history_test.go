@@ -32,9 +32,11 @@ func TestASubscriptionsPageChartsItsHistoryAndLinksItsEvents(t *testing.T) {
 	f.deliverBilling(2)
 	f.skipBillingEvent(3)
 	for _, query := range []string{"", "?within=1d", "?within=7d", "?within=30d"} {
-		f.send("GET "+billingPage+query, "").want(200, "2 events delivered", "1 failed call", "Backlog of up to 2 events",
+		f.send("GET "+billingPage+query, "").want(200,
+			"2 events delivered", "1 failed call", "Backlog of up to 2 events",
 			`href="/events/1"`, `href="/events/3"`, `href="/events/4"`)
 	}
+	f.send("GET "+billingPage+"?after=3&before=2", "").want(200, "Earliest dead letters", "Latest calls")
 	f.send("GET "+billingPage+"?within=2h", "").want(422, "1h, 1d, 7d or 30d")
 }
 
@@ -58,8 +60,8 @@ func TestAnEventsPageSaysWhatASubscriptionDidAndHidesItsReplyFromAViewer(t *test
 
 func TestAWatchdogsPageListsEveryMissedKeyOnce(t *testing.T) {
 	f := newFixture(t).signIn()
-	const watchdog = `{"name": "w", "stream": "orders", "after": "paid", "expect": ["sent"], "key": "n", "within_ms": 1}`
-	f.api("POST /watchdogs", watchdog).want(201)
+	const body = `{"name": "w", "stream": "orders", "after": "paid", "expect": ["sent"], "key": "n", "within_ms": 1}`
+	f.api("POST /watchdogs", body).want(201)
 	const missed = 2*rowsPerPage + 7
 	var events []string
 	for n := range missed {

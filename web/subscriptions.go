@@ -82,6 +82,12 @@ func (s *server) subscriptionPage(w http.ResponseWriter, r *http.Request) error 
 	callKey := func(c store.NumberedCall) int64 { return c.N }
 	view.Calls, view.OlderCallsURL = cutPage(r, redact.Calls(ctx, calls), "before", callKey)
 	view.Cards, view.OlderCardsURL = cutPage(r, cards, "before", func(c task.Card) int64 { return c.Seq })
+	if lettersAfter > 0 {
+		view.FirstLettersURL = urlWithParam(r, "after", "")
+	}
+	if before > 0 {
+		view.LatestURL = urlWithParam(r, "before", "")
+	}
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err
