@@ -27,12 +27,13 @@ func (a *app) runsCommand() *cobra.Command {
 		func(ctx context.Context, args []string) error {
 			filters := url.Values{"outcome": {outcome}, "search": {search}}
 			table := runTable
-			if len(args) == 0 {
+			switch {
+			case len(args) == 0:
 				table = boardRunTable
 				newest = cmp.Or(newest, defaultNewestRuns)
-			} else if args[0] == "" {
+			case args[0] == "": // A script whose variable is empty must not get the runs of every card.
 				return usageError{errors.New("the card's id is empty")}
-			} else {
+			default:
 				filters.Set("task_id", args[0])
 			}
 			if outcome != "" || search != "" {
@@ -44,9 +45,9 @@ func (a *app) runsCommand() *cobra.Command {
 			}
 			return printList(a, runs, table)
 		})
-	cmd.Flags().StringVar(&outcome, "outcome", "", "only runs with this `outcome`, or a group such as failed or running")
+	cmd.Flags().StringVar(&outcome, "outcome", "", "only runs with this `outcome`, or group such as failed or running")
 	cmd.Flags().StringVar(&search, "search", "", "only runs with these `words` in their card's title, error or summary")
-	cmd.Flags().IntVar(&newest, "last", 0, "only the newest `number` of runs (default 50 without an ID, and otherwise all)")
+	cmd.Flags().IntVar(&newest, "last", 0, "only this `number` of the newest runs (default 50 without an ID)")
 	return cmd
 }
 

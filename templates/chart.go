@@ -84,7 +84,7 @@ func outcomeColour(outcome task.Outcome) string {
 }
 
 // countRuns counts the runs of an outcome, or of a group of outcomes.
-func countRuns[Name task.Outcome | task.OutcomeGroup](name Name, bars ...store.Bar) int {
+func countRuns[Name task.Outcome | task.OutcomeGroup | task.OutcomeFilter](name Name, bars ...store.Bar) int {
 	total := 0
 	for _, bar := range bars {
 		for outcome, runs := range bar.Runs {
@@ -118,6 +118,14 @@ func (c Chart) peak() int {
 type barSegment struct {
 	series      task.OutcomeGroup
 	top, height float64
+}
+
+// class sets running runs apart from those for review, which are blue too.
+func (s barSegment) class() string {
+	if s.series == task.GroupRunning {
+		return blue + " open"
+	}
+	return groupIndicators[s.series].colour
 }
 
 // barSegments stacks the series of one bar. Each has a minimum height, so that one failure among thousands of runs

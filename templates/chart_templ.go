@@ -304,7 +304,7 @@ func chartBars(c Chart) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						var templ_7745c5c3_Var16 = []any{groupIndicators[segment.series].colour, templ.KV("open", segment.series == task.GroupRunning)}
+						var templ_7745c5c3_Var16 = []any{segment.class()}
 						templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var16...)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err

@@ -53,11 +53,15 @@ func (v RunsView) figures() []figure {
 		query.Show, query.Outcome = show, outcome
 		return query.url()
 	}
-	figures := []figure{
-		countFigure("done", v.Done, "card", green, link(DoneList, "")),
-		countFigure("landed", countRuns(task.Landed, v.Bars...), "run", green, link("", "landed")),
-		countFigure("failed", countRuns(task.GroupFailed, v.Bars...), "run", red, link("", "failed")),
+	runs := func(outcome task.OutcomeFilter, colour string) figure {
+		return countFigure(string(outcome), countRuns(outcome, v.Bars...), "run", colour, link("", outcome))
 	}
+	figures := []figure{countFigure("done", v.Done, "card", green, link(DoneList, "")), runs("landed", green)}
+	// No run lands the work of a pull request, so a board that opens those would otherwise seem to deliver nothing.
+	if pushed := runs("pushed", green); pushed.url != "" {
+		figures = append(figures, pushed)
+	}
+	figures = append(figures, runs("failed", red))
 	if v.Costs.Runs == 0 {
 		return figures
 	}
@@ -74,17 +78,17 @@ func (v RunsView) causeURL(cause task.Cause) string {
 	return query.url()
 }
 
-// describeList is the title of the list, as in "Failed runs · Last day".
+// describeList is the title of the list, as in "Runs · failed · Last day".
 func (v RunsView) describeList(ctx context.Context) string {
 	q := v.Query
 	what := "Runs"
 	if group, isGroup := q.Outcome.Group(); isGroup {
 		what = "Runs · " + groupIndicators[group].label
 	}
-	switch {
-	case q.Show == DoneList:
+	switch q.Show {
+	case DoneList:
 		what = "Cards done"
-	case q.Show == CostList:
+	case CostList:
 		what = "Runs of coding agents"
 	}
 	switch {

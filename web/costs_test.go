@@ -65,7 +65,8 @@ func TestTheRunHistoryTotalsTheCostOfItsPeriodAndProfile(t *testing.T) {
 		"": "Last hour", "within=90m&profile=coder": "Last 1 h 30 min",
 	} {
 		figure := f.send("GET /runs?"+query, "").want(200, `$0.0283</b> <span class="soft">known cost`)
-		costs := f.send("GET "+figure.findFirst(`id="figure-cost"[^>]* href="(.*?)"`), "").wantRows("run", "4", "3", "2")
+		link := figure.findFirst(`id="figure-cost"[^>]* href="(.*?)"`)
+		costs := f.send("GET "+link, "").wantRows("run", "4", "3", "2")
 		costs.body = costs.findFirst(`(?s)id="costs"(.*?)</section>`)
 		costs.want(200, scope, "3 runs, 1 with no known cost")
 		want := []string{"$0.0283", "$0.0283", "$0.0149", "$0.0134"}

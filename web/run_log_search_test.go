@@ -9,7 +9,8 @@ import (
 
 func TestALogKeepsItsColoursAndNoOtherEscape(t *testing.T) {
 	f := newFixture(t).signIn()
-	run := f.failWithLog("\x1b[1;32m<ok>\x1b[0m \x1b]8;;http://example.test\x07link\x1b[2K\n\x1b[34mno dial\n", "no dial")
+	const log = "\x1b[1;32m<ok>\x1b[0m \x1b]8;;http://example.test\x07link\x1b[2K\n\x1b[34mno dial\n"
+	run := f.failWithLog(log, "no dial")
 	f.send(fmt.Sprint("GET /runs/", run.ID), "").want(200,
 		"<pre><span class=\"ansi-green ansi-bold\">&lt;ok&gt;</span> link\n<mark id=\"error\">no dial\n</mark></pre>",
 	).wantNone("\x1b", "example.test")

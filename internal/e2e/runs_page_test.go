@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -73,4 +76,17 @@ func TestAFailedRunAndALineOfItsLogAreFound(t *testing.T) {
 		b.waitForText("#log-result", "Lines 942 to 1,141 of 30,010")
 		b.wantNoAxeViolations(axe)
 	})
+}
+
+func TestASecretStaysMaskedInAColouredLogAndItsSearch(t *testing.T) {
+	s := startServer(t, fastConfig)
+	file := filepath.Join(t.TempDir(), "token")
+	s.runToDone(`echo "token: $ANDON_RUN_TOKEN" | tee ` + file + ` | sed 's/_/\x1b[31m_\x1b[0m/g'`)
+	token := strings.Fields(string(must(os.ReadFile(file))(t)))[1]
+	end := token[strings.LastIndex(token, "_")+1:]
+	for _, path := range []string{"/runs/1", "/runs/1?search=token", "/runs/1?line=1"} {
+		wantContains(t, s.getPage(path), "token")
+		wantNotContains(t, s.getPage(path), end)
+	}
+	wantContains(t, s.getPage("/runs/1?search="+end), "No line has")
 }

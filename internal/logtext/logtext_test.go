@@ -43,7 +43,8 @@ func TestTheLastTextHasTheStyleThatItsEscapesGive(t *testing.T) {
 // The lines of a run's error are found by their plain text, so colours must never change that.
 func FuzzALineIsItsPlainText(f *testing.F) {
 	for _, seed := range []string{
-		"a\x1b[31mb\r\nc\rd", "\x1b]0;title\x1b[31m\x07é", "\xe6\x1b[1m\x94\xaf", "\x1b[\x1b[31m1m", "\u009b1m\x00\x7f",
+		"a\x1b[31mb\r\nc\rd",
+		"\x1b]0;title\x1b[31m\x07é", "\xe6\x1b[1m\x94\xaf", "\x1b[\x1b[31m1m", "\u009b1m\x00\x7f",
 	} {
 		f.Add(seed, "e")
 	}

@@ -79,7 +79,7 @@ func (s *Style) set(code int) {
 	}
 }
 
-// extendedColour reads an index, as in 5;196, or red, green and blue, as in 2;255;0;0. It returns the codes that follow.
+// extendedColour reads an index, as in 5;196, or red, green and blue, as in 2;255;0;0. It also returns the other codes.
 func extendedColour(codes []string) (Colour, []string) {
 	level := func(i int) uint8 { return uint8(number(codes[i])) }
 	switch {
