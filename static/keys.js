@@ -37,11 +37,14 @@ function itemAtOffset(offset) {
 
 const moveFocus = (offset) => itemAtOffset(offset)?.focus();
 
+// moveFocusToColumn also switches to the column on a phone, which shows one at a time.
 function moveFocusToColumn(offset) {
-  const columns = [...document.querySelectorAll(".column")].filter((column) => visibleItems(column).length > 0);
+  const columns = [...document.querySelectorAll(".column:has([data-item])")];
   const index = columns.indexOf(focusedItem()?.closest(".column"));
   const column = columns[index + offset];
-  if (column) visibleItems(column)[0].focus();
+  if (!column) return;
+  if (!column.checkVisibility()) document.getElementById("tab-" + column.dataset.status).click();
+  visibleItems(column)[0].focus();
 }
 
 function moveFocusToFile(offset) {
@@ -66,11 +69,13 @@ function unblockOrResume() {
 const TYPING_PAUSE_MS = 1000;
 let strayKeyAt = -Infinity;
 
+const NOTE_FIELDS = ":is(input:not([type]), textarea.note)";
+
 function focusNote() {
   const isCardPage = document.getElementById("standing") !== null;
   const scope = (isCardPage ? focusedItem() : itemAtOffset(0)) ?? document.querySelector("main");
   // An open menu is searched first. The fields of a closed one cannot take the focus.
-  const fields = [".menu[open]", ""].flatMap((within) => [...scope.querySelectorAll(`${within} input:not([type])`)]);
+  const fields = [".menu[open]", ""].flatMap((within) => [...scope.querySelectorAll(`${within} ${NOTE_FIELDS}`)]);
   const field = fields.find((field) => field.checkVisibility());
   if (field) {
     field.focus();
@@ -78,6 +83,11 @@ function focusNote() {
     strayKeyAt = Date.now();
     document.dispatchEvent(new CustomEvent("show-notice", { detail: "no-field" }));
   }
+}
+
+function focusBulkBar() {
+  const field = document.getElementById("bulk-note");
+  if (field?.checkVisibility()) field.focus();
 }
 
 function focusSearch() {
@@ -99,6 +109,8 @@ function handleEscape(target) {
     menu.querySelector("summary").focus();
   } else if (item) {
     item.focus();
+  } else if (target.closest("#bulk")) {
+    itemAtOffset(0)?.focus();
   } else if (!target.closest(".editor")) {
     target.blur();
   }
@@ -110,6 +122,7 @@ const shortcuts = {
   l: () => moveFocusToColumn(1),
   h: () => moveFocusToColumn(-1),
   x: () => clickInFocusedItem("input[type=checkbox]:not([name=fresh])"),
+  b: focusBulkBar,
   u: unblockOrResume,
   r: () => (document.activeElement.matches("[data-comments] .line") ? startComment(focusedItem()) : focusNote()),
   n: () => moveFocusToFile(1),
@@ -119,8 +132,9 @@ const shortcuts = {
   "?": () => helpDialog.showModal(),
 };
 
-// Where there is no diff, n and p are letters like any other.
-const shortcutFor = (key) => ("np".includes(key) && !document.querySelector("details.diff") ? null : shortcuts[key]);
+// These keys need something on the page. Without it, they are letters like any other.
+const keyNeeds = { n: "details.diff", p: "details.diff", b: ".card .pick:checked" };
+const shortcutFor = (key) => (key in keyNeeds && !document.querySelector(keyNeeds[key]) ? null : shortcuts[key]);
 
 // After g, the next key names a section of the navigation bar.
 let awaitingSectionKey = false;
@@ -161,6 +175,21 @@ document.addEventListener("keydown", (event) => {
   } else if (enabledCheckbox.checked && !isTyping) {
     handleShortcut(event);
   }
+});
+
+// Enter in a note presses its form's first button, as it does in a field of one line. A touch keyboard has no
+// Shift-Enter, so there Enter breaks the line.
+
+const touchScreen = matchMedia("(pointer: coarse)");
+// Safari ends a composition before the Enter that confirms it, and only this key code tells that Enter apart.
+const COMPOSITION_KEY_CODE = 229;
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("textarea.note")) return;
+  if (event.isComposing || event.keyCode === COMPOSITION_KEY_CODE || event.shiftKey || event.repeat) return;
+  if (touchScreen.matches && !event.ctrlKey && !event.metaKey) return;
+  event.preventDefault();
+  event.target.form.querySelector("button:not([type])").click();
 });
 
 document.addEventListener("click", ({ target }) => {

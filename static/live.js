@@ -9,6 +9,9 @@ const requestUpdate = () => document.body.dispatchEvent(new Event("changed-state
 const showNotice = (name) => document.dispatchEvent(new CustomEvent("show-notice", { detail: name }));
 const isUpdate = (event) => event.detail.ctx.sourceElement?.id === "page";
 
+// These are the fields whose text is rescued if their form goes. review.js looks after the comments on a diff.
+const TYPED_FIELDS = "input:not([type]), textarea.note";
+
 // A sign-in link works once. Only a POST uses it, so that a chat app's preview of the link does not.
 document.querySelector("form[data-submit-at-once]")?.submit();
 
@@ -45,7 +48,7 @@ on("htmx:sse:error", (event) => {
 function reportNoAnswer(form) {
   showNotice("unreachable");
   if (form.isConnected) return;
-  for (const { value } of form.querySelectorAll("input:not([type])")) {
+  for (const { value } of form.querySelectorAll(TYPED_FIELDS)) {
     if (value) document.dispatchEvent(new CustomEvent("keep-draft", { detail: { text: value } }));
   }
 }
@@ -241,7 +244,7 @@ function restoreSelection({ text, anchorNode, anchorOffset, focusNode, focusOffs
 // saveDrafts leaves out a form that is being sent, because the server repeats its text if it rejects it.
 // An input's data-draft says what its text is about.
 function saveDrafts() {
-  return all("#page form[method=post] input:not([type])")
+  return all(`#page form[method=post] :is(${TYPED_FIELDS})`)
     .filter((input) => input.value && !formsInFlight.has(input.form))
     .map((input) => ({ input, key: input.dataset.draft }));
 }
@@ -284,6 +287,39 @@ on("accepted", ({ target: form }) => {
 
 on("change", ({ target }) => {
   if (target.matches("[data-submit-on-change] select")) target.form.requestSubmit();
+});
+
+// A link or a search with data-in-place changes the page's address, and then updates the page instead of loading
+// another. That keeps ticks, typed text and the focus.
+
+let hasChangedAddress = false;
+
+function showInPlace(search) {
+  history.replaceState(null, "", location.pathname + search);
+  hasChangedAddress = true;
+  requestUpdate();
+}
+
+// hx-get cannot hold the new address, because an update that is under way would put the old one back.
+on("htmx:config:request", (event) => {
+  if (hasChangedAddress && isUpdate(event)) event.detail.ctx.request.action = location.pathname + location.search;
+});
+
+on("click", (event) => {
+  const link = event.target.closest("a[data-in-place]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  showInPlace(link.search);
+  link.dispatchEvent(new Event("followed-in-place", { bubbles: true }));
+});
+
+const SEARCH_DELAY_MS = 150;
+let searchTimer = null;
+
+on("input", ({ target: { form } }) => {
+  if (!form?.matches("[data-in-place]")) return;
+  clearTimeout(searchTimer);
+  searchTimer = setTimeout(() => showInPlace(`?${new URLSearchParams(new FormData(form))}`), SEARCH_DELAY_MS);
 });
 
 // Relative times. They are formatted as the server formats them, and refreshed every second.

@@ -11,6 +11,8 @@ const noticeArea = document.getElementById("notices");
 const latestResult = document.getElementById("notice");
 
 const SUCCESS_NOTICE_MS = 6000;
+// A link must be reached as well as read.
+const LINK_NOTICE_MS = 30000;
 
 function createNotice(name) {
   const template = document.getElementById("notice-" + name);
@@ -24,7 +26,8 @@ function removeNotice(notice) {
 
 function expireSuccessNotices() {
   for (const notice of all(".notice:not(.stopped, .lasting)")) {
-    setTimeout(() => notice.isConnected && removeNotice(notice), SUCCESS_NOTICE_MS);
+    const delay = notice.querySelector("a") ? LINK_NOTICE_MS : SUCCESS_NOTICE_MS;
+    setTimeout(() => notice.isConnected && removeNotice(notice), delay);
   }
 }
 

@@ -146,7 +146,7 @@ const PRESS_KEYS = ["Enter", " ", "u"];
 on("keydown", (event) => {
   lastKey = event.key;
   if (!PRESS_KEYS.includes(event.key)) lastIntentAt = Date.now();
-  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) event.preventDefault();
+  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea:not(.note)")) event.preventDefault();
 });
 
 on("input", () => (lastIntentAt = Date.now()));

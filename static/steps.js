@@ -40,3 +40,19 @@ on("htmx:after:swap", ({ detail: { ctx } }) => {
   shownVersion = version ?? shownVersion;
   if (updatesAfterAnswer.has(ctx)) isOwnChange = false;
 });
+
+// A removed step takes the focus with it. The step that takes its place gets the focus, but its buttons do not.
+
+const planSteps = () => [...document.querySelectorAll(".plan-step")];
+let focusedStep = null;
+
+on("htmx:before:swap", () => {
+  const element = document.activeElement.closest(".plan-step");
+  focusedStep = element && { element, index: planSteps().indexOf(element) };
+});
+
+on("htmx:after:swap", () => {
+  if (!focusedStep || focusedStep.element.isConnected) return;
+  (planSteps()[focusedStep.index] ?? planSteps().at(-1))?.focus();
+  focusedStep = null;
+});

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"andon/internal/task"
 )
@@ -20,9 +19,10 @@ type Column struct {
 
 // Board holds the columns, and the values by which they can be filtered.
 type Board struct {
-	Columns   []Column
-	Partial   bool // Partial is true if the search reached [MaxMatches].
-	Archived  int
+	Columns []Column
+	Partial bool // Partial is true if the search reached [MaxMatches].
+	// Archived counts the archived cards that the filter selects. It is among Columns if the filter includes them.
+	Archived  Column
 	Assignees []string
 	Tenants   []string
 	// Wholes has the card of each step in the columns, and ReadySteps the first ready step of each card in them.
@@ -42,6 +42,14 @@ func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.St
 		if err != nil {
 			return Board{}, err
 		}
+		archived, partlyArchived, err := v.archivedColumn(filter, counts, depth(task.Archived))
+		if err != nil {
+			return Board{}, err
+		}
+		if filter.Archived {
+			columns = append(columns, archived)
+			partial = partial || partlyArchived
+		}
 		tenants, err := v.tenants()
 		if err != nil {
 			return Board{}, err
@@ -49,7 +57,7 @@ func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.St
 		board := Board{
 			Columns:   columns,
 			Partial:   partial,
-			Archived:  counts.ByStatus[task.Archived],
+			Archived:  archived,
 			Assignees: slices.Sorted(maps.Keys(counts.ByAssignee)),
 			Tenants:   tenants,
 		}
@@ -94,9 +102,11 @@ func (v *view) tenants() ([]string, error) {
 		SELECT name FROM names WHERE name NOT NULL`, MaxListedTenants)
 }
 
+// boardColumns returns every column but that of the archived cards.
 func (v *view) boardColumns(
 	filter TaskFilter, counts Counts, depth func(task.Status) int,
 ) (columns []Column, partial bool, err error) {
+	filter.Archived = false
 	var matches map[task.Status][]int64
 	if filter.Search != "" {
 		matches, partial, err = v.search(filter)
@@ -105,7 +115,7 @@ func (v *view) boardColumns(
 		}
 	}
 	for _, status := range task.Statuses {
-		if status == task.Archived && !filter.Archived {
+		if status == task.Archived {
 			continue
 		}
 		filter.Status = status
@@ -121,6 +131,26 @@ func (v *view) boardColumns(
 		columns = append(columns, c)
 	}
 	return columns, partial, nil
+}
+
+// archivedColumn has a search of its own, so that newer matches in other columns cannot crowd out its cards.
+// Unless the filter includes archived cards, it only counts them.
+func (v *view) archivedColumn(filter TaskFilter, counts Counts, depth int) (_ Column, partial bool, _ error) {
+	if !filter.Archived {
+		depth = 0
+	}
+	filter.Status = task.Archived
+	if filter.Search == "" {
+		column, err := v.filteredColumn(filter, counts, depth)
+		return column, false, err
+	}
+	matches, partial, err := v.search(filter)
+	if err != nil {
+		return Column{}, false, err
+	}
+	column, err := v.searchColumn(task.Archived, matches[task.Archived], depth)
+	column.HasMore = partial
+	return column, partial, err
 }
 
 // countLookahead is how far past the visible cards a column is counted, when no stored count fits its filter.
@@ -167,9 +197,10 @@ func (r taskRows) String() string {
 	return `FROM ` + r.table + r.where.String()
 }
 
-// unfolds reports whether a column is one profile's queue. That has its steps too, whoever their card is assigned to.
+// unfolds reports whether a column is the queue of one profile, or of none. That has its steps too, whoever their
+// card is assigned to.
 func (f TaskFilter) unfolds(status task.Status) bool {
-	return f.Assignee != "" && status == task.Ready
+	return (f.Assignee != "" || f.Unassigned) && status == task.Ready
 }
 
 // columnRows selects the cards of one column. Where SQLite could prefer the index of all the cards that have
@@ -195,16 +226,20 @@ func (f TaskFilter) columnRows() taskRows {
 // countColumn uses the stored counts where it can. Otherwise it counts rows, up to maxCount.
 func (v *view) countColumn(filter TaskFilter, stored Counts, maxCount int) (count int, hasMore bool, err error) {
 	total := stored.ByStatus[filter.Status]
+	filter.Archived = false
 	switch {
 	case filter.PartOf != "": // The stored counts leave out most steps.
 	case total == 0 || !filter.Narrows():
 		return total, false, nil
-	case filter == TaskFilter{Status: filter.Status, Cause: filter.Cause, Archived: filter.Archived}:
+	case filter == TaskFilter{Status: filter.Status, Cause: filter.Cause}:
 		count, err = queryInt[int](v, `SELECT ifnull(sum(n), 0) FROM incidents WHERE cause = ? AND status = ?`,
 			filter.Cause, filter.Status)
 		return count, false, err
-	case filter.Tenant == "" && filter.Schedule == "" && filter.Cause == "" && filter.Status != task.Archived:
-		return stored.ByAssignee[strings.ToLower(filter.Assignee)][filter.Status], false, nil
+	case filter == TaskFilter{Status: filter.Status, Assignee: filter.Assignee},
+		filter == TaskFilter{Status: filter.Status, Unassigned: true}:
+		count, err = queryInt[int](v, `SELECT ifnull(sum(iif(?, n, n - folded)), 0) FROM task_counts
+			WHERE status = ? AND assignee = lower(?)`, filter.unfolds(filter.Status), filter.Status, filter.Assignee)
+		return count, false, err
 	}
 
 	n, err := v.countTasksUpTo(maxCount+1, filter.columnRows())

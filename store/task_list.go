@@ -12,8 +12,10 @@ import (
 type TaskFilter struct {
 	Status   task.Status
 	Assignee string
-	Tenant   string
-	Search   string
+	// Unassigned selects the cards that have no assignee.
+	Unassigned bool
+	Tenant     string
+	Search     string
 	// PartOf selects a card's steps, and Schedule the cards that a schedule has created, without their steps.
 	PartOf   task.ID
 	Schedule string
@@ -35,6 +37,7 @@ func (f TaskFilter) conditions() *conditions {
 	c.addIf(f.Status != "", `status = ?`, f.Status)
 	c.addIf(f.Status == "" && !f.Archived, `status != 'archived'`)
 	c.addIf(f.Assignee != "", `assignee = lower(?)`, f.Assignee)
+	c.addIf(f.Unassigned, `assignee = ''`)
 	c.addIf(f.Tenant != "", `tenant = ? AND tenant != ''`, f.Tenant)
 	c.addIf(f.PartOf != "", `part_of = ? AND part_of != '' AND NOT dropped`, f.PartOf)
 	c.addIf(f.Schedule != "", `schedule = lower(?) AND schedule != '' AND part_of = ''`, f.Schedule)

@@ -1,9 +1,12 @@
 package templates
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/a-h/templ"
 
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -11,11 +14,13 @@ import (
 	"andon/store"
 )
 
+var commentFieldAttrs = templ.Attributes{"id": "comment-body", "aria-label": "Comment", "required": true}
+
 // timelineEntry is a comment or an event on a card's timeline.
 type timelineEntry struct {
 	at      time.Time
 	actor   string
-	text    string
+	text    string       // text describes an event.
 	comment task.Comment // comment is zero for an event.
 }
 
@@ -26,7 +31,7 @@ var hiddenEventKinds = []task.EventKind{task.EventCommented, task.EventSpawned}
 func timeline(card store.CardDetails, hidden []task.EventKind) []timelineEntry {
 	var entries []timelineEntry
 	for _, c := range card.Comments {
-		entry := timelineEntry{at: c.CreatedAt, actor: c.Author, text: text.Plain(c.Body), comment: c}
+		entry := timelineEntry{at: c.CreatedAt, actor: c.Author, comment: c}
 		entries = append(entries, entry)
 	}
 	for _, e := range card.Events {
@@ -54,9 +59,24 @@ func describeOnTimeline(e stream.Event, runs []task.Run) string {
 		return fmt.Sprintf("attempt %d started %s", runs[i].Attempt, describeStage(runs[i]))
 	case i >= 0 && e.Kind == string(task.Prepared):
 		return fmt.Sprintf("attempt %d %s", runs[i].Attempt, task.Prepared.Phrase())
+	case e.Stream == stream.Board && hasMarkdownSummary(e, runs):
+		var detail task.Detail
+		if err := json.Unmarshal(e.Payload, &detail); err != nil || detail.Summary == "" {
+			return describeWithoutTitle(e)
+		}
+		detail.Summary = markdownPreview(detail.Summary)
+		return detail.Describe(task.EventKind(e.Kind))
 	default:
 		return describeWithoutTitle(e)
 	}
+}
+
+// hasMarkdownSummary reports whether any summary in an event is a person's or an agent's.
+func hasMarkdownSummary(e stream.Event, runs []task.Run) bool {
+	if e.RunID == 0 {
+		return e.Actor != task.Dispatcher
+	}
+	return slices.ContainsFunc(runs, func(run task.Run) bool { return int64(run.ID) == e.RunID && run.Agent != "" })
 }
 
 // receiptIndicator says which attempt has received a person's comment, or else whether one is going to.

@@ -18,9 +18,12 @@ import (
 // BoardView is what the board shows.
 type BoardView struct {
 	store.Board
-	Filter    store.TaskFilter
-	Profiles  []string
-	Attention []health.Item
+	Filter store.TaskFilter
+	// URL is the address of the page, and AskedColumn the column that it names for a phone, if any.
+	URL         string
+	AskedColumn task.Status
+	Profiles    []string
+	Attention   []health.Item
 	// Whole is the card whose steps the filter selects, if it does.
 	Whole task.Card
 	// ShowMoreURL returns the address of the board with more cards in one column than it shows now.

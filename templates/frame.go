@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"andon/internal/health"
+	"andon/internal/task"
 	"andon/store"
 )
 
@@ -13,7 +14,13 @@ type Frame struct {
 	store.Overview
 	Capacity int // Capacity is the number of workers that may run at once.
 	Outages  []health.Problem
-	Flash    string // Flash is the result of the action that redirected to this page.
+	Flash    Flash
+}
+
+// Flash is the result of the action that redirected to a page.
+type Flash struct {
+	Message string
+	Card    task.ID // Card is the card that the message links to, if any.
 }
 
 // title returns the title of the browser's tab, which starts with the number of things that need a person.
@@ -69,5 +76,5 @@ func (f Frame) badgeCount(s Section) int {
 }
 
 // htmxConfig has an update leave alone the attributes that only the browser sets, so that an open <details> stays open.
-const htmxConfig = `{"morphIgnore":["data-htmx-powered","data-settling","open"],` +
+const htmxConfig = `{"morphIgnore":["data-htmx-powered","data-settling","data-chosen","data-held-open","open"],` +
 	`"history":false,"includeIndicatorCSS":false}`

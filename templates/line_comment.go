@@ -21,20 +21,24 @@ type LineComment struct {
 	task.LineComment
 	Author string
 	// DraftID is zero for a comment that has been sent.
-	DraftID int64
+	DraftID    int64
+	IsMarkdown bool
 }
 
 // LineComments lists those of a card's comments that are on a line, and then a person's drafts.
-func LineComments(sent []task.Comment, drafts store.DraftList) []LineComment {
+func LineComments(card store.CardDetails, drafts store.DraftList) []LineComment {
 	var comments []LineComment
-	for _, c := range sent {
+	for _, c := range card.Comments {
 		if c.Line.Path != "" {
-			comment := task.LineComment{Line: c.Line, Body: c.Body}
-			comments = append(comments, LineComment{LineComment: comment, Author: c.Author})
+			comments = append(comments, LineComment{
+				LineComment: task.LineComment{Line: c.Line, Body: c.Body},
+				Author:      c.Author,
+				IsMarkdown:  commentIsMarkdown(card, c),
+			})
 		}
 	}
 	for _, draft := range drafts {
-		comments = append(comments, LineComment{draft.LineComment, draft.Author, draft.ID})
+		comments = append(comments, LineComment{draft.LineComment, draft.Author, draft.ID, true})
 	}
 	return comments
 }

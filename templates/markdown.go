@@ -3,6 +3,7 @@ package templates
 import (
 	"context"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/a-h/templ"
@@ -78,4 +79,35 @@ func markdown(source string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
 		return markdownConverter().Convert([]byte(source), w)
 	})
+}
+
+// maxPreviewSource is more than a preview can show, and little enough to parse for every card of a board.
+const maxPreviewSource = 400
+
+// markdownPreview returns the words at the start of some Markdown, without its marks.
+func markdownPreview(markdown string) string {
+	source := []byte(text.Plain(text.Truncate(markdown, maxPreviewSource)))
+	var words strings.Builder
+	document := markdownConverter().Parser().Parse(mdtext.NewReader(source))
+	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		if n.Type() == ast.TypeBlock {
+			words.WriteByte(' ')
+		}
+		switch n := n.(type) {
+		case *ast.Text:
+			words.Write(n.Value(source))
+			if n.SoftLineBreak() || n.HardLineBreak() {
+				words.WriteByte(' ')
+			}
+		case *ast.AutoLink:
+			words.Write(n.Label(source))
+		case *ast.CodeBlock, *ast.FencedCodeBlock:
+			words.Write(n.Lines().Value(source))
+		}
+		return ast.WalkContinue, nil
+	})
+	return strings.TrimSpace(words.String())
 }

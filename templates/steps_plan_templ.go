@@ -38,7 +38,7 @@ func planPanel(v CardView) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = handoff(task.Handoff{Summary: v.Steps.PlanSummary}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = handoffAs(task.Handoff{Summary: v.Steps.PlanSummary}, v.RunsAgent).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

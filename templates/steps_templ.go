@@ -442,7 +442,7 @@ func stepReview(step task.Card) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = handoff(step.Handoff).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = handoffAs(step.Handoff, step.RunsAgent).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -105,6 +105,14 @@ func menuLabel(c task.Card, a cardspec.Action) string {
 	return a.Button.Label
 }
 
+func menuNoteAttrs(a cardspec.Action, note cardspec.Param) templ.Attributes {
+	attrs := templ.Attributes{"aria-label": a.Button.Label + ": " + note.Name, "required": note.Required}
+	if a.Button.Hint != "" {
+		attrs["title"] = a.Button.Hint
+	}
+	return attrs
+}
+
 // menuHint explains an action that has no field, with what it does to other steps.
 func menuHint(t task.Task, a cardspec.Action) string {
 	switch {

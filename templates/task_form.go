@@ -44,9 +44,21 @@ var notForSteps = []string{"plan", "branch_name", "base"}
 // settings lists the form's basic or advanced settings. Checkboxes are listed apart, because each takes a whole row.
 func (v TaskFormView) settings(advanced, checkboxes bool) []cardspec.Setting {
 	return slices.DeleteFunc(slices.Clone(cardspec.Settings), func(s cardspec.Setting) bool {
-		return s.Advanced != advanced || (s.Control == cardspec.Checkbox) != checkboxes ||
-			(v.Card.IsStep() && slices.Contains(notForSteps, s.Name))
+		return s.Advanced != advanced || (s.Control == cardspec.Checkbox) != checkboxes || !v.offers(s)
 	})
+}
+
+// offers reports whether a setting applies to the card. Steps share their card's cost limit, so a step has that field
+// only if it has a limit besides, as it does under another profile that sets one.
+func (v TaskFormView) offers(s cardspec.Setting) bool {
+	switch {
+	case !v.Card.IsStep():
+		return true
+	case s.Name == "max_cost_usd":
+		return v.Card.CostLimit > 0
+	default:
+		return !slices.Contains(notForSteps, s.Name)
+	}
 }
 
 func (v TaskFormView) placeholder(s cardspec.Setting) string {

@@ -127,7 +127,8 @@ func TestEveryRouteAllowsOnlyTheRightCallers(t *testing.T) {
 			return
 		}
 		isForm := strings.Contains(route.pattern, "/new") || strings.HasSuffix(route.pattern, "/edit") ||
-			strings.HasSuffix(route.pattern, "/remove") || strings.HasSuffix(route.pattern, "/seek")
+			strings.HasSuffix(route.pattern, "/remove") || strings.HasSuffix(route.pattern, "/seek") ||
+			strings.Contains(route.pattern, "/add/")
 		viewerBrowser.wantAccess(route, "as a viewer", allowedIf(isRead && !isForm, 403))
 		operatorBrowser.wantAccess(route, "as an operator", allowed)
 	}

@@ -13,7 +13,8 @@ import (
 	"andon/web/redact"
 )
 
-// boardPage shows a column of cards for each status. The query can set a column's length, as in ?done=100.
+// boardPage shows a column of cards for each status. The query can set a column's length, as in ?done=100,
+// and which column a phone shows, as in ?column=done.
 func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 	ctx := r.Context()
 	filter := store.TaskFilter{
@@ -24,6 +25,9 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 		Schedule: r.Form.Get("schedule"),
 		Cause:    task.ParseCause(r.Form.Get("cause")),
 		Archived: r.Form.Has(string(task.Archived)),
+	}
+	if filter.Assignee == templates.NoAssignee {
+		filter.Assignee, filter.Unassigned = "", true
 	}
 	if err := limit.CheckLine("search", filter.Search); err != nil {
 		return err
@@ -57,6 +61,8 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 	view := templates.BoardView{
 		Board:       board,
 		Filter:      filter,
+		URL:         r.URL.RequestURI(),
+		AskedColumn: task.Status(r.Form.Get(templates.ColumnParam)),
 		Whole:       whole,
 		Profiles:    s.store.Policy().ProfileNames(),
 		Attention:   redact.Items(ctx, attention),

@@ -3,11 +3,14 @@ package web
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
 	"andon/internal/limit"
 	"andon/internal/task"
+	"andon/store"
+	"andon/templates"
 )
 
 func TestTheBoardSearchesAndFilters(t *testing.T) {
@@ -74,4 +77,76 @@ func TestTheBoardListsTheCardsThatHaveStoppedForACause(t *testing.T) {
 	f.send("POST /tasks/"+first+"/archive", "").want(303)
 	f.send("POST /tasks/"+second+"/unblock", "").want(303)
 	f.send(list, "").wantRows("card").want(200, "No card is stopped for this cause now")
+}
+
+func TestTheBoardFiltersForUnassignedCards(t *testing.T) {
+	f := newFixture(t).signIn()
+	f.createCard(task.Draft{Settings: task.Settings{Title: "Apples", Assignee: "picker"}})
+	apples := f.createCard(task.Draft{Settings: task.Settings{Title: "Apples", Tenant: "north"}})
+	pears := f.createCard(task.Draft{Settings: task.Settings{Title: "Pears"}})
+
+	list := "GET /?assignee=" + url.QueryEscape(templates.NoAssignee)
+	f.send(list, "").wantRows("card", apples, pears).want(200, "ready 2<", "selected>Unassigned")
+	f.send(list+"&search=apples", "").wantRows("card", apples)
+	f.send(list+"&tenant=north", "").wantRows("card", apples).want(200, "ready 1<")
+}
+
+func TestTheBoardSaysWhichArchivedCardsItsFilterSelects(t *testing.T) {
+	f := newFixture(t).signIn()
+	var old []string
+	for _, title := range []string{"Old apples", "Old plums"} {
+		old = append(old, f.createCard(task.Draft{Settings: task.Settings{Title: title, Tenant: title}}))
+		f.apply(old[len(old)-1], task.Archive)
+	}
+	f.send("GET /", "").want(200, "Every card is archived", "2 archived")
+	apples := f.createCard(task.Draft{Settings: task.Settings{Title: "Apples"}})
+
+	both := f.send("GET /?search=apples", "").wantRows("card", apples).want(200, "1 archived card matches")
+	shown := f.send("GET "+both.linkURL("Show it"), "").wantRows("card", apples, old[0])
+	f.send("GET "+shown.linkURL("Hide archived"), "").wantRows("card", apples).want(200, `value="apples"`)
+
+	only := f.send("GET /?search=old", "").want(200, "No card on the board matches", "2 archived cards match")
+	f.send("GET "+only.linkURL("Show them"), "").want(200, old...)
+	f.send("GET /?tenant=Old+plums", "").want(200, "1 archived card matches")
+}
+
+func TestNewerMatchesDoNotCrowdOutArchivedOnes(t *testing.T) {
+	f := newFixture(t).signIn()
+	old := f.createCard(task.Draft{Settings: task.Settings{Title: "Export the ledger"}})
+	f.apply(old, task.Archive)
+	f.cloneCard(f.runCard(task.Settings{Title: "Export the prices"}, 0, ""), store.MaxMatches)
+
+	board := f.send("GET /?search=export", "").want(200, "1 archived card matches")
+	f.send("GET "+board.linkURL("Show it"), "").want(200, "card-"+old, "archived 1<")
+}
+
+func TestAPhoneStartsOnWhatNeedsAPersonAndKeepsTheColumnThatIsChosen(t *testing.T) {
+	f := newFixture(t).signIn()
+	f.runCard(task.Settings{Title: "Export"}, 1, "no disk")
+	f.runCard(task.Settings{Title: "Export"}, 0, "")
+	f.createCard(task.Draft{Settings: task.Settings{Title: "Import"}})
+
+	for query, want := range map[string]string{
+		"":                          "blocked",
+		"column=done":               "done",
+		"column=done&search=export": "done",
+		"column=done&search=import": "ready",
+		"column=nonsense":           "blocked",
+	} {
+		got := f.send("GET /?"+query, "").findAll(`data-status="(\w+)" data-chosen`)
+		if !slices.Equal(got, []string{want}) {
+			t.Errorf("/?%s shows the columns %v, want %s", query, got, want)
+		}
+	}
+	f.send("GET /?column=done", "").want(200, `<input type="hidden" name="column" value="done">`)
+}
+
+func TestTheMessageAboutANewCardLinksToItOnce(t *testing.T) {
+	f := newFixture(t).signIn()
+	f.send("POST /tasks/new", "title=Plums").want(303)
+	f.send("GET "+f.send("GET /", "").linkURL("Open it"), "").want(200, "<h1>Plums</h1>")
+	f.send("POST /board/pause", "").want(303)
+	if strings.Contains(f.send("GET /", "").body, "Open it") {
+		t.Error("a later message still links to the card")
+	}
 }

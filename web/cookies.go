@@ -10,14 +10,17 @@ import (
 	"github.com/gorilla/sessions"
 
 	"andon/internal/access"
+	"andon/internal/task"
 	"andon/internal/text"
 	"andon/store"
+	"andon/templates"
 )
 
 // The session cookie holds only the secret of a stored sign-in, and at most one flash message for the next page.
 const (
-	signInKey = "sign-in"
-	flashKey  = "flash"
+	signInKey    = "sign-in"
+	flashKey     = "flash"
+	flashCardKey = "flash-card"
 )
 
 // maxFlashLength keeps the cookie within the size that browsers accept.
@@ -64,19 +67,22 @@ func (s *server) signedInCaller(r *http.Request) (access.Caller, error) {
 }
 
 // setFlash saves a message for the next page to show.
-func (s *server) setFlash(w http.ResponseWriter, r *http.Request, message string) error {
+func (s *server) setFlash(w http.ResponseWriter, r *http.Request, flash templates.Flash) error {
 	session := s.session(r)
-	session.Values[flashKey] = text.Truncate(message, maxFlashLength)
+	session.Values[flashKey] = text.Truncate(flash.Message, maxFlashLength)
+	session.Values[flashCardKey] = string(flash.Card)
 	return s.cookies.Save(r, w, session)
 }
 
 // takeFlash returns the saved message, if there is one, and removes it from the cookie.
-func (s *server) takeFlash(w http.ResponseWriter, r *http.Request) string {
+func (s *server) takeFlash(w http.ResponseWriter, r *http.Request) templates.Flash {
 	session := s.session(r)
 	message, ok := session.Values[flashKey].(string)
+	card, _ := session.Values[flashCardKey].(string)
 	if ok {
 		delete(session.Values, flashKey)
+		delete(session.Values, flashCardKey)
 		_ = s.cookies.Save(r, w, session) // If this fails, the message is only shown twice.
 	}
-	return message
+	return templates.Flash{Message: message, Card: task.ID(card)}
 }

@@ -95,7 +95,7 @@ func (s *server) commentsOnDiff(r *http.Request, run task.Run) ([]templates.Line
 	if err != nil {
 		return nil, err
 	}
-	return templates.LineComments(card.Comments, drafts), nil
+	return templates.LineComments(card, drafts), nil
 }
 
 // diffPart renders a part of a file, which a page fetches when it comes into view and when its comments change.

@@ -65,7 +65,12 @@ func (s *server) confirmQuietly(w http.ResponseWriter, r *http.Request, message 
 
 // redirectWithFlash sends the user to another page, which shows the message once.
 func (s *server) redirectWithFlash(w http.ResponseWriter, r *http.Request, path, message string) error {
-	if err := s.setFlash(w, r, withRepeatRemark(r, message)); err != nil {
+	return s.redirect(w, r, path, templates.Flash{Message: message})
+}
+
+func (s *server) redirect(w http.ResponseWriter, r *http.Request, path string, flash templates.Flash) error {
+	flash.Message = withRepeatRemark(r, flash.Message)
+	if err := s.setFlash(w, r, flash); err != nil {
 		return err
 	}
 	if isHTMX(r) {

@@ -45,7 +45,7 @@ func readCardAction(name string, form url.Values) (cardAction, error) {
 			field = "note" // The bulk bar and the move dialog have one field for the note of any action.
 		}
 		if form.Has(field) {
-			args[param.Name] = form.Get(field)
+			args[param.Name] = text.NormalizeNewlines(form.Get(field)) // A browser sends a line break as CRLF.
 		}
 	}
 	inPlan := isOn(form.Get(templates.InPlanField))

@@ -48,16 +48,18 @@ func TestEveryFormSendsARequestIDAndTheVersionOfItsCard(t *testing.T) {
 	child := f.createCard(task.Draft{Parents: []task.ID{task.ID(parent)}})
 	f.api("POST /tasks/"+parent+"/archive", "").want(200)
 	forms := 0
-	pages := []string{"/", "/attention", "/runs", "/tasks/" + failed, "/tasks/" + parent, "/tasks/" + child}
+	pages := []string{
+		"/", "/attention", "/runs", "/tasks/" + failed, "/tasks/" + parent, "/tasks/" + child,
+		"/tasks/" + child + "/add/parents", "/tasks/" + child + "/add/children",
+	}
 	for _, page := range pages {
 		for _, match := range formPattern.FindAllStringSubmatch(f.send("GET "+page, "").want(200).body, -1) {
 			form, action := match[0], match[1]
 			if action != "/logout" && !strings.Contains(form, `name="request_id"`) {
 				t.Errorf("the form for %s on %s has no request id", action, page)
 			}
-			// A file is no decision, and the page has not shown a child whose id is typed.
-			actsOnCard := strings.HasPrefix(action, "/tasks/") &&
-				!strings.HasSuffix(action, "/attachments") && !strings.Contains(form, `name="child_id"`)
+			// A file is no decision.
+			actsOnCard := strings.HasPrefix(action, "/tasks/") && !strings.HasSuffix(action, "/attachments")
 			if actsOnCard && !strings.Contains(form, `name="if_version"`) {
 				t.Errorf("the form for %s on %s has no version", action, page)
 			}

@@ -68,7 +68,7 @@ func (s *server) cardDiff(r *http.Request, card templates.CardView) templates.Di
 	if startsSince || (hasSince && asked == templates.SinceReview) {
 		scope = templates.SinceReview
 	}
-	view := s.diffView(r, run, templates.LineComments(card.Comments, card.Drafts), scope)
+	view := s.diffView(r, run, templates.LineComments(card.CardDetails, card.Drafts), scope)
 	view.CanComment = card.Allows(task.VerbRequestChanges) && !access.IsViewer(r.Context())
 	view.Unchanged = seen != "" && s.patchOf(run, templates.SinceReview).IsEmpty()
 	switch {

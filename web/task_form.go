@@ -37,7 +37,7 @@ func (s *server) createTask(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return s.renderFormError(w, r, page, err)
 	}
-	return s.redirectWithFlash(w, r, "/", cardMessage("Created", created.Card))
+	return s.redirect(w, r, "/", templates.Flash{Message: cardMessage("Created", created.Card), Card: created.ID})
 }
 
 func (s *server) editTaskPage(w http.ResponseWriter, r *http.Request) error {

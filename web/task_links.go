@@ -2,12 +2,48 @@ package web
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/go-chi/chi/v5"
 
+	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/store"
+	"andon/templates"
 )
+
+// maxLinkChoices is how many cards the picker lists.
+const maxLinkChoices = 15
+
+// linkPickerPage finds a parent or a child for a card, by its title or its id.
+func (s *server) linkPickerPage(w http.ResponseWriter, r *http.Request) error {
+	view := templates.LinkPickerView{
+		List:   templates.CardList(chi.URLParam(r, "list")),
+		Search: strings.TrimSpace(r.Form.Get("search")),
+	}
+	if err := limit.CheckLine("search", view.Search); err != nil {
+		return err
+	}
+	card, err := s.store.Tasks.Get(r.Context(), taskIDParam(r))
+	if err != nil {
+		return err
+	}
+	view.Card = card.AsRef()
+	view.LinkChoices, err = s.store.Tasks.LinkChoices(r.Context(), store.LinkSearch{
+		Card:      card.ID,
+		ForParent: view.List == templates.ParentList,
+		Words:     view.Search,
+		Limit:     maxLinkChoices,
+	})
+	if err != nil {
+		return err
+	}
+	frame, err := s.pageFrame(w, r)
+	if err != nil {
+		return err
+	}
+	return render(w, r, http.StatusOK, templates.LinkPicker(frame, view))
+}
 
 // linkOrUnlink changes the link between the card in the path and the parent or child that the form names.
 func (s *server) linkOrUnlink(w http.ResponseWriter, r *http.Request) error {
@@ -25,7 +61,20 @@ func (s *server) linkOrUnlink(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if r.PostForm.Has(templates.FromPickerField) {
+		return s.confirmPick(w, r, link, card)
+	}
 	return s.confirm(w, r, cardMessage(done, card))
+}
+
+// confirmPick leads back from the picker to the card that it was opened for.
+func (s *server) confirmPick(w http.ResponseWriter, r *http.Request, link store.Link, child task.Card) error {
+	parent, err := s.store.Tasks.Get(r.Context(), link.Parent)
+	if err != nil {
+		return err
+	}
+	message := "Linked " + quotedTitle(child) + " to its parent " + quotedTitle(parent) + "."
+	return s.redirectWithFlash(w, r, templates.TaskURL(taskIDParam(r)), message)
 }
 
 func readLink(r *http.Request) (store.Link, error) {

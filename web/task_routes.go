@@ -9,6 +9,7 @@ func (s *server) taskActionRoutes(r chi.Router) {
 	r.Post("/tasks/new", s.handle(s.createTask))
 	r.Get("/tasks/{id}/edit", s.handle(s.editTaskPage))
 	r.Post("/tasks/{id}/edit", s.handle(s.editTask))
+	r.Get("/tasks/{id}/add/{list:parents|children}", s.handle(s.linkPickerPage))
 	r.Post("/tasks/{id}/links/{verb:link|unlink}", s.handle(s.linkOrUnlink))
 	r.Post("/tasks/{id}/attachments", s.handle(s.uploadAttachment))
 	for _, target := range []string{"/tasks/{id}", "/tasks/{id}/{list:comments|attachments}/{number}"} {

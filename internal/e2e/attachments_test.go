@@ -127,7 +127,7 @@ func TestAReviewerSeesTheDiffAttachesAFileAndAsksForChanges(t *testing.T) {
 		`.href).then(async r => window.got = r.headers.get("content-disposition") + await r.text())`)
 	b.waitForExprContains("window.got", "attachment; filename=sketch.html<script>")
 
-	b.typeInto("#decide-"+id+" input[name=reason]", "More jam\r")
+	b.typeInto("#decide-"+id+" [name=reason]", "More jam\r")
 	b.waitForText("#diff", "after attempt 2")
 	b.waitForText("#diff .added", "<b>jam 2")
 	s.waitForCard(id, task.Review, task.ReviewRequested, task.ReviewRequested)

@@ -144,8 +144,7 @@ func TestTheBoardWorksByMouseAndByKeyboard(t *testing.T) {
 		b.pressShortcuts("gp")
 		b.waitForPage("/profiles")
 		b.pressShortcuts("j")
-		b.typeKeys("\t\t\t")
-		b.waitForFocus("#pause-agent button")
+		b.tabTo("#pause-agent button")
 		b.typeKeys("\r")
 		b.waitForText("#profile-agent", "Paused")
 		b.waitForFocus("#profile-agent")
@@ -155,6 +154,8 @@ func TestTheBoardWorksByMouseAndByKeyboard(t *testing.T) {
 
 		b.pressShortcuts("gr")
 		b.waitForPage("/runs")
+		b.pressShortcuts("gc")
+		b.waitForPage("/schedules")
 		b.pressShortcuts("/")
 		b.waitForPage("/")
 		b.waitForFocus("#search")

@@ -33,7 +33,7 @@ const nextButtonJS = `((pressed, values) => {
 	if (!button) return "";
 
 	for (const menu of document.querySelectorAll(".menu")) menu.open = menu.contains(button);
-	for (const field of button.form?.querySelectorAll("input") ?? []) {
+	for (const field of button.form?.querySelectorAll("input, textarea.note") ?? []) {
 		if (field.type === "file") {
 			const files = new DataTransfer();
 			files.items.add(new File(["text"], "notes.txt"));
@@ -102,15 +102,10 @@ func (s *server) waitForDeliveries() {
 
 // fieldValues returns what is typed into the fields of each name.
 func (w *buttonWalk) fieldValues() map[string]string {
-	values := map[string]string{
+	return map[string]string{
 		"note": "A note", "reason": "A reason", "body": "A comment", "title": "A title",
 		"name": "added", "streams": "unused", "url": w.url, "after": "0",
 	}
-	if w.eval(elementJS("[name=child_id]")+" !== null") == "true" {
-		values["parent_id"] = w.s.createUnassigned("Another")
-		values["child_id"] = values["parent_id"]
-	}
-	return values
 }
 
 func (w *buttonWalk) pressTwice(kind string) {
@@ -251,6 +246,9 @@ func TestADoubleClickOnAnyButtonOfACardActsOnce(t *testing.T) {
 	w.walkPage(s.createRemovable(""))
 	for _, part := range []string{"/comments/", "/attachments/", ""} {
 		w.walk(func() { w.open(s.createRemovable(part) + "/remove") })
+	}
+	for _, list := range []string{"parents", "children"} {
+		w.walk(func() { w.open("/tasks/" + s.createUnassigned("To link") + "/add/" + list) })
 	}
 	w.walkPage("/tasks/new")
 	w.walkPage("/tasks/" + s.createUnassigned("To edit") + "/edit")

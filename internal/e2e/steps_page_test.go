@@ -149,6 +149,7 @@ func TestAPlanIsEditedAndApprovedWithKeysAlone(t *testing.T) {
 		b.tabTo(extra + " button")
 		b.typeKeys("\r")
 		b.waitForAbsent(extra)
+		b.waitForFocus(say)
 		b.waitForExprContains("window.asked", "Remove extra from the plan?")
 		b.waitForText(say, "after write")
 		b.waitForCount(".step", 2)

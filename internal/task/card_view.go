@@ -37,6 +37,8 @@ type Card struct {
 	SameCauseCount int
 	// IsScript is true if the card's profile runs the body as a file.
 	IsScript bool
+	// RunsAgent is true if the card's profile runs a coding agent.
+	RunsAgent bool
 	// Warning describes a known problem that will make the next run fail.
 	Warning string
 }
@@ -57,6 +59,7 @@ func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time)
 		EffectiveBase:       p.BaseSettingOf(t),
 		LandMode:            p.LandModeOf(t),
 		IsScript:            p.ProfileOf(t).RunsBody() && !t.HasSteps(),
+		RunsAgent:           p.ProfileOf(t).Agent != "",
 	}
 	if card.Waiting == nil && t.Status == Ready && t.Stage == StageLand {
 		card.Waiting = waitFor(WaitLandingQueue, "waits for its turn to land")

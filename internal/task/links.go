@@ -18,28 +18,34 @@ type LinkState struct {
 // Link makes the card wait for a parent. It does nothing if the link already exists.
 func Link(parent Task, link LinkState) Action {
 	return func(c *Change) error {
-		child := c.Task
-		switch {
-		case link.Linked:
+		if link.Linked {
 			return nil
-		case parent.ID == child.ID:
-			return fault.New(fault.Conflict, "cannot link %s to itself: that would be a cycle", child.ID)
-		case link.WouldCycle:
-			return fault.New(fault.Conflict,
-				"cannot make %s wait for %s, which already waits for it: that would be a cycle", child.ID, parent.ID)
-		case child.Status == Running && !parent.Finished():
-			return c.statusError("add an unfinished parent to", "reclaim it first, or let it finish")
-		case child.Stage == StageLand && !child.Status.closed() && c.Policy.MustLandFirst(parent, child):
-			return fault.New(fault.Conflict, "cannot link %s now that it is approved, as the work of %s "+
-				"would land with it: land that card first, or request changes", child.ID, parent.ID)
 		}
-		if err := limit.CheckBatch("parents", link.ParentCount+1); err != nil {
+		if err := c.CheckLink(parent, link); err != nil {
 			return err
 		}
 		c.advanceVersion()
 		c.addOpenParents(countIfOpen(parent), func() { c.record(EventLinked, Detail{Parent: parent.ID}) })
 		return nil
 	}
+}
+
+// CheckLink returns the reason why the card cannot get a new parent, or nil if it can.
+func (c *Change) CheckLink(parent Task, link LinkState) error {
+	child := c.Task
+	switch {
+	case parent.ID == child.ID:
+		return fault.New(fault.Conflict, "cannot link %s to itself: that would be a cycle", child.ID)
+	case link.WouldCycle:
+		return fault.New(fault.Conflict,
+			"cannot make %s wait for %s, which already waits for it: that would be a cycle", child.ID, parent.ID)
+	case child.Status == Running && !parent.Finished():
+		return c.statusError("add an unfinished parent to", "reclaim it first, or let it finish")
+	case child.Stage == StageLand && !child.Status.closed() && c.Policy.MustLandFirst(parent, child):
+		return fault.New(fault.Conflict, "cannot link %s now that it is approved, as the work of %s "+
+			"would land with it: land that card first, or request changes", child.ID, parent.ID)
+	}
+	return limit.CheckBatch("parents", link.ParentCount+1)
 }
 
 // Unlink removes one of the card's parents.

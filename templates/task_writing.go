@@ -1,0 +1,48 @@
+package templates
+
+import (
+	"slices"
+
+	"andon/internal/task"
+	"andon/store"
+)
+
+// People and agents write Markdown. A script does not, so what it prints is shown as it is: its * and _ are data.
+
+// handoffIsMarkdown reports whether a person or an agent wrote a card's summary and result.
+func (v CardView) handoffIsMarkdown() bool {
+	if v.HasSteps() {
+		// The summary quotes the steps, and one that has another profile may be a script.
+		return v.RunsAgent && !slices.ContainsFunc(v.StepList, func(step task.Step) bool {
+			return step.Assignee != v.Assignee
+		})
+	}
+	for _, run := range slices.Backward(v.Runs) {
+		if run.Summary == v.Summary {
+			return run.Agent != ""
+		}
+	}
+	return true
+}
+
+// commentIsMarkdown reports whether a person or an agent wrote a comment. If the page has not read the run that
+// wrote it, the card's profile decides.
+func commentIsMarkdown(card store.CardDetails, comment task.Comment) bool {
+	if comment.WrittenBy == 0 {
+		return true
+	}
+	for _, run := range card.Runs {
+		if run.Attempt == comment.WrittenBy {
+			return run.Agent != ""
+		}
+	}
+	return card.RunsAgent
+}
+
+// previewOf returns the start of a card's summary or result as one line, without the marks of any Markdown.
+func previewOf(c task.Card, summary string) string {
+	if (c.RunsAgent || c.Attempts == 0) && !c.StepsAreDone() {
+		summary = markdownPreview(summary)
+	}
+	return shortLine(summary)
+}

@@ -1,0 +1,51 @@
+package web
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+
+	"andon/internal/task"
+)
+
+func TestPeopleAndAgentsWriteMarkdownAndScriptsDoNot(t *testing.T) {
+	f := newAgentFixture(t, "")
+	const written, rendered = "**a**\nb <i>", "<strong>a</strong><br>\nb &lt;i&gt;"
+	const verbatim = `<p class="prose-text">**a**` + "\nb &lt;i&gt;</p>"
+
+	agentsPage, run := f.startAgent("By an agent")
+	f.applyToRun(run, task.ByWorker(task.AddComment(written)))
+	f.applyToRun(run, task.ByWorker(task.ReportComplete(task.Handoff{Summary: written})))
+	f.closeRun(run, 0, "")
+	script := f.startRun(task.Settings{Title: "By a script"})
+	f.applyToRun(script.Run, task.ByWorker(task.AddComment(written)))
+	f.applyToRun(script.Run, task.Close(task.Exit{Ending: task.Exited, Code: new(0), LastLine: written}))
+	byPerson := "/tasks/" + f.createCard(task.Draft{})
+	asBrowserSends := url.QueryEscape(strings.ReplaceAll(written, "\n", "\r\n"))
+	f.send("POST "+byPerson+"/comments", "body="+asBrowserSends).want(303)
+	f.send("POST "+byPerson+"/complete", "summary="+asBrowserSends).want(303)
+
+	scriptsPage := "/tasks/" + string(script.Task.ID)
+	for page, want := range map[string]string{agentsPage: rendered, byPerson: rendered, scriptsPage: verbatim} {
+		if n := strings.Count(f.send("GET "+page, "").body, want); n != 2 {
+			t.Errorf("%s has %q %d times, want it as the summary and as the comment", page, want, n)
+		}
+		f.send("GET "+page+"/all/comments", "").want(200, want)
+	}
+	if summary := f.details(byPerson).Summary; summary != written {
+		t.Errorf("the stored summary is %q, want %q", summary, written)
+	}
+	board := f.send("GET /", "").body
+	if strings.Count(board, "a b &lt;i&gt;") != 2 || strings.Count(board, "**a** b &lt;i&gt;") != 1 {
+		t.Errorf("the board should keep only the script's asterisks: %s", board)
+	}
+}
+
+func TestAStepsFormHasNoCostLimit(t *testing.T) {
+	f := newStepsFixture(t)
+	page := f.createWithSteps("Report", "a")
+	f.send("GET "+page+"/edit", "").want(200, "Cost limit")
+	if strings.Contains(f.send("GET /tasks/"+f.stepID(page, "a")+"/edit", "").want(200).body, "Cost limit") {
+		t.Error("a step's form offers a cost limit")
+	}
+}
