@@ -162,3 +162,19 @@ func TestANoteKeepsItsLines(t *testing.T) {
 	b.click("#send-comment")
 	b.waitForText(".timeline", "one\ntwo")
 }
+
+func TestANoteKeepsItsLinesInFirefox(t *testing.T) {
+	s := startServer(t, fastConfig)
+	id := s.createBlocked("Stopped", "by hand")
+	b := s.openFirefox(t)
+	field := "#card-" + id + " [name=reason]"
+	b.click(field)
+	oneLine := b.eval(elementJS(field) + ".offsetHeight")
+
+	b.runScript(`document.execCommand("insertText", false, "one\ntwo\nthree")`)
+	b.waitForExpr(elementJS(field)+".offsetHeight > 2 * "+oneLine, true)
+	b.typeKeys("\r")
+	b.waitForText(cardIn("ready", id), "Stopped")
+	b.open("/tasks/" + id)
+	b.waitForText(".timeline", "one\ntwo\nthree")
+}

@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"context"
+	"strings"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -26,7 +28,37 @@ func (c chromium) do(steps ...chromedp.Action[chromedp.Void]) error {
 
 func (c chromium) navigate(url string) error  { return c.do(chromedp.Navigate(url)) }
 func (c chromium) clickAt(x, y float64) error { return c.do(chromedp.MouseClickXY(x, y)) }
-func (c chromium) typeKeys(keys string) error { return c.do(chromedp.KeyEvent(keys)) }
+
+func (c chromium) typeKeys(keys string) error {
+	for i, line := range strings.Split(keys, "\r") {
+		if i > 0 {
+			if err := c.pressEnter(); err != nil {
+				return err
+			}
+		}
+		if err := c.do(chromedp.KeyEvent(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pressEnter sends the key and its character as one event, as a keyboard does. chromedp sends the character apart,
+// which would break a line even where the page has handled the key.
+func (c chromium) pressEnter() error {
+	const keyCode = 13
+	ctx, cancel := context.WithTimeout(c.ctx, waitTimeout)
+	defer cancel()
+	event := input.DispatchKeyEventParams{
+		Type: "keyDown", Key: "Enter", Code: "Enter", Text: "\r", WindowsVirtualKeyCode: keyCode,
+	}
+	if _, err := chromedp.Call(ctx, input.DispatchKeyEvent, event); err != nil {
+		return err
+	}
+	event.Type, event.Text = "keyUp", ""
+	_, err := chromedp.Call(ctx, input.DispatchKeyEvent, event)
+	return err
+}
 
 func (c chromium) evaluate(expression string) (string, error) {
 	ctx, cancel := context.WithTimeout(c.ctx, waitTimeout)
