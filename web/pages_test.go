@@ -67,7 +67,7 @@ func TestMarkupInErrorsAndFiltersShowsAsText(t *testing.T) {
 	}
 	f.api("POST /subscriptions", subscriptionBody("billing", `, "max_attempts": 1`)).want(201)
 	f.api("POST /streams/orders/events", `{"events": [{"kind": "paid", "payload": {"x": "\"><img src=x>"}}]}`).want(200)
-	f.failDelivery("billing", stream.ClassUnavailable, markup)
+	f.failDelivery("billing", stream.ClassFailingEvent, markup)
 	wantEscaped("/", "/attention", "/subscriptions", "/subscriptions/billing", "/events?stream=system")
 
 	f.shownForm("/subscriptions/billing", "skip-billing").press().want(303)
