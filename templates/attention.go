@@ -161,7 +161,7 @@ func itemURL(item health.Item) string {
 	case item.Type == health.Profile && item.NeedsReload():
 		return "/profiles#profile-" + item.Key // Its settings have halted it, so it may have no runs.
 	case item.Type == health.Profile:
-		return "/runs?profile=" + item.Key
+		return profileRunsURL(item.Key, "")
 	case item.Type == health.Schedule:
 		return scheduleLink(item.Key)
 	case item.Type == health.Watchdog:

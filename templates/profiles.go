@@ -57,6 +57,11 @@ func describeUnconfined(names []string) string {
 		text.JoinFirst(names, maxNamed, shortTitle) + "."
 }
 
+// profileRunsURL returns the address of a profile's runs in one group of outcomes, or of all of them if that is empty.
+func profileRunsURL(profile string, group task.OutcomeGroup) string {
+	return RunsQuery{Profile: profile, Outcome: task.OutcomeFilter(group)}.url()
+}
+
 // readyColumnURL is the address of all the cards that are ready.
 const readyColumnURL = "/#column-ready"
 

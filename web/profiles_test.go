@@ -50,9 +50,10 @@ func TestAProfileCountsOnlyTheRunsThatFailed(t *testing.T) {
 	f := newStepsFixture(t)
 	f.send("GET /profiles", "").want(200, "No run has ended yet").wantNone("/runs?profile=")
 	f.blockCards(1, "no access")
-	f.send("GET /profiles", "").want(200, "1 run, no failure")
+	f.send("GET /profiles", "").want(200, "1 run · none failed")
 	f.failCards(2, "error: no such table")
-	f.send("GET /profiles", "").want(200, "3 runs", "2 failed")
+	failed := f.send("GET /profiles", "").want(200, "3 runs").linkURL("2 failed")
+	f.send("GET "+failed, "").wantRows("run", "3", "2")
 }
 
 func TestTheDiagnosticsLinkToTheFirstFewUnassignedCards(t *testing.T) {

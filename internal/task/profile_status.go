@@ -64,13 +64,13 @@ func (s ProfileStatus) IsHeld() bool {
 	return s.State == Held || s.AlsoHeld
 }
 
-// RecentFailures counts the recent runs that failed.
-func (s ProfileStatus) RecentFailures() int {
-	failures := 0
+// CountRecent counts the recent runs whose outcome is in a group.
+func (s ProfileStatus) CountRecent(group OutcomeGroup) int {
+	count := 0
 	for _, outcome := range s.RecentOutcomes {
-		if outcome.Failed() {
-			failures++
+		if outcome.Group() == group {
+			count++
 		}
 	}
-	return failures
+	return count
 }
