@@ -19,6 +19,7 @@ func (v *view) searchEventIDs(f EventFilter, cleaned stream.Filter, w window) ([
 	where.addIf(f.TaskID != "", `task_id = ?`, f.TaskID)
 	where.addIf(f.Stream != "", `stream GLOB ?`, cleaned.Streams[0])
 	where.addIf(len(f.Kinds) > 0, kindMatches, listArg(cleaned.Kinds))
+	// As without a search, a pattern selects imported events only if it names their stream.
 	hasPatterns := f.TaskID == "" && (f.Stream != "" || len(f.Kinds) > 0)
 	where.addIf(hasPatterns && !cleaned.HasStream(stream.Imported), `stream != ?`, stream.Imported)
 	order := ` ORDER BY docid LIMIT ?`

@@ -49,8 +49,8 @@ func (es Events) Prune(ctx context.Context, needs *Needs, cleanup Cleanup) (Prun
 	var after int64
 	for {
 		page, err := read(ctx, es.s, func(v *view) ([]int64, error) {
-			return queryInts[int64](v, `SELECT id FROM events WHERE id > ? AND created_at <= ? ORDER BY id LIMIT ?`,
-				after, timeArg(cleanup.Before), limit.MaxBatch)
+			return v.idsWithinBytes(`SELECT id, octet_length(payload) AS size FROM events
+				WHERE id > ? AND created_at <= ? ORDER BY id LIMIT ?`, after, timeArg(cleanup.Before), limit.MaxBatch)
 		})
 		if err != nil {
 			return p.result, err

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"andon/internal/fault"
 	"andon/internal/limit"
 	"andon/internal/search"
 	"andon/internal/stream"
-	"andon/internal/text"
 	"andon/internal/wait"
 )
 
@@ -73,7 +71,11 @@ func (s *Store) IndexForSearch(ctx context.Context) {
 	defer changes.Close()
 	for {
 		// A failure, such as a full disk, is left for the next change or the next search to meet.
-		_ = errors.Join(runIndex.catchUp(ctx, s), eventIndex.catchUp(ctx, s))
+		err := errors.Join(runIndex.catchUp(ctx, s), eventIndex.catchUp(ctx, s))
+		if err == nil && s.searchRefused.Swap(false) {
+			// The pages that could not search try again.
+			s.listeners.notify(&Commit{Topics: TopicEvents})
+		}
 		select {
 		case <-changes.C:
 			_ = wait.Sleep(ctx, indexDelay)
@@ -83,8 +85,18 @@ func (s *Store) IndexForSearch(ctx context.Context) {
 	}
 }
 
-// maxIndexWait limits how long a search waits for its index, which can be far behind after an upgrade or an import.
-const maxIndexWait = 5 * time.Second
+// An index can be far behind after an upgrade or an import, so a search waits for it only this long.
+const (
+	maxIndexWait   = 5 * time.Second
+	maxHurriedWait = 100 * time.Millisecond
+)
+
+type hurriedKey struct{}
+
+// Hurried returns a context for a read that others wait behind. Its searches hardly wait for their index.
+func Hurried(ctx context.Context) context.Context {
+	return context.WithValue(ctx, hurriedKey{}, true)
+}
 
 // prepare makes the index ready for a search. It does nothing if nothing was typed.
 func (ix searchIndex) prepare(ctx context.Context, s *Store, typed string) error {
@@ -94,18 +106,18 @@ func (ix searchIndex) prepare(ctx context.Context, s *Store, typed string) error
 	if err := limit.CheckLine("search", typed); err != nil {
 		return err
 	}
-	limited, cancel := context.WithTimeout(ctx, maxIndexWait)
+	timeout := maxIndexWait
+	if ctx.Value(hurriedKey{}) != nil {
+		timeout = maxHurriedWait
+	}
+	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	err := ix.catchUp(limited, s)
 	if !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	state, err := read(ctx, s, ix.state)
-	if err != nil {
-		return err
-	}
-	return fault.New(fault.Unavailable, "about %s %s are still being indexed for search: try again in a moment",
-		text.Number(int(state.newest-state.cursor)), ix.source)
+	s.searchRefused.Store(true)
+	return fault.New(fault.Unavailable, "the %s are still being indexed for search: try again in a moment", ix.source)
 }
 
 // indexState says how far behind an index is.
@@ -143,6 +155,14 @@ const (
 	maxIndexBytes = 256 << 10
 )
 
+// idsWithinBytes takes a query for the id and the size of some rows. It returns the lowest ids, up to the one with which
+// their sizes reach [maxIndexBytes]. Deleting a row from an index costs as much as adding it.
+func (v *view) idsWithinBytes(sized string, args ...any) ([]int64, error) {
+	return queryInts[int64](v, `SELECT id FROM (
+		SELECT id, sum(size) OVER (ORDER BY id) - size AS before FROM (`+sized+`))
+		WHERE before < ? ORDER BY id`, append(args, maxIndexBytes)...)
+}
+
 // addBatch reads the rows in the transaction that indexes them, so it cannot bring back the words of a removal.
 func (ix searchIndex) addBatch(t *tx) (indexState, error) {
 	state, err := ix.state(&t.view)
@@ -150,13 +170,11 @@ func (ix searchIndex) addBatch(t *tx) (indexState, error) {
 		return indexState{}, err
 	}
 	// Every id in the backlog is below the cursor. A row that has been deleted since counts as empty.
-	ids, err := queryInts[int64](&t.view, `
-		WITH missing (id) AS (
+	ids, err := t.idsWithinBytes(`
+		SELECT id, ifnull(`+ix.size+`, 0) AS size FROM (
 			SELECT id FROM search_backlog WHERE name = ? UNION ALL SELECT id FROM `+ix.source+` WHERE id > ?
-			ORDER BY id LIMIT ?),
-		sized AS (SELECT id, ifnull(`+ix.size+`, 0) AS size FROM missing LEFT JOIN `+ix.source+` USING (id))
-		SELECT id FROM (SELECT id, sum(size) OVER (ORDER BY id) - size AS before FROM sized) WHERE before < ?`,
-		ix.name, state.cursor, maxIndexRows, maxIndexBytes)
+			ORDER BY id LIMIT ?)
+		LEFT JOIN `+ix.source+` USING (id)`, ix.name, state.cursor, maxIndexRows)
 	if err != nil || len(ids) == 0 {
 		return state, err
 	}
@@ -171,7 +189,7 @@ func (ix searchIndex) addBatch(t *tx) (indexState, error) {
 		}
 	}
 
-	last := slices.Max(ids)
+	last := ids[len(ids)-1]
 	if err := t.exec(`DELETE FROM search_backlog WHERE name = ? AND id <= ?`, ix.name, last); err != nil {
 		return indexState{}, err
 	}

@@ -8,10 +8,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"andon/internal/fault"
 	"andon/internal/stream"
 	"andon/internal/task"
+	"andon/internal/wait"
 )
 
 func (b board) emit(name, kind string, payloads ...string) []int64 {
@@ -66,6 +69,7 @@ func TestSearchWorksInAnyScriptWithOrWithoutAccents(t *testing.T) {
 		{"إِصْلَاح الدفع", "إصلاح", "اصلاح"},
 		{"שָׁלוֹם עולם", "שלום"},
 		{"🤖deploy\u00a0tonight", "deploy", "tonight"},
+		{"Заказ №7781 Acme™Cloud", "7781", "cloud"},
 		{"ＦＵＬＬ ｗｉｄｔｈ", "full"},
 	}
 	var cards []task.ID
@@ -245,5 +249,44 @@ func TestATimeSplitsTheLogWhateverHasBeenImportedOrPruned(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+func TestLargeEventsAreIndexedAndPrunedAFewAtATime(t *testing.T) {
+	b := newBoard(t)
+	large := `"` + strings.Repeat("x", maxIndexBytes/2) + `"`
+	b.emit("orders", "large", large, large, large, large, large)
+	if state := must(write(t.Context(), b.Store, eventIndex.addBatch))(t); state.cursor != 2 {
+		t.Errorf("the first batch ends at event %d", state.cursor)
+	}
+	commits := 0
+	counter := b.ListenFor(func(c *Commit) bool {
+		if c.Topics&TopicEvents != 0 {
+			commits++
+		}
+		return false
+	})
+	defer counter.Close()
+	if pruned := b.prune(time.Now(), false); pruned.Deleted != 5 || commits != 3 {
+		t.Errorf("%d events were pruned in %d commits", pruned.Deleted, commits)
+	}
+}
+
+func TestAHurriedSearchGivesUpOnItsIndexAndIsToldWhenThatIsReady(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		b.emit("orders", "paid", "1042")
+		go func() {
+			_ = b.writer.whilePaused(t.Context(), func() error { return wait.Sleep(t.Context(), time.Second) })
+		}()
+		synctest.Wait()
+		_, err := b.Events.List(Hurried(t.Context()), EventFilter{Search: "1042"}, 0, 1)
+		if fault.CodeOf(err) != fault.Unavailable {
+			t.Fatalf("the search gives %v", err)
+		}
+		changes := b.Listen(TopicEvents)
+		defer changes.Close()
+		go b.IndexForSearch(t.Context())
+		<-changes.C
+		b.wantEvents(EventFilter{Search: "1042"}, 1)
 	})
 }

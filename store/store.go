@@ -41,6 +41,8 @@ type Store struct {
 	policy    atomic.Pointer[task.Policy]
 	listeners listeners
 	unsaved   unsavedProblems
+	// searchRefused is set when a search has given up waiting for its index.
+	searchRefused atomic.Bool
 	// queuedUnder is the policy that the queues of reviews and landings are known to follow.
 	queuedUnder atomic.Pointer[task.Policy]
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"andon/internal/access"
+	"andon/store"
 	"andon/templates"
 )
 
@@ -86,7 +87,7 @@ func (t *refreshThrottle) sharedBy(page http.Handler, personOf func(*http.Reques
 		response, isFirst := t.join(key)
 		if isFirst {
 			// Other requests may share the response, so the render goes on even if this client disconnects.
-			detached := r.WithContext(context.WithoutCancel(r.Context()))
+			detached := r.WithContext(store.Hurried(context.WithoutCancel(r.Context())))
 			t.render(key, response, page, detached)
 		}
 		<-response.done

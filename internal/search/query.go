@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -8,7 +9,7 @@ import (
 // Prefixes returns a query for the texts that have every typed word, whole or as the start of a word.
 func Prefixes(typed string) string {
 	var query []string
-	for _, word := range words(Fold(typed)) {
+	for _, word := range words(foldWords(typed)) {
 		query = appendPhrase(query, word, true)
 	}
 	return strings.Join(query, " ")
@@ -42,7 +43,11 @@ func appendPhrase(query []string, phrase string, asPrefix bool) []string {
 	if asPrefix {
 		phrase += "*"
 	}
-	return append(query, `"`+phrase+`"`)
+	phrase = `"` + phrase + `"`
+	if slices.Contains(query, phrase) {
+		return query // The index would look it up again.
+	}
+	return append(query, phrase)
 }
 
 func words(s string) []string {

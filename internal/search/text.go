@@ -20,7 +20,7 @@ func Text(s string) string {
 		return s
 	}
 	var spaced strings.Builder
-	for _, r := range Fold(s) {
+	for _, r := range foldWords(s) {
 		switch {
 		case !isWordChar(r):
 			spaced.WriteByte(' ')
@@ -32,6 +32,11 @@ func Text(s string) string {
 		}
 	}
 	return spaced.String()
+}
+
+// foldWords is like [Fold], but first drops the symbols, which would turn into letters that join a word, as in "№1042".
+func foldWords(s string) string {
+	return Fold(strings.Join(strings.FieldsFunc(s, unicode.IsSymbol), " "))
 }
 
 // Fold returns s without the differences that a search ignores: letter case, accents, and width, as in "ＡＢＣ".
