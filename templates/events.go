@@ -1,14 +1,8 @@
 package templates
 
 import (
-	"bytes"
-	"encoding/json"
-	"strings"
-
-	"andon/internal/limit"
 	"andon/internal/stream"
 	"andon/internal/task"
-	"andon/internal/text"
 )
 
 // EventsView is one page of the event log.
@@ -51,34 +45,4 @@ func describeWithoutTitle(e stream.Event) string {
 		return e.Kind
 	}
 	return e.Describe()
-}
-
-// payloadLine returns the start of a payload as one line, with the spaces at which it can wrap.
-func payloadLine(payload json.RawMessage) string {
-	var spaced bytes.Buffer
-	if err := json.Indent(&spaced, payload, "", ""); err != nil {
-		return shortLine(string(payload))
-	}
-	// JSON has no line break inside a string, so these are all between its tokens.
-	return shortLine(tightBrackets.Replace(text.Truncate(spaced.String(), 600)))
-}
-
-var tightBrackets = strings.NewReplacer("{\n", "{", "[\n", "[", "\n}", "}", "\n]", "]")
-
-// maxPreviewChars is how much of a payload any page but the event's own shows.
-const maxPreviewChars = 4000
-
-// formatPayload returns the start of a payload.
-func formatPayload(payload json.RawMessage) string {
-	return text.Truncate(wholePayload(payload), maxPreviewChars)
-}
-
-// wholePayload indents a payload, unless it is nested so deeply that it would then be mostly spaces.
-func wholePayload(payload json.RawMessage) string {
-	const maxIndented = 4 * int(limit.Body)
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, payload, "", "  "); err != nil || indented.Len() > maxIndented {
-		return text.Verbatim(string(payload))
-	}
-	return text.Verbatim(indented.String())
 }

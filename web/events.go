@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -60,7 +61,7 @@ func (s *server) eventsPage(w http.ResponseWriter, r *http.Request) error {
 func (s *server) loadEvents(r *http.Request, view *templates.EventsView) error {
 	ctx := r.Context()
 	filter := store.EventFilter{Stream: view.Stream, Kinds: splitList(view.Kinds), Search: view.Search}
-	before, err := s.endOfEventPage(r, filter)
+	before, err := s.upperBound(r, filter)
 	if err != nil {
 		return err
 	}
@@ -92,8 +93,8 @@ func (s *server) loadEvents(r *http.Request, view *templates.EventsView) error {
 	return err
 }
 
-// endOfEventPage returns the id below which the requested page starts, or 0 if it has the newest events.
-func (s *server) endOfEventPage(r *http.Request, filter store.EventFilter) (int64, error) {
+// upperBound returns an id such that the requested page has the newest events below it, or 0 if it has no bound.
+func (s *server) upperBound(r *http.Request, filter store.EventFilter) (int64, error) {
 	given := slices.IndexFunc(positionParams, func(param string) bool { return r.Form.Get(param) != "" })
 	if given < 0 {
 		return 0, nil
@@ -114,7 +115,7 @@ func (s *server) endOfEventPage(r *http.Request, filter store.EventFilter) (int6
 	}
 	switch param {
 	case holdParam:
-		return id + 1, nil
+		return min(id, math.MaxInt64-1) + 1, nil
 	case afterParam:
 		following, err := s.store.Events.List(r.Context(), filter, id, rowsPerPage)
 		if err != nil || len(following) < rowsPerPage {
