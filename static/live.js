@@ -30,7 +30,7 @@ function markSignedOut() {
 }
 
 function markLive() {
-  if (root.dataset.link === "offline" && document.querySelector("#notice [data-unreachable]")) showNotice("live-again");
+  if (document.querySelector("#notice [data-unreachable]")) showNotice("live-again");
   root.dataset.link = "live";
 }
 
@@ -44,9 +44,12 @@ on("htmx:sse:error", (event) => {
   else root.dataset.link = "offline";
 });
 
+const RETRY_AFTER_MS = 3000;
+
 // reportNoAnswer also rescues the text of a form that has left the page while it waited.
 function reportNoAnswer(form) {
   showNotice("unreachable");
+  setTimeout(requestUpdate, RETRY_AFTER_MS); // An idle page would not find out that the server is back.
   if (form.isConnected) return;
   for (const { value } of form.querySelectorAll(TYPED_FIELDS)) {
     if (value) document.dispatchEvent(new CustomEvent("keep-draft", { detail: { text: value } }));
@@ -90,12 +93,17 @@ on("htmx:after:request", (event) => {
 // An update sends the ETag of what the page shows, and gets no body if that is still current.
 
 let shownETag = null;
-// Only the event stream's updates are skipped in that way. Whatever else asks for one needs the page to be morphed.
+// The event stream and the poll only ask whether the page has changed. Whoever else asks needs it to be morphed.
 let needsMorph = false;
+const stream = document.querySelector("[hx-sse\\:connect]");
+const checkForChanges = () => stream?.dispatchEvent(new Event("changed-state", { bubbles: true }));
 
 document.addEventListener("changed-state", ({ target }) => {
-  if (!target.hasAttribute("hx-sse:connect")) needsMorph = true;
+  if (target !== stream) needsMorph = true;
 }, { capture: true });
+
+// After a failed request, such as that for a part of a diff, it takes a morph to try again.
+for (const eventName of ["htmx:error", "htmx:response:error"]) on(eventName, () => (needsMorph = true));
 
 on("htmx:before:request", (event) => {
   if (!isUpdate(event)) return;
@@ -136,7 +144,7 @@ let updatedAt = Date.now();
 
 setInterval(() => {
   const isStale = Date.now() - updatedAt > STALE_AFTER_MS;
-  if (isStale && !document.hidden) requestUpdate();
+  if (isStale && !document.hidden) checkForChanges();
 }, POLL_INTERVAL_MS);
 
 // Updates are postponed during a press or a drag, so that nothing moves under the pointer.

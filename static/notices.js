@@ -70,7 +70,6 @@ on("show-notice", ({ detail: name }) => {
   if (!noticeArea) return;
   moveKeptNoticeAside();
   latestResult.replaceChildren(createNotice(name));
-  expireSuccessNotices();
 });
 
 on("keep-draft", ({ detail: { text, hasFocus } }) => {

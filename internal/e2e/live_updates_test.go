@@ -131,7 +131,7 @@ func TestAnOpenPageOutlivesARestartAndASignOut(t *testing.T) {
 		s.start()
 		s.createUnassigned("Made meanwhile")
 		b.waitForText(".pulse", "Live")
-		b.waitForAbsent("#notice .stopped")
+		b.waitForText("#notice", "The page is live again")
 		b.waitForText("#column-ready", "Made meanwhile")
 		b.waitForValue(note, "more disk")
 		b.waitForFocus(note)

@@ -140,7 +140,7 @@ func TestCreatingACardAgainAfterALostReplyRunsItOnce(t *testing.T) {
 	b.selectOption("#field-assignee", "shell")
 	b.typeInto("#field-body", "echo paid >> ~/ledger")
 	b.typeInto("#field-title", "Pay\r")
-	b.waitForText("#notice", "The server did not answer")
+	b.waitForText("#notice", "The page is live again. If your last press has had no effect, press again.")
 	s.waitForCard(s.cardIDByTitle("Pay"), task.Done, task.Completed)
 	b.click("#form button.primary")
 	b.waitForText("#notice", "Created “Pay”. Your earlier press did that")
