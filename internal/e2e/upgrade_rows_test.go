@@ -8,7 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"andon/internal/search"
 )
 
 // landedMigrations has the SHA-256 of every migration. Add a line with each new one, and never change a line:
@@ -88,6 +91,10 @@ func TestUpgradeKeepsEveryStoredValue(t *testing.T) {
 		released := b.loadDatabase("released.db")
 		b.upgrade()
 		for _, table := range tablesOf(t, released) {
+			if table == "task_search" {
+				wantCardsIndexedAgain(t, released, b.db)
+				continue
+			}
 			for _, column := range columnsOf(t, released, table) {
 				wantColumnKept(t, released, b.db, table, column)
 			}
@@ -148,6 +155,19 @@ func wantColumnKept(t *testing.T, released, upgraded *sql.DB, table, column stri
 		if !slices.Contains(kept, row) {
 			t.Errorf("%s no longer has a row with%.300s", table, row)
 			return
+		}
+	}
+}
+
+// wantCardsIndexedAgain checks that the index has each card's released text, in the form that is now searched.
+func wantCardsIndexedAgain(t *testing.T, released, upgraded *sql.DB) {
+	t.Helper()
+	const query = `SELECT docid || ' ' || words FROM task_search`
+	indexed := selectTexts(t, upgraded, query)
+	for _, row := range selectTexts(t, released, query) {
+		isKept := func(text string) bool { return slices.Equal(strings.Fields(text), strings.Fields(search.Text(row))) }
+		if !slices.ContainsFunc(indexed, isKept) {
+			t.Errorf("the index no longer has %.300s", row)
 		}
 	}
 }
