@@ -62,14 +62,16 @@ func profileRunsURL(profile string, group task.OutcomeGroup) string {
 	return RunsQuery{Profile: profile, Outcome: task.OutcomeFilter(group)}.url()
 }
 
-// readyColumnURL is the address of all the cards that are ready.
-const readyColumnURL = "/#column-ready"
-
-// readyCardsURL returns the address of the cards that wait for a profile. The board can filter only by assignee,
+// waitingCardsURL returns the address of the cards that wait for a profile. The board can filter only by assignee,
 // which would leave out the others that the profile serves.
-func readyCardsURL(profile string, servesOthers bool) string {
+func waitingCardsURL(profile string, servesOthers bool) string {
 	if servesOthers {
-		return readyColumnURL
+		return withColumn("/", task.Ready)
 	}
-	return "/?assignee=" + profile + "#column-ready"
+	return readyCardsURL(profile)
+}
+
+// readyCardsURL returns the address of the ready cards that have an assignee, which may be [NoAssignee].
+func readyCardsURL(assignee string) string {
+	return withColumn("/?assignee="+assignee, task.Ready)
 }
