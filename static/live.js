@@ -297,39 +297,6 @@ on("change", ({ target }) => {
   if (target.matches("[data-submit-on-change] select")) target.form.requestSubmit();
 });
 
-// A link or a search with data-in-place changes the page's address, and then updates the page instead of loading
-// another. That keeps ticks, typed text and the focus.
-
-let hasChangedAddress = false;
-
-function showInPlace(search) {
-  history.replaceState(null, "", location.pathname + search);
-  hasChangedAddress = true;
-  requestUpdate();
-}
-
-// hx-get cannot hold the new address, because an update that is under way would put the old one back.
-on("htmx:config:request", (event) => {
-  if (hasChangedAddress && isUpdate(event)) event.detail.ctx.request.action = location.pathname + location.search;
-});
-
-on("click", (event) => {
-  const link = event.target.closest("a[data-in-place]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  showInPlace(link.search);
-  link.dispatchEvent(new Event("followed-in-place", { bubbles: true }));
-});
-
-const SEARCH_DELAY_MS = 150;
-let searchTimer = null;
-
-on("input", ({ target: { form } }) => {
-  if (!form?.matches("[data-in-place]")) return;
-  clearTimeout(searchTimer);
-  searchTimer = setTimeout(() => showInPlace(`?${new URLSearchParams(new FormData(form))}`), SEARCH_DELAY_MS);
-});
-
 // Relative times. They are formatted as the server formats them, and refreshed every second.
 
 const TIME_UNITS = [

@@ -111,7 +111,7 @@ func bulkBar(v BoardView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<b id=\"picked\" hx-morph-skip>Selected</b> <textarea id=\"bulk-note\" class=\"note grow lead\" name=\"note\" rows=\"1\" placeholder=\"A note, a reason or a summary for each\" aria-label=\"Note for each card\" autocomplete=\"off\"></textarea> ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<b id=\"picked\" hx-morph-skip>Selected</b> <textarea id=\"bulk-note\" class=\"note grow lead\" name=\"note\" rows=\"1\" placeholder=\"A note for each card\" aria-label=\"Note for each card\" autocomplete=\"off\"></textarea> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -100,7 +100,7 @@ func columnTab(v BoardView, c store.Column, isChosen bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var4 = []any{templ.KV("red", c.Status.NeedsPerson() && c.Count > 0)}
+			var templ_7745c5c3_Var4 = []any{templ.KV("red", statusIndicator(c.Status).colour == red && c.Count > 0)}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var4...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

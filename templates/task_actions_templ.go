@@ -266,7 +266,7 @@ func noteInput(name, prompt, draftKey string, required bool) templ.Component {
 	})
 }
 
-// noteField is one line high, and grows with its text. keys.js has Enter send its form.
+// noteField is one line high, and grows with its text. notes.js has Enter send its form.
 func noteField(name, prompt, draftKey string, attrs templ.Attributes) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -420,7 +420,7 @@ func cardMenu(v CardView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = formLink(linkPickerURL(c.ID, ParentList), "Add a parent…", false).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = formLink(linkPickerURL(c.ID, ParentList), "Add parent…", false).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -428,7 +428,7 @@ func cardMenu(v CardView) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = formLink(linkPickerURL(c.ID, ChildList), "Add a child…", false).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = formLink(linkPickerURL(c.ID, ChildList), "Add child…", false).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
