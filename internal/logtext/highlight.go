@@ -62,7 +62,7 @@ func highlight(line Line, sought string) Line {
 	shown := 0
 	for searched := 0; ; {
 		at := strings.Index(folded[searched:], sought)
-		if at < 0 {
+		if at < 0 || len(marked) >= maxSpans {
 			return append(marked, line.Slice(shown, len(plain))...)
 		}
 		start := max(shown, starts[searched+at])

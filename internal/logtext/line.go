@@ -8,6 +8,9 @@ import (
 	"andon/internal/text"
 )
 
+// maxSpans is about the most parts that a line is shown in. Each costs far more on a page than its text does.
+const maxSpans = 100
+
 // Span is a part of a line that looks the same throughout.
 type Span struct {
 	Text  string
@@ -60,6 +63,7 @@ func (d *Decoder) Lines(output string) iter.Seq[Line] {
 	}
 }
 
+// decode leaves out the colours of a line that changes them too often.
 func (d *Decoder) decode(raw string) Line {
 	var line Line
 	hasOtherControls := false
@@ -69,13 +73,16 @@ func (d *Decoder) decode(raw string) Line {
 			before = text.Plain(before)
 			hasOtherControls = true
 		}
-		if before != "" {
+		if before != "" && len(line) <= maxSpans {
 			line = append(line, Span{Text: before, Style: d.style})
 		}
 		if found {
 			d.style.apply(parameters)
 		}
 		rest = after
+	}
+	if len(line) > maxSpans {
+		return Line{{Text: text.Plain(raw)}}
 	}
 	if hasOtherControls {
 		// What looks like a colour may be inside another escape, which is dropped whole.

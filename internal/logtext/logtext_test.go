@@ -40,6 +40,22 @@ func TestTheLastTextHasTheStyleThatItsEscapesGive(t *testing.T) {
 	}
 }
 
+func TestALineIsShownInFewParts(t *testing.T) {
+	output := strings.Repeat("\x1b[31ma\x1b[32mb", 400) + "\x1b[34m\nc"
+	line := decode(output)
+	want := Line{{Text: strings.Repeat("ab", 400) + "\n"}, {Text: "c", Style: Style{Foreground: "blue"}}}
+	if !slices.Equal(line, want) {
+		t.Errorf("the output has %d spans, and ends with %+v", len(line), line[len(line)-1])
+	}
+	result, err := Search(strings.NewReader(output), "a", 0, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found := result.Lines[0].Line; len(found) > 2*maxSpans || found.String() != strings.Repeat("ab", 400) {
+		t.Errorf("the match has %d spans: %s", len(found), found)
+	}
+}
+
 // The lines of a run's error are found by their plain text, so colours must never change that.
 func FuzzALineIsItsPlainText(f *testing.F) {
 	for _, seed := range []string{
