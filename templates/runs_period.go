@@ -2,6 +2,7 @@ package templates
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -83,7 +84,8 @@ func barWidthFor(length time.Duration) time.Duration {
 func periodWithin(length time.Duration, now time.Time) Period {
 	width := barWidthFor(length)
 	_, seconds := now.Zone()
-	offset := (time.Duration(seconds) * time.Second).Truncate(time.Hour)
+	// Rounding down puts the start of a day's bar just after midnight, on the date that its label gives.
+	offset := time.Duration(math.Floor(float64(seconds)/3600)) * time.Hour
 	from := now.Add(offset - length).Truncate(width).Add(-offset)
 	return Period{From: from, BarWidth: width, Bars: int(now.Sub(from)/width) + 1, within: length}
 }
@@ -93,6 +95,9 @@ func periodBetween(from, until, now time.Time) Period {
 	end := until
 	if until.IsZero() {
 		end = now
+	}
+	if end.Before(from) { // The period has yet to start. A length far below zero would overflow.
+		end = from
 	}
 	p := Period{BarWidth: barWidthFor(end.Sub(from))}
 	grain := time.Minute
