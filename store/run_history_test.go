@@ -10,7 +10,7 @@ import (
 )
 
 // wantDone checks the list of the cards that are done, and its count both from the index and from the stored counts.
-func (b board) wantDone(s Scope, want ...task.ID) {
+func (b board) wantDone(s DoneFilter, want ...task.ID) {
 	b.t.Helper()
 	var got []task.ID
 	for _, card := range must(b.Tasks.Done(b.t.Context(), s, 0, 10))(b.t) {
@@ -36,14 +36,14 @@ func TestDoneCountsTheCardsThatWereDeliveredInThePeriod(t *testing.T) {
 		b.apply(abandoned, task.Archive)
 		b.apply(ran, task.Archive)
 
-		b.wantDone(Scope{Since: start}, byHand, ran)
-		b.wantDone(Scope{Since: start, Profile: "shell"}, ran)
-		b.wantDone(Scope{Since: start, Until: start.Add(time.Hour)}, ran)
-		b.wantDone(Scope{Since: start.Add(time.Hour)}, byHand)
+		b.wantDone(DoneFilter{Scope: Scope{Since: start}}, byHand, ran)
+		b.wantDone(DoneFilter{Scope: Scope{Since: start, Profile: "shell"}}, ran)
+		b.wantDone(DoneFilter{Scope: Scope{Since: start, Until: start.Add(time.Hour)}}, ran)
+		b.wantDone(DoneFilter{Scope: Scope{Since: start.Add(time.Hour)}}, byHand)
 
 		b.apply(byHand, task.Reopen)
 		must(b.Tasks.Remove(t.Context(), "admin", Target{Card: ran}))(t)
-		b.wantDone(Scope{Since: start})
+		b.wantDone(DoneFilter{Scope: Scope{Since: start}})
 	})
 }
 
@@ -101,5 +101,5 @@ func TestTheMigrationFindsWhoStoppedEarlierRuns(t *testing.T) {
 			t.Errorf("run %d was stopped by %q, want %q", i+1, got, want)
 		}
 	}
-	b.wantDone(Scope{Since: time.UnixMilli(7200000)}, oldCardID)
+	b.wantDone(DoneFilter{Scope: Scope{Since: time.UnixMilli(7200000)}}, oldCardID)
 }

@@ -1,10 +1,6 @@
 package store
 
-import (
-	"time"
-
-	"andon/internal/task"
-)
+import "time"
 
 // Scope selects what has happened in a period. A zero time leaves that end of the period open.
 type Scope struct {
@@ -25,13 +21,6 @@ func (s Scope) within(column string) *conditions {
 func (s Scope) ofRuns() *conditions {
 	c := s.within(`started_at`)
 	c.addIf(s.Profile != "", `profile = lower(?)`, s.Profile)
-	return c
-}
-
-// ofDoneCards selects the cards that became done in the period. One with no assignee belongs to the default profile.
-func (s Scope) ofDoneCards(policy *task.Policy) *conditions {
-	c := s.within(`completed_at`)
-	c.addIf(s.Profile != "", `iif(assignee = '', ?, assignee) = lower(?)`, policy.DefaultAssignee, s.Profile)
 	return c
 }
 

@@ -117,8 +117,6 @@ func runIndicator(r task.Run) indicator {
 		return indicator{amber, "▶", "Stopping"}
 	case r.Open():
 		return indicator{blue, "▶", openRunLabel(r)}
-	case r.Outcome == task.CheckFailed && r.Stage == task.StageLand:
-		return indicator{amber, "↻", label} // The card goes back to work, at no charge.
 	default:
 		ind := groupIndicators[r.Outcome.Group()]
 		ind.label = label

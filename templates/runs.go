@@ -17,7 +17,7 @@ type RunsView struct {
 
 	Runs   []store.RunWithCard
 	Wholes store.Wholes // Wholes has the card of each step among the runs.
-	// DoneCards takes the place of Runs in the [DoneList].
+	// DoneCards takes the place of Runs in a list of cards.
 	DoneCards []store.DoneCard
 	// NewestURL is empty on the first page, and OlderURL on the last.
 	NewestURL, OlderURL string
@@ -26,6 +26,7 @@ type RunsView struct {
 
 	Bars   []store.Bar
 	Done   int
+	Landed int
 	Costs  store.Costs
 	Causes []store.CauseCount
 }
@@ -53,15 +54,12 @@ func (v RunsView) figures() []figure {
 		query.Show, query.Outcome = show, outcome
 		return query.url()
 	}
-	runs := func(outcome task.OutcomeFilter, colour string) figure {
-		return countFigure(string(outcome), countRuns(outcome, v.Bars...), "run", colour, link("", outcome))
+	failed := task.OutcomeFilter(task.GroupFailed)
+	figures := []figure{
+		countFigure("done", v.Done, "card", green, link(DoneList, "")),
+		countFigure("landed", v.Landed, "card", green, link(LandedList, "")),
+		countFigure("failed", countRuns(failed, v.Bars...), "run", red, link("", failed)),
 	}
-	figures := []figure{countFigure("done", v.Done, "card", green, link(DoneList, "")), runs("landed", green)}
-	// No run lands the work of a pull request, so a board that opens those would otherwise seem to deliver nothing.
-	if pushed := runs("pushed", green); pushed.url != "" {
-		figures = append(figures, pushed)
-	}
-	figures = append(figures, runs("failed", red))
 	if v.Costs.Runs == 0 {
 		return figures
 	}
@@ -86,8 +84,8 @@ func (v RunsView) describeList(ctx context.Context) string {
 		what = "Runs · " + groupIndicators[group].label
 	}
 	switch q.Show {
-	case DoneList:
-		what = "Cards done"
+	case DoneList, LandedList:
+		what = "Cards " + string(q.Show)
 	case CostList:
 		what = "Runs of coding agents"
 	}

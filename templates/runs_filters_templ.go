@@ -150,8 +150,8 @@ func runFilters(v RunsView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if q.Show == DoneList {
-			templ_7745c5c3_Err = removableFilter(q, "Cards done", "show").Render(ctx, templ_7745c5c3_Buffer)
+		if q.Show.HasCards() {
+			templ_7745c5c3_Err = removableFilter(q, "Cards "+string(q.Show), "show").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

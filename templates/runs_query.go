@@ -14,9 +14,15 @@ type RunsList string
 
 // Each list is behind one of the figures.
 const (
-	DoneList RunsList = "done" // The cards that became done.
-	CostList RunsList = "cost" // The runs of coding agents, with their totals.
+	DoneList   RunsList = "done"   // The cards that became done.
+	LandedList RunsList = "landed" // Those of them whose work has landed.
+	CostList   RunsList = "cost"   // The runs of coding agents, with their totals.
 )
+
+// HasCards reports whether the list has cards, and not runs.
+func (l RunsList) HasCards() bool {
+	return l == DoneList || l == LandedList
+}
 
 // RunsQuery is what an address of the run history asks for. Its zero value asks for every run.
 type RunsQuery struct {

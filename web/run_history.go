@@ -38,7 +38,7 @@ func (s *server) runHistoryPage(w http.ResponseWriter, r *http.Request) error {
 		view.Query = query.In(view.Period) // A total of all time would take longer with every run.
 	}
 	list := s.listRuns
-	if query.Show == templates.DoneList {
+	if query.Show.HasCards() {
 		list = s.listDoneCards
 	}
 	if err := list(r, &view); err != nil {
@@ -77,7 +77,11 @@ func (s *server) listDoneCards(r *http.Request, view *templates.RunsView) error 
 	if err != nil {
 		return err
 	}
-	cards, err := s.store.Tasks.Done(r.Context(), view.Query.Filter(view.Period).Scope(), skip, fetchLimit)
+	filter := store.DoneFilter{
+		Scope:  view.Query.Filter(view.Period).Scope(),
+		Landed: view.Query.Show == templates.LandedList,
+	}
+	cards, err := s.store.Tasks.Done(r.Context(), filter, skip, fetchLimit)
 	if err != nil {
 		return err
 	}
@@ -104,7 +108,11 @@ func (s *server) summarizeRuns(ctx context.Context, view *templates.RunsView) (e
 	if err != nil || !query.HasFigures() {
 		return err
 	}
-	if view.Done, err = s.store.Tasks.CountDone(ctx, filter.Scope()); err != nil {
+	if view.Done, err = s.store.Tasks.CountDone(ctx, store.DoneFilter{Scope: filter.Scope()}); err != nil {
+		return err
+	}
+	view.Landed, err = s.store.Tasks.CountDone(ctx, store.DoneFilter{Scope: filter.Scope(), Landed: true})
+	if err != nil {
 		return err
 	}
 	if view.Causes, err = s.store.Runs.CommonestCauses(ctx, filter.Scope(), commonestCauses); err != nil {

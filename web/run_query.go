@@ -42,7 +42,7 @@ func parseRunsQuery(r *http.Request) (q templates.RunsQuery, err error) {
 }
 
 func parseRunsList(field, value string) (templates.RunsList, error) {
-	return limit.OneOf(field, value, []templates.RunsList{templates.DoneList, templates.CostList})
+	return limit.OneOf(field, value, []templates.RunsList{templates.DoneList, templates.LandedList, templates.CostList})
 }
 
 func checkRunsQuery(q templates.RunsQuery) error {

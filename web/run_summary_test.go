@@ -55,15 +55,67 @@ func TestEveryCountOfTheSummaryLeadsToThatManyRows(t *testing.T) {
 	f.send("GET /runs", "").want(200, `2</b> <span class="soft">cards done`, `4</b> <span class="soft">runs failed`)
 }
 
+func TestACardCountsAsLandedOnceItsWorkIsMergedByAnyone(t *testing.T) {
+	f := newReviewFixture(t, task.LandMerge)
+	approveAndLand := func(result task.GitResult) task.ID {
+		page, run := f.createReview("Round", patchOf("a.py", "x"))
+		f.press(page, page+"/review", "verb=approve").want(303)
+		f.finishLanding(result)
+		return run.TaskID
+	}
+	wantLanded := func(count string, ids ...string) {
+		t.Helper()
+		page := f.send("GET /runs", "").want(200, count+" landed")
+		f.send("GET "+page.findFirst(`id="figure-landed" href="(.*?)"`), "").wantRows("card", ids...)
+	}
+	byHand := task.ID(f.createCard(task.Draft{}))
+	must(f.store.Tasks.Apply(t.Context(), byHand, "admin", task.Complete(task.Handoff{}, false)))(t)
+	merged := approveAndLand(task.GitResult{Outcome: task.Landed, Base: "main", Commit: "abc"})
+	pullRequest := task.PullRequest{Pushed: "abc", Number: 12}
+	pushed := approveAndLand(task.GitResult{Outcome: task.Pushed, PullRequest: pullRequest})
+	wantLanded(`1</b> <span class="soft">card`, string(merged))
+
+	must(f.store.Tasks.Apply(t.Context(), pushed, task.Dispatcher, task.PullRequestMerged(12, "main", "def")))(t)
+	f.send("GET /runs", "").want(200, `3</b> <span class="soft">cards done`, `2</b> <span class="soft">cards landed`)
+
+	must(f.store.Tasks.Apply(t.Context(), merged, "admin", task.Reopen))(t)
+	wantLanded(`1</b> <span class="soft">card`, string(pushed))
+}
+
+func TestALandingWhoseCheckFailedHasTheColourOfItsGroup(t *testing.T) {
+	f := newReviewFixture(t, task.LandMerge)
+	page, _ := f.createReview("Round", patchOf("a.py", "x"))
+	f.press(page, page+"/review", "verb=approve").want(303)
+	f.finishLanding(task.GitResult{Outcome: task.CheckFailed, Check: &task.CheckResult{Error: "exit 1"}})
+	list := f.send("GET /runs?outcome=failed", "").wantRows("run", "2")
+	if colour := list.findFirst(`(?s)id="run-2".*?class="tag (\w+)`); colour != "red" {
+		t.Errorf("the run is %s", colour)
+	}
+}
+
 func TestAPeriodStartsAtARoundTimeOfTheReadersZone(t *testing.T) {
 	for zone, want := range map[string]string{
 		"America/New_York": "2027-02-01 00:00", "Asia/Tokyo": "2027-02-02 00:00", "Asia/Kolkata": "2027-02-01 00:30",
+		"America/St_Johns": "2027-02-01 00:30",
 	} {
 		location := must(time.LoadLocation(zone))(t)
 		now := time.Date(2027, 3, 3, 17, 20, 5, 0, time.UTC).In(location)
 		period := templates.RunsQuery{}.Period(now.AddDate(-1, 0, 0), now)
 		if got := period.From.Format("2006-01-02 15:04"); got != want || period.Bars != 31 {
 			t.Errorf("in %s there are %d bars from %s", zone, period.Bars, got)
+		}
+	}
+}
+
+func TestAPeriodHasFewBarsHoweverFarAwayItIs(t *testing.T) {
+	now := time.Date(2027, 3, 3, 17, 20, 5, 0, time.UTC)
+	times := []time.Time{{}, time.Unix(1, 0), now, now.Add(time.Hour), time.Unix(99999999999, 0)}
+	for i, from := range times {
+		for _, until := range append([]time.Time{{}}, times[i+1:]...) {
+			period := templates.RunsQuery{From: from, Until: until}.Period(now, now)
+			if period.Bars < 1 || period.Bars > 300 {
+				t.Errorf("from %s until %s there are %d bars", from, until, period.Bars)
+			}
 		}
 	}
 }

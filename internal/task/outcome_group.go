@@ -11,7 +11,7 @@ type OutcomeGroup string
 
 // The groups. Every run is in exactly one.
 const (
-	GroupFailed    OutcomeGroup = "failed"    // The run was charged, or has left its card or profile to a person.
+	GroupFailed    OutcomeGroup = "failed"    // The run or its check failed, or it has left something to a person.
 	GroupCutShort  OutcomeGroup = "cut_short" // The run ended early, through no fault of its card.
 	GroupStopped   OutcomeGroup = "stopped"   // A person stopped the run, or its worker blocked the card.
 	GroupReview    OutcomeGroup = "review"    // The run asked for a review, or sent the work back.

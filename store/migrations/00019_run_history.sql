@@ -23,40 +23,43 @@ WHERE stop = 'interrupted' AND outcome IN ('', 'interrupted');
 CREATE INDEX runs_with_causes ON runs (started_at, cause, profile, outcome) WHERE cause != '';
 
 -- A card keeps its completed_at when it is archived, and loses it when it is reopened. A step is not a delivery.
-CREATE INDEX tasks_done ON tasks (completed_at, assignee) WHERE completed_at > 0 AND part_of = '';
+CREATE INDEX tasks_done ON tasks (completed_at, assignee, landing_landed)
+WHERE completed_at > 0 AND part_of = '';
 
 -- The cards of that index, counted for each hour.
 CREATE TABLE done_counts (
-    completed_at INTEGER NOT NULL,
-    assignee     TEXT NOT NULL,
-    n            INTEGER NOT NULL,
-    PRIMARY KEY (completed_at, assignee)
+    completed_at   INTEGER NOT NULL,
+    assignee       TEXT NOT NULL,
+    landing_landed INTEGER NOT NULL,
+    n              INTEGER NOT NULL,
+    PRIMARY KEY (completed_at, assignee, landing_landed)
 ) STRICT, WITHOUT ROWID;
 
 INSERT INTO done_counts
-SELECT completed_at / 3600000 * 3600000, assignee, count(*) FROM tasks
-WHERE completed_at > 0 AND part_of = '' GROUP BY 1, 2;
+SELECT completed_at / 3600000 * 3600000, assignee, landing_landed, count(*) FROM tasks
+WHERE completed_at > 0 AND part_of = '' GROUP BY 1, 2, 3;
 
 -- +goose StatementBegin
 CREATE TRIGGER count_imported_done_task AFTER INSERT ON tasks WHEN new.completed_at > 0 AND new.part_of = '' BEGIN
-    INSERT INTO done_counts VALUES (new.completed_at / 3600000 * 3600000, new.assignee, 1)
+    INSERT INTO done_counts VALUES (new.completed_at / 3600000 * 3600000, new.assignee, new.landing_landed, 1)
     ON CONFLICT DO UPDATE SET n = n + 1;
 END;
 -- +goose StatementEnd
 
 -- +goose StatementBegin
-CREATE TRIGGER count_done_task AFTER UPDATE OF completed_at, assignee ON tasks
+CREATE TRIGGER count_done_task AFTER UPDATE OF completed_at, assignee, landing_landed ON tasks
 WHEN new.completed_at > 0 AND new.part_of = '' BEGIN
-    INSERT INTO done_counts VALUES (new.completed_at / 3600000 * 3600000, new.assignee, 1)
+    INSERT INTO done_counts VALUES (new.completed_at / 3600000 * 3600000, new.assignee, new.landing_landed, 1)
     ON CONFLICT DO UPDATE SET n = n + 1;
 END;
 -- +goose StatementEnd
 
 -- +goose StatementBegin
-CREATE TRIGGER uncount_done_task AFTER UPDATE OF completed_at, assignee ON tasks
+CREATE TRIGGER uncount_done_task AFTER UPDATE OF completed_at, assignee, landing_landed ON tasks
 WHEN old.completed_at > 0 AND old.part_of = '' BEGIN
     UPDATE done_counts SET n = n - 1
-    WHERE completed_at = old.completed_at / 3600000 * 3600000 AND assignee = old.assignee;
+    WHERE completed_at = old.completed_at / 3600000 * 3600000 AND assignee = old.assignee
+        AND landing_landed = old.landing_landed;
     DELETE FROM done_counts WHERE completed_at = old.completed_at / 3600000 * 3600000 AND n = 0;
 END;
 -- +goose StatementEnd
@@ -64,7 +67,8 @@ END;
 -- +goose StatementBegin
 CREATE TRIGGER uncount_removed_done_task AFTER DELETE ON tasks WHEN old.completed_at > 0 AND old.part_of = '' BEGIN
     UPDATE done_counts SET n = n - 1
-    WHERE completed_at = old.completed_at / 3600000 * 3600000 AND assignee = old.assignee;
+    WHERE completed_at = old.completed_at / 3600000 * 3600000 AND assignee = old.assignee
+        AND landing_landed = old.landing_landed;
     DELETE FROM done_counts WHERE completed_at = old.completed_at / 3600000 * 3600000 AND n = 0;
 END;
 -- +goose StatementEnd
