@@ -55,7 +55,8 @@ func TestShowMoreIsInTheSectionThatHasMoreAndKeepsThePlace(t *testing.T) {
 		ids = append(ids, f.createCard(task.Draft{Status: task.Triage}))
 	}
 	f.apply(f.createCard(task.Draft{}), task.Block("wait for the audit", ""))
-	more := f.send("GET /attention", "").findFirst(`href="([^"]*)">Show more</a></div></section><section id="by-person"`)
+	page := f.send("GET /attention", "")
+	more := page.findFirst(`href="([^"]*)">Show more</a></div></section><section id="by-person"`)
 	if want := "/attention?show=100#triage-" + ids[rowsPerPage-1]; more != want {
 		t.Errorf("it leads to %s, want %s", more, want)
 	}

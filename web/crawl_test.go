@@ -9,17 +9,29 @@ import (
 	"strings"
 	"testing"
 
+	"andon/internal/task"
+
 	"golang.org/x/net/html"
 )
 
 func TestEveryLinkLeadsToWhatItNames(t *testing.T) {
-	operator := newTroubledFixture(t)
-	viewer := operator.signedInAs(operator.createToken("guest", "viewer"))
-	for role, f := range map[string]*fixture{"an operator": operator, "a viewer": viewer} {
-		c := crawler{f: f, role: role, pages: map[string]*crawledPage{}, visited: map[string]bool{}}
+	newTroubledFixture(t).crawl(100)
+
+	f := newHookFixture(t)
+	f.alert(`{"type": "disk", "level": "high", "host": "db1"}`).want(200)
+	must(f.store.Triggers.Fire(t.Context()))(t)
+	f.runCard(task.Settings{}, 0, "")
+	f.crawl(10)
+}
+
+// crawl follows every link from the board, as an operator and as a viewer. Each must reach at least so many pages.
+func (f *fixture) crawl(minPages int) {
+	viewer := f.signedInAs(f.createToken("guest", "viewer"))
+	for role, browser := range map[string]*fixture{"an operator": f, "a viewer": viewer} {
+		c := crawler{f: browser, role: role, pages: map[string]*crawledPage{}, visited: map[string]bool{}}
 		c.visit(&url.URL{Path: "/"})
-		if len(c.visited) < 100 {
-			t.Errorf("%s reached only %d pages", role, len(c.visited))
+		if len(c.visited) < minPages {
+			f.t.Errorf("%s reached only %d pages", role, len(c.visited))
 		}
 	}
 }

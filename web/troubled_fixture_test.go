@@ -115,7 +115,7 @@ func (f *fixture) addStoppedCards() {
 	f.createCard(task.Draft{Settings: task.Settings{Title: "Nobody's card"}})
 	f.proposePlan("Two steps", stepDrafts("schema", "checkout schema"))
 	f.createCard(task.Draft{Settings: task.Settings{Title: "Fix the typos", Assignee: "writer"}})
-	f.endWith(task.RequestReview(task.Handoff{Summary: "Fixed **two** typos:\n\n- `recieve`\n- `teh`"}))
+	f.endWith(task.RequestReview(task.Handoff{Summary: "Fixed **two** files:\n\n- `README.md`\n- `NOTES.md`"}))
 	f.createCard(task.Draft{Settings: task.Settings{Title: "Rewrite the manual", Assignee: "writer"}})
 	f.stopAtCost(f.claimRun(), 512*task.Cent)
 
@@ -144,7 +144,7 @@ func (f *fixture) addLandings() {
 	approve(pages[1])
 	f.finishLanding(task.GitResult{Outcome: task.Landed, Base: "main", Commit: "0123456789abcdef"})
 	approve(pages[2])
-	conflict := task.Conflict{Path: "prices.csv", With: "main", HasMarkers: true, CardLines: "tea,6", BaseLines: "tea,5"}
+	conflict := task.Conflict{Path: "prices.csv", With: "main", HasMarkers: true}
 	f.finishLanding(task.GitResult{Outcome: task.Conflicted, Conflicts: []task.Conflict{conflict}})
 	for _, page := range pages[3:] {
 		approve(page)
