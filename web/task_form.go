@@ -20,7 +20,8 @@ func (s *server) newTaskPage(w http.ResponseWriter, r *http.Request) error {
 	if names := policy.ProfileNames(); len(names) == 1 {
 		assignee = cmp.Or(assignee, names[0])
 	}
-	return s.renderForm(w, r, s.taskFormPage(task.History{}), url.Values{"assignee": {assignee}})
+	values := url.Values{"assignee": {assignee}, "parents": {r.Form.Get("parents")}}
+	return s.renderForm(w, r, s.taskFormPage(task.History{}), values)
 }
 
 func (s *server) createTask(w http.ResponseWriter, r *http.Request) error {

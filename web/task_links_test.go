@@ -49,3 +49,10 @@ func TestThePickerFindsAnOldTitleAmongNewerBodiesAndLeadsBackToTheCard(t *testin
 	f.send("GET "+linked.header.Get("Location"), "").
 		want(200, "Linked “Report” to its parent “Close the ledger”.", "This card waits for")
 }
+
+func TestThePickerLeadsToTheFormForANewChild(t *testing.T) {
+	f := newFixture(t).signIn()
+	parent := f.createCard(task.Draft{})
+	form := f.send("GET /tasks/"+parent+"/add/children", "").linkURL("Create a child")
+	f.send("GET "+form, "").want(200, `<details class="whole" open>`, `value="`+parent+`"`)
+}
