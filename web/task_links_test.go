@@ -53,6 +53,6 @@ func TestThePickerFindsAnOldTitleAmongNewerBodiesAndLeadsBackToTheCard(t *testin
 func TestThePickerLeadsToTheFormForANewChild(t *testing.T) {
 	f := newFixture(t).signIn()
 	parent := f.createCard(task.Draft{})
-	form := f.send("GET /tasks/"+parent+"/add/children", "").linkURL("Create a child")
+	form := f.send("GET /tasks/"+parent+"/add/children", "").findFirst(`href="([^"]+)"[^>]*>Create a child<`)
 	f.send("GET "+form, "").want(200, `<details class="whole" open>`, `value="`+parent+`"`)
 }

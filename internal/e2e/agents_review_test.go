@@ -35,7 +35,7 @@ func TestARealAgentTakesACardFromAQuestionToApproval(t *testing.T) {
 		review("Priced the scone"),
 		sayText("Done."),
 	)
-	b.typeInto("#card-"+id+" input[name=reason]", "Scones, always")
+	b.typeInto("#card-"+id+" [name=reason]", "Scones, always")
 	b.click("#card-" + id + " button")
 	b.waitForText("#card-"+id, "Priced the scone")
 	s.waitForCard(id, task.Review, task.RunBlocked, task.CheckFailed, task.ReviewRequested)
