@@ -14,7 +14,8 @@ const requestUpdate = () => document.body.dispatchEvent(new Event("changed-state
 // An update that was under way when the payload was opened has the newer events, so it is asked for again.
 document.addEventListener("htmx:before:swap", (event) => {
   const { sourceElement, request } = event.detail.ctx;
-  if (sourceElement.id !== "page" || !isHeld() || new URL(request.action, location.href).searchParams.has("hold")) return;
+  if (sourceElement.id !== "page" || !isHeld()) return;
+  if (new URL(request.action, location.href).searchParams.has("hold")) return;
   event.preventDefault();
   requestUpdate();
 });
