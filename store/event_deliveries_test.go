@@ -188,6 +188,7 @@ func TestAnOlderBoardClaimsOnlyTheDeliveriesThatItsCallsProve(t *testing.T) {
 	insertOldRow(t, db, "subscriptions", map[string]any{
 		"id": 1, "name": "billing", "streams": `["orders"]`, "kinds": "null", "cursor": 3, "old_secrets": "null",
 		"unavailable_errors": "null", "headers": "null", "retaken": "null", "streak": "null",
+		"url": "http://127.0.0.1/never-called",
 	})
 	for id, class := range map[int]stream.Class{2: stream.ClassSuccess, 3: stream.ClassFailingEvent} {
 		insertOldRow(t, db, "calls", map[string]any{
@@ -205,4 +206,9 @@ func TestAnOlderBoardClaimsOnlyTheDeliveriesThatItsCallsProve(t *testing.T) {
 	if must(b.Subscriptions.History(t.Context(), b.billing(), time.Minute, 1))(t).CountedSince.IsZero() {
 		t.Error("the chart does not say when its counts begin")
 	}
+
+	// Seeking back and forward again says nothing about what the earlier release may have delivered.
+	b.actOnBilling(stream.Seek(0))
+	b.actOnBilling(stream.Seek(4))
+	b.wantOutcomes([]int64{1, 2, 3, 4}, "unrecorded", "delivered", "unrecorded", "passed_over")
 }

@@ -75,6 +75,12 @@ func describeCursor(position int64) string {
 	return fmt.Sprint("event ", position)
 }
 
+// offersPause reports whether the count of a seek is likely to change before the person has confirmed it.
+func offersPause(f Form, s stream.Status) bool {
+	isBusy := f.Problem != "" || time.Since(s.DeliveredAt) < time.Minute
+	return isBusy && s.PausedBy == "" && s.Halt == ""
+}
+
 // seekLabel is the text of the button that confirms a seek.
 func seekLabel(s store.SeekResult) string {
 	if s.Effect == (stream.SeekEffect{}) {

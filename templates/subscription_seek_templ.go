@@ -156,7 +156,7 @@ func SeekForm(f Form, s store.SeekResult, after int64) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if f.Problem != "" && s.PausedBy == "" && s.Halt == "" {
+			if offersPause(f, s.Status) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<div class=\"row wrap\"><p class=\"grow lead\">The count changes as the ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"andon/internal/stream"
+	"andon/store"
 )
 
 func TestSkipIsOnThePageOnlyWhileAnEventIsAtFault(t *testing.T) {
@@ -55,6 +56,29 @@ func TestAnEventsPageSaysWhatASubscriptionDidAndHidesItsReplyFromAViewer(t *test
 		if leaks := viewer.send("GET "+path, "").want(200, summary).findAll(`(.{0,80}HUSH)`); leaks != nil {
 			t.Errorf("%s shows a viewer %q", path, leaks)
 		}
+	}
+}
+
+func TestAnEventsPageDoesNotCreditADeliveryToALaterReceiver(t *testing.T) {
+	f := billingWithBacklog(t)
+	f.deliverBilling(1)
+	f.api("PATCH /subscriptions/billing", `{"url": "http://127.0.0.1:9/later", "headers": null}`).want(200)
+	if strings.Contains(f.send("GET /events/1", "").want(200, "Delivered").body, "127.0.0.1:9") {
+		t.Error("the page names a receiver that never got the event")
+	}
+	f.seekBilling(0)
+	f.send("GET /events/1", "").want(200, "Waiting", "It was already accepted")
+}
+
+func TestTheCursorDoesNotLinkToAnEventThatHasBeenRemoved(t *testing.T) {
+	f := billingWithBacklog(t)
+	f.seekBilling(2)
+	needs := must(f.store.Tasks.Needs(t.Context()))(t)
+	defer needs.Close()
+	must(f.store.Events.Prune(t.Context(), needs, store.Cleanup{Before: time.Now()}))(t)
+	f.send("GET /events/2", "").want(404)
+	if strings.Contains(f.send("GET "+billingPage, "").want(200, "after event 2").body, `href="/events/2"`) {
+		t.Error("the page links to the event")
 	}
 }
 

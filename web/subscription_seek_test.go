@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"andon/internal/stream"
@@ -57,6 +58,16 @@ func TestASeekWhoseCountHasChangedIsCountedAgain(t *testing.T) {
 	back.press().want(409, "Nothing was done", "<b>send 2 events again</b>", "Pause and count again")
 	back.with("pause", true).press().want(200, "<b>send 2 events again</b>", "It stays paused")
 	f.wantBillingLag(3)
+}
+
+func TestASeekOffersAPauseBeforeItIsRefusedIfTheSubscriptionIsBusy(t *testing.T) {
+	f := billingWithBacklog(t)
+	const offer = "Pause and count again"
+	if strings.Contains(f.send("GET "+seekPagePath(0), "").want(200).body, offer) {
+		t.Error("a subscription that has delivered nothing is offered a pause")
+	}
+	f.deliverBilling(1)
+	f.send("GET "+seekPagePath(0), "").want(200, offer)
 }
 
 func TestTheAPICountsTheEventsOfASeek(t *testing.T) {

@@ -1,9 +1,6 @@
 package stream
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // A cursor that is past an event does not prove that the event was delivered. So each rule that moves a cursor, or
 // gives up an event, also leaves a span that says why.
@@ -49,20 +46,23 @@ func (c *Change) recordPassedOver(after int64) {
 }
 
 // spanPrecedence orders the outcomes of spans. Nothing undoes a delivery, and what was decided about an event says
-// more than the reasons why the subscription may never have looked at it.
-var spanPrecedence = [][]Outcome{
-	{OutcomeDelivered},
-	{OutcomeDiscarded, OutcomePassedOver, OutcomeUnmatched},
-	{OutcomeUnrecorded},
-	{OutcomeBeforeStart},
-	{OutcomeNotSelected},
+// more than the reasons why the subscription may never have looked at it. An event that is unrecorded may have been
+// delivered, so a later seek must not make it look as if it never was.
+var spanPrecedence = []Outcome{
+	OutcomeDelivered,
+	OutcomeDiscarded,
+	OutcomeUnmatched,
+	OutcomeUnrecorded,
+	OutcomePassedOver,
+	OutcomeBeforeStart,
+	OutcomeNotSelected,
 }
 
-// decidingSpan returns the span that best says what became of an event: of those that rank alike, the latest.
+// decidingSpan returns the span that best says what became of an event: of those with the same outcome, the latest.
 func decidingSpan(spans []Span, e Event) (deciding Span, found bool) {
-	for _, outcomes := range spanPrecedence {
+	for _, outcome := range spanPrecedence {
 		for _, s := range spans {
-			if slices.Contains(outcomes, s.Outcome) && s.Covers(e) && !s.LastAt.Before(deciding.LastAt) {
+			if s.Outcome == outcome && s.Covers(e) && !s.LastAt.Before(deciding.LastAt) {
 				deciding, found = s, true
 			}
 		}
