@@ -46,6 +46,7 @@ type DoneCard struct {
 	CompletedAt time.Time
 	Assignee    string
 	Summary     string
+	ByAgent     bool // ByAgent is true if a coding agent has worked on the card.
 	// LastRun is zero if the card has had no run of its own.
 	LastRun task.RunID
 }
@@ -55,6 +56,7 @@ func bindDoneCard(c *DoneCard) []column {
 		timeColumn("completed_at", &c.CompletedAt),
 		stringColumn("assignee", &c.Assignee),
 		stringColumn("summary", &c.Summary),
+		boolColumn("EXISTS (SELECT 1 FROM runs WHERE task_id = tasks.id AND agent != '')", &c.ByAgent),
 		intColumn("ifnull((SELECT runs.id FROM runs WHERE task_id = tasks.id AND attempt = attempts), 0)", &c.LastRun),
 	)
 }

@@ -308,7 +308,7 @@ func Run(f Frame, card task.Card, log LogView, prompt string, diff DiffView) tem
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = handoff(task.Handoff{Summary: run.Summary, Metadata: run.Metadata}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = handoffAs(task.Handoff{Summary: run.Summary, Metadata: run.Metadata}, run.Agent != "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

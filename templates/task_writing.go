@@ -41,7 +41,11 @@ func commentIsMarkdown(card store.CardDetails, comment task.Comment) bool {
 
 // previewOf returns the start of a card's summary or result as one line, without the marks of any Markdown.
 func previewOf(c task.Card, summary string) string {
-	if (c.RunsAgent || c.Attempts == 0) && !c.StepsAreDone() {
+	return summaryLine(summary, (c.RunsAgent || c.Attempts == 0) && !c.StepsAreDone())
+}
+
+func summaryLine(summary string, isMarkdown bool) string {
+	if isMarkdown {
 		summary = markdownPreview(summary)
 	}
 	return shortLine(summary)

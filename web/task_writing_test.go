@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"andon/internal/task"
+	"andon/templates"
 )
 
 func TestPeopleAndAgentsWriteMarkdownAndScriptsDoNot(t *testing.T) {
@@ -35,10 +36,15 @@ func TestPeopleAndAgentsWriteMarkdownAndScriptsDoNot(t *testing.T) {
 	if summary := f.details(byPerson).Summary; summary != written {
 		t.Errorf("the stored summary is %q, want %q", summary, written)
 	}
-	board := f.send("GET /", "").body
-	if strings.Count(board, "a b &lt;i&gt;") != 2 || strings.Count(board, "**a** b &lt;i&gt;") != 1 {
-		t.Errorf("the board should keep only the script's asterisks: %s", board)
+	for _, path := range []string{"/", "/runs?show=done"} {
+		list := f.send("GET "+path, "").body
+		if strings.Count(list, "a b &lt;i&gt;") != 2 || strings.Count(list, "**a** b &lt;i&gt;") != 1 {
+			t.Errorf("%s should keep only the script's asterisks: %s", path, list)
+		}
 	}
+	f.send("GET /runs", "").want(200, ">a b &lt;i&gt;", ">**a** b &lt;i&gt;")
+	f.send("GET "+templates.RunURL(run.ID), "").want(200, rendered)
+	f.send("GET "+templates.RunURL(script.Run.ID), "").want(200, verbatim)
 }
 
 func TestAStepsFormHasNoCostLimit(t *testing.T) {
