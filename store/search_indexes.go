@@ -155,8 +155,8 @@ const (
 	maxIndexBytes = 256 << 10
 )
 
-// idsWithinBytes takes a query for the id and the size of some rows. It returns the lowest ids, up to the one with which
-// their sizes reach [maxIndexBytes]. Deleting a row from an index costs as much as adding it.
+// idsWithinBytes takes a query for the id and the size of some rows. It returns the lowest ids, up to the one with
+// which their sizes reach [maxIndexBytes]. Deleting a row from an index costs as much as adding it.
 func (v *view) idsWithinBytes(sized string, args ...any) ([]int64, error) {
 	return queryInts[int64](v, `SELECT id FROM (
 		SELECT id, sum(size) OVER (ORDER BY id) - size AS before FROM (`+sized+`))

@@ -147,7 +147,8 @@ func TestASearchFindsEveryEventWhateverTheSizeOfTheBatches(t *testing.T) {
 	large := `{"text": "` + strings.Repeat("filler ", 30_000) + `needle"}`
 	b.emit("orders", "small", slices.Repeat([]string{`"needle"`}, maxIndexRows+1)...)
 	b.emit("orders", "large", large, large, large)
-	if found := must(b.Events.List(t.Context(), EventFilter{Search: "needle"}, 0, 1000))(t); len(found) != maxIndexRows+4 {
+	found := must(b.Events.List(t.Context(), EventFilter{Search: "needle"}, 0, 1000))(t)
+	if len(found) != maxIndexRows+4 {
 		t.Errorf("a search finds %d events", len(found))
 	}
 }

@@ -70,7 +70,7 @@ func attachments(h task.History) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div class=\"row\"><input class=\"grow\" type=\"file\" name=\"file\" aria-label=\"A file to attach\" required> <button>Attach</button></div>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div class=\"row wrap\"><input class=\"grow lead\" type=\"file\" name=\"file\" aria-label=\"A file to attach\" required> <button>Attach</button></div>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

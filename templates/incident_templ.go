@@ -56,7 +56,7 @@ func incident(item health.Item) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = noteInput("note", unblockPrompt, decisionDraftKey(item.Card), false).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noteInput("note", whatChangedPrompt, decisionDraftKey(item.Card), false).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -181,7 +181,7 @@ func loop(item health.Item) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = noteInput("note", promotePrompt, decisionDraftKey(item.Card), true).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noteInput("note", whatChangedPrompt, decisionDraftKey(item.Card), true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

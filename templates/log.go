@@ -57,8 +57,11 @@ func styleClasses(style logtext.Style) string {
 	return strings.Join(classes, " ")
 }
 
-// errorURL returns the address of a run's error in its log.
+// errorURL returns the address of a run's error in its log, or that of the run if the error quotes no output.
 func errorURL(run task.Run) string {
+	if task.QuotedOutput(run.Error) == "" {
+		return RunURL(run.ID)
+	}
 	return RunURL(run.ID) + "#" + errorAnchor
 }
 

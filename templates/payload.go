@@ -47,7 +47,9 @@ var escapes = regexp.MustCompile(`\\\\|(\\u[[:xdigit:]]{4})+`)
 
 // decodeEscapes writes "\u652f\u4ed8" as "支付", where that is the same JSON. Many programs escape all but ASCII.
 func decodeEscapes(document string) string {
-	mustStayEscaped := func(r rune) bool { return r == '"' || r == '\\' || r == utf8.RuneError || !unicode.IsGraphic(r) }
+	mustStayEscaped := func(r rune) bool {
+		return r == '"' || r == '\\' || r == utf8.RuneError || !unicode.IsGraphic(r)
+	}
 	return escapes.ReplaceAllStringFunc(document, func(escaped string) string {
 		var decoded string
 		if json.Unmarshal([]byte(`"`+escaped+`"`), &decoded) != nil || strings.ContainsFunc(decoded, mustStayEscaped) {

@@ -40,7 +40,7 @@ func unblockNotePrompt(block task.BlockInfo) string {
 	case block.Kind == task.CostLimitReached:
 		return "A note for its agent (optional)"
 	default:
-		return unblockPrompt
+		return whatChangedPrompt
 	}
 }
 
@@ -51,4 +51,15 @@ func offersStartOver(c task.Card, verb task.Verb) bool {
 	takesFresh := slices.Contains(action.Params, cardspec.FreshParam)
 	returnsToWork := verb == task.VerbReopen || verb == task.VerbRequestChanges
 	return c.CanStartOver && takesFresh && (returnsToWork || c.Stage != task.StageLand)
+}
+
+// whatChangedPrompt is short enough for one line on a phone.
+const whatChangedPrompt = "Tell the next worker what changed"
+
+// promotePrompt does not ask what has changed of a card that was created in triage.
+func promotePrompt(t task.Task) string {
+	if len(t.BlockHistory) == 0 {
+		return "A note for its worker (optional)"
+	}
+	return whatChangedPrompt
 }

@@ -47,6 +47,9 @@ func callDuration(d time.Duration) string {
 }
 
 func describeRetries(s stream.Status) string {
+	if s.MaxAttempts == 1 {
+		return "1"
+	}
 	return fmt.Sprintf("%s, with waits from %s to %s",
 		text.Number(s.MaxAttempts), text.ExactDuration(s.BackoffBase), text.ExactDuration(s.BackoffCap))
 }

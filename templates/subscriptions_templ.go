@@ -17,7 +17,7 @@ import (
 	"andon/internal/text"
 )
 
-// Subscriptions is the page that lists the subscriptions, halted ones first, and then the hooks and watchdogs.
+// Subscriptions is the page that lists the subscriptions, halted ones first, and then the watchdogs and hooks.
 func Subscriptions(f Frame, v SubscriptionsView) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -102,11 +102,11 @@ func Subscriptions(f Frame, v SubscriptionsView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = hookTable(v.Hooks, v.ServerURL).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = watchdogTable(v.Watchdogs).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = watchdogTable(v.Watchdogs).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = hookTable(v.Hooks, v.ServerURL).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

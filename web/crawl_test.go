@@ -15,6 +15,7 @@ import (
 )
 
 func TestEveryLinkLeadsToWhatItNames(t *testing.T) {
+	newFixture(t).signIn().crawl(7)
 	newTroubledFixture(t).crawl(100)
 
 	f := newHookFixture(t)

@@ -22,7 +22,7 @@ const (
 	beforeParam = "before"
 	afterParam  = "after"
 	untilParam  = "until"
-	// holdParam is the id of the event that must stay at the top. events.js adds it to a refresh while a payload is open.
+	// holdParam is the id of the event that must stay at the top. events.js adds it while a payload is open.
 	holdParam = "hold"
 )
 

@@ -95,7 +95,8 @@ func TestAnEventsPageHasItsWholePayloadAsText(t *testing.T) {
 	payload := `{"text": "` + strings.Repeat("x", 100_000) + `<b>\u202e \u652f\u4ed8 \\u652f` + "\u202eThe end" + `"}`
 	f.api("POST /streams/orders/events", `{"events": [{"kind": "large", "payload": `+payload+`}]}`).want(200)
 
-	f.send("GET /events/1", "").want(200, `&lt;b&gt;\u202e 支付 \\u652f&lt;U+202E&gt;The end`, "No subscription or trigger selects")
+	f.send("GET /events/1", "").want(200, "No subscription or trigger selects",
+		`&lt;b&gt;\u202e 支付 \\u652f&lt;U+202E&gt;The end`)
 	if list := f.send("GET /events", "").want(200, `href="/events/1"`); len(list.body) > 50_000 {
 		t.Errorf("the list has %d bytes", len(list.body))
 	}

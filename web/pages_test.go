@@ -91,3 +91,9 @@ func TestMarkupInErrorsAndFiltersShowsAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestTheAddressOfAFormsActionSaysThatItIsNoPage(t *testing.T) {
+	f := newFixture(t).signIn()
+	f.send("GET /logout", "").want(405, "That is not a page")
+	f.api("DELETE /events", "").want(405, `"status":405`)
+}

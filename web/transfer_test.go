@@ -40,8 +40,8 @@ func TestARefreshOfAPageThatHasNotChangedGetsNoBody(t *testing.T) {
 	}
 	etags := map[string]string{}
 	for _, path := range []string{
-		"/", "/attention", "/tasks/" + id, "/tasks/new", "/runs/1", "/runs/2", "/schedules", "/subscriptions", "/events",
-		"/events/1", "/profiles",
+		"/", "/attention", "/tasks/" + id, "/tasks/new", "/runs/1", "/runs/2", "/schedules", "/subscriptions",
+		"/events", "/events/1", "/profiles",
 	} {
 		etags[path] = refresh(path, "").want(200).header.Get("ETag")
 	}

@@ -15,6 +15,7 @@ import (
 	"andon/internal/wire"
 	"andon/static"
 	"andon/store"
+	"andon/templates"
 	"andon/web/api"
 )
 
@@ -62,6 +63,10 @@ func New(ctx context.Context, st *store.Store, home config.Home, host Host) (htt
 	r.NotFound(s.handle(func(http.ResponseWriter, *http.Request) error {
 		return fault.New(fault.NotFound, "there is no page at this address")
 	}))
+	r.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		page := templates.ErrorPage("That is not a page", "This address only takes what a form sends.", "", "/")
+		_ = render(w, r, http.StatusMethodNotAllowed, page) // There is no other way to tell the user.
+	})
 	return r, nil
 }
 

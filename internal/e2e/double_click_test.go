@@ -117,14 +117,15 @@ func (w *buttonWalk) pressTwice(kind string) {
 	w.doubleClick("next", pauses[len(w.pressed)%len(pauses)])
 
 	want := "0"
-	if leadsTo != "" {
+	switch {
+	case leadsTo != "":
 		want = "1"
 		w.waitForExpr("location.origin + location.pathname", leadsTo)
-	} else if submits {
+	case submits:
 		want = "1"
 		w.waitForExpr(`document.querySelector("#notice .notice, #form .secret, #form [role=status]") !== null`, true)
 		w.waitForAbsent("#notice .stopped")
-	} else if link != "" {
+	case link != "":
 		w.waitForExpr("location.href", link)
 	}
 	if got := w.eval("sessionStorage.submits"); got != want {

@@ -76,9 +76,9 @@ func HaltedSubscriptionItem(s stream.Status) Item {
 		fix = reloadConfig + "  # after adding the profile to config.yaml, or naming another"
 	case s.Halt == stream.HaltNotInConfig:
 		fix = "andon subscription rm " + s.Name + "  # or put it back in config.yaml, and reload"
-	case s.Halt == stream.HaltTriggerLoop:
+	case s.CanSkip() && s.Halt == stream.HaltTriggerLoop:
 		fix += "  # after that change, or with --skip"
-	case s.Halt == stream.HaltFailingEvent, s.Halt == stream.HaltCardRefused:
+	case s.CanSkip():
 		fix += "  # with --skip if the event is at fault"
 	}
 	return Item{

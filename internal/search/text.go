@@ -34,7 +34,7 @@ func Text(s string) string {
 	return spaced.String()
 }
 
-// foldWords is like [Fold], but first drops the symbols, which would turn into letters that join a word, as in "№1042".
+// foldWords is like [Fold], but first drops the symbols, which could become letters, as in "№1042".
 func foldWords(s string) string {
 	return Fold(strings.Join(strings.FieldsFunc(s, unicode.IsSymbol), " "))
 }
