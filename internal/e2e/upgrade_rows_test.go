@@ -33,6 +33,10 @@ var landedMigrations = map[string]string{
 	"00014_schedule_history.sql":            "2d11a44fe5a13669be653dbcd2c73111f81f14ef9f9798a758710cddd71886c2",
 	"00015_hooks_and_triggers.sql":          "3d9865e8bb7e52ae3468d6342998b629848c3dd22981a4d6fcb2290bc0952a5e",
 	"00016_folded_steps.sql":                "02a5a72eff676024583d8d0e0f7609536b2fcddfc130b653bc4609b9e860bda6",
+	"00017_search.sql":                      "e8f344a0bd72f436c81895bb2be6e9cfd301c19aedaf49025be42a077e2cdf8e",
+	"00018_delivery_history.sql":            "80ee18ef6a61197e1c082e88228571edfb8819141c3089b2e4d3256fe05d68a5",
+	"00019_run_history.sql":                 "09a1f005e3720daae3cf66243d1c55641f0f5a6afc1857327e0f758efb08d561",
+	"00020_delivery_tally.sql":              "38f0da036ad9c070e255f5f7b5f94b9a7c08b51aa7e12b84c5c692b810e4ed13",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression
