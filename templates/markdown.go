@@ -43,7 +43,10 @@ var markdownConverter = sync.OnceValue(func() goldmark.Markdown {
 				util.Prioritized(parser.NewAutoLinkParser(), 300),
 				util.Prioritized(parser.NewEmphasisParser(), 500),
 			),
-			parser.WithASTTransformers(util.Prioritized(imagesAsLinks{}, 100)),
+			parser.WithASTTransformers(
+				util.Prioritized(imagesAsLinks{}, 100),
+				util.Prioritized(showHiddenText{}, 200),
+			),
 		)),
 	)
 })
@@ -52,16 +55,13 @@ var markdownConverter = sync.OnceValue(func() goldmark.Markdown {
 type imagesAsLinks struct{}
 
 func (imagesAsLinks) Transform(document *ast.Document, _ mdtext.Reader, _ parser.Context) {
-	var images []*ast.Image
-	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if image, ok := n.(*ast.Image); ok && entering {
-			images = append(images, image)
+	for _, node := range descendants(document) {
+		image, isImage := node.(*ast.Image)
+		if !isImage {
+			continue
 		}
-		return ast.WalkContinue, nil
-	})
-	for _, image := range images {
 		link := ast.NewLink()
-		link.Destination = image.Destination
+		link.Destination, link.Title = image.Destination, image.Title
 		link.AppendChild(link, ast.NewString([]byte("Image ")))
 		for image.HasChildren() {
 			link.AppendChild(link, image.FirstChild())
@@ -87,12 +87,13 @@ const maxPreviewSource = 400
 // markdownPreview returns the words at the start of some Markdown, without its marks.
 func markdownPreview(markdown string) string {
 	source := []byte(text.Plain(text.Truncate(markdown, maxPreviewSource)))
+	return wordsOf(markdownConverter().Parser().Parse(mdtext.NewReader(source)), source)
+}
+
+// wordsOf returns the text below a node.
+func wordsOf(root ast.Node, source []byte) string {
 	var words strings.Builder
-	document := markdownConverter().Parser().Parse(mdtext.NewReader(source))
-	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
-			return ast.WalkContinue, nil
-		}
+	for _, n := range descendants(root) {
 		if n.Type() == ast.TypeBlock {
 			words.WriteByte(' ')
 		}
@@ -102,12 +103,13 @@ func markdownPreview(markdown string) string {
 			if n.SoftLineBreak() || n.HardLineBreak() {
 				words.WriteByte(' ')
 			}
+		case *ast.String:
+			words.Write(n.Value)
 		case *ast.AutoLink:
 			words.Write(n.Label(source))
 		case *ast.CodeBlock, *ast.FencedCodeBlock:
 			words.Write(n.Lines().Value(source))
 		}
-		return ast.WalkContinue, nil
-	})
+	}
 	return strings.TrimSpace(words.String())
 }

@@ -27,6 +27,8 @@ func isSlowToParse(source string) bool {
 			continue
 		}
 		p.add(line)
+		// The address of a link that is never closed is read to the end of its line.
+		work += strings.Count(line, "](") * len(line)
 		// A table's rows are filled up with empty cells, so a small source could give millions of them.
 		if p.columns*p.lines > p.bytes || depth > maxDepth {
 			return true

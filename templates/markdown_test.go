@@ -17,6 +17,7 @@ func renderMarkdown(t testing.TB, source string) string {
 // slowMarkdown has sources that take time, or give HTML, out of all proportion to their size.
 var slowMarkdown = map[string]string{
 	"open links":      strings.Repeat("[a](", 16000),
+	"open addresses":  strings.Repeat("[a](", 2400) + strings.Repeat("a", 54000),
 	"nested brackets": strings.Repeat("[", 32000) + strings.Repeat("]", 32000),
 	"emphasis":        strings.Repeat("*a_ ", 16000),
 	"nested quotes":   strings.Repeat(">", 64000) + "a",
@@ -42,6 +43,36 @@ func TestALongOrdinaryMessageIsStillMarkdown(t *testing.T) {
 	for _, part := range []string{"<h2>Done</h2>", "<strong>a</strong>", `<td align="right">2</td>`, "<hr>"} {
 		if n := strings.Count(got, part); n != 400 {
 			t.Errorf("%s is there %d times", part, n)
+		}
+	}
+}
+
+func TestMarkdownHidesNoWords(t *testing.T) {
+	for source, want := range map[string]string{
+		`[a](http://x "<words>")`:         `<a href="http://x">a</a> (&lt;words&gt;)`,
+		`![a](http://x "words")`:          `<a href="http://x">Image a</a> (words)`,
+		"[](http://x/words)":              `> http://x/words</a>`,
+		"[&#32;](http://x/words)":         ` http://x/words</a>`,
+		"[](<some words>)":                "<p>[](some words)</p>",
+		"[a](<http://x some words>)":      "<p>[a](http://x some words)</p>",
+		"handlers[*i*](request)":          "<p>handlers[<em>i</em>](request)</p>",
+		"[a](javascript:alert(1))":        "<p>[a](javascript:alert(1))</p>",
+		"```sh some words\nx\n```":        "<p>sh some words</p>\n<pre>",
+		"```words":                        "<p>words</p>",
+		"|a|\n|-|\n| b | some | <words>|": "<td>b | some | &lt;words&gt;</td>",
+		"|a|\n|-|\n|| words":              "<td> | words</td>",
+	} {
+		if got := renderMarkdown(t, source); !strings.Contains(got, want) {
+			t.Errorf("%q gives %q, want %q in it", source, got, want)
+		}
+	}
+}
+
+func TestOrdinaryMarkdownGainsNoWords(t *testing.T) {
+	got := renderMarkdown(t, "[Q&A](https://x)\n\n```c++\nx\n```\n\n|a|b|\n|-|-|\n| `c\\|d` | e |\n|f|")
+	for _, want := range []string{`<p><a href="https://x">Q&amp;A</a></p>` + "\n<pre>", "<td>e</td>", "<td></td>"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
 		}
 	}
 }

@@ -25,9 +25,27 @@ func (v CardView) handoffIsMarkdown() bool {
 	return true
 }
 
-// commentIsMarkdown reports whether a person or an agent wrote a comment. If the page has not read the run that
-// wrote it, the card's profile decides.
+// maxMarkdownComments is how many bytes of comments a page renders as Markdown. A page can have 500 long comments,
+// and their HTML can be many times their size.
+const maxMarkdownComments = 512 << 10
+
+// bytesSince adds up the sizes of a comment and of those that came after it.
+func bytesSince(first task.Comment, comments []task.Comment) int {
+	size := 0
+	for _, comment := range comments {
+		if comment.ID >= first.ID {
+			size += len(comment.Body)
+		}
+	}
+	return size
+}
+
+// commentIsMarkdown reports whether a person or an agent wrote a comment, and it is among the latest that a page
+// renders. If the page has not read the run that wrote it, the card's profile decides.
 func commentIsMarkdown(card store.CardDetails, comment task.Comment) bool {
+	if bytesSince(comment, card.Comments) > maxMarkdownComments {
+		return false
+	}
 	if comment.WrittenBy == 0 {
 		return true
 	}

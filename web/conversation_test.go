@@ -25,7 +25,8 @@ func TestAnAgentsLogIsAConversationInWhichTextStaysText(t *testing.T) {
 		f.send("GET "+path, "").want(200,
 			`note soft">Conversation c1<`, "<strong>looked</strong> &lt;script&gt;", `class="call failed"`,
 			"<code>echo &lt;i&gt;</code>", "<pre>failed: **no**\n</pre>", "<pre>a **warning**\n</pre>",
-		).wantNone("<script>x", `src="http`, "javascript:")
+			"</a> [b](javascript:x)</p>",
+		).wantNone("<script>x", `src="http`, `="javascript:`)
 	}
 	f.send("GET "+runPage+"/log", "").want(200, sampleConversation)
 }

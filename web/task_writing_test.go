@@ -47,6 +47,15 @@ func TestPeopleAndAgentsWriteMarkdownAndScriptsDoNot(t *testing.T) {
 	f.send("GET "+templates.RunURL(script.Run.ID), "").want(200, verbatim)
 }
 
+func TestOnlyTheLatestOfManyLongCommentsAreMarkdown(t *testing.T) {
+	f := newFixture(t).signIn()
+	id := f.createCard(task.Draft{})
+	for _, name := range strings.Split("abcdefghij", "") {
+		f.apply(id, task.AddComment("**"+name+"** "+strings.Repeat("x", 60000)))
+	}
+	f.send("GET /tasks/"+id, "").want(200, "**a** x", "**b** x", "<strong>c</strong>", "<strong>j</strong>")
+}
+
 func TestAStepsFormHasNoCostLimit(t *testing.T) {
 	f := newStepsFixture(t)
 	page := f.createWithSteps("Report", "a")
