@@ -71,6 +71,14 @@ func (ts Tasks) LinkChoices(ctx context.Context, query LinkSearch) (LinkChoices,
 	})
 }
 
+// NewestUnfinished returns up to n of the latest cards that a new card could have to wait for, newest first.
+func (ts Tasks) NewestUnfinished(ctx context.Context, n int) ([]task.Ref, error) {
+	return read(ctx, ts.s, func(v *view) ([]task.Ref, error) {
+		return selectRows(v, bindRef, `FROM tasks WHERE seq > (SELECT max(seq) FROM tasks) - ?
+			AND +status NOT IN ('done', 'archived') AND +part_of = '' ORDER BY seq DESC LIMIT ?`, MaxMatches, n)
+	})
+}
+
 // linkCandidates returns the one card whose id was typed, or else the matches that have no link to the card.
 func (v *view) linkCandidates(card task.Task, words string) (_ []task.Ref, isNamed bool, _ error) {
 	named, err := selectRows(v, bindRef, `FROM tasks WHERE id = ?`, task.ParseID(words))

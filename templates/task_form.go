@@ -13,6 +13,8 @@ type TaskFormView struct {
 	Form
 	Card   task.History // Card is zero for a new card.
 	Policy *task.Policy
+	// SuggestedParents are offered by their titles in the form for a new card.
+	SuggestedParents []task.Ref
 }
 
 func (v TaskFormView) submitLabel() string {

@@ -14,18 +14,29 @@ import (
 	"andon/templates"
 )
 
+// maxSuggestedParents is how many cards the form for a new card offers to wait for.
+const maxSuggestedParents = 200
+
 func (s *server) newTaskPage(w http.ResponseWriter, r *http.Request) error {
+	parents, err := s.store.Tasks.NewestUnfinished(r.Context(), maxSuggestedParents)
+	if err != nil {
+		return err
+	}
 	policy := s.store.Policy()
 	assignee := policy.DefaultAssignee
 	if names := policy.ProfileNames(); len(names) == 1 {
 		assignee = cmp.Or(assignee, names[0])
 	}
 	values := url.Values{"assignee": {assignee}, "parents": {r.Form.Get("parents")}}
-	return s.renderForm(w, r, s.taskFormPage(task.History{}), values)
+	return s.renderForm(w, r, s.taskFormPage(task.History{}, parents), values)
 }
 
 func (s *server) createTask(w http.ResponseWriter, r *http.Request) error {
-	page := s.taskFormPage(task.History{})
+	parents, err := s.store.Tasks.NewestUnfinished(r.Context(), maxSuggestedParents)
+	if err != nil {
+		return err
+	}
+	page := s.taskFormPage(task.History{}, parents)
 	draft := task.Draft{
 		Parents: wire.ConvertAll(splitList(r.PostForm.Get("parents")), task.ParseID),
 		// A busy board soon forgets a receipt. The key prevents a second card for as long as the first is on the board.
@@ -48,7 +59,7 @@ func (s *server) editTaskPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	values := withFingerprints(formatCardSettings(card.Settings))
 	values.Set(templates.PlanCursorField, r.Form.Get(templates.PlanCursorField))
-	return s.renderForm(w, r, s.taskFormPage(card.History), values)
+	return s.renderForm(w, r, s.taskFormPage(card.History, nil), values)
 }
 
 func (s *server) editTask(w http.ResponseWriter, r *http.Request) error {
@@ -56,7 +67,7 @@ func (s *server) editTask(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	page := s.taskFormPage(before.History)
+	page := s.taskFormPage(before.History, nil)
 
 	edit := task.Edit(func(settings *task.Settings) error {
 		values, err := mergeEditedFields(formatCardSettings(*settings), r.PostForm)
@@ -76,7 +87,7 @@ func (s *server) editTask(w http.ResponseWriter, r *http.Request) error {
 }
 
 // taskFormPage describes the page that edits a card, or that creates one if the card is zero.
-func (s *server) taskFormPage(card task.History) formPage {
+func (s *server) taskFormPage(card task.History, suggestedParents []task.Ref) formPage {
 	title := "Edit card"
 	switch {
 	case card.ID == "":
@@ -88,7 +99,9 @@ func (s *server) taskFormPage(card task.History) formPage {
 		title:   title,
 		section: templates.BoardSection,
 		form: func(form templates.Form) templ.Component {
-			return templates.TaskForm(templates.TaskFormView{Form: form, Card: card, Policy: s.store.Policy()})
+			return templates.TaskForm(templates.TaskFormView{
+				Form: form, Card: card, Policy: s.store.Policy(), SuggestedParents: suggestedParents,
+			})
 		},
 	}
 }

@@ -56,3 +56,14 @@ func TestThePickerLeadsToTheFormForANewChild(t *testing.T) {
 	form := f.send("GET /tasks/"+parent+"/add/children", "").findFirst(`href="([^"]+)"[^>]*>Create a child<`)
 	f.send("GET "+form, "").want(200, `<details class="whole" open>`, `value="`+parent+`"`)
 }
+
+func TestTheFormForANewCardSuggestsUnfinishedParentsByTitle(t *testing.T) {
+	f := newFixture(t).signIn()
+	open := f.createCard(task.Draft{Settings: task.Settings{Title: "Pick the apples"}})
+	archived := f.createCard(task.Draft{})
+	f.apply(archived, task.Archive)
+
+	want := `<datalist id="suggested-parents"><option value="` + open + `">Pick the apples</option></datalist>`
+	f.send("GET /tasks/new", "").want(200, `list="suggested-parents"`, want)
+	f.send("POST /tasks/new", "title=Press&parents=apples").want(404, want)
+}
