@@ -117,11 +117,14 @@ on("htmx:after:swap", () => {
 // showSelection updates the count in the bulk bar, and the checkbox at the top of each column.
 function showSelection() {
   const changed = holdTickedVersions();
-  const ticked = all(".card input[name=card]:checked").length;
-  if (ticked === 0) droppedTicks = 0;
+  const ticked = all(".card input[name=card]:checked");
+  // A phone shows one column, but the bar acts on the ticks in all of them.
+  const elsewhere = ticked.filter((checkbox) => !checkbox.checkVisibility()).length;
+  if (ticked.length === 0) droppedTicks = 0;
   const label = document.getElementById("picked");
   if (label) {
-    label.textContent = `${ticked} selected`;
+    label.textContent = `${ticked.length} selected`;
+    if (elsewhere > 0) label.textContent += `, ${elsewhere} in other columns`;
     if (changed > 0) label.textContent += `, ${changed} changed since`;
     if (droppedTicks > 0) label.textContent += `, and ${droppedTicks} no longer shown`;
   }
@@ -140,8 +143,10 @@ on("change", ({ target }) => {
 
 on("htmx:after:swap", showSelection);
 
-// The reset event fires before the browser clears the checkboxes.
-on("reset", () => setTimeout(showSelection));
+// These events fire before the checkboxes are cleared, and before another column is shown.
+for (const eventName of ["reset", "followed-in-place"]) on(eventName, () => setTimeout(showSelection));
+
+addEventListener("resize", showSelection);
 
 // describeStoppedWorkers says which workers a button of the bulk bar stops. It is undefined if there are none.
 function describeStoppedWorkers(button) {

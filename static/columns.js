@@ -27,6 +27,12 @@ on("followed-in-place", ({ target: link }) => {
   }
 });
 
+// A filter keeps the chosen column, even if the update that writes it into the form has not yet arrived.
+on("formdata", ({ target, formData }) => {
+  const column = new URLSearchParams(location.search).get("column");
+  if (target.id === "filters" && column) formData.set("column", column);
+});
+
 // The focus goes on to the first of the new cards, unless the person has moved it meanwhile.
 on("htmx:after:swap", () => {
   const firstNew = extended && all(".card", extended.column)[extended.shown];

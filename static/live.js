@@ -198,6 +198,8 @@ on("htmx:before:swap", (event) => {
     event.preventDefault();
     return;
   }
+  // After each swap, htmx would focus such a field again, and so scroll the page to it.
+  for (const field of all("#page [autofocus]:not(dialog *)")) field.autofocus = false;
   savedState = { focus: saveFocus(), selection: saveSelection(), drafts: saveDrafts() };
 });
 

@@ -81,6 +81,12 @@ func TestAFullBoardIsUsableOnAWideScreenAndOnAPhone(t *testing.T) {
 		b.waitForText("#picked", "1 selected")
 		b.wantNoAxeViolations(axeSource(t))
 
+		// The bar says that it would act on a tick that the tab hides.
+		b.click("#tab-blocked")
+		b.waitForText("#picked", "1 selected, 1 in other columns")
+		b.click("#tab-ready")
+		b.waitForExpr(elementJS("#picked")+".textContent", "1 selected")
+
 		b.typeInto("#search", "crate\r")
 		b.waitForPage("/?search=crate&assignee=&column=ready")
 		b.waitForExpr(visibleColumnsJS, "ready")
@@ -127,6 +133,43 @@ func TestAParentIsPickedByItsTitle(t *testing.T) {
 	b.waitForExprContains("location.search", child)
 	b.click("#link-" + child + " button")
 	b.waitForText("#child_ids", "Bottle the juice")
+}
+
+func TestAnUpdateDoesNotGoBackToAPagesFirstField(t *testing.T) {
+	s := startServer(t, fastConfig)
+	id := s.createUnassigned("Press the apples")
+	b := s.openBrowser(t)
+	b.do(chromedp.EmulateViewport(390, 300))
+
+	for _, path := range []string{"/tasks/new", "/tasks/" + id + "/add/parents"} {
+		b.open(path)
+		b.waitForFocus("main input")
+		b.runScript(`document.querySelector("main a.button").focus();
+			document.addEventListener("htmx:after:swap", () => (window.isUpdated = true));
+			document.addEventListener("focusin", ({ target }) => (window.wentBack ||= target.matches("input")))`)
+		s.createUnassigned("Bottle the juice")
+		b.runScript(`document.body.dispatchEvent(new Event("changed-state"))`)
+		b.waitForExpr("window.isUpdated && !window.wentBack && scrollY > 0", true)
+	}
+}
+
+func TestASlowAnswerLeavesThePickersWordsAlone(t *testing.T) {
+	s := startServer(t, fastConfig)
+	s.createUnassigned("Pick the apples")
+	s.createUnassigned("Bottle the juice")
+	b := s.openBrowser(t)
+	b.open("/tasks/" + s.createUnassigned("Press the apples") + "/add/parents")
+
+	// The person types on, and leaves the field, before the answer for the first letters arrives.
+	b.runScript(`document.addEventListener("htmx:before:swap", () => {
+		const field = document.getElementById("link-words");
+		if (!location.search.endsWith("appl")) return;
+		field.value = "apples";
+		field.blur();
+	})`)
+	b.typeInto("#link-words", "appl")
+	b.waitForCount("#choices > .row", 1)
+	b.waitForValue("#link-words", "apples")
 }
 
 func TestANoteKeepsItsLines(t *testing.T) {
