@@ -90,37 +90,6 @@ on("htmx:after:request", (event) => {
   }
 });
 
-// An update sends the ETag of what the page shows, and gets no body if that is still current.
-
-let shownETag = null;
-// The event stream and the poll only ask whether the page has changed. Whoever else asks needs it to be morphed.
-let needsMorph = false;
-const stream = document.querySelector("[hx-sse\\:connect]");
-const checkForChanges = () => stream?.dispatchEvent(new Event("changed-state", { bubbles: true }));
-
-document.addEventListener("changed-state", ({ target }) => {
-  if (target !== stream) needsMorph = true;
-}, { capture: true });
-
-// After a failed request, such as that for a part of a diff, it takes a morph to try again.
-for (const eventName of ["htmx:error", "htmx:response:error"]) on(eventName, () => (needsMorph = true));
-
-on("htmx:before:request", (event) => {
-  if (!isUpdate(event)) return;
-  if (shownETag && !needsMorph) event.detail.ctx.request.headers["If-None-Match"] = shownETag;
-  needsMorph = false;
-});
-
-on("htmx:after:request", (event) => {
-  if (!isUpdate(event) || event.detail.ctx.response.status !== 304) return;
-  event.preventDefault();
-  updatedAt = Date.now();
-});
-
-on("htmx:after:swap", (event) => {
-  if (isUpdate(event)) shownETag = event.detail.ctx.response.headers.get("ETag");
-});
-
 // Signing out triggers an update of this page too. It is cancelled, because it would report the sign-out as an error.
 let signingOut = false;
 
@@ -136,16 +105,6 @@ addEventListener("pageshow", (event) => {
   signingOut = false;
   if (event.persisted) requestUpdate(); // The browser restored an old page from its back-forward cache.
 });
-
-// The page also polls, because the event stream can die without an error, and some states change with time alone.
-const POLL_INTERVAL_MS = 15000;
-const STALE_AFTER_MS = 45000;
-let updatedAt = Date.now();
-
-setInterval(() => {
-  const isStale = Date.now() - updatedAt > STALE_AFTER_MS;
-  if (isStale && !document.hidden) checkForChanges();
-}, POLL_INTERVAL_MS);
 
 // Updates are postponed during a press or a drag, so that nothing moves under the pointer.
 
@@ -209,8 +168,6 @@ on("htmx:after:swap", (event) => {
   restoreSelection(savedState.selection);
   restoreDrafts(savedState.drafts, savedState.focus.element);
   savedState = null;
-  updatedAt = Date.now();
-  readServerClock();
   // The tab's icon is outside #page, so it is copied from the logo.
   document.querySelector("link[rel=icon]").href = document.querySelector(".brand img").src;
 });
@@ -298,48 +255,3 @@ on("accepted", ({ target: form }) => {
 on("change", ({ target }) => {
   if (target.matches("[data-submit-on-change] select")) target.form.requestSubmit();
 });
-
-// Relative times. They are formatted as the server formats them, and refreshed every second.
-
-const TIME_UNITS = [
-  { name: "d", seconds: 86400 },
-  { name: "h", seconds: 3600 },
-  { name: "min", seconds: 60 },
-  { name: "s", seconds: 1 },
-];
-
-function formatDuration(seconds) {
-  const unit = TIME_UNITS.find((unit) => seconds >= unit.seconds) ?? TIME_UNITS.at(-1);
-  return `${Math.floor(seconds / unit.seconds)} ${unit.name}`;
-}
-
-function formatRelative(secondsFromNow) {
-  if (secondsFromNow >= 1) return "in " + formatDuration(secondsFromNow);
-  if (secondsFromNow <= -1) return formatDuration(-secondsFromNow) + " ago";
-  return "now";
-}
-
-// Times are relative to the server's clock, because the browser's may be minutes off.
-let serverClockOffsetMs = 0;
-
-function readServerClock() {
-  const serverNow = document.getElementById("page")?.dataset.now;
-  serverClockOffsetMs = serverNow ? Number(serverNow) - Date.now() : 0;
-}
-
-function refreshTimes() {
-  const serverNow = Date.now() + serverClockOffsetMs;
-  for (const time of all("time[data-relative]")) {
-    const secondsFromNow = (Date.parse(time.dateTime) - serverNow) / 1000;
-    const isAge = time.hasAttribute("data-age");
-    const text = isAge ? formatDuration(Math.max(0, -secondsFromNow)) : formatRelative(secondsFromNow);
-    if (time.textContent !== text) time.firstChild.data = text;
-  }
-}
-
-// The server writes clock times in this zone. A page that it wrote before it knew is corrected by its first update.
-const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-document.cookie = `andon-zone=${timeZone}; path=/; max-age=31536000; samesite=lax`;
-
-readServerClock();
-setInterval(refreshTimes, 1000);

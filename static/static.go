@@ -25,8 +25,8 @@ var Stylesheets = []string{
 
 // Modules lists the scripts that a page loads as modules, in their order.
 var Modules = []string{
-	"notices.js", "live.js", "leaving.js", "in-place.js", "keys.js", "notes.js", "board.js", "columns.js",
-	"attention.js", "review.js", "steps.js", "events.js",
+	"notices.js", "live.js", "changes.js", "times.js", "leaving.js", "in-place.js", "keys.js", "notes.js", "board.js",
+	"columns.js", "attention.js", "review.js", "steps.js", "events.js",
 }
 
 // URL returns a file's address. It changes whenever any file does, so a browser never uses a stale copy.

@@ -7,7 +7,7 @@ import (
 )
 
 // volatileParts are the parts of a page that differ each time that it is rendered, each from a start up to an end.
-// None of them needs an update: live.js keeps the times current, and presses.js has request ids of its own.
+// None of them needs an update: times.js keeps the times current, and presses.js has request ids of its own.
 // A user's text cannot imitate a start, because its quotation marks and angle brackets are escaped.
 var volatileParts = []struct{ start, end string }{
 	{`id="page" data-now="`, `"`},

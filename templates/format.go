@@ -17,7 +17,7 @@ func shortTitle(title string) string {
 	return text.Truncate(shortLine(title), 60)
 }
 
-// isoTime formats a time for the datetime attribute, which live.js reads.
+// isoTime formats a time for the datetime attribute, which times.js reads.
 func isoTime(t time.Time) string {
 	return t.UTC().Format("2006-01-02T15:04:05.000Z")
 }

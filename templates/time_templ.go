@@ -15,7 +15,7 @@ import (
 	"andon/internal/text"
 )
 
-// relativeTime shows a time such as "5 min ago", which live.js keeps current.
+// relativeTime shows a time such as "5 min ago", which times.js keeps current.
 // [Fingerprint] leaves out the text that follows data-relative, so that attribute comes last.
 // It adds a space on each side, because templ puts none around a component.
 func relativeTime(t time.Time) templ.Component {
@@ -133,7 +133,7 @@ func softRelativeTime(t time.Time) templ.Component {
 	})
 }
 
-// elapsedTime shows the time since t, such as "5 min", which live.js keeps current.
+// elapsedTime shows the time since t, such as "5 min", which times.js keeps current.
 func elapsedTime(t time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -7,7 +7,7 @@ import (
 	"andon/templates"
 )
 
-// zoneCookie is where live.js stores the name of the browser's time zone.
+// zoneCookie is where times.js stores the name of the browser's time zone.
 const zoneCookie = "andon-zone"
 
 // useBrowserZone has the pages show and read clock times in the browser's time zone, if that is known.
