@@ -105,13 +105,15 @@ func TestASubscriptionIsCreatedEditedAndResumedInTheBrowser(t *testing.T) {
 		eventually(t, "the event is delivered", func() bool { return taken.Load() == 4 })
 
 		b.openWithoutScripts("/attention")
-		b.typeInto(attentionItem(id)+" [name=reason]", "go ahead\r")
+		b.typeInto(attentionItem(id)+" [name=reason]", "go ahead")
+		b.click(attentionItem(id) + " [data-release]")
 		b.waitForText("#notice", "Unblocked")
 		b.waitForExpr("location.pathname", "/attention")
 		s.waitForCard(id, task.Done, task.Completed)
 		s.andon("archive", stale)
 		b.allowConsoleErrors("409")
-		b.typeInto(attentionItem(stale)+" [name=reason]", "my long note\r")
+		b.typeInto(attentionItem(stale)+" [name=reason]", "my long note")
+		b.click(attentionItem(stale) + " [data-release]")
 		b.waitForText("main", "That has changed", "it is archived", "my long note")
 	})
 }
