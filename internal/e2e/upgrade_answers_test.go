@@ -29,6 +29,8 @@ var reworded = strings.NewReplacer(slices.Concat(splitCauses, []string{
 	"andon retry 7fc3b79478fd --all", "andon resume",
 	"if it gets done", "if it gets done; it cannot start: the board was paused by ops",
 	"it hit a rate limit", "it hit a rate limit or an outage",
+	// The advice follows the same rule as the Skip button, which a blown fuse has.
+	"andon subscription resume fused", "andon subscription resume fused  # with --skip if the event is at fault",
 	// An agent is told that it may plan.
 	"Ending without one of them counts as a failure.\n", `Ending without one of them counts as a failure.
 
