@@ -27,6 +27,7 @@ var scalePages = []string{
 	"/runs?outcome=crashed",
 	"/runs?profile=ops&within=1d",
 	"/runs?search=expired",
+	"/runs?search=rebuild",
 	"/runs/20",
 	"/subscriptions",
 	"/subscriptions/audit",

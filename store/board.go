@@ -41,7 +41,13 @@ func (ts Tasks) Board(ctx context.Context, filter TaskFilter, depth func(task.St
 		if err != nil {
 			return Board{}, err
 		}
-		archived, partlyArchived, err := v.archivedColumn(filter, counts, depth(task.Archived))
+		var archived Column
+		var partlyArchived bool
+		if partial && !filter.Archived {
+			archived, err = v.countRecentlyArchived(filter)
+		} else {
+			archived, partlyArchived, err = v.archivedColumn(filter, counts, depth(task.Archived))
+		}
 		if err != nil {
 			return Board{}, err
 		}

@@ -31,6 +31,15 @@ const startedSince = `+started_at >= ? AND id >= (SELECT min(id) FROM (
 	SELECT first_run AS id FROM run_counts WHERE grain = 3600000 AND started_at > ? - 3600000
 	UNION ALL SELECT id FROM runs WHERE outcome = ''))`
 
+// source returns the tables that [RunFilter.conditions] are about, and the column in whose order they can be read.
+// A search is read in the order of its index, so that it stops once a page is full.
+func (f RunFilter) source() (tables, key string) {
+	if f.Search != "" {
+		return `run_search CROSS JOIN runs ON id = docid`, `docid`
+	}
+	return `runs`, `id`
+}
+
 func (f RunFilter) conditions() *conditions {
 	var c conditions
 	c.addIf(f.TaskID != "", `task_id = ?`, f.TaskID)
@@ -42,7 +51,7 @@ func (f RunFilter) conditions() *conditions {
 	}
 	c.addIf(f.Schedule != "", `schedule = lower(?) AND schedule != ''`, f.Schedule)
 	c.addIf(f.Cause != "", `cause = ? AND cause != ''`, f.Cause)
-	c.addIf(f.Search != "", `id IN (SELECT docid FROM run_search WHERE words MATCH ?)`, search.Terms(f.Search))
+	c.addIf(f.Search != "", `words MATCH ?`, search.Terms(f.Search))
 	c.addIf(!f.Since.IsZero(), startedSince, timeArg(f.Since), timeArg(f.Since))
 	if !f.Until.IsZero() {
 		// The bound on the id saves reading every later run.

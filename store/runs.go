@@ -114,16 +114,17 @@ func (rs Runs) List(ctx context.Context, f RunFilter, after task.RunID, n int) (
 	if err := runIndex.prepare(ctx, rs.s, f.Search); err != nil {
 		return nil, err
 	}
+	tables, key := f.source()
 	where := f.conditions()
 	direction := `DESC`
 	if f.OldestFirst {
 		direction = `ASC`
-		where.addIf(after != 0, `id > ?`, after)
+		where.addIf(after != 0, key+` > ?`, after)
 	} else {
-		where.addIf(after != 0, `id < ?`, after)
+		where.addIf(after != 0, key+` < ?`, after)
 	}
-	from := `FROM (SELECT * FROM runs` + where.String() + ` ORDER BY id ` + direction + ` LIMIT ?) AS page
-		JOIN tasks ON tasks.id = page.task_id ORDER BY page.id ` + direction
+	from := `FROM (SELECT runs.* FROM ` + tables + where.String() + ` ORDER BY ` + key + ` ` + direction + ` LIMIT ?)
+		AS page JOIN tasks ON tasks.id = page.task_id ORDER BY page.id ` + direction
 
 	return read(ctx, rs.s, func(v *view) ([]RunWithCard, error) {
 		if f.TaskID != "" {

@@ -48,10 +48,7 @@ func bindSearchMatch(m *searchMatch) []column {
 // search returns the Seq of each matching card, by status and in the order of its column.
 // It is partial if it reached [MaxMatches]. Cards that need a person are found even then, however old they are.
 func (v *view) search(filter TaskFilter) (seqs map[task.Status][]int64, partial bool, err error) {
-	words := search.Prefixes(filter.Search)
-	filter.Search = ""
-	where := filter.conditions()
-	where.add(`words MATCH ?`, words)
+	where := filter.searchConditions()
 	matches, err := v.searchMatches(where, "DESC")
 	if err != nil {
 		return nil, false, err
@@ -85,4 +82,28 @@ func (v *view) searchMatches(where *conditions, direction string) ([]searchMatch
 	from := `FROM task_search CROSS JOIN tasks ON seq = docid` + where.String() +
 		` ORDER BY docid ` + direction + ` LIMIT ?`
 	return selectRows(v, bindSearchMatch, from, append(where.args, MaxMatches)...)
+}
+
+// countRecentlyArchived counts a search's matches among the last [MaxMatches] cards to be archived. It is for a search
+// with so many matches that reading the status of each would take long.
+func (v *view) countRecentlyArchived(filter TaskFilter) (Column, error) {
+	seqs, err := queryInts[int64](v,
+		`SELECT seq FROM tasks INDEXED BY tasks_by_status WHERE status = 'archived' ORDER BY place LIMIT ?`, MaxMatches)
+	if err != nil || len(seqs) == 0 {
+		return Column{Status: task.Archived}, err
+	}
+	filter.Status = task.Archived
+	where := filter.searchConditions()
+	where.add(`docid BETWEEN ? AND ? AND +docid`+inList, slices.Min(seqs), slices.Max(seqs), listArg(seqs))
+	matches, err := v.searchMatches(where, "DESC")
+	return Column{Status: task.Archived, Count: len(matches), HasMore: len(seqs) == MaxMatches}, err
+}
+
+// searchConditions are those of the filter, for a query that starts from the index.
+func (f TaskFilter) searchConditions() *conditions {
+	words := search.Prefixes(f.Search)
+	f.Search = ""
+	where := f.conditions()
+	where.add(`words MATCH ?`, words)
+	return where
 }

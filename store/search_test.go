@@ -291,3 +291,32 @@ func TestAHurriedSearchGivesUpOnItsIndexAndIsToldWhenThatIsReady(t *testing.T) {
 		b.wantEvents(EventFilter{Search: "1042"}, 1)
 	})
 }
+
+func TestASearchOfRunsIsPagedAndFilteredLikeAnyList(t *testing.T) {
+	b := newBoard(t)
+	for i := range 4 {
+		b.create(task.Draft{Settings: task.Settings{Title: "Export", Assignee: "shell", MaxRetries: 1}})
+		b.finish(b.claim()[0].Run, i%2, "")
+	}
+	hourAgo, inAnHour := time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
+	for _, c := range []struct {
+		filter RunFilter
+		after  task.RunID
+		want   string
+	}{
+		{RunFilter{}, 4, "[3 2]"},
+		{RunFilter{OldestFirst: true}, 1, "[2 3]"},
+		{RunFilter{Outcome: "failed", Profile: "shell", Since: hourAgo, Until: inAnHour}, 0, "[4 2]"},
+		{RunFilter{Until: hourAgo}, 0, "[]"},
+		{RunFilter{OfAgents: true}, 0, "[]"},
+	} {
+		c.filter.Search = "export"
+		var ids []task.RunID
+		for _, run := range must(b.Runs.List(t.Context(), c.filter, c.after, 2))(t) {
+			ids = append(ids, run.ID)
+		}
+		if got := fmt.Sprint(ids); got != c.want {
+			t.Errorf("%+v after %d gives %s, want %s", c.filter, c.after, got, c.want)
+		}
+	}
+}

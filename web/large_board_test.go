@@ -61,3 +61,23 @@ func TestATruncatedSearchSaysSoAndStillFindsBlockedAndFilteredCards(t *testing.T
 	f.send("GET /?search=export&tenant=south", "").wantRows("card", done).want(200, "done 1<")
 	f.send("GET /?search=export+ledger", "").wantRows("card", old).want(200, "blocked 1<")
 }
+
+func TestATruncatedSearchLeadsToTheArchivedCardsThatItDidNotCount(t *testing.T) {
+	f := newFixture(t).signIn()
+	archive := func(title string) string {
+		id := f.createCard(task.Draft{Settings: task.Settings{Title: title}})
+		f.api("POST /tasks/"+id+"/archive", "").want(200)
+		return id
+	}
+	old := archive("Export the photos")
+	f.cloneCard(archive("Import the stock"), 2*store.MaxMatches)
+	db := must(sql.Open("sqlite3", f.home.Database()))(t)
+	defer db.Close()
+	// Half of the copies become matches that are on the board.
+	const half = `SELECT seq FROM tasks WHERE id GLOB 't_copy*[02468]'`
+	must(db.Exec(`UPDATE tasks SET status = 'done' WHERE seq IN (` + half + `)`))(t)
+	must(db.Exec(`UPDATE task_search SET words = 'Export' WHERE docid IN (` + half + `)`))(t)
+
+	page := f.send("GET /?search=export", "")
+	f.send("GET "+page.linkURL("Search the older archived cards"), "").want(200, "card-"+old)
+}
