@@ -22,6 +22,7 @@ import (
 //	exits CODE ARGS      run the CLI, which must exit with that code
 //	id NAME              put the first card id on stdout in $NAME
 //	follow PATTERN ARGS  run the CLI until a line matches, and then interrupt it
+//	until PATTERN ARGS   run the CLI again and again, until its output matches
 func TestCLI(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
@@ -39,6 +40,7 @@ func TestCLI(t *testing.T) {
 			"exits":  scriptExits,
 			"id":     scriptID,
 			"follow": scriptFollow,
+			"until":  scriptUntil,
 		},
 	})
 }
@@ -90,4 +92,15 @@ func scriptFollow(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Check(cmd.Process.Signal(os.Interrupt))
 	ts.Check(cmd.Wait())
+}
+
+func scriptUntil(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile(args[0])
+	matches := func() bool {
+		ts.Check(ts.Exec(binary, args[1:]...))
+		return pattern.MatchString(ts.ReadFile("stdout"))
+	}
+	if !poll(50*time.Millisecond, matches) {
+		ts.Fatalf("the output never matched %s", pattern)
+	}
 }
