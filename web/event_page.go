@@ -2,22 +2,17 @@ package web
 
 import (
 	"net/http"
-	"strconv"
 
-	"github.com/go-chi/chi/v5"
-
-	"andon/internal/fault"
 	"andon/internal/stream"
-	"andon/internal/text"
 	"andon/templates"
 	"andon/web/redact"
 )
 
 func (s *server) eventPage(w http.ResponseWriter, r *http.Request) error {
 	ctx := r.Context()
-	id, err := strconv.ParseInt(chi.URLParam(r, "id"), 10, 64)
+	id, err := numberParam(r, "event")
 	if err != nil {
-		return fault.New(fault.NotFound, "there is no event %s", text.Quote(chi.URLParam(r, "id")))
+		return err
 	}
 	event, err := s.store.Events.Get(ctx, id)
 	if err != nil {

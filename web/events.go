@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -129,14 +130,14 @@ func (s *server) upperBound(r *http.Request, filter store.EventFilter) (int64, e
 
 // eventPageURL returns the address of another page of the same events. With no param, that is the newest.
 func eventPageURL(r *http.Request, param string, id int64) string {
-	query := r.URL.Query()
-	for _, position := range positionParams {
-		query.Del(position)
-	}
-	if param != "" {
-		query.Set(param, strconv.FormatInt(id, 10))
-	}
-	return strings.TrimSuffix(r.URL.Path+"?"+query.Encode(), "?")
+	return urlWithQuery(r, func(query url.Values) {
+		for _, position := range positionParams {
+			query.Del(position)
+		}
+		if param != "" {
+			query.Set(param, strconv.FormatInt(id, 10))
+		}
+	})
 }
 
 // eventWithID returns the event whose id has been typed as a search, or nil.

@@ -48,12 +48,19 @@ func showMoreURL(r *http.Request, param string, shown int) string {
 
 // urlWithParam returns the URL of the current page with one query parameter set. An empty value removes it.
 func urlWithParam(r *http.Request, name, value string) string {
+	return urlWithQuery(r, func(query url.Values) {
+		if value == "" {
+			query.Del(name)
+		} else {
+			query.Set(name, value)
+		}
+	})
+}
+
+// urlWithQuery returns the URL of the current page with its query changed.
+func urlWithQuery(r *http.Request, edit func(url.Values)) string {
 	query := r.URL.Query()
-	if value == "" {
-		query.Del(name)
-	} else {
-		query.Set(name, value)
-	}
+	edit(query)
 	u := url.URL{Path: r.URL.Path, RawQuery: query.Encode()}
 	return u.String()
 }

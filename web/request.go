@@ -3,12 +3,15 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/go-chi/chi/v5"
 
 	"andon/internal/access"
+	"andon/internal/fault"
 	"andon/internal/task"
+	"andon/internal/text"
 )
 
 // isHTMX reports whether htmx sent the request. Every form also works with scripts turned off, so most responses
@@ -25,6 +28,16 @@ func actorOf(r *http.Request) string {
 // taskIDParam returns the {id} in the path of a card, or "" if the route has none.
 func taskIDParam(r *http.Request) task.ID {
 	return task.ParseID(chi.URLParam(r, "id"))
+}
+
+// numberParam returns the {id} in the path of a run or an event. If that is no number, there is no such thing.
+func numberParam(r *http.Request, noun string) (int64, error) {
+	param := chi.URLParam(r, "id")
+	id, err := strconv.ParseInt(param, 10, 64)
+	if err != nil {
+		return 0, fault.New(fault.NotFound, "there is no %s %s", noun, text.Quote(param))
+	}
+	return id, nil
 }
 
 // nameParam returns the {name} in the path of a profile, subscription or watchdog, or "" if the route has none.

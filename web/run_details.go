@@ -8,9 +8,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"andon/internal/fault"
 	"andon/internal/task"
-	"andon/internal/text"
 	"andon/templates"
 	"andon/web/api"
 )
@@ -123,10 +121,9 @@ func setDownloadHeaders(w http.ResponseWriter, run task.Run, extension string) {
 
 // loadRun loads the run whose id is in the path.
 func (s *server) loadRun(r *http.Request) (task.Run, error) {
-	param := chi.URLParam(r, "id")
-	id, err := strconv.ParseInt(param, 10, 64)
+	id, err := numberParam(r, "run")
 	if err != nil {
-		return task.Run{}, fault.New(fault.NotFound, "there is no run %s", text.Quote(param))
+		return task.Run{}, err
 	}
 	return s.store.Runs.Get(r.Context(), task.RunID(id))
 }

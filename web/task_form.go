@@ -32,24 +32,28 @@ func (s *server) newTaskPage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) createTask(w http.ResponseWriter, r *http.Request) error {
-	parents, err := s.store.Tasks.NewestUnfinished(r.Context(), maxSuggestedParents)
-	if err != nil {
-		return err
-	}
-	page := s.taskFormPage(task.History{}, parents)
 	draft := task.Draft{
 		Parents: wire.ConvertAll(splitList(r.PostForm.Get("parents")), task.ParseID),
 		// A busy board soon forgets a receipt. The key prevents a second card for as long as the first is on the board.
 		IdempotencyKey: submissionKey(r),
 	}
 	if err := readCardSettings(r.PostForm, &draft.Settings); err != nil {
-		return s.renderFormError(w, r, page, err)
+		return s.rejectNewTask(w, r, err)
 	}
 	created, err := s.store.Tasks.Create(r.Context(), actorOf(r), draft)
 	if err != nil {
-		return s.renderFormError(w, r, page, err)
+		return s.rejectNewTask(w, r, err)
 	}
 	return s.redirect(w, r, "/", templates.Flash{Message: cardMessage("Created", created.Card), Card: created.ID})
+}
+
+// rejectNewTask shows the form for a new card again, with the reason why it was refused.
+func (s *server) rejectNewTask(w http.ResponseWriter, r *http.Request, reason error) error {
+	parents, err := s.store.Tasks.NewestUnfinished(r.Context(), maxSuggestedParents)
+	if err != nil {
+		return err
+	}
+	return s.renderFormError(w, r, s.taskFormPage(task.History{}, parents), reason)
 }
 
 func (s *server) editTaskPage(w http.ResponseWriter, r *http.Request) error {
