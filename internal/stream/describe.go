@@ -18,7 +18,7 @@ func (e Event) Describe() string {
 	case Imported:
 		return e.describeImported()
 	case System:
-		return text.SingleLine(decodeSystemEvent(e).describe())
+		return text.SingleLine(decodeSystemEvent(e).describe(e.Actor))
 	default:
 		return text.SingleLine(text.Truncate(string(e.Payload), 300))
 	}

@@ -24,12 +24,13 @@ const (
 	DeadLettersDiscarded SystemEventKind = "stream/dead-letters-discarded"
 	WatchdogExpired      SystemEventKind = "watchdog/expired"
 	AttentionRaised      SystemEventKind = "attention/raised"
+	AttentionCleared     SystemEventKind = "attention/cleared"
 )
 
 // systemEventKinds lists every kind of event on the system stream, except for those of the package task.
 var systemEventKinds = []SystemEventKind{
 	EventSkipped, DeliveryHalted, DeliveryResumed, DeliveryPaused, CursorMoved, SubscriptionRemoved,
-	DeadLettersDiscarded, WatchdogExpired, AttentionRaised,
+	DeadLettersDiscarded, WatchdogExpired, AttentionRaised, AttentionCleared,
 }
 
 // SystemEvent is an event on the system stream. Its JSON is the payload, and each kind uses a few of the fields.
@@ -58,6 +59,10 @@ type SystemEvent struct {
 	Detail       string          `json:"detail,omitempty"`
 	Error        string          `json:"error,omitempty"`
 	Removed      bool            `json:"removed,omitempty"` // Removed is true if a removal has blanked the event.
+
+	// NeedsPerson is true in an attention/cleared event if what the item was about has only gone to another item.
+	// Such an event is no all-clear, and must not look like one. See [Event.IsAllClear].
+	NeedsPerson bool `json:"needs_person,omitempty"`
 
 	// ErrorSummary is Error or Evidence without anything that a receiver said. It is stored beside the payload.
 	ErrorSummary string `json:"-"`
@@ -128,7 +133,10 @@ func (e Event) missedWatchdog() string {
 	}
 }
 
-func (e SystemEvent) describe() string {
+func (e SystemEvent) describe(actor string) string {
+	if e.Kind == AttentionCleared {
+		return e.describeCleared(actor)
+	}
 	description := e.headline()
 	if evidence := cmp.Or(e.Evidence, e.Error, e.Detail); evidence != "" {
 		description += ": " + text.Truncate(evidence, 600)
@@ -164,7 +172,7 @@ func (e SystemEvent) headline() string {
 		return fmt.Sprintf("the schedule %s created no card, as its last one, %s, is unfinished",
 			e.Schedule, e.TaskID)
 	case AttentionRaised:
-		return cmp.Or(e.Title, "a notice about something that has been removed")
+		return cmp.Or(e.Title, removedNotice)
 	case SystemEventKind(task.ProfileHalted):
 		return fmt.Sprintf("the profile %s halted, as %s", e.Profile, task.HaltReason(e.Reason).Describe())
 	case SystemEventKind(task.ProfileHeld), SystemEventKind(task.ProfilePaused), SystemEventKind(task.ProfileResumed):

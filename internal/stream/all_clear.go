@@ -1,0 +1,31 @@
+package stream
+
+import (
+	"cmp"
+
+	"andon/internal/task"
+)
+
+// removedNotice stands for the title of a notice that a removal has blanked.
+const removedNotice = "a notice about something that has been removed"
+
+// IsAllClear reports whether the event says that an item has ended, and that nothing of it still needs a person.
+func (e Event) IsAllClear() bool {
+	return e.Stream == System && e.Kind == string(AttentionCleared) && !decodeSystemEvent(e).NeedsPerson
+}
+
+// describeCleared puts the outcome before the notice's title, because a phone may show only the first few words.
+func (e SystemEvent) describeCleared(actor string) string {
+	if actor == task.Dispatcher {
+		actor = "Andon"
+	}
+	byWhom := "by " + actor
+	if e.Reason != "" {
+		byWhom += " (" + e.Reason + ")"
+	}
+	title := cmp.Or(e.Title, removedNotice)
+	if e.NeedsPerson {
+		return "Still needs a person, for another reason. Changed " + byWhom + ": " + title
+	}
+	return "Cleared " + byWhom + ": " + title
+}
