@@ -24,6 +24,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(redactHeaderError)
 
 	moves, otherActions := a.actionCommands()
+	addHelpGroup(root, "Set up", append(a.initCommands(), a.doctorCommands()...)...)
 	addHelpGroup(root, "Run the server",
 		a.serveCommand(), a.demoCommand(), a.openCommand(), a.reloadCommand(), a.pauseCommand(), a.resumeCommand(),
 		a.profilesCommand(), a.schedulesCommand(), a.statsCommand())
@@ -39,8 +40,9 @@ func (a *app) rootCommand() *cobra.Command {
 		a.commentsCommand(), a.contextCommand(), a.tailCommand(), a.watchCommand(), a.waitCommand())
 	addHelpGroup(root, "Events",
 		a.emitCommand(), a.eventsCommand(), a.hooksCommand(), a.subscriptionCommand(), a.watchdogCommand())
+	addHelpGroup(root, "People and programs", a.accessCommands()...)
 	addHelpGroup(root, "Administration",
-		a.tokenCommand(), a.backupCommand(), a.restoreCommand(), a.gcCommand(), a.importCommand(), a.versionCommand())
+		a.backupCommand(), a.restoreCommand(), a.gcCommand(), a.importCommand(), a.versionCommand())
 	addHelpGroup(root, "Inside a worker", a.workerCommand(), a.mcpCommand())
 
 	a.addCompletions(root)

@@ -11,6 +11,10 @@ import (
 	"andon/internal/wire"
 )
 
+func (a *app) accessCommands() []*cobra.Command {
+	return []*cobra.Command{a.tokenCommand()}
+}
+
 func (a *app) tokenCommand() *cobra.Command {
 	revoke := newCommand("revoke NAME", "Revoke a token, and end its sign-ins and its open streams",
 		a.removeByName(tokenPath))

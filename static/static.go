@@ -20,7 +20,7 @@ const Prefix = "/static/"
 // Stylesheets lists the stylesheets in the order in which a page loads them. The first has what all pages share.
 var Stylesheets = []string{
 	"andon.css", "header.css", "board.css", "attention.css", "card.css", "review.css", "steps.css", "runs.css",
-	"subscriptions.css", "events.css",
+	"subscriptions.css", "events.css", "profiles.css", "settings.css", "access.css",
 }
 
 // Modules lists the scripts that a page loads as modules, in their order.

@@ -13,7 +13,7 @@ const RequestIDField = "request_id"
 
 // canAct reports whether the user may change anything. A viewer may not, and is shown no controls for it.
 func canAct(ctx context.Context) bool {
-	return !access.IsViewer(ctx)
+	return access.May(ctx, access.Operate)
 }
 
 func withClass(names string) templ.Attributes {

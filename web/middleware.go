@@ -73,13 +73,15 @@ func (s *server) requireSignIn(next http.Handler) http.Handler {
 	})
 }
 
-// requireOperator refuses a user whose role may only read.
-func (s *server) requireOperator(next http.Handler) http.Handler {
-	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		if err := access.CallerOf(r.Context()).Check(access.Operate); err != nil {
-			return err
-		}
-		next.ServeHTTP(w, r)
-		return nil
-	})
+// require returns a middleware that refuses a user whose role lacks the permission.
+func (s *server) require(permission access.Permission) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return s.handle(func(w http.ResponseWriter, r *http.Request) error {
+			if err := access.CallerOf(r.Context()).Check(permission); err != nil {
+				return err
+			}
+			next.ServeHTTP(w, r)
+			return nil
+		})
+	}
 }

@@ -69,7 +69,7 @@ func (s *server) cardDiff(r *http.Request, card templates.CardView) templates.Di
 		scope = templates.SinceReview
 	}
 	view := s.diffView(r, run, templates.LineComments(card.CardDetails, card.Drafts), scope)
-	view.CanComment = card.Allows(task.VerbRequestChanges) && !access.IsViewer(r.Context())
+	view.CanComment = card.Allows(task.VerbRequestChanges) && access.May(r.Context(), access.Respond)
 	view.Unchanged = seen != "" && s.patchOf(run, templates.SinceReview).IsEmpty()
 	switch {
 	case isMine:

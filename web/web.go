@@ -9,6 +9,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/gorilla/sessions"
 
+	"andon/internal/access"
 	"andon/internal/config"
 	"andon/internal/fault"
 	"andon/internal/task"
@@ -22,6 +23,7 @@ import (
 // Host is what the pages and the API need from the running server, apart from its store.
 type Host interface {
 	api.Host
+	profileHost
 	// MergePreview lists the files in which a card conflicts with its base right now.
 	MergePreview(ctx context.Context, card task.Card) ([]string, error)
 }
@@ -56,8 +58,7 @@ func New(ctx context.Context, st *store.Store, home config.Home, host Host) (htt
 	r.Get("/metrics", s.metrics)
 	r.Group(func(r chi.Router) {
 		r.Use(s.rejectCrossOrigin, s.parseForm)
-		r.Get("/login", s.handle(s.loginPage))
-		r.Post("/login", s.handle(s.login))
+		s.signInRoutes(r)
 		r.With(s.requireSignIn, useBrowserZone, skipUnchanged).Group(s.pageRoutes)
 	})
 	r.NotFound(s.handle(func(http.ResponseWriter, *http.Request) error {
@@ -79,9 +80,10 @@ func (s *server) pageRoutes(r chi.Router) {
 	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
 	r.Get(diffPartPattern, s.handle(s.diffPart))
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
-	r.With(s.requireOperator, ignoreRepeats).Group(s.actionRoutes)
+	r.With(s.require(access.Operate), ignoreRepeats).Group(s.actionRoutes)
 
 	throttle := newRefreshThrottle()
+	s.profilePageRoutes(r, throttle)
 	// These two pages show a person's own drafts.
 	r.With(throttle.perPerson).Get("/tasks/{id}", s.handle(s.taskPage))
 	r.With(throttle.perPerson).Get("/runs/{id}", s.handle(s.runPage))
@@ -90,7 +92,7 @@ func (s *server) pageRoutes(r chi.Router) {
 	r.Get("/", s.handle(s.boardPage))
 	r.Get("/tasks/{id}/all/{list:attempts|comments|events|attachments|parents|children}", s.handle(s.cardListPage))
 	r.Get("/attention", s.handle(s.attentionPage))
-	r.Get("/profiles", s.handle(s.profilesPage))
+	r.With(s.require(access.Operate)).Get("/settings", s.handle(s.settingsPage))
 	r.Get("/runs", s.handle(s.runHistoryPage))
 	r.Get("/runs/{id}/tail", s.handle(s.runLogTail))
 	r.Get("/schedules", s.handle(s.schedulesPage))
@@ -127,6 +129,9 @@ func (s *server) actionRoutes(r chi.Router) {
 	r.Post("/subscriptions/{name}/redrive", s.handle(s.redriveDeadLetters))
 	r.Post("/subscriptions/{name}/discard", s.handle(s.discardDeadLetters))
 	r.Post("/subscriptions/{name}/{verb}", s.handle(s.actOnSubscription))
+	s.accessRoutes(r)
+	s.noticeRoutes(r)
+	s.watchdogFormRoutes(r)
 	r.Post("/watchdogs/{name}/dismiss", s.handle(s.dismissWatchdog))
 	r.Post("/watchdogs/{name}/remove", s.handle(s.removeWatchdog))
 }

@@ -94,6 +94,10 @@ func (h *host) apply(ctx context.Context, c config.Config) error {
 	return nil
 }
 
+func (h *host) Config() config.Config {
+	return *h.config.Load()
+}
+
 func (h *host) URL() string {
 	return h.store.Policy().ServerURL
 }

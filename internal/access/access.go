@@ -3,23 +3,28 @@ package access
 
 import (
 	"context"
+	"slices"
 
 	"andon/internal/fault"
 	"andon/internal/limit"
 )
 
-// Role decides what a token may do.
+// Role decides what a caller may do.
 type Role string
 
-// The roles of a token.
+// The roles of a caller.
 const (
-	Viewer   Role = "viewer"   // A viewer may only read.
-	Emitter  Role = "emitter"  // An emitter may only append events.
-	Operator Role = "operator" // An operator may do everything.
+	Viewer    Role = "viewer"    // A viewer may only read.
+	Emitter   Role = "emitter"   // An emitter may only append events.
+	Responder Role = "responder" // A responder may read, comment, and deal with what needs a person.
+	Operator  Role = "operator"  // An operator may do everything.
 )
 
 // Roles lists every role.
-var Roles = []Role{Viewer, Emitter, Operator}
+var Roles = []Role{Viewer, Emitter, Responder, Operator}
+
+// SignInRoles lists the roles that may use the dashboard. Each may do all that the ones before it may.
+var SignInRoles = []Role{Viewer, Responder, Operator}
 
 // ParseRole parses a role, ignoring letter case.
 func ParseRole(s string) (Role, error) {
@@ -33,22 +38,34 @@ type Permission string
 const (
 	Read    Permission = "read"
 	Emit    Permission = "append events"
+	Respond Permission = "change anything"
 	Operate Permission = "do this"
 )
 
-// Caller is a named token, or a browser that is signed in with one. Events record the name as their actor.
+var permissions = map[Role][]Permission{
+	Viewer:    {Read},
+	Emitter:   {Emit},
+	Responder: {Read, Respond},
+	Operator:  {Read, Emit, Respond, Operate},
+}
+
+// Caller is a named token, or a person who is signed in. Events record the name as their actor.
 type Caller struct {
 	Name string
 	Role Role
 }
 
+// May reports whether the caller's role has the permission.
+func (c Caller) May(p Permission) bool {
+	return slices.Contains(permissions[c.Role], p)
+}
+
 // Check returns an error if the caller's role lacks the permission.
 func (c Caller) Check(required Permission) error {
-	if c.Role == Operator || (c.Role == Viewer && required == Read) || (c.Role == Emitter && required == Emit) {
+	if c.May(required) {
 		return nil
 	}
-	return fault.New(fault.Forbidden,
-		"the token %s has the role %s, which may not %s: use an operator's", c.Name, c.Role, required)
+	return fault.New(fault.Forbidden, "%s has the role %s, which may not %s: ask an operator", c.Name, c.Role, required)
 }
 
 type callerKey struct{}
@@ -64,8 +81,7 @@ func CallerOf(ctx context.Context) Caller {
 	return c
 }
 
-// IsViewer reports whether the caller in ctx is a viewer.
-// A viewer is shown no controls, and nothing that could reveal a receiver's secrets.
-func IsViewer(ctx context.Context) bool {
-	return CallerOf(ctx).Role == Viewer
+// May reports whether the caller in ctx has the permission.
+func May(ctx context.Context, p Permission) bool {
+	return CallerOf(ctx).May(p)
 }

@@ -29,6 +29,7 @@ type Config struct {
 	PublicURL string
 	// WorkerURL is the address at which workers reach the server. It is empty if the file does not set it.
 	WorkerURL string
+	OIDC      OIDC
 
 	// hookSecretLines lets [Config.CheckHookSecrets] name a line.
 	hookSecretLines map[string]int
@@ -57,11 +58,8 @@ func Parse(data []byte, home Home) (Config, error) {
 	policy.InputsFolder = home.path("inputs")
 	config := Config{Policy: policy}
 	decode := section(fields{
-		"kanban": kanbanSection(policy),
-		"server": section(fields{
-			"public_url": scalar(&config.PublicURL, parseOrigin),
-			"worker_url": scalar(&config.WorkerURL, parseOrigin),
-		}),
+		"kanban":    kanbanSection(policy),
+		"server":    serverSection(&config),
 		"profiles":  mapByName(&policy.Profiles, home, decodeProfile),
 		"receivers": mapByName(&policy.Receivers, home, decodeReceiver),
 		"schedules": mapByName(&policy.Schedules, home, decodeSchedule),
@@ -77,7 +75,7 @@ func Parse(data []byte, home Home) (Config, error) {
 	if err := checkReviewers(root, policy); err != nil {
 		return Config{}, err
 	}
-	if err := withholdServerSecrets(root, policy); err != nil {
+	if err := withholdServerSecrets(root, config); err != nil {
 		return Config{}, err
 	}
 	config.hookSecretLines = hookSecretLines(root, policy)

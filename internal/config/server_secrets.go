@@ -11,7 +11,7 @@ import (
 	"andon/internal/task"
 )
 
-// This file deals with the variables that only the server may read: the forges' tokens and the hooks' secrets.
+// This file deals with the variables that only the server may read, such as a forge's token or a hook's secret.
 
 var (
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
@@ -32,7 +32,8 @@ func secretVariable(noun, example string) func(key, s string) (string, error) {
 }
 
 // serverSecrets maps each of those variables to what it holds.
-func serverSecrets(policy *task.Policy) map[string]string {
+func serverSecrets(config Config) map[string]string {
+	policy := config.Policy
 	secrets := map[string]string{}
 	for _, h := range policy.Hooks {
 		secrets[h.SecretEnv] = "hook's secret"
@@ -42,13 +43,20 @@ func serverSecrets(policy *task.Policy) map[string]string {
 			secrets[profile.Forge.TokenEnv] = "forge's token"
 		}
 	}
+	if config.OIDC.ClientSecretEnv != "" {
+		secrets[config.OIDC.ClientSecretEnv] = "sign-in client's secret"
+	}
+	if policy.SMTP.PasswordEnv != "" {
+		secrets[policy.SMTP.PasswordEnv] = "mail server's password"
+	}
 	return secrets
 }
 
 // withholdServerSecrets keeps those variables from every profile and receiver. It refuses one that asks for any of them
 // by name, since it would never get it. The node is the whole file.
-func withholdServerSecrets(root *yaml.Node, policy *task.Policy) error {
-	secrets := serverSecrets(policy)
+func withholdServerSecrets(root *yaml.Node, config Config) error {
+	policy := config.Policy
+	secrets := serverSecrets(config)
 	withheld := slices.Sorted(maps.Keys(secrets))
 	profiles := map[string]task.Program{}
 	for name, profile := range policy.Profiles {

@@ -44,6 +44,9 @@ type Policy struct {
 	Triggers  map[string]Trigger
 	// Receivers holds the commands to which subscriptions may deliver events.
 	Receivers map[string]Program
+	SMTP      SMTP
+	// WebhookProxy is the address of the proxy through which webhooks are called. It is empty if there is none.
+	WebhookProxy string
 	// ServerURL is the address at which people reach the server. Links start with it.
 	ServerURL string
 	// InputsFolder has a subfolder for each running card, with copies of the attachments for its worker.

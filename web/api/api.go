@@ -21,6 +21,9 @@ import (
 
 // Host is what the endpoints need from the running server, apart from its store.
 type Host interface {
+	doctorHost
+	// Config returns the configuration that is in force.
+	Config() config.Config
 	// DispatcherStatus reports whether the dispatcher is making progress.
 	DispatcherStatus() health.DispatcherStatus
 	// Reload reads config.yaml again and applies it.

@@ -97,9 +97,15 @@ func requiredPermission(op *huma.Operation) access.Permission {
 	switch {
 	case op.OperationID == "append":
 		return access.Emit
-	case op.Method == http.MethodGet && op.Path != "/tokens":
+	case op.Method == http.MethodGet && !isAboutAccess(op):
 		return access.Read
 	default:
 		return access.Operate
 	}
+}
+
+// isAboutAccess reports whether an operation deals with who may use the board, which only operators may read.
+func isAboutAccess(op *huma.Operation) bool {
+	resource := strings.Split(op.Path, "/")[1]
+	return resource == "tokens" || resource == "invitations" || resource == "sign-ins"
 }

@@ -7,6 +7,9 @@ import (
 	"andon/internal/wire"
 )
 
+// doctorHost is the part of [Host] that checks what a card will need.
+type doctorHost interface{}
+
 func (s *server) profileRoutes() {
 	route(s, "list-profiles", "GET /profiles", "List profiles, with the state of each", s.listProfiles)
 	route(s, "pause-profile", "POST /profiles/{name}/pause",

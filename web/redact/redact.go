@@ -17,7 +17,7 @@ import (
 
 // Subscription returns what the caller of ctx may see of a subscription.
 func Subscription(ctx context.Context, s stream.Status) stream.Status {
-	if access.IsViewer(ctx) {
+	if !access.May(ctx, access.Operate) {
 		redactSubscription(&s)
 	}
 	return s
@@ -59,7 +59,7 @@ func Events(ctx context.Context, events []stream.Event) []stream.Event {
 
 // TriggerEvent returns what the caller of ctx may see of the event that a card comes from. It may be nil.
 func TriggerEvent(ctx context.Context, event *task.TriggerEvent) *task.TriggerEvent {
-	if event == nil || !access.IsViewer(ctx) {
+	if event == nil || access.May(ctx, access.Operate) {
 		return event
 	}
 	redacted := *event
@@ -82,7 +82,7 @@ func Snapshot(ctx context.Context, s health.Snapshot) health.Snapshot {
 
 // each redacts a list in place if the caller of ctx is a viewer.
 func each[T any](ctx context.Context, list []T, redact func(*T)) []T {
-	if access.IsViewer(ctx) {
+	if !access.May(ctx, access.Operate) {
 		for i := range list {
 			redact(&list[i])
 		}
