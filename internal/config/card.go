@@ -7,7 +7,7 @@ import (
 	"maps"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/cardspec"
 	"andon/internal/input"
@@ -34,13 +34,9 @@ func (d cardDecoder) card(draft *task.Draft, others fields) decoder {
 			return draft.Status, err
 		}
 		return task.Triage, nil
-	})
+	}).typed("boolean").doc("Whether the card starts in triage, where it waits for a person.")
 	maps.Copy(known, others)
-	decode := section(known)
-	return func(key string, node *yaml.Node) error {
-		if err := decode(key, node); err != nil {
-			return err
-		}
+	return section(known).then(func(key string, node *yaml.Node) error {
 		if keyNode, hasKey := findKey(node, "steps"); hasKey && len(draft.Steps) == 0 {
 			return emptyStepsError(keyNode, strings.TrimPrefix(key+".steps", "."))
 		}
@@ -50,7 +46,7 @@ func (d cardDecoder) card(draft *task.Draft, others fields) decoder {
 			return errorAt(node, "%s: %v", cmp.Or(key, "the card"), err)
 		}
 		return nil
-	}
+	})
 }
 
 // settings returns a decoder for each key of a card's settings. It calls given for each setting that it has decoded.
@@ -61,10 +57,19 @@ func (d cardDecoder) settings(into *task.Settings, given func(cardspec.Setting))
 			known[key] = scalar(into, func(key, value string) (task.Settings, error) {
 				given(setting)
 				return d.withSetting(*into, setting, key, value)
-			})
+			}).typed(typesOf(setting)...).doc(strings.TrimSpace(setting.Label + ". " + setting.Help))
 		}
 	}
 	return known
+}
+
+// typesOf returns the types that a setting may have in YAML, where a duration or an amount can also be text.
+func typesOf(setting cardspec.Setting) []string {
+	jsonType := setting.Properties()[0].Type
+	if jsonType == cardspec.JSONBoolean || jsonType == cardspec.JSONInteger {
+		return []string{string(jsonType)}
+	}
+	return []string{"string", "number"}
 }
 
 func (d cardDecoder) withSetting(s task.Settings, setting cardspec.Setting, key, value string) (task.Settings, error) {
@@ -87,7 +92,7 @@ func (d cardDecoder) withSetting(s task.Settings, setting cardspec.Setting, key,
 
 // steps decodes a mapping from names to steps, or a list of steps that each have a name.
 func (d cardDecoder) steps(into *[]task.StepDraft) decoder {
-	return func(key string, node *yaml.Node) error {
+	decode := func(key string, node *yaml.Node) error {
 		var steps []task.StepDraft
 		// starts has the node at which each step starts, and values the node that has its keys.
 		var starts, values []*yaml.Node
@@ -116,6 +121,10 @@ func (d cardDecoder) steps(into *[]task.StepDraft) decoder {
 		*into = steps
 		return nil
 	}
+	schema := mappingOf(*orEmpty(d.stepSection(&task.StepDraft{Name: "named"}).schema))
+	schema.Items = new(d.stepSection(&task.StepDraft{}).requires("name").schema)
+	return decoder{decode, schema}.typed("object", "array").
+		doc("The card's steps: a mapping from names to steps, or a list of steps that each have a name.")
 }
 
 func emptyStepsError(node *yaml.Node, key string) error {
@@ -139,23 +148,31 @@ func forEachStep(key string, node *yaml.Node, visit func(name string, start, val
 
 func (d cardDecoder) step(key, name string, node *yaml.Node) (task.StepDraft, error) {
 	step := task.StepDraft{Name: name}
-	known := d.settings(&step.Settings, func(s cardspec.Setting) { step.Given = append(step.Given, s.Name) })
-	known["after"] = namesOfSteps(&step.After)
-	known["steps"] = func(key string, node *yaml.Node) error {
-		return errorAt(node, "%s: steps do not nest, so put them all in one list and order them with after", key)
-	}
-	if name == "" {
-		known["name"] = scalar(&step.Name, parseString)
-	} else {
+	if name != "" {
 		key += "." + name
 	}
-	err := section(known)(key, node)
+	err := d.stepSection(&step).decode(key, node)
 	return step, err
+}
+
+// stepSection has the key name only for a step that has no name yet.
+func (d cardDecoder) stepSection(step *task.StepDraft) decoder {
+	known := d.settings(&step.Settings, func(s cardspec.Setting) { step.Given = append(step.Given, s.Name) })
+	known["after"] = namesOfSteps(&step.After).doc("The step, or the list of steps, that must be done first.")
+	refuseSteps := func(key string, node *yaml.Node) error {
+		return errorAt(node, "%s: steps do not nest, so put them all in one list and order them with after", key)
+	}
+	known["steps"] = decoder{refuseSteps, noValue()}
+	if step.Name == "" {
+		known["name"] = scalar(&step.Name, parseString).doc("The name by which other steps refer to this one.")
+	}
+	return section(known)
 }
 
 // namesOfSteps decodes a list of names, or a single one.
 func namesOfSteps(into *[]string) decoder {
-	return func(key string, node *yaml.Node) error {
+	list := stringList(into)
+	decode := func(key string, node *yaml.Node) error {
 		if node.Kind == yaml.ScalarNode {
 			*into = []string{node.Value}
 			return nil
@@ -163,6 +180,7 @@ func namesOfSteps(into *[]string) decoder {
 		if err := limit.CheckCount(key, len(node.Content), task.MaxSteps); err != nil {
 			return errorAt(node, "%v", err)
 		}
-		return stringList(into)(key, node)
+		return list.decode(key, node)
 	}
+	return decoder{decode, list.schema}.typed("array", "string", "number")
 }

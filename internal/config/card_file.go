@@ -3,7 +3,7 @@ package config
 import (
 	"errors"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/task"
 )
@@ -16,14 +16,14 @@ func ParseCardFile(data []byte, folder string) (task.Draft, error) {
 	}
 	var draft task.Draft
 	var parents []string
-	decode := cardDecoder{folder: folder, once: true}.card(&draft, fields{
+	card := cardDecoder{folder: folder, once: true}.card(&draft, fields{
 		"parents":         stringList(&parents),
 		"idempotency_key": scalar(&draft.IdempotencyKey, parseString),
 		"initial_status": scalar(&draft.Status, func(_, s string) (task.Status, error) {
 			return task.ParseStatus(s)
 		}),
 	})
-	if err := decode("", root); err != nil {
+	if err := card.decode("", root); err != nil {
 		return task.Draft{}, err
 	}
 	for _, parent := range parents {
@@ -38,11 +38,11 @@ func ParsePlanFile(data []byte) (summary string, steps []task.StepDraft, err err
 	if err != nil {
 		return "", nil, err
 	}
-	decodeSteps := cardDecoder{once: true}.steps(&steps)
+	stepList := cardDecoder{once: true}.steps(&steps)
 	if _, hasKey := findKey(root, "steps"); hasKey {
-		err = section(fields{"summary": scalar(&summary, parseString), "steps": decodeSteps})("", root)
+		err = section(fields{"summary": scalar(&summary, parseString), "steps": stepList}).decode("", root)
 	} else {
-		err = decodeSteps("steps", root)
+		err = stepList.decode("steps", root)
 	}
 	return summary, steps, err
 }

@@ -176,7 +176,7 @@ func TestParseErrorsHaveLineNumbers(t *testing.T) {
 		},
 		{
 			"profiles:\n  a: {command: [x], completion: maybe}",
-			`line 2: completion "maybe" is not known: use tools or exit`,
+			`line 2: profiles.a.completion "maybe" is not known: use tools or exit`,
 		},
 		{
 			"profiles:\n  a: {command: [x], max_runtime: later}",

@@ -3,22 +3,29 @@ package config
 import (
 	"cmp"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
-	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/text"
 )
 
 // deliveryFields returns the keys of a profile that say how its cards' work is reviewed and landed.
 func deliveryFields(delivery *task.Delivery, home Home) fields {
+	delivery.Land = task.LandNone
 	return fields{
-		"base":     scalar(&delivery.Base, parseBase),
-		"setup":    commandLine(&delivery.Setup, home),
-		"review":   scalar(&delivery.Review, parseReviewMode),
-		"reviewer": scalar(&delivery.Reviewer, parseOptionalName),
-		"land":     scalar(&delivery.Land, parseLandMode),
-		"forge":    forgeSection(&delivery.Forge),
+		"base": scalar(&delivery.Base, parseBase).
+			doc("The branch that cards start from and land in. By default, the repository's default branch."),
+		"setup": commandLine(&delivery.Setup, home).
+			doc("A command that runs in each new worktree, before its first worker."),
+		"review": oneOf(&delivery.Review, task.ReviewAlways, task.ReviewAsked).
+			doc("With always, a person reviews every card. With asked, the worker decides. " +
+				"The default is always with land: merge, and otherwise asked."),
+		"reviewer": scalar(&delivery.Reviewer, parseOptionalName).
+			doc("The profile that reviews the work first."),
+		"land": oneOf(&delivery.Land, task.LandNone, task.LandMerge, task.LandPR).
+			doc("merge merges the work into the base, pr opens a pull request, and none leaves it on its branch."),
+		"forge": forgeSection(&delivery.Forge).
+			doc("Where pull requests are opened. land: pr requires it, and no other mode allows it."),
 	}
 }
 
@@ -26,17 +33,8 @@ func parseBase(key, s string) (string, error) {
 	return s, task.CheckBase(key, s)
 }
 
-func parseReviewMode(key, s string) (task.ReviewMode, error) {
-	return limit.OneOf(key, s, []task.ReviewMode{task.ReviewAlways, task.ReviewAsked})
-}
-
-func parseLandMode(key, s string) (task.LandMode, error) {
-	return limit.OneOf(key, s, []task.LandMode{task.LandNone, task.LandMerge, task.LandPR})
-}
-
-// withDefaults fills in the modes that a profile leaves out.
+// withDefaults fills in the review mode, whose default depends on how the work lands.
 func withDefaults(delivery task.Delivery) task.Delivery {
-	delivery.Land = cmp.Or(delivery.Land, task.LandNone)
 	if delivery.Land == task.LandMerge {
 		// Nobody sees the work between its landing and the base, as they would in a pull request.
 		delivery.Review = cmp.Or(delivery.Review, task.ReviewAlways)

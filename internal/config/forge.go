@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/task"
 )
@@ -17,21 +17,21 @@ import (
 const forgeExample = "forge: {url: https://api.github.com/repos/OWNER/REPO, token_env: GITHUB_TOKEN}"
 
 func forgeSection(forge *task.Forge) decoder {
-	decode := section(fields{
-		"url":       scalar(&forge.URL, parseForgeURL),
-		"token_env": scalar(&forge.TokenEnv, secretVariable("token", "GITHUB_TOKEN")),
-		"remote":    scalar(&forge.Remote, parseRemote),
-	})
-	return func(key string, node *yaml.Node) error {
-		if err := decode(key, node); err != nil {
-			return err
-		}
+	const defaultRemote = "origin"
+	return section(fields{
+		"url": scalar(&forge.URL, parseForgeURL).
+			doc("The repository's address in the API, such as https://api.github.com/repos/OWNER/REPO."),
+		"token_env": scalar(&forge.TokenEnv, secretVariable("token", "GITHUB_TOKEN")).
+			doc("The name of the variable in the server's environment that holds the token."),
+		"remote": showDefault(scalar(&forge.Remote, parseRemote), defaultRemote).
+			doc("The git remote that Andon fetches from and pushes to."),
+	}).requires("url", "token_env").then(func(key string, node *yaml.Node) error {
 		if forge.URL == "" || forge.TokenEnv == "" {
 			return errorAt(node, "%s needs a url and a token_env, such as %s", key, forgeExample)
 		}
-		forge.Remote = cmp.Or(forge.Remote, "origin")
+		forge.Remote = cmp.Or(forge.Remote, defaultRemote)
 		return nil
-	}
+	})
 }
 
 var (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/hook"
 	"andon/internal/limit"
@@ -15,27 +15,25 @@ import (
 	"andon/internal/task"
 )
 
-func decodeHook(key string, node *yaml.Node, _ Home) (task.Hook, error) {
-	var h task.Hook
-	decode := section(fields{
-		"stream": scalar(&h.Stream, limit.CleanName),
-		"verify": scalar(&h.Verify, func(key, s string) (task.Verification, error) {
-			return limit.OneOf(key, s, task.Verifications)
-		}),
-		"secret_env": scalar(&h.SecretEnv, secretVariable("secret", "FORGE_HOOK_SECRET")),
+func hookSection(h *task.Hook, _ Home) decoder {
+	return section(fields{
+		"stream": scalar(&h.Stream, limit.CleanName).
+			doc("The stream that gets the hook's events. By default, the hook's name."),
+		"verify": oneOf(&h.Verify, task.Verifications...).
+			doc("How a caller proves that it has the secret. Use github for Gitea and Forgejo too."),
+		"secret_env": scalar(&h.SecretEnv, secretVariable("secret", "FORGE_HOOK_SECRET")).
+			doc("The name of the variable in the server's environment that holds the secret."),
+	}).requires("verify", "secret_env").then(func(key string, node *yaml.Node) error {
+		if h.Verify == "" || h.SecretEnv == "" {
+			return errorAt(node, "%s needs verify and secret_env, because anyone who reaches the server can call a "+
+				"hook: write {verify: github, secret_env: FORGE_HOOK_SECRET}, or verify: standard or token", key)
+		}
+		h.Stream = cmp.Or(h.Stream, strings.TrimPrefix(key, "hooks."))
+		if _, err := stream.CleanWritable("stream", h.Stream); err != nil {
+			return errorAt(nodeAt(node, "stream"), "%s.stream: %v", key, err)
+		}
+		return nil
 	})
-	if err := decode(key, node); err != nil {
-		return task.Hook{}, err
-	}
-	if h.Verify == "" || h.SecretEnv == "" {
-		return task.Hook{}, errorAt(node, "%s needs verify and secret_env, because anyone who reaches the server can "+
-			"call a hook: write {verify: github, secret_env: FORGE_HOOK_SECRET}, or verify: standard or token", key)
-	}
-	h.Stream = cmp.Or(h.Stream, strings.TrimPrefix(key, "hooks."))
-	if _, err := stream.CleanWritable("stream", h.Stream); err != nil {
-		return task.Hook{}, errorAt(nodeAt(node, "stream"), "%s.stream: %v", key, err)
-	}
-	return h, nil
 }
 
 // hookSecretLines returns the line of each hook's secret_env. The node is the whole file.

@@ -1,7 +1,7 @@
 package config
 
 import (
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/access"
 )
@@ -22,23 +22,25 @@ func oidcSection(oidc *OIDC) decoder {
 		members := &access.Members{}
 		oidc.Roles[role] = members
 		roles[string(role)] = section(fields{
-			"groups":   stringList(&members.Groups),
-			"subjects": stringList(&members.Subjects),
-		})
+			"groups": stringList(&members.Groups).
+				doc("The provider's groups whose members get this role."),
+			"subjects": stringList(&members.Subjects).
+				doc("The people who get this role, each by the provider's subject (sub) for them."),
+		}).doc("Who signs in with the role " + string(role) + ".")
 	}
-	decode := section(fields{
-		"issuer":            scalar(&oidc.Issuer, parseString),
-		"client_id":         scalar(&oidc.ClientID, parseString),
-		"client_secret_env": scalar(&oidc.ClientSecretEnv, secretVariable("secret", "OIDC_CLIENT_SECRET")),
-		"roles":             section(roles),
-	})
-	return func(key string, node *yaml.Node) error {
-		if err := decode(key, node); err != nil {
-			return err
-		}
+	return section(fields{
+		"issuer": scalar(&oidc.Issuer, parseString).
+			doc("The provider's address, as its discovery document gives it."),
+		"client_id": scalar(&oidc.ClientID, parseString).
+			doc("The id that the provider gave this application."),
+		"client_secret_env": scalar(&oidc.ClientSecretEnv, secretVariable("secret", "OIDC_CLIENT_SECRET")).
+			doc("The name of the variable in the server's environment that holds the client's secret."),
+		"roles": section(roles).
+			doc("The groups and subjects that get each role. Anyone else is refused."),
+	}).then(func(key string, node *yaml.Node) error {
 		if oidc.Issuer == "" || oidc.ClientID == "" || oidc.ClientSecretEnv == "" {
 			return errorAt(node, "%s needs an issuer, a client_id and a client_secret_env", key)
 		}
 		return nil
-	}
+	})
 }

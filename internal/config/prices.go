@@ -3,7 +3,7 @@ package config
 import (
 	"fmt"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/task"
 	"andon/internal/text"
@@ -32,17 +32,16 @@ func parsePrice(key, s string) (task.USD, error) {
 
 // prices decodes what a million tokens cost. Cached input costs the same as other input, unless it has its own price.
 func prices(into **task.Prices) decoder {
-	return func(key string, node *yaml.Node) error {
-		const unset = -1
-		given := task.Prices{Input: unset, CachedInput: unset, Output: unset}
-		decode := section(fields{
-			"input":        scalar(&given.Input, parsePrice),
-			"cached_input": scalar(&given.CachedInput, parsePrice),
-			"output":       scalar(&given.Output, parsePrice),
-		})
-		if err := decode(key, node); err != nil {
-			return err
-		}
+	const unset = -1
+	given := task.Prices{Input: unset, CachedInput: unset, Output: unset}
+	return section(fields{
+		"input": scalar(&given.Input, parsePrice).
+			doc("Dollars for a million input tokens."),
+		"cached_input": scalar(&given.CachedInput, parsePrice).
+			doc("Dollars for a million input tokens that the provider read from its cache. By default, as input."),
+		"output": scalar(&given.Output, parsePrice).
+			doc("Dollars for a million output tokens, which include the model's thinking."),
+	}).requires("input", "output").then(func(key string, node *yaml.Node) error {
 		if given.Input == unset || given.Output == unset {
 			return errorAt(node, "%s is incomplete: %s", key, pricesAdvice)
 		}
@@ -51,5 +50,5 @@ func prices(into **task.Prices) decoder {
 		}
 		*into = &given
 		return nil
-	}
+	})
 }

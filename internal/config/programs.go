@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/task"
 )
@@ -13,40 +13,36 @@ import (
 // programFields returns the keys that describe a program to run. Profiles and receivers both have them.
 func programFields(program *task.Program, home Home) fields {
 	return fields{
-		"command":     commandLine(&program.Command, home),
-		"env":         envVars(&program.Env),
-		"pass_env":    stringList(&program.PassEnv),
-		"secrets":     variableList(&program.Secrets.Always, &program.Secrets.Never),
-		"not_secrets": variableList(&program.Secrets.Never, &program.Secrets.Always),
+		"command": commandLine(&program.Command, home).
+			doc("The program and its arguments. It is run directly, without a shell."),
+		"env": envVars(&program.Env).
+			doc("Environment variables to set for the program."),
+		"pass_env": stringList(&program.PassEnv).
+			doc("Variables to pass on from the server's environment: names, or prefixes that end in *."),
+		"secrets": variableList(&program.Secrets.Always, &program.Secrets.Never).
+			doc("Additional variables whose values are masked."),
+		"not_secrets": variableList(&program.Secrets.Never, &program.Secrets.Always).
+			doc("Variables that look secret but are not, such as SORT_KEY. Their values are not masked."),
 	}
 }
 
 // variableList decodes secrets or not_secrets. No variable may be in the other list as well.
 func variableList(into, other *[]string) decoder {
-	return func(key string, node *yaml.Node) error {
-		if err := stringList(into)(key, node); err != nil {
-			return err
-		}
+	return stringList(into).then(func(key string, node *yaml.Node) error {
 		for _, name := range *into {
 			if slices.Contains(*other, name) {
 				return errorAt(node, "%s: %s cannot be in both secrets and not_secrets", key, name)
 			}
 		}
 		return nil
-	}
+	})
 }
 
-// decodeReceiver decodes a receiver, which is a program with no other settings.
-func decodeReceiver(key string, node *yaml.Node, home Home) (task.Program, error) {
-	var program task.Program
-	decode := section(programFields(&program, home))
-	if err := decode(key, node); err != nil {
-		return task.Program{}, err
-	}
-	if err := requireCommand(key, node, program); err != nil {
-		return task.Program{}, err
-	}
-	return program, nil
+// receiverSection decodes a receiver, which is a program with no other settings.
+func receiverSection(program *task.Program, home Home) decoder {
+	return section(programFields(program, home)).requires("command").then(func(key string, node *yaml.Node) error {
+		return requireCommand(key, node, *program)
+	})
 }
 
 func requireCommand(key string, node *yaml.Node, program task.Program) error {
@@ -58,11 +54,8 @@ func requireCommand(key string, node *yaml.Node, program task.Program) error {
 
 // commandLine decodes a program and its arguments. It resolves a relative path to the program against home.
 func commandLine(into *[]string, home Home) decoder {
-	return func(key string, node *yaml.Node) error {
-		args, err := listItems(key, node)
-		if err != nil {
-			return err
-		}
+	return stringList(into).then(func(key string, node *yaml.Node) error {
+		args := *into
 		if len(args) == 0 || args[0] == "" {
 			return errorAt(node, "%s must start with a program", key)
 		}
@@ -77,14 +70,13 @@ func commandLine(into *[]string, home Home) decoder {
 		if strings.Contains(program, "/") && !filepath.IsAbs(program) && !strings.HasPrefix(program, "{") {
 			args[0] = home.path(program)
 		}
-		*into = args
 		return nil
-	}
+	})
 }
 
 // envVars decodes environment variables. Unlike all other keys, their names are case-sensitive.
 func envVars(into *map[string]string) decoder {
-	return func(key string, node *yaml.Node) error {
+	decode := func(key string, node *yaml.Node) error {
 		*into = map[string]string{}
 		return forEachPair(key, node, keepCase, func(keyNode, valueNode *yaml.Node) error {
 			name := keyNode.Value
@@ -99,4 +91,5 @@ func envVars(into *map[string]string) decoder {
 			return nil
 		})
 	}
+	return decoder{decode, mappingOf(*orEmpty(anyScalar()))}
 }

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
-	"andon/internal/limit"
 	"andon/internal/realpath"
 	"andon/internal/task"
 	"andon/internal/text"
@@ -17,14 +16,14 @@ import (
 
 func sandboxFields(into *task.SandboxSettings, home Home) fields {
 	return fields{
-		"sandbox":  scalar(&into.Mode, parseSandboxMode),
-		"writable": pathList(&into.Writable, home, home.CheckWritable),
-		"hidden":   pathList(&into.Hidden, home, checkHidden),
+		"sandbox": oneOf(&into.Mode, task.SandboxModes...).
+			doc("Whether the worker, setup and check are confined. With auto, they are if the machine can do it. " +
+				"The default is auto for an agent, and off for a command."),
+		"writable": pathList(&into.Writable, home, home.CheckWritable).
+			doc("More paths that can be written in the sandbox. A path may start with ~/."),
+		"hidden": pathList(&into.Hidden, home, checkHidden).
+			doc("More paths that cannot be read in the sandbox. A path may start with ~/."),
 	}
-}
-
-func parseSandboxMode(key, s string) (task.SandboxMode, error) {
-	return limit.OneOf(key, s, task.SandboxModes)
 }
 
 // sandboxModeOf returns a profile's setting, or else the default for its kind of worker.
@@ -58,11 +57,8 @@ func checkSandbox(key string, node *yaml.Node, settings task.SandboxSettings) er
 
 // pathList decodes a list of paths, which it makes absolute. An error names the line of its item.
 func pathList(into *[]string, home Home, check func(path string) error) decoder {
-	return func(key string, node *yaml.Node) error {
-		items, err := listItems(key, node)
-		if err != nil {
-			return err
-		}
+	var items []string
+	return stringList(&items).then(func(key string, node *yaml.Node) error {
 		for i, item := range items {
 			path, err := home.absolute(item)
 			if err == nil {
@@ -74,7 +70,7 @@ func pathList(into *[]string, home Home, check func(path string) error) decoder 
 			*into = append(*into, path)
 		}
 		return nil
-	}
+	})
 }
 
 // absolute resolves a path that starts at the user's home folder, or that is relative to the data folder.

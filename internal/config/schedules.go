@@ -6,37 +6,38 @@ import (
 	"time"
 	_ "time/tzdata" // A small image has no zones of its own.
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/crontab"
-	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/internal/text"
 )
 
-func decodeSchedule(key string, node *yaml.Node, home Home) (task.Schedule, error) {
-	schedule := task.Schedule{Zone: time.Local, AfterFailure: task.SupersedeFailed}
+func scheduleSection(schedule *task.Schedule, home Home) decoder {
+	*schedule = task.Schedule{Zone: time.Local, AfterFailure: task.SupersedeFailed}
 	var line crontab.Line
-	decode := section(fields{
-		"cron":          scalar(&line, parseCron),
-		"timezone":      scalar(&schedule.Zone, parseZone),
-		"after_failure": scalar(&schedule.AfterFailure, parseAfterFailure),
-		"card":          cardDecoder{folder: string(home)}.card(&schedule.Card, nil),
+	return section(fields{
+		"cron": scalar(&line, parseCron).typed("string").
+			doc(`When the card is due, in quotes: "0 3 * * 1-5", "@daily" or "@every 90m".`),
+		"timezone": scalar(&schedule.Zone, parseZone).typed("string").
+			doc("UTC, or a zone such as America/New_York. By default, the server's time zone."),
+		"after_failure": oneOf(&schedule.AfterFailure, task.SupersedeFailed, task.WaitForFailed).
+			doc("If the last card has given up, supersede archives it and creates the next, and wait creates none."),
+		"card": cardDecoder{folder: string(home)}.card(&schedule.Card, nil).requires("title").
+			doc("The card to create. Its title may hold {date} and {time}."),
+	}).requires("cron", "card").then(func(key string, node *yaml.Node) error {
+		if line.Text == "" || schedule.Card.Title == "" {
+			return errorAt(node, "%s needs a cron line and a card with a title, "+
+				`such as cron: "0 3 * * *" and card: {title: Back up}`, key)
+		}
+		// A date is longer than its placeholder, and may take a title past the limit.
+		if err := schedule.CardFor("", time.Now()).Check(); err != nil {
+			return errorAt(nodeAt(node, "card"), "%s.card: %v", key, err)
+		}
+		schedule.Cron, schedule.Words = line.Text, line.Describe()
+		schedule.Next = func(after time.Time) time.Time { return line.Next(after.In(schedule.Zone)) }
+		return nil
 	})
-	if err := decode(key, node); err != nil {
-		return task.Schedule{}, err
-	}
-	if line.Text == "" || schedule.Card.Title == "" {
-		return task.Schedule{}, errorAt(node,
-			`%s needs a cron line and a card with a title, such as cron: "0 3 * * *" and card: {title: Back up}`, key)
-	}
-	// A date is longer than its placeholder, and may take a title past the limit.
-	if err := schedule.CardFor("", time.Now()).Check(); err != nil {
-		return task.Schedule{}, errorAt(nodeAt(node, "card"), "%s.card: %v", key, err)
-	}
-	schedule.Cron, schedule.Words = line.Text, line.Describe()
-	schedule.Next = func(after time.Time) time.Time { return line.Next(after.In(schedule.Zone)) }
-	return schedule, nil
 }
 
 func parseCron(key, s string) (crontab.Line, error) {
@@ -48,10 +49,6 @@ func parseCron(key, s string) (crontab.Line, error) {
 		return crontab.Line{}, fmt.Errorf("%s %s %w", key, text.Quote(s), err)
 	}
 	return line, nil
-}
-
-func parseAfterFailure(key, s string) (task.AfterFailure, error) {
-	return limit.OneOf(key, s, []task.AfterFailure{task.SupersedeFailed, task.WaitForFailed})
 }
 
 // parseZone parses the name of a time zone. An empty name means the server's zone.

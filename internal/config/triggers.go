@@ -3,7 +3,7 @@ package config
 import (
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/cardspec"
 	"andon/internal/fault"
@@ -11,27 +11,29 @@ import (
 	"andon/internal/task"
 )
 
-func decodeTrigger(key string, node *yaml.Node, home Home) (task.Trigger, error) {
-	var trigger task.Trigger
-	decode := section(fields{
-		"streams": stringList(&trigger.Streams),
-		"kinds":   stringList(&trigger.Kinds),
-		"where":   conditions(&trigger.Where),
-		"card":    cardDecoder{folder: string(home), checkValue: checkEventText}.card(&trigger.Card, nil),
+func triggerSection(trigger *task.Trigger, home Home) decoder {
+	cards := cardDecoder{folder: string(home), checkValue: checkEventText}
+	return section(fields{
+		"streams": stringList(&trigger.Streams).
+			doc("The streams whose events the trigger reads."),
+		"kinds": stringList(&trigger.Kinds).
+			doc("The kinds of events that match, such as issues/opened. By default, all."),
+		"where": conditions(&trigger.Where).
+			doc("The value, or one of the values, that an event must have at each path, as in repository.name: shop."),
+		"card": cards.card(&trigger.Card, nil).requires("title").
+			doc("The card to create. Its title may hold values of the event, such as {event.issue.title}."),
+	}).requires("streams", "card").then(func(key string, node *yaml.Node) error {
+		if len(trigger.Streams) == 0 || trigger.Card.Title == "" {
+			return errorAt(node, "%s needs streams and a card with a title, "+
+				`such as streams: [forge] and card: {title: "Fix: {event.issue.title}"}`, key)
+		}
+		filter, err := stream.FilterOf(*trigger).CleanNew()
+		if err != nil {
+			return errorAt(nodeAt(node, fault.FieldOf(err)), "%s: %v", key, err)
+		}
+		trigger.Streams, trigger.Kinds = filter.Streams, filter.Kinds
+		return nil
 	})
-	if err := decode(key, node); err != nil {
-		return task.Trigger{}, err
-	}
-	if len(trigger.Streams) == 0 || trigger.Card.Title == "" {
-		return task.Trigger{}, errorAt(node, "%s needs streams and a card with a title, "+
-			`such as streams: [forge] and card: {title: "Fix: {event.issue.title}"}`, key)
-	}
-	filter, err := stream.FilterOf(trigger).CleanNew()
-	if err != nil {
-		return task.Trigger{}, errorAt(nodeAt(node, fault.FieldOf(err)), "%s: %v", key, err)
-	}
-	trigger.Streams, trigger.Kinds = filter.Streams, filter.Kinds
-	return trigger, nil
 }
 
 func checkEventText(key string, setting cardspec.Setting, value string) error {
@@ -43,7 +45,7 @@ func checkEventText(key string, setting cardspec.Setting, value string) error {
 
 // conditions decodes a mapping from paths to a value or a list of values. Like the keys of JSON, paths keep their case.
 func conditions(into *task.Where) decoder {
-	return func(key string, node *yaml.Node) error {
+	decode := func(key string, node *yaml.Node) error {
 		*into = task.Where{}
 		return forEachPair(key, node, keepCase, func(keyNode, value *yaml.Node) error {
 			path := task.PayloadPath(keyNode.Value)
@@ -55,6 +57,9 @@ func conditions(into *task.Where) decoder {
 			return err
 		})
 	}
+	wanted := orEmpty(anyScalar())
+	wanted.Types, wanted.Items = append(wanted.Types, "array"), orEmpty(anyScalar())
+	return decoder{decode, mappingOf(*wanted)}
 }
 
 func wantedValues(key string, node *yaml.Node) ([]string, error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"andon/internal/input"
 	"andon/internal/limit"
@@ -25,7 +25,7 @@ func scalarText(key string, node *yaml.Node) (string, error) {
 
 // scalar decodes a single value by calling parse on its text.
 func scalar[T any](into *T, parse func(key, s string) (T, error)) decoder {
-	return func(key string, node *yaml.Node) error {
+	decode := func(key string, node *yaml.Node) error {
 		s, err := scalarText(key, node)
 		if err != nil {
 			return err
@@ -37,16 +37,47 @@ func scalar[T any](into *T, parse func(key, s string) (T, error)) decoder {
 		*into = value
 		return nil
 	}
+	return decoder{decode: decode}.typed("string", "number")
 }
 
+// The next four decoders show editors the value that their variable starts with, as the key's default.
+
 func intAtLeast(minimum int, into *int) decoder {
-	return scalar(into, func(key, s string) (int, error) {
+	d := scalar(into, func(key, s string) (int, error) {
 		n, err := strconv.Atoi(s)
 		if err != nil || n < minimum {
 			return 0, fmt.Errorf("%s must be a whole number, at least %d, not %s", key, minimum, text.Quote(s))
 		}
 		return n, nil
-	})
+	}).typed("integer")
+	d.schema.Minimum = new(float64(minimum))
+	if *into < minimum {
+		return d
+	}
+	return showDefault(d, *into)
+}
+
+func boolean(into *bool) decoder {
+	return showDefault(scalar(into, input.Bool).typed("boolean"), *into)
+}
+
+func seconds(into *time.Duration, parse func(key, s string) (time.Duration, error)) decoder {
+	d := scalar(into, parse).typed("number")
+	d.schema.Minimum = new(0.0)
+	return showDefault(d, into.Seconds())
+}
+
+func oneOf[S ~string](into *S, choices ...S) decoder {
+	d := scalar(into, func(key, s string) (S, error) {
+		return limit.OneOf(key, s, choices)
+	}).typed("string")
+	for _, choice := range choices {
+		d.schema.Enum = append(d.schema.Enum, string(choice))
+	}
+	if *into == "" {
+		return d
+	}
+	return showDefault(d, *into)
 }
 
 // listItems returns the text of each item of a list of scalars. It returns nil for an empty list.
@@ -66,7 +97,7 @@ func listItems(key string, node *yaml.Node) ([]string, error) {
 }
 
 func stringList(into *[]string) decoder {
-	return func(key string, node *yaml.Node) error {
+	decode := func(key string, node *yaml.Node) error {
 		items, err := listItems(key, node)
 		if err != nil {
 			return err
@@ -74,16 +105,14 @@ func stringList(into *[]string) decoder {
 		*into = items
 		return nil
 	}
+	return decoder{decode, listOf(anyScalar())}
 }
 
 // nameList decodes a list of profile names. The result is never nil, because an empty list and a missing key have
 // different meanings.
 func nameList(into *[]string) decoder {
-	return func(key string, node *yaml.Node) error {
-		items, err := listItems(key, node)
-		if err != nil {
-			return err
-		}
+	var items []string
+	return stringList(&items).then(func(key string, node *yaml.Node) error {
 		names := []string{}
 		for _, item := range items {
 			name, err := limit.CleanName(key+":", item)
@@ -94,7 +123,7 @@ func nameList(into *[]string) decoder {
 		}
 		*into = names
 		return nil
-	}
+	})
 }
 
 func parseString(_, s string) (string, error) {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"andon/internal/limit"
 )
 
 // Profile is an entry in config.yaml that says how to run cards. It has either a command or a coding agent.
@@ -86,8 +84,3 @@ const (
 	CompleteByTools Completion = "tools" // The worker must give a verdict. Exiting without one is a failure.
 	CompleteByExit  Completion = "exit"  // Exiting with code 0 completes the card.
 )
-
-// ParseCompletion parses a completion mode, ignoring letter case.
-func ParseCompletion(s string) (Completion, error) {
-	return limit.OneOf("completion", s, []Completion{CompleteByTools, CompleteByExit})
-}

@@ -3,22 +3,13 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
-	"andon/internal/limit"
 	"andon/internal/text"
 )
-
-// decoder reads one YAML node into a variable. Its key is the node's full name, such as kanban.failure_limit.
-// The file is decoded node by node, and not with yaml.Unmarshal, so that every error can name its line and its key.
-type decoder func(key string, node *yaml.Node) error
-
-// fields maps each key that a section allows to the decoder of its value.
-type fields map[string]decoder
 
 // errorAt returns an error that starts with the node's line number.
 func errorAt(node *yaml.Node, format string, args ...any) error {
@@ -34,47 +25,6 @@ func resolveAlias(node *yaml.Node) *yaml.Node {
 		return node.Alias
 	}
 	return node
-}
-
-// section decodes a mapping that has a fixed set of case-insensitive keys. A key with no value keeps its default.
-func section(known fields) decoder {
-	return func(key string, node *yaml.Node) error {
-		return forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
-			name := strings.ToLower(keyNode.Value)
-			fullKey := strings.TrimPrefix(key+"."+name, ".")
-			decode, ok := known[name]
-			if !ok {
-				knownKeys := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
-				return errorAt(keyNode, "unknown key %s: the keys here are %s", text.Quote(fullKey), knownKeys)
-			}
-			if isEmpty(value) {
-				return nil
-			}
-			return decode(fullKey, value)
-		})
-	}
-}
-
-// entryDecoder decodes one named entry, such as a profile. It resolves relative paths against home.
-type entryDecoder[T any] func(key string, node *yaml.Node, home Home) (T, error)
-
-// mapByName decodes a mapping whose keys are names that the user chooses.
-func mapByName[T any](into *map[string]T, home Home, decodeEntry entryDecoder[T]) decoder {
-	return func(key string, node *yaml.Node) error {
-		*into = map[string]T{}
-		return forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
-			name, err := limit.CleanName(key+":", keyNode.Value)
-			if err != nil {
-				return errorAt(keyNode, "%v", err)
-			}
-			entry, err := decodeEntry(key+"."+name, value, home)
-			if err != nil {
-				return err
-			}
-			(*into)[name] = entry
-			return nil
-		})
-	}
 }
 
 // forEachPair calls visit for each key of a mapping, and then for the keys of the mappings that it merges in with <<.
