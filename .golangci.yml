@@ -77,9 +77,9 @@ linters:
           <<: *only
           allow: [andon/internal/, andon/store, andon/static]
         api:
-          files: ["**/web/{api,redact}/*.go"]
+          files: ["**/web/{api,permit,redact}/*.go"]
           <<: *only
-          allow: [andon/internal/, andon/store, andon/web/redact, andon/web/sse]
+          allow: [andon/internal/, andon/store, andon/web/permit, andon/web/redact, andon/web/sse]
         web:
           files: ["**/web/*.go"]
           <<: *only

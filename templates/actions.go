@@ -2,6 +2,7 @@ package templates
 
 import (
 	"context"
+	"io"
 
 	"github.com/a-h/templ"
 
@@ -11,8 +12,25 @@ import (
 // RequestIDField is the hidden field in which every form has a random id.
 const RequestIDField = "request_id"
 
-// canAct reports whether the user may change anything. A viewer may not, and is shown no controls for it.
+type responseKey struct{}
+
+// forResponders shows the controls in its children to responders too. All other controls are for operators only.
+func forResponders() templ.Component {
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+		children := templ.GetChildren(ctx)
+		return children.Render(context.WithValue(templ.ClearChildren(ctx), responseKey{}, true), w)
+	})
+}
+
+// canAct reports whether the user may use the controls at this place in a page. If not, they are left out.
 func canAct(ctx context.Context) bool {
+	if ctx.Value(responseKey{}) != nil {
+		return access.May(ctx, access.Respond)
+	}
+	return isOperator(ctx)
+}
+
+func isOperator(ctx context.Context) bool {
 	return access.May(ctx, access.Operate)
 }
 

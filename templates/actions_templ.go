@@ -17,7 +17,7 @@ import (
 )
 
 // actionForm is a form that htmx sends without leaving the page, and that also works with scripts off.
-// Its id lets it keep what is typed in it when the page is updated. A viewer does not get it.
+// Its id lets it keep what is typed in it when the page is updated. It is left out unless [canAct] is true.
 func actionForm(id, url string, attrs templ.Attributes) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -376,7 +376,7 @@ func submitButton(label string, primary bool) templ.Component {
 	})
 }
 
-// formLink is a button that opens a page with a form. A viewer does not get it.
+// formLink is a button that opens a page with a form, for a user who may send that.
 func formLink(url, label string, primary bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -160,6 +160,11 @@ func haltButton(item health.Item) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+		case item.NeedsRepair() && !isOperator(ctx):
+			templ_7745c5c3_Err = formLink(itemURL(item), "See why", true).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		case item.NeedsRepair():
 			templ_7745c5c3_Err = formLink(itemURL(item), "Repair…", true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

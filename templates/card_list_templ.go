@@ -105,12 +105,12 @@ func CardListPage(f Frame, card store.CardDetails, list CardList, nextURL string
 						return templ_7745c5c3_Err
 					}
 				case ParentList:
-					templ_7745c5c3_Err = linkedCardRows(card.AsRef(), list, parentRefs(card.History)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = linkedCardRows(card.Task, list, parentRefs(card.History)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				case ChildList:
-					templ_7745c5c3_Err = linkedCardRows(card.AsRef(), list, card.Children).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = linkedCardRows(card.Task, list, card.Children).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -10,4 +10,6 @@ var sectionIcons = map[Section]string{
 	SubscriptionsSection: "M17 3L3 8.5l6 2.5 2.5 6z M17 3l-8 8",
 	EventsSection:        "M7.5 5H17 M7.5 10H17 M7.5 15H17 M3 5h1 M3 10h1 M3 15h1",
 	ProfilesSection:      "M3 4h14v12H3z M6 8l2.5 2L6 12 M10.5 12.5H14",
+	settingsSection: "M3 6h8 M15 6h2 M3 14h2 M9 14h8 M13 4a2 2 0 1 0 0 4 2 2 0 0 0 0-4z " +
+		"M7 12a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
 }

@@ -171,7 +171,7 @@ func Settings(f Frame, sections []SettingsSection) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = page(f, "Settings", Section{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = page(f, "Settings", settingsSection).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"andon/internal/health"
 	"andon/internal/task"
 	"andon/internal/wire"
 )
@@ -75,22 +76,45 @@ func (f *fixture) wantAccess(route protectedRoute, who string, want int, headers
 
 var reviewersTool = regexp.MustCompile(`/worker/(approve|request-changes)$`)
 
+var (
+	// operatorsReading matches the pages and endpoints that change nothing, and that only an operator may read.
+	operatorsReading = regexp.MustCompile(`/new|/(edit|remove|seek)$|/add/|^/settings|` +
+		`^/api/v1/(tokens|invitations|sign-ins)`)
+	// respondersPages and respondersEndpoints match what a responder may send, at least for some cards.
+	respondersPages = regexp.MustCompile(`^POST (/tasks/\{id\}/(\{verb\}|review|conflicts|links/\{verb:unlink\})|` +
+		`.*/drafts.*|/causes/.*|/bases/.*|.*/\{verb:resume.*|.*/redrive|.*/dismiss|/reload|/backup|/gc)$`)
+	respondersEndpoints = regexp.MustCompile(`^DELETE /api/v1/links$|^POST /api/v1/(` +
+		`tasks/\{id\}/(comments|unblock|promote|resolve|kill|approve|request-changes|archive|reopen)|` +
+		`causes/.*|bases/.*|.*/(resume|redrive|dismiss|run)|dispatcher/reload|data/(backup|gc))$`)
+)
+
+func (r protectedRoute) String() string {
+	return r.method + " " + r.pattern
+}
+
 func TestEveryRouteAllowsOnlyTheRightCallers(t *testing.T) {
 	f := newFixture(t)
 	runToken := f.startRun(task.Settings{}).Token
 	viewer := f.createToken("vera", "viewer")
 	emitter := f.createToken("emil", "emitter")
+	responder := f.createToken("on-call", "responder")
 	operator := f.createToken("otto", "operator")
 	revoked := f.createToken("rex", "operator")
 	viewerBrowser := f.signedInAs(viewer)
+	responderBrowser := f.signedInAs(responder)
 	operatorBrowser := f.signedInAs(operator)
 	revokedBrowser := f.signedInAs(revoked)
 	f.api("DELETE /tokens/rex", "").want(204)
+	// A responder may run gc only while the disk is nearly full.
+	if err := f.store.SetServerProblem(t.Context(), health.DiskSpace, "the disk is nearly full"); err != nil {
+		t.Fatal(err)
+	}
 
 	checkEndpoint := func(route protectedRoute) {
 		isTool := strings.Contains(route.pattern, "/worker/")
 		isReviewersTool := reviewersTool.MatchString(route.pattern)
-		viewerMayRead := route.method == http.MethodGet && !isTool && route.pattern != "/api/v1/tokens"
+		viewerMayRead := route.method == http.MethodGet && !isTool && !operatorsReading.MatchString(route.pattern)
+		responderMay := viewerMayRead || respondersEndpoints.MatchString(route.String())
 		isAppend := route.pattern == "/api/v1/streams/{name}/events"
 
 		f.wantAccess(route, "with no token", 401)
@@ -99,6 +123,7 @@ func TestEveryRouteAllowsOnlyTheRightCallers(t *testing.T) {
 		revokedBrowser.wantAccess(route, "with a revoked cookie", 401)
 		viewerBrowser.wantAccess(route, "with only a cookie", allowedIf(route.pattern == "/metrics", 401))
 		f.wantAccess(route, "as a viewer", allowedIf(viewerMayRead, 403), bearer(viewer)...)
+		f.wantAccess(route, "as a responder", allowedIf(responderMay, 403), bearer(responder)...)
 		f.wantAccess(route, "as an emitter", allowedIf(isAppend, 403), bearer(emitter)...)
 		f.wantAccess(route, "as an operator", allowedIf(!isTool, 403), bearer(operator)...)
 		f.wantAccess(route, "as the admin", allowedIf(!isTool, 403), bearer(adminToken)...)
@@ -126,10 +151,10 @@ func TestEveryRouteAllowsOnlyTheRightCallers(t *testing.T) {
 			f.signedInAs(viewer).wantAccess(route, "as a viewer", allowed)
 			return
 		}
-		isForm := strings.Contains(route.pattern, "/new") || strings.HasSuffix(route.pattern, "/edit") ||
-			strings.HasSuffix(route.pattern, "/remove") || strings.HasSuffix(route.pattern, "/seek") ||
-			strings.Contains(route.pattern, "/add/")
-		viewerBrowser.wantAccess(route, "as a viewer", allowedIf(isRead && !isForm, 403))
+		viewerMayRead := isRead && !operatorsReading.MatchString(route.pattern)
+		responderMay := viewerMayRead || respondersPages.MatchString(route.String())
+		viewerBrowser.wantAccess(route, "as a viewer", allowedIf(viewerMayRead, 403))
+		responderBrowser.wantAccess(route, "as a responder", allowedIf(responderMay, 403))
 		operatorBrowser.wantAccess(route, "as an operator", allowed)
 	}
 

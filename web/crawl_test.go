@@ -25,16 +25,21 @@ func TestEveryLinkLeadsToWhatItNames(t *testing.T) {
 	f.crawl(10)
 }
 
-// crawl follows every link from the board, as an operator and as a viewer. Each must reach at least so many pages.
+// crawl follows every link from the board, in each role. Each must reach at least so many pages.
 func (f *fixture) crawl(minPages int) {
 	viewer := f.signedInAs(f.createToken("guest", "viewer"))
-	for role, browser := range map[string]*fixture{"an operator": f, "a viewer": viewer} {
-		c := crawler{f: browser, role: role, pages: map[string]*crawledPage{}, visited: map[string]bool{}}
-		c.visit(&url.URL{Path: "/"})
-		if len(c.visited) < minPages {
+	browsers := map[string]*fixture{"an operator": f, "a responder": f.signedInAsResponder(), "a viewer": viewer}
+	for role, browser := range browsers {
+		if c := browser.crawlAs(role); len(c.visited) < minPages {
 			f.t.Errorf("%s reached only %d pages", role, len(c.visited))
 		}
 	}
+}
+
+func (f *fixture) crawlAs(role string) crawler {
+	c := crawler{f: f, role: role, pages: map[string]*crawledPage{}, visited: map[string]bool{}}
+	c.visit(&url.URL{Path: "/"})
+	return c
 }
 
 // crawler follows the links of the pages, and reports dead ends and words that run together.

@@ -8,6 +8,7 @@ import (
 	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -212,3 +213,12 @@ func (f *fixture) failDelivery(name string, class stream.Class, reply string) {
 	}
 	must(f.store.Subscriptions.Record(f.t.Context(), batch, call))(f.t)
 }
+
+// The fixture has no backups folder. The real one is tested with the real server.
+func (f *fixture) Backups(context.Context) []wire.BackupFile         { return nil }
+func (f *fixture) LatestManualBackup() string                        { return "" }
+func (f *fixture) BackUpNow(context.Context, string) (string, error) { return "", errNoBackups }
+func (f *fixture) OpenBackup(string) (*os.File, error)               { return nil, errNoBackups }
+func (f *fixture) DeleteBackup(string) error                         { return errNoBackups }
+
+var errNoBackups = fault.New(fault.NotFound, "there are no backups")

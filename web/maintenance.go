@@ -6,6 +6,7 @@ import (
 	"andon/internal/health"
 	"andon/internal/wire"
 	"andon/web/api"
+	"andon/web/permit"
 )
 
 func (s *server) reloadConfig(w http.ResponseWriter, r *http.Request) error {
@@ -33,6 +34,9 @@ func (s *server) retryBackup(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) collectGarbage(w http.ResponseWriter, r *http.Request) error {
+	if err := permit.Collect(r.Context(), s.store, wire.Collect{}); err != nil {
+		return err
+	}
 	collected, err := api.CollectGarbage(r.Context(), s.host, wire.Collect{})
 	if err != nil {
 		return err

@@ -3,8 +3,10 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
+	"andon/internal/access"
 	"andon/internal/cardspec"
 	"andon/internal/fault"
 	"andon/internal/stream"
@@ -54,8 +56,7 @@ func (s *server) applyDecision(r *http.Request, id task.ID) (card task.Card, don
 	switch verb := task.Verb(form.Get("verb")); verb {
 	case task.VerbApprove, task.VerbLand:
 		done = "Approved"
-		approve := ifLandMode(readLandMode(form), task.Approve(form.Get("reason"), verb == task.VerbLand))
-		card, err = s.host.Act(r.Context(), id, actorOf(r), task.IfVersion(version, approve))
+		card, err = s.approve(r, seenCard{id: id, version: version}, verb == task.VerbLand)
 	default:
 		done = "Sent back"
 		card, err = s.store.Drafts.Send(r.Context(), id, actorOf(r), func(drafts store.DraftList) task.Action {
@@ -66,6 +67,15 @@ func (s *server) applyDecision(r *http.Request, id task.ID) (card task.Card, don
 		err = s.explainIfChanged(r, seenCard{id: id, version: version}, err)
 	}
 	return card, done, err
+}
+
+func (s *server) approve(r *http.Request, seen seenCard, land bool) (task.Card, error) {
+	action, err := cardspec.FindAction(string(task.VerbApprove))
+	if err != nil {
+		return task.Card{}, err
+	}
+	args := cardspec.Args{"reason": r.PostForm.Get("reason"), "land": strconv.FormatBool(land)}
+	return s.applyAction(r, seen, cardAction{Action: action, args: args, landMode: readLandMode(r.PostForm)})
 }
 
 // requestChanges sends exactly the drafts that the page showed.
@@ -126,4 +136,12 @@ func (s *server) resolveConflicts(w http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 	return s.confirm(w, r, cardMessage("Resolved and queued", card))
+}
+
+// mayRequestChanges reports whether the card's page lets the user send it back. Outside a review, that is in its menu.
+func mayRequestChanges(r *http.Request, card task.Task) bool {
+	if card.Status == task.Review {
+		return access.May(r.Context(), access.Respond)
+	}
+	return card.Allows(task.VerbRequestChanges) && access.May(r.Context(), access.Operate)
 }

@@ -12,6 +12,7 @@ import (
 	"andon/internal/task"
 	"andon/store"
 	"andon/templates"
+	"andon/web/permit"
 )
 
 const (
@@ -65,6 +66,9 @@ func (s *server) actOnSchedule(w http.ResponseWriter, r *http.Request) error {
 	}
 	verb := task.ScheduleVerb(chi.URLParam(r, "verb"))
 	request := task.ScheduleRequest{Verb: verb, For: due, Seen: r.PostForm.Get(stream.SeenField)}
+	if err := permit.ScheduleRequest(r.Context(), s.store, nameParam(r), request); err != nil {
+		return err
+	}
 	result, err := s.store.Schedules.Apply(r.Context(), nameParam(r), actorOf(r), request)
 	if err != nil {
 		return err

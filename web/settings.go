@@ -9,7 +9,7 @@ import (
 func (s *server) settingsPage(w http.ResponseWriter, r *http.Request) error {
 	var sections []templates.SettingsSection
 	for _, load := range []func(*http.Request) ([]templates.SettingsSection, error){
-		s.noticeSettings, s.accessSettings,
+		s.noticeSettings, s.accessSettings, s.backupSettings,
 	} {
 		loaded, err := load(r)
 		if err != nil {

@@ -18,6 +18,7 @@ import (
 	"andon/internal/text"
 	"andon/internal/wire"
 	"andon/templates"
+	"andon/web/permit"
 )
 
 // cardAction is an action as a form asked for it.
@@ -111,7 +112,7 @@ func (s *server) actOnTask(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, seen seenCard, action cardAction) error {
-	card, err := s.host.Act(r.Context(), seen.id, actorOf(r), action.rule(seen.version))
+	card, err := s.applyAction(r, seen, action)
 	if fault.CodeOf(err) == fault.Conflict {
 		return s.explainIfChanged(r, seen, err)
 	}
@@ -119,6 +120,16 @@ func (s *server) actOnOne(w http.ResponseWriter, r *http.Request, seen seenCard,
 		return err
 	}
 	return s.confirm(w, r, cardMessage(action.done(), card)+describeEffects(action.args, card))
+}
+
+// applyAction applies an action to one card, as far as the user's role allows it.
+func (s *server) applyAction(r *http.Request, seen seenCard, action cardAction) (task.Card, error) {
+	request := permit.CardAction{Card: seen.id, Seen: seen.version, Action: action.Action, Args: action.args}
+	rule, err := request.Rule(r.Context(), s.store, action.rule(seen.version))
+	if err != nil {
+		return task.Card{}, err
+	}
+	return s.host.Act(r.Context(), seen.id, actorOf(r), rule)
 }
 
 // explainIfChanged keeps the rule's own reason, unless the card has changed since the page showed it.

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 
-	"andon/internal/access"
 	"andon/internal/stream"
 	"andon/internal/task"
 	"andon/templates"
@@ -69,7 +68,7 @@ func (s *server) cardDiff(r *http.Request, card templates.CardView) templates.Di
 		scope = templates.SinceReview
 	}
 	view := s.diffView(r, run, templates.LineComments(card.CardDetails, card.Drafts), scope)
-	view.CanComment = card.Allows(task.VerbRequestChanges) && access.May(r.Context(), access.Respond)
+	view.CanComment = mayRequestChanges(r, card.Task)
 	view.Unchanged = seen != "" && s.patchOf(run, templates.SinceReview).IsEmpty()
 	switch {
 	case isMine:

@@ -10,6 +10,7 @@ import (
 	"andon/internal/task"
 	"andon/store"
 	"andon/templates"
+	"andon/web/permit"
 )
 
 // maxLinkChoices is how many cards the picker lists.
@@ -55,6 +56,10 @@ func (s *server) linkOrUnlink(w http.ResponseWriter, r *http.Request) error {
 	}
 	link, err := readLink(r)
 	if err != nil {
+		return err
+	}
+	// Only an operator reaches the route that links.
+	if err := permit.Unlink(r.Context(), s.store, link.Parent); err != nil {
 		return err
 	}
 	card, err := change(r.Context(), actorOf(r), link)

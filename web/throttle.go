@@ -40,11 +40,10 @@ func newRefreshThrottle() *refreshThrottle {
 	return t
 }
 
-// pageKey identifies the requests that can share a response.
-// A page must depend on nothing else about its request, so it must not show the user's name unless its key has that.
+// pageKey identifies the requests that can share a response, such as those of one person's tabs.
+// A page must depend on nothing else about its request.
 type pageKey struct {
-	role   access.Role
-	person string
+	caller access.Caller
 	zone   string
 	url    string
 }
@@ -61,17 +60,8 @@ func (s *sharedResponse) Header() http.Header         { return s.header }
 func (s *sharedResponse) WriteHeader(status int)      { s.status = status }
 func (s *sharedResponse) Write(p []byte) (int, error) { return s.body.Write(p) }
 
-// middleware throttles a page that is the same for everyone who has a role.
+// middleware throttles the refreshes of a page.
 func (t *refreshThrottle) middleware(page http.Handler) http.Handler {
-	return t.sharedBy(page, func(*http.Request) string { return "" })
-}
-
-// perPerson throttles a page that differs from person to person.
-func (t *refreshThrottle) perPerson(page http.Handler) http.Handler {
-	return t.sharedBy(page, actorOf)
-}
-
-func (t *refreshThrottle) sharedBy(page http.Handler, personOf func(*http.Request) string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isHTMX(r) {
 			// This is a person opening the page, and not a refresh, so it is not delayed.
@@ -79,8 +69,7 @@ func (t *refreshThrottle) sharedBy(page http.Handler, personOf func(*http.Reques
 			return
 		}
 		key := pageKey{
-			role:   access.CallerOf(r.Context()).Role,
-			person: personOf(r),
+			caller: access.CallerOf(r.Context()),
 			zone:   templates.Zone(r.Context()).String(),
 			url:    r.URL.RequestURI(),
 		}

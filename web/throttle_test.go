@@ -144,14 +144,13 @@ func TestTheThrottleIdlesBetweenRendersButLimitsTheTotalWait(t *testing.T) {
 	}
 }
 
-func TestTwoPeopleNeverShareAPageThatHasDrafts(t *testing.T) {
+func TestTwoPeopleWithOneRoleNeverShareARender(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		page := newThrottledPage()
-		personal := newRefreshThrottle().perPerson(http.HandlerFunc(page.render))
 		refreshAs := func(name string) <-chan string {
 			signedIn := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				caller := access.Caller{Name: name, Role: access.Operator}
-				personal.ServeHTTP(w, r.WithContext(access.WithCaller(r.Context(), caller)))
+				page.handler.ServeHTTP(w, r.WithContext(access.WithCaller(r.Context(), caller)))
 			})
 			return startRefresh(t.Context(), signedIn, access.Operator, "/")
 		}

@@ -24,7 +24,7 @@ func TestATokenIsShownOnceAndNeverStored(t *testing.T) {
 	}
 	f.api("POST /tokens", `{"name": "vera", "role": "operator"}`).want(409, "is taken")
 	f.api("POST /tokens", `{"name": "dispatcher", "role": "operator"}`).want(409, "is taken")
-	f.api("POST /tokens", `{"name": "x", "role": "king"}`).want(422, "viewer, emitter or operator")
+	f.api("POST /tokens", `{"name": "x", "role": "king"}`).want(422, "viewer, emitter, responder or operator")
 	f.api("DELETE /tokens/admin", "").want(409, "admin.token")
 	f.api("DELETE /tokens/x", "").want(404)
 }

@@ -101,9 +101,15 @@ func (f *fixture) readablePaths(cards []string) []string {
 	return slices.Compact(paths)
 }
 
-func TestAViewerSeesNoReceiverURLPathOrReply(t *testing.T) {
+func TestOnlyAnOperatorSeesAReceiversURLPathOrReply(t *testing.T) {
+	for _, role := range []string{"viewer", "responder"} {
+		t.Run(role, func(t *testing.T) { checkRedaction(t, role) })
+	}
+}
+
+func checkRedaction(t *testing.T, role string) {
 	f, cards := newFixtureWithProblems(t)
-	token := f.createToken("vera", "viewer")
+	token := f.createToken("vera", role)
 	viewer := f.signedInAs(token)
 	admin := f.signedInAs(adminToken)
 

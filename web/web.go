@@ -24,6 +24,7 @@ import (
 type Host interface {
 	api.Host
 	profileHost
+	backupHost
 	// MergePreview lists the files in which a card conflicts with its base right now.
 	MergePreview(ctx context.Context, card task.Card) ([]string, error)
 }
@@ -80,15 +81,14 @@ func (s *server) pageRoutes(r chi.Router) {
 	r.Get("/runs/{id}/diff", s.handle(s.downloadDiff))
 	r.Get(diffPartPattern, s.handle(s.diffPart))
 	r.Get("/runs/{id}/log", s.handle(s.downloadLog))
-	r.With(s.require(access.Operate), ignoreRepeats).Group(s.actionRoutes)
+	r.With(s.require(access.Respond), ignoreRepeats).Group(s.responderRoutes)
+	r.With(s.require(access.Operate), ignoreRepeats).Group(s.operatorRoutes)
 
 	throttle := newRefreshThrottle()
 	s.profilePageRoutes(r, throttle)
-	// These two pages show a person's own drafts.
-	r.With(throttle.perPerson).Get("/tasks/{id}", s.handle(s.taskPage))
-	r.With(throttle.perPerson).Get("/runs/{id}", s.handle(s.runPage))
-
 	r = r.With(throttle.middleware)
+	r.Get("/tasks/{id}", s.handle(s.taskPage))
+	r.Get("/runs/{id}", s.handle(s.runPage))
 	r.Get("/", s.handle(s.boardPage))
 	r.Get("/tasks/{id}/all/{list:attempts|comments|events|attachments|parents|children}", s.handle(s.cardListPage))
 	r.Get("/attention", s.handle(s.attentionPage))
@@ -102,36 +102,4 @@ func (s *server) pageRoutes(r chi.Router) {
 	r.Get("/watchdogs/{name}", s.handle(s.watchdogPage))
 	r.Get("/events", s.handle(s.eventsPage))
 	r.Get("/events/{id}", s.handle(s.eventPage))
-}
-
-// actionRoutes registers the routes that change something, and the forms that lead to them.
-func (s *server) actionRoutes(r chi.Router) {
-	r.Post("/board/{verb:pause|resume}", s.handle(s.pauseOrResumeBoard))
-	s.taskActionRoutes(r)
-	r.Post("/bases/{name}/retry", s.handle(s.retryBase))
-	r.Post("/causes/{cause}/retry", s.handle(s.retryCause))
-	r.Post("/causes/{cause}/promote", s.handle(s.promoteLoop))
-	r.Post("/profiles/{name}/{verb:pause|resume}", s.handle(s.pauseOrResumeProfile))
-	r.Post("/schedules/{name}/{verb:run|pause|resume|skip}", s.handle(s.actOnSchedule))
-	r.Post("/reload", s.handle(s.reloadConfig))
-	r.Post("/backup", s.handle(s.retryBackup))
-	r.Post("/gc", s.handle(s.collectGarbage))
-	// The path is not /subscriptions/new, because "new" is a valid name for a subscription.
-	r.Get("/new-subscription", s.handle(s.newSubscriptionPage))
-	r.Post("/new-subscription", s.handle(s.createSubscription))
-	r.Get("/subscriptions/{name}/edit", s.handle(s.editSubscriptionPage))
-	r.Post("/subscriptions/{name}/edit", s.handle(s.editSubscription))
-	r.Get("/subscriptions/{name}/seek", s.handle(s.seekPage))
-	r.Post("/subscriptions/{name}/seek", s.handle(s.seekSubscription))
-	r.Post("/subscriptions/{name}/test", s.handle(s.testSubscription))
-	r.Post("/subscriptions/{name}/rotate-secret", s.handle(s.rotateSecret))
-	r.Post("/subscriptions/{name}/remove", s.handle(s.removeSubscription))
-	r.Post("/subscriptions/{name}/redrive", s.handle(s.redriveDeadLetters))
-	r.Post("/subscriptions/{name}/discard", s.handle(s.discardDeadLetters))
-	r.Post("/subscriptions/{name}/{verb}", s.handle(s.actOnSubscription))
-	s.accessRoutes(r)
-	s.noticeRoutes(r)
-	s.watchdogFormRoutes(r)
-	r.Post("/watchdogs/{name}/dismiss", s.handle(s.dismissWatchdog))
-	r.Post("/watchdogs/{name}/remove", s.handle(s.removeWatchdog))
 }

@@ -33,12 +33,21 @@ func readBackup(ctx context.Context, path string) (backup, bool) {
 	if at := timeInName(path); !at.IsZero() {
 		b.createdAt = at
 	}
-	if wal, err := os.Stat(path + "-wal"); err == nil && wal.Size() > 0 {
-		b.size += wal.Size()
+	if size := walSize(path); size > 0 {
+		b.size += size
 	} else if contents, err := store.ReadBackupContents(ctx, path); err == nil {
 		b.contents = &contents
 	}
 	return b, true
+}
+
+// walSize returns the size of a database's write-ahead log, or 0 if it has none.
+func walSize(database string) int64 {
+	info, err := os.Stat(database + "-wal")
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
 // readBackups reads the files at some paths, and returns them newest first.
@@ -55,10 +64,13 @@ func readBackups(ctx context.Context, paths []string) []backup {
 
 // allBackups returns every series' backups, and those that a person has put beside them, newest first.
 func allBackups(ctx context.Context, home config.Home) []backup {
-	paths := slices.DeleteFunc(backupsWithPrefix(home, ""), func(path string) bool {
+	return readBackups(ctx, backupPaths(home))
+}
+
+func backupPaths(home config.Home) []string {
+	return slices.DeleteFunc(backupsWithPrefix(home, ""), func(path string) bool {
 		return strings.HasPrefix(filepath.Base(path), ".") || filepath.Ext(path) != ".db"
 	})
-	return readBackups(ctx, paths)
 }
 
 // isEmpty reports whether the backup is known to be of an empty board.

@@ -16,7 +16,7 @@ import (
 	"andon/store"
 )
 
-// series is one kind of automatic backup. A file's name is the prefix and then its time, so names sort by age.
+// series is one kind of backup. A file's name is the prefix and then its time, so names sort by age.
 type series struct {
 	prefix string
 	keep   int
@@ -27,6 +27,8 @@ var (
 	beforeMigration = series{prefix: "before-migration-", keep: 3}
 	// replaced holds the databases that restores have moved aside. Only a person deletes those.
 	replaced = series{prefix: "replaced-"}
+	// manual holds the backups that people have asked for on the settings page. Only a person deletes those too.
+	manual = series{prefix: "manual-"}
 )
 
 const timeLayout = "20060102-150405.000.db"
@@ -60,11 +62,10 @@ func backupsWithPrefix(home config.Home, prefix string) []string {
 	return paths
 }
 
-// addBackup adds a backup to a series. Only after that has succeeded does it delete those that the new one supersedes,
-// and those that the series no longer keeps. If supersedes is nil, it supersedes none.
-func addBackup(ctx context.Context, home config.Home, s series, supersedes func(backup) bool) (backup, error) {
+// writeBackup writes a new backup of a series, and returns its path.
+func writeBackup(ctx context.Context, home config.Home, s series) (string, error) {
 	if err := os.MkdirAll(home.Backups(), 0o700); err != nil {
-		return backup{}, err
+		return "", err
 	}
 	// A server that was killed during a backup leaves a temporary file. If it cannot be removed, it only takes space.
 	for _, partial := range backupsWithPrefix(home, "."+s.prefix) {
@@ -73,12 +74,20 @@ func addBackup(ctx context.Context, home config.Home, s series, supersedes func(
 	if info, err := os.Stat(home.Database()); err == nil {
 		if free, _, _ := home.DiskSpace(); free < 2*uint64(info.Size()) {
 			size := text.Bytes(info.Size())
-			return backup{}, fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", size)
+			return "", fmt.Errorf("a backup needs %s, and would leave the disk too full: make room", size)
 		}
 	}
 	path := backupPath(home, s.prefix)
 	home.MarkBackup()
-	if _, err := store.Backup(ctx, home.Database(), path); err != nil {
+	_, err := store.Backup(ctx, home.Database(), path)
+	return path, err
+}
+
+// addBackup adds a backup to a series. Only after that has succeeded does it delete those that the new one supersedes,
+// and those that the series no longer keeps. If supersedes is nil, it supersedes none.
+func addBackup(ctx context.Context, home config.Home, s series, supersedes func(backup) bool) (backup, error) {
+	path, err := writeBackup(ctx, home, s)
+	if err != nil {
 		return backup{}, err
 	}
 	// A backup that could not be read because ctx has ended would be taken for one that holds work.

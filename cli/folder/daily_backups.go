@@ -117,8 +117,7 @@ func (d *DailyBackups) EnsureDailyBackup(ctx context.Context) (wire.Backup, erro
 	if err != nil {
 		return wire.Backup{}, err
 	}
-	all := wire.ConvertAll(allBackups(ctx, d.Home), backup.toWire)
-	return wire.Backup{File: latest.path, Size: latest.size, Backups: all}, nil
+	return wire.Backup{File: latest.path, Size: latest.size, Backups: d.Backups(ctx)}, nil
 }
 
 // ensure creates a backup if one is due, and reports the result.

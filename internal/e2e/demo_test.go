@@ -74,6 +74,7 @@ func TestTheDemoCanBeClearedInTheBrowserAndLeavesNothingBehind(t *testing.T) {
 		// A live update that is under way during the sign-out gets a 401.
 		b.allowConsoleErrors("401")
 		b.open("/profiles")
+		b.click("#user summary")
 		b.click(`[action="/logout"] button`)
 		b.waitForText("h1", "Sign in")
 		b.wantNoAxeViolations(axe)

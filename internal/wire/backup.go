@@ -31,13 +31,19 @@ func (b BackupFile) Describe(now time.Time) string {
 	if b.CreatedAt.Time().After(now.Add(time.Minute)) {
 		age = "dated in the future"
 	}
-	contents := "contents unknown"
-	if b.Empty {
-		contents = "an empty board"
-	} else if b.Cards != nil {
-		contents = text.Count(*b.Cards, "card")
+	return fmt.Sprintf("%s (%s, %s, %s)", b.File, age, text.Bytes(b.Size), b.DescribeContents())
+}
+
+// DescribeContents says what the backup holds, as in "40 cards".
+func (b BackupFile) DescribeContents() string {
+	switch {
+	case b.Empty:
+		return "an empty board"
+	case b.Cards != nil:
+		return text.Count(*b.Cards, "card")
+	default:
+		return "contents unknown"
 	}
-	return fmt.Sprintf("%s (%s, %s, %s)", b.File, age, text.Bytes(b.Size), contents)
 }
 
 // DescribeBackups lists the backups in the data folder under a heading, each on a line of its own.

@@ -9,6 +9,7 @@ import (
 	"andon/internal/cardspec"
 	"andon/internal/task"
 	"andon/internal/wire"
+	"andon/web/permit"
 )
 
 // actionRoutes registers an endpoint for each action on a card.
@@ -25,7 +26,12 @@ func (s *server) actionRoutes() {
 			if err != nil {
 				return s.applyToCard(ctx, in.id(), task.IfVersion(input.Seen, refuse(err)))
 			}
-			return s.applyToCard(ctx, in.id(), action.Rule(input.Args, input.Seen, comments...))
+			request := permit.CardAction{Card: in.id(), Seen: input.Seen, Action: action, Args: input.Args}
+			rule, err := request.Rule(ctx, s.store, action.Rule(input.Args, input.Seen, comments...))
+			if err != nil {
+				return wire.Task{}, err
+			}
+			return s.applyToCard(ctx, in.id(), rule)
 		})
 	}
 }

@@ -3,15 +3,18 @@ package api
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"andon/internal/access"
+	"andon/internal/cardspec"
 	"andon/internal/fault"
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
+	"andon/web/permit"
 )
 
 type runKey struct{}
@@ -92,11 +95,22 @@ func isWorkerTool(op *huma.Operation) bool {
 	return strings.HasPrefix(op.Path, "/worker/")
 }
 
+// responses lists the operations, other than actions on cards, that a button on Attention stands for.
+var responses = []string{
+	"retry-cause", "promote-cause", "retry-base", "unlink", "resume-board", "resume-profile", "resume-schedule",
+	"run-schedule", "resume-subscription", "redrive", "dismiss-watchdog", "reload", "backup", "gc",
+}
+
 // requiredPermission defaults to an operator's permission, so that a new endpoint that writes is guarded.
 func requiredPermission(op *huma.Operation) access.Permission {
+	if action, err := cardspec.FindAction(op.OperationID); err == nil && op.Method == http.MethodPost {
+		return permit.ForAction(action)
+	}
 	switch {
 	case op.OperationID == "append":
 		return access.Emit
+	case slices.Contains(responses, op.OperationID):
+		return access.Respond
 	case op.Method == http.MethodGet && !isAboutAccess(op):
 		return access.Read
 	default:

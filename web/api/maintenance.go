@@ -8,6 +8,7 @@ import (
 	"andon/internal/fault"
 	"andon/internal/wire"
 	"andon/store"
+	"andon/web/permit"
 )
 
 func (s *server) maintenanceRoutes() {
@@ -16,6 +17,9 @@ func (s *server) maintenanceRoutes() {
 }
 
 func (s *server) backup(ctx context.Context, in *withBody[*wire.Backup]) (wire.Backup, error) {
+	if err := permit.Backup(ctx, wire.OrZero(in.Body)); err != nil {
+		return wire.Backup{}, err
+	}
 	file := wire.OrZero(in.Body).File
 	if file == "" {
 		return s.host.EnsureDailyBackup(ctx)
@@ -33,6 +37,9 @@ func (s *server) backup(ctx context.Context, in *withBody[*wire.Backup]) (wire.B
 }
 
 func (s *server) collectGarbage(ctx context.Context, in *withBody[*wire.Collect]) (wire.Collected, error) {
+	if err := permit.Collect(ctx, s.store, wire.OrZero(in.Body)); err != nil {
+		return wire.Collected{}, err
+	}
 	return CollectGarbage(ctx, s.host, wire.OrZero(in.Body))
 }
 

@@ -6,6 +6,7 @@ import (
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
+	"andon/web/permit"
 )
 
 func (s *server) scheduleRoutes() {
@@ -53,6 +54,9 @@ func (s *server) runSchedule(ctx context.Context, in *namedInput[*wire.RunSchedu
 	request := task.ScheduleRequest{Verb: task.ScheduleRun}
 	if due := wire.OrZero(in.Body).ScheduledFor; due != nil {
 		request.For = due.Time()
+	}
+	if err := permit.ScheduleRequest(ctx, s.store, in.Name, request); err != nil {
+		return wire.Task{}, err
 	}
 	result, err := s.store.Schedules.Apply(ctx, in.Name, actorOf(ctx), request)
 	if err != nil {

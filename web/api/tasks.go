@@ -10,6 +10,7 @@ import (
 	"andon/internal/task"
 	"andon/internal/wire"
 	"andon/store"
+	"andon/web/permit"
 	"andon/web/redact"
 )
 
@@ -33,7 +34,7 @@ func (s *server) taskRoutes() {
 	route(s, "list-comments", "GET /tasks/{id}/comments", "List a card's comments, oldest first", s.listComments)
 	route(s, "task-context", "GET /tasks/{id}/context", "Show the context for the card's next worker", s.taskContext)
 	route(s, "link", "POST /links", "Make a card wait for another", linkHandler(s.store.Tasks.Link))
-	route(s, "unlink", "DELETE /links", "Stop a card from waiting for another", linkHandler(s.store.Tasks.Unlink))
+	route(s, "unlink", "DELETE /links", "Stop a card from waiting for another", linkHandler(s.unlink))
 }
 
 type createTaskOutput struct {
@@ -139,4 +140,11 @@ func linkHandler(change linkFunc) handler[withBody[wire.Link], wire.Task] {
 		}
 		return wire.FromCard(child), nil
 	}
+}
+
+func (s *server) unlink(ctx context.Context, actor string, link store.Link) (task.Card, error) {
+	if err := permit.Unlink(ctx, s.store, link.Parent); err != nil {
+		return task.Card{}, err
+	}
+	return s.store.Tasks.Unlink(ctx, actor, link)
 }

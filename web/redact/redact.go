@@ -1,8 +1,8 @@
-// Package redact removes from what the store returns everything that a viewer may not see.
+// Package redact removes from what the store returns everything that only an operator may see.
 //
-// A receiver's URL and its replies may hold secrets. A viewer therefore gets only the scheme and host of a URL,
-// and in place of a delivery error gets the summary that was stored beside it.
-// The same goes for an error in config.yaml. Other callers get everything.
+// A receiver's URL and its replies may hold secrets. Viewers and responders therefore get only the scheme and host of
+// a URL, and in place of a delivery error get the summary that was stored beside it.
+// The same goes for an error in config.yaml.
 package redact
 
 import (
@@ -80,7 +80,7 @@ func Snapshot(ctx context.Context, s health.Snapshot) health.Snapshot {
 	return s
 }
 
-// each redacts a list in place if the caller of ctx is a viewer.
+// each redacts a list in place unless the caller of ctx is an operator.
 func each[T any](ctx context.Context, list []T, redact func(*T)) []T {
 	if !access.May(ctx, access.Operate) {
 		for i := range list {
