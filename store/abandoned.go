@@ -15,13 +15,14 @@ const fromWaitingChildren = `FROM (SELECT child FROM links WHERE parent = ?1
 	CROSS JOIN tasks ON seq = child WHERE status = 'todo' `
 
 // trackAbandonment keeps abandoned_parents up to date after a change to a card, which may be a parent or a child.
-func (t *tx) trackAbandonment(old, card task.Task) error {
+func (t *tx) trackAbandonment(old task.Task, c *task.Change) error {
+	card := c.Task
 	parents, err := t.abandonedParentsToTrack(old, card)
 	if err != nil {
 		return err
 	}
 	for _, parent := range parents {
-		if err := t.trackParent(parent); err != nil {
+		if err := t.trackParent(parent, c); err != nil {
 			return err
 		}
 	}
@@ -30,10 +31,10 @@ func (t *tx) trackAbandonment(old, card task.Task) error {
 		return nil
 	case len(parents) > 0:
 		// The card's children were already stuck behind its own parent, so archiving a chain sends only one notice.
-		_, err := t.updateAbandoned(card)
+		_, err := t.updateAbandoned(card, c)
 		return err
 	default:
-		return t.trackParent(card)
+		return t.trackParent(card, c)
 	}
 }
 
@@ -47,7 +48,8 @@ func (v *view) abandonedParentsToTrack(old, card task.Task) ([]task.Task, error)
 }
 
 // trackAbandonedSteps keeps abandoned_parents up to date after a card with steps has moved into or out of todo.
-func (t *tx) trackAbandonedSteps(old, card task.Task) error {
+func (t *tx) trackAbandonedSteps(old task.Task, c *task.Change) error {
+	card := c.Task
 	if (old.Status == task.Todo) == (card.Status == task.Todo) || card.Steps.Stopped == 0 {
 		return nil
 	}
@@ -57,7 +59,7 @@ func (t *tx) trackAbandonedSteps(old, card task.Task) error {
 		return err
 	}
 	for _, step := range steps {
-		if err := t.trackParent(step); err != nil {
+		if err := t.trackParent(step, c); err != nil {
 			return err
 		}
 	}
@@ -65,16 +67,16 @@ func (t *tx) trackAbandonedSteps(old, card task.Task) error {
 }
 
 // trackLink keeps abandoned_parents up to date after a link from a parent was added or removed.
-func (t *tx) trackLink(parent task.Task) error {
+func (t *tx) trackLink(parent task.Task, child *task.Change) error {
 	if !parent.Abandoned() {
 		return nil
 	}
-	return t.trackParent(parent)
+	return t.trackParent(parent, child)
 }
 
 // trackParent is like [tx.updateAbandoned], but raises attention if the card is new there.
-func (t *tx) trackParent(parent task.Task) error {
-	added, err := t.updateAbandoned(parent)
+func (t *tx) trackParent(parent task.Task, c *task.Change) error {
+	added, err := t.updateAbandoned(parent, c)
 	if err != nil || !added {
 		return err
 	}
@@ -86,12 +88,14 @@ func (t *tx) trackParent(parent task.Task) error {
 }
 
 // updateAbandoned adds a card to abandoned_parents or removes it, and reports whether it is new there.
-func (t *tx) updateAbandoned(parent task.Task) (added bool, err error) {
+// It takes the change that calls for this, which is to that card or to one that waits for it.
+func (t *tx) updateAbandoned(parent task.Task, c *task.Change) (added bool, err error) {
 	hasWaitingChild, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 `+fromWaitingChildren+`)`, parent.Seq)
 	if err != nil {
 		return false, err
 	}
 	if !parent.Abandoned() || !hasWaitingChild {
+		t.touchItem(health.Abandoned, string(parent.ID), health.AbandonedClearance(parent, c)).addCard(c.Task)
 		return false, t.exec(`DELETE FROM abandoned_parents WHERE task = ?`, parent.Seq)
 	}
 	listed, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 FROM abandoned_parents WHERE task = ?)`, parent.Seq)

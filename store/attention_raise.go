@@ -13,7 +13,11 @@ import (
 // raiseAttention appends the event which says that something now needs a person.
 // The event is part of the transaction that caused the need, so it cannot be lost.
 func (t *tx) raiseAttention(item health.Item) error {
-	return t.appendEvent(item.RaisedEvent(t.policy.ServerURL))
+	id, err := t.appendEventWithKey(item.RaisedEvent(t.policy.ServerURL), "")
+	if err != nil {
+		return err
+	}
+	return t.keepNoticeOpen(item.ID(), id)
 }
 
 // raiseCard raises attention if a change has left a card waiting for a person.

@@ -63,7 +63,7 @@ func (bs Bases) dropIf(ctx context.Context, id task.BaseID, applies func(task.Ba
 		if base, found := bases[id]; err != nil || !found || !applies(base) {
 			return err
 		}
-		return t.dropBase(id, task.Dispatcher)
+		return t.dropBase(id, health.ByAndon(""))
 	})
 }
 
@@ -87,7 +87,7 @@ func (bs Bases) Retry(ctx context.Context, id task.BaseID, actor, seen string) (
 		if err := troubled.CheckSeen(seen); err != nil {
 			return health.TroubledBase{}, err
 		}
-		return troubled, t.dropBase(id, actor)
+		return troubled, t.dropBase(id, health.Clearance{Actor: actor, How: "retried"})
 	})
 }
 
@@ -147,11 +147,11 @@ func (t *tx) updateBase(update task.BaseUpdate) error {
 	base, hasTrouble := old.Updated(update, t.now, rand.Float64())
 	switch {
 	case !hasTrouble && hadTrouble:
-		return t.dropBase(update.ID, task.Dispatcher)
+		return t.dropBase(update.ID, health.ByAndon(""))
 	case !hasTrouble || len(changedColumns(bindBase, &old, &base)) == 0:
 		return nil
 	}
-	t.baseChanged()
+	t.baseChanged(update.ID, health.ByAndon(""))
 	if err := t.replaceRow("bases", bindBase(&base)); err != nil {
 		return err
 	}
@@ -165,15 +165,16 @@ func (t *tx) updateBase(update task.BaseUpdate) error {
 	return t.raiseAttention(troubled.Item())
 }
 
-func (t *tx) dropBase(id task.BaseID, actor string) error {
-	t.baseChanged()
+func (t *tx) dropBase(id task.BaseID, by health.Clearance) error {
+	t.baseChanged(id, by)
 	if err := t.exec(`DELETE FROM bases WHERE id = ?`, id); err != nil {
 		return err
 	}
-	return t.wakeCardsOf(id, actor)
+	return t.wakeCardsOf(id, by.Actor)
 }
 
-func (t *tx) baseChanged() {
+func (t *tx) baseChanged(id task.BaseID, by health.Clearance) {
+	t.touchItem(health.Base, string(id), by)
 	t.bases = nil
 	t.changes.Topics |= TopicBases | TopicCards
 }

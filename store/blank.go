@@ -37,6 +37,10 @@ func (t *tx) blankCard(card task.Task, runs []task.Run) error {
 	if err != nil {
 		return err
 	}
+	allClears, err := t.allClearsWithoutNotice(card, runs, events)
+	if err != nil {
+		return err
+	}
 	if err := t.blankProfileEvidence(card, runs); err != nil {
 		return err
 	}
@@ -47,7 +51,7 @@ func (t *tx) blankCard(card task.Task, runs []task.Run) error {
 	events = slices.DeleteFunc(events, func(e stream.Event) bool {
 		return e.Stream == stream.Board && slices.Contains(records, task.EventKind(e.Kind))
 	})
-	return t.blankEvents(append(events, notices...))
+	return t.blankEvents(slices.Concat(events, notices, allClears))
 }
 
 // blankProfileEvidence clears the errors of a card's runs where they explain a hold or a halt of those runs' profiles.
@@ -162,7 +166,11 @@ func (t *tx) blankEvents(events []stream.Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	ids, err := t.rewriteEvents(events, stream.Event.Blanked)
+	allClears, err := t.allClearsOf(events)
+	if err != nil {
+		return err
+	}
+	ids, err := t.rewriteEvents(slices.Concat(events, allClears), stream.Event.Blanked)
 	if err != nil {
 		return err
 	}
@@ -182,6 +190,9 @@ func (t *tx) rewriteEvents(events []stream.Event, rewrite func(stream.Event) str
 
 // blankTimerKeys deletes the timers whose keys came from some events, and blanks the reports of those that were missed.
 func (t *tx) blankTimerKeys(eventIDs []int64) error {
+	if err := t.touchWatchdogsStartedBy(eventIDs); err != nil {
+		return err
+	}
 	keys, err := queryStrings[string](&t.view,
 		`DELETE FROM timers WHERE key != '' AND event_id`+inList+` RETURNING key`, listArg(eventIDs))
 	if err != nil {

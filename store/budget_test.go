@@ -85,7 +85,7 @@ func TestAProfileIsHaltedForAsLongAsItCannotKeepItsSettings(t *testing.T) {
 			if run := b.wantClaims(id)[0]; run.Sandboxed {
 				t.Error("the run is said to be in the sandbox")
 			}
-			b.wantSystemEvents("profile/halted", "attention/raised", "profile/resumed")
+			b.wantSystemEvents("profile/halted", "attention/raised", "profile/resumed", "attention/cleared")
 		})
 	}
 }

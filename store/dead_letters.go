@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"andon/internal/fault"
+	"andon/internal/health"
 	"andon/internal/limit"
 	"andon/internal/stream"
 )
@@ -34,11 +35,8 @@ func bindDeadLetterWithEvent(l *stream.DeadLetter) []column {
 
 // saveDeadLetters stores what a change to a subscription has done to its dead letters.
 func (t *tx) saveDeadLetters(c *stream.Change) error {
-	if len(c.RemovedDeadLetters) > 0 {
-		err := t.exec(`DELETE FROM dead_letters `+whereDeadLetterIn, c.Sub.ID, listArg(c.RemovedDeadLetters))
-		if err != nil {
-			return err
-		}
+	if err := t.deleteDeadLetters(c); err != nil {
+		return err
 	}
 	for _, letter := range c.NewDeadLetters {
 		letter.CreatedAt = t.now
@@ -58,6 +56,23 @@ func (t *tx) saveDeadLetters(c *stream.Change) error {
 		}, `WHERE subscription = ? AND event = ?`, c.Sub.ID, letter.Event.ID)
 	}
 	return nil
+}
+
+// deleteDeadLetters touches the item only if there were any, because every delivered event is named here.
+func (t *tx) deleteDeadLetters(c *stream.Change) error {
+	if len(c.RemovedDeadLetters) == 0 {
+		return nil
+	}
+	args := []any{c.Sub.ID, listArg(c.RemovedDeadLetters)}
+	result, err := t.execResult(`DELETE FROM dead_letters `+whereDeadLetterIn, args)
+	if err != nil {
+		return err
+	}
+	deleted, err := result.RowsAffected()
+	if deleted > 0 {
+		t.touchItem(health.DeadLetters, c.Sub.Name, health.SubscriptionClearance(c))
+	}
+	return err
 }
 
 // deadLettersAmong returns those of the event ids that are dead letters of a subscription, lowest first.

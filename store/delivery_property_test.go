@@ -41,10 +41,20 @@ func TestNoEventIsLostOrReordered(t *testing.T) {
 			"pause":      m.pause,
 			"move":       m.changeURL,
 			"letter":     m.redriveOrDiscard,
-			"":           m.check,
+			"": func(t *rapid.T) {
+				m.check(t)
+				m.checkNotices(t)
+			},
 		})
 		m.drain(t)
+		m.checkNotices(t)
 	})
+}
+
+func (p *sharedStore) checkNotices(t *rapid.T) {
+	if err := p.notices.check(p.ctx, p.Store); err != nil {
+		t.Fatal(err)
+	}
 }
 
 // sharedStore is the store that all cases share, each under a name of its own.
@@ -52,6 +62,8 @@ type sharedStore struct {
 	*Store
 	ctx  context.Context
 	path string
+
+	notices noticeAudit
 }
 
 // subscriptionModel is what the test expects of a subscription, worked out independently of the code under test.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"time"
 
+	"andon/internal/health"
 	"andon/internal/stream"
 	"andon/internal/task"
 )
@@ -95,6 +96,9 @@ func (t *tx) saveGuard(old, g task.Guard, actor string, events ...task.GuardEven
 		if err := t.appendEvent(stream.FromGuardEvent(kind, g).Event(actor)); err != nil {
 			return err
 		}
+	}
+	if old.Halt != "" && g.Halt == "" {
+		t.touchItem(health.Profile, g.Profile, health.Clearance{Actor: actor, How: "resumed"})
 	}
 	newlyHalted := old.Halt == "" && g.Halt != ""
 	if !newlyHalted {

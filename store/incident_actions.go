@@ -144,5 +144,9 @@ func (t *tx) releaseAfterTrial(card task.ID, cause task.Cause) error {
 	if err != nil {
 		return err
 	}
-	return t.changeEach(ids, task.Dispatcher, task.Unblock(""))
+	if err := t.changeEach(ids, task.Dispatcher, task.Unblock("")); err != nil {
+		return err
+	}
+	t.touchItem(health.Cause, string(cause), health.ByAndon("the trial passed"))
+	return nil
 }

@@ -59,7 +59,7 @@ func (t *tx) changeLink(
 	if err := save(t, parent.Seq, child.Seq); err != nil {
 		return nil, err
 	}
-	return c, t.trackLink(parent)
+	return c, t.trackLink(parent, c)
 }
 
 func (t *tx) insertLink(parentSeq, childSeq int64) error {

@@ -64,7 +64,7 @@ func TestTheFirstCardAfterAResumeRunsAloneForAMinute(t *testing.T) {
 		}
 		time.Sleep(wait)
 		b.wantClaims(rest...)
-		b.wantSystemEvents("profile/halted", "attention/raised", "profile/resumed")
+		b.wantSystemEvents("profile/halted", "attention/raised", "profile/resumed", "attention/cleared")
 	})
 }
 

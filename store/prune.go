@@ -90,6 +90,7 @@ func (v *view) watchedEvents() (map[int64]bool, error) {
 type oldEvent struct {
 	stream.Event
 	isDeadLetter     bool
+	isOpenNotice     bool
 	ofUnfinishedCard bool
 	// isInput is true if a trigger created an unfinished card, or the root of one, for the event.
 	isInput bool
@@ -103,6 +104,7 @@ func bindOldEvent(e *oldEvent) []column {
 		stringColumn("about", &e.About),
 		stringColumn("task_id", &e.TaskID),
 		boolColumn(`EXISTS (SELECT 1 FROM dead_letters WHERE event = id)`, &e.isDeadLetter),
+		boolColumn(`EXISTS (SELECT 1 FROM open_notices WHERE event = id)`, &e.isOpenNotice),
 		boolColumn(`EXISTS (SELECT 1 FROM tasks WHERE tasks.id = task_id AND `+isUnfinished+`)`, &e.ofUnfinishedCard),
 		boolColumn(`EXISTS (SELECT 1 FROM tasks INDEXED BY tasks_by_event
 			WHERE event_id = events.id AND event_id != 0 AND `+isUnfinished+`)`, &e.isInput),
@@ -142,6 +144,8 @@ func (p *pruner) reasonToKeep(e oldEvent, subs []stream.Subscription) string {
 	switch {
 	case e.isDeadLetter:
 		return "set aside as a dead letter"
+	case e.isOpenNotice:
+		return "the notice of something that still needs a person"
 	case p.KeepImported && e.Stream == stream.Imported:
 		return "imported"
 	case e.ofUnfinishedCard || p.needs.Reason(task.ID(e.TaskID)) != "":

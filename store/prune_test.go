@@ -38,6 +38,7 @@ func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 		unfinished := ids(EventFilter{TaskID: b.create(draft("waits", ""))})
 		b.deliverWithClass("letters", stream.ClassFailingEvent)
 		letters := ids(EventFilter{Stream: "letters"})
+		openNotice := ids(EventFilter{Kinds: []string{string(stream.AttentionRaised)}})
 
 		// These come before the subscription, and make the log longer than one page.
 		emit("orders", "paid", limit.MaxBatch)
@@ -52,6 +53,7 @@ func TestPruningKeepsEveryEventThatIsStillNeeded(t *testing.T) {
 		before := time.Now()
 		time.Sleep(time.Second)
 		want := slices.Concat(unfinished, letters, unsent, emit("orders", "viewed", 1))
+		want = slices.Sorted(slices.Values(append(want, openNotice...)))
 
 		every := ids(EventFilter{})
 		n := b.prune(before, true).Deleted

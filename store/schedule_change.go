@@ -29,6 +29,9 @@ func (ss Schedules) Tick(ctx context.Context) (time.Time, error) {
 				next = wake
 			}
 		}
+		if err := t.touchSchedulesWithNotices(); err != nil {
+			return time.Time{}, err
+		}
 		// A schedule that is removed from config.yaml and added again must not make up for the time in between.
 		return next, t.exec(`UPDATE schedules SET timing = '', skipped_by = '', no_profile_since = NULL
 			WHERE timing != '' AND name NOT`+inList, listArg(names))
@@ -58,6 +61,7 @@ func (ss Schedules) Apply(ctx context.Context, name, actor string, r task.Schedu
 			return ScheduleResult{}, err
 		}
 		t.changes.Topics |= TopicSchedules
+		t.touchItem(health.Schedule, name, health.ScheduleClearance(c))
 
 		var result ScheduleResult
 		if !c.CreateFor.IsZero() {
@@ -160,7 +164,8 @@ func (t *tx) reportScheduleChange(c *task.ScheduleChange) error {
 }
 
 // notifySchedule passes a stored change on to the card's schedule, if config.yaml still has that.
-func (t *tx) notifySchedule(old, card task.Task) error {
+func (t *tx) notifySchedule(old task.Task, c *task.Change) error {
+	card := c.Task
 	if _, known := t.policy.Schedules[card.Schedule]; !known || !task.IsNewsToSchedule(old, card) {
 		return nil
 	}
@@ -168,6 +173,7 @@ func (t *tx) notifySchedule(old, card task.Task) error {
 	if err != nil {
 		return err
 	}
+	t.touchItem(health.Schedule, card.Schedule, health.ScheduledCardClearance(c))
 	before := schedules[0].ScheduleState
 	if before.Repeats {
 		t.changes.Topics |= TopicSchedules // A due time may be waiting for this card.

@@ -101,6 +101,7 @@ func (s *Store) saveServerProblem(ctx context.Context, problemType health.Type, 
 		t.changes.Topics |= TopicServerProblems
 		switch {
 		case evidence == "":
+			t.touchItem(problemType, health.ServerKey, byCaller(ctx, ""))
 			return t.exec(`DELETE FROM server_problems WHERE type = ?`, problemType)
 		case old.Evidence != "":
 			return t.exec(`UPDATE server_problems SET evidence = ? WHERE type = ?`, evidence, problemType)

@@ -113,7 +113,7 @@ func (t *tx) propagateFromCard(before task.Task, c *task.Change) error {
 	if err := t.createSteps(c); err != nil {
 		return err
 	}
-	if err := t.trackAbandonedSteps(before, c.Task); err != nil {
+	if err := t.trackAbandonedSteps(before, c); err != nil {
 		return err
 	}
 	if c.Task.Spent > before.Spent && c.Task.Steps.Running > 0 && t.policy.HasSpentLimit(c.Task) {

@@ -178,6 +178,7 @@ func (m *stepsModel) succeedUntilIdle() {
 
 // checkCards checks what each card says of its steps.
 func (m *stepsModel) checkCards() {
+	m.checkNotices()
 	m.dispatch()
 	cards := m.all()
 	for _, card := range cards {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"andon/internal/health"
 	"andon/internal/stream"
 )
 
@@ -62,6 +63,10 @@ func (t *tx) changeSubscription(
 	t.changes.Topics |= TopicDeliveries
 	if old.Halt != "" || c.Sub.Halt != "" {
 		t.observers = nil
+		t.touchItem(health.Subscription, c.Sub.Name, health.SubscriptionClearance(c))
+	}
+	if slices.ContainsFunc(c.SystemEvents, reportsRemoval) {
+		t.touchItem(health.DeadLetters, c.Sub.Name, health.SubscriptionClearance(c))
 	}
 	if err := t.saveSubscription(&old, &c.Sub); err != nil {
 		return stream.Subscription{}, err
@@ -92,4 +97,8 @@ func (t *tx) changeSubscription(
 		return stream.Subscription{}, err
 	}
 	return c.Sub, nil
+}
+
+func reportsRemoval(e stream.SystemEvent) bool {
+	return e.Kind == stream.SubscriptionRemoved
 }

@@ -39,6 +39,7 @@ func (t *tx) change(card task.Task, actor string, action task.Action) (*task.Cha
 	if err := t.saveChange(&old, &c); err != nil {
 		return nil, err
 	}
+	t.touchItemsOfCard(&old, &c)
 	if err := t.raiseStuckRun(old.Run, &c); err != nil {
 		return nil, err
 	}
@@ -125,10 +126,10 @@ func (t *tx) propagate(old task.Task, c *task.Change) error {
 			return err
 		}
 	}
-	if err := t.trackAbandonment(old, c.Task); err != nil {
+	if err := t.trackAbandonment(old, c); err != nil {
 		return err
 	}
-	if err := t.notifySchedule(old, c.Task); err != nil {
+	if err := t.notifySchedule(old, c); err != nil {
 		return err
 	}
 	if old.Finished() != c.Task.Finished() {

@@ -111,7 +111,7 @@ func (t *tx) insertWithLinks(
 		if err := t.insertLink(parent.Seq, c.Task.Seq); err != nil {
 			return task.Task{}, err
 		}
-		if err := t.trackLink(parent); err != nil {
+		if err := t.trackLink(parent, c); err != nil {
 			return task.Task{}, err
 		}
 	}

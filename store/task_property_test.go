@@ -23,6 +23,8 @@ type boardModel struct {
 	open   []task.Run
 	used   map[task.ID]runCounts
 	halted map[string]bool // halted holds the profiles that had an unauthorized run, and have not been resumed.
+
+	notices noticeAudit
 }
 
 type runCounts struct{ charged, lost, limited, blocks int }
@@ -202,8 +204,13 @@ func (m *boardModel) close(run task.Run, exit task.Exit) {
 	}
 }
 
+func (m *boardModel) checkNotices() {
+	m.check(nil, m.notices.check(m.t.Context(), m.Store))
+}
+
 // checkEveryCard runs after a claim, so a queued card that gives no reason for waiting has been overlooked.
 func (m *boardModel) checkEveryCard() {
+	m.checkNotices()
 	items := m.attention()
 	listed := map[task.ID]bool{}
 	for _, item := range items {

@@ -275,7 +275,8 @@ func TestATriggerIsHaltedWhileItNamesNoProfile(t *testing.T) {
 
 	b.loadIssues(trigger, "coder", "tester")
 	b.wantFired("one")
-	b.wantSystemEvents(string(stream.DeliveryHalted), string(stream.AttentionRaised), string(stream.DeliveryResumed))
+	b.wantSystemEvents(string(stream.DeliveryHalted), string(stream.AttentionRaised),
+		string(stream.DeliveryResumed), string(stream.AttentionCleared))
 }
 
 func TestAnAtMostOnceCardForAnEventFromBeforeARestoreIsBlocked(t *testing.T) {

@@ -36,6 +36,8 @@ type tx struct {
 
 	// observers is filled when the batch first appends an event, and reset to nil when it may be out of date.
 	observers *observers
+	// touched holds the attention items that the current operation may have ended.
+	touched touches
 }
 
 // pending is the work that is left for the end of a batch.

@@ -42,6 +42,7 @@ func (t *tx) startTimer(w stream.Watchdog, timer stream.Timer) error {
 func (t *tx) updateTimers(w stream.Watchdog, s stream.TimerChanges) error {
 	for _, key := range s.Stop {
 		t.changes.Topics |= TopicWatchdogs
+		t.touchItem(health.Watchdog, w.Name, health.ByAndon("the expected event came"))
 		if err := t.exec(`DELETE FROM timers WHERE watchdog = ? AND key = ?`, w.ID, key); err != nil {
 			return err
 		}
@@ -100,8 +101,12 @@ func (t *tx) expireTimers(w stream.Watchdog) error {
 	if status.Missed > len(due) {
 		return nil // An earlier miss has already raised attention.
 	}
-	_, err = t.reportMiss(health.WatchdogItem(status).RaisedEvent(t.policy.ServerURL), status.OldestMissed)
-	return err
+	item := health.WatchdogItem(status)
+	noticeID, err := t.reportMiss(item.RaisedEvent(t.policy.ServerURL), status.OldestMissed)
+	if err != nil {
+		return err
+	}
+	return t.keepNoticeOpen(item.ID(), noticeID)
 }
 
 // reportMiss appends an event about a missed timer, and returns its id.

@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"andon/internal/fault"
+	"andon/internal/health"
 	"andon/internal/stream"
 	"andon/internal/text"
 )
@@ -80,6 +81,7 @@ func (ws Watchdogs) Remove(ctx context.Context, name string, seen *stream.SeenWa
 		}
 		t.observers = nil
 		t.changes.Topics |= TopicWatchdogs
+		t.touchItem(health.Watchdog, w.Name, byCaller(ctx, "removed"))
 		key, err := queryString(&t.view, `DELETE FROM watchdogs WHERE id = ? RETURNING `+watchdogKey("marker"), w.ID)
 		if err != nil {
 			return err
@@ -107,6 +109,7 @@ func (ws Watchdogs) Dismiss(
 			lastReportID = seen.LastReportID
 		}
 		t.changes.Topics |= TopicWatchdogs
+		t.touchItem(health.Watchdog, w.Name, byCaller(ctx, "dismissed"))
 		err = t.exec(`DELETE FROM timers WHERE watchdog = ? AND missed = 1 AND report_id <= ?`, w.ID, lastReportID)
 		if err != nil {
 			return stream.WatchdogStatus{}, err

@@ -230,6 +230,7 @@ func (t *tx) runOperation(op *operation) error {
 	}
 	before := t.pending
 	t.now = now()
+	t.touched = touches{}
 	op.err = t.applyAndRecover(op.apply)
 	if isDiskError(op.err) {
 		return op.err
@@ -253,7 +254,10 @@ func (t *tx) applyAndRecover(apply func(*tx) error) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
 		}
 	}()
-	return apply(t)
+	if err := apply(t); err != nil {
+		return err
+	}
+	return t.clearNotices()
 }
 
 // WriteError says why writes are failing, or returns "" if they are not.

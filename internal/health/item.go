@@ -125,19 +125,13 @@ func (i Item) Detail() string {
 
 // Anchor returns the item's HTML id on the attention page.
 func (i Item) Anchor() string {
-	if i.Card.Block.Cause != "" {
-		return IncidentAnchor(i.Card)
-	}
-	return string(i.Type) + "-" + i.Key
+	return i.ID().Anchor()
 }
 
 // IncidentAnchor returns the HTML id of the item that lists a card which has a cause.
 // It stays the same while other cards join and leave the item.
 func IncidentAnchor(t task.Task) string {
-	if t.Status == task.Triage {
-		return string(Triage) + "-" + string(t.Block.Cause)
-	}
-	return string(Cause) + "-" + string(t.Block.Cause)
+	return ItemOf(t).Anchor()
 }
 
 // RaisedEvent returns the attention/raised event that notifies people of the item.

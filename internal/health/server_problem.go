@@ -44,7 +44,7 @@ var serverItems = map[Type]Item{
 func (p ServerProblem) Item() Item {
 	item := serverItems[p.Type]
 	item.Type = p.Type
-	item.Key = "server"
+	item.Key = ServerKey
 	item.Name = item.Title
 	item.Evidence = p.Evidence
 	item.Since = p.Since

@@ -9,6 +9,26 @@ import (
 // removedNotice stands for the title of a notice that a removal has blanked.
 const removedNotice = "a notice about something that has been removed"
 
+// Cleared returns the attention/cleared event that follows a notice. It leaves out the notice's evidence, so it quotes
+// no receiver, and it is as blank as the notice is. A subscription gets neither event about itself.
+func (e Event) Cleared(actor, how string, needsPerson bool) Event {
+	notice := decodeSystemEvent(e)
+	cleared := SystemEvent{
+		Kind:         AttentionCleared,
+		Subscription: notice.Subscription,
+		Type:         notice.Type,
+		Key:          notice.Key,
+		EventID:      e.ID,
+		Reason:       how,
+		Title:        notice.Title,
+		Link:         notice.Link,
+		Removed:      notice.Removed,
+		NeedsPerson:  needsPerson,
+	}.Event(actor)
+	cleared.TriggerDepth = e.TriggerDepth // Otherwise a trigger that watches this kind could loop unnoticed.
+	return cleared
+}
+
 // IsAllClear reports whether the event says that an item has ended, and that nothing of it still needs a person.
 func (e Event) IsAllClear() bool {
 	return e.Stream == System && e.Kind == string(AttentionCleared) && !decodeSystemEvent(e).NeedsPerson

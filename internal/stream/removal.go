@@ -87,9 +87,7 @@ const scheduleNotice = "schedule"
 // the cards that have it, so it counts unless it names another card.
 func (t Traces) InNotice(e Event) bool {
 	notice := decodeSystemEvent(e)
-	hasTitle := slices.ContainsFunc(t.titles, func(title string) bool {
-		return strings.Contains(notice.Title, quotedStart(title))
-	})
+	hasTitle := t.inTitle(notice)
 	namesOneCard := strings.HasPrefix(notice.Title, "“")
 	switch {
 	case notice.Key == string(t.card):
@@ -101,6 +99,18 @@ func (t Traces) InNotice(e Event) bool {
 	default:
 		return hasTitle && e.CreatedAt.Before(t.knownSince)
 	}
+}
+
+// InAllClear reports whether an attention/cleared event may quote the card. It is for one whose notice has been pruned.
+func (t Traces) InAllClear(e Event) bool {
+	cleared := decodeSystemEvent(e)
+	return cleared.Key == string(t.card) || t.inTitle(cleared)
+}
+
+func (t Traces) inTitle(notice SystemEvent) bool {
+	return slices.ContainsFunc(t.titles, func(title string) bool {
+		return strings.Contains(notice.Title, quotedStart(title))
+	})
 }
 
 // quotedStart returns a title in quotation marks, or as much of that as every notice keeps when it shortens the title.

@@ -115,10 +115,11 @@ func decodeSystemEvent(entry Event) SystemEvent {
 	return e
 }
 
-// watchdogNotice is the type in the attention/raised event that reports a watchdog's miss.
+// watchdogNotice is the type in the notice of a watchdog's miss, and in its all-clear.
 const watchdogNotice = "watchdog"
 
-// missedWatchdog returns the name of the watchdog whose miss the event reports, or "" for any other event.
+// missedWatchdog returns the name of the watchdog whose miss, or the end of that, the event reports.
+// It returns "" for any other event.
 func (e Event) missedWatchdog() string {
 	if e.Stream != System {
 		return ""
@@ -126,7 +127,7 @@ func (e Event) missedWatchdog() string {
 	switch report := decodeSystemEvent(e); {
 	case report.Kind == WatchdogExpired:
 		return report.Watchdog
-	case report.Kind == AttentionRaised && report.Type == watchdogNotice:
+	case (report.Kind == AttentionRaised || report.Kind == AttentionCleared) && report.Type == watchdogNotice:
 		return report.Key
 	default:
 		return ""

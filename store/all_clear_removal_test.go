@@ -1,0 +1,71 @@
+package store
+
+import (
+	"bytes"
+	"testing"
+	"time"
+
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+func (b board) removeAndWantGone(id task.ID, words string) {
+	b.t.Helper()
+	b.apply(id, task.Archive)
+	must(b.Tasks.Remove(b.t.Context(), Admin, Target{Card: id}))(b.t)
+	b.finishRemovals()
+	if bytes.Contains(b.files(), []byte(words)) {
+		b.t.Errorf("%q remains", words)
+	}
+}
+
+func TestARemovalBlanksTheAllClearsOfItsCardAndNoOthers(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		id := b.createBlocked("hunter2", "wait")
+		b.apply(id, task.Unblock(""))
+		b.apply(b.createBlocked("Other", "wait"), task.Unblock(""))
+		b.removeAndWantGone(id, "hunter2")
+		b.wantCleared(
+			"Cleared by admin (unblocked): a notice about something that has been removed",
+			"Cleared by admin (unblocked): “Other” is blocked")
+	})
+}
+
+func TestARemovalBlanksAnAllClearWhoseNoticeHasBeenPruned(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		id := b.createBlocked("hunter2", "wait")
+		raisedAt := time.Now()
+		time.Sleep(time.Hour)
+		b.prune(raisedAt, false)
+		b.apply(id, task.Archive)
+		b.wantCleared("Cleared by admin (archived): “hunter2” is blocked")
+		b.prune(raisedAt, false)
+		b.wantRaised()
+		b.removeAndWantGone(id, "hunter2")
+	})
+}
+
+func TestAnAllClearDoesNotBringBackTheTitleOfARemovedCard(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		first := b.create(task.Draft{Settings: task.Settings{Title: "hunter2", Assignee: "shell", MaxRetries: 1}})
+		others, _ := b.createIncident(1, "no route")
+		b.removeAndWantGone(first, "hunter2")
+		b.wantCleared()
+		b.apply(others[0], task.Unblock(""))
+		b.wantCleared("Cleared by admin (unblocked): a notice about something that has been removed")
+	})
+}
+
+func TestARemovalThatTakesAWatchdogsLastMissClearsIt(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		must(b.Watchdogs.Create(t.Context(), stream.Watchdog{
+			Name: "slow", Stream: "board", After: "created", Expect: []string{"completed"}, Key: "title",
+			Within: time.Minute,
+		}))(t)
+		id := b.create(draft("hunter2", ""))
+		time.Sleep(time.Hour)
+		must(b.Watchdogs.Expire(t.Context()))(t)
+		b.removeAndWantGone(id, "hunter2")
+		b.wantCleared("Cleared by Andon (what it waited for was removed): a notice about something that has been removed")
+	})
+}

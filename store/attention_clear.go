@@ -1,0 +1,174 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+
+	"andon/internal/access"
+	"andon/internal/health"
+	"andon/internal/stream"
+	"andon/internal/task"
+)
+
+// The table open_notices has the latest notice of each item that has not cleared. A change that may end an item only
+// touches it, in memory. The touched items are looked up when the operation is over, so an item that one step takes
+// away and the next brings back sends no all-clear, and an operation that touches none costs nothing.
+
+// openNotice is a row of open_notices, with its event.
+type openNotice struct {
+	stream.Event
+	// schedule names the failing schedule that has taken the item's place. It is usually empty.
+	schedule string
+}
+
+func bindOpenNotice(n *openNotice) []column {
+	return append(bindEvent(&n.Event), stringColumn("schedule", &n.schedule))
+}
+
+// keepNoticeOpen records that an item has raised a notice, in place of any earlier one.
+func (t *tx) keepNoticeOpen(id health.ItemID, eventID int64) error {
+	return t.exec(`REPLACE INTO open_notices (event, type, subject) VALUES (?, ?, ?)`, eventID, id.Type, id.Subject)
+}
+
+// touch is what an operation has done that may have ended an item.
+type touch struct {
+	// Clearance is that of the latest change.
+	health.Clearance
+	// cards lists the cards that were changed.
+	cards []task.ID
+	// schedule names the schedule of one of those cards, if that card was archived unfinished.
+	schedule string
+}
+
+// touches holds the items that the current operation has touched.
+type touches struct {
+	order []health.ItemID
+	byID  map[health.ItemID]*touch
+}
+
+// touchItem has an item looked up at the end of the operation. Touching one that has not ended is harmless.
+func (t *tx) touchItem(itemType health.Type, subject string, by health.Clearance) *touch {
+	id := health.ItemID{Type: itemType, Subject: subject}
+	if t.touched.byID == nil {
+		t.touched.byID = map[health.ItemID]*touch{}
+	}
+	if t.touched.byID[id] == nil {
+		t.touched.byID[id] = &touch{}
+		t.touched.order = append(t.touched.order, id)
+	}
+	t.touched.byID[id].Clearance = by
+	return t.touched.byID[id]
+}
+
+func (touched *touch) addCard(card task.Task) {
+	touched.cards = append(touched.cards, card.ID)
+	if card.Abandoned() && card.Schedule != "" {
+		touched.schedule = card.Schedule
+	}
+}
+
+// touchItemsOfCard touches the items that a change has taken a card out of.
+func (t *tx) touchItemsOfCard(old, c *task.Change) {
+	if left := health.ItemOf(old.Task); left != (health.ItemID{}) && left != health.ItemOf(c.Task) {
+		t.touchItem(left.Type, left.Subject, health.CardClearance(old.Task.Status, c)).addCard(c.Task)
+	}
+	if old.Run.Stuck() {
+		t.touchItem(health.Stuck, string(c.Task.ID), health.StuckRunClearance(*c.Run)).addCard(c.Task)
+	}
+}
+
+// byCaller returns the clearance by whoever has sent the request that ctx belongs to, or by Andon if nobody has.
+func byCaller(ctx context.Context, how string) health.Clearance {
+	return health.Clearance{Actor: cmp.Or(access.CallerOf(ctx).Name, task.Dispatcher), How: how}
+}
+
+// clearNotices appends attention/cleared for each touched item that has an open notice and has ended. Such an event
+// may touch a watchdog's item in turn. That cannot go on forever, because each one closes a notice and opens none.
+func (t *tx) clearNotices() error {
+	for len(t.touched.order) > 0 {
+		touched := t.touched
+		t.touched = touches{}
+		for _, id := range touched.order {
+			if err := t.clearNotice(id, *touched.byID[id]); err != nil {
+				return err
+			}
+			if id.Type != health.Schedule {
+				continue
+			}
+			if err := t.touchItemsBehindSchedule(id.Subject, touched.byID[id].Clearance); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *tx) clearNotice(id health.ItemID, touched touch) error {
+	notice, err := selectRow(&t.view, bindOpenNotice,
+		`FROM open_notices CROSS JOIN events ON id = event WHERE type = ? AND subject = ?`, id.Type, id.Subject)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if waits, err := t.waitsForSchedule(notice, touched.schedule); waits || err != nil {
+		return err
+	}
+	if isListed, err := t.isListed(id); isListed || err != nil {
+		return err
+	}
+	needsPerson, err := t.stillNeedsPerson(id, touched.cards)
+	if err != nil {
+		return err
+	}
+	if err := t.exec(`DELETE FROM open_notices WHERE event = ?`, notice.ID); err != nil {
+		return err
+	}
+	return t.appendEvent(notice.Cleared(touched.Actor, touched.How, needsPerson))
+}
+
+// waitsForSchedule reports whether a notice has to stay open because a schedule keeps failing, and stores that.
+// The first failed card sends the notice for the whole run of failures, so superseding that card clears nothing.
+func (t *tx) waitsForSchedule(notice openNotice, archivedFrom string) (bool, error) {
+	for _, name := range []string{archivedFrom, notice.schedule} {
+		status, known, err := t.knownSchedule(name)
+		if err != nil {
+			return false, err
+		}
+		if !known || !health.KeepsFailing(status) {
+			continue
+		}
+		if name == notice.schedule {
+			return true, nil
+		}
+		return true, t.exec(`UPDATE open_notices SET schedule = ? WHERE event = ?`, name, notice.ID)
+	}
+	if notice.schedule == "" {
+		return false, nil
+	}
+	return false, t.exec(`UPDATE open_notices SET schedule = '' WHERE event = ?`, notice.ID)
+}
+
+func (t *tx) touchItemsBehindSchedule(name string, by health.Clearance) error {
+	bind := func(id *health.ItemID) []column {
+		return []column{stringColumn("type", &id.Type), stringColumn("subject", &id.Subject)}
+	}
+	ids, err := selectRows(&t.view, bind, `FROM open_notices WHERE schedule = ? AND schedule != ''`, name)
+	for _, id := range ids {
+		t.touchItem(id.Type, id.Subject, by)
+	}
+	return err
+}
+
+// touchSchedulesWithNotices is for a tick, which follows every reload. A reload changes no row of a schedule.
+func (t *tx) touchSchedulesWithNotices() error {
+	names, err := queryStrings[string](&t.view, `SELECT subject FROM open_notices WHERE type = ?
+		UNION ALL SELECT schedule FROM open_notices WHERE schedule != ''`, health.Schedule)
+	for _, name := range names {
+		t.touchItem(health.Schedule, name, health.ByAndon(""))
+	}
+	return err
+}
