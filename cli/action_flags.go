@@ -65,6 +65,15 @@ func (v paramValue) encode(s string) (json.RawMessage, error) {
 			return nil, err
 		}
 		return json.Marshal(limit)
+	case v.param.Type == cardspec.TimeParam:
+		at, err := cardspec.ParseStartTime("the value", s)
+		if err != nil {
+			return nil, err
+		}
+		if at.IsZero() {
+			return json.Marshal(s)
+		}
+		return json.Marshal(at.Unix()) // The server may be in another zone.
 	case v.param.Type == cardspec.ProfileParam && isNone(s):
 		return json.Marshal("")
 	default:
@@ -81,6 +90,8 @@ func (v paramValue) Type() string {
 		return "number"
 	case cardspec.DollarsParam:
 		return "dollars"
+	case cardspec.TimeParam:
+		return "time"
 	default:
 		return "text"
 	}

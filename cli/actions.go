@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -29,24 +31,24 @@ func (a *app) actionCommands() (moves, others []*cobra.Command) {
 
 func (a *app) actionCommand(action cardspec.Action) *cobra.Command {
 	request := wire.ActionRequest{}
-	var arguments []paramValue
+	arguments := actionArguments{action: action}
 	var flags []paramValue
 	for _, param := range action.Params {
 		if param.Argument != "" {
-			arguments = append(arguments, paramValue{param, request})
+			arguments.params = append(arguments.params, paramValue{param, request})
 		} else {
 			flags = append(flags, paramValue{param, request})
 		}
 	}
 
 	cmd := newCommand(actionUsage(action), action.Summary, func(ctx context.Context, args []string) error {
-		if action.ManyCards {
-			return a.actOnMany(ctx, action, args, request)
+		ids, err := arguments.read(args)
+		if err != nil {
+			return usageError{err}
 		}
-		for i, arg := range args[1:] {
-			if err := arguments[i].Set(arg); err != nil {
-				return usageError{err}
-			}
+		a.warnOfLikelyMistakes(action, request)
+		if arguments.isBulk() {
+			return a.actOnMany(ctx, action, ids, request)
 		}
 		if action.Verb == task.VerbPromote && task.IsCause(args[0]) {
 			return a.promoteLoop(ctx, args[0], request)
@@ -63,8 +65,30 @@ func (a *app) actionCommand(action cardspec.Action) *cobra.Command {
 	for _, flag := range flags {
 		addParamFlag(cmd, flag)
 	}
+	if action.Verb == task.VerbReclaim {
+		acceptFlagAs(cmd, "reason", "note")
+	}
+	if action.MoreCards {
+		arguments.addIDsFlag(cmd)
+	}
 	addVersionFlag(cmd, request)
 	return cmd
+}
+
+// warnOfLikelyMistakes points out a command that is valid, but may not do what was meant.
+func (a *app) warnOfLikelyMistakes(action cardspec.Action, request wire.ActionRequest) {
+	if param, hasNote := action.Param(cardspec.NoteParam); hasNote && action.MoreCards {
+		var note string
+		if json.Unmarshal(request[param.Name], &note) == nil && task.IsID(note) {
+			a.warn("%s is taken as the %s: to %s that card too, put it after --ids", note, param.Name, action.Verb)
+		}
+	}
+	if param, hasTime := action.Param(cardspec.TimeParam); hasTime {
+		var at wire.Unix
+		if json.Unmarshal(request[param.Name], &at) == nil && at.Time().Before(time.Now()) {
+			a.warn("that time was %s, so it holds nothing back", relativeTime(at))
+		}
+	}
 }
 
 // refuseVersionOfMany returns an error if a request for several cards has --if-version.
@@ -112,8 +136,9 @@ func (a *app) actOnMany(ctx context.Context, action cardspec.Action, ids []strin
 	for _, id := range ids {
 		card, _, err := client.Do[wire.Task](ctx, a.client, actionCall(action, id, request))
 		if err == nil {
-			if card.Status == task.Done && len(card.Warnings) > 0 {
-				a.warn("%s: %s", card.ID, strings.Join(card.Warnings, "; ")) // No later run or row will show them.
+			// No later run or row will show the warnings of a done card, and a mistyped profile has one.
+			if (card.Status == task.Done || action.Verb == task.VerbReassign) && len(card.Warnings) > 0 {
+				a.warn("%s: %s", card.ID, strings.Join(card.Warnings, "; "))
 			}
 			changed = append(changed, card)
 			continue

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"andon/cli/client"
 	"andon/internal/task"
@@ -32,7 +33,7 @@ func formatCardStatus(card wire.Task) string {
 	if card.Waiting == nil {
 		return fmt.Sprintf("%s (%s)", card.ID, statusLabel(card))
 	}
-	return fmt.Sprintf("%s (%s; %s)", card.ID, statusLabel(card), formatWaiting(*card.Waiting))
+	return fmt.Sprintf("%s (%s; %s)", card.ID, statusLabel(card), formatWaiting(card))
 }
 
 // statusLabel is a card's status, or "reviewing" or "landing" if the card is queued or running for that.
@@ -41,11 +42,23 @@ func statusLabel(card wire.Task) string {
 	return strings.ToLower(t.Label())
 }
 
-func formatWaiting(waiting wire.Waiting) string {
-	if waiting.Until == nil {
-		return waiting.Detail
+// formatWaiting says what a card waits for, and adds its scheduled time if that is not the main thing.
+func formatWaiting(card wire.Task) string {
+	waiting := card.Waiting.Detail
+	if card.Waiting.Until != nil {
+		waiting += " " + relativeTime(*card.Waiting.Until)
 	}
-	return waiting.Detail + " " + relativeTime(*waiting.Until)
+	if isScheduled(card) && card.Waiting.Reason != task.WaitScheduled {
+		waiting += "; scheduled to start " + relativeTime(*card.ScheduledAt)
+	}
+	return waiting
+}
+
+// isScheduled reports whether a card has a time that is still to come, and has yet to run for it.
+func isScheduled(card wire.Task) bool {
+	t := task.Task{State: task.State{Status: card.Status}}
+	t.ScheduledAt = wire.OrZero(card.ScheduledAt).Time()
+	return t.IsScheduled(time.Now())
 }
 
 // cardNote is the most useful detail about a card's status: why it is stuck, waiting or blocked, or its result.
@@ -54,7 +67,7 @@ func cardNote(card wire.Task) string {
 		return "stuck: " + *card.Stuck
 	}
 	if card.Waiting != nil {
-		return formatWaiting(*card.Waiting)
+		return formatWaiting(card)
 	}
 	if card.BlockReason == nil && len(card.Warnings) > 0 {
 		return "warning: " + card.Warnings[0]

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // stripKanbanPrefix lets `andon kanban VERB` mean `andon VERB`, for scripts that were written for Hermes.
@@ -17,4 +18,20 @@ func stripKanbanPrefix(root *cobra.Command, args []string) {
 	if found == kanban {
 		root.SetArgs(rest)
 	}
+}
+
+// acceptPollInterval lets a script for Hermes keep its --interval, which has no effect because events are pushed.
+func acceptPollInterval(cmd *cobra.Command) {
+	cmd.Flags().Float64("interval", 0, "")
+	cmd.Flags().Lookup("interval").Hidden = true
+}
+
+// acceptFlagAs lets a flag be typed under the name that it has in Hermes.
+func acceptFlagAs(cmd *cobra.Command, hermesName, name string) {
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, typed string) pflag.NormalizedName {
+		if typed == hermesName {
+			return pflag.NormalizedName(name)
+		}
+		return pflag.NormalizedName(typed)
+	})
 }

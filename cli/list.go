@@ -18,6 +18,7 @@ func (a *app) listCommand() *cobra.Command {
 	var status task.Status
 	var assignee, tenant, search, partOf, schedule, trigger string
 	var archived bool
+	var sortCards cardOrder
 	cmd := newCommand("list", "List cards, oldest first", func(ctx context.Context, _ []string) error {
 		cards, err := client.List[wire.Task](ctx, a.client, "/tasks", url.Values{
 			"status":   {string(status)},
@@ -31,6 +32,9 @@ func (a *app) listCommand() *cobra.Command {
 		})
 		if err != nil {
 			return err
+		}
+		if sortCards != nil {
+			sortCards(cards)
 		}
 		table := cardTable
 		if cmp.Or(string(status), assignee, tenant, search, partOf, schedule, trigger) != "" {
@@ -47,6 +51,7 @@ func (a *app) listCommand() *cobra.Command {
 	cmd.Flags().StringVar(&schedule, "schedule", "", "only the cards that the schedule with this `name` has created")
 	cmd.Flags().StringVar(&trigger, "trigger", "", "only the cards that the trigger with this `name` has created")
 	cmd.Flags().BoolVar(&archived, "archived", false, "include archived cards")
+	cmd.Flags().Func("sort", "the `order`: "+text.JoinOr(cardOrderNames()), parseInto(&sortCards, parseCardOrder))
 	return cmd
 }
 

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"andon/cli/client"
 	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wait"
@@ -27,24 +29,42 @@ type logJSON struct {
 func (a *app) logCommand() *cobra.Command {
 	var attempt int
 	var follow bool
+	var tail int64
 	printOrFollow := func(ctx context.Context, args []string) error {
 		run, err := a.findRun(ctx, args[0], attempt)
 		if err != nil {
 			return err
 		}
 		if follow {
-			return ignoreInterrupt(a.followLog(ctx, run))
+			return ignoreInterrupt(a.followLog(ctx, run, tail))
 		}
-		return ignoreInterrupt(a.printLog(ctx, run))
+		return ignoreInterrupt(a.printLog(ctx, run, tail))
 	}
 	cmd := newCommand("log ID", "Print the output of a card's latest run", printOrFollow)
 	cmd.Flags().IntVar(&attempt, "run", 0, "print the run with this attempt `number`, counted from 1")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing until the run ends")
+	cmd.Flags().Func("tail", "start at most this many `bytes` before the end", parseInto(&tail, parseByteCount))
 	return cmd
 }
 
-func (a *app) printLog(ctx context.Context, run wire.Run) error {
-	part, err := a.client.Log(ctx, run.ID, 0)
+func parseByteCount(s string) (int64, error) {
+	n, err := parseInt[int64](s)
+	if err == nil && n < 1 {
+		return 0, errors.New("it must be at least 1 byte")
+	}
+	return n, err
+}
+
+// readLog reads a run's log from an offset. The first read, at offset zero, starts at the tail if one is given.
+func (a *app) readLog(ctx context.Context, run wire.Run, offset, tail int64) (client.LogPart, error) {
+	if offset == 0 {
+		return a.client.LogTail(ctx, run.ID, tail)
+	}
+	return a.client.Log(ctx, run.ID, offset)
+}
+
+func (a *app) printLog(ctx context.Context, run wire.Run, tail int64) error {
+	part, err := a.readLog(ctx, run, 0, tail)
 	if err != nil {
 		return err
 	}
@@ -52,11 +72,11 @@ func (a *app) printLog(ctx context.Context, run wire.Run) error {
 }
 
 // followLog prints a run's output as it arrives, until the run is closed.
-func (a *app) followLog(ctx context.Context, run wire.Run) error {
+func (a *app) followLog(ctx context.Context, run wire.Run, tail int64) error {
 	var offset int64
 	var partialLine string
 	return wait.Until(ctx, logPollInterval, func() (bool, error) {
-		part, err := a.client.Log(ctx, run.ID, offset)
+		part, err := a.readLog(ctx, run, offset, tail)
 		if err != nil {
 			return false, err
 		}

@@ -97,6 +97,9 @@ func (a *app) printCardAdvice(details wire.Show) {
 	if card.Stuck != nil {
 		a.printLine("\nTo kill what is left of its run: andon kill %s", card.ID)
 	}
+	if isScheduled(card) {
+		a.printLine("\nTo start it sooner, or at another time: andon schedule %s --at now|TIME", card.ID)
+	}
 	switch {
 	case card.Status == task.Review && wire.OrZero(card.Progress).Proposed:
 		a.printLine("\nTo change a step: andon show STEP_ID, andon edit STEP_ID, or andon archive STEP_ID to drop it")
@@ -141,7 +144,10 @@ func cardFields(details wire.Show) fieldTable {
 		fields.add("Latest action", wire.OrZero(details.Runs[len(details.Runs)-1].LatestAction))
 	}
 	if card.Waiting != nil {
-		fields.add("Waiting", formatWaiting(*card.Waiting))
+		fields.add("Waiting", formatWaiting(card))
+	}
+	if isScheduled(card) {
+		fields.add("Not before", card.ScheduledAt.Time().Format("2006-01-02 15:04:05 MST"))
 	}
 	if wire.OrZero(card.BlockKind) == task.GaveUp {
 		fields.add("Gave up", wire.OrZero(card.BlockReason))

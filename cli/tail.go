@@ -11,7 +11,9 @@ import (
 )
 
 func (a *app) tailCommand() *cobra.Command {
-	return newCommand("tail ID", "Print a card's events, and follow new ones", a.runTail)
+	cmd := newCommand("tail ID", "Print a card's events, and follow new ones", a.runTail)
+	acceptPollInterval(cmd)
+	return cmd
 }
 
 func (a *app) runTail(ctx context.Context, args []string) error {

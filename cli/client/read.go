@@ -48,8 +48,17 @@ type LogPart struct {
 
 // Log reads a run's log.
 func (c *Client) Log(ctx context.Context, id task.RunID, offset int64) (LogPart, error) {
+	return c.readLog(ctx, fmt.Sprintf("/runs/%d/log?offset=%d", id, offset))
+}
+
+// LogTail reads at most the last n bytes of a run's log, or all of it if n is zero.
+func (c *Client) LogTail(ctx context.Context, id task.RunID, n int64) (LogPart, error) {
+	return c.readLog(ctx, fmt.Sprintf("/runs/%d/log?tail=%d", id, n))
+}
+
+func (c *Client) readLog(ctx context.Context, path string) (LogPart, error) {
 	var part LogPart
-	r := Request{Method: http.MethodGet, Path: fmt.Sprintf("/runs/%d/log?offset=%d", id, offset)}
+	r := Request{Method: http.MethodGet, Path: path}
 	err := c.call(ctx, r, func(response *http.Response) error {
 		data, err := readAll(response)
 		if err != nil {

@@ -25,8 +25,11 @@ type Action struct {
 	MovesTo task.Status
 	// ManyCards lets the CLI take several ids. Its JSON output is then an array.
 	ManyCards bool
+	// MoreCards gives the CLI the flag --ids, for an action whose arguments leave no room for several ids.
+	MoreCards bool
 	Params    []Param
-	Button    Button
+	// Button is zero if the dashboard does not offer the action among its others.
+	Button Button
 
 	// path is the end of the action's URL, if that is not its verb.
 	path string
@@ -68,7 +71,7 @@ func FindMove(from, to task.Status) (Action, bool) {
 		to = task.Ready
 	}
 	for _, action := range Actions {
-		if action.MovesTo == to && from.Allows(action.Verb) {
+		if action.MovesTo == to && action.Button.Label != "" && from.Allows(action.Verb) {
 			return action, true
 		}
 	}

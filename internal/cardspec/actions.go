@@ -11,6 +11,10 @@ const leftAsComment = "Left as a comment, which the next worker reads."
 // optionalNote is the parameter of the actions that need no note, but keep one if it is given.
 var optionalNote = Param{Name: "note", Type: NoteParam, Help: leftAsComment}
 
+var assigneeParam = Param{
+	Name: "assignee", Type: ProfileParam, Argument: "PROFILE", Required: true, Help: `A profile, or "" for none.`,
+}
+
 // FreshParam and CostLimitParam go with the actions that give a card another run. [Action.Rule] applies them.
 var (
 	FreshParam = Param{
@@ -46,10 +50,11 @@ var Actions = []Action{
 		rule: func(args Args) task.Action { return task.Unblock(args["reason"]) },
 	},
 	{
-		Verb:    task.VerbPromote,
-		Summary: "Queue a card that is in triage or blocked, and forget its earlier blocks",
-		Done:    "Promoted",
-		MovesTo: task.Ready,
+		Verb:      task.VerbPromote,
+		Summary:   "Queue a card that is in triage or blocked, and forget its earlier blocks",
+		Done:      "Promoted",
+		MoreCards: true,
+		MovesTo:   task.Ready,
 		Params: []Param{
 			{Name: "note", Type: NoteParam, Argument: "NOTE", Help: "What has changed. " + leftAsComment},
 			FreshParam, CostLimitParam,
@@ -62,10 +67,11 @@ var Actions = []Action{
 		rule: func(args Args) task.Action { return task.Promote(args["note"]) },
 	},
 	{
-		Verb:    task.VerbBlock,
-		Summary: "Stop a card until a person releases it",
-		Done:    "Blocked",
-		MovesTo: task.Blocked,
+		Verb:      task.VerbBlock,
+		Summary:   "Stop a card until a person releases it",
+		Done:      "Blocked",
+		MoreCards: true,
+		MovesTo:   task.Blocked,
 		Params: []Param{
 			{Name: "reason", Type: NoteParam, Argument: "REASON", Required: true, Help: "Why the card is stopped."},
 			{Name: "kind", Help: "The kind of block: needs_input, capability or transient."},
@@ -122,6 +128,49 @@ var Actions = []Action{
 		ruleWithComments: func(args Args, comments []task.LineComment) task.Action {
 			return task.RequestChanges(args["reason"], comments...)
 		},
+	},
+	{
+		Verb:    task.VerbRequestReview,
+		Summary: "Send a card's work to review as it stands, without waiting for a worker to finish it",
+		Done:    "Requested a review of",
+		MovesTo: task.Review,
+		Params: []Param{
+			{Name: "summary", Type: NoteParam, Help: "What was done. The reviewer and the card's children get it."},
+			{Name: "metadata", Type: JSONParam, Help: "A JSON object, which the card's children get."},
+			{Name: "reviewer", Help: "Fail unless this profile is the reviewer of the card's profile."},
+			{Name: "force", Type: BoolParam, Help: "Stop its worker, if it is running."},
+		},
+		rule: func(args Args) task.Action {
+			return task.SendToReview(task.ReviewRequest{
+				Handoff:  task.Handoff{Summary: args["summary"], Metadata: json.RawMessage(args["metadata"])},
+				Reviewer: args["reviewer"],
+				Force:    args.isOn("force"),
+			})
+		},
+	},
+	{
+		Verb:      task.VerbReopenReview,
+		Summary:   "Send a card in review back to its worker, with or without a reason",
+		Done:      "Sent back",
+		MovesTo:   task.Ready,
+		ManyCards: true,
+		Params:    []Param{{Name: "reason", Type: NoteParam, Help: "What should change. " + leftAsComment}, FreshParam},
+		rule:      func(args Args) task.Action { return task.ReopenReview(args["reason"]) },
+	},
+	{
+		Verb:      task.VerbSchedule,
+		Summary:   "Hold a card until a time, and start it then; a running card is stopped, and a blocked one unblocked",
+		Done:      "Scheduled",
+		MovesTo:   task.Ready,
+		MoreCards: true,
+		Params: []Param{
+			{Name: "reason", Type: NoteParam, Argument: "REASON", Help: leftAsComment},
+			{
+				Name: "at", Type: TimeParam, Required: true,
+				Help: `A time such as 2027-03-01T04:00, Unix seconds, "now", or "none" to only clear its time.`,
+			},
+		},
+		rule: schedule,
 	},
 	{
 		Verb:    task.VerbResolve,
@@ -189,15 +238,23 @@ var Actions = []Action{
 		Verb:    task.VerbAssign,
 		Summary: "Give a card to a profile, or to none",
 		Done:    "Assigned",
+		Params:  []Param{assigneeParam, optionalNote},
+		Button:  Button{Label: "Assign", InBulkBar: true},
+		rule:    func(args Args) task.Action { return task.WithNote(args["note"], task.Assign(args["assignee"])) },
+	},
+	{
+		Verb:      task.VerbReassign,
+		Summary:   "Give cards that are not running to a profile, or to none",
+		Done:      "Reassigned",
+		ManyCards: true,
 		Params: []Param{
-			{
-				Name: "assignee", Type: ProfileParam, Argument: "PROFILE", Required: true,
-				Help: `A profile, or "" for none.`,
-			},
-			optionalNote,
+			assigneeParam,
+			{Name: "reason", Type: NoteParam, Help: leftAsComment},
+			{Name: "reclaim", Type: BoolParam, Help: "Take a running card too: stop its worker, and queue it again."},
 		},
-		Button: Button{Label: "Assign", InBulkBar: true},
-		rule:   func(args Args) task.Action { return task.WithNote(args["note"], task.Assign(args["assignee"])) },
+		rule: func(args Args) task.Action {
+			return task.WithNote(args["reason"], task.Reassign(args["assignee"], args.isOn("reclaim")))
+		},
 	},
 	{
 		Verb:    task.VerbComment,

@@ -1,6 +1,7 @@
 package cardspec
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"testing"
@@ -28,6 +29,18 @@ func cardIn(status task.Status) *task.Change {
 	return c
 }
 
+// cardFor is [cardIn], without what would keep the action from applying to a card that has this status.
+func cardFor(action Action, status task.Status) *task.Change {
+	c := cardIn(status)
+	if action.Verb == task.VerbRequestReview {
+		c.Task.Changes, c.Task.Conflicts = nil, nil
+	}
+	return c
+}
+
+// stopSwitches names the switch without which an action refuses a running card.
+var stopSwitches = map[task.Verb]string{task.VerbReassign: "reclaim", task.VerbRequestReview: "force"}
+
 // allowedCard returns a card that the action applies to.
 func allowedCard(t *testing.T, action Action) *task.Change {
 	t.Helper()
@@ -42,6 +55,8 @@ func allowedCard(t *testing.T, action Action) *task.Change {
 func cardForSwitch(t *testing.T, action Action, param Param) *task.Change {
 	t.Helper()
 	switch param.Name {
+	case stopSwitches[action.Verb]:
+		return cardFor(action, task.Running)
 	case FreshParam.Name:
 		c := allowedCard(t, action)
 		c.Task.Attempts = 1
@@ -65,7 +80,9 @@ func validArgs(action Action) Args {
 			args[param.Name] = "false"
 		case param.Type == DollarsParam:
 			args[param.Name] = "7.50"
-		case param.Type == CommentsParam:
+		case param.Type == TimeParam:
+			args[param.Name] = "2099-01-01"
+		case param.Type == CommentsParam, param.Name == "reviewer":
 		case param.Type == SidesParam:
 			args[param.Name] = `{"logo.png": "card"}`
 		case param.Name == "keep_all":
@@ -82,11 +99,21 @@ func validArgs(action Action) Args {
 func TestEachActionMovesACardWhereTheTableSays(t *testing.T) {
 	for _, action := range Actions {
 		for _, from := range task.Statuses {
-			c := cardIn(from)
-			err := action.Rule(validArgs(action), task.AnyVersion)(c)
+			c := cardFor(action, from)
+			args := validArgs(action)
+			movesTo, stopsWorker := action.MovesTo, action.StopsWorker()
+			if name, needsSwitch := stopSwitches[action.Verb]; needsSwitch && from == task.Running {
+				if err := action.Rule(args, task.AnyVersion)(cardFor(action, from)); fault.CodeOf(err) != fault.Conflict {
+					t.Errorf("%s of a running card without %s gives %v, want a conflict", action.Verb, name, err)
+				}
+				args[name] = "true"
+				movesTo, stopsWorker = cmp.Or(movesTo, task.Ready), true
+			}
+			err := action.Rule(args, task.AnyVersion)(c)
 			want := from
-			if from.Allows(action.Verb) && action.MovesTo != "" {
-				want = action.MovesTo
+			staysBehindParent := from == task.Todo && movesTo == task.Ready
+			if from.Allows(action.Verb) && movesTo != "" && !staysBehindParent {
+				want = movesTo
 			}
 			if c.Task.Status != want || (from.Allows(action.Verb) && err != nil) {
 				t.Errorf("%s takes a card from %s to %s, want %s (%v)", action.Verb, from, c.Task.Status, want, err)
@@ -95,9 +122,9 @@ func TestEachActionMovesACardWhereTheTableSays(t *testing.T) {
 			if !from.Allows(action.Verb) && !harmlessRepeat && fault.CodeOf(err) != fault.Conflict {
 				t.Errorf("%s of a card that is %s gives %v, want a conflict", action.Verb, from, err)
 			}
-			if from == task.Running && (c.Run.StopReason != "") != action.StopsWorker() {
+			if from == task.Running && (c.Run.StopReason != "") != stopsWorker {
 				t.Errorf("%s leaves the stop order %q, but StopsWorker is %t",
-					action.Verb, c.Run.StopReason, action.StopsWorker())
+					action.Verb, c.Run.StopReason, stopsWorker)
 			}
 		}
 	}
@@ -117,6 +144,13 @@ func TestEachParameterReachesItsRule(t *testing.T) {
 			case CommentsParam:
 				line := task.LineRef{Path: "a.go", Number: 1, Commit: with.Task.Changes.Commit}
 				comments = []task.LineComment{{Line: line, Body: "Why?"}}
+			}
+			if param.Name == "reviewer" { // It only ever refuses.
+				args[param.Name] = "nobody"
+				if err := action.Rule(args, task.AnyVersion)(with); fault.FieldOf(err) != param.Name {
+					t.Errorf("%s with the wrong reviewer gives %v", action.Verb, err)
+				}
+				continue
 			}
 			if err := action.Rule(args, task.AnyVersion, comments...)(with); err != nil {
 				t.Fatalf("%s: %v", action.Verb, err)
@@ -167,6 +201,7 @@ func TestDroppingACardOnAColumnPicksTheMildestAction(t *testing.T) {
 		{task.Done, task.Archived, task.VerbArchive},
 		{task.Todo, task.Ready, ""},
 		{task.Ready, task.Running, ""},
+		{task.Ready, task.Review, ""},
 		{task.Done, task.Done, ""},
 	} {
 		if action, _ := FindMove(c.from, c.to); action.Verb != c.want {

@@ -31,6 +31,7 @@ const (
 	VersionParam                   // A card's version.
 	BoolParam                      // A switch, which is off unless it is given.
 	DollarsParam                   // A limit on a card's cost.
+	TimeParam                      // What [ParseStartTime] reads.
 	SidesParam                     // A JSON object that maps the path of each conflict to a [task.Side].
 	CommentsParam                  // Comments on lines. They are not in [Args], as their code must be quoted first.
 )
@@ -50,6 +51,8 @@ func (args Args) check(params []Param) error {
 			err = fault.Field(param.Name, "%s must not be empty", param.Name)
 		case value != "" && param.Type == BoolParam:
 			_, err = input.Bool(param.Name, value)
+		case given && param.Type == TimeParam:
+			_, err = ParseStartTime(param.Name, value)
 		case value != "" && param.Type == DollarsParam:
 			_, err = ParseCostLimit(param.Name, value)
 		}

@@ -23,6 +23,8 @@ type Card struct {
 	CanStartOver bool
 	// Waiting says why a queued card has not started. It is nil if nothing is in the way.
 	Waiting *Waiting
+	// Scheduled is true while the card is queued for a time that is still to come, whatever else it waits for.
+	Scheduled bool
 	// OpenParent is the card that Waiting mentions, if any: a parent, a step that has stopped, or a step's card.
 	OpenParent Ref
 	// Run is the card's open run, or nil.
@@ -54,6 +56,7 @@ func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time)
 		RaisedCostLimit:     p.RaisedLimitFor(t),
 		CanStartOver:        p.CanStartOver(t),
 		Waiting:             p.WhyWaiting(t, parent, load, now),
+		Scheduled:           t.IsScheduled(now),
 		OpenParent:          parent,
 		Run:                 run,
 		EffectiveBase:       p.BaseSettingOf(t),

@@ -180,3 +180,19 @@ func Assign(profile string) Action {
 		return nil
 	})
 }
+
+// Reassign is [Assign] for a card that has no worker. With reclaim it also takes a running card, and stops its worker.
+func Reassign(profile string, reclaim bool) Action {
+	return func(c *Change) error {
+		isRunning := c.Task.Status == Running
+		if isRunning && !reclaim {
+			return c.statusError(string(VerbReassign),
+				"add --reclaim to stop its worker, or use assign to change only its next run")
+		}
+		// The card is assigned first, so that a landing which is under way keeps the check that it was approved under.
+		if err := Assign(profile)(c); err != nil || !isRunning {
+			return err
+		}
+		return Reclaim(c)
+	}
+}

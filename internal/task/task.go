@@ -13,6 +13,12 @@ func ParseID(s string) ID {
 	return ID(strings.ToLower(strings.TrimSpace(s)))
 }
 
+// IsID reports whether a word has the form of the ids that Andon gives.
+func IsID(s string) bool {
+	digits, hasPrefix := strings.CutPrefix(string(ParseID(s)), "t_")
+	return hasPrefix && len(digits) == 8 && strings.Trim(digits, "0123456789abcdef") == ""
+}
+
 // Task is a card as it is stored. See [Card] for the values that are computed from it.
 type Task struct {
 	// Seq numbers the cards in the order in which they were created.

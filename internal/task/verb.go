@@ -27,6 +27,10 @@ const (
 	VerbAssign         Verb = "assign"
 	VerbComment        Verb = "comment"
 	VerbHeartbeat      Verb = "heartbeat"
+	VerbSchedule       Verb = "schedule"
+	VerbReassign       Verb = "reassign"
+	VerbRequestReview  Verb = "request-review"
+	VerbReopenReview   Verb = "reopen-review"
 )
 
 var allowedFrom = map[Verb][]Status{
@@ -45,6 +49,10 @@ var allowedFrom = map[Verb][]Status{
 	VerbAssign:         Statuses,
 	VerbComment:        Statuses,
 	VerbHeartbeat:      {Running},
+	VerbSchedule:       {Todo, Ready, Running, Blocked},
+	VerbReassign:       Statuses,
+	VerbRequestReview:  {Ready, Running, Blocked},
+	VerbReopenReview:   {Review},
 }
 
 // Allows reports whether the verb applies to a card that has this status.
@@ -61,6 +69,8 @@ func (t Task) Allows(v Verb) bool {
 		return t.Status.Allows(v) && !t.Dropped
 	case VerbRequestChanges:
 		return t.Status == Review || (t.Stage.PastWork() && t.Status != Running && !t.Status.closed())
+	case VerbReopenReview:
+		return t.Status == Review || (t.Stage == StageReview && t.Status.Queued())
 	case VerbLand:
 		return t.Status == Done && t.Changes != nil && !t.Landing.Landed
 	case VerbResolve:
@@ -74,25 +84,44 @@ func (t Task) Allows(v Verb) bool {
 // status does not allow the verb. Otherwise it ends the card's trial, if there is one, because the card's next run
 // no longer decides where the card goes.
 func (c *Change) beginMove(v Verb) error {
-	status := c.Task.Status
+	if err := c.checkAllows(v); err != nil {
+		return err
+	}
+	c.endTrial(TrialEnd{Failure: fmt.Sprintf("%s chose to %s it", c.Actor, v.phrase()), ByPerson: true})
+	return nil
+}
+
+// checkAllows returns an error that says what to do instead, unless the verb applies to the card.
+func (c *Change) checkAllows(v Verb) error {
 	if err := c.checkStepsAllow(v); err != nil {
 		return err
 	}
-	if c.Task.Allows(v) {
-		c.endTrial(TrialEnd{Failure: fmt.Sprintf("%s chose to %s it", c.Actor, v), ByPerson: true})
+	advice := fmt.Sprintf("%s takes a card that is %s", v, text.JoinOr(allowedFrom[v]))
+	switch t := c.Task; {
+	case t.Allows(v):
 		return nil
+	case v == VerbUnblock && t.Status == Triage:
+		advice = "decide what must change, then promote it with a note"
+	case v == VerbUnblock && t.IsScheduled(c.Now):
+		advice = fmt.Sprintf("it waits for its time, and `andon schedule %s --at now` starts it sooner", t.ID)
+	case v == VerbResolve:
+		advice = "resolve takes a card that has stopped on a conflict"
 	}
-	if status == Triage && v == VerbUnblock {
-		return c.statusError(string(v), "decide what must change, then promote it with a note")
+	return c.statusError(v.phrase(), advice)
+}
+
+// phrase returns the verb in a form that a card's id can follow.
+func (v Verb) phrase() string {
+	switch v {
+	case VerbRequestChanges:
+		return "request changes to"
+	case VerbRequestReview:
+		return "request a review of"
+	case VerbReopenReview:
+		return "send back"
+	default:
+		return string(v)
 	}
-	if v == VerbResolve {
-		return c.statusError(string(v), "resolve takes a card that has stopped on a conflict")
-	}
-	action := string(v)
-	if v == VerbRequestChanges {
-		action = "request changes to"
-	}
-	return c.statusError(action, fmt.Sprintf("%s takes a card that is %s", v, text.JoinOr(allowedFrom[v])))
 }
 
 // checkStepsAllow explains why a verb does not apply to a step, or to a card with steps.

@@ -56,6 +56,8 @@ func (in *ActionInput) read(param cardspec.Param, data json.RawMessage) error {
 	switch param.Type {
 	case cardspec.JSONParam, cardspec.SidesParam, cardspec.BoolParam, cardspec.DollarsParam:
 		in.Args[param.Name] = string(data)
+	case cardspec.TimeParam:
+		in.Args[param.Name] = strings.Trim(string(data), `"`) // It may be a JSON number or a JSON string.
 	case cardspec.CommentsParam:
 		if err := json.Unmarshal(data, &in.Comments); err != nil {
 			return fault.Field(param.Name, "%s must be a list of {path, line, body}, with whole numbers", param.Name)

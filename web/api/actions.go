@@ -77,7 +77,7 @@ func (s *server) actionSchema(action cardspec.Action) *huma.Schema {
 func (s *server) paramSchema(paramType cardspec.ParamType) *huma.Schema {
 	schemas := s.huma.OpenAPI().Components.Schemas
 	switch paramType {
-	case cardspec.JSONParam:
+	case cardspec.JSONParam, cardspec.TimeParam:
 		return &huma.Schema{} // The rule checks the value, and has the clearer error.
 	case cardspec.BoolParam:
 		return &huma.Schema{Type: huma.TypeBoolean}

@@ -23,6 +23,8 @@ import (
 
 type liveEventsInput struct {
 	EventFilterParams
+	Assignee    string `query:"assignee" doc:"Only the events of cards that have this assignee when they are sent."`
+	Tenant      string `query:"tenant" doc:"Only the events of cards that have this tenant when they are sent."`
 	After       string `query:"after" doc:"The id to start after. By default the stream starts now."`
 	LastEventID string `header:"Last-Event-ID" doc:"Overrides after. A client sends it when it reconnects."`
 }
@@ -41,7 +43,7 @@ func (s *server) liveEvents(ctx context.Context, in *liveEventsInput) (*huma.Str
 		_, w := humachi.Unwrap(out)
 		token := access.BearerToken(out.Header("Authorization"))
 		// An error only ends the stream. The client then reconnects with the last id that it received.
-		_ = s.streamEvents(ctx, sse.Open(w), token, in.filter(), after)
+		_ = s.streamEvents(ctx, sse.Open(w), token, in, after)
 	}}, nil
 }
 
@@ -61,7 +63,7 @@ func (s *server) startingID(ctx context.Context, in *liveEventsInput) (int64, er
 // streamEvents sends events as they are appended, until the client disconnects, its token is revoked or the server
 // stops.
 func (s *server) streamEvents(
-	ctx context.Context, out *sse.Stream, token string, filter store.EventFilter, after int64,
+	ctx context.Context, out *sse.Stream, token string, in *liveEventsInput, after int64,
 ) error {
 	changes := s.store.Listen(store.TopicEvents | store.TopicSignIns)
 	defer changes.Close()
@@ -76,7 +78,7 @@ func (s *server) streamEvents(
 		if err != nil {
 			return err
 		}
-		after, err = s.sendEventsAfter(ctx, out, filter, after)
+		after, err = s.sendEventsAfter(ctx, out, in, after)
 		if err != nil {
 			return err
 		}
@@ -97,7 +99,7 @@ func (s *server) streamEvents(
 // sendEventsAfter sends every matching event after an id, and returns the id to continue from. That id is also past
 // the events that did not match, so that they are not scanned again.
 func (s *server) sendEventsAfter(
-	ctx context.Context, out *sse.Stream, filter store.EventFilter, after int64,
+	ctx context.Context, out *sse.Stream, in *liveEventsInput, after int64,
 ) (int64, error) {
 	const batchSize = 100
 	for {
@@ -106,20 +108,34 @@ func (s *server) sendEventsAfter(
 		if err != nil {
 			return 0, err
 		}
-		events, err := s.store.Events.List(ctx, filter, after, batchSize)
+		events, err := s.store.Events.List(ctx, in.filter(), after, batchSize)
+		if err != nil || len(events) == 0 {
+			return max(after, head), err
+		}
+		wanted, err := s.eventsOfWantedCards(ctx, in, events)
 		if err != nil {
 			return 0, err
 		}
-		for _, event := range redact.Events(ctx, events) {
+		for _, event := range redact.Events(ctx, wanted) {
 			if err := sendEvent(out, event); err != nil {
 				return 0, err
 			}
-			after = event.ID
 		}
+		after = events[len(events)-1].ID
 		if len(events) < batchSize {
 			return max(after, head), nil
 		}
 	}
+}
+
+func (s *server) eventsOfWantedCards(
+	ctx context.Context, in *liveEventsInput, events []stream.Event,
+) ([]stream.Event, error) {
+	cards := store.TaskFilter{Assignee: in.Assignee, Tenant: in.Tenant, Archived: true}
+	if !cards.Narrows() {
+		return events, nil
+	}
+	return s.store.Events.OfCards(ctx, events, cards)
 }
 
 func sendEvent(out *sse.Stream, event stream.Event) error {

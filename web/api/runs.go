@@ -115,6 +115,7 @@ func (s *server) runContext(ctx context.Context, in *RunIDParam) (wire.Context, 
 type runLogInput struct {
 	RunIDParam
 	Offset int64 `query:"offset" minimum:"0" doc:"Where to start, in bytes of the worker's output."`
+	Tail   int64 `query:"tail" minimum:"0" doc:"At most this many bytes from the end, without a first line that was cut."`
 }
 
 func (s *server) runLog(ctx context.Context, in *runLogInput) (*huma.StreamResponse, error) {
@@ -135,7 +136,13 @@ func (s *server) runLog(ctx context.Context, in *runLogInput) (*huma.StreamRespo
 			_, _ = io.WriteString(out.BodyWriter(), RemovedNote)
 			return
 		}
-		_ = log.Copy(out.BodyWriter(), in.Offset) // The response has started, so an error cannot be reported.
+		// The response has started, so an error cannot be reported.
+		if in.Tail > 0 && in.Tail < log.Size-in.Offset {
+			tail, _ := log.Tail(in.Tail)
+			_, _ = io.WriteString(out.BodyWriter(), tail)
+			return
+		}
+		_ = log.Copy(out.BodyWriter(), in.Offset)
 	}}, nil
 }
 
