@@ -3,17 +3,13 @@ package config
 import (
 	"errors"
 
-	"go.yaml.in/yaml/v4"
-
 	"andon/internal/task"
 )
 
+var errEmptyFile = errors.New("the file is empty")
+
 // ParseCardFile parses a file that describes one card, which may lack its title. A relative path starts at folder.
 func ParseCardFile(data []byte, folder string) (task.Draft, error) {
-	root, err := parseFile(data)
-	if err != nil {
-		return task.Draft{}, err
-	}
 	var draft task.Draft
 	var parents []string
 	card := cardDecoder{folder: folder, once: true}.card(&draft, fields{
@@ -23,8 +19,12 @@ func ParseCardFile(data []byte, folder string) (task.Draft, error) {
 			return task.ParseStatus(s)
 		}),
 	})
-	if err := card.decode("", root); err != nil {
+	root, err := decodeDocument(data, card)
+	if err != nil {
 		return task.Draft{}, err
+	}
+	if isEmpty(root) {
+		return task.Draft{}, errEmptyFile
 	}
 	for _, parent := range parents {
 		draft.Parents = append(draft.Parents, task.ParseID(parent))
@@ -34,9 +34,12 @@ func ParseCardFile(data []byte, folder string) (task.Draft, error) {
 
 // ParsePlanFile parses a file that has only steps, or has them under the key steps, perhaps beside a summary.
 func ParsePlanFile(data []byte) (summary string, steps []task.StepDraft, err error) {
-	root, err := parseFile(data)
+	root, err := parseDocument(data)
 	if err != nil {
 		return "", nil, err
+	}
+	if isEmpty(root) {
+		return "", nil, errEmptyFile
 	}
 	stepList := cardDecoder{once: true}.steps(&steps)
 	if _, hasKey := findKey(root, "steps"); hasKey {
@@ -45,12 +48,4 @@ func ParsePlanFile(data []byte) (summary string, steps []task.StepDraft, err err
 		err = stepList.decode("steps", root)
 	}
 	return summary, steps, err
-}
-
-func parseFile(data []byte) (*yaml.Node, error) {
-	root, err := parseDocument(data)
-	if err == nil && isEmpty(root) {
-		return nil, errors.New("the file is empty")
-	}
-	return root, err
 }

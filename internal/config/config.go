@@ -50,14 +50,11 @@ func (h Home) Load() (Config, error) {
 
 // Parse parses the text of a config.yaml. It resolves relative paths against home.
 func Parse(data []byte, home Home) (Config, error) {
-	root, err := parseDocument(data)
-	if err != nil {
-		return Config{}, err
-	}
 	policy := task.DefaultPolicy()
 	policy.InputsFolder = home.path("inputs")
 	config := Config{Policy: policy}
-	if err := fileSection(&config, home).decode("", root); err != nil {
+	root, err := decodeDocument(data, fileSection(&config, home))
+	if err != nil {
 		return Config{}, err
 	}
 	if policy.Profiles == nil {

@@ -63,21 +63,34 @@ func showDefault[T ~string | int | float64 | bool](d decoder, value T) decoder {
 // fields maps each key that a section allows to the decoder of its value.
 type fields map[string]decoder
 
+// unknownKeyError is an error that holds whatever the rest of the file says.
+type unknownKeyError struct{ error }
+
 // section decodes a mapping that has a fixed set of case-insensitive keys. A key with no value keeps its default.
 func section(known fields) decoder {
 	decode := func(key string, node *yaml.Node) error {
-		return forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
+		fullKey := func(name string) string { return strings.TrimPrefix(key+"."+name, ".") }
+		// The keys are checked first. One that is indented too little is unknown here and missing in the section
+		// above it, and only the first of those errors has the line to fix.
+		err := forEachPair(key, node, strings.ToLower, func(keyNode, _ *yaml.Node) error {
 			name := strings.ToLower(keyNode.Value)
-			fullKey := strings.TrimPrefix(key+"."+name, ".")
-			field, ok := known[name]
-			if !ok {
+			if _, ok := known[name]; !ok {
 				knownKeys := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
-				return errorAt(keyNode, "unknown key %s: the keys here are %s", text.Quote(fullKey), knownKeys)
+				return unknownKeyError{
+					errorAt(keyNode, "unknown key %s: the keys here are %s", text.Quote(fullKey(name)), knownKeys),
+				}
 			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
 			if isEmpty(value) {
 				return nil
 			}
-			return field.decode(fullKey, value)
+			name := strings.ToLower(keyNode.Value)
+			return known[name].decode(fullKey(name), value)
 		})
 	}
 	properties := map[string]*jsonschema.Schema{}
@@ -93,6 +106,13 @@ func section(known fields) decoder {
 // one entry, such as a profile, which resolves relative paths against home.
 func mapByName[T any](into *map[string]T, home Home, entry func(into *T, home Home) decoder) decoder {
 	decode := func(key string, node *yaml.Node) error {
+		// As in a section, a key that is indented too little is reported before the entry that lacks it.
+		err := forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
+			return checkMapping(key+"."+text.SingleLine(keyNode.Value), value)
+		})
+		if err != nil {
+			return err
+		}
 		*into = map[string]T{}
 		return forEachPair(key, node, strings.ToLower, func(keyNode, value *yaml.Node) error {
 			name, err := limit.CleanName(key+":", keyNode.Value)

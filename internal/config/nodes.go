@@ -27,6 +27,14 @@ func resolveAlias(node *yaml.Node) *yaml.Node {
 	return node
 }
 
+// checkMapping also allows a node with no value.
+func checkMapping(key string, node *yaml.Node) error {
+	if node.Kind != yaml.MappingNode && !isEmpty(node) {
+		return errorAt(node, "%s must be a mapping, with lines such as `key: value`", cmp.Or(key, "the file"))
+	}
+	return nil
+}
+
 // forEachPair calls visit for each key of a mapping, and then for the keys of the mappings that it merges in with <<.
 // Keys are compared after normalize is applied. A merged key is skipped if it has been seen already, whereas a key
 // that the mapping itself repeats is an error.
@@ -45,8 +53,8 @@ func forEachPair(
 			continue
 		}
 		seenMappings[mapping] = true
-		if mapping.Kind != yaml.MappingNode {
-			return errorAt(mapping, "%s must be a mapping, with lines such as `key: value`", cmp.Or(key, "the file"))
+		if err := checkMapping(key, mapping); err != nil {
+			return err
 		}
 
 		for pair := range slices.Chunk(mapping.Content, 2) {
