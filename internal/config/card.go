@@ -57,10 +57,17 @@ func (d cardDecoder) settings(into *task.Settings, given func(cardspec.Setting))
 			known[key] = scalar(into, func(key, value string) (task.Settings, error) {
 				given(setting)
 				return d.withSetting(*into, setting, key, value)
-			}).typed(typesOf(setting)...).doc(strings.TrimSpace(setting.Label + ". " + setting.Help))
+			}).typed(typesOf(setting)...).doc(describe(setting))
 		}
 	}
 	return known
+}
+
+func describe(setting cardspec.Setting) string {
+	if setting.Help == "" {
+		return setting.Label + "."
+	}
+	return setting.Label + ": " + strings.TrimSuffix(setting.Help, ".") + "."
 }
 
 // typesOf returns the types that a setting may have in YAML, where a duration or an amount can also be text.

@@ -5,8 +5,11 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"andon/internal/task"
 )
@@ -23,26 +26,37 @@ func readPage(t *testing.T, path string) string {
 	return string(page)
 }
 
-func TestYAMLBlocksInDocsParse(t *testing.T) {
+type docsBlock struct{ page, text string }
+
+func (b docsBlock) isCard() bool { return strings.HasPrefix(b.text, "title:") }
+
+func yamlBlocksInDocs(t *testing.T) []docsBlock {
+	t.Helper()
 	pages, err := filepath.Glob("../../docs/*.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	blocks := 0
+	var blocks []docsBlock
 	for _, path := range append(pages, "../../README.md") {
-		for _, block := range yamlBlock.FindAllStringSubmatch(readPage(t, path), -1) {
-			blocks++
-			_, err := Parse([]byte(block[1]), "/data")
-			if strings.HasPrefix(block[1], "title:") {
-				_, err = ParseCardFile([]byte(block[1]), "/data")
-			}
-			if err != nil {
-				t.Errorf("%s: %v in:\n%s", path, err, block[1])
-			}
+		for _, match := range yamlBlock.FindAllStringSubmatch(readPage(t, path), -1) {
+			blocks = append(blocks, docsBlock{path, match[1]})
 		}
 	}
-	if blocks < 4 {
-		t.Errorf("only %d blocks were found", blocks)
+	if len(blocks) < 4 {
+		t.Errorf("only %d blocks were found", len(blocks))
+	}
+	return blocks
+}
+
+func TestYAMLBlocksInDocsParse(t *testing.T) {
+	for _, block := range yamlBlocksInDocs(t) {
+		_, err := Parse([]byte(block.text), "/data")
+		if block.isCard() {
+			_, err = ParseCardFile([]byte(block.text), "/data")
+		}
+		if err != nil {
+			t.Errorf("%s: %v in:\n%s", block.page, err, block.text)
+		}
 	}
 }
 
@@ -59,28 +73,12 @@ func TestDocsShowTheDefaults(t *testing.T) {
 
 func TestDocsMentionEveryKey(t *testing.T) {
 	page := readPage(t, configurationPage)
-	// Each file has an unknown key in one section, and the error for that lists the section's real keys.
-	files := []string{
-		"x: 1",
-		"kanban: {x: 1}",
-		"server: {x: 1}",
-		"profiles: {a: {x: 1}}",
-		"profiles: {a: {forge: {x: 1}}}",
-		"profiles: {a: {prices: {x: 1}}}",
-		"receivers: {a: {x: 1}}",
-		"hooks: {a: {x: 1}}",
-		"triggers: {a: {x: 1}}",
-		"schedules: {a: {x: 1}}",
-		"schedules: {a: {card: {x: 1}}}",
-	}
-	for _, file := range files {
-		_, err := Parse([]byte(file), "/data")
-		_, keys, _ := strings.Cut(err.Error(), "the keys here are ")
-		for key := range strings.SplitSeq(keys, ", ") {
-			mentioned := strings.Contains(page, "`"+key+"`") || strings.Contains(page, key+":")
-			if key == "" || !mentioned {
-				t.Errorf("the key %q of %s is not on the page", key, file)
-			}
+	forEachKey(readSchema(t).Schema(), nil, func(path []string, _ *jsonschema.Schema) {
+		key := path[len(path)-1]
+		mentioned := strings.Contains(page, "`"+key+"`") || strings.Contains(page, key+":")
+		// The keys of a step are on the page about steps.
+		if !mentioned && !slices.Contains(path[:len(path)-1], "steps") {
+			t.Errorf("%s is not on the page", strings.Join(path, "."))
 		}
-	}
+	})
 }

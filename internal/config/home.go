@@ -41,6 +41,12 @@ func (h Home) path(parts ...string) string {
 // ConfigFile is the path of config.yaml.
 func (h Home) ConfigFile() string { return h.path("config.yaml") }
 
+// ConfigLock is an empty file, which a process locks while it writes config.yaml.
+func (h Home) ConfigLock() string { return h.path("config.lock") }
+
+// SchemaFile is the path of the JSON Schema that the first line of a new config.yaml refers to.
+func (h Home) SchemaFile() string { return h.path(SchemaName) }
+
 // Database is the path of the SQLite file.
 func (h Home) Database() string { return h.path("andon.db") }
 

@@ -21,7 +21,7 @@ func (h Home) Cache(id task.ID) string { return h.path(CachesFolder, string(id))
 // ownEntries are Andon's own files and folders in the data folder. A person may keep others there.
 var ownEntries = []string{
 	"admin.token", "andon.db", "andon.db-shm", "andon.db-wal", "backup.started", "backups", "bin", "config.yaml",
-	"gc.cutoff", "inputs", "removals.jsonl", "server.url",
+	"config.lock", "gc.cutoff", "inputs", "removals.jsonl", "server.url", SchemaName,
 	CachesFolder, ConversationsFolder, RunsFolder, ScratchFolder, WorktreesFolder,
 }
 

@@ -1,10 +1,28 @@
 package config
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"andon/internal/task"
 )
+
+//go:generate go run write_schema.go
+
+// SchemaName is the name of the file that holds [Schema], in the data folder and in docs/.
+const SchemaName = "config.schema.json"
+
+// Schema returns the JSON Schema of config.yaml. It is for editors, and says less than [Parse] checks.
+func Schema() ([]byte, error) {
+	schema := orEmpty(fileSection(&Config{Policy: task.DefaultPolicy()}, "").schema)
+	// This is the draft that editors support best.
+	schema.Schema = "http://json-schema.org/draft-07/schema#"
+	schema.Title = "Andon's config.yaml"
+	data, err := json.MarshalIndent(schema, "", "  ")
+	return append(data, '\n'), err
+}
 
 // anyScalar describes a value that is read as the text that was written, whatever type YAML would give it.
 func anyScalar() jsonschema.Schema {

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=./config.schema.json
 # Andon's configuration. Run `andon reload` to apply your changes.
 # Under kanban and server, the values that are commented out are the defaults. Durations may be fractional.
 
