@@ -11,29 +11,60 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/google/renameio/v2"
 
 	"andon/internal/config"
+	"andon/internal/wait"
 	"andon/store"
 )
 
+// lockPatience lets a server start while [InUse] has the lock for a moment.
+const lockPatience = 200 * time.Millisecond
+
 // Lock keeps a second server out, for as long as the file that it returns is open.
 func Lock(home config.Home) (*os.File, error) {
-	if err := os.MkdirAll(string(home), 0o700); err != nil {
-		return nil, fmt.Errorf("cannot create the data folder: %w", err)
+	if err := create(home); err != nil {
+		return nil, err
 	}
 	folder, err := os.Open(string(home))
 	if err != nil {
 		return nil, err
 	}
-	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	err = wait.Until(ctx, lockPatience/10, func() (bool, error) {
+		return syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil, nil
+	})
+	if err != nil {
 		folder.Close()
 		address, _ := home.ServerURL()
 		return nil, fmt.Errorf("another server (%s) is using %s: stop it, or name another folder with --home",
 			address, home)
 	}
 	return folder, nil
+}
+
+// InUse reports whether another process has the folder's [Lock].
+func InUse(home config.Home) (bool, error) {
+	folder, err := os.Open(string(home))
+	if err != nil {
+		return false, err
+	}
+	defer folder.Close()
+	err = syscall.Flock(int(folder.Fd()), syscall.LOCK_SH|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return true, nil
+	}
+	return false, err
+}
+
+func create(home config.Home) error {
+	if err := os.MkdirAll(string(home), 0o700); err != nil {
+		return fmt.Errorf("cannot create the data folder: %w", err)
+	}
+	return nil
 }
 
 // CheckDatabase refuses a database that is too new, and one that is missing or damaged in a folder that has been used,
@@ -55,18 +86,23 @@ func CheckDatabase(ctx context.Context, home config.Home) (outdated bool, err er
 	return outdated, nil
 }
 
-// Init makes the folder private, and gives it a config.yaml if it has none.
-func Init(home config.Home) error {
+// Init creates the folder, makes it private, and updates its schema of config.yaml. It gives the folder a config.yaml
+// if it has none, and reports whether it did. Several processes may call it at once.
+func Init(home config.Home) (created bool, err error) {
+	if err := create(home); err != nil {
+		return false, err
+	}
 	if err := os.Chmod(string(home), 0o700); err != nil {
-		return fmt.Errorf("cannot make the data folder private: %w", err)
+		return false, fmt.Errorf("cannot make the data folder private: %w", err)
 	}
-	if _, err := os.Stat(home.ConfigFile()); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	schema, err := config.Schema()
+	if err != nil {
+		return false, err
 	}
-	if _, err := os.Stat(home.Database()); err == nil {
-		return writeFile(home.ConfigFile(), config.StarterWithoutRetention())
+	if err := writeFile(home.SchemaFile(), schema); err != nil {
+		return false, err
 	}
-	return writeFile(home.ConfigFile(), config.Starter)
+	return ensureConfig(home)
 }
 
 // EnsureAdminToken writes the admin token if there is none. The file overrides the store,

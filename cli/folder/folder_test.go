@@ -8,7 +8,8 @@ import (
 
 func TestOnlyANewBoardIsGivenARetention(t *testing.T) {
 	for home, isNew := range map[config.Home]bool{config.Home(t.TempDir()): true, usedHome(t, oldWork): false} {
-		check(t, Init(home))
+		_, err := Init(home)
+		check(t, err)
 		c, err := home.Load()
 		check(t, err)
 		if (c.Policy.Retention > 0) != isNew {

@@ -50,7 +50,7 @@ func Run(ctx context.Context, o Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := folder.Init(o.Home); err != nil {
+	if _, err := folder.Init(o.Home); err != nil {
 		return err
 	}
 	c, err := o.load()
