@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,7 +13,7 @@ import (
 )
 
 func (a *app) accessCommands() []*cobra.Command {
-	return []*cobra.Command{a.tokenCommand()}
+	return []*cobra.Command{a.invitationCommand(), a.signInCommand(), a.tokenCommand()}
 }
 
 func (a *app) tokenCommand() *cobra.Command {
@@ -28,8 +29,9 @@ func (a *app) tokenCommand() *cobra.Command {
 
 func (a *app) createTokenCommand() *cobra.Command {
 	var role access.Role
+	var lifetime *float64
 	run := func(ctx context.Context, args []string) error {
-		request := wire.NewToken{Name: args[0], Role: string(role)}
+		request := wire.NewToken{Name: args[0], Role: string(role), ExpiresInSeconds: lifetime}
 		token, err := client.Post[wire.Token](ctx, a.client, "/tokens", request)
 		if err != nil {
 			return err
@@ -41,16 +43,37 @@ func (a *app) createTokenCommand() *cobra.Command {
 		})
 	}
 	cmd := newCommand("create NAME", "Create a token, which is shown only once", run)
-	cmd.Flags().Func("role", "the `role`: a viewer reads, an emitter appends events, an operator does everything",
-		parseInto(&role, access.ParseRole))
+	cmd.Flags().Func("role", "the `role`: a viewer reads, an emitter appends events, "+
+		"a responder deals with what needs a person, an operator does everything", parseInto(&role, access.ParseRole))
+	cmd.Flags().Func("expires", "how long the token works, as a `time` such as 30d (default for ever)",
+		parseInto(&lifetime, parseLifetime))
 	requireFlags(cmd, "role")
 	return cmd
 }
 
+// parseLifetime returns a duration as the seconds that the API takes.
+func parseLifetime(s string) (*float64, error) {
+	d, err := parseDuration(s)
+	return new(d.Seconds()), err
+}
+
+func relativeTimeOr(t *wire.Unix, ifNull string) string {
+	if t == nil {
+		return ifNull
+	}
+	return relativeTime(*t)
+}
+
 var tokenTable = listTable[wire.Token]{
-	header: []string{"NAME", "ROLE", "CREATED"},
+	header: []string{"NAME", "ROLE", "CREATED", "LAST USED", "EXPIRES"},
 	row: func(token wire.Token) []string {
-		return []string{token.Name, string(token.Role), relativeTime(token.CreatedAt)}
+		expires := relativeTimeOr(token.ExpiresAt, "never")
+		if token.ExpiresAt != nil && token.ExpiresAt.Time().Before(time.Now()) {
+			expires = "expired " + expires
+		}
+		return []string{
+			token.Name, string(token.Role), relativeTime(token.CreatedAt), relativeTimeOr(token.LastUsedAt, "-"), expires,
+		}
 	},
 	ifEmpty: "No tokens.",
 }

@@ -15,6 +15,12 @@ const TYPED_FIELDS = "input:not([type]), textarea.note";
 // A sign-in link works once. Only a POST uses it, so that a chat app's preview of the link does not.
 document.querySelector("form[data-submit-at-once]")?.submit();
 
+// The server never sees the fragment of a link that led to the sign-in page, so it is added to where that page leads.
+if (location.pathname === "/login" && location.hash) {
+  for (const input of all("input[name=next]")) input.value += location.hash;
+  for (const link of all("a[data-next]")) link.href += encodeURIComponent(location.hash);
+}
+
 on("click", ({ target }) => {
   for (const menu of all(".menu[open]")) {
     if (!menu.contains(target)) menu.open = false;

@@ -98,8 +98,12 @@ func TestBindings(t *testing.T) {
 		name: "incidents", bind: bindIncident, otherColumns: []string{"asks", "by_person"},
 	}.checkColumns(b) // Only the schema's triggers insert these rows.
 	boundTable[Token]{
-		name: "tokens", bind: bindToken, otherColumns: []string{"hash"}, otherFields: []string{"Secret"},
+		name: "tokens", bind: bindToken, otherColumns: []string{"hash"}, otherFields: []string{"ID", "Secret"},
 		insert: func(t *tx, token *Token) error { return t.insertToken(*token) },
+	}.test(b)
+	boundTable[Invitation]{
+		name: "invitations", bind: bindInvitation, otherColumns: []string{"hash"}, otherFields: []string{"ID", "Code"},
+		insert: func(t *tx, invitation *Invitation) error { return t.saveInvitation(*invitation) },
 	}.test(b)
 }
 

@@ -22,7 +22,7 @@ const (
 	TopicWatchdogs
 	// TopicPolicy means that config.yaml was applied.
 	TopicPolicy
-	// TopicSignIns means that a sign-in has ended.
+	// TopicSignIns means that a token, an invitation or a sign-in has been created or has ended.
 	TopicSignIns
 	// TopicServerProblems covers the server's own problems, such as a failing backup.
 	TopicServerProblems

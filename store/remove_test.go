@@ -183,8 +183,8 @@ func TestTheJournalSurvivesATornLineAndItsOwnLoss(t *testing.T) {
 	path := filepath.Join(filepath.Dir(must(read(t.Context(), b.Store, (*view).path))(t)), JournalName)
 	revokeOne := func(wantLines int) {
 		t.Helper()
-		must(b.Tokens.Create(t.Context(), "ci", "viewer"))(t)
-		if err := b.Tokens.Revoke(t.Context(), "ci"); err != nil {
+		must(b.Tokens.Create(t.Context(), "ci", "viewer", 0))(t)
+		if err := b.Tokens.Revoke(t.Context(), "ci", ""); err != nil {
 			t.Fatal(err)
 		}
 		got := slices.DeleteFunc(must(readJournal(path))(t), func(r removal) bool { return r.Kind != revokedToken })

@@ -94,6 +94,10 @@ func (r *restorer) run(o RestoreOptions) error {
 	if err := r.exec(`DELETE FROM sign_ins`); err != nil {
 		return err
 	}
+	// An invitation may have been used or withdrawn since.
+	if err := r.exec(`DELETE FROM invitations`); err != nil {
+		return err
+	}
 	if err := r.repeatRevocations(); err != nil {
 		return err
 	}

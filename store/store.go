@@ -35,6 +35,8 @@ type Store struct {
 	Triggers      Triggers
 	Watchdogs     Watchdogs
 	Tokens        Tokens
+	SignIns       SignIns
+	Invitations   Invitations
 
 	readers   *sql.DB
 	writer    *writer
@@ -43,6 +45,8 @@ type Store struct {
 	unsaved   unsavedProblems
 	// searchRefused is set when a search has given up waiting for its index.
 	searchRefused atomic.Bool
+	// useFailedAt is when [Store.recordUse] last failed to write, in Unix milliseconds.
+	useFailedAt atomic.Int64
 	// queuedUnder is the policy that the queues of reviews and landings are known to follow.
 	queuedUnder atomic.Pointer[task.Policy]
 }
@@ -91,6 +95,8 @@ func newStore(readers *sql.DB, policy *task.Policy) *Store {
 	s.Triggers = Triggers{s}
 	s.Watchdogs = Watchdogs{s}
 	s.Tokens = Tokens{s}
+	s.SignIns = SignIns{s}
+	s.Invitations = Invitations{s}
 	s.policy.Store(policy)
 	return s
 }

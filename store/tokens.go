@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"strings"
@@ -12,46 +10,28 @@ import (
 	"andon/internal/access"
 	"andon/internal/fault"
 	"andon/internal/limit"
-	"andon/internal/task"
 	"andon/internal/text"
 )
 
-// Tokens stores who may use the server, and which browsers are signed in as them.
+// Tokens stores the named tokens, with which people and programs use the server.
 type Tokens struct{ s *Store }
 
 // Admin is the name of the token in the data folder.
 const Admin = "admin"
 
-const (
-	tokenPrefix    = "andon_"
-	runTokenPrefix = "andon_run_"
-)
-
-// NewToken returns a new random token.
-func NewToken() string {
-	return newSecret(tokenPrefix)
-}
-
-// IsRunToken reports whether a token has the form of a worker's.
-func IsRunToken(token string) bool {
-	return strings.HasPrefix(token, runTokenPrefix)
-}
-
-func newSecret(prefix string) string {
-	return prefix + rand.Text()
-}
-
-// hashSecret needs no salt or stretching, because every secret is long and random.
-func hashSecret(secret string) []byte {
-	sum := sha256.Sum256([]byte(secret))
-	return sum[:]
-}
-
 // Token is a named token.
 type Token struct {
 	access.Caller
-	CreatedAt time.Time
-	Secret    string // Secret is set only in the result of [Tokens.Create], because only its hash is stored.
+	CreatedAt  time.Time
+	ExpiresAt  time.Time // ExpiresAt is zero for a token that never expires.
+	LastUsedAt time.Time // LastUsedAt may be up to [useInterval] too early.
+	ID         string    // ID is set only in the result of [Tokens.List].
+	Secret     string    // Secret is set only in the result of [Tokens.Create], because only its hash is stored.
+}
+
+// HasExpired reports whether the token no longer works at a time.
+func (t Token) HasExpired(at time.Time) bool {
+	return !t.ExpiresAt.IsZero() && !at.Before(t.ExpiresAt)
 }
 
 func bindCaller(c *access.Caller) []column {
@@ -62,17 +42,17 @@ func bindCaller(c *access.Caller) []column {
 }
 
 func bindToken(t *Token) []column {
-	return append(bindCaller(&t.Caller), timeColumn("created_at", &t.CreatedAt))
+	return append(bindCaller(&t.Caller),
+		timeColumn("created_at", &t.CreatedAt),
+		timeColumn("expires_at", &t.ExpiresAt),
+		timeColumn("last_used_at", &t.LastUsedAt),
+	)
 }
 
 // insertToken does nothing if the token is already stored.
 func (t *tx) insertToken(token Token) error {
 	hash := hashSecret(token.Secret)
 	return t.upsertRow("tokens", append(bindToken(&token), blobColumn("hash", &hash)), `ON CONFLICT DO NOTHING`)
-}
-
-func (v *view) tokenExists(name string) (bool, error) {
-	return queryBool(v, `SELECT EXISTS (SELECT 1 FROM tokens WHERE name = ?)`, name)
 }
 
 // SetAdmin sets the admin's token. If that changes it, the admin's browsers are signed out.
@@ -86,20 +66,38 @@ func (ts Tokens) SetAdmin(ctx context.Context, token string) error {
 	})
 }
 
-// Identify returns the caller that a token belongs to.
-func (ts Tokens) Identify(ctx context.Context, token string) (access.Caller, error) {
-	return read(ctx, ts.s, func(v *view) (access.Caller, error) {
-		caller, err := selectRow(v, bindCaller, `FROM tokens WHERE hash = ?`, hashSecret(token))
-		if errors.Is(err, sql.ErrNoRows) {
-			err = fault.New(fault.Unauthorized,
-				"that token is not valid: the admin's is in admin.token, in the data folder")
-		}
-		return caller, err
-	})
+// Identify returns the caller that a token belongs to, and records that it was used.
+func (ts Tokens) Identify(ctx context.Context, secret string) (access.Caller, error) {
+	token, err := read(ctx, ts.s, func(v *view) (Token, error) { return v.validToken(secret) })
+	if err != nil {
+		return access.Caller{}, err
+	}
+	ts.s.recordUse(ctx, token.LastUsedAt, func(t *tx) error { return t.markTokenUsed(token.Name) })
+	return token.Caller, nil
 }
 
-// Create creates a token.
-func (ts Tokens) Create(ctx context.Context, name, roleName string) (Token, error) {
+func (v *view) validToken(secret string) (Token, error) {
+	token, err := selectRow(v, bindToken, `FROM tokens WHERE hash = ?`, hashSecret(secret))
+	if errors.Is(err, sql.ErrNoRows) {
+		return Token{}, fault.New(fault.Unauthorized,
+			"that token is not valid: the admin's is in admin.token, in the data folder")
+	}
+	if err != nil {
+		return Token{}, err
+	}
+	if token.HasExpired(v.now) {
+		return Token{}, fault.New(fault.Unauthorized, "the token %s expired on %s: ask an operator for a new one",
+			token.Name, token.ExpiresAt.UTC().Format("2006-01-02 at 15:04 UTC"))
+	}
+	return token, nil
+}
+
+func (t *tx) markTokenUsed(name string) error {
+	return t.exec(`UPDATE tokens SET last_used_at = ? WHERE name = ?`, timeArg(t.now), name)
+}
+
+// Create creates a token. With a lifetime of zero, it never expires.
+func (ts Tokens) Create(ctx context.Context, name, roleName string, lifetime time.Duration) (Token, error) {
 	name, err := limit.CleanName("name", name)
 	if err != nil {
 		return Token{}, err
@@ -110,15 +108,14 @@ func (ts Tokens) Create(ctx context.Context, name, roleName string) (Token, erro
 	}
 	ctx = withoutReceipt(ctx) // A receipt would store the secret itself.
 	return write(ctx, ts.s, func(t *tx) (Token, error) {
-		taken, err := t.tokenExists(name)
-		if err != nil {
+		if err := t.checkTokenName(name); err != nil {
 			return Token{}, err
 		}
-		if taken || name == task.Dispatcher {
-			return Token{}, fault.New(fault.Conflict,
-				"the name %s is taken: choose another, or revoke that token first", name)
-		}
 		token := Token{Caller: access.Caller{Name: name, Role: role}, CreatedAt: t.now, Secret: NewToken()}
+		if lifetime != 0 {
+			token.ExpiresAt = t.now.Add(lifetime)
+		}
+		t.changes.Topics |= TopicSignIns
 		if err := t.insertToken(token); err != nil {
 			return Token{}, err
 		}
@@ -128,26 +125,32 @@ func (ts Tokens) Create(ctx context.Context, name, roleName string) (Token, erro
 
 // List returns every token, sorted by name.
 func (ts Tokens) List(ctx context.Context) ([]Token, error) {
+	bind := func(t *Token) []column { return append(bindToken(t), stringColumn(publicID, &t.ID)) }
 	return read(ctx, ts.s, func(v *view) ([]Token, error) {
-		return selectRows(v, bindToken, `FROM tokens ORDER BY name`)
+		return selectRows(v, bind, `FROM tokens ORDER BY name`)
 	})
 }
 
 // Revoke deletes a token, which also ends its sign-ins and its open streams.
-func (ts Tokens) Revoke(ctx context.Context, name string) error {
+// If id is not empty, it refuses a token that has that name but another id.
+func (ts Tokens) Revoke(ctx context.Context, name, id string) error {
 	name = strings.ToLower(name)
 	if name == Admin {
 		return fault.New(fault.Conflict,
 			"the admin's token cannot be revoked: delete admin.token and restart the server, which makes a new one")
 	}
 	return revoke(ctx, ts.s, func(t *tx) error {
-		exists, err := t.tokenExists(name)
+		current, err := queryString(&t.view, `SELECT `+publicID+` FROM tokens WHERE name = ?`, name)
+		if errors.Is(err, sql.ErrNoRows) {
+			return fault.New(fault.NotFound,
+				"there is no token %s: `andon token list` shows the names", text.Quote(name))
+		}
 		if err != nil {
 			return err
 		}
-		if !exists {
-			return fault.New(fault.NotFound,
-				"there is no token %s: `andon token list` shows the names", text.Quote(name))
+		if id != "" && id != current {
+			return fault.New(fault.Conflict,
+				"that token has been revoked already, and a new one is named %s now, so nothing was changed", name)
 		}
 		t.changes.Topics |= TopicSignIns
 		key, err := queryString(&t.view, `DELETE FROM tokens WHERE name = ? RETURNING `+tokenKey, name)

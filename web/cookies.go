@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
-	"net/url"
+	"strings"
 
 	"github.com/gorilla/sessions"
 
@@ -19,6 +19,7 @@ import (
 // The session cookie holds only the secret of a stored sign-in, and at most one flash message for the next page.
 const (
 	signInKey    = "sign-in"
+	secureKey    = "secure"
 	flashKey     = "flash"
 	flashCardKey = "flash-card"
 )
@@ -27,13 +28,13 @@ const (
 const maxFlashLength = 300
 
 func (s *server) initCookies(ctx context.Context) error {
-	key, err := s.store.Tokens.CookieKey(ctx)
+	key, err := s.store.SignIns.CookieKey(ctx)
 	if err != nil {
 		return err
 	}
 	s.cookies = sessions.NewCookieStore(key)
 	s.cookies.Options = &sessions.Options{Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode}
-	s.cookies.MaxAge(int(store.SignInLifetime.Seconds()))
+	s.cookies.MaxAge(int(access.SignInLifetime.Seconds()))
 	// Cookies ignore ports, so two servers on one machine need different names.
 	s.cookieName = fmt.Sprintf("andon-%.4x", sha256.Sum256(key))
 	return nil
@@ -42,18 +43,30 @@ func (s *server) initCookies(ctx context.Context) error {
 // session reads the request's cookie. A cookie that is missing or does not verify gives an empty session.
 func (s *server) session(r *http.Request) *sessions.Session {
 	session, _ := s.cookies.New(r, s.cookieName)
-	session.Options.Secure = s.cameOverHTTPS(r)
+	// A cookie that was secure stays so, because behind some proxies only a POST shows that it came over HTTPS.
+	wasSecure, _ := session.Values[secureKey].(bool)
+	session.Options.Secure = wasSecure || s.cameOverHTTPS(r)
 	return session
+}
+
+// saveSignIn gives the browser the secret of a new sign-in. It drops a message that was meant for the one before.
+func (s *server) saveSignIn(w http.ResponseWriter, r *http.Request, secret string, secure bool) error {
+	session := s.session(r)
+	clear(session.Values)
+	session.Values[signInKey] = secret
+	session.Values[secureKey] = secure
+	session.Options.Secure = secure
+	return s.cookies.Save(r, w, session)
+}
+
+func (s *server) hasHTTPSURL() bool {
+	return strings.HasPrefix(s.host.URL(), "https://")
 }
 
 // cameOverHTTPS reports whether the request was sent to the server's public URL, and that URL is https.
 // The connection cannot show this, because TLS ends at a proxy.
 func (s *server) cameOverHTTPS(r *http.Request) bool {
-	public, err := url.Parse(s.host.URL())
-	if err != nil || public.Scheme != "https" {
-		return false
-	}
-	return r.Host == public.Host || r.Header.Get("Origin") == s.host.URL()
+	return s.hasHTTPSURL() && ("https://"+r.Host == s.host.URL() || r.Header.Get("Origin") == s.host.URL())
 }
 
 func (s *server) signInSecret(r *http.Request) string {
@@ -61,9 +74,15 @@ func (s *server) signInSecret(r *http.Request) string {
 	return secret
 }
 
+// currentSignIn returns the sign-in that the request's cookie holds, with the role that it has right now.
+func (s *server) currentSignIn(r *http.Request) (store.SignIn, error) {
+	return s.store.SignIns.Identify(r.Context(), s.signInSecret(r), s.host.Config().OIDC.Provider())
+}
+
 // signedInCaller returns the user whose sign-in the request's cookie holds.
 func (s *server) signedInCaller(r *http.Request) (access.Caller, error) {
-	return s.store.Tokens.SignedIn(r.Context(), s.signInSecret(r))
+	signIn, err := s.currentSignIn(r)
+	return signIn.Caller, err
 }
 
 // setFlash saves a message for the next page to show.

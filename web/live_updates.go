@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"time"
 
+	"andon/internal/access"
 	"andon/store"
 	"andon/web/sse"
 )
@@ -13,17 +14,16 @@ const minRefreshInterval = 300 * time.Millisecond
 
 // liveTopics are the changes that a page can show, and the changes that can end a sign-in.
 const liveTopics = store.TopicCards | store.TopicRuns | store.TopicEvents | store.TopicDeliveries |
-	store.TopicWatchdogs | store.TopicServerProblems | store.TopicSignIns
+	store.TopicWatchdogs | store.TopicServerProblems | store.TopicSignIns | store.TopicPolicy
 
 // liveUpdates sends an open page an event whenever something changes, and the page then fetches itself again.
-// The stream ends when the browser disconnects, the sign-in ends or the server stops.
+// The stream ends when the browser disconnects, the sign-in ends or changes its role, or the server stops.
 func (s *server) liveUpdates(w http.ResponseWriter, r *http.Request) {
 	changes := s.store.Listen(liveTopics)
 	defer changes.Close()
 	keepAlive := time.NewTicker(sse.KeepAlive)
 	defer keepAlive.Stop()
 
-	secret := s.signInSecret(r)
 	out := sse.Open(w)
 	if err := out.Ping(); err != nil {
 		return
@@ -44,7 +44,7 @@ func (s *server) liveUpdates(w http.ResponseWriter, r *http.Request) {
 			}
 			time.Sleep(minRefreshInterval)
 		}
-		if _, err := s.store.Tokens.SignedIn(r.Context(), secret); err != nil {
+		if caller, err := s.signedInCaller(r); err != nil || caller != access.CallerOf(r.Context()) {
 			return
 		}
 	}

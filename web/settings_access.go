@@ -2,16 +2,145 @@ package web
 
 import (
 	"net/http"
+	"slices"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
+	"andon/internal/fault"
+	"andon/internal/input"
+	"andon/internal/wire"
+	"andon/store"
 	"andon/templates"
 )
 
+// maxListedSignIns is how many sign-ins the settings page shows.
+const maxListedSignIns = 100
+
 // accessRoutes registers the actions that change who may use the board.
-func (s *server) accessRoutes(chi.Router) {}
+func (s *server) accessRoutes(r chi.Router) {
+	r.Post("/settings/tokens", s.handle(s.createToken))
+	r.Post("/settings/tokens/{name}/revoke", s.handle(s.revokeToken))
+	r.Post("/settings/invitations", s.handle(s.createInvitation))
+	r.Post("/settings/invitations/{name}/withdraw", s.handle(s.withdrawInvitation))
+	r.Post("/settings/sign-ins/{id}/end", s.handle(s.endSignIn))
+}
 
 // accessSettings returns the sections of the settings page that say who may use the board.
-func (s *server) accessSettings(*http.Request) ([]templates.SettingsSection, error) {
-	return nil, nil
+// They mark the reader's own sign-in, so no two browsers can share a render of them.
+func (s *server) accessSettings(r *http.Request) ([]templates.SettingsSection, error) {
+	oidc := s.host.Config().OIDC
+	view := templates.AccessView{
+		Now:       time.Now(),
+		Provider:  oidc.Provider(),
+		ServerURL: s.host.URL(),
+		SecretEnv: oidc.ClientSecretEnv,
+		HasSecret: oidc.ClientSecret() != "",
+	}
+	var err error
+	view.Own, err = s.currentSignIn(r)
+	if err != nil {
+		return nil, err
+	}
+	signIns, err := s.store.SignIns.List(r.Context(), view.Provider, 0, maxListedSignIns+1)
+	if err != nil {
+		return nil, err
+	}
+	view.HasMore = len(signIns) > maxListedSignIns
+	isOwn := func(signIn store.SignIn) bool { return signIn.ID == view.Own.ID }
+	view.Others = slices.DeleteFunc(signIns[:min(len(signIns), maxListedSignIns)], isOwn)
+	view.Invitations, err = s.store.Invitations.List(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	view.Tokens, err = s.store.Tokens.List(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	return templates.AccessSections(view), nil
+}
+
+// readLifetime returns zero if the form asks for none.
+func readLifetime(r *http.Request) (time.Duration, error) {
+	value := r.PostForm.Get("expires")
+	if value == "" {
+		return 0, nil
+	}
+	return input.Duration("expires", value)
+}
+
+// readShownID returns the id of what a button's row showed. A form that does not say is refused.
+func readShownID(r *http.Request) (string, error) {
+	id := r.PostForm.Get(templates.ShownIDField)
+	if id == "" {
+		return "", fault.New(fault.Invalid, "the form does not say what its page showed: reload the page")
+	}
+	return id, nil
+}
+
+func (s *server) createToken(w http.ResponseWriter, r *http.Request) error {
+	lifetime, err := readLifetime(r)
+	if err != nil {
+		return err
+	}
+	token, err := s.store.Tokens.Create(r.Context(), r.PostForm.Get("name"), r.PostForm.Get("role"), lifetime)
+	if err != nil {
+		return err
+	}
+	return renderResult(w, r, actionResult{
+		title:   "Created the " + string(token.Role) + " token " + token.Name,
+		content: templates.NewTokenSecret(token),
+		keepAs:  "token " + token.Name,
+	})
+}
+
+func (s *server) revokeToken(w http.ResponseWriter, r *http.Request) error {
+	id, err := readShownID(r)
+	if err != nil {
+		return err
+	}
+	if err := s.store.Tokens.Revoke(r.Context(), nameParam(r), id); err != nil {
+		return err
+	}
+	return s.confirm(w, r, "Revoked the token "+nameParam(r)+".")
+}
+
+func (s *server) createInvitation(w http.ResponseWriter, r *http.Request) error {
+	lifetime, err := readLifetime(r)
+	if err != nil {
+		return err
+	}
+	invitation, err := s.store.Invitations.Create(r.Context(), actorOf(r), store.InvitationDraft{
+		Name:     r.PostForm.Get("name"),
+		Role:     r.PostForm.Get("role"),
+		Lifetime: lifetime,
+		Again:    r.PostForm.Has("again"),
+	})
+	if err != nil {
+		return err
+	}
+	return renderResult(w, r, actionResult{
+		title:   "Invited " + invitation.Name + " with the role " + string(invitation.Role),
+		content: templates.NewInvitationLink(invitation, wire.InvitationURL(s.host.URL(), invitation.Code)),
+		keepAs:  "invitation of " + invitation.Name,
+	})
+}
+
+func (s *server) withdrawInvitation(w http.ResponseWriter, r *http.Request) error {
+	id, err := readShownID(r)
+	if err != nil {
+		return err
+	}
+	if err := s.store.Invitations.Withdraw(r.Context(), nameParam(r), id); err != nil {
+		return err
+	}
+	return s.confirm(w, r, "Withdrew the invitation of "+nameParam(r)+".")
+}
+
+func (s *server) endSignIn(w http.ResponseWriter, r *http.Request) error {
+	name, err := s.store.SignIns.End(r.Context(), chi.URLParam(r, "id"))
+	if err != nil {
+		return err
+	}
+	return s.confirm(w, r, "Ended a sign-in of "+name+".")
 }

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"net/http"
 	"net/url"
 	"strings"
@@ -11,53 +10,95 @@ import (
 	"andon/templates"
 )
 
+// loginPage never uses up a link or an invitation, so that a chat app's preview does not either.
 func (s *server) loginPage(w http.ResponseWriter, r *http.Request) error {
-	next := localPath(r.Form.Get("next"))
-	if _, err := s.signedInCaller(r); err == nil {
-		http.Redirect(w, r, next, http.StatusSeeOther)
-		return nil
+	view := s.loginView(r, r.Form.Get("next"))
+	link, code := r.Form.Get("link"), r.Form.Get("invitation")
+	var problem error
+	switch {
+	case link != "":
+		view.Link = link
+		problem = s.store.SignIns.CheckLink(r.Context(), link)
+		// Every link is an operator's, so an operator who opens an old one again has lost nothing.
+		if problem != nil && view.Current.May(access.Operate) {
+			return seeOther(w, r, view.Next)
+		}
+	case code != "":
+		view.Invitation, problem = s.store.Invitations.Find(r.Context(), code)
+		view.Invitation.Code = code
+	case view.Current.Name != "":
+		return seeOther(w, r, view.Next)
 	}
-	return render(w, r, http.StatusOK, templates.Login(r.Form.Get("link"), next, ""))
+	if problem != nil {
+		return s.refuseSignIn(w, r, view.Next, problem)
+	}
+	return render(w, r, http.StatusOK, templates.Login(view))
+}
+
+func (s *server) loginView(r *http.Request, next string) templates.LoginView {
+	current, _ := s.signedInCaller(r) // A browser that is not signed in has the zero value.
+	return templates.LoginView{
+		Next:      localAddress(next),
+		Current:   current,
+		Issuer:    s.host.Config().OIDC.Issuer,
+		ServerURL: s.host.URL(),
+	}
+}
+
+// localAddress is like [localPath], but keeps the fragment, with which a notice's link points to its row.
+func localAddress(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Fragment == "" {
+		return localPath(address)
+	}
+	return localPath(address) + "#" + u.EscapedFragment()
+}
+
+func seeOther(w http.ResponseWriter, r *http.Request, address string) error {
+	http.Redirect(w, r, address, http.StatusSeeOther)
+	return nil
+}
+
+// refuseSignIn shows the sign-in page again, with the reason.
+func (s *server) refuseSignIn(w http.ResponseWriter, r *http.Request, next string, err error) error {
+	code := fault.CodeOf(err)
+	if code == fault.Internal {
+		return err
+	}
+	view := s.loginView(r, next)
+	view.Problem = errorMessage(err)
+	view.TriedToken = r.PostForm.Has("token")
+	return render(w, r, code.HTTPStatus(), templates.Login(view))
 }
 
 func (s *server) login(w http.ResponseWriter, r *http.Request) error {
-	next := localPath(r.PostForm.Get("next"))
-	secret, err := s.createSignIn(r.Context(), r.PostForm)
-	if code := fault.CodeOf(err); code == fault.Unauthorized || code == fault.Forbidden {
-		return render(w, r, code.HTTPStatus(), templates.Login("", next, errorMessage(err)))
-	}
+	next := localAddress(r.PostForm.Get("next"))
+	secret, err := s.createSignIn(r)
 	if err != nil {
+		return s.refuseSignIn(w, r, next, err)
+	}
+	if err := s.saveSignIn(w, r, secret, s.cameOverHTTPS(r)); err != nil {
 		return err
 	}
-	session := s.session(r)
-	session.Values[signInKey] = secret
-	if err := s.cookies.Save(r, w, session); err != nil {
-		return err
-	}
-	http.Redirect(w, r, next, http.StatusSeeOther)
-	return nil
+	return seeOther(w, r, next)
 }
 
-// createSignIn exchanges the form's sign-in link or token for a new sign-in, and returns the sign-in's secret.
-func (s *server) createSignIn(ctx context.Context, form url.Values) (string, error) {
-	if code := form.Get("link"); code != "" {
-		return s.store.Tokens.SignInByLink(ctx, code)
+// createSignIn exchanges the form's link, invitation or token for a new sign-in, and returns the sign-in's secret.
+func (s *server) createSignIn(r *http.Request) (string, error) {
+	replaced := s.signInSecret(r)
+	if code := r.PostForm.Get("link"); code != "" {
+		return s.store.SignIns.ByLink(r.Context(), code, replaced)
 	}
-	caller, err := s.store.Tokens.Identify(ctx, strings.TrimSpace(form.Get("token")))
-	if err != nil {
-		return "", err
+	if code := r.PostForm.Get("invitation"); code != "" {
+		return s.store.SignIns.ByInvitation(r.Context(), code, replaced)
 	}
-	if err := caller.Check(access.Read); err != nil {
-		return "", err
-	}
-	return s.store.Tokens.SignIn(ctx, caller.Name)
+	return s.store.SignIns.ByToken(r.Context(), strings.TrimSpace(r.PostForm.Get("token")), replaced)
 }
 
 func (s *server) logout(w http.ResponseWriter, r *http.Request) error {
-	if err := s.store.Tokens.SignOut(r.Context(), s.signInSecret(r)); err != nil {
+	if err := s.store.SignIns.SignOut(r.Context(), s.signInSecret(r)); err != nil {
 		return err
 	}
 	http.SetCookie(w, &http.Cookie{Name: s.cookieName, Path: "/", MaxAge: -1})
-	http.Redirect(w, r, "/login", http.StatusSeeOther)
-	return nil
+	return seeOther(w, r, "/login")
 }

@@ -30,6 +30,7 @@ func TestSigningInRedirectsOnlyToThisSite(t *testing.T) {
 	for next, want := range map[string]string{
 		"/runs?outcome=crashed": "/runs?outcome=crashed",
 		"https://example.com/x": "/x",
+		`/a#/../\example.com`:   "/%5Cexample.com",
 		"///example.com":        "/",
 		`/\example.com`:         "/%5Cexample.com",
 	} {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"database/sql"
 	"fmt"
 	"io"
 	"net/http"
@@ -80,4 +81,25 @@ func TestATokensNameIsTheActor(t *testing.T) {
 	if show.Task.CreatedBy != "otto" || show.Comments[0].Author != "otto" {
 		t.Errorf("the card is %+v", show)
 	}
+}
+
+func TestAnExpiredTokenSaysSoAndItsStreamsEnd(t *testing.T) {
+	f := newFixture(t)
+	token := f.createToken("vera", "viewer")
+	streams := []*http.Response{
+		f.signedInAs(token).open("GET /live", ""),
+		f.open("GET /api/v1/events/live", "", bearer(token)...),
+	}
+	db := must(sql.Open("sqlite3", f.home.Database()))(t)
+	defer db.Close()
+	must(db.Exec(`UPDATE tokens SET expires_at = 1000 WHERE name = 'vera'`))(t)
+
+	f.createCard(task.Draft{Settings: task.Settings{Title: "Too late"}})
+	for _, stream := range streams {
+		if received := string(must(io.ReadAll(stream.Body))(t)); strings.Contains(received, "Too late") {
+			t.Errorf("%s gave %s", stream.Request.URL, received)
+		}
+	}
+	f.apiAs(token, "GET /tasks", "").want(401, "the token vera expired on 1970-01-01")
+	f.send("POST /login", "token="+token).want(401, "expired on")
 }

@@ -169,7 +169,7 @@ func shutDown(server *http.Server) error {
 }
 
 func (h *host) signInLink(ctx context.Context) string {
-	code, err := h.store.Tokens.NewLink(ctx, store.Admin)
+	code, err := h.store.SignIns.NewLink(ctx, store.Admin)
 	if err != nil {
 		// On a full disk no link can be stored. The admin token can still be used on the sign-in page.
 		return h.URL() + "/login"

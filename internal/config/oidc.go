@@ -1,6 +1,12 @@
 package config
 
 import (
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"strings"
+
 	"go.yaml.in/yaml/v4"
 
 	"andon/internal/access"
@@ -13,6 +19,16 @@ type OIDC struct {
 	// ClientSecretEnv names the variable in the server's environment that holds the client's secret.
 	ClientSecretEnv string
 	Roles           map[access.Role]*access.Members
+}
+
+// Provider returns the part of the configuration that decides a person's role.
+func (o OIDC) Provider() access.Provider {
+	return access.Provider{Issuer: o.Issuer, Roles: o.Roles}
+}
+
+// ClientSecret returns the client's secret from this process's environment, or "" if it is not set there.
+func (o OIDC) ClientSecret() string {
+	return strings.TrimSpace(os.Getenv(o.ClientSecretEnv))
 }
 
 func oidcSection(oidc *OIDC) decoder {
@@ -29,7 +45,7 @@ func oidcSection(oidc *OIDC) decoder {
 		}).doc("Who signs in with the role " + string(role) + ".")
 	}
 	return section(fields{
-		"issuer": scalar(&oidc.Issuer, parseString).
+		"issuer": scalar(&oidc.Issuer, parseIssuer).
 			doc("The provider's address, as its discovery document gives it."),
 		"client_id": scalar(&oidc.ClientID, parseString).
 			doc("The id that the provider gave this application."),
@@ -43,4 +59,20 @@ func oidcSection(oidc *OIDC) decoder {
 		}
 		return nil
 	})
+}
+
+// parseIssuer leaves the issuer as it is written, because the provider's own must equal it, even in a final slash.
+// Its errors do not repeat the value, which may have a password in it.
+func parseIssuer(key, s string) (string, error) {
+	u, err := url.Parse(s)
+	if err != nil || (u.Scheme != "https" && u.Scheme != "http") || u.Host == "" || u.User != nil ||
+		strings.ContainsAny(s, "?#") || strings.Contains(u.Path, "/.well-known/") {
+		return "", fmt.Errorf("%s must be the provider's address, such as https://git.example.com, "+
+			"with no user, query or /.well-known/ in it", key)
+	}
+	if u.Scheme == "http" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback() {
+		return "", fmt.Errorf("%s must start with https://, or anyone on the network could sign in as anyone else; "+
+			"only a provider on this machine may use http://", key)
+	}
+	return s, nil
 }

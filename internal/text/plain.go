@@ -75,12 +75,12 @@ func QuoteForShell(s string) string {
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
-// Capitalize puts the first letter of s in upper case, unless its first word is an id such as t_3fa9c2d1
-// or a file's name such as config.yaml.
+// Capitalize puts the first letter of s in upper case, unless its first word is an id such as t_3fa9c2d1,
+// a file's name such as config.yaml, or an actor such as sso:maya.
 func Capitalize(s string) string {
 	first, size := utf8.DecodeRuneInString(s)
 	word, _, _ := strings.Cut(s, " ")
-	if size == 0 || strings.ContainsAny(strings.TrimRight(word, "."), "_.") {
+	if size == 0 || strings.ContainsAny(strings.TrimRight(word, ".:"), "_.:") {
 		return s
 	}
 	return string(unicode.ToUpper(first)) + s[size:]

@@ -33,6 +33,8 @@ func TestFormatting(t *testing.T) {
 		{Capitalize("stopped. Try again"), "Stopped. Try again"},
 		{Capitalize("config.yaml has no hooks"), "config.yaml has no hooks"},
 		{Capitalize("t_3fa9c2d1 is blocked"), "t_3fa9c2d1 is blocked"},
+		{Capitalize("sso:maya is a viewer"), "sso:maya is a viewer"},
+		{Capitalize("error: none"), "Error: none"},
 		{RoughDuration(119 * time.Minute), "1 h"},
 		{ExactDuration(25*time.Hour + 1500*time.Millisecond), "1 d 1 h 1 s 500 ms"},
 		{Relative(now.Add(8*time.Second), now), "in 8 s"},

@@ -60,8 +60,8 @@ func (s *server) startingID(ctx context.Context, in *liveEventsInput) (int64, er
 	return id, nil
 }
 
-// streamEvents sends events as they are appended, until the client disconnects, its token is revoked or the server
-// stops.
+// streamEvents sends events as they are appended, until the client disconnects, its token is revoked or expires,
+// or the server stops.
 func (s *server) streamEvents(
 	ctx context.Context, out *sse.Stream, token string, in *liveEventsInput, after int64,
 ) error {
@@ -74,7 +74,7 @@ func (s *server) streamEvents(
 		return err
 	}
 	for {
-		_, err := s.store.Tokens.Identify(ctx, token) // The token may have been revoked since the last pass.
+		_, err := s.store.Tokens.Identify(ctx, token) // The token may have ended since the last pass.
 		if err != nil {
 			return err
 		}
