@@ -2,78 +2,68 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"slices"
+	"maps"
+	"net/http"
 
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
+	"andon/internal/input"
 	"andon/internal/stream"
 	"andon/internal/wire"
 )
 
-// notifyMaxAttempts keeps a long outage of the chat service from halting the subscription that would report the halt.
-// With the default backoff, this many attempts take at least 33 days.
-const notifyMaxAttempts = 2000
-
 func (a *app) notifyCommand() *cobra.Command {
-	format := stream.FormatSlack
+	var request wire.Notify
+	var headers wire.Clearable[map[string]string]
 	run := func(ctx context.Context, args []string) error {
-		return a.subscribeToNotices(ctx, args[0], format)
+		request.URL = args[0]
+		if headers != (wire.Clearable[map[string]string]{}) {
+			request.Headers = map[string]string{}
+			maps.Copy(request.Headers, wire.OrZero(headers.Value))
+		}
+		return a.subscribeToNotices(ctx, request)
 	}
-	cmd := newCommand("notify URL", "Send a message whenever something new needs a person", run)
-	cmd.Example = "  andon notify https://hooks.slack.com/services/..."
-	cmd.Flags().Func("format", "the `format` of a message: slack (default), text or json",
-		parseInto(&format, parseString))
+	cmd := newCommand("notify URL", "Send a message when something needs a person, and when it is over", run)
+	cmd.Example = `  andon notify https://ntfy.sh/a-topic-that-nobody-guesses
+  andon notify https://hooks.slack.com/services/...
+  andon notify https://discord.com/api/webhooks/...
+  andon notify mailto:ops@example.com`
+	flags := cmd.Flags()
+	flags.Func("format", "the `format`: slack, discord, ntfy, text or json (default: what the URL shows, or slack)",
+		parseInto(&request.Format, parseString))
+	flags.BoolFunc("all-clear", "also say when the trouble is over (default: true, but false for json)",
+		func(s string) error {
+			allClear, err := input.Bool("all-clear", s)
+			request.AllClear = &allClear
+			return err
+		})
+	flags.Func("headers", "a `header` for each call, as 'Name: value', such as an ntfy token", addHeader(&headers))
+	acceptSingularFlags(flags, "headers")
 	return cmd
 }
 
-// subscribeToNotices creates a subscription that sends notices to a webhook.
-// If the webhook already has one, it only updates the format, so that no message is sent twice.
-func (a *app) subscribeToNotices(ctx context.Context, webhook string, format stream.Format) error {
-	subscriptions, err := client.List[wire.Subscription](ctx, a.client, "/subscriptions", nil)
+func (a *app) subscribeToNotices(ctx context.Context, body wire.Notify) error {
+	request := client.Request{Method: http.MethodPost, Path: "/notices", Body: body}
+	sub, _, err := client.Do[wire.Subscription](ctx, a.client, request)
 	if err != nil {
 		return err
 	}
-	kinds := []string{string(stream.AttentionRaised)}
-	for _, existing := range subscriptions {
-		if wire.OrZero(existing.URL) == webhook && slices.Equal(existing.Kinds, kinds) {
-			patch := wire.SubscriptionPatch{Format: wire.Set(&format)}
-			return a.patchSubscription(ctx, "Kept", existing.Name, wire.SubscriptionEdit{SubscriptionPatch: patch})
+	return a.printResult(sub, func() {
+		// Only a new subscription comes with its secret.
+		if sub.Secret == "" {
+			a.printNewState("Kept", sub)
+		} else {
+			a.printNewState("Added", sub)
 		}
-	}
-
-	name := unusedSubscriptionName("notify", subscriptions)
-	err = a.addSubscription(ctx, wire.NewSubscription{
-		Name: name,
-		SubscriptionPatch: wire.SubscriptionPatch{
-			URL:         wire.Set(&webhook),
-			Format:      wire.Set(&format),
-			Streams:     wire.Set(&[]string{stream.System}),
-			Kinds:       wire.Set(&kinds),
-			MaxAttempts: wire.Set(new(notifyMaxAttempts)),
-			// A notice that the service refuses must not hold back the later ones.
-			OnFailingEvent: wire.Set(new(stream.SkipOnFailure)),
-		},
+		if sub.Secret != "" && receiverOf(sub).MayCheckSignature() {
+			a.printSigningSecret(sub)
+		}
+		news := "notices, and no all-clears,"
+		if (stream.Filter{Streams: sub.Streams, Kinds: sub.Kinds}).SelectsAllClears() {
+			news = "notices and all-clears"
+		}
+		a.printLine("It sends %s as %s.", news, receiverOf(sub).Medium())
+		a.printLine("To see a message arrive: andon subscription test %s", sub.Name)
 	})
-	if err != nil {
-		return err
-	}
-	if !a.json {
-		a.printLine("To see a message arrive: andon subscription test %s", name)
-	}
-	return nil
-}
-
-// unusedSubscriptionName returns the first of base, base-2, base-3 and so on that no subscription has.
-func unusedSubscriptionName(base string, subscriptions []wire.Subscription) string {
-	taken := map[string]bool{}
-	for _, subscription := range subscriptions {
-		taken[subscription.Name] = true
-	}
-	name := base
-	for n := 2; taken[name]; n++ {
-		name = fmt.Sprintf("%s-%d", base, n)
-	}
-	return name
 }

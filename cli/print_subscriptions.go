@@ -58,6 +58,8 @@ func (a *app) printHaltAdvice(sub wire.Subscription) {
 		a.printLine("Put it back in config.yaml and reload, or give up its events: andon subscription rm %s", name)
 	case stream.HaltNoProfile:
 		a.printLine("Add the profile to config.yaml, or name another, and then: andon reload")
+	case stream.HaltNoMailServer:
+		a.printLine("Add server.smtp to config.yaml, and then: andon reload")
 	case stream.HaltReplaced, stream.HaltTriggerLoop, stream.HaltCardRefused:
 		a.printLine("Do what its last error says, and then: andon subscription resume %s", name)
 	default:
@@ -110,8 +112,12 @@ func testCallFields(call wire.Call) fieldTable {
 }
 
 func subscriptionTarget(sub wire.Subscription) string {
-	settings := stream.Settings{URL: wire.OrZero(sub.URL), Receiver: wire.OrZero(sub.Receiver)}
-	return stream.Subscription{IsTrigger: sub.Trigger != nil, Settings: settings}.Target()
+	return stream.Subscription{IsTrigger: sub.Trigger != nil, Settings: receiverOf(sub)}.Target()
+}
+
+// receiverOf returns the settings that say where a subscription's events go, and in what format.
+func receiverOf(sub wire.Subscription) stream.Settings {
+	return stream.Settings{URL: wire.OrZero(sub.URL), Receiver: wire.OrZero(sub.Receiver), Format: sub.Format}
 }
 
 // subscriptionNote says why a subscription is halted, when it will retry, or when it last delivered.

@@ -17,7 +17,7 @@ func addSubscriptionFlags(flags *pflag.FlagSet, patch *wire.SubscriptionPatch) {
 		appendToList(&patch.Streams))
 	flags.Func("kinds", "only these `kinds`, separated by commas; each is exact or ends in *",
 		appendToList(&patch.Kinds))
-	flags.Func("url", "the webhook's `address`",
+	flags.Func("url", "the webhook's `address`, or a mailto: address",
 		setField(&patch.URL, parseString))
 	flags.Func("receiver", "the `name` of a command in config.yaml, instead of --url",
 		setField(&patch.Receiver, parseString))
@@ -25,7 +25,7 @@ func addSubscriptionFlags(flags *pflag.FlagSet, patch *wire.SubscriptionPatch) {
 		setOrClearField(&patch.OnFailingEvent, parseString))
 	flags.Func("batch-size", "the `number` of events in a call, up to 1000 (default 1)",
 		setOrClearField(&patch.BatchSize, parseInt))
-	flags.Func("format", "the `format` of a call: json (default), slack or text",
+	flags.Func("format", "the `format` of a call: json (default), slack, discord, ntfy or text",
 		setOrClearField(&patch.Format, parseString))
 	flags.Func("ready-url", "the `address` of a readiness probe",
 		setOrClearField(&patch.ReadyURL, parseString))

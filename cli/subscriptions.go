@@ -36,7 +36,7 @@ func (a *app) subscriptionCommand() *cobra.Command {
 
 func (a *app) addSubscriptionCommand() *cobra.Command {
 	var request wire.NewSubscription
-	cmd := newCommand("add [NAME]", "Subscribe a webhook or a command", func(ctx context.Context, _ []string) error {
+	cmd := newCommand("add [NAME]", "Subscribe a webhook, a mail address or a command", func(ctx context.Context, _ []string) error {
 		return a.addSubscription(ctx, request)
 	})
 	cmd.Example = `  andon subscription add billing --streams orders --url http://127.0.0.1:8080/hook`
@@ -97,10 +97,14 @@ func (a *app) changeSubscription(ctx context.Context, done string, request clien
 	}
 	return a.printResult(sub, func() {
 		a.printNewState(done, sub)
-		if sub.Secret != "" && sub.URL != nil {
-			a.printLine("Its signing secret is shown only now: %s", sub.Secret)
+		if sub.Secret != "" && receiverOf(sub).IsWebhook() {
+			a.printSigningSecret(sub)
 		}
 	})
+}
+
+func (a *app) printSigningSecret(sub wire.Subscription) {
+	a.printLine("Its signing secret is shown only now: %s", sub.Secret)
 }
 
 func (a *app) printNewState(done string, sub wire.Subscription) {

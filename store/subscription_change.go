@@ -31,7 +31,11 @@ func (v *view) logState(sub stream.Subscription) (stream.LogState, error) {
 	if err != nil {
 		return stream.LogState{}, err
 	}
-	log := stream.LogState{Head: head, Receivers: slices.Collect(maps.Keys(v.policy.Receivers))}
+	log := stream.LogState{
+		Head:          head,
+		Receivers:     slices.Collect(maps.Keys(v.policy.Receivers)),
+		HasMailServer: v.policy.SMTP.Host != "",
+	}
 	ids, err := v.pendingEventIDs(sub, 1)
 	if err != nil {
 		return stream.LogState{}, err

@@ -16,12 +16,14 @@ type subscriptionReceipt struct {
 	stream.Subscription
 	// WrittenAt is the time of the write in Unix milliseconds, which tells what the signing secret was.
 	WrittenAt int64
+	// Created is true if the write might have found the subscription, but had to create it.
+	Created bool `json:",omitempty"`
 }
 
-func newSubscriptionReceipt(sub stream.Subscription, now time.Time) subscriptionReceipt {
+func newSubscriptionReceipt(sub stream.Subscription, created bool, now time.Time) subscriptionReceipt {
 	sub.Settings = sub.WithAddressOf(stream.Settings{})
 	sub.Keys = stream.Keys{}
-	return subscriptionReceipt{Subscription: sub, WrittenAt: now.UnixMilli()}
+	return subscriptionReceipt{Subscription: sub, WrittenAt: now.UnixMilli(), Created: created}
 }
 
 // withSecretsOf returns the subscription of the receipt, with the secrets that its row has now.

@@ -55,7 +55,7 @@ func (ss Subscriptions) Seek(
 			}
 		}
 		sub, err = t.changeAndWakeSender(sub, actor, stream.Seek(after))
-		return seekReceipt{newSubscriptionReceipt(sub, t.now), effect}, err
+		return seekReceipt{newSubscriptionReceipt(sub, false, t.now), effect}, err
 	})
 	if err != nil {
 		return SeekResult{}, err

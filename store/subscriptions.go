@@ -67,22 +67,34 @@ func (ss Subscriptions) RotateSecret(
 func (ss Subscriptions) writeStatus(
 	ctx context.Context, fn func(*tx) (stream.Subscription, error),
 ) (stream.Status, error) {
+	status, _, err := ss.writeStatusOf(ctx, func(t *tx) (stream.Subscription, bool, error) {
+		sub, err := fn(t)
+		return sub, false, err
+	})
+	return status, err
+}
+
+// writeStatusOf is like writeStatus, for a write that reports whether it has created the subscription.
+func (ss Subscriptions) writeStatusOf(
+	ctx context.Context, fn func(*tx) (sub stream.Subscription, created bool, err error),
+) (stream.Status, bool, error) {
 	var sub stream.Subscription
 	receipt, err := write(ctx, ss.s, func(t *tx) (subscriptionReceipt, error) {
-		var err error
-		sub, err = fn(t)
-		return newSubscriptionReceipt(sub, t.now), err
+		written, created, err := fn(t)
+		sub = written
+		return newSubscriptionReceipt(sub, created, t.now), err
 	})
 	if err != nil {
-		return stream.Status{}, err
+		return stream.Status{}, false, err
 	}
 	ss.s.finishRevocation(ctx)
-	return read(context.WithoutCancel(ctx), ss.s, func(v *view) (stream.Status, error) {
+	status, err := read(context.WithoutCancel(ctx), ss.s, func(v *view) (stream.Status, error) {
 		if sub.ID == 0 { // The request was answered from its receipt.
 			return receipt.status(v)
 		}
 		return v.subscriptionStatus(sub)
 	})
+	return status, receipt.Created, err
 }
 
 // Remove deletes a subscription and its dead letters. Their events stay in the log.

@@ -52,8 +52,7 @@ func (s *server) createSubscription(w http.ResponseWriter, r *http.Request) erro
 	if err != nil {
 		return s.renderFormError(w, r, page, err)
 	}
-	if sub.URL == "" {
-		// Calls to a command are not signed, so there is no signing secret to show.
+	if !sub.MayCheckSignature() {
 		return s.redirectWithFlash(w, r, templates.SubscriptionURL(sub.Name), "Created "+sub.Name+".")
 	}
 	return s.renderFormPage(w, r, http.StatusOK, page, templates.SubscriptionCreated(sub.Subscription))

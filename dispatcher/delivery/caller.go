@@ -1,7 +1,6 @@
 package delivery
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"net/http"
@@ -11,7 +10,6 @@ import (
 	"andon/internal/secret"
 	"andon/internal/stream"
 	"andon/internal/text"
-	"andon/internal/wire"
 )
 
 // caller calls one subscription's receiver. The sender and test calls share it, and take turns.
@@ -76,14 +74,9 @@ func (c *caller) exchange(ctx context.Context, b stream.Batch) (stream.Reply, se
 	}
 	timed, cancel := context.WithTimeout(ctx, b.Sub.Timeout)
 	defer cancel()
-	body, mediaType := encode(b, c.service.store.Policy().ServerURL)
-	var reply stream.Reply
-	var secrets secret.Set
-	if b.Sub.Receiver != "" {
-		reply, secrets = c.runCommand(timed, b.Sub, body)
-	} else {
-		reply = c.post(timed, b, body, mediaType)
-		secrets = secretsOf(b.Sub)
+	reply, secrets := c.send(timed, b)
+	if reply.Pause > 0 {
+		c.service.pacer.pause(b.Sub, reply.Pause)
 	}
 	if reply.Acknowledged() {
 		return reply, secrets
@@ -99,17 +92,14 @@ func (c *caller) exchange(ctx context.Context, b stream.Batch) (stream.Reply, se
 	return reply, secrets
 }
 
-func encode(b stream.Batch, server string) (body []byte, mediaType string) {
-	var out bytes.Buffer
-	// Encoding cannot fail, because each payload was validated when it was appended.
-	switch b.Sub.Format {
-	case stream.FormatText:
-		return []byte(b.Text(server)), "text/plain; charset=utf-8"
-	case stream.FormatSlack:
-		_ = wire.NewEncoder(&out).Encode(wire.SlackMessage{Text: b.SlackText(server)})
+func (c *caller) send(ctx context.Context, b stream.Batch) (stream.Reply, secret.Set) {
+	policy := c.service.store.Policy()
+	switch {
+	case b.Sub.IsMail():
+		return c.service.sendMail(ctx, b)
+	case b.Sub.Receiver != "":
+		return c.runCommand(ctx, b.Sub, encode(b, policy.ServerURL).body)
 	default:
-		events := wire.ConvertAll(b.Events, wire.FromEvent)
-		_ = wire.NewEncoder(&out).Encode(wire.Delivery{Subscription: b.Sub.Name, Events: events})
+		return c.post(ctx, b, encode(b, policy.ServerURL)), secretsOf(b.Sub, policy.WebhookProxy)
 	}
-	return out.Bytes(), "application/json"
 }

@@ -5,6 +5,7 @@ package delivery
 import (
 	"context"
 	"log/slog"
+	"net"
 	"slices"
 	"sync"
 	"time"
@@ -18,9 +19,10 @@ import (
 
 // Service runs the subscriptions of one store.
 type Service struct {
-	store *store.Store
-	home  config.Home
-	pacer pacer
+	store  *store.Store
+	home   config.Home
+	pacer  pacer
+	lookup lookupFunc
 
 	mu      sync.Mutex
 	callers map[int64]*caller
@@ -31,7 +33,8 @@ func New(s *store.Store, home config.Home) *Service {
 	return &Service{
 		store:   s,
 		home:    home,
-		pacer:   pacer{busyUntil: map[receiverKey]time.Time{}},
+		pacer:   pacer{restedAt: map[string]time.Time{}},
+		lookup:  net.DefaultResolver.LookupNetIP,
 		callers: map[int64]*caller{},
 	}
 }
@@ -44,6 +47,7 @@ func (s *Service) Run(ctx context.Context) {
 	running.Go(func() { s.expireWatchdogs(ctx) })
 	running.Go(func() { s.loadTriggers(ctx) })
 	running.Go(func() { s.fireTriggers(ctx) })
+	running.Go(func() { s.followMailServer(ctx) })
 	running.Go(func() { s.saveRefusals(ctx) })
 	running.Go(func() { s.sampleBacklogs(ctx) })
 

@@ -22,11 +22,13 @@ import (
 	"andon/internal/stream"
 )
 
-// newTransport uses no proxy, because Andon could not check the address that a proxy connects to.
+// newTransport ignores the proxy variables of the environment, which may be meant for the workers.
 // The transport is used without an http.Client, so it follows no redirect and puts no URL in an error.
 func newTransport() *http.Transport {
 	return &http.Transport{
 		DialContext:            (&net.Dialer{Control: refuseMetadata}).DialContext,
+		Proxy:                  chosenProxy,
+		OnProxyConnectResponse: checkTunnel,
 		IdleConnTimeout:        30 * time.Second,
 		TLSHandshakeTimeout:    time.Minute,
 		MaxResponseHeaderBytes: stream.MaxReplyBytes,
@@ -40,17 +42,16 @@ func refuseMetadata(_, address string, _ syscall.RawConn) error {
 		return err
 	}
 	if !stream.Dialable(resolved.Addr()) {
-		return errors.New("that is a link-local or cloud metadata address, which Andon never calls")
+		return errForbiddenAddress
 	}
 	return nil
 }
 
-func (c *caller) post(ctx context.Context, b stream.Batch, body []byte, mediaType string) stream.Reply {
-	header := http.Header{"Content-Type": {mediaType}}
-	if err := sign(header, b, body); err != nil {
+func (c *caller) post(ctx context.Context, b stream.Batch, m message) stream.Reply {
+	if err := sign(m.header, b, m.body); err != nil {
 		return stream.Reply{Failure: err.Error()}
 	}
-	return c.request(ctx, b.Sub, http.MethodPost, b.Sub.URL, header, body)
+	return c.request(ctx, b.Sub, http.MethodPost, m)
 }
 
 func sign(header http.Header, b stream.Batch, body []byte) error {
@@ -79,7 +80,7 @@ func (c *caller) probe(ctx context.Context, sub stream.Subscription) stream.Repl
 	ctx, cancel := context.WithTimeout(ctx, min(sub.Timeout, stream.ReadyCheckInterval))
 	defer cancel()
 	const prefix = "ready_url says no: "
-	reply := c.request(ctx, sub, http.MethodGet, sub.ReadyURL, http.Header{}, nil)
+	reply := c.request(ctx, sub, http.MethodGet, message{url: sub.ReadyURL, header: http.Header{}})
 	switch {
 	case reply.Acknowledged():
 		return reply
@@ -88,37 +89,50 @@ func (c *caller) probe(ctx context.Context, sub stream.Subscription) stream.Repl
 	case ctx.Err() != nil:
 		return stream.Reply{NotReady: true, Failure: prefix + "it did not answer in time"}
 	default:
-		masked := secretsOf(sub).Mask(reply.Failure)
+		masked := secretsOf(sub, c.service.store.Policy().WebhookProxy).Mask(reply.Failure)
 		return stream.Reply{NotReady: true, Failure: prefix + masked, MayQuoteReply: reply.MayQuoteReply}
 	}
 }
 
-func (c *caller) request(
-	ctx context.Context, sub stream.Subscription, method, address string, header http.Header, body []byte,
-) stream.Reply {
-	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+func newRequest(ctx context.Context, sub stream.Subscription, method string, m message) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, method, m.url, bytes.NewReader(m.body))
 	if err != nil {
-		return stream.Reply{Failure: "the address cannot be called"}
+		return nil, err
 	}
-	request.Header = header
-	header.Set("User-Agent", "Andon")
+	request.Header = m.header
+	request.Header.Set("User-Agent", "Andon")
 	if user := request.URL.User; user != nil {
 		password, _ := user.Password()
 		request.SetBasicAuth(user.Username(), password)
 	}
 	// The subscription's headers may hold credentials, so a ready_url on another server does not get them.
-	if sub.SharesHeadersWith(address) {
+	if sub.SharesHeadersWith(m.url) {
 		for name, value := range sub.Headers {
-			header.Set(name, value)
+			request.Header.Set(name, value)
 		}
 	}
+	return request, nil
+}
 
-	response, err := c.transport.RoundTrip(request)
+func (c *caller) request(ctx context.Context, sub stream.Subscription, method string, m message) stream.Reply {
+	request, err := newRequest(ctx, sub, method, m)
+	if err != nil {
+		return stream.Reply{Failure: "the address cannot be called"}
+	}
+	proxy, err := c.service.proxyFor(ctx, request.URL.Hostname())
+	if err != nil {
+		return stream.Reply{Failure: err.Error()}
+	}
+	response, err := c.transport.RoundTrip(request.WithContext(withProxy(ctx, proxy)))
 	if err != nil {
 		return stream.Reply{Failure: describeError(err), MayQuoteReply: mayQuoteReply(err)}
 	}
 	defer response.Body.Close()
-	reply := stream.Reply{Code: response.StatusCode, RetryAfter: response.Header.Get("Retry-After")}
+	retryAfter := response.Header.Get("Retry-After")
+	if proxy != nil && request.URL.Scheme == "http" && isProxysOwn(response) {
+		return stream.Reply{Failure: proxyRefusal(response.StatusCode).Error(), RetryAfter: retryAfter}
+	}
+	reply := stream.Reply{Code: response.StatusCode, RetryAfter: retryAfter}
 	if response.StatusCode < http.StatusOK {
 		// The body of such a response is the raw connection, and no timeout would end a read from it.
 		reply.Failure = "it switched protocols"
@@ -129,12 +143,16 @@ func (c *caller) request(
 		reply.Failure = fmt.Sprintf("HTTP %d, and then %s", reply.Code, describeError(err))
 		reply.MayQuoteReply = mayQuoteReply(err)
 	}
+	reply.Pause = requestedPause(sub, response.Header, reply)
 	return reply
 }
 
 func describeError(err error) string {
 	if closedEarly(err) {
 		return "the connection was closed early"
+	}
+	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "proxyconnect" {
+		return "the proxy cannot be reached: " + failed.Err.Error()
 	}
 	return err.Error()
 }
@@ -149,12 +167,13 @@ func mayQuoteReply(err error) bool {
 	_, network := errors.AsType[net.Error](err)
 	_, certificate := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
-	return !network && !certificate && !notTLS && !closedEarly(err)
+	_, proxy := errors.AsType[proxyRefusal](err)
+	return !network && !certificate && !notTLS && !proxy && !closedEarly(err)
 }
 
 // secretsOf lists the secrets that a receiver might echo in an error. Many echo the path that they were called on.
-func secretsOf(sub stream.Subscription) secret.Set {
-	values := []string{sub.Secret}
+func secretsOf(sub stream.Subscription, proxy *url.URL) secret.Set {
+	values := append(proxySecrets(proxy), sub.Secret)
 	for _, old := range sub.OldSecrets {
 		values = append(values, old.Secret)
 	}

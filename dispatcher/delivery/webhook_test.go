@@ -189,7 +189,7 @@ func TestEveryOldSigningSecretIsMasked(t *testing.T) {
 		Secret:     "whsec_third",
 		OldSecrets: []stream.OldSecret{{Secret: "whsec_second"}, {Secret: "whsec_first"}},
 	}}
-	if got := secretsOf(sub).Mask("whsec_first whsec_second whsec_third"); strings.Contains(got, "whsec_") {
+	if got := secretsOf(sub, nil).Mask("whsec_first whsec_second whsec_third"); strings.Contains(got, "whsec_") {
 		t.Errorf("the reply is kept as %q", got)
 	}
 }

@@ -41,7 +41,7 @@ func Subscribe(name string, settings Settings, start Start, secret, marker strin
 		if err != nil {
 			return err
 		}
-		if err := c.checkReceiver(settings.Receiver); err != nil {
+		if err := c.checkReceiver(settings); err != nil {
 			return err
 		}
 		c.Sub = Subscription{
@@ -61,8 +61,11 @@ func Subscribe(name string, settings Settings, start Start, secret, marker strin
 
 // checkReceiver returns an error for a receiver that is not in config.yaml. It accepts the subscription's
 // current receiver anyway, so that other settings can still be edited after that receiver has been removed.
-func (c *Change) checkReceiver(name string) error {
-	if name != "" && name != c.Sub.Receiver && !slices.Contains(c.Log.Receivers, name) {
+func (c *Change) checkReceiver(chosen Settings) error {
+	if chosen.IsMail() && chosen.URL != c.Sub.URL && !c.Log.HasMailServer {
+		return fault.Field("url", "%s", NoMailServer)
+	}
+	if name := chosen.Receiver; name != "" && name != c.Sub.Receiver && !slices.Contains(c.Log.Receivers, name) {
 		return fault.Field("receiver",
 			"there is no receiver %s in config.yaml: add it there, and run `andon reload`", text.Quote(name))
 	}
@@ -95,7 +98,7 @@ func Edit(edit func(*Settings) error, keepHeaders bool) Action {
 		if err != nil {
 			return err
 		}
-		if err := c.checkReceiver(edited.Receiver); err != nil {
+		if err := c.checkReceiver(edited); err != nil {
 			return err
 		}
 		if !replacesHeaders {
@@ -111,11 +114,7 @@ func Edit(edit func(*Settings) error, keepHeaders bool) Action {
 					"the streams and kinds of %s cannot change while events wait: let it catch up, or seek past them",
 					s.Name)
 			}
-			// The cursor may be far behind the log's head, and the new filter must not deliver that history.
-			s.Cursor = c.Log.Head
-			c.addSpan(OutcomeNotSelected, 0, s.Cursor, Filter{})
-			c.closeTally()
-			s.Generation++
+			c.setFilter(edited.Filter)
 		}
 		if edited.URL != old.URL || edited.Receiver != old.Receiver {
 			s.endBackoff()
@@ -124,8 +123,22 @@ func Edit(edit func(*Settings) error, keepHeaders bool) Action {
 			s.Generation++
 		}
 		s.Settings = edited
+		if s.Halt == HaltNoMailServer {
+			return FollowMailServer(c)
+		}
 		return nil
 	}
+}
+
+// setFilter changes which events are delivered from the next waiting one on.
+func (c *Change) setFilter(filter Filter) {
+	s := &c.Sub
+	// The cursor may be far behind the log's head, and the new filter must not deliver that history.
+	s.Cursor = max(s.Cursor, c.Log.position())
+	c.addSpan(OutcomeNotSelected, 0, s.Cursor, Filter{})
+	c.closeTally()
+	s.Generation++
+	s.Filter = filter
 }
 
 // Resume ends a halt and a pause. With skip, the events that caused the halt are not retried, but are dead letters.
@@ -144,6 +157,8 @@ func Resume(skip bool) Action {
 		case s.Halt == HaltNoProfile:
 			return fault.New(fault.Conflict, "cannot resume %s: %s; add that and run `andon reload`, which resumes it",
 				s.Name, s.LastError)
+		case s.Halt != "" && c.lacksMailServer():
+			return fault.New(fault.Conflict, "cannot resume %s: %s", s.Name, NoMailServer)
 		case s.NeedsSecret():
 			return fault.New(fault.Conflict, "cannot resume %s: its signing secret is lost; get a new one with "+
 				"`andon subscription rotate-secret %[1]s`, and give it to the receiver first", s.Name)
@@ -157,7 +172,8 @@ func Resume(skip bool) Action {
 
 // ResumesOn reports whether the subscription is halted, and the event is one that should resume it.
 func (s Subscription) ResumesOn(e Event) bool {
-	return s.Halt != "" && s.Halt != HaltGone && s.Halt != HaltReplaced && e.Kind == s.ResumeOn && e.Stream != System
+	needsPerson := s.Halt == HaltGone || s.Halt == HaltReplaced || s.Halt == HaltNoMailServer
+	return s.Halt != "" && !needsPerson && e.Kind == s.ResumeOn && e.Stream != System
 }
 
 // ResumeOnEvent ends a halt because the subscription's resume_on event has arrived. It does not end a pause.

@@ -60,6 +60,21 @@ func checkURL(field, address string) error {
 	return nil
 }
 
+// metadataNames lists the names by which a machine in a cloud finds its metadata service.
+var metadataNames = []string{
+	"metadata", "metadata.goog", "metadata.google.internal", "metadata.tencentyun.com",
+	"instance-data", "instance-data.ec2.internal",
+}
+
+// MayHideMetadata reports whether a host that is not an IP address in the usual notation could lead a proxy to a
+// metadata service, whatever it resolves to here. A resolver reads a host such as 0xa9.254.43518 as an address.
+func MayHideMetadata(host string) bool {
+	host = strings.TrimSuffix(strings.ToLower(host), ".")
+	lastLabel := host[strings.LastIndexByte(host, '.')+1:]
+	isNumber := strings.Trim(lastLabel, "0123456789") == "" || strings.HasPrefix(lastLabel, "0x")
+	return isNumber || slices.Contains(metadataNames, host)
+}
+
 // Host returns a URL's host and port in lower case, or "" if the URL is invalid.
 func Host(address string) string {
 	u, err := url.Parse(address)
@@ -70,7 +85,11 @@ func Host(address string) string {
 }
 
 // SchemeAndHost returns a URL without the parts that may contain a secret, or "" if it has no scheme.
+// Of a mail address it keeps only the domain.
 func SchemeAndHost(address string) string {
+	if isMailto(address) {
+		return mailto + "…@" + MailDomain(address)
+	}
 	scheme, _, found := strings.Cut(address, "://")
 	if !found {
 		return ""

@@ -26,7 +26,7 @@ type Call struct {
 	Redrive bool
 
 	Class Class
-	// Code is the HTTP status or the exit code. It is nil if there was none.
+	// Code is the HTTP or SMTP status, or the exit code. It is nil if there was none.
 	Code *int
 	// Excerpt is the start of the reply.
 	Excerpt string
@@ -46,8 +46,10 @@ type Call struct {
 const (
 	maxExcerptChars = 1000
 	maxErrorChars   = 300
-	maxRetryAfter   = time.Hour
 )
+
+// MaxRetryAfter is the longest that a receiver can ask not to be called.
+const MaxRetryAfter = time.Hour
 
 // NewCall classifies the reply to a batch, and returns the record of the call.
 func NewCall(b Batch, r Reply, secrets secret.Set, started, ended time.Time) Call {
@@ -63,7 +65,7 @@ func NewCall(b Batch, r Reply, secrets secret.Set, started, ended time.Time) Cal
 		Excerpt:    text.Plain(text.Truncate(output, maxExcerptChars)),
 		TimedOut:   r.TimedOut,
 		NotReady:   r.NotReady,
-		RetryAfter: parseRetryAfter(r.RetryAfter, ended),
+		RetryAfter: r.retryAt(ended),
 	}
 	if r.Code != 0 || r.Acknowledged() {
 		call.Code = &r.Code
@@ -93,6 +95,8 @@ func (r Reply) errorText(unavailableErrors []string, secrets secret.Set) string 
 // errorSummary says why a call failed, without quoting the receiver.
 func (r Reply) errorSummary(secrets secret.Set) string {
 	switch {
+	case r.MayQuoteReply && r.MailStep != "":
+		return "the reply was not SMTP"
 	case r.MayQuoteReply:
 		return "the reply was not HTTP"
 	case r.Failure != "":
@@ -102,11 +106,14 @@ func (r Reply) errorSummary(secrets secret.Set) string {
 	}
 }
 
-// status formats the HTTP status or the exit code, and mentions a failed check of ready_url.
+// status formats the status or the exit code, and mentions a failed check of ready_url.
 func (r Reply) status() string {
 	status := fmt.Sprint("HTTP ", r.Code)
 	if r.IsCommand {
 		status = fmt.Sprint("exit ", r.Code)
+	}
+	if r.MailStep != "" {
+		status = fmt.Sprintf("SMTP %d for %s", r.Code, r.MailStep)
 	}
 	if r.NotReady {
 		status += ", and ready_url says no"
@@ -114,8 +121,18 @@ func (r Reply) status() string {
 	return status
 }
 
+// retryAt returns the time before which the receiver asked not to be called, or zero if it did not ask.
+func (r Reply) retryAt(now time.Time) time.Time {
+	at := parseRetryAfter(r.RetryAfter, now)
+	// The store truncates times to milliseconds, and the added one keeps the retry from coming too early.
+	if afterPause := now.Add(min(r.Pause, MaxRetryAfter) + time.Millisecond); r.Pause > 0 && afterPause.After(at) {
+		return afterPause
+	}
+	return at
+}
+
 // parseRetryAfter parses a Retry-After header, which holds seconds or a date.
-// The result is at most maxRetryAfter from now, and is zero if the value is invalid.
+// The result is at most MaxRetryAfter from now, and is zero if the value is invalid.
 func parseRetryAfter(value string, now time.Time) time.Time {
 	value = strings.TrimSpace(value)
 
@@ -125,11 +142,11 @@ func parseRetryAfter(value string, now time.Time) time.Time {
 	if value != "" && strings.Trim(value, "0123456789") == "" {
 		// The only possible error is overflow, for which ParseUint returns the largest value.
 		seconds, _ := strconv.ParseUint(value, 10, 32)
-		return now.Add(min(time.Duration(seconds)*time.Second, maxRetryAfter))
+		return now.Add(min(time.Duration(seconds)*time.Second, MaxRetryAfter))
 	}
 	for _, layout := range []string{time.RFC1123, time.RFC1123Z, time.RFC850, time.ANSIC} {
 		if date, err := time.Parse(layout, value); err == nil {
-			return now.Add(min(date.Sub(now), maxRetryAfter))
+			return now.Add(min(date.Sub(now), MaxRetryAfter))
 		}
 	}
 	return time.Time{}

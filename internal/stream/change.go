@@ -46,6 +46,8 @@ type LogState struct {
 	StreakDeadLetters []int64
 	// Receivers lists the names of the receivers in config.yaml.
 	Receivers []string
+	// HasMailServer is true if config.yaml has server.smtp.
+	HasMailServer bool
 }
 
 // position returns the id after which delivery continues, as [Status.Position] does.

@@ -1,6 +1,9 @@
 package stream
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Class says whether a call succeeded, and if it did not, whether the receiver or the event is at fault.
 type Class string
@@ -17,18 +20,22 @@ const (
 type Reply struct {
 	// IsCommand is true if the receiver is a command, and false if it is a webhook.
 	IsCommand bool
-	// Code is a command's exit code, or a webhook's HTTP status. It is zero for a webhook that did not answer.
+	// MailStep is the step that a mail server answered. It is empty for any other receiver.
+	MailStep MailStep
+	// Code is a command's exit code, or an HTTP or SMTP status. It is zero for a server that did not answer.
 	Code int
 	// Failure says why there is no complete answer, such as a failed connection, a signal or a timeout.
 	Failure string
 	// MayQuoteReply is true if [Reply.Failure] may hold the receiver's bytes, as when its answer is not valid HTTP.
 	MayQuoteReply bool
 	TimedOut      bool
-	// Body is the body of a webhook's response, or a command's stdout.
+	// Body is the body of a webhook's response, a mail server's words, or a command's stdout.
 	Body   []byte
 	Stderr string
 	// RetryAfter is the value of the Retry-After header.
 	RetryAfter string
+	// Pause is how long a chat service has asked, in a way of its own, not to be called.
+	Pause time.Duration
 	// NotReady is true if ready_url was checked, and the check failed.
 	NotReady bool
 }
@@ -36,7 +43,10 @@ type Reply struct {
 // MaxReplyBytes is how many bytes of a reply are read. It also limits the length of an error chain.
 const MaxReplyBytes = 64 << 10
 
-const statusGone = 410
+const (
+	statusNotFound = 404
+	statusGone     = 410
+)
 
 var (
 	// These statuses report a problem with credentials, routing, load or a gateway, which any event would meet.
@@ -59,9 +69,11 @@ func Classify(r Reply, unavailableErrors []string) Class {
 	switch {
 	case r.Acknowledged():
 		return ClassSuccess
-	case r.Failure != "" || r.NotReady || r.hasUnavailableCode():
+	case r.Failure != "" || r.NotReady:
 		return ClassUnavailable
-	case parseErrorChain(r.Body).find(unavailableErrors) != nil:
+	case r.MailStep != "":
+		return classifyMail(r)
+	case r.hasUnavailableCode() || parseErrorChain(r.Body).find(unavailableErrors) != nil:
 		return ClassUnavailable
 	case !r.IsCommand && r.Code == statusGone:
 		return ClassGone

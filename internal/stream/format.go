@@ -6,21 +6,45 @@ import (
 	"strings"
 	"time"
 
+	"andon/internal/fault"
+	"andon/internal/limit"
 	"andon/internal/text"
 )
 
 // Format is the format of a call's body.
 type Format string
 
-// The formats of a call's body. The slack and text formats have one readable line for each event.
+// The formats of a call's body. All but JSON have one readable line for each event.
 const (
-	FormatJSON  Format = "json"
-	FormatSlack Format = "slack"
-	FormatText  Format = "text"
+	FormatJSON    Format = "json"
+	FormatSlack   Format = "slack"
+	FormatText    Format = "text"
+	FormatNtfy    Format = "ntfy"
+	FormatDiscord Format = "discord"
 )
 
 // Formats lists every format.
-var Formats = []Format{FormatJSON, FormatSlack, FormatText}
+var Formats = []Format{FormatJSON, FormatSlack, FormatDiscord, FormatNtfy, FormatText}
+
+// cleanFormat returns the format as it is stored, or an error if it does not suit the receiver.
+func (s Settings) cleanFormat() (Format, error) {
+	format, err := limit.OneOf("format", string(s.Format), Formats)
+	switch {
+	case err != nil:
+		return "", err
+	case s.IsMail() && (format == FormatText || format == DefaultSettings().Format):
+		return FormatText, nil
+	case s.IsMail():
+		return "", errMailFormat
+	case s.Receiver != "" && (format == FormatNtfy || format == FormatDiscord):
+		return "", fault.Field("format", "format %s needs a url: a command takes json, slack or text", format)
+	case format == FormatNtfy && !endsInTopic(s.URL):
+		return "", fault.Field("url",
+			"url must end in an ntfy topic of up to 64 letters, digits, - and _, such as https://ntfy.sh/my-topic")
+	default:
+		return format, nil
+	}
+}
 
 const testKind = "andon/test"
 
@@ -52,32 +76,47 @@ func (b Batch) line(e Event) string {
 	}
 }
 
-// Text formats the batch as one line for each event, which ends with a link to the event's page on the server.
-func (b Batch) Text(serverURL string) string {
+// Message formats the batch as one line for each event, in the markup of the subscription's format.
+// Each line ends with a link to the event's page on the server.
+func (b Batch) Message(serverURL string) string {
 	var out strings.Builder
 	for _, e := range b.Events {
-		out.WriteString(b.textLine(e, serverURL))
+		out.WriteString(b.linkedLine(e, serverURL))
 	}
 	return out.String()
 }
 
-func (b Batch) textLine(e Event, serverURL string) string {
-	return b.fitLine(b.line(e), strings.NewReplacer(), " "+serverURL+e.PagePath()+"\n")
+func (b Batch) linkedLine(e Event, serverURL string) string {
+	style := b.Sub.style()
+	return style.fit(b.line(e), fmt.Sprintf(style.link, e.Link(serverURL))+"\n")
 }
 
-// slackEscaper keeps an event's text from becoming a link or a mention. Slack reads <...> as one of those.
-// Some chat services that accept Slack's format also read a bare @name, which a zero-width space prevents.
-var slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b")
+// MessageWithoutLink is [Batch.Message] for the first event alone, for a service that takes its link separately.
+func (b Batch) MessageWithoutLink() string {
+	return b.Sub.style().fit(b.line(b.Events[0]), "")
+}
 
-// SlackText is [Batch.Text] in Slack's markup.
-func (b Batch) SlackText(serverURL string) string {
-	var out strings.Builder
-	for _, e := range b.Events {
-		out.WriteString(b.slackLine(e, serverURL))
+// maxSubjectChars keeps the subject of a mail to about what a list of mails shows.
+const maxSubjectChars = 120
+
+// Subject returns the subject of a mail that holds the batch.
+func (b Batch) Subject() string {
+	subject := text.Truncate(b.line(b.Events[0]), maxSubjectChars)
+	if more := len(b.Events) - 1; more > 0 {
+		subject += fmt.Sprintf(" (and %d more)", more)
 	}
-	return strings.TrimSuffix(out.String(), "\n")
+	return "[Andon] " + breakLinks(subject)
 }
 
-func (b Batch) slackLine(e Event, serverURL string) string {
-	return b.fitLine(b.line(e), slackEscaper, " <"+serverURL+e.PagePath()+"|Open>\n")
+// Link returns the address of the event's page. It has no character that would end a link in any markup.
+func (e Event) Link(serverURL string) string {
+	var link strings.Builder
+	for _, c := range []byte(e.PagePath()) {
+		if c <= ' ' || c > '~' || strings.IndexByte("\"'()<>[\\]`|", c) >= 0 {
+			fmt.Fprintf(&link, "%%%02X", c)
+		} else {
+			link.WriteByte(c)
+		}
+	}
+	return serverURL + link.String()
 }

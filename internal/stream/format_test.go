@@ -12,7 +12,7 @@ func TestTextHasOneLineAndOneLinkForEachEvent(t *testing.T) {
 		{ID: 2, Stream: "orders", Kind: "paid", Payload: []byte(`{"total":1.10}`)},
 		skipped.Event("dispatcher"),
 	}}
-	lines := strings.Split(strings.TrimSuffix(b.Text("http://board"), "\n"), "\n")
+	lines := strings.Split(strings.TrimSuffix(b.Message("http://board"), "\n"), "\n")
 	if len(lines) != 3 {
 		t.Fatalf("the lines are %q", lines)
 	}
@@ -36,8 +36,10 @@ func TestNothingInASlackMessageCanMentionOrLink(t *testing.T) {
 		{Stream: "orders", Kind: "paid", Payload: []byte(`"` + markup + `"`)},
 		SystemEvent{Kind: EventSkipped, Subscription: "billing", Error: markup}.Event(""),
 	} {
-		got := Batch{Events: []Event{e}, Titles: map[string]string{"t_1": markup}}.SlackText("http://board")
-		message, linked := strings.CutSuffix(got, " <http://board"+e.PagePath()+"|Open>")
+		b := Batch{Events: []Event{e}, Titles: map[string]string{"t_1": markup}}
+		b.Sub.Format = FormatSlack
+		got := b.Message("http://board")
+		message, linked := strings.CutSuffix(got, " <http://board"+e.PagePath()+"|Open>\n")
 		if !linked || strings.ContainsAny(message, "<>") || strings.Contains(message, "@here") ||
 			!strings.Contains(message, "&lt;!channel&gt;") || !strings.Contains(message, "&amp;") {
 			t.Errorf("the message is %q", got)
@@ -68,8 +70,8 @@ func TestALineThatIsTooLongAfterEscapingIsShortenedWithAMarkAndKeepsItsLink(t *t
 		b := Batch{Events: []Event{notice, notice}}
 		b.Sub.Format = FormatSlack
 		b = b.Fit("http://board")
-		got := b.SlackText("http://board")
-		ending := "&amp;… [shortened] <http://board" + notice.PagePath() + "|Open>"
+		got := b.Message("http://board")
+		ending := "&amp;… [shortened] <http://board" + notice.PagePath() + "|Open>\n"
 		if len(b.Events) != 1 || len(got) > 2000 || len(got) < 1990 || !strings.HasSuffix(got, ending) {
 			t.Errorf("%d events give %d bytes, which end %q", len(b.Events), len(got), got[len(got)-80:])
 		}

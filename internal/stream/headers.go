@@ -62,10 +62,14 @@ const KeepHeadersField = "keep_headers"
 func (s Settings) headersFor(edited Settings, keep bool) (map[string]string, error) {
 	names := strings.Join(s.HeaderNames(), ", ")
 	switch {
-	case len(s.Headers) > 0 && edited.Receiver != "":
+	case len(s.Headers) > 0 && !edited.IsWebhook():
+		receiver := "a command"
+		if edited.IsMail() {
+			receiver = "a mailto: address"
+		}
 		return nil, fault.Field("headers",
-			"a command gets no headers, so the stored ones (%s) would be lost: "+
-				"to remove them, set headers to none (null in the API)", names)
+			"%s gets no headers, so the stored ones (%s) would be lost: "+
+				"to remove them, set headers to none (null in the API)", receiver, names)
 	case len(s.Headers) > 0 && !keep && !s.SharesHeadersWith(edited.URL):
 		return nil, fault.Field(KeepHeadersField,
 			"the webhook moves from %s to %s: choose whether to keep, replace or remove its headers (%s)",

@@ -6,26 +6,31 @@ import "slices"
 // to notices skips what is refused, so it must tell the two apart: an outage must set no notice aside, and one notice
 // must not hold back the others. It takes a 500 for an outage, but now and then tries the next notice instead.
 
-func (s Settings) sendsNotices() bool {
-	return s.URL != "" && slices.Equal(s.Kinds, []string{string(AttentionRaised)})
+func (s Settings) postsNotices() bool {
+	return s.IsWebhook() && s.SelectsNotices()
 }
 
 // isAmbiguous reports whether an HTTP status may mean either an outage or a notice that the service cannot handle.
 func (s Settings) isAmbiguous(status int) bool {
-	return s.sendsNotices() && status/100 == 5 && !slices.Contains(unavailableStatuses, status)
+	return s.postsNotices() && status/100 == 5 && !slices.Contains(unavailableStatuses, status)
 }
 
 // classify is [Classify] for the reply to this batch.
 func (b Batch) classify(r Reply) Class {
-	if b.Sub.isAmbiguous(r.Code) {
+	switch {
+	case b.Sub.isAmbiguous(r.Code):
 		return ClassUnavailable
+	case b.Sub.Format == FormatDiscord && r.Code == statusNotFound && r.Failure == "":
+		// The webhook has been deleted, and Discord blocks a client that keeps calling it.
+		return ClassGone
+	default:
+		return Classify(r, b.Sub.UnavailableErrors)
 	}
-	return Classify(r, b.Sub.UnavailableErrors)
 }
 
 // ShouldBypass reports whether the next call should send the second pending event, if there is one.
 func (s Subscription) ShouldBypass() bool {
-	return s.sendsNotices() && s.OnFailingEvent == SkipOnFailure && s.Strikes > 0 && s.Strikes%maxStrikes == 0
+	return s.postsNotices() && s.OnFailingEvent == SkipOnFailure && s.Strikes > 0 && s.Strikes%maxStrikes == 0
 }
 
 // applyBypass applies the result of a call that sent the event after a suspect one.

@@ -66,15 +66,15 @@ func (s Subscription) NeedsAddress() bool {
 
 // NeedsSecret reports whether the subscription is halted until a person gets it a new signing secret.
 func (s Subscription) NeedsSecret() bool {
-	return s.Halt == HaltReplaced && s.URL != "" && strings.HasPrefix(s.Secret, standInMark)
+	return s.Halt == HaltReplaced && s.IsWebhook() && strings.HasPrefix(s.Secret, standInMark)
 }
 
 // HaltForLostSecret drops the signing secrets that must not sign again in favour of one that nobody knows.
-// It halts a webhook, whose receiver would refuse that signature. A command gets none.
+// It halts a webhook, whose receiver would refuse that signature. A command or a mail gets none.
 func HaltForLostSecret(secret string) Action {
 	return func(c *Change) error {
 		c.Sub.Keys = Keys{Secret: standInMark + strings.TrimPrefix(secret, "whsec_")}
-		if c.Sub.Receiver == "" {
+		if c.Sub.Receiver == "" && !c.Sub.IsMail() {
 			c.haltAsReplaced("its signing secret was rotated after the backup that was restored: " +
 				"get a new one with `andon subscription rotate-secret`, and give it to the receiver")
 		}

@@ -11,7 +11,7 @@ import (
 // Settings is what a person chooses about a subscription, and may edit.
 type Settings struct {
 	Filter
-	// URL is the address of a webhook. Exactly one of URL and Receiver is set.
+	// URL is the address of a webhook, or a mailto: address. Exactly one of URL and Receiver is set.
 	URL string
 	// Receiver is the name of a command in config.yaml.
 	Receiver       string
@@ -68,12 +68,20 @@ func (s Settings) Target() string {
 	if s.Receiver != "" {
 		return "command " + s.Receiver
 	}
+	if s.IsMail() {
+		return "mail to " + MailDomain(s.URL)
+	}
 	return Host(s.URL)
+}
+
+// IsWebhook reports whether the receiver is called over HTTP, which is the only kind of call that is signed.
+func (s Settings) IsWebhook() bool {
+	return s.URL != "" && !s.IsMail()
 }
 
 // clean returns the settings as they are stored, or an error that names the first invalid one.
 func (s Settings) clean() (Settings, error) {
-	s.URL = strings.TrimSpace(s.URL)
+	s.URL = cleanAddress(s.URL)
 	s.Receiver = strings.ToLower(strings.TrimSpace(s.Receiver))
 	s.ReadyURL = strings.TrimSpace(s.ReadyURL)
 	s.ResumeOn = strings.TrimSpace(s.ResumeOn)
@@ -97,7 +105,7 @@ func (s Settings) clean() (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	s.Format, err = limit.OneOf("format", string(s.Format), Formats)
+	s.Format, err = s.cleanFormat()
 	if err != nil {
 		return Settings{}, err
 	}
@@ -127,6 +135,10 @@ func (s Settings) checkTarget() error {
 		return fault.Field("receiver", "a subscription has a url or a receiver, not both")
 	case s.Receiver != "" && len(s.Headers) > 0:
 		return fault.Field("headers", "headers go only to a url: give a receiver its secrets in config.yaml")
+	case s.IsMail() && len(s.Headers) > 0:
+		return fault.Field("headers", "headers go only to a webhook, and not to a mailto: address")
+	case s.IsMail():
+		return checkMailto(s.URL)
 	default:
 		return checkURL("url", s.URL)
 	}

@@ -36,7 +36,7 @@ func TestAnInvalidSettingIsNamedAndNoSecretIsQuoted(t *testing.T) {
 			s.Receiver = "other"
 		}},
 		{"on_failing_event", "halt or skip", func(s *Settings) { s.OnFailingEvent = "drop" }},
-		{"format", "json, slack or text", func(s *Settings) { s.Format = "xml" }},
+		{"format", "json, slack, discord, ntfy or text", func(s *Settings) { s.Format = "xml" }},
 		{"resume_on", "not a kind", func(s *Settings) { s.ResumeOn = "deploy/*" }},
 		{"unavailable_errors", "empty", func(s *Settings) { s.UnavailableErrors = []string{" "} }},
 		{"batch_size", "1 to 1,000", func(s *Settings) { s.BatchSize = 1001 }},

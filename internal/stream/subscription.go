@@ -120,6 +120,8 @@ func (r HaltReason) Describe(attempts int) string {
 		return "triggers are creating cards for each other's cards, or for their own"
 	case HaltCardRefused:
 		return "the board refused its card"
+	case HaltNoMailServer:
+		return "it has no mail server to send through"
 	case HaltReplaced:
 		return "a restored backup had only its old address or secret"
 	default:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"time"
@@ -45,8 +46,8 @@ type Policy struct {
 	// Receivers holds the commands to which subscriptions may deliver events.
 	Receivers map[string]Program
 	SMTP      SMTP
-	// WebhookProxy is the address of the proxy through which webhooks are called. It is empty if there is none.
-	WebhookProxy string
+	// WebhookProxy is the proxy through which webhooks are called, or nil. Its address may hold a password.
+	WebhookProxy *url.URL
 	// ServerURL is the address at which people reach the server. Links start with it.
 	ServerURL string
 	// InputsFolder has a subfolder for each running card, with copies of the attachments for its worker.

@@ -138,7 +138,7 @@ type Call struct {
 	Events       int          `json:"events"`
 	Redrive      bool         `json:"redrive"`
 	Class        stream.Class `json:"class" enum:"success,unavailable,failing_event,gone"`
-	Status       *int         `json:"status" doc:"The HTTP status or the exit code; null if there was none."`
+	Status       *int         `json:"status" doc:"The HTTP or SMTP status, or the exit code; null if there was none."`
 	Error        *string      `json:"error"`
 	Reply        *string      `json:"reply" doc:"The first 1,000 characters of the reply."`
 }

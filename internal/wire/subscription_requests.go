@@ -10,11 +10,11 @@ import (
 type SubscriptionPatch struct {
 	Streams           Clearable[[]string]          `json:"streams,omitzero" doc:"Each is exact or ends in *. system must be named exactly."`
 	Kinds             Clearable[[]string]          `json:"kinds,omitzero" doc:"Each is exact or ends in *. By default, all."`
-	URL               Clearable[string]            `json:"url,omitzero"`
+	URL               Clearable[string]            `json:"url,omitzero" doc:"A webhook, or a mailto: address."`
 	Receiver          Clearable[string]            `json:"receiver,omitzero" doc:"A command from config.yaml, in place of a url."`
 	OnFailingEvent    Clearable[stream.OnFailure]  `json:"on_failing_event,omitzero" doc:"halt or skip."`
 	BatchSize         Clearable[int]               `json:"batch_size,omitzero"`
-	Format            Clearable[stream.Format]     `json:"format,omitzero" doc:"json, slack or text."`
+	Format            Clearable[stream.Format]     `json:"format,omitzero" doc:"json, slack, discord, ntfy or text."`
 	ReadyURL          Clearable[string]            `json:"ready_url,omitzero"`
 	ResumeOn          Clearable[string]            `json:"resume_on,omitzero"`
 	UnavailableErrors Clearable[[]string]          `json:"unavailable_errors,omitzero"`

@@ -14,6 +14,8 @@ import (
 func (s *server) subscriptionRoutes() {
 	routeCreated(s, "create-subscription", "POST /subscriptions",
 		"Create a subscription, and get its signing secret", s.createSubscription)
+	route(s, "notify", "POST /notices",
+		"Send notices to an address, or update the subscription that already does", s.notify)
 	route(s, "list-subscriptions", "GET /subscriptions",
 		"List subscriptions, halted ones first", s.listSubscriptions)
 	route(s, "show-subscription", "GET /subscriptions/{name}",
