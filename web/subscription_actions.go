@@ -76,13 +76,16 @@ func (s *server) rotateSecret(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) removeSubscription(w http.ResponseWriter, r *http.Request) error {
+	if err := s.removeSeenSubscription(r); err != nil {
+		return err
+	}
+	return s.redirectWithFlash(w, r, "/subscriptions", "Removed "+nameParam(r)+".")
+}
+
+func (s *server) removeSeenSubscription(r *http.Request) error {
 	seen, err := readSeen(r.PostForm)
 	if err != nil {
 		return err
 	}
-	name := nameParam(r)
-	if err := s.store.Subscriptions.Remove(r.Context(), name, actorOf(r), &seen); err != nil {
-		return err
-	}
-	return s.redirectWithFlash(w, r, "/subscriptions", "Removed "+name+".")
+	return s.store.Subscriptions.Remove(r.Context(), nameParam(r), actorOf(r), &seen)
 }
