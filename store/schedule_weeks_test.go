@@ -241,6 +241,9 @@ func TestACardThatIsNotSafeToSupersedeMakesItsScheduleSkipAndTurnRed(t *testing.
 					t.Errorf("the schedule is %s, and its card is %s", history.Condition(), n.get(card).Status)
 				}
 				n.wantRefused(task.ScheduleRequest{Verb: task.ScheduleRun}, fault.Conflict, string(card))
+				if holdup, err := n.Tasks.Holdup(t.Context(), card); err != nil || !holdup.Schedule {
+					t.Errorf("the card holds up %+v: %v", holdup, err)
+				}
 
 				n.act(card, task.Archive)
 				n.nextNight()

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -15,7 +16,13 @@ const hiddenTabsJS = `[...document.querySelectorAll(".top nav a, .top .badge")].
 func TestTheHeaderShowsEverySectionAtEveryWidth(t *testing.T) {
 	s := startServer(t, fastConfig)
 	s.createCard("agent", "exit 78")
+	const longName = "the-night-shift-of-the-warehouse-in-lisbon"
+	token := strings.TrimSpace(s.andon("token", "create", longName, "--role", "operator"))
 	b := s.openBrowser(t)
+	b.click("#user summary")
+	b.click(`[action="/logout"] button`)
+	b.typeInto("[name=token]", token+"\r")
+	b.waitForText("#user summary", longName)
 	b.waitForCount(".top .badge", 2)
 	for _, width := range []int64{320, 390, 761, 1041, 1241} {
 		b.do(chromedp.EmulateViewport(width, 800))
@@ -23,6 +30,7 @@ func TestTheHeaderShowsEverySectionAtEveryWidth(t *testing.T) {
 		b.waitForExpr(hiddenTabsJS, "")
 		b.waitForExpr(elementJS(".top")+".offsetHeight < 90", true)
 		b.waitForExpr(elementJS(".top")+".scrollWidth <= innerWidth", true)
+		b.waitForExpr(elementJS(".user-name")+".offsetWidth >= 40", true)
 	}
 
 	b.do(chromedp.EmulateViewport(390, 800))
