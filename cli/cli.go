@@ -40,19 +40,13 @@ type app struct {
 
 // Main runs the command line, and returns its exit code.
 func Main() int {
-	if len(os.Args) == 2 && os.Args[1] == sandbox.InitVerb {
-		if err := sandbox.Init(); err != nil {
-			printError(os.Stderr, err)
-			return exitFailure
-		}
-		return 0
-	}
-	if len(os.Args) == 3 && os.Args[1] == keeper.Verb {
-		if err := keeper.Main(rundir.Dir(os.Args[2])); err != nil {
-			printError(os.Stderr, err)
-			return exitFailure
-		}
-		return 0
+	switch {
+	case len(os.Args) == 2 && os.Args[1] == sandbox.InitVerb:
+		return exitCodeOf(sandbox.Init())
+	case len(os.Args) == 3 && os.Args[1] == keeper.Verb:
+		return exitCodeOf(keeper.Main(rundir.Dir(os.Args[2])))
+	case len(os.Args) == 2 && os.Args[1] == keeper.RehearsalVerb:
+		return exitCodeOf(keeper.RehearsalMain())
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -78,6 +72,15 @@ func Main() int {
 	message := strings.TrimSpace(text.Plain(err.Error()))
 	fmt.Fprintf(a.errOut, "andon: %s\nSee `%s --help`.\n", message, cmd.CommandPath())
 	return exitUsage
+}
+
+// exitCodeOf reports how one of the processes that Andon starts for itself has ended.
+func exitCodeOf(err error) int {
+	if err != nil {
+		printError(os.Stderr, err)
+		return exitFailure
+	}
+	return 0
 }
 
 func printError(w io.Writer, err error) {

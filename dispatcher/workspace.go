@@ -50,8 +50,13 @@ func (d *Dispatcher) requireFolder(ctx context.Context, setting task.Workspace) 
 	if err := d.restoreEmptyScratch(ctx, setting); err != nil {
 		return err
 	}
-	if info, err := os.Stat(setting.Path); err != nil || !info.IsDir() {
-		return fault.New(fault.Invalid, "the workspace %s is not an existing folder", setting.Path)
+	return CheckFolder(setting.Path)
+}
+
+// CheckFolder returns an error if a run cannot have a path as its workspace.
+func CheckFolder(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return fault.New(fault.Invalid, "the workspace %s is not an existing folder", path)
 	}
 	return nil
 }

@@ -94,8 +94,8 @@ func NamesCost(agent task.Agent) bool {
 // NotInstalled returns the error for an agent that is not on PATH, which says how to install it.
 func NotInstalled(agent task.Agent) error {
 	return fault.New(fault.Invalid,
-		"%s is not on the server's PATH: install it with `npm install -g %s`, or set PATH in the profile's env",
-		agent, adapters[agent].npmPackage)
+		"%s is not on the server's PATH: install it with `%s`, or set PATH in the profile's env",
+		agent, InstallCommand(agent))
 }
 
 // MCPConfig returns the path and the content of a file that connects most MCP clients to Andon's tools.

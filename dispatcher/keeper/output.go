@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"andon/internal/logscan"
-	"andon/internal/rundir"
 	"andon/internal/secret"
 	"andon/internal/text"
 )
@@ -26,13 +25,13 @@ type output struct {
 	writeEnd *os.File // writeEnd is given to the process.
 	readEnd  *os.File
 	masked   *secret.Writer
-	log      *rundir.LogWriter
+	log      io.Writer
 	secrets  secret.Set
 	tail     logscan.Tail
 	copying  sync.WaitGroup
 }
 
-func captureOutput(log *rundir.LogWriter, secrets secret.Set) (*output, error) {
+func captureOutput(log io.Writer, secrets secret.Set) (*output, error) {
 	readEnd, writeEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ const oldestVersion = "2.38"
 
 // Locate finds the repository that a workspace's path is in. It may be bare, or one of a repository's worktrees.
 func (g Git) Locate(ctx context.Context, source string) (task.Location, error) {
-	if err := g.checkVersion(ctx); err != nil {
+	if _, err := g.CheckVersion(ctx); err != nil {
 		return task.Location{}, err
 	}
 	if info, err := os.Stat(source); err != nil || !info.IsDir() {
@@ -38,16 +38,17 @@ func (g Git) Locate(ctx context.Context, source string) (task.Location, error) {
 	return task.Location{Repository: repository, Subfolder: strings.TrimSuffix(prefix, "/")}, nil
 }
 
-func (g Git) checkVersion(ctx context.Context) error {
+// CheckVersion returns git's version, or an error if that is too old.
+func (g Git) CheckVersion(ctx context.Context) (string, error) {
 	out, err := g.at("/").output(ctx, "version")
 	if err != nil {
-		return err
+		return "", err
 	}
 	version := strings.TrimPrefix(out, "git version ")
 	if slices.Compare(majorAndMinor(version), majorAndMinor(oldestVersion)) < 0 {
-		return fmt.Errorf("git %s is too old for a worktree: install git %s or later", version, oldestVersion)
+		return "", fmt.Errorf("git %s is too old for a worktree: install git %s or later", version, oldestVersion)
 	}
-	return nil
+	return version, nil
 }
 
 // majorAndMinor returns the first two numbers of a version, or zeros if it has none.

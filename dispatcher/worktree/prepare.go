@@ -41,8 +41,7 @@ func (j Job) Prepare(ctx context.Context) (*task.GitResult, error) {
 		return nil, errCardsBranchGone(c.baseBranch())
 	}
 	if base == "" {
-		return nil, fmt.Errorf("the repository %s has no branch %s to start from: "+
-			"create it, or name another with --base or the profile's base", c.sourceName(), c.baseBranch())
+		return nil, c.errNoBase()
 	}
 	if err := c.openForWork(ctx, base); err != nil {
 		return nil, err
@@ -158,8 +157,17 @@ func (c *card) planAndLog(ctx context.Context, plan *mergePlan, commit, with str
 
 func (c *card) checkSubfolder() error {
 	if info, err := os.Stat(c.Workspace()); err != nil || !info.IsDir() {
-		return fmt.Errorf("the branch %s has no folder %s: commit a file in it to %s, or name another workspace",
-			c.Branch, c.Subfolder, c.baseBranch())
+		return c.errNoSubfolder(c.Branch)
 	}
 	return nil
+}
+
+func (c *card) errNoSubfolder(branch string) error {
+	return fmt.Errorf("the branch %s has no folder %s: commit a file in it to %s, or name another workspace",
+		branch, c.Subfolder, c.baseBranch())
+}
+
+func (c *card) errNoBase() error {
+	return fmt.Errorf("the repository %s has no branch %s to start from: "+
+		"create it, or name another with --base or the profile's base", c.sourceName(), c.baseBranch())
 }

@@ -1,0 +1,131 @@
+package doctor
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"andon/dispatcher/worktree"
+	"andon/internal/health"
+	"andon/internal/task"
+)
+
+// role says when and where one of a profile's commands runs.
+type role int
+
+const (
+	asSetup role = iota
+	asWorker
+	asCheck
+	asStop // The stop command runs outside the sandbox.
+)
+
+// commandChecks returns the checks of the profile's commands, other than its worker.
+func (p *profile) commandChecks() []check {
+	var checks []check
+	add := func(key string, command []string, as role) {
+		if len(command) > 0 {
+			checks = append(checks, single(key, func(ctx context.Context) health.Finding {
+				return p.checkCommand(ctx, command, as)
+			}))
+		}
+	}
+	add("setup", p.Setup, asSetup)
+	add("check", p.Profile.Check, asCheck)
+	add("stop_command", p.StopCommand, asStop)
+	return checks
+}
+
+const inWorkspace = "{workspace}/"
+
+// checkCommand checks a command's program, and the script that it gives to an interpreter. It never runs the command.
+func (p *profile) checkCommand(ctx context.Context, command []string, as role) health.Finding {
+	command = task.Script("").Expand(command) // A card's body runs in bash, unless it names another program.
+	program := command[0]
+	if name, isInWorkspace := strings.CutPrefix(program, inWorkspace); isInWorkspace {
+		if p.Workspace.Kind != task.Dir {
+			return p.findInWorkspace(ctx, name, true, as)
+		}
+		program = filepath.Join(p.Workspace.Path, name)
+	}
+	if strings.Contains(program, "{") {
+		return warning("its program depends on the card", "run a card to try it")
+	}
+	found, files := p.findProgram(program, p.env)
+	if found.Status != health.FoundOK {
+		return found
+	}
+	if script := scriptOf(command); script != "" {
+		if found := p.findScript(ctx, script, as); found.Status != health.FoundOK {
+			return found
+		}
+		found.Summary += ", with " + script
+	} else if interpreter.MatchString(filepath.Base(program)) && slices.Contains(command, "-c") {
+		found.Summary += ", with commands that only a run can try"
+	}
+	if as == asStop || !p.policy.Confines(p.Profile) {
+		return found
+	}
+	const findHidden = `for file; do test -x "$file" || { printf %s "$file"; exit 3; }; done`
+	result := p.rehearse(p.existingFolder(), false, slices.Concat([]string{"/bin/sh", "-c", findHidden, "sh"}, files)...)
+	if result.Failure == "exit 3" { // Any other failure is the sandbox's own, and has a finding of its own.
+		return problem(result.Output+" cannot be seen from inside the sandbox",
+			"move it out of the folder that the sandbox hides or empties, as docs/sandbox.md lists them")
+	}
+	return found
+}
+
+var (
+	interpreter = regexp.MustCompile(`^(sh|bash|zsh|python[\d.]*|node|ruby|perl)$`)
+	// scriptName has an extension, because Node would add one to a name that lacks it.
+	scriptName = regexp.MustCompile(`^[^-{][^{]*\.\w+$`)
+)
+
+// scriptOf returns the file that a command such as [python3, tools/test.py] runs, or "".
+func scriptOf(command []string) string {
+	if len(command) < 2 || !interpreter.MatchString(filepath.Base(command[0])) {
+		return ""
+	}
+	return scriptName.FindString(strings.TrimPrefix(command[1], inWorkspace))
+}
+
+func (p *profile) findScript(ctx context.Context, script string, as role) health.Finding {
+	if !filepath.IsAbs(script) {
+		if p.Workspace.Kind != task.Dir {
+			return p.findInWorkspace(ctx, script, false, as)
+		}
+		script = filepath.Join(p.Workspace.Path, script)
+	}
+	if _, err := os.Stat(script); err != nil {
+		return problem("the script "+script+" is missing", "create it, or correct its path")
+	}
+	return ok(script)
+}
+
+// findInWorkspace checks a file in a workspace that does not exist until a card runs.
+func (p *profile) findInWorkspace(ctx context.Context, name string, isProgram bool, as role) health.Finding {
+	unknown := warning("only a run can tell whether the workspace has "+name, "run a card to try it")
+	repository := p.repository()
+	switch {
+	case p.Workspace.Kind == task.Scratch && as == asWorker:
+		return problem("a new scratch folder has no "+name, "give its whole path")
+	case repository == nil || repository.baseErr != nil:
+		return unknown
+	}
+	file, err := repository.FindFile(ctx, name)
+	switch {
+	case err != nil:
+		return gitProblem(err)
+	case file == worktree.FileUnknown || (file == worktree.FileMissing && len(p.Setup) > 0 && as != asSetup):
+		return unknown
+	case file == worktree.FileMissing:
+		return problem("the branch "+repository.Base+" has no "+name, "commit it, or correct its path")
+	case file == worktree.FilePlain && isProgram:
+		return problem(name+" is not executable in the branch "+repository.Base, "run `chmod +x` on it, and commit that")
+	default:
+		return ok(name + ", in the branch " + repository.Base)
+	}
+}
