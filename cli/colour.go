@@ -24,11 +24,12 @@ func (a *app) colourState(word string) string {
 func stateColour(word string) ansi.Color {
 	switch word {
 	case "blocked", "triage", "gave_up", "crashed", "timed_out", "spawn_failed", "protocol_violation", "check_failed",
-		"land_failed", "over_budget", "unauthorized", "halted", "missed", "failing_event", "gone", "critical", "error":
+		"land_failed", "over_budget", "unauthorized", "halted", "missed", "failing_event", "gone", "critical", "error",
+		"problem":
 		return ansi.Red
 	case "stale", "interrupted", "rate_limited", "held", "retrying", "unavailable", "warning", "conflict", "deferred":
 		return ansi.Yellow
-	case "done", "completed", "approved", "landed", "active", "success":
+	case "done", "completed", "approved", "landed", "active", "success", "ok":
 		return ansi.Green
 	case "running", "review", "review_requested", "reviewing", "changes_requested", "landing", "pushed":
 		return ansi.Blue

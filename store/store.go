@@ -47,6 +47,8 @@ type Store struct {
 	searchRefused atomic.Bool
 	// useFailedAt is when [Store.recordUse] last failed to write, in Unix milliseconds.
 	useFailedAt atomic.Int64
+	// guideClosed is set once the guide for newcomers is known to be closed, which is for good.
+	guideClosed atomic.Bool
 	// queuedUnder is the policy that the queues of reviews and landings are known to follow.
 	queuedUnder atomic.Pointer[task.Policy]
 }

@@ -78,7 +78,7 @@ func itemURL(item health.Item) string {
 	case groupOf(item) == serverGroup || item.Type == health.Base:
 		return ""
 	case item.Type == health.Profile && item.NeedsReload():
-		return "/profiles#profile-" + item.Key // Its settings have halted it, so it may have no runs.
+		return ProfileURL(item.Key) // Its settings have halted it, so it may have no runs.
 	case item.Type == health.Profile:
 		return profileRunsURL(item.Key, "")
 	case item.Type == health.Schedule:

@@ -26,6 +26,7 @@ type BoardView struct {
 	Attention   []health.Item
 	// Whole is the card whose steps the filter selects, if it does.
 	Whole task.Card
+	Guide store.Guide
 	// ShowMoreURL returns the address of the board with more cards in one column than it shows now.
 	ShowMoreURL func(status task.Status, shown int) string
 }

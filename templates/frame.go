@@ -14,6 +14,7 @@ type Frame struct {
 	URL string // URL is the address from which the page reloads itself when something changes.
 	store.Overview
 	Capacity int // Capacity is the number of workers that may run at once.
+	Policy   *task.Policy
 	Outages  []health.Problem
 	Flash    Flash
 }

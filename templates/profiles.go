@@ -5,6 +5,16 @@ import (
 	"andon/internal/text"
 )
 
+// ProfileURL returns the path of a profile's page.
+func ProfileURL(name string) string {
+	return "/profiles/" + name
+}
+
+func (f Frame) hasProfile(name string) bool {
+	_, exists := f.Policy.Profiles[name]
+	return exists
+}
+
 // describeSpending names a profile's coding agent, and says what it has cost today.
 // It returns "" for a profile that runs a plain command.
 func describeSpending(p task.ProfileStatus) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"andon/internal/access"
 	"andon/internal/limit"
 	"andon/internal/task"
 	"andon/store"
@@ -54,6 +55,10 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	guide, err := s.guideFor(r, filter)
+	if err != nil {
+		return err
+	}
 	frame, err := s.pageFrame(w, r)
 	if err != nil {
 		return err
@@ -64,11 +69,27 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 		URL:         r.URL.RequestURI(),
 		AskedColumn: task.Status(r.Form.Get(templates.ColumnParam)),
 		Whole:       whole,
+		Guide:       guide,
 		Profiles:    s.store.Policy().ProfileNames(),
 		Attention:   redact.Items(ctx, attention),
 		ShowMoreURL: func(status task.Status, shown int) string { return showMoreURL(r, string(status), shown) },
 	}
 	return render(w, r, http.StatusOK, templates.Board(frame, view))
+}
+
+// guideFor returns the guide for newcomers, which is closed unless the user can take its steps and sees the whole board.
+func (s *server) guideFor(r *http.Request, filter store.TaskFilter) (store.Guide, error) {
+	if !access.May(r.Context(), access.Operate) || filter.Narrows() {
+		return store.Guide{}, nil
+	}
+	return s.store.Guide(r.Context())
+}
+
+func (s *server) dismissGuide(w http.ResponseWriter, r *http.Request) error {
+	if err := s.store.CloseGuide(r.Context()); err != nil {
+		return err
+	}
+	return s.confirm(w, r, "The guide is dismissed.")
 }
 
 func hasControlCharacter(s string) bool {

@@ -38,11 +38,12 @@ type fixture struct {
 	dispatcher health.DispatcherStatus
 	publicURL  string
 	conflicts  []string
+	*fakeCheckups
 }
 
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
-	f := &fixture{t: t, home: config.Home(t.TempDir()), browser: newBrowser(t)}
+	f := &fixture{t: t, home: config.Home(t.TempDir()), browser: newBrowser(t), fakeCheckups: &fakeCheckups{}}
 	defaults := must(config.Parse(nil, f.home))(t)
 	f.store = must(store.Open(t.Context(), f.home.Database(), defaults.Policy))(t)
 	t.Cleanup(func() { f.store.Close() })

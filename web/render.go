@@ -35,6 +35,7 @@ func (s *server) pageFrame(w http.ResponseWriter, r *http.Request) (templates.Fr
 		URL:      r.URL.RequestURI(),
 		Overview: overview,
 		Capacity: s.store.Policy().MaxInProgress,
+		Policy:   s.store.Policy(),
 		Outages:  s.outages(),
 	}
 	if !isHTMX(r) {

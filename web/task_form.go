@@ -23,7 +23,7 @@ func (s *server) newTaskPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	policy := s.store.Policy()
-	assignee := policy.DefaultAssignee
+	assignee := cmp.Or(r.Form.Get("assignee"), policy.DefaultAssignee)
 	if names := policy.ProfileNames(); len(names) == 1 {
 		assignee = cmp.Or(assignee, names[0])
 	}

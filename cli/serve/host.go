@@ -12,6 +12,7 @@ import (
 	"andon/cli/folder"
 	"andon/dispatcher"
 	"andon/dispatcher/delivery"
+	"andon/dispatcher/doctor"
 	"andon/internal/config"
 	"andon/internal/fault"
 	"andon/internal/health"
@@ -32,22 +33,31 @@ type host struct {
 	stopping    <-chan struct{}
 
 	reloadMu sync.Mutex
-	config   atomic.Pointer[config.Config]
+	config   atomic.Pointer[loadedConfig]
+	checkups doctor.Latest
+}
+
+// loadedConfig is a configuration with the text that it was read from.
+type loadedConfig struct {
+	config.Config
+	source []byte
 }
 
 // load reads config.yaml, and applies the overrides from the command line.
-func (o Options) load() (config.Config, error) {
+func (o Options) load() (loadedConfig, error) {
+	// The text is read first, so that an edit in between counts as one that is not in force yet.
+	source, _ := os.ReadFile(o.Home.ConfigFile()) // Load reports a file that cannot be read.
 	c, err := o.Home.Load()
 	if err != nil {
-		return config.Config{}, err
+		return loadedConfig{}, err
 	}
 	if err := c.CheckHookSecrets(os.Getenv); err != nil {
-		return config.Config{}, o.refuseConfig(err)
+		return loadedConfig{}, o.refuseConfig(err)
 	}
 	if o.FailureLimit > 0 {
 		c.Policy.FailureLimit = task.FailureLimit{Attempts: o.FailureLimit, Source: task.FromDispatcher}
 	}
-	return c, nil
+	return loadedConfig{c, source}, nil
 }
 
 func (o Options) refuseConfig(err error) error {
@@ -73,7 +83,7 @@ func (h *host) Reload(ctx context.Context) error {
 }
 
 // apply puts a configuration in force, unless it does not fit the board.
-func (h *host) apply(ctx context.Context, c config.Config) error {
+func (h *host) apply(ctx context.Context, c loadedConfig) error {
 	ctx = context.WithoutCancel(ctx)
 	if err := h.store.Triggers.CheckNames(ctx, c.Policy); err != nil {
 		return h.options.refuseConfig(err)
@@ -85,6 +95,9 @@ func (h *host) apply(ctx context.Context, c config.Config) error {
 			"type", c.Policy.NetworkFileSystem)
 	}
 	c.Policy.SandboxProblem = sandboxProblem(c.Policy)
+	if c.Policy.SandboxProblem != "" {
+		slog.Warn("this machine cannot run the sandbox", "reason", c.Policy.SandboxProblem)
+	}
 	h.config.Store(&c)
 	h.store.SetPolicy(c.Policy)
 	// A new trigger must get every event that follows the reload. If this fails, the delivery service tries again.
@@ -95,7 +108,7 @@ func (h *host) apply(ctx context.Context, c config.Config) error {
 }
 
 func (h *host) Config() config.Config {
-	return *h.config.Load()
+	return h.config.Load().Config
 }
 
 func (h *host) URL() string {

@@ -2,7 +2,6 @@ package serve
 
 import (
 	"context"
-	"log/slog"
 	"maps"
 	"slices"
 
@@ -20,12 +19,10 @@ func sandboxProblem(policy *task.Policy) string {
 	if len(policy.Triggers) == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(policy.Profiles)), wantsSandbox) {
 		return ""
 	}
-	err := sandbox.Probe(sandbox.Find())
-	if err == nil {
-		return ""
+	if err := sandbox.Probe(sandbox.Find()); err != nil {
+		return err.Error()
 	}
-	slog.Warn("this machine cannot run the sandbox", "reason", err)
-	return err.Error()
+	return ""
 }
 
 // RecheckSandbox lets a person who has installed bubblewrap resume a halted profile without a reload.

@@ -2,13 +2,19 @@ package api
 
 import (
 	"context"
+	"strings"
 
+	"andon/internal/health"
 	"andon/internal/task"
 	"andon/internal/wire"
+	"andon/web/redact"
 )
 
 // doctorHost is the part of [Host] that checks what a card will need.
-type doctorHost interface{}
+type doctorHost interface {
+	// Checkup checks one profile, or every profile if the name is empty.
+	Checkup(ctx context.Context, profile string) (health.Checkup, error)
+}
 
 func (s *server) profileRoutes() {
 	route(s, "list-profiles", "GET /profiles", "List profiles, with the state of each", s.listProfiles)
@@ -16,6 +22,15 @@ func (s *server) profileRoutes() {
 		"Stop starting a profile's cards", s.profileAction(task.Pause))
 	route(s, "resume-profile", "POST /profiles/{name}/resume",
 		"End a profile's pause, halt or hold", s.resumeProfile)
+	route(s, "doctor", "POST /doctor", "Check what a card will need, without spending anything", s.checkup)
+}
+
+func (s *server) checkup(ctx context.Context, in *withBody[*wire.CheckupRequest]) (wire.Checkup, error) {
+	checkup, err := s.host.Checkup(ctx, strings.ToLower(wire.OrZero(in.Body).Profile))
+	if err != nil {
+		return wire.Checkup{}, err
+	}
+	return wire.FromCheckup(redact.Checkup(ctx, checkup), true), nil
 }
 
 func (s *server) listProfiles(ctx context.Context, in *Paging) (wire.Page[wire.Profile], error) {
