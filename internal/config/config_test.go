@@ -142,6 +142,21 @@ func TestParseIgnoresEncodingLineEndingsAndCase(t *testing.T) {
 	}
 }
 
+func TestLooseYAMLThatReleasesHaveReadKeepsItsMeaning(t *testing.T) {
+	commands := map[string][]string{
+		"[python3, -]":          {"python3", "-"},
+		"[scp, report, host:]":  {"scp", "report", "host:"},
+		"[make]# No space.":     {"make"},
+		"[make,#No space.\n a]": {"make", "a"},
+	}
+	for written, want := range commands {
+		got := mustParse(t, "profiles:\n  a:\n    command: "+written+"\n").Policy.Profiles["a"].Command
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s gives %q", written, got)
+		}
+	}
+}
+
 func TestParseErrorsHaveLineNumbers(t *testing.T) {
 	tests := []struct{ file, want string }{
 		{"kanban:\n  failure_limt: 2", `line 2: unknown key "kanban.failure_limt"`},

@@ -43,12 +43,20 @@ func parseDocument(data []byte) (*yaml.Node, error) {
 	return documents[0].Content[0], nil
 }
 
+// loadDocuments returns the errors of version 4 of the YAML library, which have positions.
 func loadDocuments(data []byte) ([]*yaml.Node, error) {
-	var documents []*yaml.Node
-	stream := yaml.NewDecoder(bytes.NewReader(data))
+	if documents, err := loadLeniently(data); err == nil {
+		return documents, nil
+	}
+	return readAll[yaml.Node](yaml.NewDecoder(bytes.NewReader(data)).Decode)
+}
+
+// readAll calls decode for each document of a file.
+func readAll[Node any](decode func(into any) error) ([]*Node, error) {
+	var documents []*Node
 	for {
-		var document yaml.Node
-		err := stream.Decode(&document)
+		var document Node
+		err := decode(&document)
 		if errors.Is(err, io.EOF) {
 			return documents, nil
 		}

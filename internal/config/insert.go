@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -40,12 +39,13 @@ func (e entry) flow() string {
 	return e.key + ": {" + strings.Join(children, ", ") + "}"
 }
 
+var plainWord = regexp.MustCompile(`^[\w./:=+-]+$`)
+
 // formatScalar adds quotes unless the text is one word that YAML reads as that same text, even between brackets.
 func formatScalar(s string) string {
 	var read []any
 	err := yaml.Unmarshal([]byte("["+s+"]"), &read)
-	isWord := !strings.ContainsFunc(s, unicode.IsSpace)
-	if isWord && err == nil && slices.Equal(read, []any{s}) {
+	if plainWord.MatchString(s) && err == nil && slices.Equal(read, []any{s}) {
 		return s
 	}
 	return strconv.Quote(s) // YAML has all of Go's escapes.

@@ -145,6 +145,8 @@ func withinLine(file lines, stopped *yaml.LoadError) mistake {
 		return mistakeAt(stop, "a value that starts with * needs quotes, unless it repeats an earlier &anchor")
 	case stopped.ContextMsg == "while scanning a quoted scalar":
 		return mistakeAt(stop, `in double quotes, \ starts an escape: write \\, or use single quotes`)
+	case strings.Contains(stopped.Message, "comment without preceding"):
+		return mistakeAt(stop, "a comment needs a space before its #")
 	case alone == nil || alone.Stage == yaml.ComposerStage:
 		return mistake{}
 	case strings.Contains(alone.Message, "mapping values"):
