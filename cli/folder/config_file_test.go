@@ -71,7 +71,8 @@ func TestALinkedConfigKeepsItsLinkPermissionsAndOwner(t *testing.T) {
 	info, err := os.Stat(target)
 	check(t, err)
 	newOwner := int(info.Sys().(*syscall.Stat_t).Uid)
-	if !strings.HasPrefix(string(content), "# Mine.\nprofiles:\n  coder:") || info.Mode() != 0o664 || newOwner != owner {
+	hasProfile := strings.HasPrefix(string(content), "# Mine.\nprofiles:\n  coder:")
+	if !hasProfile || info.Mode() != 0o664 || newOwner != owner {
 		t.Errorf("the file has mode %v, owner %d and:\n%s", info.Mode(), newOwner, content)
 	}
 }

@@ -169,6 +169,7 @@ func TestParseErrorsHaveLineNumbers(t *testing.T) {
 		},
 		{"kanban: {}\nKanban: {}", `line 2: "Kanban" is set twice`},
 		{"kanban: 3", "line 1: kanban must be a mapping"},
+		{"kanban:\n  retention:\u00a090d", "line 2: kanban must be a mapping, but it has no-break spaces"},
 		{"- a list", "line 1: the file must be a mapping"},
 		{"kanban:\n\tfailure_limit: 2", "not valid YAML: line 2"},
 		{"kanban: {}\n---\nserver: {}", "line 2: a second document"},

@@ -68,8 +68,8 @@ func TestAddingAProfileKeepsEveryOtherByte(t *testing.T) {
 
 func TestANewProfileKeepsOddTextAsItIs(t *testing.T) {
 	texts := []string{
-		"a b", "a: b", "a #b", "a,b", "[a]", "{a}", `"a"`, "it's", `a\b`, "a\nb", "a\tb", "*a", "&a", "café", "a\u2028b",
-		"null", "~", "-", "007", "a:", "a]", "%a", "?a", "a?b", "\x1b",
+		"a b", "a: b", "a #b", "a,b", "[a]", "{a}", `"a"`, "it's", `a\b`, "a\nb", "a\tb", "*a", "&a", "café",
+		"a\u2028b", "null", "~", "-", "007", "a:", "a]", "%a", "?a", "a?b", "\x1b",
 	}
 	for _, odd := range texts {
 		profile := NewProfile{Name: "null", Agent: task.Codex, Repository: "/srv/" + odd, Setup: []string{"echo", odd}}

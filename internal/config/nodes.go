@@ -27,12 +27,18 @@ func resolveAlias(node *yaml.Node) *yaml.Node {
 	return node
 }
 
+const noBreakAdvice = "it has no-break spaces, as text from a web page does: replace them with plain ones"
+
 // checkMapping also allows a node with no value.
 func checkMapping(key string, node *yaml.Node) error {
-	if node.Kind != yaml.MappingNode && !isEmpty(node) {
-		return errorAt(node, "%s must be a mapping, with lines such as `key: value`", cmp.Or(key, "the file"))
+	if node.Kind == yaml.MappingNode || isEmpty(node) {
+		return nil
 	}
-	return nil
+	advice := "with lines such as `key: value`"
+	if strings.Contains(node.Value, ":\u00a0") {
+		advice = "but " + noBreakAdvice
+	}
+	return errorAt(node, "%s must be a mapping, %s", cmp.Or(key, "the file"), advice)
 }
 
 // forEachPair calls visit for each key of a mapping, and then for the keys of the mappings that it merges in with <<.

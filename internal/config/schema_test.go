@@ -91,7 +91,7 @@ func TestTheSchemaAndTheParserRefuseWrongFiles(t *testing.T) {
 		"kanban: {retention: 90}",
 		"server: [a]",
 		"profiles: {a: shell}",
-		"profiles: {a: {agent: claude, modle: small}}",
+		"profiles: {a: {agent: claude, models: small}}",
 		"profiles: {a: {agent: copilot}}",
 		"profiles: {a: {agent: claude, land: rebase}}",
 		"profiles: {a: {agent: claude, sandbox: true}}",

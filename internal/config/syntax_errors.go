@@ -190,7 +190,7 @@ func withBetterAdvice(file lines, found mistake) mistake {
 	case unquotedCron.MatchString(line):
 		found.advice = `a cron line that starts with * or @ needs quotes, as in cron: "*/5 * * * *"`
 	case strings.Contains(line, ":\u00a0"), strings.HasPrefix(strings.TrimLeft(line, " "), "\u00a0"):
-		found.advice = "it has no-break spaces, as text from a web page does: replace them with plain ones"
+		found.advice = noBreakAdvice
 	case strings.HasPrefix(line, "```"):
 		found.advice = "remove the lines of ``` around the text"
 	case strings.HasPrefix(line, "<<<<<<<"):

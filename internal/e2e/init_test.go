@@ -13,7 +13,8 @@ func TestARealAgentsCardLandsWithOnlyWhatInitWrote(t *testing.T) {
 	}
 	s := newAgentServer(t, task.Claude, nil)
 	noError(t, os.RemoveAll(string(s.home)))
-	s.andon("init", "--repo", s.path("shop"), "--agent", "claude", "--check", "test -s prices.txt && grep -q jam menu.txt")
+	const check = "test -s prices.txt && grep -q jam menu.txt"
+	s.andon("init", "--repo", s.path("shop"), "--agent", "claude", "--check", check)
 	s.start()
 	s.model.setSteps(s.writeStep("menu.txt", "jam\n"), completeStep("Added jam."), sayText("Done."))
 	id := s.createUnassigned("Add jam to the menu", "--assignee", "coder")
