@@ -191,8 +191,8 @@ func TestNoSecretInACardOutlivesItsRemoval(t *testing.T) {
 		t.Errorf("the scan found %q", found)
 	}
 
-	// The removal has added its own event and that of the child's lost link, and has deleted none.
-	if got := len(andonJSON[[]wire.Event](s, "events", "--after", "0")); got != events+2 {
+	// The removal has added its own event, that of the child's lost link and the watchdog's all-clear, and deleted none.
+	if got := len(andonJSON[[]wire.Event](s, "events", "--after", "0")); got != events+3 {
 		t.Errorf("%d events have become %d", events, got)
 	}
 	wantContains(t, s.andon("subscription", "dead-letters", "refuses", "--json"), `"removed": true`)

@@ -109,6 +109,7 @@ func TestTorture(t *testing.T) {
 	tt.verifyDeliveries()
 	s.kill()
 	must(store.Inspect(t.Context(), s.home.Database()))(t)
+	t.Logf("%d notices got one all-clear each", tt.verifyAllClears())
 	t.Logf("seed %d: %d kills of the server, %d of keepers and %d of workers; "+
 		"%d pauses of the server and %d of keepers; %d run folders deleted; %d stuck runs killed; "+
 		"%d cards with %d runs, %d of them cut off before they started; %d events",

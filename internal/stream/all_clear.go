@@ -29,6 +29,14 @@ func (e Event) Cleared(actor, how string, needsPerson bool) Event {
 	return cleared
 }
 
+// ClearedNotice returns the id of the notice that an attention/cleared event follows, or zero for any other event.
+func (e Event) ClearedNotice() int64 {
+	if e.Stream != System || e.Kind != string(AttentionCleared) {
+		return 0
+	}
+	return decodeSystemEvent(e).EventID
+}
+
 // IsAllClear reports whether the event says that an item has ended, and that nothing of it still needs a person.
 func (e Event) IsAllClear() bool {
 	return e.Stream == System && e.Kind == string(AttentionCleared) && !decodeSystemEvent(e).NeedsPerson
