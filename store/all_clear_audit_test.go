@@ -59,7 +59,8 @@ func (a *noticeAudit) follow(ctx context.Context, s *Store) (cleared []string, e
 	if a.open == nil {
 		a.open = map[string]stream.SystemEvent{}
 	}
-	events, err := s.Events.List(ctx, EventFilter{Stream: stream.System, Kinds: []string{"attention/*"}}, a.cursor, 10_000)
+	filter := EventFilter{Stream: stream.System, Kinds: []string{"attention/*"}}
+	events, err := s.Events.List(ctx, filter, a.cursor, 10_000)
 	if err != nil {
 		return nil, err
 	}

@@ -149,7 +149,8 @@ func (m *noticeModel) steerSchedule(t *rapid.T) {
 
 func (m *noticeModel) setServerProblem(t *rapid.T) {
 	problem := rapid.SampledFrom([]health.Type{health.Config, health.DiskSpace}).Draw(t, "type")
-	m.check(nil, m.SetServerProblem(t.Context(), problem, rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "evidence")))
+	evidence := rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "evidence")
+	m.check(nil, m.SetServerProblem(t.Context(), problem, evidence))
 }
 
 func (m *noticeModel) changeWatchdog(t *rapid.T) {

@@ -9,22 +9,22 @@ import (
 	"andon/internal/task"
 )
 
-func (b board) removeAndWantGone(id task.ID, words string) {
+func (b board) removeAndWantGone(id task.ID) {
 	b.t.Helper()
 	b.apply(id, task.Archive)
 	must(b.Tasks.Remove(b.t.Context(), Admin, Target{Card: id}))(b.t)
 	b.finishRemovals()
-	if bytes.Contains(b.files(), []byte(words)) {
-		b.t.Errorf("%q remains", words)
+	if bytes.Contains(b.files(), []byte("hunter2")) {
+		b.t.Error("the title remains")
 	}
 }
 
 func TestARemovalBlanksTheAllClearsOfItsCardAndNoOthers(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
-		id := b.createBlocked("hunter2", "wait")
+		id := b.createBlocked("hunter2")
 		b.apply(id, task.Unblock(""))
-		b.apply(b.createBlocked("Other", "wait"), task.Unblock(""))
-		b.removeAndWantGone(id, "hunter2")
+		b.apply(b.createBlocked("Other"), task.Unblock(""))
+		b.removeAndWantGone(id)
 		b.wantCleared(
 			"Cleared by admin (unblocked): a notice about something that has been removed",
 			"Cleared by admin (unblocked): “Other” is blocked")
@@ -33,7 +33,7 @@ func TestARemovalBlanksTheAllClearsOfItsCardAndNoOthers(t *testing.T) {
 
 func TestARemovalBlanksAnAllClearWhoseNoticeHasBeenPruned(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
-		id := b.createBlocked("hunter2", "wait")
+		id := b.createBlocked("hunter2")
 		raisedAt := time.Now()
 		time.Sleep(time.Hour)
 		b.prune(raisedAt, false)
@@ -41,7 +41,7 @@ func TestARemovalBlanksAnAllClearWhoseNoticeHasBeenPruned(t *testing.T) {
 		b.wantCleared("Cleared by admin (archived): “hunter2” is blocked")
 		b.prune(raisedAt, false)
 		b.wantRaised()
-		b.removeAndWantGone(id, "hunter2")
+		b.removeAndWantGone(id)
 	})
 }
 
@@ -49,7 +49,7 @@ func TestAnAllClearDoesNotBringBackTheTitleOfARemovedCard(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		first := b.create(task.Draft{Settings: task.Settings{Title: "hunter2", Assignee: "shell", MaxRetries: 1}})
 		others, _ := b.createIncident(1, "no route")
-		b.removeAndWantGone(first, "hunter2")
+		b.removeAndWantGone(first)
 		b.wantCleared()
 		b.apply(others[0], task.Unblock(""))
 		b.wantCleared("Cleared by admin (unblocked): a notice about something that has been removed")
@@ -65,7 +65,8 @@ func TestARemovalThatTakesAWatchdogsLastMissClearsIt(t *testing.T) {
 		id := b.create(draft("hunter2", ""))
 		time.Sleep(time.Hour)
 		must(b.Watchdogs.Expire(t.Context()))(t)
-		b.removeAndWantGone(id, "hunter2")
-		b.wantCleared("Cleared by Andon (what it waited for was removed): a notice about something that has been removed")
+		b.removeAndWantGone(id)
+		b.wantCleared(
+			"Cleared by Andon (what it waited for was removed): a notice about something that has been removed")
 	})
 }

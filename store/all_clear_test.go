@@ -13,7 +13,8 @@ import (
 
 func (b board) allClears() []stream.Event {
 	b.t.Helper()
-	return must(b.Events.List(b.t.Context(), EventFilter{Kinds: []string{string(stream.AttentionCleared)}}, 0, 1000))(b.t)
+	filter := EventFilter{Kinds: []string{string(stream.AttentionCleared)}}
+	return must(b.Events.List(b.t.Context(), filter, 0, 1000))(b.t)
 }
 
 // wantCleared checks the sentences of all the attention/cleared events so far.
@@ -28,10 +29,10 @@ func (b board) wantCleared(want ...string) {
 	}
 }
 
-func (b board) createBlocked(title, reason string) task.ID {
+func (b board) createBlocked(title string) task.ID {
 	b.t.Helper()
 	id := b.create(draft(title, ""))
-	b.apply(id, task.Block(reason, ""))
+	b.apply(id, task.Block("wait", ""))
 	return id
 }
 
@@ -52,7 +53,7 @@ func TestAnIncidentClearsOnlyWhenItsLastCardHasLeft(t *testing.T) {
 
 func TestACardThatGoesToAnotherItemGetsNoAllClear(t *testing.T) {
 	b := newBoard(t)
-	parent := b.createBlocked("Parent", "wait")
+	parent := b.createBlocked("Parent")
 	child := b.create(draft("Child", "", parent))
 	b.apply(parent, task.Archive)
 	must(b.Tasks.Unlink(t.Context(), "ops", Link{Parent: parent, Child: child}))(t)
@@ -63,7 +64,7 @@ func TestACardThatGoesToAnotherItemGetsNoAllClear(t *testing.T) {
 
 func TestAnItemThatRaisedNothingClearsInSilence(t *testing.T) {
 	b := newBoard(t)
-	first, repeat := b.createBlocked("First", "wait"), b.createBlocked("Repeat", "wait")
+	first, repeat := b.createBlocked("First"), b.createBlocked("Repeat")
 	b.apply(repeat, task.Unblock(""))
 	b.wantCleared()
 	b.apply(first, task.Unblock(""))
@@ -72,7 +73,7 @@ func TestAnItemThatRaisedNothingClearsInSilence(t *testing.T) {
 
 func TestAnActionThatFailsClearsNothing(t *testing.T) {
 	b := newBoard(t)
-	id := b.createBlocked("Card", "wait")
+	id := b.createBlocked("Card")
 	err := update(t.Context(), b.Store, func(t *tx) error {
 		if _, err := t.changeByID(id, "nobody", task.Unblock("")); err != nil {
 			return err
@@ -167,7 +168,7 @@ func TestWatchdogsThatWatchAllClearsComeToRest(t *testing.T) {
 				Name: name, Stream: "system", After: kind, Expect: []string{kind, "watchdog/expired"}, Within: within,
 			}))(t)
 		}
-		b.apply(b.createBlocked("Card", "wait"), task.Unblock(""))
+		b.apply(b.createBlocked("Card"), task.Unblock(""))
 		headAfter := func(hours int) int64 {
 			for range hours {
 				time.Sleep(time.Hour)
@@ -185,7 +186,7 @@ func TestATriggerThatWatchesAllClearsHaltsAsAnyLoopDoes(t *testing.T) {
 	b := newBoard(t)
 	card := task.Draft{Settings: task.Settings{Title: "Look"}, Status: task.Triage}
 	b.loadIssues(task.Trigger{Streams: []string{"system"}, Kinds: []string{"attention/cleared"}, Card: card})
-	b.apply(b.createBlocked("Card", "wait"), task.Archive)
+	b.apply(b.createBlocked("Card"), task.Archive)
 	for range 2 * stream.MaxTriggerDepth {
 		cards := b.fire()
 		b.apply(cards[len(cards)-1].ID, task.Archive)

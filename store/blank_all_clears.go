@@ -28,7 +28,7 @@ func (v *view) allClearsOf(events []stream.Event) ([]stream.Event, error) {
 		slices.Min(notices), listArg(notices))
 }
 
-// allClearsWithoutNotice returns the attention/cleared events that may quote a card, and whose notices have been pruned.
+// allClearsWithoutNotice returns the attention/cleared events that may quote a card, and whose notices are pruned.
 func (v *view) allClearsWithoutNotice(card task.Task, runs []task.Run, events []stream.Event) ([]stream.Event, error) {
 	allClears, err := selectRows(v, bindEvent, fromAllClears+`AND created_at >= ?
 		AND NOT EXISTS (SELECT 1 FROM events WHERE id = cleared.payload ->> 'event_id')`, timeArg(card.CreatedAt))

@@ -15,10 +15,10 @@ func TestAnUpgradeFindsTheNoticesThatAreStillOpen(t *testing.T) {
 	withFakeClock(t, func(t *testing.T, b board) {
 		ctx := t.Context()
 		// This card's notice is over. It is blocked again, but as a repeat, which raises nothing.
-		again := b.createBlocked("Again", "wait")
+		again := b.createBlocked("Again")
 		b.apply(again, task.Unblock(""))
 		time.Sleep(time.Second)
-		b.createBlocked("Blocked", "wait")
+		b.createBlocked("Blocked")
 		b.apply(again, task.Block("wait", ""))
 
 		b.createIncident(2, "no route")

@@ -191,7 +191,7 @@ func TestNoSecretInACardOutlivesItsRemoval(t *testing.T) {
 		t.Errorf("the scan found %q", found)
 	}
 
-	// The removal has added its own event, that of the child's lost link and the watchdog's all-clear, and deleted none.
+	// The removal has deleted no event. It has added its own, the child's lost link and the watchdog's all-clear.
 	if got := len(andonJSON[[]wire.Event](s, "events", "--after", "0")); got != events+3 {
 		t.Errorf("%d events have become %d", events, got)
 	}

@@ -41,7 +41,7 @@ func (tt *torture) verifyAllClears() (allClears int) {
 	for anchor, id := range notices {
 		i := slices.IndexFunc(items, func(item health.Item) bool { return item.Anchor() == anchor })
 		if isListed := i >= 0; isListed == isCleared[anchor] {
-			t.Errorf("the item of notice %d, %s, is listed: %v, and cleared: %v", id, anchor, isListed, isCleared[anchor])
+			t.Errorf("%d: %s is listed: %v, and cleared: %v", id, anchor, isListed, isCleared[anchor])
 		}
 	}
 	return allClears
