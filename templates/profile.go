@@ -30,9 +30,10 @@ type profileSetting struct {
 // It names the variables in env without their values. Only an operator gets a command's arguments.
 func (v ProfileView) settings(policy *task.Policy, withArguments bool) []profileSetting {
 	p := policy.Profiles[v.Profile]
-	command := func(args []string, public int) string {
-		if !withArguments && len(args) > public {
-			return strings.TrimSpace(strings.Join(args[:public], " ") + " …")
+	command := func(args []string) string {
+		// A whole command line may have been written as one argument.
+		if program, _, hasMore := strings.Cut(strings.Join(args, " "), " "); hasMore && !withArguments {
+			return v.Secrets.Mask(program) + " …"
 		}
 		return v.Secrets.Mask(joinArguments(args))
 	}
@@ -46,16 +47,16 @@ func (v ProfileView) settings(policy *task.Policy, withArguments bool) []profile
 	mayHaveWorktree := p.Workspace.Kind == task.Worktree || p.Land.Lands()
 	add("agent", string(p.Agent), true)
 	add("model", p.Model, true)
-	add("args", command(p.Args, 0), true)
+	add("args", command(p.Args), withArguments)
 	add("allow_shell", fmt.Sprint(p.AllowShell), isAgent)
 	add("resume", fmt.Sprint(p.Resume), isAgent)
-	add("command", command(p.Command, 1), true)
+	add("command", command(p.Command), true)
 	add("completion", string(p.Completion), !isAgent)
 	add("workspace", cmp.Or(p.Workspace.String(), string(task.Scratch)), true)
 	add("base", cmp.Or(p.Base, "the default branch"), mayHaveWorktree || p.Base != "")
-	add("setup", command(p.Setup, 1), true)
-	add("check", command(p.Check, 1), true)
-	add("stop_command", command(p.StopCommand, 1), true)
+	add("setup", command(p.Setup), true)
+	add("check", command(p.Check), true)
+	add("stop_command", command(p.StopCommand), true)
 	add("review", string(p.Review), true)
 	add("reviewer", p.Reviewer, true)
 	add("land", string(p.Land), mayHaveWorktree)

@@ -61,9 +61,10 @@ func (h *host) checkSettings(ctx context.Context, c loadedConfig, profile string
 		return health.Checkup{}, fault.New(fault.NotFound, "%v; if you have just added it, run `andon reload`", err)
 	}
 	home := h.options.Home
-	checkup := health.Checkup{At: time.Now(), Findings: []health.Finding{h.checkConfigFile(ctx, c.source)}}
 	d := doctor.Doctor{Home: home, Config: c.Config, Binary: home.Binary()}
-	checkup.Findings = append(checkup.Findings, d.Check(ctx, names)...)
+	d.CheckFile = func(ctx context.Context) health.Finding { return h.checkConfigFile(ctx, c.source) }
+	checkup := health.Checkup{At: time.Now()}
+	checkup.Findings = d.Check(ctx, names)
 	if ctx.Err() != nil {
 		return health.Checkup{}, ctx.Err()
 	}
@@ -85,8 +86,6 @@ func profilesToCheck(policy *task.Policy, profile string) ([]string, error) {
 	}
 }
 
-const configSubject = "config.yaml"
-
 // checkConfigFile compares config.yaml with the text that is in force.
 func (h *host) checkConfigFile(ctx context.Context, inForce []byte) health.Finding {
 	onDisk, err := h.options.load()
@@ -98,11 +97,11 @@ func (h *host) checkConfigFile(ctx context.Context, inForce []byte) health.Findi
 		return refusedConfig(err, "correct the file, and run `andon reload`")
 	case !haveSameSettings(inForce, onDisk.source, h.options.Home):
 		return health.Finding{
-			Subject: configSubject, Status: health.FoundProblem,
+			Subject: doctor.ConfigSubject, Status: health.FoundProblem,
 			Summary: "it has changed, and the server still uses the old settings", Fix: "run `andon reload`",
 		}
 	default:
-		return health.Finding{Subject: configSubject, Status: health.FoundOK, Summary: "it is the one in force"}
+		return health.Finding{Subject: doctor.ConfigSubject, Status: health.FoundOK, Summary: "it is the one in force"}
 	}
 }
 
@@ -118,14 +117,14 @@ func haveSameSettings(a, b []byte, home config.Home) bool {
 
 func refusedConfig(err error, fix string) health.Finding {
 	return health.Finding{
-		Subject: configSubject, Status: health.FoundProblem,
+		Subject: doctor.ConfigSubject, Status: health.FoundProblem,
 		Summary: "the server would refuse it", Fix: fix, Detail: err.Error(),
 	}
 }
 
 // CheckupWithoutServer checks what a server would find if it were started with this process's environment.
 func CheckupWithoutServer(ctx context.Context, home config.Home, profile string) (health.Checkup, error) {
-	file := health.Finding{Subject: configSubject, Status: health.FoundOK, Summary: "it is valid"}
+	file := health.Finding{Subject: doctor.ConfigSubject, Status: health.FoundOK, Summary: "it is valid"}
 	c, loadErr := home.Load()
 	if _, err := os.Stat(home.ConfigFile()); errors.Is(err, fs.ErrNotExist) {
 		file.Status, file.Summary, file.Fix = health.FoundProblem, "there is none in "+string(home), "run `andon init`"
@@ -146,6 +145,7 @@ func CheckupWithoutServer(ctx context.Context, home config.Home, profile string)
 	}
 	c.Policy.SandboxProblem = sandboxProblem(c.Policy)
 	d := doctor.Doctor{Home: home, Config: c, Binary: self}
-	checkup.Findings = append(checkup.Findings, d.Check(ctx, names)...)
+	d.CheckFile = func(context.Context) health.Finding { return file }
+	checkup.Findings = d.Check(ctx, names)
 	return checkup, ctx.Err()
 }

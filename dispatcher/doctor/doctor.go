@@ -9,12 +9,13 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/text"
 )
+
+// ConfigSubject is the subject of the finding about config.yaml.
+const ConfigSubject = "config.yaml"
 
 // Doctor checks one configuration, in the environment of this process.
 type Doctor struct {
@@ -22,34 +23,41 @@ type Doctor struct {
 	Config config.Config
 	// Binary is the path of Andon's own program, which starts what must be tried in a sandbox.
 	Binary string
+	// CheckFile checks config.yaml, which may no longer be what Config was read from.
+	CheckFile func(context.Context) health.Finding
 	// Timeout limits each check. Zero means the default.
 	Timeout time.Duration
 }
 
-const (
-	defaultTimeout = 30 * time.Second
-	// maxProfilesAtOnce keeps a long list of profiles from starting so many programs that they all time out.
-	maxProfilesAtOnce = 4
-)
+const defaultTimeout = 30 * time.Second
+
+// slots limits how many profiles this process checks at once, whoever asks. A long list of them would otherwise start
+// so many programs that all of those time out.
+var slots = make(chan struct{}, 4)
 
 // Check checks the server as a whole, and some profiles. The findings are in that order.
 func (d Doctor) Check(ctx context.Context, profiles []string) []health.Finding {
 	d.Timeout = cmp.Or(d.Timeout, defaultTimeout)
 	findings := make([][]health.Finding, 1+len(profiles))
-	var group errgroup.Group
-	group.SetLimit(1 + maxProfilesAtOnce)
-	group.Go(func() error {
-		findings[0] = d.runAll(ctx, d.serverChecks())
-		return nil
-	})
+	var running sync.WaitGroup
+	running.Go(func() { findings[0] = d.runAll(ctx, d.serverChecks()) })
 	for i, name := range profiles {
-		group.Go(func() error {
-			findings[1+i] = d.checkProfile(ctx, name)
-			return nil
-		})
+		running.Go(func() { findings[1+i] = d.checkInTurn(ctx, name) })
 	}
-	_ = group.Wait() // A check reports its failure as a finding.
+	running.Wait()
 	return slices.Concat(findings...)
+}
+
+// checkInTurn waits for a slot. The profile as a whole has a timeout too, because even its PATH may hang.
+func (d Doctor) checkInTurn(ctx context.Context, name string) []health.Finding {
+	slots <- struct{}{}
+	defer func() { <-slots }()
+	whole := check{"profile", func(ctx context.Context) []health.Finding { return d.checkProfile(ctx, name) }}
+	findings := whole.within(ctx, 2*d.Timeout)
+	for i := range findings {
+		findings[i].Profile = name
+	}
+	return findings
 }
 
 // check looks at one subject. A finding of its that names no subject gets that one.
@@ -68,15 +76,15 @@ func (d Doctor) runAll(ctx context.Context, checks []check) []health.Finding {
 	findings := make([][]health.Finding, len(checks))
 	var running sync.WaitGroup
 	for i, c := range checks {
-		running.Go(func() { findings[i] = d.run(ctx, c) })
+		running.Go(func() { findings[i] = c.within(ctx, d.Timeout) })
 	}
 	running.Wait()
 	return slices.Concat(findings...)
 }
 
-// run does not wait for a check that has timed out, because nothing interrupts a call to a file system that hangs.
-func (d Doctor) run(ctx context.Context, c check) []health.Finding {
-	ctx, cancel := context.WithTimeout(ctx, d.Timeout)
+// within runs a check, and leaves it behind at the timeout, because nothing interrupts a file system that hangs.
+func (c check) within(ctx context.Context, timeout time.Duration) []health.Finding {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	done := make(chan []health.Finding, 1)
 	if ctx.Err() == nil {
@@ -88,7 +96,7 @@ func (d Doctor) run(ctx context.Context, c check) []health.Finding {
 	case <-ctx.Done():
 	}
 	if ctx.Err() != nil {
-		findings = []health.Finding{problem("the check got no answer within "+text.ExactDuration(d.Timeout),
+		findings = []health.Finding{problem("the check got no answer within "+text.ExactDuration(timeout),
 			"look for a disk, a program or a server that hangs, and check again")}
 	}
 	for i := range findings {

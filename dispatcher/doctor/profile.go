@@ -48,11 +48,7 @@ func (d Doctor) checkProfile(ctx context.Context, name string) []health.Finding 
 	if p.Reviewer != "" {
 		checks = append(checks, check{"reviewer", p.checkReviewer})
 	}
-	findings := p.mask(d.runAll(ctx, checks))
-	for i := range findings {
-		findings[i].Profile = name
-	}
-	return findings
+	return p.mask(d.runAll(ctx, checks))
 }
 
 // workerChecks returns the checks of the program that does a card's work.

@@ -16,7 +16,7 @@ import (
 // serverChecks returns the checks of what belongs to no profile.
 func (d Doctor) serverChecks() []check {
 	policy := d.Config.Policy
-	var checks []check
+	checks := []check{single(ConfigSubject, d.CheckFile)}
 	add := func(subject string, run func() health.Finding) {
 		checks = append(checks, single(subject, func(context.Context) health.Finding { return run() }))
 	}

@@ -91,7 +91,7 @@ func TestDoctorPassesExactlyTheProfilesWhoseFirstCardIsDone(t *testing.T) {
 		configuration += fmt.Sprintf("  %s: {completion: exit, %s}\n", c.name, c.settings)
 	}
 	s := newDoctorServer(t, configuration)
-	const work = "#!/bin/sh\necho >> worked; test ! -w ~ || echo >> ~/ran\n"
+	const work = "#!/bin/sh\necho >> $ANDON_TASK; test ! -w ~ || echo >> ~/ran\n"
 	for name, content := range map[string]string{
 		"bin/work": work, ".ssh/work": work, "shop/new/test.sh": work,
 		"bin/crlf": "#!/bin/sh\r\n", "bin/orphan": "#!/usr/bin/env no-such-shell\n", "bin/bare": "true\n",
