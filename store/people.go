@@ -14,15 +14,12 @@ import (
 // This file keeps the names of tokens, of people and of Andon's own actors apart, because events and drafts know
 // nothing of their author but the name.
 
-// ownActors are the names under which Andon itself makes changes.
-var ownActors = []string{task.Dispatcher, restoreActor, configActor}
-
 func nameTaken(name, reason string) error {
 	return &fault.Error{Code: fault.Conflict, Field: "name", Message: "the name " + name + " is taken" + reason}
 }
 
-// checkNotTokenOrOwn refuses the name of a token, and Andon's own names.
-func (v *view) checkNotTokenOrOwn(name string) error {
+// checkNotTokenOrOwn refuses the name of a token, and the given names under which Andon itself makes changes.
+func (v *view) checkNotTokenOrOwn(name string, ownActors ...string) error {
 	if slices.Contains(ownActors, name) {
 		return nameTaken(name, " by Andon itself: choose another")
 	}
@@ -43,7 +40,7 @@ func (v *view) wasInvited(name string) (bool, error) {
 }
 
 func (v *view) checkTokenName(name string) error {
-	if err := v.checkNotTokenOrOwn(name); err != nil {
+	if err := v.checkNotTokenOrOwn(name, task.Dispatcher); err != nil {
 		return err
 	}
 	invited, err := v.wasInvited(name)
@@ -58,7 +55,7 @@ func (v *view) checkTokenName(name string) error {
 
 // checkInvitedName allows the name of someone who was invited before only if again is true.
 func (v *view) checkInvitedName(name string, again bool) error {
-	if err := v.checkNotTokenOrOwn(name); err != nil {
+	if err := v.checkNotTokenOrOwn(name, task.Dispatcher, restoreActor, configActor); err != nil {
 		return err
 	}
 	invited, err := v.wasInvited(name)

@@ -99,7 +99,7 @@ func (ss SignIns) List(ctx context.Context, provider access.Provider, offset int
 func (ss SignIns) End(ctx context.Context, id string) (string, error) {
 	return write(ctx, ss.s, func(t *tx) (string, error) {
 		t.changes.Topics |= TopicSignIns
-		t.wrote = true
+		t.wrote = true // A statement that returns rows does not set this, and listeners are told only if it is set.
 		name, err := queryString(&t.view,
 			`DELETE FROM sign_ins WHERE `+publicID+` = ? AND NOT is_link RETURNING ifnull(token, person)`,
 			strings.ToLower(id))

@@ -54,7 +54,7 @@ func AccessSections(v AccessView) []SettingsSection {
 func describeMethod(s store.SignIn) string {
 	switch s.Method {
 	case access.ByOIDC:
-		return "Through " + providerName(s.Identity.Issuer)
+		return "By single sign-on"
 	case access.ByInvitation:
 		return "By invitation"
 	case access.ByLink:
