@@ -12,7 +12,8 @@ func (a *app) signInCommand() *cobra.Command {
 	end.Aliases = []string{"rm"}
 	end.ValidArgsFunction = func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 		completionOf := func(s wire.SignIn) string { return cobra.CompletionWithDesc(s.ID, s.Name) }
-		return fetchCompletions(cmd.Context(), a, "/sign-ins?limit=500", completionOf), cobra.ShellCompDirectiveNoFileComp
+		choices := fetchCompletions(cmd.Context(), a, "/sign-ins?limit=500", completionOf)
+		return choices, cobra.ShellCompDirectiveNoFileComp
 	}
 	return newParentCommand("sign-in", "See which browsers are signed in, and end a sign-in",
 		newListCommand(a, "list", "List the browsers that are signed in", "/sign-ins", signInTable),

@@ -71,9 +71,8 @@ var tokenTable = listTable[wire.Token]{
 		if token.ExpiresAt != nil && token.ExpiresAt.Time().Before(time.Now()) {
 			expires = "expired " + expires
 		}
-		return []string{
-			token.Name, string(token.Role), relativeTime(token.CreatedAt), relativeTimeOr(token.LastUsedAt, "-"), expires,
-		}
+		lastUse := relativeTimeOr(token.LastUsedAt, "-")
+		return []string{token.Name, string(token.Role), relativeTime(token.CreatedAt), lastUse, expires}
 	},
 	ifEmpty: "No tokens.",
 }

@@ -84,7 +84,8 @@ func (p *fakeProvider) exchange(w http.ResponseWriter, r *http.Request) {
 		writeClaims(w, http.StatusBadRequest, claims{"error": "invalid_grant", "error_description": r.Form.Encode()})
 		return
 	}
-	writeClaims(w, http.StatusOK, claims{"access_token": testAccessToken, "token_type": "bearer", "id_token": g.idToken})
+	tokens := claims{"access_token": testAccessToken, "token_type": "bearer", "id_token": g.idToken}
+	writeClaims(w, http.StatusOK, tokens)
 }
 
 // oidcFixture is a server that trusts a fake provider, at which the group "on-call" has the role responder.

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"andon/internal/access"
@@ -17,8 +18,9 @@ const oidcFile = `server:
 `
 
 func TestIssuersAndSubjectsStayAsTheyAreWritten(t *testing.T) {
-	for _, issuer := range []string{"https://id.example.com/realms/Acme/", "http://127.0.0.1:3000", "http://localhost"} {
-		provider := mustParse(t, fmt.Sprintf(oidcFile, issuer)).OIDC.Provider()
+	for _, issuer := range []string{"https://example.com/realms/Acme/", "http://127.0.0.1:3000", "http://localhost"} {
+		fromWindows := "\uFEFF" + strings.ReplaceAll(fmt.Sprintf(oidcFile, issuer), "\n", "\r\n")
+		provider := mustParse(t, fromWindows).OIDC.Provider()
 		for subject, want := range map[string]access.Role{
 			"007": access.Operator, "108977318812345678901": access.Operator, "7": "",
 		} {

@@ -91,7 +91,8 @@ func (c Client) discover(ctx context.Context) (*oidc.Provider, *oauth2.Config, e
 	provider, err := oidc.NewProvider(ctx, c.Provider.Issuer)
 	if mismatch, ok := errors.AsType[*oidc.IssuerMismatchError](err); ok {
 		return nil, nil, fault.New(fault.Unavailable,
-			"the provider calls itself %s, and server.oidc.issuer must be exactly that", text.Quote(mismatch.Discovered))
+			"the provider calls itself %s, and server.oidc.issuer must be exactly that",
+			text.Quote(mismatch.Discovered))
 	}
 	if err != nil {
 		return nil, nil, unreachable(err)
