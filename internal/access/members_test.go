@@ -37,7 +37,7 @@ func TestHandle(t *testing.T) {
 	for name, want := range map[string]string{
 		"Maya":                  "maya",
 		"maya.o@example.com":    "maya.o",
-		" Maya  O'Neil ":        "maya-o-neil",
+		"Maya  O'Neil!":         "maya-o-neil",
 		"ma\x1b[2Jya\r\n\u202e": "ma-2jya",
 		"hook:ci":               "hook-ci",
 		"\u0430dmin":            "dmin",
