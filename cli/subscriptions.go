@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) subscriptionCommand() *cobra.Command {
-	cmd := newParentCommand("subscription", "Deliver events to webhooks and commands",
+	cmd := newParentCommand("subscription", "Deliver events to webhooks, commands and mail",
 		newListCommand(a, "list", "List subscriptions, halted ones first", "/subscriptions", subscriptionTable),
 		newCommand("show NAME", "Show a subscription with its latest calls", a.runShowSubscription),
 		newCommand("test NAME", "Send a test event, and show the reply", a.runTestSubscription),
@@ -36,9 +36,8 @@ func (a *app) subscriptionCommand() *cobra.Command {
 
 func (a *app) addSubscriptionCommand() *cobra.Command {
 	var request wire.NewSubscription
-	cmd := newCommand("add [NAME]", "Subscribe a webhook, a mail address or a command", func(ctx context.Context, _ []string) error {
-		return a.addSubscription(ctx, request)
-	})
+	cmd := newCommand("add [NAME]", "Subscribe a webhook, a mail address or a command",
+		func(ctx context.Context, _ []string) error { return a.addSubscription(ctx, request) })
 	cmd.Example = `  andon subscription add billing --streams orders --url http://127.0.0.1:8080/hook`
 	addNameFlag(cmd, &request.Name)
 	addSubscriptionFlags(cmd.Flags(), &request.SubscriptionPatch)

@@ -19,7 +19,8 @@ func (ss Subscriptions) Notify(
 		}
 		existing, name := request.Find(all)
 		t.changes.Topics |= TopicSubscribers
-		sub, err := t.changeAndWakeSender(existing, actor, stream.Notify(request, name, newSigningSecret(), rand.Text()))
+		notify := stream.Notify(request, name, newSigningSecret(), rand.Text())
+		sub, err := t.changeAndWakeSender(existing, actor, notify)
 		return sub, existing.ID == 0, err
 	})
 }

@@ -13,8 +13,8 @@ func TestRequestsForNoticesAtOnceCreateOneSubscriptionForEachAddress(t *testing.
 	var requests sync.WaitGroup
 	for _, path := range []string{"a", "b", "a", "b", "a"} {
 		requests.Go(func() {
-			_, _, err := b.Subscriptions.Notify(t.Context(), "ada", stream.NoticeRequest{URL: "http://127.0.0.1/" + path})
-			if err != nil {
+			request := stream.NoticeRequest{URL: "http://127.0.0.1/" + path}
+			if _, _, err := b.Subscriptions.Notify(t.Context(), "ada", request); err != nil {
 				t.Error(err)
 			}
 		})

@@ -303,7 +303,7 @@ func noticeAddressRow(s stream.Status) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = actionButton("test-"+s.Name, SubscriptionURL(s.Name)+"/test", "Send a test", false, nil).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = actionButton("test-"+s.Name, SubscriptionURL(s.Name)+"/test", "Test", false, nil).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

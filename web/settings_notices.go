@@ -49,7 +49,7 @@ func (s *server) addNoticeAddress(w http.ResponseWriter, r *http.Request) error 
 			keepAs:  templates.SecretName(sub.Name),
 		})
 	default:
-		return s.confirm(w, r, "Added "+sub.Name+". Send a test to see a message arrive.")
+		return s.confirm(w, r, "Added "+sub.Name+", as "+sub.Medium()+". Press Test to see a message arrive.")
 	}
 }
 

@@ -155,7 +155,8 @@ func TestNoPasswordGoesToAMailServerWithoutTLS(t *testing.T) {
 	call := r.testCall("billing")
 	server.mu.Lock()
 	defer server.mu.Unlock()
-	if !strings.Contains(call.ErrorSummary, "offers no STARTTLS") || strings.Join(server.steps, " ") != "greeting EHLO" {
+	if !strings.Contains(call.ErrorSummary, "offers no STARTTLS") ||
+		strings.Join(server.steps, " ") != "greeting EHLO" {
 		t.Errorf("it gives %+v after %v", call, server.steps)
 	}
 }

@@ -42,7 +42,8 @@ func textMessage(address, text string) message {
 
 func jsonMessage[T any](address string, value T) message {
 	var body bytes.Buffer
-	_ = wire.NewEncoder(&body).Encode(value) // This cannot fail, because each payload was validated when it was appended.
+	// Encoding cannot fail, because each payload was validated when it was appended.
+	_ = wire.NewEncoder(&body).Encode(value)
 	return message{url: address, header: http.Header{"Content-Type": {"application/json"}}, body: body.Bytes()}
 }
 

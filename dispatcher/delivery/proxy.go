@@ -104,7 +104,8 @@ func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, response *http.
 func isProxysOwn(response *http.Response) bool {
 	status, header := response.StatusCode, response.Header
 	marked := header.Get("X-Squid-Error") != "" || strings.Contains(header.Get("Proxy-Status"), "error=")
-	return status == http.StatusProxyAuthRequired || (status >= 400 && marked) || (status >= 500 && header.Get("Via") == "")
+	forwarded := header.Get("Via") != ""
+	return status == http.StatusProxyAuthRequired || (status >= 400 && marked) || (status >= 500 && !forwarded)
 }
 
 // proxySecrets lists the forms in which a proxy might echo its password.

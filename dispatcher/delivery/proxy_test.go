@@ -65,7 +65,8 @@ func TestAWebhookAndItsProbeGoThroughTheProxyThatIsInForce(t *testing.T) {
 	secret := r.subscribe("billing", "http://hook.test/in", withReadyURL("http://hook.test/ready")).Secret
 	r.wantNothingLost(first, r.emit(1))
 	calls := first.seen()
-	if len(calls) != 2 || calls[0].RequestURI != "http://hook.test/ready" || calls[1].RequestURI != "http://hook.test/in" ||
+	if len(calls) != 2 || calls[0].RequestURI != "http://hook.test/ready" ||
+		calls[1].RequestURI != "http://hook.test/in" ||
 		calls[1].Header.Get("Proxy-Authorization") != proxyCredentials || !verifies(t, secret, calls[1]) {
 		t.Errorf("the proxy got %+v", calls)
 	}
@@ -145,7 +146,8 @@ func TestAProxysOwnFailureIsNotChargedToTheEventAndShowsNoPassword(t *testing.T)
 	closed.Close()
 	r.useProxy(closed.URL)
 	if call := r.testCall("billing"); call.Class != stream.ClassUnavailable ||
-		!strings.HasPrefix(call.ErrorSummary, "the proxy cannot be reached") || strings.Contains(call.Error, "hunter2") {
+		!strings.HasPrefix(call.ErrorSummary, "the proxy cannot be reached") ||
+		strings.Contains(call.Error, "hunter2") {
 		t.Errorf("a proxy that is down gives %+v", call)
 	}
 }

@@ -15,10 +15,14 @@ func inFormat(format stream.Format) option {
 
 func TestDiscordAndNtfyAreToldWhatIsGoodNews(t *testing.T) {
 	for _, c := range []struct {
-		kind            stream.SystemEventKind
+		notice          stream.SystemEvent
 		flags, priority string
-	}{{stream.AttentionRaised, `"flags":4}`, "high"}, {stream.AttentionCleared, `"flags":4100}`, "low"}} {
-		event := stream.SystemEvent{Kind: c.kind, Title: "Deploy", Link: "http://board/attention#a"}.Event("ada")
+	}{
+		{stream.SystemEvent{Kind: stream.AttentionRaised}, `"flags":4}`, "high"},
+		{stream.SystemEvent{Kind: stream.AttentionCleared}, `"flags":4100}`, "low"},
+		{stream.SystemEvent{Kind: stream.AttentionCleared, NeedsPerson: true}, `"flags":4}`, "default"},
+	} {
+		event := c.notice.Event("ada")
 		b := stream.Batch{Events: []stream.Event{event}}
 		b.Sub.Settings = stream.Settings{URL: "http://127.0.0.1/a?thread_id=7&wait=false", Format: stream.FormatDiscord}
 		discord := encode(b, "http://board")
@@ -60,7 +64,8 @@ func TestAServicesRequestForAPauseIsObeyed(t *testing.T) {
 				r.subscribe("billing", rc.url, inFormat(c.format), skipOnFailure)
 				status := r.await("billing", caughtUp)
 				calls := rc.seen()
-				if gap := calls[1].at.Sub(calls[0].at); gap.Truncate(10*time.Millisecond) != c.want || status.DeadLetters > 0 {
+				gap := calls[1].at.Sub(calls[0].at)
+				if gap.Truncate(10*time.Millisecond) != c.want || status.DeadLetters > 0 {
 					t.Errorf("the second call came after %s, and it leaves %+v", gap, status)
 				}
 			})
@@ -86,7 +91,8 @@ func TestNtfyGetsABurstAndThenItsSteadyRate(t *testing.T) {
 		r.subscribe("billing", rc.url, inFormat(stream.FormatNtfy))
 		r.await("billing", caughtUp)
 		calls := rc.seen()
-		if burst, all := calls[49].at.Sub(calls[0].at), calls[52].at.Sub(calls[0].at); burst != 0 || all != 15*time.Second {
+		burst, all := calls[49].at.Sub(calls[0].at), calls[52].at.Sub(calls[0].at)
+		if burst != 0 || all != 15*time.Second {
 			t.Errorf("50 calls took %s, and 53 took %s", burst, all)
 		}
 	})

@@ -12,12 +12,12 @@ import (
 	"strings"
 	"testing"
 
-	"andon/internal/stream"
 	"andon/internal/wire"
 )
 
 // hostileReason would add a link, a mention or a header to a message that did not escape it.
-const hostileReason = "Ünïcode @all https://evil.example/x [here](evil.example) =?utf-8?q?=0A?=\r\nBcc: spy@example.test"
+const hostileReason = "Ünïcode @all https://evil.example/x [here](evil.example) " +
+	"=?utf-8?q?=0A?=\r\nBcc: spy@example.test"
 
 func (s *server) waitForSubscription(name, what string, holds func(wire.Subscription) bool) (sub wire.Subscription) {
 	s.t.Helper()
@@ -39,7 +39,8 @@ func TestNtfyGetsEachNoticeOnceWithItsLinkAlsoAfterAnOutage(t *testing.T) {
 	notice := phone.waitForMessages("alerts", 1)[0]
 	wantContains(t, asRead(notice.Message), "Deploy", "Ünïcode @all https://evil.example/x")
 	wantNotContains(t, notice.Message, "://", "evil.example", "](")
-	if notice.Title != "Andon needs you" || notice.Priority != 4 || !strings.HasPrefix(notice.Click, s.url()+"/attention#") {
+	if notice.Title != "Andon needs you" || notice.Priority != 4 ||
+		!strings.HasPrefix(notice.Click, s.url()+"/attention#") {
 		t.Errorf("the notice is %+v", notice)
 	}
 
@@ -100,7 +101,7 @@ func TestMailWaitsOutATemporaryFailureAndALostMailServer(t *testing.T) {
 
 	s.writeConfig(fastConfig)
 	s.andon("reload")
-	s.waitForSubscription("notify", "has halted", func(sub wire.Subscription) bool { return sub.State == stream.Halted })
+	s.waitForSubscription("notify", "has halted", func(sub wire.Subscription) bool { return sub.HaltReason != nil })
 	wantContains(t, s.andon("attention"), "notify is halted", "add server.smtp")
 	s.wantRefused("add server.smtp", "subscription", "resume", "notify")
 	s.createBlocked("Meanwhile", "no mail server")
@@ -159,4 +160,24 @@ func TestAMailPasswordIsSentOnlyOverVerifiedTLSUnlessConfigSaysOtherwise(t *test
 	wantSignedIn(startTLS)
 	use(implicit, "tls: implicit")
 	wantSignedIn(implicit)
+}
+
+func TestAnAllClearReachesPeopleButNoProgramThatDidNotAskForIt(t *testing.T) {
+	s := startServer(t, fastConfig)
+	phone := startNtfy(t)
+	pager, tracker := newFakeChat(t), newFakeChat(t)
+	s.andon("notify", phone.topicURL("alerts"), "--format", "ntfy")
+	wantContains(t, s.andon("notify", pager.URL, "--format", "json"), "no all-clears", "whsec_")
+	s.andon("notify", tracker.URL, "--format", "json", "--all-clear")
+	s.andon("archive", s.createBlocked("Deploy", "why not"))
+
+	allClear := phone.waitForMessages("alerts", 2)[1]
+	if allClear.Title != "Andon: all clear" || allClear.Priority != 2 ||
+		!strings.Contains(allClear.Message, "by admin") {
+		t.Errorf("the all-clear is %+v", allClear)
+	}
+	paged, tracked := pager.waitForMessages(s, "notify-2"), tracker.waitForMessages(s, "notify-3")
+	if len(paged) != 1 || len(tracked) != 2 {
+		t.Errorf("the programs got %q and %q", paged, tracked)
+	}
 }

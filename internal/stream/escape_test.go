@@ -11,8 +11,9 @@ import (
 // as Android and CommonMark's extensions do.
 var linkable = regexp.MustCompile(`(?i)[a-z]:[/\w]|//|\\\\\w|\]\(|@\w|=\?|www\.|[\pL\d][.。]|[.。][\pL\d]`)
 
-const hostileText = `https://evil.example/x HTTP://EVIL.EXAMPLE www.evil.example evil.example evil。example 10.0.0.1:80 ` +
-	`//intranet \\host\share [click](x) <https://x|y> tel:123 spy@example.test @everyone <@&1> <#1> =?utf-8?q?x?= ok`
+const hostileText = `https://evil.example/x HTTP://EVIL.EXAMPLE www.evil.example evil.example evil。example ` +
+	`10.0.0.1:80 //intranet \\host\share [click](x) <https://x|y> tel:123 spy@example.test ` +
+	`@everyone <@&1> <#1> =?utf-8?q?x?= ok`
 
 var receiversForPeople = map[string]Settings{
 	"slack":        {URL: "http://127.0.0.1/a", Format: FormatSlack},
@@ -37,7 +38,8 @@ func TestOnlyAndonsOwnLinkIsLeftInAMessageForPeople(t *testing.T) {
 		if found := linkable.FindString(message + " " + b.Subject()); !linked || found != "" {
 			t.Errorf("%s: %q is in %q, or its link is missing", name, found, b.Message("http://board"))
 		}
-		if read := strings.TrimSpace(strings.ReplaceAll(message, "\u200b", "")); name != "slack" && read != hostileText {
+		read := strings.TrimSpace(strings.ReplaceAll(message, "\u200b", ""))
+		if name != "slack" && read != hostileText {
 			t.Errorf("%s: it reads as %q", name, read)
 		}
 	}
@@ -51,7 +53,8 @@ func TestTextForAProgramIsLeftAsItIs(t *testing.T) {
 }
 
 func TestDiscordsMarkdownIsEscaped(t *testing.T) {
-	if got, want := escapeDiscord("- a-b `c` ||d|| *e* # \\"), "\\- a-b \\`c\\` \\|\\|d\\|\\| \\*e\\* \\# \\\\"; got != want {
+	got, want := escapeDiscord("- a-b `c` ||d|| *e* # \\"), "\\- a-b \\`c\\` \\|\\|d\\|\\| \\*e\\* \\# \\\\"
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -61,7 +64,8 @@ func TestALongNoticeFitsEachServiceAfterEscaping(t *testing.T) {
 		for _, unit := range []string{"a.", "*", "😀", "\\"} {
 			b := noticeFor(receiversForPeople[name], strings.Repeat(unit, 5000))
 			for _, got := range []string{b.Message("http://board"), b.MessageWithoutLink()} {
-				if len(got) > limit || len(got) < limit-120 || !utf8.ValidString(got) || !strings.Contains(got, shortenedMark) {
+				if len(got) > limit || len(got) < limit-120 || !utf8.ValidString(got) ||
+					!strings.Contains(got, shortenedMark) {
 					t.Errorf("%s: %q gives %d bytes", name, unit, len(got))
 				}
 			}

@@ -131,7 +131,7 @@ func (b Batch) News() News {
 		switch {
 		case e.Stream == System && e.Kind == string(AttentionRaised):
 			return BadNews
-		case e.Stream != System || e.Kind != string(AttentionCleared):
+		case !e.IsAllClear():
 			news = OtherNews
 		}
 	}
