@@ -34,6 +34,10 @@ linters:
           files: ["**/internal/hook/*.go"]
           <<: *only
           allow: [andon/internal/access, andon/internal/fault, andon/internal/limit, andon/internal/secret, andon/internal/task, andon/internal/stream]
+        openid:
+          files: ["**/internal/openid/*.go"]
+          <<: *only
+          allow: [andon/internal/access, andon/internal/fault, andon/internal/text]
         formats:
           files: ["**/internal/{config,rundir,wire}/**.go"]
           <<: *only
@@ -99,7 +103,7 @@ linters:
         cli:
           files: ["**/cli/*.go", "**/cli/demo/*.go"]
           <<: *only
-          allow: [andon/internal/, andon/cli/, andon/dispatcher/keeper, andon/dispatcher/sandbox]
+          allow: [andon/internal/, andon/cli/, andon/dispatcher/keeper, andon/dispatcher/sandbox, andon/dispatcher/worktree]
         huma:
           files: ["!**/web/api/*.go"]
           deny: [{pkg: github.com/danielgtaylor/huma, desc: only web/api knows huma}]

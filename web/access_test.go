@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	publicRoute = regexp.MustCompile(`^(/login|/healthz|/hooks/\{name\}|/static/.*|/api/v1/openapi.*)$`)
+	publicRoute = regexp.MustCompile(`^(/login(/oidc(/callback)?)?|/healthz|/hooks/\{name\}|/static/.*|/api/v1/openapi.*)$`)
 	// choiceParam matches a route parameter such as {verb:pause|resume}, and captures its first choice.
 	choiceParam = regexp.MustCompile(`\{\w+:(\w+).*?\}`)
 	plainParam  = regexp.MustCompile(`\{\w+\}`)

@@ -10,7 +10,6 @@ import (
 
 	"andon/internal/access"
 	"andon/store"
-	"andon/templates"
 )
 
 const (
@@ -40,12 +39,13 @@ func newRefreshThrottle() *refreshThrottle {
 	return t
 }
 
-// pageKey identifies the requests that can share a response, such as those of one person's tabs.
+// pageKey identifies the requests that can share a response, which are those of one browser's tabs.
 // A page must depend on nothing else about its request.
 type pageKey struct {
 	caller access.Caller
-	zone   string
-	url    string
+	// cookies holds the sign-in, which the settings page marks, and the time zone.
+	cookies string
+	url     string
 }
 
 // sharedResponse is an [http.ResponseWriter] that records one render. Its fields may be read once done is closed.
@@ -69,9 +69,9 @@ func (t *refreshThrottle) middleware(page http.Handler) http.Handler {
 			return
 		}
 		key := pageKey{
-			caller: access.CallerOf(r.Context()),
-			zone:   templates.Zone(r.Context()).String(),
-			url:    r.URL.RequestURI(),
+			caller:  access.CallerOf(r.Context()),
+			cookies: r.Header.Get("Cookie"),
+			url:     r.URL.RequestURI(),
 		}
 		response, isFirst := t.join(key)
 		if isFirst {

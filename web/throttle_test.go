@@ -161,3 +161,21 @@ func TestTwoPeopleWithOneRoleNeverShareARender(t *testing.T) {
 		wantRefresh(t, theirs, "200 3 operator /")
 	})
 }
+
+func TestTwoBrowsersOfOnePersonNeverShareARender(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		page := newThrottledPage()
+		refreshWith := func(cookie string) <-chan string {
+			browser := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				r.Header.Set("Cookie", cookie)
+				page.handler.ServeHTTP(w, r)
+			})
+			return startRefresh(t.Context(), browser, access.Operator, "/settings")
+		}
+		started, laptop, phone := refreshWith("andon=laptop"), refreshWith("andon=laptop"), refreshWith("andon=phone")
+		close(page.release)
+		wantRefresh(t, started, "200 1 operator /settings")
+		wantRefresh(t, laptop, "200 2 operator /settings")
+		wantRefresh(t, phone, "200 3 operator /settings")
+	})
+}

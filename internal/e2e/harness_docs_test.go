@@ -9,11 +9,14 @@ import (
 )
 
 // docsCodeBlock returns the first code block in a language on a page of the docs, so that a test runs what readers
-// copy. changes holds pairs: a text that a reader would replace, and the value that the test uses for it.
+// copy. With "page.md#Heading", it starts at that heading.
+// changes holds pairs: a text that a reader would replace, and the value that the test uses for it.
 func docsCodeBlock(t *testing.T, page, language string, changes ...string) string {
 	t.Helper()
-	markdown := must(os.ReadFile(filepath.Join("..", "..", "docs", page)))(t)
-	_, block, found := strings.Cut(string(markdown), "```"+language+"\n")
+	file, heading, _ := strings.Cut(page, "#")
+	markdown := must(os.ReadFile(filepath.Join("..", "..", "docs", file)))(t)
+	_, section, _ := strings.Cut(string(markdown), "# "+heading)
+	_, block, found := strings.Cut(section, "```"+language+"\n")
 	if !found {
 		t.Fatalf("%s has no %s block", page, language)
 	}

@@ -126,7 +126,7 @@ func (proxy proxyClient) readBody(response *http.Response) string {
 
 func TestTheDashboardWorksBehindNginx(t *testing.T) {
 	const form = "application/x-www-form-urlencoded"
-	s := startServer(t, docsCodeBlock(t, "installing.md", "yaml"))
+	s := startServer(t, docsCodeBlock(t, "installing.md#Behind a proxy", "yaml"))
 	proxy := s.startNginx(t)
 	card := "/tasks/" + s.createUnassigned("Reached through a proxy")
 

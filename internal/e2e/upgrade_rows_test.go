@@ -37,6 +37,10 @@ var landedMigrations = map[string]string{
 	"00018_delivery_history.sql":            "80ee18ef6a61197e1c082e88228571edfb8819141c3089b2e4d3256fe05d68a5",
 	"00019_run_history.sql":                 "09a1f005e3720daae3cf66243d1c55641f0f5a6afc1857327e0f758efb08d561",
 	"00020_delivery_tally.sql":              "38f0da036ad9c070e255f5f7b5f94b9a7c08b51aa7e12b84c5c692b810e4ed13",
+	"00021_open_notices.sql":                "de365fd4cf0a16c5bd4a0ad6fb36d8642346ed46c2b34b8886401a706de33e30",
+	"00022_people_and_invitations.sql":      "ef79ebe3842cdc6bdddccf19ffb3a959b4df3dc139636279253a7195faf71974",
+	"00023_all_clear_notices.sql":           "01a6346af3c485871b19c4f647835f5455251c1cf359024f4c54aef57d148d9e",
+	"00024_guide.sql":                       "170cab623194ef72d040d40210fc4614cb729f361e87b9e66b6b4231bdffdd36",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression
