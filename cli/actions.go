@@ -65,9 +65,7 @@ func (a *app) actionCommand(action cardspec.Action) *cobra.Command {
 	for _, flag := range flags {
 		addParamFlag(cmd, flag)
 	}
-	if action.Verb == task.VerbReclaim {
-		acceptFlagAs(cmd, "reason", "note")
-	}
+	adaptToHermes(cmd, action.Verb)
 	if action.MoreCards {
 		arguments.addIDsFlag(cmd)
 	}

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"andon/internal/task"
 )
 
 // stripKanbanPrefix lets `andon kanban VERB` mean `andon VERB`, for scripts that were written for Hermes.
@@ -24,6 +28,25 @@ func stripKanbanPrefix(root *cobra.Command, args []string) {
 func acceptPollInterval(cmd *cobra.Command) {
 	cmd.Flags().Float64("interval", 0, "")
 	cmd.Flags().Lookup("interval").Hidden = true
+}
+
+// adaptToHermes deals with the ways in which scripts for Hermes call an action differently.
+func adaptToHermes(cmd *cobra.Command, verb task.Verb) {
+	if verb == task.VerbReclaim {
+		acceptFlagAs(cmd, "reason", "note")
+	}
+	if verb == task.VerbSchedule {
+		cmd.PreRunE = explainMissingTime
+	}
+}
+
+// explainMissingTime answers both a script that parks a card with no time, and a person who meant `schedules`.
+func explainMissingTime(cmd *cobra.Command, _ []string) error {
+	if cmd.Flags().Changed("at") {
+		return nil
+	}
+	return errors.New("schedule needs --at TIME. To hold a card until someone releases it, use `andon block`. " +
+		"For the schedules in config.yaml, use `andon schedules`")
 }
 
 // acceptFlagAs lets a flag be typed under the name that it has in Hermes.

@@ -47,17 +47,27 @@ func (v CardView) isPastWork() bool {
 	return v.Stage.PastWork() || v.Status == task.Review || v.Status == task.Done
 }
 
+// wasCutShort reports whether the card is on its way with work that a person has ended, and not its worker.
+func (v CardView) wasCutShort() bool {
+	outcome := v.lastWorkRun().Outcome
+	return v.Stage.PastWork() && v.Status != task.Done && !v.HasSteps() && outcome != "" && !outcome.ClaimsSuccess()
+}
+
 func (v CardView) workStep() indicator {
-	if v.isPastWork() {
+	switch {
+	case v.wasCutShort():
+		return indicator{amber, "▲", "Work"}
+	case v.isPastWork():
 		return doneStep("Work")
+	default:
+		return v.currentStep("Work")
 	}
-	return v.currentStep("Work")
 }
 
 // checkStep is green only if the check has passed on the work as it stands.
 func (v CardView) checkStep() indicator {
 	run := v.lastWorkRun()
-	isUnchecked := !v.isPastWork() || changedSince(v.Task, run)
+	isUnchecked := !v.isPastWork() || changedSince(v.Task, run) || (v.wasCutShort() && run.Check == nil)
 	failed := indicator{amber, "▲", "Check failed"}
 	switch {
 	case v.Status.NeedsPerson() && v.Stage == task.StageLand && v.LastOutcome == task.CheckFailed:

@@ -24,6 +24,13 @@ func TestAStepIsGreenOnlyForTheWorkAsItStands(t *testing.T) {
 			func(v *CardView) { v.Status, v.LastOutcome = task.Blocked, task.CheckFailed },
 			"✓Work ▲Check failed ✓Approved by critic ✓Approved by ada ■Land in main",
 		},
+		"sent to review after a crash": {
+			func(v *CardView) {
+				v.Status, v.Stage, v.Review = task.Review, task.StageReview, task.ReviewState{}
+				v.Runs[0].Outcome, v.Runs[0].Check = task.Crashed, nil
+			},
+			"▲Work ○Check ◆You ○Land in main",
+		},
 		"back at work after its approval": {
 			func(v *CardView) { v.Stage = task.StageWork },
 			"◔Work ○Check ○Review by critic ○You ○Land in main",

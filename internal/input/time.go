@@ -60,7 +60,8 @@ func Seconds(field string, seconds float64) (time.Duration, error) {
 }
 
 var timeLayouts = []string{
-	time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly,
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00",
+	"2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly,
 }
 
 // Time parses Unix seconds, or a date with an optional time. A value that names no zone is in the given one.

@@ -35,7 +35,7 @@ func SendToReview(request ReviewRequest) Action {
 		if err := c.checkReviewer(request.Reviewer); err != nil {
 			return err
 		}
-		warning := c.Actor + " sent it to review before a worker had finished it"
+		warning := "it was sent to review by " + c.Actor + " before a worker had finished it"
 		if len(c.Policy.ProfileOf(c.Task).Check) > 0 {
 			warning += ", so it may not pass its check"
 		}
