@@ -53,11 +53,12 @@ func TestABrokenProfileHaltsEarlyAndOneResumeFinishesItsCards(t *testing.T) {
 			s.andon("profiles", "resume", "shared")
 			s.andon(append([]string{"wait", "--timeout", "1m"}, broken...)...)
 			messages := chat.waitForMessages(s, "notify")
-			if len(messages) != 1 {
+			if len(messages) != 2 {
 				t.Errorf("the messages are %q", messages)
 			} else {
 				wantContains(t, messages[0],
 					`{"text":"The profile shared is halted`, "error: no licence", "/attention#profile-shared")
+				wantContains(t, messages[1], `{"text":"Cleared by admin`, "The profile shared is halted")
 			}
 			wantContains(t, s.andon("attention"), "Nothing needs you")
 		})

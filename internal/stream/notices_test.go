@@ -22,7 +22,7 @@ func boardWithMailServer(t *testing.T) *testSub {
 func TestTheAddressDecidesTheFormatOfNotices(t *testing.T) {
 	for address, want := range map[string]Format{
 		"https://ntfy.sh/topic":                               FormatNtfy,
-		" https://NTFY.example.test:8443/topic/?auth=x ":      FormatNtfy,
+		"https://NTFY.example.test:8443/topic/?auth=x":        FormatNtfy,
 		"https://example.test/ntfy/topic":                     FormatNtfy,
 		"https://ntfy.sh/topic?tpl=yes&m={{.text}}":           FormatSlack,
 		"https://discord.com/api/webhooks/1/token":            FormatDiscord,
@@ -36,7 +36,7 @@ func TestTheAddressDecidesTheFormatOfNotices(t *testing.T) {
 		"ops@example.test":                                    FormatText,
 	} {
 		sub := boardWithMailServer(t)
-		err := sub.notify(NoticeRequest{URL: address})
+		err := sub.notify(NoticeRequest{URL: " " + address + "\r\n"})
 		if err != nil || sub.Format != want || !sub.SelectsNotices() || !sub.SelectsAllClears() {
 			t.Errorf("%s gives %+v and %v", address, sub.Settings, err)
 		}
