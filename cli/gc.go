@@ -24,6 +24,10 @@ func (a *app) gcCommand() *cobra.Command {
 	cmd := newCommand("gc", "Remove the logs and folders of finished cards, and old events", run)
 	cmd.Flags().Func("older-than", "only what finished at least this `time` ago (default 30d)",
 		parseInto(&request.OlderThan, parseAge))
+	cmd.Flags().Func("event-retention-days", "keep events for this many `days`, or all with 0; only cards' are removed",
+		parseInto(&request.EventRetentionDays, parseDays))
+	cmd.Flags().Func("log-retention-days", "keep logs for this many `days`, or all with 0",
+		parseInto(&request.LogRetentionDays, parseDays))
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "only report what would be removed")
 	return cmd
 }
@@ -34,6 +38,12 @@ func parseAge(s string) (json.RawMessage, error) {
 		return nil, err
 	}
 	return json.Marshal(s)
+}
+
+// parseDays leaves the range to the server.
+func parseDays(s string) (*int, error) {
+	days, err := parseInt[int](s)
+	return &days, err
 }
 
 func (a *app) printCollected(collected wire.Collected) {

@@ -34,13 +34,14 @@ type collector struct {
 }
 
 // Collect removes the logs, scratch folders, clean worktrees, conversations and caches of cards that were done or
-// archived before a time, and the events up to that time. It keeps whatever may still be needed.
+// archived before the cutoffs, and the events up to theirs. It keeps whatever may still be needed.
 // After an error, the result is partial.
-func (d *Dispatcher) Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error) {
-	return d.cleanUp(ctx, store.Cleanup{Before: before, DryRun: dryRun})
+func (d *Dispatcher) Collect(ctx context.Context, cutoffs task.Cutoffs, dryRun bool) (wire.Collected, error) {
+	return d.cleanUp(ctx, cutoffs, store.Cleanup{DryRun: dryRun, OnlyCardEvents: cutoffs.OnlyCardEvents})
 }
 
-func (d *Dispatcher) cleanUp(ctx context.Context, cleanup store.Cleanup) (wire.Collected, error) {
+// cleanUp gives the cleanup each of the cutoffs in turn.
+func (d *Dispatcher) cleanUp(ctx context.Context, cutoffs task.Cutoffs, cleanup store.Cleanup) (wire.Collected, error) {
 	d.collectMu.Lock()
 	defer d.collectMu.Unlock()
 	root, err := os.OpenRoot(string(d.home))
@@ -53,15 +54,15 @@ func (d *Dispatcher) cleanUp(ctx context.Context, cleanup store.Cleanup) (wire.C
 		return wire.Collected{}, err
 	}
 	defer usage.needs.Close()
-	if err := usage.addIndirectUses(ctx, d.store, cleanup.Before); err != nil {
+	if err := usage.addIndirectUses(ctx, d.store, cutoffs.Folders); err != nil {
 		return wire.Collected{}, err
 	}
 
 	c := collector{Dispatcher: d, root: root, cleanup: cleanup, reasonToKeep: usage.reasonToKeep}
 	c.result = wire.Collected{DryRun: cleanup.DryRun, Kept: []wire.Kept{}, KeptEvents: []wire.KeptEvents{}}
-	err = c.collect(ctx, usage.needs)
+	err = c.collect(ctx, cutoffs, usage.needs)
 	if c.result.Logs > 0 && !cleanup.DryRun {
-		err = errors.Join(err, d.home.RecordRemovedLogs(cleanup.Before))
+		err = errors.Join(err, d.home.RecordRemovedLogs(cutoffs.Logs))
 	}
 	slices.SortFunc(c.result.Kept, func(a, b wire.Kept) int { return cmp.Compare(a.Path, b.Path) })
 	c.result.Kept = slices.Compact(c.result.Kept) // A listing may go on to show an entry that was just renamed.
@@ -69,21 +70,24 @@ func (d *Dispatcher) cleanUp(ctx context.Context, cleanup store.Cleanup) (wire.C
 }
 
 // collect starts with the folders, because removing those needs no room on the disk.
-func (c *collector) collect(ctx context.Context, needs *store.Needs) error {
+func (c *collector) collect(ctx context.Context, cutoffs task.Cutoffs, needs *store.Needs) error {
 	for _, folder := range []struct {
 		name    string
+		before  time.Time
 		removed *int
 	}{
-		{config.RunsFolder, &c.result.Logs},
-		{config.ScratchFolder, &c.result.Workspaces},
-		{config.WorktreesFolder, &c.result.Worktrees},
-		{config.ConversationsFolder, &c.result.Conversations},
-		{config.CachesFolder, &c.result.Caches},
+		{config.RunsFolder, cutoffs.Logs, &c.result.Logs},
+		{config.ScratchFolder, cutoffs.Folders, &c.result.Workspaces},
+		{config.WorktreesFolder, cutoffs.Folders, &c.result.Worktrees},
+		{config.ConversationsFolder, cutoffs.Folders, &c.result.Conversations},
+		{config.CachesFolder, cutoffs.Folders, &c.result.Caches},
 	} {
+		c.cleanup.Before = folder.before
 		if err := c.sweep(ctx, folder.name, folder.removed); err != nil {
 			return err
 		}
 	}
+	c.cleanup.Before = cutoffs.Events
 	pruned, err := c.store.Events.Prune(ctx, needs, c.cleanup)
 	c.result.Events = pruned.Deleted
 	for _, reason := range slices.Sorted(maps.Keys(pruned.Kept)) {

@@ -47,7 +47,7 @@ func TestGCAndRemovalTakeTheConversationsAndCachesOfTheirCardsAndNothingElse(t *
 	b.wantPaths(false, ofArchived...)
 
 	for _, dryRun := range []bool{true, false} {
-		collected, err := b.Collect(t.Context(), time.Now().Add(time.Hour), dryRun)
+		collected, err := b.Collect(t.Context(), task.CutoffsAt(time.Now().Add(time.Hour)), dryRun)
 		check(t, err)
 		if collected.Conversations != 2 || collected.Caches != 1 {
 			t.Errorf("gc says: %s", collected.Describe())

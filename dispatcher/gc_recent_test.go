@@ -17,7 +17,7 @@ import (
 // collectOld runs gc for what is 90 days old, and returns its reasons for what it has kept.
 func (b gcBoard) collectOld() string {
 	b.t.Helper()
-	collected, err := b.Collect(b.t.Context(), time.Now().Add(-90*day), false)
+	collected, err := b.Collect(b.t.Context(), task.CutoffsAt(time.Now().Add(-90*day)), false)
 	check(b.t, err)
 	return fmt.Sprint(collected.Kept)
 }

@@ -234,7 +234,7 @@ func TestGCKeepsWhatMayStillBeNeededAndSaysWhy(t *testing.T) {
 			b.create(workingIn(b.link("loop", t.TempDir()+"/loop")))
 			needed := c.need(b, b.done(""))
 
-			collected, err := b.Collect(t.Context(), time.Now(), false)
+			collected, err := b.Collect(t.Context(), task.CutoffsAt(time.Now()), false)
 			check(t, err)
 			isExplained := slices.ContainsFunc(collected.Kept, func(k wire.Kept) bool {
 				return k.Path == b.home.Scratch(needed) && strings.Contains(k.Reason, c.reason)
@@ -297,7 +297,7 @@ func TestGCFinishesARemovalThatWasCutShort(t *testing.T) {
 	b := newGCBoard(t, config.Home(t.TempDir()))
 	scratch := b.home.Scratch(b.done(""))
 	check(t, os.Rename(scratch, scratch+removingSuffix))
-	_, err := b.Collect(t.Context(), time.Time{}, false)
+	_, err := b.Collect(t.Context(), task.CutoffsAt(time.Time{}), false)
 	check(t, err)
 	if left, _ := os.ReadDir(filepath.Dir(scratch)); len(left) > 0 {
 		t.Errorf("%v is left", left)
@@ -322,7 +322,7 @@ func TestALogThatGCRemovedIsToldFromOneThatNeverWas(t *testing.T) {
 		time.Sleep(time.Hour)
 		silent := closedRun()
 		check(t, os.RemoveAll(string(b.home.RunDir(silent))))
-		_, err := b.Collect(t.Context(), cutoff, false)
+		_, err := b.Collect(t.Context(), task.CutoffsAt(cutoff), false)
 		check(t, err)
 		got := []bool{b.home.LogWasRemoved(removed), b.home.LogWasRemoved(needed), b.home.LogWasRemoved(silent)}
 		if !slices.Equal(got, []bool{true, false, false}) {

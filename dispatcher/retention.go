@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"andon/internal/health"
+	"andon/internal/task"
 	"andon/internal/text"
 	"andon/internal/wait"
 	"andon/internal/wire"
@@ -82,7 +83,7 @@ func (d *Dispatcher) whileRetentionIs(
 func (d *Dispatcher) collectDaily(ctx context.Context, retention time.Duration, before time.Time) error {
 	ctx, cancel := d.whileRetentionIs(ctx, retention)
 	defer cancel()
-	collected, err := d.cleanUp(ctx, store.Cleanup{Before: before, KeepImported: true})
+	collected, err := d.cleanUp(ctx, task.CutoffsAt(before), store.Cleanup{KeepImported: true})
 	slog.Info("the daily gc ran", "before", before.Format(time.RFC3339), "result", collected.Describe(),
 		"folders_kept", len(collected.Kept))
 	if err != nil {

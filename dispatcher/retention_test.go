@@ -84,7 +84,7 @@ func TestAReloadStopsTheDailyCollectionOnlyIfItChangesTheRetention(t *testing.T)
 		b.setRetention(9 * day)
 		check(t, ctx.Err())
 		b.setRetention(90 * day)
-		if _, err := b.Collect(ctx, time.Now(), false); err == nil || !b.hasFiles(id) {
+		if _, err := b.Collect(ctx, task.CutoffsAt(time.Now()), false); err == nil || !b.hasFiles(id) {
 			t.Errorf("it went on, and gives %v", err)
 		}
 	})

@@ -25,6 +25,8 @@ type Cleanup struct {
 	DryRun bool
 	// KeepImported keeps the imported events, which are already old when they arrive.
 	KeepImported bool
+	// OnlyCardEvents keeps the events that are no part of a card's history.
+	OnlyCardEvents bool
 }
 
 // pruner does the work of one [Events.Prune].
@@ -148,6 +150,8 @@ func (p *pruner) reasonToKeep(e oldEvent, subs []stream.Subscription) string {
 		return "the notice of something that still needs a person"
 	case p.KeepImported && e.Stream == stream.Imported:
 		return "imported"
+	case p.OnlyCardEvents && (e.TaskID == "" || (e.Stream != stream.Board && e.Stream != stream.Imported)):
+		return "no part of a card's history"
 	case e.ofUnfinishedCard || p.needs.Reason(task.ID(e.TaskID)) != "":
 		return "about a card that is unfinished, or may still be needed"
 	case e.isInput:

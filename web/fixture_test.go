@@ -89,7 +89,7 @@ func (f *fixture) EnsureDailyBackup(context.Context) (wire.Backup, error) {
 	return wire.Backup{}, nil
 }
 
-func (f *fixture) Collect(context.Context, time.Time, bool) (wire.Collected, error) {
+func (f *fixture) Collect(context.Context, task.Cutoffs, bool) (wire.Collected, error) {
 	return wire.Collected{}, nil
 }
 

@@ -41,3 +41,16 @@ func (s RetentionState) NextDay() time.Time {
 func (s RetentionState) IsDue(retention time.Duration) bool {
 	return retention > 0 && s.Applied != retention
 }
+
+// Cutoffs says how old things must be for a garbage collection to remove them. A zero time keeps all of their kind.
+type Cutoffs struct {
+	// Logs is for the folders of runs, and Folders for all others.
+	Logs, Folders, Events time.Time
+	// OnlyCardEvents keeps the events that are no part of a card's history.
+	OnlyCardEvents bool
+}
+
+// CutoffsAt returns the cutoffs that remove everything up to one time.
+func CutoffsAt(before time.Time) Cutoffs {
+	return Cutoffs{Logs: before, Folders: before, Events: before}
+}

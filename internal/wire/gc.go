@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"andon/internal/fault"
 	"andon/internal/input"
+	"andon/internal/task"
 	"andon/internal/text"
 )
 
@@ -15,12 +17,47 @@ import (
 type Collect struct {
 	OlderThan json.RawMessage `json:"older_than,omitempty" doc:"Seconds, or a duration such as \"30d\", which is the default."`
 	DryRun    bool            `json:"dry_run,omitempty"`
+
+	// These mean what they do in Hermes. With either, only the events of cards are removed.
+
+	EventRetentionDays *int `json:"event_retention_days,omitempty" doc:"Replaces older_than for events. 0 keeps all."`
+	LogRetentionDays   *int `json:"log_retention_days,omitempty" doc:"Replaces older_than for logs. 0 keeps all."`
 }
 
-// Age returns how old something must be to be removed.
-func (c Collect) Age() (time.Duration, error) {
+// Cutoffs returns how old each kind of thing must be to be removed.
+func (c Collect) Cutoffs(now time.Time) (task.Cutoffs, error) {
 	olderThan := strings.Trim(string(c.OlderThan), `"`) // It may be a JSON number or a JSON string.
-	return input.DurationOrZero("older_than", cmp.Or(olderThan, "30d"))
+	age, err := input.DurationOrZero("older_than", cmp.Or(olderThan, "30d"))
+	if err != nil {
+		return task.Cutoffs{}, err
+	}
+	cutoffs := task.CutoffsAt(now.Add(-age))
+	cutoffs.OnlyCardEvents = c.EventRetentionDays != nil || c.LogRetentionDays != nil
+	if c.EventRetentionDays != nil {
+		cutoffs.Events, err = daysBefore("event_retention_days", *c.EventRetentionDays, now)
+		if err != nil {
+			return task.Cutoffs{}, err
+		}
+	}
+	if c.LogRetentionDays != nil {
+		cutoffs.Logs, err = daysBefore("log_retention_days", *c.LogRetentionDays, now)
+	}
+	return cutoffs, err
+}
+
+// maxRetentionDays is longer than any board has existed, and short enough not to overflow a duration.
+const maxRetentionDays = 36500
+
+// daysBefore returns the cutoff for a retention. Zero days turn the removal off, so they give no cutoff.
+func daysBefore(field string, days int, now time.Time) (time.Time, error) {
+	switch {
+	case days < 0:
+		return time.Time{}, fault.Field(field, "%s must be a number of days, or 0 to keep them all", field)
+	case days == 0:
+		return time.Time{}, nil
+	default:
+		return now.Add(-time.Duration(min(days, maxRetentionDays)) * 24 * time.Hour), nil
+	}
 }
 
 // Collected reports what garbage collection has removed, or in a dry run what it would remove.

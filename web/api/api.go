@@ -5,7 +5,6 @@ package api
 import (
 	"context"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
@@ -32,8 +31,8 @@ type Host interface {
 	RecheckSandbox(ctx context.Context, profile string) error
 	// EnsureDailyBackup returns today's backup, and creates it first if there is none.
 	EnsureDailyBackup(ctx context.Context) (wire.Backup, error)
-	// Collect removes the folders of cards that finished before a time.
-	Collect(ctx context.Context, before time.Time, dryRun bool) (wire.Collected, error)
+	// Collect removes the folders of cards that finished before the cutoffs, and old events.
+	Collect(ctx context.Context, cutoffs task.Cutoffs, dryRun bool) (wire.Collected, error)
 	// Remove removes cards, comments or attachments for good, and says where copies remain.
 	Remove(ctx context.Context, actor string, targets []store.Target) (wire.Removal, error)
 	// Act applies a person's action to a card, and first commits their edits if it makes the card done.

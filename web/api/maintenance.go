@@ -45,9 +45,9 @@ func (s *server) collectGarbage(ctx context.Context, in *withBody[*wire.Collect]
 
 // CollectGarbage removes the folders of finished cards, and old events.
 func CollectGarbage(ctx context.Context, host Host, request wire.Collect) (wire.Collected, error) {
-	age, err := request.Age()
+	cutoffs, err := request.Cutoffs(time.Now())
 	if err != nil {
 		return wire.Collected{}, err
 	}
-	return host.Collect(ctx, time.Now().Add(-age), request.DryRun)
+	return host.Collect(ctx, cutoffs, request.DryRun)
 }
