@@ -38,6 +38,7 @@ type fixture struct {
 	dispatcher health.DispatcherStatus
 	publicURL  string
 	conflicts  []string
+	reloadErr  error
 	*fakeCheckups
 }
 
@@ -77,7 +78,7 @@ func must[T any](value T, err error) func(*testing.T) T {
 func (f *fixture) DispatcherStatus() health.DispatcherStatus    { return f.dispatcher }
 func (f *fixture) RecheckSandbox(context.Context, string) error { return nil }
 func (f *fixture) Config() config.Config                        { return config.Config{Policy: f.store.Policy()} }
-func (f *fixture) Reload(context.Context) error                 { return nil }
+func (f *fixture) Reload(context.Context) error                 { return f.reloadErr }
 func (f *fixture) URL() string                                  { return cmp.Or(f.publicURL, f.server.URL) }
 func (f *fixture) Stopping() <-chan struct{}                    { return f.t.Context().Done() }
 

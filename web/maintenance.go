@@ -7,11 +7,12 @@ import (
 	"andon/internal/wire"
 	"andon/web/api"
 	"andon/web/permit"
+	"andon/web/redact"
 )
 
 func (s *server) reloadConfig(w http.ResponseWriter, r *http.Request) error {
 	if err := s.host.Reload(r.Context()); err != nil {
-		return err
+		return redact.ReloadError(r.Context(), err)
 	}
 	profiles, err := s.store.Profiles.List(r.Context())
 	if err != nil {

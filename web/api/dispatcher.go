@@ -5,6 +5,7 @@ import (
 
 	"andon/internal/task"
 	"andon/internal/wire"
+	"andon/web/redact"
 )
 
 func (s *server) dispatcherRoutes() {
@@ -30,7 +31,7 @@ func (s *server) boardAction(action task.GuardAction) handler[noInput, wire.Boar
 
 func (s *server) reload(ctx context.Context, _ *noInput) (wire.Reloaded, error) {
 	if err := s.host.Reload(ctx); err != nil {
-		return wire.Reloaded{}, err
+		return wire.Reloaded{}, redact.ReloadError(ctx, err)
 	}
 	return wire.Reloaded{Profiles: wire.OrEmpty(s.store.Policy().ProfileNames())}, nil
 }

@@ -110,13 +110,12 @@ func (s *server) seekSubscription(ctx context.Context, in *namedInput[wire.Seek]
 }
 
 // applyToSubscription applies a rule in the caller's name, and returns the subscription as the rule left it.
-// Only operators can apply a rule, so the result needs no redaction.
 func (s *server) applyToSubscription(ctx context.Context, name string, rule stream.Action) (wire.Subscription, error) {
 	sub, err := s.store.Subscriptions.Apply(ctx, name, actorOf(ctx), rule)
 	if err != nil {
 		return wire.Subscription{}, err
 	}
-	return wire.FromSubscription(sub), nil
+	return wire.FromSubscription(redact.Subscription(ctx, sub)), nil
 }
 
 func (s *server) testSubscription(ctx context.Context, in *NameParam) (wire.Call, error) {

@@ -9,6 +9,7 @@ import (
 	"context"
 
 	"andon/internal/access"
+	"andon/internal/fault"
 	"andon/internal/health"
 	"andon/internal/stream"
 	"andon/internal/task"
@@ -78,6 +79,15 @@ func Snapshot(ctx context.Context, s health.Snapshot) health.Snapshot {
 	s.UnhaltedSubscriptions = Subscriptions(ctx, s.UnhaltedSubscriptions)
 	s.Server = each(ctx, s.Server, func(p *health.ServerProblem) { *p = p.ForViewer() })
 	return s
+}
+
+// ReloadError returns what the caller of ctx may see of the reason why config.yaml was not applied.
+func ReloadError(ctx context.Context, err error) error {
+	if access.May(ctx, access.Operate) {
+		return err
+	}
+	return fault.New(fault.CodeOf(err),
+		"config.yaml was refused, and only an operator can see the error; the old configuration stays in force")
 }
 
 // each redacts a list in place unless the caller of ctx is an operator.
