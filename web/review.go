@@ -13,6 +13,7 @@ import (
 	"andon/internal/task"
 	"andon/store"
 	"andon/templates"
+	"andon/web/permit"
 )
 
 // decideReview approves a card or sends it back. On the card's own page it then leads on to the next review.
@@ -59,9 +60,7 @@ func (s *server) applyDecision(r *http.Request, id task.ID) (card task.Card, don
 		card, err = s.approve(r, seenCard{id: id, version: version}, verb == task.VerbLand)
 	default:
 		done = "Sent back"
-		card, err = s.store.Drafts.Send(r.Context(), id, actorOf(r), func(drafts store.DraftList) task.Action {
-			return task.IfVersion(version, requestChanges(form, drafts))
-		})
+		card, err = s.sendBack(r, seenCard{id: id, version: version})
 	}
 	if fault.CodeOf(err) == fault.Conflict {
 		err = s.explainIfChanged(r, seenCard{id: id, version: version}, err)
@@ -76,6 +75,25 @@ func (s *server) approve(r *http.Request, seen seenCard, land bool) (task.Card, 
 	}
 	args := cardspec.Args{"reason": r.PostForm.Get("reason"), "land": strconv.FormatBool(land)}
 	return s.applyAction(r, seen, cardAction{Action: action, args: args, landMode: readLandMode(r.PostForm)})
+}
+
+// sendBack requests changes, with the user's drafts as its comments.
+func (s *server) sendBack(r *http.Request, seen seenCard) (task.Card, error) {
+	action, err := cardspec.FindAction(string(task.VerbRequestChanges))
+	if err != nil {
+		return task.Card{}, err
+	}
+	// The drafts are read in the transaction that applies the rule.
+	var drafts store.DraftList
+	send := task.IfVersion(seen.version, func(c *task.Change) error { return requestChanges(r.PostForm, drafts)(c) })
+	rule, err := permit.CardAction{Card: seen.id, Seen: seen.version, Action: action}.Rule(r.Context(), s.store, send)
+	if err != nil {
+		return task.Card{}, err
+	}
+	return s.store.Drafts.Send(r.Context(), seen.id, actorOf(r), func(stored store.DraftList) task.Action {
+		drafts = stored
+		return rule
+	})
 }
 
 // requestChanges sends exactly the drafts that the page showed.

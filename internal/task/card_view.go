@@ -33,6 +33,8 @@ type Card struct {
 	EffectiveBase string
 	// LandMode is how the card lands once it is approved.
 	LandMode LandMode
+	// LandsOnRequest is true if it then lands although its profile has land: none.
+	LandsOnRequest bool
 	// ReviewRun is the run that did the work, if the card is in review.
 	ReviewRun *Run
 	// SameCauseCount is the number of other cards that have the same status and the same cause.
@@ -61,6 +63,7 @@ func (p *Policy) NewCard(t Task, run *Run, parent Ref, load Load, now time.Time)
 		Run:                 run,
 		EffectiveBase:       p.BaseSettingOf(t),
 		LandMode:            p.LandModeOf(t),
+		LandsOnRequest:      p.LandsOnRequest(t),
 		IsScript:            p.ProfileOf(t).RunsBody() && !t.HasSteps(),
 		RunsAgent:           p.ProfileOf(t).Agent != "",
 	}

@@ -53,6 +53,11 @@ func (p *Policy) landModeOfWork(t Task) LandMode {
 	}
 }
 
+// LandsOnRequest reports whether a card is to land although its profile has land: none, as after [Land].
+func (p *Policy) LandsOnRequest(t Task) bool {
+	return p.LandModeOf(t).Lands() && !t.IsStep() && !p.ProfileOf(t).Land.Lands()
+}
+
 // Land queues a done card to land, whatever its profile says. It does nothing to one that has landed or is landing.
 func Land(c *Change) error {
 	t := &c.Task

@@ -51,9 +51,10 @@ func (a CardAction) Rule(ctx context.Context, st *store.Store, rule task.Action)
 
 // Unlink checks that the caller may let a card run without this parent.
 func Unlink(ctx context.Context, st *store.Store, parent task.ID) error {
-	return requireOperatorUnless(ctx, "unlink a parent, unless it was archived unfinished", func() (bool, error) {
+	const deed = "unlink a parent, unless it was archived unfinished and is not a step"
+	return requireOperatorUnless(ctx, deed, func() (bool, error) {
 		card, err := st.Tasks.Get(ctx, parent)
-		return card.Abandoned(), err
+		return cardspec.IsUnlinkResponse(card.Task), err
 	})
 }
 
