@@ -19,10 +19,10 @@ import (
 const hostileReason = "Ünïcode @all https://evil.example/x [here](evil.example) " +
 	"=?utf-8?q?=0A?=\r\nBcc: spy@example.test"
 
-func (s *server) waitForSubscription(name, what string, holds func(wire.Subscription) bool) (sub wire.Subscription) {
+func (s *server) waitForNotify(what string, holds func(wire.Subscription) bool) (sub wire.Subscription) {
 	s.t.Helper()
-	eventually(s.t, name+" "+what, func() bool {
-		sub = andonJSON[wire.Subscription](s, "subscription", "show", name)
+	eventually(s.t, "notify "+what, func() bool {
+		sub = andonJSON[wire.Subscription](s, "subscription", "show", "notify")
 		return holds(sub)
 	})
 	return sub
@@ -44,10 +44,10 @@ func TestNtfyGetsEachNoticeOnceWithItsLinkAlsoAfterAnOutage(t *testing.T) {
 		t.Errorf("the notice is %+v", notice)
 	}
 
-	s.waitForSubscription("notify", "has caught up", func(sub wire.Subscription) bool { return sub.Lag == 0 })
+	s.waitForNotify("has caught up", func(sub wire.Subscription) bool { return sub.Lag == 0 })
 	phone.stop()
 	s.createBlocked("During the outage", strings.Repeat("😀.", 700))
-	s.waitForSubscription("notify", "has failed", hasFailed)
+	s.waitForNotify("has failed", hasFailed)
 	phone.start()
 	messages := phone.waitForMessages("alerts", 2)
 	if len(messages) != 2 || !strings.Contains(messages[1].Message, "During the outage") {
@@ -66,13 +66,13 @@ func TestNtfyWorksBehindASubPathAndWithAToken(t *testing.T) {
 	front := httptest.NewServer(http.StripPrefix("/ntfy", behind))
 	defer front.Close()
 
-	wantContains(t, s.andon("notify", front.URL+"/ntfy/alerts"), "as ntfy")
+	wantContains(t, s.andon("notify", front.URL+"/ntfy/private"), "as ntfy")
 	s.wantRefused("HTTP 403", "subscription", "test", "notify")
-	s.andon("notify", front.URL+"/ntfy/alerts", "--header", "Authorization: Bearer "+token)
+	s.andon("notify", front.URL+"/ntfy/private", "--header", "Authorization: Bearer "+token)
 	s.andon("subscription", "test", "notify")
-	s.andon("notify", strings.Replace(front.URL, "//", "//:"+token+"@", 1)+"/ntfy/alerts")
+	s.andon("notify", strings.Replace(front.URL, "//", "//:"+token+"@", 1)+"/ntfy/private")
 	s.andon("subscription", "test", "notify-2")
-	for _, message := range phone.waitForMessages("alerts", 2) {
+	for _, message := range phone.waitForMessages("private", 2) {
 		wantContains(t, message.Message, "This is a test")
 	}
 }
@@ -88,7 +88,7 @@ func TestMailWaitsOutATemporaryFailureAndALostMailServer(t *testing.T) {
 
 	post.refuseRecipients(451)
 	s.createBlocked("Deploy", hostileReason)
-	sub := s.waitForSubscription("notify", "has failed", hasFailed)
+	sub := s.waitForNotify("has failed", hasFailed)
 	wantContains(t, *sub.LastError, "SMTP 451 for the recipient")
 	post.refuseRecipients(0)
 	mail := post.waitForMails(1)[0]
@@ -101,7 +101,7 @@ func TestMailWaitsOutATemporaryFailureAndALostMailServer(t *testing.T) {
 
 	s.writeConfig(fastConfig)
 	s.andon("reload")
-	s.waitForSubscription("notify", "has halted", func(sub wire.Subscription) bool { return sub.HaltReason != nil })
+	s.waitForNotify("has halted", func(sub wire.Subscription) bool { return sub.HaltReason != nil })
 	wantContains(t, s.andon("attention"), "notify is halted", "add server.smtp")
 	s.wantRefused("add server.smtp", "subscription", "resume", "notify")
 	s.createBlocked("Meanwhile", "no mail server")
