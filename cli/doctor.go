@@ -59,7 +59,7 @@ func (a *app) requestCheckup(ctx context.Context, profile string) (wire.Checkup,
 
 func (a *app) printCheckup(checkup wire.Checkup) {
 	if !checkup.ByServer {
-		a.printLine("No server is running, so this was checked with your own environment, which may not be the server's.\n")
+		a.printLine("No server is running, so this was checked in your own environment. The server's may differ.\n")
 	}
 	width := 0
 	for _, f := range checkup.Findings {

@@ -77,7 +77,7 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 	return render(w, r, http.StatusOK, templates.Board(frame, view))
 }
 
-// guideFor returns the guide for newcomers, which is closed unless the user can take its steps and sees the whole board.
+// guideFor returns the guide for newcomers, or a closed one if the user cannot take its steps, or filters the board.
 func (s *server) guideFor(r *http.Request, filter store.TaskFilter) (store.Guide, error) {
 	if !access.May(r.Context(), access.Operate) || filter.Narrows() {
 		return store.Guide{}, nil

@@ -56,7 +56,7 @@ func (s *server) checkProfile(w http.ResponseWriter, r *http.Request) error {
 	return s.confirm(w, r, "Checked "+name+". "+s.host.LatestCheckup(name).Describe()+".")
 }
 
-// checkBriefly starts a checkup, and reports whether that has ended within the time that a person would wait for a page.
+// checkBriefly starts a checkup, and reports whether that has ended in the time that a page may take to load.
 // If it takes longer, the page says so, and shows the result when that comes.
 func (s *server) checkBriefly(r *http.Request, profile string) bool {
 	const patience = time.Second

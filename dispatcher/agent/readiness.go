@@ -114,7 +114,8 @@ type SignIn struct {
 func FindSignIn(o Options) SignIn {
 	r := readinessOf[o.Agent]
 	signIn := SignIn{OwnProvider: r.hasOwnProvider(o), Advice: r.signInAdvice}
-	if i := slices.IndexFunc(r.keys, func(name string) bool { return strings.TrimSpace(o.getenv(name)) != "" }); i >= 0 {
+	isSet := func(name string) bool { return strings.TrimSpace(o.getenv(name)) != "" }
+	if i := slices.IndexFunc(r.keys, isSet); i >= 0 {
 		signIn.Key = r.keys[i]
 	}
 	if r.status != nil {

@@ -49,7 +49,8 @@ func TestOnlyAKeyThatTheAgentUsesSignsItIn(t *testing.T) {
 		{task.Codex, "OPENAI_API_KEY=made-up", ""},
 		{task.Gemini, "GEMINI_API_KEY=made-up", "GEMINI_API_KEY"},
 	} {
-		o := Options{AgentSettings: task.AgentSettings{Agent: c.agent}, Env: []string{"HOME=" + t.TempDir(), c.variable}}
+		o := Options{Env: []string{"HOME=" + t.TempDir(), c.variable}}
+		o.Agent = c.agent
 		if got := FindSignIn(o); got.Key != c.key || got.OwnProvider {
 			t.Errorf("%s with %s: got %+v", c.agent, c.variable, got)
 		}

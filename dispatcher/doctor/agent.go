@@ -32,7 +32,7 @@ func (p *profile) checkAgent(context.Context) []health.Finding {
 	if version == "" {
 		program = quoting(result.Output, warning(path+" names no version", install))
 	} else if version.Before(tested) {
-		program = warning(fmt.Sprintf("%s, is older than %s, which Andon is tested with", program.Summary, tested), install)
+		program = warning(fmt.Sprintf("%s, is older than the tested version, %s", program.Summary, tested), install)
 	}
 	return []health.Finding{program, about("sign-in", p.checkSignIn(!version.Before(tested)))}
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"andon/dispatcher/worktree"
@@ -63,14 +62,19 @@ func (p *profile) checkCommand(ctx context.Context, command []string, as role) h
 			return found
 		}
 		found.Summary += ", with " + script
-	} else if interpreter.MatchString(filepath.Base(program)) && slices.Contains(command, "-c") {
+	} else if shellWithOptions, line := splitShellLine(command); shellWithOptions != nil {
+		shellWithOptions[0] = program
+		if found := p.checkShellLine(ctx, shellWithOptions, line, as); found.Status != health.FoundOK {
+			return found
+		}
 		found.Summary += ", with commands that only a run can try"
 	}
 	if as == asStop || !p.policy.Confines(p.Profile) {
 		return found
 	}
 	const findHidden = `for file; do test -x "$file" || { printf %s "$file"; exit 3; }; done`
-	result := p.rehearse(p.existingFolder(), false, slices.Concat([]string{"/bin/sh", "-c", findHidden, "sh"}, files)...)
+	probe := append([]string{"/bin/sh", "-c", findHidden, "sh"}, files...)
+	result := p.rehearse(p.existingFolder(), false, probe...)
 	if result.Failure == "exit 3" { // Any other failure is the sandbox's own, and has a finding of its own.
 		return problem(result.Output+" cannot be seen from inside the sandbox",
 			"move it out of the folder that the sandbox hides or empties, as docs/sandbox.md lists them")
@@ -124,7 +128,8 @@ func (p *profile) findInWorkspace(ctx context.Context, name string, isProgram bo
 	case file == worktree.FileMissing:
 		return problem("the branch "+repository.Base+" has no "+name, "commit it, or correct its path")
 	case file == worktree.FilePlain && isProgram:
-		return problem(name+" is not executable in the branch "+repository.Base, "run `chmod +x` on it, and commit that")
+		return problem(name+" is not executable in the branch "+repository.Base,
+			"run `chmod +x` on it, and commit that")
 	default:
 		return ok(name + ", in the branch " + repository.Base)
 	}

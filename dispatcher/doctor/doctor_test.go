@@ -61,6 +61,29 @@ func TestOnlyAnInterpretersFileIsTakenForAScript(t *testing.T) {
 	}
 }
 
+func TestAShellLineIsReadOnlyAsFarAsItIsPlain(t *testing.T) {
+	for line, want := range map[string][]string{
+		"pytest":                           {"pytest"},
+		"npm ci && npm test; ./lint.sh":    {"npm", "npm", "./lint.sh"},
+		"echo 'a && b' && c":               {"echo"},
+		"lint || fallback":                 {"lint"},
+		"CI=1 npm test":                    nil,
+		"$RUNNER test":                     nil,
+		"retry () { \"$@\"; }; retry make": nil,
+	} {
+		if got := leadingPrograms(line); !slices.Equal(got, want) {
+			t.Errorf("%q starts %q, want %q", line, got, want)
+		}
+	}
+	if _, line := splitShellLine([]string{"bash", "-eo", "pipefail", "-c", "make"}); line != "make" {
+		t.Errorf("the line is %q", line)
+	}
+	// Asking this shell would run the script.
+	if shell, _ := splitShellLine([]string{"bash", "deploy", "-c", "production"}); shell != nil {
+		t.Errorf("the shell is %q", shell)
+	}
+}
+
 func TestTheLatestCheckupIsSharedAndAReloadOutdatesIt(t *testing.T) {
 	var latest Latest
 	before, after := task.DefaultPolicy(), task.DefaultPolicy()
@@ -70,7 +93,8 @@ func TestTheLatestCheckupIsSharedAndAReloadOutdatesIt(t *testing.T) {
 	runs.Add(1) // A second run would take the counter below zero.
 	run := func() {
 		<-release
-		latest.Save("coder", before, health.Checkup{At: now, Findings: []health.Finding{{Profile: "coder"}, {Profile: "x"}}})
+		findings := []health.Finding{{Profile: "coder"}, {Profile: "other"}}
+		latest.Save("coder", before, health.Checkup{At: now, Findings: findings})
 		runs.Done()
 	}
 	done := latest.Start("coder", before, run, func() {})

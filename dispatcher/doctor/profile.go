@@ -137,7 +137,8 @@ func (p *profile) checkCost(context.Context) []health.Finding {
 	if message := p.policy.CostProblem(p.name); message != "" {
 		found := explained(message)
 		if strings.Contains(found.Fix, "`prices`") {
-			found.Fix += ", in dollars for a million tokens, such as `prices: {input: 2, cached_input: 0.2, output: 10}`"
+			found.Fix += ", in dollars for a million tokens, " +
+				"such as `prices: {input: 2, cached_input: 0.2, output: 10}`"
 		}
 		return []health.Finding{found}
 	}
@@ -151,7 +152,8 @@ func (p *profile) checkCost(context.Context) []health.Finding {
 func (p *profile) checkReviewer(ctx context.Context) []health.Finding {
 	reviewer := p.newProfile(ctx, p.Reviewer)
 	reviewer.Workspace, reviewer.Setup, reviewer.repository = p.Workspace, nil, p.repository
-	checks := append(reviewer.workerChecks(), single("sandbox", reviewer.checkSandbox), check{"cost", reviewer.checkCost})
+	checks := append(reviewer.workerChecks(),
+		single("sandbox", reviewer.checkSandbox), check{"cost", reviewer.checkCost})
 	findings := slices.DeleteFunc(reviewer.mask(p.runAll(ctx, checks)), func(f health.Finding) bool {
 		return f.Status == health.FoundOK
 	})

@@ -44,7 +44,8 @@ func (d Doctor) findProgram(program string, env []string) (_ health.Finding, fil
 	for _, name := range interpreters {
 		interpreter, err := proc.LookPath(name, env)
 		if err != nil {
-			return problem(fmt.Sprintf("%s cannot start, as %v", path, err), "install that, or correct the #! line"), nil
+			return problem(fmt.Sprintf("%s cannot start, as %v", path, err),
+				"install that, or correct the #! line"), nil
 		}
 		files = append(files, interpreter)
 	}
@@ -75,7 +76,8 @@ func (d Doctor) adviseOn(program string) string {
 	case strings.Contains(program, " "):
 		return "write each argument as an item of its own, as in [npm, test], or use [sh, -c, \"...\"]"
 	case filepath.IsAbs(program) && realpath.Contains(string(d.Home), program):
-		return "correct its path: a relative one starts at the data folder, and {workspace}/NAME at the card's workspace"
+		return "correct its path: a relative one starts at the data folder, " +
+			"and {workspace}/NAME at the card's workspace"
 	case strings.Contains(program, "/"):
 		return "install it there, or correct its path"
 	default:

@@ -67,6 +67,8 @@ func TestDoctorPassesExactlyTheProfilesWhoseFirstCardIsDone(t *testing.T) {
 		{"plain", `command: [work]`, ""},
 		{"confined", `command: [work], workspace: "dir:$HOME/shop", sandbox: required, check: [sh, test.sh]`, ""},
 		{"lands", inShop + `land: merge, review: asked, setup: [work], check: ["{workspace}/test.sh"]`, ""},
+		{"line", inShop + `check: [bash, -eo, pipefail, -c, "work && cd . && true"], setup: [sh, -c, ./test.sh]`, ""},
+		{"bad-line", inShop + `sandbox: auto, check: [sh, -c, "no-such-tool -q && work"]`, `find "no-such-tool"`},
 		{"missing", `command: [no-such-program]`, "program: the program \"no-such-program\" is not on PATH"},
 		{"own-path", `command: [work], env: {PATH: /usr/bin}`, "is not on PATH"},
 		{"crlf", `command: [crlf]`, "Windows line endings"},
@@ -173,7 +175,8 @@ profiles:
   critic: {agent: codex, sandbox: "off"}
   broken: {agent: gemini, env: {GEMINI_API_KEY: made-up-gemini-key}}
 `)
-	s.writeProgram("bin/claude", "#!/bin/sh\ntest $1 != --version && exec test -s ~/.claude/.credentials.json\necho 9.0.0\n")
+	s.writeProgram("bin/claude",
+		"#!/bin/sh\ntest $1 != --version && exec test -s ~/.claude/.credentials.json\necho 9.0.0\n")
 	s.writeProgram("bin/codex", "#!/bin/sh\necho \"$@\" >> ~/asked; echo codex-cli 0.9.0\n")
 	s.writeProgram("bin/gemini", "#!/bin/sh\necho cannot load $GEMINI_API_KEY; exit 7\n")
 

@@ -3,8 +3,6 @@ package e2e
 import (
 	"strings"
 	"testing"
-
-	"andon/internal/config"
 )
 
 func TestAProfilesPageChecksOnceAndAgainWhenAsked(t *testing.T) {
@@ -49,7 +47,7 @@ func TestTheGuideLeadsFromAnEmptyBoardToAFirstCard(t *testing.T) {
 	b.click("#first-card button")
 	b.waitForText("#column-done", "Say hello", "Hello from Andon")
 	b.waitForText("#guide", "1 of 3 done")
-	s.writeConfig(strings.Replace(string(config.Starter), "\nprofiles:\n", "\nprofiles:\n  coder: {agent: claude}\n", 1))
+	s.writeConfig("profiles: {coder: {agent: claude}}")
 	s.andon("reload")
 	b.waitForText("#guide-agent", "The profile coder is there")
 	b.wantNoAxeViolations(axe)

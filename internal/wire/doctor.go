@@ -10,7 +10,7 @@ type CheckupRequest struct {
 // Checkup says whether a card has what it will need.
 type Checkup struct {
 	OK        bool          `json:"ok" doc:"true if no finding is a problem."`
-	ByServer  bool          `json:"by_server" doc:"false if andon doctor found no server, and checked in its own process."`
+	ByServer  bool          `json:"by_server" doc:"false if andon doctor checked in its own process."`
 	CheckedAt Unix          `json:"checked_at"`
 	Findings  []CheckResult `json:"findings"`
 }
