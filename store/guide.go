@@ -65,7 +65,8 @@ func (v *view) guide() (Guide, error) {
 		return guide, nil // Only a small board is searched.
 	}
 	guide.AgentHasWorked, err = queryBool(v,
-		`SELECT EXISTS (SELECT 1 FROM runs WHERE outcome IN (?, ?) AND agent != '')`, task.Completed, task.ReviewRequested)
+		`SELECT EXISTS (SELECT 1 FROM runs WHERE outcome IN (?, ?) AND agent != '')`,
+		task.Completed, task.ReviewRequested)
 	if err != nil {
 		return Guide{}, err
 	}

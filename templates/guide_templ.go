@@ -190,7 +190,7 @@ func guide(policy *task.Policy, g store.Guide) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = actionButton("dismiss-guide", "/guide/dismiss", "Dismiss the guide", false, nil).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = actionButton("dismiss-guide", "/guide/close", "Dismiss the guide", false, nil).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -87,10 +87,10 @@ func TestOnlyOperatorsGetTheGuideUntilItIsDismissed(t *testing.T) {
 	for _, role := range []string{"viewer", "responder"} {
 		other := f.signedInAs(f.createToken(role, role))
 		other.send("GET /", "").want(200, "No cards yet").wantNone("Getting started", "andon create")
-		other.send("POST /guide/dismiss", "").want(403)
+		other.send("POST /guide/close", "").want(403)
 	}
 	f.send("GET /?search=tea", "").wantNone("Getting started")
 	f.send("GET /", "").want(200, "Getting started", "0 of 3 done")
-	f.send("POST /guide/dismiss", "").want(303)
+	f.send("POST /guide/close", "").want(303)
 	f.send("GET /", "").want(200).wantNone("Getting started")
 }

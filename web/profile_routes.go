@@ -20,5 +20,5 @@ func (s *server) profilePageRoutes(r chi.Router, throttle *refreshThrottle) {
 	r.With(throttle.middleware).Get("/profiles", s.handle(s.profilesPage))
 	r.With(throttle.middleware).Get("/profiles/{name}", s.handle(s.profilePage))
 	r.With(s.require(access.Respond)).Post("/profiles/{name}/check", s.handle(s.checkProfile))
-	r.With(s.require(access.Operate)).Post("/guide/dismiss", s.handle(s.dismissGuide))
+	r.With(s.require(access.Operate)).Post("/guide/close", s.handle(s.dismissGuide))
 }

@@ -56,10 +56,10 @@ func (p *profile) git() worktree.Git {
 }
 
 func (p *profile) workspaceChecks() []check {
-	switch {
-	case p.Workspace.Kind == task.Worktree:
+	switch p.Workspace.Kind {
+	case task.Worktree:
 		return []check{{"repository", p.checkRepository}}
-	case p.Workspace.Kind == task.Dir:
+	case task.Dir:
 		return []check{single("workspace", p.checkFolder)}
 	default:
 		return []check{single("workspace", p.checkScratch)}
