@@ -46,7 +46,7 @@ func (a *noticeAudit) check(ctx context.Context, s *Store) error {
 		return s.Failures > 0 && s.PausedBy == ""
 	})
 	for anchor, notice := range a.open {
-		waitsForSchedule := anyFails && slices.Contains([]string{"cause", "schedule"}, notice.Type)
+		waitsForSchedule := anyFails && slices.Contains([]string{"cause", "triage", "schedule"}, notice.Type)
 		if !isListed(anchor) && !waitsForSchedule {
 			return fmt.Errorf("%s is no longer listed, and got no all-clear", anchor)
 		}

@@ -104,6 +104,21 @@ func TestTheNoticeOfAFailedScheduledCardClearsOnlyWhenALaterCardSucceeds(t *test
 	})
 }
 
+func TestOnlyAFailureWaitsForItsScheduleToRecover(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		b.setSchedule(time.Hour)
+		b.tickAfter(0, 0)
+		b.tickAfter(time.Hour, 1)
+		b.failAll("no disk")
+		b.tickAfter(time.Hour, 2)
+		run := b.claim()[0].Run
+		must(b.Runs.Apply(t.Context(), run, task.RecordProblem("it is frozen")))(t)
+		b.apply(run.TaskID, task.Archive)
+		b.finish(run, 1, "")
+		b.wantCleared("Cleared by Andon (the attempt ended): Attempt 1 of “Back up” is stuck")
+	})
+}
+
 func TestAStuckRunIsClearedByWhoeverKilledItOnceItHasEnded(t *testing.T) {
 	b := newBoard(t)
 	id := b.create(draft("Card", "shell"))

@@ -38,7 +38,7 @@ type touch struct {
 	health.Clearance
 	// cards lists the cards that were changed.
 	cards []task.ID
-	// schedule names the schedule of one of those cards, if that card was archived unfinished.
+	// schedule names the schedule of one of those cards, if that card had given up and was archived.
 	schedule string
 }
 
@@ -64,15 +64,16 @@ func (t *tx) touchItem(itemType health.Type, subject string, by health.Clearance
 
 func (touched *touch) addCard(card task.Task) {
 	touched.cards = append(touched.cards, card.ID)
-	if card.Abandoned() && card.Schedule != "" {
-		touched.schedule = card.Schedule
-	}
 }
 
 // touchItemsOfCard touches the items that a change has taken a card out of.
 func (t *tx) touchItemsOfCard(old, c *task.Change) {
 	if left := health.ItemOf(old.Task); left != (health.ItemID{}) && left != health.ItemOf(c.Task) {
-		t.touchItem(left.Type, left.Subject, health.CardClearance(old.Task.Status, c)).addCard(c.Task)
+		touched := t.touchItem(left.Type, left.Subject, health.CardClearance(old.Task.Status, c))
+		touched.addCard(c.Task)
+		if old.Task.Block.Kind == task.GaveUp && c.Task.Abandoned() {
+			touched.schedule = cmp.Or(c.Task.Schedule, touched.schedule)
+		}
 	}
 	if old.Run.Stuck() {
 		t.touchItem(health.Stuck, string(c.Task.ID), health.StuckRunClearance(*c.Run)).addCard(c.Task)
