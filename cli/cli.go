@@ -1,4 +1,5 @@
-// Package cli is the andon command. Every verb that works on a board calls the API, except serve, demo and restore.
+// Package cli is the andon command. Every verb that works on a board calls the API, except init, serve, demo and
+// restore.
 package cli
 
 import (

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -68,5 +69,24 @@ func TestARemovalThatTakesAWatchdogsLastMissClearsIt(t *testing.T) {
 		b.removeAndWantGone(id)
 		b.wantCleared(
 			"Cleared by Andon (what it waited for was removed): a notice about something that has been removed")
+	})
+}
+
+func TestARestoreThatKeepsAWatchdogRemovedClearsIt(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, b board) {
+		ctx := t.Context()
+		must(b.Watchdogs.Create(ctx, stream.Watchdog{
+			Name: "beat", Stream: "jobs", After: "done", Expect: []string{"done"}, Within: time.Minute,
+		}))(t)
+		time.Sleep(time.Hour)
+		must(b.Watchdogs.Expire(ctx))(t)
+		live, backup := must(read(ctx, b.Store, (*view).path))(t), filepath.Join(t.TempDir(), "andon.db")
+		must(Backup(ctx, live, backup))(t)
+		must(0, b.Watchdogs.Remove(ctx, "beat", nil))(t)
+
+		must(PrepareRestore(ctx, backup, RestoreOptions{Copies: []Copy{{Path: live, At: time.Now()}}}))(t)
+		restored := must(Open(ctx, backup, b.Policy()))(t)
+		defer func() { _ = restored.Close() }()
+		board{restored, t}.wantCleared("Cleared by restore (removed): The watchdog beat has expired")
 	})
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 
+	"andon/internal/health"
 	"andon/internal/stream"
 	"andon/internal/task"
 )
@@ -61,6 +62,7 @@ func (r *restorer) deleteRevocable(item revocable) error {
 	case removedWatchdog:
 		kept.Watchdogs = append(kept.Watchdogs, item.name)
 		r.observers = nil
+		r.touchItem(health.Watchdog, item.name, health.Clearance{Actor: restoreActor, How: "removed"})
 		return r.exec(`DELETE FROM watchdogs WHERE name = ?`, item.name)
 	default:
 		kept.Subscriptions = append(kept.Subscriptions, item.name)

@@ -82,10 +82,10 @@ var (
 		`^/api/v1/(tokens|invitations|sign-ins)`)
 	// respondersPages and respondersEndpoints match what a responder may send, at least for some cards.
 	respondersPages = regexp.MustCompile(`^POST (/tasks/\{id\}/(\{verb\}|review|conflicts|links/\{verb:unlink\})|` +
-		`.*/drafts.*|/causes/.*|/bases/.*|.*/\{verb:resume.*|.*/redrive|.*/dismiss|/reload|/backup|/gc)$`)
+		`.*/drafts.*|/causes/.*|/bases/.*|.*/\{verb:resume.*|.*/redrive|/watchdogs/.*/dismiss|/profiles/.*/check|/reload|/backup|/gc)$`)
 	respondersEndpoints = regexp.MustCompile(`^DELETE /api/v1/links$|^POST /api/v1/(` +
 		`tasks/\{id\}/(comments|unblock|promote|resolve|kill|approve|request-changes|archive|reopen)|` +
-		`causes/.*|bases/.*|.*/(resume|redrive|dismiss|run)|dispatcher/reload|data/(backup|gc))$`)
+		`causes/.*|bases/.*|.*/(resume|redrive|dismiss|run)|dispatcher/reload|doctor|data/(backup|gc))$`)
 )
 
 func (r protectedRoute) String() string {

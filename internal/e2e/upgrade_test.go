@@ -55,10 +55,14 @@ func TestUpgradeKeepsReceipts(t *testing.T) {
 	forEachFormat(t, func(t *testing.T, b *releasedBoard) {
 		b.createDatabase(".andon/hermes.db", b.recorded("hermes.sql"))
 		b.upgrade()
+		// A search waits for its index, which the server would otherwise fill in between the two readings.
+		b.andon("events", "--search", "nothing")
+		b.andon("runs", "--search", "nothing")
 		before := b.storedValues()
 		b.wantAnswers("repeats.jsonl")
 		for column, values := range b.storedValues() {
-			if !slices.Equal(values, before[column]) {
+			// A repeat is still a use of its token.
+			if column != "tokens.last_used_at" && !slices.Equal(values, before[column]) {
 				t.Errorf("the repeated requests changed %s", column)
 			}
 		}

@@ -74,6 +74,8 @@ func HaltedSubscriptionItem(s stream.Status) Item {
 		fix = "andon subscription rotate-secret " + s.Name + "  # give the secret to the receiver, then resume it"
 	case s.Halt == stream.HaltNoProfile:
 		fix = reloadConfig + "  # after adding the profile to config.yaml, or naming another"
+	case s.Halt == stream.HaltNoMailServer:
+		fix = reloadConfig + "  # after adding server.smtp to config.yaml"
 	case s.Halt == stream.HaltNotInConfig:
 		fix = "andon subscription rm " + s.Name + "  # or put it back in config.yaml, and reload"
 	case s.CanSkip() && s.Halt == stream.HaltTriggerLoop:
