@@ -76,6 +76,10 @@ linters:
           files: ["**/dispatcher/*.go"]
           <<: *only
           allow: [andon/internal/, andon/store, andon/dispatcher/keeper, andon/dispatcher/agent, andon/dispatcher/forge, andon/dispatcher/sandbox, andon/dispatcher/worktree]
+        doctor:
+          files: ["**/dispatcher/doctor/*.go"]
+          <<: *only
+          allow: [andon/internal/, andon/dispatcher]
         templates:
           files: ["**/templates/*.go"]
           <<: *only

@@ -26,6 +26,7 @@ func TestAResponderFollowsANoticeThroughGiteaUnblocksItsCardAndGetsTheAllClear(t
 
 	s.writeFile("schema.json", "{}")
 	b.typeInto("main [name=reason]", "The schema is back\r")
+	b.waitForText("#notice", "Unblocked")
 	show := s.waitForCard(id, task.Done, task.Crashed, task.Completed)
 	if note := show.Comments[0]; note.Author != "sso:maya" || note.Body != "The schema is back" {
 		t.Errorf("the card has the comment %s", toJSON(note))

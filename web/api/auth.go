@@ -95,10 +95,10 @@ func isWorkerTool(op *huma.Operation) bool {
 	return strings.HasPrefix(op.Path, "/worker/")
 }
 
-// responses lists the operations, other than actions on cards, that a button on Attention stands for.
+// responses lists the operations, other than actions on cards, that a responder's buttons stand for.
 var responses = []string{
 	"retry-cause", "promote-cause", "retry-base", "unlink", "resume-board", "resume-profile", "resume-schedule",
-	"run-schedule", "resume-subscription", "redrive", "dismiss-watchdog", "reload", "backup", "gc",
+	"run-schedule", "resume-subscription", "redrive", "dismiss-watchdog", "reload", "backup", "gc", "doctor",
 }
 
 // requiredPermission defaults to an operator's permission, so that a new endpoint that writes is guarded.
