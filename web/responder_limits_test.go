@@ -3,7 +3,9 @@ package web
 import (
 	"testing"
 
+	"andon/internal/config"
 	"andon/internal/task"
+	"andon/templates"
 )
 
 func TestAResponderCannotLandNewWorkOnAnOperatorsRequest(t *testing.T) {
@@ -47,4 +49,22 @@ func TestAResponderCannotReorderAPlanAroundAnArchivedStep(t *testing.T) {
 	responder.send("GET /tasks/"+schema, "").want(200).wantNone("links/unlink")
 	responder.send("POST /tasks/"+checkout+"/links/unlink", "parent_id="+schema).want(403)
 	responder.press(page, "/tasks/"+schema+"/reopen", "").want(303)
+}
+
+func TestAResponderRunsAFailingScheduleOnce(t *testing.T) {
+	f := newFixture(t)
+	const schedules = `schedules: {nightly: {cron: "0 3 * * *", card: {title: Back up, assignee: shell, max_retries: 1}}}`
+	f.store.SetPolicy(must(config.Parse([]byte(schedules), f.home))(t).Policy)
+	f.api("POST /schedules/nightly/run", "").want(201)
+	f.endNextRun(1, "no route")
+	// A schedule is failing once a card has taken the place of one that gave up.
+	f.api("POST /schedules/nightly/run", "").want(201)
+	f.apply(string(must(f.store.Schedules.Get(t.Context(), "nightly"))(t).LastCard.ID), task.Archive)
+
+	responder := f.signedInAsResponder()
+	run := responder.buttons("/attention")[0]
+	run.fields.Del(templates.RequestIDField)
+	responder.send("POST "+run.action, run.fields.Encode()).want(303)
+	responder.send("POST "+run.action, run.fields.Encode()).want(409, "has changed")
+	responder.send("POST /schedules/nightly/run", "").want(403)
 }

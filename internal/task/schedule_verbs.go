@@ -44,11 +44,19 @@ func (s ScheduleState) Seen(verb ScheduleVerb) string {
 	}
 }
 
+// CheckSeen refuses the request if the schedule has changed since its page showed it.
+func (r ScheduleRequest) CheckSeen(s ScheduleState) error {
+	if r.Seen != "" && r.Seen != s.Seen(r.Verb) {
+		return fault.New(fault.Conflict,
+			"nothing was done, because %s has changed since the page showed it: look at it again", s.Name)
+	}
+	return nil
+}
+
 // Apply is the request's [ScheduleAction]. The schedule must have had a [TickSchedule] just before.
 func (r ScheduleRequest) Apply(c *ScheduleChange) error {
-	if r.Seen != "" && r.Seen != c.State.Seen(r.Verb) {
-		return fault.New(fault.Conflict,
-			"nothing was done, because %s has changed since the page showed it: look at it again", c.State.Name)
+	if err := r.CheckSeen(c.State); err != nil {
+		return err
 	}
 	switch r.Verb {
 	case ScheduleRun:

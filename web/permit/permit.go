@@ -65,8 +65,13 @@ func ScheduleRequest(ctx context.Context, st *store.Store, name string, request 
 	}
 	return requireOperatorUnless(ctx, "run a schedule, unless it is failing and is run for now", func() (bool, error) {
 		schedule, err := st.Schedules.Get(ctx, name)
+		if err != nil {
+			return false, err
+		}
 		isFailing := schedule.Condition().NeedsAttention() && !schedule.HasUnfinishedCard()
-		return request.Verb == task.ScheduleRun && request.For.IsZero() && isFailing, err
+		// As with a card, a change is the reason to give, because the page did offer the button.
+		return request.Verb == task.ScheduleRun && request.For.IsZero() && isFailing,
+			request.CheckSeen(schedule.ScheduleState)
 	})
 }
 
