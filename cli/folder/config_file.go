@@ -18,7 +18,7 @@ import (
 // lockConfig waits until no other process is writing config.yaml, and keeps others waiting until the file that it
 // returns is closed. The lock of the folder cannot serve, because a running server holds that.
 func lockConfig(home config.Home) (*os.File, error) {
-	lock, err := os.OpenFile(home.ConfigLock(), os.O_RDWR|os.O_CREATE, 0o600)
+	lock, err := os.OpenFile(home.ConfigLock(), os.O_RDWR|os.O_CREATE|syscall.O_NOFOLLOW, 0o600)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +69,9 @@ func AddProfile(home config.Home, profile config.NewProfile) (added bool, err er
 		return false, err
 	}
 	defer lock.Close()
+	if err := keepOwner(lock, string(home)); err != nil {
+		return false, err
+	}
 	before, err := os.ReadFile(home.ConfigFile())
 	if err != nil {
 		return false, err
@@ -96,24 +99,29 @@ func replaceFile(path string, content []byte) error {
 	if err := unix.Access(path, unix.W_OK); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	var old unix.Stat_t
-	if err := unix.Stat(path, &old); err != nil {
-		return err
-	}
 	file, err := renameio.NewPendingFile(path,
 		renameio.WithTempDir(filepath.Dir(path)), renameio.WithExistingPermissions())
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Cleanup() }()
-	// Under sudo, the server's user would otherwise lose the file.
-	if os.Geteuid() == 0 {
-		if err := file.Chown(int(old.Uid), int(old.Gid)); err != nil {
-			return err
-		}
+	if err := keepOwner(file.File, path); err != nil {
+		return err
 	}
 	if _, err := file.Write(content); err != nil {
 		return err
 	}
 	return file.CloseAtomicallyReplace()
+}
+
+// keepOwner gives a file that was created under sudo to the owner of a path, who could otherwise not open it.
+func keepOwner(file *os.File, path string) error {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	var owner unix.Stat_t
+	if err := unix.Stat(path, &owner); err != nil {
+		return err
+	}
+	return file.Chown(int(owner.Uid), int(owner.Gid))
 }

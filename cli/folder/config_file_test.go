@@ -60,9 +60,15 @@ func TestALinkedConfigKeepsItsLinkPermissionsAndOwner(t *testing.T) {
 	if owner == 0 {
 		owner = 4321
 		check(t, os.Chown(target, owner, owner))
+		check(t, os.Chown(string(home), owner, owner))
 	}
 	_, err := AddProfile(home, profileNamed("coder"))
 	check(t, err)
+	lock, err := os.Stat(home.ConfigLock())
+	check(t, err)
+	if uid := int(lock.Sys().(*syscall.Stat_t).Uid); uid != owner {
+		t.Errorf("the lock belongs to %d, so the folder's owner cannot take it", uid)
+	}
 	if _, err := os.Readlink(home.ConfigFile()); err != nil {
 		t.Errorf("the link is gone: %v", err)
 	}
