@@ -69,7 +69,9 @@ func allBackups(ctx context.Context, home config.Home) []backup {
 
 func backupPaths(home config.Home) []string {
 	return slices.DeleteFunc(backupsWithPrefix(home, ""), func(path string) bool {
-		return strings.HasPrefix(filepath.Base(path), ".") || filepath.Ext(path) != ".db"
+		info, err := os.Stat(path)
+		isFile := err == nil && info.Mode().IsRegular()
+		return !isFile || strings.HasPrefix(filepath.Base(path), ".") || filepath.Ext(path) != ".db"
 	})
 }
 

@@ -28,7 +28,8 @@ func TestANameReachesOnlyAFileThatIsListed(t *testing.T) {
 	name, err := backups.BackUpNow(t.Context(), "")
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(home.Backups(), "notes.txt"), nil, 0o600))
-	for _, other := range []string{"../andon.db", home.Database(), "", ".", "notes.txt", name + "-wal"} {
+	check(t, os.Mkdir(filepath.Join(home.Backups(), "folder.db"), 0o700))
+	for _, other := range []string{"../andon.db", home.Database(), "", ".", "notes.txt", "folder.db", name + "-wal"} {
 		_, openErr := backups.OpenBackup(other)
 		deleteErr := backups.DeleteBackup(other)
 		if fault.CodeOf(openErr) != fault.NotFound || fault.CodeOf(deleteErr) != fault.NotFound {
