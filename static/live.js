@@ -12,14 +12,19 @@ const isUpdate = (event) => event.detail.ctx.sourceElement?.id === "page";
 // These are the fields whose text is rescued if their form goes. review.js looks after the comments on a diff.
 const TYPED_FIELDS = "input:not([type]), textarea.note";
 
-// A sign-in link works once. Only a POST uses it, so that a chat app's preview of the link does not.
-document.querySelector("form[data-submit-at-once]")?.submit();
-
 // The server never sees the fragment of a link that led to the sign-in page, so it is added to where that page leads.
 if (location.pathname === "/login" && location.hash) {
   for (const input of all("input[name=next]")) input.value += location.hash;
   for (const link of all("a[data-next]")) link.href += encodeURIComponent(location.hash);
 }
+
+// A link or an invitation works once. A second press would drop the answer to the first, and with it the sign-in.
+on("submit", ({ target }) => {
+  if (target.matches("[data-single-use]")) target.querySelector("button").disabled = true;
+});
+
+// Only a POST uses a link up, so that a chat app's preview of the link does not.
+document.querySelector("form[data-submit-at-once]")?.requestSubmit();
 
 on("click", ({ target }) => {
   for (const menu of all(".menu[open]")) {

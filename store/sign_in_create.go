@@ -27,10 +27,9 @@ func (ss SignIns) NewLink(ctx context.Context, name string) (string, error) {
 	})
 }
 
-// CheckLink returns an error if a link no longer works. It does not use the link up.
-func (ss SignIns) CheckLink(ctx context.Context, code string) error {
-	_, err := read(ctx, ss.s, func(v *view) (string, error) { return v.tokenOfLink(code) })
-	return err
+// NameOfLink returns the name under which a link signs a browser in. It does not use the link up.
+func (ss SignIns) NameOfLink(ctx context.Context, code string) (string, error) {
+	return read(ctx, ss.s, func(v *view) (string, error) { return v.tokenOfLink(code) })
 }
 
 func (v *view) tokenOfLink(code string) (string, error) {

@@ -17,8 +17,10 @@ const (
 type LoginView struct {
 	Next string
 	// Current is whom this browser is signed in as already, or the zero value.
-	Current    access.Caller
+	Current access.Caller
+	// Link is the code of a sign-in link, and LinkName is whom it signs the browser in as.
 	Link       string
+	LinkName   string
 	Invitation store.Invitation
 	// Issuer is empty if there is no provider.
 	Issuer    string
@@ -26,6 +28,12 @@ type LoginView struct {
 	Problem   string
 	// TriedToken says that the problem is about a token that was typed.
 	TriedToken bool
+}
+
+// linkNeedsConsent reports whether the link would record what this person does under another name than so far.
+// Any page can send a browser to a link, so it then waits for a press.
+func (v LoginView) linkNeedsConsent() bool {
+	return v.Current.May(access.Respond) && v.Current.Name != v.LinkName
 }
 
 func (v LoginView) providerURL() string {

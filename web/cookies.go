@@ -49,12 +49,16 @@ func (s *server) session(r *http.Request) *sessions.Session {
 	return session
 }
 
-// saveSignIn gives the browser the secret of a new sign-in. It drops a message that was meant for the one before.
-func (s *server) saveSignIn(w http.ResponseWriter, r *http.Request, secret string, secure bool) error {
+// saveSignIn gives the browser the secret of a new sign-in, and a message for the next page unless that is empty.
+// It drops a message that was meant for the sign-in before.
+func (s *server) saveSignIn(w http.ResponseWriter, r *http.Request, secret string, secure bool, message string) error {
 	session := s.session(r)
 	clear(session.Values)
 	session.Values[signInKey] = secret
 	session.Values[secureKey] = secure
+	if message != "" {
+		session.Values[flashKey] = message
+	}
 	session.Options.Secure = secure
 	return s.cookies.Save(r, w, session)
 }

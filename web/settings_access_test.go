@@ -24,6 +24,13 @@ func (f *fixture) invite(body string) string {
 	return query
 }
 
+// newLink returns the query of a new sign-in link of the admin's.
+func (f *fixture) newLink() string {
+	f.t.Helper()
+	_, query, _ := strings.Cut(decode[wire.SignInLink](f.api("POST /sign-in-links", "").want(200)).URL, "?")
+	return query
+}
+
 func TestSecretsFromTheSettingsPageAreShownOnceAndNeverStored(t *testing.T) {
 	f := newFixture(t).signIn()
 	const secretPattern = `secret" tabindex="0">([^<]+)<`
@@ -106,18 +113,29 @@ func TestAnInvitationSignsInUnderItsNameUntilThatIsEnded(t *testing.T) {
 
 func TestAnOperatorsLinkReplacesAViewersSignIn(t *testing.T) {
 	f := newFixture(t)
-	newLink := func() string {
-		return must(url.Parse(decode[wire.SignInLink](f.api("POST /sign-in-links", "")).URL))(t).RawQuery
-	}
 	vera := f.signedInAs(f.createToken("vera", "viewer"))
 	oldCookie := vera.browser.Jar.Cookies(must(url.Parse(f.server.URL))(t))[0].String()
 	vera.send("GET /login?link=old", "").want(401, "has been used", "Continue as vera")
 	vera.send("GET /", "").want(200)
 
-	link := newLink()
+	link := f.newLink()
 	vera.send("GET /login?"+link, "").want(200, "data-submit-at-once")
 	vera.send("POST /login", link).want(303)
-	vera.send("GET /settings", "").want(200)
+	vera.send("GET /settings", "").want(200, "no longer signed in as vera")
 	f.send("GET /", "", "Cookie", oldCookie).want(303)
 	vera.send("GET /login?"+link, "").wantRedirect("/")
+}
+
+func TestALinkAsksBeforeItChangesTheNameOfSomeoneWhoActs(t *testing.T) {
+	f := newFixture(t).signIn()
+	link := f.newLink()
+	f.send("GET /login?"+link, "").want(200, "data-submit-at-once")
+	for _, role := range []access.Role{access.Responder, access.Operator} {
+		name := "a-" + string(role)
+		page := f.signedInAs(f.createToken(name, role)).send("GET /login?"+link, "").
+			want(200, "Sign in as admin", "That sign-in will end", "Stay signed in as "+name)
+		if strings.Contains(page.body, "data-submit-at-once") {
+			t.Errorf("opening the link signs %s in as admin", name)
+		}
+	}
 }

@@ -18,7 +18,7 @@ func (s *server) loginPage(w http.ResponseWriter, r *http.Request) error {
 	switch {
 	case link != "":
 		view.Link = link
-		problem = s.store.SignIns.CheckLink(r.Context(), link)
+		view.LinkName, problem = s.store.SignIns.NameOfLink(r.Context(), link)
 		// Every link is an operator's, so an operator who opens an old one again has lost nothing.
 		if problem != nil && view.Current.May(access.Operate) {
 			return seeOther(w, r, view.Next)
@@ -73,11 +73,16 @@ func (s *server) refuseSignIn(w http.ResponseWriter, r *http.Request, next strin
 
 func (s *server) login(w http.ResponseWriter, r *http.Request) error {
 	next := localAddress(r.PostForm.Get("next"))
+	var message string
+	// A link takes the place of a viewer's sign-in without asking, so the next page has to say so.
+	if before, err := s.signedInCaller(r); err == nil && before.Role == access.Viewer && r.PostForm.Has("link") {
+		message = "That link has signed you in as an operator. You are no longer signed in as " + before.Name + "."
+	}
 	secret, err := s.createSignIn(r)
 	if err != nil {
 		return s.refuseSignIn(w, r, next, err)
 	}
-	if err := s.saveSignIn(w, r, secret, s.cameOverHTTPS(r)); err != nil {
+	if err := s.saveSignIn(w, r, secret, s.cameOverHTTPS(r), message); err != nil {
 		return err
 	}
 	return seeOther(w, r, next)

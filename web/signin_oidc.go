@@ -95,7 +95,7 @@ func (s *server) finishOIDC(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := s.saveSignIn(w, r, secret, s.hasHTTPSURL()); err != nil {
+	if err := s.saveSignIn(w, r, secret, s.hasHTTPSURL(), ""); err != nil {
 		return err
 	}
 	return seeOther(w, r, attempt.Next)

@@ -41,6 +41,12 @@ func TestAnOperatorManagesAccessOnTheSettingsPage(t *testing.T) {
 	b.waitForText(".login", "admin has invited you to this board as cindy", "That sign-in will end")
 	b.wantNoAxeViolations(axe)
 	b.wantFitsSmallScreens()
+
+	// The button takes no second press while the first is on its way. The listener keeps this page from leaving.
+	b.runScript(`addEventListener("submit", (event) => event.preventDefault())`)
+	b.runScript(elementJS(".login form") + ".requestSubmit()")
+	b.waitForText(".login button:disabled", "Sign in as cindy")
+	b.do(chromedp.Reload())
 	b.click(".login button")
 	b.waitForText(".pulse", "Live")
 	list := s.andon("sign-in", "list")
