@@ -22,7 +22,7 @@ func (a *app) signInCommand() *cobra.Command {
 }
 
 var signInTable = listTable[wire.SignIn]{
-	header: []string{"ID", "NAME", "ROLE", "HOW", "SINCE", "LAST USED", "ENDS"},
+	header: []string{"ID", "NAME", "ROLE", "HOW", "SINCE", "LAST USED", "ENDS", "INVITED BY"},
 	row: func(s wire.SignIn) []string {
 		name := s.Name
 		if s.Yours {
@@ -31,6 +31,7 @@ var signInTable = listTable[wire.SignIn]{
 		return []string{
 			s.ID, name, orDash(s.Role), string(s.Method),
 			relativeTime(s.CreatedAt), relativeTimeOr(s.LastUsedAt, "-"), relativeTime(s.ExpiresAt),
+			orDash(s.InvitedBy),
 		}
 	},
 	ifEmpty: "No browser is signed in.",

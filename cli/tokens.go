@@ -37,8 +37,12 @@ func (a *app) createTokenCommand() *cobra.Command {
 			return err
 		}
 		return a.printResult(token, func() {
+			var expiry string
+			if token.ExpiresAt != nil {
+				expiry = " works until " + localTime(*token.ExpiresAt) + ", and"
+			}
 			// This line goes to stderr, so that a script can capture the token alone from stdout.
-			fmt.Fprintf(a.errOut, "The %s token %s is shown only now:\n", token.Role, token.Name)
+			fmt.Fprintf(a.errOut, "The %s token %s%s is shown only now:\n", token.Role, token.Name, expiry)
 			a.printLine("%s", token.Token)
 		})
 	}
@@ -65,14 +69,16 @@ func relativeTimeOr(t *wire.Unix, ifNull string) string {
 }
 
 var tokenTable = listTable[wire.Token]{
-	header: []string{"NAME", "ROLE", "CREATED", "LAST USED", "EXPIRES"},
+	header: []string{"NAME", "ROLE", "CREATED", "LAST USED", "EXPIRES", "CREATED BY"},
 	row: func(token wire.Token) []string {
 		expires := relativeTimeOr(token.ExpiresAt, "never")
 		if token.ExpiresAt != nil && token.ExpiresAt.Time().Before(time.Now()) {
 			expires = "expired " + expires
 		}
 		lastUse := relativeTimeOr(token.LastUsedAt, "-")
-		return []string{token.Name, string(token.Role), relativeTime(token.CreatedAt), lastUse, expires}
+		return []string{
+			token.Name, string(token.Role), relativeTime(token.CreatedAt), lastUse, expires, orDash(token.CreatedBy),
+		}
 	},
 	ifEmpty: "No tokens.",
 }

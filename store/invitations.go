@@ -80,11 +80,12 @@ func (is Invitations) Create(ctx context.Context, actor string, draft Invitation
 	})
 }
 
-// List returns the invitations that can still be used, sorted by name.
-func (is Invitations) List(ctx context.Context) ([]Invitation, error) {
+// List returns at most limit invitations that can still be used, sorted by name, after skipping offset of them.
+func (is Invitations) List(ctx context.Context, offset int64, limit int) ([]Invitation, error) {
 	bind := func(i *Invitation) []column { return append(bindInvitation(i), stringColumn(publicID, &i.ID)) }
 	return read(ctx, is.s, func(v *view) ([]Invitation, error) {
-		return selectRows(v, bind, `FROM invitations WHERE expires_at > ? ORDER BY name`, timeArg(v.now))
+		return selectRows(v, bind, `FROM invitations WHERE expires_at > ? ORDER BY name LIMIT ? OFFSET ?`,
+			timeArg(v.now), limit, offset)
 	})
 }
 

@@ -33,10 +33,10 @@ func TestAnInvitationWorksOnceAndUntilItExpires(t *testing.T) {
 		time.Sleep(time.Second)
 		_, err = b.SignIns.ByInvitation(ctx, late.Code, "")
 		wantFault(t, err, fault.Unauthorized, "expired")
-		if left := must(b.Invitations.List(ctx))(t); len(left) != 0 {
+		if left := must(b.Invitations.List(ctx, 0, 10))(t); len(left) != 0 {
 			t.Errorf("the list has %+v", left)
 		}
-		must(b.Tokens.Create(ctx, "lee", "viewer", 0))(t) // Nobody has ever had that name.
+		must(b.Tokens.Create(ctx, Admin, "lee", "viewer", 0))(t) // Nobody has ever had that name.
 	})
 }
 
@@ -49,7 +49,7 @@ func TestNoNameIsTakenOverByAccident(t *testing.T) {
 	invite := func(name string, again bool) (Invitation, error) {
 		return b.Invitations.Create(ctx, Admin, InvitationDraft{Name: name, Role: "viewer", Again: again})
 	}
-	must(b.Tokens.Create(ctx, "ci", "emitter", 0))(t)
+	must(b.Tokens.Create(ctx, Admin, "ci", "emitter", 0))(t)
 	for _, name := range []string{"CI", "dispatcher", "restore", "config.yaml", "coder"} {
 		_, err := invite(name, true)
 		wantFault(t, err, fault.Conflict, "is taken")
@@ -61,7 +61,7 @@ func TestNoNameIsTakenOverByAccident(t *testing.T) {
 		t.Helper()
 		_, err := invite("maya", false)
 		wantFault(t, err, fault.Conflict, "--again")
-		_, err = b.Tokens.Create(ctx, "maya", "viewer", 0)
+		_, err = b.Tokens.Create(ctx, Admin, "maya", "viewer", 0)
 		wantFault(t, err, fault.Conflict, "someone who was invited")
 	}
 	lost := must(invite("maya", false))(t)
@@ -125,6 +125,6 @@ func TestARestoreBringsBackNoInvitationOrSignIn(t *testing.T) {
 	wantFault(t, err, fault.Unauthorized, "that invitation")
 	_, err = s.SignIns.Identify(ctx, browser, access.Provider{})
 	wantFault(t, err, fault.Unauthorized, "not signed in")
-	_, err = s.Tokens.Create(ctx, "maya", "viewer", 0)
+	_, err = s.Tokens.Create(ctx, Admin, "maya", "viewer", 0)
 	wantFault(t, err, fault.Conflict, "is taken")
 }

@@ -183,7 +183,7 @@ func TestTheJournalSurvivesATornLineAndItsOwnLoss(t *testing.T) {
 	path := filepath.Join(filepath.Dir(must(read(t.Context(), b.Store, (*view).path))(t)), JournalName)
 	revokeOne := func(wantLines int) {
 		t.Helper()
-		must(b.Tokens.Create(t.Context(), "ci", "viewer", 0))(t)
+		must(b.Tokens.Create(t.Context(), Admin, "ci", "viewer", 0))(t)
 		if err := b.Tokens.Revoke(t.Context(), "ci", ""); err != nil {
 			t.Fatal(err)
 		}

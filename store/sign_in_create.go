@@ -15,6 +15,7 @@ type newSignIn struct {
 	token, person string
 	method        access.Method
 	invitedAs     access.Role
+	invitedBy     string
 	groups        []string
 	isLink        bool
 }
@@ -80,7 +81,12 @@ func (ss SignIns) ByInvitation(ctx context.Context, code, replaced string) (stri
 		if err := t.exec(`INSERT OR IGNORE INTO people (name) VALUES (?)`, invitation.Name); err != nil {
 			return newSignIn{}, err
 		}
-		return newSignIn{person: invitation.Name, method: access.ByInvitation, invitedAs: invitation.Role}, nil
+		return newSignIn{
+			person:    invitation.Name,
+			method:    access.ByInvitation,
+			invitedAs: invitation.Role,
+			invitedBy: invitation.InvitedBy,
+		}, nil
 	})
 }
 
@@ -123,6 +129,7 @@ func (t *tx) insertSignIn(s newSignIn, lifetime time.Duration) (string, error) {
 		nullStringColumn("person", &s.person),
 		stringColumn("method", &s.method),
 		nullStringColumn("invited_as", &s.invitedAs),
+		nullStringColumn("invited_by", &s.invitedBy),
 		jsonColumn("provider_groups", &s.groups, equalSlices),
 		boolColumn("is_link", &s.isLink),
 		timeColumn("created_at", &t.now),

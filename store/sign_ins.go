@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"strings"
 	"time"
 
 	"andon/internal/access"
@@ -21,6 +20,8 @@ type SignIn struct {
 	access.Caller
 	ID     string
 	Method access.Method
+	// InvitedBy is set only for a sign-in by invitation.
+	InvitedBy string
 	// Identity is set only for a sign-in through a provider.
 	Identity   access.Identity
 	CreatedAt  time.Time
@@ -31,7 +32,7 @@ type SignIn struct {
 // validSignIns has the sign-ins and links that have not expired by ?1. None outlasts its token.
 const validSignIns = `FROM (
 	SELECT s.hash, ifnull(token, person) AS name, coalesce(tokens.role, invited_as, '') AS role, method, is_link,
-		issuer, subject, provider_groups, s.created_at, s.last_used_at,
+		invited_by, issuer, subject, provider_groups, s.created_at, s.last_used_at,
 		min(s.expires_at, ifnull(tokens.expires_at, s.expires_at)) AS expires_at
 	FROM sign_ins AS s LEFT JOIN tokens ON tokens.name = token LEFT JOIN people ON people.name = person
 	) WHERE expires_at > ?1 `
@@ -40,6 +41,7 @@ func bindSignIn(s *SignIn) []column {
 	return append(bindCaller(&s.Caller),
 		stringColumn(publicID, &s.ID),
 		stringColumn("method", &s.Method),
+		nullStringColumn("invited_by", &s.InvitedBy),
 		nullStringColumn("issuer", &s.Identity.Issuer),
 		nullStringColumn("subject", &s.Identity.Subject),
 		jsonColumn("provider_groups", &s.Identity.Groups, equalSlices),
@@ -98,17 +100,18 @@ func (ss SignIns) List(ctx context.Context, provider access.Provider, offset int
 // End ends the sign-in that has an id, and its open streams. It returns the name that was signed in.
 func (ss SignIns) End(ctx context.Context, id string) (string, error) {
 	return write(ctx, ss.s, func(t *tx) (string, error) {
-		t.changes.Topics |= TopicSignIns
-		t.wrote = true // A statement that returns rows does not set this, and listeners are told only if it is set.
-		name, err := queryString(&t.view,
-			`DELETE FROM sign_ins WHERE `+publicID+` = ? AND NOT is_link RETURNING ifnull(token, person)`,
-			strings.ToLower(id))
+		const withID = `FROM sign_ins WHERE ` + publicID + ` = lower(?) AND NOT is_link`
+		name, err := queryString(&t.view, `SELECT ifnull(token, person) `+withID, id)
 		if errors.Is(err, sql.ErrNoRows) {
 			return "", fault.New(fault.NotFound,
 				"there is no sign-in %s, so it may have ended already: `andon sign-in list` shows the ids",
 				text.Quote(id))
 		}
-		return name, err
+		if err != nil {
+			return "", err
+		}
+		t.changes.Topics |= TopicSignIns
+		return name, t.exec(`DELETE `+withID, id)
 	})
 }
 

@@ -22,6 +22,7 @@ const Admin = "admin"
 // Token is a named token.
 type Token struct {
 	access.Caller
+	CreatedBy  string // CreatedBy is empty for the admin's token, and for one from before this was recorded.
 	CreatedAt  time.Time
 	ExpiresAt  time.Time // ExpiresAt is zero for a token that never expires.
 	LastUsedAt time.Time // LastUsedAt may be up to [useInterval] too early.
@@ -43,6 +44,7 @@ func bindCaller(c *access.Caller) []column {
 
 func bindToken(t *Token) []column {
 	return append(bindCaller(&t.Caller),
+		nullStringColumn("created_by", &t.CreatedBy),
 		timeColumn("created_at", &t.CreatedAt),
 		timeColumn("expires_at", &t.ExpiresAt),
 		timeColumn("last_used_at", &t.LastUsedAt),
@@ -97,7 +99,7 @@ func (t *tx) markTokenUsed(name string) error {
 }
 
 // Create creates a token. With a lifetime of zero, it never expires.
-func (ts Tokens) Create(ctx context.Context, name, roleName string, lifetime time.Duration) (Token, error) {
+func (ts Tokens) Create(ctx context.Context, actor, name, roleName string, lifetime time.Duration) (Token, error) {
 	name, err := limit.CleanName("name", name)
 	if err != nil {
 		return Token{}, err
@@ -111,7 +113,12 @@ func (ts Tokens) Create(ctx context.Context, name, roleName string, lifetime tim
 		if err := t.checkTokenName(name); err != nil {
 			return Token{}, err
 		}
-		token := Token{Caller: access.Caller{Name: name, Role: role}, CreatedAt: t.now, Secret: NewToken()}
+		token := Token{
+			Caller:    access.Caller{Name: name, Role: role},
+			CreatedBy: actor,
+			CreatedAt: t.now,
+			Secret:    NewToken(),
+		}
 		if lifetime != 0 {
 			token.ExpiresAt = t.now.Add(lifetime)
 		}
@@ -123,11 +130,11 @@ func (ts Tokens) Create(ctx context.Context, name, roleName string, lifetime tim
 	})
 }
 
-// List returns every token, sorted by name.
-func (ts Tokens) List(ctx context.Context) ([]Token, error) {
+// List returns at most limit tokens, sorted by name, after skipping offset of them.
+func (ts Tokens) List(ctx context.Context, offset int64, limit int) ([]Token, error) {
 	bind := func(t *Token) []column { return append(bindToken(t), stringColumn(publicID, &t.ID)) }
 	return read(ctx, ts.s, func(v *view) ([]Token, error) {
-		return selectRows(v, bind, `FROM tokens ORDER BY name`)
+		return selectRows(v, bind, `FROM tokens ORDER BY name LIMIT ? OFFSET ?`, limit, offset)
 	})
 }
 

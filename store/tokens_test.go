@@ -67,7 +67,7 @@ func TestAnExpiredTokenSaysSoAndEndsItsSignInsAndLinks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := newBoard(t)
 		ctx := t.Context()
-		token := must(b.Tokens.Create(ctx, "otto", "operator", time.Hour))(t)
+		token := must(b.Tokens.Create(ctx, Admin, "otto", "operator", time.Hour))(t)
 		browser := must(b.SignIns.ByToken(ctx, token.Secret, ""))(t)
 		time.Sleep(time.Hour - time.Second)
 		link := must(b.SignIns.NewLink(ctx, "otto"))(t)
@@ -95,10 +95,10 @@ func TestLastUseIsWrittenSeldomAndWakesNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := newBoard(t)
 		ctx := t.Context()
-		token := must(b.Tokens.Create(ctx, "vera", "viewer", 0))(t)
+		token := must(b.Tokens.Create(ctx, Admin, "vera", "viewer", 0))(t)
 		wantLastUse := func(want time.Time) {
 			t.Helper()
-			if got := must(b.Tokens.List(ctx))(t)[0].LastUsedAt; !got.Equal(want) {
+			if got := must(b.Tokens.List(ctx, 0, 10))(t)[0].LastUsedAt; !got.Equal(want) {
 				t.Errorf("the last use is %v, want %v", got, want)
 			}
 		}

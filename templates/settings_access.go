@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/a-h/templ"
@@ -12,15 +13,20 @@ import (
 // ShownIDField is the field in which a button sends the id of the token or the invitation that its row showed.
 const ShownIDField = "id"
 
+// AccessList is the start of a list that may be too long to show.
+type AccessList[T any] struct {
+	Rows    []T
+	HasMore bool
+}
+
 // AccessView is what the settings page shows about who may use the board.
 type AccessView struct {
 	Now         time.Time
-	Tokens      []store.Token
-	Invitations []store.Invitation
-	// Own is the reader's sign-in, and Others are the newest of the rest.
-	Own     store.SignIn
-	Others  []store.SignIn
-	HasMore bool
+	Tokens      AccessList[store.Token]
+	Invitations AccessList[store.Invitation]
+	SignIns     AccessList[store.SignIn]
+	// Own is the reader's sign-in, which is shown even if it is too old to be among the others.
+	Own store.SignIn
 
 	Provider  access.Provider
 	ServerURL string
@@ -56,7 +62,7 @@ func describeMethod(s store.SignIn) string {
 	case access.ByOIDC:
 		return "By single sign-on"
 	case access.ByInvitation:
-		return "By invitation"
+		return "Invited by " + cmp.Or(s.InvitedBy, "an operator")
 	case access.ByLink:
 		return "By a link"
 	default:

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -14,8 +13,8 @@ import (
 	"andon/templates"
 )
 
-// maxListedSignIns is how many sign-ins the settings page shows.
-const maxListedSignIns = 100
+// maxAccessRows is how many sign-ins the settings page shows, and how many invitations and tokens.
+const maxAccessRows = 100
 
 // accessRoutes registers the actions that change who may use the board.
 func (s *server) accessRoutes(r chi.Router) {
@@ -42,22 +41,26 @@ func (s *server) accessSettings(r *http.Request) ([]templates.SettingsSection, e
 	if err != nil {
 		return nil, err
 	}
-	signIns, err := s.store.SignIns.List(r.Context(), view.Provider, 0, maxListedSignIns+1)
+	signIns, err := s.store.SignIns.List(r.Context(), view.Provider, 0, maxAccessRows+1)
 	if err != nil {
 		return nil, err
 	}
-	view.HasMore = len(signIns) > maxListedSignIns
-	isOwn := func(signIn store.SignIn) bool { return signIn.ID == view.Own.ID }
-	view.Others = slices.DeleteFunc(signIns[:min(len(signIns), maxListedSignIns)], isOwn)
-	view.Invitations, err = s.store.Invitations.List(r.Context())
+	invitations, err := s.store.Invitations.List(r.Context(), 0, maxAccessRows+1)
 	if err != nil {
 		return nil, err
 	}
-	view.Tokens, err = s.store.Tokens.List(r.Context())
+	tokens, err := s.store.Tokens.List(r.Context(), 0, maxAccessRows+1)
 	if err != nil {
 		return nil, err
 	}
+	view.SignIns = accessList(signIns)
+	view.Invitations = accessList(invitations)
+	view.Tokens = accessList(tokens)
 	return templates.AccessSections(view), nil
+}
+
+func accessList[T any](rows []T) templates.AccessList[T] {
+	return templates.AccessList[T]{Rows: rows[:min(len(rows), maxAccessRows)], HasMore: len(rows) > maxAccessRows}
 }
 
 // readLifetime returns zero if the form asks for none.
@@ -83,7 +86,8 @@ func (s *server) createToken(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	token, err := s.store.Tokens.Create(r.Context(), r.PostForm.Get("name"), r.PostForm.Get("role"), lifetime)
+	token, err := s.store.Tokens.Create(r.Context(), actorOf(r),
+		r.PostForm.Get("name"), r.PostForm.Get("role"), lifetime)
 	if err != nil {
 		return err
 	}

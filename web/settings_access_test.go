@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"io"
 	"net/url"
 	"os"
@@ -132,10 +133,41 @@ func TestALinkAsksBeforeItChangesTheNameOfSomeoneWhoActs(t *testing.T) {
 	f.send("GET /login?"+link, "").want(200, "data-submit-at-once")
 	for _, role := range []access.Role{access.Responder, access.Operator} {
 		name := "a-" + string(role)
-		page := f.signedInAs(f.createToken(name, role)).send("GET /login?"+link, "").
+		page := f.signedInAs(f.createToken(name, string(role))).send("GET /login?"+link, "").
 			want(200, "Sign in as admin", "That sign-in will end", "Stay signed in as "+name)
 		if strings.Contains(page.body, "data-submit-at-once") {
 			t.Errorf("opening the link signs %s in as admin", name)
 		}
+	}
+}
+
+func TestWhatAnOperatorHasHandedOutCanBeFoundByTheirName(t *testing.T) {
+	f := newFixture(t).signIn()
+	otto := f.createToken("otto", "operator")
+	f.signedInAs(otto).send("POST /settings/tokens", "name=spare&role=operator").want(200)
+	invitation := decode[wire.Invitation](f.apiAs(otto, "POST /invitations", `{"name": "lee", "role": "operator"}`))
+	lee := *f
+	lee.browser = newBrowser(t)
+	lee.send("POST /login", must(url.Parse(invitation.URL))(t).RawQuery).want(303)
+	f.api("DELETE /tokens/otto", "").want(204)
+
+	f.send("GET /settings", "").want(200, "By otto", "Invited by otto")
+	f.api("GET /tokens", "").want(200, `"name":"spare","role":"operator","created_by":"otto"`)
+	f.api("GET /sign-ins", "").want(200, `"invited_by":"otto"`)
+}
+
+func TestTheSettingsPageShowsOnlyTheStartOfALongList(t *testing.T) {
+	f := newFixture(t).signIn()
+	for i := range maxAccessRows + 1 {
+		f.createToken(fmt.Sprintf("t%03d", i), "viewer")
+		f.invite(fmt.Sprintf(`{"name": "i%03d", "role": "viewer"}`, i))
+	}
+	page := f.send("GET /settings", "").want(200, "andon token list", "andon invitation list")
+	for list, last := range map[string]string{"tokens": "t100", "invitations": "i100"} {
+		if rows := strings.Count(page.body, `<tr id="`+strings.TrimSuffix(list, "s")+"-"); rows != maxAccessRows {
+			t.Errorf("the page has %d %s", rows, list)
+		}
+		f.api("GET /"+list+"?limit=50&cursor=50", "").want(200, `"next_cursor":"100"`)
+		f.api("GET /"+list+"?limit=50&cursor=100", "").want(200, last, `"next_cursor":null`)
 	}
 }

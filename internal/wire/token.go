@@ -13,6 +13,7 @@ type NewToken struct {
 type Token struct {
 	Name       string      `json:"name"`
 	Role       access.Role `json:"role"`
+	CreatedBy  *string     `json:"created_by" doc:"Null for admin, and for a token from before this was recorded."`
 	CreatedAt  Unix        `json:"created_at"`
 	ExpiresAt  *Unix       `json:"expires_at" doc:"Null if the token never expires."`
 	LastUsedAt *Unix       `json:"last_used_at" doc:"Up to 5 minutes too early. Null if no use is recorded."`
@@ -43,6 +44,7 @@ type SignIn struct {
 	Name       string        `json:"name"`
 	Role       *access.Role  `json:"role" doc:"Null if config.yaml no longer gives this person a role."`
 	Method     access.Method `json:"method" enum:"token,link,invitation,oidc"`
+	InvitedBy  *string       `json:"invited_by" doc:"Null unless the method is invitation."`
 	Issuer     *string       `json:"issuer" doc:"Null unless the method is oidc."`
 	Subject    *string       `json:"subject" doc:"Null unless the method is oidc."`
 	CreatedAt  Unix          `json:"created_at"`

@@ -31,11 +31,11 @@ func (s *server) createInvitation(ctx context.Context, in *withBody[wire.NewInvi
 }
 
 func (s *server) listInvitations(ctx context.Context, in *Paging) (wire.Page[wire.Invitation], error) {
-	invitations, err := s.store.Invitations.List(ctx)
+	invitations, err := s.store.Invitations.List(ctx, in.Cursor, in.Limit+1)
 	if err != nil {
 		return wire.Page[wire.Invitation]{}, err
 	}
-	return pageByOffset(*in, invitations, fromInvitation), nil
+	return pageAtOffset(*in, invitations, fromInvitation), nil
 }
 
 func (s *server) withdrawInvitation(ctx context.Context, in *NameParam) error {

@@ -27,9 +27,13 @@ func pageByKey[From, To any](p Paging, rows []From, key func(From) int64, conver
 	return wire.Page[To]{Items: wire.ConvertAll(rows[:p.Limit], convert), NextCursor: &next}
 }
 
+// pageAtOffset makes a page of rows that were read from the cursor, which is an offset, with a limit of p.Limit+1.
+func pageAtOffset[From, To any](p Paging, rows []From, convert func(From) To) wire.Page[To] {
+	nextOffset := func(From) int64 { return p.Cursor + int64(p.Limit) }
+	return pageByKey(p, rows, nextOffset, convert)
+}
+
 // pageByOffset cuts a page out of a list that is short enough to be read whole. The cursor is an offset into it.
 func pageByOffset[From, To any](p Paging, list []From, convert func(From) To) wire.Page[To] {
-	offset := min(p.Cursor, int64(len(list)))
-	nextOffset := func(From) int64 { return offset + int64(p.Limit) }
-	return pageByKey(p, list[offset:], nextOffset, convert)
+	return pageAtOffset(p, list[min(p.Cursor, int64(len(list))):], convert)
 }

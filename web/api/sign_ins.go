@@ -31,13 +31,13 @@ func (s *server) listSignIns(ctx context.Context, in *Paging) (wire.Page[wire.Si
 	if err != nil {
 		return wire.Page[wire.SignIn]{}, err
 	}
-	nextOffset := func(store.SignIn) int64 { return in.Cursor + int64(in.Limit) }
-	return pageByKey(*in, signIns, nextOffset, func(signIn store.SignIn) wire.SignIn {
+	return pageAtOffset(*in, signIns, func(signIn store.SignIn) wire.SignIn {
 		return wire.SignIn{
 			ID:         signIn.ID,
 			Name:       signIn.Name,
 			Role:       wire.OrNull(signIn.Role),
 			Method:     signIn.Method,
+			InvitedBy:  wire.OrNull(signIn.InvitedBy),
 			Issuer:     wire.OrNull(signIn.Identity.Issuer),
 			Subject:    wire.OrNull(signIn.Identity.Subject),
 			CreatedAt:  wire.Unix(signIn.CreatedAt.Unix()),

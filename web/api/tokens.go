@@ -23,7 +23,7 @@ func (s *server) createToken(ctx context.Context, in *withBody[wire.NewToken]) (
 	if err != nil {
 		return wire.Token{}, err
 	}
-	token, err := s.store.Tokens.Create(ctx, in.Body.Name, in.Body.Role, lifetime)
+	token, err := s.store.Tokens.Create(ctx, actorOf(ctx), in.Body.Name, in.Body.Role, lifetime)
 	if err != nil {
 		return wire.Token{}, err
 	}
@@ -39,11 +39,11 @@ func parseLifetime(seconds *float64) (time.Duration, error) {
 }
 
 func (s *server) listTokens(ctx context.Context, in *Paging) (wire.Page[wire.Token], error) {
-	tokens, err := s.store.Tokens.List(ctx)
+	tokens, err := s.store.Tokens.List(ctx, in.Cursor, in.Limit+1)
 	if err != nil {
 		return wire.Page[wire.Token]{}, err
 	}
-	return pageByOffset(*in, tokens, fromToken), nil
+	return pageAtOffset(*in, tokens, fromToken), nil
 }
 
 func (s *server) revokeToken(ctx context.Context, in *NameParam) error {
@@ -54,6 +54,7 @@ func fromToken(t store.Token) wire.Token {
 	return wire.Token{
 		Name:       t.Name,
 		Role:       t.Role,
+		CreatedBy:  wire.OrNull(t.CreatedBy),
 		CreatedAt:  wire.Unix(t.CreatedAt.Unix()),
 		ExpiresAt:  unixOrNull(t.ExpiresAt),
 		LastUsedAt: unixOrNull(t.LastUsedAt),
