@@ -76,9 +76,9 @@ on("htmx:error", (event) => {
 function handleUpdateStatus(status) {
   if (status === 401) {
     markSignedOut();
-  } else if (status === 404) {
+  } else if (status === 403 || status === 404) {
     root.dataset.link = "live";
-    showNotice("gone");
+    showNotice(status === 403 ? "forbidden" : "gone");
   } else if (status < 400) {
     markLive();
   } else {

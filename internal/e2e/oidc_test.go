@@ -98,7 +98,7 @@ func TestSigningInThroughGitea(t *testing.T) {
 }
 
 func TestALinkLeadsThroughGiteaToItsRow(t *testing.T) {
-	s, _ := startServerWithGitea(t, fastConfig)
+	s, g := startServerWithGitea(t, fastConfig)
 	axe := axeSource(t)
 	b := s.openBrowser(t)
 	b.signOut()
@@ -109,8 +109,17 @@ func TestALinkLeadsThroughGiteaToItsRow(t *testing.T) {
 	b.signInThroughGitea(link, "maya")
 	b.waitForExpr("location.href", link)
 
+	setRoles := func(roles string) {
+		s.writeConfig(fastConfig + g.serverSection(roles))
+		s.andon("reload")
+	}
+	setRoles("{operator: {groups: [on-call]}}")
+	b.open("/settings")
+	b.allowConsoleErrors("403", "401")
+	setRoles("{viewer: {groups: [on-call]}}")
+	b.waitForText("#notice", "You may no longer open this page")
+
 	s.writeConfig(fastConfig)
-	b.allowConsoleErrors("401")
 	s.andon("reload")
 	b.waitForText("#notice", "Your sign-in has ended")
 }
