@@ -50,6 +50,6 @@ func TestAnOperatorManagesAccessOnTheSettingsPage(t *testing.T) {
 	b.click(".login button")
 	b.waitForText(".pulse", "Live")
 	list := s.andon("sign-in", "list")
-	wantContains(t, list, "cindy", "invitation")
-	wantNotContains(t, list, "admin")
+	wantContains(t, list, "cindy", "invitation", "admin\n") // The last column says who invited her.
+	wantNotContains(t, list, "operator")
 }
