@@ -53,7 +53,8 @@ func TestAResponderCannotReorderAPlanAroundAnArchivedStep(t *testing.T) {
 
 func TestAResponderRunsAFailingScheduleOnce(t *testing.T) {
 	f := newFixture(t)
-	const schedules = `schedules: {nightly: {cron: "0 3 * * *", card: {title: Back up, assignee: shell, max_retries: 1}}}`
+	const schedules = `schedules:
+  nightly: {cron: "0 3 * * *", card: {title: Back up, assignee: shell, max_retries: 1}}`
 	f.store.SetPolicy(must(config.Parse([]byte(schedules), f.home))(t).Policy)
 	f.api("POST /schedules/nightly/run", "").want(201)
 	f.endNextRun(1, "no route")
