@@ -323,7 +323,7 @@ func invitationSettings(v AccessView) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = accessFields("invite", "maya", access.SignInRoles, access.Responder, "Link expires", invitationLifetimes).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = accessFields("invite", "nights", access.SignInRoles, access.Responder, "Link expires", invitationLifetimes).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

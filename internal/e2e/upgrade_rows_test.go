@@ -41,6 +41,7 @@ var landedMigrations = map[string]string{
 	"00022_people_and_invitations.sql":      "ef79ebe3842cdc6bdddccf19ffb3a959b4df3dc139636279253a7195faf71974",
 	"00023_all_clear_notices.sql":           "01a6346af3c485871b19c4f647835f5455251c1cf359024f4c54aef57d148d9e",
 	"00024_guide.sql":                       "170cab623194ef72d040d40210fc4614cb729f361e87b9e66b6b4231bdffdd36",
+	"00025_who_gave_access.sql":             "5b2d3ea8c148bff1b6e56f212d396c06f4130eda05be01ebb646f404183f64b3",
 }
 
 // movedColumns has each "table.column" that a migration moved or changed on purpose, with an SQL expression

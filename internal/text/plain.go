@@ -76,7 +76,7 @@ func QuoteForShell(s string) string {
 }
 
 // Capitalize puts the first letter of s in upper case, unless its first word is an id such as t_3fa9c2d1,
-// a file's name such as config.yaml, or an actor such as sso:maya.
+// a file's name such as config.yaml, or an actor such as sso:nights.
 func Capitalize(s string) string {
 	first, size := utf8.DecodeRuneInString(s)
 	word, _, _ := strings.Cut(s, " ")
