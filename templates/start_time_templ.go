@@ -179,9 +179,9 @@ func startTimeRow(h task.History) templ.Component {
 	})
 }
 
-// startNowLabel promises a start only if the card's time is the main thing that it waits for.
+// startNowLabel promises a start only if the card's time is the main thing that it or its steps wait for.
 func startNowLabel(c task.Card) string {
-	if c.Waiting.Reason == task.WaitScheduled {
+	if c.Waiting.Reason == task.WaitScheduled || (c.Waiting.Reason == task.WaitSteps && !c.Waiting.NeedsPerson) {
 		return "Start now"
 	}
 	return "Clear the time"

@@ -149,6 +149,10 @@ func followEdit(before, after Task) Action {
 		c.Task.copyFrom(after)
 		return Edit(func(s *Settings) error {
 			s.follow(before.Settings, after.Settings)
+			// A step that was once started early, or whose own time has passed, must not escape its card's new time.
+			if !after.ScheduledAt.Equal(before.ScheduledAt) && !s.ScheduledAt.After(c.Now) {
+				s.ScheduledAt = after.ScheduledAt
+			}
 			return nil
 		})(c)
 	}
