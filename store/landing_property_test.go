@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -59,6 +60,7 @@ func TestEveryCardCanBeDeliveredWhateverHappensAtItsStages(t *testing.T) {
 				"reassign":       m.reassign,
 				"link or unlink": m.linkOrUnlink,
 				"retry":          m.retry,
+				"wait":           func(*rapid.T) { time.Sleep(time.Hour) },
 				"reload":         m.reload,
 				"": func(*rapid.T) {
 					m.claim()
@@ -103,9 +105,7 @@ func (m *stageModel) actAtAnyStage(t *rapid.T) {
 
 // claim starts all that may run, and checks each landing and each card that is left to wait for a base.
 func (m *stageModel) claim() {
-	claims, err := m.Runs.Claim(m.t.Context())
-	m.check(nil, err)
-	for _, c := range claims.Runs {
+	for _, c := range m.claimDue().Runs {
 		if c.Run.Stage == task.StageLand {
 			m.checkLanding(c)
 		}
@@ -129,6 +129,8 @@ func (m *stageModel) checkLanding(c Claim) {
 		m.t.Fatalf("%s lands beside another card", c.Task.ID)
 	case c.Task.Review.Approved == "" || c.Task.Review.NeedsPerson:
 		m.t.Fatalf("%s lands with no approval: %+v", c.Task.ID, c.Task.Review)
+	case c.Task.Review.ApprovedBy == "" && strings.Contains(c.Task.LastWarning, "sent to review"):
+		m.t.Fatalf("%s lands although neither a worker nor a person has passed it", c.Task.ID)
 	case c.Task.Landing.Mode != c.Policy.LandModeOf(c.Task):
 		m.t.Fatalf("%s lands by %s, which its profile does not say", c.Task.ID, c.Task.Landing.Mode)
 	case len(first) > 0 || c.Task.OpenParents > 0:
@@ -177,6 +179,8 @@ func (m *stageModel) fail(t *rapid.T) {
 		}
 	case run.Stage == task.StageWork && otherwise:
 		exit.Git = &task.GitResult{Outcome: task.Conflicted, Conflicts: conflicts}
+	case run.Stage == task.StageWork:
+		exit.Committed.WorktreeChanges = m.commit() // A person may send this work to review.
 	}
 	m.end(run, exit)
 }

@@ -48,6 +48,7 @@ func TestCardsWithStepsStayTrueAndNeverStallUnseen(t *testing.T) {
 				"fail":        m.fail,
 				"":            func(*rapid.T) { m.checkCards() },
 			})
+			time.Sleep(longestHold)
 			m.succeedUntilIdle()
 			m.checkCards()
 			m.checkThatAllUnfinishedWaitForAPerson()
@@ -157,9 +158,7 @@ func (m *stepsModel) end(run task.Run, exit task.Exit) {
 // dispatch claims once, and checks that no step starts while its card or a step before it holds it back.
 func (m *stepsModel) dispatch() {
 	time.Sleep(time.Hour)
-	claims, err := m.Runs.Claim(m.t.Context())
-	m.check(nil, err)
-	for _, c := range claims.Runs {
+	for _, c := range m.claimDue().Runs {
 		m.open = append(m.open, c.Run)
 		if c.Task.HasSteps() && c.Run.HasWorker() {
 			m.t.Fatalf("%s has steps, and starts a worker", c.Task.ID)

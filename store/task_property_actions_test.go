@@ -58,7 +58,7 @@ func (m *boardModel) act(t *rapid.T) {
 	action := manualActions[rapid.IntRange(0, len(manualActions)-1).Draw(t, "action")]
 	card, err := m.Tasks.Apply(t.Context(), id, "admin", action)
 	m.allowRefusal(nil, err)
-	if err == nil && card.Status.Queued() && before != task.Running {
+	if err == nil && card.Status.Queued() && before != task.Running && !before.Queued() {
 		delete(m.used, id)
 	}
 }

@@ -27,6 +27,9 @@ type boardModel struct {
 	notices noticeAudit
 }
 
+// longestHold is how long a person schedules a card for. It outlasts one step of the clock.
+const longestHold = 90 * time.Minute
+
 type runCounts struct{ charged, lost, limited, blocks int }
 
 var (
@@ -52,6 +55,12 @@ var (
 		task.Archive,
 		task.Reopen,
 		task.RequestChanges("again"),
+		task.SendToReview(task.ReviewRequest{Force: true}),
+		task.ReopenReview(""),
+		task.Reassign("shell", true),
+		func(c *task.Change) error { return task.StartAt(c.Now.Add(longestHold), "later")(c) },
+		task.StartAt(time.Time{}, ""),
+		task.ClearStartTime(""),
 	}
 	workerActions = []task.Action{
 		task.Heartbeat(""),
@@ -145,10 +154,21 @@ func (m *boardModel) attention() []health.Item {
 	return items
 }
 
-// dispatch claims once, checks that each card which starts was allowed to, and returns when the next is due.
-func (m *boardModel) dispatch() time.Time {
+// claimDue claims once, and checks that no card starts before its time.
+func (m *boardModel) claimDue() Claims {
 	claims, err := m.Runs.Claim(m.t.Context())
 	m.check(nil, err)
+	for _, c := range claims.Runs {
+		if c.Task.ScheduledAt.After(time.Now()) {
+			m.t.Fatalf("%s starts before %v", c.Task.ID, c.Task.ScheduledAt)
+		}
+	}
+	return claims
+}
+
+// dispatch claims once, checks that each card which starts was allowed to, and returns when the next is due.
+func (m *boardModel) dispatch() time.Time {
+	claims := m.claimDue()
 	for _, c := range claims.Runs {
 		s := m.used[c.Task.ID]
 		switch {
