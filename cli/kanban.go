@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -36,17 +34,8 @@ func adaptToHermes(cmd *cobra.Command, verb task.Verb) {
 		acceptFlagAs(cmd, "reason", "note")
 	}
 	if verb == task.VerbSchedule {
-		cmd.PreRunE = explainMissingTime
+		cmd.PreRunE = checkStartTime
 	}
-}
-
-// explainMissingTime answers both a script that parks a card with no time, and a person who meant `schedules`.
-func explainMissingTime(cmd *cobra.Command, _ []string) error {
-	if cmd.Flags().Changed("at") {
-		return nil
-	}
-	return errors.New("schedule needs --at TIME. To hold a card until someone releases it, use `andon block`. " +
-		"For the schedules in config.yaml, use `andon schedules`")
 }
 
 // acceptFlagAs lets a flag be typed under the name that it has in Hermes.

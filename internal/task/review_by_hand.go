@@ -37,7 +37,7 @@ func SendToReview(request ReviewRequest) Action {
 		}
 		warning := "it was sent to review by " + c.Actor + " before a worker had finished it"
 		if len(c.Policy.ProfileOf(c.Task).Check) > 0 {
-			warning += ", so it may not pass its check"
+			warning += " and passed its check"
 		}
 		c.passOn(workResult{Handoff: handoff, warning: warning, needsPerson: true})
 		c.record(EventKind(ReviewRequested), Detail{Summary: handoff.Summary, Warning: warning})
@@ -54,6 +54,8 @@ func (c *Change) obstacleToReview(force bool) string {
 		return "its work is finished already"
 	case t.HasSteps():
 		return "it goes to review when its steps are done"
+	case t.Plan: // An approval would seem to be of a plan, and would deliver the card with none.
+		return "it asks for a plan, and has none yet: to have its work reviewed instead, edit it with --plan=false"
 	case t.OpenParents > 0:
 		return "it waits for a parent"
 	case hasWorktree && t.IsStep():

@@ -51,6 +51,19 @@ func TestACardIsNotSentToReviewIfItsApprovalCouldNotDeliverItsWork(t *testing.T)
 	wantError(t, card.try(force), fault.Conflict, "waits for a parent")
 }
 
+func TestACardThatAsksForAPlanIsNotSentToReviewWithoutOne(t *testing.T) {
+	card := newTestCard(t, Draft{Settings: Settings{Plan: true}})
+	wantError(t, card.try(SendToReview(ReviewRequest{})), fault.Conflict, "asks for a plan")
+}
+
+func TestReassignRefusesACardWhoseStepWouldKeepItsWorker(t *testing.T) {
+	whole := cardIn(t, Todo)
+	whole.Task.Steps.StepCounts = StepCounts{Total: 2, Running: 1}
+	for _, reclaim := range []bool{false, true} {
+		wantError(t, whole.try(Reassign("shell", reclaim)), fault.Conflict, "1 step would go on running")
+	}
+}
+
 func TestReopenReviewNeedsNoReasonAndLeavesApprovedWorkAlone(t *testing.T) {
 	card := newCodingCard(t, reviewedAndMerged).work(leaving("c1"))
 	card.do(ReopenReview(" ")).wantAt(StageWork, Ready).wantEvents(EventCommented, EventChangesRequested)

@@ -184,6 +184,9 @@ func Assign(profile string) Action {
 // Reassign is [Assign] for a card that has no worker. With reclaim it also takes a running card, and stops its worker.
 func Reassign(profile string, reclaim bool) Action {
 	return func(c *Change) error {
+		if err := c.checkNoStepRuns(VerbReassign); err != nil {
+			return err
+		}
 		isRunning := c.Task.Status == Running
 		if isRunning && !reclaim {
 			return c.statusError(string(VerbReassign),

@@ -1,10 +1,6 @@
 package task
 
-import (
-	"time"
-
-	"andon/internal/text"
-)
+import "time"
 
 // StartAt holds a card until a time, at which it starts by itself. If the time is zero or has passed, the card starts
 // as soon as it can. A blocked card is unblocked, and a running one is stopped if the time is still to come.
@@ -60,12 +56,10 @@ func (c *Change) checkCanBeHeld() error {
 	switch t := c.Task; {
 	case t.Status == Running && t.MustNotRepeat():
 		return c.statusError(verb, "it may run at most once, and would start again: block it first if that is safe")
-	case t.Status == Todo && t.Steps.Running > 0:
-		return c.statusError(verb, text.Count(t.Steps.Running, "step")+" would go on running, so block it first")
 	case t.Status == Ready && t.Landing.Wait == WaitPullRequest:
 		return c.statusError(verb, "its pull request is open, and only the forge decides when that is merged")
 	default:
-		return nil
+		return c.checkNoStepRuns(VerbSchedule)
 	}
 }
 

@@ -124,6 +124,14 @@ func (v Verb) phrase() string {
 	}
 }
 
+// checkNoStepRuns refuses a verb that promises to leave no worker behind, as only a block stops a card's steps.
+func (c *Change) checkNoStepRuns(v Verb) error {
+	if running := c.Task.Steps.Running; running > 0 && c.Task.Status == Todo {
+		return c.statusError(string(v), text.Count(running, "step")+" would go on running, so block it first")
+	}
+	return nil
+}
+
 // checkStepsAllow explains why a verb does not apply to a step, or to a card with steps.
 func (c *Change) checkStepsAllow(v Verb) error {
 	switch t := c.Task; {
