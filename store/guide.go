@@ -6,7 +6,6 @@ import (
 
 	"andon/internal/stream"
 	"andon/internal/task"
-	"andon/internal/text"
 )
 
 // Guide is how far a new board has come. If the guide for newcomers is closed, it is zero.
@@ -71,8 +70,6 @@ func (v *view) guide() (Guide, error) {
 		return Guide{}, err
 	}
 	subscriptions, err := selectRows(v, bindSubscription, `FROM subscriptions WHERE NOT is_trigger`)
-	guide.HasNotices = slices.ContainsFunc(subscriptions, func(s stream.Subscription) bool {
-		return text.MatchesAny(s.Kinds, string(stream.AttentionRaised))
-	})
+	guide.HasNotices = slices.ContainsFunc(subscriptions, stream.Subscription.SelectsNotices)
 	return guide, err
 }

@@ -27,6 +27,7 @@ func TestTheGuideTicksOffItsStepsAndThenClosesForGood(t *testing.T) {
 		must(b.Subscriptions.Create(t.Context(), "ada", name, s, stream.StartNow))(t)
 	}
 	subscribe("halts", "profile/halted")
+	subscribe("audit", "*") // The settings page does not list it as an address for notices either.
 	b.wantGuide(Guide{Open: true, Cards: 1})
 	subscribe("notify", string(stream.AttentionRaised))
 	b.wantGuide(Guide{Open: true, Cards: 1, HasNotices: true})
