@@ -30,7 +30,9 @@ func (s *Service) sendMail(ctx context.Context, b stream.Batch) (stream.Reply, s
 			"is not set in the server's environment: set it, and restart the server"}, nil
 	}
 	encode := func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
-	secrets := secret.NewSet(password, encode(password), encode("\x00"+server.Username+"\x00"+password))
+	// A refusal often quotes the recipient, and goes on to the event log and to other subscriptions.
+	secrets := secret.NewSet(b.Sub.Recipient(),
+		password, encode(password), encode("\x00"+server.Username+"\x00"+password))
 
 	session, err := dialMailServer(ctx, server, password)
 	if err != nil {

@@ -2,7 +2,6 @@ package delivery
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -106,14 +105,4 @@ func isProxysOwn(response *http.Response) bool {
 	marked := header.Get("X-Squid-Error") != "" || strings.Contains(header.Get("Proxy-Status"), "error=")
 	forwarded := header.Get("Via") != ""
 	return status == http.StatusProxyAuthRequired || (status >= 400 && marked) || (status >= 500 && !forwarded)
-}
-
-// proxySecrets lists the forms in which a proxy might echo its password.
-func proxySecrets(proxy *url.URL) []string {
-	if proxy == nil || proxy.User == nil {
-		return nil
-	}
-	password, _ := proxy.User.Password()
-	pair := proxy.User.Username() + ":" + password
-	return []string{password, pair, base64.StdEncoding.EncodeToString([]byte(pair))}
 }

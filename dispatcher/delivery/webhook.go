@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -173,7 +174,7 @@ func mayQuoteReply(err error) bool {
 
 // secretsOf lists the secrets that a receiver might echo in an error. Many echo the path that they were called on.
 func secretsOf(sub stream.Subscription, proxy *url.URL) secret.Set {
-	values := append(proxySecrets(proxy), sub.Secret)
+	values := append(credentialsIn(proxy), sub.Secret)
 	for _, old := range sub.OldSecrets {
 		values = append(values, old.Secret)
 	}
@@ -183,8 +184,8 @@ func secretsOf(sub stream.Subscription, proxy *url.URL) secret.Set {
 	}
 	for _, address := range []string{sub.URL, sub.ReadyURL} {
 		if u, err := url.Parse(address); err == nil {
-			password, _ := u.User.Password()
-			values = append(values, u.RequestURI(), u.Path, u.RawQuery, password)
+			values = append(values, credentialsIn(u)...)
+			values = append(values, u.RequestURI(), u.Path, u.RawQuery)
 			values = append(values, strings.Split(u.Path+"/"+u.EscapedPath(), "/")...)
 			for _, parameter := range u.Query() {
 				values = append(values, parameter...)
@@ -192,4 +193,14 @@ func secretsOf(sub stream.Subscription, proxy *url.URL) secret.Set {
 		}
 	}
 	return secret.NewSet(values...)
+}
+
+// credentialsIn lists the forms in which a server might echo the password in an address, which may be nil.
+func credentialsIn(u *url.URL) []string {
+	if u == nil || u.User == nil {
+		return nil
+	}
+	password, _ := u.User.Password()
+	pair := u.User.Username() + ":" + password
+	return []string{password, pair, base64.StdEncoding.EncodeToString([]byte(pair))}
 }
