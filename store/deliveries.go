@@ -57,7 +57,10 @@ func (v *view) nextBatch(sub stream.Subscription) (stream.Batch, error) {
 			return stream.Batch{}, err
 		}
 	}
-	return batch, nil
+	if batch.Redrive {
+		batch.Outdated, err = v.isOutdatedNotice(ids[0])
+	}
+	return batch, err
 }
 
 // nextLiveEventIDs looks at the first pending event before the rest, because the size of the batch depends on it.

@@ -60,3 +60,13 @@ func (ss Subscriptions) FollowMailServer(ctx context.Context) error {
 func (v *view) mailSubscriptions() ([]stream.Subscription, error) {
 	return selectRows(v, bindSubscription, `FROM subscriptions WHERE url GLOB 'mailto:*'`)
 }
+
+// isOutdatedNotice reports whether an event is a notice or an all-clear, and its item has had a later one.
+func (v *view) isOutdatedNotice(id int64) (bool, error) {
+	return queryBool(v, `SELECT EXISTS (
+		SELECT 1 FROM events AS late CROSS JOIN events AS newer
+		WHERE late.id = ?1 AND late.stream = ?2 AND late.kind IN (?3, ?4)
+			AND newer.stream = ?2 AND newer.kind IN (?3, ?4) AND newer.id > ?1
+			AND newer.payload ->> 'type' = late.payload ->> 'type' AND newer.payload ->> 'key' = late.payload ->> 'key')`,
+		id, stream.System, stream.AttentionRaised, stream.AttentionCleared)
+}

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -121,6 +122,9 @@ func Edit(edit func(*Settings) error, keepHeaders bool) Action {
 			s.Strikes = 0
 			s.DeliveredAt = time.Time{}
 			s.Generation++
+		}
+		if !maps.Equal(edited.Headers, old.Headers) {
+			s.endBackoff() // A new token may be what the receiver has been waiting for.
 		}
 		s.Settings = edited
 		if s.Halt == HaltNoMailServer {

@@ -14,6 +14,9 @@ type Batch struct {
 	Titles map[string]string
 	// Redrive is true if the batch is one dead letter that is being sent again.
 	Redrive bool
+	// Outdated is true if that dead letter is a notice or an all-clear, and its item has had another since.
+	// It then arrives out of order, and must not be taken for the latest news.
+	Outdated bool
 	// Bypassed is the event before the batch, if the batch is sent to find out whether that event is at fault.
 	Bypassed *Event
 }

@@ -83,6 +83,9 @@ func (c *Change) applyCall(first Event, call Call) {
 		s.resetRetries()
 		s.SkipStreak = nil
 		s.DeliveredAt = c.Now
+		if s.Halt == HaltNoticesFailing {
+			c.resumeDelivery(false)
+		}
 	case call.Class == ClassGone:
 		c.halt(HaltGone)
 	case call.Code != nil && s.isAmbiguous(*call.Code):
@@ -108,6 +111,11 @@ func (c *Change) retryOrHalt(reason HaltReason) {
 	if s.Attempts >= s.MaxAttempts {
 		c.halt(reason)
 		return
+	}
+	if s.Halt == "" && reason == HaltReceiverUnavailable && s.noticesAreFailing() {
+		retryAfter := s.RetryAfter
+		c.halt(HaltNoticesFailing)
+		s.RetryAfter = retryAfter
 	}
 	c.delayNextCall(backoff.Exponential{Base: s.BackoffBase, Cap: s.BackoffCap}.Wait(s.Attempts, c.Jitter))
 }

@@ -70,6 +70,9 @@ func (b Batch) line(e Event) string {
 	case Board, Imported:
 		return text.QuoteTitle(b.Titles[e.TaskID], 100) + ": " + e.Describe()
 	case System:
+		if b.Outdated {
+			return "Delivered late, and out of date: " + e.Describe()
+		}
 		return e.Describe()
 	default:
 		return fmt.Sprintf("%s %s %s", e.Stream, e.Kind, e.Describe())

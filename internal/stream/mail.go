@@ -74,7 +74,7 @@ func (c *Change) lacksMailServer() bool {
 // FollowMailServer halts a subscription whose mail server has left config.yaml, and ends that halt when it is back.
 func FollowMailServer(c *Change) error {
 	switch s := &c.Sub; {
-	case s.Halt == "" && c.lacksMailServer():
+	case !s.isStopped() && c.lacksMailServer():
 		s.setError(NoMailServer)
 		c.halt(HaltNoMailServer)
 	case s.Halt == HaltNoMailServer && !c.lacksMailServer():

@@ -47,3 +47,20 @@ func (c *Change) applyBypass(suspect, sent Event, call Call) {
 	c.NewDeadLetters[len(c.NewDeadLetters)-1].Redrive = true
 	c.applyCall(sent, call)
 }
+
+// HaltNoticesFailing is the only halt during which the calls go on, and the first one that succeeds ends it.
+// Notices are retried for a month, and nobody would miss them. A wrong password must be a red row long before that,
+// but an outage that ends by itself must not leave the notices waiting for a person whom nothing tells.
+const HaltNoticesFailing HaltReason = "notices_failing"
+
+// quietNoticeAttempts is how many attempts fail before that halt. They take about 9 minutes with the default backoff.
+const quietNoticeAttempts = 10
+
+// isStopped reports whether a halt keeps new events from being sent.
+func (p Progress) isStopped() bool {
+	return p.Halt != "" && p.Halt != HaltNoticesFailing
+}
+
+func (s Subscription) noticesAreFailing() bool {
+	return s.SelectsNotices() && s.Attempts >= quietNoticeAttempts
+}

@@ -48,7 +48,7 @@ type NoticeRequest struct {
 // Find returns the subscription that already sends notices to the address, or else the zero value and a name for one.
 func (r NoticeRequest) Find(all []Subscription) (existing Subscription, name string) {
 	for _, sub := range all {
-		if sub.URL != "" && sub.URL == cleanAddress(r.URL) && sub.SelectsNotices() {
+		if sub.sendsTo(cleanAddress(r.URL)) && sub.SelectsNotices() {
 			return sub, sub.Name
 		}
 	}
@@ -57,6 +57,18 @@ func (r NoticeRequest) Find(all []Subscription) (existing Subscription, name str
 		name = fmt.Sprint("notify-", n)
 	}
 	return Subscription{}, name
+}
+
+// sendsTo reports whether an address is the receiver's, even if it is spelled in another way that the receiver ignores.
+func (s Settings) sendsTo(address string) bool {
+	switch {
+	case s.IsMail():
+		return strings.EqualFold(s.Recipient(), Settings{URL: address}.Recipient()) && isMailto(address)
+	case s.Format == FormatNtfy:
+		return strings.TrimRight(s.URL, "/") == strings.TrimRight(address, "/")
+	default:
+		return s.URL != "" && s.URL == address
+	}
 }
 
 // Notify creates a subscription to notices, or applies the request to the one that [NoticeRequest.Find] has found,
@@ -126,6 +138,9 @@ const (
 
 // News says what the batch means for its reader.
 func (b Batch) News() News {
+	if b.Outdated {
+		return OtherNews
+	}
 	news := GoodNews
 	for _, e := range b.Events {
 		switch {

@@ -46,6 +46,25 @@ func TestTheAddressDecidesTheFormatOfNotices(t *testing.T) {
 	}
 }
 
+func TestAnotherSpellingOfAnAddressGetsNoSecondSubscription(t *testing.T) {
+	for _, c := range []struct {
+		first, second string
+		same          bool
+	}{
+		{"ops+a@example.test", "mailto:Ops%2Ba@Example.test", true},
+		{"https://ntfy.sh/topic", "https://ntfy.sh/topic/", true},
+		{"https://ntfy.sh/topic", "https://ntfy.sh/Topic", false},
+		{"http://127.0.0.1/hook", "http://127.0.0.1/hook/", false},
+	} {
+		sub := boardWithMailServer(t)
+		err := sub.notify(NoticeRequest{URL: c.first})
+		found, _ := NoticeRequest{URL: c.second}.Find([]Subscription{sub.Subscription})
+		if err != nil || (found.ID != 0) != c.same {
+			t.Errorf("%+v finds %q, with %v", c, found.Name, err)
+		}
+	}
+}
+
 func TestABadAddressForNoticesIsRefusedWithItsCause(t *testing.T) {
 	const oneAddress = "one mail address"
 	for _, c := range []struct {

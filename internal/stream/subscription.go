@@ -122,6 +122,8 @@ func (r HaltReason) Describe(attempts int) string {
 		return "the board refused its card"
 	case HaltNoMailServer:
 		return "it has no mail server to send through"
+	case HaltNoticesFailing:
+		return "its notices are not getting through, though Andon keeps trying"
 	case HaltReplaced:
 		return "a restored backup had only its old address or secret"
 	default:
@@ -166,7 +168,7 @@ func (p Progress) AsOf(now time.Time) Progress {
 
 // CanSend reports whether new events may be sent now.
 func (p Progress) CanSend(now time.Time) bool {
-	return p.PausedBy == "" && p.Halt == "" && !p.NextAttemptAt.After(now)
+	return p.PausedBy == "" && !p.isStopped() && !p.NextAttemptAt.After(now)
 }
 
 // CanRedrive reports whether dead letters may be sent again now, provided that no new event is ready to go first.
