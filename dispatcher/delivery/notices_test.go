@@ -44,6 +44,9 @@ func TestNoticesThatDoNotGetThroughAreARedRowUntilOneDoes(t *testing.T) {
 					t.Fatalf("a day leaves %d halts and %+v", len(halts), s)
 				}
 
+				r.apply("notify", stream.RetryNow)
+				r.await("notify", attempted(s.Attempts+1))
+
 				rc.set(nil)
 				advance(time.Hour)
 				s, allClears := r.status("notify"), r.notices(stream.AttentionCleared)

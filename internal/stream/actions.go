@@ -219,7 +219,7 @@ func Pause(c *Change) error {
 
 // RetryNow ends the current backoff, if there is one. It keeps the failure counts.
 func RetryNow(c *Change) error {
-	if state := c.Sub.State(); state == Halted || state == Paused {
+	if state := c.Sub.State(); c.Sub.isStopped() || state == Paused {
 		return fault.New(fault.Conflict, "cannot retry %s now: it is %s; resume it", c.Sub.Name, state)
 	}
 	c.Sub.endBackoff()
