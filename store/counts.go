@@ -85,11 +85,21 @@ func (ts Tasks) Stats(ctx context.Context) (Stats, error) {
 		if err != nil {
 			return Stats{}, err
 		}
-		readySince, err := queryTime(v,
-			`SELECT min(since) FROM tasks INDEXED BY tasks_ready_since WHERE status = 'ready'`)
+		readySince, err := v.readySince()
 		if err != nil {
 			return Stats{}, err
 		}
 		return Stats{Counts: counts, ReadySince: readySince, Now: v.now}, nil
 	})
+}
+
+// readySince counts a scheduled card from its time, so that a card for next week does not look like a stalled queue.
+// It reads the ready cards in order, and only up to the first that has not had to wait for a time.
+func (v *view) readySince() (time.Time, error) {
+	const fromReady = `FROM tasks INDEXED BY tasks_ready_since WHERE status = 'ready'`
+	return queryTime(v, `WITH unscheduled (at) AS (
+			SELECT since `+fromReady+` AND ifnull(scheduled_at, 0) <= since ORDER BY since LIMIT 1)
+		SELECT min(at) FROM (SELECT at FROM unscheduled UNION ALL
+			SELECT scheduled_at `+fromReady+` AND since <= ifnull((SELECT at FROM unscheduled), ?1)
+				AND scheduled_at BETWEEN since AND ?1)`, timeArg(v.now))
 }

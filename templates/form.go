@@ -41,3 +41,6 @@ func EnsureOption(options []string, selected string) []string {
 	}
 	return append(options, selected)
 }
+
+// nameHelp explains the field in which something new is named.
+const nameHelp = "Letters from a to z, digits, dots, dashes and underscores."

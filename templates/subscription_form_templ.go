@@ -42,7 +42,7 @@ func SubscriptionForm(f Form, name string, receivers []string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = textField(f, "name", "Name", "billing", "Of a-z 0-9 . _ -").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textField(f, "name", "Name", "billing", nameHelp).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
