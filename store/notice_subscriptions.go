@@ -67,6 +67,7 @@ func (v *view) isOutdatedNotice(id int64) (bool, error) {
 		SELECT 1 FROM events AS late CROSS JOIN events AS newer
 		WHERE late.id = ?1 AND late.stream = ?2 AND late.kind IN (?3, ?4)
 			AND newer.stream = ?2 AND newer.kind IN (?3, ?4) AND newer.id > ?1
-			AND newer.payload ->> 'type' = late.payload ->> 'type' AND newer.payload ->> 'key' = late.payload ->> 'key')`,
+			AND newer.payload ->> 'type' = late.payload ->> 'type'
+			AND newer.payload ->> 'key' = late.payload ->> 'key')`,
 		id, stream.System, stream.AttentionRaised, stream.AttentionCleared)
 }
