@@ -27,6 +27,8 @@ type BoardView struct {
 	// Whole is the card whose steps the filter selects, if it does.
 	Whole task.Card
 	Guide store.Guide
+	// OtherHome is the data folder, unless that is the one which a command finds by default.
+	OtherHome string
 	// ShowMoreURL returns the address of the board with more cards in one column than it shows now.
 	ShowMoreURL func(status task.Status, shown int) string
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"andon/internal/task"
+	"andon/internal/text"
 	"andon/store"
 )
 
@@ -55,6 +56,15 @@ func runsAgent(p task.Profile) bool {
 // newCardURL returns the address of the form for a new card, with its assignee filled in.
 func newCardURL(profile string) string {
 	return "/tasks/new?assignee=" + profile
+}
+
+// initCommand names a data folder that is not the default, because the command would otherwise set up another board.
+func initCommand(otherHome string) string {
+	const command = "andon init --repo PATH --agent claude"
+	if otherHome == "" {
+		return command
+	}
+	return command + " --home " + text.QuoteForShell(otherHome)
 }
 
 const firstCardScript = "echo Hello from Andon"

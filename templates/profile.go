@@ -31,9 +31,10 @@ type profileSetting struct {
 func (v ProfileView) settings(policy *task.Policy, withArguments bool) []profileSetting {
 	p := policy.Profiles[v.Profile]
 	command := func(args []string) string {
-		// A whole command line may have been written as one argument.
-		if program, _, hasMore := strings.Cut(strings.Join(args, " "), " "); hasMore && !withArguments {
-			return v.Secrets.Mask(program) + " …"
+		// The first item may be a whole command line, or a variable with its value.
+		line := v.Secrets.Mask(strings.Join(args, " "))
+		if end := strings.IndexAny(line, " \t\n="); end >= 0 && !withArguments {
+			return line[:end] + " …"
 		}
 		return v.Secrets.Mask(joinArguments(args))
 	}

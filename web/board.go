@@ -2,6 +2,8 @@ package web
 
 import (
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -70,6 +72,7 @@ func (s *server) boardPage(w http.ResponseWriter, r *http.Request) error {
 		AskedColumn: task.Status(r.Form.Get(templates.ColumnParam)),
 		Whole:       whole,
 		Guide:       guide,
+		OtherHome:   s.otherHome(),
 		Profiles:    s.store.Policy().ProfileNames(),
 		Attention:   redact.Items(ctx, attention),
 		ShowMoreURL: func(status task.Status, shown int) string { return showMoreURL(r, string(status), shown) },
@@ -83,6 +86,14 @@ func (s *server) guideFor(r *http.Request, filter store.TaskFilter) (store.Guide
 		return store.Guide{}, nil
 	}
 	return s.store.Guide(r.Context())
+}
+
+// otherHome returns the data folder, or "" if it is the default one.
+func (s *server) otherHome() string {
+	if user, err := os.UserHomeDir(); err == nil && string(s.home) == filepath.Join(user, ".andon") {
+		return ""
+	}
+	return string(s.home)
 }
 
 func (s *server) dismissGuide(w http.ResponseWriter, r *http.Request) error {

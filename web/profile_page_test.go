@@ -8,6 +8,7 @@ import (
 
 	"andon/internal/config"
 	"andon/internal/health"
+	"andon/internal/task"
 )
 
 // fakeCheckups stands in for the doctor, and counts how often it is asked to check.
@@ -67,6 +68,7 @@ func TestAProfilesPageKeepsSecretsFromEachRole(t *testing.T) {
 profiles:
   report:
     command: [curl, --user, "me:in-an-argument", --header, "Key: in-a-variable"]
+    check: [KEY=in-an-argument]
     env: {REPORT_KEY: in-a-variable, PLACE: not-marked-secret}
 `), f.home))(t).Policy)
 	f.send("GET /profiles/report", "").
@@ -82,6 +84,14 @@ profiles:
 	f.apiAs(f.createToken("night", "responder"), "POST /doctor", "").want(200, "program").wantNone(quotedSecret)
 }
 
+func TestAResponderHasTheButtonOfTheBoardsBanner(t *testing.T) {
+	f := newFixture(t).signIn()
+	f.store.SetPolicy(must(config.Parse([]byte("profiles: {keyless: {command: [report]}}"), f.home))(t).Policy)
+	f.runCard(task.Settings{Assignee: "keyless"}, 78, "no key")
+	f.signedInAsResponder().send("GET /", "").want(200, `action="/profiles/keyless/resume"`)
+	f.signedInAs(f.createToken("wall", "viewer")).send("GET /", "").want(200, "no key").wantNone("keyless/resume")
+}
+
 func TestOnlyOperatorsGetTheGuideUntilItIsDismissed(t *testing.T) {
 	f := newFixture(t).signIn()
 	for _, role := range []string{"viewer", "responder"} {
@@ -90,7 +100,9 @@ func TestOnlyOperatorsGetTheGuideUntilItIsDismissed(t *testing.T) {
 		other.send("POST /guide/close", "").want(403)
 	}
 	f.send("GET /?search=tea", "").wantNone("Getting started")
-	f.send("GET /", "").want(200, "Getting started", "0 of 3 done")
+	f.send("GET /", "").want(200, "Getting started", "0 of 3 done", `href="/settings#notify"`)
+	f.send("GET /", "").want(200, "--agent claude --home ", string(f.home))
+	f.send("GET /settings", "").want(200, `id="notify"`)
 	f.send("POST /guide/close", "").want(303)
 	f.send("GET /", "").want(200).wantNone("Getting started")
 }
