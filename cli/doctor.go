@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"andon/cli/client"
+	"andon/cli/folder"
 	"andon/cli/serve"
 	"andon/internal/config"
 	"andon/internal/health"
@@ -44,17 +46,27 @@ func (a *app) runDoctor(ctx context.Context, args []string) error {
 // requestCheckup asks the server, because a card gets the server's environment. If the data folder has no server
 // running, it checks in this process.
 func (a *app) requestCheckup(ctx context.Context, profile string) (wire.Checkup, error) {
-	once := &client.Client{Find: a.client.Find}
-	checkup, err := client.PostSlow[wire.Checkup](ctx, once, "/doctor", wire.CheckupRequest{Profile: profile})
-	if !errors.Is(err, client.ErrUnreachable) || strings.TrimSpace(os.Getenv("ANDON_URL")) != "" {
-		return checkup, err
+	if strings.TrimSpace(os.Getenv("ANDON_URL")) != "" {
+		return a.askServerToCheck(ctx, profile)
 	}
 	home, err := config.FindHome(a.home)
 	if err != nil {
 		return wire.Checkup{}, err
 	}
+	// The folder's last address cannot tell: a server may still be starting, or another board may listen there now.
+	running, err := folder.InUse(home)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return wire.Checkup{}, err
+	}
+	if running {
+		return a.askServerToCheck(ctx, profile)
+	}
 	found, err := serve.CheckupWithoutServer(ctx, home, profile)
 	return wire.FromCheckup(found, false), err
+}
+
+func (a *app) askServerToCheck(ctx context.Context, profile string) (wire.Checkup, error) {
+	return client.PostSlow[wire.Checkup](ctx, a.client, "/doctor", wire.CheckupRequest{Profile: profile})
 }
 
 func (a *app) printCheckup(checkup wire.Checkup) {
