@@ -11,16 +11,16 @@ import (
 )
 
 // checkAgent checks the agent's program, and then its sign-in.
-func (p *profile) checkAgent(context.Context) []health.Finding {
+func (p *profile) checkAgent(ctx context.Context) []health.Finding {
 	path, err := proc.LookPath(string(p.Agent), p.env)
 	if err != nil {
 		return []health.Finding{explained(agent.NotInstalled(p.Agent).Error())}
 	}
 	install := "run `" + agent.InstallCommand(p.Agent) + "`"
-	result := p.rehearse(task.Workspace{}, true, string(p.Agent), "--version")
-	if result.NoSandbox {
-		return []health.Finding{problem(fmt.Sprintf("%s cannot be tried, as %s", path, result.Failure),
-			"fix the sandbox, and check again")}
+	result := p.rehearse(ctx, task.Workspace{}, true, string(p.Agent), "--version")
+	if result.NotTried {
+		return []health.Finding{problem(fmt.Sprintf("%s cannot be tried (%s)", path, result.Failure),
+			fixAndCheckAgain)}
 	}
 	if result.Failure != "" {
 		return []health.Finding{quoting(result.Output,
@@ -34,11 +34,11 @@ func (p *profile) checkAgent(context.Context) []health.Finding {
 	} else if version.Before(tested) {
 		program = warning(fmt.Sprintf("%s, is older than the tested version, %s", program.Summary, tested), install)
 	}
-	return []health.Finding{program, about("sign-in", p.checkSignIn(!version.Before(tested)))}
+	return []health.Finding{program, about("sign-in", p.checkSignIn(ctx, !version.Before(tested)))}
 }
 
 // checkSignIn finds out whether there is a key or a stored sign-in. Only the provider could say whether it is valid.
-func (p *profile) checkSignIn(isTested bool) health.Finding {
+func (p *profile) checkSignIn(ctx context.Context, isTested bool) health.Finding {
 	signIn := agent.FindSignIn(agent.Options{AgentSettings: p.AgentSettings, Env: p.env})
 	if signIn.Key != "" {
 		return ok(signIn.Key + " is set")
@@ -49,7 +49,7 @@ func (p *profile) checkSignIn(isTested bool) health.Finding {
 	}
 	if signIn.Status != nil {
 		// The output is not quoted, because it can name the account and part of its key.
-		switch failure := p.rehearse(task.Workspace{}, true, signIn.Status...).Failure; failure {
+		switch failure := p.rehearse(ctx, task.Workspace{}, true, signIn.Status...).Failure; failure {
 		case "":
 			return ok(string(p.Agent) + " says that it is signed in")
 		case "exit 1":

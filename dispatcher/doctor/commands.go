@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	"andon/dispatcher/worktree"
 	"andon/internal/health"
+	"andon/internal/proc"
 	"andon/internal/task"
 )
 
@@ -42,11 +42,23 @@ const inWorkspace = "{workspace}/"
 
 // checkCommand checks a command's program, and the script that it gives to an interpreter. It never runs the command.
 func (p *profile) checkCommand(ctx context.Context, command []string, as role) health.Finding {
+	found := p.findCommand(ctx, command, as)
+	if found.Status != health.FoundOK && strings.ContainsAny(command[0], " \t\n=") {
+		// The program's name may be a whole command line, or a variable, and only an operator may see those.
+		found.Summary, found.Detail = "the command cannot start", found.Summary
+		if found.Status == health.FoundWarning {
+			found.Summary = "only a run can tell whether the command starts"
+		}
+	}
+	return found
+}
+
+func (p *profile) findCommand(ctx context.Context, command []string, as role) health.Finding {
 	command = task.Script("").Expand(command) // A card's body runs in bash, unless it names another program.
 	program := command[0]
 	if name, isInWorkspace := strings.CutPrefix(program, inWorkspace); isInWorkspace {
 		if p.Workspace.Kind != task.Dir {
-			return p.findInWorkspace(ctx, name, true, as)
+			return p.findInWorkspace(ctx, name, byKernel, as)
 		}
 		program = filepath.Join(p.Workspace.Path, name)
 	}
@@ -54,7 +66,9 @@ func (p *profile) checkCommand(ctx context.Context, command []string, as role) h
 		return warning("its program depends on the card", "run a card to try it")
 	}
 	found, files := p.findProgram(program, p.env)
-	if found.Status != health.FoundOK {
+	if _, err := proc.LookPath(program, p.env); err != nil && found.Status != health.FoundOK {
+		return p.allowForSetup(found, as)
+	} else if found.Status != health.FoundOK {
 		return found
 	}
 	if script := scriptOf(command); script != "" {
@@ -62,6 +76,9 @@ func (p *profile) checkCommand(ctx context.Context, command []string, as role) h
 			return found
 		}
 		found.Summary += ", with " + script
+		if filepath.IsAbs(script) && len(readStart(script)) > 0 {
+			files = append(files, script)
+		}
 	} else if shellWithOptions, line := splitShellLine(command); shellWithOptions != nil {
 		shellWithOptions[0] = program
 		if found := p.checkShellLine(ctx, shellWithOptions, line, as); found.Status != health.FoundOK {
@@ -72,14 +89,23 @@ func (p *profile) checkCommand(ctx context.Context, command []string, as role) h
 	if as == asStop || !p.policy.Confines(p.Profile) {
 		return found
 	}
-	const findHidden = `for file; do test -x "$file" || { printf %s "$file"; exit 3; }; done`
+	const findHidden = `for file; do test -s "$file" || { printf %s "$file"; exit 3; }; done`
 	probe := append([]string{"/bin/sh", "-c", findHidden, "sh"}, files...)
-	result := p.rehearse(p.existingFolder(), false, probe...)
+	result := p.rehearse(ctx, p.existingFolder(), false, probe...)
 	if result.Failure == "exit 3" { // Any other failure is the sandbox's own, and has a finding of its own.
 		return problem(result.Output+" cannot be seen from inside the sandbox",
 			"move it out of the folder that the sandbox hides or empties, as docs/sandbox.md lists them")
 	}
 	return found
+}
+
+// allowForSetup makes a missing program a warning if the setup may install it. In the sandbox, no folder on PATH is
+// writable.
+func (p *profile) allowForSetup(missing health.Finding, as role) health.Finding {
+	if len(p.Setup) > 0 && as != asSetup && p.Workspace.Kind == task.Worktree && !p.policy.Confines(p.Profile) {
+		return unless("the setup installs it", missing)
+	}
+	return missing
 }
 
 var (
@@ -99,7 +125,7 @@ func scriptOf(command []string) string {
 func (p *profile) findScript(ctx context.Context, script string, as role) health.Finding {
 	if !filepath.IsAbs(script) {
 		if p.Workspace.Kind != task.Dir {
-			return p.findInWorkspace(ctx, script, false, as)
+			return p.findInWorkspace(ctx, script, byInterpreter, as)
 		}
 		script = filepath.Join(p.Workspace.Path, script)
 	}
@@ -107,30 +133,4 @@ func (p *profile) findScript(ctx context.Context, script string, as role) health
 		return problem("the script "+script+" is missing", "create it, or correct its path")
 	}
 	return ok(script)
-}
-
-// findInWorkspace checks a file in a workspace that does not exist until a card runs.
-func (p *profile) findInWorkspace(ctx context.Context, name string, isProgram bool, as role) health.Finding {
-	unknown := warning("only a run can tell whether the workspace has "+name, "run a card to try it")
-	repository := p.repository()
-	switch {
-	case p.Workspace.Kind == task.Scratch && as == asWorker:
-		return problem("a new scratch folder has no "+name, "give its whole path")
-	case repository == nil || repository.baseErr != nil:
-		return unknown
-	}
-	file, err := repository.FindFile(ctx, name)
-	switch {
-	case err != nil:
-		return gitProblem(err)
-	case file == worktree.FileUnknown || (file == worktree.FileMissing && len(p.Setup) > 0 && as != asSetup):
-		return unknown
-	case file == worktree.FileMissing:
-		return problem("the branch "+repository.Base+" has no "+name, "commit it, or correct its path")
-	case file == worktree.FilePlain && isProgram:
-		return problem(name+" is not executable in the branch "+repository.Base,
-			"run `chmod +x` on it, and commit that")
-	default:
-		return ok(name + ", in the branch " + repository.Base)
-	}
 }

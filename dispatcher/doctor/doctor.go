@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"andon/dispatcher"
 	"andon/internal/config"
 	"andon/internal/health"
 	"andon/internal/text"
@@ -38,6 +39,7 @@ var slots = make(chan struct{}, 4)
 // Check checks the server as a whole, and some profiles. The findings are in that order.
 func (d Doctor) Check(ctx context.Context, profiles []string) []health.Finding {
 	d.Timeout = cmp.Or(d.Timeout, defaultTimeout)
+	dispatcher.RemoveOldRehearsals(d.Home)
 	findings := make([][]health.Finding, 1+len(profiles))
 	var running sync.WaitGroup
 	running.Go(func() { findings[0] = d.runAll(ctx, d.serverChecks()) })

@@ -67,7 +67,8 @@ func TestAShellLineIsReadOnlyAsFarAsItIsPlain(t *testing.T) {
 		"npm ci && npm test; ./lint.sh":    {"npm", "npm", "./lint.sh"},
 		"echo 'a && b' && c":               {"echo"},
 		"lint || fallback":                 {"lint"},
-		"CI=1 npm test":                    nil,
+		"CI=1 npm test":                    {"npm"},
+		"PATH=tools lint":                  nil,
 		"$RUNNER test":                     nil,
 		"retry () { \"$@\"; }; retry make": nil,
 	} {

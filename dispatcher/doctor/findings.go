@@ -7,6 +7,8 @@ import (
 	"andon/internal/text"
 )
 
+const fixAndCheckAgain = "fix that, and check again"
+
 func ok(summary string) health.Finding {
 	return health.Finding{Status: health.FoundOK, Summary: summary}
 }
@@ -33,7 +35,14 @@ func explained(message string) health.Finding {
 			return problem(message[:i], message[i+2:])
 		}
 	}
-	return problem(message, "fix that, and check again")
+	return problem(message, fixAndCheckAgain)
+}
+
+// unless makes a problem a warning, because something that only a run can show may remove it.
+func unless(remedy string, f health.Finding) health.Finding {
+	f.Status = health.FoundWarning
+	f.Summary += ", unless " + remedy
+	return f
 }
 
 func about(subject string, f health.Finding) health.Finding {

@@ -72,13 +72,15 @@ func (p *profile) mask(findings []health.Finding) []health.Finding {
 }
 
 // rehearse starts a harmless command as a run of the profile would start its own.
-func (p *profile) rehearse(workspace task.Workspace, asAgent bool, args ...string) keeper.Rehearsed {
+func (p *profile) rehearse(
+	ctx context.Context, workspace task.Workspace, asAgent bool, args ...string,
+) keeper.Rehearsed {
 	r := dispatcher.NewRehearsal(p.Home, p.policy, p.name, workspace)
 	r.Args, r.AsAgent = args, asAgent
 	r.Timeout = p.Timeout * 2 / 3 // That leaves time to say which program hangs.
-	result, err := r.Run(p.Binary)
+	result, err := r.Run(ctx, p.Binary)
 	if err != nil {
-		return keeper.Rehearsed{Failure: err.Error()}
+		return keeper.Rehearsed{Failure: err.Error(), NotTried: true}
 	}
 	return result
 }
@@ -91,7 +93,7 @@ func (p *profile) existingFolder() task.Workspace {
 	return p.Workspace
 }
 
-func (p *profile) checkSandbox(context.Context) health.Finding {
+func (p *profile) checkSandbox(ctx context.Context) health.Finding {
 	triggers := p.policy.TriggersNeedingSandbox(p.name)
 	if p.Sandbox.Mode == task.SandboxOff && len(triggers) == 0 {
 		return ok("off, so a worker can do whatever the server's user can")
@@ -105,7 +107,7 @@ func (p *profile) checkSandbox(context.Context) health.Finding {
 		}
 		return ok("off, and ready for the cards from " + text.JoinAnd(triggers))
 	}
-	result := p.rehearse(p.existingFolder(), false, "/bin/sh", "-c", ":")
+	result := p.rehearse(ctx, p.existingFolder(), false, "/bin/sh", "-c", ":")
 	if result.Failure == "" {
 		return ok("it starts with this profile's settings")
 	}

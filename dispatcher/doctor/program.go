@@ -23,14 +23,20 @@ func (d Doctor) findProgram(program string, env []string) (_ health.Finding, fil
 	case err != nil:
 		return problem(err.Error(), d.adviseOn(program)), nil
 	}
-	start := readStart(path)
+	found, interpreters := checkFirstLine(path, readStart(path), env)
+	return found, append(interpreters, path)
+}
+
+// checkFirstLine checks that the kernel could execute a file that starts with these bytes. It also returns the
+// programs that its #! line names.
+func checkFirstLine(path string, start []byte, env []string) (_ health.Finding, files []string) {
 	if bytes.IndexByte(start, 0) >= 0 || start == nil {
-		return ok(path), []string{path} // It is compiled, or may only be executed.
+		return ok(path), nil // It is compiled, or may only be executed.
 	}
 	line, _, _ := bytes.Cut(start, []byte("\n"))
 	words := strings.Fields(strings.TrimPrefix(string(line), "#!"))
 	switch {
-	case !bytes.HasPrefix(line, []byte("#!")) || len(words) == 0:
+	case !namesInterpreter(line) || len(words) == 0:
 		return problem(path+" does not start with #!",
 			"give it a first line such as #!/bin/sh, with no byte-order mark before that"), nil
 	case bytes.HasSuffix(line, []byte("\r")):
@@ -40,7 +46,6 @@ func (d Doctor) findProgram(program string, env []string) (_ health.Finding, fil
 	if filepath.Base(words[0]) == "env" && len(words) == 2 && !strings.HasPrefix(words[1], "-") {
 		interpreters = words
 	}
-	files = []string{path}
 	for _, name := range interpreters {
 		interpreter, err := proc.LookPath(name, env)
 		if err != nil {
@@ -52,9 +57,15 @@ func (d Doctor) findProgram(program string, env []string) (_ health.Finding, fil
 	return ok(path), files
 }
 
-// readStart returns as much of a file as the kernel looks at to execute it, or nil if it cannot be read.
+func namesInterpreter(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("#!"))
+}
+
+// startSize is how much of a file the kernel looks at to execute it.
+const startSize = 256
+
+// readStart returns the start of a file, or nil if it cannot be read.
 func readStart(path string) []byte {
-	const size = 256
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
@@ -63,7 +74,7 @@ func readStart(path string) []byte {
 		return nil
 	}
 	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, size)) // The part that was read is judged.
+	start, _ := io.ReadAll(io.LimitReader(file, startSize)) // The part that was read is judged.
 	return start
 }
 
@@ -75,6 +86,8 @@ func (d Doctor) adviseOn(program string) string {
 		return "run `chmod +x " + text.QuoteForShell(program) + "`"
 	case strings.Contains(program, " "):
 		return "write each argument as an item of its own, as in [npm, test], or use [sh, -c, \"...\"]"
+	case strings.Contains(program, "="):
+		return "set a variable in the profile's env, and start the command with its program"
 	case filepath.IsAbs(program) && realpath.Contains(string(d.Home), program):
 		return "correct its path: a relative one starts at the data folder, " +
 			"and {workspace}/NAME at the card's workspace"

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"andon/internal/health"
+	"andon/internal/proc"
 	"andon/internal/task"
 )
 
@@ -16,6 +17,8 @@ var (
 	shell = regexp.MustCompile(`^(sh|bash|dash|zsh)$`)
 	// shellOptions end with -c. They name no file, which the shell would run.
 	shellOptions = regexp.MustCompile(`^(-[eulx]+ |-[eulx]*o \w+ )*-[eulx]*c$`)
+	// variables matches the plain assignments that come before a command's first word.
+	variables = regexp.MustCompile(`^\s*(\w+=[\w./+:,@-]* +)+`)
 	// leadingCommand matches a command whose first word the shell takes as it stands.
 	leadingCommand = regexp.MustCompile(`^\s*([\w./+-]+)(?:$|[;&|\n]|\s+[^(\s]|\s*$)`)
 	// plainCommand matches one that has no quotes or brackets, so that the next surely starts after it.
@@ -36,6 +39,9 @@ func splitShellLine(command []string) (shellWithOptions []string, line string) {
 func leadingPrograms(line string) []string {
 	var programs []string
 	for {
+		if assigned := variables.FindString(line); !strings.Contains(assigned, "PATH=") {
+			line = line[len(assigned):]
+		}
 		match := leadingCommand.FindStringSubmatch(line)
 		if match == nil {
 			return programs
@@ -61,24 +67,37 @@ func (p *profile) checkShellLine(ctx context.Context, shellWithOptions []string,
 	programs := leadingPrograms(line)
 	isRelativePath := func(name string) bool { return strings.Contains(name, "/") && !filepath.IsAbs(name) }
 	if i := slices.IndexFunc(programs, isRelativePath); i == 0 && p.Workspace.Kind != task.Dir {
-		return p.findInWorkspace(ctx, programs[0], true, as)
+		return p.findInWorkspace(ctx, programs[0], byShell, as)
 	} else if i > 0 {
 		programs = programs[:i]
 	}
 	if len(programs) == 0 || as == asStop {
 		return ok("")
 	}
+	if file := programs[0]; strings.Contains(file, "/") {
+		if isRelativePath(file) {
+			file = filepath.Join(p.Workspace.Path, file)
+		}
+		if found := p.checkStart(file, readStart(file), byShell); found.Status != health.FoundOK {
+			return found
+		}
+	}
 	probe := slices.Concat(shellWithOptions, []string{findMissing, "sh"}, programs)
-	result := p.rehearse(p.existingFolder(), false, probe...)
+	result := p.rehearse(ctx, p.existingFolder(), false, probe...)
 	missing := result.Output[strings.LastIndexByte(result.Output, '\n')+1:]
 	// The server puts Andon's own program on PATH, but there may not have been a server yet.
 	if result.Failure != "exit 3" || missing == filepath.Base(p.Home.Binary()) {
 		return ok("")
 	}
 	found := problem(fmt.Sprintf("the shell cannot find %q", missing), p.adviseOn(missing))
-	if missing != programs[0] {
-		found.Status = health.FoundWarning
-		found.Summary += ", unless an earlier command installs it"
+	isRelative := func(folder string) bool { return !filepath.IsAbs(folder) }
+	hasRelativeFolder := slices.ContainsFunc(filepath.SplitList(proc.Getenv(p.env, "PATH")), isRelative)
+	switch {
+	case missing != programs[0]:
+		return unless("an earlier command installs it", found)
+	case p.Workspace.Kind == task.Worktree && hasRelativeFolder:
+		return unless("PATH leads to it in the worktree", found)
+	default:
+		return p.allowForSetup(found, as)
 	}
-	return found
 }

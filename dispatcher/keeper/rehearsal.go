@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"syscall"
@@ -41,29 +42,29 @@ type Rehearsed struct {
 	Output string
 	// Failure says why it did not start or did not exit with 0. It is empty if it succeeded.
 	Failure string
-	// NoSandbox is true if the failure is that its sandbox could not start.
-	NoSandbox bool
+	// NotTried is true if the failure is not the command's own, as when its sandbox could not start.
+	NotTried bool
 }
 
 // Run carries out the rehearsal in a process of its own, because a keeper reaps every child of its process.
-// That process keeps to the timeout and cleans up, even if its caller is gone by then.
-func (r Rehearsal) Run(binary string) (Rehearsed, error) {
-	request, err := json.Marshal(r)
-	if err != nil {
-		return Rehearsed{}, err
-	}
-	// The process needs this long only if a file system hangs.
-	ctx, cancel := context.WithTimeout(context.Background(), r.Timeout+time.Minute)
-	defer cancel()
+// That process stops and cleans up as soon as its stdin is closed, which happens if ctx ends or the caller dies.
+func (r Rehearsal) Run(ctx context.Context, binary string) (Rehearsed, error) {
 	cmd := exec.CommandContext(ctx, binary, RehearsalVerb)
 	cmd.Dir = "/"
 	cmd.Env = []string{"GOMAXPROCS=1"}
-	cmd.Stdin = bytes.NewReader(request)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.WaitDelay = time.Second
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return Rehearsed{}, err
+	}
+	cmd.Cancel = stdin.Close
+	cmd.WaitDelay = time.Minute // The process needs this long only if a file system hangs.
+
+	// If the request does not arrive, the process fails and says so.
+	go func() { _ = json.NewEncoder(stdin).Encode(r) }()
 	reply, err := cmd.Output()
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		return Rehearsed{}, fmt.Errorf("%w: %s", err, bytes.TrimSpace(failed.Stderr))
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
+		return Rehearsed{}, fmt.Errorf("%w, %s", err, bytes.TrimSpace(failed.Stderr))
 	}
 	if err != nil {
 		return Rehearsed{}, err
@@ -76,14 +77,23 @@ func (r Rehearsal) Run(binary string) (Rehearsed, error) {
 // RehearsalMain is the main function of the process that [Rehearsal.Run] has launched.
 func RehearsalMain() error {
 	runtime.LockOSThread() // A sandbox dies with the thread that has started it.
+	// A service manager signals every process of the server, and the folder may have a copy of an agent's sign-in.
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt, syscall.SIGHUP)
+	defer stop()
+	ctx, callOff := context.WithCancel(ctx)
+	defer callOff()
 	var r Rehearsal
 	if err := json.NewDecoder(os.Stdin).Decode(&r); err != nil {
 		return err
 	}
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin) // An error also means that the caller is gone.
+		callOff()
+	}()
 	if err := os.Mkdir(r.Folder, 0o700); err != nil {
 		return err
 	}
-	result, err := r.perform()
+	result, err := r.perform(ctx)
 	if err := errors.Join(err, remove.All(r.Folder)); err != nil {
 		return err
 	}
@@ -91,7 +101,7 @@ func RehearsalMain() error {
 	return json.NewEncoder(os.Stdout).Encode(result)
 }
 
-func (r Rehearsal) perform() (Rehearsed, error) {
+func (r Rehearsal) perform(ctx context.Context) (Rehearsed, error) {
 	k, err := r.newKeeper()
 	if err != nil {
 		return Rehearsed{}, err
@@ -107,10 +117,14 @@ func (r Rehearsal) perform() (Rehearsed, error) {
 	c := command{args: r.Args, dir: k.spec.Workspace, env: k.spec.Env, confine: k.confine(r.AsAgent)}
 	pid, err := k.processes.start(c, os.DevNull, out.writeEnd, out.writeEnd)
 	if err != nil {
-		return Rehearsed{Failure: err.Error(), NoSandbox: isSetupError(err)}, nil
+		return Rehearsed{Failure: err.Error(), NotTried: isSetupError(err)}, nil
+	}
+	ended := k.processes.await(r.Timeout, func() bool { return k.processes.hasEnded(pid) || ctx.Err() != nil })
+	if ctx.Err() != nil {
+		return Rehearsed{}, errors.New("the check was stopped")
 	}
 	var result Rehearsed
-	if !k.processes.await(r.Timeout, func() bool { return k.processes.hasEnded(pid) }) {
+	if !ended {
 		result.Failure = "still running after " + text.ExactDuration(r.Timeout)
 	} else if status := k.processes.statuses[pid]; status != 0 {
 		result.Failure = describeStatus(status)

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -102,6 +103,28 @@ func (i *Inspection) FindFile(ctx context.Context, name string) (FileInBase, err
 		}
 	}
 	return FileMissing, nil
+}
+
+// ReadStart returns the first bytes of a file that [Inspection.FindFile] has found. It returns nil for a file that
+// Git LFS keeps, because the base has only a pointer to that.
+func (i *Inspection) ReadStart(ctx context.Context, name string, size int) ([]byte, error) {
+	start := &firstBytes{size: size}
+	err := i.c.repo().stream(ctx, start, "cat-file", "blob", i.tip+":"+path.Join(i.c.Subfolder, name))
+	if err != nil || bytes.HasPrefix(start.kept, []byte("version https://git-lfs.")) {
+		return nil, err
+	}
+	return start.kept, nil
+}
+
+// firstBytes is a writer that keeps only the start of what it is given.
+type firstBytes struct {
+	size int
+	kept []byte
+}
+
+func (f *firstBytes) Write(data []byte) (int, error) {
+	f.kept = append(f.kept, data[:min(len(data), f.size-len(f.kept))]...)
+	return len(data), nil
 }
 
 // modeOf returns git's mode of a path in the base, or "" if there is none.

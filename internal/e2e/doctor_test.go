@@ -56,6 +56,8 @@ func newDoctorServer(t *testing.T, configuration string) *server {
 	t.Cleanup(s.cleanUp)
 	s.env = append(s.env, "PATH="+s.path("bin")+":"+os.Getenv("PATH"))
 	s.writeProgram("shop/test.sh", "#!/bin/sh\n")
+	s.writeProgram("shop/crlf.sh", "#!/bin/sh\r\n")
+	s.writeProgram("shop/bare.sh", "true\n")
 	s.createRepository("shop")
 	return s
 }
@@ -76,6 +78,14 @@ func TestDoctorPassesExactlyTheProfilesWhoseFirstCardIsDone(t *testing.T) {
 		{"no-first-line", `command: [bare]`, "does not start with #!"},
 		{"no-script", `command: [sh, $HOME/gone.sh]`, "gone.sh is missing"},
 		{"hidden", `command: [$HOME/.ssh/work], sandbox: required`, "cannot be seen from inside the sandbox"},
+		{"hidden-script", `command: [sh, $HOME/.ssh/work.sh], sandbox: required`, "cannot be seen from inside"},
+		{"variable", inShop + `check: [sh, -c, "CI=1 no-such-tool"]`, `find "no-such-tool"`},
+		{"crlf-in-base", inShop + `check: [sh, -c, ./crlf.sh]`, "crlf.sh in the branch main has Windows line endings"},
+		{"crlf-in-folder", `command: [sh, -c, ./crlf.sh], workspace: "dir:$HOME/shop"`, "Windows line endings"},
+		{"bare-in-base", inShop + `check: ["{workspace}/bare.sh"]`, "does not start with #!"},
+		{"bare-by-shell", inShop + `check: [sh, -c, ./bare.sh]`, ""},
+		{"path-in-base", inShop + `check: [sh, -c, bare.sh], env: {PATH: ".:$HOME/bin:/usr/bin:/bin"}`, ""},
+		{"installed", inShop + `setup: [cp, $HOME/bin/work, $HOME/bin/later], check: [later]`, ""},
 		{"no-folder", `command: [work], workspace: "dir:$HOME/gone"`, "workspace: the workspace"},
 		{"data-folder", `command: [work], workspace: "dir:$HOME/.andon", sandbox: auto`, "cannot be writable"},
 		{"no-repository", `command: [work], workspace: "worktree:$HOME/bin"`, "is not a git repository"},
@@ -95,7 +105,7 @@ func TestDoctorPassesExactlyTheProfilesWhoseFirstCardIsDone(t *testing.T) {
 	s := newDoctorServer(t, configuration)
 	const work = "#!/bin/sh\necho >> $ANDON_TASK; test ! -w ~ || echo >> ~/ran\n"
 	for name, content := range map[string]string{
-		"bin/work": work, ".ssh/work": work, "shop/new/test.sh": work,
+		"bin/work": work, ".ssh/work": work, ".ssh/work.sh": work, "shop/new/test.sh": work,
 		"bin/crlf": "#!/bin/sh\r\n", "bin/orphan": "#!/usr/bin/env no-such-shell\n", "bin/bare": "true\n",
 	} {
 		s.writeProgram(name, content)
@@ -136,22 +146,30 @@ hooks: {forge: {verify: github, secret_env: HOOK_SECRET}}
 receivers: {load: {command: [load]}}
 server:
   smtp: {host: localhost, from: andon@example.test, username: andon, password_env: SMTP_PASSWORD}
+  oidc:
+    issuer: http://127.0.0.1:1
+    client_id: andon
+    client_secret_env: OIDC_SECRET
+    roles: {viewer: {groups: [staff]}}
 `
 	s := newDoctorServer(t, configuration)
 	alone := s.doctor()
 	wantContains(t, findingsOf(alone, "", health.FoundProblem),
-		"hook forge: HOOK_SECRET is unset", "receiver load:", "server.smtp: SMTP_PASSWORD is unset")
+		"hook forge: HOOK_SECRET is unset", "receiver load:", "server.smtp: SMTP_PASSWORD is unset",
+		"server.oidc: OIDC_SECRET is unset")
 	s.wantRefused("No server is running", "doctor")
 
 	s.writeProgram("bin/load", "#!/bin/sh\n")
 	usersOwn := s.env
-	s.env = append(s.env, "HOOK_SECRET=made-up-hook-secret", "SMTP_PASSWORD=made-up-password")
+	s.env = append(s.env, "HOOK_SECRET=made-up-hook-secret", "SMTP_PASSWORD=made-up-password",
+		"OIDC_SECRET=made-up-client-secret")
 	s.start()
 	s.env = usersOwn
 	if served := s.doctor("SHELL"); alone.ByServer || !served.ByServer || !served.OK {
 		t.Fatalf("got %s, and then %s", toJSON(alone), toJSON(served))
 	}
 	wantNotContains(t, s.andon("doctor"), "made-up", "No server")
+	wantContains(t, s.andon("doctor"), "OIDC_SECRET is set")
 	s.wantRefused(`no profile "coder"`, "doctor", "coder")
 
 	s.writeConfig(configuration + "# a remark\n")
@@ -166,6 +184,29 @@ server:
 	wantContains(t, findingsOf(s.doctor(), "", health.FoundProblem), "config.yaml: the server would refuse it", "line ")
 	s.env = append(s.env, "ANDON_URL="+s.url())
 	s.wantRefused("cannot reach", "doctor")
+}
+
+func TestDoctorIgnoresAnotherBoardAtItsFoldersLastAddress(t *testing.T) {
+	s := newDoctorServer(t, fastConfig)
+	s.start()
+	s.writeFile("other/config.yaml", fastConfig)
+	s.writeFile("other/admin.token", "made-up")
+	s.writeFile("other/server.url", s.url())
+	if s.doctor("--home", s.path("other")).ByServer {
+		t.Error("the other folder's server was asked")
+	}
+}
+
+func TestOnlyAFindingsDetailQuotesACommandLine(t *testing.T) {
+	s := newDoctorServer(t, `
+profiles:
+  report: {command: ["curl --user me:HUSH"], check: [TOKEN=HUSH, make], stop_command: ["{workspace}/stop HUSH"]}
+`)
+	checkup := s.doctor()
+	for _, f := range checkup.Findings {
+		wantNotContains(t, f.Summary+wire.OrZero(f.Fix), "HUSH")
+	}
+	wantContains(t, findingsOf(checkup, "report", health.FoundProblem), "me:HUSH", "in the profile's env")
 }
 
 func TestDoctorChecksAnAgentsVersionSignInAndPrices(t *testing.T) {
