@@ -2,8 +2,6 @@ package web
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -90,7 +88,7 @@ func (s *server) guideFor(r *http.Request, filter store.TaskFilter) (store.Guide
 
 // otherHome returns the data folder, or "" if it is the default one.
 func (s *server) otherHome() string {
-	if user, err := os.UserHomeDir(); err == nil && string(s.home) == filepath.Join(user, ".andon") {
+	if s.home.IsDefault() {
 		return ""
 	}
 	return string(s.home)

@@ -21,17 +21,27 @@ type Home string
 func FindHome(given string) (Home, error) {
 	dir := cmp.Or(given, os.Getenv("ANDON_HOME"))
 	if dir == "" {
-		user, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("%w: name a data folder with --home or ANDON_HOME", err)
-		}
-		dir = filepath.Join(user, ".andon")
+		return defaultHome()
 	}
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return "", err
 	}
 	return Home(dir), nil
+}
+
+func defaultHome() (Home, error) {
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("%w: name a data folder with --home or ANDON_HOME", err)
+	}
+	return FindHome(filepath.Join(user, ".andon"))
+}
+
+// IsDefault reports whether a command finds this folder without --home or ANDON_HOME.
+func (h Home) IsDefault() bool {
+	home, err := defaultHome()
+	return err == nil && h == home
 }
 
 func (h Home) path(parts ...string) string {
