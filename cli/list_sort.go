@@ -19,7 +19,7 @@ func cardOrders() map[string]cardOrder {
 	return map[string]cardOrder{
 		"created":        ascending(createdAt),
 		"created-desc":   descending(createdAt),
-		"priority":       ascending(func(c wire.Task) int { return ^c.Priority }), // Unlike a minus, this cannot overflow.
+		"priority":       ascending(func(c wire.Task) int { return ^c.Priority }), // A minus could overflow.
 		"priority-desc":  ascending(func(c wire.Task) int { return c.Priority }),
 		"status":         ascending(func(c wire.Task) string { return string(c.Status) }),
 		"assignee":       ascending(func(c wire.Task) string { return wire.OrZero(c.Assignee) }),

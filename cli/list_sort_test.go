@@ -12,7 +12,10 @@ func TestEachOrderOfAList(t *testing.T) {
 	// Card c was imported, so it is the oldest although it was added late. Cards a and b were created in one second.
 	cards := []wire.Task{
 		{ID: "a", Title: "Tea", Status: task.Ready, CreatedAt: 20, Priority: -1, Assignee: new("shell")},
-		{ID: "b", Title: "Jam", Status: task.Done, CreatedAt: 20, StartedAt: new(wire.Unix(21)), Assignee: new("coder")},
+		{
+			ID: "b", Title: "Jam", Status: task.Done, Assignee: new("coder"),
+			CreatedAt: 20, StartedAt: new(wire.Unix(21)),
+		},
 		{ID: "c", Title: "Tea", Status: task.Ready, CreatedAt: 10, StartedAt: new(wire.Unix(40))},
 		{ID: "d", Title: "Cake", Status: task.Blocked, CreatedAt: 30, Priority: 5},
 	}

@@ -441,7 +441,8 @@ func TestButtonsOfAnOldPageDoNotRepeatWorkOrTakeBackAnotherSkip(t *testing.T) {
 		n.do(task.ScheduleSkip)
 		doNotSkip := task.ScheduleRequest{Verb: task.ScheduleResume, Seen: n.history().Seen(task.ScheduleResume)}
 		n.nextNight()
-		repeat := task.ScheduleRequest{Verb: task.ScheduleRun, For: time.Now(), Seen: n.history().Seen(task.ScheduleRun)}
+		seen := n.history().Seen(task.ScheduleRun)
+		repeat := task.ScheduleRequest{Verb: task.ScheduleRun, For: time.Now(), Seen: seen}
 		must(n.request(repeat))(t)
 		n.work("")
 		n.wantRefused(repeat, fault.Conflict, "has changed")

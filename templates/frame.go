@@ -3,7 +3,6 @@ package templates
 import (
 	"fmt"
 
-	"andon/internal/access"
 	"andon/internal/health"
 	"andon/internal/task"
 	"andon/store"
@@ -61,13 +60,6 @@ var (
 
 // settingsSection is not in the navigation bar, because only operators have it.
 var settingsSection = Section{name: "Settings", path: "/settings"}
-
-// roleSummaries tell a user why some controls are missing.
-var roleSummaries = map[access.Role]string{
-	access.Viewer:    "As a viewer, you can read the board, and change nothing.",
-	access.Responder: "As a responder, you can comment, review, and deal with whatever is on Attention.",
-	access.Operator:  "As an operator, you can do everything.",
-}
 
 var sections = []Section{
 	BoardSection, AttentionSection, RunsSection, SchedulesSection, SubscriptionsSection, EventsSection, ProfilesSection,

@@ -14,7 +14,8 @@ import (
 )
 
 var (
-	publicRoute = regexp.MustCompile(`^(/login(/oidc(/callback)?)?|/healthz|/hooks/\{name\}|/static/.*|/api/v1/openapi.*)$`)
+	publicRoute = regexp.MustCompile(
+		`^(/login(/oidc(/callback)?)?|/healthz|/hooks/\{name\}|/static/.*|/api/v1/openapi.*)$`)
 	// choiceParam matches a route parameter such as {verb:pause|resume}, and captures its first choice.
 	choiceParam = regexp.MustCompile(`\{\w+:(\w+).*?\}`)
 	plainParam  = regexp.MustCompile(`\{\w+\}`)
@@ -82,7 +83,8 @@ var (
 		`^/api/v1/(tokens|invitations|sign-ins)`)
 	// respondersPages and respondersEndpoints match what a responder may send, at least for some cards.
 	respondersPages = regexp.MustCompile(`^POST (/tasks/\{id\}/(\{verb\}|review|conflicts|links/\{verb:unlink\})|` +
-		`.*/drafts.*|/causes/.*|/bases/.*|.*/\{verb:resume.*|.*/redrive|/watchdogs/.*/dismiss|/profiles/.*/check|/reload|/backup|/gc)$`)
+		`.*/drafts.*|/causes/.*|/bases/.*|.*/\{verb:resume.*|.*/redrive|/watchdogs/.*/dismiss|` +
+		`/profiles/.*/check|/reload|/backup|/gc)$`)
 	respondersEndpoints = regexp.MustCompile(`^DELETE /api/v1/links$|^POST /api/v1/(` +
 		`tasks/\{id\}/(comments|unblock|promote|resolve|kill|approve|request-changes|archive|reopen)|` +
 		`causes/.*|bases/.*|.*/(resume|redrive|dismiss|run)|dispatcher/reload|doctor|data/(backup|gc))$`)

@@ -179,7 +179,10 @@ func TestAResponderCanDoNoMoreThanTheButtonsDo(t *testing.T) {
 		{page: "/tasks/" + blocked + "/unblock", form: "max_cost_usd=900", body: `{"max_cost_usd": 900}`},
 		{page: "/tasks/" + done + "/reopen"},
 		{page: "/tasks/" + queued + "/reopen"},
-		{page: "/tasks/" + blocked + "/unblock", form: "verb=complete", endpoint: "POST /tasks/" + blocked + "/complete"},
+		{
+			page: "/tasks/" + blocked + "/unblock", form: "verb=complete",
+			endpoint: "POST /tasks/" + blocked + "/complete",
+		},
 		{
 			page: "/tasks/" + child + "/links/unlink", form: "parent_id=" + blocked,
 			endpoint: "DELETE /links", body: `{"parent_id": "` + blocked + `", "child_id": "` + child + `"}`,

@@ -159,7 +159,7 @@ var Actions = []Action{
 	},
 	{
 		Verb:      task.VerbSchedule,
-		Summary:   "Hold a card until a time, and start it then; a running card is stopped, and a blocked one unblocked",
+		Summary:   "Hold a card until a time, and start it then; it stops a running card, and unblocks a blocked one",
 		Done:      "Scheduled",
 		MovesTo:   task.Ready,
 		MoreCards: true,

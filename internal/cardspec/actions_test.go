@@ -103,7 +103,8 @@ func TestEachActionMovesACardWhereTheTableSays(t *testing.T) {
 			args := validArgs(action)
 			movesTo, stopsWorker := action.MovesTo, action.StopsWorker()
 			if name, needsSwitch := stopSwitches[action.Verb]; needsSwitch && from == task.Running {
-				if err := action.Rule(args, task.AnyVersion)(cardFor(action, from)); fault.CodeOf(err) != fault.Conflict {
+				err := action.Rule(args, task.AnyVersion)(cardFor(action, from))
+				if fault.CodeOf(err) != fault.Conflict {
 					t.Errorf("%s of a running card without %s gives %v, want a conflict", action.Verb, name, err)
 				}
 				args[name] = "true"
