@@ -8,6 +8,9 @@ import (
 // The table abandoned_parents lists the cards that were archived unfinished and have a child in todo. Every page
 // counts them, and most archived cards have no such child, so they are kept in a table and not searched for.
 
+// isAbandoned is a condition on a row of tasks, like [task.Task.Abandoned].
+const isAbandoned = `status = 'archived' AND completed_at IS NULL`
+
 // fromWaitingChildren takes the Seq of a card, and selects what waits for it in todo: its children, and its own card.
 const fromWaitingChildren = `FROM (SELECT child FROM links WHERE parent = ?1
 		UNION SELECT card.seq FROM tasks AS step CROSS JOIN tasks AS card ON card.id = step.part_of
@@ -44,7 +47,7 @@ func (v *view) abandonedParentsToTrack(old, card task.Task) ([]task.Task, error)
 		return nil, nil
 	}
 	return selectRows(v, bindTaskWithoutBody, `FROM links CROSS JOIN tasks ON seq = parent
-		WHERE child = ? AND status = 'archived' AND completed_at IS NULL`, card.Seq)
+		WHERE child = ? AND `+isAbandoned, card.Seq)
 }
 
 // trackAbandonedSteps keeps abandoned_parents up to date after a card with steps has moved into or out of todo.
@@ -54,7 +57,7 @@ func (t *tx) trackAbandonedSteps(old task.Task, c *task.Change) error {
 		return nil
 	}
 	steps, err := selectRows(&t.view, bindTaskWithoutBody,
-		fromSteps+`AND status = 'archived' AND completed_at IS NULL`, card.ID)
+		fromSteps+`AND `+isAbandoned, card.ID)
 	if err != nil {
 		return err
 	}
@@ -95,7 +98,9 @@ func (t *tx) updateAbandoned(parent task.Task, c *task.Change) (added bool, err 
 		return false, err
 	}
 	if !parent.Abandoned() || !hasWaitingChild {
-		t.touchItem(health.Abandoned, string(parent.ID), health.AbandonedClearance(parent, c)).addCard(c.Task)
+		if err := t.touchArchivedChain(parent, c.Task, health.AbandonedClearance(parent, c)); err != nil {
+			return false, err
+		}
 		return false, t.exec(`DELETE FROM abandoned_parents WHERE task = ?`, parent.Seq)
 	}
 	listed, err := queryBool(&t.view, `SELECT EXISTS (SELECT 1 FROM abandoned_parents WHERE task = ?)`, parent.Seq)

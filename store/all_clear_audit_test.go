@@ -43,11 +43,16 @@ func (a *noticeAudit) check(ctx context.Context, s *Store) error {
 		return err
 	}
 	anyFails := slices.ContainsFunc(schedules, func(s task.ScheduleStatus) bool {
-		return s.Failures > 0 && s.PausedBy == ""
+		return s.Failures > 0 && (s.PausedBy == "" || s.HasUnfinishedCard())
 	})
+	isUnannouncedParent := func(item health.Item) bool {
+		_, hasNotice := a.open[item.Anchor()]
+		return item.Type == health.Abandoned && !hasNotice
+	}
 	for anchor, notice := range a.open {
 		waitsForSchedule := anyFails && slices.Contains([]string{"cause", "triage", "schedule"}, notice.Type)
-		if !isListed(anchor) && !waitsForSchedule {
+		waitsForChain := notice.Type == string(health.Abandoned) && slices.ContainsFunc(items, isUnannouncedParent)
+		if !isListed(anchor) && !waitsForSchedule && !waitsForChain {
 			return fmt.Errorf("%s is no longer listed, and got no all-clear", anchor)
 		}
 	}

@@ -53,7 +53,8 @@ func TestAnAllClearDoesNotBringBackTheTitleOfARemovedCard(t *testing.T) {
 		b.removeAndWantGone(first)
 		b.wantCleared()
 		b.apply(others[0], task.Unblock(""))
-		b.wantCleared("Cleared by admin (unblocked): a notice about something that has been removed")
+		b.wantCleared("Cleared by admin (the last card with this cause was unblocked): " +
+			"a notice about something that has been removed")
 	})
 }
 

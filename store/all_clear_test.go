@@ -47,7 +47,7 @@ func TestAnIncidentClearsOnlyWhenItsLastCardHasLeft(t *testing.T) {
 
 		b.finish(b.claim()[0].Run, 0, "")
 		b.wantRaised(health.Cause, health.Cause)
-		b.wantCleared("Cleared by Andon (the trial passed): 4 cards failed the same way")
+		b.wantCleared("Cleared by admin (the trial passed): 4 cards failed the same way")
 	})
 }
 
@@ -100,7 +100,7 @@ func TestTheNoticeOfAFailedScheduledCardClearsOnlyWhenALaterCardSucceeds(t *test
 		title := b.wantRaised(health.Cause)[0].Title
 		b.wantCleared()
 		b.finish(b.claim()[0].Run, 0, "")
-		b.wantCleared("Cleared by Andon (its card is done): " + title)
+		b.wantCleared("Cleared by Andon (a card of the schedule is done): " + title)
 	})
 }
 

@@ -69,7 +69,7 @@ func (touched *touch) addCard(card task.Task) {
 // touchItemsOfCard touches the items that a change has taken a card out of.
 func (t *tx) touchItemsOfCard(old, c *task.Change) {
 	if left := health.ItemOf(old.Task); left != (health.ItemID{}) && left != health.ItemOf(c.Task) {
-		touched := t.touchItem(left.Type, left.Subject, health.CardClearance(old.Task.Status, c))
+		touched := t.touchItem(left.Type, left.Subject, health.CardClearance(old.Task, c))
 		touched.addCard(c.Task)
 		if old.Task.Block.Kind == task.GaveUp && c.Task.Abandoned() {
 			touched.schedule = cmp.Or(c.Task.Schedule, touched.schedule)
@@ -83,6 +83,14 @@ func (t *tx) touchItemsOfCard(old, c *task.Change) {
 // byCaller returns the clearance by whoever has sent the request that ctx belongs to, or by Andon if nobody has.
 func byCaller(ctx context.Context, how string) health.Clearance {
 	return health.Clearance{Actor: cmp.Or(access.CallerOf(ctx).Name, task.Dispatcher), How: how}
+}
+
+// creditPolicyChange names the person who has put the policy in force, if there is one, for every item that the
+// operation has touched so far. It is for the first operation that applies a new policy, which no request waits for.
+func (t *tx) creditPolicyChange() {
+	for _, touched := range t.touched.byID {
+		touched.Actor = cmp.Or(t.policy.ChangedBy, touched.Actor)
+	}
 }
 
 // clearNotices appends attention/cleared for each touched item that has an open notice and has ended. Such an event
@@ -121,6 +129,11 @@ func (t *tx) clearNotice(id health.ItemID, touched touch) error {
 	if isListed, err := t.isListed(id); isListed || err != nil {
 		return err
 	}
+	if id.Type == health.Abandoned {
+		if waits, err := t.holdsUpCardsFurtherDown(task.ID(id.Subject)); waits || err != nil {
+			return err
+		}
+	}
 	needsPerson, err := t.stillNeedsPerson(id, touched.cards)
 	if err != nil {
 		return err
@@ -128,48 +141,5 @@ func (t *tx) clearNotice(id health.ItemID, touched touch) error {
 	if err := t.exec(`DELETE FROM open_notices WHERE event = ?`, notice.ID); err != nil {
 		return err
 	}
-	return t.appendEvent(notice.Cleared(touched.Actor, touched.How, needsPerson))
-}
-
-// waitsForSchedule reports whether a notice has to stay open because a schedule keeps failing, and stores that.
-// The first failed card sends the notice for the whole run of failures, so superseding that card clears nothing.
-func (t *tx) waitsForSchedule(notice openNotice, archivedFrom string) (bool, error) {
-	for _, name := range []string{archivedFrom, notice.schedule} {
-		status, known, err := t.knownSchedule(name)
-		if err != nil {
-			return false, err
-		}
-		if !known || !health.KeepsFailing(status) {
-			continue
-		}
-		if name == notice.schedule {
-			return true, nil
-		}
-		return true, t.exec(`UPDATE open_notices SET schedule = ? WHERE event = ?`, name, notice.ID)
-	}
-	if notice.schedule == "" {
-		return false, nil
-	}
-	return false, t.exec(`UPDATE open_notices SET schedule = '' WHERE event = ?`, notice.ID)
-}
-
-func (t *tx) touchItemsBehindSchedule(name string, by health.Clearance) error {
-	bind := func(id *health.ItemID) []column {
-		return []column{stringColumn("type", &id.Type), stringColumn("subject", &id.Subject)}
-	}
-	ids, err := selectRows(&t.view, bind, `FROM open_notices WHERE schedule = ? AND schedule != ''`, name)
-	for _, id := range ids {
-		t.touchItem(id.Type, id.Subject, by)
-	}
-	return err
-}
-
-// touchSchedulesWithNotices is for a tick, which follows every reload. A reload changes no row of a schedule.
-func (t *tx) touchSchedulesWithNotices() error {
-	names, err := queryStrings[string](&t.view, `SELECT subject FROM open_notices WHERE type = ?
-		UNION ALL SELECT schedule FROM open_notices WHERE schedule != ''`, health.Schedule)
-	for _, name := range names {
-		t.touchItem(health.Schedule, name, health.ByAndon(""))
-	}
-	return err
+	return t.appendEvent(notice.Cleared(touched.Actor, touched.Reason(notice.Event), needsPerson))
 }

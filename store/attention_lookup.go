@@ -34,7 +34,7 @@ func (v *view) isListed(id health.ItemID) (bool, error) {
 		return found && base.NeedsPerson(), err
 	case health.Schedule:
 		status, known, err := v.knownSchedule(id.Subject)
-		return known && (status.Condition().NeedsAttention() || health.KeepsFailing(status)), err
+		return known && health.InTrouble(status), err
 	default:
 		problem, err := v.serverProblem(id.Type)
 		return problem.Evidence != "", err

@@ -39,6 +39,7 @@ func (rs Runs) Claim(ctx context.Context) (Claims, error) {
 			if err := t.checkSetups(); err != nil {
 				return Claims{}, err
 			}
+			t.creditPolicyChange()
 		}
 		return t.claimReadyCards()
 	})

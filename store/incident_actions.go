@@ -147,6 +147,13 @@ func (t *tx) releaseAfterTrial(card task.ID, cause task.Cause) error {
 	if err := t.changeEach(ids, task.Dispatcher, task.Unblock("")); err != nil {
 		return err
 	}
-	t.touchItem(health.Cause, string(cause), health.ByAndon("the trial passed"))
-	return nil
+	starter, err := t.starterOfTrial(card)
+	t.touchItem(health.Cause, string(cause), health.Clearance{Actor: starter, How: "the trial passed"})
+	return err
+}
+
+// starterOfTrial returns whoever put a card on trial. Its latest unblock did that, because a block ends a trial.
+func (v *view) starterOfTrial(card task.ID) (string, error) {
+	return queryString(v, `SELECT ifnull((SELECT actor FROM events WHERE task_id = ? AND task_id != ''
+		AND +stream = 'board' AND +kind = ? ORDER BY id DESC LIMIT 1), ?)`, card, task.EventUnblocked, task.Dispatcher)
 }

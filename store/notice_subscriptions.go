@@ -53,6 +53,7 @@ func (ss Subscriptions) FollowMailServer(ctx context.Context) error {
 				return err
 			}
 		}
+		t.creditPolicyChange()
 		return nil
 	})
 }

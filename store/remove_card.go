@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"andon/internal/health"
 	"andon/internal/task"
 )
 
@@ -74,6 +75,9 @@ func (t *tx) eraseCard(card task.Task, actor string) (Removed, error) {
 	}
 	removed.Readers, err = t.scheduleContextRemoval(children, card.CreatedAt)
 	if err != nil {
+		return Removed{}, err
+	}
+	if err := t.touchArchivedChain(card, card, health.Clearance{Actor: actor, How: "removed"}); err != nil {
 		return Removed{}, err
 	}
 	if err := t.unlinkChildren(card, actor); err != nil {

@@ -14,6 +14,12 @@ import (
 // Tick creates the cards that are due, and returns when it next has something to do, or the zero time.
 func (ss Schedules) Tick(ctx context.Context) (time.Time, error) {
 	return write(ctx, ss.s, func(t *tx) (time.Time, error) {
+		if err := t.touchSchedulesWithNotices(); err != nil {
+			return time.Time{}, err
+		}
+		if ss.s.tickedUnder.Swap(t.policy) != t.policy {
+			t.creditPolicyChange()
+		}
 		names := append([]string{}, t.scheduleNames()...) // JSON has null for a nil list, which would match no row.
 		schedules, err := t.storedSchedules(names...)
 		if err != nil {
@@ -28,9 +34,6 @@ func (ss Schedules) Tick(ctx context.Context) (time.Time, error) {
 			if wake := c.State.WakeAt(t.now); next.IsZero() || (!wake.IsZero() && wake.Before(next)) {
 				next = wake
 			}
-		}
-		if err := t.touchSchedulesWithNotices(); err != nil {
-			return time.Time{}, err
 		}
 		// A schedule that is removed from config.yaml and added again must not make up for the time in between.
 		return next, t.exec(`UPDATE schedules SET timing = '', skipped_by = '', no_profile_since = NULL
@@ -119,7 +122,7 @@ func (t *tx) changeSchedule(
 	if err := t.replaceRow("schedules", bindSchedule(&c.State)); err != nil {
 		return nil, err
 	}
-	return c, t.reportScheduleChange(c)
+	return c, t.reportScheduleChange(old.ScheduleState, c)
 }
 
 func scheduleActor(name string) string {
@@ -147,18 +150,24 @@ func (t *tx) createScheduled(c *task.ScheduleChange, person string, firstDue tim
 	return card.AsRef(), t.blockIfDueBeforeRestore(card, firstDue)
 }
 
-func (t *tx) reportScheduleChange(c *task.ScheduleChange) error {
+func (t *tx) reportScheduleChange(old task.ScheduleState, c *task.ScheduleChange) error {
 	for _, kind := range c.Events {
 		if err := t.appendEvent(stream.FromScheduleEvent(kind, c.State).Event(c.Actor)); err != nil {
 			return err
 		}
 	}
-	if !c.Raises {
+	isResumed := old.IsSuspended() && !c.State.IsSuspended()
+	if !c.Raises && !isResumed {
 		return nil
 	}
 	status, err := t.schedule(c.State.Name)
 	if err != nil {
 		return err
+	}
+	if !c.Raises {
+		if needsNotice, err := t.needsNoticeOnResume(status); err != nil || !needsNotice {
+			return err
+		}
 	}
 	return t.raiseAttention(health.ScheduleItem(status))
 }

@@ -51,6 +51,8 @@ type Store struct {
 	guideClosed atomic.Bool
 	// queuedUnder is the policy that the queues of reviews and landings are known to follow.
 	queuedUnder atomic.Pointer[task.Policy]
+	// tickedUnder is the policy of the latest tick of the schedules.
+	tickedUnder atomic.Pointer[task.Policy]
 }
 
 const maxReaders = 4

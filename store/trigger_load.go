@@ -65,6 +65,7 @@ func (t *tx) loadTriggers() (removedAny bool, err error) {
 			return false, err
 		}
 	}
+	t.creditPolicyChange()
 	return removedAny, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"andon/dispatcher"
 	"andon/dispatcher/delivery"
 	"andon/dispatcher/doctor"
+	"andon/internal/access"
 	"andon/internal/config"
 	"andon/internal/fault"
 	"andon/internal/health"
@@ -89,6 +90,7 @@ func (h *host) apply(ctx context.Context, c loadedConfig) error {
 		return h.options.refuseConfig(err)
 	}
 	c.Policy.ServerURL = cmp.Or(c.PublicURL, h.localURL)
+	c.Policy.ChangedBy = access.CallerOf(ctx).Name
 	c.Policy.NetworkFileSystem = h.options.Home.NetworkFileSystem()
 	if c.Policy.NetworkFileSystem != "" {
 		slog.Warn("the database is on a network file system, where it can be damaged: move it to a local disk",

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"andon/dispatcher/sandbox"
+	"andon/internal/access"
 	"andon/internal/task"
 )
 
@@ -36,6 +37,7 @@ func (h *host) RecheckSandbox(ctx context.Context, profile string) error {
 	defer h.reloadMu.Unlock()
 	policy := *h.store.Policy()
 	policy.SandboxProblem = sandboxProblem(&policy)
+	policy.ChangedBy = access.CallerOf(ctx).Name
 	h.store.SetPolicy(&policy)
 	return nil
 }

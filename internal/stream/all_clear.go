@@ -2,6 +2,7 @@ package stream
 
 import (
 	"cmp"
+	"strings"
 
 	"andon/internal/task"
 )
@@ -27,6 +28,11 @@ func (e Event) Cleared(actor, how string, needsPerson bool) Event {
 	}.Event(actor)
 	cleared.TriggerDepth = e.TriggerDepth // Otherwise a trigger that watches this kind could loop unnoticed.
 	return cleared
+}
+
+// IsAboutCardTitled reports whether a notice is about one card, which has the title.
+func (e Event) IsAboutCardTitled(title string) bool {
+	return strings.HasPrefix(decodeSystemEvent(e).Title, quotedStart(title))
 }
 
 // ClearedNotice returns the id of the notice that an attention/cleared event follows, or zero for any other event.

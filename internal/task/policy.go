@@ -50,6 +50,8 @@ type Policy struct {
 	WebhookProxy *url.URL
 	// ServerURL is the address at which people reach the server. Links start with it.
 	ServerURL string
+	// ChangedBy names the person whose request has put the policy in force. It is empty after a start or a SIGHUP.
+	ChangedBy string
 	// InputsFolder has a subfolder for each running card, with copies of the attachments for its worker.
 	InputsFolder string
 	// NetworkFileSystem is the type of the file system that holds the database, such as nfs4, unless that is local.
