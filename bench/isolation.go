@@ -54,7 +54,8 @@ func (b *bench) isolation() {
 	paths := pagesToOpen(busy.server)
 	refreshes := make([]atomic.Int64, len(paths))
 	for i, path := range paths {
-		go busy.server.keepPageOpen(pagesCtx, path, &refreshes[i])
+		browser := busy.server.signInNewOperator(fmt.Sprint("operator-", i))
+		go busy.server.keepPageOpen(pagesCtx, browser, path, &refreshes[i])
 	}
 
 	times := measureAlternately(isolationRounds, quiet.measure, busy.measure)
@@ -139,11 +140,11 @@ var eventStreamAttribute = regexp.MustCompile(`hx-sse:connect="([^"]+)"`)
 
 // keepPageOpen acts like a browser until ctx ends. It follows the page's event stream, fetches the page again after
 // each event, and counts those refreshes.
-func (s *server) keepPageOpen(ctx context.Context, path string, refreshes *atomic.Int64) {
+func (s *server) keepPageOpen(ctx context.Context, browser *http.Client, path string, refreshes *atomic.Int64) {
 	get := func(path string) (*http.Response, error) {
 		request := must(http.NewRequestWithContext(ctx, http.MethodGet, s.url+path, nil))
 		request.Header.Set("HX-Request", "true")
-		return s.browser.Do(request)
+		return browser.Do(request)
 	}
 	page := must(get(path))
 	markup := must(io.ReadAll(page.Body))

@@ -53,9 +53,21 @@ func (b *bench) startServer(home config.Home) *server {
 
 	token := must(home.AdminToken())
 	s.api = &client.Client{Find: func() (client.Server, error) { return client.Server{URL: s.url, Token: token}, nil }}
-	s.browser = &http.Client{Jar: must(cookiejar.New(nil)), Transport: &http.Transport{MaxIdleConnsPerHost: 100}}
-	drain(must(s.browser.PostForm(s.url+"/login", url.Values{"token": {token}})))
+	s.browser = s.signIn(token)
 	return s
+}
+
+// signIn returns a new browser that is signed in with a token.
+func (s *server) signIn(token string) *http.Client {
+	browser := &http.Client{Jar: must(cookiejar.New(nil)), Transport: &http.Transport{MaxIdleConnsPerHost: 100}}
+	drain(must(browser.PostForm(s.url+"/login", url.Values{"token": {token}})))
+	return browser
+}
+
+// signInNewOperator returns a browser of an operator who has no other.
+func (s *server) signInNewOperator(name string) *http.Client {
+	token := must(client.Post[wire.Token](ctx, s.api, "/tokens", jsonObject{"name": name, "role": "operator"}))
+	return s.signIn(token.Token)
 }
 
 // stop records the server's peak memory, and stops it. It does nothing if the server has already been stopped.
