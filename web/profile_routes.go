@@ -17,7 +17,7 @@ type profileHost interface {
 
 // profilePageRoutes registers the pages of profiles, and the guide that leads a newcomer to a first one.
 func (s *server) profilePageRoutes(r chi.Router, throttle *refreshThrottle) {
-	r.With(throttle.middleware).Get("/profiles", s.handle(s.profilesPage))
+	r.With(shareByRole, throttle.middleware).Get("/profiles", s.handle(s.profilesPage))
 	r.With(throttle.middleware).Get("/profiles/{name}", s.handle(s.profilePage))
 	r.With(s.require(access.Respond)).Post("/profiles/{name}/check", s.handle(s.checkProfile))
 	r.With(s.require(access.Operate)).Post("/guide/close", s.handle(s.dismissGuide))

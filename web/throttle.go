@@ -10,6 +10,7 @@ import (
 
 	"andon/internal/access"
 	"andon/store"
+	"andon/templates"
 )
 
 const (
@@ -39,12 +40,13 @@ func newRefreshThrottle() *refreshThrottle {
 	return t
 }
 
-// pageKey identifies the requests that can share a response, which are those of one browser's tabs.
+// pageKey identifies the requests that can share a response.
 // A page must depend on nothing else about its request.
 type pageKey struct {
 	caller access.Caller
-	// cookies holds the sign-in, which the settings page marks, and the time zone.
+	// cookies holds the sign-in, which the settings page marks.
 	cookies string
+	zone    string
 	url     string
 }
 
@@ -60,7 +62,8 @@ func (s *sharedResponse) Header() http.Header         { return s.header }
 func (s *sharedResponse) WriteHeader(status int)      { s.status = status }
 func (s *sharedResponse) Write(p []byte) (int, error) { return s.body.Write(p) }
 
-// middleware throttles the refreshes of a page.
+// middleware throttles the refreshes of a page. Only the tabs of one browser share a render, unless the request has
+// passed through [shareByRole].
 func (t *refreshThrottle) middleware(page http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isHTMX(r) {
@@ -71,6 +74,7 @@ func (t *refreshThrottle) middleware(page http.Handler) http.Handler {
 		key := pageKey{
 			caller:  access.CallerOf(r.Context()),
 			cookies: r.Header.Get("Cookie"),
+			zone:    templates.Zone(r.Context()).String(),
 			url:     r.URL.RequestURI(),
 		}
 		response, isFirst := t.join(key)

@@ -86,13 +86,16 @@ func (s *server) pageRoutes(r chi.Router) {
 
 	throttle := newRefreshThrottle()
 	s.profilePageRoutes(r, throttle)
-	r = r.With(throttle.middleware)
-	r.Get("/tasks/{id}", s.handle(s.taskPage))
-	r.Get("/runs/{id}", s.handle(s.runPage))
+	// These pages show a person's own drafts, or their own sign-in.
+	personal := r.With(throttle.middleware)
+	personal.Get("/tasks/{id}", s.handle(s.taskPage))
+	personal.Get("/runs/{id}", s.handle(s.runPage))
+	personal.With(s.require(access.Operate)).Get("/settings", s.handle(s.settingsPage))
+
+	r = r.With(shareByRole, throttle.middleware)
 	r.Get("/", s.handle(s.boardPage))
 	r.Get("/tasks/{id}/all/{list:attempts|comments|events|attachments|parents|children}", s.handle(s.cardListPage))
 	r.Get("/attention", s.handle(s.attentionPage))
-	r.With(s.require(access.Operate)).Get("/settings", s.handle(s.settingsPage))
 	r.Get("/runs", s.handle(s.runHistoryPage))
 	r.Get("/runs/{id}/tail", s.handle(s.runLogTail))
 	r.Get("/schedules", s.handle(s.schedulesPage))
