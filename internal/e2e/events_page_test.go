@@ -30,6 +30,8 @@ func TestAnEventIsFoundAndReadWhileOthersArrive(t *testing.T) {
 		b.waitForPage("/events")
 		b.pressShortcuts("/")
 		b.typeKeys("zurich 1042\r")
+		// The search loads a new page, which has its rows before it has its shortcuts.
+		b.waitForPage("/events?search=zurich+1042&stream=&kind=&until=")
 		b.waitForCount("#events tbody tr", 1)
 		b.pressShortcuts("j")
 		b.typeKeys("\r")
