@@ -19,10 +19,10 @@ import (
 	"andon/internal/wire"
 )
 
-func (a *app) doctorCommands() []*cobra.Command {
+func (a *app) doctorCommand() *cobra.Command {
 	cmd := newCommand("doctor [PROFILE]", "Check what a card will need, without spending anything", a.runDoctor)
 	cmd.Example = "  andon doctor\n  andon doctor coder"
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func (a *app) runDoctor(ctx context.Context, args []string) error {

@@ -32,7 +32,7 @@ type initJSON struct {
 	ServerRunning bool    `json:"server_running"`
 }
 
-func (a *app) initCommands() []*cobra.Command {
+func (a *app) initCommand() *cobra.Command {
 	var profile config.NewProfile
 	run := func(ctx context.Context, _ []string) error {
 		return a.runInit(ctx, profile)
@@ -52,7 +52,7 @@ func (a *app) initCommands() []*cobra.Command {
 		parseInto(&profile.Base, func(s string) (string, error) { return s, task.CheckBase("base", s) }))
 	flags.Func("name", "the profile's `name` (default "+defaultProfileName+")",
 		parseInto(&profile.Name, func(s string) (string, error) { return limit.CleanName("name", s) }))
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 const defaultProfileName = "coder"

@@ -24,7 +24,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(redactHeaderError)
 
 	moves, otherActions := a.actionCommands()
-	addHelpGroup(root, "Set up", append(a.initCommands(), a.doctorCommands()...)...)
+	addHelpGroup(root, "Set up", a.initCommand(), a.doctorCommand())
 	addHelpGroup(root, "Run the server",
 		a.serveCommand(), a.demoCommand(), a.openCommand(), a.reloadCommand(), a.pauseCommand(), a.resumeCommand(),
 		a.profilesCommand(), a.schedulesCommand(), a.statsCommand())
